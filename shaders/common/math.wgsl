@@ -1,0 +1,89 @@
+const PI: f32 = 3.14159265;
+const UP = vec3f(0.0, 1.0, 0.0);
+
+fn rotate(q: vec4f, v: vec3f) -> vec3f {
+    let t = 2.0 * cross(q.xyz, v);
+    return v + q.w * t + cross(q.xyz, t);
+}
+
+fn conjugate(q: vec4f) -> vec4f {
+    return vec4f(-q.xyz, q.w);
+}
+
+fn multiply(a: vec4f, b: vec4f) -> vec4f {
+    return vec4f(a.w * b.xyz + b.w * a.xyz + cross(a.xyz, b.xyz), a.w * b.w - dot(a.xyz, b.xyz));
+}
+
+fn axes_of(q: vec4f) -> mat3x3f {
+    let x = 2.0 * q.x * q;
+    let y = 2.0 * q.y * q;
+    let z = 2.0 * q.z * q;
+    return mat3x3f(
+        vec3f(1.0 - y.y - z.z, x.y + z.w, x.z - y.w),
+        vec3f(x.y - z.w, 1.0 - x.x - z.z, y.z + x.w),
+        vec3f(x.z + y.w, y.z - x.w, 1.0 - x.x - y.y),
+    );
+}
+
+// The rotation by a vector of angle 2x is (axis · tan x, 1), normalised. The tangent is a series,
+// as GPUs may be off by 2⁻¹¹ in sin and cos.
+fn turn_by(angles: vec3f) -> vec4f {
+    let xx = min(0.25 * dot(angles, angles), 4.0);
+    return normalize(vec4f(angles * (0.5 + xx * (1.0 / 6.0 + xx / 15.0)), 1.0));
+}
+
+fn abs_matrix(m: mat3x3f) -> mat3x3f {
+    return mat3x3f(abs(m[0]), abs(m[1]), abs(m[2]));
+}
+
+// m · diag(scale)
+fn scale_columns(m: mat3x3f, scale: vec3f) -> mat3x3f {
+    return mat3x3f(m[0] * scale.x, m[1] * scale.y, m[2] * scale.z);
+}
+
+// The off-diagonal entries are yz, zx and xy.
+fn symmetric(diagonal: vec3f, off: vec3f) -> mat3x3f {
+    return mat3x3f(diagonal.x, off.z, off.y, off.z, diagonal.y, off.x, off.y, off.x, diagonal.z);
+}
+
+fn diagonal_of(m: mat3x3f) -> vec3f {
+    return vec3f(m[0].x, m[1].y, m[2].z);
+}
+
+fn off_diagonal_of(m: mat3x3f) -> vec3f {
+    return vec3f(m[1].z, m[2].x, m[0].y);
+}
+
+fn max3(v: vec3f) -> f32 {
+    return max(max(v.x, v.y), v.z);
+}
+
+fn min3(v: vec3f) -> f32 {
+    return min(min(v.x, v.y), v.z);
+}
+
+fn sum4(v: vec4f) -> f32 {
+    return (v.x + v.y) + (v.z + v.w);
+}
+
+// The unit axis of the largest part; of equal parts, the first.
+fn largest_axis(v: vec3f) -> vec3f {
+    if v.x >= v.y && v.x >= v.z {
+        return vec3f(1.0, 0.0, 0.0);
+    }
+    return select(vec3f(0.0, 0.0, 1.0), vec3f(0.0, 1.0, 0.0), v.y >= v.z);
+}
+
+// Like `sign`, but never zero.
+fn side_of(x: f32) -> f32 {
+    return select(1.0, -1.0, x < 0.0);
+}
+
+fn sides_of(v: vec3f) -> vec3f {
+    return select(vec3f(1.0), vec3f(-1.0), v < vec3f(0.0));
+}
+
+// 1 for each axis that is not among the three bits at `shift`.
+fn free_axes(flags: u32, shift: u32) -> vec3f {
+    return select(vec3f(0.0), vec3f(1.0), (vec3u(flags >> shift) & vec3u(1u, 2u, 4u)) == vec3u(0u));
+}

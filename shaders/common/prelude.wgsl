@@ -1,0 +1,38 @@
+// What every shader starts with, after the constants and records that Rust defines.
+// Bindings are numbered by the composer, and a kernel is given only those that it uses.
+
+var<uniform> params: Params;
+var<uniform> call: Call;
+var<uniform> room: Room;
+// A kernel uses one of these two views of the status, never both.
+var<uniform> status: Status;
+var<storage, read_write> atomic_status: AtomicStatus;
+
+fn thread(id: vec3u) -> u32 {
+    return id.x + id.y * ROW_GROUPS * WORKGROUP;
+}
+
+// Kernels are dispatched over a buffer's capacity, so that no count has to reach the host.
+fn idle(index: u32, count: u32) -> bool {
+    return index >= count || status.halted != 0u;
+}
+
+fn rebuilding() -> bool {
+    return status.rebuild != 0u && status.halted == 0u;
+}
+
+fn atomic_halted() -> bool {
+    return atomicLoad(&atomic_status.halted) != 0u;
+}
+
+fn atomic_rebuilding() -> bool {
+    return atomicLoad(&atomic_status.rebuild) != 0u && !atomic_halted();
+}
+
+fn halt() {
+    atomicStore(&atomic_status.halted, 1u);
+}
+
+fn has(flags: u32, any_of: u32) -> bool {
+    return (flags & any_of) != 0u;
+}

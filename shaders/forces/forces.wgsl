@@ -1,0 +1,97 @@
+// Starts a substep: v* = v + h a, and u = v* + the last substep's contact pushes.
+// Forces that depend on position are found anew each time, or orbits and floating bodies drift.
+
+#import common/math
+
+var<storage, read> bodies: array<Body>;
+var<storage, read> mobilities: array<Mobility>;
+var<storage, read> progress: array<Progress>;
+var<storage, read> forces: array<Forces>;
+var<storage, read> attractors: array<Attractor>;
+var<storage, read> immersions: array<Immersion>;
+var<storage, read_write> unhindered: array<Velocity>;
+var<storage, read_write> velocities: array<Velocity>;
+
+struct Load {
+    force: vec3f,
+    torque: vec3f,
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let i = thread(id);
+    if idle(i, params.body_count) || !has(mobilities[i].flags, DYNAMIC) {
+        return;
+    }
+    let m = mobilities[i];
+    let pushed = velocities[i];
+    let free = unhindered[i];
+    // Before the first substep the pushes are only a guess, and have not yet acted.
+    var v = select(pushed.linear, free.linear, call.substep == 0u);
+    var w = select(pushed.angular, free.angular, call.substep == 0u);
+
+    var load = Load(m.mass * (select(vec3f(), params.gravity, has(m.flags, USES_GRAVITY)) + attraction(i)), vec3f());
+    if has(m.flags, TUMBLES) {
+        w = precess(w, multiply(progress[i].rotation, bodies[i].principal_axes), bodies[i].inverse_moments);
+    }
+    if has(params.features, HAS_FORCES) {
+        load.force += forces[i].force + rotate(progress[i].rotation, forces[i].relative_force);
+        load.torque += forces[i].torque + rotate(progress[i].rotation, forces[i].relative_torque);
+    }
+    if has(params.features, HAS_WATER) && immersions[i].volume > 0.0 {
+        let wet = immersions[i];
+        let lift = buoyancy(wet, progress[i], bodies[i].volume);
+        load.force += lift.force - m.mass * wet.drag * v;
+        load.torque += lift.torque;
+        w *= 1.0 - params.substep * wet.drag * wet.angular_share;
+    }
+    v = (v + params.substep * m.inverse_mass * load.force) * m.linear_decay;
+    w = (w + params.substep * (symmetric(m.diagonal, m.off_diagonal) * load.torque)) * m.angular_decay;
+
+    unhindered[i].linear = v;
+    unhindered[i].angular = w;
+    velocities[i].linear = v + (pushed.linear - free.linear);
+    velocities[i].angular = w + (pushed.angular - free.angular);
+}
+
+fn attraction(body: u32) -> vec3f {
+    var pull = vec3f();
+    for (var k = 0u; k < params.attractor_count; k++) {
+        let attractor = attractors[k];
+        let source = progress[attractor.body];
+        let toward = (source.start - progress[body].start) + (source.translation - progress[body].translation)
+            + rotate(source.rotation, attractor.offset);
+        let apart = length(toward);
+        if attractor.body != body && apart <= attractor.range {
+            let r = max(apart, ATTRACTOR_CORE);
+            pull += toward / r * (attractor.constant + attractor.inverse_square / (r * r));
+        }
+    }
+    return pull;
+}
+
+// The wet part of the step's start, carried along by the body's progress. The point (x, z) of the
+// waterplane has sunk by δ = sink · (1, x, z).
+fn buoyancy(wet: Immersion, moved: Progress, whole_volume: f32) -> Load {
+    let sink = vec3f(-moved.translation.y, -moved.turn.z, moved.turn.x);
+    let plane = wet.waterplane;
+    let inertia = wet.waterplane_inertia;
+    let volume = wet.volume + dot(plane, sink);
+    let gained = vec3f(dot(vec3f(plane.y, inertia.xy), sink), 0.0, dot(vec3f(plane.z, inertia.yz), sink));
+    let moment = (wet.moment + cross(moved.turn, wet.moment) + gained) * saturate(4.0 * volume / wet.volume);
+    let lift = -params.water_density * params.gravity;
+    return Load(lift * clamp(volume, 0.0, whole_volume), cross(moment, lift));
+}
+
+// Euler's equation, dL/dt = L × ω in the principal axes, by the midpoint rule. L is only turned, so
+// it keeps its size, and any energy that rounding adds is taken out again.
+fn precess(spin: vec3f, axes: vec4f, inverse_moments: vec3f) -> vec3f {
+    let inverse = inverse_moments / max3(inverse_moments);
+    let before = rotate(conjugate(axes), spin);
+    let momentum = before / inverse;
+    let midway = inverse * rotate(turn_by(-0.5 * params.substep * before), momentum);
+    let turned = rotate(turn_by(-params.substep * midway), momentum);
+    let after = inverse * turned;
+    let energy_kept = dot(before, momentum) / max(dot(after, turned), 1e-30);
+    return spin + rotate(axes, after * sqrt(min(energy_kept, 1.0)) - before);
+}

@@ -1,0 +1,34 @@
+// Turns `tallies` into its exclusive prefix sums, with the total after the last.
+// For software adapters, on which barriers are slow: a thread for each piece.
+
+#import lists/pieces
+
+var<storage, read_write> tallies: array<u32>;
+var<storage, read_write> histograms: array<u32>;
+
+@compute @workgroup_size(SERIAL_WORKGROUP)
+fn total(@builtin(global_invocation_id) id: vec3u) {
+    let piece = piece_at(id.x);
+    var sum = 0u;
+    for (var i = piece.start; i < piece.end; i++) {
+        sum += tallies[i];
+    }
+    histograms[id.x] = sum;
+}
+
+@compute @workgroup_size(SERIAL_WORKGROUP)
+fn spread(@builtin(global_invocation_id) id: vec3u) {
+    let piece = piece_at(id.x);
+    var sum = 0u;
+    for (var earlier = 0u; earlier < id.x && piece.end > 0u; earlier++) {
+        sum += histograms[earlier];
+    }
+    for (var i = piece.start; i < piece.end; i++) {
+        let tally = tallies[i];
+        tallies[i] = sum;
+        sum += tally;
+    }
+    if id.x == call.pieces - 1u {
+        tallies[piece.end] = sum;
+    }
+}

@@ -1,0 +1,108 @@
+// Builds a queued pair's manifold, with the `collide` of the file that imports this one.
+
+#import common/math
+#import narrowphase/contact
+
+var<storage, read> worklists: array<u32>;
+var<storage, read> pairs: array<Pair>;
+var<storage, read> colliders: array<Collider>;
+var<storage, read> bodies: array<Body>;
+var<storage, read> states: array<State>;
+var<storage, read_write> manifolds: array<Manifold>;
+
+fn build(i: u32) {
+    let pair = pairs[i];
+    let a = states[pair.body_a];
+    let b = states[pair.body_b];
+    let collider_a = colliders[pair.a];
+    let collider_b = colliders[pair.b];
+    let center_a = bodies[pair.body_a].center;
+    let center_b = bodies[pair.body_b].center;
+    let offset = (b.position - a.position) + (rotate(b.rotation, center_b) - rotate(a.rotation, center_a));
+
+    let speed = distance(a.velocity, b.velocity) + swing(collider_a, a, center_a) + swing(collider_b, b, center_b);
+    let margin = MARGIN + min(speed * params.timestep, collider_a.bounding_radius);
+    var contact = collide(place(collider_a, a, center_a, vec3f()), place(collider_b, b, center_b, offset), margin);
+    contact.separation = select(vec4f(FAR), contact.separation, contact.separation < vec4f(margin));
+
+    var m = Manifold();
+    if any(contact.separation < vec4f(FAR)) {
+        let grain = select(grain_of(collider_b, b), grain_of(collider_a, a), has(collider_a.flags, ANISOTROPIC));
+        m = lay_out(contact, grain, offset);
+        inherit(&m, manifolds[i]);
+    }
+    m.flags |= BUILT;
+    m.offset = offset;
+    m.rotation_a = a.rotation;
+    m.rotation_b = b.rotation;
+    manifolds[i] = m;
+}
+
+fn place(collider: Collider, state: State, center_of_mass: vec3f, origin: vec3f) -> Solid {
+    let center = origin + rotate(state.rotation, collider.center - center_of_mass);
+    return Solid(center, axes_of(multiply(state.rotation, collider.rotation)), collider.half, collider.radius);
+}
+
+// The most speed that spin gives to a collider's core.
+fn swing(collider: Collider, state: State, center_of_mass: vec3f) -> f32 {
+    return length(state.angular_velocity) * (distance(collider.center, center_of_mass) + length(collider.half));
+}
+
+fn grain_of(collider: Collider, state: State) -> vec3f {
+    return rotate(state.rotation, collider.friction_direction);
+}
+
+// Puts the points on a plane through the friction centre, which leans to those that touch.
+fn lay_out(c: Contact, grain: vec3f, offset: vec3f) -> Manifold {
+    let present = c.separation < vec4f(FAR);
+    let closeness = select(vec4f(), clamp(2.0 - c.separation / MARGIN, vec4f(1e-6), vec4f(1.0)), present);
+    let weight = closeness / sum4(closeness);
+    let center = vec3f(dot(weight, c.x), dot(weight, c.y), dot(weight, c.z));
+    let gap = dot(weight, select(vec4f(), c.separation, present));
+
+    let flat_grain = grain - c.normal * dot(grain, c.normal);
+    var tangent = any_across(c.normal);
+    if length(flat_grain) > ASKEW {
+        tangent = normalize(flat_grain);
+    }
+    let arms = mat3x4f(c.x - center.x, c.y - center.y, c.z - center.z);
+
+    var m = Manifold();
+    m.flags = HAS_POINTS;
+    m.normal = c.normal;
+    m.tangent = tangent;
+    m.arm_a = center;
+    m.arm_b = center + c.normal * gap - offset;
+    m.u = select(vec4f(), arms * tangent, present);
+    m.v = select(vec4f(), arms * cross(c.normal, tangent), present);
+    m.built_separation = c.separation;
+    m.separation = c.separation;
+    return m;
+}
+
+// Hands each old normal impulse to the nearest new point, and turns the friction impulse.
+fn inherit(m: ptr<function, Manifold>, old: Manifold) {
+    if !has(old.flags, HAS_POINTS) || dot(old.normal, (*m).normal) < WARM_START_TURN {
+        return;
+    }
+    let plane = mat2x3f((*m).tangent, cross((*m).normal, (*m).tangent));
+    let old_u = old.tangent * plane;
+    let old_v = cross(old.normal, old.tangent) * plane;
+    let shift = (old.arm_a - (*m).arm_a) * plane;
+    let u = shift.x + old.u * old_u.x + old.v * old_v.x;
+    let v = shift.y + old.u * old_u.y + old.v * old_v.y;
+    let heirs = mat4x4f(nearest(*m, u.x, v.x), nearest(*m, u.y, v.y), nearest(*m, u.z, v.z), nearest(*m, u.w, v.w));
+    let friction = old_u * old.tangent_impulse + old_v * old.bitangent_impulse;
+    (*m).normal_impulse = heirs * old.normal_impulse;
+    (*m).tangent_impulse = friction.x;
+    (*m).bitangent_impulse = friction.y;
+    (*m).twist_impulse = old.twist_impulse;
+}
+
+// 1 in the lane of the point nearest to (u, v). Points as near as each other share it.
+fn nearest(m: Manifold, u: f32, v: f32) -> vec4f {
+    let apart = select(vec4f(FAR), (m.u - u) * (m.u - u) + (m.v - v) * (m.v - v), m.separation < vec4f(FAR));
+    let least = min(min(apart.x, apart.y), min(apart.z, apart.w));
+    let heirs = select(vec4f(), vec4f(1.0), apart <= vec4f(1.01 * least));
+    return heirs / max(sum4(heirs), 1.0);
+}

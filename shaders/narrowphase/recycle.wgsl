@@ -1,0 +1,79 @@
+// Keeps the manifolds of pairs that have barely moved, and queues the others by their shapes.
+//
+// A kept manifold's normal and lever arms stay frozen in the world, and only its separations follow
+// the bodies. That is what holds tall towers. The idea is Erin Catto's, from Box3D.
+
+#import common/math
+
+var<storage, read> pairs: array<Pair>;
+var<storage, read> bounds: array<Bounds>;
+var<storage, read> colliders: array<Collider>;
+var<storage, read> bodies: array<Body>;
+var<storage, read> states: array<State>;
+var<storage, read_write> manifolds: array<Manifold>;
+// Three lists of pairs, by how many of the two colliders are boxes.
+var<storage, read_write> worklists: array<u32>;
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let i = thread(id);
+    if i >= atomicLoad(&atomic_status.pair_count) || atomic_halted() {
+        return;
+    }
+    let pair = pairs[i];
+    let a = bounds[pair.a];
+    let b = bounds[pair.b];
+    if any(a.min > b.max) || any(b.min > a.max) {
+        manifolds[i].flags = 0u;
+        return;
+    }
+    let radii = vec2f(colliders[pair.a].radius, colliders[pair.b].radius);
+    if has(params.features, RECYCLES) && has(manifolds[i].flags, BUILT) && recycle(i, pair, radii) {
+        return;
+    }
+    switch u32(radii.x == 0.0) + u32(radii.y == 0.0) {
+        case 0u: { worklists[atomicAdd(&atomic_status.round_round_count, 1u)] = i; }
+        case 1u: { worklists[room.pairs + atomicAdd(&atomic_status.box_round_count, 1u)] = i; }
+        default: { worklists[2u * room.pairs + atomicAdd(&atomic_status.box_box_count, 1u)] = i; }
+    }
+}
+
+fn recycle(i: u32, pair: Pair, radii: vec2f) -> bool {
+    let m = manifolds[i];
+    let a = states[pair.body_a];
+    let b = states[pair.body_b];
+    let body_a = bodies[pair.body_a];
+    let body_b = bodies[pair.body_b];
+    let offset = (b.position - a.position) + (rotate(b.rotation, body_b.center) - rotate(a.rotation, body_a.center));
+    // These take each body back to how it was turned when the manifold was built.
+    let back_a = multiply(m.rotation_a, conjugate(a.rotation));
+    let back_b = multiply(m.rotation_b, conjugate(b.rotation));
+
+    let dynamic = vec2(has(body_a.flags, DYNAMIC), has(body_b.flags, DYNAMIC));
+    let reach = select(vec2f(), vec2f(body_a.radius, body_b.radius), dynamic);
+    let thickness = select(vec2f(FAR), vec2f(body_a.thickness, body_b.thickness), dynamic);
+    let twist = 2.0 * length(multiply(back_b, conjugate(back_a)).xyz);
+    var slip = distance(rotate(back_b, offset), m.offset) + twist * max(reach.x, reach.y);
+    if !has(m.flags, HAS_POINTS) {
+        // With no points to stop them, the bodies must stay apart through this step too.
+        let swing = length(a.angular_velocity) * body_a.radius + length(b.angular_velocity) * body_b.radius;
+        slip += (distance(a.velocity, b.velocity) + swing) * params.timestep;
+    }
+    let turn = max(dot(back_a.xyz, back_a.xyz), dot(back_b.xyz, back_b.xyz));
+    let most_slip = min(MARGIN, RECYCLE_SHARE * min(thickness.x, thickness.y));
+    if slip >= most_slip || turn >= RECYCLE_TURN || has(a.flags | b.flags, RESHAPED) {
+        return false;
+    }
+    if has(m.flags, HAS_POINTS) {
+        // A point r of a body has risen by n · (ΔR r − r) = (ΔR⁻¹ n − n) · r. A round shape's point
+        // is taken on its core, so that rolling does not lift it.
+        let tilt_a = rotate(back_a, m.normal) - m.normal;
+        let tilt_b = rotate(back_b, m.normal) - m.normal;
+        let rise = dot(m.normal, offset - m.offset)
+            + dot(tilt_b, m.arm_b + m.normal * radii.y) - dot(tilt_a, m.arm_a - m.normal * radii.x);
+        let tilt = tilt_b - tilt_a;
+        manifolds[i].separation = m.built_separation + rise
+            + m.u * dot(tilt, m.tangent) + m.v * dot(tilt, cross(m.normal, m.tangent));
+    }
+    return true;
+}

@@ -1,0 +1,65 @@
+use std::fmt;
+
+/// The result of anything in Flotsam that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What went wrong. After bad input the world is as it was before the call.
+#[derive(Debug, Clone, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A value is outside what it may be.
+    #[error(transparent)]
+    Invalid(#[from] Invalid),
+    /// A handle names something that was removed, or that belongs to another world.
+    #[error("{0} was removed, or belongs to another world")]
+    StaleHandle(String),
+    /// A scene cannot be read. The message has the file, the line and the key.
+    #[error("{0}")]
+    Scene(String),
+    /// The world is larger than a stated limit, or than the device.
+    #[error("{0}")]
+    Limit(String),
+    /// No adapter fits the request. The message says what to install.
+    #[error("{0}")]
+    NoAdapter(String),
+    /// The device failed or was lost.
+    #[error("the GPU failed: {0}")]
+    Device(String),
+}
+
+/// A rejected value, with its name and what was expected of it.
+#[derive(Debug, Clone, thiserror::Error)]
+pub struct Invalid {
+    pub(crate) key: &'static str,
+    pub(crate) problem: String,
+    /// Which of a body's colliders holds the key, if one does.
+    pub(crate) collider: Option<usize>,
+    pub(crate) subject: Option<String>,
+}
+
+impl Invalid {
+    pub(crate) fn new(key: &'static str, problem: impl Into<String>) -> Self {
+        Self { key, problem: problem.into(), collider: None, subject: None }
+    }
+
+    pub(crate) fn of(self, subject: impl fmt::Display) -> Self {
+        Self { subject: Some(subject.to_string()), ..self }
+    }
+
+    /// The name of the rejected value, as scene files spell it.
+    pub fn key(&self) -> &str {
+        self.key
+    }
+}
+
+impl fmt::Display for Invalid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(subject) = &self.subject {
+            write!(f, "{subject}: ")?;
+        }
+        if let Some(index) = self.collider {
+            write!(f, "collider {index}: ")?;
+        }
+        write!(f, "`{}` {}", self.key, self.problem)
+    }
+}

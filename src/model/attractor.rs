@@ -1,0 +1,52 @@
+use glam::Vec3;
+
+use super::limits::{self, Checked};
+
+/// How an attractor's pull changes with distance.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
+pub enum Falloff {
+    /// The acceleration is `constant` × the attractor's mass / distance².
+    #[default]
+    InverseSquare,
+    /// The acceleration is `constant` at any distance.
+    Constant,
+}
+
+/// A pull on every other dynamic body, toward a point of the body that has it.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[must_use]
+pub struct Attractor {
+    pub(crate) constant: f32,
+    pub(crate) center: Vec3,
+    pub(crate) falloff: Falloff,
+    pub(crate) range: f32,
+}
+
+impl Attractor {
+    /// An inverse-square attractor at its body's origin, with no limit to its range.
+    pub fn new(constant: f32) -> Self {
+        Self { constant, center: Vec3::ZERO, falloff: Falloff::default(), range: f32::INFINITY }
+    }
+
+    /// The point that pulls, in the body's frame.
+    pub fn center(self, center: impl Into<Vec3>) -> Self {
+        Self { center: center.into(), ..self }
+    }
+
+    /// How the pull changes with distance.
+    pub fn falloff(self, falloff: Falloff) -> Self {
+        Self { falloff, ..self }
+    }
+
+    /// The distance past which there is no pull.
+    pub fn range(self, range: f32) -> Self {
+        Self { range, ..self }
+    }
+
+    pub(crate) fn check(&self) -> Checked {
+        limits::number("attractor.constant", self.constant, -1e9..=1e9)?;
+        limits::vector("attractor.center", self.center, limits::COORDINATE)?;
+        limits::number("attractor.range", self.range, 0.0..=f32::INFINITY)
+    }
+}

@@ -1,0 +1,288 @@
+use std::ops::BitOr;
+
+use glam::{Quat, Vec3};
+
+use super::limits::{self, Checked};
+use super::{Attractor, Collider, ConstantForce, MassProperties, RoundedBox};
+use crate::error::Invalid;
+
+/// What moves a body.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
+pub enum BodyKind {
+    /// Forces and contacts move it.
+    #[default]
+    Dynamic,
+    /// It keeps its velocities, pushes what it meets, and nothing pushes back.
+    Kinematic,
+    /// It stays where it is put.
+    Static,
+}
+
+/// A set of world axes. Join them with `|`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub struct Axes(pub(crate) u32);
+
+impl Axes {
+    /// No axis.
+    pub const NONE: Self = Self(0);
+    /// The X axis.
+    pub const X: Self = Self(1);
+    /// The Y axis.
+    pub const Y: Self = Self(2);
+    /// The Z axis.
+    pub const Z: Self = Self(4);
+    /// All three.
+    pub const ALL: Self = Self(7);
+}
+
+impl BitOr for Axes {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+/// Where a body is and how it moves.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct BodyState {
+    /// The body's origin.
+    pub position: Vec3,
+    /// The body's rotation.
+    pub rotation: Quat,
+    /// The velocity of its centre of mass.
+    pub velocity: Vec3,
+    /// In world axes, in radians a second.
+    pub angular_velocity: Vec3,
+    /// Whether it sleeps.
+    pub asleep: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Weight {
+    Mass(f32),
+    Density(f32),
+}
+
+/// The description of a body, to give to [`World::add`](crate::World::add).
+#[derive(Debug, Clone, PartialEq)]
+#[must_use]
+pub struct Body {
+    pub(crate) kind: BodyKind,
+    pub(crate) position: Vec3,
+    pub(crate) rotation: Quat,
+    pub(crate) scale: Vec3,
+    pub(crate) velocity: Vec3,
+    pub(crate) angular_velocity: Vec3,
+    pub(crate) weight: Weight,
+    pub(crate) center_of_mass: Option<Vec3>,
+    pub(crate) inertia: Option<(Vec3, Quat)>,
+    pub(crate) drag: f32,
+    pub(crate) angular_drag: f32,
+    pub(crate) use_gravity: bool,
+    pub(crate) buoyancy: bool,
+    pub(crate) freeze_position: Axes,
+    pub(crate) freeze_rotation: Axes,
+    pub(crate) layer: u32,
+    pub(crate) constant_force: ConstantForce,
+    pub(crate) attractor: Option<Attractor>,
+    pub(crate) colliders: Vec<Collider>,
+}
+
+impl Body {
+    pub(crate) fn new(kind: BodyKind) -> Self {
+        Self {
+            kind,
+            position: Vec3::ZERO,
+            rotation: Quat::IDENTITY,
+            scale: Vec3::ONE,
+            velocity: Vec3::ZERO,
+            angular_velocity: Vec3::ZERO,
+            weight: Weight::Mass(1.0),
+            center_of_mass: None,
+            inertia: None,
+            drag: 0.0,
+            angular_drag: 0.05,
+            use_gravity: true,
+            buoyancy: true,
+            freeze_position: Axes::NONE,
+            freeze_rotation: Axes::NONE,
+            layer: 0,
+            constant_force: ConstantForce::default(),
+            attractor: None,
+            colliders: Vec::new(),
+        }
+    }
+
+    /// A body of 1 kg that forces and contacts move.
+    pub fn dynamic() -> Self {
+        Self::new(BodyKind::Dynamic)
+    }
+
+    /// A body that moves only as it is told to.
+    pub fn kinematic() -> Self {
+        Self::new(BodyKind::Kinematic)
+    }
+
+    /// A static body.
+    pub fn fixed() -> Self {
+        Self::new(BodyKind::Static)
+    }
+
+    /// Where its origin starts.
+    pub fn at(self, position: impl Into<Vec3>) -> Self {
+        Self { position: position.into(), ..self }
+    }
+
+    /// How it is turned at the start.
+    pub fn rotation(self, rotation: Quat) -> Self {
+        Self { rotation, ..self }
+    }
+
+    /// Stretches its colliders along its own axes.
+    pub fn scale(self, scale: impl Into<Vec3>) -> Self {
+        Self { scale: scale.into(), ..self }
+    }
+
+    /// The starting velocity of its centre of mass.
+    pub fn velocity(self, velocity: impl Into<Vec3>) -> Self {
+        Self { velocity: velocity.into(), ..self }
+    }
+
+    /// Its starting spin, in world axes.
+    pub fn angular_velocity(self, angular_velocity: impl Into<Vec3>) -> Self {
+        Self { angular_velocity: angular_velocity.into(), ..self }
+    }
+
+    /// Its mass in kilograms, in place of a density.
+    pub fn mass(self, mass: f32) -> Self {
+        Self { weight: Weight::Mass(mass), ..self }
+    }
+
+    /// Takes its mass from the volume of its solid colliders, in kg/m³.
+    pub fn density(self, density: f32) -> Self {
+        Self { weight: Weight::Density(density), ..self }
+    }
+
+    /// Its centre of mass in its own frame, in place of the one that its colliders give.
+    pub fn center_of_mass(self, center: impl Into<Vec3>) -> Self {
+        Self { center_of_mass: Some(center.into()), ..self }
+    }
+
+    /// Its principal moments of inertia in kg·m², and the rotation of their axes in its frame.
+    pub fn inertia(self, moments: impl Into<Vec3>, axes: Quat) -> Self {
+        Self { inertia: Some((moments.into(), axes)), ..self }
+    }
+
+    /// Its velocity decays as exp(−drag · t). Infinity stops it at once.
+    pub fn drag(self, drag: f32) -> Self {
+        Self { drag, ..self }
+    }
+
+    /// The same for its spin. The default is 0.05.
+    pub fn angular_drag(self, angular_drag: f32) -> Self {
+        Self { angular_drag, ..self }
+    }
+
+    /// Whether the world's gravity pulls it. Attractors always do.
+    pub fn use_gravity(self, use_gravity: bool) -> Self {
+        Self { use_gravity, ..self }
+    }
+
+    /// Whether water lifts and slows it.
+    pub fn buoyancy(self, buoyancy: bool) -> Self {
+        Self { buoyancy, ..self }
+    }
+
+    /// World axes that it cannot move along.
+    pub fn freeze_position(self, axes: Axes) -> Self {
+        Self { freeze_position: axes, ..self }
+    }
+
+    /// World axes that it cannot turn about.
+    pub fn freeze_rotation(self, axes: Axes) -> Self {
+        Self { freeze_rotation: axes, ..self }
+    }
+
+    /// Its collision layer, from 0 to 31.
+    pub fn layer(self, layer: u32) -> Self {
+        Self { layer, ..self }
+    }
+
+    /// Forces that act on it in every step.
+    pub fn constant_force(self, constant_force: ConstantForce) -> Self {
+        Self { constant_force, ..self }
+    }
+
+    /// Makes it pull other bodies.
+    pub fn attractor(self, attractor: Attractor) -> Self {
+        Self { attractor: Some(attractor), ..self }
+    }
+
+    /// Adds a collider. Several make a compound.
+    pub fn collider(mut self, collider: Collider) -> Self {
+        self.colliders.reserve_exact(1);
+        self.colliders.push(collider);
+        self
+    }
+
+    pub(crate) fn solids(&self) -> impl Iterator<Item = RoundedBox> + Clone {
+        self.colliders.iter().map(|collider| collider.solid(self.scale))
+    }
+
+    pub(crate) fn check(&self) -> Checked {
+        limits::vector("position", self.position, limits::COORDINATE)?;
+        limits::rotation("rotation", self.rotation)?;
+        limits::vector("scale", self.scale, limits::LENGTH)?;
+        limits::vector("velocity", self.velocity, limits::SPEED)?;
+        limits::vector("angular_velocity", self.angular_velocity, limits::SPEED)?;
+        limits::number("drag", self.drag, limits::DRAG)?;
+        limits::number("angular_drag", self.angular_drag, limits::DRAG)?;
+        limits::count("layer", self.layer, 0..=limits::LAYERS - 1)?;
+        self.constant_force.check()?;
+        self.attractor.iter().try_for_each(Attractor::check)?;
+        self.check_colliders()?;
+        self.check_mass()
+    }
+
+    fn check_colliders(&self) -> Checked {
+        let (count, limit) = (self.colliders.len(), limits::MAX_COLLIDERS_PER_BODY);
+        if count > limit {
+            let problem = format!("has {count} shapes, but the limit for a body is {limit}");
+            return Err(Invalid::new("collider", problem));
+        }
+        for (index, collider) in self.colliders.iter().enumerate() {
+            collider.check().map_err(|error| Invalid { collider: Some(index), ..error })?;
+        }
+        let (least, most) = limits::LENGTH.into_inner();
+        let fits = |solid: RoundedBox| {
+            solid.thickness() >= least && solid.half.max_element().max(solid.radius) <= most
+        };
+        if !self.solids().all(fits) {
+            let problem = format!("takes a collider past the limits of {least} m and {most} m");
+            return Err(Invalid::new("scale", problem));
+        }
+        Ok(())
+    }
+
+    fn check_mass(&self) -> Checked {
+        if let Some(center) = self.center_of_mass {
+            limits::vector("center_of_mass", center, limits::COORDINATE)?;
+        }
+        if let Some((moments, axes)) = self.inertia {
+            limits::vector("inertia", moments, limits::INERTIA)?;
+            limits::rotation("inertia_rotation", axes)?;
+        }
+        match self.weight {
+            Weight::Mass(mass) => limits::number("mass", mass, limits::MASS),
+            Weight::Density(density) => {
+                limits::number("density", density, limits::DENSITY)?;
+                limits::number("density", MassProperties::of(self).mass, limits::MASS).map_err(
+                    |error| Invalid::new("density", format!("gives a mass that {}", error.problem)),
+                )
+            }
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! The ranges that input must lie in. They are far above real use, and keep every product of
+//! them that the solver forms inside an `f32`.
+
+use std::ops::RangeInclusive;
+
+use glam::{Quat, Vec3};
+
+use crate::error::Invalid;
+
+pub type Range = RangeInclusive<f32>;
+pub type Checked = Result<(), Invalid>;
+
+pub const MAX_BODIES: usize = 1 << 24;
+pub const MAX_COLLIDERS_PER_BODY: usize = 1024;
+pub const LAYERS: u32 = 32;
+
+pub const COORDINATE: Range = -1e8..=1e8;
+pub const LENGTH: Range = 1e-4..=1e6;
+pub const MASS: Range = 1e-9..=1e18;
+pub const DENSITY: Range = 1e-6..=1e12;
+pub const INERTIA: Range = 1e-15..=1e30;
+pub const SPEED: Range = -1e8..=1e8;
+pub const FORCE: Range = -1e20..=1e20;
+pub const COEFFICIENT: Range = 0.0..=1e6;
+pub const FRACTION: Range = 0.0..=1.0;
+pub const DRAG: Range = 0.0..=f32::INFINITY;
+pub const TIMESTEP: Range = 1e-6..=1.0;
+
+pub fn number(key: &'static str, value: f32, range: Range) -> Checked {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    Err(Invalid::new(key, format!("is {value:?}, but must be {}", describe(&range))))
+}
+
+pub fn vector(key: &'static str, value: Vec3, range: Range) -> Checked {
+    if value.to_array().iter().all(|part| range.contains(part)) {
+        return Ok(());
+    }
+    let (parts, range) = (value.to_array(), describe(&range));
+    Err(Invalid::new(key, format!("is {parts:?}, but each part must be {range}")))
+}
+
+pub fn count(key: &'static str, value: u32, range: RangeInclusive<u32>) -> Checked {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    let (least, most) = range.into_inner();
+    Err(Invalid::new(key, format!("is {value}, but the limits are {least} and {most}")))
+}
+
+pub fn rotation(key: &'static str, value: Quat) -> Checked {
+    if (1e-6..=1e6).contains(&value.length()) {
+        return Ok(());
+    }
+    Err(Invalid::new(key, "must be finite, and as a quaternion not zero"))
+}
+
+fn describe(range: &Range) -> String {
+    format!("a number from {:?} to {:?}", range.start(), range.end())
+}

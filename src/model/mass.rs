@@ -1,0 +1,87 @@
+//! Mass, centre of mass and principal inertia from a body's colliders.
+
+use std::f64::consts::PI;
+
+use glam::{DMat3, DQuat, DVec3, Quat, Vec3};
+
+use super::{Body, RoundedBox, Weight};
+
+/// A body with no solid collider weighs and turns as this does.
+const UNIT_CUBE: RoundedBox =
+    RoundedBox { center: Vec3::ZERO, rotation: Quat::IDENTITY, half: Vec3::splat(0.5), radius: 0.0 };
+
+#[derive(Debug, Clone, Copy)]
+pub struct MassProperties {
+    pub mass: f32,
+    pub volume: f32,
+    pub center: Vec3,
+    pub moments: Vec3,
+    /// Turns the principal axes into the body's frame.
+    pub axes: Quat,
+}
+
+impl MassProperties {
+    /// Colliders that overlap count twice, as they do in Unity.
+    pub fn of(body: &Body) -> Self {
+        let fallback = body.solids().next().is_none().then_some(UNIT_CUBE);
+        let solids = body.solids().chain(fallback);
+        let volume: f64 = solids.clone().map(|solid| measure(&solid).0).sum();
+        let moment: DVec3 = solids.clone().map(|s| s.center.as_dvec3() * measure(&s).0).sum();
+        let centroid = moment / volume;
+        let mass = match body.weight {
+            Weight::Mass(mass) => f64::from(mass),
+            Weight::Density(density) => f64::from(density) * volume,
+        };
+        let (moments, axes) = body.inertia.unwrap_or_else(|| {
+            let tensor: DMat3 = solids.map(|solid| inertia_about(&solid, centroid)).sum();
+            let (moments, axes) = diagonalise(tensor * (mass / volume));
+            (moments.as_vec3(), axes.as_quat())
+        });
+        Self {
+            mass: mass as f32,
+            volume: volume as f32,
+            center: body.center_of_mass.map_or(centroid.as_vec3(), |center| center * body.scale),
+            moments,
+            axes: axes.normalize(),
+        }
+    }
+}
+
+/// The volume, and the moments about the solid's own axes at unit density.
+fn measure(solid: &RoundedBox) -> (f64, DVec3) {
+    let (half, r) = (solid.half.as_dvec3(), f64::from(solid.radius));
+    if r == 0.0 {
+        let (volume, s) = (8.0 * half.element_product(), half * half);
+        return (volume, DVec3::new(s.y + s.z, s.x + s.z, s.x + s.y) * volume / 3.0);
+    }
+    let h = half.y;
+    let (tube, ball) = (2.0 * PI * r * r * h, 4.0 / 3.0 * PI * r * r * r);
+    let along = tube * r * r / 2.0 + ball * 0.4 * r * r;
+    let across = tube * (r * r / 4.0 + h * h / 3.0) + ball * (0.4 * r * r + h * h + 0.75 * h * r);
+    (tube + ball, DVec3::new(across, along, across))
+}
+
+/// R I Rᵀ + V (|d|² − d dᵀ), at unit density.
+fn inertia_about(solid: &RoundedBox, point: DVec3) -> DMat3 {
+    let (volume, moments) = measure(solid);
+    let axes = DMat3::from_quat(solid.rotation.as_dquat().normalize());
+    let d = solid.center.as_dvec3() - point;
+    let shift = DMat3::IDENTITY * d.length_squared() - DMat3::from_cols(d * d.x, d * d.y, d * d.z);
+    axes * DMat3::from_diagonal(moments) * axes.transpose() + shift * volume
+}
+
+/// Jacobi's eigenvalue method: turn about each axis in turn until nothing is off the diagonal.
+fn diagonalise(tensor: DMat3) -> (DVec3, DQuat) {
+    const ROUNDS: usize = 8;
+    let (mut axes, mut m) = (DQuat::IDENTITY, tensor);
+    for k in (0..3).cycle().take(3 * ROUNDS) {
+        let (p, q) = ((k + 1) % 3, (k + 2) % 3);
+        let (off, pp, qq) = (m.col(p)[q], m.col(p)[p], m.col(q)[q]);
+        if off.abs() > 1e-14 * (pp + qq) {
+            axes *= DQuat::from_axis_angle(DVec3::AXES[k], 0.5 * (2.0 * off / (pp - qq)).atan());
+            let turn = DMat3::from_quat(axes);
+            m = turn.transpose() * tensor * turn;
+        }
+    }
+    (DVec3::new(m.x_axis.x, m.y_axis.y, m.z_axis.z), axes)
+}

@@ -1,0 +1,20 @@
+//! What users describe, and the checks that each description must pass.
+
+mod attractor;
+mod body;
+mod collider;
+mod force;
+pub(crate) mod limits;
+mod mass;
+mod material;
+mod settings;
+
+pub use attractor::{Attractor, Falloff};
+pub(crate) use body::Weight;
+pub use body::{Axes, Body, BodyKind, BodyState};
+pub use collider::Collider;
+pub(crate) use collider::{RoundedBox, Shape};
+pub use force::ConstantForce;
+pub(crate) use mass::MassProperties;
+pub use material::{Combine, Material};
+pub use settings::{Quality, Settings, Water};

@@ -1,0 +1,142 @@
+use glam::Vec3;
+
+use super::limits::{self, Checked};
+
+/// Presets for the solver's effort. A stack's sink falls as 1 / (substeps × sweeps)².
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
+pub enum Quality {
+    /// 4 substeps of 4 sweeps.
+    #[default]
+    Default,
+    /// 16 substeps of 4 sweeps.
+    High,
+}
+
+/// A flat sea that fills everything below its height.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[must_use]
+pub struct Water {
+    pub(crate) height: f32,
+    pub(crate) density: f32,
+    pub(crate) drag: f32,
+}
+
+impl Water {
+    /// Fresh water with its surface at this Y.
+    pub fn at(height: f32) -> Self {
+        Self { height, density: 1000.0, drag: 1.0 }
+    }
+
+    /// In kg/m³.
+    pub fn density(self, density: f32) -> Self {
+        Self { density, ..self }
+    }
+
+    /// Scales all of the water's resistance. The default is 1, and 0 is none.
+    pub fn drag(self, drag: f32) -> Self {
+        Self { drag, ..self }
+    }
+
+    pub(crate) fn check(&self) -> Checked {
+        limits::number("height", self.height, limits::COORDINATE)?;
+        limits::number("density", self.density, limits::DENSITY)?;
+        limits::number("drag", self.drag, limits::COEFFICIENT)
+    }
+}
+
+/// What holds for a whole world.
+#[derive(Debug, Clone, PartialEq)]
+#[must_use]
+pub struct Settings {
+    pub(crate) gravity: Vec3,
+    pub(crate) timestep: f32,
+    pub(crate) substeps: u32,
+    pub(crate) sweeps: u32,
+    pub(crate) bounce_threshold: f32,
+    pub(crate) recycle_contacts: bool,
+    pub(crate) sleep: bool,
+    pub(crate) water: Option<Water>,
+    pub(crate) initial_contacts: Option<u32>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            gravity: Vec3::new(0.0, -9.81, 0.0),
+            timestep: 1.0 / 60.0,
+            substeps: 4,
+            sweeps: 4,
+            bounce_threshold: 1.0,
+            recycle_contacts: true,
+            sleep: true,
+            water: None,
+            initial_contacts: None,
+        }
+    }
+}
+
+impl Settings {
+    /// In m/s². The default is 9.81 down Y.
+    pub fn gravity(self, gravity: impl Into<Vec3>) -> Self {
+        Self { gravity: gravity.into(), ..self }
+    }
+
+    /// The length of a step in seconds. The default is 1/60.
+    pub fn timestep(self, timestep: f32) -> Self {
+        Self { timestep, ..self }
+    }
+
+    /// Sets the substeps and sweeps from a preset.
+    pub fn quality(self, quality: Quality) -> Self {
+        match quality {
+            Quality::Default => self.substeps(4).sweeps(4),
+            Quality::High => self.substeps(16).sweeps(4),
+        }
+    }
+
+    /// How many parts a step is integrated in.
+    pub fn substeps(self, substeps: u32) -> Self {
+        Self { substeps, ..self }
+    }
+
+    /// How many Jacobi sweeps each substep gets.
+    pub fn sweeps(self, sweeps: u32) -> Self {
+        Self { sweeps, ..self }
+    }
+
+    /// Impacts slower than this, in m/s, do not bounce. The default is 1.
+    pub fn bounce_threshold(self, bounce_threshold: f32) -> Self {
+        Self { bounce_threshold, ..self }
+    }
+
+    /// Whether contacts that have barely moved are kept as they are, which tall towers need.
+    pub fn recycle_contacts(self, recycle_contacts: bool) -> Self {
+        Self { recycle_contacts, ..self }
+    }
+
+    /// Whether still bodies may sleep.
+    pub fn sleep(self, sleep: bool) -> Self {
+        Self { sleep, ..self }
+    }
+
+    /// Adds water, or with `None` takes it away.
+    pub fn water(self, water: impl Into<Option<Water>>) -> Self {
+        Self { water: water.into(), ..self }
+    }
+
+    /// The starting room for pairs and contacts. It grows by itself and never changes a result.
+    pub fn initial_contacts(self, count: u32) -> Self {
+        Self { initial_contacts: Some(count), ..self }
+    }
+
+    pub(crate) fn check(&self) -> Checked {
+        limits::vector("gravity", self.gravity, -1e6..=1e6)?;
+        limits::number("timestep", self.timestep, limits::TIMESTEP)?;
+        limits::count("substeps", self.substeps, 1..=64)?;
+        limits::count("sweeps", self.sweeps, 1..=32)?;
+        limits::number("bounce_threshold", self.bounce_threshold, limits::COEFFICIENT)?;
+        limits::count("initial_contacts", self.initial_contacts.unwrap_or(0), 0..=1 << 24)?;
+        self.water.iter().try_for_each(Water::check)
+    }
+}

@@ -1,0 +1,172 @@
+//! The one table of buffers. The GPU has a storage buffer for each row, and the CPU a `Vec`.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::constants::{HAS_FORCES, HAS_WATER};
+use super::layout::{Layout, Record};
+use super::records::*;
+
+/// What decides a buffer's length.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    One,
+    Bodies,
+    /// One for each body and one more, for where the last one ends.
+    BodyEnds,
+    /// One for each body, in a world with this feature.
+    BodiesWith(u32),
+    Colliders,
+    Attractors,
+    /// Part of a batch of edits.
+    Batch,
+    Entries,
+    NewPairs,
+    /// Two for each new pair.
+    NewSides,
+    Pairs,
+    Constraints,
+    /// Two for each constraint.
+    Iterates,
+    Adjacent,
+}
+
+impl Extent {
+    /// How many records are in use.
+    pub fn live(self, params: &Params, status: &Status) -> usize {
+        (match self {
+            Self::One => 1,
+            Self::Bodies => params.body_count,
+            Self::BodyEnds => params.body_count + 1,
+            Self::BodiesWith(feature) => params.body_count * u32::from(params.has(feature)),
+            Self::Colliders => params.collider_count,
+            Self::Attractors => params.attractor_count,
+            Self::Batch => params.edit_count,
+            Self::Entries => status.entry_count,
+            Self::NewPairs => status.new_pair_count,
+            Self::NewSides => 2 * status.new_pair_count,
+            Self::Pairs => status.pair_count,
+            Self::Constraints => status.constraint_count,
+            Self::Iterates => 2 * status.constraint_count,
+            Self::Adjacent => status.adjacent_count,
+        }) as usize
+    }
+}
+
+macro_rules! buffers {
+    ($($(#[$doc:meta])* $variant:ident $name:ident: [$record:ty; $extent:expr],)*) => {
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+        pub enum Buffer { $($(#[$doc])* $variant,)* }
+
+        impl Buffer {
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            /// The name that shaders bind it under.
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$variant => stringify!($name),)* }
+            }
+
+            pub fn layout(self) -> Layout {
+                match self { $(Self::$variant => <$record>::LAYOUT,)* }
+            }
+
+            pub fn extent(self) -> Extent {
+                use Extent::*;
+                match self { $(Self::$variant => $extent,)* }
+            }
+        }
+
+        /// Every buffer, in host memory.
+        #[derive(Debug, Clone, Default)]
+        pub struct Memory { $($(#[$doc])* pub $name: Vec<$record>,)* }
+
+        impl Memory {
+            pub fn column(&self, buffer: Buffer) -> &dyn Column {
+                match buffer { $(Buffer::$variant => &self.$name,)* }
+            }
+
+            pub fn column_mut(&mut self, buffer: Buffer) -> &mut dyn Column {
+                match buffer { $(Buffer::$variant => &mut self.$name,)* }
+            }
+        }
+    };
+}
+
+buffers! {
+    Status status: [Status; One],
+    Edits edits: [Edit; Batch],
+    NewBodies new_bodies: [Body; Batch],
+    NewColliders new_colliders: [Collider; Batch],
+    Attractors attractors: [Attractor; Attractors],
+
+    Bodies bodies: [Body; Bodies],
+    States states: [State; Bodies],
+    Forces forces: [Forces; BodiesWith(HAS_FORCES)],
+    Colliders colliders: [Collider; Colliders],
+
+    /// Where each collider can get to in this step.
+    Bounds bounds: [Bounds; Colliders],
+    /// Looser bounds, which the pair list was made from.
+    Padded padded: [Bounds; Colliders],
+    /// A (strip and place in it, collider) for each strip that a collider lies in.
+    Unsorted unsorted: [Entry; Entries],
+    Sorted sorted: [Entry; Entries],
+    NewPairs new_pairs: [Pair; NewPairs],
+    /// A (body, 2 × pair + side) for both sides of each pair, sorted by body.
+    Sides sides: [Entry; NewSides],
+    SideStarts side_starts: [u32; BodyEnds],
+    Pairs pairs: [Pair; Pairs],
+    /// One for each pair, with or without points.
+    Manifolds manifolds: [Manifold; Pairs],
+
+    /// The pair of each constraint.
+    Solved solved: [u32; Constraints],
+    /// 2 × constraint + side, body by body.
+    Adjacent adjacent: [u32; Adjacent],
+    Neighbourhoods neighbourhoods: [Neighbourhood; Bodies],
+    Immersions immersions: [Immersion; BodiesWith(HAS_WATER)],
+    Mobilities mobilities: [Mobility; Bodies],
+    /// What each body's velocity would be with no contacts.
+    Unhindered unhindered: [Velocity; Bodies],
+    Velocities velocities: [Velocity; Bodies],
+    Progress progress: [Progress; Bodies],
+    Constraints constraints: [Constraint; Constraints],
+    Goals goals: [Goal; Constraints],
+    /// The last two iterates of each constraint, side by side.
+    Impulses impulses: [Impulse; Iterates],
+    Pushes pushes: [Push; Constraints],
+}
+
+/// A buffer in host memory, whatever its record.
+pub trait Column {
+    fn words(&self) -> &[u32];
+    fn words_mut(&mut self) -> &mut [u32];
+    /// Sets the number of records. New ones are zero.
+    fn set_len(&mut self, len: usize);
+    fn allocated_bytes(&self) -> usize;
+}
+
+impl<T: Pod> Column for Vec<T> {
+    fn words(&self) -> &[u32] {
+        bytemuck::cast_slice(self)
+    }
+
+    fn words_mut(&mut self) -> &mut [u32] {
+        bytemuck::cast_slice_mut(self)
+    }
+
+    fn set_len(&mut self, len: usize) {
+        if len > self.capacity() {
+            self.reserve_exact(with_headroom(len) - self.len());
+        }
+        self.resize(len, Zeroable::zeroed());
+    }
+
+    fn allocated_bytes(&self) -> usize {
+        self.capacity() * size_of::<T>()
+    }
+}
+
+/// The room to make for `need` records: enough that growing is rare, and memory stays lean.
+pub fn with_headroom(need: usize) -> usize {
+    need + need / 8 + 64
+}

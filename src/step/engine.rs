@@ -1,0 +1,105 @@
+//! What a world asks of a backend.
+
+use std::any::Any;
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::buffers::Buffer;
+use super::passes::{Pass, Stage, schedule};
+use super::records::{Attractor, Body, Collider, Edit, Params};
+use crate::Result;
+
+/// The most edits in one job. Longer lists are cut up, so their buffers never grow.
+pub const BATCH_SIZE: usize = 1024;
+
+#[derive(Debug, Clone, Default)]
+pub struct Batch {
+    pub edits: Vec<Edit>,
+    pub bodies: Vec<Body>,
+    pub colliders: Vec<Collider>,
+}
+
+#[derive(Debug, Clone)]
+pub enum Work {
+    Edit(Batch),
+    Step { attractors: Arc<[Attractor]> },
+}
+
+/// All that a backend needs to do a piece of work, or to do it again.
+#[derive(Debug, Clone)]
+pub struct Job {
+    pub params: Params,
+    pub work: Work,
+}
+
+impl Job {
+    pub fn stages(&self) -> Vec<Stage> {
+        match self.work {
+            Work::Edit(_) => vec![Pass::Edit.into()],
+            Work::Step { .. } => schedule(&self.params),
+        }
+    }
+}
+
+/// What a backend has done so far.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Counters {
+    pub dispatches: u64,
+    pub bytes_uploaded: u64,
+    pub bytes_read_back: u64,
+    pub redone_steps: u64,
+    /// Times that the host stood still until the device had nothing left to do.
+    pub waits: u64,
+    pub buffers_made: u64,
+    pub bind_groups_made: u64,
+    pub compile_time: Duration,
+}
+
+/// One timed call of a pass.
+#[derive(Debug, Clone, Copy)]
+pub struct Span {
+    pub pass: Pass,
+    /// From the first timed call.
+    pub start: Duration,
+    pub duration: Duration,
+}
+
+/// Which backend runs a world.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct BackendInfo {
+    /// The adapter's name, or the CPU path's number of threads.
+    pub name: String,
+    /// Whether the WGSL passes run, rather than the CPU reference.
+    pub gpu: bool,
+    /// Whether the adapter is a CPU that stands in for a GPU.
+    pub software: bool,
+}
+
+pub trait Engine: Any + Send {
+    fn info(&self) -> BackendInfo;
+
+    /// Queues a job behind the earlier ones.
+    fn submit(&mut self, job: Job) -> Result<()>;
+
+    /// Does ahead of time what the first such job would: makes room, compiles shaders.
+    fn prepare(&mut self, job: &Job) -> Result<()>;
+
+    /// Returns when every job is done.
+    fn wait(&mut self) -> Result<()>;
+
+    /// Waits, then returns these ranges of records, joined, as words.
+    fn read(&mut self, buffer: Buffer, ranges: &[Range<usize>]) -> Result<Vec<u32>>;
+
+    /// Bytes held, by buffer.
+    fn memory(&self) -> Vec<(&'static str, u64)>;
+
+    fn counters(&self) -> Counters;
+
+    /// Times every pass from now on.
+    fn start_timing(&mut self) -> Result<()>;
+
+    /// The calls timed since this was last asked.
+    fn take_spans(&mut self) -> Vec<Span>;
+}

@@ -1,0 +1,113 @@
+//! The one list of passes. Recording, profiling and `compare` all walk it.
+
+use super::buffers::Buffer;
+use super::constants::{HAS_BOUNCE, HAS_WATER};
+use super::records::{Call, Params};
+
+const BOUNCE_SWEEPS: u32 = 4;
+
+macro_rules! passes {
+    ($($variant:ident $name:literal: [$($read:ident),*] -> [$($write:ident),*],)*) => {
+        /// A stage of a step. It has a shader and a CPU twin of the same name.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum Pass { $($variant,)* }
+
+        impl Pass {
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name,)* }
+            }
+
+            /// What it reads, besides the status and what it writes.
+            pub fn reads(self) -> &'static [Buffer] {
+                match self { $(Self::$variant => &[$(Buffer::$read),*],)* }
+            }
+
+            pub fn writes(self) -> &'static [Buffer] {
+                match self { $(Self::$variant => &[$(Buffer::$write),*],)* }
+            }
+        }
+    };
+}
+
+passes! {
+    Edit "edit": [Edits, NewBodies, NewColliders] -> [Status, Bodies, States, Forces, Colliders],
+    Bounds "bounds": [Colliders, Bodies, States] -> [Bounds],
+    Pad "pad": [Bounds, Colliders] -> [Status, Padded],
+    Strips "strips": [Padded] -> [Status, Unsorted],
+    Sort "sort": [Unsorted] -> [Sorted],
+    Sweep "sweep": [Sorted, Padded, Colliders] -> [Status, NewPairs],
+    Incidence "incidence": [NewPairs, Bodies] -> [Sides, SideStarts],
+    Commit "commit": [NewPairs] -> [Status, Pairs, Manifolds],
+    Narrowphase "narrowphase": [Pairs, Bounds, Colliders, Bodies, States] -> [Manifolds],
+    Adjacency "adjacency":
+        [Pairs, Manifolds, Sides, SideStarts, Bodies] -> [Status, Solved, Adjacent, Neighbourhoods],
+    Water "water": [Bodies, States, Colliders] -> [Immersions],
+    Mobility "mobility":
+        [Bodies, States, Neighbourhoods, Immersions] -> [Mobilities, Unhindered, Velocities, Progress],
+    Prepare "prepare": [Solved, Pairs, Manifolds, Colliders, Mobilities, Velocities] -> [Constraints],
+    WarmStart "warm_start": [Solved, Manifolds] -> [Impulses, Pushes],
+    Forces "forces":
+        [Bodies, Mobilities, Progress, Forces, Attractors, Immersions] -> [Unhindered, Velocities],
+    Contacts "contacts": [Constraints, Velocities, Progress] -> [Goals, Impulses, Pushes],
+    Gather "gather": [Neighbourhoods, Adjacent, Pushes, Mobilities, Unhindered] -> [Velocities],
+    Integrate "integrate": [Mobilities, Velocities] -> [Progress],
+    Aim "aim": [Constraints, States, Mobilities, Progress, Velocities] -> [Goals, Impulses, Unhindered],
+    Bounce "bounce": [Constraints, Goals, Velocities] -> [Impulses, Pushes],
+    Remember "remember": [Solved, Goals, Impulses] -> [Manifolds],
+    Finish "finish": [Bodies, Mobilities, Velocities, Progress] -> [Status, States],
+}
+
+/// One call of a pass.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Stage {
+    pub pass: Pass,
+    pub call: Call,
+}
+
+impl From<Pass> for Stage {
+    fn from(pass: Pass) -> Self {
+        Self { pass, call: Call::default() }
+    }
+}
+
+/// The order of a step. Only passes before `Commit` can run out of room, and they write nothing
+/// that a second try would not write again.
+pub fn schedule(params: &Params) -> Vec<Stage> {
+    use Pass::*;
+    let plain = |passes: &'static [Pass]| passes.iter().copied().map(Stage::from);
+    let mut stages = Vec::new();
+    stages.extend(plain(&[Bounds, Pad, Strips, Sort, Sweep, Incidence, Commit]));
+    stages.extend(plain(&[Narrowphase, Adjacency]));
+    stages.extend(plain(&[Water]).filter(|_| params.has(HAS_WATER)));
+    stages.extend(plain(&[Mobility, Prepare, WarmStart, Gather]));
+    for substep in 0..params.substeps {
+        stages.push(Stage { pass: Forces, call: Call { substep, ..Call::default() } });
+        for round in 0..params.sweeps {
+            stages.extend([contact_sweep(params, substep, round), Gather.into()]);
+        }
+        stages.push(Integrate.into());
+    }
+    if params.has(HAS_BOUNCE) {
+        stages.push(Aim.into());
+        stages.extend((0..BOUNCE_SWEEPS).flat_map(|_| plain(&[Bounce, Gather])));
+    }
+    stages.extend(plain(&[Remember, Finish]));
+    stages
+}
+
+/// Sweep k is accelerated by Chebyshev polynomials of the fourth kind, afresh in each substep.
+fn contact_sweep(params: &Params, substep: u32, round: u32) -> Stage {
+    let k = round as f32;
+    let sweeps_left = (params.substeps - substep) * params.sweeps - round - 1;
+    let call = Call {
+        substep,
+        round,
+        slot: sweeps_left % 2,
+        momentum: ((2.0 * k - 1.0) / (2.0 * k + 3.0)).max(0.0),
+        gain: (8.0 * k + 4.0) / (2.0 * k + 3.0),
+        ..Call::default()
+    };
+    Stage { pass: Pass::Contacts, call }
+}

@@ -1,0 +1,131 @@
+use glam::{Quat, Vec2, Vec3, Vec4};
+
+use crate::step::layout::records;
+
+records! {
+    /// What only an edit changes. A free slot is all zeros, but for `first_collider`.
+    struct Body {
+        /// The centre of mass, in the body's frame.
+        center: Vec3 as Exact,
+        mass: f32 as Exact,
+        inverse_moments: Vec3 as Exact,
+        flags: u32 as Exact,
+        principal_axes: Quat as Exact,
+        drag: f32 as Exact,
+        angular_drag: f32 as Exact,
+        /// How far its colliders reach from the centre of mass.
+        radius: f32 as Exact,
+        thickness: f32 as Exact,
+        volume: f32 as Exact,
+        first_collider: u32 as Exact,
+        _pad: Vec2 as Private,
+    }
+
+    /// What a step changes.
+    struct State {
+        position: Vec3 as Position,
+        flags: u32 as Exact,
+        rotation: Quat as Unit,
+        velocity: Vec3 as Speed,
+        _pad0: u32 as Private,
+        angular_velocity: Vec3 as Speed,
+        _pad1: u32 as Private,
+    }
+
+    /// Every point within `radius` of a box, on a body. A free slot has no body.
+    struct Collider {
+        center: Vec3 as Exact,
+        body: u32 as Exact,
+        rotation: Quat as Exact,
+        half: Vec3 as Exact,
+        radius: f32 as Exact,
+        /// Static and dynamic friction along `friction_direction`, then the two across it.
+        friction: Vec4 as Exact,
+        /// In the body's frame.
+        friction_direction: Vec3 as Exact,
+        bounciness: f32 as Exact,
+        flags: u32 as Exact,
+        /// The body's next collider.
+        next: u32 as Exact,
+        bounding_radius: f32 as Exact,
+        _pad: u32 as Private,
+    }
+
+    struct Forces {
+        force: Vec3 as Exact,
+        _pad0: u32 as Private,
+        relative_force: Vec3 as Exact,
+        _pad1: u32 as Private,
+        torque: Vec3 as Exact,
+        _pad2: u32 as Private,
+        relative_torque: Vec3 as Exact,
+        _pad3: u32 as Private,
+    }
+
+    struct Attractor {
+        /// From its body's centre of mass, in that body's frame.
+        offset: Vec3 as Exact,
+        body: u32 as Exact,
+        /// It pulls with `constant` + `inverse_square` / distance².
+        constant: f32 as Exact,
+        inverse_square: f32 as Exact,
+        range: f32 as Exact,
+        _pad: u32 as Private,
+    }
+
+    /// A body's wet part when the step began. Moments are about its centre of mass.
+    struct Immersion {
+        /// ∫ r dV
+        moment: Vec3 as Integral,
+        volume: f32 as Integral,
+        /// ∫ (1, x, z) dA over the cut that the surface makes
+        waterplane: Vec3 as Integral,
+        /// The water's resistance over the body's mass, in 1/s.
+        drag: f32 as Unit,
+        /// ∫ (x², x z, z²) dA
+        waterplane_inertia: Vec3 as Integral,
+        /// The body's mass over the mass that the step gives it, and the same for its inertia.
+        linear_share: f32 as Unit,
+        _pad: Vec3 as Private,
+        angular_share: f32 as Unit,
+    }
+
+    /// How a body answers an impulse during this step. All zeros unless it is dynamic.
+    struct Mobility {
+        inverse_mass: Vec3 as Mobility,
+        /// What drag leaves of its velocity after a substep.
+        linear_decay: f32 as Unit,
+        /// The inverse inertia in world axes: xx, yy, zz.
+        diagonal: Vec3 as Mobility,
+        angular_decay: f32 as Unit,
+        /// yz, zx, xy
+        off_diagonal: Vec3 as Mobility,
+        /// The sum of its contacts' shares.
+        load: u32 as Exact,
+        mass: f32 as Exact,
+        /// The body's flags, or none if it does not move in this step.
+        flags: u32 as Exact,
+        _pad: Vec2 as Private,
+    }
+
+    struct Velocity {
+        linear: Vec3 as Speed,
+        _pad0: u32 as Private,
+        angular: Vec3 as Speed,
+        _pad1: u32 as Private,
+    }
+
+    /// How far a body has come in this step. Kept apart from its position, which is too coarse
+    /// far from the origin to take a substep's move.
+    struct Progress {
+        translation: Vec3 as Length,
+        _pad0: u32 as Private,
+        /// ∫ ω dt
+        turn: Vec3 as Length,
+        _pad1: u32 as Private,
+        rotation: Quat as Unit,
+        /// Its centre of mass when the step began.
+        start: Vec3 as Position,
+        _pad2: u32 as Private,
+    }
+}

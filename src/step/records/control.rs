@@ -1,0 +1,92 @@
+use glam::{UVec4, Vec3, Vec4};
+
+use crate::step::layout::records;
+
+records! {
+    /// What the host tells every pass.
+    struct Params {
+        gravity: Vec3 as Exact,
+        timestep: f32 as Exact,
+        substep: f32 as Exact,
+        substeps: u32 as Exact,
+        sweeps: u32 as Exact,
+        /// γᵢ / dᵢ = b h / (κ N²)
+        softness: f32 as Exact,
+        bounce_threshold: f32 as Exact,
+        water_height: f32 as Exact,
+        water_density: f32 as Exact,
+        water_drag: f32 as Exact,
+        features: u32 as Exact,
+        body_count: u32 as Exact,
+        collider_count: u32 as Exact,
+        attractor_count: u32 as Exact,
+        edit_count: u32 as Exact,
+        /// The broadphase's resolution on its finest level.
+        quanta_per_metre: f32 as Exact,
+        bucket_bits: u32 as Exact,
+        /// Keeps a huge collider's padding in scale with its small neighbours.
+        most_padding: f32 as Exact,
+        /// For each layer, a bit for each layer that it passes through.
+        ignored_layers: [UVec4; 8] as Exact,
+    }
+
+    /// What differs between the calls of one pass, or of one kernel, within a step.
+    struct Call {
+        substep: u32 as Exact,
+        /// The number of a sweep, or of the digit that the radix sort is at.
+        round: u32 as Exact,
+        /// Which of a constraint's two `Impulse` records a sweep writes. The last writes slot 0.
+        slot: u32 as Exact,
+        /// Which list a scan or a sort works on, and how many pieces it is cut into.
+        list: u32 as Exact,
+        pieces: u32 as Exact,
+        /// Chebyshev's μ and α.
+        momentum: f32 as Exact,
+        gain: f32 as Exact,
+        _pad: u32 as Private,
+    }
+
+    /// Counts and flags that stay on the device. The host reads them after each step.
+    struct Status {
+        /// A buffer was too small. Nothing lasting changes until the host has grown it.
+        halted: u32 as Exact,
+        /// The pair list is out of date.
+        rebuild: u32 as Exact,
+        entry_count: u32 as Exact,
+        new_pair_count: u32 as Exact,
+        pair_count: u32 as Exact,
+        constraint_count: u32 as Exact,
+        adjacent_count: u32 as Exact,
+        hub_count: u32 as Private,
+        round_round_count: u32 as Private,
+        box_round_count: u32 as Private,
+        box_box_count: u32 as Private,
+        _pad0: u32 as Private,
+    }
+
+    /// How many records the buffers that can fill up have room for.
+    struct Room {
+        entries: u32 as Exact,
+        pairs: u32 as Exact,
+        hubs: u32 as Exact,
+        /// The most pairs that the device could hold. The sweep gives up there.
+        most_pairs: u32 as Exact,
+    }
+
+    /// One change to a body. A batch is sorted by body, and otherwise in the order of the calls.
+    struct Edit {
+        body: u32 as Exact,
+        kind: u32 as Exact,
+        /// An index into the batch's bodies or colliders.
+        payload: u32 as Exact,
+        collider: u32 as Exact,
+        first: Vec4 as Exact,
+        second: Vec4 as Exact,
+    }
+}
+
+impl Params {
+    pub fn has(&self, features: u32) -> bool {
+        self.features & features == features
+    }
+}
