@@ -27,6 +27,19 @@ pub enum Error {
     Device(String),
 }
 
+impl Error {
+    pub(crate) fn device(cause: impl fmt::Display) -> Self {
+        Self::Device(cause.to_string())
+    }
+
+    pub(crate) fn too_many_pairs(limit: u32) -> Self {
+        Self::Limit(format!(
+            "more than {limit} pairs of colliders overlap, which is the limit on this backend. \
+             Are many bodies in one spot?"
+        ))
+    }
+}
+
 /// A rejected value, with its name and what was expected of it.
 #[derive(Debug, Clone, thiserror::Error)]
 pub struct Invalid {

@@ -1,1 +1,46 @@
-//! x
+//! Flotsam simulates rigid bodies on the GPU, and checks itself against a CPU reference.
+//!
+//! ```
+//! use flotsam::{Backend, Body, Collider, Settings, World};
+//!
+//! let mut world = World::new(Settings::default(), Backend::Auto)?;
+//! world.add(Body::fixed().collider(Collider::cuboid([100.0, 1.0, 100.0])))?;
+//! let ball = world.add(Body::dynamic().at([0.0, 5.0, 0.0]).collider(Collider::sphere(0.5)))?;
+//! for _ in 0..120 {
+//!     world.step()?;
+//! }
+//! assert!((world.state(ball)?.position.y - 1.0).abs() < 0.01);
+//! # Ok::<(), flotsam::Error>(())
+//! ```
+//!
+//! Space is right-handed with Y up. Units are metres, kilograms, seconds and radians.
+
+#![cfg_attr(feature = "internals", allow(missing_docs))]
+// Profiling and comparing are reached only from the command line.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+mod compare;
+mod cpu;
+mod error;
+mod gpu;
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals;
+pub mod interop;
+mod model;
+mod scene;
+mod step;
+mod world;
+
+pub use error::{Error, Invalid, Result};
+pub use glam;
+pub use model::{
+    Attractor, Axes, Body, BodyKind, BodyState, Collider, Combine, ConstantForce, Falloff,
+    Material, Quality, Settings, Water,
+};
+pub use scene::{Playback, Scene, SceneOptions};
+pub use step::engine::BackendInfo;
+pub use world::{Backend, BodyHandle, BodyMut, ColliderHandle, Summary, World};

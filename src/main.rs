@@ -1,1 +1,5 @@
-fn main(){}
+//! The `flotsam` command.
+
+fn main() -> std::process::ExitCode {
+    flotsam::cli::main()
+}

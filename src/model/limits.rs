@@ -12,6 +12,7 @@ pub type Checked = Result<(), Invalid>;
 
 pub const MAX_BODIES: usize = 1 << 24;
 pub const MAX_COLLIDERS_PER_BODY: usize = 1024;
+pub const MAX_INITIAL_CONTACTS: u32 = 1 << 24;
 pub const LAYERS: u32 = 32;
 
 pub const COORDINATE: Range = -1e8..=1e8;
@@ -24,6 +25,7 @@ pub const FORCE: Range = -1e20..=1e20;
 pub const COEFFICIENT: Range = 0.0..=1e6;
 pub const FRACTION: Range = 0.0..=1.0;
 pub const DRAG: Range = 0.0..=f32::INFINITY;
+pub const SECONDS: Range = 0.0..=1e9;
 pub const TIMESTEP: Range = 1e-6..=1.0;
 
 pub fn number(key: &'static str, value: f32, range: Range) -> Checked {

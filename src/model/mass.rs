@@ -7,8 +7,12 @@ use glam::{DMat3, DQuat, DVec3, Quat, Vec3};
 use super::{Body, RoundedBox, Weight};
 
 /// A body with no solid collider weighs and turns as this does.
-const UNIT_CUBE: RoundedBox =
-    RoundedBox { center: Vec3::ZERO, rotation: Quat::IDENTITY, half: Vec3::splat(0.5), radius: 0.0 };
+const UNIT_CUBE: RoundedBox = RoundedBox {
+    center: Vec3::ZERO,
+    rotation: Quat::IDENTITY,
+    half: Vec3::splat(0.5),
+    radius: 0.0,
+};
 
 #[derive(Debug, Clone, Copy)]
 pub struct MassProperties {

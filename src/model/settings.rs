@@ -55,6 +55,7 @@ pub struct Settings {
     pub(crate) sweeps: u32,
     pub(crate) bounce_threshold: f32,
     pub(crate) recycle_contacts: bool,
+    pub(crate) keep_pairs: bool,
     pub(crate) sleep: bool,
     pub(crate) water: Option<Water>,
     pub(crate) initial_contacts: Option<u32>,
@@ -69,6 +70,7 @@ impl Default for Settings {
             sweeps: 4,
             bounce_threshold: 1.0,
             recycle_contacts: true,
+            keep_pairs: true,
             sleep: true,
             water: None,
             initial_contacts: None,
@@ -130,13 +132,22 @@ impl Settings {
         Self { initial_contacts: Some(count), ..self }
     }
 
+    /// The number of steps that comes nearest to this many seconds.
+    pub fn steps_in(&self, seconds: f64) -> u64 {
+        (seconds / f64::from(self.timestep)).round() as u64
+    }
+
     pub(crate) fn check(&self) -> Checked {
         limits::vector("gravity", self.gravity, -1e6..=1e6)?;
         limits::number("timestep", self.timestep, limits::TIMESTEP)?;
         limits::count("substeps", self.substeps, 1..=64)?;
         limits::count("sweeps", self.sweeps, 1..=32)?;
         limits::number("bounce_threshold", self.bounce_threshold, limits::COEFFICIENT)?;
-        limits::count("initial_contacts", self.initial_contacts.unwrap_or(0), 0..=1 << 24)?;
+        limits::count(
+            "initial_contacts",
+            self.initial_contacts.unwrap_or(0),
+            0..=limits::MAX_INITIAL_CONTACTS,
+        )?;
         self.water.iter().try_for_each(Water::check)
     }
 }

@@ -1,8 +1,11 @@
 //! The one table of buffers. The GPU has a storage buffer for each row, and the CPU a `Vec`.
 
+use std::ops::Range;
+
 use bytemuck::{Pod, Zeroable};
 
 use super::constants::{HAS_FORCES, HAS_WATER};
+use super::engine::{Job, Work};
 use super::layout::{Layout, Record};
 use super::records::*;
 
@@ -136,12 +139,52 @@ buffers! {
     Pushes pushes: [Push; Constraints],
 }
 
+impl Memory {
+    /// Gives every buffer the length that the counts call for.
+    pub fn fit(&mut self, params: &Params) {
+        self.status.resize(1, Status::default());
+        let status = self.status[0];
+        for &buffer in Buffer::ALL {
+            self.column_mut(buffer).set_count(buffer.extent().live(params, &status));
+        }
+    }
+
+    /// Makes room for a job's bodies and colliders, and takes in what comes with it.
+    pub fn load(&mut self, job: &Job) {
+        self.fit(&job.params);
+        match &job.work {
+            Work::Edit(batch) => {
+                self.edits.clone_from(&batch.edits);
+                self.new_bodies.clone_from(&batch.bodies);
+                self.new_colliders.clone_from(&batch.colliders);
+            }
+            Work::Step { attractors } => self.attractors.copy_from_slice(attractors),
+        }
+    }
+
+    pub fn set(&mut self, buffer: Buffer, words: &[u32]) {
+        let column = self.column_mut(buffer);
+        column.set_count(size_of_val(words) / buffer.layout().size);
+        column.words_mut().copy_from_slice(words);
+    }
+
+    /// These ranges of records, joined, as words.
+    pub fn read(&self, buffer: Buffer, ranges: &[Range<usize>]) -> Vec<u32> {
+        let (words, stride) = (self.column(buffer).words(), buffer.layout().size / 4);
+        ranges
+            .iter()
+            .flat_map(|range| &words[range.start * stride..range.end * stride])
+            .copied()
+            .collect()
+    }
+}
+
 /// A buffer in host memory, whatever its record.
 pub trait Column {
     fn words(&self) -> &[u32];
     fn words_mut(&mut self) -> &mut [u32];
     /// Sets the number of records. New ones are zero.
-    fn set_len(&mut self, len: usize);
+    fn set_count(&mut self, len: usize);
     fn allocated_bytes(&self) -> usize;
 }
 
@@ -154,7 +197,7 @@ impl<T: Pod> Column for Vec<T> {
         bytemuck::cast_slice_mut(self)
     }
 
-    fn set_len(&mut self, len: usize) {
+    fn set_count(&mut self, len: usize) {
         if len > self.capacity() {
             self.reserve_exact(with_headroom(len) - self.len());
         }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::buffers::Buffer;
+use super::buffers::{Buffer, Memory};
 use super::passes::{Pass, Stage, schedule};
 use super::records::{Attractor, Body, Collider, Edit, Params};
 use crate::Result;
@@ -91,6 +91,18 @@ pub trait Engine: Any + Send {
 
     /// Waits, then returns these ranges of records, joined, as words.
     fn read(&mut self, buffer: Buffer, ranges: &[Range<usize>]) -> Result<Vec<u32>>;
+
+    /// Copies the status, and the live part of these buffers, into `memory`.
+    fn download(&mut self, params: &Params, buffers: &[Buffer], memory: &mut Memory) -> Result<()> {
+        memory.status.resize(1, Default::default());
+        for &buffer in
+            std::iter::once(&Buffer::Status).chain(buffers.iter().filter(|&&b| b != Buffer::Status))
+        {
+            let live = 0..buffer.extent().live(params, &memory.status[0]);
+            memory.set(buffer, &self.read(buffer, &[live])?);
+        }
+        Ok(())
+    }
 
     /// Bytes held, by buffer.
     fn memory(&self) -> Vec<(&'static str, u64)>;

@@ -67,7 +67,13 @@ impl Record for u32 {
     const LAYOUT: Layout = Layout {
         name: "u32",
         size: 4,
-        fields: &[Field { name: "value", wgsl: "u32", offset: 0, size: 4, quantity: Quantity::Exact }],
+        fields: &[Field {
+            name: "value",
+            wgsl: "u32",
+            offset: 0,
+            size: 4,
+            quantity: Quantity::Exact,
+        }],
     };
 }
 

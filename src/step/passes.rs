@@ -13,6 +13,7 @@ macro_rules! passes {
         pub enum Pass { $($variant,)* }
 
         impl Pass {
+            #[cfg(feature = "internals")]
             pub const ALL: &[Self] = &[$(Self::$variant,)*];
 
             pub fn name(self) -> &'static str {
@@ -38,7 +39,7 @@ passes! {
     Strips "strips": [Padded] -> [Status, Unsorted],
     Sort "sort": [Unsorted] -> [Sorted],
     Sweep "sweep": [Sorted, Padded, Colliders] -> [Status, NewPairs],
-    Incidence "incidence": [NewPairs, Bodies] -> [Sides, SideStarts],
+    Incidence "incidence": [NewPairs, Bodies] -> [Status, Sides, SideStarts],
     Commit "commit": [NewPairs] -> [Status, Pairs, Manifolds],
     Narrowphase "narrowphase": [Pairs, Bounds, Colliders, Bodies, States] -> [Manifolds],
     Adjacency "adjacency":
@@ -48,7 +49,7 @@ passes! {
         [Bodies, States, Neighbourhoods, Immersions] -> [Mobilities, Unhindered, Velocities, Progress],
     Prepare "prepare": [Solved, Pairs, Manifolds, Colliders, Mobilities, Velocities] -> [Constraints],
     WarmStart "warm_start": [Solved, Manifolds] -> [Impulses, Pushes],
-    Forces "forces":
+    Accelerate "accelerate":
         [Bodies, Mobilities, Progress, Forces, Attractors, Immersions] -> [Unhindered, Velocities],
     Contacts "contacts": [Constraints, Velocities, Progress] -> [Goals, Impulses, Pushes],
     Gather "gather": [Neighbourhoods, Adjacent, Pushes, Mobilities, Unhindered] -> [Velocities],
@@ -57,6 +58,14 @@ passes! {
     Bounce "bounce": [Constraints, Goals, Velocities] -> [Impulses, Pushes],
     Remember "remember": [Solved, Goals, Impulses] -> [Manifolds],
     Finish "finish": [Bodies, Mobilities, Velocities, Progress] -> [Status, States],
+}
+
+impl Pass {
+    /// Whether a choice in it can hang on a rounded float. In the others there are no ties.
+    pub fn rounds(self) -> bool {
+        use Pass::*;
+        !matches!(self, Edit | Pad | Strips | Sort | Sweep | Incidence | Commit | Adjacency)
+    }
 }
 
 /// One call of a pass.
@@ -83,7 +92,7 @@ pub fn schedule(params: &Params) -> Vec<Stage> {
     stages.extend(plain(&[Water]).filter(|_| params.has(HAS_WATER)));
     stages.extend(plain(&[Mobility, Prepare, WarmStart, Gather]));
     for substep in 0..params.substeps {
-        stages.push(Stage { pass: Forces, call: Call { substep, ..Call::default() } });
+        stages.push(Stage { pass: Accelerate, call: Call { substep, ..Call::default() } });
         for round in 0..params.sweeps {
             stages.extend([contact_sweep(params, substep, round), Gather.into()]);
         }

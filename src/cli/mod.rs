@@ -1,0 +1,83 @@
+//! The command line. It is not part of the library's interface.
+
+mod adapters;
+mod check;
+mod compare;
+mod options;
+mod output;
+mod profile;
+mod run;
+mod scenes;
+mod trace;
+
+use std::io;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// A GPU rigid-body simulator with stiff stacks, buoyancy and a CPU reference
+#[derive(Parser)]
+#[command(name = "flotsam", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Print one JSON object and nothing else
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Simulate a scene without a window, and print a summary
+    Run(run::Arguments),
+    /// Check the GPU against the CPU reference, pass by pass
+    Compare(options::Simulation),
+    /// Show the time of each pass and the memory of each buffer
+    Profile(profile::Arguments),
+    /// Validate a scene without running it
+    Check(options::Simulation),
+    /// List the built-in scenes
+    Scenes,
+    /// List the usable GPU adapters
+    Adapters,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error(transparent)]
+    Library(#[from] crate::Error),
+    #[error("{0}")]
+    Usage(String),
+    #[error("cannot write {}: {}", .0.display(), .1)]
+    Write(PathBuf, io::Error),
+}
+
+impl Failure {
+    fn exit_code(&self) -> ExitCode {
+        use crate::Error::{Invalid, Scene};
+        match self {
+            Self::Usage(_) | Self::Library(Invalid(_) | Scene(_)) => ExitCode::from(2),
+            Self::Library(_) | Self::Write(..) => ExitCode::FAILURE,
+        }
+    }
+}
+
+type Outcome = Result<output::Output, Failure>;
+
+/// Runs the command that the process was started with.
+pub fn main() -> ExitCode {
+    let Arguments { command, json } = Arguments::parse();
+    let outcome = match &command {
+        Command::Run(arguments) => run::execute(arguments),
+        Command::Compare(simulation) => compare::execute(simulation),
+        Command::Profile(arguments) => profile::execute(arguments),
+        Command::Check(simulation) => check::execute(simulation),
+        Command::Scenes => Ok(scenes::execute()),
+        Command::Adapters => Ok(adapters::execute()),
+    };
+    outcome.and_then(|output| output.print(json)).unwrap_or_else(|failure| {
+        output::note(format_args!("error: {failure}"));
+        failure.exit_code()
+    })
+}

@@ -1,0 +1,117 @@
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use clap::Args;
+use glam::{Vec3, Vec3Swizzles};
+use serde_json::json;
+
+use super::options::Simulation;
+use super::output::{Output, backend_line, backend_word, bytes, distance, note, number, progress};
+use super::trace::{STATE_COLUMNS, Table, time_of};
+use super::{Failure, Outcome};
+use crate::{BodyHandle, Playback};
+
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    simulation: Simulation,
+    /// Write the state of every moving body to a CSV file
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+    /// Trace step 0, every Nth step and the last
+    #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u64).range(1..))]
+    every: u64,
+}
+
+pub fn execute(arguments: &Arguments) -> Outcome {
+    let simulation = &arguments.simulation;
+    let scene = simulation.scene()?;
+    let mut playback = simulation.start(&scene)?;
+    let start = positions(&mut playback)?;
+    let stepping = advance(arguments, &mut playback, simulation.steps(&scene))?;
+
+    let moves = positions(&mut playback)?
+        .into_iter()
+        .filter_map(|(body, end)| Some(end - *start.get(&body)?));
+    let (sink, drift) = moves.fold((0.0_f32, 0.0_f32), |(sink, drift), by| {
+        (sink.max(0.0 - by.y), drift.max(by.xz().length()))
+    });
+    report(&mut playback, stepping, sink, drift)
+}
+
+/// Returns the time spent on stepping alone.
+fn advance(
+    arguments: &Arguments,
+    playback: &mut Playback,
+    steps: u64,
+) -> Result<Duration, Failure> {
+    let create = |path: &PathBuf| Table::create(&arguments.simulation, path, STATE_COLUMNS);
+    let mut trace = arguments.trace.as_ref().map(create).transpose()?;
+    let bar = progress(steps);
+    let mut stepping = Duration::ZERO;
+    for step in 0..=steps {
+        let traced = trace.as_mut().filter(|_| step % arguments.every == 0 || step == steps);
+        if step > 0 {
+            let clock = Instant::now();
+            playback.step()?;
+            if traced.is_some() || step == steps {
+                playback.world().wait()?;
+            }
+            stepping += clock.elapsed();
+            bar.inc(1);
+        }
+        traced.map_or(Ok(()), |trace| trace.write_states(playback))?;
+    }
+    trace.map_or(Ok(()), Table::finish)?;
+    Ok(stepping)
+}
+
+fn positions(playback: &mut Playback) -> Result<HashMap<BodyHandle, Vec3>, Failure> {
+    let bodies = playback.moving_bodies();
+    let states = playback.world().states(&bodies)?;
+    Ok(bodies.into_iter().zip(states.iter().map(|state| state.position)).collect())
+}
+
+fn report(playback: &mut Playback, stepping: Duration, sink: f32, drift: f32) -> Outcome {
+    let world = playback.world();
+    let (summary, info, steps) = (world.summary()?, world.backend(), world.steps());
+    let compiling = world.engine().counters().compile_time.as_secs_f64();
+    let ms_per_step = stepping.as_secs_f64() * 1e3 / steps.max(1) as f64;
+    let hash = format!("{:016x}", summary.state_hash);
+    let mut lines = vec![
+        format!("backend       {}", backend_line(&info)),
+        format!("steps         {steps} ({:.2} s)", time_of(steps, playback)),
+        format!("bodies        {}, of which {} awake", summary.bodies, summary.awake),
+        format!("contacts      {}", summary.contacts),
+        format!("moved         at most {} down and {} sideways", distance(sink), distance(drift)),
+        format!("penetration   at most {}", distance(summary.max_penetration)),
+        format!("energy        {:.3} J kinetic", summary.kinetic_energy),
+        format!("memory        {}", bytes(summary.memory_bytes as f64)),
+        format!("state hash    {hash}"),
+        format!("step time     {ms_per_step:.3} ms"),
+    ];
+    lines.extend(info.gpu.then(|| format!("compile time  {compiling:.2} s")));
+    let json = json!({
+        "backend": backend_word(&info),
+        "adapter": info.name,
+        "software_adapter": info.software,
+        "steps": steps,
+        "bodies": summary.bodies,
+        "awake": summary.awake,
+        "contacts": summary.contacts,
+        "max_sink": number(sink),
+        "max_drift": number(drift),
+        "max_penetration": number(summary.max_penetration),
+        "kinetic_energy": summary.kinetic_energy,
+        "memory_bytes": summary.memory_bytes,
+        "state_hash": hash,
+        "ms_per_step": ms_per_step,
+        "compile_ms": compiling * 1e3,
+    });
+    let succeeded = summary.kinetic_energy.is_finite();
+    if !succeeded {
+        note("error: a body's velocity is no longer a finite number");
+    }
+    Ok(Output { lines, json, succeeded })
+}

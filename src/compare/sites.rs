@@ -1,0 +1,177 @@
+//! Finds the places at which two outputs differ.
+
+use std::fmt;
+
+use super::checker::Tally;
+use super::tolerance::{Scope, Subject};
+use crate::step::buffers::{Buffer, Extent, Memory};
+use crate::step::constants::{HAS_POINTS, NONE};
+use crate::step::layout::{Field, Quantity};
+use crate::step::records::{Pair, Params};
+
+#[derive(Debug, Clone, Copy)]
+pub enum Site {
+    Word {
+        buffer: Buffer,
+        index: usize,
+        field: &'static Field,
+        word: usize,
+    },
+    Length(Buffer),
+    /// Whether this pair has contact points.
+    Contact(Pair),
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Mismatch {
+    pub site: Site,
+    pub gpu: f64,
+    pub cpu: f64,
+    /// `None` for what must be equal.
+    pub tolerance: Option<f64>,
+}
+
+impl Site {
+    pub fn value(&self, memory: &Memory) -> f64 {
+        match *self {
+            Self::Word { buffer, index, field, word } => {
+                let bits =
+                    memory.column(buffer).words().get(index * buffer.layout().size / 4 + word);
+                bits.map_or(f64::NAN, |&bits| {
+                    if field.wgsl == "u32" { bits.into() } else { f32::from_bits(bits).into() }
+                })
+            }
+            Self::Length(buffer) => {
+                (size_of_val(memory.column(buffer).words()) / buffer.layout().size) as f64
+            }
+            Self::Contact(pair) => {
+                let found =
+                    memory.pairs.binary_search_by_key(&(pair.a, pair.b), |own| (own.a, own.b));
+                found.is_ok_and(|index| memory.manifolds[index].flags & HAS_POINTS != 0).into()
+            }
+        }
+    }
+
+    /// Tells records apart, so that a tie counts once however many words it changes.
+    pub fn record(&self) -> (usize, usize) {
+        match *self {
+            Self::Word { buffer, index, .. } => (buffer as usize, index),
+            Self::Length(buffer) => (buffer as usize, usize::MAX),
+            Self::Contact(pair) => (usize::MAX - pair.a as usize, pair.b as usize),
+        }
+    }
+
+    /// The slot of a body that this concerns.
+    pub fn body(&self, memory: &Memory) -> Option<u32> {
+        let (buffer, index) = match *self {
+            Self::Word { buffer, index, .. } => (buffer, index),
+            Self::Length(_) => return None,
+            Self::Contact(pair) => return Some(pair.body_a),
+        };
+        let of_collider = |collider: usize| Some(memory.colliders.get(collider)?.body);
+        let of_constraint = |constraint: usize| {
+            Some(memory.pairs.get(*memory.solved.get(constraint)? as usize)?.body_a)
+        };
+        let body = match buffer.extent() {
+            Extent::One | Extent::Batch | Extent::Attractors => None,
+            Extent::Bodies | Extent::BodyEnds | Extent::BodiesWith(_) => Some(index as u32),
+            Extent::Colliders => of_collider(index),
+            Extent::Entries => {
+                let entries =
+                    if buffer == Buffer::Sorted { &memory.sorted } else { &memory.unsorted };
+                of_collider(entries.get(index)?.value as usize)
+            }
+            Extent::NewPairs => Some(memory.new_pairs.get(index)?.body_a),
+            Extent::NewSides => Some(memory.sides.get(index)?.key),
+            Extent::Pairs => Some(memory.pairs.get(index)?.body_a),
+            Extent::Constraints => of_constraint(index),
+            Extent::Iterates => of_constraint(index / 2),
+            Extent::Adjacent => of_constraint(*memory.adjacent.get(index)? as usize / 2),
+        };
+        body.filter(|&body| body != NONE)
+    }
+}
+
+impl fmt::Display for Mismatch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.site {
+            Site::Word { buffer, index, field, word } => {
+                write!(f, "{}[{index}].{}", buffer.name(), field.name)?;
+                if field.size > 4 {
+                    write!(f, "[{}]", word - field.offset / 4)?;
+                }
+            }
+            Site::Length(buffer) => write!(f, "the length of {}", buffer.name())?,
+            Site::Contact(pair) => write!(f, "the contact of colliders {} and {}", pair.a, pair.b)?,
+        }
+        match self.tolerance {
+            Some(most) => write!(
+                f,
+                " is {} on the GPU and {} on the CPU, with a tolerance of {most:.1e}",
+                self.gpu as f32, self.cpu as f32
+            ),
+            None => write!(f, " is {} on the GPU and {} on the CPU", self.gpu, self.cpu),
+        }
+    }
+}
+
+pub fn compare_buffer(
+    buffer: Buffer,
+    gpu: &Memory,
+    cpu: &Memory,
+    params: &Params,
+    scope: Scope,
+    tally: &mut Tally,
+) -> Vec<Mismatch> {
+    let at = |site: Site, tolerance| Mismatch {
+        site,
+        gpu: site.value(gpu),
+        cpu: site.value(cpu),
+        tolerance,
+    };
+    let layout = buffer.layout();
+    let [on_gpu, on_cpu] =
+        [gpu, cpu].map(|memory| memory.column(buffer).words().chunks_exact(layout.size / 4));
+    let mut mismatches = Vec::new();
+    if on_gpu.len() != on_cpu.len() {
+        mismatches.push(at(Site::Length(buffer), None));
+    }
+    tally.records += on_cpu.len() as u64;
+    for (index, (actual, words)) in on_gpu.zip(on_cpu).enumerate() {
+        let subject = Subject { buffer, index, words, memory: cpu, params };
+        let mut known = None;
+        for field in layout.fields.iter().filter(|field| field.quantity != Quantity::Private) {
+            for word in field.words().filter(|&word| actual[word] != words[word]) {
+                let site = Site::Word { buffer, index, field, word };
+                if field.quantity == Quantity::Exact {
+                    mismatches.push(at(site, None));
+                    continue;
+                }
+                known = known.filter(|&(quantity, _)| quantity == field.quantity);
+                let (_, tolerance) =
+                    *known.get_or_insert_with(|| (field.quantity, subject.tolerance(field, scope)));
+                match (f32::from_bits(actual[word]) - f32::from_bits(words[word])).abs() {
+                    error if error <= tolerance => tally.worst = tally.worst.max(error / tolerance),
+                    _ => mismatches.push(at(site, Some(tolerance.into()))),
+                }
+            }
+        }
+    }
+    mismatches
+}
+
+/// The pairs that have points on one backend only.
+pub fn compare_contacts(gpu: &Memory, cpu: &Memory) -> Vec<Mismatch> {
+    let touching =
+        [gpu, cpu].into_iter().flat_map(|memory| memory.pairs.iter().zip(&memory.manifolds));
+    let sites = touching
+        .filter(|(_, manifold)| manifold.flags & HAS_POINTS != 0)
+        .map(|(&pair, _)| Site::Contact(pair));
+    let both = sites.map(|site| Mismatch {
+        site,
+        gpu: site.value(gpu),
+        cpu: site.value(cpu),
+        tolerance: None,
+    });
+    both.filter(|mismatch| mismatch.gpu != mismatch.cpu).collect()
+}

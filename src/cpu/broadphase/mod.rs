@@ -1,0 +1,8 @@
+pub mod bounds;
+pub mod commit;
+mod grid;
+pub mod incidence;
+pub mod pad;
+pub mod sort;
+pub mod strips;
+pub mod sweep;

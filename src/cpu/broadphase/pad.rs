@@ -1,0 +1,24 @@
+use crate::cpu::{each, has};
+use crate::step::buffers::Memory;
+use crate::step::constants::{DYNAMIC, KEEPS_PAIRS, KINEMATIC, PADDING};
+use crate::step::records::{Bounds, Params};
+
+pub fn run(memory: &mut Memory, params: &Params) {
+    let Memory { bounds, colliders, padded, status, .. } = memory;
+    let holds = |(tight, loose): (&Bounds, &Bounds)| {
+        let inside = (tight.min.cmpge(loose.min) & tight.max.cmple(loose.max)).all();
+        inside && tight.body == loose.body && tight.flags == loose.flags && params.has(KEEPS_PAIRS)
+    };
+    if status[0].rebuild == 0 && bounds.iter().zip(&*padded).all(holds) {
+        return;
+    }
+    status[0].rebuild = 1;
+    each(padded, |i, loose| {
+        *loose = bounds[i];
+        if has(loose.flags, DYNAMIC | KINEMATIC) {
+            let padding = (PADDING * colliders[i].bounding_radius).min(params.most_padding);
+            loose.min -= padding;
+            loose.max += padding;
+        }
+    });
+}

@@ -1,0 +1,116 @@
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use super::bounds::overlap;
+use super::grid::{Grid, LAST_PLACE, place_in, strip_at};
+use crate::cpu::{GRAIN, has};
+use crate::step::buffers::Memory;
+use crate::step::constants::*;
+use crate::step::records::{Bounds, Collider, Entry, Pair, Params};
+
+/// About 12 GB of contacts.
+pub const MOST_PAIRS: u32 = 1 << 24;
+
+pub fn run(memory: &mut Memory, params: &Params) {
+    let Memory { sorted, padded, colliders, new_pairs, status, .. } = memory;
+    let sweep = Sweep { grid: Grid(params), sorted, padded, colliders, total: AtomicU32::new(0) };
+    let levels: Vec<&[Entry]> =
+        sorted.chunk_by(|a, b| sweep.grid.level_in(a.key) == sweep.grid.level_in(b.key)).collect();
+
+    new_pairs.clear();
+    new_pairs.par_extend(sweep.find(sorted.len(), |i, found| sweep.along_strip(i, found)));
+    new_pairs
+        .par_extend(sweep.find(padded.len(), |i, found| sweep.across_levels(i, &levels, found)));
+    new_pairs.par_sort_unstable_by_key(|pair| u64::from(pair.a) << 32 | u64::from(pair.b));
+    status[0].new_pair_count = new_pairs.len() as u32;
+    status[0].halted = u32::from(sweep.total.into_inner() > MOST_PAIRS);
+}
+
+struct Sweep<'a> {
+    grid: Grid<'a>,
+    sorted: &'a [Entry],
+    padded: &'a [Bounds],
+    colliders: &'a [Collider],
+    total: AtomicU32,
+}
+
+impl Sweep<'_> {
+    fn find(
+        &self,
+        count: usize,
+        search: impl Fn(usize, &mut Vec<Pair>) + Sync + Send,
+    ) -> impl ParallelIterator<Item = Pair> {
+        (0..count).into_par_iter().step_by(GRAIN).flat_map_iter(move |start| {
+            let mut found = Vec::new();
+            if self.total.load(Relaxed) <= MOST_PAIRS {
+                (start..count.min(start + GRAIN)).for_each(|i| search(i, &mut found));
+                self.total.fetch_add(found.len() as u32, Relaxed);
+            }
+            found
+        })
+    }
+
+    fn along_strip(&self, i: usize, found: &mut Vec<Pair>) {
+        let entry = self.sorted[i];
+        let block =
+            self.grid.block_on(self.grid.level_in(entry.key), &self.padded[entry.value as usize]);
+        let place = entry.key & LAST_PLACE as u32;
+        let starts_here = place == (block.low.x & LAST_PLACE) as u32;
+        let strip = strip_at(if starts_here { block.low } else { block.high });
+        let last_key = (entry.key - place) | place_in(strip, block.high.x);
+        self.walk(entry.value, &self.sorted[i + 1..], last_key, found);
+    }
+
+    fn across_levels(&self, collider: usize, levels: &[&[Entry]], found: &mut Vec<Pair>) {
+        let own = &self.padded[collider];
+        let own_level = self.grid.level_of(own);
+        for entries in levels {
+            let level = self.grid.level_in(entries[0].key);
+            if level <= own_level || own.body == NONE {
+                continue;
+            }
+            let block = self.grid.block_on(level, own);
+            block.strips().for_each(|strip| {
+                let key = self.grid.strip_key(level, strip);
+                let first_key = key | place_in(strip, block.low.x - LONGEST_SPAN as i32);
+                let first = entries.partition_point(|entry| entry.key < first_key);
+                self.walk(
+                    collider as u32,
+                    &entries[first..],
+                    key | place_in(strip, block.high.x),
+                    found,
+                );
+            });
+        }
+    }
+
+    fn walk(&self, collider: u32, entries: &[Entry], last_key: u32, found: &mut Vec<Pair>) {
+        let own = &self.padded[collider as usize];
+        let (level, key) = (self.grid.level_in(last_key), last_key & !(LAST_PLACE as u32));
+        for entry in entries.iter().take_while(|entry| entry.key <= last_key) {
+            let other = &self.padded[entry.value as usize];
+            if self.may_meet(own, other) {
+                let corner = self.grid.quantise(own.min.max(other.min)) >> (level * LEVEL_BITS);
+                if self.grid.strip_key(level, strip_at(corner)) == key {
+                    found.push(self.pair_of(collider, entry.value));
+                }
+            }
+        }
+    }
+
+    fn may_meet(&self, a: &Bounds, b: &Bounds) -> bool {
+        let layer = (a.flags >> LAYER_SHIFT) as usize;
+        let ignored = self.grid.0.ignored_layers[layer / 4][layer % 4];
+        overlap(a, b)
+            && a.body != b.body
+            && has(a.flags | b.flags, DYNAMIC)
+            && !has(ignored, 1 << (b.flags >> LAYER_SHIFT))
+    }
+
+    fn pair_of(&self, i: u32, j: u32) -> Pair {
+        let rank = |index: u32| (self.colliders[index as usize].bounding_radius, index);
+        let (a, b) = if rank(i) < rank(j) { (i, j) } else { (j, i) };
+        Pair { a, b, body_a: self.padded[a as usize].body, body_b: self.padded[b as usize].body }
+    }
+}

@@ -1,0 +1,78 @@
+use std::ops::Range;
+use std::time::Instant;
+
+use crate::step::buffers::{Buffer, Memory};
+use crate::step::engine::{BackendInfo, Counters, Engine, Job, Span};
+use crate::{Error, Result};
+
+use super::broadphase::sweep::MOST_PAIRS;
+
+/// Runs each job at once, on rayon's threads.
+pub struct Cpu {
+    memory: Memory,
+    timing_since: Option<Instant>,
+    spans: Vec<Span>,
+}
+
+impl Default for Cpu {
+    fn default() -> Self {
+        let memory = Memory { status: vec![Default::default()], ..Memory::default() };
+        Self { memory, timing_since: None, spans: Vec::new() }
+    }
+}
+
+impl Engine for Cpu {
+    fn info(&self) -> BackendInfo {
+        let name = format!("CPU reference, {} threads", rayon::current_num_threads());
+        BackendInfo { name, gpu: false, software: false }
+    }
+
+    fn submit(&mut self, job: Job) -> Result<()> {
+        self.memory.load(&job);
+        // Entering the pool once spares each pass a hand-over between threads.
+        rayon::scope(|_| {
+            for stage in job.stages() {
+                let start = self.timing_since.map(|origin| (origin.elapsed(), Instant::now()));
+                super::run(&stage, &mut self.memory, &job.params);
+                if let Some((start, clock)) = start {
+                    self.spans.push(Span { pass: stage.pass, start, duration: clock.elapsed() });
+                }
+            }
+        });
+        self.wait()
+    }
+
+    fn prepare(&mut self, _: &Job) -> Result<()> {
+        Ok(())
+    }
+
+    fn wait(&mut self) -> Result<()> {
+        if self.memory.status.iter().any(|status| status.halted != 0) {
+            return Err(Error::too_many_pairs(MOST_PAIRS));
+        }
+        Ok(())
+    }
+
+    fn read(&mut self, buffer: Buffer, ranges: &[Range<usize>]) -> Result<Vec<u32>> {
+        self.wait()?;
+        Ok(self.memory.read(buffer, ranges))
+    }
+
+    fn memory(&self) -> Vec<(&'static str, u64)> {
+        let bytes = |buffer| self.memory.column(buffer).allocated_bytes() as u64;
+        Buffer::ALL.iter().map(|&buffer| (buffer.name(), bytes(buffer))).collect()
+    }
+
+    fn counters(&self) -> Counters {
+        Counters::default()
+    }
+
+    fn start_timing(&mut self) -> Result<()> {
+        self.timing_since = Some(Instant::now());
+        Ok(())
+    }
+
+    fn take_spans(&mut self) -> Vec<Span> {
+        std::mem::take(&mut self.spans)
+    }
+}

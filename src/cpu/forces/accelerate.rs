@@ -1,0 +1,96 @@
+use glam::{Quat, Vec3, vec3};
+
+use crate::cpu::math::{rotate, saturate, symmetric, turn_by};
+use crate::cpu::{each, has};
+use crate::step::buffers::Memory;
+use crate::step::constants::{ATTRACTOR_CORE, DYNAMIC, TUMBLES, USES_GRAVITY};
+use crate::step::records::{Attractor, Call, Immersion, Params, Progress};
+
+pub fn run(memory: &mut Memory, params: &Params, call: &Call) {
+    let Memory {
+        bodies,
+        mobilities,
+        progress,
+        forces,
+        attractors,
+        immersions,
+        unhindered,
+        velocities,
+        ..
+    } = memory;
+    let h = params.substep;
+    each((&*mobilities, unhindered, velocities), |i, (m, free, pushed)| {
+        if !has(m.flags, DYNAMIC) {
+            return;
+        }
+        let (body, moved) = (&bodies[i], &progress[i]);
+        let start = if call.substep == 0 { *free } else { *pushed };
+        let (mut v, mut w) = (start.linear, start.angular);
+
+        let gravity = if has(m.flags, USES_GRAVITY) { params.gravity } else { Vec3::ZERO };
+        let mut force = m.mass * (gravity + attraction(i, attractors, progress));
+        let mut torque = Vec3::ZERO;
+        if has(m.flags, TUMBLES) {
+            w = precess(w, moved.rotation * body.principal_axes, body.inverse_moments, h);
+        }
+        if let Some(own) = forces.get(i) {
+            force += own.force + rotate(moved.rotation, own.relative_force);
+            torque += own.torque + rotate(moved.rotation, own.relative_torque);
+        }
+        if let Some(wet) = immersions.get(i).filter(|wet| wet.volume > 0.0) {
+            let (lift, righting) = buoyancy(wet, moved, body.volume, params);
+            force += lift - m.mass * wet.drag * v;
+            torque += righting;
+            w *= 1.0 - h * wet.drag * wet.angular_share;
+        }
+        v = (v + h * m.inverse_mass * force) * m.linear_decay;
+        w = (w + h * (symmetric(m.diagonal, m.off_diagonal) * torque)) * m.angular_decay;
+
+        pushed.linear = v + (pushed.linear - free.linear);
+        pushed.angular = w + (pushed.angular - free.angular);
+        (free.linear, free.angular) = (v, w);
+    });
+}
+
+fn attraction(body: usize, attractors: &[Attractor], progress: &[Progress]) -> Vec3 {
+    let mut pull = Vec3::ZERO;
+    for attractor in attractors {
+        let (source, own) = (&progress[attractor.body as usize], &progress[body]);
+        let toward = (source.start - own.start)
+            + (source.translation - own.translation)
+            + rotate(source.rotation, attractor.offset);
+        let apart = toward.length();
+        if attractor.body as usize != body && apart <= attractor.range {
+            let r = apart.max(ATTRACTOR_CORE);
+            pull += toward / r * (attractor.constant + attractor.inverse_square / (r * r));
+        }
+    }
+    pull
+}
+
+/// The force and the torque.
+fn buoyancy(wet: &Immersion, moved: &Progress, whole_volume: f32, params: &Params) -> (Vec3, Vec3) {
+    let sink = vec3(-moved.translation.y, -moved.turn.z, moved.turn.x);
+    let (plane, inertia) = (wet.waterplane, wet.waterplane_inertia);
+    let volume = wet.volume + plane.dot(sink);
+    let gained = vec3(
+        vec3(plane.y, inertia.x, inertia.y).dot(sink),
+        0.0,
+        vec3(plane.z, inertia.y, inertia.z).dot(sink),
+    );
+    let moment =
+        (wet.moment + moved.turn.cross(wet.moment) + gained) * saturate(4.0 * volume / wet.volume);
+    let lift = -params.water_density * params.gravity;
+    (lift * volume.clamp(0.0, whole_volume), moment.cross(lift))
+}
+
+fn precess(spin: Vec3, axes: Quat, inverse_moments: Vec3, h: f32) -> Vec3 {
+    let inverse = inverse_moments / inverse_moments.max_element();
+    let before = rotate(axes.conjugate(), spin);
+    let momentum = before / inverse;
+    let midway = inverse * rotate(turn_by(-0.5 * h * before), momentum);
+    let turned = rotate(turn_by(-h * midway), momentum);
+    let after = inverse * turned;
+    let energy_kept = before.dot(momentum) / after.dot(turned).max(1e-30);
+    spin + rotate(axes, after * energy_kept.min(1.0).sqrt() - before)
+}

@@ -1,0 +1,3 @@
+pub mod accelerate;
+mod displacement;
+pub mod water;

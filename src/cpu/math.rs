@@ -1,0 +1,68 @@
+//! What `common/math.wgsl` has and glam lacks.
+
+use glam::{BVec3, BVec4A, Mat3A, Quat, Vec3, Vec3A, Vec4, vec3a};
+
+use crate::step::constants::FAR;
+
+pub const FAR4: Vec4 = Vec4::splat(FAR);
+
+/// Unlike glam's, this leaves `v` exactly as it is when `q` has no axis.
+pub fn rotate(q: Quat, v: Vec3) -> Vec3 {
+    let t = 2.0 * q.xyz().cross(v);
+    v + q.w * t + q.xyz().cross(t)
+}
+
+pub fn turn_by(angles: Vec3) -> Quat {
+    let xx = (0.25 * angles.length_squared()).min(4.0);
+    Quat::from_vec4((angles * (0.5 + xx * (1.0 / 6.0 + xx / 15.0))).extend(1.0).normalize())
+}
+
+/// The off-diagonal entries are yz, zx and xy.
+#[inline]
+pub fn symmetric(diagonal: Vec3, off: Vec3) -> Mat3A {
+    Mat3A::from_cols(
+        vec3a(diagonal.x, off.z, off.y),
+        vec3a(off.z, diagonal.y, off.x),
+        vec3a(off.y, off.x, diagonal.z),
+    )
+}
+
+pub fn off_diagonal_of(m: &Mat3A) -> Vec3 {
+    Vec3::new(m.y_axis.z, m.z_axis.x, m.x_axis.y)
+}
+
+/// The unit axis of the largest part; of equal parts, the first.
+pub fn largest_axis(v: Vec3) -> Vec3 {
+    Vec3::AXES[v.max_position()]
+}
+
+/// Like `signum`, but −0 counts as positive.
+pub fn side_of(x: f32) -> f32 {
+    if x < 0.0 { -1.0 } else { 1.0 }
+}
+
+pub fn sides_of(v: Vec3) -> Vec3 {
+    v.map(side_of)
+}
+
+pub fn saturate(x: f32) -> f32 {
+    x.clamp(0.0, 1.0)
+}
+
+/// 1 for each axis that is not among the three bits at `shift`.
+pub fn free_axes(flags: u32, shift: u32) -> Vec3 {
+    let free = |bit: u32| (flags >> shift) & bit == 0;
+    Vec3::from(BVec3::new(free(1), free(2), free(4)))
+}
+
+/// `v` in the lanes of `mask`, and zero in the others.
+#[inline]
+pub fn only(mask: BVec4A, v: Vec4) -> Vec4 {
+    Vec4::select(mask, v, Vec4::ZERO)
+}
+
+/// The dot product of `direction` with four points, whose x, y and z are each in a vector.
+pub fn project([x, y, z]: [Vec4; 3], direction: impl Into<Vec3A>) -> Vec4 {
+    let direction = direction.into();
+    x * direction.x + y * direction.y + z * direction.z
+}

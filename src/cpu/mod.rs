@@ -1,0 +1,70 @@
+//! The reference: a twin of each shader, under the same name and on the same records.
+//!
+//! A twin owes the same output, not the same mechanics. The equations are explained once, in
+//! the shaders.
+
+mod broadphase;
+mod edit;
+mod engine;
+mod forces;
+mod math;
+mod narrowphase;
+mod solver;
+
+pub use engine::Cpu;
+pub use narrowphase::deepest_overlap;
+use rayon::prelude::*;
+
+use crate::step::buffers::Memory;
+use crate::step::passes::{Pass, Stage};
+use crate::step::records::Params;
+
+/// Runs one stage of a job that `memory` has been loaded with.
+pub fn run(stage: &Stage, memory: &mut Memory, params: &Params) {
+    if memory.status[0].halted != 0 {
+        return;
+    }
+    let rebuilding = memory.status[0].rebuild != 0;
+    match stage.pass {
+        Pass::Edit => edit::run(memory, params),
+        Pass::Bounds => broadphase::bounds::run(memory, params),
+        Pass::Pad => broadphase::pad::run(memory, params),
+        Pass::Strips | Pass::Sort | Pass::Sweep | Pass::Incidence | Pass::Commit if !rebuilding => {
+        }
+        Pass::Strips => broadphase::strips::run(memory, params),
+        Pass::Sort => broadphase::sort::run(memory),
+        Pass::Sweep => broadphase::sweep::run(memory, params),
+        Pass::Incidence => broadphase::incidence::run(memory, params),
+        Pass::Commit => broadphase::commit::run(memory),
+        Pass::Narrowphase => narrowphase::run(memory, params),
+        Pass::Adjacency => solver::adjacency::run(memory),
+        Pass::Water => forces::water::run(memory, params),
+        Pass::Mobility => solver::mobility::run(memory, params),
+        Pass::Prepare => solver::prepare::run(memory),
+        Pass::WarmStart => solver::warm_start::run(memory),
+        Pass::Accelerate => forces::accelerate::run(memory, params, &stage.call),
+        Pass::Contacts => solver::contacts::run(memory, params, &stage.call),
+        Pass::Gather => solver::gather::run(memory),
+        Pass::Integrate => solver::integrate::run(memory, params),
+        Pass::Aim => solver::aim::run(memory, params),
+        Pass::Bounce => solver::bounce::run(memory),
+        Pass::Remember => solver::remember::run(memory, params),
+        Pass::Finish => solver::finish::run(memory),
+    }
+}
+
+/// The least work that is worth handing to another thread.
+const GRAIN: usize = 256;
+
+/// A dispatch: calls `thread` with each index and item. No item depends on another, so the result
+/// does not depend on the number of threads.
+fn each<I>(items: I, thread: impl Fn(usize, I::Item) + Sync + Send)
+where
+    I: IntoParallelIterator<Iter: IndexedParallelIterator>,
+{
+    items.into_par_iter().with_min_len(GRAIN).enumerate().for_each(|(i, item)| thread(i, item));
+}
+
+fn has(flags: u32, any_of: u32) -> bool {
+    flags & any_of != 0
+}

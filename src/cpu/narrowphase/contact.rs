@@ -1,0 +1,56 @@
+use glam::{Mat3, Vec2, Vec3, Vec4, vec2, vec3, vec4};
+
+use crate::cpu::math::{FAR4, only};
+use crate::step::constants::FAR;
+
+/// Every point within `radius` of a box. Places are measured from body A's centre of mass.
+pub struct Solid {
+    pub center: Vec3,
+    pub axes: Mat3,
+    pub half: Vec3,
+    pub radius: f32,
+}
+
+/// Up to four points on A's surface, one in each lane.
+pub struct Contact {
+    /// From A to B.
+    pub normal: Vec3,
+    /// The points' x, y and z.
+    pub points: [Vec4; 3],
+    /// `FAR` where there is no point.
+    pub separation: Vec4,
+}
+
+impl Contact {
+    pub const NONE: Self = Self { normal: Vec3::Y, points: [Vec4::ZERO; 3], separation: FAR4 };
+
+    pub fn two_points(normal: Vec3, p: Vec3, q: Vec3, separation: Vec2) -> Self {
+        let points = [0, 1, 2].map(|k| vec4(p[k], q[k], 0.0, 0.0));
+        Self { normal, points, separation: vec4(separation.x, separation.y, FAR, FAR) }
+    }
+
+    pub fn one_point(normal: Vec3, p: Vec3, separation: f32) -> Self {
+        Self::two_points(normal, p, p, vec2(separation, FAR))
+    }
+
+    /// The same contact, seen from the other solid.
+    pub fn flipped(self) -> Self {
+        let gap = only(self.separation.cmplt(FAR4), self.separation);
+        let points = [0, 1, 2].map(|k| self.points[k] + self.normal[k] * gap);
+        Self { normal: -self.normal, points, ..self }
+    }
+}
+
+pub fn nearest_on_segments(a: Vec3, b: Vec3, offset: Vec3, reach: Vec2) -> Vec2 {
+    let within = |x: f32, most: f32| x.max(-most).min(most);
+    let (cosine, across) = (a.dot(b), a.cross(b));
+    let free = offset.cross(b).dot(across) / across.length_squared().max(1e-10);
+    let t = within(within(free, reach.x) * cosine - offset.dot(b), reach.y);
+    vec2(within(t * cosine + offset.dot(a), reach.x), t)
+}
+
+pub fn any_across(normal: Vec3) -> Vec3 {
+    let lean = vec3(0.8, 0.36, 0.48);
+    let toward = if lean.dot(normal).abs() > 0.9 { vec3(-0.6, 0.48, 0.64) } else { lean };
+    toward.reject_from_normalized(normal).normalize()
+}

@@ -1,0 +1,13 @@
+pub mod adjacency;
+pub mod aim;
+pub mod bounce;
+pub mod contacts;
+pub mod finish;
+pub mod gather;
+pub mod integrate;
+pub mod mobility;
+pub mod prepare;
+pub mod remember;
+mod rows;
+mod share;
+pub mod warm_start;

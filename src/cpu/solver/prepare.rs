@@ -1,0 +1,120 @@
+use glam::{Mat3A, Quat, Vec2, Vec3, Vec3A, Vec3Swizzles, Vec4, Vec4Swizzles, vec2, vec3a};
+
+use super::rows::{Rows, at_points};
+use super::share::share_of;
+use crate::cpu::math::{FAR4, off_diagonal_of, only, rotate, saturate, symmetric};
+use crate::cpu::{each, has};
+use crate::step::buffers::Memory;
+use crate::step::constants::*;
+use crate::step::records::{Collider, Constraint, Manifold, Mobility, Velocity};
+
+/// K's three blocks.
+struct Response {
+    press: Mat3A,
+    mixed: Mat3A,
+    grip: Mat3A,
+    scale: Vec2,
+}
+
+pub fn run(memory: &mut Memory) {
+    let Memory { solved, pairs, manifolds, colliders, mobilities, velocities, constraints, .. } =
+        memory;
+    each((&*solved, constraints), |_, (&pair, c)| {
+        let (m, pair) = (&manifolds[pair as usize], pairs[pair as usize]);
+        (c.normal, c.tangent, c.arm_a, c.arm_b) = (m.normal, m.tangent, m.arm_a, m.arm_b);
+        (c.body_a, c.body_b) = (pair.body_a, pair.body_b);
+        (c.u, c.v, c.separation) = (m.u, m.v, m.separation);
+        set_masses(c, &mobilities[pair.body_a as usize], &mobilities[pair.body_b as usize]);
+        set_surface(c, m, &colliders[pair.a as usize], &colliders[pair.b as usize], velocities);
+    });
+}
+
+fn response(c: &Constraint, arm: Vec3, body: &Mobility, other_mass: f32) -> Response {
+    let split = body.load as f32 / share_of(body.mass, other_mass) as f32;
+    let linear = Vec3A::from(body.inverse_mass * split);
+    let angular = symmetric(body.diagonal * split, body.off_diagonal * split);
+    let [arm, n, t] = [arm, c.normal, c.tangent].map(Vec3A::from);
+    let b = n.cross(t);
+    let press_turn = Mat3A::from_cols(arm.cross(n), t, b);
+    let grip_turn = Mat3A::from_cols(arm.cross(t), arm.cross(b), n);
+    let turned = angular * grip_turn;
+
+    let turn_scale = split * body.diagonal.max_element();
+    let mut k = Response {
+        press: press_turn.transpose() * (angular * press_turn),
+        mixed: press_turn.transpose() * turned,
+        grip: grip_turn.transpose() * turned,
+        scale: vec2(linear.max_element() + turn_scale * arm.length_squared(), turn_scale),
+    };
+    k.press.x_axis.x += (n * linear).dot(n);
+    k.mixed.x_axis.x += (n * linear).dot(t);
+    k.mixed.y_axis.x += (n * linear).dot(b);
+    k.grip.x_axis.x += (t * linear).dot(t);
+    k.grip.x_axis.y += (t * linear).dot(b);
+    k.grip.y_axis.y += (b * linear).dot(b);
+    k
+}
+
+fn set_masses(c: &mut Constraint, a: &Mobility, b: &Mobility) {
+    let (of_a, of_b) = (response(c, c.arm_a, a, b.mass), response(c, c.arm_b, b, a.mass));
+    let (press, mixed, grip) =
+        (of_a.press + of_b.press, of_a.mixed + of_b.mixed, of_a.grip + of_b.grip);
+    let least = 1e-6 * (of_a.scale + of_b.scale);
+
+    let present = only(c.separation.cmplt(FAR4), Vec4::ONE);
+    let column =
+        |k: usize| at_points(c.u, c.v, press * vec3a(1.0, c.v[k], -c.u[k])).abs() * present[k];
+    let sums: Vec4 = (0..4).map(column).sum();
+    c.point_mass = only(sums.cmpgt(Vec4::splat(least.x)), present / sums.max(Vec4::splat(1e-36)));
+
+    let mean = 0.5 * (grip.x_axis.x + grip.y_axis.y);
+    let skew = vec2(0.5 * (grip.x_axis.x - grip.y_axis.y), grip.x_axis.y) / mean.max(1e-36);
+    c.slide_mass = inverse_above(mean * (1.0 + skew.length()), least.x);
+    c.twist_mass = inverse_above(grip.z_axis.z, least.y);
+
+    (c.press_diagonal, c.press_off_diagonal) = (press.diagonal().into(), off_diagonal_of(&press));
+    [c.tangent_press, c.bitangent_press, c.twist_press] = [0, 1, 2].map(|k| mixed.col(k).into());
+    (c.tangent_twist, c.bitangent_twist) = grip.z_axis.xy().into();
+}
+
+fn inverse_above(k: f32, least: f32) -> f32 {
+    if k > least { 1.0 / k.max(1e-36) } else { 0.0 }
+}
+
+fn set_surface(
+    c: &mut Constraint,
+    m: &Manifold,
+    a: &Collider,
+    b: &Collider,
+    velocities: &[Velocity],
+) {
+    let grip = Rows::of(c).rates(c, velocities).grip;
+    let slip = grip.xy().length() + grip.z.abs() * (0.25 * (m.u.dot(m.u) + m.v.dot(m.v))).sqrt();
+    let sliding = saturate((slip - STICK_SPEED) / (SLIDE_SPEED - STICK_SPEED));
+
+    let mode = |shift: u32| (a.flags >> shift & 3).max(b.flags >> shift & 3);
+    let both = combine(friction_of(a, m.rotation_a, m), friction_of(b, m.rotation_b, m), mode(0));
+    (c.tangent_friction, c.bitangent_friction) =
+        (both.xz() + (both.yw() - both.xz()) * sliding).into();
+    c.bounciness =
+        combine(Vec4::splat(a.bounciness), Vec4::splat(b.bounciness), mode(BOUNCE_COMBINE_SHIFT)).x;
+}
+
+fn friction_of(collider: &Collider, rotation: Quat, m: &Manifold) -> Vec4 {
+    if !has(collider.flags, ANISOTROPIC) {
+        return collider.friction;
+    }
+    let grain = rotate(rotation, collider.friction_direction);
+    let (u, v) = (grain.dot(m.tangent), grain.dot(m.normal.cross(m.tangent)));
+    let (along, across) = (collider.friction.xyxy(), collider.friction.zwzw());
+    across + (along - across) * Vec4::new(u * u, u * u, v * v, v * v)
+}
+
+fn combine(a: Vec4, b: Vec4, mode: u32) -> Vec4 {
+    match mode {
+        COMBINE_MIN => a.min(b),
+        COMBINE_MULTIPLY => a * b,
+        COMBINE_MAX => a.max(b),
+        _ => 0.5 * (a + b),
+    }
+}

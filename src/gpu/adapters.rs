@@ -1,0 +1,64 @@
+//! Finds adapters and opens a device on one.
+
+use pollster::block_on;
+use wgpu::{Adapter, DeviceType};
+
+use super::Context;
+use crate::{Error, Result};
+
+pub const NO_ADAPTER: &str = "no GPU adapter was found. \
+    Install your GPU's Vulkan, Metal or DirectX 12 driver. With no GPU, \
+    install Mesa's software Vulkan (on Debian: `apt install mesa-vulkan-drivers libvulkan1`), or \
+    use the CPU backend.";
+
+/// The usable adapters, best first.
+pub fn adapters() -> Vec<Adapter> {
+    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+    // With no Vulkan driver wgpu would fall back to GL without a word.
+    descriptor.backends &= wgpu::Backends::PRIMARY;
+    let backends = descriptor.backends;
+    let mut found = block_on(wgpu::Instance::new(descriptor).enumerate_adapters(backends));
+    found.sort_by_key(|adapter| match adapter.get_info().device_type {
+        DeviceType::DiscreteGpu => 0,
+        DeviceType::IntegratedGpu => 1,
+        DeviceType::VirtualGpu | DeviceType::Other => 2,
+        DeviceType::Cpu => 3,
+    });
+    found
+}
+
+/// Opens the best adapter whose name holds `part`, in any letter case.
+pub fn open(part: &str) -> Result<Context> {
+    let found = adapters();
+    let names: Vec<String> = found.iter().map(|adapter| adapter.get_info().name).collect();
+    match names.iter().position(|name| name.to_lowercase().contains(&part.to_lowercase())) {
+        Some(index) => open_device(&found[index]),
+        None if found.is_empty() => Err(Error::NoAdapter(NO_ADAPTER.into())),
+        None => Err(Error::NoAdapter(format!(
+            "no adapter has `{part}` in its name. Found: {}",
+            names.join("; ")
+        ))),
+    }
+}
+
+/// Opens the best adapter, unless it is only software.
+pub fn open_hardware() -> Result<Option<Context>> {
+    let is_hardware = |adapter: &Adapter| adapter.get_info().device_type != DeviceType::Cpu;
+    adapters().into_iter().find(is_hardware).as_ref().map(open_device).transpose()
+}
+
+fn open_device(adapter: &Adapter) -> Result<Context> {
+    let offered = adapter.limits();
+    let descriptor = wgpu::DeviceDescriptor {
+        label: Some("flotsam"),
+        required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+        required_limits: wgpu::Limits {
+            max_buffer_size: offered.max_buffer_size,
+            max_storage_buffer_binding_size: offered.max_storage_buffer_binding_size,
+            ..wgpu::Limits::default()
+        },
+        ..Default::default()
+    };
+    let (device, queue) = block_on(adapter.request_device(&descriptor)).map_err(Error::device)?;
+    Ok(Context::new(device, queue))
+}

@@ -1,0 +1,115 @@
+//! How many records each buffer has room for, and how that grows.
+
+use crate::step::buffers::{Buffer, Extent, with_headroom};
+use crate::step::constants::{LEVELS, RADIX};
+use crate::step::engine::BATCH_SIZE;
+use crate::step::records::{Entry, Manifold, Pair, Params, Room, Status};
+use crate::{Error, Result};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub struct Capacity {
+    pub bodies: u32,
+    pub colliders: u32,
+    pub attractors: u32,
+    pub entries: u32,
+    pub pairs: u32,
+    pub hubs: u32,
+    /// Every feature that has been used.
+    features: u32,
+}
+
+impl Capacity {
+    /// Room for a job's bodies, and a guess at what they will need unless the user has made one.
+    pub fn fitting(
+        self,
+        params: &Params,
+        initial_contacts: Option<u32>,
+        largest_buffer: u64,
+    ) -> Self {
+        let colliders = params.collider_count;
+        let mut next = Self {
+            bodies: grown(self.bodies, params.body_count),
+            colliders: grown(self.colliders, colliders),
+            attractors: grown(self.attractors, params.attractor_count),
+            features: self.features | params.features,
+            ..self
+        };
+        if next.colliders != self.colliders {
+            let guess = |need: u32| {
+                initial_contacts
+                    .unwrap_or(with_headroom(need as usize) as u32)
+                    .min((largest_buffer / 16) as u32)
+            };
+            next.entries = self.entries.max(guess(3 * colliders));
+            next.pairs = self.pairs.max(guess(colliders).min(most_pairs(largest_buffer)));
+        }
+        next
+    }
+
+    /// Room for what a halted step asked for.
+    pub fn after(self, halted: &Status, largest_buffer: u64) -> Result<Self> {
+        let most = most_pairs(largest_buffer);
+        if halted.new_pair_count > most {
+            return Err(Error::too_many_pairs(most));
+        }
+        Ok(Self {
+            entries: grown(self.entries, halted.entry_count),
+            pairs: grown(self.pairs, halted.new_pair_count).min(most),
+            hubs: grown(self.hubs, halted.hub_count),
+            ..self
+        })
+    }
+
+    pub fn room(&self, largest_buffer: u64) -> Room {
+        Room {
+            entries: self.entries,
+            pairs: self.pairs,
+            hubs: self.hubs,
+            most_pairs: most_pairs(largest_buffer),
+        }
+    }
+
+    /// The bytes of every storage buffer: those of the shared table, then the GPU's own scratch.
+    pub fn sizes(&self) -> impl Iterator<Item = (&'static str, u64)> {
+        let [colliders, entries, pairs, hubs] =
+            [self.colliders, self.entries, self.pairs, self.hubs].map(u64::from);
+        let shared = Buffer::ALL.iter().map(|&buffer| {
+            (buffer.name(), self.records(buffer.extent()).max(1) * buffer.layout().size as u64)
+        });
+        shared.chain([
+            ("tallies", 4 * (colliders.max(5 * pairs) + 1)),
+            ("histograms", 4 * u64::from(RADIX * (RADIX + 1))),
+            ("levels", 4 * u64::from(LEVELS + 1)),
+            ("hubs", 4 * hubs.max(1)),
+            (
+                "spare",
+                (size_of::<Pair>() as u64 * pairs.max(1)).max(size_of::<Entry>() as u64 * entries),
+            ),
+        ])
+    }
+
+    fn records(&self, extent: Extent) -> u64 {
+        let (bodies, pairs) = (u64::from(self.bodies), u64::from(self.pairs));
+        match extent {
+            Extent::One => 1,
+            Extent::Bodies => bodies,
+            Extent::BodyEnds => bodies + 1,
+            Extent::BodiesWith(feature) => bodies * u64::from(self.features & feature != 0),
+            Extent::Colliders => self.colliders.into(),
+            Extent::Attractors => self.attractors.into(),
+            Extent::Batch => BATCH_SIZE as u64,
+            Extent::Entries => self.entries.into(),
+            Extent::NewPairs | Extent::Pairs | Extent::Constraints => pairs,
+            Extent::NewSides | Extent::Iterates | Extent::Adjacent => 2 * pairs,
+        }
+    }
+}
+
+fn most_pairs(largest_buffer: u64) -> u32 {
+    (largest_buffer / size_of::<Manifold>() as u64) as u32
+}
+
+/// Growing by a quarter at the least keeps a pile that slowly forms from redoing step after step.
+fn grown(room: u32, need: u32) -> u32 {
+    if need <= room { room } else { (with_headroom(need as usize) as u32).max(room + room / 4) }
+}

@@ -1,0 +1,17 @@
+//! Runs the WGSL passes through wgpu.
+
+mod adapters;
+mod capacity;
+mod context;
+mod engine;
+mod plan;
+mod recipes;
+mod shaders;
+mod storage;
+mod timing;
+
+pub use adapters::{NO_ADAPTER, adapters, open, open_hardware};
+pub use capacity::Capacity;
+pub use context::Context;
+pub use engine::Gpu;
+pub use shaders::{Shaders, Style};

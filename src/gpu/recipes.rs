@@ -1,0 +1,157 @@
+//! The kernels that make up each pass, and how many threads each gets.
+
+use super::context::KernelName;
+use super::shaders::SERIAL_WORKGROUP;
+use super::{Capacity, Style};
+use crate::step::constants::*;
+use crate::step::engine::BATCH_SIZE;
+use crate::step::passes::{Pass, Stage};
+use crate::step::records::{Call, Params};
+
+pub struct Launch {
+    pub kernel: KernelName,
+    pub threads: u32,
+    pub call: Call,
+    /// The buffers that `source` and `destination` stand for.
+    pub route: [&'static str; 2],
+}
+
+pub fn recipe(stage: &Stage, params: &Params, capacity: &Capacity, style: Style) -> Vec<Launch> {
+    let Capacity { bodies, colliders, entries, pairs, hubs, .. } = *capacity;
+    let mut r = Recipe { launches: Vec::new(), call: stage.call, route: [""; 2], style };
+    match stage.pass {
+        Pass::Edit => r.run("edit", "main", BATCH_SIZE as u32),
+        Pass::Bounds => r.run("broadphase/bounds", "main", colliders),
+        Pass::Pad => {
+            r.run("broadphase/pad", "check", colliders);
+            r.run("broadphase/pad", "pad", colliders);
+        }
+        Pass::Strips => {
+            r.run("broadphase/strips", "count", colliders);
+            r.scan(COLLIDER_LIST, colliders);
+            r.run("broadphase/strips", "write", colliders);
+        }
+        Pass::Sort => {
+            let digits = (LEVELS.ilog2() + params.bucket_bits + STRIP_LENGTH_BITS).div_ceil(8);
+            r.sort(ENTRY_LIST, entries, digits, ["unsorted", "spare"], "sorted");
+        }
+        Pass::Sweep => {
+            r.run("broadphase/sweep", "begin", colliders.max(LEVELS + 1));
+            r.run("broadphase/sweep", "along_strips", entries);
+            r.run("broadphase/sweep", "across_levels", colliders);
+            r.scan(COLLIDER_LIST, colliders);
+            r.run("broadphase/sweep", "group", pairs);
+            r.run("broadphase/sweep", "rank", pairs);
+        }
+        Pass::Incidence => {
+            let digits = bodies.max(1).ilog2() / 8 + 1;
+            let hops = if digits % 2 == 0 { ["sides", "spare"] } else { ["spare", "sides"] };
+            r.route = ["", hops[0]];
+            r.run("broadphase/incidence", "list", pairs);
+            r.sort(SIDE_LIST, 2 * pairs, digits, hops, "sides");
+            r.run("broadphase/incidence", "index", bodies + 1);
+            r.run("broadphase/incidence", "check_room", 1);
+        }
+        Pass::Commit => {
+            r.run("broadphase/commit", "stage", pairs);
+            r.run("broadphase/commit", "adopt", pairs);
+        }
+        Pass::Narrowphase => {
+            r.run("narrowphase/recycle", "main", pairs);
+            let classes = [
+                (HAS_ROUNDS, "narrowphase/round_round"),
+                (HAS_ROUNDS | HAS_BOXES, "narrowphase/box_round"),
+                (HAS_BOXES, "narrowphase/box_box"),
+            ];
+            for (_, file) in classes.into_iter().filter(|&(shapes, _)| params.has(shapes)) {
+                r.run(file, "main", pairs);
+            }
+        }
+        Pass::Adjacency => {
+            r.run("solver/adjacency", "count", pairs);
+            r.scan(LINK_LIST, 5 * pairs);
+            r.run("solver/adjacency", "write", pairs.max(bodies));
+        }
+        Pass::Water => r.run("forces/water", "main", bodies),
+        Pass::Mobility => r.run("solver/mobility", "main", bodies),
+        Pass::Prepare => r.run("solver/prepare", "main", pairs),
+        Pass::WarmStart => r.run("solver/warm_start", "main", pairs),
+        Pass::Accelerate => r.run("forces/accelerate", "main", bodies),
+        Pass::Contacts => r.run("solver/contacts", "main", pairs),
+        Pass::Gather => {
+            r.run("solver/gather", "main", bodies);
+            if hubs > 0 {
+                r.run("solver/gather", "hub", hubs * HUB_DEGREE);
+            }
+        }
+        Pass::Integrate => r.run("solver/integrate", "main", bodies),
+        Pass::Aim => r.run("solver/aim", "main", bodies.max(pairs)),
+        Pass::Bounce => r.run("solver/bounce", "main", pairs),
+        Pass::Remember => r.run("solver/remember", "main", pairs),
+        Pass::Finish => r.run("solver/finish", "main", bodies),
+    }
+    r.launches
+}
+
+struct Recipe {
+    launches: Vec<Launch>,
+    call: Call,
+    route: [&'static str; 2],
+    style: Style,
+}
+
+impl Recipe {
+    fn run(&mut self, file: &'static str, entry: &'static str, threads: u32) {
+        self.launches.push(Launch {
+            kernel: (file, entry),
+            threads: threads.max(1),
+            call: self.call,
+            route: self.route,
+        });
+    }
+
+    /// Cuts a list into pieces, and returns how many threads work on each.
+    fn cut(&mut self, list: u32, length: u32) -> u32 {
+        let (pieces, threads) = match self.style {
+            Style::Tiled => (length.div_ceil(4 * RADIX).clamp(1, RADIX), RADIX),
+            Style::Serial => (
+                (length / 4096)
+                    .clamp(2 * SERIAL_WORKGROUP, RADIX)
+                    .next_multiple_of(SERIAL_WORKGROUP),
+                1,
+            ),
+        };
+        self.call = Call { list, pieces, ..Call::default() };
+        threads
+    }
+
+    fn scan(&mut self, list: u32, length: u32) {
+        let file =
+            if self.style == Style::Tiled { "lists/scan_tiled" } else { "lists/scan_serial" };
+        let threads = self.cut(list, length) * self.call.pieces;
+        self.run(file, "total", threads);
+        self.run(file, "spread", threads);
+    }
+
+    /// The list starts in `hops[0]`, goes back and forth, and ends in `target`.
+    fn sort(
+        &mut self,
+        list: u32,
+        length: u32,
+        digits: u32,
+        hops: [&'static str; 2],
+        target: &'static str,
+    ) {
+        let file =
+            if self.style == Style::Tiled { "lists/sort_tiled" } else { "lists/sort_serial" };
+        let per_piece = self.cut(list, length);
+        for round in 0..digits {
+            let from = round as usize % 2;
+            self.call.round = round;
+            self.route = [hops[from], if round + 1 == digits { target } else { hops[1 - from] }];
+            self.run(file, "count", per_piece * self.call.pieces);
+            self.run(file, "offset", per_piece * RADIX);
+            self.run(file, "scatter", per_piece * self.call.pieces);
+        }
+    }
+}

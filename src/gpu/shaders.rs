@@ -1,0 +1,119 @@
+//! Puts a shader together from its file, its imports and what Rust defines.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use crate::step::constants;
+use crate::step::layout::Record;
+use crate::step::records::{self, Status};
+
+/// Dispatches that are too long for one dimension are folded into rows of this many workgroups.
+pub const ROW_GROUPS: u32 = 4096;
+pub const SERIAL_WORKGROUP: u32 = 16;
+
+macro_rules! files {
+    ($($name:literal)*) => { &[$(($name, include_str!(concat!("../../shaders/", $name, ".wgsl"))),)*] };
+}
+
+const FILES: &[(&str, &str)] = files! {
+    "edit"
+    "common/math" "common/prelude"
+    "lists/group_scan" "lists/pieces"
+    "lists/scan_serial" "lists/scan_tiled" "lists/sort_serial" "lists/sort_tiled"
+    "broadphase/bounds" "broadphase/commit" "broadphase/grid" "broadphase/incidence"
+    "broadphase/pad" "broadphase/strips" "broadphase/sweep"
+    "narrowphase/box_box" "narrowphase/box_round" "narrowphase/clip" "narrowphase/contact"
+    "narrowphase/manifold" "narrowphase/recycle" "narrowphase/round_round"
+    "forces/accelerate" "forces/displacement" "forces/water"
+    "solver/adjacency" "solver/aim" "solver/bounce" "solver/contacts" "solver/finish"
+    "solver/gather" "solver/integrate" "solver/mobility" "solver/prepare" "solver/remember"
+    "solver/rows" "solver/share" "solver/warm_start"
+};
+
+/// The shape of the sort and the scan. Both give the same output.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Style {
+    /// Whole workgroups share the work through barriers, which a real GPU needs.
+    Tiled,
+    /// No barriers, which are slow on a software adapter.
+    Serial,
+}
+
+impl Style {
+    pub fn workgroup(self) -> u32 {
+        match self {
+            Self::Tiled => 64,
+            Self::Serial => 256,
+        }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Shaders {
+    pub style: Style,
+    files: BTreeMap<&'static str, Cow<'static, str>>,
+}
+
+impl Shaders {
+    pub fn new(style: Style) -> Self {
+        Self { style, files: FILES.iter().map(|&(name, text)| (name, text.into())).collect() }
+    }
+
+    /// The files that hold kernels.
+    #[cfg(feature = "internals")]
+    pub fn roots(&self) -> impl Iterator<Item = &'static str> {
+        self.files.iter().filter(|(_, text)| text.contains("@compute")).map(|(&name, _)| name)
+    }
+
+    /// Replaces a piece of one file's text, so that a test can plant a fault.
+    #[cfg(feature = "internals")]
+    pub fn patch(mut self, file: &'static str, from: &str, to: &str) -> Self {
+        assert!(self.files[file].contains(from), "{file} does not hold `{from}`");
+        self.files.insert(file, self.files[file].replacen(from, to, 1).into());
+        self
+    }
+
+    /// The whole WGSL of one file.
+    pub fn compose(&self, file: &str) -> String {
+        let mut lines = Vec::new();
+        let mut included = Vec::new();
+        self.include("common/prelude", &mut included, &mut lines);
+        self.include(file, &mut included, &mut lines);
+
+        let mut text = self.definitions();
+        let mut bindings = 0..;
+        for line in lines {
+            if line.starts_with("var<storage") || line.starts_with("var<uniform") {
+                let _ = write!(text, "@group(0) @binding({}) ", bindings.next().unwrap_or(0));
+            }
+            text.extend([line, "\n"]);
+        }
+        text
+    }
+
+    fn include<'a>(&'a self, file: &'a str, included: &mut Vec<&'a str>, lines: &mut Vec<&'a str>) {
+        if included.contains(&file) {
+            return;
+        }
+        included.push(file);
+        for line in self.files[file].lines() {
+            match line.strip_prefix("#import ") {
+                Some(import) => self.include(import, included, lines),
+                None => lines.push(line),
+            }
+        }
+    }
+
+    fn definitions(&self) -> String {
+        let sizes = [
+            ("WORKGROUP", self.style.workgroup()),
+            ("SERIAL_WORKGROUP", SERIAL_WORKGROUP),
+            ("ROW_GROUPS", ROW_GROUPS),
+        ];
+        let mut text = constants::wgsl();
+        text.extend(sizes.map(|(name, value)| format!("const {name}: u32 = {value};\n")));
+        text.extend(records::layouts().map(|layout| layout.declare(layout.name, str::to_owned)));
+        text + &Status::LAYOUT.declare("AtomicStatus", |word| format!("atomic<{word}>"))
+    }
+}

@@ -1,0 +1,117 @@
+//! The buffers on the device.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use wgpu::BufferUsages as Usage;
+
+use super::{Capacity, Context};
+use crate::step::buffers::Buffer;
+use crate::step::engine::Counters;
+use crate::step::records::{Params, Room};
+use crate::{Error, Result};
+
+pub struct Storage {
+    context: Context,
+    buffers: BTreeMap<&'static str, wgpu::Buffer>,
+    capacity: Option<Capacity>,
+    pub counters: Counters,
+}
+
+impl Storage {
+    pub fn new(context: Context) -> Self {
+        let uniform = |(name, size): (&'static str, usize)| {
+            (name, context.buffer(name, size as u64, Usage::UNIFORM | Usage::COPY_DST))
+        };
+        let buffers =
+            [("params", size_of::<Params>()), ("room", size_of::<Room>())].map(uniform).into();
+        Self { context, buffers, capacity: None, counters: Counters::default() }
+    }
+
+    pub fn capacity(&self) -> Capacity {
+        self.capacity.unwrap_or_default()
+    }
+
+    /// The buffer that a shader means by `name`. Scratch that is never live at the same time shares
+    /// one buffer.
+    pub fn get(&self, name: &str) -> &wgpu::Buffer {
+        &self.buffers[match name.trim_start_matches("atomic_") {
+            "found" | "worklists" => "spare",
+            "grouped" => "sides",
+            "staged" => "constraints",
+            name => name,
+        }]
+    }
+
+    /// Grows the buffers and keeps what they hold. The copies are queued like any other work.
+    pub fn grow(&mut self, capacity: Capacity) -> Result<()> {
+        if self.capacity == Some(capacity) {
+            return Ok(());
+        }
+        let largest = self.context.largest_buffer();
+        if let Some((name, size)) = capacity.sizes().find(|&(_, size)| size > largest) {
+            let (need, have, adapter) = (size >> 20, largest >> 20, self.context.info().name);
+            return Err(Error::Limit(format!(
+                "this world needs {need} MiB for its {name}, but the limit for a buffer on {adapter} is {have} MiB"
+            )));
+        }
+        let mut encoder = self.context.encoder();
+        for (name, size) in capacity.sizes() {
+            if self.buffers.get(name).is_none_or(|old| old.size() < size) {
+                let uniform =
+                    if name == Buffer::Status.name() { Usage::UNIFORM } else { Usage::empty() };
+                let new = self.context.buffer(
+                    name,
+                    size,
+                    Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST | uniform,
+                );
+                self.counters.buffers_made += 1;
+                if let Some(old) = self.buffers.insert(name, new.clone()) {
+                    encoder.copy_buffer_to_buffer(&old, 0, &new, 0, old.size());
+                }
+            }
+        }
+        self.context.queue.submit([encoder.finish()]);
+        self.write("room", &[capacity.room(largest)]);
+        self.capacity = Some(capacity);
+        Ok(())
+    }
+
+    /// Overwrites the start of a buffer, after all the work that has been submitted.
+    pub fn write<T: bytemuck::Pod>(&mut self, name: &str, records: &[T]) {
+        if !records.is_empty() {
+            self.context.queue.write_buffer(self.get(name), 0, bytemuck::cast_slice(records));
+            self.counters.bytes_uploaded += size_of_val(records) as u64;
+        }
+    }
+
+    /// Waits for the device, then returns these ranges of records, joined.
+    pub fn read(&mut self, buffer: Buffer, ranges: &[Range<usize>]) -> Result<Vec<u32>> {
+        let bytes = |records: usize| (records * buffer.layout().size) as u64;
+        let total = bytes(ranges.iter().map(Range::len).sum());
+        if total == 0 {
+            return Ok(Vec::new());
+        }
+        let staging = self.context.staging_buffer(total);
+        let mut encoder = self.context.encoder();
+        let mut filled = 0;
+        for range in ranges {
+            encoder.copy_buffer_to_buffer(
+                self.get(buffer.name()),
+                bytes(range.start),
+                &staging,
+                filled,
+                bytes(range.len()),
+            );
+            filled += bytes(range.len());
+        }
+        self.counters.buffers_made += 1;
+        self.counters.bytes_read_back += total;
+        self.counters.waits += 1;
+        Ok(self.context.submit_and_fetch(encoder, staging).finish(&self.context)?.0)
+    }
+
+    pub fn sizes(&self) -> Vec<(&'static str, u64)> {
+        self.buffers.iter().map(|(&name, buffer)| (name, buffer.size())).collect()
+    }
+}

@@ -1,0 +1,37 @@
+//! Passes and records, for this crate's own tests and benches. Nothing here is promised to stay.
+
+pub use crate::step::{buffers, constants, engine, layout, passes, records};
+use crate::{Result, Settings, World};
+
+pub mod compare {
+    pub use crate::compare::*;
+}
+pub mod cpu {
+    pub use crate::cpu::*;
+}
+pub mod gpu {
+    pub use crate::gpu::*;
+}
+
+pub fn world_on(context: &gpu::Context, settings: Settings) -> Result<World> {
+    World::on_device(settings, context.clone())
+}
+
+pub fn engine_of(world: &mut World) -> &mut dyn engine::Engine {
+    world.engine()
+}
+
+/// The job that the next step would be, once all edits have been applied.
+pub fn next_step(world: &mut World) -> Result<engine::Job> {
+    world.next_step()
+}
+
+/// A copy of these buffers.
+pub fn download(world: &mut World, buffers: &[buffers::Buffer]) -> Result<buffers::Memory> {
+    world.download(buffers)
+}
+
+/// Settings under which the pair list is rebuilt in every step.
+pub fn never_keeping_pairs(settings: Settings) -> Settings {
+    Settings { keep_pairs: false, ..settings }
+}

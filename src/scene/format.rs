@@ -1,0 +1,130 @@
+//! The tables of a scene file, key by key. What is left out keeps the model's own default.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::values::{AxisSet, OrList, Rotation, Scale, ShapeName, Three, Vector, Word};
+use crate::{BodyKind, Combine, Falloff, Quality};
+
+pub const VERSION: u32 = 1;
+
+macro_rules! tables {
+    ($(struct $name:ident { $($key:ident: $type:ty,)* })*) => {$(
+        #[derive(Debug, Clone, Deserialize)]
+        #[serde(deny_unknown_fields, expecting = "a table")]
+        pub struct $name { $(pub $key: $type,)* }
+    )*};
+}
+
+/// Only the version, which is read first so that a newer file is refused for the right reason.
+#[derive(Deserialize)]
+pub struct Header {
+    pub version: Option<u32>,
+}
+
+tables! {
+    struct File {
+        version: Option<u32>,
+        world: Option<WorldTable>,
+        water: Option<WaterTable>,
+        materials: Option<BTreeMap<String, MaterialTable>>,
+        body: Option<Vec<BodyTable>>,
+    }
+
+    struct WorldTable {
+        gravity: Option<Vector>,
+        timestep: Option<f32>,
+        seconds: Option<f64>,
+        quality: Option<Word<Quality>>,
+        substeps: Option<u32>,
+        sweeps: Option<u32>,
+        sleep: Option<bool>,
+        bounce_threshold: Option<f32>,
+        recycle_contacts: Option<bool>,
+        initial_contacts: Option<u32>,
+        seed: Option<i64>,
+    }
+
+    struct WaterTable {
+        height: Option<f32>,
+        density: Option<f32>,
+        drag: Option<f32>,
+    }
+
+    struct MaterialTable {
+        static_friction: Option<f32>,
+        dynamic_friction: Option<f32>,
+        bounciness: Option<f32>,
+        friction_combine: Option<Word<Combine>>,
+        bounce_combine: Option<Word<Combine>>,
+        friction_direction2: Option<Vector>,
+        static_friction2: Option<f32>,
+        dynamic_friction2: Option<f32>,
+    }
+
+    struct BodyTable {
+        name: Option<String>,
+        kind: Option<Word<BodyKind>>,
+        position: Option<Vector>,
+        rotation: Option<Rotation>,
+        scale: Option<Scale>,
+        velocity: Option<Vector>,
+        angular_velocity: Option<Vector>,
+        mass: Option<f32>,
+        density: Option<f32>,
+        center_of_mass: Option<Vector>,
+        inertia: Option<Vector>,
+        inertia_rotation: Option<Rotation>,
+        drag: Option<f32>,
+        angular_drag: Option<f32>,
+        use_gravity: Option<bool>,
+        buoyancy: Option<bool>,
+        freeze_position: Option<AxisSet>,
+        freeze_rotation: Option<AxisSet>,
+        constant_force: Option<ConstantForceTable>,
+        attractor: Option<AttractorTable>,
+        collider: Option<OrList<ColliderTable, Vec<ColliderTable>>>,
+        repeat: Option<RepeatTable>,
+        shell: Option<ShellTable>,
+        grows: Option<AxisSet>,
+    }
+
+    struct ColliderTable {
+        shape: Word<ShapeName>,
+        size: Option<Vector>,
+        radius: Option<f32>,
+        height: Option<f32>,
+        center: Option<Vector>,
+        rotation: Option<Rotation>,
+        material: Option<String>,
+    }
+
+    struct ConstantForceTable {
+        force: Option<Vector>,
+        relative_force: Option<Vector>,
+        torque: Option<Vector>,
+        relative_torque: Option<Vector>,
+    }
+
+    struct AttractorTable {
+        constant: Option<f32>,
+        center: Option<Vector>,
+        falloff: Option<Word<Falloff>>,
+        range: Option<f32>,
+    }
+
+    struct RepeatTable {
+        grid: Three<u32>,
+        spacing: Vector,
+        jitter: Option<Vector>,
+        rotation_jitter: Option<Vector>,
+        taper: Option<bool>,
+    }
+
+    struct ShellTable {
+        count: u32,
+        radius: f32,
+        height: Option<f32>,
+    }
+}

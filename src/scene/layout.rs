@@ -1,0 +1,145 @@
+//! Where the copies of a repeated body go.
+
+use std::f64::consts::PI;
+
+use glam::{UVec3, Vec3, vec3};
+
+use super::values::from_degrees;
+use crate::{Axes, Body};
+
+#[derive(Debug, Clone, Copy)]
+pub enum Layout {
+    Single,
+    Grid(Grid),
+    /// Spread evenly over a sphere, each at some height above it and turned at random.
+    Shell {
+        count: u32,
+        radius: f32,
+        height: f32,
+    },
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Grid {
+    pub size: UVec3,
+    pub spacing: Vec3,
+    pub jitter: Vec3,
+    /// In degrees.
+    pub rotation_jitter: Vec3,
+    /// Each row along x is one shorter than the row under it, and half a place further in.
+    pub taper: bool,
+}
+
+impl Grid {
+    pub fn count(&self) -> u64 {
+        let [x, y, z] = self.size.to_array().map(u128::from);
+        let rows = y.min(x);
+        let slice = if self.taper { rows * (2 * x + 1 - rows) / 2 } else { x * y };
+        (slice * z).try_into().unwrap_or(u64::MAX)
+    }
+
+    fn places(self) -> impl Iterator<Item = Vec3> {
+        let inset = move |y: u32| y * u32::from(self.taper);
+        let row = move |y: u32, z: u32| {
+            (0..self.size.x - inset(y))
+                .map(move |x| vec3(x as f32 + 0.5 * inset(y) as f32, y as f32, z as f32))
+        };
+        let slice = move |z| {
+            (0..self.size.y)
+                .take_while(move |&y| inset(y) < self.size.x)
+                .flat_map(move |y| row(y, z))
+        };
+        (0..self.size.z).flat_map(slice)
+    }
+}
+
+/// One `[[body]]` table.
+#[derive(Debug, Clone)]
+pub struct Group {
+    pub name: String,
+    pub body: Body,
+    pub layout: Layout,
+    pub grows: Axes,
+    pub seed: u64,
+}
+
+impl Group {
+    pub fn count(&self) -> u64 {
+        match self.layout {
+            Layout::Single => 1,
+            Layout::Grid(grid) => grid.count(),
+            Layout::Shell { count, .. } => count.into(),
+        }
+    }
+
+    pub fn has_copy(&self, index: u64) -> bool {
+        !matches!(self.layout, Layout::Single) && index < self.count()
+    }
+
+    /// How far from the first copy's place any copy can be, on each axis.
+    pub fn reach(&self) -> Vec3 {
+        match self.layout {
+            Layout::Single => Vec3::ZERO,
+            Layout::Grid(grid) => (grid.size.as_vec3() * grid.spacing).abs() + grid.jitter,
+            Layout::Shell { radius, height, .. } => Vec3::splat(radius + height),
+        }
+    }
+
+    pub fn bodies(&self) -> Box<dyn Iterator<Item = (String, Body)> + '_> {
+        let mut random = Random(self.seed);
+        let copy = |(index, (offset, angles)): (usize, (Vec3, Vec3))| {
+            let body = self.body.clone().at(self.body.position + offset);
+            (
+                format!("{}[{index}]", self.name),
+                body.rotation(from_degrees(angles) * self.body.rotation),
+            )
+        };
+        match self.layout {
+            Layout::Single => Box::new(std::iter::once((self.name.clone(), self.body.clone()))),
+            Layout::Grid(grid) => {
+                let pose = move |place: Vec3| {
+                    (
+                        place * grid.spacing + random.within(grid.jitter),
+                        random.within(grid.rotation_jitter),
+                    )
+                };
+                Box::new(grid.places().map(pose).enumerate().map(copy))
+            }
+            Layout::Shell { count, radius, height } => {
+                let pose = move |index| {
+                    let distance = radius + 0.5 * height * (1.0 + random.signed());
+                    (fibonacci_point(index, count) * distance, random.within(Vec3::splat(180.0)))
+                };
+                Box::new((0..count).map(pose).enumerate().map(copy))
+            }
+        }
+    }
+}
+
+fn fibonacci_point(index: u32, count: u32) -> Vec3 {
+    let y = 1.0 - (2.0 * f64::from(index) + 1.0) / f64::from(count);
+    let (sin, cos) = (f64::from(index) * PI * (3.0 - 5.0_f64.sqrt())).sin_cos();
+    let ring = (1.0 - y * y).sqrt();
+    vec3((ring * cos) as f32, y as f32, (ring * sin) as f32)
+}
+
+/// SplitMix64 (Steele, Lea and Flood 2014). It is our own so that a seed means the same for good.
+pub struct Random(pub u64);
+
+impl Random {
+    pub fn bits(&mut self) -> u64 {
+        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let z = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+        z ^ z >> 31
+    }
+
+    /// From −1 to 1.
+    pub fn signed(&mut self) -> f32 {
+        (self.bits() >> 40) as f32 / (1 << 23) as f32 - 1.0
+    }
+
+    fn within(&mut self, most: Vec3) -> Vec3 {
+        vec3(self.signed(), self.signed(), self.signed()) * most
+    }
+}

@@ -1,0 +1,180 @@
+//! The kinds of value that scene files use: vectors, rotations, fixed words and lists.
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use glam::{EulerRot, Quat, Vec3};
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{self, IntoDeserializer};
+use serde::{Deserialize, Deserializer};
+
+use crate::{Axes, BodyKind, Combine, Falloff, Quality};
+
+/// Exactly three. A plain array would let a fourth pass unseen.
+#[derive(Debug, Clone, Copy, Default, Deserialize)]
+#[serde(try_from = "Vec<T>")]
+pub struct Three<T>(pub [T; 3]);
+
+impl<T> TryFrom<Vec<T>> for Three<T> {
+    type Error = String;
+
+    fn try_from(parts: Vec<T>) -> Result<Self, String> {
+        parts
+            .try_into()
+            .map(Self)
+            .map_err(|parts: Vec<T>| format!("needs 3 numbers, but has {}", parts.len()))
+    }
+}
+
+pub type Vector = Three<f32>;
+
+impl From<Vector> for Vec3 {
+    fn from(vector: Vector) -> Self {
+        vector.0.into()
+    }
+}
+
+/// Degrees about the fixed axes, Z first, then X, then Y; or a quaternion.
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(try_from = "Vec<f32>")]
+pub struct Rotation(Quat);
+
+impl TryFrom<Vec<f32>> for Rotation {
+    type Error = String;
+
+    fn try_from(parts: Vec<f32>) -> Result<Self, String> {
+        match parts[..] {
+            [x, y, z] => Ok(Self(from_degrees(Vec3::new(x, y, z)))),
+            [x, y, z, w] => Ok(Self(Quat::from_xyzw(x, y, z, w))),
+            _ => {
+                Err(format!("needs 3 angles or a quaternion's 4 numbers, but has {}", parts.len()))
+            }
+        }
+    }
+}
+
+impl From<Rotation> for Quat {
+    fn from(rotation: Rotation) -> Self {
+        rotation.0
+    }
+}
+
+pub fn from_degrees(angles: Vec3) -> Quat {
+    let radians = angles.map(f32::to_radians);
+    Quat::from_euler(EulerRot::YXZ, radians.y, radians.x, radians.z)
+}
+
+/// One value, or a list.
+#[derive(Debug, Clone)]
+pub enum OrList<One, List> {
+    One(One),
+    List(List),
+}
+
+pub type Scale = OrList<f32, Vector>;
+pub type AxisSet = OrList<bool, Vec<Word<Axes>>>;
+
+impl From<Scale> for Vec3 {
+    fn from(scale: Scale) -> Self {
+        match scale {
+            OrList::One(scale) => Self::splat(scale),
+            OrList::List(scale) => scale.into(),
+        }
+    }
+}
+
+impl From<AxisSet> for Axes {
+    fn from(axes: AxisSet) -> Self {
+        match axes {
+            OrList::One(true) => Self::ALL,
+            OrList::One(false) => Self::NONE,
+            OrList::List(axes) => axes.iter().fold(Self::NONE, |all, axis| all | axis.0),
+        }
+    }
+}
+
+impl<T> OrList<T, Vec<T>> {
+    pub fn as_slice(&self) -> &[T] {
+        match self {
+            Self::One(one) => std::slice::from_ref(one),
+            Self::List(list) => list,
+        }
+    }
+}
+
+// An untagged enum would lose the place of an error inside it.
+impl<'de, One: Deserialize<'de>, List: Deserialize<'de>> Deserialize<'de> for OrList<One, List> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(OrListVisitor(PhantomData))
+    }
+}
+
+struct OrListVisitor<One, List>(PhantomData<(One, List)>);
+
+macro_rules! visit_one {
+    ($($method:ident: $type:ty),*) => {
+        $(fn $method<E: de::Error>(self, value: $type) -> Result<Self::Value, E> {
+            One::deserialize(value.into_deserializer()).map(OrList::One)
+        })*
+    };
+}
+
+impl<'de, One: Deserialize<'de>, List: Deserialize<'de>> de::Visitor<'de>
+    for OrListVisitor<One, List>
+{
+    type Value = OrList<One, List>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("one value or a list")
+    }
+
+    visit_one!(visit_bool: bool, visit_i64: i64, visit_f64: f64, visit_str: &str);
+
+    fn visit_map<A: de::MapAccess<'de>>(self, map: A) -> Result<Self::Value, A::Error> {
+        One::deserialize(MapAccessDeserializer::new(map)).map(OrList::One)
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(self, list: A) -> Result<Self::Value, A::Error> {
+        List::deserialize(SeqAccessDeserializer::new(list)).map(OrList::List)
+    }
+}
+
+/// A fixed word, in any letter case.
+#[derive(Debug, Clone, Copy)]
+pub struct Word<T>(pub T);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ShapeName {
+    Box,
+    Sphere,
+    Capsule,
+}
+
+macro_rules! words {
+    ($($type:ident { $($word:literal => $value:ident),* })*) => {$(
+        impl<'de> Deserialize<'de> for Word<$type> {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let word = String::deserialize(deserializer)?;
+                match word.to_lowercase().as_str() {
+                    $($word => Ok(Self($type::$value)),)*
+                    _ => Err(de::Error::unknown_variant(&word, &[$($word),*])),
+                }
+            }
+        }
+
+        impl From<Word<$type>> for $type {
+            fn from(word: Word<$type>) -> Self {
+                word.0
+            }
+        }
+    )*};
+}
+
+words! {
+    Axes { "x" => X, "y" => Y, "z" => Z }
+    BodyKind { "dynamic" => Dynamic, "kinematic" => Kinematic, "static" => Static }
+    Combine { "average" => Average, "min" => Min, "multiply" => Multiply, "max" => Max }
+    Falloff { "inverse_square" => InverseSquare, "constant" => Constant }
+    Quality { "default" => Default, "high" => High }
+    ShapeName { "box" => Box, "sphere" => Sphere, "capsule" => Capsule }
+}

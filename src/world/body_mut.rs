@@ -1,0 +1,185 @@
+use glam::{Quat, Vec3, Vec4};
+
+use super::population::{BodyHandle, ColliderHandle, Population};
+use crate::model::limits::{self, Range};
+use crate::model::{Attractor, Axes, Body, BodyKind, Collider, ConstantForce};
+use crate::step::constants::*;
+use crate::{Error, Result};
+
+/// A body of a running world, from [`World::body`](crate::World::body).
+///
+/// Each setter means what the [`Body`] builder of that name does. One that fails changes nothing.
+pub struct BodyMut<'a> {
+    population: &'a mut Population,
+    handle: BodyHandle,
+    slot: u32,
+}
+
+impl<'a> BodyMut<'a> {
+    pub(super) fn new(population: &'a mut Population, handle: BodyHandle) -> Result<Self> {
+        Ok(Self { slot: population.slot_of(handle)?, population, handle })
+    }
+
+    /// Puts its origin here at once, without passing through what lies between.
+    pub fn set_position(&mut self, position: impl Into<Vec3>) -> Result<&mut Self> {
+        self.set_vector(SET_POSITION, "position", position.into(), limits::COORDINATE)
+    }
+
+    /// Turns it about its origin at once.
+    pub fn set_rotation(&mut self, rotation: Quat) -> Result<&mut Self> {
+        limits::rotation("rotation", rotation).map_err(|error| error.of(self.handle))?;
+        self.population.edits.push(
+            self.slot,
+            SET_ROTATION,
+            rotation.normalize().into(),
+            Vec4::ZERO,
+        );
+        Ok(self)
+    }
+
+    /// Sets the velocity of its centre of mass.
+    pub fn set_velocity(&mut self, velocity: impl Into<Vec3>) -> Result<&mut Self> {
+        self.set_vector(SET_VELOCITY, "velocity", velocity.into(), limits::SPEED)
+    }
+
+    /// Sets its spin, in world axes.
+    pub fn set_angular_velocity(&mut self, spin: impl Into<Vec3>) -> Result<&mut Self> {
+        self.set_vector(SET_ANGULAR_VELOCITY, "angular_velocity", spin.into(), limits::SPEED)
+    }
+
+    /// Changes what moves it.
+    pub fn set_kind(&mut self, kind: BodyKind) -> Result<&mut Self> {
+        self.change(|body| Body { kind, ..body })
+    }
+
+    /// See [`Body::scale`].
+    pub fn set_scale(&mut self, scale: impl Into<Vec3>) -> Result<&mut Self> {
+        self.change(|body| body.scale(scale))
+    }
+
+    /// See [`Body::mass`].
+    pub fn set_mass(&mut self, mass: f32) -> Result<&mut Self> {
+        self.change(|body| body.mass(mass))
+    }
+
+    /// See [`Body::density`].
+    pub fn set_density(&mut self, density: f32) -> Result<&mut Self> {
+        self.change(|body| body.density(density))
+    }
+
+    /// See [`Body::center_of_mass`]. `None` goes back to the one that its colliders give.
+    pub fn set_center_of_mass(&mut self, center_of_mass: Option<Vec3>) -> Result<&mut Self> {
+        self.change(|body| Body { center_of_mass, ..body })
+    }
+
+    /// See [`Body::inertia`]. `None` goes back to the one that its colliders give.
+    pub fn set_inertia(&mut self, inertia: Option<(Vec3, Quat)>) -> Result<&mut Self> {
+        self.change(|body| Body { inertia, ..body })
+    }
+
+    /// See [`Body::drag`].
+    pub fn set_drag(&mut self, drag: f32) -> Result<&mut Self> {
+        self.change(|body| body.drag(drag))
+    }
+
+    /// See [`Body::angular_drag`].
+    pub fn set_angular_drag(&mut self, angular_drag: f32) -> Result<&mut Self> {
+        self.change(|body| body.angular_drag(angular_drag))
+    }
+
+    /// See [`Body::use_gravity`].
+    pub fn set_use_gravity(&mut self, use_gravity: bool) -> Result<&mut Self> {
+        self.change(|body| body.use_gravity(use_gravity))
+    }
+
+    /// See [`Body::buoyancy`].
+    pub fn set_buoyancy(&mut self, buoyancy: bool) -> Result<&mut Self> {
+        self.change(|body| body.buoyancy(buoyancy))
+    }
+
+    /// See [`Body::freeze_position`].
+    pub fn set_freeze_position(&mut self, axes: Axes) -> Result<&mut Self> {
+        self.change(|body| body.freeze_position(axes))
+    }
+
+    /// See [`Body::freeze_rotation`].
+    pub fn set_freeze_rotation(&mut self, axes: Axes) -> Result<&mut Self> {
+        self.change(|body| body.freeze_rotation(axes))
+    }
+
+    /// See [`Body::layer`].
+    pub fn set_layer(&mut self, layer: u32) -> Result<&mut Self> {
+        self.change(|body| body.layer(layer))
+    }
+
+    /// See [`Body::constant_force`].
+    pub fn set_constant_force(&mut self, constant_force: ConstantForce) -> Result<&mut Self> {
+        self.change(|body| body.constant_force(constant_force))
+    }
+
+    /// Makes it pull other bodies, or with `None` stop.
+    pub fn set_attractor(&mut self, attractor: Option<Attractor>) -> Result<&mut Self> {
+        self.change(|body| Body { attractor, ..body })
+    }
+
+    /// Its colliders, in the order in which they were added.
+    pub fn colliders(&self) -> Vec<ColliderHandle> {
+        self.population.colliders_of(self.slot).collect()
+    }
+
+    /// Adds a collider. The centre of mass and the inertia follow.
+    pub fn add_collider(&mut self, collider: Collider) -> Result<ColliderHandle> {
+        self.change(|body| body.collider(collider))?;
+        Ok(self.population.colliders_of(self.slot).last().expect("one was just added"))
+    }
+
+    /// Replaces one of its colliders, which keeps its handle.
+    pub fn set_collider(
+        &mut self,
+        handle: ColliderHandle,
+        collider: Collider,
+    ) -> Result<&mut Self> {
+        let index = self.index_of(handle)?;
+        self.change(|mut body| {
+            body.colliders[index] = collider;
+            body
+        })
+    }
+
+    /// Removes one of its colliders.
+    pub fn remove_collider(&mut self, handle: ColliderHandle) -> Result<&mut Self> {
+        let index = self.index_of(handle)?;
+        let mut body = self.population.description(self.slot).clone();
+        let _ = body.colliders.remove(index);
+        body.check().map_err(|error| error.of(self.handle))?;
+        self.population.move_collider_to_end(self.slot, index);
+        self.population.describe(self.slot, body);
+        Ok(self)
+    }
+
+    fn index_of(&self, collider: ColliderHandle) -> Result<usize> {
+        let index = self.population.colliders_of(self.slot).position(|own| own == collider);
+        index.ok_or_else(|| Error::StaleHandle(format!("{collider} of {}", self.handle)))
+    }
+
+    fn change(&mut self, change: impl FnOnce(Body) -> Body) -> Result<&mut Self> {
+        let body = change(self.population.description(self.slot).clone());
+        body.check().map_err(|error| error.of(self.handle))?;
+        if body != *self.population.description(self.slot) {
+            self.population.describe(self.slot, body);
+        }
+        Ok(self)
+    }
+
+    fn set_vector(
+        &mut self,
+        kind: u32,
+        key: &'static str,
+        value: Vec3,
+        range: Range,
+    ) -> Result<&mut Self> {
+        limits::vector(key, value, range).map_err(|error| error.of(self.handle))?;
+        self.population.edits.push(self.slot, kind, value.extend(0.0), Vec4::ZERO);
+        Ok(self)
+    }
+}

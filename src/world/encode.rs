@@ -1,0 +1,118 @@
+//! From what users describe to the records in the buffers.
+
+use glam::{Vec3, Vec4, vec4};
+
+use super::population::Population;
+use crate::model::{self, Axes, BodyKind, Falloff, MassProperties, RoundedBox, Settings};
+use crate::step::constants::*;
+use crate::step::records::{Attractor, Body, Collider, Params};
+
+/// The contact stiffness κ over (1 + 1/N). Past 2/3 columns go unstable.
+const STIFFNESS: f32 = 0.56;
+/// A strip's width in typical colliders.
+const STRIP_WIDTH: f32 = 2.5;
+/// Past this many colliders the sort gets a fourth digit, so that strips seldom share a bucket.
+const MANY_COLLIDERS: u32 = 150_000;
+
+pub fn params(settings: &Settings, population: &Population) -> Params {
+    let substep = settings.timestep / settings.substeps as f32;
+    let sweeps = settings.sweeps as f32;
+    let stiffness = STIFFNESS * (1.0 + 1.0 / sweeps);
+    let strip_width = STRIP_WIDTH * population.census.typical_width().max(MARGIN);
+    let water = settings.water.unwrap_or(model::Water::at(0.0));
+    let switches = [
+        (settings.water.is_some(), HAS_WATER),
+        (settings.recycle_contacts, RECYCLES),
+        (settings.keep_pairs, KEEPS_PAIRS),
+    ];
+    Params {
+        gravity: settings.gravity,
+        timestep: settings.timestep,
+        substep,
+        substeps: settings.substeps,
+        sweeps: settings.sweeps,
+        softness: PUSH_OUT_RATE * substep / (stiffness * sweeps * sweeps),
+        bounce_threshold: settings.bounce_threshold,
+        water_height: water.height,
+        water_density: water.density,
+        water_drag: water.drag,
+        features: population.features() | flags(switches),
+        body_count: population.body_extent(),
+        collider_count: population.collider_extent(),
+        attractor_count: population.attractor_count(),
+        quanta_per_metre: (1 << STRIP_WIDTH_BITS) as f32 / strip_width,
+        bucket_bits: if population.collider_extent() > MANY_COLLIDERS { 20 } else { 12 },
+        most_padding: 2.0 * PADDING * strip_width,
+        ..Params::default()
+    }
+}
+
+pub fn body(body: &model::Body, mass: &MassProperties, first_collider: u32) -> Body {
+    let uneven = mass.moments.max_element() > 1.0001 * mass.moments.min_element();
+    let switches = [
+        (body.kind == BodyKind::Dynamic, DYNAMIC),
+        (body.kind == BodyKind::Kinematic, KINEMATIC),
+        (body.use_gravity, USES_GRAVITY),
+        (body.buoyancy, FLOATS),
+        (uneven && body.freeze_rotation == Axes::NONE, TUMBLES),
+    ];
+    let reach = |solid: RoundedBox| solid.center.distance(mass.center) + solid.bounding_radius();
+    Body {
+        center: mass.center,
+        mass: mass.mass,
+        inverse_moments: mass.moments.recip(),
+        flags: flags(switches)
+            | body.freeze_position.0 << FROZEN_POSITION_SHIFT
+            | body.freeze_rotation.0 << FROZEN_ROTATION_SHIFT
+            | body.layer << LAYER_SHIFT,
+        principal_axes: mass.axes,
+        drag: body.drag.min(FAR),
+        angular_drag: body.angular_drag.min(FAR),
+        radius: body.solids().map(reach).fold(0.0, f32::max),
+        thickness: body.solids().map(|solid| solid.thickness()).fold(FAR, f32::min),
+        volume: mass.volume,
+        first_collider,
+        ..Body::default()
+    }
+}
+
+pub fn collider(collider: &model::Collider, scale: Vec3, body: u32, next: u32) -> Collider {
+    let (solid, m) = (collider.solid(scale), &collider.material);
+    let grain = m.friction_direction2.try_normalize();
+    let across = vec4(m.static_friction, m.dynamic_friction, m.static_friction, m.dynamic_friction);
+    let along = Vec4::new(m.static_friction2, m.dynamic_friction2, across.z, across.w);
+    Collider {
+        center: solid.center,
+        body,
+        rotation: solid.rotation,
+        half: solid.half,
+        radius: solid.radius,
+        friction: if grain.is_some() { along } else { across },
+        friction_direction: solid.rotation * grain.unwrap_or_default(),
+        bounciness: m.bounciness,
+        flags: m.friction_combine as u32
+            | (m.bounce_combine as u32) << BOUNCE_COMBINE_SHIFT
+            | flags([(grain.is_some(), ANISOTROPIC)]),
+        next,
+        bounding_radius: solid.bounding_radius(),
+        ..Collider::default()
+    }
+}
+
+pub fn attractor(
+    attractor: &model::Attractor,
+    scale: Vec3,
+    mass: &MassProperties,
+    body: u32,
+) -> Attractor {
+    let (constant, inverse_square) = match attractor.falloff {
+        Falloff::Constant => (attractor.constant, 0.0),
+        Falloff::InverseSquare => (0.0, attractor.constant * mass.mass),
+    };
+    let (offset, range) = (attractor.center * scale - mass.center, attractor.range.min(FAR));
+    Attractor { offset, body, constant, inverse_square, range, _pad: 0 }
+}
+
+fn flags<const N: usize>(switches: [(bool, u32); N]) -> u32 {
+    switches.iter().filter(|(on, _)| *on).map(|(_, flag)| flag).sum()
+}

@@ -1,0 +1,171 @@
+//! The world: handles, queued edits and stepping.
+
+mod backend;
+mod body_mut;
+mod census;
+mod edits;
+mod encode;
+mod population;
+mod reading;
+mod slots;
+mod summary;
+
+pub use backend::Backend;
+pub use body_mut::BodyMut;
+pub use population::{BodyHandle, ColliderHandle};
+pub use summary::Summary;
+
+use self::population::Population;
+use crate::gpu::{Context, Gpu};
+use crate::model::limits::MAX_BODIES;
+use crate::step::engine::{BackendInfo, Engine, Job, Work};
+use crate::step::records::Params;
+use crate::{Body, BodyKind, Error, Result, Settings};
+
+/// Bodies, and the backend that simulates them.
+///
+/// Edits and steps are queued and return at once. A read waits for them, so it sees them all.
+pub struct World {
+    settings: Settings,
+    engine: Box<dyn Engine>,
+    population: Population,
+    steps: u64,
+}
+
+impl World {
+    /// An empty world.
+    pub fn new(settings: Settings, backend: Backend) -> Result<Self> {
+        settings.check()?;
+        let engine = backend.open(&settings)?;
+        Self::with_engine(settings, engine)
+    }
+
+    pub(crate) fn on_device(settings: Settings, context: Context) -> Result<Self> {
+        let engine = Gpu::new(context, settings.initial_contacts)?;
+        Self::with_engine(settings, Box::new(engine))
+    }
+
+    pub(crate) fn with_engine(settings: Settings, engine: Box<dyn Engine>) -> Result<Self> {
+        settings.check()?;
+        Ok(Self { settings, engine, population: Population::new(), steps: 0 })
+    }
+
+    /// Which backend runs this world.
+    pub fn backend(&self) -> BackendInfo {
+        self.engine.info()
+    }
+
+    /// What holds for the whole world.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Changes the settings from the next step on.
+    pub fn set_settings(&mut self, settings: Settings) -> Result<()> {
+        settings.check()?;
+        self.settings = settings;
+        Ok(())
+    }
+
+    /// Adds a body.
+    pub fn add(&mut self, body: Body) -> Result<BodyHandle> {
+        self.check_room(1)?;
+        body.check().map_err(|error| error.of("the new body"))?;
+        Ok(self.population.add(body))
+    }
+
+    /// Adds all of these bodies, or none if any is invalid.
+    pub fn add_all(&mut self, bodies: impl IntoIterator<Item = Body>) -> Result<Vec<BodyHandle>> {
+        let bodies: Vec<Body> = bodies.into_iter().take(MAX_BODIES + 1).collect();
+        self.check_room(bodies.len())?;
+        for (index, body) in bodies.iter().enumerate() {
+            body.check().map_err(|error| error.of(format_args!("new body {index}")))?;
+        }
+        Ok(bodies.into_iter().map(|body| self.population.add(body)).collect())
+    }
+
+    /// Removes a body and its colliders.
+    pub fn remove(&mut self, body: BodyHandle) -> Result<()> {
+        self.remove_all(&[body])
+    }
+
+    /// Removes all of these bodies, or none if any handle is stale.
+    pub fn remove_all(&mut self, bodies: &[BodyHandle]) -> Result<()> {
+        bodies.iter().try_for_each(|&body| self.population.slot_of(body).map(drop))?;
+        for &body in bodies {
+            self.population.remove(body);
+        }
+        Ok(())
+    }
+
+    /// Whether the handle names a body of this world.
+    pub fn contains(&self, body: BodyHandle) -> bool {
+        self.population.slot_of(body).is_ok()
+    }
+
+    /// What moves a body.
+    pub fn kind(&self, body: BodyHandle) -> Result<BodyKind> {
+        Ok(self.population.description(self.population.slot_of(body)?).kind)
+    }
+
+    /// Every body, static ones too.
+    pub fn bodies(&self) -> impl Iterator<Item = BodyHandle> {
+        self.population.handles()
+    }
+
+    /// A body, to change.
+    pub fn body(&mut self, body: BodyHandle) -> Result<BodyMut<'_>> {
+        BodyMut::new(&mut self.population, body)
+    }
+
+    /// Queues one step. It returns once the step four before it is done.
+    pub fn step(&mut self) -> Result<()> {
+        let job = self.next_step()?;
+        self.engine.submit(job)?;
+        self.population.free_slots();
+        self.steps += 1;
+        Ok(())
+    }
+
+    /// How many steps have been queued.
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    /// Uploads the bodies and compiles the shaders now, so that the first step is not slow.
+    pub fn warm_up(&mut self) -> Result<()> {
+        let job = self.next_step()?;
+        self.engine.prepare(&job)
+    }
+
+    /// Returns when every queued step is done.
+    pub fn wait(&mut self) -> Result<()> {
+        self.engine.wait()
+    }
+
+    pub(crate) fn engine(&mut self) -> &mut dyn Engine {
+        self.engine.as_mut()
+    }
+
+    pub(crate) fn next_step(&mut self) -> Result<Job> {
+        let params = self.flush()?;
+        Ok(Job { params, work: Work::Step { attractors: self.population.attractors() } })
+    }
+
+    /// Hands the queued edits to the backend.
+    fn flush(&mut self) -> Result<Params> {
+        let params = encode::params(&self.settings, &self.population);
+        for batch in self.population.edits.take_batches() {
+            let params = Params { edit_count: batch.edits.len() as u32, ..params };
+            self.engine.submit(Job { params, work: Work::Edit(batch) })?;
+        }
+        Ok(params)
+    }
+
+    fn check_room(&self, more: usize) -> Result<()> {
+        if self.population.len() + more > MAX_BODIES {
+            return Err(Error::Limit(format!("the limit for a world is {MAX_BODIES} bodies")));
+        }
+        Ok(())
+    }
+}

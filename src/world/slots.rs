@@ -1,0 +1,82 @@
+//! Generational slots, whose indices are the records' places in the buffers.
+
+use std::ops::{Index, IndexMut};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Key {
+    pub slot: u32,
+    generation: u32,
+}
+
+pub struct Slots<T> {
+    items: Vec<(u32, Option<T>)>,
+    free: Vec<u32>,
+    /// Not handed out until a step has dropped the contacts of what was in them.
+    vacated: Vec<u32>,
+}
+
+impl<T> Slots<T> {
+    pub fn new() -> Self {
+        Self { items: Vec::new(), free: Vec::new(), vacated: Vec::new() }
+    }
+
+    /// One past the highest slot that has ever been used.
+    pub fn extent(&self) -> u32 {
+        self.items.len() as u32
+    }
+
+    pub fn len(&self) -> usize {
+        self.items.len() - self.free.len() - self.vacated.len()
+    }
+
+    pub fn insert(&mut self, item: T) -> Key {
+        let slot = self.free.pop().unwrap_or_else(|| {
+            self.items.push((0, None));
+            self.extent() - 1
+        });
+        self.items[slot as usize].1 = Some(item);
+        self.key_of(slot)
+    }
+
+    pub fn remove(&mut self, key: Key) -> Option<T> {
+        self.get(key)?;
+        let (generation, item) = &mut self.items[key.slot as usize];
+        *generation = generation.wrapping_add(1);
+        self.vacated.push(key.slot);
+        item.take()
+    }
+
+    pub fn free_vacated(&mut self) {
+        self.free.append(&mut self.vacated);
+    }
+
+    pub fn get(&self, key: Key) -> Option<&T> {
+        self.items
+            .get(key.slot as usize)
+            .filter(|(generation, _)| *generation == key.generation)?
+            .1
+            .as_ref()
+    }
+
+    pub fn key_of(&self, slot: u32) -> Key {
+        Key { slot, generation: self.items[slot as usize].0 }
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = Key> {
+        (0..self.extent()).map(|slot| self.key_of(slot)).filter(|&key| self.get(key).is_some())
+    }
+}
+
+impl<T> Index<u32> for Slots<T> {
+    type Output = T;
+
+    fn index(&self, slot: u32) -> &T {
+        self.items[slot as usize].1.as_ref().expect("the slot was checked")
+    }
+}
+
+impl<T> IndexMut<u32> for Slots<T> {
+    fn index_mut(&mut self, slot: u32) -> &mut T {
+        self.items[slot as usize].1.as_mut().expect("the slot was checked")
+    }
+}
