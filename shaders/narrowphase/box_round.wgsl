@@ -47,14 +47,16 @@ fn box_round(cuboid: Solid, ball: Solid) -> Contact {
     }
 
     // On a face, or along an edge, a capsule touches at both ends of the part that lies over it.
+    // Its nearest point can be just past the rim, and is kept as well.
     let over = abs(axis.normal) < vec3f(ASKEW);
-    let ends = clip(core, select(vec3f(FAR), half, over));
+    let inside = clip(core, select(vec3f(FAR), half, over));
+    let ends = vec2f(min(inside.x, t), max(inside.y, t));
     let stretch = core.reach * (ends.y - ends.x);
     let flat_normal = normalize(select(axis.normal, vec3f(), over));
     let edge = select(vec3f(), vec3f(1.0), over);
     let on_face = dot(edge, edge) == 2.0;
     let on_edge = dot(edge, edge) == 1.0 && abs(dot(cross(flat_normal, edge), stretch)) < LINE_CONTACT * ball.radius;
-    if ends.y > ends.x && length(stretch) > LINE_CONTACT * ball.radius && (on_face || on_edge) {
+    if inside.y > inside.x && length(stretch) > LINE_CONTACT * ball.radius && (on_face || on_edge) {
         let normal = -(cuboid.axes * flat_normal);
         let surface = ball.center + normal * ball.radius;
         let gap = dot(flat_normal, core.middle) - dot(abs(flat_normal), half) - ball.radius;

@@ -19,6 +19,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let c = constraints[i];
+    // Acceleration leaves a ninth of any error. A contact on its own does better without, and an
+    // impact then does not rebound.
+    let gain = select(call.gain, 1.0, c.alone != 0u);
+    let momentum = select(call.momentum, 0.0, c.alone != 0u);
     let last = impulses[2u * i + 1u - call.slot];
     var l = last;
     var bias: vec4f;
@@ -28,13 +32,13 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     } else {
         bias = goals[i].bias;
         let before = impulses[2u * i + call.slot];
-        l.normal += call.momentum * (last.normal - before.normal);
-        l.grip += call.momentum * (last.grip - before.grip);
+        l.normal += momentum * (last.normal - before.normal);
+        l.grip += momentum * (last.grip - before.grip);
     }
 
     let a = velocities[c.body_a];
     let b = velocities[c.body_b];
-    l = relax(c, bias, l, rates_of(c, a.linear, a.angular, b.linear, b.angular));
+    l = relax(c, bias, l, rates_of(c, a.linear, a.angular, b.linear, b.angular), gain);
     impulses[2u * i + call.slot] = l;
     pushes[i] = push_of(c.normal, c.tangent, c.arm_a, c.arm_b, Rates(press_of(c.u, c.v, l.normal), l.grip));
 }
@@ -48,8 +52,8 @@ fn bias_of(c: Constraint) -> vec4f {
 }
 
 // Normals, twist, slide, and normals again. Each change δ moves the rates by K δ / α.
-fn relax(c: Constraint, bias: vec4f, start: Impulse, rates: Rates) -> Impulse {
-    let damping = 1.0 / call.gain;
+fn relax(c: Constraint, bias: vec4f, start: Impulse, rates: Rates, gain: f32) -> Impulse {
+    let damping = 1.0 / gain;
     var press = rates.press;
     var grip = rates.grip;
 
@@ -60,11 +64,11 @@ fn relax(c: Constraint, bias: vec4f, start: Impulse, rates: Rates) -> Impulse {
 
     let friction = vec2f(c.tangent_friction, c.bitangent_friction);
     let most_twist = 0.5 * (friction.x + friction.y) * dot(normal, sqrt(c.u * c.u + c.v * c.v));
-    let twist = clamp(start.grip.z - call.gain * c.twist_mass * grip.z, -most_twist, most_twist);
+    let twist = clamp(start.grip.z - gain * c.twist_mass * grip.z, -most_twist, most_twist);
     let twisted = (twist - start.grip.z) * damping;
     let slip = grip.xy + vec2f(c.tangent_twist, c.bitangent_twist) * twisted;
 
-    let slide = limit_friction(start.grip.xy - call.gain * c.slide_mass * slip, friction, sum4(normal));
+    let slide = limit_friction(start.grip.xy - gain * c.slide_mass * slip, friction, sum4(normal));
     let slid = (slide - start.grip.xy) * damping;
     press += c.twist_press * twisted + c.tangent_press * slid.x + c.bitangent_press * slid.y;
 

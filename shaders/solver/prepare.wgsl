@@ -99,6 +99,7 @@ fn set_masses(c: ptr<function, Constraint>, a: Mobility, b: Mobility) {
     (*c).slide_mass = inverse_above(mean * (1.0 + length(skew)), least.x);
     (*c).twist_mass = inverse_above(grip[2].z, least.y);
 
+    (*c).alone = u32(a.load <= share_of(a.mass, b.mass) && b.load <= share_of(b.mass, a.mass));
     (*c).press_diagonal = diagonal_of(press);
     (*c).press_off_diagonal = off_diagonal_of(press);
     (*c).tangent_press = mixed[0];

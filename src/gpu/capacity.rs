@@ -3,7 +3,7 @@
 use crate::step::buffers::{Buffer, Extent, with_headroom};
 use crate::step::constants::{LEVELS, RADIX};
 use crate::step::engine::BATCH_SIZE;
-use crate::step::records::{Entry, Manifold, Pair, Params, Room, Status};
+use crate::step::records::{Constraint, Entry, Pair, Params, Room, Status};
 use crate::{Error, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -106,7 +106,7 @@ impl Capacity {
 }
 
 fn most_pairs(largest_buffer: u64) -> u32 {
-    (largest_buffer / size_of::<Manifold>() as u64) as u32
+    (largest_buffer / size_of::<Constraint>() as u64) as u32
 }
 
 /// Growing by a quarter at the least keeps a pile that slowly forms from redoing step after step.

@@ -28,7 +28,8 @@ pub fn collide(cuboid: &Solid, ball: &Solid) -> Contact {
     };
 
     let over = axis.normal.abs().cmplt(Vec3::splat(ASKEW));
-    let ends = core.clip(Vec3::select(over, half, Vec3::splat(FAR)));
+    let inside = core.clip(Vec3::select(over, half, Vec3::splat(FAR)));
+    let ends = vec2(inside.x.min(t), inside.y.max(t));
     let stretch = core.reach * (ends.y - ends.x);
     let flat_normal = Vec3::select(over, Vec3::ZERO, axis.normal).normalize();
     let least_length = LINE_CONTACT * ball.radius;
@@ -37,7 +38,7 @@ pub fn collide(cuboid: &Solid, ball: &Solid) -> Contact {
         1 => flat_normal.cross(over.into()).dot(stretch).abs() < least_length,
         _ => false,
     };
-    if ends.y > ends.x && stretch.length() > least_length && lies_flat {
+    if inside.y > inside.x && stretch.length() > least_length && lies_flat {
         let normal = -(cuboid.axes * flat_normal);
         let surface = ball.center + normal * ball.radius;
         let gap = flat_normal.dot(core.middle) - flat_normal.abs().dot(half) - ball.radius;

@@ -11,11 +11,13 @@ use crate::step::records::{Call, Constraint, Goal, Impulse, Params};
 pub fn run(memory: &mut Memory, params: &Params, call: &Call) {
     let Memory { constraints, velocities, progress, goals, impulses, pushes, .. } = memory;
     let slot = call.slot as usize;
-    let relaxation = Relaxation::new(call.gain, params.softness);
+    let accelerated = Relaxation::new(call.momentum, call.gain, params.softness);
+    let plain = Relaxation::new(0.0, 1.0, params.softness);
     each(
         (&*constraints, goals, impulses.par_chunks_exact_mut(2), pushes),
         |_, (c, goal, iterates, push)| {
             let rows = Rows::of(c);
+            let relaxation = if c.alone != 0 { &plain } else { &accelerated };
             let (last, before) = (&iterates[1 - slot], &iterates[slot]);
             let (mut normal, mut grip) = (last.normal, Vec3A::from(last.grip));
             if call.round == 0 {
@@ -23,8 +25,8 @@ pub fn run(memory: &mut Memory, params: &Params, call: &Call) {
                 let carried = if call.substep == 0 { Vec4::ZERO } else { goal.carried + normal };
                 *goal = Goal { bias: bias_of(gap, params.substep), carried };
             } else {
-                normal += call.momentum * (normal - before.normal);
-                grip += call.momentum * (grip - Vec3A::from(before.grip));
+                normal += relaxation.momentum * (normal - before.normal);
+                grip += relaxation.momentum * (grip - Vec3A::from(before.grip));
             }
             let (normal, grip) =
                 relaxation.relax(c, goal.bias, normal, grip, rows.rates(c, velocities));
@@ -41,6 +43,7 @@ fn bias_of(gap: Vec4, substep: f32) -> Vec4 {
 
 /// The coefficients of one sweep.
 struct Relaxation {
+    momentum: f32,
     gain: f32,
     damping: f32,
     softness: f32,
@@ -48,8 +51,14 @@ struct Relaxation {
 }
 
 impl Relaxation {
-    fn new(gain: f32, softness: f32) -> Self {
-        Self { gain, damping: 1.0 / gain, softness, normal_gain: 1.0 / (1.0 / gain + softness) }
+    fn new(momentum: f32, gain: f32, softness: f32) -> Self {
+        Self {
+            momentum,
+            gain,
+            damping: 1.0 / gain,
+            softness,
+            normal_gain: 1.0 / (1.0 / gain + softness),
+        }
     }
 
     #[inline]

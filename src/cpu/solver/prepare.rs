@@ -72,6 +72,7 @@ fn set_masses(c: &mut Constraint, a: &Mobility, b: &Mobility) {
     c.slide_mass = inverse_above(mean * (1.0 + skew.length()), least.x);
     c.twist_mass = inverse_above(grip.z_axis.z, least.y);
 
+    c.alone = u32::from(a.load <= share_of(a.mass, b.mass) && b.load <= share_of(b.mass, a.mass));
     (c.press_diagonal, c.press_off_diagonal) = (press.diagonal().into(), off_diagonal_of(&press));
     [c.tangent_press, c.bitangent_press, c.twist_press] = [0, 1, 2].map(|k| mixed.col(k).into());
     (c.tangent_twist, c.bitangent_twist) = grip.z_axis.xy().into();

@@ -101,8 +101,11 @@ records! {
         bitangent_press: Vec3 as Mobility,
         bitangent_twist: f32 as Mobility,
         twist_press: Vec3 as Mobility,
-        bounciness: f32 as Unit,
+        /// Neither body has another contact.
+        alone: u32 as Exact,
         separation: Vec4 as Length,
+        _pad: Vec3 as Private,
+        bounciness: f32 as Unit,
     }
 
     /// What changes of a constraint from one substep to the next.

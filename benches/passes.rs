@@ -1,0 +1,84 @@
+//! Criterion benches, on both backends: whole steps of the stress scenes, and passes one by one.
+
+use std::cell::LazyCell;
+use std::time::{Duration, Instant};
+
+use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};
+use flotsam::internals::passes::Pass;
+use flotsam::internals::{engine_of, gpu, never_keeping_pairs};
+use flotsam::{Backend, Playback, Scene, SceneOptions, Settings, World};
+
+/// Each scene, and the steps that its contacts take to form.
+const SCENES: [(&str, u64); 5] =
+    [("stacks", 30), ("pyramid", 30), ("pile", 150), ("crates", 90), ("planet", 150)];
+
+const PASSES: [(&str, &str, &[Pass]); 5] = [
+    ("sort", "stacks", &[Pass::Sort]),
+    ("sweep", "stacks", &[Pass::Sweep]),
+    ("narrowphase", "planet", &[Pass::Narrowphase]),
+    ("solver", "pyramid", &[Pass::Contacts, Pass::Gather]),
+    ("buoyancy", "crates", &[Pass::Water]),
+];
+
+fn backends() -> Vec<(&'static str, Backend)> {
+    let on_gpu = (!gpu::adapters().is_empty()).then_some(("gpu", Backend::Gpu));
+    on_gpu.into_iter().chain([("cpu", Backend::Cpu)]).collect()
+}
+
+fn formed(name: &str, backend: &Backend, adjust: fn(Settings) -> Settings) -> Playback {
+    let scene = Scene::open(name, &SceneOptions::default().set("world.sleep=false")).unwrap();
+    let world = World::new(adjust(scene.settings().clone()), backend.clone()).unwrap();
+    let mut playback = scene.start_in(world).unwrap();
+    advance(&mut playback, SCENES.iter().find(|scene| scene.0 == name).unwrap().1);
+    playback
+}
+
+fn advance(playback: &mut Playback, steps: u64) -> Duration {
+    let clock = Instant::now();
+    (0..steps).for_each(|_| playback.step().unwrap());
+    playback.world().wait().unwrap();
+    clock.elapsed()
+}
+
+fn steps(criterion: &mut Criterion) {
+    for (scene, _) in SCENES {
+        let mut group = criterion.benchmark_group(format!("step/{scene}"));
+        for (name, backend) in backends() {
+            let mut playback = LazyCell::new(|| formed(scene, &backend, |settings| settings));
+            group.sampling_mode(SamplingMode::Flat).bench_function(name, |bencher| {
+                let playback = LazyCell::force_mut(&mut playback);
+                bencher.iter_custom(|steps| advance(playback, steps));
+            });
+        }
+    }
+}
+
+/// A pass runs inside real steps, and only its own share of each is counted.
+fn passes(criterion: &mut Criterion) {
+    for (title, scene, passes) in PASSES {
+        let mut group = criterion.benchmark_group(format!("pass/{title}"));
+        for (name, backend) in backends() {
+            let mut playback = LazyCell::new(|| formed(scene, &backend, never_keeping_pairs));
+            group.sampling_mode(SamplingMode::Flat).bench_function(name, |bencher| {
+                let playback = LazyCell::force_mut(&mut playback);
+                engine_of(playback.world()).start_timing().unwrap();
+                bencher.iter_custom(|steps| {
+                    advance(playback, steps);
+                    let spans = engine_of(playback.world()).take_spans();
+                    spans
+                        .iter()
+                        .filter(|span| passes.contains(&span.pass))
+                        .map(|span| span.duration)
+                        .sum()
+                });
+            });
+        }
+    }
+}
+
+criterion_group! {
+    name = benches;
+    config = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(50)).measurement_time(Duration::from_millis(500));
+    targets = steps, passes
+}
+criterion_main!(benches);

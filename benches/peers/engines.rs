@@ -1,0 +1,56 @@
+use flotsam::glam::Vec3;
+use flotsam::{Backend, BodyHandle, BodyKind, Playback, Scene};
+
+use crate::Fallible;
+
+pub trait Simulator {
+    fn device(&self) -> String;
+    /// Returns when the steps are done.
+    fn advance(&mut self, steps: u32) -> Fallible<()>;
+    /// Of the dynamic bodies.
+    fn positions(&mut self) -> Fallible<Vec<Vec3>>;
+    fn penetration(&mut self) -> Fallible<f32>;
+    /// `None` for an engine that is measured by its heap.
+    fn buffer_bytes(&mut self) -> Fallible<Option<u64>>;
+}
+
+pub struct Flotsam {
+    playback: Playback,
+    device: String,
+}
+
+impl Flotsam {
+    pub fn new(scene: &Scene, backend: Backend) -> Fallible<Self> {
+        let mut playback = scene.start(backend)?;
+        let info = playback.world().backend();
+        let device = info.name + if info.software { ", a software adapter" } else { "" };
+        Ok(Self { playback, device })
+    }
+}
+
+impl Simulator for Flotsam {
+    fn device(&self) -> String {
+        self.device.clone()
+    }
+
+    fn advance(&mut self, steps: u32) -> Fallible<()> {
+        (0..steps).try_for_each(|_| self.playback.step())?;
+        Ok(self.playback.world().wait()?)
+    }
+
+    fn positions(&mut self) -> Fallible<Vec<Vec3>> {
+        let world = self.playback.world();
+        let is_dynamic =
+            |&body: &BodyHandle| world.kind(body).is_ok_and(|kind| kind == BodyKind::Dynamic);
+        let bodies: Vec<BodyHandle> = world.bodies().filter(is_dynamic).collect();
+        Ok(world.states(&bodies)?.iter().map(|state| state.position).collect())
+    }
+
+    fn penetration(&mut self) -> Fallible<f32> {
+        Ok(self.playback.world().summary()?.max_penetration)
+    }
+
+    fn buffer_bytes(&mut self) -> Fallible<Option<u64>> {
+        Ok(Some(self.playback.world().summary()?.memory_bytes))
+    }
+}

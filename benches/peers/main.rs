@@ -1,0 +1,186 @@
+//! Flotsam's two backends and Rapier, on the same scenes and cores, taking turns within one run.
+
+mod engines;
+mod plot;
+mod rapier;
+
+use std::alloc::System;
+use std::error::Error;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use cap::Cap;
+use clap::Parser;
+use flotsam::glam::{Vec3, Vec3Swizzles};
+use flotsam::{Backend, Scene, SceneOptions};
+use serde::Serialize;
+
+use crate::engines::{Flotsam, Simulator};
+use crate::rapier::Rapier;
+
+/// Counts the heap, which is how Rapier's memory is measured.
+#[global_allocator]
+static HEAP: Cap<System> = Cap::new(System, usize::MAX);
+
+/// Each scene, and the steps that its contacts take to form.
+const SCENES: [(&str, u32); 5] =
+    [("stacks", 30), ("pyramid", 30), ("pile", 150), ("crates", 90), ("planet", 150)];
+const ROUNDS: usize = 9;
+
+type Fallible<T> = Result<T, Box<dyn Error>>;
+
+#[derive(Parser)]
+struct Arguments {
+    /// What to run, each as SCENE:BODIES
+    #[arg(default_values = ["stacks:10000", "pyramid:10000", "pile:10000", "crates:10000", "planet:10000", "stacks:100000", "crates:100000"])]
+    cases: Vec<String>,
+    #[arg(long, value_delimiter = ',', default_value = "gpu,cpu,rapier", value_parser = ["gpu", "cpu", "rapier"])]
+    engines: Vec<String>,
+    /// The steps in each of an engine's turns
+    #[arg(long, default_value = "8", value_parser = clap::value_parser!(u32).range(1..))]
+    steps: u32,
+    /// The folder for `peers.json` and `peers.svg`
+    #[arg(long, default_value = "target/peers")]
+    out: PathBuf,
+    /// Cargo passes this. Without it, as under `cargo test`, nothing is run.
+    #[arg(long)]
+    bench: bool,
+}
+
+#[derive(Serialize)]
+struct Row {
+    scene: String,
+    bodies: usize,
+    engine: String,
+    device: String,
+    /// The median of the turns.
+    ms_per_step: f64,
+    ratio_to_rapier: Option<f64>,
+    bytes_per_body: u64,
+    sink_mm: f32,
+    drift_mm: f32,
+    penetration_mm: f32,
+}
+
+struct Contender {
+    name: String,
+    simulator: Box<dyn Simulator>,
+    start: Vec<Vec3>,
+    heap: u64,
+    turns: Vec<f64>,
+}
+
+fn main() -> Fallible<()> {
+    let arguments = Arguments::parse();
+    if !arguments.bench {
+        return Ok(());
+    }
+    if cfg!(all(target_arch = "x86_64", not(target_feature = "avx2"))) {
+        eprintln!("This build has no AVX2, which is unfair to Rapier. Use `cargo bench-native`.");
+    }
+    println!(
+        "| scene | bodies | engine | ms / step | × Rapier | bytes / body | sink, mm | drift, mm | penetration, mm |"
+    );
+    println!("| --- | ---: | --- | ---: | ---: | ---: | ---: | ---: | ---: |");
+    let mut rows = Vec::new();
+    for case in &arguments.cases {
+        rows.extend(race(case, &arguments)?.into_iter().inspect(print));
+    }
+    let mut devices: Vec<String> =
+        rows.iter().map(|row| format!("- {}: {}", row.engine, row.device)).collect();
+    devices.sort();
+    devices.dedup();
+    println!("\n{}", devices.join("\n"));
+
+    std::fs::create_dir_all(&arguments.out)?;
+    std::fs::write(arguments.out.join("peers.json"), serde_json::to_string_pretty(&rows)?)?;
+    plot::time_against_bodies(&rows, &arguments.out.join("peers.svg"))
+}
+
+fn race(case: &str, arguments: &Arguments) -> Fallible<Vec<Row>> {
+    let (name, bodies) = case.split_once(':').ok_or("a case is SCENE:BODIES")?;
+    let &(_, forming) = SCENES
+        .iter()
+        .find(|scene| scene.0 == name)
+        .ok_or(format!("`{name}` is no stress scene"))?;
+    let scene = Scene::open(
+        name,
+        &SceneOptions::default().bodies(bodies.parse()?).set("world.sleep=false"),
+    )?;
+    let mut contenders = Vec::new();
+    for engine in &arguments.engines {
+        match enter(engine, &scene, forming) {
+            Ok(contender) => contenders.push(contender),
+            Err(error) => eprintln!("{case} is left out on {engine}: {error}"),
+        }
+    }
+    for _ in 0..ROUNDS {
+        for contender in &mut contenders {
+            let clock = Instant::now();
+            contender.simulator.advance(arguments.steps)?;
+            contender.turns.push(clock.elapsed().as_secs_f64() * 1e3 / f64::from(arguments.steps));
+        }
+    }
+    let mut rows = contenders
+        .into_iter()
+        .map(|contender| result(name, contender))
+        .collect::<Fallible<Vec<Row>>>()?;
+    let rapier = rows.iter().find(|row| row.engine == "rapier").map(|row| row.ms_per_step);
+    for row in &mut rows {
+        row.ratio_to_rapier = rapier.map(|theirs| row.ms_per_step / theirs);
+    }
+    Ok(rows)
+}
+
+fn enter(engine: &str, scene: &Scene, forming: u32) -> Fallible<Contender> {
+    let before = HEAP.allocated();
+    let mut simulator: Box<dyn Simulator> = match engine {
+        "gpu" => Box::new(Flotsam::new(scene, Backend::Gpu)?),
+        "cpu" => Box::new(Flotsam::new(scene, Backend::Cpu)?),
+        _ => Box::new(Rapier::new(scene)?),
+    };
+    let start = simulator.positions()?;
+    simulator.advance(forming)?;
+    let heap = HEAP.allocated().saturating_sub(before) as u64;
+    Ok(Contender { name: engine.to_owned(), simulator, start, heap, turns: Vec::new() })
+}
+
+fn result(
+    scene: &str,
+    Contender { name, mut simulator, start, heap, mut turns }: Contender,
+) -> Fallible<Row> {
+    turns.sort_by(f64::total_cmp);
+    let moves: Vec<Vec3> =
+        simulator.positions()?.iter().zip(&start).map(|(end, start)| end - start).collect();
+    let most_mm = |measure: fn(&Vec3) -> f32| 1e3 * moves.iter().map(measure).fold(0.0, f32::max);
+    Ok(Row {
+        scene: scene.to_owned(),
+        bodies: start.len(),
+        engine: name,
+        device: simulator.device(),
+        ms_per_step: turns[ROUNDS / 2],
+        ratio_to_rapier: None,
+        bytes_per_body: simulator.buffer_bytes()?.unwrap_or(heap) / start.len() as u64,
+        sink_mm: most_mm(|by| -by.y),
+        drift_mm: most_mm(|by| by.xz().length()),
+        penetration_mm: 1e3 * simulator.penetration()?,
+    })
+}
+
+fn print(row: &Row) {
+    let Row {
+        scene,
+        bodies,
+        engine,
+        ms_per_step,
+        bytes_per_body,
+        sink_mm,
+        drift_mm,
+        penetration_mm,
+        ..
+    } = row;
+    let ratio = row.ratio_to_rapier.map_or(String::new(), |ratio| format!("{ratio:.2}"));
+    println!(
+        "| {scene} | {bodies} | {engine} | {ms_per_step:.1} | {ratio} | {bytes_per_body} | {sink_mm:.1} | {drift_mm:.1} | {penetration_mm:.1} |"
+    );
+}

@@ -1,0 +1,150 @@
+//! A stress scene in Rapier, on its default settings, with the water and the pull in user code.
+
+use flotsam::glam::Vec3;
+use flotsam::internals::buffers::Buffer;
+use flotsam::internals::constants::{DYNAMIC, HAS_WATER};
+use flotsam::internals::engine::Work;
+use flotsam::internals::{download, next_step, records};
+use flotsam::{Backend, Scene};
+use rapier3d::math::{Pose, Rotation, Vector};
+use rapier3d::prelude::*;
+
+use crate::Fallible;
+use crate::engines::Simulator;
+
+/// The water's resistance on a body that is wholly under, in 1/s.
+const WATER_DAMPING: f32 = 2.0;
+
+struct Mover {
+    handle: RigidBodyHandle,
+    volume: f32,
+    thickness: f32,
+}
+
+pub struct Rapier {
+    world: PhysicsWorld,
+    movers: Vec<Mover>,
+    params: records::Params,
+    /// Each attractor's place and constant pull.
+    attractors: Vec<(Vector, f32)>,
+}
+
+impl Rapier {
+    /// Takes the bodies from the very records that Flotsam would step. Each has one collider.
+    pub fn new(scene: &Scene) -> Fallible<Self> {
+        let mut ours = scene.start(Backend::Cpu)?;
+        let memory = download(ours.world(), &[Buffer::Bodies, Buffer::States, Buffer::Colliders])?;
+        let job = next_step(ours.world())?;
+        let Work::Step { attractors } = job.work else { return Err("not a step".into()) };
+
+        let mut world = PhysicsWorld::new();
+        world.gravity = vector(job.params.gravity);
+        world.integration_parameters.dt = job.params.timestep;
+        let mut movers = Vec::new();
+        for (body, state) in memory.bodies.iter().zip(&memory.states) {
+            let dynamic = body.flags & DYNAMIC != 0;
+            let builder =
+                if dynamic { RigidBodyBuilder::dynamic() } else { RigidBodyBuilder::fixed() };
+            let pose = Pose::from_parts(
+                vector(state.position),
+                Rotation::from_array(state.rotation.into()),
+            );
+            let builder = builder.pose(pose).angular_damping(body.angular_drag).can_sleep(false);
+            let (handle, _) = world.insert(
+                builder,
+                collider(&memory.colliders[body.first_collider as usize]).mass(body.mass),
+            );
+            movers.extend(dynamic.then_some(Mover {
+                handle,
+                volume: body.volume,
+                thickness: body.thickness,
+            }));
+        }
+        let attractors = attractors
+            .iter()
+            .map(|own| (vector(memory.states[own.body as usize].position), own.constant))
+            .collect();
+        Ok(Self { world, movers, params: job.params, attractors })
+    }
+
+    /// The wet share comes from the centre's height alone, which is far less work than Flotsam does.
+    fn apply_forces(&mut self) {
+        let params = &self.params;
+        for mover in &self.movers {
+            let body = &mut self.world.bodies[mover.handle];
+            let (place, mass) = (body.translation(), body.mass());
+            let mut force: Vector = self
+                .attractors
+                .iter()
+                .map(|&(center, pull)| (center - place).normalize() * pull * mass)
+                .sum();
+            if params.has(HAS_WATER) {
+                let wet = (0.5 + (params.water_height - place.y) / mover.thickness).clamp(0.0, 1.0);
+                force -= vector(params.gravity) * params.water_density * mover.volume * wet;
+                body.set_linear_damping(WATER_DAMPING * wet);
+                body.set_angular_damping(WATER_DAMPING * wet);
+            }
+            body.reset_forces(false);
+            body.add_force(force, false);
+        }
+    }
+}
+
+impl Simulator for Rapier {
+    fn device(&self) -> String {
+        format!("rapier3d {}, {} threads", rapier3d::VERSION, rayon::current_num_threads())
+    }
+
+    fn advance(&mut self, steps: u32) -> Fallible<()> {
+        for _ in 0..steps {
+            if self.params.has(HAS_WATER) || !self.attractors.is_empty() {
+                self.apply_forces();
+            }
+            self.world.step();
+        }
+        Ok(())
+    }
+
+    fn positions(&mut self) -> Fallible<Vec<Vec3>> {
+        Ok(self
+            .movers
+            .iter()
+            .map(|mover| self.world.bodies[mover.handle].translation().to_array().into())
+            .collect())
+    }
+
+    /// Measured afresh, as a recycled contact keeps the depth that it was made with.
+    fn penetration(&mut self) -> Fallible<f32> {
+        let depth = |pair: &ContactPair| {
+            let [a, b] =
+                [pair.collider1, pair.collider2].map(|handle| &self.world.colliders[handle]);
+            let contact = rapier3d::parry::query::contact(
+                a.position(),
+                a.shape(),
+                b.position(),
+                b.shape(),
+                0.0,
+            );
+            Some(-contact.ok()??.dist)
+        };
+        Ok(self.world.contact_pairs().filter_map(depth).fold(0.0, f32::max))
+    }
+
+    fn buffer_bytes(&mut self) -> Fallible<Option<u64>> {
+        Ok(None)
+    }
+}
+
+fn collider(record: &records::Collider) -> ColliderBuilder {
+    let (half, radius) = (record.half, record.radius);
+    let shape = match (radius > 0.0, half.y > 0.0) {
+        (false, _) => ColliderBuilder::cuboid(half.x, half.y, half.z),
+        (true, false) => ColliderBuilder::ball(radius),
+        (true, true) => ColliderBuilder::capsule_y(half.y, radius),
+    };
+    shape.friction(record.friction.y).restitution(record.bounciness)
+}
+
+fn vector(ours: Vec3) -> Vector {
+    Vector::from_array(ours.into())
+}

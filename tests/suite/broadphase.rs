@@ -1,0 +1,90 @@
+//! The sweep against all pairs, and the sort against std's.
+
+use flotsam::internals::buffers::Memory;
+use flotsam::internals::constants::DYNAMIC;
+use flotsam::internals::engine::Engine;
+use flotsam::internals::gpu::Gpu;
+use flotsam::internals::next_step;
+use flotsam::internals::passes::Pass;
+use proptest::prelude::*;
+
+use crate::support::arbitrary::*;
+use crate::support::*;
+
+/// Mostly small boxes, some of them thin or huge, in clusters that are far apart.
+fn body() -> impl Strategy<Value = Body> {
+    let size =
+        prop_oneof![20 => vector(0.2, 1.5), 3 => vector(0.01, 12.0), 1 => vector(0.1, 3000.0)];
+    let cluster =
+        prop::sample::select(vec![Vec3::ZERO, vec3(-80.0, 0.0, 0.0), vec3(1e5, -3e4, 2e4)]);
+    (size, cluster, vector(-7.0, 7.0), rotation(), 0..5).prop_map(
+        |(size, cluster, offset, rotation, kind)| {
+            let body = if kind == 0 { Body::fixed() } else { Body::dynamic() };
+            body.at(cluster + offset).rotation(rotation).collider(Collider::cuboid(size))
+        },
+    )
+}
+
+fn all_pairs(memory: &Memory) -> Vec<(u32, u32)> {
+    let count = memory.padded.len() as u32;
+    let meet = |&(i, j): &(u32, u32)| {
+        let (a, b) = (memory.padded[i as usize], memory.padded[j as usize]);
+        a.min.cmple(b.max).all() && b.min.cmple(a.max).all() && (a.flags | b.flags) & DYNAMIC != 0
+    };
+    (0..count).flat_map(|i| (i + 1..count).map(move |j| (i, j))).filter(meet).collect()
+}
+
+proptest! {
+    #![proptest_config(seeded(12))]
+
+    #[test]
+    fn the_sweep_finds_each_overlap_once(bodies in prop::collection::vec(body(), 1..700)) {
+        let settings = space().substeps(1).sweeps(1);
+        let on_gpu = both_styles().iter().map(|context| world_on(context, settings.clone()).unwrap());
+        for mut world in on_gpu.chain(World::new(settings.clone(), Backend::Cpu)) {
+            world.add_all(bodies.clone()).unwrap();
+            world.step().unwrap();
+            let memory = download(&mut world, &[Buffer::Padded, Buffer::Pairs]).unwrap();
+            prop_assert!(memory.pairs.is_sorted_by_key(|pair| (pair.a, pair.b)));
+            let mut found: Vec<_> = memory.pairs.iter().map(|pair| (pair.a.min(pair.b), pair.a.max(pair.b))).collect();
+            found.sort_unstable();
+            prop_assert_eq!(found, all_pairs(&memory));
+        }
+    }
+
+    #[test]
+    fn both_radix_sorts_are_stable(bodies in prop::collection::vec(body(), 1..3000)) {
+        for context in both_styles() {
+            let mut world = world_on(context, space().initial_contacts(100_000)).unwrap();
+            world.add_all(bodies.clone()).unwrap();
+            let job = next_step(&mut world).unwrap();
+            let engine: &mut dyn std::any::Any = engine_of(&mut world);
+            let gpu: &mut Gpu = engine.downcast_mut().unwrap();
+            let sort = job.stages().iter().position(|stage| stage.pass == Pass::Sort).unwrap();
+            let mut memory = Memory::default();
+            gpu.load(&job).unwrap();
+            (0..sort).for_each(|stage| gpu.run_stage(&job, stage).unwrap());
+            gpu.download(&job.params, &[Buffer::Unsorted], &mut memory).unwrap();
+            gpu.run_stage(&job, sort).unwrap();
+            gpu.download(&job.params, &[Buffer::Sorted], &mut memory).unwrap();
+            memory.unsorted.sort_by_key(|entry| entry.key);
+            prop_assert!(memory.sorted.len() >= bodies.len());
+            prop_assert_eq!(memory.sorted, memory.unsorted);
+        }
+    }
+}
+
+#[test]
+fn the_work_per_body_does_not_grow_with_the_world() {
+    for count in [1000, 30_000] {
+        let mut playback = built_in("stacks", count).start(Backend::Cpu).unwrap();
+        playback.step().unwrap();
+        let sorted = download(playback.world(), &[Buffer::Sorted]).unwrap().sorted;
+        // A cube reaches less than five places along its strip.
+        let tests = |i: usize| {
+            sorted[i + 1..].iter().take_while(|entry| entry.key <= sorted[i].key + 4).count()
+        };
+        let per_body = (0..sorted.len()).map(tests).sum::<usize>() as f32 / count as f32;
+        assert!(per_body < 20.0, "{per_body} tests per body among {count}");
+    }
+}

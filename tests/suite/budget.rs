@@ -1,0 +1,36 @@
+//! What a step may cost, in counts and bytes.
+
+use crate::support::*;
+
+#[test]
+fn a_steady_step_stays_within_its_budget() {
+    let Some(gpu) = gpu() else { return };
+    for name in ["stacks", "crates", "planet"] {
+        let scene = built_in(name, 200);
+        let mut playback = scene
+            .start_in(world_on(gpu, scene.settings().clone().initial_contacts(5000)).unwrap())
+            .unwrap();
+        let world = playback.world();
+        world.run(5.0 * DT);
+        let before = engine_of(world).counters();
+        world.run(10.0 * DT);
+        let after = engine_of(world).counters();
+        assert!(after.dispatches - before.dispatches <= 10 * (80 + 2 * 16), "{name}: {after:?}");
+        assert_eq!(after.bytes_uploaded, before.bytes_uploaded);
+        assert!(after.bytes_read_back - before.bytes_read_back <= 10 * 100);
+        assert_eq!(
+            (after.waits, after.buffers_made, after.bind_groups_made),
+            (before.waits, before.buffers_made, before.bind_groups_made)
+        );
+    }
+}
+
+#[test]
+fn stacks_take_under_1500_bytes_a_body() {
+    for mut playback in playbacks(&built_in("stacks", 10_000)) {
+        playback.world().run(2.0 * DT);
+        let summary = playback.world().summary().unwrap();
+        assert_eq!(summary.contacts, 10_000);
+        assert!(summary.memory_bytes <= 1500 * 10_000, "{} bytes", summary.memory_bytes);
+    }
+}

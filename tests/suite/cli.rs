@@ -1,0 +1,138 @@
+//! The binary, from outside.
+
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::support::*;
+
+fn command(line: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_flotsam"));
+    command.args(line.split(' '));
+    command
+}
+
+fn json(command: &mut Command) -> Value {
+    let output = command.arg("--json").output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    serde_json::from_slice(&output.stdout).unwrap()
+}
+
+fn failure(command: &mut Command) -> (Option<i32>, String) {
+    let output = command.output().unwrap();
+    assert!(output.stdout.is_empty());
+    (output.status.code(), String::from_utf8(output.stderr).unwrap())
+}
+
+#[test]
+fn run_reports_what_the_library_does() {
+    let summary = json(&mut command("run stacks --bodies 40 --seconds 0.5 --backend cpu"));
+    let mut playback = built_in("stacks", 40).start(Backend::Cpu).unwrap();
+    playback.world().run(0.5);
+    assert_eq!(summary["state_hash"], format!("{:016x}", playback.world().hash()));
+    assert_eq!([&summary["steps"], &summary["bodies"], &summary["contacts"]], [30, 40, 40]);
+    assert_eq!(summary["backend"], "cpu");
+}
+
+#[test]
+fn a_trace_has_the_first_every_nth_and_the_last_step() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(
+        folder.path().join("s.toml"),
+        "[[body]]\nkind = 'static'\n[[body]]\nname = 'a, b'\nposition = [0.1, 0, 0]",
+    )
+    .unwrap();
+    json(
+        command("run s.toml --backend cpu --steps 7 --every 3 --trace t.csv").current_dir(&folder),
+    );
+    let trace = std::fs::read_to_string(folder.path().join("t.csv")).unwrap();
+    let starts =
+        ["step,time,body,x,y,z,qx,", "0,0.0,\"a, b\",0.1,0.0,", "3,0.05,", "6,0.1,", "7,0.116667,"];
+    assert_eq!(trace.lines().count(), starts.len());
+    assert!(trace.lines().zip(starts).all(|(line, start)| line.starts_with(start)), "{trace}");
+    assert_eq!(
+        failure(command("run s.toml --backend cpu --trace s.toml").current_dir(&folder)).0,
+        Some(2)
+    );
+}
+
+#[test]
+fn bad_input_exits_with_2() {
+    let cases = [
+        ("run stakcs", "`stacks`?"),
+        ("check tower --bodies 5", "grows"),
+        ("check pile --bodies 99999999999", "limit"),
+        ("run pile --seconds nan", "seconds"),
+        ("run pile --set world.timestep=0", "timestep"),
+        ("compare pile --backend cpu", "both backends"),
+    ];
+    for (line, part) in cases {
+        let (code, message) = failure(&mut command(line));
+        assert!(code == Some(2) && message.contains(part), "{line}: {code:?} {message}");
+    }
+}
+
+#[test]
+fn with_no_adapter_auto_says_so_and_gpu_says_what_to_install() {
+    let blind = |line| {
+        let mut command = command(line);
+        command.env("WGPU_BACKEND", "gl");
+        command
+    };
+    let (code, message) = failure(&mut blind("run tower --backend gpu"));
+    assert!(code == Some(1) && message.contains("mesa-vulkan-drivers"), "{message}");
+    let output = blind("run tower --steps 1").output().unwrap();
+    assert!(
+        output.status.success()
+            && String::from_utf8_lossy(&output.stderr).contains("CPU reference")
+    );
+}
+
+#[test]
+fn every_listed_scene_is_valid() {
+    let list = json(&mut command("scenes"));
+    assert!(list["scenes"].as_array().unwrap().len() >= 7);
+    for scene in list["scenes"].as_array().unwrap() {
+        assert_eq!(json(command("check").arg(scene["name"].as_str().unwrap()))["valid"], true);
+    }
+}
+
+#[test]
+fn profile_accounts_for_the_whole_step() {
+    let folder = tempfile::tempdir().unwrap();
+    for backend in std::iter::once("cpu").chain(gpu().map(|_| "gpu")) {
+        let profile = json(
+            command(
+                "profile stacks --bodies 20 --skip 1 --steps 2 --chrome-trace t.json --backend",
+            )
+            .arg(backend)
+            .current_dir(&folder),
+        );
+        let sum = |list: &str, key: &str| {
+            profile[list]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|row| row[key].as_f64().unwrap())
+                .sum::<f64>()
+        };
+        near(sum("passes", "share") as f32, 1.0, 1e-6);
+        assert_eq!(sum("buffers", "bytes"), profile["memory_bytes"].as_f64().unwrap());
+        let trace: Value =
+            serde_json::from_slice(&std::fs::read(folder.path().join("t.json")).unwrap()).unwrap();
+        let calls = trace["traceEvents"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|event| event["ph"] == "X")
+            .count();
+        assert_eq!(calls as f64, 2.0 * sum("passes", "calls_per_step"));
+    }
+}
+
+#[test]
+fn compare_passes_from_the_command_line() {
+    if gpu().is_some() {
+        assert_eq!(json(&mut command("compare stacks --bodies 20 --steps 3"))["passed"], true);
+    }
+}

@@ -1,0 +1,151 @@
+//! `compare` passes on sound shaders, and names the pass in which a fault is planted.
+
+use flotsam::internals::compare;
+use flotsam::internals::gpu::{Shaders, Style};
+use flotsam::internals::passes::Pass;
+
+use crate::support::*;
+
+/// Gives every pass something to do within a few steps.
+const EVERYTHING: &str = r#"
+water = { height = 0.4 }
+
+[[body]]
+kind = "static"
+position = [0, -0.5, 0]
+collider = { shape = "box", size = [40, 1, 40] }
+
+[[body]]
+name = "crate"
+position = [0, 0.499, 0]
+density = 900
+collider = { shape = "box" }
+repeat = { grid = [3, 3, 2], spacing = [1.001, 0.999, 1.5], jitter = [0, 0, 0.1] }
+
+[[body]]
+name = "ball"
+position = [-3, 0.52, 0]
+velocity = [1, -4, 0]
+angular_velocity = [0, 0, 3]
+density = 2000
+collider = { shape = "sphere", material = "rubber" }
+repeat = { grid = [1, 1, 2], spacing = [1, 1, 0.999] }
+"#;
+
+const FAULTS: &[(Pass, &str, &str, &str)] = &[
+    (
+        Pass::Edit,
+        "edit",
+        "(*state).velocity = edit.first.xyz;",
+        "(*state).velocity = edit.first.yxz;",
+    ),
+    (Pass::Bounds, "broadphase/bounds", "0.5 * MARGIN", "0.49 * MARGIN"),
+    (Pass::Pad, "broadphase/pad", "loose.min -= padding;", ""),
+    (Pass::Strips, "broadphase/strips", "block.low.x", "block.high.x"),
+    (
+        Pass::Sort,
+        "lists/pieces",
+        "(8u * call.round)",
+        "(8u * call.round + u32(call.list == ENTRY_LIST))",
+    ),
+    (Pass::Sweep, "broadphase/sweep", "overlap && ", "overlap && a.body != 3u && "),
+    (
+        Pass::Incidence,
+        "broadphase/incidence",
+        "sides[middle].key < body",
+        "sides[middle].key <= body",
+    ),
+    (Pass::Commit, "broadphase/commit", "staged[i] = manifolds[old];", "staged[i] = Manifold();"),
+    (Pass::Narrowphase, "narrowphase/round_round", "apart - radii", "apart - 1.001 * radii"),
+    (
+        Pass::Narrowphase,
+        "narrowphase/box_round",
+        "axis.gap - ball.radius",
+        "axis.gap - 0.99 * ball.radius",
+    ),
+    (
+        Pass::Narrowphase,
+        "narrowphase/recycle",
+        "m.built_separation + rise",
+        "m.built_separation - rise",
+    ),
+    (Pass::Adjacency, "solver/adjacency", "+ side % 2u", ""),
+    (Pass::Water, "forces/water", "0.25 * wet.area", "0.251 * wet.area"),
+    (Pass::Mobility, "solver/mobility", "shares.x / body.mass", "1.0 / body.mass"),
+    (Pass::Prepare, "solver/prepare", "0.5 * (a + b)", "0.501 * (a + b)"),
+    (
+        Pass::WarmStart,
+        "solver/warm_start",
+        "Impulse(m.normal_impulse,",
+        "Impulse(0.99 * m.normal_impulse,",
+    ),
+    (Pass::Accelerate, "forces/accelerate", "load.torque += lift.torque;", "load.force *= 1.01;"),
+    (Pass::Contacts, "solver/contacts", "l.normal += momentum", "l.normal += 0.9 * momentum"),
+    (Pass::Gather, "solver/gather", "total.angular += sense", "total.angular += 0.99 * sense"),
+    (Pass::Integrate, "solver/integrate", "turn_by(turn)", "turn_by(0.99 * turn)"),
+    (Pass::Aim, "solver/aim", "impact + lead", "impact - lead"),
+    (Pass::Bounce, "solver/bounce", "+ bias) * mass", "+ 0.99 * bias) * mass"),
+    (Pass::Remember, "solver/remember", "= last.grip.x", "= last.grip.y"),
+    (Pass::Finish, "solver/finish", "+= moved.translation", "+= 0.99 * moved.translation"),
+];
+
+#[test]
+fn a_planted_fault_is_traced_to_its_pass() {
+    assert!(Pass::ALL.iter().all(|pass| FAULTS.iter().any(|fault| fault.0 == *pass)));
+    let Some(gpu) = gpu() else { return };
+    let scene = parse(EVERYTHING);
+    assert!(compare::run(&scene, gpu, 12, || ()).unwrap().passed());
+    for &(pass, file, from, to) in FAULTS {
+        let faulty = gpu.with_shaders(Shaders::new(gpu.style()).patch(file, from, to));
+        let report = compare::run(&scene, &faulty, 12, || ()).unwrap();
+        assert!(!report.passed(), "the fault in {file} went unseen");
+        let difference = report.findings.difference.unwrap();
+        assert_eq!(difference.pass, pass.name(), "{difference:?}");
+        assert_eq!(difference.step, report.steps);
+        assert!(report.body.is_some(), "{difference:?}");
+    }
+}
+
+#[test]
+fn the_stress_scenes_agree() {
+    let Some(gpu) = gpu() else { return };
+    for (name, steps) in
+        [("stacks", 10), ("pyramid", 10), ("pile", 100), ("crates", 60), ("planet", 120)]
+    {
+        let report = compare::run(&built_in(name, 150), gpu, steps, || ()).unwrap();
+        assert!(report.passed(), "{name}: {:?}", report.findings.difference);
+        assert!(report.findings.passes[&Pass::Contacts].records > 0);
+    }
+}
+
+#[test]
+fn the_tiled_kernels_agree() {
+    for gpu in both_styles().iter().filter(|gpu| gpu.style() == Style::Tiled) {
+        let report = compare::run(&built_in("pyramid", 2500), gpu, 1, || ()).unwrap();
+        assert!(report.passed(), "{:?}", report.findings.difference);
+    }
+}
+
+#[test]
+fn a_choice_that_hangs_on_rounding_is_a_tie_and_a_wider_miss_is_not() {
+    let Some(gpu) = gpu() else { return };
+    // Each gap is the margin to within a rounding, so a shift of 2e-7 flips them and is a tie.
+    let gaps = |gap: f32| {
+        parse(&format!(
+            "[[body]]\ncollider = {{ shape = 'sphere' }}\nrepeat = {{ grid = [2, 1, 1], spacing = [{0}, {0}, 0] }}",
+            1.0 + gap
+        ))
+    };
+    let shifted = |by: &str| {
+        let to = format!("contact.separation < vec4f(margin - {by})");
+        gpu.with_shaders(Shaders::new(gpu.style()).patch(
+            "narrowphase/manifold",
+            "contact.separation < vec4f(margin)",
+            &to,
+        ))
+    };
+    let tie = compare::run(&gaps(0.019_999_9), &shifted("2e-7"), 1, || ()).unwrap();
+    assert!(tie.passed(), "{:?}", tie.findings.difference);
+    assert_eq!(tie.findings.passes[&Pass::Narrowphase].ties, 1);
+    assert!(!compare::run(&gaps(0.019_99), &shifted("2e-5"), 1, || ()).unwrap().passed());
+}

@@ -1,0 +1,142 @@
+//! Collisions, friction and bounce against closed forms.
+
+use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, SQRT_2};
+
+use crate::support::*;
+
+fn shapes() -> [Collider; 3] {
+    [Collider::cuboid(Vec3::ONE), Collider::sphere(0.5), Collider::capsule(0.5, 2.0)]
+}
+
+#[test]
+fn every_shape_comes_to_rest_on_the_ground() {
+    for mut world in worlds(earth()) {
+        world.put(ground());
+        let lying = |k: usize| {
+            solid(shapes()[k], [4.0 * k as f32, 1.0, 0.0])
+                .rotation(Quat::from_rotation_z(FRAC_PI_2))
+        };
+        let bodies = world.add_all((0..3).map(lying)).unwrap();
+        world.run(1.5);
+        for state in world.states(&bodies).unwrap() {
+            near(state.position.y, 0.5, 0.001);
+            near3(state.velocity, Vec3::ZERO, 0.002);
+        }
+        assert_eq!(world.summary().unwrap().contacts, 3);
+    }
+}
+
+#[test]
+fn every_pair_of_shapes_shares_its_momentum() {
+    for mut world in worlds(space()) {
+        let mut bodies = Vec::new();
+        for k in 0..9 {
+            let z = 5.0 * k as f32;
+            bodies
+                .push(world.put(
+                    solid(shapes()[k / 3], [0.0, 0.0, z]).velocity([4.0, 0.0, 0.0]).mass(3.0),
+                ));
+            bodies.push(world.put(solid(shapes()[k % 3], [2.0, 0.0, z])));
+        }
+        world.run(0.6);
+        for state in world.states(&bodies).unwrap() {
+            near3(state.velocity, [3.0, 0.0, 0.0], 0.02);
+        }
+    }
+}
+
+#[test]
+fn a_glancing_hit_keeps_linear_and_angular_momentum() {
+    for mut world in worlds(space()) {
+        let turned = Quat::from_scaled_axis(vec3(0.2, 0.3, 0.5));
+        let a =
+            world.put(cube([-2.0, 0.4, 0.1]).rotation(turned).velocity([4.0, 0.0, 0.0]).mass(5.0));
+        let b = world.put(cube([0.0; 3]));
+        let spin = |s: BodyState| s.position.cross(s.velocity) + s.angular_velocity / 6.0;
+        let before = 5.0 * spin(world.get(a));
+        world.run(1.0);
+        let (a, b) = (world.get(a), world.get(b));
+        assert!(b.velocity.length() > 1.0);
+        near3(5.0 * a.velocity + b.velocity, [20.0, 0.0, 0.0], 1e-3);
+        near3(5.0 * spin(a) + spin(b), before, 0.03 * before.length());
+    }
+}
+
+#[test]
+fn crossed_edges_rest_on_each_other() {
+    for mut world in worlds(earth()) {
+        world.put(
+            Body::fixed()
+                .rotation(Quat::from_rotation_x(FRAC_PI_4))
+                .collider(Collider::cuboid([8.0, 1.0, 1.0])),
+        );
+        let bar = solid(Collider::cuboid([1.0, 1.0, 8.0]), [0.0, 2.0, 0.0])
+            .rotation(Quat::from_rotation_z(FRAC_PI_4));
+        let bar = world.put(bar.freeze_rotation(Axes::ALL));
+        world.run(1.0);
+        near(world.get(bar).position.y, SQRT_2, 0.002);
+    }
+}
+
+#[test]
+fn friction_holds_below_its_angle_and_slides_above() {
+    for mut world in worlds(slope(25.0)) {
+        world.put(ground_of(Material::new(1.0, 0.0).friction_combine(Combine::Min)));
+        let slab = |friction, z| {
+            solid(
+                Collider::cuboid([2.0, 1.0, 2.0]).material(Material::new(friction, 0.0)),
+                [0.0, 0.5, z],
+            )
+        };
+        let (held, sliding) = (world.put(slab(0.5, 0.0)), world.put(slab(0.3, 5.0)));
+        world.run(1.5);
+        near(world.get(held).position.x, 0.0, 0.002);
+        let (sin, cos) = 25.0_f32.to_radians().sin_cos();
+        near3(world.get(sliding).velocity, [1.5 * G * (sin - 0.3 * cos), 0.0, 0.0], 0.02);
+    }
+}
+
+#[test]
+fn a_ball_rolls_at_five_sevenths() {
+    for mut world in worlds(slope(10.0)) {
+        world.put(ground());
+        let body = world.put(ball([0.0, 0.5, 0.0]));
+        world.run(1.5);
+        let speed = 5.0 / 7.0 * G * 10.0_f32.to_radians().sin() * 1.5;
+        near(world.get(body).velocity.x, speed, 0.01 * speed);
+        near(world.get(body).angular_velocity.z, -2.0 * speed, 0.02 * speed);
+    }
+}
+
+#[test]
+fn a_bounce_keeps_the_square_of_its_bounciness_in_height() {
+    for mut world in worlds(earth()) {
+        world.put(ground_of(Material::new(0.6, 0.0).bounce_combine(Combine::Max)));
+        let dropped = |e: f32| {
+            solid(Collider::sphere(0.5).material(Material::new(0.6, e)), [10.0 * e, 2.5, 0.0])
+        };
+        let bodies = world.add_all([0.6, 1.0].map(dropped)).unwrap();
+        world.run(0.7);
+        let mut tops = [0.0_f32; 2];
+        for _ in 0..45 {
+            world.step().unwrap();
+            tops = [0, 1].map(|k| tops[k].max(world.get(bodies[k]).position.y - 0.5));
+        }
+        near(tops[0], 2.0 * 0.36, 0.04);
+        near(tops[1], 2.0, 0.02);
+    }
+}
+
+#[test]
+fn a_fast_body_lands_without_sinking_and_a_near_miss_flies_on() {
+    for mut world in worlds(space()) {
+        world.put(Body::fixed().collider(Collider::cuboid([2.0, 0.1, 2.0])));
+        let hit = world.put(ball([0.0, 3.0, 0.0]).velocity([0.0, -25.0, 0.0]));
+        let miss = world.put(ball([1.7, 3.0, 0.0]).velocity([0.0, -25.0, 0.0]));
+        for _ in 0..15 {
+            world.step().unwrap();
+            assert!(world.get(hit).position.y > 0.545);
+        }
+        near3(world.get(miss).velocity, [0.0, -25.0, 0.0], 1e-3);
+    }
+}

@@ -1,0 +1,141 @@
+//! Contact depth and normal against parry3d's.
+
+use flotsam::internals::constants::{FAR, HAS_POINTS};
+use proptest::prelude::*;
+use rapier3d::math::{Pose, Rotation, Vector};
+use rapier3d::parry::query;
+use rapier3d::parry::shape::SharedShape;
+
+use crate::support::arbitrary::*;
+use crate::support::*;
+
+#[derive(Debug, Clone, Copy)]
+struct Solid {
+    kind: usize,
+    half: Vec3,
+    rotation: Quat,
+}
+
+impl Solid {
+    fn ours(&self) -> Collider {
+        let Vec3 { x, y, .. } = self.half;
+        [
+            Collider::cuboid(2.0 * self.half),
+            Collider::sphere(x),
+            Collider::capsule(x, 2.0 * (x + y)),
+        ][self.kind]
+    }
+
+    fn parrys(&self) -> SharedShape {
+        let Vec3 { x, y, z } = self.half;
+        [SharedShape::cuboid(x, y, z), SharedShape::ball(x), SharedShape::capsule_y(y, x)]
+            [self.kind]
+            .clone()
+    }
+
+    fn pose(&self, at: Vec3) -> Pose {
+        Pose::from_parts(Vector::from_array(at.into()), Rotation::from_array(self.rotation.into()))
+    }
+
+    /// How far it reaches in a direction.
+    fn support(&self, direction: Vec3) -> f32 {
+        let local = (self.rotation.inverse() * direction).abs();
+        [local.dot(self.half), self.half.x, self.half.x + local.y * self.half.y][self.kind]
+    }
+}
+
+fn any_solid() -> impl Strategy<Value = Solid> {
+    (0..3_usize, vector(0.2, 1.0), rotation()).prop_map(|(kind, half, rotation)| Solid {
+        kind,
+        half,
+        rotation,
+    })
+}
+
+/// Two solids, the offset that overlaps them by `depth`, and parry's normal there.
+fn touching() -> impl Strategy<Value = (Solid, Solid, Vec3, f32, Vec3)> {
+    (any_solid(), any_solid(), vector(-1.0, 1.0), 0.002_f32..0.03).prop_filter_map(
+        "parry's depth is not the overlap along its own normal",
+        |(a, b, toward, depth)| {
+            let contact = |offset| {
+                query::contact(
+                    &a.pose(Vec3::ZERO),
+                    &*a.parrys(),
+                    &b.pose(offset),
+                    &*b.parrys(),
+                    100.0,
+                )
+                .unwrap()
+                .unwrap()
+            };
+            let far = 4.5 * toward.normalize();
+            let apart = contact(far);
+            let offset = far - Vec3::from(apart.normal1.to_array()) * (apart.dist + depth);
+            let close = contact(offset);
+            let normal = Vec3::from(close.normal1.to_array());
+            // Parry's search sometimes stops short on round shapes, or gives NaN.
+            let overlap = a.support(normal) + b.support(-normal) - offset.dot(normal);
+            ((overlap + close.dist).abs() < 1e-4).then_some((a, b, offset, -close.dist, normal))
+        },
+    )
+}
+
+proptest! {
+    #![proptest_config(seeded(25))]
+
+    #[test]
+    fn depth_and_normal_match_parrys(cases in prop::collection::vec(touching(), 400)) {
+        for mut world in worlds(space()) {
+            for (k, (a, b, offset, ..)) in cases.iter().enumerate() {
+                let origin = 10.0 * vec3((k % 20) as f32, (k / 20) as f32, 0.0);
+                world.put(solid(a.ours(), origin).rotation(a.rotation));
+                world.put(solid(b.ours(), origin + offset).rotation(b.rotation));
+            }
+            world.step().unwrap();
+            let memory = download(&mut world, &[Buffer::Pairs, Buffer::Manifolds]).unwrap();
+            prop_assert_eq!(memory.pairs.len(), cases.len());
+            let mut other_normals = 0;
+            for (pair, manifold) in memory.pairs.iter().zip(&memory.manifolds) {
+                let (a, b, offset, depth, their_normal) = cases[pair.a as usize / 2];
+                if manifold.flags & HAS_POINTS == 0 {
+                    prop_assert!(a.kind + b.kind == 0 && depth < 0.005, "only grazing boxes go without: {:?}", (a, b, offset, depth));
+                    continue;
+                }
+                let normal = if pair.a < pair.b { manifold.normal } else { -manifold.normal };
+                let ours = -manifold.separation.min_element();
+                prop_assert!((ours - depth).abs() < 0.003, "{} deep: {:?}", ours, (a, b, offset, depth));
+                // A normal within 5° of a face's is taken as that. Where two axes
+                // are as shallow as each other, either is right.
+                other_normals += usize::from(normal.dot(their_normal) < 0.995);
+                if normal.dot(their_normal) < 0.995 {
+                    near(a.support(normal) + b.support(-normal) - offset.dot(normal), depth, 0.003);
+                }
+            }
+            prop_assert!(other_normals < cases.len() / 20, "{} normals differ", other_normals);
+        }
+    }
+}
+
+#[test]
+fn flat_contacts_get_all_their_points() {
+    let lying = Quat::from_rotation_z(std::f32::consts::FRAC_PI_2);
+    let (block, log) = (Collider::cuboid(Vec3::ONE), Collider::capsule(0.5, 3.0).rotation(lying));
+    let twisted = block.rotation(Quat::from_rotation_y(0.7));
+    for (below, above, points) in [
+        (block, block, 4),
+        (block, twisted, 4),
+        (block, log, 2),
+        (log, log, 2),
+        (block, Collider::sphere(0.5), 1),
+    ] {
+        for mut world in worlds(space()) {
+            world.add_all([solid(below, [0.0; 3]), solid(above, [0.1, 0.999, 0.0])]).unwrap();
+            world.step().unwrap();
+            let manifold = download(&mut world, &[Buffer::Manifolds]).unwrap().manifolds[0];
+            let gaps: Vec<f32> =
+                manifold.separation.to_array().into_iter().filter(|&gap| gap < FAR).collect();
+            assert_eq!(gaps.len(), points);
+            gaps.iter().for_each(|&gap| near(gap, -0.001, 1e-5));
+        }
+    }
+}

@@ -1,0 +1,220 @@
+//! Reading scene files, good and bad.
+
+use crate::support::*;
+
+fn bodies(scene: &Scene) -> Vec<(String, Body)> {
+    scene.bodies().collect()
+}
+
+fn complaint(text: &str, options: SceneOptions) -> String {
+    match Scene::parse(text, &options) {
+        Err(Error::Scene(message)) => message,
+        other => panic!("{text} gave {other:?}"),
+    }
+}
+
+#[test]
+fn keys_mean_what_the_builders_do() {
+    let scene = parse(
+        r#"
+        world = { gravity = [0, -1, 0], timestep = 0.01, seconds = 2, quality = "HIGH", sweeps = 6, sleep = false }
+        water = { height = 2, density = 1025, drag = 0.5 }
+        materials.slick = { static_friction = 0.2, dynamic_friction = 0.1, friction_combine = "Min" }
+
+        [[body]]
+        kind = "Static"
+        position = [1, 2, 3]
+        rotation = [0, 0, 0, 1]
+        attractor = { constant = 2, falloff = "constant", range = 50 }
+
+        [[body]]
+        name = "log"
+        density = 700
+        drag = inf
+        freeze_position = ["x", "Z"]
+        freeze_rotation = true
+        collider = [{ shape = "CAPSULE", radius = 0.25, height = 3, material = "slick" }, { shape = "box", center = [0, 1, 0], material = "ice" }]
+        "#,
+    );
+    let water = Water::at(2.0).density(1025.0).drag(0.5);
+    assert_eq!(
+        *scene.settings(),
+        earth().gravity([0.0, -1.0, 0.0]).timestep(0.01).substeps(16).sweeps(6).water(water)
+    );
+    assert_eq!(scene.steps(), 200);
+    let slick = Material::default().friction(0.2, 0.1).friction_combine(Combine::Min);
+    let planet = Body::fixed()
+        .at([1.0, 2.0, 3.0])
+        .attractor(Attractor::new(2.0).falloff(Falloff::Constant).range(50.0));
+    let log = Body::dynamic()
+        .density(700.0)
+        .drag(f32::INFINITY)
+        .freeze_position(Axes::X | Axes::Z)
+        .freeze_rotation(Axes::ALL)
+        .collider(Collider::capsule(0.25, 3.0).material(slick))
+        .collider(Collider::cuboid(Vec3::ONE).at(Vec3::Y).material(Material::ICE));
+    assert_eq!(bodies(&scene), [("body0".into(), planet), ("log".into(), log)]);
+}
+
+#[test]
+fn angles_turn_about_z_then_x_then_y() {
+    let mut playback = parse("[[body]]\nrotation = [20, 30, 40]").start(Backend::Cpu).unwrap();
+    let body = playback.handle("body0").unwrap();
+    let [x, y, z] = [20.0_f32, 30.0, 40.0].map(f32::to_radians);
+    let expected = Quat::from_rotation_y(y) * Quat::from_rotation_x(x) * Quat::from_rotation_z(z);
+    assert!(playback.world().get(body).rotation.abs_diff_eq(expected, 1e-6));
+}
+
+#[test]
+fn repeats_count_x_fastest_and_jitter_by_the_seed() {
+    let text = "[[body]]\nname = 'b'\nposition = [1, 0, 0]\nrepeat = { grid = [2, 3, 4], spacing = [1, 10, 100], jitter = [0.1, 0, 0] }";
+    let place = |seed: u32| {
+        let options = SceneOptions::default().set(format!("world.seed={seed}"));
+        let mut playback = Scene::parse(text, &options).unwrap().start(Backend::Cpu).unwrap();
+        let body = playback.handle("b[11]").unwrap();
+        playback.world().get(body).position
+    };
+    near3(place(0), [2.0, 20.0, 100.0], 0.1);
+    assert_eq!(place(5), place(5));
+    assert_ne!(place(5), place(6));
+}
+
+#[test]
+fn stress_scenes_take_any_size() {
+    for name in ["stacks", "pyramid", "pile", "crates", "planet"] {
+        near(
+            Scene::open(name, &SceneOptions::default()).unwrap().bodies().count() as f32,
+            10_000.0,
+            250.0,
+        );
+        for count in [100, 1000, 1900, 33_333] {
+            near(
+                built_in(name, count).bodies().count() as f32,
+                count as f32,
+                0.15 * count as f32 + 5.0,
+            );
+        }
+    }
+}
+
+#[test]
+fn a_pile_of_any_size_stays_in_its_bin() {
+    for count in [12, 700] {
+        let mut playback = built_in("pile", count).start(Backend::Cpu).unwrap();
+        let world = playback.world();
+        world.run(3.0);
+        let all: Vec<_> = world.bodies().skip(5).collect();
+        assert!(world.states(&all).unwrap().iter().all(|state| state.position.y > 0.3));
+        assert!(world.summary().unwrap().contacts as u64 >= count);
+    }
+}
+
+#[test]
+fn overrides_reach_any_value() {
+    let options = [
+        "body.crate.mass=5",
+        "body.crate.collider.size=[1, 2, 3]",
+        "world.quality=high",
+        "body.body1.kind=static",
+    ];
+    let text = "[[body]]\nname = 'crate'\ndensity = 3\ncollider = { shape = 'box' }\n[[body]]";
+    let scene =
+        Scene::parse(text, &options.into_iter().fold(SceneOptions::default(), SceneOptions::set))
+            .unwrap();
+    assert_eq!(*scene.settings(), Settings::default().quality(Quality::High));
+    assert_eq!(
+        bodies(&scene)[0].1,
+        Body::dynamic().mass(5.0).collider(Collider::cuboid([1.0, 2.0, 3.0]))
+    );
+    assert_eq!(bodies(&scene)[1].1, Body::fixed());
+    for (assignment, part) in [
+        ("body.crat.mass=1", "`crate`?"),
+        ("world.gravty=1", "`gravity`?"),
+        ("body.crate.mass=-1", "mass"),
+        ("world", "KEY=VALUE"),
+    ] {
+        let message = complaint(text, SceneOptions::default().set(assignment));
+        assert!(
+            message.contains(part) && message.contains(&format!("--set {assignment}")),
+            "{message}"
+        );
+    }
+}
+
+#[test]
+fn a_mistake_is_named_with_its_line_and_key() {
+    let mistakes = [
+        (
+            "[world]\n\ngravty = [0, 0, 0]",
+            ":3: world.gravty: unknown key `gravty`. Did you mean `gravity`?",
+        ),
+        ("[[body]]\n[[body]]\nmass = -1", ":3: body[1].mass: is -1.0"),
+        ("[[body]]\nmass = 'heavy'", ":2: body[0].mass: invalid type"),
+        ("[[body]]\nposition = [1, 2, 3, 4]", ":2: body[0].position: needs 3 numbers"),
+        ("[[body]]\nposition = [nan, 0, 0]", ":2: body[0].position"),
+        ("[[body]]\nmass = 1\ndensity = 2", ":3: body[0].density"),
+        (
+            "[[body]]\n[body.collider]\nshape = 'spere'",
+            ":3: body[0].collider.shape: unknown word `spere`. Did you mean `sphere`?",
+        ),
+        ("[[body]]\n[body.collider]\nshape = 'box'\nradius = 1", ":4: body[0].collider[0].radius"),
+        (
+            "[[body]]\ncollider = [{ shape = 'box' },\n{ shape = 'sphere', radius = 0 }]",
+            ":3: body[0].collider[1].radius",
+        ),
+        ("[[body]]\ncollider = { shape = 'box', material = 'ruber' }", "Did you mean `rubber`?"),
+        ("[[body]]\nname = 'a'\n[[body]]\nname = 'a'", ":4: body[1].name"),
+        (
+            "[[body]]\nname = 'a[1]'\n[[body]]\nname = 'a'\nrepeat = { grid = [2, 1, 1], spacing = [1, 1, 1] }",
+            ":2: body[0].name",
+        ),
+        (
+            "[[body]]\nrepeat = { grid = [99999, 99999, 99999], spacing = [1, 1, 1] }",
+            "the limit is",
+        ),
+        ("[materials.m]\nbounciness = 2", ":2: materials.m.bounciness"),
+        ("version = 2\nnews = 1", ":1: version: is 2"),
+        ("[world]\ntimestep = ", ":2:"),
+    ];
+    for (text, expected) in mistakes {
+        let message = complaint(text, SceneOptions::default());
+        assert!(message.contains(expected), "{message}");
+    }
+}
+
+#[test]
+fn a_file_reads_the_same_however_it_was_saved() {
+    let text = "[[body]]\nname = 'Kiste ü'\nmass = 2\n";
+    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| {
+        text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>()
+    };
+    let marked = format!("\u{feff}{text}");
+    let variants = [
+        text.replace('\n', "\r\n").into(),
+        marked.clone().into(),
+        utf16(&marked, u16::to_le_bytes),
+        utf16(&marked, u16::to_be_bytes),
+        utf16(text, u16::to_le_bytes),
+    ];
+    let file = tempfile::NamedTempFile::new().unwrap();
+    for bytes in variants {
+        std::fs::write(&file, bytes).unwrap();
+        assert_eq!(
+            bodies(&Scene::open(&file, &SceneOptions::default()).unwrap()),
+            bodies(&parse(text))
+        );
+    }
+    std::fs::write(&file, b"[[body]]\nname = '\xfc'").unwrap();
+    assert!(
+        Scene::open(&file, &SceneOptions::default()).unwrap_err().to_string().contains("line 2")
+    );
+}
+
+#[test]
+fn the_manuals_scenes_are_valid() {
+    let blocks = include_str!("../../docs/scenes.md")
+        .split("```toml")
+        .skip(1)
+        .map(|rest| rest.split("```").next().unwrap());
+    assert!(blocks.map(parse).map(|scene| scene.bodies().count()).sum::<usize>() > 0);
+}
