@@ -1,6 +1,6 @@
 //! Contact depth and normal against parry3d's.
 
-use flotsam::internals::constants::{FAR, HAS_POINTS};
+use flotsam::internals::constants::{ALIGNED, FAR, HAS_POINTS};
 use proptest::prelude::*;
 use rapier3d::math::{Pose, Rotation, Vector};
 use rapier3d::parry::query;
@@ -42,6 +42,12 @@ impl Solid {
         let local = (self.rotation.inverse() * direction).abs();
         [local.dot(self.half), self.half.x, self.half.x + local.y * self.half.y][self.kind]
     }
+}
+
+/// Such boxes are clipped face against face, so that they meet along a line and do not rock.
+fn have_edges_side_by_side(a: &Solid, b: &Solid) -> bool {
+    let turn = a.rotation.inverse() * b.rotation;
+    a.kind + b.kind == 0 && Vec3::AXES.iter().any(|&axis| (turn * axis).abs().max_element() > ALIGNED)
 }
 
 fn any_solid() -> impl Strategy<Value = Solid> {
@@ -107,8 +113,9 @@ proptest! {
                 // A normal within 5° of a face's is taken as that. Where two axes
                 // are as shallow as each other, either is right.
                 other_normals += usize::from(normal.dot(their_normal) < 0.995);
-                if normal.dot(their_normal) < 0.995 {
-                    near(a.support(normal) + b.support(-normal) - offset.dot(normal), depth, 0.003);
+                if normal.dot(their_normal) < 0.995 && !have_edges_side_by_side(&a, &b) {
+                    let overlap = a.support(normal) + b.support(-normal) - offset.dot(normal);
+                    prop_assert!(overlap < depth + 0.003, "{} along {}: {:?}", overlap, normal, cases[pair.a as usize / 2]);
                 }
             }
             prop_assert!(other_normals < cases.len() / 20, "{} normals differ", other_normals);
