@@ -152,5 +152,5 @@ fn rank(@builtin(global_invocation_id) id: vec3u) {
     for (var j = start; j < end; j++) {
         place += u32(grouped[j] < pair.b);
     }
-    new_pairs[place] = Pair(pair.a, pair.b, padded[pair.a].body, padded[pair.b].body);
+    new_pairs[place] = Pair(pair.a, pair.b, padded[pair.a].body, padded[pair.b].body, 0u);
 }

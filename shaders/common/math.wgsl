@@ -87,3 +87,12 @@ fn sides_of(v: vec3f) -> vec3f {
 fn free_axes(flags: u32, shift: u32) -> vec3f {
     return select(vec3f(0.0), vec3f(1.0), (vec3u(flags >> shift) & vec3u(1u, 2u, 4u)) == vec3u(0u));
 }
+
+// A vector without the padding of a vec3f, and back.
+fn tight(v: vec3f) -> array<f32, 3> {
+    return array(v.x, v.y, v.z);
+}
+
+fn loose(v: array<f32, 3>) -> vec3f {
+    return vec3f(v[0], v[1], v[2]);
+}

@@ -8,7 +8,11 @@ var<uniform> room: Room;
 var<uniform> status: Status;
 var<storage, read_write> atomic_status: AtomicStatus;
 
+// The item that an invocation works on. See `Style::fold`.
 fn thread(id: vec3u) -> u32 {
+    if INTERLEAVED_ROWS > 0u {
+        return (id.x / WORKGROUP * INTERLEAVED_ROWS + id.y) * WORKGROUP + id.x % WORKGROUP;
+    }
     return id.x + id.y * ROW_GROUPS * WORKGROUP;
 }
 

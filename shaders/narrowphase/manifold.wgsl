@@ -1,6 +1,7 @@
 // Builds a queued pair's manifold, with the `collide` of the file that imports this one.
 
 #import common/math
+#import broadphase/slots
 #import narrowphase/contact
 
 var<storage, read> worklists: array<u32>;
@@ -29,13 +30,13 @@ fn build(i: u32) {
     if any(contact.separation < vec4f(FAR)) {
         let grain = select(grain_of(collider_b, b), grain_of(collider_a, a), has(collider_a.flags, ANISOTROPIC));
         m = lay_out(contact, grain, offset);
-        inherit(&m, manifolds[i]);
+        inherit(&m, manifolds[slot_of(i)]);
     }
     m.flags |= BUILT;
     m.offset = offset;
     m.rotation_a = a.rotation;
     m.rotation_b = b.rotation;
-    manifolds[i] = m;
+    manifolds[slot_of(i)] = m;
 }
 
 fn place(collider: Collider, state: State, center_of_mass: vec3f, origin: vec3f) -> Solid {

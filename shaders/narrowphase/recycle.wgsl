@@ -4,6 +4,7 @@
 // the bodies. That is what holds tall towers. The idea is Erin Catto's, from Box3D.
 
 #import common/math
+#import broadphase/slots
 
 var<storage, read> pairs: array<Pair>;
 var<storage, read> bounds: array<Bounds>;
@@ -21,14 +22,15 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let pair = pairs[i];
+    let slot = slot_of(i);
     let a = bounds[pair.a];
     let b = bounds[pair.b];
     if any(a.min > b.max) || any(b.min > a.max) {
-        manifolds[i].flags = 0u;
+        manifolds[slot].flags = 0u;
         return;
     }
     let radii = vec2f(colliders[pair.a].radius, colliders[pair.b].radius);
-    if has(params.features, RECYCLES) && has(manifolds[i].flags, BUILT) && recycle(i, pair, radii) {
+    if has(params.features, RECYCLES) && has(manifolds[slot].flags, BUILT) && recycle(slot, pair, radii) {
         return;
     }
     switch u32(radii.x == 0.0) + u32(radii.y == 0.0) {
@@ -38,8 +40,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
-fn recycle(i: u32, pair: Pair, radii: vec2f) -> bool {
-    let m = manifolds[i];
+fn recycle(slot: u32, pair: Pair, radii: vec2f) -> bool {
+    let m = manifolds[slot];
     let a = states[pair.body_a];
     let b = states[pair.body_b];
     let body_a = bodies[pair.body_a];
@@ -72,7 +74,7 @@ fn recycle(i: u32, pair: Pair, radii: vec2f) -> bool {
         let rise = dot(m.normal, offset - m.offset)
             + dot(tilt_b, m.arm_b + m.normal * radii.y) - dot(tilt_a, m.arm_a - m.normal * radii.x);
         let tilt = tilt_b - tilt_a;
-        manifolds[i].separation = m.built_separation + rise
+        manifolds[slot].separation = m.built_separation + rise
             + m.u * dot(tilt, m.tangent) + m.v * dot(tilt, cross(m.normal, m.tangent));
     }
     return true;

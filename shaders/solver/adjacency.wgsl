@@ -2,6 +2,7 @@
 // kernels does three jobs: for P pairs, `tallies` holds a flag for each pair, a flag for each of
 // the 2 P sides, and then each side's share of its body's mass.
 
+#import broadphase/slots
 #import solver/share
 
 var<storage, read> pairs: array<Pair>;
@@ -26,7 +27,7 @@ fn count(@builtin(global_invocation_id) id: vec3u) {
 }
 
 fn is_solved(pair: u32) -> bool {
-    return has(manifolds[pair].flags, HAS_POINTS);
+    return has(manifolds[slot_of(pair)].flags, HAS_POINTS);
 }
 
 fn count_side(i: u32) {

@@ -39,7 +39,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let a = velocities[c.body_a];
     let b = velocities[c.body_b];
     l = relax(c, bias, l, rates_of(c, a.linear, a.angular, b.linear, b.angular), gain);
-    impulses[2u * i + call.slot] = l;
+    impulses[2u * i + call.slot].normal = l.normal;
+    impulses[2u * i + call.slot].grip = l.grip;
     pushes[i] = push_of(c.normal, c.tangent, c.arm_a, c.arm_b, Rates(press_of(c.u, c.v, l.normal), l.grip));
 }
 

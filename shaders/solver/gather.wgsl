@@ -32,8 +32,8 @@ fn sum_pushes(start: u32, end: u32, stride: u32) -> Total {
     for (var j = start; j < end; j += stride) {
         let side = adjacent[j];
         let sense = select(-1.0, 1.0, side % 2u == 1u);
-        total.linear += sense * pushes[side / 2u].linear;
-        total.angular += sense * pushes[side / 2u].angular[side % 2u].xyz;
+        total.linear += sense * loose(pushes[side / 2u].linear);
+        total.angular += sense * loose(pushes[side / 2u].angular[side % 2u]);
     }
     return total;
 }

@@ -1,6 +1,7 @@
 // Turns each manifold into a constraint: K = Σ c J M⁻¹ Jᵀ over the two split bodies, and the
 // friction and bounce of the two materials.
 
+#import broadphase/slots
 #import solver/rows
 #import solver/share
 
@@ -29,7 +30,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let pair = pairs[solved[i]];
-    let m = manifolds[solved[i]];
+    let m = manifolds[slot_of(solved[i])];
     var c = Constraint();
     c.normal = m.normal;
     c.tangent = m.tangent;

@@ -1,8 +1,10 @@
 // Keeps each constraint's last impulses in its manifold, for the next step to start from.
 
+#import broadphase/slots
 #import common/math
 
 var<storage, read> solved: array<u32>;
+var<storage, read> pairs: array<Pair>;
 var<storage, read> goals: array<Goal>;
 var<storage, read> impulses: array<Impulse>;
 var<storage, read_write> manifolds: array<Manifold>;
@@ -20,7 +22,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         // A point that bounced is leaving, and must not be kicked again.
         last.normal = select(last.normal, vec4f(), goals[i].bias < vec4f());
     }
-    let m = &manifolds[solved[i]];
+    let m = &manifolds[slot_of(solved[i])];
     let touching = total > 0.0 || any((*m).separation < vec4f());
     (*m).flags = ((*m).flags & ~TOUCHING) | select(0u, TOUCHING, touching);
     (*m).total_impulse = total;

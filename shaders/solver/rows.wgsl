@@ -31,5 +31,5 @@ fn push_of(normal: vec3f, tangent: vec3f, arm_a: vec3f, arm_b: vec3f, impulse: R
     let frame = mat3x3f(normal, tangent, cross(normal, tangent));
     let linear = frame * vec3f(impulse.press.x, impulse.grip.xy);
     let couple = frame * vec3f(impulse.grip.z, impulse.press.yz);
-    return Push(linear, 0u, array(vec4f(cross(arm_a, linear) + couple, 0.0), vec4f(cross(arm_b, linear) + couple, 0.0)));
+    return Push(tight(linear), array(tight(cross(arm_a, linear) + couple), tight(cross(arm_b, linear) + couple)));
 }

@@ -1,8 +1,10 @@
 // Starts each constraint from the impulses that its manifold ended the last step with.
 
+#import broadphase/slots
 #import solver/rows
 
 var<storage, read> solved: array<u32>;
+var<storage, read> pairs: array<Pair>;
 var<storage, read> manifolds: array<Manifold>;
 var<storage, read_write> impulses: array<Impulse>;
 var<storage, read_write> pushes: array<Push>;
@@ -13,7 +15,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if idle(i, status.constraint_count) {
         return;
     }
-    let m = manifolds[solved[i]];
+    let m = manifolds[slot_of(solved[i])];
     let impulse = Impulse(m.normal_impulse, vec3f(m.tangent_impulse, m.bitangent_impulse, m.twist_impulse), 0u);
     impulses[2u * i] = impulse;
     impulses[2u * i + 1u] = impulse;

@@ -3,7 +3,7 @@
 use crate::step::buffers::{Buffer, Extent, with_headroom};
 use crate::step::constants::{LEVELS, RADIX};
 use crate::step::engine::BATCH_SIZE;
-use crate::step::records::{Constraint, Entry, Pair, Params, Room, Status};
+use crate::step::records::{Constraint, Entry, Params, Room, Status};
 use crate::{Error, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -81,10 +81,7 @@ impl Capacity {
             ("histograms", 4 * u64::from(RADIX * (RADIX + 1))),
             ("levels", 4 * u64::from(LEVELS + 1)),
             ("hubs", 4 * hubs.max(1)),
-            (
-                "spare",
-                (size_of::<Pair>() as u64 * pairs.max(1)).max(size_of::<Entry>() as u64 * entries),
-            ),
+            ("spare", size_of::<Entry>() as u64 * entries.max(2 * pairs).max(2)),
         ])
     }
 

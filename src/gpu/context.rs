@@ -14,7 +14,6 @@ pub type KernelName = (&'static str, &'static str);
 
 pub struct Kernel {
     pub pipeline: wgpu::ComputePipeline,
-    pub workgroup_size: u32,
     /// The number and the name of each binding that it uses.
     pub bindings: Vec<(u32, String)>,
 }
@@ -68,7 +67,7 @@ impl Context {
 
     fn compile(&self, (file, entry): KernelName) -> Result<Kernel> {
         let text = self.shaders.compose(file);
-        let (workgroup_size, bindings) = reflect(&text, entry)
+        let bindings = reflect(&text, entry)
             .map_err(|problem| Error::Device(format!("{file}.wgsl: {problem}")))?;
         let source = wgpu::ShaderSource::Wgsl(text.into());
         let module = self
@@ -82,7 +81,7 @@ impl Context {
             compilation_options: Default::default(),
             cache: None,
         });
-        Ok(Kernel { pipeline, workgroup_size, bindings })
+        Ok(Kernel { pipeline, bindings })
     }
 
     /// Turns what wgpu would panic on into an error, without touching the device's own handlers.
@@ -154,8 +153,8 @@ impl BackendInfo {
     }
 }
 
-/// An entry point's workgroup size and bindings.
-fn reflect(text: &str, entry: &str) -> Result<(u32, Vec<(u32, String)>), String> {
+/// An entry point's bindings.
+fn reflect(text: &str, entry: &str) -> Result<Vec<(u32, String)>, String> {
     let module = naga::front::wgsl::parse_str(text).map_err(|error| error.emit_to_string(text))?;
     let mut validator =
         naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default());
@@ -171,5 +170,5 @@ fn reflect(text: &str, entry: &str) -> Result<(u32, Vec<(u32, String)>), String>
         .iter()
         .filter(|&(handle, _)| !uses[handle].is_empty())
         .filter_map(|(_, global)| Some((global.binding?.binding, global.name.clone()?)));
-    Ok((module.entry_points[index].workgroup_size[0], bindings.collect()))
+    Ok(bindings.collect())
 }

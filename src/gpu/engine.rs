@@ -241,7 +241,10 @@ impl Engine for Gpu {
 
     fn read(&mut self, buffer: Buffer, ranges: &[Range<usize>]) -> Result<Vec<u32>> {
         self.wait()?;
-        self.guarded(|gpu| gpu.storage.read(buffer, ranges))
+        self.guarded(|gpu| match buffer {
+            Buffer::Manifolds => gpu.storage.read_manifolds(ranges),
+            _ => gpu.storage.read(buffer, ranges),
+        })
     }
 
     fn memory(&self) -> Vec<(&'static str, u64)> {

@@ -7,7 +7,6 @@ use wgpu::util::DeviceExt;
 
 use super::context::{Kernel, KernelName};
 use super::recipes::{Launch, recipe};
-use super::shaders::ROW_GROUPS;
 use super::storage::Storage;
 use super::{Capacity, Context};
 use crate::Result;
@@ -15,12 +14,10 @@ use crate::step::engine::Job;
 use crate::step::passes::Stage;
 use crate::step::records::Params;
 
-const MOST_GROUPS: u32 = 65_535;
-
 struct Dispatch {
     kernel: Arc<Kernel>,
     bind_group: wgpu::BindGroup,
-    groups: u32,
+    groups: [u32; 2],
 }
 
 /// All that a plan depends on, besides the kind of job.
@@ -55,10 +52,7 @@ impl Plan {
         for dispatch in self.dispatches[stages].iter().flatten() {
             pass.set_pipeline(&dispatch.kernel.pipeline);
             pass.set_bind_group(0, &dispatch.bind_group, &[]);
-            match dispatch.groups {
-                groups @ ..=MOST_GROUPS => pass.dispatch_workgroups(groups, 1, 1),
-                groups => pass.dispatch_workgroups(ROW_GROUPS, groups.div_ceil(ROW_GROUPS), 1),
-            }
+            pass.dispatch_workgroups(dispatch.groups[0], dispatch.groups[1], 1);
             count += 1;
         }
         count
@@ -83,11 +77,7 @@ impl Binder<'_> {
             self.storage.counters.bind_groups_made += 1;
             bind_group(&self.context.device, self.storage, &kernel, launch)
         });
-        Ok(Dispatch {
-            bind_group: bind_group.clone(),
-            groups: launch.threads.div_ceil(kernel.workgroup_size),
-            kernel,
-        })
+        Ok(Dispatch { bind_group: bind_group.clone(), groups: launch.groups, kernel })
     }
 }
 

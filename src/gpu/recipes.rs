@@ -1,7 +1,7 @@
 //! The kernels that make up each pass, and how many threads each gets.
 
 use super::context::KernelName;
-use super::shaders::SERIAL_WORKGROUP;
+use super::shaders::{SERIAL_WORKGROUP, in_rows};
 use super::{Capacity, Style};
 use crate::step::constants::*;
 use crate::step::engine::BATCH_SIZE;
@@ -10,7 +10,7 @@ use crate::step::records::{Call, Params};
 
 pub struct Launch {
     pub kernel: KernelName,
-    pub threads: u32,
+    pub groups: [u32; 2],
     pub call: Call,
     /// The buffers that `source` and `destination` stand for.
     pub route: [&'static str; 2],
@@ -53,7 +53,7 @@ pub fn recipe(stage: &Stage, params: &Params, capacity: &Capacity, style: Style)
             r.run("broadphase/incidence", "check_room", 1);
         }
         Pass::Commit => {
-            r.run("broadphase/commit", "stage", pairs);
+            r.run("broadphase/commit", "keep", pairs);
             r.run("broadphase/commit", "adopt", pairs);
         }
         Pass::Narrowphase => {
@@ -81,7 +81,7 @@ pub fn recipe(stage: &Stage, params: &Params, capacity: &Capacity, style: Style)
         Pass::Gather => {
             r.run("solver/gather", "main", bodies);
             if hubs > 0 {
-                r.run("solver/gather", "hub", hubs * HUB_DEGREE);
+                r.launch(("solver/gather", "hub"), in_rows(hubs));
             }
         }
         Pass::Integrate => r.run("solver/integrate", "main", bodies),
@@ -101,36 +101,37 @@ struct Recipe {
 }
 
 impl Recipe {
-    fn run(&mut self, file: &'static str, entry: &'static str, threads: u32) {
-        self.launches.push(Launch {
-            kernel: (file, entry),
-            threads: threads.max(1),
-            call: self.call,
-            route: self.route,
-        });
+    fn launch(&mut self, kernel: KernelName, groups: [u32; 2]) {
+        self.launches.push(Launch { kernel, groups, call: self.call, route: self.route });
     }
 
-    /// Cuts a list into pieces, and returns how many threads work on each.
+    /// A thread for each item.
+    fn run(&mut self, file: &'static str, entry: &'static str, items: u32) {
+        self.launch((file, entry), self.style.fold(items));
+    }
+
+    /// A workgroup for each piece, or in the serial style a thread.
+    fn run_pieces(&mut self, file: &'static str, entry: &'static str, pieces: u32) {
+        let groups = if self.style == Style::Tiled { pieces } else { pieces / SERIAL_WORKGROUP };
+        self.launch((file, entry), [groups, 1]);
+    }
+
+    /// Returns how many pieces the list is cut into.
     fn cut(&mut self, list: u32, length: u32) -> u32 {
-        let (pieces, threads) = match self.style {
-            Style::Tiled => (length.div_ceil(4 * RADIX).clamp(1, RADIX), RADIX),
-            Style::Serial => (
-                (length / 4096)
-                    .clamp(2 * SERIAL_WORKGROUP, RADIX)
-                    .next_multiple_of(SERIAL_WORKGROUP),
-                1,
-            ),
+        let pieces = match self.style {
+            Style::Tiled => length.div_ceil(4 * RADIX).clamp(1, RADIX),
+            Style::Serial => (length / 4096).clamp(1, RADIX).next_multiple_of(2 * SERIAL_WORKGROUP),
         };
         self.call = Call { list, pieces, ..Call::default() };
-        threads
+        pieces
     }
 
     fn scan(&mut self, list: u32, length: u32) {
         let file =
             if self.style == Style::Tiled { "lists/scan_tiled" } else { "lists/scan_serial" };
-        let threads = self.cut(list, length) * self.call.pieces;
-        self.run(file, "total", threads);
-        self.run(file, "spread", threads);
+        let pieces = self.cut(list, length);
+        self.run_pieces(file, "total", pieces);
+        self.run_pieces(file, "spread", pieces);
     }
 
     /// The list starts in `hops[0]`, goes back and forth, and ends in `target`.
@@ -144,14 +145,14 @@ impl Recipe {
     ) {
         let file =
             if self.style == Style::Tiled { "lists/sort_tiled" } else { "lists/sort_serial" };
-        let per_piece = self.cut(list, length);
+        let pieces = self.cut(list, length);
         for round in 0..digits {
             let from = round as usize % 2;
             self.call.round = round;
             self.route = [hops[from], if round + 1 == digits { target } else { hops[1 - from] }];
-            self.run(file, "count", per_piece * self.call.pieces);
-            self.run(file, "offset", per_piece * RADIX);
-            self.run(file, "scatter", per_piece * self.call.pieces);
+            self.run_pieces(file, "count", pieces);
+            self.run_pieces(file, "offset", RADIX);
+            self.run_pieces(file, "scatter", pieces);
         }
     }
 }

@@ -9,7 +9,8 @@ use crate::step::layout::Record;
 use crate::step::records::{self, Status};
 
 /// Dispatches that are too long for one dimension are folded into rows of this many workgroups.
-pub const ROW_GROUPS: u32 = 4096;
+const ROW_GROUPS: u32 = 4096;
+const MOST_GROUPS: u32 = 65_535;
 pub const SERIAL_WORKGROUP: u32 = 16;
 
 macro_rules! files {
@@ -22,7 +23,7 @@ const FILES: &[(&str, &str)] = files! {
     "lists/group_scan" "lists/pieces"
     "lists/scan_serial" "lists/scan_tiled" "lists/sort_serial" "lists/sort_tiled"
     "broadphase/bounds" "broadphase/commit" "broadphase/grid" "broadphase/incidence"
-    "broadphase/pad" "broadphase/strips" "broadphase/sweep"
+    "broadphase/pad" "broadphase/slots" "broadphase/strips" "broadphase/sweep"
     "narrowphase/box_box" "narrowphase/box_round" "narrowphase/clip" "narrowphase/contact"
     "narrowphase/manifold" "narrowphase/recycle" "narrowphase/round_round"
     "forces/accelerate" "forces/displacement" "forces/water"
@@ -31,7 +32,7 @@ const FILES: &[(&str, &str)] = files! {
     "solver/rows" "solver/share" "solver/warm_start"
 };
 
-/// The shape of the sort and the scan. Both give the same output.
+/// The shape of the dispatches, the sort and the scan. Both give the same output.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Style {
     /// Whole workgroups share the work through barriers, which a real GPU needs.
@@ -44,9 +45,30 @@ impl Style {
     pub fn workgroup(self) -> u32 {
         match self {
             Self::Tiled => 64,
-            Self::Serial => 256,
+            Self::Serial => 128,
         }
     }
+
+    fn interleaved_rows(self) -> u32 {
+        match self {
+            Self::Tiled => 0,
+            Self::Serial => 8,
+        }
+    }
+
+    /// The workgroups in x and y for a thread per item. A software adapter gives each core one
+    /// stretch of them, so there the items are dealt out row by row. Otherwise the last cores would
+    /// get only a buffer's unused end.
+    pub fn fold(self, items: u32) -> [u32; 2] {
+        match (items.max(1).div_ceil(self.workgroup()), self.interleaved_rows()) {
+            (groups, 0) => in_rows(groups),
+            (groups, rows) => [groups.div_ceil(rows), rows.min(groups)],
+        }
+    }
+}
+
+pub fn in_rows(groups: u32) -> [u32; 2] {
+    if groups <= MOST_GROUPS { [groups, 1] } else { [ROW_GROUPS, groups.div_ceil(ROW_GROUPS)] }
 }
 
 #[derive(Debug, Clone)]
@@ -110,6 +132,7 @@ impl Shaders {
             ("WORKGROUP", self.style.workgroup()),
             ("SERIAL_WORKGROUP", SERIAL_WORKGROUP),
             ("ROW_GROUPS", ROW_GROUPS),
+            ("INTERLEAVED_ROWS", self.style.interleaved_rows()),
         ];
         let mut text = constants::wgsl();
         text.extend(sizes.map(|(name, value)| format!("const {name}: u32 = {value};\n")));

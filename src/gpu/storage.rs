@@ -8,7 +8,7 @@ use wgpu::BufferUsages as Usage;
 use super::{Capacity, Context};
 use crate::step::buffers::Buffer;
 use crate::step::engine::Counters;
-use crate::step::records::{Params, Room};
+use crate::step::records::{Manifold, Pair, Params, Room};
 use crate::{Error, Result};
 
 pub struct Storage {
@@ -36,9 +36,8 @@ impl Storage {
     /// one buffer.
     pub fn get(&self, name: &str) -> &wgpu::Buffer {
         &self.buffers[match name.trim_start_matches("atomic_") {
-            "found" | "worklists" => "spare",
+            "found" | "released" | "worklists" => "spare",
             "grouped" => "sides",
-            "staged" => "constraints",
             name => name,
         }]
     }
@@ -109,6 +108,17 @@ impl Storage {
         self.counters.bytes_read_back += total;
         self.counters.waits += 1;
         Ok(self.context.submit_and_fetch(encoder, staging).finish(&self.context)?.0)
+    }
+
+    /// The manifolds of these ranges of pairs, from whichever slots they are in.
+    pub fn read_manifolds(&mut self, ranges: &[Range<usize>]) -> Result<Vec<u32>> {
+        let pairs = self.read(Buffer::Pairs, ranges)?;
+        let pairs =
+            bytemuck::cast_slice::<u32, Pair>(&pairs).iter().zip(ranges.iter().cloned().flatten());
+        let slots: Vec<usize> = pairs.map(|(pair, index)| pair.slot as usize ^ index).collect();
+        let used = 0..slots.iter().max().map_or(0, |last| last + 1);
+        let (words, stride) = (self.read(Buffer::Manifolds, &[used])?, size_of::<Manifold>() / 4);
+        Ok(slots.iter().flat_map(|slot| &words[slot * stride..][..stride]).copied().collect())
     }
 
     pub fn sizes(&self) -> Vec<(&'static str, u64)> {

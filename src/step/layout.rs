@@ -95,7 +95,8 @@ wgsl_names! {
     Vec3 => "vec3f",
     Vec4 => "vec4f",
     Quat => "vec4f",
-    [Vec4; 2] => "array<vec4f, 2>",
+    [f32; 3] => "array<f32, 3>",
+    [[f32; 3]; 2] => "array<array<f32, 3>, 2>",
     [UVec4; 8] => "array<vec4u, 8>",
 }
 

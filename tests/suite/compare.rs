@@ -55,7 +55,12 @@ const FAULTS: &[(Pass, &str, &str, &str)] = &[
         "sides[middle].key < body",
         "sides[middle].key <= body",
     ),
-    (Pass::Commit, "broadphase/commit", "staged[i] = manifolds[old];", "staged[i] = Manifold();"),
+    (
+        Pass::Commit,
+        "broadphase/commit",
+        "new_pairs[i].slot = slot;",
+        "new_pairs[i].slot = slot; manifolds[slot_of(i)].normal_impulse = vec4f();",
+    ),
     (Pass::Narrowphase, "narrowphase/round_round", "apart - radii", "apart - 1.001 * radii"),
     (
         Pass::Narrowphase,

@@ -47,7 +47,8 @@ impl Solid {
 /// Such boxes are clipped face against face, so that they meet along a line and do not rock.
 fn have_edges_side_by_side(a: &Solid, b: &Solid) -> bool {
     let turn = a.rotation.inverse() * b.rotation;
-    a.kind + b.kind == 0 && Vec3::AXES.iter().any(|&axis| (turn * axis).abs().max_element() > ALIGNED)
+    a.kind + b.kind == 0
+        && Vec3::AXES.iter().any(|&axis| (turn * axis).abs().max_element() > ALIGNED)
 }
 
 fn any_solid() -> impl Strategy<Value = Solid> {

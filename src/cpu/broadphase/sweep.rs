@@ -111,6 +111,7 @@ impl Sweep<'_> {
     fn pair_of(&self, i: u32, j: u32) -> Pair {
         let rank = |index: u32| (self.colliders[index as usize].bounding_radius, index);
         let (a, b) = if rank(i) < rank(j) { (i, j) } else { (j, i) };
-        Pair { a, b, body_a: self.padded[a as usize].body, body_b: self.padded[b as usize].body }
+        let [body_a, body_b] = [a, b].map(|index| self.padded[index as usize].body);
+        Pair { a, b, body_a, body_b, slot: 0 }
     }
 }

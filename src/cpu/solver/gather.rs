@@ -18,7 +18,7 @@ pub fn run(memory: &mut Memory) {
                 let (push, end) = (&pushes[side as usize / 2], side as usize % 2);
                 let sense = [-1.0, 1.0][end];
                 linear += sense * Vec3A::from(push.linear);
-                angular += sense * Vec3A::from_vec4(push.angular[end]);
+                angular += sense * Vec3A::from(push.angular[end]);
             }
             velocity.linear =
                 (Vec3A::from(free.linear) + Vec3A::from(m.inverse_mass) * linear).into();

@@ -68,8 +68,8 @@ impl Rows {
     pub fn push(&self, press: Vec3A, grip: Vec3A) -> Push {
         let linear = self.frame * grip.zxy().with_x(press.x);
         let couple = self.frame * press.with_x(grip.z);
-        let angular = self.arms.map(|arm| (arm.cross(linear) + couple).extend(0.0));
-        Push { linear: linear.into(), _pad: 0, angular }
+        let angular = self.arms.map(|arm| (arm.cross(linear) + couple).into());
+        Push { linear: linear.into(), angular }
     }
 }
 

@@ -33,6 +33,8 @@ records! {
         b: u32 as Exact,
         body_a: u32 as Exact,
         body_b: u32 as Exact,
+        /// On the GPU a manifold stays in one slot for life. This is that slot, XOR the pair's index.
+        slot: u32 as Private,
     }
 
     /// Up to four contact points of a pair, in world axes as they were when it was built.
@@ -123,11 +125,11 @@ records! {
         _pad: u32 as Private,
     }
 
-    /// The same impulses in world axes: B gets them, and A their opposite.
+    /// The same impulses in world axes: B gets them, and A their opposite. Every sweep writes and
+    /// reads it, so it has no padding.
     struct Push {
-        linear: Vec3 as Impulse,
-        _pad: u32 as Private,
+        linear: [f32; 3] as Impulse,
         /// About A's centre of mass, and about B's.
-        angular: [Vec4; 2] as Impulse,
+        angular: [[f32; 3]; 2] as Impulse,
     }
 }

@@ -61,7 +61,7 @@ records! {
         round_round_count: u32 as Private,
         box_round_count: u32 as Private,
         box_box_count: u32 as Private,
-        _pad0: u32 as Private,
+        released_count: u32 as Private,
     }
 
     /// How many records the buffers that can fill up have room for.
