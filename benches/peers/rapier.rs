@@ -49,7 +49,11 @@ impl Rapier {
                 vector(state.position),
                 Rotation::from_array(state.rotation.into()),
             );
-            let builder = builder.pose(pose).angular_damping(body.angular_drag).can_sleep(false);
+            let builder = builder
+                .pose(pose)
+                .linvel(vector(state.velocity))
+                .angular_damping(body.angular_drag)
+                .can_sleep(false);
             let (handle, _) = world.insert(
                 builder,
                 collider(&memory.colliders[body.first_collider as usize]).mass(body.mass),
