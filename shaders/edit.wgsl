@@ -1,4 +1,7 @@
 // Applies a batch of edits. The first edit of each body applies all of that body's, in order.
+// An edit may read another body's state, which the host then keeps out of the batch.
+
+#import solver/inertia
 
 var<storage, read> edits: array<Edit>;
 var<storage, read> new_bodies: array<Body>;
@@ -22,16 +25,14 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     for (var i = first; i < params.edit_count && edits[i].body == body; i++) {
         apply(edits[i], &state);
     }
+    state.flags |= DISTURBED;
     states[body] = state;
 }
 
 fn apply(edit: Edit, state: ptr<function, State>) {
     switch edit.kind {
         case SET_BODY: {
-            if any(bodies[edit.body].center != new_bodies[edit.payload].center) {
-                (*state).flags |= RESHAPED;
-            }
-            bodies[edit.body] = new_bodies[edit.payload];
+            set_body(edit.body, new_bodies[edit.payload], state);
         }
         case SET_COLLIDER: {
             colliders[edit.collider] = new_colliders[edit.payload];
@@ -57,10 +58,12 @@ fn apply(edit: Edit, state: ptr<function, State>) {
             (*state).flags |= RESHAPED;
         }
         case SET_VELOCITY: {
-            (*state).velocity = edit.first.xyz;
+            (*state).velocity = edit.first.xyz + forces_of(edit.body).carry_velocity;
+            (*state).flags &= ~ARRIVING;
         }
         case SET_ANGULAR_VELOCITY: {
-            (*state).angular_velocity = edit.first.xyz;
+            (*state).angular_velocity = edit.first.xyz + forces_of(edit.body).carry_spin;
+            (*state).flags &= ~ARRIVING;
         }
         case SET_CONSTANT_FORCE: {
             forces[edit.body].force = edit.first.xyz;
@@ -70,6 +73,122 @@ fn apply(edit: Edit, state: ptr<function, State>) {
             forces[edit.body].torque = edit.first.xyz;
             forces[edit.body].relative_torque = edit.second.xyz;
         }
+        case PUSH: {
+            push(edit, state);
+        }
+        case MOVE_TO: {
+            move_to(edit.first.xyz, edit.second, bodies[edit.body].center, state);
+        }
+        case PLACE_UNDER, CARRY_POSITION, CARRY_ROTATION, CARRY_SCALE: {
+            carry(edit, state);
+        }
         default: {}
     }
+}
+
+fn forces_of(body: u32) -> Forces {
+    if has(params.features, HAS_FORCES) {
+        return forces[body];
+    }
+    return Forces();
+}
+
+fn set_body(i: u32, body: Body, state: ptr<function, State>) {
+    let old = bodies[i];
+    let changed = old.flags ^ body.flags;
+    bodies[i] = body;
+    if has(changed, MEETING_FLAGS) {
+        atomicStore(&atomic_status.rebuild, 1u);
+    }
+    if any(old.center != body.center) || old.parent != body.parent {
+        (*state).flags |= RESHAPED;
+    }
+    if old.mass != body.mass || has(changed, DYNAMIC | KINEMATIC) {
+        (*state).flags |= RESHAPED | REWEIGHED;
+    }
+    // A body that stops being dynamic, or becomes static, keeps only its parent's motion.
+    if has(changed, DYNAMIC | KINEMATIC) {
+        (*state).flags &= ~ARRIVING;
+        if !has(body.flags, DYNAMIC) {
+            (*state).velocity = forces_of(i).carry_velocity;
+            (*state).angular_velocity = forces_of(i).carry_spin;
+        }
+    }
+    if old.parent != body.parent && has(params.features, HAS_FORCES) {
+        if has(old.flags & body.flags, DYNAMIC) {
+            (*state).flags |= ADOPTED;
+        } else {
+            (*state).velocity -= forces[i].carry_velocity;
+            (*state).angular_velocity -= forces[i].carry_spin;
+        }
+        forces[i].carry_velocity = vec3f();
+        forces[i].carry_spin = vec3f();
+    }
+}
+
+fn push(edit: Edit, state: ptr<function, State>) {
+    let body = bodies[edit.body];
+    let rotation = (*state).rotation;
+    let amount = select(edit.first.xyz, rotate(rotation, edit.first.xyz), has(edit.payload, PUSH_LOCAL));
+    var force = vec3f();
+    var torque = vec3f();
+    if !has(edit.payload, PUSH_TURNS) {
+        force = amount * select(1.0, body.mass, has(edit.payload, PUSH_IGNORES_MASS));
+        if has(edit.payload, PUSH_AT_POINT) {
+            torque = cross((edit.second.xyz - (*state).position) - rotate(rotation, body.center), force);
+        }
+    } else if has(edit.payload, PUSH_IGNORES_MASS) {
+        let axes = multiply(rotation, body.principal_axes);
+        torque = rotate(axes, rotate(conjugate(axes), amount) / body.inverse_moments);
+    } else {
+        torque = amount;
+    }
+    if has(edit.payload, PUSH_AT_ONCE) {
+        (*state).velocity += force * free_axes(body.flags, FROZEN_POSITION_SHIFT) / body.mass;
+        (*state).angular_velocity += inverse_inertia(body, rotation) * torque;
+    } else {
+        forces[edit.body].step_force += force;
+        forces[edit.body].step_torque += torque;
+    }
+}
+
+fn move_to(position: vec3f, rotation: vec4f, center: vec3f, state: ptr<function, State>) {
+    let travel = (position - (*state).position) + (rotate(rotation, center) - rotate((*state).rotation, center));
+    (*state).velocity = travel / params.timestep;
+    (*state).angular_velocity = angles_of(multiply(rotation, conjugate((*state).rotation))) / params.timestep;
+    (*state).flags |= ARRIVING;
+}
+
+// The inverse of `turn_by`. The angle is halved until a series for the arctangent is exact.
+fn angles_of(q: vec4f) -> vec3f {
+    var t = q.xyz * side_of(q.w) / (1.0 + abs(q.w));
+    t /= 1.0 + sqrt(1.0 + dot(t, t));
+    t /= 1.0 + sqrt(1.0 + dot(t, t));
+    let tt = dot(t, t);
+    return 16.0 * t * (1.0 - tt * (1.0 / 3.0 - tt * (0.2 - tt / 7.0)));
+}
+
+fn carry(edit: Edit, state: ptr<function, State>) {
+    let leader = states[edit.payload];
+    let offset = (*state).position - leader.position;
+    var turn = vec4f(0.0, 0.0, 0.0, 1.0);
+    switch edit.kind {
+        case PLACE_UNDER: {
+            turn = leader.rotation;
+            (*state).position = leader.position + rotate(turn, (*state).position);
+        }
+        case CARRY_POSITION: {
+            (*state).position = edit.first.xyz + offset;
+        }
+        case CARRY_ROTATION: {
+            turn = multiply(edit.first, conjugate(leader.rotation));
+            (*state).position = leader.position + rotate(turn, offset);
+        }
+        default: {
+            let stretched = rotate(conjugate(leader.rotation), offset) * edit.first.xyz;
+            (*state).position = leader.position + rotate(leader.rotation, stretched);
+        }
+    }
+    (*state).rotation = normalize(multiply(turn, (*state).rotation));
+    (*state).flags |= RESHAPED;
 }

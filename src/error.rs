@@ -47,12 +47,14 @@ pub struct Invalid {
     pub(crate) problem: String,
     /// Which of a body's colliders holds the key, if one does.
     pub(crate) collider: Option<usize>,
+    /// The table of a scene's action that holds the key, if one does.
+    pub(crate) within: &'static str,
     pub(crate) subject: Option<String>,
 }
 
 impl Invalid {
     pub(crate) fn new(key: &'static str, problem: impl Into<String>) -> Self {
-        Self { key, problem: problem.into(), collider: None, subject: None }
+        Self { key, problem: problem.into(), collider: None, within: "", subject: None }
     }
 
     pub(crate) fn of(self, subject: impl fmt::Display) -> Self {

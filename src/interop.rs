@@ -1,11 +1,13 @@
-//! Running on your own wgpu device.
+//! Running on your own wgpu device, and drawing from it with no copy.
 //!
 //! This module follows wgpu's version: when Flotsam moves to a newer wgpu, so do the types here.
 
 pub use wgpu;
 
-use crate::gpu::Context;
-use crate::{Result, Settings, World};
+use std::any::Any;
+
+use crate::gpu::{Context, Gpu};
+use crate::{BodyHandle, Result, Settings, World};
 
 /// A device that worlds run on. They share the shaders that have been compiled for it.
 #[derive(Clone)]
@@ -22,4 +24,24 @@ impl SharedDevice {
     pub fn world(&self, settings: Settings) -> Result<World> {
         World::on_device(settings, self.0.clone())
     }
+}
+
+/// Queues the poses of [`World::poses`] for all bodies, and returns the storage buffer that they are
+/// written to, or `None` on the CPU backend. It does not wait.
+///
+/// Work that you submit to the same queue afterwards sees them. The buffer is replaced when the world
+/// grows, so compare it with the one that you have bound. It holds, at each body's [`pose_index`]:
+///
+/// ```wgsl
+/// struct Pose { position: vec3f, rotation: vec4f }
+/// ```
+pub fn pose_buffer(world: &mut World, blend: f32) -> Result<Option<wgpu::Buffer>> {
+    world.update_poses(blend)?;
+    let engine: &dyn Any = world.engine();
+    Ok(engine.downcast_ref().map(Gpu::pose_buffer))
+}
+
+/// A body's place in the [`pose_buffer`], which it keeps until it is removed.
+pub fn pose_index(body: BodyHandle) -> u32 {
+    body.slot()
 }

@@ -43,8 +43,11 @@ pub use error::{Error, Invalid, Result};
 pub use glam;
 pub use model::{
     Attractor, Axes, Body, BodyKind, BodyState, Collider, Combine, ConstantForce, Falloff,
-    Material, Quality, Settings, Water,
+    ForceMode, Interpolation, Material, Pose, Quality, Settings, Water,
 };
 pub use scene::{Playback, Scene, SceneOptions};
 pub use step::engine::BackendInfo;
-pub use world::{Backend, BodyHandle, BodyMut, ColliderHandle, Summary, World};
+pub use world::{
+    Backend, BodyHandle, BodyMut, ColliderHandle, Contact, Event, EventKind, StateRequest, Summary,
+    World,
+};

@@ -35,7 +35,7 @@ impl Rapier {
         let mut ours = scene.start(Backend::Cpu)?;
         let memory = download(ours.world(), &[Buffer::Bodies, Buffer::States, Buffer::Colliders])?;
         let job = next_step(ours.world())?;
-        let Work::Step { attractors } = job.work else { return Err("not a step".into()) };
+        let Work::Step { attractors, .. } = job.work else { return Err("not a step".into()) };
 
         let mut world = PhysicsWorld::new();
         world.gravity = vector(job.params.gravity);

@@ -34,6 +34,6 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         center + (min(travel, vec3f()) - extent),
         collider.body,
         center + (max(travel, vec3f()) + extent),
-        body.flags & MEETING_FLAGS,
+        (body.flags & MEETING_FLAGS) | (collider.flags & TRIGGER),
     );
 }

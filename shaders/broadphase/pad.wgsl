@@ -7,6 +7,9 @@ var<storage, read_write> padded: array<Bounds>;
 @compute @workgroup_size(WORKGROUP)
 fn check(@builtin(global_invocation_id) id: vec3u) {
     let i = thread(id);
+    if i == 0u {
+        begin_step();
+    }
     if i >= params.collider_count {
         return;
     }
@@ -19,6 +22,14 @@ fn check(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
+// Clears what the host has read of the last step.
+fn begin_step() {
+    atomicStore(&atomic_status.stirring, 0u);
+    atomicStore(&atomic_status.parted_count, 0u);
+    atomicStore(&atomic_status.event_count, 0u);
+    atomicOr(&atomic_status.rebuild, params.unsettled);
+}
+
 @compute @workgroup_size(WORKGROUP)
 fn pad(@builtin(global_invocation_id) id: vec3u) {
     let i = thread(id);
@@ -26,7 +37,7 @@ fn pad(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     var loose = bounds[i];
-    if has(loose.flags, DYNAMIC | KINEMATIC) {
+    if has(loose.flags, DYNAMIC | KINEMATIC | CHILD) {
         let padding = min(PADDING * colliders[i].bounding_radius, params.most_padding);
         loose.min -= padding;
         loose.max += padding;

@@ -110,7 +110,9 @@ fn may_meet(a: Bounds, b: Bounds) -> bool {
     let layer = a.flags >> LAYER_SHIFT;
     let ignored = has(params.ignored_layers[layer / 4u][layer % 4u], 1u << (b.flags >> LAYER_SHIFT));
     let overlap = all(a.min <= b.max) && all(b.min <= a.max);
-    return overlap && a.body != b.body && has(a.flags | b.flags, DYNAMIC) && !ignored;
+    let either = a.flags | b.flags;
+    let matters = has(either, DYNAMIC) || (has(either, TRIGGER) && has(either, KINEMATIC));
+    return overlap && a.body != b.body && matters && !ignored;
 }
 
 // Returns how many pairs were reported before.

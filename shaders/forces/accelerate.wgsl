@@ -34,9 +34,14 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if has(m.flags, TUMBLES) {
         w = precess(w, multiply(progress[i].rotation, bodies[i].principal_axes), bodies[i].inverse_moments);
     }
+    var carried = Velocity();
     if has(params.features, HAS_FORCES) {
-        load.force += forces[i].force + rotate(progress[i].rotation, forces[i].relative_force);
-        load.torque += forces[i].torque + rotate(progress[i].rotation, forces[i].relative_torque);
+        let own = forces[i];
+        load.force += own.force + own.step_force + rotate(progress[i].rotation, own.relative_force);
+        load.torque += own.torque + own.step_torque + rotate(progress[i].rotation, own.relative_torque);
+        // Drag does not slow what a parent carries.
+        carried.linear = own.carry_velocity * (1.0 - m.linear_decay);
+        carried.angular = own.carry_spin * (1.0 - m.angular_decay);
     }
     if has(params.features, HAS_WATER) && immersions[i].volume > 0.0 {
         let wet = immersions[i];
@@ -45,8 +50,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         load.torque += lift.torque;
         w *= 1.0 - params.substep * wet.drag * wet.angular_share;
     }
-    v = (v + params.substep * m.inverse_mass * load.force) * m.linear_decay;
-    w = (w + params.substep * (symmetric(m.diagonal, m.off_diagonal) * load.torque)) * m.angular_decay;
+    v = (v + params.substep * m.inverse_mass * load.force) * m.linear_decay + carried.linear;
+    w = (w + params.substep * (symmetric(m.diagonal, m.off_diagonal) * load.torque)) * m.angular_decay + carried.angular;
 
     unhindered[i].linear = v;
     unhindered[i].angular = w;

@@ -21,6 +21,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if has(body.flags, DYNAMIC) && has(body.flags, FLOATS) && level > -body.radius {
         for (var c = body.first_collider; c != NONE; c = colliders[c].next) {
             let collider = colliders[c];
+            if has(collider.flags, TRIGGER) {
+                continue;
+            }
             let center = rotate(state.rotation, collider.center - body.center);
             let axes = axes_of(multiply(state.rotation, collider.rotation));
             add_shifted(&wet, displace(collider, axes, level - center.y), center);

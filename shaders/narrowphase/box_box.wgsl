@@ -30,6 +30,9 @@ fn collide(a: Solid, b: Solid, margin: f32) -> Contact {
     let face_gap = max(max3(gaps_a), max3(gaps_b));
     if max(face_gap, edges.gap) >= margin {
         return no_contact();
+    } else if margin == 0.0 {
+        // A trigger asks only whether they overlap.
+        return one_point(UP, a.center, face_gap);
     }
 
     // B's face wins a near tie, and a face beats edges, so that rounding does not pick the axis.

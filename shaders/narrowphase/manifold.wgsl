@@ -22,21 +22,36 @@ fn build(i: u32) {
     let offset = (b.position - a.position) + (rotate(b.rotation, center_b) - rotate(a.rotation, center_a));
 
     let speed = distance(a.velocity, b.velocity) + swing(collider_a, a, center_a) + swing(collider_b, b, center_b);
-    let margin = MARGIN + min(speed * params.timestep, collider_a.bounding_radius);
+    let trigger = has(collider_a.flags | collider_b.flags, TRIGGER);
+    let margin = select(MARGIN + min(speed * params.timestep, collider_a.bounding_radius), 0.0, trigger);
     var contact = collide(place(collider_a, a, center_a, vec3f()), place(collider_b, b, center_b, offset), margin);
     contact.separation = select(vec4f(FAR), contact.separation, contact.separation < vec4f(margin));
 
     var m = Manifold();
-    if any(contact.separation < vec4f(FAR)) {
+    let near = any(contact.separation < vec4f(FAR)) && !is_fixed_to(pair.body_a, pair.body_b) && !is_fixed_to(pair.body_b, pair.body_a);
+    if near && trigger {
+        m.flags = TRIGGERED;
+    } else if near {
         let grain = select(grain_of(collider_b, b), grain_of(collider_a, a), has(collider_a.flags, ANISOTROPIC));
         m = lay_out(contact, grain, offset);
-        inherit(&m, manifolds[slot_of(i)]);
+        if !has(a.flags | b.flags, REWEIGHED) {
+            inherit(&m, manifolds[slot_of(i)]);
+        }
     }
-    m.flags |= BUILT;
+    m.flags |= BUILT | (manifolds[slot_of(i)].flags & REPORTED);
     m.offset = offset;
     m.rotation_a = a.rotation;
     m.rotation_b = b.rotation;
     manifolds[slot_of(i)] = m;
+}
+
+// A child that is not dynamic would push its own parent on for ever.
+fn is_fixed_to(child: u32, ancestor: u32) -> bool {
+    var body = child;
+    while has(params.features, HAS_PARENTS) && body != ancestor && (bodies[body].flags & (CHILD | DYNAMIC)) == CHILD {
+        body = bodies[body].parent;
+    }
+    return body == ancestor;
 }
 
 fn place(collider: Collider, state: State, center_of_mass: vec3f, origin: vec3f) -> Solid {

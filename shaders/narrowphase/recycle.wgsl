@@ -3,6 +3,7 @@
 // A kept manifold's normal and lever arms stay frozen in the world, and only its separations follow
 // the bodies. That is what holds tall towers. The idea is Erin Catto's, from Box3D.
 
+#import common/activity
 #import common/math
 #import broadphase/slots
 
@@ -26,11 +27,15 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let a = bounds[pair.a];
     let b = bounds[pair.b];
     if any(a.min > b.max) || any(b.min > a.max) {
-        manifolds[slot].flags = 0u;
+        manifolds[slot].flags &= REPORTED;
+        return;
+    }
+    let trigger = has(a.flags | b.flags, TRIGGER);
+    if has(params.features, HAS_SLEEP) && !trigger && !is_active(a.flags, states[a.body]) && !is_active(b.flags, states[b.body]) {
         return;
     }
     let radii = vec2f(colliders[pair.a].radius, colliders[pair.b].radius);
-    if has(params.features, RECYCLES) && has(manifolds[slot].flags, BUILT) && recycle(slot, pair, radii) {
+    if has(params.features, RECYCLES) && !trigger && has(manifolds[slot].flags, BUILT) && recycle(slot, pair, radii) {
         return;
     }
     switch u32(radii.x == 0.0) + u32(radii.y == 0.0) {

@@ -1,4 +1,4 @@
-// Numbers the manifolds that have points, and lists them body by body. One scan between the two
+// Numbers the manifolds that have points and are awake, and lists them body by body. One scan between the two
 // kernels does three jobs: for P pairs, `tallies` holds a flag for each pair, a flag for each of
 // the 2 P sides, and then each side's share of its body's mass.
 
@@ -8,6 +8,7 @@
 var<storage, read> pairs: array<Pair>;
 var<storage, read> manifolds: array<Manifold>;
 var<storage, read> bodies: array<Body>;
+var<storage, read> states: array<State>;
 var<storage, read> sides: array<Entry>;
 var<storage, read> side_starts: array<u32>;
 var<storage, read_write> tallies: array<u32>;
@@ -27,7 +28,8 @@ fn count(@builtin(global_invocation_id) id: vec3u) {
 }
 
 fn is_solved(pair: u32) -> bool {
-    return has(manifolds[slot_of(pair)].flags, HAS_POINTS);
+    let asleep = has(params.features, HAS_SLEEP) && has(states[pairs[pair].body_a].flags | states[pairs[pair].body_b].flags, ASLEEP);
+    return !asleep && has(manifolds[slot_of(pair)].flags, HAS_POINTS);
 }
 
 fn count_side(i: u32) {

@@ -7,6 +7,7 @@ var<storage, read> mobilities: array<Mobility>;
 var<storage, read> velocities: array<Velocity>;
 var<storage, read> progress: array<Progress>;
 var<storage, read_write> states: array<State>;
+var<storage, read_write> forces: array<Forces>;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
@@ -23,13 +24,26 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if i >= params.body_count {
         return;
     }
-    states[i].flags &= ~RESHAPED;
-    if mobilities[i].flags != 0u {
+    let flags = states[i].flags;
+    let moved = mobilities[i].flags != 0u;
+    if !moved && (flags & ~ASLEEP) == 0u {
+        return;
+    }
+    if atomicLoad(&atomic_status.stirring) == 0u {
+        atomicStore(&atomic_status.stirring, 1u);
+    }
+    states[i].flags = flags & ASLEEP;
+    if has(flags, DISTURBED) && has(params.features, HAS_FORCES) {
+        forces[i].step_force = vec3f();
+        forces[i].step_torque = vec3f();
+    }
+    if moved {
         let center = bodies[i].center;
-        let moved = progress[i];
-        states[i].position += moved.translation + (rotate(states[i].rotation, center) - rotate(moved.rotation, center));
-        states[i].rotation = moved.rotation;
-        states[i].velocity = velocities[i].linear;
-        states[i].angular_velocity = velocities[i].angular;
+        let rotation = progress[i].rotation;
+        let stops = has(flags, ASLEEP | ARRIVING);
+        states[i].position += progress[i].translation + (rotate(states[i].rotation, center) - rotate(rotation, center));
+        states[i].rotation = rotation;
+        states[i].velocity = select(velocities[i].linear, vec3f(), stops);
+        states[i].angular_velocity = select(velocities[i].angular, vec3f(), stops);
     }
 }

@@ -1,6 +1,7 @@
 // Sets each body up for the substeps: how it answers an impulse, and where it starts.
 
-#import common/math
+#import common/activity
+#import solver/inertia
 
 var<storage, read> bodies: array<Body>;
 var<storage, read> states: array<State>;
@@ -19,22 +20,27 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     let body = bodies[i];
     let state = states[i];
+    let dynamic = has(body.flags, DYNAMIC);
+    let moves = select(is_moving(state), !has(state.flags, ASLEEP), dynamic);
+    if !moves && mobilities[i].flags == 0u && !has(state.flags, DISTURBED) {
+        return;
+    }
     var mobility = Mobility();
-    var velocity = Velocity();
+    var velocity = Velocity(state.velocity, 0u, state.angular_velocity, 0u);
     mobility.mass = FAR;
-    if has(body.flags, KINEMATIC) {
-        mobility.flags = body.flags;
-        velocity.linear = state.velocity;
-        velocity.angular = state.angular_velocity;
-    } else if has(body.flags, DYNAMIC) {
+    mobility.flags = select(0u, body.flags, moves);
+    if moves && dynamic {
         var shares = vec2f(1.0);
         if has(params.features, HAS_WATER) {
             shares = vec2f(immersions[i].linear_share, immersions[i].angular_share);
         }
         mobility = mobility_of(body, state.rotation, shares);
         mobility.load = neighbourhoods[i].load;
-        velocity.linear = state.velocity * free_axes(body.flags, FROZEN_POSITION_SHIFT);
-        velocity.angular = state.angular_velocity * free_axes(body.flags, FROZEN_ROTATION_SHIFT);
+        // A child keeps its parent's motion along frozen axes, and `carry` has dropped the rest.
+        if !has(body.flags, CHILD) {
+            velocity.linear *= free_axes(body.flags, FROZEN_POSITION_SHIFT);
+            velocity.angular *= free_axes(body.flags, FROZEN_ROTATION_SHIFT);
+        }
     }
     mobilities[i] = mobility;
     unhindered[i] = velocity;
@@ -43,30 +49,16 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 }
 
 fn mobility_of(body: Body, rotation: vec4f, shares: vec2f) -> Mobility {
-    let axes = axes_of(multiply(rotation, body.principal_axes));
-    var inverse = scale_columns(axes, body.inverse_moments * shares.y) * transpose(axes);
-    let free = free_axes(body.flags, FROZEN_ROTATION_SHIFT);
-    if any(free == vec3f()) {
-        inverse = hold(inverse, vec3f(1.0 - free.x, 0.0, 0.0));
-        inverse = hold(inverse, vec3f(0.0, 1.0 - free.y, 0.0));
-        inverse = hold(inverse, vec3f(0.0, 0.0, 1.0 - free.z));
-    }
+    let inverse = inverse_inertia(body, rotation);
     var m = Mobility();
     m.inverse_mass = free_axes(body.flags, FROZEN_POSITION_SHIFT) * (shares.x / body.mass);
-    m.diagonal = diagonal_of(inverse) * free;
-    m.off_diagonal = off_diagonal_of(inverse) * free.yzx * free.zxy;
+    m.diagonal = diagonal_of(inverse) * shares.y;
+    m.off_diagonal = off_diagonal_of(inverse) * shares.y;
     m.linear_decay = decay(body.drag);
     m.angular_decay = decay(body.angular_drag);
     m.mass = body.mass;
     m.flags = body.flags;
     return m;
-}
-
-// What is left of an inverse inertia W when a bearing holds the axis e: W − W e eᵀ W / eᵀ W e.
-// Only zeroing e's row and column would give a tilted body the wrong inertia about the other axes.
-fn hold(inverse: mat3x3f, axis: vec3f) -> mat3x3f {
-    let w = inverse * axis;
-    return inverse - scale_columns(mat3x3f(w, w, w), w / max(dot(w, axis), 1e-36));
 }
 
 fn decay(drag: f32) -> f32 {

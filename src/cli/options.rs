@@ -21,7 +21,7 @@ pub enum BackendName {
     Cpu,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Simulation {
     /// A TOML file, or a name from `flotsam scenes`
     pub scene: PathBuf,
@@ -42,7 +42,7 @@ pub struct Simulation {
     bodies: Option<u64>,
     /// Override a scene value, such as `world.quality=high` or `body.crate.mass=5`
     #[arg(long, value_name = "KEY=VALUE")]
-    set: Vec<String>,
+    pub set: Vec<String>,
     /// The starting room for pairs and contacts, which never changes a result
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(limits::MAX_INITIAL_CONTACTS)))]
     initial_contacts: Option<u32>,
@@ -52,7 +52,10 @@ impl Simulation {
     pub fn scene(&self) -> Result<Scene, Failure> {
         let room = self.initial_contacts.map(|count| format!("world.initial_contacts={count}"));
         let options = self.set.iter().chain(&room).fold(SceneOptions::default(), SceneOptions::set);
-        Ok(Scene::open(&self.scene, &self.bodies.into_iter().fold(options, SceneOptions::bodies))?)
+        let scene =
+            Scene::open(&self.scene, &self.bodies.into_iter().fold(options, SceneOptions::bodies))?;
+        scene.warnings().iter().for_each(|warning| note(format_args!("warning: {warning}")));
+        Ok(scene)
     }
 
     /// The length that was asked for, if any.

@@ -99,6 +99,7 @@ pub fn execute(arguments: &Arguments) -> Outcome {
 fn advance(playback: &mut Playback, steps: u64, bar: &ProgressBar) -> Result<(), Failure> {
     for _ in 0..steps {
         playback.step()?;
+        playback.world().poll_events()?;
         bar.inc(1);
     }
     Ok(playback.world().wait()?)

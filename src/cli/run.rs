@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::options::Simulation;
 use super::output::{Output, backend_line, backend_word, bytes, distance, note, number, progress};
-use super::trace::{STATE_COLUMNS, Table, time_of};
+use super::trace::{EVENT_COLUMNS, STATE_COLUMNS, Table, time_of};
 use super::{Failure, Outcome};
 use crate::{BodyHandle, Playback};
 
@@ -22,10 +22,17 @@ pub struct Arguments {
     /// Trace step 0, every Nth step and the last
     #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u64).range(1..))]
     every: u64,
+    /// Write the events of every body to a CSV file
+    #[arg(long, value_name = "FILE")]
+    events: Option<PathBuf>,
 }
 
 pub fn execute(arguments: &Arguments) -> Outcome {
-    let simulation = &arguments.simulation;
+    if arguments.trace.is_some() && arguments.trace == arguments.events {
+        return Err(Failure::Usage("--trace and --events need a file each".into()));
+    }
+    let mut simulation = arguments.simulation.clone();
+    simulation.set.extend(arguments.events.as_ref().map(|_| "world.events=true".to_owned()));
     let scene = simulation.scene()?;
     let mut playback = simulation.start(&scene)?;
     let start = positions(&mut playback)?;
@@ -46,8 +53,11 @@ fn advance(
     playback: &mut Playback,
     steps: u64,
 ) -> Result<Duration, Failure> {
-    let create = |path: &PathBuf| Table::create(&arguments.simulation, path, STATE_COLUMNS);
-    let mut trace = arguments.trace.as_ref().map(create).transpose()?;
+    let create = |path: &Option<PathBuf>, columns| {
+        path.as_ref().map(|path| Table::create(&arguments.simulation, path, columns)).transpose()
+    };
+    let (mut trace, mut log) =
+        (create(&arguments.trace, STATE_COLUMNS)?, create(&arguments.events, EVENT_COLUMNS)?);
     let bar = progress(steps);
     let mut stepping = Duration::ZERO;
     for step in 0..=steps {
@@ -58,12 +68,14 @@ fn advance(
             if traced.is_some() || step == steps {
                 playback.world().wait()?;
             }
+            let events = playback.world().poll_events()?;
             stepping += clock.elapsed();
+            log.as_mut().map_or(Ok(()), |log| log.write_events(&events, playback))?;
             bar.inc(1);
         }
         traced.map_or(Ok(()), |trace| trace.write_states(playback))?;
     }
-    trace.map_or(Ok(()), Table::finish)?;
+    trace.into_iter().chain(log).try_for_each(Table::finish)?;
     Ok(stepping)
 }
 

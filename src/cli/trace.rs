@@ -4,13 +4,15 @@ use std::fs::File;
 use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 
+use glam::Vec3;
 use serde::Serialize;
 
 use super::Failure;
 use super::options::Simulation;
-use crate::Playback;
+use crate::{Event, EventKind, Playback};
 
 pub const STATE_COLUMNS: &str = "step,time,body,x,y,z,qx,qy,qz,qw,vx,vy,vz,wx,wy,wz,asleep";
+pub const EVENT_COLUMNS: &str = "step,time,event,a,b,impulse,x,y,z,nx,ny,nz,vx,vy,vz";
 
 pub struct Table {
     path: PathBuf,
@@ -38,6 +40,33 @@ impl Table {
         Ok(())
     }
 
+    pub fn write_events(
+        &mut self,
+        events: &[Event],
+        playback: &mut Playback,
+    ) -> Result<(), Failure> {
+        for event in events {
+            let time = time_of(event.step, playback);
+            let names =
+                (playback.name(event.body), event.other.and_then(|other| playback.name(other)));
+            let vectors = event.contact.map(|contact| {
+                let middle = contact.points().iter().sum::<Vec3>() / contact.points().len() as f32;
+                [middle, contact.normal, contact.relative_velocity]
+            });
+            let cells: [Option<f32>; 9] =
+                std::array::from_fn(|k| vectors.map(|vectors| vectors[k / 3][k % 3]));
+            self.row((
+                event.step,
+                time,
+                word_for(event.kind),
+                names,
+                event.contact.map(|contact| contact.impulse),
+                cells,
+            ))?;
+        }
+        Ok(())
+    }
+
     pub fn finish(mut self) -> Result<(), Failure> {
         self.writer.flush().map_err(|error| Failure::Write(self.path, error))
     }
@@ -52,4 +81,17 @@ pub fn time_of(step: u64, playback: &mut Playback) -> f64 {
     let rate = playback.world().settings().timestep.recip();
     let rate = if (rate - rate.round()).abs() < 1e-6 * rate { rate.round() } else { rate };
     (step as f64 / f64::from(rate) * 1e6).round() / 1e6
+}
+
+fn word_for(kind: EventKind) -> &'static str {
+    match kind {
+        EventKind::CollisionEnter => "collision_enter",
+        EventKind::CollisionStay => "collision_stay",
+        EventKind::CollisionExit => "collision_exit",
+        EventKind::TriggerEnter => "trigger_enter",
+        EventKind::TriggerStay => "trigger_stay",
+        EventKind::TriggerExit => "trigger_exit",
+        EventKind::Sleep => "sleep",
+        EventKind::Wake => "wake",
+    }
 }

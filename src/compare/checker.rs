@@ -10,7 +10,7 @@ use crate::gpu::Gpu;
 use crate::step::buffers::{Buffer, Extent, Memory};
 use crate::step::engine::{BackendInfo, Counters, Engine, Job, Span, Work};
 use crate::step::passes::{Pass, Stage};
-use crate::step::records::Params;
+use crate::step::records::{Event, Params};
 use crate::{Result, cpu};
 
 pub const WHOLE_STEP: &str = "whole step";
@@ -50,13 +50,22 @@ pub struct Checker {
     /// What the last stage wrote on the GPU.
     written: Memory,
     steps: u64,
+    events: Vec<(u64, Event)>,
     pub findings: Findings,
 }
 
 impl Checker {
     pub fn new(gpu: Gpu) -> Self {
         let [mirror, twin, written] = Default::default();
-        Self { gpu, mirror, twin, written, steps: 0, findings: Findings::default() }
+        Self {
+            gpu,
+            mirror,
+            twin,
+            written,
+            steps: 0,
+            events: Vec::new(),
+            findings: Findings::default(),
+        }
     }
 
     /// Returns false if the GPU ran out of room and has been given more.
@@ -83,6 +92,7 @@ impl Checker {
             self.check_step(&start, job);
             self.steps += 1;
         }
+        self.events.extend(job.deliver(&self.mirror));
         Ok(true)
     }
 
@@ -169,6 +179,14 @@ impl Engine for Checker {
 
     fn wait(&mut self) -> Result<()> {
         self.gpu.wait()
+    }
+
+    fn poll(&mut self) -> Result<()> {
+        self.gpu.poll()
+    }
+
+    fn take_events(&mut self) -> Vec<(u64, Event)> {
+        std::mem::take(&mut self.events)
     }
 
     fn read(&mut self, buffer: Buffer, ranges: &[Range<usize>]) -> Result<Vec<u32>> {

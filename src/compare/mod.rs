@@ -55,6 +55,8 @@ pub fn run(
     let mut checked = scene.start_in(World::with_engine(settings.clone(), Box::new(checker))?)?;
     while checked.world().steps() < steps && findings(&mut checked).difference.is_none() {
         checked.step()?;
+        checked.world().update_poses(0.5)?;
+        checked.world().poll_events()?;
         stepped();
     }
     let checked_hash = checked.world().summary()?.state_hash;
@@ -106,6 +108,7 @@ fn run_freely(
 ) -> Result<(Summary, Vec<BodyState>)> {
     for _ in 0..steps {
         playback.step()?;
+        playback.world().poll_events()?;
         stepped();
     }
     let bodies = playback.moving_bodies();

@@ -83,6 +83,7 @@ impl Site {
             }
             Extent::NewPairs => Some(memory.new_pairs.get(index)?.body_a),
             Extent::NewSides => Some(memory.sides.get(index)?.key),
+            Extent::Events => Some(memory.events.get(index)?.body_a),
             Extent::Pairs => Some(memory.pairs.get(index)?.body_a),
             Extent::Constraints => of_constraint(index),
             Extent::Iterates => of_constraint(index / 2),

@@ -37,7 +37,7 @@ impl Subject<'_> {
             Quantity::Speed => 128.0 * EPSILON * own.max(1.0),
             Quantity::Bias => 32.0 * EPSILON * own.max(0.1 / self.params.substep),
             Quantity::Impulse => 256.0 * EPSILON * own.max(self.impulse_scale()),
-            Quantity::Mobility | Quantity::Inertia => 128.0 * EPSILON * own,
+            Quantity::Force | Quantity::Mobility | Quantity::Inertia => 128.0 * EPSILON * own,
             Quantity::Integral => 256.0 * EPSILON * own.max(self.integral_scale()),
         };
         if scope == Scope::Pass {

@@ -1,53 +1,149 @@
-use glam::Quat;
+use glam::{Quat, Vec3};
 
+use super::has;
+use super::math::{free_axes, rotate, side_of};
+use super::solver::inertia::inverse_inertia;
 use crate::step::buffers::Memory;
 use crate::step::constants::*;
-use crate::step::records::{Forces, Params, State};
+use crate::step::records::{Body, Edit, Forces, State};
 
-pub fn run(memory: &mut Memory, params: &Params) {
-    let Memory { edits, new_bodies, new_colliders, bodies, states, forces, colliders, .. } = memory;
-    let status = &mut memory.status[0];
+pub fn run(memory: &mut Memory, timestep: f32) {
+    let Memory { edits, new_bodies, new_colliders, bodies, states, colliders, .. } = memory;
+    let rebuild = &mut memory.status[0].rebuild;
     for edit in edits {
-        let (body, payload) = (edit.body as usize, edit.payload as usize);
+        let (i, payload) = (edit.body as usize, edit.payload as usize);
         let (first, second) = (edit.first.truncate(), edit.second.truncate());
-        let state = &mut states[body];
+        let (mut state, mut unused) = (states[i], Forces::default());
+        let forces = memory.forces.get_mut(i).unwrap_or(&mut unused);
         match edit.kind {
             SET_BODY => {
-                if bodies[body].center != new_bodies[payload].center {
-                    state.flags |= RESHAPED;
-                }
-                bodies[body] = new_bodies[payload];
+                let old = std::mem::replace(&mut bodies[i], new_bodies[payload]);
+                *rebuild |= u32::from(has(old.flags ^ bodies[i].flags, MEETING_FLAGS));
+                set_body(&old, &bodies[i], &mut state, forces);
             }
             SET_COLLIDER => {
                 colliders[edit.collider as usize] = new_colliders[payload];
                 state.flags |= RESHAPED;
-                status.rebuild = 1;
+                *rebuild = 1;
             }
             SPAWN => {
                 let rotation = Quat::from_vec4(edit.second);
-                *state = State { position: first, rotation, flags: RESHAPED, ..State::default() };
-                if params.has(HAS_FORCES) {
-                    forces[body] = Forces::default();
-                }
-                status.rebuild = 1;
+                state = State { position: first, rotation, flags: RESHAPED, ..State::default() };
+                *forces = Forces::default();
+                *rebuild = 1;
             }
-            SET_POSITION => {
-                state.position = first;
-                state.flags |= RESHAPED;
-            }
+            SET_POSITION => (state.position, state.flags) = (first, state.flags | RESHAPED),
             SET_ROTATION => {
-                state.rotation = Quat::from_vec4(edit.first);
-                state.flags |= RESHAPED;
+                (state.rotation, state.flags) =
+                    (Quat::from_vec4(edit.first), state.flags | RESHAPED)
             }
-            SET_VELOCITY => state.velocity = first,
-            SET_ANGULAR_VELOCITY => state.angular_velocity = first,
-            SET_CONSTANT_FORCE => {
-                (forces[body].force, forces[body].relative_force) = (first, second)
+            SET_VELOCITY => {
+                (state.velocity, state.flags) =
+                    (first + forces.carry_velocity, state.flags & !ARRIVING)
             }
-            SET_CONSTANT_TORQUE => {
-                (forces[body].torque, forces[body].relative_torque) = (first, second);
+            SET_ANGULAR_VELOCITY => {
+                (state.angular_velocity, state.flags) =
+                    (first + forces.carry_spin, state.flags & !ARRIVING)
             }
-            kind => unreachable!("edit kind {kind}"),
+            SET_CONSTANT_FORCE => (forces.force, forces.relative_force) = (first, second),
+            SET_CONSTANT_TORQUE => (forces.torque, forces.relative_torque) = (first, second),
+            PUSH => push(edit, &bodies[i], &mut state, forces),
+            MOVE_TO => {
+                move_to(first, Quat::from_vec4(edit.second), bodies[i].center, &mut state, timestep)
+            }
+            PLACE_UNDER | CARRY_POSITION | CARRY_ROTATION | CARRY_SCALE => {
+                carry(edit, &states[payload], &mut state)
+            }
+            _ => {}
+        }
+        states[i] = State { flags: state.flags | DISTURBED, ..state };
+    }
+}
+
+fn set_body(old: &Body, body: &Body, state: &mut State, forces: &mut Forces) {
+    let changes_kind = has(old.flags ^ body.flags, DYNAMIC | KINEMATIC);
+    if old.center != body.center || old.parent != body.parent {
+        state.flags |= RESHAPED;
+    }
+    if old.mass != body.mass || changes_kind {
+        state.flags |= RESHAPED | REWEIGHED;
+    }
+    if changes_kind {
+        state.flags &= !ARRIVING;
+        if !has(body.flags, DYNAMIC) {
+            (state.velocity, state.angular_velocity) = (forces.carry_velocity, forces.carry_spin);
         }
     }
+    if old.parent != body.parent {
+        if has(old.flags & body.flags, DYNAMIC) {
+            state.flags |= ADOPTED;
+        } else {
+            state.velocity -= forces.carry_velocity;
+            state.angular_velocity -= forces.carry_spin;
+        }
+        (forces.carry_velocity, forces.carry_spin) = (Vec3::ZERO, Vec3::ZERO);
+    }
+}
+
+fn push(edit: &Edit, body: &Body, state: &mut State, forces: &mut Forces) {
+    let is = |flag: u32| has(edit.payload, flag);
+    let amount = if is(PUSH_LOCAL) {
+        rotate(state.rotation, edit.first.truncate())
+    } else {
+        edit.first.truncate()
+    };
+    let (force, torque) = if !is(PUSH_TURNS) {
+        let force = if is(PUSH_IGNORES_MASS) { amount * body.mass } else { amount };
+        let arm = (edit.second.truncate() - state.position) - rotate(state.rotation, body.center);
+        (force, if is(PUSH_AT_POINT) { arm.cross(force) } else { Vec3::ZERO })
+    } else if is(PUSH_IGNORES_MASS) {
+        let axes = state.rotation * body.principal_axes;
+        (Vec3::ZERO, rotate(axes, rotate(axes.conjugate(), amount) / body.inverse_moments))
+    } else {
+        (Vec3::ZERO, amount)
+    };
+    if is(PUSH_AT_ONCE) {
+        state.velocity += force * free_axes(body.flags, FROZEN_POSITION_SHIFT) / body.mass;
+        state.angular_velocity += inverse_inertia(body, state.rotation) * torque;
+    } else {
+        forces.step_force += force;
+        forces.step_torque += torque;
+    }
+}
+
+fn move_to(position: Vec3, rotation: Quat, center: Vec3, state: &mut State, timestep: f32) {
+    let travel =
+        (position - state.position) + (rotate(rotation, center) - rotate(state.rotation, center));
+    state.velocity = travel / timestep;
+    state.angular_velocity = angles_of(rotation * state.rotation.conjugate()) / timestep;
+    state.flags |= ARRIVING;
+}
+
+fn angles_of(q: Quat) -> Vec3 {
+    let halve = |t: Vec3| t / (1.0 + (1.0 + t.length_squared()).sqrt());
+    let t = halve(halve(q.xyz() * side_of(q.w) / (1.0 + q.w.abs())));
+    let tt = t.length_squared();
+    16.0 * t * (1.0 - tt * (1.0 / 3.0 - tt * (0.2 - tt / 7.0)))
+}
+
+fn carry(edit: &Edit, leader: &State, state: &mut State) {
+    let offset = state.position - leader.position;
+    let mut turn = Quat::IDENTITY;
+    state.position = match edit.kind {
+        PLACE_UNDER => {
+            turn = leader.rotation;
+            leader.position + rotate(turn, state.position)
+        }
+        CARRY_POSITION => edit.first.truncate() + offset,
+        CARRY_ROTATION => {
+            turn = Quat::from_vec4(edit.first) * leader.rotation.conjugate();
+            leader.position + rotate(turn, offset)
+        }
+        _ => {
+            let stretched = rotate(leader.rotation.conjugate(), offset) * edit.first.truncate();
+            leader.position + rotate(leader.rotation, stretched)
+        }
+    };
+    state.rotation = (turn * state.rotation).normalize();
+    state.flags |= RESHAPED;
 }

@@ -2,7 +2,8 @@ use std::ops::Range;
 use std::time::Instant;
 
 use crate::step::buffers::{Buffer, Memory};
-use crate::step::engine::{BackendInfo, Counters, Engine, Job, Span};
+use crate::step::engine::{BackendInfo, Counters, Engine, Job, Span, Stillness, Work};
+use crate::step::records::Event;
 use crate::{Error, Result};
 
 use super::broadphase::sweep::MOST_PAIRS;
@@ -10,6 +11,8 @@ use super::broadphase::sweep::MOST_PAIRS;
 /// Runs each job at once, on rayon's threads.
 pub struct Cpu {
     memory: Memory,
+    stillness: Stillness,
+    events: Vec<(u64, Event)>,
     timing_since: Option<Instant>,
     spans: Vec<Span>,
 }
@@ -17,7 +20,13 @@ pub struct Cpu {
 impl Default for Cpu {
     fn default() -> Self {
         let memory = Memory { status: vec![Default::default()], ..Memory::default() };
-        Self { memory, timing_since: None, spans: Vec::new() }
+        Self {
+            memory,
+            stillness: Stillness::default(),
+            events: Vec::new(),
+            timing_since: None,
+            spans: Vec::new(),
+        }
     }
 }
 
@@ -28,6 +37,10 @@ impl Engine for Cpu {
     }
 
     fn submit(&mut self, job: Job) -> Result<()> {
+        self.wait()?;
+        if self.stillness.can_skip(&job) {
+            return Ok(());
+        }
         self.memory.load(&job);
         // Entering the pool once spares each pass a hand-over between threads.
         rayon::scope(|_| {
@@ -39,7 +52,12 @@ impl Engine for Cpu {
                 }
             }
         });
-        self.wait()
+        self.wait()?;
+        if let Work::Step { number, .. } = job.work {
+            self.stillness.observe(number, &self.memory.status[0]);
+        }
+        self.events.extend(job.deliver(&self.memory));
+        Ok(())
     }
 
     fn prepare(&mut self, _: &Job) -> Result<()> {
@@ -51,6 +69,14 @@ impl Engine for Cpu {
             return Err(Error::too_many_pairs(MOST_PAIRS));
         }
         Ok(())
+    }
+
+    fn poll(&mut self) -> Result<()> {
+        self.wait()
+    }
+
+    fn take_events(&mut self) -> Vec<(u64, Event)> {
+        std::mem::take(&mut self.events)
     }
 
     fn read(&mut self, buffer: Buffer, ranges: &[Range<usize>]) -> Result<Vec<u32>> {

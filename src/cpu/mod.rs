@@ -3,12 +3,17 @@
 //! A twin owes the same output, not the same mechanics. The equations are explained once, in
 //! the shaders.
 
+mod activity;
 mod broadphase;
 mod edit;
 mod engine;
+mod events;
+mod family;
 mod forces;
 mod math;
 mod narrowphase;
+mod pose;
+mod sleep;
 mod solver;
 
 pub use engine::Cpu;
@@ -26,18 +31,22 @@ pub fn run(stage: &Stage, memory: &mut Memory, params: &Params) {
     }
     let rebuilding = memory.status[0].rebuild != 0;
     match stage.pass {
-        Pass::Edit => edit::run(memory, params),
+        Pass::Edit => edit::run(memory, params.timestep),
+        Pass::Carry => family::carry::run(memory, params, &stage.call),
         Pass::Bounds => broadphase::bounds::run(memory, params),
         Pass::Pad => broadphase::pad::run(memory, params),
-        Pass::Strips | Pass::Sort | Pass::Sweep | Pass::Incidence | Pass::Commit if !rebuilding => {
-        }
+        Pass::Strips | Pass::Sort | Pass::Sweep | Pass::Incidence | Pass::Part | Pass::Commit
+            if !rebuilding => {}
         Pass::Strips => broadphase::strips::run(memory, params),
         Pass::Sort => broadphase::sort::run(memory),
         Pass::Sweep => broadphase::sweep::run(memory, params),
         Pass::Incidence => broadphase::incidence::run(memory, params),
-        Pass::Commit => broadphase::commit::run(memory),
+        Pass::Part => events::part::run(memory, params),
+        Pass::Commit => broadphase::commit::run(memory, params),
         Pass::Narrowphase => narrowphase::run(memory, params),
-        Pass::Adjacency => solver::adjacency::run(memory),
+        Pass::Rouse => sleep::rouse::run(memory),
+        Pass::Wake => sleep::wake::run(memory, params),
+        Pass::Adjacency => solver::adjacency::run(memory, params),
         Pass::Water => forces::water::run(memory, params),
         Pass::Mobility => solver::mobility::run(memory, params),
         Pass::Prepare => solver::prepare::run(memory),
@@ -49,7 +58,11 @@ pub fn run(stage: &Stage, memory: &mut Memory, params: &Params) {
         Pass::Aim => solver::aim::run(memory, params),
         Pass::Bounce => solver::bounce::run(memory),
         Pass::Remember => solver::remember::run(memory, params),
+        Pass::Follow => family::follow::run(memory, params, &stage.call),
+        Pass::Islands => sleep::islands::run(memory, params),
+        Pass::Report => events::report::run(memory, params),
         Pass::Finish => solver::finish::run(memory),
+        Pass::Pose => pose::run(memory, params),
     }
 }
 

@@ -14,6 +14,7 @@ pub struct Capacity {
     pub entries: u32,
     pub pairs: u32,
     pub hubs: u32,
+    pub events: u32,
     /// Every feature that has been used.
     features: u32,
 }
@@ -56,6 +57,7 @@ impl Capacity {
             entries: grown(self.entries, halted.entry_count),
             pairs: grown(self.pairs, halted.new_pair_count).min(most),
             hubs: grown(self.hubs, halted.hub_count),
+            events: grown(self.events, halted.event_bound),
             ..self
         })
     }
@@ -66,6 +68,8 @@ impl Capacity {
             pairs: self.pairs,
             hubs: self.hubs,
             most_pairs: most_pairs(largest_buffer),
+            events: self.events,
+            ..Room::default()
         }
     }
 
@@ -77,7 +81,8 @@ impl Capacity {
             (buffer.name(), self.records(buffer.extent()).max(1) * buffer.layout().size as u64)
         });
         shared.chain([
-            ("tallies", 4 * (colliders.max(5 * pairs) + 1)),
+            ("tallies", 4 * (colliders.max(5 * pairs).max(pairs + u64::from(self.bodies)) + 1)),
+            ("islands", 8 * self.records(Buffer::Alarms.extent()).max(1)),
             ("histograms", 4 * u64::from(RADIX * (RADIX + 1))),
             ("levels", 4 * u64::from(LEVELS + 1)),
             ("hubs", 4 * hubs.max(1)),
@@ -95,6 +100,7 @@ impl Capacity {
             Extent::Colliders => self.colliders.into(),
             Extent::Attractors => self.attractors.into(),
             Extent::Batch => BATCH_SIZE as u64,
+            Extent::Events => self.events.into(),
             Extent::Entries => self.entries.into(),
             Extent::NewPairs | Extent::Pairs | Extent::Constraints => pairs,
             Extent::NewSides | Extent::Iterates | Extent::Adjacent => 2 * pairs,

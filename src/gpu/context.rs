@@ -1,7 +1,7 @@
 //! A device, and the kernels that have been compiled on it. Worlds can share one.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use wgpu::naga;
 
@@ -115,8 +115,9 @@ impl Context {
     /// Submits commands that fill `staging`, and starts to fetch it.
     pub fn submit_and_fetch(&self, encoder: wgpu::CommandEncoder, staging: wgpu::Buffer) -> Fetch {
         let submission = self.queue.submit([encoder.finish()]);
-        let (sender, mapped) = mpsc::channel();
-        staging.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
+        let mapped = Arc::new(OnceLock::new());
+        let signal = mapped.clone();
+        staging.map_async(wgpu::MapMode::Read, .., move |result| _ = signal.set(result));
         Fetch { staging, submission, mapped }
     }
 }
@@ -125,16 +126,21 @@ impl Context {
 pub struct Fetch {
     staging: wgpu::Buffer,
     submission: wgpu::SubmissionIndex,
-    mapped: mpsc::Receiver<Result<(), wgpu::BufferAsyncError>>,
+    mapped: Arc<OnceLock<Result<(), wgpu::BufferAsyncError>>>,
 }
 
 impl Fetch {
+    /// As of the last time that the device was polled.
+    pub fn has_arrived(&self) -> bool {
+        self.mapped.get().is_some()
+    }
+
     /// Waits for its words, and hands the buffer back for another use.
     pub fn finish(self, context: &Context) -> Result<(Vec<u32>, wgpu::Buffer)> {
         let until_done =
             wgpu::PollType::Wait { submission_index: Some(self.submission), timeout: None };
         context.device.poll(until_done).map_err(Error::device)?;
-        self.mapped.recv().map_err(Error::device)?.map_err(Error::device)?;
+        self.mapped.wait().clone().map_err(Error::device)?;
         let words =
             bytemuck::cast_slice(&self.staging.get_mapped_range(..).map_err(Error::device)?)
                 .to_vec();

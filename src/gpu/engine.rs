@@ -1,6 +1,7 @@
 //! Keeps steps in flight, and redoes those that ran out of room.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
+use std::mem::{Discriminant, discriminant};
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::Instant;
@@ -11,31 +12,34 @@ use super::storage::Storage;
 use super::timing::Timer;
 use super::{Capacity, Context};
 use crate::step::buffers::Buffer;
-use crate::step::engine::{BackendInfo, Counters, Engine, Job, Span, Work};
-use crate::step::records::{Attractor, Params, Status};
+use crate::step::engine::{
+    BackendInfo, Counters, Engine, Job, STEPS_IN_FLIGHT, Span, Stillness, Work,
+};
+use crate::step::layout::records_in;
+use crate::step::records::{Attractor, Event, Params, Status};
 use crate::{Error, Result};
 
-const STEPS_IN_FLIGHT: usize = 4;
-const STATUS_BYTES: u64 = size_of::<Status>() as u64;
-
-/// A step whose status has not come back yet.
+/// A step or a read whose status has not come back yet.
 struct Flight {
-    status: Fetch,
-    /// The step and the edits behind it. If it halts, none of them has any effect.
-    jobs: Vec<Job>,
+    /// The status, and then the step's events or the states that were asked for.
+    fetch: Fetch,
+    job: Job,
+    /// The jobs behind it that fetch nothing. If it halts, they have no effect either.
+    followers: Vec<Job>,
 }
 
 pub struct Gpu {
     context: Context,
     storage: Storage,
     initial_contacts: Option<u32>,
-    /// For edits and for steps.
-    plans: [Option<Arc<Plan>>; 2],
+    /// For each kind of work.
+    plans: HashMap<Discriminant<Work>, Arc<Plan>>,
     uploaded_params: Params,
     uploaded_attractors: Arc<[Attractor]>,
     backlog: VecDeque<Job>,
     flights: VecDeque<Flight>,
-    idle_staging: Vec<wgpu::Buffer>,
+    stillness: Stillness,
+    events: Vec<(u64, Event)>,
     timer: Option<Timer>,
     /// After a failure the device's state is unknown, so every later call fails alike.
     failure: Option<Error>,
@@ -49,14 +53,13 @@ impl Gpu {
             Ok(Self {
                 storage,
                 initial_contacts,
-                plans: [None, None],
+                plans: HashMap::new(),
                 uploaded_params: Params::default(),
                 uploaded_attractors: Arc::default(),
                 backlog: VecDeque::new(),
                 flights: VecDeque::new(),
-                idle_staging: (0..STEPS_IN_FLIGHT)
-                    .map(|_| context.staging_buffer(STATUS_BYTES))
-                    .collect(),
+                stillness: Stillness::default(),
+                events: Vec::new(),
                 timer: None,
                 failure: None,
                 context: context.clone(),
@@ -82,11 +85,13 @@ impl Gpu {
                 self.storage.write(Buffer::NewBodies.name(), &batch.bodies);
                 self.storage.write(Buffer::NewColliders.name(), &batch.colliders);
             }
-            Work::Step { attractors } if !Arc::ptr_eq(attractors, &self.uploaded_attractors) => {
+            Work::Step { attractors, .. }
+                if !Arc::ptr_eq(attractors, &self.uploaded_attractors) =>
+            {
                 self.uploaded_attractors = attractors.clone();
                 self.storage.write(Buffer::Attractors.name(), attractors);
             }
-            Work::Step { .. } => {}
+            Work::Step { .. } | Work::Pose | Work::Read(_) => {}
         }
         Ok(())
     }
@@ -110,11 +115,11 @@ impl Gpu {
     }
 
     fn plan(&mut self, job: &Job) -> Result<Arc<Plan>> {
-        let slot = &mut self.plans[usize::from(matches!(job.work, Work::Step { .. }))];
-        if let Some(plan) = slot.as_ref().filter(|plan| plan.suits(&job.params, &self.storage)) {
-            return Ok(plan.clone());
+        let kind = discriminant(&job.work);
+        if !self.plans.get(&kind).is_some_and(|plan| plan.suits(&job.params, &self.storage)) {
+            self.plans.insert(kind, Arc::new(Plan::new(job, &self.context, &mut self.storage)?));
         }
-        Ok(slot.insert(Arc::new(Plan::new(job, &self.context, &mut self.storage)?)).clone())
+        Ok(self.plans[&kind].clone())
     }
 
     fn record(&mut self, plan: &Plan, stages: Range<usize>) -> wgpu::CommandEncoder {
@@ -124,14 +129,15 @@ impl Gpu {
         encoder
     }
 
-    /// Starts every job in the backlog, and returns when at most `flights` steps are in flight.
-    fn pump(&mut self, flights: usize) -> Result<()> {
+    /// Starts every job in the backlog, and lands flights for as long as `more` asks for it.
+    fn pump(&mut self, more: impl Fn(&Flight) -> bool) -> Result<()> {
+        let is_step = |job: &Job| matches!(job.work, Work::Step { .. });
         loop {
-            if self.flights.len() < STEPS_IN_FLIGHT
-                && let Some(job) = self.backlog.pop_front()
-            {
+            let has_room =
+                self.flights.iter().filter(|flight| is_step(&flight.job)).count() < STEPS_IN_FLIGHT;
+            if let Some(job) = self.backlog.pop_front_if(|job| has_room || !is_step(job)) {
                 self.start(job)?;
-            } else if !self.backlog.is_empty() || self.flights.len() > flights {
+            } else if !self.backlog.is_empty() || self.flights.front().is_some_and(&more) {
                 self.land()?;
             } else {
                 return Ok(());
@@ -142,49 +148,48 @@ impl Gpu {
     fn start(&mut self, job: Job) -> Result<()> {
         self.load(&job)?;
         let plan = self.plan(&job)?;
-        let mut encoder = match &mut self.timer {
+        let encoder = match &mut self.timer {
             Some(timer) => {
                 self.storage.counters.dispatches += timer.run(&plan, &self.context)?;
                 self.context.encoder()
             }
             None => self.record(&plan, 0..plan.stages.len()),
         };
-        if let Work::Edit(_) = job.work {
-            self.context.queue.submit([encoder.finish()]);
-            if let Some(flight) = self.flights.back_mut() {
-                flight.jobs.push(job);
+        let mut parts = vec![(Buffer::Status, 0..1)];
+        match &job.work {
+            Work::Step { .. } => {
+                parts.push((Buffer::Events, 0..self.storage.capacity().events as usize))
             }
-            return Ok(());
+            Work::Read(request) => {
+                parts.extend(request.ranges.iter().map(|range| (Buffer::States, range.clone())))
+            }
+            Work::Edit(_) | Work::Pose => {
+                self.context.queue.submit([encoder.finish()]);
+                if let Some(flight) = self.flights.back_mut() {
+                    flight.followers.push(job);
+                }
+                return Ok(());
+            }
         }
-        let staging = self.idle_staging.pop().expect("each flight has a staging buffer");
-        encoder.copy_buffer_to_buffer(
-            self.storage.get(Buffer::Status.name()),
-            0,
-            &staging,
-            0,
-            STATUS_BYTES,
-        );
-        self.flights.push_back(Flight {
-            status: self.context.submit_and_fetch(encoder, staging),
-            jobs: vec![job],
-        });
-        self.storage.counters.bytes_read_back += STATUS_BYTES;
+        let fetch = self.storage.fetch(encoder, &parts);
+        self.flights.push_back(Flight { fetch, job, followers: Vec::new() });
         Ok(())
     }
 
-    /// Waits for the oldest step. If it halted, it and all behind it go back into the backlog.
+    /// Waits for the oldest flight. If it halted, it and all behind it go back into the backlog.
     fn land(&mut self) -> Result<()> {
         let mut first_halt = None;
         let mut again = VecDeque::new();
-        while let Some(flight) = self.flights.pop_front() {
-            let (words, staging) = flight.status.finish(&self.context)?;
-            self.idle_staging.push(staging);
-            let status: Status = bytemuck::cast_slice(&words)[0];
+        while let Some(Flight { fetch, job, followers }) = self.flights.pop_front() {
+            let words = self.storage.receive(fetch)?;
+            let (status, rest) = words.split_at(size_of::<Status>() / 4);
+            let status: Status = bytemuck::cast_slice(status)[0];
             if status.halted == 0 {
+                self.deliver(&job, &status, rest);
                 return Ok(());
             }
             first_halt.get_or_insert(status);
-            again.extend(flight.jobs);
+            again.extend(std::iter::once(job).chain(followers));
         }
         again.append(&mut self.backlog);
         self.backlog = again;
@@ -192,9 +197,29 @@ impl Gpu {
         first_halt.map_or(Ok(()), |status| self.recover(&status))
     }
 
+    fn deliver(&mut self, job: &Job, status: &Status, words: &[u32]) {
+        match &job.work {
+            Work::Step { number, .. } => {
+                self.stillness.observe(*number, status);
+                self.events.extend(
+                    records_in(words)
+                        .take(status.event_count as usize)
+                        .map(|event| (*number, event)),
+                );
+            }
+            Work::Read(request) => _ = request.answer.set(words.to_vec()),
+            Work::Edit(_) | Work::Pose => {}
+        }
+    }
+
+    /// Only after `Work::Pose`.
+    pub fn pose_buffer(&self) -> wgpu::Buffer {
+        self.storage.get(Buffer::Poses.name()).clone()
+    }
+
     /// Drivers compile a kernel at its first dispatch, so dispatch them all with nothing to do.
     fn warm_up(&mut self, job: &Job) -> Result<()> {
-        self.pump(0)?;
+        self.pump(|_| true)?;
         self.load(job)?;
         let status = self.download_status()?;
         let clock = Instant::now();
@@ -227,8 +252,11 @@ impl Engine for Gpu {
     }
 
     fn submit(&mut self, job: Job) -> Result<()> {
+        if self.stillness.can_skip(&job) {
+            return self.wait();
+        }
         self.backlog.push_back(job);
-        self.guarded(|gpu| gpu.pump(STEPS_IN_FLIGHT))
+        self.guarded(|gpu| gpu.pump(|_| false))
     }
 
     fn prepare(&mut self, job: &Job) -> Result<()> {
@@ -236,7 +264,16 @@ impl Engine for Gpu {
     }
 
     fn wait(&mut self) -> Result<()> {
-        self.guarded(|gpu| gpu.pump(0))
+        self.guarded(|gpu| gpu.pump(|_| true))
+    }
+
+    fn poll(&mut self) -> Result<()> {
+        self.context.device.poll(wgpu::PollType::Poll).map_err(Error::device)?;
+        self.guarded(|gpu| gpu.pump(|flight| flight.fetch.has_arrived()))
+    }
+
+    fn take_events(&mut self) -> Vec<(u64, Event)> {
+        std::mem::take(&mut self.events)
     }
 
     fn read(&mut self, buffer: Buffer, ranges: &[Range<usize>]) -> Result<Vec<u32>> {

@@ -21,7 +21,7 @@ struct Dispatch {
 }
 
 /// All that a plan depends on, besides the kind of job.
-type Basis = (Capacity, [u32; 4]);
+type Basis = (Capacity, [u32; 5]);
 
 pub struct Plan {
     basis: Basis,
@@ -60,7 +60,10 @@ impl Plan {
 }
 
 fn basis(params: &Params, storage: &Storage) -> Basis {
-    (storage.capacity(), [params.features, params.substeps, params.sweeps, params.bucket_bits])
+    (
+        storage.capacity(),
+        [params.features, params.substeps, params.sweeps, params.bucket_bits, params.depth],
+    )
 }
 
 struct Binder<'a> {

@@ -21,6 +21,7 @@ pub fn recipe(stage: &Stage, params: &Params, capacity: &Capacity, style: Style)
     let mut r = Recipe { launches: Vec::new(), call: stage.call, route: [""; 2], style };
     match stage.pass {
         Pass::Edit => r.run("edit", "main", BATCH_SIZE as u32),
+        Pass::Carry => r.run("family/carry", "main", bodies),
         Pass::Bounds => r.run("broadphase/bounds", "main", colliders),
         Pass::Pad => {
             r.run("broadphase/pad", "check", colliders);
@@ -52,6 +53,11 @@ pub fn recipe(stage: &Stage, params: &Params, capacity: &Capacity, style: Style)
             r.run("broadphase/incidence", "index", bodies + 1);
             r.run("broadphase/incidence", "check_room", 1);
         }
+        Pass::Part => {
+            r.run("events/part", "count", pairs);
+            r.scan(PARTING_LIST, 2 * pairs);
+            r.run("events/part", "write", pairs);
+        }
         Pass::Commit => {
             r.run("broadphase/commit", "keep", pairs);
             r.run("broadphase/commit", "adopt", pairs);
@@ -67,6 +73,8 @@ pub fn recipe(stage: &Stage, params: &Params, capacity: &Capacity, style: Style)
                 r.run(file, "main", pairs);
             }
         }
+        Pass::Rouse => r.run("sleep/rouse", "main", pairs.max(bodies)),
+        Pass::Wake => r.run("sleep/wake", "main", bodies),
         Pass::Adjacency => {
             r.run("solver/adjacency", "count", pairs);
             r.scan(LINK_LIST, 5 * pairs);
@@ -88,7 +96,20 @@ pub fn recipe(stage: &Stage, params: &Params, capacity: &Capacity, style: Style)
         Pass::Aim => r.run("solver/aim", "main", bodies.max(pairs)),
         Pass::Bounce => r.run("solver/bounce", "main", pairs),
         Pass::Remember => r.run("solver/remember", "main", pairs),
+        Pass::Follow => r.run("family/follow", "main", bodies),
+        Pass::Islands => {
+            r.run("sleep/islands", "begin", bodies);
+            r.run("sleep/islands", "unite", pairs);
+            r.run("sleep/islands", "vote", bodies);
+            r.run("sleep/islands", "rest", bodies);
+        }
+        Pass::Report => {
+            r.run("events/report", "count", pairs.max(bodies));
+            r.scan(EVENT_LIST, pairs + bodies);
+            r.run("events/report", "write", pairs.max(bodies));
+        }
         Pass::Finish => r.run("solver/finish", "main", bodies),
+        Pass::Pose => r.run("pose", "main", bodies),
     }
     r.launches
 }

@@ -18,18 +18,21 @@ macro_rules! files {
 }
 
 const FILES: &[(&str, &str)] = files! {
-    "edit"
-    "common/math" "common/prelude"
+    "edit" "pose"
+    "family/carry" "family/follow"
+    "sleep/islands" "sleep/pull" "sleep/rouse" "sleep/wake"
+    "events/listening" "events/part" "events/report"
+    "common/activity" "common/math" "common/prelude"
     "lists/group_scan" "lists/pieces"
     "lists/scan_serial" "lists/scan_tiled" "lists/sort_serial" "lists/sort_tiled"
     "broadphase/bounds" "broadphase/commit" "broadphase/grid" "broadphase/incidence"
-    "broadphase/pad" "broadphase/slots" "broadphase/strips" "broadphase/sweep"
+    "broadphase/pad" "broadphase/search" "broadphase/slots" "broadphase/strips" "broadphase/sweep"
     "narrowphase/box_box" "narrowphase/box_round" "narrowphase/clip" "narrowphase/contact"
     "narrowphase/manifold" "narrowphase/recycle" "narrowphase/round_round"
     "forces/accelerate" "forces/displacement" "forces/water"
     "solver/adjacency" "solver/aim" "solver/bounce" "solver/contacts" "solver/finish"
     "solver/gather" "solver/integrate" "solver/mobility" "solver/prepare" "solver/remember"
-    "solver/rows" "solver/share" "solver/warm_start"
+    "solver/inertia" "solver/rows" "solver/share" "solver/warm_start"
 };
 
 /// The shape of the dispatches, the sort and the scan. Both give the same output.

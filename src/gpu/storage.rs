@@ -5,9 +5,10 @@ use std::ops::Range;
 
 use wgpu::BufferUsages as Usage;
 
+use super::context::Fetch;
 use super::{Capacity, Context};
 use crate::step::buffers::Buffer;
-use crate::step::engine::Counters;
+use crate::step::engine::{Counters, STEPS_IN_FLIGHT};
 use crate::step::records::{Manifold, Pair, Params, Room};
 use crate::{Error, Result};
 
@@ -15,6 +16,7 @@ pub struct Storage {
     context: Context,
     buffers: BTreeMap<&'static str, wgpu::Buffer>,
     capacity: Option<Capacity>,
+    idle_staging: Vec<wgpu::Buffer>,
     pub counters: Counters,
 }
 
@@ -25,7 +27,13 @@ impl Storage {
         };
         let buffers =
             [("params", size_of::<Params>()), ("room", size_of::<Room>())].map(uniform).into();
-        Self { context, buffers, capacity: None, counters: Counters::default() }
+        Self {
+            context,
+            buffers,
+            capacity: None,
+            idle_staging: Vec::new(),
+            counters: Counters::default(),
+        }
     }
 
     pub fn capacity(&self) -> Capacity {
@@ -84,30 +92,54 @@ impl Storage {
         }
     }
 
-    /// Waits for the device, then returns these ranges of records, joined.
-    pub fn read(&mut self, buffer: Buffer, ranges: &[Range<usize>]) -> Result<Vec<u32>> {
-        let bytes = |records: usize| (records * buffer.layout().size) as u64;
-        let total = bytes(ranges.iter().map(Range::len).sum());
-        if total == 0 {
-            return Ok(Vec::new());
-        }
-        let staging = self.context.staging_buffer(total);
-        let mut encoder = self.context.encoder();
+    /// Starts to fetch ranges of records, joined, after the commands in `encoder`.
+    pub fn fetch(
+        &mut self,
+        mut encoder: wgpu::CommandEncoder,
+        parts: &[(Buffer, Range<usize>)],
+    ) -> Fetch {
+        let bytes = |buffer: Buffer, records: usize| (records * buffer.layout().size) as u64;
+        let total = parts.iter().map(|(buffer, range)| bytes(*buffer, range.len())).sum();
+        let staging = match self.idle_staging.iter().position(|idle| idle.size() == total) {
+            Some(index) => self.idle_staging.remove(index),
+            None => {
+                self.counters.buffers_made += 1;
+                self.context.staging_buffer(total)
+            }
+        };
         let mut filled = 0;
-        for range in ranges {
+        for (buffer, range) in parts.iter().filter(|(_, range)| !range.is_empty()) {
+            let size = bytes(*buffer, range.len());
             encoder.copy_buffer_to_buffer(
                 self.get(buffer.name()),
-                bytes(range.start),
+                bytes(*buffer, range.start),
                 &staging,
                 filled,
-                bytes(range.len()),
+                size,
             );
-            filled += bytes(range.len());
+            filled += size;
         }
-        self.counters.buffers_made += 1;
         self.counters.bytes_read_back += total;
+        self.context.submit_and_fetch(encoder, staging)
+    }
+
+    /// Waits for a fetch. Its staging buffer is kept for the next of that size.
+    pub fn receive(&mut self, fetch: Fetch) -> Result<Vec<u32>> {
+        let (words, staging) = fetch.finish(&self.context)?;
+        self.idle_staging.insert(0, staging);
+        self.idle_staging.truncate(2 * STEPS_IN_FLIGHT);
+        Ok(words)
+    }
+
+    /// Waits for the device, then returns these ranges of records, joined.
+    pub fn read(&mut self, buffer: Buffer, ranges: &[Range<usize>]) -> Result<Vec<u32>> {
+        if ranges.iter().all(Range::is_empty) {
+            return Ok(Vec::new());
+        }
+        let parts: Vec<_> = ranges.iter().map(|range| (buffer, range.clone())).collect();
+        let fetch = self.fetch(self.context.encoder(), &parts);
         self.counters.waits += 1;
-        Ok(self.context.submit_and_fetch(encoder, staging).finish(&self.context)?.0)
+        self.receive(fetch)
     }
 
     /// The manifolds of these ranges of pairs, from whichever slots they are in.

@@ -2,6 +2,7 @@ use std::ops::BitOr;
 
 use glam::{Quat, Vec3};
 
+use super::collider::stretch;
 use super::limits::{self, Checked};
 use super::{Attractor, Collider, ConstantForce, MassProperties, RoundedBox};
 use crate::error::Invalid;
@@ -17,6 +18,19 @@ pub enum BodyKind {
     Kinematic,
     /// It stays where it is put.
     Static,
+}
+
+/// How a body is drawn between steps. It never changes the simulation.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
+pub enum Interpolation {
+    /// Where the last step left it.
+    #[default]
+    None,
+    /// On its way through the last step: smooth, and a step late.
+    Interpolate,
+    /// Where its velocities will take it: on time, and wrong for a moment when it hits something.
+    Extrapolate,
 }
 
 /// A set of world axes. Join them with `|`.
@@ -60,6 +74,16 @@ pub struct BodyState {
     pub asleep: bool,
 }
 
+/// Where to draw a body.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Pose {
+    /// The body's origin.
+    pub position: Vec3,
+    /// The body's rotation.
+    pub rotation: Quat,
+}
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Weight {
     Mass(f32),
@@ -74,6 +98,8 @@ pub struct Body {
     pub(crate) position: Vec3,
     pub(crate) rotation: Quat,
     pub(crate) scale: Vec3,
+    /// What its ancestors' scales add to its own.
+    pub(crate) inherited_scale: Vec3,
     pub(crate) velocity: Vec3,
     pub(crate) angular_velocity: Vec3,
     pub(crate) weight: Weight,
@@ -86,6 +112,8 @@ pub struct Body {
     pub(crate) freeze_position: Axes,
     pub(crate) freeze_rotation: Axes,
     pub(crate) layer: u32,
+    pub(crate) interpolate: Interpolation,
+    pub(crate) events: bool,
     pub(crate) constant_force: ConstantForce,
     pub(crate) attractor: Option<Attractor>,
     pub(crate) colliders: Vec<Collider>,
@@ -98,6 +126,7 @@ impl Body {
             position: Vec3::ZERO,
             rotation: Quat::IDENTITY,
             scale: Vec3::ONE,
+            inherited_scale: Vec3::ONE,
             velocity: Vec3::ZERO,
             angular_velocity: Vec3::ZERO,
             weight: Weight::Mass(1.0),
@@ -110,6 +139,8 @@ impl Body {
             freeze_position: Axes::NONE,
             freeze_rotation: Axes::NONE,
             layer: 0,
+            interpolate: Interpolation::None,
+            events: false,
             constant_force: ConstantForce::default(),
             attractor: None,
             colliders: Vec::new(),
@@ -141,12 +172,12 @@ impl Body {
         Self { rotation, ..self }
     }
 
-    /// Stretches its colliders along its own axes.
+    /// Stretches its colliders and its children along its own axes.
     pub fn scale(self, scale: impl Into<Vec3>) -> Self {
         Self { scale: scale.into(), ..self }
     }
 
-    /// The starting velocity of its centre of mass.
+    /// The starting velocity of its centre of mass. A static body has none.
     pub fn velocity(self, velocity: impl Into<Vec3>) -> Self {
         Self { velocity: velocity.into(), ..self }
     }
@@ -211,7 +242,18 @@ impl Body {
         Self { layer, ..self }
     }
 
-    /// Forces that act on it in every step.
+    /// How [`World::poses`](crate::World::poses) places it between steps.
+    pub fn interpolate(self, interpolate: Interpolation) -> Self {
+        Self { interpolate, ..self }
+    }
+
+    /// Whether its collisions, triggers and sleep are reported by
+    /// [`World::events`](crate::World::events).
+    pub fn events(self, events: bool) -> Self {
+        Self { events, ..self }
+    }
+
+    /// Forces that act on it in every step, and keep it awake.
     pub fn constant_force(self, constant_force: ConstantForce) -> Self {
         Self { constant_force, ..self }
     }
@@ -228,8 +270,23 @@ impl Body {
         self
     }
 
+    pub(crate) fn world_scale(&self) -> Vec3 {
+        self.scale * self.inherited_scale
+    }
+
+    /// The same body, with the scale that it gets from this parent.
+    pub(crate) fn under(self, parent: &Self) -> Self {
+        Self { inherited_scale: stretch(parent.world_scale(), self.rotation.normalize()), ..self }
+    }
+
+    /// The shape of each collider, triggers too.
+    pub(crate) fn shapes(&self) -> impl Iterator<Item = RoundedBox> {
+        self.colliders.iter().map(|collider| collider.solid(self.world_scale()))
+    }
+
     pub(crate) fn solids(&self) -> impl Iterator<Item = RoundedBox> + Clone {
-        self.colliders.iter().map(|collider| collider.solid(self.scale))
+        let solid = self.colliders.iter().filter(|collider| !collider.is_trigger);
+        solid.map(|collider| collider.solid(self.world_scale()))
     }
 
     pub(crate) fn check(&self) -> Checked {
@@ -260,7 +317,7 @@ impl Body {
         let fits = |solid: RoundedBox| {
             solid.thickness() >= least && solid.half.max_element().max(solid.radius) <= most
         };
-        if !self.solids().all(fits) {
+        if !self.shapes().all(fits) {
             let problem = format!("takes a collider past the limits of {least} m and {most} m");
             return Err(Invalid::new("scale", problem));
         }

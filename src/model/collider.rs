@@ -39,11 +39,18 @@ pub struct Collider {
     pub(crate) center: Vec3,
     pub(crate) rotation: Quat,
     pub(crate) material: Material,
+    pub(crate) is_trigger: bool,
 }
 
 impl Collider {
     pub(crate) fn new(shape: Shape) -> Self {
-        Self { shape, center: Vec3::ZERO, rotation: Quat::IDENTITY, material: Material::default() }
+        Self {
+            shape,
+            center: Vec3::ZERO,
+            rotation: Quat::IDENTITY,
+            material: Material::default(),
+            is_trigger: false,
+        }
     }
 
     /// A box with these full edge lengths.
@@ -76,16 +83,16 @@ impl Collider {
         Self { material, ..self }
     }
 
+    /// A trigger reports what overlaps it. It stops nothing, has no mass and does not float.
+    pub fn trigger(self, is_trigger: bool) -> Self {
+        Self { is_trigger, ..self }
+    }
+
     /// The solid that this collider is on a body of this scale. As in Unity, a shape keeps its
     /// kind: it is never sheared, and a radius takes the largest stretch across it.
     pub(crate) fn solid(&self, scale: Vec3) -> RoundedBox {
         let rotation = self.rotation.normalize();
-        let stretch = if scale == Vec3::splat(scale.x) {
-            scale
-        } else {
-            let axes = Mat3::from_quat(rotation);
-            [axes.x_axis, axes.y_axis, axes.z_axis].map(|axis| (axis * scale).length()).into()
-        };
+        let stretch = stretch(scale, rotation);
         let (half, radius) = match self.shape {
             Shape::Box { size } => (0.5 * size * stretch, 0.0),
             Shape::Sphere { radius } => (Vec3::ZERO, radius * stretch.max_element()),
@@ -116,4 +123,13 @@ impl Collider {
         limits::rotation("rotation", self.rotation)?;
         self.material.check()
     }
+}
+
+/// How much `scale` stretches each axis of something that is turned within it.
+pub fn stretch(scale: Vec3, rotation: Quat) -> Vec3 {
+    if scale == Vec3::splat(scale.x) {
+        return scale;
+    }
+    let axes = Mat3::from_quat(rotation);
+    [axes.x_axis, axes.y_axis, axes.z_axis].map(|axis| (axis * scale).length()).into()
 }

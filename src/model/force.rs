@@ -2,6 +2,21 @@ use glam::Vec3;
 
 use super::limits::{self, Checked};
 
+/// How a force or a torque is applied.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
+pub enum ForceMode {
+    /// In newtons, through the next step.
+    #[default]
+    Force,
+    /// In m/s², through the next step, whatever the body's mass.
+    Acceleration,
+    /// In newton-seconds, at once.
+    Impulse,
+    /// In m/s, at once, whatever the body's mass.
+    VelocityChange,
+}
+
 /// Forces and torques that act on a body in every step.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 #[must_use]

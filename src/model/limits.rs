@@ -13,6 +13,7 @@ pub type Checked = Result<(), Invalid>;
 pub const MAX_BODIES: usize = 1 << 24;
 pub const MAX_COLLIDERS_PER_BODY: usize = 1024;
 pub const MAX_INITIAL_CONTACTS: u32 = 1 << 24;
+pub const MAX_ANCESTORS: u32 = 32;
 pub const LAYERS: u32 = 32;
 
 pub const COORDINATE: Range = -1e8..=1e8;
@@ -56,6 +57,13 @@ pub fn rotation(key: &'static str, value: Quat) -> Checked {
         return Ok(());
     }
     Err(Invalid::new(key, "must be finite, and as a quaternion not zero"))
+}
+
+pub fn ancestors(count: u32) -> Checked {
+    if count <= MAX_ANCESTORS {
+        return Ok(());
+    }
+    Err(Invalid::new("parent", format!("nests bodies past the limit of {MAX_ANCESTORS} ancestors")))
 }
 
 fn describe(range: &Range) -> String {

@@ -44,7 +44,9 @@ impl MassProperties {
         Self {
             mass: mass as f32,
             volume: volume as f32,
-            center: body.center_of_mass.map_or(centroid.as_vec3(), |center| center * body.scale),
+            center: body
+                .center_of_mass
+                .map_or(centroid.as_vec3(), |center| center * body.world_scale()),
             moments,
             axes: axes.normalize(),
         }

@@ -11,10 +11,10 @@ mod settings;
 
 pub use attractor::{Attractor, Falloff};
 pub(crate) use body::Weight;
-pub use body::{Axes, Body, BodyKind, BodyState};
+pub use body::{Axes, Body, BodyKind, BodyState, Interpolation, Pose};
 pub use collider::Collider;
-pub(crate) use collider::{RoundedBox, Shape};
-pub use force::ConstantForce;
+pub(crate) use collider::{RoundedBox, Shape, stretch};
+pub use force::{ConstantForce, ForceMode};
 pub(crate) use mass::MassProperties;
 pub use material::{Combine, Material};
 pub use settings::{Quality, Settings, Water};

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use glam::Vec3;
 
 use super::limits::{self, Checked};
@@ -57,6 +59,11 @@ pub struct Settings {
     pub(crate) recycle_contacts: bool,
     pub(crate) keep_pairs: bool,
     pub(crate) sleep: bool,
+    pub(crate) sleep_velocity: f32,
+    pub(crate) sleep_angular_velocity: f32,
+    pub(crate) events: bool,
+    /// Each pair has its lower layer first.
+    pub(crate) ignored_layers: BTreeSet<(u32, u32)>,
     pub(crate) water: Option<Water>,
     pub(crate) initial_contacts: Option<u32>,
 }
@@ -72,6 +79,10 @@ impl Default for Settings {
             recycle_contacts: true,
             keep_pairs: true,
             sleep: true,
+            sleep_velocity: 0.03,
+            sleep_angular_velocity: 0.05,
+            events: false,
+            ignored_layers: BTreeSet::new(),
             water: None,
             initial_contacts: None,
         }
@@ -117,9 +128,30 @@ impl Settings {
         Self { recycle_contacts, ..self }
     }
 
-    /// Whether still bodies may sleep.
+    /// Whether a group of touching bodies sleeps once it has been still for half a second.
     pub fn sleep(self, sleep: bool) -> Self {
         Self { sleep, ..self }
+    }
+
+    /// What counts as still: under this speed, and this spin. The defaults are 0.03 m/s and
+    /// 0.05 rad/s.
+    pub fn sleep_thresholds(self, velocity: f32, angular_velocity: f32) -> Self {
+        Self { sleep_velocity: velocity, sleep_angular_velocity: angular_velocity, ..self }
+    }
+
+    /// Reports the events of all bodies, as if each had asked with [`Body::events`](crate::Body::events).
+    pub fn events(self, events: bool) -> Self {
+        Self { events, ..self }
+    }
+
+    /// Whether the bodies of two layers pass through each other, with no events.
+    pub fn ignore_layers(mut self, a: u32, b: u32, ignore: bool) -> Self {
+        if ignore {
+            self.ignored_layers.insert((a.min(b), a.max(b)));
+        } else {
+            self.ignored_layers.remove(&(a.min(b), a.max(b)));
+        }
+        self
     }
 
     /// Adds water, or with `None` takes it away.
@@ -148,6 +180,11 @@ impl Settings {
             self.initial_contacts.unwrap_or(0),
             0..=limits::MAX_INITIAL_CONTACTS,
         )?;
+        limits::number("sleep_velocity", self.sleep_velocity, limits::COEFFICIENT)?;
+        limits::number("sleep_angular_velocity", self.sleep_angular_velocity, limits::COEFFICIENT)?;
+        for &(_, layer) in &self.ignored_layers {
+            limits::count("ignore_layers", layer, 0..=limits::LAYERS - 1)?;
+        }
         self.water.iter().try_for_each(Water::check)
     }
 }

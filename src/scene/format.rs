@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::values::{AxisSet, OrList, Rotation, Scale, ShapeName, Three, Vector, Word};
-use crate::{BodyKind, Combine, Falloff, Quality};
+use super::values::{AxisSet, LayerPairs, OrList, Rotation, Scale, ShapeName, Three, Vector, Word};
+use crate::{BodyKind, Combine, Falloff, ForceMode, Interpolation, Quality};
 
 pub const VERSION: u32 = 1;
 
 macro_rules! tables {
-    ($(struct $name:ident { $($key:ident: $type:ty,)* })*) => {$(
+    ($($(#[$extra:meta])* struct $name:ident { $($key:ident: $type:ty,)* })*) => {$(
         #[derive(Debug, Clone, Deserialize)]
+        $(#[$extra])*
         #[serde(deny_unknown_fields, expecting = "a table")]
         pub struct $name { $(pub $key: $type,)* }
     )*};
@@ -30,8 +31,10 @@ tables! {
         water: Option<WaterTable>,
         materials: Option<BTreeMap<String, MaterialTable>>,
         body: Option<Vec<BodyTable>>,
+        action: Option<Vec<ActionTable>>,
     }
 
+    #[derive(Default)]
     struct WorldTable {
         gravity: Option<Vector>,
         timestep: Option<f32>,
@@ -40,6 +43,10 @@ tables! {
         substeps: Option<u32>,
         sweeps: Option<u32>,
         sleep: Option<bool>,
+        sleep_velocity: Option<f32>,
+        sleep_angular_velocity: Option<f32>,
+        events: Option<bool>,
+        ignore_layers: Option<LayerPairs>,
         bounce_threshold: Option<f32>,
         recycle_contacts: Option<bool>,
         initial_contacts: Option<u32>,
@@ -82,6 +89,10 @@ tables! {
         buoyancy: Option<bool>,
         freeze_position: Option<AxisSet>,
         freeze_rotation: Option<AxisSet>,
+        interpolate: Option<Word<Interpolation>>,
+        layer: Option<String>,
+        parent: Option<String>,
+        events: Option<bool>,
         constant_force: Option<ConstantForceTable>,
         attractor: Option<AttractorTable>,
         collider: Option<OrList<ColliderTable, Vec<ColliderTable>>>,
@@ -98,6 +109,7 @@ tables! {
         center: Option<Vector>,
         rotation: Option<Rotation>,
         material: Option<String>,
+        is_trigger: Option<bool>,
     }
 
     struct ConstantForceTable {
@@ -112,6 +124,28 @@ tables! {
         center: Option<Vector>,
         falloff: Option<Word<Falloff>>,
         range: Option<f32>,
+    }
+
+    struct ActionTable {
+        at: Option<f64>,
+        until: Option<f64>,
+        body: Option<String>,
+        force: Option<Vector>,
+        point: Option<Vector>,
+        torque: Option<Vector>,
+        relative_force: Option<Vector>,
+        relative_torque: Option<Vector>,
+        mode: Option<Word<ForceMode>>,
+        set: Option<BodyTable>,
+        move_to: Option<TargetTable>,
+        remove: Option<bool>,
+        gravity: Option<Vector>,
+        ignore_layers: Option<LayerPairs>,
+    }
+
+    struct TargetTable {
+        position: Option<Vector>,
+        rotation: Option<Rotation>,
     }
 
     struct RepeatTable {

@@ -61,6 +61,9 @@ pub struct Group {
     pub layout: Layout,
     pub grows: Axes,
     pub seed: u64,
+    /// Its parent's group, and which copy of it.
+    pub parent: Option<(usize, usize)>,
+    pub depth: usize,
 }
 
 impl Group {

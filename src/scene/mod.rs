@@ -1,11 +1,15 @@
 //! Scene files: TOML to the model.
 
+mod actions;
 mod build;
 mod document;
 mod format;
 mod layout;
 mod overrides;
+mod palette;
+mod patch;
 mod playback;
+mod roster;
 mod sizing;
 mod source;
 mod values;
@@ -16,8 +20,10 @@ pub(crate) use layout::Random;
 pub use playback::Playback;
 pub(crate) use source::built_in_scenes;
 
+use self::actions::Action;
 use self::document::Document;
 use self::layout::Group;
+use self::palette::Palette;
 use crate::{Backend, Body, Result, Settings, World};
 
 /// Changes to make to a scene as it is read.
@@ -41,12 +47,15 @@ impl SceneOptions {
     }
 }
 
-/// A checked scene: settings and named bodies.
+/// A checked scene: settings, named bodies and a timeline of actions.
 #[derive(Debug, Clone)]
 pub struct Scene {
     settings: Settings,
     seconds: f64,
     groups: Vec<Group>,
+    actions: Vec<Action>,
+    palette: Palette,
+    warnings: Vec<String>,
 }
 
 impl Scene {
@@ -61,6 +70,11 @@ impl Scene {
         build::scene(&Document::new("scene", text, &options.overrides), options.bodies)
     }
 
+    /// What is allowed, but may well be a mistake.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
     /// The settings that its world starts with.
     pub fn settings(&self) -> &Settings {
         &self.settings
@@ -71,7 +85,8 @@ impl Scene {
         self.settings.steps_in(self.seconds)
     }
 
-    /// Its bodies and their names, in the file's order, with repeats written out.
+    /// Its bodies and their names, in the file's order, with repeats written out. A child's
+    /// pose is relative to its parent.
     pub fn bodies(&self) -> impl Iterator<Item = (String, Body)> {
         self.groups.iter().flat_map(Group::bodies)
     }

@@ -1,56 +1,109 @@
-use super::Scene;
-use crate::{BodyHandle, BodyKind, Result, World};
+use std::collections::HashMap;
 
-/// A scene that runs in a world.
+use super::Scene;
+use super::actions::Action;
+use super::palette::Palette;
+use crate::{BodyHandle, BodyKind, Error, Result, World};
+
+/// A scene that runs in a world, with its actions.
 pub struct Playback {
     world: World,
-    /// In the scene's order.
-    bodies: Vec<(String, BodyHandle)>,
+    /// Both in the scene's order.
+    names: Vec<String>,
+    handles: Vec<BodyHandle>,
+    numbers: HashMap<BodyHandle, usize>,
+    /// Those that have not begun, each with its place in the file. The next to begin is last.
+    waiting: Vec<(usize, Action)>,
+    running: Vec<(usize, Action)>,
+    palette: Palette,
+    steps: u64,
 }
 
 impl Playback {
     pub(super) fn new(scene: &Scene, mut world: World) -> Result<Self> {
-        let bodies = scene
-            .bodies()
-            .map(|(name, body)| Ok((name, world.add(body)?)))
-            .collect::<Result<_>>()?;
-        Ok(Self { world, bodies })
+        let mut added: Vec<Vec<(String, BodyHandle)>> = vec![Vec::new(); scene.groups.len()];
+        let mut order: Vec<usize> = (0..scene.groups.len()).collect();
+        order.sort_by_key(|&index| scene.groups[index].depth);
+        for index in order {
+            let parent = scene.groups[index].parent.map(|(group, copy)| added[group][copy].1);
+            for (name, body) in scene.groups[index].bodies() {
+                let handle = match parent {
+                    Some(parent) => world.add_child(parent, body)?,
+                    None => world.add(body)?,
+                };
+                added[index].push((name, handle));
+            }
+        }
+        let (names, handles): (Vec<String>, Vec<BodyHandle>) = added.into_iter().flatten().unzip();
+        let numbers = handles.iter().copied().zip(0..).collect();
+        let mut waiting: Vec<_> = scene.actions.iter().cloned().enumerate().collect();
+        waiting.sort_by_key(|(_, action)| std::cmp::Reverse(action.steps.start));
+        Ok(Self {
+            world,
+            names,
+            handles,
+            numbers,
+            waiting,
+            running: Vec::new(),
+            palette: scene.palette.clone(),
+            steps: 0,
+        })
     }
 
-    /// Queues one step.
+    /// Performs the actions that are due, in the file's order, and queues one step.
     pub fn step(&mut self) -> Result<()> {
+        let step = self.steps;
+        self.running.extend(std::iter::from_fn(|| {
+            self.waiting.pop_if(|(_, action)| action.steps.start <= step)
+        }));
+        self.running.retain(|(_, action)| action.steps.contains(&step));
+        self.running.sort_by_key(|&(index, _)| index);
+        for (index, action) in &self.running {
+            action.perform(step, &mut self.world, &self.handles, &self.palette).map_err(
+                |error| match error {
+                    Error::Invalid(_) | Error::StaleHandle(_) => {
+                        let name = action.table.body.as_deref().unwrap_or("the world");
+                        Error::Scene(format!(
+                            "action[{index}] on `{name}`, before step {}: {error}",
+                            step + 1
+                        ))
+                    }
+                    other => other,
+                },
+            )?;
+        }
+        self.steps += 1;
         self.world.step()
     }
 
-    /// The world, to read or to change.
+    /// The world, to read or to change. Its own `step` performs no actions.
     pub fn world(&mut self) -> &mut World {
         &mut self.world
     }
 
     /// The body that has this name in the scene.
     pub fn handle(&self, name: &str) -> Option<BodyHandle> {
-        self.bodies.iter().find(|(own, _)| own == name).map(|&(_, handle)| handle)
+        self.names.iter().position(|own| own == name).map(|number| self.handles[number])
     }
 
-    /// The name that a body has in the scene.
+    /// The name that a body has in the scene, even once it has been removed.
     pub fn name(&self, body: BodyHandle) -> Option<&str> {
-        // A scene that started in an empty world has each body in the slot of its place.
-        let likely = self.bodies.get(body.slot() as usize);
-        likely
-            .into_iter()
-            .chain(&self.bodies)
-            .find(|(_, own)| *own == body)
-            .map(|(name, _)| name.as_str())
+        self.numbers.get(&body).map(|&number| self.names[number].as_str())
+    }
+
+    /// The number of the layer that has this name in the scene.
+    pub fn layer(&self, name: &str) -> Option<u32> {
+        self.palette.layer(name)
     }
 
     /// The scene's bodies that are in the world and not static.
     pub(crate) fn moving_bodies(&self) -> Vec<BodyHandle> {
         let moves =
             |&body: &BodyHandle| self.world.kind(body).is_ok_and(|kind| kind != BodyKind::Static);
-        self.bodies.iter().map(|&(_, body)| body).filter(moves).collect()
+        self.handles.iter().copied().filter(moves).collect()
     }
 
     pub(crate) fn name_of_slot(&self, slot: u32) -> Option<&str> {
-        self.bodies.iter().find(|(_, body)| body.slot() == slot).map(|(name, _)| name.as_str())
+        self.name(*self.handles.iter().find(|body| body.slot() == slot)?)
     }
 }

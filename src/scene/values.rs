@@ -8,7 +8,29 @@ use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{self, IntoDeserializer};
 use serde::{Deserialize, Deserializer};
 
-use crate::{Axes, BodyKind, Combine, Falloff, Quality};
+use crate::{Axes, BodyKind, Combine, Falloff, ForceMode, Interpolation, Quality};
+
+/// Copies each key that a table has to the field of the same name.
+macro_rules! overlay {
+    ($table:expr => $target:expr; $($key:ident),*) => {
+        $(if let Some(value) = &$table.$key { $target.$key = value.to_owned().into(); })*
+    };
+}
+pub(super) use overlay;
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(try_from = "Vec<Vec<String>>")]
+pub struct LayerPairs(pub Vec<[String; 2]>);
+
+impl TryFrom<Vec<Vec<String>>> for LayerPairs {
+    type Error = &'static str;
+
+    fn try_from(lists: Vec<Vec<String>>) -> Result<Self, Self::Error> {
+        let pair =
+            |names: Vec<String>| names.try_into().map_err(|_| "needs two layers in each pair");
+        lists.into_iter().map(pair).collect::<Result<_, _>>().map(Self)
+    }
+}
 
 /// Exactly three. A plain array would let a fourth pass unseen.
 #[derive(Debug, Clone, Copy, Default, Deserialize)]
@@ -175,6 +197,8 @@ words! {
     BodyKind { "dynamic" => Dynamic, "kinematic" => Kinematic, "static" => Static }
     Combine { "average" => Average, "min" => Min, "multiply" => Multiply, "max" => Max }
     Falloff { "inverse_square" => InverseSquare, "constant" => Constant }
+    ForceMode { "force" => Force, "acceleration" => Acceleration, "impulse" => Impulse, "velocity_change" => VelocityChange }
+    Interpolation { "none" => None, "interpolate" => Interpolate, "extrapolate" => Extrapolate }
     Quality { "default" => Default, "high" => High }
     ShapeName { "box" => Box, "sphere" => Sphere, "capsule" => Capsule }
 }

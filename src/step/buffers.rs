@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::constants::{HAS_FORCES, HAS_WATER};
+use super::constants::{HAS_FORCES, HAS_PARENTS, HAS_POSES, HAS_SLEEP, HAS_WATER};
 use super::engine::{Job, Work};
 use super::layout::{Layout, Record};
 use super::records::*;
@@ -31,6 +31,7 @@ pub enum Extent {
     /// Two for each constraint.
     Iterates,
     Adjacent,
+    Events,
 }
 
 impl Extent {
@@ -51,6 +52,7 @@ impl Extent {
             Self::Constraints => status.constraint_count,
             Self::Iterates => 2 * status.constraint_count,
             Self::Adjacent => status.adjacent_count,
+            Self::Events => status.event_count,
         }) as usize
     }
 }
@@ -104,6 +106,7 @@ buffers! {
     Bodies bodies: [Body; Bodies],
     States states: [State; Bodies],
     Forces forces: [Forces; BodiesWith(HAS_FORCES)],
+    Tethers tethers: [Tether; BodiesWith(HAS_PARENTS)],
     Colliders colliders: [Collider; Colliders],
 
     /// Where each collider can get to in this step.
@@ -137,6 +140,11 @@ buffers! {
     /// The last two iterates of each constraint, side by side.
     Impulses impulses: [Impulse; Iterates],
     Pushes pushes: [Push; Constraints],
+
+    /// Not zero for each sleeping island that is to wake.
+    Alarms alarms: [u32; BodiesWith(HAS_SLEEP)],
+    Events events: [Event; Events],
+    Poses poses: [Pose; BodiesWith(HAS_POSES)],
 }
 
 impl Memory {
@@ -158,7 +166,8 @@ impl Memory {
                 self.new_bodies.clone_from(&batch.bodies);
                 self.new_colliders.clone_from(&batch.colliders);
             }
-            Work::Step { attractors } => self.attractors.copy_from_slice(attractors),
+            Work::Step { attractors, .. } => self.attractors.copy_from_slice(attractors),
+            Work::Pose | Work::Read(_) => {}
         }
     }
 

@@ -23,15 +23,34 @@ constants! {
     FLOATS: u32 = 1 << 3;
     /// Its principal moments differ, so it feels gyroscopic torque.
     TUMBLES: u32 = 1 << 4;
+    CHILD: u32 = 1 << 5;
+    /// It asks for events.
+    LISTENS: u32 = 1 << 6;
+    NEVER_SLEEPS: u32 = 1 << 7;
     FROZEN_POSITION_SHIFT: u32 = 8;
     FROZEN_ROTATION_SHIFT: u32 = 11;
+    INTERPOLATES: u32 = 1 << 14;
+    EXTRAPOLATES: u32 = 1 << 15;
+    /// A collider's flag, which its bounds hold among its body's.
+    TRIGGER: u32 = 1 << 16;
     LAYER_SHIFT: u32 = 27;
-    /// The flags that decide what a body may meet.
-    MEETING_FLAGS: u32 = DYNAMIC | KINEMATIC | 31 << LAYER_SHIFT;
+    /// The flags that the pair list, and the room for its events, depend on.
+    MEETING_FLAGS: u32 = DYNAMIC | KINEMATIC | CHILD | LISTENS | 31 << LAYER_SHIFT;
 
-    // State::flags
+    // State::flags. All but the first last for one step.
+    ASLEEP: u32 = 1;
     /// Its shape or place was changed since the last step, so its manifolds are out of date.
-    RESHAPED: u32 = 1;
+    RESHAPED: u32 = 1 << 1;
+    /// It was edited, which wakes it and what it touches.
+    DISTURBED: u32 = 1 << 2;
+    /// Its mass has changed, so its old impulses are no guide.
+    REWEIGHED: u32 = 1 << 3;
+    /// Its velocities take it to a target, and it stops there.
+    ARRIVING: u32 = 1 << 4;
+    /// It has a new parent, and keeps the velocity that it had.
+    ADOPTED: u32 = 1 << 5;
+    WOKE: u32 = 1 << 6;
+    DOZED: u32 = 1 << 7;
 
     // Collider::flags, above two bits for each combine mode
     BOUNCE_COMBINE_SHIFT: u32 = 2;
@@ -46,6 +65,25 @@ constants! {
     TOUCHING: u32 = 1 << 1;
     /// It records the poses at which it was built, even if no points were found there.
     BUILT: u32 = 1 << 2;
+    /// One of the two is a trigger, and they overlap.
+    TRIGGERED: u32 = 1 << 3;
+    /// An enter has been reported, and no exit yet.
+    IN_COLLISION: u32 = 1 << 4;
+    IN_TRIGGER: u32 = 1 << 5;
+    /// Its events name B first, as only B asked for them.
+    SEEN_FROM_B: u32 = 1 << 6;
+    /// What outlasts its points.
+    REPORTED: u32 = IN_COLLISION | IN_TRIGGER | SEEN_FROM_B;
+
+    // Event::kind
+    COLLISION_ENTER: u32 = 0;
+    COLLISION_STAY: u32 = 1;
+    COLLISION_EXIT: u32 = 2;
+    TRIGGER_ENTER: u32 = 3;
+    TRIGGER_STAY: u32 = 4;
+    TRIGGER_EXIT: u32 = 5;
+    SLEEP: u32 = 6;
+    WAKE: u32 = 7;
 
     // Params::features
     HAS_WATER: u32 = 1;
@@ -56,6 +94,11 @@ constants! {
     RECYCLES: u32 = 1 << 5;
     /// The pair list is kept while no collider leaves its padded bounds.
     KEEPS_PAIRS: u32 = 1 << 6;
+    HAS_SLEEP: u32 = 1 << 7;
+    HAS_EVENTS: u32 = 1 << 8;
+    ALL_LISTEN: u32 = 1 << 9;
+    HAS_PARENTS: u32 = 1 << 10;
+    HAS_POSES: u32 = 1 << 11;
 
     // Edit::kind
     SET_BODY: u32 = 0;
@@ -67,12 +110,31 @@ constants! {
     SET_ANGULAR_VELOCITY: u32 = 6;
     SET_CONSTANT_FORCE: u32 = 7;
     SET_CONSTANT_TORQUE: u32 = 8;
+    PUSH: u32 = 9;
+    MOVE_TO: u32 = 10;
+    /// Changes nothing, but like every edit it wakes the body.
+    NUDGE: u32 = 11;
+    /// The pose so far was relative to the body `payload`.
+    PLACE_UNDER: u32 = 12;
+    /// The body `payload` is about to be placed, turned or scaled, and takes this one along.
+    CARRY_POSITION: u32 = 13;
+    CARRY_ROTATION: u32 = 14;
+    CARRY_SCALE: u32 = 15;
+
+    // Edit::payload of a push
+    PUSH_TURNS: u32 = 1;
+    PUSH_LOCAL: u32 = 1 << 1;
+    PUSH_AT_POINT: u32 = 1 << 2;
+    PUSH_AT_ONCE: u32 = 1 << 3;
+    PUSH_IGNORES_MASS: u32 = 1 << 4;
 
     // Call::list
     COLLIDER_LIST: u32 = 0;
     ENTRY_LIST: u32 = 1;
     SIDE_LIST: u32 = 2;
     LINK_LIST: u32 = 3;
+    PARTING_LIST: u32 = 4;
+    EVENT_LIST: u32 = 5;
     /// The values of a digit of the radix sort, and the most pieces that a list is cut into.
     RADIX: u32 = 256;
 

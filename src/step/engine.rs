@@ -2,16 +2,18 @@
 
 use std::any::Any;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use super::buffers::{Buffer, Memory};
 use super::passes::{Pass, Stage, schedule};
-use super::records::{Attractor, Body, Collider, Edit, Params};
+use super::records::{Attractor, Body, Collider, Edit, Event, Params, Status};
 use crate::Result;
 
 /// The most edits in one job. Longer lists are cut up, so their buffers never grow.
 pub const BATCH_SIZE: usize = 1024;
+/// Once a step has been submitted, the one this many before it is done.
+pub const STEPS_IN_FLIGHT: usize = 4;
 
 #[derive(Debug, Clone, Default)]
 pub struct Batch {
@@ -23,7 +25,16 @@ pub struct Batch {
 #[derive(Debug, Clone)]
 pub enum Work {
     Edit(Batch),
-    Step { attractors: Arc<[Attractor]> },
+    Step { number: u64, attractors: Arc<[Attractor]> },
+    Pose,
+    Read(Arc<Request>),
+}
+
+/// Ranges of states to read without waiting, and the place for their words.
+#[derive(Debug)]
+pub struct Request {
+    pub ranges: Vec<Range<usize>>,
+    pub answer: OnceLock<Vec<u32>>,
 }
 
 /// All that a backend needs to do a piece of work, or to do it again.
@@ -38,7 +49,53 @@ impl Job {
         match self.work {
             Work::Edit(_) => vec![Pass::Edit.into()],
             Work::Step { .. } => schedule(&self.params),
+            Work::Pose => vec![Pass::Pose.into()],
+            Work::Read(_) => Vec::new(),
         }
+    }
+
+    /// Once the job has run on `memory`: answers a read, or returns a step's events.
+    pub fn deliver(&self, memory: &Memory) -> Vec<(u64, Event)> {
+        match &self.work {
+            Work::Step { number, .. } => {
+                return memory.events.iter().map(|&event| (*number, event)).collect();
+            }
+            Work::Read(request) => {
+                _ = request.answer.set(memory.read(Buffer::States, &request.ranges))
+            }
+            Work::Edit(_) | Work::Pose => {}
+        }
+        Vec::new()
+    }
+}
+
+/// A step in which nothing stirred and nothing was reported leaves all as it found it. So does each
+/// step after it, until something is changed, and those need not be run.
+#[derive(Debug, Default)]
+pub struct Stillness {
+    params: Params,
+    /// The first step after the last change.
+    unchanged_since: Option<u64>,
+    settled: bool,
+}
+
+impl Stillness {
+    /// Must see every job once, in order.
+    pub fn can_skip(&mut self, job: &Job) -> bool {
+        match job.work {
+            Work::Edit(_) => *self = Self::default(),
+            Work::Step { number, .. } if self.params != job.params || job.params.unsettled != 0 => {
+                *self = Self { params: job.params, unchanged_since: Some(number), settled: false };
+            }
+            Work::Step { .. } => return self.settled,
+            Work::Pose | Work::Read(_) => {}
+        }
+        false
+    }
+
+    pub fn observe(&mut self, step: u64, status: &Status) {
+        let is_current = self.unchanged_since.is_some_and(|first| step >= first);
+        self.settled |= is_current && status.stirring == 0 && status.event_count == 0;
     }
 }
 
@@ -88,6 +145,12 @@ pub trait Engine: Any + Send {
 
     /// Returns when every job is done.
     fn wait(&mut self) -> Result<()>;
+
+    /// Takes in the work that is done, without waiting for more.
+    fn poll(&mut self) -> Result<()>;
+
+    /// The events that have come in since this was last asked, each with its step.
+    fn take_events(&mut self) -> Vec<(u64, Event)>;
 
     /// Waits, then returns these ranges of records, joined, as words.
     fn read(&mut self, buffer: Buffer, ranges: &[Range<usize>]) -> Result<Vec<u32>>;

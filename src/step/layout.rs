@@ -20,6 +20,7 @@ pub enum Quantity {
     /// A gap over a substep, which makes a small length a large speed.
     Bias,
     Impulse,
+    Force,
     /// Velocity per impulse.
     Mobility,
     /// Impulse per velocity.
@@ -61,6 +62,11 @@ impl Layout {
 /// An element of a buffer.
 pub trait Record: Pod + Send + Sync {
     const LAYOUT: Layout;
+}
+
+/// Words that come from the device need not be aligned as their records are.
+pub fn records_in<T: Record>(words: &[u32]) -> impl Iterator<Item = T> {
+    bytemuck::cast_slice(words).chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned)
 }
 
 impl Record for u32 {

@@ -1,7 +1,7 @@
 //! The one list of passes. Recording, profiling and `compare` all walk it.
 
 use super::buffers::Buffer;
-use super::constants::{HAS_BOUNCE, HAS_WATER};
+use super::constants::{HAS_BOUNCE, HAS_EVENTS, HAS_SLEEP, HAS_WATER};
 use super::records::{Call, Params};
 
 const BOUNCE_SWEEPS: u32 = 4;
@@ -34,16 +34,20 @@ macro_rules! passes {
 
 passes! {
     Edit "edit": [Edits, NewBodies, NewColliders] -> [Status, Bodies, States, Forces, Colliders],
+    Carry "carry": [Bodies] -> [States, Forces, Tethers],
     Bounds "bounds": [Colliders, Bodies, States] -> [Bounds],
     Pad "pad": [Bounds, Colliders] -> [Status, Padded],
     Strips "strips": [Padded] -> [Status, Unsorted],
     Sort "sort": [Unsorted] -> [Sorted],
     Sweep "sweep": [Sorted, Padded, Colliders] -> [Status, NewPairs],
     Incidence "incidence": [NewPairs, Bodies] -> [Status, Sides, SideStarts],
+    Part "part": [Pairs, NewPairs, Manifolds, Bodies] -> [Status, Events],
     Commit "commit": [NewPairs] -> [Status, Pairs, Manifolds],
     Narrowphase "narrowphase": [Pairs, Bounds, Colliders, Bodies, States] -> [Manifolds],
+    Rouse "rouse": [Pairs, Manifolds, Bodies, States] -> [Alarms],
+    Wake "wake": [Alarms, Attractors] -> [States],
     Adjacency "adjacency":
-        [Pairs, Manifolds, Sides, SideStarts, Bodies] -> [Status, Solved, Adjacent, Neighbourhoods],
+        [Pairs, Manifolds, Sides, SideStarts, Bodies, States] -> [Status, Solved, Adjacent, Neighbourhoods],
     Water "water": [Bodies, States, Colliders] -> [Immersions],
     Mobility "mobility":
         [Bodies, States, Neighbourhoods, Immersions] -> [Mobilities, Unhindered, Velocities, Progress],
@@ -57,14 +61,18 @@ passes! {
     Aim "aim": [Constraints, States, Mobilities, Progress, Velocities] -> [Goals, Impulses, Unhindered],
     Bounce "bounce": [Constraints, Goals, Velocities] -> [Impulses, Pushes],
     Remember "remember": [Solved, Goals, Impulses] -> [Manifolds],
-    Finish "finish": [Bodies, Mobilities, Velocities, Progress] -> [Status, States],
+    Follow "follow": [Bodies, States] -> [Mobilities, Progress, Velocities, Forces, Tethers],
+    Islands "islands": [Constraints, Mobilities, Velocities, Neighbourhoods, Attractors] -> [States, Alarms],
+    Report "report": [Pairs, Bodies, States, Progress] -> [Status, Manifolds, Events],
+    Finish "finish": [Bodies, Mobilities, Velocities, Progress] -> [Status, States, Forces],
+    Pose "pose": [Bodies, States, Progress] -> [Poses],
 }
 
 impl Pass {
     /// Whether a choice in it can hang on a rounded float. In the others there are no ties.
     pub fn rounds(self) -> bool {
         use Pass::*;
-        !matches!(self, Edit | Pad | Strips | Sort | Sweep | Incidence | Commit | Adjacency)
+        !matches!(self, Pad | Strips | Sort | Sweep | Incidence | Part | Commit | Rouse | Adjacency)
     }
 }
 
@@ -86,10 +94,19 @@ impl From<Pass> for Stage {
 pub fn schedule(params: &Params) -> Vec<Stage> {
     use Pass::*;
     let plain = |passes: &'static [Pass]| passes.iter().copied().map(Stage::from);
-    let mut stages = Vec::new();
-    stages.extend(plain(&[Bounds, Pad, Strips, Sort, Sweep, Incidence, Commit]));
-    stages.extend(plain(&[Narrowphase, Adjacency]));
-    stages.extend(plain(&[Water]).filter(|_| params.has(HAS_WATER)));
+    let with = |feature: u32, passes| plain(passes).filter(move |_| params.has(feature));
+    let by_generation = |pass| {
+        (1..=params.depth).map(move |round| Stage { pass, call: Call { round, ..Call::default() } })
+    };
+    let mut stages: Vec<Stage> = by_generation(Carry).collect();
+    stages.extend(plain(&[Bounds, Pad, Strips, Sort, Sweep, Incidence]));
+    stages.extend(with(HAS_EVENTS, &[Part]));
+    // Once for the supports that have just gone, and again for new hits.
+    stages.extend(with(HAS_SLEEP, &[Rouse]));
+    stages.extend(plain(&[Commit, Narrowphase]));
+    stages.extend(with(HAS_SLEEP, &[Rouse, Wake]));
+    stages.push(Adjacency.into());
+    stages.extend(with(HAS_WATER, &[Water]));
     stages.extend(plain(&[Mobility, Prepare, WarmStart, Gather]));
     for substep in 0..params.substeps {
         stages.push(Stage { pass: Accelerate, call: Call { substep, ..Call::default() } });
@@ -102,7 +119,11 @@ pub fn schedule(params: &Params) -> Vec<Stage> {
         stages.push(Aim.into());
         stages.extend((0..BOUNCE_SWEEPS).flat_map(|_| plain(&[Bounce, Gather])));
     }
-    stages.extend(plain(&[Remember, Finish]));
+    stages.push(Remember.into());
+    stages.extend(by_generation(Follow));
+    stages.extend(with(HAS_SLEEP, &[Islands]));
+    stages.extend(with(HAS_EVENTS, &[Report]));
+    stages.push(Finish.into());
     stages
 }
 

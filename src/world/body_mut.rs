@@ -1,18 +1,21 @@
 use glam::{Quat, Vec3, Vec4};
 
-use super::population::{BodyHandle, ColliderHandle, Population};
+use super::handles::{BodyHandle, ColliderHandle};
+use super::population::Population;
+use crate::error::Invalid;
 use crate::model::limits::{self, Range};
-use crate::model::{Attractor, Axes, Body, BodyKind, Collider, ConstantForce};
+use crate::model::{Attractor, Axes, Body, BodyKind, Collider, ConstantForce, Interpolation};
 use crate::step::constants::*;
 use crate::{Error, Result};
 
 /// A body of a running world, from [`World::body`](crate::World::body).
 ///
-/// Each setter means what the [`Body`] builder of that name does. One that fails changes nothing.
+/// Each setter means what the [`Body`] builder of that name does. One that fails changes nothing,
+/// and one that changes something wakes the body and what it touches.
 pub struct BodyMut<'a> {
-    population: &'a mut Population,
-    handle: BodyHandle,
-    slot: u32,
+    pub(super) population: &'a mut Population,
+    pub(super) handle: BodyHandle,
+    pub(super) slot: u32,
 }
 
 impl<'a> BodyMut<'a> {
@@ -20,34 +23,48 @@ impl<'a> BodyMut<'a> {
         Ok(Self { slot: population.slot_of(handle)?, population, handle })
     }
 
-    /// Puts its origin here at once, without passing through what lies between.
+    /// Puts its origin at this point of the world at once, and takes its children along.
     pub fn set_position(&mut self, position: impl Into<Vec3>) -> Result<&mut Self> {
-        self.set_vector(SET_POSITION, "position", position.into(), limits::COORDINATE)
+        let position = self.vector("position", position.into(), limits::COORDINATE)?;
+        self.carry(CARRY_POSITION, position);
+        Ok(self.edit(SET_POSITION, position, Vec4::ZERO))
     }
 
-    /// Turns it about its origin at once.
+    /// Turns it about its origin at once, and takes its children along.
     pub fn set_rotation(&mut self, rotation: Quat) -> Result<&mut Self> {
-        limits::rotation("rotation", rotation).map_err(|error| error.of(self.handle))?;
-        self.population.edits.push(
-            self.slot,
-            SET_ROTATION,
-            rotation.normalize().into(),
-            Vec4::ZERO,
-        );
-        Ok(self)
+        let rotation = self.rotation(rotation)?;
+        self.carry(CARRY_ROTATION, rotation);
+        Ok(self.edit(SET_ROTATION, rotation, Vec4::ZERO))
     }
 
-    /// Sets the velocity of its centre of mass.
+    /// Takes a kinematic body to this pose in the world over the next step, and stops it there.
+    /// On the way it pushes what it meets and carries what stands on it.
+    pub fn move_to(&mut self, position: impl Into<Vec3>, rotation: Quat) -> Result<&mut Self> {
+        if self.kind() != BodyKind::Kinematic {
+            return Err(Invalid::new("move_to", "needs a kinematic body").of(self.handle).into());
+        }
+        let position = self.vector("position", position.into(), limits::COORDINATE)?;
+        let rotation = self.rotation(rotation)?;
+        Ok(self.edit(MOVE_TO, position, rotation))
+    }
+
+    /// Sets the velocity of its centre of mass, on top of what a parent gives it. A static body
+    /// has none.
     pub fn set_velocity(&mut self, velocity: impl Into<Vec3>) -> Result<&mut Self> {
-        self.set_vector(SET_VELOCITY, "velocity", velocity.into(), limits::SPEED)
+        self.set_speed(SET_VELOCITY, "velocity", velocity.into())
     }
 
-    /// Sets its spin, in world axes.
+    /// The same for its spin, in world axes.
     pub fn set_angular_velocity(&mut self, spin: impl Into<Vec3>) -> Result<&mut Self> {
-        self.set_vector(SET_ANGULAR_VELOCITY, "angular_velocity", spin.into(), limits::SPEED)
+        self.set_speed(SET_ANGULAR_VELOCITY, "angular_velocity", spin.into())
     }
 
-    /// Changes what moves it.
+    /// Wakes it, with all that it touches.
+    pub fn wake_up(&mut self) -> &mut Self {
+        self.edit(NUDGE, Vec4::ZERO, Vec4::ZERO)
+    }
+
+    /// Changes what moves it. A body that becomes kinematic or static stops.
     pub fn set_kind(&mut self, kind: BodyKind) -> Result<&mut Self> {
         self.change(|body| Body { kind, ..body })
     }
@@ -112,6 +129,16 @@ impl<'a> BodyMut<'a> {
         self.change(|body| body.layer(layer))
     }
 
+    /// See [`Body::interpolate`].
+    pub fn set_interpolate(&mut self, interpolate: Interpolation) -> Result<&mut Self> {
+        self.change(|body| body.interpolate(interpolate))
+    }
+
+    /// See [`Body::events`].
+    pub fn set_events(&mut self, events: bool) -> Result<&mut Self> {
+        self.change(|body| body.events(events))
+    }
+
     /// See [`Body::constant_force`].
     pub fn set_constant_force(&mut self, constant_force: ConstantForce) -> Result<&mut Self> {
         self.change(|body| body.constant_force(constant_force))
@@ -162,24 +189,40 @@ impl<'a> BodyMut<'a> {
         index.ok_or_else(|| Error::StaleHandle(format!("{collider} of {}", self.handle)))
     }
 
-    fn change(&mut self, change: impl FnOnce(Body) -> Body) -> Result<&mut Self> {
-        let body = change(self.population.description(self.slot).clone());
+    pub(crate) fn change(&mut self, change: impl FnOnce(Body) -> Body) -> Result<&mut Self> {
+        let old = self.population.description(self.slot);
+        let body = change(old.clone());
         body.check().map_err(|error| error.of(self.handle))?;
-        if body != *self.population.description(self.slot) {
+        if body != *old {
+            if body.scale != old.scale {
+                self.stretch_descendants(body.scale / old.scale)?;
+            }
             self.population.describe(self.slot, body);
         }
         Ok(self)
     }
 
-    fn set_vector(
-        &mut self,
-        kind: u32,
-        key: &'static str,
-        value: Vec3,
-        range: Range,
-    ) -> Result<&mut Self> {
+    pub(super) fn kind(&self) -> BodyKind {
+        self.population.description(self.slot).kind
+    }
+
+    pub(super) fn vector(&self, key: &'static str, value: Vec3, range: Range) -> Result<Vec4> {
         limits::vector(key, value, range).map_err(|error| error.of(self.handle))?;
-        self.population.edits.push(self.slot, kind, value.extend(0.0), Vec4::ZERO);
-        Ok(self)
+        Ok(value.extend(0.0))
+    }
+
+    fn rotation(&self, rotation: Quat) -> Result<Vec4> {
+        limits::rotation("rotation", rotation).map_err(|error| error.of(self.handle))?;
+        Ok(rotation.normalize().into())
+    }
+
+    fn set_speed(&mut self, kind: u32, key: &'static str, value: Vec3) -> Result<&mut Self> {
+        let value = self.vector(key, value, limits::SPEED)?;
+        Ok(if self.kind() == BodyKind::Static { self } else { self.edit(kind, value, Vec4::ZERO) })
+    }
+
+    fn edit(&mut self, kind: u32, first: Vec4, second: Vec4) -> &mut Self {
+        self.population.edits.push(self.slot, kind, first, second);
+        self
     }
 }

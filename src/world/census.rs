@@ -13,6 +13,7 @@ pub struct Census {
     boxes: isize,
     rounds: isize,
     bouncy: isize,
+    pub listeners: isize,
     /// How many colliders there are of each class of width.
     widths: BTreeMap<u32, isize>,
 }
@@ -20,7 +21,8 @@ pub struct Census {
 impl Census {
     /// `change` is 1 for a body that comes, and −1 for one that goes.
     pub fn count(&mut self, body: &Body, change: isize) {
-        for (collider, solid) in body.colliders.iter().zip(body.solids()) {
+        self.listeners += change * isize::from(body.events);
+        for (collider, solid) in body.colliders.iter().zip(body.shapes()) {
             *if solid.radius == 0.0 { &mut self.boxes } else { &mut self.rounds } += change;
             self.bouncy += change * isize::from(collider.material.bounciness > 0.0);
             let width = 2.0 * (solid.half.max_element() + solid.radius);

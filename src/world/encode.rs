@@ -1,9 +1,12 @@
 //! From what users describe to the records in the buffers.
 
-use glam::{Vec3, Vec4, vec4};
+use glam::{UVec4, Vec3, Vec4, vec4};
 
-use super::population::Population;
-use crate::model::{self, Axes, BodyKind, Falloff, MassProperties, RoundedBox, Settings};
+use super::population::{Lineage, Population};
+use crate::model::{
+    self, Axes, BodyKind, ConstantForce, Falloff, Interpolation, MassProperties, RoundedBox,
+    Settings,
+};
 use crate::step::constants::*;
 use crate::step::records::{Attractor, Body, Collider, Params};
 
@@ -13,6 +16,9 @@ const STIFFNESS: f32 = 0.56;
 const STRIP_WIDTH: f32 = 2.5;
 /// Past this many colliders the sort gets a fourth digit, so that strips seldom share a bucket.
 const MANY_COLLIDERS: u32 = 150_000;
+
+/// How long an island must be still before it sleeps, in seconds.
+const TIME_TO_SLEEP: f64 = 0.5;
 
 pub fn params(settings: &Settings, population: &Population) -> Params {
     let substep = settings.timestep / settings.substeps as f32;
@@ -24,6 +30,8 @@ pub fn params(settings: &Settings, population: &Population) -> Params {
         (settings.water.is_some(), HAS_WATER),
         (settings.recycle_contacts, RECYCLES),
         (settings.keep_pairs, KEEPS_PAIRS),
+        (settings.sleep, HAS_SLEEP),
+        (settings.events, ALL_LISTEN),
     ];
     Params {
         gravity: settings.gravity,
@@ -43,17 +51,46 @@ pub fn params(settings: &Settings, population: &Population) -> Params {
         quanta_per_metre: (1 << STRIP_WIDTH_BITS) as f32 / strip_width,
         bucket_bits: if population.collider_extent() > MANY_COLLIDERS { 20 } else { 12 },
         most_padding: 2.0 * PADDING * strip_width,
+        sleep_speed: settings.sleep_velocity,
+        sleep_spin: settings.sleep_angular_velocity,
+        sleep_steps: (settings.steps_in(TIME_TO_SLEEP) as u32).max(2),
+        listener_count: if settings.events {
+            population.body_extent()
+        } else {
+            population.census.listeners as u32
+        },
+        depth: population.depth(),
+        ignored_layers: layer_matrix(settings),
         ..Params::default()
     }
 }
 
-pub fn body(body: &model::Body, mass: &MassProperties, first_collider: u32) -> Body {
+fn layer_matrix(settings: &Settings) -> [UVec4; 8] {
+    let mut rows = [0_u32; 32];
+    for &(a, b) in &settings.ignored_layers {
+        rows[a as usize] |= 1 << b;
+        rows[b as usize] |= 1 << a;
+    }
+    bytemuck::cast(rows)
+}
+
+pub fn body(
+    body: &model::Body,
+    mass: &MassProperties,
+    first_collider: u32,
+    lineage: Option<Lineage>,
+) -> Body {
     let uneven = mass.moments.max_element() > 1.0001 * mass.moments.min_element();
     let switches = [
         (body.kind == BodyKind::Dynamic, DYNAMIC),
         (body.kind == BodyKind::Kinematic, KINEMATIC),
         (body.use_gravity, USES_GRAVITY),
         (body.buoyancy, FLOATS),
+        (lineage.is_some(), CHILD),
+        (body.events, LISTENS),
+        (body.constant_force != ConstantForce::default(), NEVER_SLEEPS),
+        (body.interpolate == Interpolation::Interpolate, INTERPOLATES),
+        (body.interpolate == Interpolation::Extrapolate, EXTRAPOLATES),
         (uneven && body.freeze_rotation == Axes::NONE, TUMBLES),
     ];
     let reach = |solid: RoundedBox| solid.center.distance(mass.center) + solid.bounding_radius();
@@ -72,7 +109,8 @@ pub fn body(body: &model::Body, mass: &MassProperties, first_collider: u32) -> B
         thickness: body.solids().map(|solid| solid.thickness()).fold(FAR, f32::min),
         volume: mass.volume,
         first_collider,
-        ..Body::default()
+        parent: lineage.map_or(0, |lineage| lineage.parent),
+        depth: lineage.map_or(0, |lineage| lineage.depth),
     }
 }
 
@@ -92,7 +130,7 @@ pub fn collider(collider: &model::Collider, scale: Vec3, body: u32, next: u32) -
         bounciness: m.bounciness,
         flags: m.friction_combine as u32
             | (m.bounce_combine as u32) << BOUNCE_COMBINE_SHIFT
-            | flags([(grain.is_some(), ANISOTROPIC)]),
+            | flags([(grain.is_some(), ANISOTROPIC), (collider.is_trigger, TRIGGER)]),
         next,
         bounding_radius: solid.bounding_radius(),
         ..Collider::default()

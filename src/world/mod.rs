@@ -5,6 +5,10 @@ mod body_mut;
 mod census;
 mod edits;
 mod encode;
+mod events;
+mod family;
+mod forces;
+mod handles;
 mod population;
 mod reading;
 mod slots;
@@ -12,12 +16,15 @@ mod summary;
 
 pub use backend::Backend;
 pub use body_mut::BodyMut;
-pub use population::{BodyHandle, ColliderHandle};
+pub use events::{Contact, Event, EventKind};
+pub use handles::{BodyHandle, ColliderHandle};
+pub use reading::StateRequest;
 pub use summary::Summary;
 
 use self::population::Population;
 use crate::gpu::{Context, Gpu};
 use crate::model::limits::MAX_BODIES;
+use crate::step::constants::{HAS_EVENTS, HAS_SLEEP};
 use crate::step::engine::{BackendInfo, Engine, Job, Work};
 use crate::step::records::Params;
 use crate::{Body, BodyKind, Error, Result, Settings};
@@ -29,6 +36,9 @@ pub struct World {
     settings: Settings,
     engine: Box<dyn Engine>,
     population: Population,
+    events: Vec<Event>,
+    /// Whether the last step let bodies sleep.
+    may_have_sleepers: bool,
     steps: u64,
 }
 
@@ -47,7 +57,14 @@ impl World {
 
     pub(crate) fn with_engine(settings: Settings, engine: Box<dyn Engine>) -> Result<Self> {
         settings.check()?;
-        Ok(Self { settings, engine, population: Population::new(), steps: 0 })
+        Ok(Self {
+            settings,
+            engine,
+            population: Population::new(),
+            events: Vec::new(),
+            may_have_sleepers: false,
+            steps: 0,
+        })
     }
 
     /// Which backend runs this world.
@@ -60,9 +77,10 @@ impl World {
         &self.settings
     }
 
-    /// Changes the settings from the next step on.
+    /// Changes the settings from the next step on, which wakes every body.
     pub fn set_settings(&mut self, settings: Settings) -> Result<()> {
         settings.check()?;
+        self.population.unsettled |= settings != self.settings;
         self.settings = settings;
         Ok(())
     }
@@ -71,7 +89,7 @@ impl World {
     pub fn add(&mut self, body: Body) -> Result<BodyHandle> {
         self.check_room(1)?;
         body.check().map_err(|error| error.of("the new body"))?;
-        Ok(self.population.add(body))
+        Ok(self.population.add(body, None))
     }
 
     /// Adds all of these bodies, or none if any is invalid.
@@ -81,10 +99,10 @@ impl World {
         for (index, body) in bodies.iter().enumerate() {
             body.check().map_err(|error| error.of(format_args!("new body {index}")))?;
         }
-        Ok(bodies.into_iter().map(|body| self.population.add(body)).collect())
+        Ok(bodies.into_iter().map(|body| self.population.add(body, None)).collect())
     }
 
-    /// Removes a body and its colliders.
+    /// Removes a body, with its colliders and its children.
     pub fn remove(&mut self, body: BodyHandle) -> Result<()> {
         self.remove_all(&[body])
     }
@@ -122,7 +140,9 @@ impl World {
     pub fn step(&mut self) -> Result<()> {
         let job = self.next_step()?;
         self.engine.submit(job)?;
-        self.population.free_slots();
+        self.collect_events();
+        self.population.end_step();
+        self.may_have_sleepers = self.settings.sleep;
         self.steps += 1;
         Ok(())
     }
@@ -148,12 +168,21 @@ impl World {
     }
 
     pub(crate) fn next_step(&mut self) -> Result<Job> {
-        let params = self.flush()?;
-        Ok(Job { params, work: Work::Step { attractors: self.population.attractors() } })
+        let mut params = self.flush()?;
+        params.unsettled = self.population.unsettled.into();
+        if self.may_have_sleepers {
+            // If sleep has just been turned off, its passes run once more to wake them.
+            params.features |= HAS_SLEEP;
+        }
+        let work = Work::Step { number: self.steps + 1, attractors: self.population.attractors() };
+        Ok(Job { params, work })
     }
 
     /// Hands the queued edits to the backend.
     fn flush(&mut self) -> Result<Params> {
+        if self.settings.events {
+            self.population.lasting_features |= HAS_EVENTS;
+        }
         let params = encode::params(&self.settings, &self.population);
         for batch in self.population.edits.take_batches() {
             let params = Params { edit_count: batch.edits.len() as u32, ..params };

@@ -1,7 +1,6 @@
 //! The descriptions of a world's bodies, and the edits that keep the backend in step with them.
 
-use std::collections::BTreeMap;
-use std::fmt;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -10,48 +9,24 @@ use glam::{Vec3, Vec4};
 use super::census::Census;
 use super::edits::Edits;
 use super::encode;
+use super::handles::{BodyHandle, ColliderHandle};
 use super::slots::{Key, Slots};
-use crate::model::{Body, ConstantForce, MassProperties};
+use crate::model::{Body, BodyKind, ConstantForce, MassProperties};
 use crate::step::constants::*;
 use crate::step::records;
 use crate::{Error, Result};
 
-/// Names a body. Once the body is removed it is an error to use, and never names another.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct BodyHandle {
-    key: Key,
-    world: u32,
-}
-
-/// Names a collider, in the same way.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ColliderHandle {
-    key: Key,
-    world: u32,
-}
-
-impl BodyHandle {
-    pub(crate) fn slot(self) -> u32 {
-        self.key.slot
-    }
-}
-
-impl fmt::Display for BodyHandle {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "body {}", self.key.slot)
-    }
-}
-
-impl fmt::Display for ColliderHandle {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "collider {}", self.key.slot)
-    }
+#[derive(Clone, Copy)]
+pub struct Lineage {
+    pub parent: u32,
+    pub depth: u32,
 }
 
 struct Resident {
     /// Its pose and velocities here are only those that it started with.
     body: Body,
     colliders: Vec<Key>,
+    lineage: Option<Lineage>,
 }
 
 pub struct Population {
@@ -62,7 +37,12 @@ pub struct Population {
     attractors: BTreeMap<u32, records::Attractor>,
     attractor_list: Option<Arc<[records::Attractor]>>,
     /// Features whose buffers hold state, and which therefore stay on once they have been used.
-    lasting_features: u32,
+    pub lasting_features: u32,
+    /// Each as (parent, child).
+    children: BTreeSet<(u32, u32)>,
+    depth: u32,
+    /// Something has changed that concerns every body.
+    pub unsettled: bool,
     pub census: Census,
     pub edits: Edits,
 }
@@ -77,6 +57,9 @@ impl Population {
             attractors: BTreeMap::new(),
             attractor_list: None,
             lasting_features: 0,
+            children: BTreeSet::new(),
+            depth: 0,
+            unsettled: false,
             census: Census::default(),
             edits: Edits::default(),
         }
@@ -112,6 +95,50 @@ impl Population {
         self.bodies.keys().map(|key| BodyHandle { key, world: self.world })
     }
 
+    pub fn body_in(&self, slot: u32) -> BodyHandle {
+        BodyHandle { key: self.bodies.key_of(slot), world: self.world }
+    }
+
+    pub fn collider_in(&self, slot: u32) -> ColliderHandle {
+        ColliderHandle { key: self.colliders.key_of(slot), world: self.world }
+    }
+
+    pub fn depth(&self) -> u32 {
+        self.depth
+    }
+
+    pub fn lineage(&self, slot: u32) -> Option<Lineage> {
+        self.bodies[slot].lineage
+    }
+
+    /// Parents come before their children.
+    pub fn descendants(&self, slot: u32) -> Vec<u32> {
+        let children =
+            |parent| self.children.range((parent, 0)..=(parent, u32::MAX)).map(|&(_, child)| child);
+        let (mut found, mut next): (Vec<u32>, usize) = (children(slot).collect(), 0);
+        while let Some(&parent) = found.get(next) {
+            found.extend(children(parent));
+            next += 1;
+        }
+        found
+    }
+
+    /// Takes effect when the body is next described.
+    pub fn set_parent(&mut self, slot: u32, parent: Option<u32>) {
+        let lineage = parent.map(|parent| Lineage {
+            parent,
+            depth: self.lineage(parent).map_or(1, |own| own.depth + 1),
+        });
+        if let Some(old) = std::mem::replace(&mut self.bodies[slot].lineage, lineage) {
+            self.children.remove(&(old.parent, slot));
+        }
+        if let Some(new) = lineage {
+            self.children.insert((new.parent, slot));
+            self.depth = self.depth.max(new.depth);
+            self.lasting_features |= HAS_PARENTS | HAS_FORCES;
+        }
+    }
+
     pub fn slot_of(&self, body: BodyHandle) -> Result<u32> {
         let live = body.world == self.world && self.bodies.get(body.key).is_some();
         live.then_some(body.key.slot).ok_or_else(|| Error::StaleHandle(body.to_string()))
@@ -125,31 +152,43 @@ impl Population {
         self.bodies[slot].colliders.iter().map(|&key| ColliderHandle { key, world: self.world })
     }
 
-    pub fn add(&mut self, body: Body) -> BodyHandle {
-        let (velocity, spin) = (body.velocity, body.angular_velocity);
-        let (position, rotation) = (body.position.extend(0.0), body.rotation.normalize().into());
-        let key = self.bodies.insert(Resident { body: Body::fixed(), colliders: Vec::new() });
-        self.edits.push(key.slot, SPAWN, position, rotation);
+    /// With a parent, the body's pose is relative to it.
+    pub fn add(&mut self, body: Body, parent: Option<u32>) -> BodyHandle {
+        let speeds = [(SET_VELOCITY, body.velocity), (SET_ANGULAR_VELOCITY, body.angular_velocity)];
+        let moves = body.kind != BodyKind::Static;
+        let position = body.position
+            * parent.map_or(Vec3::ONE, |parent| self.description(parent).world_scale());
+        let key = self.bodies.insert(Resident {
+            body: Body::fixed(),
+            colliders: Vec::new(),
+            lineage: None,
+        });
+        self.edits.push(key.slot, SPAWN, position.extend(0.0), body.rotation.normalize().into());
+        self.set_parent(key.slot, parent);
         self.describe(key.slot, body);
-        for (kind, value) in [(SET_VELOCITY, velocity), (SET_ANGULAR_VELOCITY, spin)] {
-            if value != Vec3::ZERO {
-                self.edits.push(key.slot, kind, value.extend(0.0), Vec4::ZERO);
-            }
+        for (kind, value) in speeds.into_iter().filter(|&(_, value)| moves && value != Vec3::ZERO) {
+            self.edits.push(key.slot, kind, value.extend(0.0), Vec4::ZERO);
+        }
+        if let Some(parent) = parent {
+            self.edits.follow(key.slot, parent, PLACE_UNDER, Vec4::ZERO);
         }
         BodyHandle { key, world: self.world }
     }
 
-    /// Does nothing if the body is gone already.
+    /// Its descendants go with it. Does nothing if the body is gone already.
     pub fn remove(&mut self, body: BodyHandle) {
-        if let Ok(slot) = self.slot_of(body) {
+        let Ok(root) = self.slot_of(body) else { return };
+        for slot in self.descendants(root).into_iter().rev().chain([root]) {
+            self.set_parent(slot, None);
             self.describe(slot, Body::fixed());
-            self.bodies.remove(body.key);
+            self.bodies.remove(self.bodies.key_of(slot));
         }
     }
 
-    pub fn free_slots(&mut self) {
-        self.bodies.free_vacated();
-        self.colliders.free_vacated();
+    pub fn end_step(&mut self) {
+        self.bodies.end_step();
+        self.colliders.end_step();
+        self.unsettled = false;
     }
 
     /// Makes a body's collider the last of its list, which is where `describe` removes from.
@@ -180,29 +219,33 @@ impl Population {
             );
             self.lasting_features |= HAS_FORCES;
         }
-        if body.colliders != old.colliders || body.scale != old.scale {
+        if body.events {
+            self.lasting_features |= HAS_EVENTS;
+        }
+        if body.colliders != old.colliders || body.world_scale() != old.world_scale() {
             self.write_colliders(slot);
         }
 
-        let Resident { body, colliders } = &self.bodies[slot];
+        let Resident { body, colliders, lineage } = &self.bodies[slot];
         let mass = MassProperties::of(body);
         self.edits.set_body(
             slot,
-            encode::body(body, &mass, colliders.first().map_or(NONE, |key| key.slot)),
+            encode::body(body, &mass, colliders.first().map_or(NONE, |key| key.slot), *lineage),
         );
         let before = match &body.attractor {
-            Some(attractor) => {
-                self.attractors.insert(slot, encode::attractor(attractor, body.scale, &mass, slot))
-            }
+            Some(attractor) => self
+                .attractors
+                .insert(slot, encode::attractor(attractor, body.world_scale(), &mass, slot)),
             None => self.attractors.remove(&slot),
         };
         if before.as_ref() != self.attractors.get(&slot) {
             self.attractor_list = None;
+            self.unsettled = true;
         }
     }
 
     fn write_colliders(&mut self, slot: u32) {
-        let Resident { body, colliders: keys } = &mut self.bodies[slot];
+        let Resident { body, colliders: keys, .. } = &mut self.bodies[slot];
         for key in keys.drain(body.colliders.len().min(keys.len())..) {
             self.colliders.remove(key);
             self.edits.set_collider(
@@ -218,7 +261,7 @@ impl Population {
             self.edits.set_collider(
                 slot,
                 keys[index].slot,
-                encode::collider(collider, body.scale, slot, next),
+                encode::collider(collider, body.world_scale(), slot, next),
             );
         }
     }

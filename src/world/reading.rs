@@ -1,11 +1,28 @@
 //! Reading bodies back from the backend.
 
 use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
 use super::{BodyHandle, World};
+use crate::model::limits;
 use crate::step::buffers::{Buffer, Memory};
-use crate::step::records::State;
-use crate::{BodyState, Result};
+use crate::step::constants::HAS_POSES;
+use crate::step::engine::{Job, Request, Work};
+use crate::step::layout::records_in;
+use crate::step::records::{self, Params, State};
+use crate::{BodyState, Pose, Result};
+
+/// States that are on their way, from [`World::request_states`].
+#[derive(Debug)]
+#[must_use]
+pub struct StateRequest(Arc<Request>);
+
+impl StateRequest {
+    /// The states, once [`World::poll`] or any other call has seen them arrive.
+    pub fn get(&self) -> Option<Vec<BodyState>> {
+        self.0.answer.get().map(|words| decode(words))
+    }
+}
 
 impl World {
     /// Where a body is and how it moves, after every queued step and edit.
@@ -18,6 +35,38 @@ impl World {
         let ranges = self.ranges_of(bodies)?;
         self.flush()?;
         Ok(decode(&self.engine.read(Buffer::States, &ranges)?))
+    }
+
+    /// Asks for the states that [`states`](Self::states) would give now, without waiting for them.
+    pub fn request_states(&mut self, bodies: &[BodyHandle]) -> Result<StateRequest> {
+        let request =
+            Arc::new(Request { ranges: self.ranges_of(bodies)?, answer: OnceLock::new() });
+        let params = self.flush()?;
+        self.engine.submit(Job { params, work: Work::Read(request.clone()) })?;
+        Ok(StateRequest(request))
+    }
+
+    /// Takes in what the device has finished, without waiting for more.
+    pub fn poll(&mut self) -> Result<()> {
+        self.engine.poll()
+    }
+
+    /// Where to draw these bodies, each by its [`Interpolation`](crate::Interpolation).
+    /// `blend` is the time since the last step ended, from 0 to 1 step.
+    pub fn poses(&mut self, bodies: &[BodyHandle], blend: f32) -> Result<Vec<Pose>> {
+        let ranges = self.ranges_of(bodies)?;
+        self.update_poses(blend)?;
+        let words = self.engine.read(Buffer::Poses, &ranges)?;
+        Ok(records_in(&words)
+            .map(|records::Pose { position, rotation, .. }| Pose { position, rotation })
+            .collect())
+    }
+
+    pub(crate) fn update_poses(&mut self, blend: f32) -> Result<()> {
+        limits::number("blend", blend, limits::FRACTION)?;
+        self.population.lasting_features |= HAS_POSES;
+        let params = Params { blend, ..self.flush()? };
+        self.engine.submit(Job { params, work: Work::Pose })
     }
 
     pub(crate) fn download(&mut self, buffers: &[Buffer]) -> Result<Memory> {
@@ -42,10 +91,9 @@ impl World {
 }
 
 fn decode(words: &[u32]) -> Vec<BodyState> {
-    let one = |words: &[u32]| {
-        let State { position, rotation, velocity, angular_velocity, .. } =
-            bytemuck::pod_read_unaligned(bytemuck::cast_slice(words));
-        BodyState { position, rotation, velocity, angular_velocity, asleep: false }
+    let one = |state: State| {
+        let State { position, rotation, velocity, angular_velocity, .. } = state;
+        BodyState { position, rotation, velocity, angular_velocity, asleep: state.is_asleep() }
     };
-    words.chunks_exact(size_of::<State>() / 4).map(one).collect()
+    records_in(words).map(one).collect()
 }

@@ -1,6 +1,9 @@
 //! Generational slots, whose indices are the records' places in the buffers.
 
+use std::collections::VecDeque;
 use std::ops::{Index, IndexMut};
+
+use crate::step::engine::STEPS_IN_FLIGHT;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Key {
@@ -11,13 +14,15 @@ pub struct Key {
 pub struct Slots<T> {
     items: Vec<(u32, Option<T>)>,
     free: Vec<u32>,
-    /// Not handed out until a step has dropped the contacts of what was in them.
-    vacated: Vec<u32>,
+    /// Each with the step that drops its contacts. It is not handed out until that step's events,
+    /// which still name it, have been read.
+    vacated: VecDeque<(u32, u64)>,
+    next_step: u64,
 }
 
 impl<T> Slots<T> {
     pub fn new() -> Self {
-        Self { items: Vec::new(), free: Vec::new(), vacated: Vec::new() }
+        Self { items: Vec::new(), free: Vec::new(), vacated: VecDeque::new(), next_step: 1 }
     }
 
     /// One past the highest slot that has ever been used.
@@ -40,14 +45,19 @@ impl<T> Slots<T> {
 
     pub fn remove(&mut self, key: Key) -> Option<T> {
         self.get(key)?;
-        let (generation, item) = &mut self.items[key.slot as usize];
-        *generation = generation.wrapping_add(1);
-        self.vacated.push(key.slot);
-        item.take()
+        self.vacated.push_back((key.slot, self.next_step));
+        self.items[key.slot as usize].1.take()
     }
 
-    pub fn free_vacated(&mut self) {
-        self.free.append(&mut self.vacated);
+    /// Goes by the count of steps and not by what has arrived, so that slots are the same in every run.
+    pub fn end_step(&mut self) {
+        let done = |(_, step): &mut (u32, u64)| *step + STEPS_IN_FLIGHT as u64 <= self.next_step;
+        while let Some((slot, _)) = self.vacated.pop_front_if(done) {
+            let generation = &mut self.items[slot as usize].0;
+            *generation = generation.wrapping_add(1);
+            self.free.push(slot);
+        }
+        self.next_step += 1;
     }
 
     pub fn get(&self, key: Key) -> Option<&T> {
@@ -58,6 +68,7 @@ impl<T> Slots<T> {
             .as_ref()
     }
 
+    /// Of what is in a slot, or was until lately.
     pub fn key_of(&self, slot: u32) -> Key {
         Key { slot, generation: self.items[slot as usize].0 }
     }

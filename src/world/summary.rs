@@ -37,7 +37,7 @@ impl World {
         let dynamic = live.iter().filter(|(body, _)| body.flags & DYNAMIC != 0);
         Ok(Summary {
             bodies,
-            awake: bodies,
+            awake: bodies - live.iter().filter(|(_, state)| state.is_asleep()).count(),
             contacts: memory
                 .manifolds
                 .iter()

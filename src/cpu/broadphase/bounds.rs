@@ -3,7 +3,7 @@ use glam::{Mat3, Vec3};
 use crate::cpu::each;
 use crate::cpu::math::rotate;
 use crate::step::buffers::Memory;
-use crate::step::constants::{MARGIN, MEETING_FLAGS, NONE};
+use crate::step::constants::{MARGIN, MEETING_FLAGS, NONE, TRIGGER};
 use crate::step::records::{Bounds, Params};
 
 pub fn run(memory: &mut Memory, params: &Params) {
@@ -28,7 +28,7 @@ pub fn run(memory: &mut Memory, params: &Params) {
             min: center + (travel.min(Vec3::ZERO) - extent),
             body: collider.body,
             max: center + (travel.max(Vec3::ZERO) + extent),
-            flags: body.flags & MEETING_FLAGS,
+            flags: body.flags & MEETING_FLAGS | collider.flags & TRIGGER,
         };
     });
 }

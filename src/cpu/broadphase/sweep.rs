@@ -102,9 +102,10 @@ impl Sweep<'_> {
     fn may_meet(&self, a: &Bounds, b: &Bounds) -> bool {
         let layer = (a.flags >> LAYER_SHIFT) as usize;
         let ignored = self.grid.0.ignored_layers[layer / 4][layer % 4];
+        let either = a.flags | b.flags;
         overlap(a, b)
             && a.body != b.body
-            && has(a.flags | b.flags, DYNAMIC)
+            && (has(either, DYNAMIC) || has(either, TRIGGER) && has(either, KINEMATIC))
             && !has(ignored, 1 << (b.flags >> LAYER_SHIFT))
     }
 

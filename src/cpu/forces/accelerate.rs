@@ -33,9 +33,14 @@ pub fn run(memory: &mut Memory, params: &Params, call: &Call) {
         if has(m.flags, TUMBLES) {
             w = precess(w, moved.rotation * body.principal_axes, body.inverse_moments, h);
         }
+        let mut carried = [Vec3::ZERO; 2];
         if let Some(own) = forces.get(i) {
-            force += own.force + rotate(moved.rotation, own.relative_force);
-            torque += own.torque + rotate(moved.rotation, own.relative_torque);
+            carried = [
+                own.carry_velocity * (1.0 - m.linear_decay),
+                own.carry_spin * (1.0 - m.angular_decay),
+            ];
+            force += own.force + own.step_force + rotate(moved.rotation, own.relative_force);
+            torque += own.torque + own.step_torque + rotate(moved.rotation, own.relative_torque);
         }
         if let Some(wet) = immersions.get(i).filter(|wet| wet.volume > 0.0) {
             let (lift, righting) = buoyancy(wet, moved, body.volume, params);
@@ -43,8 +48,9 @@ pub fn run(memory: &mut Memory, params: &Params, call: &Call) {
             torque += righting;
             w *= 1.0 - h * wet.drag * wet.angular_share;
         }
-        v = (v + h * m.inverse_mass * force) * m.linear_decay;
-        w = (w + h * (symmetric(m.diagonal, m.off_diagonal) * torque)) * m.angular_decay;
+        v = (v + h * m.inverse_mass * force) * m.linear_decay + carried[0];
+        w = (w + h * (symmetric(m.diagonal, m.off_diagonal) * torque)) * m.angular_decay
+            + carried[1];
 
         pushed.linear = v + (pushed.linear - free.linear);
         pushed.angular = w + (pushed.angular - free.angular);

@@ -4,7 +4,7 @@ use super::displacement::{Wet, displace};
 use crate::cpu::math::rotate;
 use crate::cpu::{each, has};
 use crate::step::buffers::Memory;
-use crate::step::constants::{DYNAMIC, FLOATS, WAVE_MAKING_SPEED};
+use crate::step::constants::{DYNAMIC, FLOATS, TRIGGER, WAVE_MAKING_SPEED};
 use crate::step::records::{Body, Immersion, Params, State};
 
 pub fn run(memory: &mut Memory, params: &Params) {
@@ -15,9 +15,9 @@ pub fn run(memory: &mut Memory, params: &Params) {
         let mut wet = Wet::default();
         if has(body.flags, DYNAMIC) && has(body.flags, FLOATS) && level > -body.radius {
             let first = colliders.get(body.first_collider as usize);
-            for collider in
-                std::iter::successors(first, |collider| colliders.get(collider.next as usize))
-            {
+            let own =
+                std::iter::successors(first, |collider| colliders.get(collider.next as usize));
+            for collider in own.filter(|collider| !has(collider.flags, TRIGGER)) {
                 let center = rotate(state.rotation, collider.center - body.center);
                 let axes = Mat3::from_quat(state.rotation * collider.rotation);
                 wet.add_shifted(&displace(collider, &axes, level - center.y), center);

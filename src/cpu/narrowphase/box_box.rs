@@ -30,6 +30,8 @@ pub fn collide(a: &Solid, b: &Solid, margin: f32) -> Contact {
     }
     if face_gap.max(edges.gap) >= margin {
         return Contact::NONE;
+    } else if margin == 0.0 {
+        return Contact::one_point(Vec3::Y, a.center, face_gap);
     }
 
     let graze = GRAZE.min(0.02 * a.half.min(b.half).min_element());

@@ -5,27 +5,53 @@ use super::{Side, box_box, box_round, round_round};
 use crate::cpu::has;
 use crate::cpu::math::{FAR4, only, project, rotate};
 use crate::step::constants::*;
-use crate::step::records::{Manifold, Params};
+use crate::step::records::{Body, Manifold, Params};
 
-pub fn build(old: &Manifold, a: Side, b: Side, offset: Vec3, params: &Params) -> Manifold {
+pub fn build(
+    old: &Manifold,
+    a: Side,
+    b: Side,
+    offset: Vec3,
+    bodies: &[Body],
+    params: &Params,
+) -> Manifold {
     let speed = a.state.velocity.distance(b.state.velocity) + swing(a) + swing(b);
-    let margin = MARGIN + (speed * params.timestep).min(a.collider.bounding_radius);
+    let trigger = has(a.collider.flags | b.collider.flags, TRIGGER);
+    let margin = if trigger {
+        0.0
+    } else {
+        MARGIN + (speed * params.timestep).min(a.collider.bounding_radius)
+    };
     let mut contact = collide(&place(a, Vec3::ZERO), &place(b, offset), margin);
     let near = contact.separation.cmplt(Vec4::splat(margin));
     contact.separation = Vec4::select(near, contact.separation, FAR4);
 
     let mut m = Manifold::default();
-    if near.any() {
+    let (body_a, body_b) = (a.collider.body, b.collider.body);
+    let near =
+        near.any() && !is_fixed_to(body_a, body_b, bodies) && !is_fixed_to(body_b, body_a, bodies);
+    if near && trigger {
+        m.flags = TRIGGERED;
+    } else if near {
         let grained = if has(a.collider.flags, ANISOTROPIC) { a } else { b };
         m = lay_out(
             &contact,
             rotate(grained.state.rotation, grained.collider.friction_direction),
             offset,
         );
-        inherit(&mut m, old);
+        if !has(a.state.flags | b.state.flags, REWEIGHED) {
+            inherit(&mut m, old);
+        }
     }
     let (rotation_a, rotation_b) = (a.state.rotation, b.state.rotation);
-    Manifold { flags: m.flags | BUILT, offset, rotation_a, rotation_b, ..m }
+    Manifold { flags: m.flags | BUILT | old.flags & REPORTED, offset, rotation_a, rotation_b, ..m }
+}
+
+fn is_fixed_to(mut body: u32, ancestor: u32, bodies: &[Body]) -> bool {
+    while body != ancestor && bodies[body as usize].flags & (CHILD | DYNAMIC) == CHILD {
+        body = bodies[body as usize].parent;
+    }
+    body == ancestor
 }
 
 fn collide(a: &Solid, b: &Solid, margin: f32) -> Contact {

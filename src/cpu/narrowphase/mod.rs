@@ -8,11 +8,12 @@ mod round_round;
 
 use glam::Vec3;
 
+use super::activity::is_active;
 use super::broadphase::bounds::overlap;
 use super::math::rotate;
 use super::{each, has};
 use crate::step::buffers::Memory;
-use crate::step::constants::{BUILT, HAS_POINTS, RECYCLES, RESHAPED};
+use crate::step::constants::*;
 use crate::step::records::{Body, Collider, Pair, Params, State};
 
 /// One of the two colliders of a pair.
@@ -27,14 +28,21 @@ pub fn run(memory: &mut Memory, params: &Params) {
     let mut manifolds = std::mem::take(&mut memory.manifolds);
     each((&memory.pairs, &mut manifolds), |_, (pair, manifold)| {
         if !overlap(&memory.bounds[pair.a as usize], &memory.bounds[pair.b as usize]) {
-            manifold.flags = 0;
+            manifold.flags &= REPORTED;
             return;
         }
         let [a, b] = sides_of(pair, memory);
+        let trigger = has(a.collider.flags | b.collider.flags, TRIGGER);
+        if params.has(HAS_SLEEP)
+            && !trigger
+            && ![a, b].iter().any(|side| is_active(side.body.flags, side.state))
+        {
+            return;
+        }
         let offset = between_centers(a, b);
-        let may_keep = params.has(RECYCLES) && has(manifold.flags, BUILT);
+        let may_keep = params.has(RECYCLES) && !trigger && has(manifold.flags, BUILT);
         if !(may_keep && recycle::recycle(manifold, a, b, offset, params)) {
-            *manifold = manifold::build(manifold, a, b, offset, params);
+            *manifold = manifold::build(manifold, a, b, offset, &memory.bodies, params);
         }
     });
     memory.manifolds = manifolds;

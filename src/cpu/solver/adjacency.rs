@@ -1,14 +1,23 @@
 use super::share::share_of;
 use crate::cpu::has;
 use crate::step::buffers::{Column, Memory};
-use crate::step::constants::{DYNAMIC, FAR, HAS_POINTS, NONE};
-use crate::step::records::Neighbourhood;
+use crate::step::constants::{ASLEEP, DYNAMIC, FAR, HAS_POINTS, HAS_SLEEP, NONE};
+use crate::step::records::{Neighbourhood, Pair, Params};
 
-pub fn run(memory: &mut Memory) {
+pub fn run(memory: &mut Memory, params: &Params) {
     let Memory { pairs, manifolds, bodies, sides, side_starts, solved, adjacent, .. } = memory;
     let mut constraint_of = vec![NONE; pairs.len()];
     solved.clear();
-    for (pair, _) in manifolds.iter().enumerate().filter(|(_, m)| has(m.flags, HAS_POINTS)) {
+    let asleep = |pair: &Pair| {
+        has(
+            memory.states[pair.body_a as usize].flags | memory.states[pair.body_b as usize].flags,
+            ASLEEP,
+        )
+    };
+    let is_solved = |&i: &usize| {
+        has(manifolds[i].flags, HAS_POINTS) && !(params.has(HAS_SLEEP) && asleep(&pairs[i]))
+    };
+    for pair in (0..pairs.len()).filter(is_solved) {
         constraint_of[pair] = solved.len() as u32;
         solved.push(pair as u32);
     }

@@ -1,5 +1,7 @@
-use glam::{Mat3A, Quat, Vec2, Vec3, Vec3A, Vec3Swizzles, vec2};
+use glam::{Quat, Vec2, Vec3, vec2};
 
+use super::inertia::inverse_inertia;
+use crate::cpu::activity::is_moving;
 use crate::cpu::math::{free_axes, off_diagonal_of, rotate};
 use crate::cpu::{each, has};
 use crate::step::buffers::Memory;
@@ -16,20 +18,31 @@ pub fn run(memory: &mut Memory, params: &Params) {
     );
     each(outputs, |i, (mobility, unhindered, velocity, progress)| {
         let (body, state) = (&bodies[i], &states[i]);
-        *mobility = Mobility { mass: FAR, ..Mobility::default() };
-        *velocity = Velocity::default();
-        if has(body.flags, KINEMATIC) {
-            mobility.flags = body.flags;
-            (velocity.linear, velocity.angular) = (state.velocity, state.angular_velocity);
-        } else if has(body.flags, DYNAMIC) {
+        let dynamic = has(body.flags, DYNAMIC);
+        let moves = if dynamic { !has(state.flags, ASLEEP) } else { is_moving(state) };
+        if !moves && mobility.flags == 0 && !has(state.flags, DISTURBED) {
+            return;
+        }
+        *mobility = Mobility {
+            mass: FAR,
+            flags: if moves { body.flags } else { 0 },
+            ..Mobility::default()
+        };
+        *velocity = Velocity {
+            linear: state.velocity,
+            angular: state.angular_velocity,
+            ..Velocity::default()
+        };
+        if moves && dynamic {
             let shares = immersions
                 .get(i)
                 .map_or(Vec2::ONE, |wet| vec2(wet.linear_share, wet.angular_share));
             *mobility = mobility_of(body, state.rotation, shares, params.substep);
             mobility.load = neighbourhoods[i].load;
-            velocity.linear = state.velocity * free_axes(body.flags, FROZEN_POSITION_SHIFT);
-            velocity.angular =
-                state.angular_velocity * free_axes(body.flags, FROZEN_ROTATION_SHIFT);
+            if !has(body.flags, CHILD) {
+                velocity.linear *= free_axes(body.flags, FROZEN_POSITION_SHIFT);
+                velocity.angular *= free_axes(body.flags, FROZEN_ROTATION_SHIFT);
+            }
         }
         *unhindered = *velocity;
         let start = state.position + rotate(state.rotation, body.center);
@@ -38,26 +51,16 @@ pub fn run(memory: &mut Memory, params: &Params) {
 }
 
 fn mobility_of(body: &Body, rotation: Quat, shares: Vec2, substep: f32) -> Mobility {
-    let axes = Mat3A::from_quat(rotation * body.principal_axes);
-    let mut inverse = axes.mul_diagonal_scale(body.inverse_moments * shares.y) * axes.transpose();
-    let free = free_axes(body.flags, FROZEN_ROTATION_SHIFT);
-    for k in (0..3).filter(|&k| free[k] == 0.0) {
-        inverse = hold(inverse, Vec3A::AXES[k]);
-    }
+    let inverse = inverse_inertia(body, rotation);
     let decay = |drag: f32| if drag >= FAR { 0.0 } else { (-(drag * substep).min(80.0)).exp() };
     Mobility {
         inverse_mass: free_axes(body.flags, FROZEN_POSITION_SHIFT) * (shares.x / body.mass),
-        diagonal: Vec3::from(inverse.diagonal()) * free,
-        off_diagonal: off_diagonal_of(&inverse) * free.yzx() * free.zxy(),
+        diagonal: Vec3::from(inverse.diagonal()) * shares.y,
+        off_diagonal: off_diagonal_of(&inverse) * shares.y,
         linear_decay: decay(body.drag),
         angular_decay: decay(body.angular_drag),
         mass: body.mass,
         flags: body.flags,
         ..Mobility::default()
     }
-}
-
-fn hold(inverse: Mat3A, axis: Vec3A) -> Mat3A {
-    let w = inverse * axis;
-    inverse - Mat3A::from_cols(w, w, w).mul_diagonal_scale((w / w.dot(axis).max(1e-36)).into())
 }

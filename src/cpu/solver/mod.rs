@@ -4,6 +4,7 @@ pub mod bounce;
 pub mod contacts;
 pub mod finish;
 pub mod gather;
+pub mod inertia;
 pub mod integrate;
 pub mod mobility;
 pub mod prepare;

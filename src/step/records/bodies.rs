@@ -1,5 +1,6 @@
 use glam::{Quat, Vec2, Vec3, Vec4};
 
+use crate::step::constants::{ASLEEP, DISTURBED};
 use crate::step::layout::records;
 
 records! {
@@ -18,7 +19,9 @@ records! {
         thickness: f32 as Exact,
         volume: f32 as Exact,
         first_collider: u32 as Exact,
-        _pad: Vec2 as Private,
+        parent: u32 as Exact,
+        /// How many ancestors it has.
+        depth: u32 as Exact,
     }
 
     /// What a step changes.
@@ -27,9 +30,11 @@ records! {
         flags: u32 as Exact,
         rotation: Quat as Unit,
         velocity: Vec3 as Speed,
-        _pad0: u32 as Private,
+        /// For how many steps it has been slow enough to sleep.
+        still_steps: u32 as Exact,
         angular_velocity: Vec3 as Speed,
-        _pad1: u32 as Private,
+        /// While it sleeps: the lowest body of its island.
+        island: u32 as Exact,
     }
 
     /// Every point within `radius` of a box, on a body. A free slot has no body.
@@ -60,6 +65,31 @@ records! {
         _pad2: u32 as Private,
         relative_torque: Vec3 as Exact,
         _pad3: u32 as Private,
+        /// For the next step only.
+        step_force: Vec3 as Force,
+        _pad4: u32 as Private,
+        step_torque: Vec3 as Force,
+        _pad5: u32 as Private,
+        /// The part of its velocities that comes from its parent.
+        carry_velocity: Vec3 as Speed,
+        _pad6: u32 as Private,
+        carry_spin: Vec3 as Speed,
+        _pad7: u32 as Private,
+    }
+
+    /// Where a child that is not dynamic is held, in its parent's frame.
+    struct Tether {
+        /// Between the two centres of mass.
+        offset: Vec3 as Length,
+        _pad: u32 as Private,
+        rotation: Quat as Unit,
+    }
+
+    /// Where a renderer draws a body.
+    struct Pose {
+        position: Vec3 as Position,
+        _pad: u32 as Private,
+        rotation: Quat as Unit,
     }
 
     struct Attractor {
@@ -127,5 +157,12 @@ records! {
         /// Its centre of mass when the step began.
         start: Vec3 as Position,
         _pad2: u32 as Private,
+    }
+}
+
+impl State {
+    /// A sleeper that has been edited wakes as the next step begins.
+    pub fn is_asleep(&self) -> bool {
+        self.flags & (ASLEEP | DISTURBED) == ASLEEP
     }
 }

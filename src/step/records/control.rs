@@ -26,6 +26,17 @@ records! {
         bucket_bits: u32 as Exact,
         /// Keeps a huge collider's padding in scale with its small neighbours.
         most_padding: f32 as Exact,
+        sleep_speed: f32 as Exact,
+        sleep_spin: f32 as Exact,
+        sleep_steps: u32 as Exact,
+        /// The settings have changed since the last step, so all bodies wake and pair up anew.
+        unsettled: u32 as Exact,
+        listener_count: u32 as Exact,
+        /// The most ancestors that a body has had.
+        depth: u32 as Exact,
+        /// How far into the next step poses are drawn, from 0 to 1.
+        blend: f32 as Exact,
+        _pad: u32 as Private,
         /// For each layer, a bit for each layer that it passes through.
         ignored_layers: [UVec4; 8] as Exact,
     }
@@ -33,7 +44,7 @@ records! {
     /// What differs between the calls of one pass, or of one kernel, within a step.
     struct Call {
         substep: u32 as Exact,
-        /// The number of a sweep, or of the digit that the radix sort is at.
+        /// The number of a sweep, of the radix sort's digit, or of a generation of children.
         round: u32 as Exact,
         /// Which of a constraint's two `Impulse` records a sweep writes. The last writes slot 0.
         slot: u32 as Exact,
@@ -62,6 +73,13 @@ records! {
         box_round_count: u32 as Private,
         box_box_count: u32 as Private,
         released_count: u32 as Private,
+        /// Something moved or was edited in this step.
+        stirring: u32 as Exact,
+        /// The exits of pairs that have left the list, which come first among the events.
+        parted_count: u32 as Exact,
+        event_count: u32 as Exact,
+        /// The most events that a step with this pair list can make.
+        event_bound: u32 as Exact,
     }
 
     /// How many records the buffers that can fill up have room for.
@@ -71,13 +89,15 @@ records! {
         hubs: u32 as Exact,
         /// The most pairs that the device could hold. The sweep gives up there.
         most_pairs: u32 as Exact,
+        _pad: Vec3 as Private,
+        events: u32 as Exact,
     }
 
     /// One change to a body. A batch is sorted by body, and otherwise in the order of the calls.
     struct Edit {
         body: u32 as Exact,
         kind: u32 as Exact,
-        /// An index into the batch's bodies or colliders.
+        /// An index into the batch's bodies or colliders, another body, or a push's flags.
         payload: u32 as Exact,
         collider: u32 as Exact,
         first: Vec4 as Exact,

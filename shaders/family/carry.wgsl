@@ -1,0 +1,50 @@
+// Gives each child of one generation its parent's velocity, on top of its own. Moving it by velocity,
+// and not by placing it, lets it stand on its parent and stop at what it meets.
+// A second run changes nothing, so the step can be redone.
+
+#import common/math
+
+var<storage, read> bodies: array<Body>;
+var<storage, read_write> states: array<State>;
+var<storage, read_write> forces: array<Forces>;
+var<storage, read_write> tethers: array<Tether>;
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let i = thread(id);
+    if idle(i, params.body_count) || bodies[i].depth != call.round {
+        return;
+    }
+    let body = bodies[i];
+    let state = states[i];
+    let parent = states[body.parent];
+    let arm = (state.position - parent.position) + (rotate(state.rotation, body.center) - rotate(parent.rotation, bodies[body.parent].center));
+    if has(state.flags | parent.flags, RESHAPED) {
+        let back = conjugate(parent.rotation);
+        tethers[i] = Tether(rotate(back, arm), 0u, multiply(back, state.rotation));
+    }
+
+    // Of a dynamic parent's motion, a dynamic child shares only what that parent is carried by.
+    let loose = has(body.flags & bodies[body.parent].flags, DYNAMIC);
+    let spin = select(parent.angular_velocity, forces[body.parent].carry_spin, loose);
+    let turn = turn_by(spin * params.timestep);
+    let t = 2.0 * cross(turn.xyz, arm);
+    let chord = turn.w * t + cross(turn.xyz, t);
+    let velocity = select(parent.velocity, forces[body.parent].carry_velocity, loose) + chord / params.timestep;
+
+    if !has(state.flags, ARRIVING | ADOPTED) {
+        let frozen = select(0u, body.flags, has(body.flags, DYNAMIC));
+        states[i].velocity = recarry(state.velocity, forces[i].carry_velocity, velocity, free_axes(frozen, FROZEN_POSITION_SHIFT));
+        states[i].angular_velocity = recarry(state.angular_velocity, forces[i].carry_spin, spin, free_axes(frozen, FROZEN_ROTATION_SHIFT));
+    }
+    forces[i].carry_velocity = velocity;
+    forces[i].carry_spin = spin;
+    if any(velocity != vec3f()) || any(spin != vec3f()) {
+        states[i].flags |= DISTURBED;
+    }
+}
+
+fn recarry(total: vec3f, before: vec3f, now: vec3f, free: vec3f) -> vec3f {
+    let moved = select((total - before) + now, total, before == now);
+    return select(now, moved, free > vec3f());
+}

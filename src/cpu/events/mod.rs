@@ -1,0 +1,3 @@
+mod listening;
+pub mod part;
+pub mod report;

@@ -1,0 +1,74 @@
+use glam::Vec4;
+
+use super::listening::{event_of, exit_of, is_heard, listens};
+use crate::cpu::has;
+use crate::cpu::math::FAR4;
+use crate::step::buffers::Memory;
+use crate::step::constants::*;
+use crate::step::records::{Event, Manifold, Pair, Params, Progress, State};
+
+pub fn run(memory: &mut Memory, params: &Params) {
+    let Memory { pairs, manifolds, bodies, states, progress, events, status, .. } = memory;
+    events.truncate(status[0].parted_count as usize);
+    for (pair, m) in pairs.iter().zip(manifolds) {
+        if !is_heard(pair, bodies, params) {
+            m.flags &= !REPORTED;
+            continue;
+        }
+        let (a, b) = (&states[pair.body_a as usize], &states[pair.body_b as usize]);
+        let Some(kind) = pair_event(m.flags, a.flags | b.flags) else { continue };
+        if let COLLISION_ENTER | TRIGGER_ENTER = kind {
+            m.flags |= if kind == COLLISION_ENTER { IN_COLLISION } else { IN_TRIGGER };
+            m.flags |= if listens(pair.body_a, bodies, params) { 0 } else { SEEN_FROM_B };
+        }
+        let mut event = event_of(kind, pair, m.flags);
+        match kind {
+            COLLISION_ENTER | COLLISION_STAY => {
+                describe(&mut event, m, a, b, &progress[pair.body_a as usize])
+            }
+            COLLISION_EXIT | TRIGGER_EXIT => m.flags &= !REPORTED,
+            _ => {}
+        }
+        events.push(event);
+    }
+    for (i, (body, state)) in (0..).zip(bodies.iter().zip(states)) {
+        if has(state.flags, DOZED | WOKE)
+            && has(body.flags, DYNAMIC | KINEMATIC)
+            && listens(i, bodies, params)
+        {
+            let kind = if has(state.flags, DOZED) { SLEEP } else { WAKE };
+            events.push(event_of(
+                kind,
+                &Pair { a: NONE, b: NONE, body_a: i, body_b: NONE, slot: 0 },
+                0,
+            ));
+        }
+    }
+    status[0].event_count = events.len() as u32;
+}
+
+fn pair_event(flags: u32, state_flags: u32) -> Option<u32> {
+    if has(flags, IN_COLLISION) && has(flags, TOUCHING) {
+        return (state_flags & (ASLEEP | DOZED) != ASLEEP).then_some(COLLISION_STAY);
+    } else if has(flags, IN_TRIGGER) && has(flags, TRIGGERED) {
+        return Some(TRIGGER_STAY);
+    }
+    let enter = has(flags, TOUCHING)
+        .then_some(COLLISION_ENTER)
+        .or(has(flags, TRIGGERED).then_some(TRIGGER_ENTER));
+    exit_of(flags).or(enter)
+}
+
+fn describe(event: &mut Event, m: &Manifold, a: &State, b: &State, moved: &Progress) {
+    let sense = if has(m.flags, SEEN_FROM_B) { -1.0 } else { 1.0 };
+    let center = moved.start + (moved.translation + m.arm_a);
+    let bitangent = m.normal.cross(m.tangent);
+    event.normal = sense * m.normal;
+    event.impulse = m.total_impulse;
+    event.relative_velocity = sense
+        * ((b.velocity + b.angular_velocity.cross(m.arm_b))
+            - (a.velocity + a.angular_velocity.cross(m.arm_a)));
+    [event.x, event.y, event.z] =
+        [0, 1, 2].map(|k| center[k] + (m.u * m.tangent[k] + m.v * bitangent[k]));
+    event.x = Vec4::select(m.separation.cmplt(FAR4), event.x, FAR4);
+}

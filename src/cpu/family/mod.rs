@@ -1,0 +1,2 @@
+pub mod carry;
+pub mod follow;

@@ -1,0 +1,24 @@
+use glam::Vec3;
+
+use super::math::{rotate, turn_by};
+use super::{each, has};
+use crate::step::buffers::Memory;
+use crate::step::constants::{EXTRAPOLATES, INTERPOLATES, RESHAPED};
+use crate::step::records::{Params, Pose};
+
+pub fn run(memory: &mut Memory, params: &Params) {
+    let Memory { bodies, states, progress, poses, .. } = memory;
+    each((&*bodies, &*states, &*progress, poses), |_, (body, state, moved, pose)| {
+        let [translation, turn] = if has(body.flags, EXTRAPOLATES) {
+            [state.velocity, state.angular_velocity]
+                .map(|rate| rate * (params.blend * params.timestep))
+        } else if has(body.flags, INTERPOLATES) && !has(state.flags, RESHAPED) {
+            [moved.translation, moved.turn].map(|whole| whole * (params.blend - 1.0))
+        } else {
+            [Vec3::ZERO; 2]
+        };
+        let rotation = turn_by(turn) * state.rotation;
+        let swing = rotate(state.rotation, body.center) - rotate(rotation, body.center);
+        *pose = Pose { position: state.position + (translation + swing), _pad: 0, rotation };
+    });
+}

@@ -1,0 +1,4 @@
+pub mod islands;
+mod pull;
+pub mod rouse;
+pub mod wake;

@@ -1,0 +1,200 @@
+//! The timeline, by which a scene file does what a script would.
+
+use std::ops::Range;
+
+use glam::{Quat, Vec3};
+
+use super::format::ActionTable;
+use super::layout::Group;
+use super::palette::Palette;
+use super::patch::Patch;
+use super::roster::Roster;
+use crate::error::Invalid;
+use crate::model::limits::{self, Checked};
+use crate::{BodyHandle, BodyMut, ForceMode, Result, Settings, World};
+
+#[derive(Debug, Clone)]
+pub struct Action {
+    /// It happens before each of these steps, counted from 0.
+    pub steps: Range<u64>,
+    pub table: ActionTable,
+    bodies: Range<usize>,
+    set: Option<Patch>,
+    /// The number of the body that `set.parent` names.
+    parent: Option<usize>,
+}
+
+impl Action {
+    pub fn new(
+        table: &ActionTable,
+        settings: &Settings,
+        groups: &[Group],
+        roster: &Roster,
+        palette: &mut Palette,
+    ) -> Result<Self, Invalid> {
+        check_keys(table)?;
+        let named = table.body.as_ref().map(|name| roster.find("body", name)).transpose()?;
+        let in_set = |invalid: Invalid| Invalid { within: "set", ..invalid };
+        let set =
+            table.set.as_ref().map(|set| Patch::new(set, palette)).transpose().map_err(in_set)?;
+        if let Some((patch, named)) = set.as_ref().zip(named.as_ref()) {
+            patch
+                .start(patch.describe(groups[named.group].body.clone()))
+                .check()
+                .map_err(in_set)?;
+        }
+        let parent = table
+            .set
+            .as_ref()
+            .and_then(|set| set.parent.as_deref())
+            .filter(|name| !name.is_empty());
+        let parent =
+            parent.map(|name| roster.find_one("parent", name)).transpose().map_err(in_set)?;
+        if let Some(gravity) = table.gravity {
+            settings.clone().gravity(gravity).check()?;
+        }
+        Ok(Self {
+            steps: steps_of(table, settings)?,
+            table: table.clone(),
+            bodies: named.map_or(0..0, |named| named.bodies),
+            set,
+            parent: parent.map(|named| named.bodies.start),
+        })
+    }
+
+    /// Bodies that have been removed are passed over.
+    pub fn perform(
+        &self,
+        step: u64,
+        world: &mut World,
+        handles: &[BodyHandle],
+        palette: &Palette,
+    ) -> Result<()> {
+        let table = &self.table;
+        if table.gravity.is_some() || table.ignore_layers.is_some() {
+            let settings =
+                table.gravity.into_iter().fold(world.settings().clone(), Settings::gravity);
+            world.set_settings(
+                table
+                    .ignore_layers
+                    .iter()
+                    .fold(settings, |settings, pairs| palette.ignore(settings, &pairs.0)),
+            )?;
+        }
+        for &handle in &handles[self.bodies.clone()] {
+            if !world.contains(handle) {
+                continue;
+            }
+            let mut body = world.body(handle)?;
+            self.set(&mut body, handles)?;
+            self.push(&mut body)?;
+            if let Some(target) = &table.move_to {
+                // Each step covers its share of what is left, so the body arrives as the action ends.
+                let (from, share) = (world.state(handle)?, 1.0 / (self.steps.end - step) as f32);
+                let position = target
+                    .position
+                    .map_or(from.position, |to| from.position.lerp(to.into(), share));
+                let rotation = target.rotation.map_or(from.rotation, |to| {
+                    from.rotation.slerp(Quat::from(to).normalize(), share)
+                });
+                world.body(handle)?.move_to(position, rotation)?;
+            }
+            if table.remove == Some(true) {
+                world.remove(handle)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn set(&self, body: &mut BodyMut, handles: &[BodyHandle]) -> Result<()> {
+        let Some(patch) = &self.set else { return Ok(()) };
+        let table = &patch.table;
+        body.change(|body| patch.describe(body))?;
+        if table.parent.is_some() {
+            body.set_parent(self.parent.map(|parent| handles[parent]))?;
+        }
+        table.position.map(|position| body.set_position(position)).transpose()?;
+        table.rotation.map(|rotation| body.set_rotation(rotation.into())).transpose()?;
+        table.velocity.map(|velocity| body.set_velocity(velocity)).transpose()?;
+        table.angular_velocity.map(|spin| body.set_angular_velocity(spin)).transpose()?;
+        Ok(())
+    }
+
+    fn push(&self, body: &mut BodyMut) -> Result<()> {
+        let table = &self.table;
+        let mode: ForceMode = table.mode.map(Into::into).unwrap_or_default();
+        match (table.force, table.point) {
+            (Some(force), Some(point)) => body.add_force_at_position(force, point, mode)?,
+            (force, _) => body.add_force(force.unwrap_or_default(), mode)?,
+        }
+        .add_torque(table.torque.unwrap_or_default(), mode)?
+        .add_relative_force(table.relative_force.unwrap_or_default(), mode)?
+        .add_relative_torque(table.relative_torque.unwrap_or_default(), mode)?;
+        Ok(())
+    }
+}
+
+fn steps_of(table: &ActionTable, settings: &Settings) -> Result<Range<u64>, Invalid> {
+    let at = table.at.unwrap_or(0.0);
+    limits::number("at", at as f32, limits::SECONDS)?;
+    let first = settings.steps_in(at);
+    match table.until.map(|until| settings.steps_in(until)) {
+        None => Ok(first..first + 1),
+        Some(end) if end > first => Ok(first..end),
+        Some(_) => Err(Invalid::new("until", "must be at least a step later than `at`")),
+    }
+}
+
+fn check_keys(table: &ActionTable) -> Checked {
+    let pushes = [
+        ("force", table.force),
+        ("torque", table.torque),
+        ("relative_force", table.relative_force),
+        ("relative_torque", table.relative_torque),
+    ];
+    let has_push = pushes.iter().any(|(_, amount)| amount.is_some());
+    let needs_body =
+        has_push || table.set.is_some() || table.move_to.is_some() || table.remove.is_some();
+    let fixed = table.set.as_ref().is_some_and(|set| {
+        set.name.is_some() || set.repeat.is_some() || set.shell.is_some() || set.grows.is_some()
+    });
+    let faults = [
+        (needs_body && table.body.is_none(), "body", "is needed"),
+        (
+            !needs_body && table.body.is_some(),
+            "body",
+            "has nothing done to it: give `force`, `torque`, `set`, `move_to` or `remove`",
+        ),
+        (
+            !needs_body && table.gravity.is_none() && table.ignore_layers.is_none(),
+            "body",
+            "is needed",
+        ),
+        (table.point.is_some() && table.force.is_none(), "point", "needs `force`"),
+        (table.mode.is_some() && !has_push, "mode", "needs a force or a torque"),
+        (fixed, "set", "cannot change `name`, `repeat`, `shell` or `grows`"),
+    ];
+    if let Some((_, key, problem)) = faults.into_iter().find(|fault| fault.0) {
+        return Err(Invalid::new(key, problem));
+    }
+    let ignores_mass = matches!(
+        table.mode.map(Into::into),
+        Some(ForceMode::Acceleration | ForceMode::VelocityChange)
+    );
+    for (key, amount) in pushes {
+        limits::vector(
+            key,
+            amount.unwrap_or_default().into(),
+            if ignores_mass { limits::SPEED } else { limits::FORCE },
+        )?;
+    }
+    if let Some(target) = &table.move_to {
+        limits::vector(
+            "move_to.position",
+            target.position.map_or(Vec3::ZERO, Into::into),
+            limits::COORDINATE,
+        )?;
+        limits::rotation("move_to.rotation", target.rotation.map_or(Quat::IDENTITY, Into::into))?;
+    }
+    limits::vector("point", table.point.unwrap_or_default().into(), limits::COORDINATE)
+}

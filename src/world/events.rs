@@ -1,0 +1,129 @@
+use glam::{Vec3, vec3};
+
+use super::{BodyHandle, ColliderHandle, World};
+use crate::Result;
+use crate::step::constants::*;
+use crate::step::records;
+
+/// What happened. A pair gets one enter, a stay for each later step, and one exit.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum EventKind {
+    /// Two solid colliders, at least one of them on a dynamic body, have begun to touch.
+    CollisionEnter,
+    /// They still touch. This pauses while they sleep.
+    CollisionStay,
+    /// They have parted, or one has been removed.
+    CollisionExit,
+    /// A trigger and another collider, not both on static bodies, have begun to overlap.
+    TriggerEnter,
+    /// They still overlap.
+    TriggerStay,
+    /// They have parted, or one has been removed.
+    TriggerExit,
+    /// The body has fallen asleep.
+    Sleep,
+    /// The body has woken.
+    Wake,
+}
+
+/// Something that happened to a body that asked for [events](crate::Body::events).
+///
+/// An exit may name what has been removed. Such a handle still equals the one that you had.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Event {
+    /// The number of the step in which it happened. The first is 1.
+    pub step: u64,
+    /// What happened.
+    pub kind: EventKind,
+    /// The body that asked. If both of a pair did, they still get one event between them.
+    pub body: BodyHandle,
+    /// The other body of a pair.
+    pub other: Option<BodyHandle>,
+    /// The colliders of `body` and of `other`.
+    pub colliders: Option<[ColliderHandle; 2]>,
+    /// For the enter and the stay of a collision.
+    pub contact: Option<Contact>,
+}
+
+/// Where and how hard two colliders touch.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Contact {
+    /// From the event's `body` toward the `other`.
+    pub normal: Vec3,
+    /// How hard they pushed each other apart during the step, in newton-seconds.
+    pub impulse: f32,
+    /// The velocity of the `other` against that of `body`, at the contact, when the step began.
+    pub relative_velocity: Vec3,
+    points: [Vec3; 4],
+    count: usize,
+}
+
+impl Contact {
+    /// One to four points, in the world.
+    pub fn points(&self) -> &[Vec3] {
+        &self.points[..self.count]
+    }
+
+    fn of(record: &records::Event) -> Self {
+        let &records::Event { normal, impulse, relative_velocity, x, y, z, .. } = record;
+        let mut contact =
+            Self { normal, impulse, relative_velocity, points: [Vec3::ZERO; 4], count: 0 };
+        for k in (0..4).filter(|&k| x[k] < FAR) {
+            contact.points[contact.count] = vec3(x[k], y[k], z[k]);
+            contact.count += 1;
+        }
+        contact
+    }
+}
+
+impl World {
+    /// Waits for the queued steps, and takes all events that have not been taken yet.
+    ///
+    /// They come in the order of the steps, and in the same order on every run. They pile up until
+    /// they are taken.
+    pub fn events(&mut self) -> Result<Vec<Event>> {
+        self.wait()?;
+        self.poll_events()
+    }
+
+    /// The same without waiting: those of the last four steps may come with a later call.
+    pub fn poll_events(&mut self) -> Result<Vec<Event>> {
+        self.poll()?;
+        self.collect_events();
+        Ok(std::mem::take(&mut self.events))
+    }
+
+    /// Turns slots into handles, which must be done before a slot is used again.
+    pub(super) fn collect_events(&mut self) {
+        let population = &self.population;
+        self.events.extend(self.engine.take_events().iter().map(|&(step, record)| {
+            let is_pair = record.body_b != NONE;
+            Event {
+                step,
+                kind: kind_of(record.kind),
+                body: population.body_in(record.body_a),
+                other: is_pair.then(|| population.body_in(record.body_b)),
+                colliders: is_pair
+                    .then(|| [record.a, record.b].map(|slot| population.collider_in(slot))),
+                contact: matches!(record.kind, COLLISION_ENTER | COLLISION_STAY)
+                    .then(|| Contact::of(&record)),
+            }
+        }));
+    }
+}
+
+fn kind_of(code: u32) -> EventKind {
+    match code {
+        COLLISION_ENTER => EventKind::CollisionEnter,
+        COLLISION_STAY => EventKind::CollisionStay,
+        COLLISION_EXIT => EventKind::CollisionExit,
+        TRIGGER_ENTER => EventKind::TriggerEnter,
+        TRIGGER_STAY => EventKind::TriggerStay,
+        TRIGGER_EXIT => EventKind::TriggerExit,
+        SLEEP => EventKind::Sleep,
+        _ => EventKind::Wake,
+    }
+}

@@ -1,0 +1,35 @@
+use std::fmt;
+
+use super::slots::Key;
+
+/// Names a body. Once the body is removed it is an error to use, and never names another.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BodyHandle {
+    pub(super) key: Key,
+    pub(super) world: u32,
+}
+
+/// Names a collider, in the same way.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ColliderHandle {
+    pub(super) key: Key,
+    pub(super) world: u32,
+}
+
+impl BodyHandle {
+    pub(crate) fn slot(self) -> u32 {
+        self.key.slot
+    }
+}
+
+impl fmt::Display for BodyHandle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "body {}", self.key.slot)
+    }
+}
+
+impl fmt::Display for ColliderHandle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "collider {}", self.key.slot)
+    }
+}
