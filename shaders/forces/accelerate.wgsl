@@ -31,9 +31,6 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var w = select(pushed.angular, free.angular, call.substep == 0u);
 
     var load = Load(m.mass * (select(vec3f(), params.gravity, has(m.flags, USES_GRAVITY)) + attraction(i)), vec3f());
-    if has(m.flags, TUMBLES) {
-        w = precess(w, multiply(progress[i].rotation, bodies[i].principal_axes), bodies[i].inverse_moments);
-    }
     var carried = Velocity();
     if has(params.features, HAS_FORCES) {
         let own = forces[i];
@@ -86,17 +83,4 @@ fn buoyancy(wet: Immersion, moved: Progress, whole_volume: f32) -> Load {
     let moment = (wet.moment + cross(moved.turn, wet.moment) + gained) * saturate(4.0 * volume / wet.volume);
     let lift = -params.water_density * params.gravity;
     return Load(lift * clamp(volume, 0.0, whole_volume), cross(moment, lift));
-}
-
-// Euler's equation, dL/dt = L × ω in the principal axes, by the midpoint rule. L is only turned, so
-// it keeps its size, and any energy that rounding adds is taken out again.
-fn precess(spin: vec3f, axes: vec4f, inverse_moments: vec3f) -> vec3f {
-    let inverse = inverse_moments / max3(inverse_moments);
-    let before = rotate(conjugate(axes), spin);
-    let momentum = before / inverse;
-    let midway = inverse * rotate(turn_by(-0.5 * params.substep * before), momentum);
-    let turned = rotate(turn_by(-params.substep * midway), momentum);
-    let after = inverse * turned;
-    let energy_kept = dot(before, momentum) / max(dot(after, turned), 1e-30);
-    return spin + rotate(axes, after * sqrt(min(energy_kept, 1.0)) - before);
 }

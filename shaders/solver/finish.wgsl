@@ -1,6 +1,6 @@
 // Adds the step's progress to each body's state, and clears what held for this step alone.
 
-#import common/math
+#import solver/tumbling
 
 var<storage, read> bodies: array<Body>;
 var<storage, read> mobilities: array<Mobility>;
@@ -41,9 +41,13 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         let center = bodies[i].center;
         let rotation = progress[i].rotation;
         let stops = has(flags, ASLEEP | ARRIVING);
+        var spin = velocities[i].angular;
+        if has(mobilities[i].flags, TUMBLES) {
+            spin = rotate(swing_of(bodies[i], states[i].rotation, rotation), spin);
+        }
         states[i].position += progress[i].translation + (rotate(states[i].rotation, center) - rotate(rotation, center));
         states[i].rotation = rotation;
         states[i].velocity = select(velocities[i].linear, vec3f(), stops);
-        states[i].angular_velocity = select(velocities[i].angular, vec3f(), stops);
+        states[i].angular_velocity = select(spin, vec3f(), stops);
     }
 }

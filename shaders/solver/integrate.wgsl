@@ -1,9 +1,12 @@
 // Moves each body through one substep.
 
-#import common/math
+#import solver/tumbling
 
+var<storage, read> bodies: array<Body>;
+var<storage, read> states: array<State>;
 var<storage, read> mobilities: array<Mobility>;
-var<storage, read> velocities: array<Velocity>;
+var<storage, read_write> unhindered: array<Velocity>;
+var<storage, read_write> velocities: array<Velocity>;
 var<storage, read_write> progress: array<Progress>;
 
 @compute @workgroup_size(WORKGROUP)
@@ -14,9 +17,21 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     let velocity = velocities[i];
     progress[i].translation += velocity.linear * params.substep;
-    if any(velocity.angular != vec3f()) {
-        let turn = velocity.angular * params.substep;
-        progress[i].turn += turn;
-        progress[i].rotation = normalize(multiply(turn_by(turn), progress[i].rotation));
+    if all(velocity.angular == vec3f()) {
+        return;
+    }
+    progress[i].turn += velocity.angular * params.substep;
+    let tumbles = has(mobilities[i].flags, TUMBLES);
+    var spin = velocity.angular;
+    if tumbles {
+        spin = rotate(swing_of(bodies[i], states[i].rotation, progress[i].rotation), spin);
+    }
+    let rotation = normalize(multiply(turn_by(spin * params.substep), progress[i].rotation));
+    progress[i].rotation = rotation;
+    if tumbles {
+        spin = precess(spin, multiply(rotation, bodies[i].principal_axes), bodies[i].inverse_moments);
+        spin = rotate(conjugate(swing_of(bodies[i], states[i].rotation, rotation)), spin);
+        unhindered[i].angular += spin - velocity.angular;
+        velocities[i].angular = spin;
     }
 }

@@ -11,6 +11,7 @@ var<storage, read> manifolds: array<Manifold>;
 var<storage, read> colliders: array<Collider>;
 var<storage, read> mobilities: array<Mobility>;
 var<storage, read> velocities: array<Velocity>;
+var<storage, read> progress: array<Progress>;
 var<storage, read_write> constraints: array<Constraint>;
 
 // K's three blocks.
@@ -34,8 +35,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var c = Constraint();
     c.normal = m.normal;
     c.tangent = m.tangent;
-    c.arm_a = m.arm_a;
-    c.arm_b = m.arm_b;
+    c.arm_a = arm_of(pair.body_a, m.arm_a, m.rotation_a);
+    c.arm_b = arm_of(pair.body_b, m.arm_b, m.rotation_b);
     c.body_a = pair.body_a;
     c.body_b = pair.body_b;
     c.u = m.u;
@@ -44,6 +45,16 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     set_masses(&c, mobilities[pair.body_a], mobilities[pair.body_b]);
     set_surface(&c, m, colliders[pair.a], colliders[pair.b]);
     constraints[i] = c;
+}
+
+// With a frozen arm, a turntable would send its load off along the tangent. Nothing pushes a
+// kinematic body back, so its arm is free to be where the contact is in the middle of this step.
+fn arm_of(body: u32, arm: vec3f, built_rotation: vec4f) -> vec3f {
+    if mobilities[body].flags == 0u || has(mobilities[body].flags, DYNAMIC) {
+        return arm;
+    }
+    let now = rotate(multiply(progress[body].rotation, conjugate(built_rotation)), arm);
+    return rotate(turn_by(velocities[body].angular * (0.5 * params.timestep)), now);
 }
 
 fn response(c: Constraint, arm: vec3f, body: Mobility, other_mass: f32) -> Response {

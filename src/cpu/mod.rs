@@ -49,7 +49,7 @@ pub fn run(stage: &Stage, memory: &mut Memory, params: &Params) {
         Pass::Adjacency => solver::adjacency::run(memory, params),
         Pass::Water => forces::water::run(memory, params),
         Pass::Mobility => solver::mobility::run(memory, params),
-        Pass::Prepare => solver::prepare::run(memory),
+        Pass::Prepare => solver::prepare::run(memory, params),
         Pass::WarmStart => solver::warm_start::run(memory),
         Pass::Accelerate => forces::accelerate::run(memory, params, &stage.call),
         Pass::Contacts => solver::contacts::run(memory, params, &stage.call),

@@ -32,7 +32,7 @@ const FILES: &[(&str, &str)] = files! {
     "forces/accelerate" "forces/displacement" "forces/water"
     "solver/adjacency" "solver/aim" "solver/bounce" "solver/contacts" "solver/finish"
     "solver/gather" "solver/integrate" "solver/mobility" "solver/prepare" "solver/remember"
-    "solver/inertia" "solver/rows" "solver/share" "solver/warm_start"
+    "solver/inertia" "solver/rows" "solver/share" "solver/tumbling" "solver/warm_start"
 };
 
 /// The shape of the dispatches, the sort and the scan. Both give the same output.

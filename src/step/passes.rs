@@ -51,13 +51,13 @@ passes! {
     Water "water": [Bodies, States, Colliders] -> [Immersions],
     Mobility "mobility":
         [Bodies, States, Neighbourhoods, Immersions] -> [Mobilities, Unhindered, Velocities, Progress],
-    Prepare "prepare": [Solved, Pairs, Manifolds, Colliders, Mobilities, Velocities] -> [Constraints],
+    Prepare "prepare": [Solved, Pairs, Manifolds, Colliders, Mobilities, Velocities, Progress] -> [Constraints],
     WarmStart "warm_start": [Solved, Manifolds] -> [Impulses, Pushes],
     Accelerate "accelerate":
         [Bodies, Mobilities, Progress, Forces, Attractors, Immersions] -> [Unhindered, Velocities],
     Contacts "contacts": [Constraints, Velocities, Progress] -> [Goals, Impulses, Pushes],
     Gather "gather": [Neighbourhoods, Adjacent, Pushes, Mobilities, Unhindered] -> [Velocities],
-    Integrate "integrate": [Mobilities, Velocities] -> [Progress],
+    Integrate "integrate": [Bodies, States, Mobilities] -> [Unhindered, Velocities, Progress],
     Aim "aim": [Constraints, States, Mobilities, Progress, Velocities] -> [Goals, Impulses, Unhindered],
     Bounce "bounce": [Constraints, Goals, Velocities] -> [Impulses, Pushes],
     Remember "remember": [Solved, Goals, Impulses] -> [Manifolds],

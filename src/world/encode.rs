@@ -91,7 +91,7 @@ pub fn body(
         (body.constant_force != ConstantForce::default(), NEVER_SLEEPS),
         (body.interpolate == Interpolation::Interpolate, INTERPOLATES),
         (body.interpolate == Interpolation::Extrapolate, EXTRAPOLATES),
-        (uneven && body.freeze_rotation == Axes::NONE, TUMBLES),
+        (uneven && body.kind == BodyKind::Dynamic && body.freeze_rotation == Axes::NONE, TUMBLES),
     ];
     let reach = |solid: RoundedBox| solid.center.distance(mass.center) + solid.bounding_radius();
     Body {

@@ -1,9 +1,9 @@
-use glam::{Quat, Vec3, vec3};
+use glam::{Vec3, vec3};
 
-use crate::cpu::math::{rotate, saturate, symmetric, turn_by};
+use crate::cpu::math::{rotate, saturate, symmetric};
 use crate::cpu::{each, has};
 use crate::step::buffers::Memory;
-use crate::step::constants::{ATTRACTOR_CORE, DYNAMIC, TUMBLES, USES_GRAVITY};
+use crate::step::constants::{ATTRACTOR_CORE, DYNAMIC, USES_GRAVITY};
 use crate::step::records::{Attractor, Call, Immersion, Params, Progress};
 
 pub fn run(memory: &mut Memory, params: &Params, call: &Call) {
@@ -30,9 +30,6 @@ pub fn run(memory: &mut Memory, params: &Params, call: &Call) {
         let gravity = if has(m.flags, USES_GRAVITY) { params.gravity } else { Vec3::ZERO };
         let mut force = m.mass * (gravity + attraction(i, attractors, progress));
         let mut torque = Vec3::ZERO;
-        if has(m.flags, TUMBLES) {
-            w = precess(w, moved.rotation * body.principal_axes, body.inverse_moments, h);
-        }
         let mut carried = [Vec3::ZERO; 2];
         if let Some(own) = forces.get(i) {
             carried = [
@@ -88,15 +85,4 @@ fn buoyancy(wet: &Immersion, moved: &Progress, whole_volume: f32, params: &Param
         (wet.moment + moved.turn.cross(wet.moment) + gained) * saturate(4.0 * volume / wet.volume);
     let lift = -params.water_density * params.gravity;
     (lift * volume.clamp(0.0, whole_volume), moment.cross(lift))
-}
-
-fn precess(spin: Vec3, axes: Quat, inverse_moments: Vec3, h: f32) -> Vec3 {
-    let inverse = inverse_moments / inverse_moments.max_element();
-    let before = rotate(axes.conjugate(), spin);
-    let momentum = before / inverse;
-    let midway = inverse * rotate(turn_by(-0.5 * h * before), momentum);
-    let turned = rotate(turn_by(-h * midway), momentum);
-    let after = inverse * turned;
-    let energy_kept = before.dot(momentum) / after.dot(turned).max(1e-30);
-    spin + rotate(axes, after * energy_kept.min(1.0).sqrt() - before)
 }

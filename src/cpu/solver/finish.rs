@@ -1,9 +1,10 @@
 use glam::Vec3;
 
+use super::tumbling::swing_of;
 use crate::cpu::math::rotate;
 use crate::cpu::{each, has};
 use crate::step::buffers::Memory;
-use crate::step::constants::{ARRIVING, ASLEEP};
+use crate::step::constants::{ARRIVING, ASLEEP, TUMBLES};
 
 pub fn run(memory: &mut Memory) {
     let Memory { bodies, mobilities, velocities, progress, states, forces, status, .. } = memory;
@@ -14,14 +15,18 @@ pub fn run(memory: &mut Memory) {
     each(states, |i, state| {
         if mobilities[i].flags != 0 {
             let (center, moved) = (bodies[i].center, &progress[i]);
-            state.position += moved.translation
-                + (rotate(state.rotation, center) - rotate(moved.rotation, center));
-            state.rotation = moved.rotation;
-            let end = if has(state.flags, ASLEEP | ARRIVING) {
+            let mut end = if has(state.flags, ASLEEP | ARRIVING) {
                 Default::default()
             } else {
                 velocities[i]
             };
+            if has(mobilities[i].flags, TUMBLES) {
+                end.angular =
+                    rotate(swing_of(&bodies[i], state.rotation, moved.rotation), end.angular);
+            }
+            state.position += moved.translation
+                + (rotate(state.rotation, center) - rotate(moved.rotation, center));
+            state.rotation = moved.rotation;
             (state.velocity, state.angular_velocity) = (end.linear, end.angular);
         }
         state.flags &= ASLEEP;

@@ -1,21 +1,41 @@
 use glam::Vec3;
 
-use crate::cpu::each;
-use crate::cpu::math::turn_by;
+use super::tumbling::{precess, swing_of};
+use crate::cpu::math::{rotate, turn_by};
+use crate::cpu::{each, has};
 use crate::step::buffers::Memory;
+use crate::step::constants::TUMBLES;
 use crate::step::records::Params;
 
 pub fn run(memory: &mut Memory, params: &Params) {
-    let Memory { mobilities, velocities, progress, .. } = memory;
-    each((&*mobilities, &*velocities, progress), |_, (mobility, velocity, progress)| {
-        if mobility.flags == 0 {
-            return;
-        }
-        progress.translation += velocity.linear * params.substep;
-        if velocity.angular != Vec3::ZERO {
-            let turn = velocity.angular * params.substep;
-            progress.turn += turn;
-            progress.rotation = (turn_by(turn) * progress.rotation).normalize();
-        }
-    });
+    let Memory { bodies, states, mobilities, unhindered, velocities, progress, .. } = memory;
+    let h = params.substep;
+    each(
+        (&*mobilities, unhindered, velocities, progress),
+        |i, (mobility, free, velocity, moved)| {
+            if mobility.flags == 0 {
+                return;
+            }
+            moved.translation += velocity.linear * h;
+            if velocity.angular == Vec3::ZERO {
+                return;
+            }
+            moved.turn += velocity.angular * h;
+            let (body, tumbles) = (&bodies[i], has(mobility.flags, TUMBLES));
+            let swing = |now| swing_of(body, states[i].rotation, now);
+            let spin = if tumbles {
+                rotate(swing(moved.rotation), velocity.angular)
+            } else {
+                velocity.angular
+            };
+            moved.rotation = (turn_by(spin * h) * moved.rotation).normalize();
+            if tumbles {
+                let spin =
+                    precess(spin, moved.rotation * body.principal_axes, body.inverse_moments, h);
+                let spin = rotate(swing(moved.rotation).conjugate(), spin);
+                free.angular += spin - velocity.angular;
+                velocity.angular = spin;
+            }
+        },
+    );
 }

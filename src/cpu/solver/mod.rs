@@ -11,4 +11,5 @@ pub mod prepare;
 pub mod remember;
 mod rows;
 mod share;
+mod tumbling;
 pub mod warm_start;

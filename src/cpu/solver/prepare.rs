@@ -2,11 +2,11 @@ use glam::{Mat3A, Quat, Vec2, Vec3, Vec3A, Vec3Swizzles, Vec4, Vec4Swizzles, vec
 
 use super::rows::{Rows, at_points};
 use super::share::share_of;
-use crate::cpu::math::{FAR4, off_diagonal_of, only, rotate, saturate, symmetric};
+use crate::cpu::math::{FAR4, off_diagonal_of, only, rotate, saturate, symmetric, turn_by};
 use crate::cpu::{each, has};
 use crate::step::buffers::Memory;
 use crate::step::constants::*;
-use crate::step::records::{Collider, Constraint, Manifold, Mobility, Velocity};
+use crate::step::records::{Collider, Constraint, Manifold, Mobility, Params, Velocity};
 
 /// K's three blocks.
 struct Response {
@@ -16,12 +16,22 @@ struct Response {
     scale: Vec2,
 }
 
-pub fn run(memory: &mut Memory) {
+pub fn run(memory: &mut Memory, params: &Params) {
     let Memory { solved, pairs, manifolds, colliders, mobilities, velocities, constraints, .. } =
         memory;
+    let arm_of = |body: u32, arm: Vec3, built_rotation: Quat| {
+        let body = body as usize;
+        if mobilities[body].flags == 0 || has(mobilities[body].flags, DYNAMIC) {
+            return arm;
+        }
+        let now = rotate(memory.progress[body].rotation * built_rotation.conjugate(), arm);
+        rotate(turn_by(velocities[body].angular * (0.5 * params.timestep)), now)
+    };
     each((&*solved, constraints), |_, (&pair, c)| {
         let (m, pair) = (&manifolds[pair as usize], pairs[pair as usize]);
-        (c.normal, c.tangent, c.arm_a, c.arm_b) = (m.normal, m.tangent, m.arm_a, m.arm_b);
+        (c.normal, c.tangent) = (m.normal, m.tangent);
+        c.arm_a = arm_of(pair.body_a, m.arm_a, m.rotation_a);
+        c.arm_b = arm_of(pair.body_b, m.arm_b, m.rotation_b);
         (c.body_a, c.body_b) = (pair.body_a, pair.body_b);
         (c.u, c.v, c.separation) = (m.u, m.v, m.separation);
         set_masses(c, &mobilities[pair.body_a as usize], &mobilities[pair.body_b as usize]);
