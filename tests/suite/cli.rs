@@ -57,6 +57,23 @@ fn a_trace_has_the_first_every_nth_and_the_last_step() {
 }
 
 #[test]
+fn events_are_written_for_all_bodies() {
+    let folder = tempfile::tempdir().unwrap();
+    json(
+        command("run stacks --bodies 10 --backend cpu --seconds 2 --events e.csv")
+            .current_dir(&folder),
+    );
+    let log = std::fs::read_to_string(folder.path().join("e.csv")).unwrap();
+    let count =
+        |word: &str| log.lines().filter(|line| line.split(',').nth(2) == Some(word)).count();
+    assert!(
+        log.starts_with("step,time,event,a,b,")
+            && log.contains("1,0.016667,collision_enter,cube[0],ground,")
+    );
+    assert_eq!([count("collision_enter"), count("collision_exit"), count("sleep")], [10, 0, 10]);
+}
+
+#[test]
 fn bad_input_exits_with_2() {
     let cases = [
         ("run stakcs", "`stacks`?"),

@@ -9,6 +9,7 @@ use crate::support::*;
 /// Gives every pass something to do within a few steps.
 const EVERYTHING: &str = r#"
 water = { height = 0.4 }
+world = { events = true, substeps = 1 }
 
 [[body]]
 kind = "static"
@@ -30,15 +31,40 @@ angular_velocity = [0, 0, 3]
 density = 2000
 collider = { shape = "sphere", material = "rubber" }
 repeat = { grid = [1, 1, 2], spacing = [1, 1, 0.999] }
+
+[[body]]
+name = "arm"
+kind = "kinematic"
+position = [0, 9, 0]
+angular_velocity = [0, 2, 0]
+interpolate = "interpolate"
+
+[[body]]
+name = "hand"
+kind = "kinematic"
+parent = "arm"
+position = [2, 0, 0]
+velocity = [0, 1, 0]
+
+[[body]]
+name = "sleeper"
+position = [9, 9, 9]
+use_gravity = false
+collider = { shape = "sphere" }
+
+[[action]]
+at = 0.1
+body = "ball[1]"
+remove = true
+
+[[action]]
+at = 0.6
+body = "sleeper"
+force = [1, 0, 0]
 "#;
 
 const FAULTS: &[(Pass, &str, &str, &str)] = &[
-    (
-        Pass::Edit,
-        "edit",
-        "(*state).velocity = edit.first.xyz;",
-        "(*state).velocity = edit.first.yxz;",
-    ),
+    (Pass::Edit, "edit", "edit.first.xyz + forces_of", "edit.first.yxz + forces_of"),
     (Pass::Bounds, "broadphase/bounds", "0.5 * MARGIN", "0.49 * MARGIN"),
     (Pass::Pad, "broadphase/pad", "loose.min -= padding;", ""),
     (Pass::Strips, "broadphase/strips", "block.low.x", "block.high.x"),
@@ -87,11 +113,19 @@ const FAULTS: &[(Pass, &str, &str, &str)] = &[
     (Pass::Accelerate, "forces/accelerate", "load.torque += lift.torque;", "load.force *= 1.01;"),
     (Pass::Contacts, "solver/contacts", "l.normal += momentum", "l.normal += 0.9 * momentum"),
     (Pass::Gather, "solver/gather", "total.angular += sense", "total.angular += 0.99 * sense"),
-    (Pass::Integrate, "solver/integrate", "turn_by(turn)", "turn_by(0.99 * turn)"),
+    (Pass::Integrate, "solver/integrate", "turn_by(spin *", "turn_by(0.99 * spin *"),
     (Pass::Aim, "solver/aim", "impact + lead", "impact - lead"),
     (Pass::Bounce, "solver/bounce", "+ bias) * mass", "+ 0.99 * bias) * mass"),
     (Pass::Remember, "solver/remember", "= last.grip.x", "= last.grip.y"),
-    (Pass::Finish, "solver/finish", "+= moved.translation", "+= 0.99 * moved.translation"),
+    (Pass::Carry, "family/carry", "turn.w * t + cross(turn.xyz, t)", "t"),
+    (Pass::Follow, "family/follow", "tether.offset += velocity", "tether.offset -= velocity"),
+    (Pass::Part, "events/part", "event_of(exit_of(flags)", "event_of(TRIGGER_EXIT"),
+    (Pass::Report, "events/report", "= m.total_impulse", "= m.normal_impulse.x"),
+    (Pass::Islands, "sleep/islands", "states[i].island = root;", "states[i].island = 0u;"),
+    (Pass::Rouse, "sleep/rouse", "rouse(i, i);", ""),
+    (Pass::Wake, "sleep/wake", " | WOKE", ""),
+    (Pass::Pose, "pose", "(params.blend - 1.0);\n    }", "params.blend;\n    }"),
+    (Pass::Finish, "solver/finish", "+= progress[i]", "+= 0.99 * progress[i]"),
 ];
 
 #[test]
@@ -99,10 +133,10 @@ fn a_planted_fault_is_traced_to_its_pass() {
     assert!(Pass::ALL.iter().all(|pass| FAULTS.iter().any(|fault| fault.0 == *pass)));
     let Some(gpu) = gpu() else { return };
     let scene = parse(EVERYTHING);
-    assert!(compare::run(&scene, gpu, 12, || ()).unwrap().passed());
+    assert!(compare::run(&scene, gpu, 40, || ()).unwrap().passed());
     for &(pass, file, from, to) in FAULTS {
         let faulty = gpu.with_shaders(Shaders::new(gpu.style()).patch(file, from, to));
-        let report = compare::run(&scene, &faulty, 12, || ()).unwrap();
+        let report = compare::run(&scene, &faulty, 40, || ()).unwrap();
         assert!(!report.passed(), "the fault in {file} went unseen");
         let difference = report.findings.difference.unwrap();
         assert_eq!(difference.pass, pass.name(), "{difference:?}");
@@ -120,6 +154,20 @@ fn the_stress_scenes_agree() {
         let report = compare::run(&built_in(name, 150), gpu, steps, || ()).unwrap();
         assert!(report.passed(), "{name}: {:?}", report.findings.difference);
         assert!(report.findings.passes[&Pass::Contacts].records > 0);
+    }
+}
+
+#[test]
+fn the_small_scenes_agree() {
+    let Some(gpu) = gpu() else { return };
+    for name in ["rocket", "platform", "ice_and_rubber", "gate"] {
+        let options = SceneOptions::default()
+            .set("world.events=true")
+            .set("world.timestep=0.04")
+            .set("world.substeps=2");
+        let scene = Scene::open(name, &options).unwrap();
+        let report = compare::run(&scene, gpu, scene.steps().min(180), || ()).unwrap();
+        assert!(report.passed(), "{name}: {:?}", report.findings.difference);
     }
 }
 

@@ -18,8 +18,9 @@ fn a_stale_handle_never_reaches_another_body() {
     for mut world in worlds(space()) {
         let old = world.put(cube([1.0; 3]));
         world.remove(old).unwrap();
-        world.step().unwrap();
+        world.run(0.1);
         let new = world.put(cube([2.0; 3]));
+        assert_eq!(interop::pose_index(new), interop::pose_index(old));
         let foreign = World::new(space(), Backend::Cpu).unwrap().put(cube([3.0; 3]));
         for handle in [old, foreign] {
             assert!(matches!(world.state(handle), Err(Error::StaleHandle(_))));

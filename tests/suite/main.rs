@@ -1,5 +1,6 @@
 //! Every behaviour runs on both backends, and is checked against an independent answer.
 
+mod actions;
 mod broadphase;
 mod budget;
 #[cfg(feature = "cli")]
@@ -8,10 +9,14 @@ mod compare;
 mod contact;
 mod determinism;
 mod editing;
+mod events;
+mod forces;
+mod kinematics;
 mod motion;
 mod narrowphase;
 mod scenes;
 mod shaders;
+mod sleep;
 mod stacking;
 mod support;
 mod water;

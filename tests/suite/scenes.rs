@@ -173,6 +173,20 @@ fn a_mistake_is_named_with_its_line_and_key() {
             "the limit is",
         ),
         ("[materials.m]\nbounciness = 2", ":2: materials.m.bounciness"),
+        (
+            "[[body]]\nname = 'a'\nparent = 'b'\n[[body]]\nname = 'b'\nparent = 'a'",
+            ":3: body[0].parent: leads into a cycle",
+        ),
+        (
+            "[[body]]\nname = 'crate'\n[[action]]\nbody = 'crat'\nremove = true",
+            ":4: action[0].body: unknown body `crat`. Did you mean `crate`?",
+        ),
+        ("[[body]]\n[[action]]\nbody = 'body0'\nset = { mass = 0 }", ":4: action[0].set.mass"),
+        (
+            "[[body]]\n[[action]]\nbody = 'body0'\nremove = true\nat = 2\nuntil = 1",
+            ":6: action[0].until",
+        ),
+        ("[[action]]\nforce = [1, 0, 0]", ":1: action[0].body: is needed"),
         ("version = 2\nnews = 1", ":1: version: is 2"),
         ("[world]\ntimestep = ", ":2:"),
     ];

@@ -1,0 +1,187 @@
+//! Which events come, in which order, and with what.
+
+use flotsam::EventKind::*;
+
+use crate::support::*;
+
+/// The kinds in order, with runs of one kind as one.
+fn story(events: &[Event]) -> Vec<EventKind> {
+    events.chunk_by(|a, b| a.kind == b.kind).map(|run| run[0].kind).collect()
+}
+
+fn gate() -> Body {
+    Body::fixed().collider(Collider::cuboid([2.0, 4.0, 4.0]).trigger(true))
+}
+
+#[test]
+fn pairs_report_by_the_matrix_of_kinds() {
+    let bodies = [Body::fixed(), Body::kinematic(), Body::dynamic()];
+    let cases = (0..36).map(|k| ([k % 3, k / 6 % 3], [k % 6 >= 3, k >= 18]));
+    for mut world in worlds(space().events(true)) {
+        let mut expected = Vec::new();
+        for (place, (kinds, triggers)) in cases.clone().enumerate() {
+            let side = |k: usize| {
+                bodies[kinds[k]]
+                    .clone()
+                    .at([0.9 * k as f32, 0.0, 5.0 * place as f32])
+                    .collider(Collider::cuboid(Vec3::ONE).trigger(triggers[k]))
+            };
+            let first = world.add_all([side(0), side(1)]).unwrap()[0];
+            match (triggers.contains(&true), kinds) {
+                (true, kinds) if kinds != [0, 0] => expected.push((first, TriggerEnter)),
+                (false, [2, _] | [_, 2]) => expected.push((first, CollisionEnter)),
+                _ => {}
+            }
+        }
+        world.step().unwrap();
+        assert_eq!(
+            world
+                .events()
+                .unwrap()
+                .iter()
+                .map(|event| (event.body, event.kind))
+                .collect::<Vec<_>>(),
+            expected
+        );
+    }
+}
+
+#[test]
+fn a_trigger_reports_every_shape_for_as_long_as_it_is_inside() {
+    for shape in [Collider::cuboid(Vec3::ONE), Collider::sphere(0.5), Collider::capsule(0.5, 2.0)] {
+        for mut world in worlds(space()) {
+            let gate = world.put(gate().events(true));
+            let body = world.put(solid(shape, [-2.05, 0.0, 0.0]).velocity([6.0, 0.0, 0.0]));
+            world.run(0.8);
+            let events = world.events().unwrap();
+            assert_eq!(story(&events), [TriggerEnter, TriggerStay, TriggerExit]);
+            assert!(events.iter().map(|event| event.step).eq(7..=37));
+            assert!(events.iter().all(|event| (event.body, event.other) == (gate, Some(body))));
+            assert_eq!(world.get(body).velocity.x, 6.0);
+        }
+    }
+}
+
+#[test]
+fn a_collision_says_where_and_how_hard() {
+    for mut world in worlds(space()) {
+        let floor = world.put(ground().events(true));
+        let body = world.put(cube([3.0, 0.6, 0.0]).velocity([0.0, -4.0, 0.0]).mass(5.0));
+        world.put(cube([-3.0, 5.0, 0.0]));
+        world.put(cube([-3.0, 5.9, 0.0]));
+        world.run(0.1);
+        let events = world.events().unwrap();
+        let colliders = [floor, body].map(|body| world.body(body).unwrap().colliders()[0]);
+        assert!(events.iter().all(|event| event.colliders == Some(colliders)));
+        let contact = events[0].contact.unwrap();
+        near3(contact.normal, Vec3::Y, 1e-6);
+        near3(contact.relative_velocity, [0.0, -4.0, 0.0], 1e-5);
+        near(contact.impulse, 20.0, 0.1);
+        assert_eq!(contact.points().len(), 4);
+        contact
+            .points()
+            .iter()
+            .for_each(|&point| near3((point - vec3(3.0, 0.0, 0.0)).abs(), [0.5, 0.0, 0.5], 0.002));
+    }
+}
+
+#[test]
+fn sleep_pauses_a_collision_and_does_not_end_it() {
+    for mut world in worlds(Settings::default()) {
+        world.put(ground());
+        let body = world.put(cube([0.0, 0.5, 0.0]).events(true));
+        world.run(1.0);
+        assert_eq!(story(&world.events().unwrap()), [CollisionEnter, CollisionStay, Sleep]);
+        world.body(body).unwrap().wake_up();
+        world.step().unwrap();
+        world.body(body).unwrap().set_velocity([0.0, 5.0, 0.0]).unwrap();
+        world.run(0.2);
+        let events = world.events().unwrap();
+        assert_eq!(story(&events[..2]), [CollisionStay, Wake]);
+        assert_eq!(events[events.len() - 1].kind, CollisionExit);
+    }
+}
+
+#[test]
+fn a_removed_body_exits_under_its_own_handle() {
+    for mut world in worlds(space()) {
+        world.put(gate().events(true));
+        let mut bodies = Vec::new();
+        for _ in 0..20 {
+            bodies.push(world.put(ball([0.0; 3])));
+            world.step().unwrap();
+            world.remove(bodies[bodies.len() - 1]).unwrap();
+        }
+        world.step().unwrap();
+        let expected: Vec<_> =
+            bodies.iter().flat_map(|&body| [(TriggerEnter, body), (TriggerExit, body)]).collect();
+        assert_eq!(
+            world
+                .events()
+                .unwrap()
+                .iter()
+                .map(|event| (event.kind, event.other.unwrap()))
+                .collect::<Vec<_>>(),
+            expected
+        );
+    }
+}
+
+#[test]
+fn resizing_is_no_exit_and_turning_into_a_trigger_is() {
+    for mut world in worlds(space().events(true)) {
+        world.put(Body::fixed().collider(Collider::sphere(1.0)));
+        let body = world.put(ball([1.0, 0.0, 0.0]).freeze_position(Axes::ALL));
+        let collider = world.body(body).unwrap().colliders()[0];
+        for shape in
+            [Collider::sphere(0.5), Collider::sphere(2.0), Collider::sphere(2.0).trigger(true)]
+        {
+            world.body(body).unwrap().set_collider(collider, shape).unwrap();
+            world.run(3.0 * DT);
+        }
+        assert_eq!(
+            story(&world.events().unwrap()),
+            [CollisionEnter, CollisionStay, CollisionExit, TriggerEnter, TriggerStay]
+        );
+    }
+}
+
+#[test]
+fn full_buffers_lose_and_double_no_event_impulse_or_read() {
+    let Some(gpu) = gpu() else { return };
+    let run =
+        |room: u32, waits: bool| {
+            let mut world =
+                world_on(gpu, Settings::default().events(true).initial_contacts(room)).unwrap();
+            world.add_all([ground(), gate().at([2.0, 0.0, 2.0])]).unwrap();
+            let (mut bodies, mut requests, mut events) = (Vec::new(), Vec::new(), Vec::new());
+            for step in 0..30 {
+                bodies.extend((0..5).map(|k| {
+                    world.put(cube([k as f32, 0.5 + (step / 6) as f32, (step % 6) as f32]))
+                }));
+                world.remove(bodies.remove(step)).unwrap();
+                world
+                    .body(bodies[step])
+                    .unwrap()
+                    .add_force(Vec3::X, ForceMode::Impulse)
+                    .unwrap()
+                    .add_force(Vec3::Z, ForceMode::Force)
+                    .unwrap();
+                world.step().unwrap();
+                requests.push(world.request_states(&bodies).unwrap());
+                if waits {
+                    assert_eq!(Some(world.states(&bodies).unwrap()), requests[step].get());
+                    events.extend(world.poll_events().unwrap());
+                }
+            }
+            events.extend(world.events().unwrap());
+            let events: Vec<_> = events
+                .iter()
+                .map(|event| (event.step, event.kind, event.body.to_string(), event.contact))
+                .collect();
+            (events, requests.iter().map(|request| request.get().unwrap()).collect::<Vec<_>>())
+        };
+    let roomy = run(50_000, true);
+    assert!(roomy.0.len() > 1000);
+    assert!(run(0, false) == roomy);
+}

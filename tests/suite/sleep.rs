@@ -1,0 +1,122 @@
+//! Islands sleep when they should, and wake as a whole in the same step.
+
+use crate::support::*;
+
+/// Two sleeping towers, each on a base of its own. Returns the first's base, and each one's cubes.
+fn towers(world: &mut World, base: Body) -> (BodyHandle, [Vec<BodyHandle>; 2]) {
+    let base = |x: f32| base.clone().at([x, -0.5, 0.0]).collider(Collider::cuboid([3.0, 1.0, 3.0]));
+    let bases = world.add_all([base(0.0), base(10.0)]).unwrap();
+    let cubes =
+        [0.0, 10.0].map(|x| world.add_all((0..4).map(|k| cube([x, 0.5 + k as f32, 0.0]))).unwrap());
+    world.run(1.0);
+    assert!(world.states(&cubes.concat()).unwrap().iter().all(|state| state.asleep));
+    (bases[0], cubes)
+}
+
+fn wakes_the_first_tower(base: Body, disturb: impl Fn(&mut World, BodyHandle, BodyHandle)) {
+    for mut world in worlds(Settings::default()) {
+        let (base, [first, second]) = towers(&mut world, base.clone());
+        disturb(&mut world, base, first[3]);
+        world.step().unwrap();
+        let left: Vec<_> = first.into_iter().filter(|&body| world.contains(body)).collect();
+        assert!(world.states(&left).unwrap().iter().all(|state| !state.asleep));
+        assert!(world.states(&second).unwrap().iter().all(|state| state.asleep));
+    }
+}
+
+#[test]
+fn an_edit_wakes_the_island() {
+    wakes_the_first_tower(Body::fixed(), |world, _, top| {
+        _ = world.body(top).unwrap().add_force(Vec3::X, ForceMode::Force).unwrap()
+    });
+    wakes_the_first_tower(Body::fixed(), |world, _, top| {
+        _ = world.body(top).unwrap().set_mass(2.0).unwrap()
+    });
+    wakes_the_first_tower(Body::fixed(), |world, _, top| world.remove(top).unwrap());
+}
+
+#[test]
+fn a_change_of_support_wakes_the_island() {
+    wakes_the_first_tower(Body::fixed(), |world, base, _| world.remove(base).unwrap());
+    wakes_the_first_tower(Body::fixed(), |world, base, _| {
+        _ = world.body(base).unwrap().set_position([0.0, -50.0, 0.0]).unwrap()
+    });
+    wakes_the_first_tower(Body::kinematic(), |world, base, _| {
+        _ = world.body(base).unwrap().set_velocity([0.0, -0.001, 0.0]).unwrap()
+    });
+}
+
+#[test]
+fn a_hit_wakes_the_island_and_loses_no_momentum() {
+    for striker in [Body::dynamic(), Body::kinematic()] {
+        for mut world in worlds(Settings::default().gravity(Vec3::ZERO)) {
+            let sleeper = world.put(ball([0.0; 3]));
+            world.put(
+                striker
+                    .clone()
+                    .at([-3.0, 0.0, 0.0])
+                    .velocity([2.0, 0.0, 0.0])
+                    .collider(Collider::sphere(0.5)),
+            );
+            world.run(0.9);
+            assert!(world.get(sleeper).asleep);
+            world.run(0.2);
+            near(
+                world.get(sleeper).velocity.x,
+                if striker == Body::dynamic() { 1.0 } else { 2.0 },
+                0.01,
+            );
+        }
+    }
+}
+
+#[test]
+fn a_tower_wakes_as_it_slept() {
+    for mut world in worlds(Settings::default()) {
+        let (_, [cubes, _]) = towers(&mut world, Body::fixed());
+        let (before, contacts) = (world.get(cubes[3]), world.summary().unwrap().contacts);
+        assert_eq!((before.velocity, contacts), (Vec3::ZERO, 8));
+        world.set_settings(earth()).unwrap();
+        world.run(0.7);
+        assert_eq!(world.summary().unwrap().awake, 8);
+        near3(world.get(cubes[3]).position, before.position, 1e-4);
+    }
+}
+
+#[test]
+fn the_thresholds_decide_and_one_restless_body_keeps_its_island_awake() {
+    for mut world in worlds(Settings::default().sleep_thresholds(0.5, 0.2)) {
+        let drifting = |x: f32| ball([x, 9.0, 0.0]).use_gravity(false);
+        let slow =
+            world.put(drifting(0.0).velocity([0.0, 0.4, 0.0]).angular_velocity([0.1, 0.0, 0.0]));
+        world.put(drifting(5.0).velocity([0.0, 0.6, 0.0]));
+        world.put(drifting(10.0).angular_velocity([0.3, 0.0, 0.0]));
+        world.put(ground());
+        world.add_all((0..50).map(|k| cube([k as f32, 0.5, 0.0]))).unwrap();
+        world.put(
+            cube([25.0, 1.5, 0.0]).constant_force(ConstantForce::default().force([0.01, 0.0, 0.0])),
+        );
+        world.run(1.0);
+        assert!(world.get(slow).asleep);
+        assert_eq!(world.summary().unwrap().awake, 53);
+    }
+}
+
+#[test]
+fn a_weak_pull_keeps_a_free_body_awake() {
+    for mut world in worlds(Settings::default().gravity([0.0, -0.001, 0.0])) {
+        let body = world.put(ball([0.0; 3]));
+        world.run(1.0);
+        near(world.get(body).velocity.y, -0.001, 1e-6);
+    }
+}
+
+#[test]
+fn a_sleeping_world_dispatches_nothing() {
+    let Some(gpu) = gpu() else { return };
+    let mut world = world_on(gpu, Settings::default()).unwrap();
+    towers(&mut world, Body::fixed());
+    let before = engine_of(&mut world).counters().dispatches;
+    world.run(1.0);
+    assert_eq!(engine_of(&mut world).counters().dispatches, before);
+}
