@@ -34,9 +34,9 @@ fn measure(backend: Backend, count: u64) -> Result<[f64; 5]> {
     let (mut sleepless, mut sleepy) = (start("world.sleep=false")?, start("world.sleep=true")?);
     let (sleepless, world) = (sleepless.world(), sleepy.world());
     let mut turns = [[0.0; TURNS]; 5];
-    for turn in 0..TURNS {
-        turns[0][turn] = time(sleepless, World::step)?;
-        turns[1][turn] = time(world, World::step)?;
+    let [off, awake, ..] = &mut turns;
+    for (off, awake) in off.iter_mut().zip(awake) {
+        (*off, *awake) = (time(sleepless, World::step)?, time(world, World::step)?);
     }
     while world.summary()?.awake > 0 {
         (0..10).try_for_each(|_| world.step())?;

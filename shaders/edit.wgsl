@@ -43,27 +43,14 @@ fn apply(edit: Edit, state: ptr<function, State>) {
             *state = State();
             (*state).position = edit.first.xyz;
             (*state).rotation = edit.second;
-            (*state).flags = RESHAPED;
+            (*state).flags = RESHAPED | PLACED;
             if has(params.features, HAS_FORCES) {
                 forces[edit.body] = Forces();
             }
             atomicStore(&atomic_status.rebuild, 1u);
         }
-        case SET_POSITION: {
-            (*state).position = edit.first.xyz;
-            (*state).flags |= RESHAPED;
-        }
-        case SET_ROTATION: {
-            (*state).rotation = edit.first;
-            (*state).flags |= RESHAPED;
-        }
-        case SET_VELOCITY: {
-            (*state).velocity = edit.first.xyz + forces_of(edit.body).carry_velocity;
-            (*state).flags &= ~ARRIVING;
-        }
-        case SET_ANGULAR_VELOCITY: {
-            (*state).angular_velocity = edit.first.xyz + forces_of(edit.body).carry_spin;
-            (*state).flags &= ~ARRIVING;
+        case SET_POSITION, SET_ROTATION, SET_VELOCITY, SET_ANGULAR_VELOCITY: {
+            set_state(edit, state);
         }
         case SET_CONSTANT_FORCE: {
             forces[edit.body].force = edit.first.xyz;
@@ -91,6 +78,26 @@ fn forces_of(body: u32) -> Forces {
         return forces[body];
     }
     return Forces();
+}
+
+fn set_state(edit: Edit, state: ptr<function, State>) {
+    let own = forces_of(edit.body);
+    if has((*state).flags, ARRIVING) {
+        (*state).flags &= ~ARRIVING;
+        (*state).velocity = own.carry_velocity;
+        (*state).angular_velocity = own.carry_spin;
+    }
+    // A dynamic child's velocity is set whole, and a kinematic one's on top of its parent's.
+    let carried = f32(!has(bodies[edit.body].flags, DYNAMIC));
+    switch edit.kind {
+        case SET_POSITION: { (*state).position = edit.first.xyz; }
+        case SET_ROTATION: { (*state).rotation = edit.first; }
+        case SET_VELOCITY: { (*state).velocity = edit.first.xyz + carried * own.carry_velocity; }
+        default: { (*state).angular_velocity = edit.first.xyz + carried * own.carry_spin; }
+    }
+    if edit.kind == SET_POSITION || edit.kind == SET_ROTATION {
+        (*state).flags |= RESHAPED | PLACED;
+    }
 }
 
 fn set_body(i: u32, body: Body, state: ptr<function, State>) {
@@ -190,5 +197,5 @@ fn carry(edit: Edit, state: ptr<function, State>) {
         }
     }
     (*state).rotation = normalize(multiply(turn, (*state).rotation));
-    (*state).flags |= RESHAPED;
+    (*state).flags |= RESHAPED | PLACED;
 }

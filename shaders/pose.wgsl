@@ -20,7 +20,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if has(body.flags, EXTRAPOLATES) {
         translation = state.velocity * (params.blend * params.timestep);
         turn = state.angular_velocity * (params.blend * params.timestep);
-    } else if has(body.flags, INTERPOLATES) && !has(state.flags, RESHAPED) {
+    } else if has(body.flags, INTERPOLATES) && !has(state.flags, PLACED) {
         translation = progress[i].translation * (params.blend - 1.0);
         turn = progress[i].turn * (params.blend - 1.0);
     }

@@ -32,6 +32,10 @@ fn keep(@builtin(global_invocation_id) id: vec3u) {
         let old = find(OLD_LIST, old_count, key_in(NEW_LIST, i));
         if old != NONE {
             slot = slot_of(old);
+            // Its events go on naming the same body first.
+            if pairs[old].a != new_pairs[i].a && has(manifolds[slot].flags, IN_COLLISION | IN_TRIGGER) {
+                manifolds[slot].flags ^= SEEN_FROM_B;
+            }
         }
     }
     new_pairs[i].slot = slot;

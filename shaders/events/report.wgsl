@@ -20,7 +20,7 @@ fn count(@builtin(global_invocation_id) id: vec3u) {
         tallies[i] = u32(pair_event(i) != NONE);
     }
     if !idle(i, params.body_count) {
-        let changed = has(states[i].flags, DOZED | WOKE) && has(bodies[i].flags, DYNAMIC | KINEMATIC);
+        let changed = has(states[i].flags, DOZED | WOKE) && !has(bodies[i].flags, REMOVED);
         tallies[status.pair_count + i] = u32(changed && listens(i));
     }
 }

@@ -55,8 +55,8 @@ fn unite(@builtin(global_invocation_id) id: vec3u) {
     var b = constraints[i].body_b;
     let flags = vec2u(mobilities[a].flags, mobilities[b].flags);
     if !has(flags.x & flags.y, DYNAMIC) {
-        if all(flags != vec2u()) {
-            // The other is kinematic, and on the move.
+        // What would wake it again at once keeps it awake.
+        if all(flags != vec2u()) || has(states[a].flags | states[b].flags, DISTURBED) {
             atomicStore(&atomic_islands[select(b, a, has(flags.x, DYNAMIC))].restless, 1u);
         }
         return;

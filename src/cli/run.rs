@@ -38,13 +38,17 @@ pub fn execute(arguments: &Arguments) -> Outcome {
     let start = positions(&mut playback)?;
     let stepping = advance(arguments, &mut playback, simulation.steps(&scene))?;
 
-    let moves = positions(&mut playback)?
-        .into_iter()
-        .filter_map(|(body, end)| Some(end - *start.get(&body)?));
+    let end = positions(&mut playback)?;
+    let lost =
+        end.iter().filter(|(_, position)| !position.is_finite()).map(|(&body, _)| body).min();
+    let moves = end.iter().filter_map(|(body, end)| Some(end - start.get(body)?));
     let (sink, drift) = moves.fold((0.0_f32, 0.0_f32), |(sink, drift), by| {
         (sink.max(0.0 - by.y), drift.max(by.xz().length()))
     });
-    report(&mut playback, stepping, sink, drift)
+    if let Some(name) = lost.and_then(|body| playback.name(body)) {
+        note(format_args!("error: the position of `{name}` is no longer a finite number"));
+    }
+    Ok(Output { succeeded: lost.is_none(), ..report(&mut playback, stepping, sink, drift)? })
 }
 
 /// Returns the time spent on stepping alone.
@@ -121,9 +125,5 @@ fn report(playback: &mut Playback, stepping: Duration, sink: f32, drift: f32) ->
         "ms_per_step": ms_per_step,
         "compile_ms": compiling * 1e3,
     });
-    let succeeded = summary.kinetic_energy.is_finite();
-    if !succeeded {
-        note("error: a body's velocity is no longer a finite number");
-    }
-    Ok(Output { lines, json, succeeded })
+    Ok(Output::new(lines, json))
 }

@@ -113,8 +113,9 @@ impl Checker {
             mismatches =
                 unexplained(mismatches, &self.mirror, std::slice::from_ref(stage), params, tally);
         }
-        self.findings.difference =
-            difference(self.steps, stage.pass.name(), &mismatches, &self.twin);
+        // Poses belong to the step that has just ended.
+        let step = self.steps + u64::from(stage.pass != Pass::Pose);
+        self.findings.difference = difference(step, stage.pass.name(), &mismatches, &self.twin);
         self.adopt(&outputs, params);
         Ok(())
     }
@@ -137,7 +138,7 @@ impl Checker {
             tally,
         ));
         let mismatches = unexplained(mismatches, start, &stages, params, tally);
-        self.findings.difference = difference(self.steps, WHOLE_STEP, &mismatches, &alone);
+        self.findings.difference = difference(self.steps + 1, WHOLE_STEP, &mismatches, &alone);
     }
 
     /// Goes on from the GPU's output, so that rounding never adds up.
@@ -152,14 +153,14 @@ impl Checker {
 }
 
 fn difference(
-    steps_done: u64,
+    step: u64,
     pass: &'static str,
     mismatches: &[Mismatch],
     cpu: &Memory,
 ) -> Option<Difference> {
     let first = mismatches.first()?;
     let body = mismatches.iter().find_map(|mismatch| mismatch.site.body(cpu));
-    Some(Difference { step: steps_done + 1, pass, body, detail: first.to_string() })
+    Some(Difference { step, pass, body, detail: first.to_string() })
 }
 
 impl Engine for Checker {

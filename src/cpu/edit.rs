@@ -28,22 +28,17 @@ pub fn run(memory: &mut Memory, timestep: f32) {
             }
             SPAWN => {
                 let rotation = Quat::from_vec4(edit.second);
-                state = State { position: first, rotation, flags: RESHAPED, ..State::default() };
+                state = State {
+                    position: first,
+                    rotation,
+                    flags: RESHAPED | PLACED,
+                    ..State::default()
+                };
                 *forces = Forces::default();
                 *rebuild = 1;
             }
-            SET_POSITION => (state.position, state.flags) = (first, state.flags | RESHAPED),
-            SET_ROTATION => {
-                (state.rotation, state.flags) =
-                    (Quat::from_vec4(edit.first), state.flags | RESHAPED)
-            }
-            SET_VELOCITY => {
-                (state.velocity, state.flags) =
-                    (first + forces.carry_velocity, state.flags & !ARRIVING)
-            }
-            SET_ANGULAR_VELOCITY => {
-                (state.angular_velocity, state.flags) =
-                    (first + forces.carry_spin, state.flags & !ARRIVING)
+            SET_POSITION | SET_ROTATION | SET_VELOCITY | SET_ANGULAR_VELOCITY => {
+                set_state(edit, &bodies[i], &mut state, forces)
             }
             SET_CONSTANT_FORCE => (forces.force, forces.relative_force) = (first, second),
             SET_CONSTANT_TORQUE => (forces.torque, forces.relative_torque) = (first, second),
@@ -57,6 +52,23 @@ pub fn run(memory: &mut Memory, timestep: f32) {
             _ => {}
         }
         states[i] = State { flags: state.flags | DISTURBED, ..state };
+    }
+}
+
+fn set_state(edit: &Edit, body: &Body, state: &mut State, own: &Forces) {
+    if has(state.flags, ARRIVING) {
+        state.flags &= !ARRIVING;
+        (state.velocity, state.angular_velocity) = (own.carry_velocity, own.carry_spin);
+    }
+    let (value, carried) = (edit.first.truncate(), f32::from(!has(body.flags, DYNAMIC)));
+    match edit.kind {
+        SET_POSITION => state.position = value,
+        SET_ROTATION => state.rotation = Quat::from_vec4(edit.first),
+        SET_VELOCITY => state.velocity = value + carried * own.carry_velocity,
+        _ => state.angular_velocity = value + carried * own.carry_spin,
+    }
+    if let SET_POSITION | SET_ROTATION = edit.kind {
+        state.flags |= RESHAPED | PLACED;
     }
 }
 
@@ -145,5 +157,5 @@ fn carry(edit: &Edit, leader: &State, state: &mut State) {
         }
     };
     state.rotation = (turn * state.rotation).normalize();
-    state.flags |= RESHAPED;
+    state.flags |= RESHAPED | PLACED;
 }

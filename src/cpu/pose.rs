@@ -3,7 +3,7 @@ use glam::Vec3;
 use super::math::{rotate, turn_by};
 use super::{each, has};
 use crate::step::buffers::Memory;
-use crate::step::constants::{EXTRAPOLATES, INTERPOLATES, RESHAPED};
+use crate::step::constants::{EXTRAPOLATES, INTERPOLATES, PLACED};
 use crate::step::records::{Params, Pose};
 
 pub fn run(memory: &mut Memory, params: &Params) {
@@ -12,7 +12,7 @@ pub fn run(memory: &mut Memory, params: &Params) {
         let [translation, turn] = if has(body.flags, EXTRAPOLATES) {
             [state.velocity, state.angular_velocity]
                 .map(|rate| rate * (params.blend * params.timestep))
-        } else if has(body.flags, INTERPOLATES) && !has(state.flags, RESHAPED) {
+        } else if has(body.flags, INTERPOLATES) && !has(state.flags, PLACED) {
             [moved.translation, moved.turn].map(|whole| whole * (params.blend - 1.0))
         } else {
             [Vec3::ZERO; 2]

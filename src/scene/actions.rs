@@ -11,7 +11,7 @@ use super::patch::Patch;
 use super::roster::Roster;
 use crate::error::Invalid;
 use crate::model::limits::{self, Checked};
-use crate::{BodyHandle, BodyMut, ForceMode, Result, Settings, World};
+use crate::{BodyHandle, BodyKind, BodyMut, ForceMode, Result, Settings, World};
 
 #[derive(Debug, Clone)]
 pub struct Action {
@@ -19,6 +19,7 @@ pub struct Action {
     pub steps: Range<u64>,
     pub table: ActionTable,
     bodies: Range<usize>,
+    starts_kinematic: bool,
     set: Option<Patch>,
     /// The number of the body that `set.parent` names.
     parent: Option<usize>,
@@ -50,16 +51,50 @@ impl Action {
             .filter(|name| !name.is_empty());
         let parent =
             parent.map(|name| roster.find_one("parent", name)).transpose().map_err(in_set)?;
+        if parent
+            .as_ref()
+            .zip(named.as_ref())
+            .is_some_and(|(parent, own)| own.bodies.contains(&parent.bodies.start))
+        {
+            return Err(in_set(Invalid::new("parent", "is the body itself")));
+        }
         if let Some(gravity) = table.gravity {
             settings.clone().gravity(gravity).check()?;
         }
         Ok(Self {
             steps: steps_of(table, settings)?,
             table: table.clone(),
+            starts_kinematic: named
+                .as_ref()
+                .is_some_and(|named| groups[named.group].body.kind == BodyKind::Kinematic),
             bodies: named.map_or(0..0, |named| named.bodies),
             set,
             parent: parent.map(|named| named.bodies.start),
         })
+    }
+
+    /// Finds what is sure to fail when its time comes.
+    pub fn check_among(&self, timeline: &[Self]) -> Checked {
+        let earlier = || timeline.iter().filter(|other| other.steps.start <= self.steps.start);
+        let makes_kinematic = |other: &Self| {
+            let kind = other.table.set.as_ref().and_then(|set| set.kind).map(BodyKind::from);
+            kind == Some(BodyKind::Kinematic) && other.bodies.contains(&self.bodies.start)
+        };
+        if self.table.move_to.is_some() && !self.starts_kinematic && !earlier().any(makes_kinematic)
+        {
+            return Err(Invalid::new("move_to", "needs a kinematic body"));
+        }
+        let is_gone = |parent| {
+            earlier().any(|other| {
+                other.table.remove == Some(true)
+                    && other.steps.start < self.steps.start
+                    && other.bodies.contains(&parent)
+            })
+        };
+        if self.parent.is_some_and(is_gone) {
+            return Err(Invalid::new("set.parent", "has been removed by then"));
+        }
+        Ok(())
     }
 
     /// Bodies that have been removed are passed over.

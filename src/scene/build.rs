@@ -198,7 +198,13 @@ impl Builder<'_> {
             let action = Action::new(table, settings, groups, &roster, &mut self.palette);
             action.map_err(|invalid| self.invalid(&format!("action[{index}]"), invalid))
         };
-        tables.iter().enumerate().map(action).collect()
+        let actions: Vec<Action> = tables.iter().enumerate().map(action).collect::<Result<_>>()?;
+        for (index, action) in actions.iter().enumerate() {
+            action
+                .check_among(&actions)
+                .map_err(|invalid| self.invalid(&format!("action[{index}]"), invalid))?;
+        }
+        Ok(actions)
     }
 
     /// Such a layer is harmless, but more likely misspelt.

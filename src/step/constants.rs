@@ -33,6 +33,7 @@ constants! {
     EXTRAPOLATES: u32 = 1 << 15;
     /// A collider's flag, which its bounds hold among its body's.
     TRIGGER: u32 = 1 << 16;
+    REMOVED: u32 = 1 << 17;
     LAYER_SHIFT: u32 = 27;
     /// The flags that the pair list, and the room for its events, depend on.
     MEETING_FLAGS: u32 = DYNAMIC | KINEMATIC | CHILD | LISTENS | 31 << LAYER_SHIFT;
@@ -49,8 +50,10 @@ constants! {
     ARRIVING: u32 = 1 << 4;
     /// It has a new parent, and keeps the velocity that it had.
     ADOPTED: u32 = 1 << 5;
-    WOKE: u32 = 1 << 6;
-    DOZED: u32 = 1 << 7;
+    /// It has jumped, so it is not drawn on its way.
+    PLACED: u32 = 1 << 6;
+    WOKE: u32 = 1 << 7;
+    DOZED: u32 = 1 << 8;
 
     // Collider::flags, above two bits for each combine mode
     BOUNCE_COMBINE_SHIFT: u32 = 2;

@@ -38,7 +38,8 @@ impl<'a> BodyMut<'a> {
     }
 
     /// Takes a kinematic body to this pose in the world over the next step, and stops it there.
-    /// On the way it pushes what it meets and carries what stands on it.
+    /// On the way it pushes what it meets and carries what stands on it. Setting its pose or a
+    /// velocity before that step calls the move off.
     pub fn move_to(&mut self, position: impl Into<Vec3>, rotation: Quat) -> Result<&mut Self> {
         if self.kind() != BodyKind::Kinematic {
             return Err(Invalid::new("move_to", "needs a kinematic body").of(self.handle).into());
@@ -48,8 +49,8 @@ impl<'a> BodyMut<'a> {
         Ok(self.edit(MOVE_TO, position, rotation))
     }
 
-    /// Sets the velocity of its centre of mass, on top of what a parent gives it. A static body
-    /// has none.
+    /// Sets the velocity of its centre of mass. A static body has none, and that of a kinematic
+    /// child is on top of what its parent gives it.
     pub fn set_velocity(&mut self, velocity: impl Into<Vec3>) -> Result<&mut Self> {
         self.set_speed(SET_VELOCITY, "velocity", velocity.into())
     }

@@ -109,7 +109,7 @@ pub fn body(
         thickness: body.solids().map(|solid| solid.thickness()).fold(FAR, f32::min),
         volume: mass.volume,
         first_collider,
-        parent: lineage.map_or(0, |lineage| lineage.parent),
+        parent: lineage.map_or(NONE, |lineage| lineage.parent),
         depth: lineage.map_or(0, |lineage| lineage.depth),
     }
 }

@@ -181,6 +181,15 @@ impl Population {
         for slot in self.descendants(root).into_iter().rev().chain([root]) {
             self.set_parent(slot, None);
             self.describe(slot, Body::fixed());
+            self.edits.set_body(
+                slot,
+                records::Body {
+                    flags: REMOVED,
+                    first_collider: NONE,
+                    parent: NONE,
+                    ..Default::default()
+                },
+            );
             self.bodies.remove(self.bodies.key_of(slot));
         }
     }

@@ -64,7 +64,7 @@ force = [1, 0, 0]
 "#;
 
 const FAULTS: &[(Pass, &str, &str, &str)] = &[
-    (Pass::Edit, "edit", "edit.first.xyz + forces_of", "edit.first.yxz + forces_of"),
+    (Pass::Edit, "edit", "edit.first.xyz + carried", "edit.first.yxz + carried"),
     (Pass::Bounds, "broadphase/bounds", "0.5 * MARGIN", "0.49 * MARGIN"),
     (Pass::Pad, "broadphase/pad", "loose.min -= padding;", ""),
     (Pass::Strips, "broadphase/strips", "block.low.x", "block.high.x"),

@@ -129,20 +129,26 @@ fn a_removed_body_exits_under_its_own_handle() {
 
 #[test]
 fn resizing_is_no_exit_and_turning_into_a_trigger_is() {
-    for mut world in worlds(space().events(true)) {
+    for mut world in worlds(space()) {
         world.put(Body::fixed().collider(Collider::sphere(1.0)));
-        let body = world.put(ball([1.0, 0.0, 0.0]).freeze_position(Axes::ALL));
+        let body = world.put(ball([1.0, 0.0, 0.0]).freeze_position(Axes::ALL).events(true));
         let collider = world.body(body).unwrap().colliders()[0];
         for shape in
-            [Collider::sphere(0.5), Collider::sphere(2.0), Collider::sphere(2.0).trigger(true)]
+            [Collider::sphere(0.5), Collider::sphere(2.0), Collider::sphere(0.5).trigger(true)]
         {
             world.body(body).unwrap().set_collider(collider, shape).unwrap();
             world.run(3.0 * DT);
         }
+        let events = world.events().unwrap();
         assert_eq!(
-            story(&world.events().unwrap()),
+            story(&events),
             [CollisionEnter, CollisionStay, CollisionExit, TriggerEnter, TriggerStay]
         );
+        assert!(events.iter().all(|event| event.body == body));
+        events
+            .iter()
+            .filter_map(|event| event.contact)
+            .for_each(|contact| near3(contact.normal, -Vec3::X, 1e-6));
     }
 }
 

@@ -158,6 +158,7 @@ fn poses_are_drawn_behind_or_ahead() {
         };
         let bodies = world.add_all(ways.map(moving)).unwrap();
         world.run(2.0 * DT);
+        world.body(bodies[1]).unwrap().set_mass(2.0).unwrap();
         for (pose, steps) in world.poses(&bodies, 0.25).unwrap().iter().zip([2.0, 1.25, 2.25]) {
             near(pose.position.x, steps, 1e-4);
             assert!(pose.rotation.abs_diff_eq(Quat::from_rotation_y(0.1 * steps), 1e-5));
@@ -183,4 +184,51 @@ fn a_renderer_finds_the_poses_in_a_buffer() {
     );
     let (words, _) = gpu.submit_and_fetch(encoder, staging).finish(gpu).unwrap();
     assert_eq!(bytemuck::cast_slice::<u32, f32>(&words), [1.0, 2.0, 3.0, 0.0, 0.0, 0.0, 0.0, 1.0]);
+}
+
+#[test]
+fn the_first_body_of_a_world_can_adopt_and_free_a_child() {
+    for mut world in worlds(space()) {
+        let ship = world.put(Body::kinematic().velocity([3.0, 0.0, 0.0]));
+        let (mast, sailor) = (world.put(Body::kinematic().at(Vec3::Y)), world.put(Body::dynamic()));
+        world.run(0.5);
+        for parent in [Some(ship), None] {
+            [mast, sailor]
+                .into_iter()
+                .for_each(|body| _ = world.body(body).unwrap().set_parent(parent).unwrap());
+            world.run(0.25);
+            let velocity = world.get(sailor).velocity;
+            world.body(sailor).unwrap().set_velocity(velocity).unwrap();
+            world.run(0.25);
+            near3(world.get(mast).position, [1.5, 1.0, 0.0], 1e-4);
+            near3(world.get(sailor).velocity, Vec3::ZERO, 1e-5);
+        }
+    }
+}
+
+#[test]
+fn setting_a_pose_or_a_velocity_calls_a_move_off() {
+    for mut world in worlds(space()) {
+        let [stopped, placed] = [0, 1].map(|_| world.put(Body::kinematic()));
+        let turned = Quat::from_rotation_y(0.5);
+        world
+            .body(stopped)
+            .unwrap()
+            .move_to(Vec3::X, turned)
+            .unwrap()
+            .set_velocity(Vec3::ZERO)
+            .unwrap();
+        world
+            .body(placed)
+            .unwrap()
+            .move_to(Vec3::X, turned)
+            .unwrap()
+            .set_position(Vec3::Y)
+            .unwrap();
+        world.run(2.0 * DT);
+        assert_eq!(
+            [stopped, placed].map(|body| world.get(body)).map(|s| (s.position, s.rotation)),
+            [(Vec3::ZERO, Quat::IDENTITY), (Vec3::Y, Quat::IDENTITY)]
+        );
+    }
 }

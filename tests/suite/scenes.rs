@@ -187,6 +187,11 @@ fn a_mistake_is_named_with_its_line_and_key() {
             ":6: action[0].until",
         ),
         ("[[action]]\nforce = [1, 0, 0]", ":1: action[0].body: is needed"),
+        (
+            "[[body]]\n[[action]]\nbody = 'body0'\nmove_to = {}",
+            ":4: action[0].move_to: needs a kinematic",
+        ),
+        ("[[body]]\n[[action]]\nbody = 'body0'\nset.parent = 'body0'", ":4: action[0].set.parent"),
         ("version = 2\nnews = 1", ":1: version: is 2"),
         ("[world]\ntimestep = ", ":2:"),
     ];

@@ -120,3 +120,16 @@ fn a_sleeping_world_dispatches_nothing() {
     world.run(1.0);
     assert_eq!(engine_of(&mut world).counters().dispatches, before);
 }
+
+#[test]
+fn a_support_that_is_edited_in_every_step_keeps_its_load_awake() {
+    for mut world in worlds(Settings::default()) {
+        let base = world.put(Body::kinematic().collider(Collider::cuboid([3.0, 1.0, 3.0])));
+        world.put(cube(Vec3::Y).events(true));
+        for _ in 0..45 {
+            world.body(base).unwrap().move_to(Vec3::ZERO, Quat::IDENTITY).unwrap();
+            world.step().unwrap();
+        }
+        assert!(world.events().unwrap().iter().all(|event| event.other.is_some()));
+    }
+}

@@ -1,8 +1,9 @@
 use rayon::prelude::*;
 
 use super::search::find;
-use crate::cpu::GRAIN;
+use crate::cpu::{GRAIN, has};
 use crate::step::buffers::Memory;
+use crate::step::constants::{IN_COLLISION, IN_TRIGGER, SEEN_FROM_B};
 use crate::step::records::{Manifold, Pair, Params};
 
 pub fn run(memory: &mut Memory, params: &Params) {
@@ -11,7 +12,12 @@ pub fn run(memory: &mut Memory, params: &Params) {
         return;
     }
     let kept = |pair: &Pair| {
-        find(pairs, pair, params).map_or_else(Manifold::default, |old| manifolds[old])
+        let Some(old) = find(pairs, pair, params) else { return Manifold::default() };
+        let swaps = pairs[old].a != pair.a && has(manifolds[old].flags, IN_COLLISION | IN_TRIGGER);
+        Manifold {
+            flags: manifolds[old].flags ^ if swaps { SEEN_FROM_B } else { 0 },
+            ..manifolds[old]
+        }
     };
     *manifolds = new_pairs.par_iter().with_min_len(GRAIN).map(kept).collect();
     pairs.clone_from(new_pairs);

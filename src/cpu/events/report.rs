@@ -32,9 +32,7 @@ pub fn run(memory: &mut Memory, params: &Params) {
         events.push(event);
     }
     for (i, (body, state)) in (0..).zip(bodies.iter().zip(states)) {
-        if has(state.flags, DOZED | WOKE)
-            && has(body.flags, DYNAMIC | KINEMATIC)
-            && listens(i, bodies, params)
+        if has(state.flags, DOZED | WOKE) && !has(body.flags, REMOVED) && listens(i, bodies, params)
         {
             let kind = if has(state.flags, DOZED) { SLEEP } else { WAKE };
             events.push(event_of(

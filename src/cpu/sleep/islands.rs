@@ -32,7 +32,9 @@ pub fn run(memory: &mut Memory, params: &Params) {
         let [a, b] = [constraint.body_a, constraint.body_b].map(|body| body as usize);
         if is_awake(a) && is_awake(b) {
             islands.unite(a, b);
-        } else if mobilities[a].flags != 0 && mobilities[b].flags != 0 {
+        } else if mobilities[a].flags != 0 && mobilities[b].flags != 0
+            || has(states[a].flags | states[b].flags, DISTURBED)
+        {
             restless[if is_awake(a) { a } else { b }] = true;
         }
     }

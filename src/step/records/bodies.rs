@@ -4,7 +4,7 @@ use crate::step::constants::{ASLEEP, DISTURBED};
 use crate::step::layout::records;
 
 records! {
-    /// What only an edit changes. A free slot is all zeros, but for `first_collider`.
+    /// What only an edit changes.
     struct Body {
         /// The centre of mass, in the body's frame.
         center: Vec3 as Exact,
