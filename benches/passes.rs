@@ -61,10 +61,10 @@ fn passes(criterion: &mut Criterion) {
             let mut playback = LazyCell::new(|| formed(scene, &backend, never_keeping_pairs));
             group.sampling_mode(SamplingMode::Flat).bench_function(name, |bencher| {
                 let playback = LazyCell::force_mut(&mut playback);
-                engine_of(playback.world()).start_timing().unwrap();
                 bencher.iter_custom(|steps| {
+                    engine_of(playback.world()).start_timing().unwrap();
                     advance(playback, steps);
-                    let spans = engine_of(playback.world()).take_spans();
+                    let spans = engine_of(playback.world()).stop_timing();
                     spans
                         .iter()
                         .filter(|span| passes.contains(&span.pass))

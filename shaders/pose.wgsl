@@ -1,4 +1,4 @@
-// Where to draw each body, `params.blend` of a step after the last one ended.
+// Where to draw each body between two steps.
 
 #import common/math
 
@@ -18,11 +18,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var translation = vec3f();
     var turn = vec3f();
     if has(body.flags, EXTRAPOLATES) {
-        translation = state.velocity * (params.blend * params.timestep);
-        turn = state.angular_velocity * (params.blend * params.timestep);
+        translation = state.velocity * (params.lead * params.timestep);
+        turn = state.angular_velocity * (params.lead * params.timestep);
     } else if has(body.flags, INTERPOLATES) && !has(state.flags, PLACED) {
-        translation = progress[i].translation * (params.blend - 1.0);
-        turn = progress[i].turn * (params.blend - 1.0);
+        translation = progress[i].translation * -params.lag;
+        turn = progress[i].turn * -params.lag;
     }
     let rotation = multiply(turn_by(turn), state.rotation);
     let swing = rotate(state.rotation, body.center) - rotate(rotation, body.center);

@@ -13,6 +13,20 @@ pub mod gpu {
     pub use crate::gpu::*;
 }
 
+#[cfg(feature = "cli")]
+pub mod render {
+    pub use crate::render::*;
+
+    /// The camera that a scene asks for.
+    pub fn camera_of(
+        scene: &crate::Scene,
+        world: &mut crate::World,
+        aspect: f32,
+    ) -> crate::Result<Camera> {
+        frame(world, scene.viewpoint(), aspect, None)
+    }
+}
+
 pub fn world_on(context: &gpu::Context, settings: Settings) -> Result<World> {
     World::on_device(settings, context.clone())
 }

@@ -4,9 +4,9 @@
 
 pub use wgpu;
 
-use std::any::Any;
-
-use crate::gpu::{Context, Gpu};
+use crate::gpu::Context;
+use crate::step::buffers::Buffer;
+use crate::world::Residence;
 use crate::{BodyHandle, Result, Settings, World};
 
 /// A device that worlds run on. They share the shaders that have been compiled for it.
@@ -36,9 +36,10 @@ impl SharedDevice {
 /// struct Pose { position: vec3f, rotation: vec4f }
 /// ```
 pub fn pose_buffer(world: &mut World, blend: f32) -> Result<Option<wgpu::Buffer>> {
-    world.update_poses(blend)?;
-    let engine: &dyn Any = world.engine();
-    Ok(engine.downcast_ref().map(Gpu::pose_buffer))
+    Ok(match world.exhibit(Some(blend))?.residence {
+        Residence::Device(gpu) => Some(gpu.buffer(Buffer::Poses)),
+        Residence::Host(_) => None,
+    })
 }
 
 /// A body's place in the [`pose_buffer`], which it keeps until it is removed.

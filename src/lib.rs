@@ -16,8 +16,8 @@
 //! Space is right-handed with Y up. Units are metres, kilograms, seconds and radians.
 
 #![cfg_attr(feature = "internals", allow(missing_docs))]
-// Profiling and comparing are reached only from the command line.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+// Some code is reached only from the command line and the window.
+#![cfg_attr(not(feature = "viewer"), allow(dead_code, unused_imports))]
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
@@ -35,8 +35,12 @@ mod gpu;
 pub mod internals;
 pub mod interop;
 mod model;
+#[cfg(feature = "cli")]
+mod render;
 mod scene;
 mod step;
+#[cfg(feature = "viewer")]
+mod viewer;
 mod world;
 
 pub use error::{Error, Invalid, Result};

@@ -5,10 +5,14 @@ mod check;
 mod compare;
 mod options;
 mod output;
+mod pictures;
 mod profile;
 mod run;
 mod scenes;
 mod trace;
+#[cfg(feature = "viewer")]
+mod view;
+mod views;
 
 use std::io;
 use std::path::PathBuf;
@@ -31,6 +35,9 @@ struct Arguments {
 enum Command {
     /// Simulate a scene without a window, and print a summary
     Run(run::Arguments),
+    /// Open the debug window
+    #[cfg(feature = "viewer")]
+    View(view::Arguments),
     /// Check the GPU against the CPU reference, pass by pass
     Compare(options::Simulation),
     /// Show the time of each pass and the memory of each buffer
@@ -70,6 +77,8 @@ pub fn main() -> ExitCode {
     let Arguments { command, json } = Arguments::parse();
     let outcome = match &command {
         Command::Run(arguments) => run::execute(arguments),
+        #[cfg(feature = "viewer")]
+        Command::View(arguments) => view::execute(arguments),
         Command::Compare(simulation) => compare::execute(simulation),
         Command::Profile(arguments) => profile::execute(arguments),
         Command::Check(simulation) => check::execute(simulation),

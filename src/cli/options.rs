@@ -49,11 +49,14 @@ pub struct Simulation {
 }
 
 impl Simulation {
-    pub fn scene(&self) -> Result<Scene, Failure> {
+    pub fn scene_options(&self) -> SceneOptions {
         let room = self.initial_contacts.map(|count| format!("world.initial_contacts={count}"));
         let options = self.set.iter().chain(&room).fold(SceneOptions::default(), SceneOptions::set);
-        let scene =
-            Scene::open(&self.scene, &self.bodies.into_iter().fold(options, SceneOptions::bodies))?;
+        self.bodies.into_iter().fold(options, SceneOptions::bodies)
+    }
+
+    pub fn scene(&self) -> Result<Scene, Failure> {
+        let scene = Scene::open(&self.scene, &self.scene_options())?;
         scene.warnings().iter().for_each(|warning| note(format_args!("warning: {warning}")));
         Ok(scene)
     }
@@ -67,17 +70,21 @@ impl Simulation {
         self.length(scene).unwrap_or(scene.steps())
     }
 
+    pub fn backend(&self) -> Result<Backend, Failure> {
+        match (self.backend, &self.adapter) {
+            (BackendName::Cpu, Some(_)) => {
+                Err(Failure::Usage("--adapter does not go with --backend cpu".into()))
+            }
+            (_, Some(name)) => Ok(Backend::Adapter(name.clone())),
+            (BackendName::Auto, None) => Ok(Backend::Auto),
+            (BackendName::Gpu, None) => Ok(Backend::Gpu),
+            (BackendName::Cpu, None) => Ok(Backend::Cpu),
+        }
+    }
+
     /// Sets the scene up, and says what `auto` chose.
     pub fn start(&self, scene: &Scene) -> Result<Playback, Failure> {
-        let backend = match (self.backend, &self.adapter) {
-            (BackendName::Cpu, Some(_)) => {
-                return Err(Failure::Usage("--adapter does not go with --backend cpu".into()));
-            }
-            (_, Some(name)) => Backend::Adapter(name.clone()),
-            (BackendName::Auto, None) => Backend::Auto,
-            (BackendName::Gpu, None) => Backend::Gpu,
-            (BackendName::Cpu, None) => Backend::Cpu,
-        };
+        let backend = self.backend()?;
         let mut playback = scene.start(backend.clone())?;
         match playback.world().backend() {
             chosen if backend == Backend::Auto && chosen.gpu => {

@@ -74,7 +74,7 @@ pub fn execute(arguments: &Arguments) -> Outcome {
     advance(&mut playback, arguments.skip.into(), &bar)?;
     playback.world().engine().start_timing()?;
     advance(&mut playback, steps, &bar)?;
-    let spans = playback.world().engine().take_spans();
+    let spans = playback.world().engine().stop_timing();
     if let Some((path, file)) = trace {
         write_chrome_trace(file, &spans, &info)
             .map_err(|error| Failure::Write(path.clone(), error))?;

@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::options::Simulation;
 use super::output::{Output, backend_line, backend_word, bytes, distance, note, number, progress};
+use super::pictures::{self, Pictures};
 use super::trace::{EVENT_COLUMNS, STATE_COLUMNS, Table, time_of};
 use super::{Failure, Outcome};
 use crate::{BodyHandle, Playback};
@@ -25,18 +26,27 @@ pub struct Arguments {
     /// Write the events of every body to a CSV file
     #[arg(long, value_name = "FILE")]
     events: Option<PathBuf>,
+    #[command(flatten)]
+    pictures: pictures::Arguments,
 }
 
 pub fn execute(arguments: &Arguments) -> Outcome {
-    if arguments.trace.is_some() && arguments.trace == arguments.events {
-        return Err(Failure::Usage("--trace and --events need a file each".into()));
+    let Arguments { trace, events, pictures, .. } = arguments;
+    let files: Vec<_> =
+        [trace, events, &pictures.png, &pictures.record].into_iter().flatten().collect();
+    if (1..files.len()).any(|k| files[..k].contains(&files[k])) {
+        return Err(Failure::Usage(
+            "--trace, --events, --png and --record need a file each".into(),
+        ));
     }
-    let mut simulation = arguments.simulation.clone();
+    pictures.check()?;
+    let mut simulation = pictures.views.suit(&arguments.simulation)?;
     simulation.set.extend(arguments.events.as_ref().map(|_| "world.events=true".to_owned()));
     let scene = simulation.scene()?;
     let mut playback = simulation.start(&scene)?;
     let start = positions(&mut playback)?;
-    let stepping = advance(arguments, &mut playback, simulation.steps(&scene))?;
+    let pictures = Pictures::open(pictures, &simulation, &scene, playback.world())?;
+    let stepping = advance(arguments, &mut playback, pictures, simulation.steps(&scene))?;
 
     let end = positions(&mut playback)?;
     let lost =
@@ -55,6 +65,7 @@ pub fn execute(arguments: &Arguments) -> Outcome {
 fn advance(
     arguments: &Arguments,
     playback: &mut Playback,
+    mut pictures: Option<Pictures>,
     steps: u64,
 ) -> Result<Duration, Failure> {
     let create = |path: &Option<PathBuf>, columns| {
@@ -69,7 +80,10 @@ fn advance(
         if step > 0 {
             let clock = Instant::now();
             playback.step()?;
-            if traced.is_some() || step == steps {
+            if traced.is_some()
+                || pictures.as_ref().is_some_and(Pictures::watches_steps)
+                || step == steps
+            {
                 playback.world().wait()?;
             }
             let events = playback.world().poll_events()?;
@@ -78,8 +92,10 @@ fn advance(
             bar.inc(1);
         }
         traced.map_or(Ok(()), |trace| trace.write_states(playback))?;
+        pictures.as_mut().map_or(Ok(()), |pictures| pictures.observe(playback.world(), steps))?;
     }
     trace.into_iter().chain(log).try_for_each(Table::finish)?;
+    pictures.map_or(Ok(()), |pictures| pictures.finish(playback.world()))?;
     Ok(stepping)
 }
 

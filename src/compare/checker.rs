@@ -206,7 +206,7 @@ impl Engine for Checker {
         self.gpu.start_timing()
     }
 
-    fn take_spans(&mut self) -> Vec<Span> {
-        self.gpu.take_spans()
+    fn stop_timing(&mut self) -> Vec<Span> {
+        self.gpu.stop_timing()
     }
 }

@@ -55,7 +55,7 @@ pub fn run(
     let mut checked = scene.start_in(World::with_engine(settings.clone(), Box::new(checker))?)?;
     while checked.world().steps() < steps && findings(&mut checked).difference.is_none() {
         checked.step()?;
-        checked.world().update_poses(0.5)?;
+        checked.world().update_poses(Some(0.4))?;
         checked.world().poll_events()?;
         stepped();
     }

@@ -30,6 +30,12 @@ impl Default for Cpu {
     }
 }
 
+impl Cpu {
+    pub fn buffers(&self) -> &Memory {
+        &self.memory
+    }
+}
+
 impl Engine for Cpu {
     fn info(&self) -> BackendInfo {
         let name = format!("CPU reference, {} threads", rayon::current_num_threads());
@@ -98,7 +104,8 @@ impl Engine for Cpu {
         Ok(())
     }
 
-    fn take_spans(&mut self) -> Vec<Span> {
+    fn stop_timing(&mut self) -> Vec<Span> {
+        self.timing_since = None;
         std::mem::take(&mut self.spans)
     }
 }

@@ -11,9 +11,9 @@ pub fn run(memory: &mut Memory, params: &Params) {
     each((&*bodies, &*states, &*progress, poses), |_, (body, state, moved, pose)| {
         let [translation, turn] = if has(body.flags, EXTRAPOLATES) {
             [state.velocity, state.angular_velocity]
-                .map(|rate| rate * (params.blend * params.timestep))
+                .map(|rate| rate * (params.lead * params.timestep))
         } else if has(body.flags, INTERPOLATES) && !has(state.flags, PLACED) {
-            [moved.translation, moved.turn].map(|whole| whole * (params.blend - 1.0))
+            [moved.translation, moved.turn].map(|whole| whole * -params.lag)
         } else {
             [Vec3::ZERO; 2]
         };

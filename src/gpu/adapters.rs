@@ -11,13 +11,20 @@ pub const NO_ADAPTER: &str = "no GPU adapter was found. \
     install Mesa's software Vulkan (on Debian: `apt install mesa-vulkan-drivers libvulkan1`), or \
     use the CPU backend.";
 
-/// The usable adapters, best first.
-pub fn adapters() -> Vec<Adapter> {
+pub fn instance() -> wgpu::Instance {
     let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
     // With no Vulkan driver wgpu would fall back to GL without a word.
     descriptor.backends &= wgpu::Backends::PRIMARY;
-    let backends = descriptor.backends;
-    let mut found = block_on(wgpu::Instance::new(descriptor).enumerate_adapters(backends));
+    wgpu::Instance::new(descriptor)
+}
+
+/// The usable adapters, best first.
+pub fn adapters() -> Vec<Adapter> {
+    adapters_of(&instance())
+}
+
+pub fn adapters_of(instance: &wgpu::Instance) -> Vec<Adapter> {
+    let mut found = block_on(instance.enumerate_adapters(wgpu::Backends::PRIMARY));
     found.sort_by_key(|adapter| match adapter.get_info().device_type {
         DeviceType::DiscreteGpu => 0,
         DeviceType::IntegratedGpu => 1,
@@ -29,10 +36,13 @@ pub fn adapters() -> Vec<Adapter> {
 
 /// Opens the best adapter whose name holds `part`, in any letter case.
 pub fn open(part: &str) -> Result<Context> {
-    let found = adapters();
+    open_device(&choose(adapters(), part)?)
+}
+
+pub fn choose(mut found: Vec<Adapter>, part: &str) -> Result<Adapter> {
     let names: Vec<String> = found.iter().map(|adapter| adapter.get_info().name).collect();
     match names.iter().position(|name| name.to_lowercase().contains(&part.to_lowercase())) {
-        Some(index) => open_device(&found[index]),
+        Some(index) => Ok(found.remove(index)),
         None if found.is_empty() => Err(Error::NoAdapter(NO_ADAPTER.into())),
         None => Err(Error::NoAdapter(format!(
             "no adapter has `{part}` in its name. Found: {}",
@@ -47,7 +57,7 @@ pub fn open_hardware() -> Result<Option<Context>> {
     adapters().into_iter().find(is_hardware).as_ref().map(open_device).transpose()
 }
 
-fn open_device(adapter: &Adapter) -> Result<Context> {
+pub fn open_device(adapter: &Adapter) -> Result<Context> {
     let offered = adapter.limits();
     let descriptor = wgpu::DeviceDescriptor {
         label: Some("flotsam"),

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use wgpu::naga;
+use wgpu::util::DeviceExt;
 
 use super::{Shaders, Style};
 use crate::step::engine::BackendInfo;
@@ -34,7 +35,6 @@ impl Context {
     }
 
     /// The same device with other shaders. Kernels whose text is the same are not compiled again.
-    #[cfg(feature = "internals")]
     pub fn with_shaders(&self, shaders: Shaders) -> Self {
         let mut kernels = self.kernels.lock().unwrap_or_else(PoisonError::into_inner).clone();
         kernels.retain(|(file, _), _| shaders.compose(file) == self.shaders.compose(file));
@@ -65,14 +65,22 @@ impl Context {
         Ok(kernel)
     }
 
-    fn compile(&self, (file, entry): KernelName) -> Result<Kernel> {
+    /// A file's module, and the bindings that any of these entry points use.
+    pub fn module(
+        &self,
+        file: &str,
+        entries: &[&str],
+    ) -> Result<(wgpu::ShaderModule, Vec<(u32, String)>)> {
         let text = self.shaders.compose(file);
-        let bindings = reflect(&text, entry)
+        let bindings = reflect(&text, entries)
             .map_err(|problem| Error::Device(format!("{file}.wgsl: {problem}")))?;
         let source = wgpu::ShaderSource::Wgsl(text.into());
-        let module = self
-            .device
-            .create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(file), source });
+        let descriptor = wgpu::ShaderModuleDescriptor { label: Some(file), source };
+        Ok((self.device.create_shader_module(descriptor), bindings))
+    }
+
+    fn compile(&self, (file, entry): KernelName) -> Result<Kernel> {
+        let (module, bindings) = self.module(file, &[entry])?;
         let pipeline = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: Some(&format!("{file}::{entry}")),
             layout: None,
@@ -101,6 +109,14 @@ impl Context {
             size,
             usage,
             mapped_at_creation: false,
+        })
+    }
+
+    pub fn uniform(&self, record: &impl bytemuck::Pod) -> wgpu::Buffer {
+        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+            label: None,
+            contents: bytemuck::bytes_of(record),
+            usage: wgpu::BufferUsages::UNIFORM,
         })
     }
 
@@ -159,22 +175,18 @@ impl BackendInfo {
     }
 }
 
-/// An entry point's bindings.
-fn reflect(text: &str, entry: &str) -> Result<Vec<(u32, String)>, String> {
+fn reflect(text: &str, entries: &[&str]) -> Result<Vec<(u32, String)>, String> {
     let module = naga::front::wgsl::parse_str(text).map_err(|error| error.emit_to_string(text))?;
     let mut validator =
         naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default());
     let info = validator.validate(&module).map_err(|error| error.emit_to_string(text))?;
-    let index = module
-        .entry_points
-        .iter()
-        .position(|point| point.name == entry)
-        .ok_or("no such entry point")?;
-    let uses = info.get_entry_point(index);
+    let points =
+        (0..).zip(&module.entry_points).filter(|(_, point)| entries.contains(&&*point.name));
+    let uses: Vec<_> = points.map(|(index, _)| info.get_entry_point(index)).collect();
     let bindings = module
         .global_variables
         .iter()
-        .filter(|&(handle, _)| !uses[handle].is_empty())
+        .filter(|&(handle, _)| uses.iter().any(|uses| !uses[handle].is_empty()))
         .filter_map(|(_, global)| Some((global.binding?.binding, global.name.clone()?)));
     Ok(bindings.collect())
 }

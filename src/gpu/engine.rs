@@ -212,18 +212,23 @@ impl Gpu {
         }
     }
 
-    /// Only after `Work::Pose`.
-    pub fn pose_buffer(&self) -> wgpu::Buffer {
-        self.storage.get(Buffer::Poses.name()).clone()
+    /// It is replaced when it has to grow.
+    pub fn buffer(&self, buffer: Buffer) -> wgpu::Buffer {
+        self.storage.get(buffer.name()).clone()
+    }
+
+    pub fn context(&self) -> Context {
+        self.context.clone()
     }
 
     /// Drivers compile a kernel at its first dispatch, so dispatch them all with nothing to do.
     fn warm_up(&mut self, job: &Job) -> Result<()> {
         self.pump(|_| true)?;
         self.load(job)?;
-        let status = self.download_status()?;
         let clock = Instant::now();
+        // The pipelines are made while the device is still busy with the first edits.
         let plan = self.plan(job)?;
+        let status = self.download_status()?;
         self.storage.write(Buffer::Status.name(), &[Status { halted: 1, ..Status::default() }]);
         let encoder = self.record(&plan, 0..plan.stages.len());
         self.context.queue.submit([encoder.finish()]);
@@ -298,7 +303,7 @@ impl Engine for Gpu {
         Ok(())
     }
 
-    fn take_spans(&mut self) -> Vec<Span> {
-        self.timer.as_mut().map(|timer| std::mem::take(&mut timer.spans)).unwrap_or_default()
+    fn stop_timing(&mut self) -> Vec<Span> {
+        self.timer.take().map(|timer| timer.spans).unwrap_or_default()
     }
 }

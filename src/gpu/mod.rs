@@ -10,8 +10,11 @@ mod shaders;
 mod storage;
 mod timing;
 
-pub use adapters::{NO_ADAPTER, adapters, open, open_hardware};
+pub use adapters::{
+    NO_ADAPTER, adapters, adapters_of, choose, instance, open, open_device, open_hardware,
+};
 pub use capacity::Capacity;
 pub use context::Context;
 pub use engine::Gpu;
+pub(crate) use shaders::shader_files;
 pub use shaders::{Shaders, Style};

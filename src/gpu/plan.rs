@@ -3,8 +3,6 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use wgpu::util::DeviceExt;
-
 use super::context::{Kernel, KernelName};
 use super::recipes::{Launch, recipe};
 use super::storage::Storage;
@@ -78,24 +76,20 @@ impl Binder<'_> {
         let key = (launch.kernel, bytemuck::bytes_of(&launch.call).to_vec(), launch.route);
         let bind_group = self.made.entry(key).or_insert_with(|| {
             self.storage.counters.bind_groups_made += 1;
-            bind_group(&self.context.device, self.storage, &kernel, launch)
+            bind_group(self.context, self.storage, &kernel, launch)
         });
         Ok(Dispatch { bind_group: bind_group.clone(), groups: launch.groups, kernel })
     }
 }
 
 fn bind_group(
-    device: &wgpu::Device,
+    context: &Context,
     storage: &Storage,
     kernel: &Kernel,
     launch: &Launch,
 ) -> wgpu::BindGroup {
     let buffer_for = |name: &str| match name {
-        "call" => device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-            label: Some(name),
-            contents: bytemuck::bytes_of(&launch.call),
-            usage: wgpu::BufferUsages::UNIFORM,
-        }),
+        "call" => context.uniform(&launch.call),
         "source" => storage.get(launch.route[0]).clone(),
         "destination" => storage.get(launch.route[1]).clone(),
         name => storage.get(name).clone(),
@@ -110,7 +104,7 @@ fn bind_group(
         })
         .collect();
     let layout = kernel.pipeline.get_bind_group_layout(0);
-    device.create_bind_group(&wgpu::BindGroupDescriptor {
+    context.device.create_bind_group(&wgpu::BindGroupDescriptor {
         label: Some(launch.kernel.0),
         layout: &layout,
         entries: &entries,

@@ -13,11 +13,12 @@ const ROW_GROUPS: u32 = 4096;
 const MOST_GROUPS: u32 = 65_535;
 pub const SERIAL_WORKGROUP: u32 = 16;
 
-macro_rules! files {
-    ($($name:literal)*) => { &[$(($name, include_str!(concat!("../../shaders/", $name, ".wgsl"))),)*] };
+macro_rules! shader_files {
+    ($($name:literal)*) => { &[$(($name, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $name, ".wgsl"))),)*] };
 }
+pub(crate) use shader_files;
 
-const FILES: &[(&str, &str)] = files! {
+const FILES: &[(&str, &str)] = shader_files! {
     "edit" "pose"
     "family/carry" "family/follow"
     "sleep/islands" "sleep/pull" "sleep/rouse" "sleep/wake"
@@ -78,17 +79,29 @@ pub fn in_rows(groups: u32) -> [u32; 2] {
 pub struct Shaders {
     pub style: Style,
     files: BTreeMap<&'static str, Cow<'static, str>>,
+    more_definitions: String,
 }
 
 impl Shaders {
     pub fn new(style: Style) -> Self {
-        Self { style, files: FILES.iter().map(|&(name, text)| (name, text.into())).collect() }
+        Self { style, files: BTreeMap::new(), more_definitions: String::new() }.extended(FILES, "")
     }
 
-    /// The files that hold kernels.
+    /// Adds files, and definitions that every file gets.
+    #[must_use]
+    pub fn extended(mut self, files: &[(&'static str, &'static str)], definitions: &str) -> Self {
+        self.files.extend(files.iter().map(|&(name, text)| (name, text.into())));
+        self.more_definitions += definitions;
+        self
+    }
+
+    /// The files that hold entry points.
     #[cfg(feature = "internals")]
     pub fn roots(&self) -> impl Iterator<Item = &'static str> {
-        self.files.iter().filter(|(_, text)| text.contains("@compute")).map(|(&name, _)| name)
+        self.files
+            .iter()
+            .filter(|(_, text)| text.contains("@compute") || text.contains("@vertex"))
+            .map(|(&name, _)| name)
     }
 
     /// Replaces a piece of one file's text, so that a test can plant a fault.
@@ -109,7 +122,7 @@ impl Shaders {
         let mut text = self.definitions();
         let mut bindings = 0..;
         for line in lines {
-            if line.starts_with("var<storage") || line.starts_with("var<uniform") {
+            if ["var<storage", "var<uniform", "var "].iter().any(|start| line.starts_with(start)) {
                 let _ = write!(text, "@group(0) @binding({}) ", bindings.next().unwrap_or(0));
             }
             text.extend([line, "\n"]);
@@ -137,7 +150,7 @@ impl Shaders {
             ("ROW_GROUPS", ROW_GROUPS),
             ("INTERLEAVED_ROWS", self.style.interleaved_rows()),
         ];
-        let mut text = constants::wgsl();
+        let mut text = constants::wgsl() + &self.more_definitions;
         text.extend(sizes.map(|(name, value)| format!("const {name}: u32 = {value};\n")));
         text.extend(records::layouts().map(|layout| layout.declare(layout.name, str::to_owned)));
         text + &Status::LAYOUT.declare("AtomicStatus", |word| format!("atomic<{word}>"))

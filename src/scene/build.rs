@@ -8,16 +8,18 @@ use super::palette::Palette;
 use super::patch::Patch;
 use super::roster::Roster;
 use super::values::{LayerPairs, overlay};
-use super::{Scene, sizing};
+use super::{Scene, Viewpoint, sizing};
 use crate::error::Invalid;
 use crate::model::limits::{self, MAX_ANCESTORS, MAX_BODIES};
 use crate::{Axes, Body, Error, Result, Settings, Water};
 
 pub fn scene(document: &Document, size: Option<u64>) -> Result<Scene> {
-    let File { world, water, materials, body, action, .. } = read(document)?;
+    let File { world, water, camera, materials, body, action, .. } = read(document)?;
     let (world, tables) = (world.unwrap_or_default(), body.unwrap_or_default());
     let mut builder = Builder { document, palette: Palette::new() };
     let settings = builder.settings(&world, water.as_ref())?;
+    let viewpoint = Viewpoint::new(&camera.unwrap_or_default())
+        .map_err(|invalid| builder.invalid("camera", invalid))?;
     for (name, table) in materials.iter().flatten() {
         let added = builder.palette.add_material(name, table);
         added.map_err(|invalid| builder.invalid(&format!("materials.{name}"), invalid))?;
@@ -41,6 +43,7 @@ pub fn scene(document: &Document, size: Option<u64>) -> Result<Scene> {
         groups,
         actions,
         palette: builder.palette,
+        viewpoint,
         warnings,
     })
 }

@@ -29,6 +29,7 @@ tables! {
         version: Option<u32>,
         world: Option<WorldTable>,
         water: Option<WaterTable>,
+        camera: Option<CameraTable>,
         materials: Option<BTreeMap<String, MaterialTable>>,
         body: Option<Vec<BodyTable>>,
         action: Option<Vec<ActionTable>>,
@@ -57,6 +58,16 @@ tables! {
         height: Option<f32>,
         density: Option<f32>,
         drag: Option<f32>,
+    }
+
+    #[derive(Default)]
+    struct CameraTable {
+        position: Option<Vector>,
+        target: Option<Vector>,
+        yaw: Option<f32>,
+        pitch: Option<f32>,
+        zoom: Option<f32>,
+        fov: Option<f32>,
     }
 
     struct MaterialTable {

@@ -13,12 +13,14 @@ mod roster;
 mod sizing;
 mod source;
 mod values;
+mod viewpoint;
 
 use std::path::Path;
 
 pub(crate) use layout::Random;
 pub use playback::Playback;
 pub(crate) use source::built_in_scenes;
+pub(crate) use viewpoint::Viewpoint;
 
 use self::actions::Action;
 use self::document::Document;
@@ -27,7 +29,7 @@ use self::palette::Palette;
 use crate::{Backend, Body, Result, Settings, World};
 
 /// Changes to make to a scene as it is read.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[must_use]
 pub struct SceneOptions {
     overrides: Vec<String>,
@@ -55,6 +57,7 @@ pub struct Scene {
     groups: Vec<Group>,
     actions: Vec<Action>,
     palette: Palette,
+    viewpoint: Viewpoint,
     warnings: Vec<String>,
 }
 
@@ -99,6 +102,15 @@ impl Scene {
     /// Adds the scene to a world of your own, which keeps its settings.
     pub fn start_in(&self, world: World) -> Result<Playback> {
         Playback::new(self, world)
+    }
+
+    pub(crate) fn viewpoint(&self) -> &Viewpoint {
+        &self.viewpoint
+    }
+
+    /// Whether it can be sized to another number of bodies.
+    pub(crate) fn grows(&self) -> bool {
+        self.groups.iter().any(sizing::repeats)
     }
 
     /// How many bodies it has, and how many of them are static.

@@ -8,8 +8,6 @@ use crate::Axes;
 /// Repeats that grow get more copies, about their middle. Single bodies that grow, such as floors
 /// and walls, are stretched as the first repeat is. Returns whether anything grows.
 pub fn resize(groups: &mut [Group], wanted: u64) -> bool {
-    let repeats =
-        |group: &Group| group.grows != Axes::NONE && !matches!(group.layout, Layout::Single);
     let total: f64 =
         groups.iter().filter(|group| repeats(group)).map(|group| group.count() as f64).sum();
     let factor = wanted as f64 / total;
@@ -22,6 +20,10 @@ pub fn resize(groups: &mut [Group], wanted: u64) -> bool {
         group.body.scale *= stretch;
     }
     true
+}
+
+pub fn repeats(group: &Group) -> bool {
+    group.grows != Axes::NONE && !matches!(group.layout, Layout::Single)
 }
 
 fn mask(axes: Axes) -> BVec3 {

@@ -175,6 +175,6 @@ pub trait Engine: Any + Send {
     /// Times every pass from now on.
     fn start_timing(&mut self) -> Result<()>;
 
-    /// The calls timed since this was last asked.
-    fn take_spans(&mut self) -> Vec<Span>;
+    /// Returns the calls that were timed.
+    fn stop_timing(&mut self) -> Vec<Span>;
 }

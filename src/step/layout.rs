@@ -143,4 +143,4 @@ macro_rules! records {
             &[$(<$name as $crate::step::layout::Record>::LAYOUT,)*];
     };
 }
-pub(super) use records;
+pub(crate) use records;

@@ -9,6 +9,7 @@ use glam::{Vec3, Vec4};
 use super::census::Census;
 use super::edits::Edits;
 use super::encode;
+use super::exhibit::Revision;
 use super::handles::{BodyHandle, ColliderHandle};
 use super::slots::{Key, Slots};
 use crate::model::{Body, BodyKind, ConstantForce, MassProperties};
@@ -31,6 +32,7 @@ struct Resident {
 
 pub struct Population {
     world: u32,
+    descriptions_given: u64,
     bodies: Slots<Resident>,
     /// The slot of each collider's body.
     colliders: Slots<u32>,
@@ -52,6 +54,7 @@ impl Population {
         static WORLDS: AtomicU32 = AtomicU32::new(0);
         Self {
             world: WORLDS.fetch_add(1, Ordering::Relaxed),
+            descriptions_given: 0,
             bodies: Slots::new(),
             colliders: Slots::new(),
             attractors: BTreeMap::new(),
@@ -97,6 +100,16 @@ impl Population {
 
     pub fn body_in(&self, slot: u32) -> BodyHandle {
         BodyHandle { key: self.bodies.key_of(slot), world: self.world }
+    }
+
+    pub fn live_body_in(&self, slot: u32) -> Option<BodyHandle> {
+        (slot < self.body_extent())
+            .then(|| self.body_in(slot))
+            .filter(|&body| self.slot_of(body).is_ok())
+    }
+
+    pub fn revision(&self) -> Revision {
+        Revision { world: self.world, changes: self.descriptions_given }
     }
 
     pub fn collider_in(&self, slot: u32) -> ColliderHandle {
@@ -207,6 +220,7 @@ impl Population {
 
     /// Gives a body a new, checked description, and queues what has changed.
     pub fn describe(&mut self, slot: u32, body: Body) {
+        self.descriptions_given += 1;
         self.census.count(&body, 1);
         let old = std::mem::replace(&mut self.bodies[slot].body, body);
         self.census.count(&old, -1);

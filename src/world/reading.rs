@@ -55,18 +55,20 @@ impl World {
     /// `blend` is the time since the last step ended, from 0 to 1 step.
     pub fn poses(&mut self, bodies: &[BodyHandle], blend: f32) -> Result<Vec<Pose>> {
         let ranges = self.ranges_of(bodies)?;
-        self.update_poses(blend)?;
+        self.update_poses(Some(blend))?;
         let words = self.engine.read(Buffer::Poses, &ranges)?;
         Ok(records_in(&words)
             .map(|records::Pose { position, rotation, .. }| Pose { position, rotation })
             .collect())
     }
 
-    pub(crate) fn update_poses(&mut self, blend: f32) -> Result<()> {
-        limits::number("blend", blend, limits::FRACTION)?;
+    pub(crate) fn update_poses(&mut self, blend: Option<f32>) -> Result<Params> {
+        limits::number("blend", blend.unwrap_or(0.0), limits::FRACTION)?;
+        let (lead, lag) = blend.map_or((0.0, 0.0), |blend| (blend, 1.0 - blend));
         self.population.lasting_features |= HAS_POSES;
-        let params = Params { blend, ..self.flush()? };
-        self.engine.submit(Job { params, work: Work::Pose })
+        let params = Params { lead, lag, ..self.flush()? };
+        self.engine.submit(Job { params, work: Work::Pose })?;
+        Ok(params)
     }
 
     pub(crate) fn download(&mut self, buffers: &[Buffer]) -> Result<Memory> {

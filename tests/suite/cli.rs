@@ -6,19 +6,19 @@ use serde_json::Value;
 
 use crate::support::*;
 
-fn command(line: &str) -> Command {
+pub fn command(line: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_flotsam"));
     command.args(line.split(' '));
     command
 }
 
-fn json(command: &mut Command) -> Value {
+pub fn json(command: &mut Command) -> Value {
     let output = command.arg("--json").output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     serde_json::from_slice(&output.stdout).unwrap()
 }
 
-fn failure(command: &mut Command) -> (Option<i32>, String) {
+pub fn failure(command: &mut Command) -> (Option<i32>, String) {
     let output = command.output().unwrap();
     assert!(output.stdout.is_empty());
     (output.status.code(), String::from_utf8(output.stderr).unwrap())
@@ -151,5 +151,43 @@ fn profile_accounts_for_the_whole_step() {
 fn compare_passes_from_the_command_line() {
     if gpu().is_some() {
         assert_eq!(json(&mut command("compare stacks --bodies 20 --steps 3"))["passed"], true);
+    }
+}
+
+#[test]
+fn pictures_are_written_and_change_no_result() {
+    let (Some(_), folder) = (gpu(), tempfile::tempdir().unwrap()) else { return };
+    let open =
+        |name| std::io::BufReader::new(std::fs::File::open(folder.path().join(name)).unwrap());
+    for backend in ["cpu", "gpu --compare"] {
+        let run = |more: &str| {
+            json(command(&format!("run ice_and_rubber --seconds 0.5 {more}")).current_dir(&folder))
+        };
+        let plain = run(&format!("--backend {}", &backend[..3]));
+        let drawn =
+            run(&format!("--backend {backend} --png a.png --record a.gif --size 99x60 --fps 10"));
+        assert_eq!(plain["state_hash"], drawn["state_hash"]);
+        assert_eq!(png::Decoder::new(open("a.png")).read_info().unwrap().info().size(), (99, 60));
+
+        let frames: Vec<_> =
+            gif::Decoder::new(open("a.gif")).unwrap().into_iter().map(Result::unwrap).collect();
+        assert_eq!(frames.iter().map(|frame| frame.delay).collect::<Vec<_>>(), [10; 6]);
+        assert_ne!(frames[0].buffer, frames[5].buffer);
+    }
+}
+
+#[test]
+fn bad_options_for_pictures_are_refused() {
+    for (options, words) in [
+        ("--show contacts", "--png"),
+        ("--png a.jpg", ".png"),
+        ("--png a.png --size 9000x100", "8192"),
+        ("--png a.png --show contact", "contacts"),
+        ("--png a.png --show grid --hide grid", "both"),
+        ("--png a.png --compare --backend cpu", "both backends"),
+        ("--png a.png --trace a.png", "a file each"),
+    ] {
+        let (code, message) = failure(&mut command(&format!("run gate {options}")));
+        assert!(code == Some(2) && message.contains(words), "{options}: {message}");
     }
 }

@@ -124,7 +124,7 @@ const FAULTS: &[(Pass, &str, &str, &str)] = &[
     (Pass::Islands, "sleep/islands", "states[i].island = root;", "states[i].island = 0u;"),
     (Pass::Rouse, "sleep/rouse", "rouse(i, i);", ""),
     (Pass::Wake, "sleep/wake", " | WOKE", ""),
-    (Pass::Pose, "pose", "(params.blend - 1.0);\n    }", "params.blend;\n    }"),
+    (Pass::Pose, "pose", "-params.lag;\n    }", "params.lag;\n    }"),
     (Pass::Finish, "solver/finish", "+= progress[i]", "+= 0.99 * progress[i]"),
 ];
 

@@ -14,9 +14,13 @@ mod forces;
 mod kinematics;
 mod motion;
 mod narrowphase;
+#[cfg(feature = "cli")]
+mod pictures;
 mod scenes;
 mod shaders;
 mod sleep;
 mod stacking;
 mod support;
 mod water;
+#[cfg(all(feature = "viewer", target_os = "linux"))]
+mod window;

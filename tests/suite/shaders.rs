@@ -9,7 +9,11 @@ use naga::{AddressSpace, Module, TypeInner};
 
 fn modules() -> Vec<(&'static str, Module, ModuleInfo)> {
     let mut modules = Vec::new();
-    for shaders in [Style::Tiled, Style::Serial].map(Shaders::new) {
+    #[cfg(feature = "cli")]
+    let tiled = flotsam::internals::render::shaders();
+    #[cfg(not(feature = "cli"))]
+    let tiled = Shaders::new(Style::Tiled);
+    for shaders in [tiled, Shaders::new(Style::Serial)] {
         for file in shaders.roots() {
             let text = shaders.compose(file);
             let module = naga::front::wgsl::parse_str(&text)

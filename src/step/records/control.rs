@@ -34,9 +34,9 @@ records! {
         listener_count: u32 as Exact,
         /// The most ancestors that a body has had.
         depth: u32 as Exact,
-        /// How far into the next step poses are drawn, from 0 to 1.
-        blend: f32 as Exact,
-        _pad: u32 as Private,
+        /// By what part of a step extrapolated poses are ahead, and interpolated ones behind.
+        lead: f32 as Exact,
+        lag: f32 as Exact,
         /// For each layer, a bit for each layer that it passes through.
         ignored_layers: [UVec4; 8] as Exact,
     }

@@ -1,0 +1,70 @@
+use clap::Args;
+use glam::{UVec2, Vec3};
+use serde_json::json;
+
+use super::Outcome;
+use super::options::Simulation;
+use super::output::{Output, backend_word, number};
+use super::views::Views;
+use crate::Backend;
+use crate::render::{Layer, name_of};
+use crate::viewer::{self, Engines, Options, Viewer};
+
+const SIZE: UVec2 = UVec2::new(1280, 800);
+
+#[derive(Args)]
+#[command(mut_arg("steps", |steps| steps.help("Pause at this step")))]
+pub struct Arguments {
+    #[command(flatten)]
+    simulation: Simulation,
+    /// Wait at step 0
+    #[arg(long)]
+    paused: bool,
+    #[command(flatten)]
+    views: Views,
+}
+
+pub fn execute(Arguments { simulation, paused, views }: &Arguments) -> Outcome {
+    let (scene, look) = (simulation.scene()?, views.look()?);
+    let engines = match views.suit(simulation)?.backend()? {
+        _ if look.needs_reference() => Some(Engines::Both),
+        Backend::Auto => None,
+        Backend::Cpu => Some(Engines::Cpu),
+        Backend::Gpu | Backend::Adapter(_) => Some(Engines::Gpu),
+    };
+    report(viewer::run(Options {
+        path: simulation.scene.clone(),
+        scene_options: simulation.scene_options(),
+        engines,
+        adapter: simulation.adapter.clone().unwrap_or_default(),
+        look,
+        size: views.size.unwrap_or(SIZE),
+        paused: *paused,
+        pause_at: simulation.length(&scene),
+        scene,
+    })?)
+}
+
+/// Where the user left off, in a form that a scene file takes.
+fn report(mut viewer: Viewer) -> Outcome {
+    let vector = |v: Vec3| json!(v.to_array().map(number));
+    let (position, target) = (vector(viewer.camera.eye()), vector(viewer.camera.target));
+    let fov = viewer.camera.fov.to_degrees().round();
+    let lines = vec![format!("[camera]\nposition = {position}\ntarget = {target}\nfov = {fov}")];
+    let selected = viewer.selected.zip(viewer.selected_state).map(
+        |(body, state)| json!({ "name": viewer.name_of(body), "position": vector(state.position) }),
+    );
+    let layers = <Layer as clap::ValueEnum>::value_variants().iter();
+    let shown: Vec<String> =
+        layers.filter(|&&layer| viewer.look.shows(layer)).map(name_of).collect();
+    let json = json!({
+        "backend": backend_word(&viewer.session.world().backend()),
+        "steps": viewer.session.world().steps(),
+        "bodies": viewer.meters.gauges.bodies,
+        "camera": { "position": position, "target": target, "fov": fov },
+        "color": name_of(&viewer.look.coloring),
+        "show": shown,
+        "selected": selected,
+    });
+    Ok(Output::new(lines, json))
+}

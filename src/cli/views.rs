@@ -1,0 +1,75 @@
+//! The options that say what a picture or the window shows.
+
+use clap::Args;
+use glam::UVec2;
+
+use super::Failure;
+use super::options::{BackendName, Simulation};
+use crate::render::{Coloring, LARGEST_SIDE, Layer, Look, name_of};
+
+#[derive(Args, Default, PartialEq)]
+#[command(next_help_heading = "Views")]
+pub struct Views {
+    /// What decides a body's colour [default: body]
+    #[arg(long, value_enum, value_name = "BY", ignore_case = true)]
+    color: Option<Coloring>,
+    /// Turn these views on, as in `contacts,centers`
+    #[arg(long, value_enum, value_name = "VIEWS", value_delimiter = ',', ignore_case = true)]
+    show: Vec<Layer>,
+    /// Turn these off. On by default: bodies, shadows, grid, water, cutaway, triggers
+    #[arg(
+        long,
+        value_enum,
+        value_name = "VIEWS",
+        value_delimiter = ',',
+        ignore_case = true,
+        hide_possible_values = true
+    )]
+    hide: Vec<Layer>,
+    /// Run the CPU reference too: short for `--color difference --show ghosts`
+    #[arg(long)]
+    compare: bool,
+    /// Of the picture or the window, as in 1280x720
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub size: Option<UVec2>,
+}
+
+impl Views {
+    pub fn look(&self) -> Result<Look, Failure> {
+        if let Some(both) = self.show.iter().find(|layer| self.hide.contains(layer)) {
+            return Err(Failure::Usage(format!(
+                "`{}` is in both --show and --hide",
+                name_of(both)
+            )));
+        }
+        let look =
+            self.color.into_iter().fold(Look::default().comparing(self.compare), Look::colored);
+        let look = self.show.iter().fold(look, |look, &layer| look.with(layer, true));
+        Ok(self.hide.iter().fold(look, |look, &layer| look.with(layer, false)))
+    }
+
+    /// The same run, but on the GPU if these views hold it against the reference.
+    pub fn suit(&self, simulation: &Simulation) -> Result<Simulation, Failure> {
+        let backend = match (self.look()?.needs_reference(), simulation.backend) {
+            (true, BackendName::Cpu) => {
+                return Err(Failure::Usage(
+                    "the views `ghosts` and `difference` run both backends, and do not go with --backend cpu".into(),
+                ));
+            }
+            (true, _) => BackendName::Gpu,
+            (false, backend) => backend,
+        };
+        let mut simulation = simulation.clone();
+        simulation.backend = backend;
+        Ok(simulation)
+    }
+}
+
+fn size(text: &str) -> Result<UVec2, String> {
+    let sides = text.split_once(['x', 'X']).map(|(x, y)| (x.parse(), y.parse()));
+    match sides {
+        Some((Ok(x @ 16..=LARGEST_SIDE), Ok(y @ 16..=LARGEST_SIDE))) => Ok(UVec2::new(x, y)),
+        Some((Ok(_), Ok(_))) => Err(format!("the limits for a side are 16 and {LARGEST_SIDE}")),
+        _ => Err("must be a width and a height, as in 1280x720".into()),
+    }
+}

@@ -1,0 +1,83 @@
+//! Finds the buffer that a shader means by a name: the simulation's own, or an upload of it.
+
+use std::collections::{HashMap, HashSet};
+
+use wgpu::BufferUsages as Usage;
+
+use crate::gpu::Context;
+use crate::step::buffers::{Buffer, with_headroom};
+use crate::world::{Exhibit, Residence};
+use crate::{Error, Result};
+
+/// No record is larger, and a binding must hold one.
+const LEAST_BYTES: u64 = 256;
+
+pub struct Supply {
+    context: Context,
+    own: HashMap<&'static str, wgpu::Buffer>,
+    /// Those of the simulation's buffers that have been uploaded for this frame.
+    current: HashSet<Buffer>,
+    pub bytes_uploaded: u64,
+}
+
+impl Supply {
+    pub fn new(context: Context) -> Self {
+        Self { context, own: HashMap::new(), current: HashSet::new(), bytes_uploaded: 0 }
+    }
+
+    /// Takes in the worlds' new state. With no reference, a world is its own.
+    pub fn restock(&mut self, exhibit: &Exhibit, reference: Option<&Exhibit>) -> Result<()> {
+        self.current.clear();
+        self.upload("params", &[exhibit.params])?;
+        self.upload("attractors", &exhibit.attractors)?;
+        self.own.remove("reference_poses");
+        let poses = match reference.map(|reference| &reference.residence) {
+            Some(Residence::Host(memory)) => self.upload("uploaded_reference", &memory.poses)?,
+            _ => self.get("poses", reference.unwrap_or(exhibit))?,
+        };
+        self.own.insert("reference_poses", poses);
+        Ok(())
+    }
+
+    pub fn get(&mut self, name: &str, exhibit: &Exhibit) -> Result<wgpu::Buffer> {
+        let shared = Buffer::ALL.iter().find(|buffer| buffer.name() == name);
+        match (shared.filter(|&&buffer| buffer != Buffer::Attractors), &exhibit.residence) {
+            (Some(&buffer), Residence::Device(gpu)) => Ok(gpu.buffer(buffer)),
+            (Some(&buffer), Residence::Host(memory)) if self.current.insert(buffer) => {
+                self.upload(buffer.name(), memory.column(buffer).words())
+            }
+            _ => (self.own.get(name).cloned())
+                .ok_or_else(|| Error::device(format_args!("no buffer is called `{name}`"))),
+        }
+    }
+
+    pub fn upload<T: bytemuck::Pod>(
+        &mut self,
+        name: &'static str,
+        records: &[T],
+    ) -> Result<wgpu::Buffer> {
+        let buffer = self.reserve(name, size_of_val(records))?;
+        self.context.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(records));
+        self.bytes_uploaded += size_of_val(records) as u64;
+        Ok(buffer)
+    }
+
+    /// A buffer of at least this many bytes. If it has to grow, what it held is lost.
+    pub fn reserve(&mut self, name: &'static str, bytes: usize) -> Result<wgpu::Buffer> {
+        if let Some(buffer) = self.own.get(name).filter(|buffer| buffer.size() >= bytes as u64) {
+            return Ok(buffer.clone());
+        }
+        let largest = self.context.largest_buffer() / LEAST_BYTES * LEAST_BYTES;
+        if bytes as u64 > largest {
+            let (need, have, adapter) = (bytes >> 20, largest >> 20, self.context.info().name);
+            return Err(Error::Limit(format!(
+                "drawing this world needs {need} MiB for its {name}, but the limit for a buffer on {adapter} is {have} MiB"
+            )));
+        }
+        let size = (with_headroom(bytes) as u64).next_multiple_of(LEAST_BYTES).min(largest);
+        let usage = Usage::STORAGE | Usage::UNIFORM | Usage::COPY_DST | Usage::COPY_SRC;
+        let buffer = self.context.buffer(name, size, usage);
+        self.own.insert(name, buffer.clone());
+        Ok(buffer)
+    }
+}

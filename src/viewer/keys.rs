@@ -1,0 +1,117 @@
+//! What the user can ask for, and the key for each.
+
+use egui::Key;
+
+use super::session::Setup;
+use crate::Quality;
+use crate::render::{Coloring, Layer};
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Command {
+    Pause,
+    Step,
+    Reset,
+    Slower,
+    Faster,
+    Throw,
+    Frame,
+    Deselect,
+    Compare,
+    Panel,
+    Fine,
+    Quit,
+    Color(Coloring),
+    Toggle(Layer),
+    SetQuality(Quality),
+    Open(Setup),
+}
+
+pub const ACTIONS: [(Key, &str, Command); 12] = [
+    (Key::Space, "pause, or go on", Command::Pause),
+    (Key::Period, "one step", Command::Step),
+    (Key::R, "reset", Command::Reset),
+    (Key::Minus, "half the speed", Command::Slower),
+    (Key::Equals, "twice the speed", Command::Faster),
+    (Key::T, "throw a ball at the pointer", Command::Throw),
+    (Key::F, "frame the selection, or all", Command::Frame),
+    (Key::Escape, "select nothing", Command::Deselect),
+    (Key::V, "GPU against CPU", Command::Compare),
+    (Key::L, "fine or fast picture", Command::Fine),
+    (Key::F1, "hide this panel", Command::Panel),
+    (Key::Q, "quit", Command::Quit),
+];
+
+pub const COLORINGS: [(Key, Coloring); 6] = [
+    (Key::Num1, Coloring::Body),
+    (Key::Num2, Coloring::Speed),
+    (Key::Num3, Coloring::Sleep),
+    (Key::Num4, Coloring::Load),
+    (Key::Num5, Coloring::Penetration),
+    (Key::Num6, Coloring::Difference),
+];
+
+pub const LAYERS: [(Key, Layer); 15] = [
+    (Key::W, Layer::Wireframe),
+    (Key::C, Layer::Contacts),
+    (Key::B, Layer::Bounds),
+    (Key::S, Layer::Strips),
+    (Key::P, Layer::Pairs),
+    (Key::M, Layer::Centers),
+    (Key::U, Layer::Buoyancy),
+    (Key::A, Layer::Attractors),
+    (Key::I, Layer::Triggers),
+    (Key::X, Layer::Ghosts),
+    (Key::O, Layer::Bodies),
+    (Key::H, Layer::Shadows),
+    (Key::G, Layer::Grid),
+    (Key::E, Layer::Water),
+    (Key::K, Layer::Cutaway),
+];
+
+pub const MOUSE: [(&str, &str); 5] = [
+    ("click", "select a body"),
+    ("left drag", "pull a body, or orbit"),
+    ("right drag", "orbit"),
+    ("middle drag", "pan; so does Shift + drag"),
+    ("wheel", "zoom to the pointer"),
+];
+
+fn bindings() -> impl Iterator<Item = (Key, Command)> {
+    (ACTIONS.into_iter().map(|(key, _, command)| (key, command)))
+        .chain([(Key::Plus, Command::Faster)])
+        .chain(COLORINGS.map(|(key, coloring)| (key, Command::Color(coloring))))
+        .chain(LAYERS.map(|(key, layer)| (key, Command::Toggle(layer))))
+}
+
+pub fn command_for(key: Key) -> Option<Command> {
+    bindings().find(|&(own, _)| own == key).map(|(_, command)| command)
+}
+
+impl Command {
+    /// Whether holding its key down does it again and again.
+    pub fn repeats(&self) -> bool {
+        matches!(self, Self::Step | Self::Throw)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::ValueEnum;
+
+    use super::*;
+    use crate::render::name_of;
+
+    #[test]
+    fn every_view_has_a_key_of_its_own_and_a_row_in_the_manual() {
+        assert!(bindings().all(|(key, command)| command_for(key) == Some(command)));
+        assert_eq!(LAYERS.len(), Layer::value_variants().len());
+        assert_eq!(COLORINGS.len(), Coloring::value_variants().len());
+        let layers = LAYERS.map(|(key, layer)| (key, name_of(&layer)));
+        for (key, name) in
+            COLORINGS.map(|(key, own)| (key, name_of(&own))).into_iter().chain(layers)
+        {
+            let row = format!("| {} | `{name}` |", key.name());
+            assert!(include_str!("../../docs/viewer.md").contains(&row), "{row}");
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! A switch for each debug view, and the legend of the colours.
+
+use clap::ValueEnum;
+use egui::{Align, Color32, Grid, Key, Layout, Mesh, Response, Sense, Ui, vec2};
+
+use crate::render::{ASLEEP_COLOR, AWAKE_COLOR, Coloring, RAMP, name_of};
+use crate::viewer::Viewer;
+use crate::viewer::keys::{COLORINGS, Command, LAYERS};
+
+pub fn show(ui: &mut Ui, viewer: &Viewer, commands: &mut Vec<Command>) {
+    let look = viewer.look;
+    let coloring = switches(ui, "colorings", &COLORINGS, |ui, own, label| {
+        ui.radio(look.coloring == own, label)
+    });
+    legend(ui, look.coloring);
+    ui.separator();
+    let layer =
+        switches(ui, "layers", &LAYERS, |ui, own, label| ui.checkbox(&mut look.shows(own), label));
+    commands.extend(coloring.map(Command::Color).into_iter().chain(layer.map(Command::Toggle)));
+}
+
+/// Returns the view that was clicked.
+fn switches<View: ValueEnum + Copy>(
+    ui: &mut Ui,
+    id: &str,
+    views: &[(Key, View)],
+    switch: impl Fn(&mut Ui, View, String) -> Response,
+) -> Option<View> {
+    let mut clicked = None;
+    Grid::new(id).min_col_width(120.0).spacing([4.0, 0.0]).show(ui, |ui| {
+        for row in views.chunks(2) {
+            for &(key, view) in row {
+                let help =
+                    view.to_possible_value().and_then(|value| Some(value.get_help()?.to_string()));
+                let response = switch(ui, view, format!("{} ({})", name_of(&view), key.name()));
+                clicked = response
+                    .on_hover_text(help.unwrap_or_default())
+                    .clicked()
+                    .then_some(view)
+                    .or(clicked);
+            }
+            ui.end_row();
+        }
+    });
+    clicked
+}
+
+/// It is always as high, so that the switches under it stay where they are.
+fn legend(ui: &mut Ui, coloring: Coloring) {
+    ui.horizontal(|ui| match coloring.scale() {
+        Some(scale) => {
+            ui.small(scale.labels[0]);
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                ui.small(scale.labels[1]);
+                ramp(ui);
+            });
+        }
+        None if coloring == Coloring::Sleep => {
+            ui.colored_label(color(AWAKE_COLOR), "awake");
+            ui.colored_label(color(ASLEEP_COLOR), "asleep");
+        }
+        None => _ = ui.label(""),
+    });
+}
+
+fn ramp(ui: &mut Ui) {
+    let (bar, _) = ui.allocate_exact_size(vec2(ui.available_width(), 10.0), Sense::hover());
+    let mut mesh = Mesh::default();
+    for (k, stop) in (0..).zip(RAMP) {
+        for y in [0.0, 1.0] {
+            mesh.colored_vertex(
+                bar.lerp_inside([k as f32 / (RAMP.len() - 1) as f32, y]),
+                color(stop),
+            );
+        }
+        if k > 0 {
+            mesh.add_triangle(2 * k - 2, 2 * k - 1, 2 * k);
+            mesh.add_triangle(2 * k - 1, 2 * k, 2 * k + 1);
+        }
+    }
+    ui.painter().add(mesh);
+}
+
+fn color(srgb: [f32; 3]) -> Color32 {
+    let [r, g, b] = srgb.map(|channel| (255.0 * channel) as u8);
+    Color32::from_rgb(r, g, b)
+}

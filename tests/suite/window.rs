@@ -1,0 +1,244 @@
+//! The real window, on an X server of its own, driven by xdotool.
+
+use std::io::{BufRead, BufReader, Write};
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::cli::{command, failure};
+use crate::support::*;
+
+/// The picture is 400 points square, beside the panel, and the crate is in its middle.
+const SCENE: &str = "
+    world = { gravity = [0, 0, 0], sleep = false }
+    camera = { position = [0, 0, 10.5], target = [0, 0, 0], fov = 90 }
+    body = [{ name = 'crate', drag = 5, collider = { shape = 'box', size = [3, 3, 1] } }]";
+const MIDDLE: &str = "470 200";
+
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+struct Desk {
+    viewer: Process,
+    _server: Process,
+    display: String,
+    window: String,
+    folder: TempDir,
+}
+
+impl Desk {
+    fn open(options: &str, scale: &str) -> Option<Self> {
+        gpu()?;
+        let folder = tempfile::tempdir().unwrap();
+        let arguments = [
+            "-displayfd",
+            "1",
+            "-screen",
+            "0",
+            "1400x900x24",
+            "-nolisten",
+            "tcp",
+            "-noreset",
+            "-fbdir",
+        ];
+        let server =
+            Command::new("Xvfb").args(arguments).arg(folder.path()).stdout(Stdio::piped()).spawn();
+        if server.is_err() || Command::new("xdotool").arg("version").output().is_err() {
+            assert!(
+                std::env::var_os("FLOTSAM_REQUIRE_GPU").is_none(),
+                "Xvfb or xdotool is missing"
+            );
+            _ = writeln!(
+                std::io::stderr(),
+                "\nLEFT OUT: a test of the window, which needs Xvfb and xdotool\n"
+            );
+            return None;
+        }
+        let (mut server, mut display) = (Process(server.unwrap()), ":".to_owned());
+        BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut display).unwrap();
+        let display = display.trim().to_owned();
+
+        std::fs::write(folder.path().join("s.toml"), SCENE).unwrap();
+        let mut viewer = command(&format!("view s.toml --json --paused --size 670x400 {options}"));
+        viewer
+            .env("DISPLAY", &display)
+            .env_remove("WAYLAND_DISPLAY")
+            .env("WINIT_X11_SCALE_FACTOR", scale);
+        let viewer = Process(viewer.current_dir(&folder).stdout(Stdio::piped()).spawn().unwrap());
+        let mut desk = Self { viewer, _server: server, display, window: String::new(), folder };
+        desk.until("the window opens", |desk| !desk.xdotool("search --name paused").is_empty());
+        desk.window = desk.xdotool("search --name paused");
+        desk.send("windowmove WINDOW 0 0 windowfocus --sync WINDOW");
+        Some(desk)
+    }
+
+    fn xdotool(&self, line: &str) -> String {
+        let line = line.replace("WINDOW", &self.window);
+        let output =
+            Command::new("xdotool").args(line.split(' ')).env("DISPLAY", &self.display).output();
+        String::from_utf8(output.unwrap().stdout).unwrap().trim().to_owned()
+    }
+
+    fn send(&self, line: &str) {
+        self.xdotool(line);
+    }
+
+    /// The limit only keeps a failure from hanging.
+    #[track_caller]
+    fn until(&self, what: &str, is_so: impl Fn(&Self) -> bool) {
+        let start = Instant::now();
+        while !is_so(self) {
+            assert!(start.elapsed().as_secs() < 120, "gave up waiting until {what}");
+            std::thread::sleep(Duration::from_millis(50));
+        }
+    }
+
+    #[track_caller]
+    fn titled(&self, title: &str) {
+        self.until(title, |desk| {
+            desk.xdotool("getwindowname WINDOW") == format!("s.toml - {title} - Flotsam")
+        });
+    }
+
+    /// From the server's own frame buffer, which it keeps as an XWD file.
+    fn pixel(&self, x: usize, y: usize) -> [u8; 3] {
+        let file = std::fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
+        let header =
+            |word: usize| u32::from_be_bytes(file[4 * word..][..4].try_into().unwrap()) as usize;
+        let at = header(0) + 12 * header(19) + y * header(12) + 4 * x;
+        [file[at + 2], file[at + 1], file[at]]
+    }
+
+    /// The crate is far brighter than space.
+    #[track_caller]
+    fn sees_crate(&self, x: usize, y: usize, expected: bool) {
+        let what = format!("the crate is at {x}, {y}: {expected}");
+        self.until(&what, |desk| desk.pixel(x, y).iter().any(|&channel| channel > 110) == expected);
+    }
+
+    fn scene_file(&self) -> PathBuf {
+        self.folder.path().join("s.toml")
+    }
+
+    fn quit(mut self) -> Value {
+        self.send("key q");
+        let report = serde_json::from_reader(self.viewer.0.stdout.take().unwrap()).unwrap();
+        assert!(self.viewer.0.wait().unwrap().success());
+        report
+    }
+}
+
+fn vector(value: &Value) -> Vec3 {
+    Vec3::from([0, 1, 2].map(|k| value[k].as_f64().unwrap() as f32))
+}
+
+#[test]
+fn keys_step_reset_throw_and_switch_views() {
+    let Some(desk) = Desk::open("--backend cpu", "1") else { return };
+    desk.send("key period period period");
+    desk.titled("paused at step 3");
+    desk.send("key r");
+    desk.titled("paused at step 0");
+    desk.send("key 3");
+    desk.until("the crate is orange", |desk| {
+        matches!(desk.pixel(470, 200), [200..=255, 100..180, 0..80])
+    });
+    desk.send("key o");
+    desk.sees_crate(470, 200, false);
+    desk.send("key v period t w");
+    desk.titled("paused at step 1");
+    desk.until("the ghost shows", |desk| desk.pixel(470, 200)[2] > 70);
+
+    let report = desk.quit();
+    assert_eq!([&report["backend"], &report["color"]], ["gpu", "difference"]);
+    assert_eq!([&report["steps"], &report["bodies"]], [1, 2]);
+    let shows = |view: &str| report["show"].as_array().unwrap().contains(&view.into());
+    assert!(shows("wireframe") && shows("ghosts") && !shows("bodies"));
+}
+
+#[test]
+fn a_drag_pulls_a_body_to_the_pointer() {
+    let Some(desk) = Desk::open("--backend gpu", "1") else { return };
+    desk.sees_crate(470, 200, true);
+    desk.send(&format!("mousemove {MIDDLE} click 1"));
+    desk.titled("paused at step 0 - crate");
+    desk.send("key space");
+    desk.titled("crate");
+    // At the depth of the crate's face a metre is 20 pixels.
+    desk.send("mousedown 1 mousemove 570 140");
+    desk.sees_crate(596, 114, true);
+    desk.send("key space mouseup 1");
+
+    let report = desk.quit();
+    near3(vector(&report["selected"]["position"]), [5.0, 3.0, 0.0], 0.3);
+    near3(vector(&report["camera"]["position"]), [0.0, 0.0, 10.5], 1e-4);
+}
+
+#[test]
+fn the_mouse_orbits_pans_and_zooms() {
+    let camera_after = |gesture: &str| {
+        let desk = Desk::open("--backend cpu", "1")?;
+        desk.sees_crate(470, 200, true);
+        desk.send(gesture);
+        let camera = &desk.quit()["camera"];
+        Some([vector(&camera["position"]), vector(&camera["target"])])
+    };
+    let Some([eye, target]) =
+        camera_after("mousemove 600 50 mousedown 1 mousemove 500 50 mouseup 1")
+    else {
+        return;
+    };
+    near3(eye, Quat::from_rotation_y(0.75) * vec3(0.0, 0.0, 10.5), 1e-3);
+    near3(target, Vec3::ZERO, 0.0);
+
+    let pan = "mousemove 470 100 mousedown 2 mousemove 470 200 mouseup 2 mousemove 470 201 mousemove 470 200 click 4";
+    let [eye, target] = camera_after(pan).unwrap();
+    near3(target, [0.0, 5.25, 0.0], 1e-3);
+    assert!((6.0..9.5).contains(&eye.distance(target)), "{eye}");
+}
+
+#[test]
+fn a_saved_file_is_reloaded_and_a_mistake_keeps_the_old_scene() {
+    let Some(desk) = Desk::open("--backend cpu", "1") else { return };
+    desk.send("key period");
+    desk.titled("paused at step 1");
+    std::fs::write(desk.scene_file(), SCENE.replace("drag", "darg")).unwrap();
+    desk.titled("paused at step 1 - error");
+    desk.sees_crate(470, 200, true);
+    std::fs::write(desk.scene_file(), SCENE.replace("drag = 5", "position = [-5, 0, 0]")).unwrap();
+    desk.titled("paused at step 0");
+    desk.sees_crate(370, 200, true);
+    desk.sees_crate(470, 200, false);
+}
+
+#[test]
+fn a_dense_screen_can_be_resized_hidden_and_shown_again() {
+    let Some(desk) = Desk::open("--backend cpu", "2") else { return };
+    desk.sees_crate(940, 400, true);
+    desk.send("mousemove 990 450 click 1");
+    desk.titled("paused at step 0 - crate");
+    desk.send("key Escape windowsize --sync WINDOW 1 1 windowunmap --sync WINDOW");
+    desk.sees_crate(940, 400, false);
+    desk.send("windowmap --sync WINDOW windowsize WINDOW 1000 400 windowfocus --sync WINDOW");
+    desk.sees_crate(770, 200, true);
+    desk.send("key F1");
+    desk.sees_crate(770, 200, false);
+    desk.sees_crate(500, 200, true);
+    assert_eq!(desk.quit()["steps"], 0);
+}
+
+#[test]
+fn with_no_display_the_message_points_to_pictures() {
+    let (code, message) =
+        failure(command("view gate").env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY"));
+    assert!(code == Some(1) && message.contains("flotsam run gate --png"), "{message}");
+}
