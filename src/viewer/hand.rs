@@ -73,7 +73,7 @@ impl Grip {
 pub fn ball(world: &World, eye: Vec3, aim: Vec3) -> Body {
     let (Typical { size, mass }, settings) = (Typical::of(world), world.settings());
     let radius = 0.9 * size;
-    let path = (aim - eye).clamp_length_max(30.0 * size);
+    let path = (0.8 * (aim - eye)).clamp_length_max(30.0 * size);
     // Any faster, and it could pass through things between two steps.
     let speed = (0.7 * radius / settings.timestep).min(40.0 * size.sqrt());
     let flight = (path.length() / speed).max(settings.timestep);

@@ -211,7 +211,11 @@ fn a_tower_is_lighter_in_colour_where_it_carries_more() {
             let look = Look::default().colored(coloring).with(Layer::Shadows, false);
             let image = picture(&mut renderer, &mut world, look);
             let reds = heights.map(|y| color_at(&image, vec3(0.0, y, 0.5))[0]);
-            assert!(reds.is_sorted_by(|low, high| low > high), "{coloring:?}: {reds:?}");
+            // The lowest two share their deepest contact.
+            assert!(
+                reds[1..].is_sorted_by(|low, high| low > high) && reds[0] > reds[2],
+                "{coloring:?}: {reds:?}"
+            );
         }
     }
 }

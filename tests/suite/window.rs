@@ -50,8 +50,12 @@ impl Desk {
             "-noreset",
             "-fbdir",
         ];
-        let server =
-            Command::new("Xvfb").args(arguments).arg(folder.path()).stdout(Stdio::piped()).spawn();
+        let server = Command::new("Xvfb")
+            .args(arguments)
+            .arg(folder.path())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn();
         if server.is_err() || Command::new("xdotool").arg("version").output().is_err() {
             assert!(
                 std::env::var_os("FLOTSAM_REQUIRE_GPU").is_none(),
@@ -156,7 +160,7 @@ fn keys_step_reset_throw_and_switch_views() {
     desk.sees_crate(470, 200, false);
     desk.send("key v period t w");
     desk.titled("paused at step 1");
-    desk.until("the ghost shows", |desk| desk.pixel(470, 200)[2] > 70);
+    desk.until("the ghost shows", |desk| desk.pixel(492, 222)[2] > 90);
 
     let report = desk.quit();
     assert_eq!([&report["backend"], &report["color"]], ["gpu", "difference"]);
@@ -173,13 +177,16 @@ fn a_drag_pulls_a_body_to_the_pointer() {
     desk.titled("paused at step 0 - crate");
     desk.send("key space");
     desk.titled("crate");
-    // At the depth of the crate's face a metre is 20 pixels.
-    desk.send("mousedown 1 mousemove 570 140");
-    desk.sees_crate(596, 114, true);
-    desk.send("key space mouseup 1");
+    desk.send("mousedown 1 mousemove 370 300");
+    desk.sees_crate(370, 300, true);
+    // In a pause the held point goes straight to the pointer. At its depth a metre is 20 pixels.
+    desk.send("key space mousemove 570 260 mouseup 1");
+    desk.sees_crate(570, 260, true);
 
     let report = desk.quit();
-    near3(vector(&report["selected"]["position"]), [5.0, 3.0, 0.0], 0.3);
+    let held = vec3(5.0, -3.0, 0.5);
+    near(vector(&report["selected"]["position"]).distance(held), 0.5, 0.01);
+    assert!(report["steps"].as_u64().unwrap() > 0);
     near3(vector(&report["camera"]["position"]), [0.0, 0.0, 10.5], 1e-4);
 }
 
