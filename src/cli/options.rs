@@ -1,6 +1,6 @@
 //! The options that every command which takes a scene shares.
 
-use std::fs::File;
+use std::fs::{File, OpenOptions};
 use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 
@@ -101,6 +101,15 @@ impl Simulation {
 
     /// Opens an output file before the run, so that a bad path does not waste one.
     pub fn create(&self, path: &Path) -> Result<BufWriter<File>, Failure> {
+        self.open(path, File::options().write(true).truncate(true)).map(BufWriter::new)
+    }
+
+    /// The same for a file that is written at the end, and keeps what it holds until then.
+    pub fn try_out(&self, path: &Path) -> Result<(), Failure> {
+        self.open(path, File::options().append(true)).map(drop)
+    }
+
+    fn open(&self, path: &Path, options: &mut OpenOptions) -> Result<File, Failure> {
         if path
             .canonicalize()
             .is_ok_and(|path| self.scene.canonicalize().is_ok_and(|scene| scene == path))
@@ -110,8 +119,9 @@ impl Simulation {
                 path.display()
             )));
         }
-        File::create(path)
-            .map(BufWriter::new)
+        options
+            .create(true)
+            .open(path)
             .map_err(|error| Failure::Usage(format!("cannot create {}: {error}", path.display())))
     }
 }

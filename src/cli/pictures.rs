@@ -5,12 +5,12 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use glam::UVec2;
+use glam::{UVec2, Vec3};
 
 use super::Failure;
 use super::options::Simulation;
 use super::views::Views;
-use crate::render::{self, Image, Look, Renderer, Shot};
+use crate::render::{self, Follower, Image, Look, Renderer, Shot};
 use crate::scene::Viewpoint;
 use crate::{Backend, Error, Playback, Scene, World, gpu};
 
@@ -57,7 +57,7 @@ impl Arguments {
 
 pub struct Pictures<'a> {
     studio: Studio,
-    png: Option<(&'a Path, BufWriter<File>, UVec2)>,
+    png: Option<(&'a Path, Shot)>,
     film: Option<Film<'a>>,
 }
 
@@ -66,12 +66,15 @@ struct Studio {
     reference: Option<Playback>,
     viewpoint: Viewpoint,
     look: Look,
+    follower: Option<Follower>,
+    /// How far the followed body has come.
+    travel: Vec3,
 }
 
 struct Film<'a> {
     path: &'a Path,
     encoder: gif::Encoder<BufWriter<File>>,
-    /// The camera stays as it was fitted at the start.
+    /// Its camera is fitted at the start.
     shot: Shot,
     steps_per_frame: f64,
     frames: u64,
@@ -85,12 +88,13 @@ impl<'a> Pictures<'a> {
         arguments: &'a Arguments,
         simulation: &Simulation,
         scene: &Scene,
-        world: &mut World,
+        playback: &mut Playback,
     ) -> Result<Option<Self>, Failure> {
         let Arguments { png, record, fps, views } = arguments;
         if png.is_none() && record.is_none() {
             return Ok(None);
         }
+        let (followed, world) = (playback.followed(), playback.world());
         let context =
             world.context().map_or_else(|| gpu::open(""), Ok).map_err(|error| match error {
                 Error::NoAdapter(_) => Error::NoAdapter(render::NO_ADAPTER.into()),
@@ -102,16 +106,22 @@ impl<'a> Pictures<'a> {
             reference: look.needs_reference().then(|| scene.start(Backend::Cpu)).transpose()?,
             viewpoint: *scene.viewpoint(),
             look,
+            follower: followed.map(|body| Follower::new(world, body)).transpose()?,
+            travel: Vec3::ZERO,
         };
-        let png = png.as_deref().map(|path| {
-            simulation.create(path).map(|file| (path, file, views.size.unwrap_or(PNG_SIZE)))
-        });
+        let png = png
+            .as_deref()
+            .map(|path| {
+                simulation.try_out(path)?;
+                studio.shot(world, views.size.unwrap_or(PNG_SIZE)).map(|shot| (path, shot))
+            })
+            .transpose()?;
         let film = record.as_deref().map(|path| {
             let shot = studio.shot(world, views.size.unwrap_or(GIF_SIZE))?;
             let rate = f64::from(*fps) * f64::from(world.settings().timestep);
             Film::new(path, simulation.create(path)?, shot, rate.recip().max(1.0))
         });
-        Ok(Some(Self { png: png.transpose()?, film: film.transpose()?, studio }))
+        Ok(Some(Self { png, film: film.transpose()?, studio }))
     }
 
     /// If so, each step should be done before `observe`, or its time would be hidden there.
@@ -135,10 +145,11 @@ impl<'a> Pictures<'a> {
     }
 
     pub fn finish(mut self, world: &mut World) -> Result<(), Failure> {
-        if let Some((path, file, size)) = self.png {
-            let shot = self.studio.shot(world, size)?;
+        if let Some((path, first)) = self.png {
+            let follows = self.studio.follower.is_some();
+            let shot = if follows { first } else { self.studio.shot(world, first.size)? };
             let image = self.studio.take(world, &shot)?;
-            write_png(file, &image).map_err(|error| Failure::Write(path.to_owned(), error))?;
+            write_png(path, &image).map_err(|error| Failure::Write(path.to_owned(), error))?;
         }
         self.film.map_or(Ok(()), Film::finish)
     }
@@ -160,7 +171,12 @@ impl Studio {
     fn take(&mut self, world: &mut World, shot: &Shot) -> Result<Image, Failure> {
         // A step that ran out of room has to be redone before it can be drawn.
         world.wait()?;
-        self.renderer.draw(world, self.reference.as_mut().map(Playback::world), shot)?;
+        if let Some(follower) = &mut self.follower {
+            self.travel += follower.travel(world, None)?;
+        }
+        let mut shot = *shot;
+        shot.camera.target += self.travel;
+        self.renderer.draw(world, self.reference.as_mut().map(Playback::world), &shot)?;
         Ok(self.renderer.image()?)
     }
 }
@@ -206,7 +222,8 @@ fn fault(path: &Path, error: impl std::error::Error + Send + Sync + 'static) -> 
     Failure::Write(path.to_owned(), io::Error::other(error))
 }
 
-fn write_png(mut file: impl Write, image: &Image) -> io::Result<()> {
+fn write_png(path: &Path, image: &Image) -> io::Result<()> {
+    let mut file = BufWriter::new(File::create(path)?);
     let mut encoder = png::Encoder::new(&mut file, image.size.x, image.size.y);
     encoder.set_color(png::ColorType::Rgb);
     let mut writer = encoder.write_header()?;

@@ -45,7 +45,7 @@ pub fn execute(arguments: &Arguments) -> Outcome {
     let scene = simulation.scene()?;
     let mut playback = simulation.start(&scene)?;
     let start = positions(&mut playback)?;
-    let pictures = Pictures::open(pictures, &simulation, &scene, playback.world())?;
+    let pictures = Pictures::open(pictures, &simulation, &scene, &mut playback)?;
     let stepping = advance(arguments, &mut playback, pictures, simulation.steps(&scene))?;
 
     let end = positions(&mut playback)?;

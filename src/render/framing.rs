@@ -1,6 +1,6 @@
 //! Finds a camera that shows what matters in a world.
 
-use glam::{BVec3, Vec3, Vec3Swizzles};
+use glam::{BVec3, Quat, Vec3, Vec3Swizzles};
 
 use super::Camera;
 use crate::scene::Viewpoint;
@@ -11,6 +11,29 @@ use crate::{BodyHandle, Result, World};
 
 /// The share of the picture that the bodies fill.
 const FILL: f32 = 0.9;
+
+/// Moves a camera as a body moves.
+#[derive(Debug, Clone, Copy)]
+pub struct Follower {
+    pub body: BodyHandle,
+    pub last: Vec3,
+}
+
+impl Follower {
+    pub fn new(world: &mut World, body: BodyHandle) -> Result<Self> {
+        Ok(Self { body, last: world.state(body)?.position })
+    }
+
+    /// How far the body's drawn pose has moved since this was last asked.
+    pub fn travel(&mut self, world: &mut World, blend: Option<f32>) -> Result<Vec3> {
+        let now = match blend {
+            _ if !world.contains(self.body) => self.last,
+            Some(blend) => world.poses(&[self.body], blend)?[0].position,
+            None => world.state(self.body)?.position,
+        };
+        Ok(if now.is_finite() { now - std::mem::replace(&mut self.last, now) } else { Vec3::ZERO })
+    }
+}
 
 /// A collider in the world.
 struct Solid<'a>(&'a Collider, &'a State);
@@ -45,7 +68,16 @@ pub fn frame(
 ) -> Result<Camera> {
     let memory = world.download(&[Buffer::Bodies, Buffer::States, Buffer::Colliders])?;
     let wanted = |body: u32| body != NONE && only.is_none_or(|only| only.slot() == body);
-    let (moving, fixed): (Vec<Solid>, Vec<Solid>) = (memory.colliders.iter())
+    let is_bare = |body: &BodyHandle| memory.bodies[body.slot() as usize].first_collider == NONE;
+    let stand_in = |body: BodyHandle| Collider {
+        body: body.slot(),
+        radius: 0.5,
+        bounding_radius: 0.5,
+        rotation: Quat::IDENTITY,
+        ..Collider::default()
+    };
+    let stand_ins: Vec<Collider> = world.bodies().filter(is_bare).map(stand_in).collect();
+    let (moving, fixed): (Vec<Solid>, Vec<Solid>) = (memory.colliders.iter().chain(&stand_ins))
         .filter(|collider| wanted(collider.body))
         .map(|collider| Solid(collider, &memory.states[collider.body as usize]))
         .filter(|solid| solid.at(Vec3::ZERO).is_finite())
@@ -68,13 +100,17 @@ pub fn frame(
 fn without_strays(solids: &[Solid]) -> Vec<(Vec3, f32)> {
     let quantile = |share: f32, measure: &dyn Fn(&Solid) -> f32| {
         let mut values: Vec<f32> = solids.iter().map(measure).collect();
-        let rank = (share * values.len() as f32) as usize;
+        let rank = (share * (values.len() - 1) as f32).round() as usize;
         *values.select_nth_unstable_by(rank, f32::total_cmp).1
     };
     let middle = Vec3::from([0, 1, 2].map(|k| quantile(0.5, &|solid| solid.at(Vec3::ZERO)[k])));
     let reach = |solid: &Solid| solid.at(Vec3::ZERO).distance(middle);
-    let most = 4.0 * quantile(0.8, &|solid| reach(solid) + solid.0.bounding_radius);
-    solids.iter().filter(|solid| reach(solid) <= most).flat_map(Solid::corners).collect()
+    let most = 6.0 * quantile(0.6, &|solid| reach(solid) + solid.0.bounding_radius);
+    solids
+        .iter()
+        .filter(|solid| reach(solid) <= most || solid.at(Vec3::ZERO).y > middle.y)
+        .flat_map(Solid::corners)
+        .collect()
 }
 
 /// Adds the static colliders that are near: small ones whole, and of a floor the nearest point.

@@ -52,7 +52,7 @@ pub struct Instances {
 }
 
 impl Instances {
-    pub fn of(world: &World) -> Self {
+    pub fn of(world: &World, typical: Typical) -> Self {
         let mut lists: [Vec<u32>; 2 * ROLES] = Default::default();
         for (slot, body, collider) in world.colliders() {
             let is_box = collider.solid(body.world_scale()).radius == 0.0;
@@ -65,7 +65,7 @@ impl Instances {
         }
         let starts =
             (0..=lists.len()).map(|k| lists[..k].iter().map(Vec::len).sum::<usize>() as u32);
-        Self { starts: starts.collect(), slots: lists.concat(), typical: Typical::of(world) }
+        Self { starts: starts.collect(), slots: lists.concat(), typical }
     }
 
     pub fn range(&self, form: Form, roles: RangeInclusive<Role>) -> Range<u32> {

@@ -15,7 +15,7 @@ use glam::UVec2;
 use wgpu::util::DeviceExt;
 
 pub use camera::Camera;
-pub use framing::frame;
+pub use framing::{Follower, frame};
 pub use instances::Typical;
 pub use look::{ASLEEP_COLOR, AWAKE_COLOR, Coloring, Layer, Look, RAMP, name_of};
 pub use pipelines::shaders;
@@ -104,7 +104,11 @@ impl Renderer {
         self.context.clone().guarded(|| {
             let instances = match self.instances.take() {
                 Some((revision, instances)) if revision == world.revision() => instances,
-                _ => self.list_instances(world)?,
+                // What is thrown into a world does not change what is typical of it.
+                Some((revision, old)) if revision.world == world.revision().world => {
+                    self.list_instances(world, old.typical)?
+                }
+                _ => self.list_instances(world, Typical::of(world))?,
             };
             let resolution = Resolution::new(shot.size, shot.fine);
             if self.targets.resolution != resolution {
@@ -130,8 +134,8 @@ impl Renderer {
         self.supply.bytes_uploaded
     }
 
-    fn list_instances(&mut self, world: &World) -> Result<Instances> {
-        let instances = Instances::of(world);
+    fn list_instances(&mut self, world: &World, typical: Typical) -> Result<Instances> {
+        let instances = Instances::of(world, typical);
         self.supply.upload("instances", &instances.slots)?;
         Ok(instances)
     }

@@ -18,8 +18,9 @@ pub fn scene(document: &Document, size: Option<u64>) -> Result<Scene> {
     let (world, tables) = (world.unwrap_or_default(), body.unwrap_or_default());
     let mut builder = Builder { document, palette: Palette::new() };
     let settings = builder.settings(&world, water.as_ref())?;
-    let viewpoint = Viewpoint::new(&camera.unwrap_or_default())
-        .map_err(|invalid| builder.invalid("camera", invalid))?;
+    let camera = camera.unwrap_or_default();
+    let viewpoint =
+        Viewpoint::new(&camera).map_err(|invalid| builder.invalid("camera", invalid))?;
     for (name, table) in materials.iter().flatten() {
         let added = builder.palette.add_material(name, table);
         added.map_err(|invalid| builder.invalid(&format!("materials.{name}"), invalid))?;
@@ -32,6 +33,7 @@ pub fn scene(document: &Document, size: Option<u64>) -> Result<Scene> {
     builder.check_groups(&groups)?;
     builder.link_parents(&mut groups, &tables)?;
     let actions = builder.actions(&action.unwrap_or_default(), &settings, &groups)?;
+    let followed = camera.follow.map(|name| builder.followed(&name, &groups)).transpose()?;
 
     let mut warnings = builder.unused_layers(&world, &actions);
     warnings
@@ -44,6 +46,7 @@ pub fn scene(document: &Document, size: Option<u64>) -> Result<Scene> {
         actions,
         palette: builder.palette,
         viewpoint,
+        followed,
         warnings,
     })
 }
@@ -156,6 +159,11 @@ impl Builder<'_> {
 
     fn roster<'g>(&self, groups: &'g [Group]) -> Result<Roster<'g>> {
         Roster::new(groups).map_err(|(index, invalid)| self.in_body(index, invalid))
+    }
+
+    fn followed(&self, name: &str, groups: &[Group]) -> Result<usize> {
+        let named = self.roster(groups)?.find_one("follow", name);
+        Ok(named.map_err(|invalid| self.invalid("camera", invalid))?.bodies.start)
     }
 
     fn link_parents(&self, groups: &mut [Group], tables: &[BodyTable]) -> Result<()> {

@@ -68,6 +68,7 @@ tables! {
         pitch: Option<f32>,
         zoom: Option<f32>,
         fov: Option<f32>,
+        follow: Option<String>,
     }
 
     struct MaterialTable {

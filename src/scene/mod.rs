@@ -58,6 +58,8 @@ pub struct Scene {
     actions: Vec<Action>,
     palette: Palette,
     viewpoint: Viewpoint,
+    /// The number of the body that the camera follows.
+    followed: Option<usize>,
     warnings: Vec<String>,
 }
 

@@ -16,6 +16,7 @@ pub struct Playback {
     waiting: Vec<(usize, Action)>,
     running: Vec<(usize, Action)>,
     palette: Palette,
+    followed: Option<BodyHandle>,
     steps: u64,
 }
 
@@ -40,6 +41,7 @@ impl Playback {
         waiting.sort_by_key(|(_, action)| std::cmp::Reverse(action.steps.start));
         Ok(Self {
             world,
+            followed: scene.followed.map(|number| handles[number]),
             names,
             handles,
             numbers,
@@ -94,6 +96,11 @@ impl Playback {
     /// The number of the layer that has this name in the scene.
     pub fn layer(&self, name: &str) -> Option<u32> {
         self.palette.layer(name)
+    }
+
+    /// The body that the scene's camera follows.
+    pub(crate) fn followed(&self) -> Option<BodyHandle> {
+        self.followed
     }
 
     /// The scene's bodies that are in the world and not static.

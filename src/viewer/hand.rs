@@ -4,7 +4,9 @@ use glam::{Mat3, Vec3};
 
 use crate::model::MassProperties;
 use crate::render::Typical;
-use crate::{Body, BodyHandle, BodyKind, Collider, ForceMode, Interpolation, Result, World};
+use crate::{
+    Body, BodyHandle, BodyKind, Collider, ForceMode, Interpolation, Result, Settings, World,
+};
 
 /// The held point heads for the pointer at this many times its distance each second.
 const PULL_RATE: f32 = 15.0;
@@ -24,13 +26,21 @@ pub struct Grip {
     /// The point stays this far along the line of sight.
     pub depth: f32,
     pub goal: Vec3,
+    /// What a kinematic body gets back when it is let go.
+    motion: [Vec3; 2],
 }
 
 impl Grip {
     pub fn take(world: &mut World, body: BodyHandle, at: Vec3, depth: f32) -> Result<Self> {
         let state = world.state(body)?;
         let point = state.rotation.conjugate() * (at - state.position);
-        Ok(Self { slot: body.slot(), point, depth, goal: at })
+        Ok(Self {
+            slot: body.slot(),
+            point,
+            depth,
+            goal: at,
+            motion: [state.velocity, state.angular_velocity],
+        })
     }
 
     /// Acts over the next step.
@@ -61,6 +71,14 @@ impl Grip {
             .map(drop)
     }
 
+    pub fn release(&self, world: &mut World) -> Result<()> {
+        let Some(body) = world.body_at(self.slot) else { return Ok(()) };
+        if world.kind(body)? == BodyKind::Kinematic {
+            world.body(body)?.set_velocity(self.motion[0])?.set_angular_velocity(self.motion[1])?;
+        }
+        Ok(())
+    }
+
     /// Puts the body there at once, for when no step is coming.
     pub fn place(&self, world: &mut World) -> Result<()> {
         let Some(body) = world.body_at(self.slot) else { return Ok(()) };
@@ -70,8 +88,7 @@ impl Grip {
 }
 
 /// A heavy ball that comes from the side of the eye, on an arc that ends at `aim`.
-pub fn ball(world: &World, eye: Vec3, aim: Vec3) -> Body {
-    let (Typical { size, mass }, settings) = (Typical::of(world), world.settings());
+pub fn ball(Typical { size, mass }: Typical, settings: &Settings, eye: Vec3, aim: Vec3) -> Body {
     let radius = 0.9 * size;
     let path = (0.8 * (aim - eye)).clamp_length_max(30.0 * size);
     // Any faster, and it could pass through things between two steps.
@@ -88,7 +105,7 @@ pub fn ball(world: &World, eye: Vec3, aim: Vec3) -> Body {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Backend, Settings};
+    use crate::Backend;
 
     fn world() -> World {
         World::new(Settings::default(), Backend::Cpu).unwrap()
@@ -116,9 +133,21 @@ mod tests {
     }
 
     #[test]
+    fn a_kinematic_body_goes_on_as_it_was_once_it_is_let_go() {
+        let mut world = world();
+        let body = world.add(Body::kinematic().angular_velocity(Vec3::Y)).unwrap();
+        let grip = Grip::take(&mut world, body, Vec3::X, 1.0).unwrap();
+        grip.pull(&mut world).and_then(|()| world.step()).unwrap();
+        grip.release(&mut world).unwrap();
+        assert_eq!(world.state(body).unwrap().angular_velocity, Vec3::Y);
+    }
+
+    #[test]
     fn a_ball_passes_through_the_point_that_it_is_aimed_at() {
         let (mut world, aim) = (world(), Vec3::new(1.0, 2.0, 3.0));
-        let ball = world.add(ball(&world, Vec3::new(60.0, 30.0, 80.0), aim)).unwrap();
+        let ball = world
+            .add(ball(Typical::of(&world), world.settings(), Vec3::new(60.0, 30.0, 80.0), aim))
+            .unwrap();
         let misses = (0..120).map(|_| {
             world.step().unwrap();
             world.state(ball).unwrap().position.distance(aim)

@@ -9,7 +9,7 @@ use super::Viewer;
 use super::hand::{self, Grip};
 use super::keys::command_for;
 use crate::render::Picked;
-use crate::{BodyKind, Result};
+use crate::{BodyHandle, BodyKind, Result};
 
 /// A press that moves less than this many points is a click.
 const CLICK_SLOP: f32 = 3.0;
@@ -52,6 +52,11 @@ impl Pointer {
         }
     }
 
+    /// The body under a press, which may have been removed since.
+    pub fn pressed_body(&self) -> Option<BodyHandle> {
+        Some(self.press?.picked?.body)
+    }
+
     pub fn let_go(&mut self) {
         self.press = None;
     }
@@ -86,14 +91,14 @@ impl Viewer {
             {
                 self.press(pos, button, modifiers.shift)?;
             }
-            Event::PointerButton { button, pressed: false, .. } => self.release(button),
+            Event::PointerButton { button, pressed: false, .. } => self.release(button)?,
             Event::PointerMoved(place) => self.move_pointer(place)?,
             Event::MouseWheel { unit, delta, .. } if self.pointer.place.is_some_and(is_free) => {
                 let points = if unit == MouseWheelUnit::Point { 1.0 } else { POINTS_PER_LINE };
                 self.zoom((-ZOOM_PER_POINT * points * delta.y).exp())?;
             }
             Event::Zoom(factor) => self.zoom(factor.recip())?,
-            Event::WindowFocused(false) => self.pointer.let_go(),
+            Event::WindowFocused(false) => self.let_go()?,
             _ => {}
         }
         Ok(())
@@ -102,7 +107,7 @@ impl Viewer {
     pub(super) fn throw(&mut self) -> Result<()> {
         let depth = self.depth_at_pointer()?;
         let (eye, aim) = (self.camera.eye(), self.point_at(depth));
-        let ball = hand::ball(self.session.world(), eye, aim);
+        let ball = hand::ball(self.session.typical, self.session.world().settings(), eye, aim);
         self.session.for_each_world(|world| world.add(ball.clone()).map(drop))
     }
 
@@ -123,11 +128,20 @@ impl Viewer {
         Ok(())
     }
 
-    fn release(&mut self, button: PointerButton) {
-        let press = self.pointer.press.take_if(|press| press.button == button);
-        if let Some(Press { is_click: true, button: PointerButton::Primary, picked, .. }) = press {
-            self.selected = picked.map(|picked| picked.body);
+    fn release(&mut self, button: PointerButton) -> Result<()> {
+        let Some(press) = self.pointer.press.filter(|press| press.button == button) else {
+            return Ok(());
+        };
+        if press.is_click && button == PointerButton::Primary {
+            self.selected = press.picked.map(|picked| picked.body);
         }
+        self.let_go()
+    }
+
+    fn let_go(&mut self) -> Result<()> {
+        let grip = self.pointer.grip();
+        self.pointer.let_go();
+        grip.map_or(Ok(()), |grip| self.session.for_each_world(|world| grip.release(world)))
     }
 
     fn move_pointer(&mut self, place: Pos2) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use egui::Key;
 
-use super::session::Setup;
+use super::session::{Engines, Setup};
 use crate::Quality;
 use crate::render::{Coloring, Layer};
 
@@ -23,7 +23,9 @@ pub enum Command {
     Color(Coloring),
     Toggle(Layer),
     SetQuality(Quality),
+    SetEngines(Engines),
     Open(Setup),
+    Reload,
 }
 
 pub const ACTIONS: [(Key, &str, Command); 12] = [
@@ -33,7 +35,7 @@ pub const ACTIONS: [(Key, &str, Command); 12] = [
     (Key::Minus, "half the speed", Command::Slower),
     (Key::Equals, "twice the speed", Command::Faster),
     (Key::T, "throw a ball at the pointer", Command::Throw),
-    (Key::F, "frame the selection, or all", Command::Frame),
+    (Key::F, "follow the selection, or frame all", Command::Frame),
     (Key::Escape, "select nothing", Command::Deselect),
     (Key::V, "GPU against CPU", Command::Compare),
     (Key::L, "fine or fast picture", Command::Fine),

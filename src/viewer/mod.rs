@@ -135,7 +135,7 @@ impl App {
     /// Between frames. Returns when to come back at the latest.
     fn idle(&mut self) -> Instant {
         if self.viewer.watch.was_saved() {
-            let reloaded = self.viewer.obey(Command::Open(self.viewer.session.setup.clone()));
+            let reloaded = self.viewer.obey(Command::Reload);
             self.viewer.report(reloaded);
             (self.running_since, self.next_frame) = (None, Some(Instant::now()));
         }
@@ -156,7 +156,9 @@ impl App {
 
     fn frame(&mut self) -> Result<()> {
         let start = Instant::now();
-        let (egui, input) = self.screen.take_input();
+        let (egui, mut input) = self.screen.take_input();
+        // A widget that Tab had given the focus would swallow the shortcuts.
+        input.events.retain(|event| !matches!(event, egui::Event::Key { key: egui::Key::Tab, .. }));
         let had_input = !input.events.is_empty();
         for event in &input.events {
             let handled = self.viewer.handle(event, &egui);

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::gpu::Context;
+use crate::render::Typical;
 use crate::{Backend, Playback, Quality, Result, Scene, SceneOptions, World};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -26,6 +27,8 @@ pub struct Session {
     pub setup: Setup,
     pub scene: Scene,
     pub playback: Playback,
+    /// Of the scene as it began.
+    pub typical: Typical,
     reference: Option<Playback>,
 }
 
@@ -41,7 +44,7 @@ impl Session {
         };
         playback.world().warm_up()?;
         let reference = (setup.engines == Engines::Both).then(on_cpu).transpose()?;
-        Ok(Self { setup, scene, playback, reference })
+        Ok(Self { setup, scene, typical: Typical::of(playback.world()), playback, reference })
     }
 
     pub fn world(&mut self) -> &mut World {

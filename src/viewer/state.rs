@@ -14,7 +14,7 @@ use super::meters::Meters;
 use super::session::{Engines, Session, Setup};
 use super::watch::Watch;
 use crate::gpu::Context;
-use crate::render::{self, Camera, Look, Renderer, Shot};
+use crate::render::{self, Camera, Follower, Look, Renderer, Shot};
 use crate::scene::Viewpoint;
 use crate::world::Revision;
 use crate::{BodyHandle, BodyState, Error, Result, Scene};
@@ -40,13 +40,16 @@ pub struct Viewer {
     pub selected: Option<BodyHandle>,
     pub selected_state: Option<BodyState>,
     pub drawn: Option<Drawn>,
-    /// The last thing that went wrong, until a scene is next started.
+    /// The last thing that went wrong.
     pub problem: Option<String>,
     /// The scene that the viewer was opened with, to come back to.
     pub home: (PathBuf, crate::SceneOptions),
     pub has_panel: bool,
     pub wants_to_quit: bool,
     pub watch: Watch,
+    /// Why the scene file could not be read again, until it can.
+    file_problem: Option<String>,
+    follower: Option<Follower>,
     pause_at: Option<u64>,
     /// The wall time of the last frame's steps, in seconds.
     stepping: f64,
@@ -61,12 +64,14 @@ impl Viewer {
         let mut session = Session::start(options.scene, setup.clone(), &context)?;
         Ok(Self {
             camera: frame(&mut session, area)?,
+            follower: follower_of(&mut session)?,
+            file_problem: None,
             renderer: Renderer::new(&context),
             context,
             session,
             look: options.look,
             fine: !software,
-            clock: Clock::new(options.paused),
+            clock: Clock::new(options.paused || options.pause_at == Some(0)),
             pointer: Pointer::new(area),
             meters: Meters::default(),
             selected: None,
@@ -102,18 +107,8 @@ impl Viewer {
             Command::Slower => self.clock.scale_speed(0.5),
             Command::Faster => self.clock.scale_speed(2.0),
             Command::Throw => self.throw()?,
-            Command::Frame => {
-                let Camera { yaw, pitch, fov, .. } = self.camera;
-                let viewpoint =
-                    Viewpoint { position: None, target: None, yaw, pitch, zoom: 1.0, fov };
-                self.camera = render::frame(
-                    self.session.world(),
-                    &viewpoint,
-                    aspect(self.pointer.area),
-                    self.selected,
-                )?;
-            }
-            Command::Deselect => self.selected = None,
+            Command::Frame => self.frame_selection()?,
+            Command::Deselect => (self.selected, self.follower) = (None, None),
             Command::Compare if self.session.setup.engines == Engines::Both => {
                 self.session.stop_comparing();
                 self.look = self.look.comparing(false);
@@ -127,18 +122,43 @@ impl Viewer {
                 self.set_look(self.look.with(layer, !self.look.shows(layer)))?
             }
             Command::SetQuality(quality) => self.session.set_quality(quality)?,
-            Command::Open(setup) => {
-                self.restart(Scene::open(&setup.path, &setup.options)?, setup)?
+            Command::SetEngines(engines) => self.set_engines(engines)?,
+            Command::Open(setup) => self.open(setup)?,
+            Command::Reload => {
+                let outcome = self.open(self.session.setup.clone());
+                self.file_problem = outcome.as_ref().err().map(Error::to_string);
+                outcome?;
             }
         }
         Ok(())
     }
 
+    fn frame_selection(&mut self) -> Result<()> {
+        let Camera { yaw, pitch, fov, .. } = self.camera;
+        let viewpoint = Viewpoint { position: None, target: None, yaw, pitch, zoom: 1.0, fov };
+        let world = self.session.world();
+        self.camera = render::frame(world, &viewpoint, aspect(self.pointer.area), self.selected)?;
+        self.follower = self.selected.map(|body| Follower::new(world, body)).transpose()?;
+        Ok(())
+    }
+
+    fn open(&mut self, mut setup: Setup) -> Result<()> {
+        let scene = Scene::open(&setup.path, &setup.options)?;
+        // A change of quality in the file is newer than one in the panel.
+        let effort = |scene: &Scene| (scene.settings().substeps, scene.settings().sweeps);
+        setup.quality.take_if(|_| effort(&scene) != effort(&self.session.scene));
+        self.file_problem = None;
+        self.restart(scene, setup)
+    }
+
+    fn set_engines(&mut self, engines: Engines) -> Result<()> {
+        self.restart(self.session.scene.clone(), Setup { engines, ..self.session.setup.clone() })
+    }
+
     /// Two runs can only be compared from their start.
     fn set_look(&mut self, look: Look) -> Result<()> {
         if look.needs_reference() && self.session.setup.engines != Engines::Both {
-            let setup = Setup { engines: Engines::Both, ..self.session.setup.clone() };
-            self.restart(self.session.scene.clone(), setup)?;
+            self.set_engines(Engines::Both)?;
         }
         self.look = look;
         Ok(())
@@ -151,6 +171,13 @@ impl Viewer {
         let keeps_camera = !is_other && scene.viewpoint() == old.scene.viewpoint();
         let name = self.selected.and_then(|body| old.playback.name(body)).filter(|_| !is_other);
         let mut session = Session::start(scene, setup, &self.context)?;
+        // A follower that knows where its body was takes the camera back to the start.
+        let followed = self.follower.and_then(|follower| old.playback.name(follower.body));
+        let followed = followed.and_then(|name| session.playback.handle(name));
+        self.follower = match (self.follower, followed) {
+            (Some(follower), Some(body)) if keeps_camera => Some(Follower { body, ..follower }),
+            _ => follower_of(&mut session)?,
+        };
         if !keeps_camera {
             self.camera = frame(&mut session, self.pointer.area)?;
         }
@@ -163,7 +190,7 @@ impl Viewer {
         self.selected = name.and_then(|name| session.playback.handle(name));
         self.pointer.let_go();
         (self.session, self.meters) = (session, Meters::default());
-        (self.drawn, self.problem) = (None, None);
+        (self.drawn, self.problem) = (None, self.file_problem.clone());
         Ok(())
     }
 
@@ -173,7 +200,7 @@ impl Viewer {
         let (step, timestep) = (world.steps(), f64::from(world.settings().timestep));
         let costs = Costs { step: self.meters.step_time(), drawing: elapsed - self.stepping };
         let mut count = self.clock.steps_due(elapsed, timestep, costs);
-        if let Some(last) = self.pause_at.take_if(|last| (step..=step + count).contains(last)) {
+        if let Some(last) = self.pause_at.filter(|last| (step + 1..=step + count).contains(last)) {
             (count, self.clock.paused) = (last - step, true);
         }
         if !self.clock.paused {
@@ -224,6 +251,14 @@ impl Viewer {
         let seconds = self.session.seconds();
         let (world, mut reference) = self.session.world_and_reference();
         self.selected.take_if(|body| !world.contains(*body));
+        if self.pointer.pressed_body().is_some_and(|body| !world.contains(body)) {
+            self.pointer.let_go();
+        }
+        if let Some(follower) = &mut self.follower {
+            let travel = follower.travel(world, self.clock.blend())?;
+            // A held body would run from the pointer for ever.
+            self.camera.target += travel * f32::from(self.pointer.grip().is_none());
+        }
         let shot = Shot {
             camera: self.camera,
             look: self.look,
@@ -269,6 +304,10 @@ impl Viewer {
 
 fn frame(session: &mut Session, area: Rect) -> Result<Camera> {
     render::frame(session.playback.world(), session.scene.viewpoint(), aspect(area), None)
+}
+
+fn follower_of(session: &mut Session) -> Result<Option<Follower>> {
+    session.playback.followed().map(|body| Follower::new(session.world(), body)).transpose()
 }
 
 fn aspect(area: Rect) -> f32 {

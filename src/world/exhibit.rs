@@ -13,7 +13,7 @@ use crate::{Body, Collider, Error, Result};
 /// Differs between worlds, and whenever a body has been added, removed or described anew.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Revision {
-    pub(super) world: u32,
+    pub world: u32,
     pub(super) changes: u64,
 }
 

@@ -191,3 +191,19 @@ fn bad_options_for_pictures_are_refused() {
         assert!(code == Some(2) && message.contains(words), "{options}: {message}");
     }
 }
+
+#[test]
+fn a_followed_body_stays_in_the_picture_and_a_failed_run_leaves_that_alone() {
+    let (Some(_), folder) = (gpu(), tempfile::tempdir().unwrap()) else { return };
+    let scene = "world.gravity = [0, 0, 0]\ncamera.follow = 'body0'\n\
+        body = [{ velocity = [60, 0, 0], collider = { shape = 'box' } }]";
+    std::fs::write(folder.path().join("s.toml"), scene).unwrap();
+    let run = |more: &str| {
+        let options = "--backend cpu --png a.png --size 48x32 --hide grid,shadows";
+        let output = command(&format!("run s.toml {options} {more}")).current_dir(&folder).output();
+        (output.unwrap().status.code(), std::fs::read(folder.path().join("a.png")).unwrap())
+    };
+    let (_, first) = run("--steps 0");
+    assert_eq!(run("--steps 64 --set world.timestep=0.015625"), (Some(0), first.clone()));
+    assert_eq!(run("--record nowhere/a.gif"), (Some(2), first));
+}

@@ -281,6 +281,14 @@ fn the_camera_frames_the_bodies_but_not_a_stray() {
 }
 
 #[test]
+fn a_stray_does_not_spoil_a_small_scene() {
+    let scene = parse("body = [{}, { position = [2, 0, 0] }, { position = [30, -400, 0] }]");
+    let camera =
+        render::camera_of(&scene, scene.start(Backend::Cpu).unwrap().world(), 1.5).unwrap();
+    near3(camera.target, [1.0, 0.0, 0.0], 1e-4);
+}
+
+#[test]
 fn a_scene_places_the_camera() {
     let scene = parse("camera = { position = [1, 2, 3], target = [-4, 0, 5], fov = 60 }");
     let camera =
@@ -290,6 +298,7 @@ fn a_scene_places_the_camera() {
     near(camera.fov.to_degrees(), 60.0, 1e-4);
     for (keys, culprit) in [
         ("fov = 0", "fov"),
+        ("follow = 'nobody'", "follow"),
         ("position = [1, 1, 1]\nzoom = 2", "zoom"),
         ("target = [nan, 0, 0]", "target"),
     ] {

@@ -220,6 +220,8 @@ fn a_saved_file_is_reloaded_and_a_mistake_keeps_the_old_scene() {
     desk.titled("paused at step 1");
     std::fs::write(desk.scene_file(), SCENE.replace("drag", "darg")).unwrap();
     desk.titled("paused at step 1 - error");
+    desk.send("key Tab r");
+    desk.titled("paused at step 0 - error");
     desk.sees_crate(470, 200, true);
     std::fs::write(desk.scene_file(), SCENE.replace("drag = 5", "position = [-5, 0, 0]")).unwrap();
     desk.titled("paused at step 0");
@@ -248,4 +250,18 @@ fn with_no_display_the_message_points_to_pictures() {
     let (code, message) =
         failure(command("view gate").env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY"));
     assert!(code == Some(1) && message.contains("flotsam run gate --png"), "{message}");
+}
+
+#[test]
+fn the_camera_follows_a_body_up_to_a_pause_that_comes_again_after_a_reset() {
+    let options = "--backend cpu --steps 30 --set camera.follow=crate --set body.crate.drag=0 \
+        --set body.crate.velocity=[20,0,0]";
+    let Some(desk) = Desk::open(options, "1") else { return };
+    for _ in 0..2 {
+        desk.send("key r");
+        desk.titled("paused at step 0");
+        desk.send("key space");
+        desk.titled("paused at step 30");
+    }
+    near3(vector(&desk.quit()["camera"]["target"]), [10.0, 0.0, 0.0], 1e-3);
 }

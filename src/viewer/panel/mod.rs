@@ -37,11 +37,11 @@ impl Panel {
                 Grid::new("setup").num_columns(2).show(ui, |ui| self.setup(ui, viewer));
                 ui.separator();
                 self.transport(ui, viewer);
+                ui.collapsing(egui::RichText::new("Keys").strong(), keys);
                 section(ui, "Views", |ui| views::show(ui, viewer, &mut self.commands));
                 section(ui, "Counts", |ui| figures::counts(ui, viewer));
                 section(ui, "Energy and step time", |ui| figures::plots(ui, &viewer.meters));
                 section(ui, "Time per pass", |ui| figures::passes(ui, &viewer.meters));
-                section(ui, "Keys", keys);
             });
         });
     }
@@ -52,6 +52,7 @@ impl Panel {
         ui.label("scene");
         ComboBox::from_id_salt("scene")
             .width(170.0)
+            .height(400.0)
             .truncate()
             .selected_text(old.path.to_string_lossy())
             .show_ui(ui, |ui| {
@@ -74,12 +75,15 @@ impl Panel {
         let field = DragValue::new(&mut count)
             .range(1..=2_000_000)
             .clamp_existing_to_range(false)
+            .update_while_editing(false)
+            .custom_parser(|text| text.replace([',', '_', ' '], "").parse().ok())
             .speed(speed);
         let field = ui
             .add_enabled(viewer.session.scene.grows(), field)
             .on_hover_text("Drag, or click and type");
         self.bodies = (field.dragged() || field.has_focus()).then_some(count);
-        if self.bodies.is_none() && count != all - fixed {
+        let is_cancelled = ui.input(|input| input.key_pressed(egui::Key::Escape));
+        if self.bodies.is_none() && !is_cancelled && count != all - fixed {
             new.options = new.options.bodies(count);
         }
         ui.end_row();
@@ -91,7 +95,9 @@ impl Panel {
             ui.selectable_value(&mut new.engines, Engines::Both, "both (V)");
         });
         ui.end_row();
-        if new != old {
+        if new.engines != old.engines {
+            self.commands.push(Command::SetEngines(new.engines));
+        } else if new != old {
             self.commands.push(Command::Open(new));
         }
 
