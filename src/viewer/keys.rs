@@ -35,7 +35,7 @@ pub const ACTIONS: [(Key, &str, Command); 12] = [
     (Key::Minus, "half the speed", Command::Slower),
     (Key::Equals, "twice the speed", Command::Faster),
     (Key::T, "throw a ball at the pointer", Command::Throw),
-    (Key::F, "follow the selection, or frame all", Command::Frame),
+    (Key::F, "follow a body, or frame all", Command::Frame),
     (Key::Escape, "select nothing", Command::Deselect),
     (Key::V, "GPU against CPU", Command::Compare),
     (Key::L, "fine or fast picture", Command::Fine),
@@ -74,7 +74,7 @@ pub const MOUSE: [(&str, &str); 5] = [
     ("click", "select a body"),
     ("left drag", "pull a body, or orbit"),
     ("right drag", "orbit"),
-    ("middle drag", "pan; so does Shift + drag"),
+    ("middle drag", "pan (or Shift + drag)"),
     ("wheel", "zoom to the pointer"),
 ];
 
