@@ -47,11 +47,11 @@ pub use error::{Error, Invalid, Result};
 pub use glam;
 pub use model::{
     Attractor, Axes, Body, BodyKind, BodyState, Collider, Combine, ConstantForce, Falloff,
-    ForceMode, Interpolation, Material, Pose, Quality, Settings, Water,
+    Floaters, ForceMode, Interpolation, Material, Pose, Quality, Settings, Water, Wave,
 };
 pub use scene::{Playback, Scene, SceneOptions};
 pub use step::engine::BackendInfo;
 pub use world::{
     Backend, BodyHandle, BodyMut, ColliderHandle, Contact, Event, EventKind, StateRequest, Summary,
-    World,
+    Wetness, World,
 };

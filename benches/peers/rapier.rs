@@ -1,6 +1,8 @@
 //! A stress scene in Rapier, on its default settings, with the water and the pull in user code.
 
-use flotsam::glam::Vec3;
+use std::f32::consts::TAU;
+
+use flotsam::glam::{Vec3, vec2};
 use flotsam::internals::buffers::Buffer;
 use flotsam::internals::constants::{DYNAMIC, HAS_WATER};
 use flotsam::internals::engine::Work;
@@ -35,7 +37,7 @@ impl Rapier {
         let mut ours = scene.start(Backend::Cpu)?;
         let memory = download(ours.world(), &[Buffer::Bodies, Buffer::States, Buffer::Colliders])?;
         let job = next_step(ours.world())?;
-        let Work::Step { attractors, .. } = job.work else { return Err("not a step".into()) };
+        let Work::Step { lists, .. } = job.work else { return Err("not a step".into()) };
 
         let mut world = PhysicsWorld::new();
         world.gravity = vector(job.params.gravity);
@@ -64,7 +66,8 @@ impl Rapier {
                 thickness: body.thickness,
             }));
         }
-        let attractors = attractors
+        let attractors = lists
+            .attractors
             .iter()
             .map(|own| (vector(memory.states[own.body as usize].position), own.constant))
             .collect();
@@ -83,13 +86,24 @@ impl Rapier {
                 .map(|&(center, pull)| (center - place).normalize() * pull * mass)
                 .sum();
             if params.has(HAS_WATER) {
-                let wet = (0.5 + (params.water_height - place.y) / mover.thickness).clamp(0.0, 1.0);
+                let waves = params.waves[..params.wave_count as usize].iter().map(|wave| {
+                    wave.amplitude
+                        * (TAU * (wave.turns_per_metre.dot(vec2(place.x, place.z)) + wave.phase))
+                            .sin()
+                });
+                let wet = (0.5
+                    + (params.water_height + waves.sum::<f32>() - place.y) / mover.thickness)
+                    .clamp(0.0, 1.0);
                 force -= vector(params.gravity) * params.water_density * mover.volume * wet;
                 body.set_linear_damping(WATER_DAMPING * wet);
                 body.set_angular_damping(WATER_DAMPING * wet);
             }
             body.reset_forces(false);
             body.add_force(force, false);
+        }
+        let (gravity, timestep) = (params.gravity.length(), params.timestep);
+        for wave in &mut self.params.waves {
+            wave.phase -= (gravity * wave.turns_per_metre.length() / TAU).sqrt() * timestep;
         }
     }
 }

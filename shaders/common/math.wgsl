@@ -96,3 +96,13 @@ fn tight(v: vec3f) -> array<f32, 3> {
 fn loose(v: array<f32, 3>) -> vec3f {
     return vec3f(v[0], v[1], v[2]);
 }
+
+// A capsule along Y is the spheres on its core. This is the height of the one that a line meets
+// first, which is where it enters the endless cylinder.
+fn sphere_met(start: vec3f, d: vec3f, half_length: f32, radius: f32) -> f32 {
+    let slant = max(dot(d.xz, d.xz), 1e-12);
+    let nearest = -dot(start.xz, d.xz) / slant;
+    let aside = start.xz + d.xz * nearest;
+    let entry = nearest - sqrt(max(radius * radius - dot(aside, aside), 0.0) / slant);
+    return clamp(start.y + d.y * entry, -half_length, half_length);
+}

@@ -35,7 +35,7 @@ fn write(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let old_count = atomicLoad(&atomic_status.pair_count);
-    let bound = tallies[old_count + atomicLoad(&atomic_status.new_pair_count)] + params.listener_count;
+    let bound = tallies[old_count + atomicLoad(&atomic_status.new_pair_count)] + params.body_event_bound;
     if i == 0u {
         atomicStore(&atomic_status.event_bound, bound);
         if bound > room.events {

@@ -1,4 +1,4 @@
-// Writes the step's events: at most one for each pair, and then at most one for each body.
+// Writes the step's events: at most one for each pair, and then at most two for each body.
 // A scan runs between the two kernels.
 
 #import broadphase/slots
@@ -20,8 +20,8 @@ fn count(@builtin(global_invocation_id) id: vec3u) {
         tallies[i] = u32(pair_event(i) != NONE);
     }
     if !idle(i, params.body_count) {
-        let changed = has(states[i].flags, DOZED | WOKE) && !has(bodies[i].flags, REMOVED);
-        tallies[status.pair_count + i] = u32(changed && listens(i));
+        let changes = u32(has(states[i].flags, DOZED | WOKE)) + u32(has(states[i].flags, ENTERED_WATER | LEFT_WATER));
+        tallies[status.pair_count + i] = select(0u, changes, listens(i) && !has(bodies[i].flags, REMOVED));
     }
 }
 
@@ -58,8 +58,13 @@ fn write(@builtin(global_invocation_id) id: vec3u) {
         write_pair(i, first + tallies[i]);
     }
     if i < params.body_count && tallies[pair_count + i + 1u] != tallies[pair_count + i] {
-        let kind = select(WAKE, SLEEP, has(states[i].flags, DOZED));
-        events[first + tallies[pair_count + i]] = event_of(kind, Pair(NONE, NONE, i, NONE, 0u), 0u);
+        let flags = states[i].flags;
+        let of_water = select(WATER_EXIT, WATER_ENTER, has(flags, ENTERED_WATER));
+        var kind = select(of_water, select(WAKE, SLEEP, has(flags, DOZED)), has(flags, DOZED | WOKE));
+        for (var k = tallies[pair_count + i]; k < tallies[pair_count + i + 1u]; k++) {
+            events[first + k] = event_of(kind, Pair(NONE, NONE, i, NONE, 0u), 0u);
+            kind = of_water;
+        }
     }
 }
 

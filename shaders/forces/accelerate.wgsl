@@ -3,7 +3,6 @@
 
 #import common/math
 
-var<storage, read> bodies: array<Body>;
 var<storage, read> mobilities: array<Mobility>;
 var<storage, read> progress: array<Progress>;
 var<storage, read> forces: array<Forces>;
@@ -40,12 +39,17 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         carried.linear = own.carry_velocity * (1.0 - m.linear_decay);
         carried.angular = own.carry_spin * (1.0 - m.angular_decay);
     }
-    if has(params.features, HAS_WATER) && immersions[i].volume > 0.0 {
+    if has(m.flags, WET) {
         let wet = immersions[i];
-        let lift = buoyancy(wet, progress[i], bodies[i].volume);
-        load.force += lift.force - m.mass * wet.drag * v;
-        load.torque += lift.torque;
-        w *= 1.0 - params.substep * wet.drag * wet.angular_share;
+        carried.linear += wet.drift * (1.0 - m.linear_decay);
+        if wet.volume > 0.0 {
+            let lift = buoyancy(wet, progress[i]);
+            let arm = wet.moment / wet.volume;
+            let resistance = symmetric(wet.resistance_diagonal, wet.resistance_off_diagonal) * (wet.flow - v - cross(w, arm));
+            load.force += lift.force + wet.surge + resistance;
+            load.torque += lift.torque + wet.surge_torque + cross(arm, resistance);
+            load.torque -= symmetric(wet.turning_diagonal, wet.turning_off_diagonal) * w;
+        }
     }
     v = (v + params.substep * m.inverse_mass * load.force) * m.linear_decay + carried.linear;
     w = (w + params.substep * (symmetric(m.diagonal, m.off_diagonal) * load.torque)) * m.angular_decay + carried.angular;
@@ -74,13 +78,13 @@ fn attraction(body: u32) -> vec3f {
 
 // The wet part of the step's start, carried along by the body's progress. The point (x, z) of the
 // waterplane has sunk by δ = sink · (1, x, z).
-fn buoyancy(wet: Immersion, moved: Progress, whole_volume: f32) -> Load {
+fn buoyancy(wet: Immersion, moved: Progress) -> Load {
     let sink = vec3f(-moved.translation.y, -moved.turn.z, moved.turn.x);
     let plane = wet.waterplane;
     let inertia = wet.waterplane_inertia;
-    let volume = wet.volume + dot(plane, sink);
-    let gained = vec3f(dot(vec3f(plane.y, inertia.xy), sink), 0.0, dot(vec3f(plane.z, inertia.yz), sink));
+    let swollen = wet.swell * (f32(call.substep) * params.substep);
+    let volume = wet.volume + dot(plane, sink) + swollen.x;
+    let gained = vec3f(dot(vec3f(plane.y, inertia.xy), sink), 0.0, dot(vec3f(plane.z, inertia.yz), sink)) + vec3f(swollen.y, 0.0, swollen.z);
     let moment = (wet.moment + cross(moved.turn, wet.moment) + gained) * saturate(4.0 * volume / wet.volume);
-    let lift = -params.water_density * params.gravity;
-    return Load(lift * clamp(volume, 0.0, whole_volume), cross(moment, lift));
+    return Load(wet.lift * clamp(volume, 0.0, wet.most_volume), cross(moment, wet.lift));
 }

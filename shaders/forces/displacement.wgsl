@@ -6,31 +6,32 @@ struct Wet {
     volume: f32,
     // ∫ r dV
     moment: vec3f,
-    // Of the wet surface.
-    area: f32,
     // ∫ (1, x, z) dA and ∫ (x², x z, z²) dA over the cut that the level makes.
     plane: vec3f,
     inertia: vec3f,
 }
 
 // Adds a part whose centre is at `center`.
-fn add_shifted(sum: ptr<function, Wet>, part: Wet, center: vec3f) {
+fn plus_shifted(sum: Wet, part: Wet, center: vec3f) -> Wet {
     let c = center.xz;
     let first = part.plane.yz;
-    (*sum).volume += part.volume;
-    (*sum).moment += part.moment + part.volume * center;
-    (*sum).area += part.area;
-    (*sum).plane += part.plane + part.plane.x * vec3f(0.0, c);
-    (*sum).inertia += part.inertia + c.xxy * first.xyy + first.xxy * c.xyy + part.plane.x * c.xxy * c.xyy;
+    return Wet(
+        sum.volume + part.volume,
+        sum.moment + (part.moment + part.volume * center),
+        sum.plane + (part.plane + part.plane.x * vec3f(0.0, c)),
+        sum.inertia + (part.inertia + c.xxy * first.xyy + first.xxy * c.xyy + part.plane.x * c.xxy * c.xyy),
+    );
 }
 
-fn displace(collider: Collider, axes: mat3x3f, level: f32) -> Wet {
+// A piece of the size `half`. One of a box is taken about its own centre. One of a capsule lies `along`
+// the axis, and is taken about the capsule's.
+fn displace(collider: Collider, axes: mat3x3f, half: vec3f, along: f32, level: f32) -> Wet {
     if collider.radius == 0.0 {
-        return wet_box(scale_columns(axes, collider.half), collider.half, level);
+        return wet_box(scale_columns(axes, half), half, level);
     } else if collider.half.y == 0.0 {
         return wet_sphere(collider.radius, level);
     }
-    return wet_capsule(axes[1], collider.half.y, collider.radius, level);
+    return wet_capsule(axes[1], collider.half.y, collider.radius, level, along * side_of(axes[1].y) + vec2f(-half.y, half.y));
 }
 
 fn wet_sphere(r: f32, level: f32) -> Wet {
@@ -38,17 +39,15 @@ fn wet_sphere(r: f32, level: f32) -> Wet {
     let cut = PI * draft * (2.0 * r - draft);
     let second = cut * cut / (4.0 * PI);
     let volume = PI * draft * draft * (r - draft / 3.0);
-    return Wet(volume, -second * UP, 2.0 * PI * r * draft, vec3f(cut, 0.0, 0.0), vec3f(second, 0.0, second));
+    return Wet(volume, -second * UP, vec3f(cut, 0.0, 0.0), vec3f(second, 0.0, second));
 }
 
 // The divergence theorem, with fields that vanish at the level, needs only the wet faces.
 fn wet_box(arms: mat3x3f, half: vec3f, level: f32) -> Wet {
     let height = abs(arms[0].y) + abs(arms[1].y) + abs(arms[2].y);
-    let face_areas = 4.0 * half.yzx * half.zxy;
     var wet = Wet();
     if level >= height {
         wet.volume = 8.0 * half.x * half.y * half.z;
-        wet.area = 2.0 * (face_areas.x + face_areas.y + face_areas.z);
     } else if level > -height {
         for (var k = 0u; k < 12u; k++) {
             let axis = select(vec3f(), vec3f(1.0), vec3u(k / 4u) == vec3u(0u, 1u, 2u));
@@ -57,7 +56,7 @@ fn wet_box(arms: mat3x3f, half: vec3f, level: f32) -> Wet {
             let middle = arms * axis * side - level * UP;
             let u = arms * axis.zxy * flip;
             let v = arms * axis.yzx * (flip * side);
-            add_wet_part(&wet, middle + u + v, middle - u + v, middle - u - v, 0.5 * dot(face_areas, axis));
+            add_wet_part(&wet, middle + u + v, middle - u + v, middle - u - v);
         }
         wet.moment.y += level * wet.volume;
     }
@@ -65,12 +64,12 @@ fn wet_box(arms: mat3x3f, half: vec3f, level: f32) -> Wet {
 }
 
 // The corners' y are heights above the level. A cut triangle's wet part is its tip, or all but its tip.
-fn add_wet_part(wet: ptr<function, Wet>, a: vec3f, b: vec3f, c: vec3f, area: f32) {
+fn add_wet_part(wet: ptr<function, Wet>, a: vec3f, b: vec3f, c: vec3f) {
     let under = vec3f(a.y, b.y, c.y) < vec3f();
     let count = u32(under.x) + u32(under.y) + u32(under.z);
     let shadow = 0.5 * cross(b - a, c - a).y;
     if count >= 2u {
-        add_triangle(wet, a, b, c, shadow, area);
+        add_triangle(wet, a, b, c, shadow);
     }
     if count == 1u || count == 2u {
         let alone = under == vec3(count == 1u);
@@ -79,18 +78,17 @@ fn add_wet_part(wet: ptr<function, Wet>, a: vec3f, b: vec3f, c: vec3f, area: f32
         let q = select(c, b, alone.z) - tip;
         let t = -tip.y / vec2f(p.y, q.y);
         let part = t.x * t.y * select(-1.0, 1.0, count == 1u);
-        add_triangle(wet, tip, tip + p * t.x, tip + q * t.y, part * shadow, part * area);
+        add_triangle(wet, tip, tip + p * t.x, tip + q * t.y, part * shadow);
     }
 }
 
 // Over a triangle, ∫ f g = (Σ fᵢ gᵢ + Σ fᵢ Σ gᵢ) / 12 times its area. `shadow` is that area seen from above.
-fn add_triangle(wet: ptr<function, Wet>, a: vec3f, b: vec3f, c: vec3f, shadow: f32, area: f32) {
+fn add_triangle(wet: ptr<function, Wet>, a: vec3f, b: vec3f, c: vec3f, shadow: f32) {
     let s = a + b + c;
     let squares = (a * a + b * b + c * c + s * s) * (shadow / 12.0);
     let products = (a.yzx * a.zxy + b.yzx * b.zxy + c.yzx * c.zxy + s.yzx * s.zxy) * (shadow / 12.0);
     (*wet).volume += shadow * s.y / 3.0;
     (*wet).moment += vec3f(products.z, 0.5 * squares.y, products.x);
-    (*wet).area += area;
     (*wet).plane -= shadow * vec3f(1.0, s.xz / 3.0);
     (*wet).inertia -= vec3f(squares.x, products.y, squares.z);
 }
@@ -108,7 +106,7 @@ struct Discs {
 
 // Each cap and the tube is split where the level starts and stops cutting its discs, so that
 // Gauss's rule never meets a kink.
-fn wet_capsule(direction: vec3f, half_length: f32, r: f32, level: f32) -> Wet {
+fn wet_capsule(direction: vec3f, half_length: f32, r: f32, level: f32, window: vec2f) -> Wet {
     let axis = direction * side_of(direction.y);
     let slope = max(length(axis.xz), 0.01);
     let discs = Discs(axis, (UP - axis * axis.y) / slope, slope, half_length, r, level);
@@ -122,6 +120,7 @@ fn wet_capsule(direction: vec3f, half_length: f32, r: f32, level: f32) -> Wet {
             span = center + r * vec2f(min(part, 0.0), max(part, 0.0));
             cut = center + height * axis.y + vec2f(-slope, slope) * sqrt(max(r * r - height * height, 0.0));
         }
+        span = clamp(span, window.xx, window.yy);
         var ends = vec4f(span.x, clamp(cut, span.xx, span.yy), span.y);
         for (var k = 0u; k < 3u; k++) {
             if ends.y > ends.x {
@@ -151,7 +150,6 @@ fn add_discs(wet: ptr<function, Wet>, d: Discs, start: f32, end: f32) {
     let across = cross(d.axis, d.uphill).xz;
     (*wet).volume += sum4(volume);
     (*wet).moment += d.axis * dot(volume, s) - d.uphill * lean;
-    (*wet).area += 2.0 * d.radius * dot(angle, ds);
     (*wet).plane += strip * mat3x4f(vec4f(1.0), along_x, along_z);
     (*wet).inertia += strip * mat3x4f(along_x * along_x, along_x * along_z, along_z * along_z)
         + across.xxy * across.xyy * (lean / d.slope);

@@ -1,6 +1,7 @@
 // The debug views of bodies and their contacts.
 
 #import broadphase/slots
+#import forces/waves
 #import render/placing
 #import render/stroke
 
@@ -8,6 +9,7 @@ var<storage, read> pairs: array<Pair>;
 var<storage, read> manifolds: array<Manifold>;
 var<storage, read> immersions: array<Immersion>;
 var<storage, read> attractors: array<Attractor>;
+var<storage, read> floaters: array<Floater>;
 
 @vertex
 fn wireframe(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Stroke {
@@ -62,6 +64,14 @@ fn buoyancy_center(@builtin(vertex_index) vertex: u32, @builtin(instance_index) 
         return line(vertex, center_of_mass(body), point, ink.color.rgb);
     }
     return spot(vertex, point, ink.color.rgb);
+}
+
+@vertex
+fn floater(@builtin(vertex_index) vertex: u32, @builtin(instance_index) i: u32) -> Stroke {
+    let point = point_on(floaters[i].body, bodies[floaters[i].body].center + floaters[i].offset);
+    let place = frame.eye + point;
+    let is_under = place.y < params.water_height + sea_at(place.xz, 0.0, vec3f()).height;
+    return stroke(vertex, point, point, select(vec3f(1.0, 0.3, 0.2), ink.color.rgb, is_under), 9.0);
 }
 
 // Three circles at its range, dashed and near its body if it has none, and then a dot.

@@ -24,7 +24,7 @@ fn light(@builtin(position) position: vec4f) -> @location(0) vec4f {
     if seen.body != NONE {
         color = in_haze(lit_surface(position.xy, ray, seen.depth), ray, seen.depth);
     }
-    if shows(SHOW_WATER) && has(params.features, HAS_WATER) {
+    if shows(SHOW_WATER) && has_water() {
         color = through_water(color, ray, seen.depth);
     }
     let shown = pow(saturate(color), vec3f(1.0 / 2.2));
@@ -34,7 +34,7 @@ fn light(@builtin(position) position: vec4f) -> @location(0) vec4f {
 // The sky, and the grid of the plane y = 0 behind all bodies.
 fn backdrop(ray: vec3f) -> vec3f {
     let color = sky(normalize(ray));
-    if ray.y * frame.eye.y >= 0.0 || has(params.features, HAS_WATER) {
+    if ray.y * frame.eye.y >= 0.0 || has_water() {
         return color;
     }
     let depth = -frame.eye.y / ray.y;

@@ -3,8 +3,12 @@
 const SUN_COLOR = vec3f(0.95, 0.86, 0.72);
 const HORIZON = vec3f(0.68, 0.76, 0.84);
 
+fn has_water() -> bool {
+    return params.water_height > -FAR;
+}
+
 fn in_space() -> bool {
-    return all(params.gravity == vec3f()) && !has(params.features, HAS_WATER);
+    return all(params.gravity == vec3f()) && !has_water();
 }
 
 fn sky(direction: vec3f) -> vec3f {

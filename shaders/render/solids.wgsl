@@ -68,14 +68,9 @@ fn hit_box(in: Fragment) -> Hit {
     return Hit(in.point, axis * sides_of(in.local), min3(inset + axis * FAR), false);
 }
 
-// Where the ray enters the endless cylinder tells which sphere of the core it meets.
 fn hit_round(in: Fragment, direction: vec3f) -> Hit {
     let d = rotate(conjugate(in.rotation), direction);
-    let slant = max(dot(d.xz, d.xz), 1e-12);
-    let nearest = -dot(in.local.xz, d.xz) / slant;
-    let aside = in.local.xz + d.xz * nearest;
-    let entry = nearest - sqrt(max(in.radius * in.radius - dot(aside, aside), 0.0) / slant);
-    let start = in.local - UP * clamp(in.local.y + d.y * entry, -in.half.y, in.half.y);
+    let start = in.local - UP * sphere_met(in.local, d, in.half.y, in.radius);
 
     let middle = -dot(start, d);
     let miss = start + d * middle;

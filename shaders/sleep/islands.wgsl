@@ -4,6 +4,7 @@
 
 #import sleep/pull
 
+var<storage, read> bodies: array<Body>;
 var<storage, read> constraints: array<Constraint>;
 var<storage, read> mobilities: array<Mobility>;
 var<storage, read> velocities: array<Velocity>;
@@ -38,11 +39,16 @@ fn begin(@builtin(global_invocation_id) id: vec3u) {
 
 fn is_still(i: u32) -> bool {
     let speed = length(velocities[i].linear);
-    let slow = speed < params.sleep_speed && length(velocities[i].angular) < params.sleep_spin;
+    // A large hull rolls so slowly that only the speed of its ends shows it.
+    let reach = select(0.0, bodies[i].radius, has(mobilities[i].flags, WET));
+    let most_spin = min(params.sleep_spin, params.sleep_speed / max(reach, 1e-9));
+    let slow = speed < params.sleep_speed && length(velocities[i].angular) < most_spin;
     // However weak the pull on it, a body that nothing holds is only starting to fall.
-    let falling = neighbourhoods[i].count == 0u && !has(params.features, HAS_WATER) && speed > 1.0001 * length(states[i].velocity);
+    let falling = neighbourhoods[i].count == 0u && !has(mobilities[i].flags, WET) && speed > 1.0001 * length(states[i].velocity);
+    let least_spin = max(1.0001 * length(states[i].angular_velocity), CAPSIZING_SPIN * most_spin);
+    let capsizing = has(mobilities[i].flags, WET) && length(velocities[i].angular) > least_spin;
     let kept_up = has(mobilities[i].flags, NEVER_SLEEPS) || has(states[i].flags, DISTURBED | WOKE) || params.unsettled != 0u;
-    return slow && !falling && !kept_up && !an_attractor_moves();
+    return slow && !falling && !capsizing && !kept_up && !an_attractor_moves();
 }
 
 @compute @workgroup_size(WORKGROUP)

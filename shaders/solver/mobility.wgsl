@@ -18,7 +18,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if idle(i, params.body_count) {
         return;
     }
-    let body = bodies[i];
+    var body = bodies[i];
     let state = states[i];
     let dynamic = has(body.flags, DYNAMIC);
     let moves = select(is_moving(state), !has(state.flags, ASLEEP), dynamic);
@@ -30,9 +30,12 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     mobility.mass = FAR;
     mobility.flags = select(0u, body.flags, moves);
     if moves && dynamic {
-        var shares = vec2f(1.0);
+        var shares = vec4f(1.0);
         if has(params.features, HAS_WATER) {
-            shares = vec2f(immersions[i].linear_share, immersions[i].angular_share);
+            shares = immersions[i].shares;
+            body.flags |= immersions[i].flags;
+            body.drag = immersions[i].own_drag.x;
+            body.angular_drag = immersions[i].own_drag.y;
         }
         mobility = mobility_of(body, state.rotation, shares);
         mobility.load = neighbourhoods[i].load;
@@ -48,12 +51,17 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     progress[i] = Progress(vec3f(), 0u, vec3f(), 0u, state.rotation, state.position + rotate(state.rotation, body.center), 0u);
 }
 
-fn mobility_of(body: Body, rotation: vec4f, shares: vec2f) -> Mobility {
-    let inverse = inverse_inertia(body, rotation);
+fn mobility_of(body: Body, rotation: vec4f, shares: vec4f) -> Mobility {
+    var inverse = inverse_inertia(body, rotation);
+    if has(body.flags, ORIENTS) {
+        // Only `orient` tips it. If contacts could, it would roll a little in each step, and creep.
+        let up = rotate(rotation, UP) * free_axes(body.flags, FROZEN_ROTATION_SHIFT);
+        inverse = scale_columns(mat3x3f(up, up, up), up * dot(up, inverse * up));
+    }
     var m = Mobility();
-    m.inverse_mass = free_axes(body.flags, FROZEN_POSITION_SHIFT) * (shares.x / body.mass);
-    m.diagonal = diagonal_of(inverse) * shares.y;
-    m.off_diagonal = off_diagonal_of(inverse) * shares.y;
+    m.inverse_mass = free_axes(body.flags, FROZEN_POSITION_SHIFT) * (shares.xyz / body.mass);
+    m.diagonal = diagonal_of(inverse) * shares.w;
+    m.off_diagonal = off_diagonal_of(inverse) * shares.w;
     m.linear_decay = decay(body.drag);
     m.angular_decay = decay(body.angular_drag);
     m.mass = body.mass;

@@ -93,5 +93,7 @@ fn word_for(kind: EventKind) -> &'static str {
         EventKind::TriggerExit => "trigger_exit",
         EventKind::Sleep => "sleep",
         EventKind::Wake => "wake",
+        EventKind::WaterEnter => "water_enter",
+        EventKind::WaterExit => "water_exit",
     }
 }

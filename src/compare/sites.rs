@@ -73,7 +73,7 @@ impl Site {
             Some(memory.pairs.get(*memory.solved.get(constraint)? as usize)?.body_a)
         };
         let body = match buffer.extent() {
-            Extent::One | Extent::Batch | Extent::Attractors => None,
+            Extent::One | Extent::Batch | Extent::Attractors | Extent::Floaters => None,
             Extent::Bodies | Extent::BodyEnds | Extent::BodiesWith(_) => Some(index as u32),
             Extent::Colliders => of_collider(index),
             Extent::Entries => {

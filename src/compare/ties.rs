@@ -9,7 +9,7 @@ use super::checker::Tally;
 use super::sites::Mismatch;
 use super::tolerance::magnitude;
 use crate::cpu;
-use crate::scene::Random;
+use crate::model::Random;
 use crate::step::buffers::{Buffer, Memory};
 use crate::step::constants::FAR;
 use crate::step::layout::Quantity;

@@ -39,6 +39,9 @@ impl Subject<'_> {
             Quantity::Impulse => 256.0 * EPSILON * own.max(self.impulse_scale()),
             Quantity::Force | Quantity::Mobility | Quantity::Inertia => 128.0 * EPSILON * own,
             Quantity::Integral => 256.0 * EPSILON * own.max(self.integral_scale()),
+            Quantity::WaterForce => {
+                256.0 * EPSILON * own.max(self.params.water_density * self.integral_scale())
+            }
         };
         if scope == Scope::Pass {
             return per_pass;

@@ -17,12 +17,13 @@ mod sleep;
 mod solver;
 
 pub use engine::Cpu;
+pub use forces::waves::sea_at;
 pub use narrowphase::deepest_overlap;
 use rayon::prelude::*;
 
 use crate::step::buffers::Memory;
 use crate::step::passes::{Pass, Stage};
-use crate::step::records::Params;
+use crate::step::records::{Body, Collider, Params};
 
 /// Runs one stage of a job that `memory` has been loaded with.
 pub fn run(stage: &Stage, memory: &mut Memory, params: &Params) {
@@ -58,6 +59,7 @@ pub fn run(stage: &Stage, memory: &mut Memory, params: &Params) {
         Pass::Aim => solver::aim::run(memory, params),
         Pass::Bounce => solver::bounce::run(memory),
         Pass::Remember => solver::remember::run(memory, params),
+        Pass::Orient => forces::orient::run(memory, params),
         Pass::Follow => family::follow::run(memory, params, &stage.call),
         Pass::Islands => sleep::islands::run(memory, params),
         Pass::Report => events::report::run(memory, params),
@@ -80,4 +82,11 @@ where
 
 fn has(flags: u32, any_of: u32) -> bool {
     flags & any_of != 0
+}
+
+fn colliders_of<'a>(
+    body: &Body,
+    all: &'a [Collider],
+) -> impl Iterator<Item = &'a Collider> + use<'a> {
+    std::iter::successors(all.get(body.first_collider as usize), |own| all.get(own.next as usize))
 }

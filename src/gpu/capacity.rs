@@ -11,6 +11,7 @@ pub struct Capacity {
     pub bodies: u32,
     pub colliders: u32,
     pub attractors: u32,
+    pub floaters: u32,
     pub entries: u32,
     pub pairs: u32,
     pub hubs: u32,
@@ -32,6 +33,7 @@ impl Capacity {
             bodies: grown(self.bodies, params.body_count),
             colliders: grown(self.colliders, colliders),
             attractors: grown(self.attractors, params.attractor_count),
+            floaters: grown(self.floaters, params.floater_count),
             features: self.features | params.features,
             ..self
         };
@@ -99,6 +101,7 @@ impl Capacity {
             Extent::BodiesWith(feature) => bodies * u64::from(self.features & feature != 0),
             Extent::Colliders => self.colliders.into(),
             Extent::Attractors => self.attractors.into(),
+            Extent::Floaters => self.floaters.into(),
             Extent::Batch => BATCH_SIZE as u64,
             Extent::Events => self.events.into(),
             Extent::Entries => self.entries.into(),

@@ -13,10 +13,10 @@ use super::timing::Timer;
 use super::{Capacity, Context};
 use crate::step::buffers::Buffer;
 use crate::step::engine::{
-    BackendInfo, Counters, Engine, Job, STEPS_IN_FLIGHT, Span, Stillness, Work,
+    BackendInfo, Counters, Engine, Job, Lists, STEPS_IN_FLIGHT, Span, Stillness, Work,
 };
 use crate::step::layout::records_in;
-use crate::step::records::{Attractor, Event, Params, Status};
+use crate::step::records::{Event, Params, Status};
 use crate::{Error, Result};
 
 /// A step or a read whose status has not come back yet.
@@ -35,7 +35,7 @@ pub struct Gpu {
     /// For each kind of work.
     plans: HashMap<Discriminant<Work>, Arc<Plan>>,
     uploaded_params: Params,
-    uploaded_attractors: Arc<[Attractor]>,
+    uploaded_lists: Lists,
     backlog: VecDeque<Job>,
     flights: VecDeque<Flight>,
     stillness: Stillness,
@@ -55,7 +55,7 @@ impl Gpu {
                 initial_contacts,
                 plans: HashMap::new(),
                 uploaded_params: Params::default(),
-                uploaded_attractors: Arc::default(),
+                uploaded_lists: Lists::default(),
                 backlog: VecDeque::new(),
                 flights: VecDeque::new(),
                 stillness: Stillness::default(),
@@ -85,13 +85,16 @@ impl Gpu {
                 self.storage.write(Buffer::NewBodies.name(), &batch.bodies);
                 self.storage.write(Buffer::NewColliders.name(), &batch.colliders);
             }
-            Work::Step { attractors, .. }
-                if !Arc::ptr_eq(attractors, &self.uploaded_attractors) =>
-            {
-                self.uploaded_attractors = attractors.clone();
-                self.storage.write(Buffer::Attractors.name(), attractors);
+            Work::Step { lists, .. } => {
+                let old = std::mem::replace(&mut self.uploaded_lists, lists.clone());
+                if !Arc::ptr_eq(&old.attractors, &lists.attractors) {
+                    self.storage.write(Buffer::Attractors.name(), &lists.attractors);
+                }
+                if !Arc::ptr_eq(&old.floaters, &lists.floaters) {
+                    self.storage.write(Buffer::Floaters.name(), &lists.floaters);
+                }
             }
-            Work::Step { .. } | Work::Pose | Work::Read(_) => {}
+            Work::Pose | Work::Read(_) => {}
         }
         Ok(())
     }

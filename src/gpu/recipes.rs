@@ -96,6 +96,7 @@ pub fn recipe(stage: &Stage, params: &Params, capacity: &Capacity, style: Style)
         Pass::Aim => r.run("solver/aim", "main", bodies.max(pairs)),
         Pass::Bounce => r.run("solver/bounce", "main", pairs),
         Pass::Remember => r.run("solver/remember", "main", pairs),
+        Pass::Orient => r.run("forces/orient", "main", bodies),
         Pass::Follow => r.run("family/follow", "main", bodies),
         Pass::Islands => {
             r.run("sleep/islands", "begin", bodies);

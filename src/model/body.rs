@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 
 use super::collider::stretch;
 use super::limits::{self, Checked};
-use super::{Attractor, Collider, ConstantForce, MassProperties, RoundedBox};
+use super::{Attractor, Collider, ConstantForce, Floaters, MassProperties, RoundedBox};
 use crate::error::Invalid;
 
 /// What moves a body.
@@ -116,6 +116,9 @@ pub struct Body {
     pub(crate) events: bool,
     pub(crate) constant_force: ConstantForce,
     pub(crate) attractor: Option<Attractor>,
+    pub(crate) orient_to_attractor: bool,
+    /// Boxed, as few bodies have any.
+    pub(crate) floaters: Option<Box<Floaters>>,
     pub(crate) colliders: Vec<Collider>,
 }
 
@@ -143,6 +146,8 @@ impl Body {
             events: false,
             constant_force: ConstantForce::default(),
             attractor: None,
+            orient_to_attractor: false,
+            floaters: None,
             colliders: Vec::new(),
         }
     }
@@ -247,7 +252,7 @@ impl Body {
         Self { interpolate, ..self }
     }
 
-    /// Whether its collisions, triggers and sleep are reported by
+    /// Whether its collisions, triggers, sleep and splashes are reported by
     /// [`World::events`](crate::World::events).
     pub fn events(self, events: bool) -> Self {
         Self { events, ..self }
@@ -261,6 +266,17 @@ impl Body {
     /// Makes it pull other bodies.
     pub fn attractor(self, attractor: Attractor) -> Self {
         Self { attractor: Some(attractor), ..self }
+    }
+
+    /// Whether it keeps its Y along the normal of the surface below it, on the attractor that pulls
+    /// it most. This works on a dynamic body, even one whose rotation is frozen.
+    pub fn orient_to_attractor(self, orient_to_attractor: bool) -> Self {
+        Self { orient_to_attractor, ..self }
+    }
+
+    /// Makes it float on these points, and not by its volume.
+    pub fn floaters(self, floaters: Floaters) -> Self {
+        Self { floaters: Some(Box::new(floaters)), ..self }
     }
 
     /// Adds a collider. Several make a compound.
@@ -300,6 +316,7 @@ impl Body {
         limits::count("layer", self.layer, 0..=limits::LAYERS - 1)?;
         self.constant_force.check()?;
         self.attractor.iter().try_for_each(Attractor::check)?;
+        self.floaters.as_deref().into_iter().try_for_each(Floaters::check)?;
         self.check_colliders()?;
         self.check_mass()
     }

@@ -14,6 +14,8 @@ pub const MAX_BODIES: usize = 1 << 24;
 pub const MAX_COLLIDERS_PER_BODY: usize = 1024;
 pub const MAX_INITIAL_CONTACTS: u32 = 1 << 24;
 pub const MAX_ANCESTORS: u32 = 32;
+pub const MAX_FLOATERS_PER_BODY: u32 = 256;
+pub const MAX_WAVES: usize = 32;
 pub const LAYERS: u32 = 32;
 
 pub const COORDINATE: Range = -1e8..=1e8;

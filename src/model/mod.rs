@@ -7,7 +7,9 @@ mod force;
 pub(crate) mod limits;
 mod mass;
 mod material;
+mod random;
 mod settings;
+mod water;
 
 pub use attractor::{Attractor, Falloff};
 pub(crate) use body::Weight;
@@ -17,4 +19,6 @@ pub(crate) use collider::{RoundedBox, Shape, stretch};
 pub use force::{ConstantForce, ForceMode};
 pub(crate) use mass::MassProperties;
 pub use material::{Combine, Material};
-pub use settings::{Quality, Settings, Water};
+pub(crate) use random::Random;
+pub use settings::{Quality, Settings};
+pub use water::{Floaters, Water, Wave};

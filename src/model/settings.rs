@@ -2,6 +2,7 @@ use std::collections::BTreeSet;
 
 use glam::Vec3;
 
+use super::Water;
 use super::limits::{self, Checked};
 
 /// Presets for the solver's effort. A stack's sink falls as 1 / (substeps × sweeps)².
@@ -13,38 +14,6 @@ pub enum Quality {
     Default,
     /// 16 substeps of 4 sweeps.
     High,
-}
-
-/// A flat sea that fills everything below its height.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[must_use]
-pub struct Water {
-    pub(crate) height: f32,
-    pub(crate) density: f32,
-    pub(crate) drag: f32,
-}
-
-impl Water {
-    /// Fresh water with its surface at this Y.
-    pub fn at(height: f32) -> Self {
-        Self { height, density: 1000.0, drag: 1.0 }
-    }
-
-    /// In kg/m³.
-    pub fn density(self, density: f32) -> Self {
-        Self { density, ..self }
-    }
-
-    /// Scales all of the water's resistance. The default is 1, and 0 is none.
-    pub fn drag(self, drag: f32) -> Self {
-        Self { drag, ..self }
-    }
-
-    pub(crate) fn check(&self) -> Checked {
-        limits::number("height", self.height, limits::COORDINATE)?;
-        limits::number("density", self.density, limits::DENSITY)?;
-        limits::number("drag", self.drag, limits::COEFFICIENT)
-    }
 }
 
 /// What holds for a whole world.

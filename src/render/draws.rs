@@ -80,7 +80,7 @@ pub fn list(look: &Look, counts: &Counts) -> Vec<Draw> {
     };
     let marks =
         |file, vertex, segments, count, ink| [strokes(file, vertex, segments, 0..count, ink)];
-    let floaters = params.body_count * u32::from(params.has(HAS_WATER));
+    let immersed = params.body_count * u32::from(params.has(HAS_WATER));
     let has_bodies = look.shows(Layer::Bodies);
 
     let mut draws = vec![light()];
@@ -104,7 +104,8 @@ pub fn list(look: &Look, counts: &Counts) -> Vec<Draw> {
         Strips => marks(BROADPHASE_MARKS, "strip", 12, entries, STRIP),
         Pairs => marks(BROADPHASE_MARKS, "pair", 2, pairs, PAIR),
         Contacts => marks(BODY_MARKS, "contact", 8, pairs, CONTACT),
-        Buoyancy => marks(BODY_MARKS, "buoyancy_center", 2, floaters, BUOYANCY),
+        Buoyancy => marks(BODY_MARKS, "buoyancy_center", 2, immersed, BUOYANCY),
+        Floaters => marks(BODY_MARKS, "floater", 1, params.floater_count, BUOYANCY),
         Centers => marks(BODY_MARKS, "mass_center", 1, params.body_count, MASS),
         Attractors => marks(BODY_MARKS, "attractor", 3 * LOOP_SEGMENTS + 1, params.attractor_count, ATTRACTOR),
     }

@@ -90,7 +90,7 @@ pub fn frame(
     if balls.is_empty() {
         balls.push((Vec3::ZERO, 1.0));
     }
-    if let Some(water) = world.settings().water.filter(|_| only.is_none()) {
+    if let Some(water) = world.settings().water.as_ref().filter(|_| only.is_none()) {
         balls.push((extent(&balls).0.with_y(water.height), 0.0));
     }
     Ok(fit(&balls, viewpoint, aspect))

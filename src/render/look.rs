@@ -79,6 +79,8 @@ pub enum Layer {
     Centers,
     /// Centres of buoyancy
     Buoyancy,
+    /// Floaters, blue when they are under
+    Floaters,
     /// Attractors and their ranges
     Attractors,
     /// Where the CPU reference has the bodies

@@ -29,7 +29,7 @@ impl Supply {
     pub fn restock(&mut self, exhibit: &Exhibit, reference: Option<&Exhibit>) -> Result<()> {
         self.current.clear();
         self.upload("params", &[exhibit.params])?;
-        self.upload("attractors", &exhibit.attractors)?;
+        self.upload("attractors", &exhibit.lists.attractors)?;
         self.own.remove("reference_poses");
         let poses = match reference.map(|reference| &reference.residence) {
             Some(Residence::Host(memory)) => self.upload("uploaded_reference", &memory.poses)?,
@@ -41,7 +41,13 @@ impl Supply {
 
     pub fn get(&mut self, name: &str, exhibit: &Exhibit) -> Result<wgpu::Buffer> {
         let shared = Buffer::ALL.iter().find(|buffer| buffer.name() == name);
-        match (shared.filter(|&&buffer| buffer != Buffer::Attractors), &exhibit.residence) {
+        if shared == Some(&Buffer::Floaters) && self.current.insert(Buffer::Floaters) {
+            self.upload("floaters", &exhibit.lists.floaters)?;
+        }
+        match (
+            shared.filter(|&&buffer| !matches!(buffer, Buffer::Attractors | Buffer::Floaters)),
+            &exhibit.residence,
+        ) {
             (Some(&buffer), Residence::Device(gpu)) => Ok(gpu.buffer(buffer)),
             (Some(&buffer), Residence::Host(memory)) if self.current.insert(buffer) => {
                 self.upload(buffer.name(), memory.column(buffer).words())

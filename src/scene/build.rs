@@ -3,15 +3,16 @@
 use super::actions::Action;
 use super::document::Document;
 use super::format::*;
-use super::layout::{Grid, Group, Layout, Random};
+use super::layout::{Grid, Group, Layout};
 use super::palette::Palette;
 use super::patch::Patch;
 use super::roster::Roster;
 use super::values::{LayerPairs, overlay};
-use super::{Scene, Viewpoint, sizing};
+use super::{Scene, Viewpoint, sea, sizing};
 use crate::error::Invalid;
+use crate::model::Random;
 use crate::model::limits::{self, MAX_ANCESTORS, MAX_BODIES};
-use crate::{Axes, Body, Error, Result, Settings, Water};
+use crate::{Axes, Body, Error, Result, Settings};
 
 pub fn scene(document: &Document, size: Option<u64>) -> Result<Scene> {
     let File { world, water, camera, materials, body, action, .. } = read(document)?;
@@ -96,11 +97,10 @@ impl Builder<'_> {
         let seconds =
             limits::number("seconds", world.seconds.unwrap_or(0.0) as f32, limits::SECONDS);
         settings.check().and(seconds).map_err(|invalid| self.invalid("world", invalid))?;
-        if let Some(table) = water {
-            let water = settings.water.insert(Water::at(0.0));
-            overlay!(table => water; height, density, drag);
-            water.check().map_err(|invalid| self.invalid("water", invalid))?;
-        }
+        settings.water = water
+            .map(sea::water)
+            .transpose()
+            .map_err(|(path, invalid)| self.invalid(&path, invalid))?;
         Ok(settings)
     }
 

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::values::{AxisSet, LayerPairs, OrList, Rotation, Scale, ShapeName, Three, Vector, Word};
+use super::values::{
+    AxisSet, LayerPairs, Numbers, OrList, Rotation, Scale, ShapeName, Vector, Word,
+};
 use crate::{BodyKind, Combine, Falloff, ForceMode, Interpolation, Quality};
 
 pub const VERSION: u32 = 1;
@@ -58,6 +60,29 @@ tables! {
         height: Option<f32>,
         density: Option<f32>,
         drag: Option<f32>,
+        current: Option<Vector>,
+        waves: Option<Vec<WaveTable>>,
+        wind: Option<WindTable>,
+    }
+
+    struct WaveTable {
+        amplitude: f32,
+        wavelength: f32,
+        direction: Option<Numbers<f32, 2>>,
+        phase: Option<f32>,
+    }
+
+    struct WindTable {
+        speed: f32,
+        direction: Option<Numbers<f32, 2>>,
+        seed: Option<i64>,
+    }
+
+    struct FloatersTable {
+        points: Option<Vec<Vector>>,
+        power: Option<f32>,
+        underwater_drag: Option<f32>,
+        underwater_angular_drag: Option<f32>,
     }
 
     #[derive(Default)]
@@ -107,6 +132,8 @@ tables! {
         events: Option<bool>,
         constant_force: Option<ConstantForceTable>,
         attractor: Option<AttractorTable>,
+        orient_to_attractor: Option<bool>,
+        floaters: Option<FloatersTable>,
         collider: Option<OrList<ColliderTable, Vec<ColliderTable>>>,
         repeat: Option<RepeatTable>,
         shell: Option<ShellTable>,
@@ -161,7 +188,7 @@ tables! {
     }
 
     struct RepeatTable {
-        grid: Three<u32>,
+        grid: Numbers<u32, 3>,
         spacing: Vector,
         jitter: Option<Vector>,
         rotation_jitter: Option<Vector>,

@@ -5,6 +5,7 @@ use std::f64::consts::PI;
 use glam::{UVec3, Vec3, vec3};
 
 use super::values::from_degrees;
+use crate::model::Random;
 use crate::{Axes, Body};
 
 #[derive(Debug, Clone, Copy)]
@@ -124,25 +125,4 @@ fn fibonacci_point(index: u32, count: u32) -> Vec3 {
     let (sin, cos) = (f64::from(index) * PI * (3.0 - 5.0_f64.sqrt())).sin_cos();
     let ring = (1.0 - y * y).sqrt();
     vec3((ring * cos) as f32, y as f32, (ring * sin) as f32)
-}
-
-/// SplitMix64 (Steele, Lea and Flood 2014). It is our own so that a seed means the same for good.
-pub struct Random(pub u64);
-
-impl Random {
-    pub fn bits(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let z = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        z ^ z >> 31
-    }
-
-    /// From −1 to 1.
-    pub fn signed(&mut self) -> f32 {
-        (self.bits() >> 40) as f32 / (1 << 23) as f32 - 1.0
-    }
-
-    fn within(&mut self, most: Vec3) -> Vec3 {
-        vec3(self.signed(), self.signed(), self.signed()) * most
-    }
 }

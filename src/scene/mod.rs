@@ -10,6 +10,7 @@ mod palette;
 mod patch;
 mod playback;
 mod roster;
+mod sea;
 mod sizing;
 mod source;
 mod values;
@@ -17,7 +18,6 @@ mod viewpoint;
 
 use std::path::Path;
 
-pub(crate) use layout::Random;
 pub use playback::Playback;
 pub(crate) use source::built_in_scenes;
 pub(crate) use viewpoint::Viewpoint;

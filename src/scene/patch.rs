@@ -7,7 +7,7 @@ use super::palette::Palette;
 use super::values::{ShapeName, overlay};
 use crate::error::Invalid;
 use crate::model::{Shape, Weight};
-use crate::{Attractor, Body, Collider, ConstantForce};
+use crate::{Attractor, Body, Collider, ConstantForce, Floaters};
 
 #[derive(Debug, Clone)]
 pub struct Patch {
@@ -45,7 +45,7 @@ impl Patch {
     pub fn describe(&self, mut body: Body) -> Body {
         let table = &self.table;
         overlay!(table => body; kind, scale, drag, angular_drag, use_gravity, buoyancy);
-        overlay!(table => body; freeze_position, freeze_rotation, interpolate, events);
+        overlay!(table => body; freeze_position, freeze_rotation, interpolate, events, orient_to_attractor);
         overlay!(self => body; colliders, layer);
         body.weight = table
             .mass
@@ -64,6 +64,14 @@ impl Patch {
         if let Some(table) = &table.attractor {
             let attractor = body.attractor.insert(Attractor::new(9.8));
             overlay!(table => attractor; constant, center, falloff, range);
+        }
+        if let Some(table) = &table.floaters {
+            let mut floaters = body.floaters.unwrap_or_else(|| Floaters::new([Vec3::ZERO]).into());
+            if let Some(points) = &table.points {
+                floaters.points = points.iter().map(|&point| point.into()).collect();
+            }
+            overlay!(table => floaters; power, underwater_drag, underwater_angular_drag);
+            body.floaters = Some(floaters).filter(|own| !own.points.is_empty());
         }
         body
     }

@@ -32,23 +32,29 @@ impl TryFrom<Vec<Vec<String>>> for LayerPairs {
     }
 }
 
-/// Exactly three. A plain array would let a fourth pass unseen.
-#[derive(Debug, Clone, Copy, Default, Deserialize)]
+/// Exactly `N`. A plain array would let one more pass unseen.
+#[derive(Debug, Clone, Copy, Deserialize)]
 #[serde(try_from = "Vec<T>")]
-pub struct Three<T>(pub [T; 3]);
+pub struct Numbers<T, const N: usize>(pub [T; N]);
 
-impl<T> TryFrom<Vec<T>> for Three<T> {
+impl<T, const N: usize> TryFrom<Vec<T>> for Numbers<T, N> {
     type Error = String;
 
     fn try_from(parts: Vec<T>) -> Result<Self, String> {
         parts
             .try_into()
             .map(Self)
-            .map_err(|parts: Vec<T>| format!("needs 3 numbers, but has {}", parts.len()))
+            .map_err(|parts: Vec<T>| format!("needs {N} numbers, but has {}", parts.len()))
     }
 }
 
-pub type Vector = Three<f32>;
+pub type Vector = Numbers<f32, 3>;
+
+impl Default for Vector {
+    fn default() -> Self {
+        Self([0.0; 3])
+    }
+}
 
 impl From<Vector> for Vec3 {
     fn from(vector: Vector) -> Self {

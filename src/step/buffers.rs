@@ -20,6 +20,7 @@ pub enum Extent {
     BodiesWith(u32),
     Colliders,
     Attractors,
+    Floaters,
     /// Part of a batch of edits.
     Batch,
     Entries,
@@ -44,6 +45,7 @@ impl Extent {
             Self::BodiesWith(feature) => params.body_count * u32::from(params.has(feature)),
             Self::Colliders => params.collider_count,
             Self::Attractors => params.attractor_count,
+            Self::Floaters => params.floater_count,
             Self::Batch => params.edit_count,
             Self::Entries => status.entry_count,
             Self::NewPairs => status.new_pair_count,
@@ -102,6 +104,7 @@ buffers! {
     NewBodies new_bodies: [Body; Batch],
     NewColliders new_colliders: [Collider; Batch],
     Attractors attractors: [Attractor; Attractors],
+    Floaters floaters: [Floater; Floaters],
 
     Bodies bodies: [Body; Bodies],
     States states: [State; Bodies],
@@ -166,7 +169,10 @@ impl Memory {
                 self.new_bodies.clone_from(&batch.bodies);
                 self.new_colliders.clone_from(&batch.colliders);
             }
-            Work::Step { attractors, .. } => self.attractors.copy_from_slice(attractors),
+            Work::Step { lists, .. } => {
+                self.attractors.copy_from_slice(&lists.attractors);
+                self.floaters.copy_from_slice(&lists.floaters);
+            }
             Work::Pose | Work::Read(_) => {}
         }
     }

@@ -34,6 +34,10 @@ constants! {
     /// A collider's flag, which its bounds hold among its body's.
     TRIGGER: u32 = 1 << 16;
     REMOVED: u32 = 1 << 17;
+    ON_FLOATERS: u32 = 1 << 18;
+    ORIENTS: u32 = 1 << 19;
+    /// Only in its immersion and its mobility.
+    WET: u32 = 1 << 20;
     LAYER_SHIFT: u32 = 27;
     /// The flags that the pair list, and the room for its events, depend on.
     MEETING_FLAGS: u32 = DYNAMIC | KINEMATIC | CHILD | LISTENS | 31 << LAYER_SHIFT;
@@ -54,6 +58,8 @@ constants! {
     PLACED: u32 = 1 << 6;
     WOKE: u32 = 1 << 7;
     DOZED: u32 = 1 << 8;
+    ENTERED_WATER: u32 = 1 << 9;
+    LEFT_WATER: u32 = 1 << 10;
 
     // Collider::flags, above two bits for each combine mode
     BOUNCE_COMBINE_SHIFT: u32 = 2;
@@ -87,6 +93,8 @@ constants! {
     TRIGGER_EXIT: u32 = 5;
     SLEEP: u32 = 6;
     WAKE: u32 = 7;
+    WATER_ENTER: u32 = 8;
+    WATER_EXIT: u32 = 9;
 
     // Params::features
     HAS_WATER: u32 = 1;
@@ -102,6 +110,7 @@ constants! {
     ALL_LISTEN: u32 = 1 << 9;
     HAS_PARENTS: u32 = 1 << 10;
     HAS_POSES: u32 = 1 << 11;
+    HAS_ORIENTING: u32 = 1 << 12;
 
     // Edit::kind
     SET_BODY: u32 = 0;
@@ -191,8 +200,16 @@ constants! {
     BOUNCE_ITERATIONS: u32 = 4;
 
     // Forces
-    /// Water resists as if the body moved this much faster, which stands for the waves it makes.
-    WAVE_MAKING_SPEED: f32 = 1.0;
+    /// The part of the resistance that grows only as the speed does. It stands for the waves that a body makes.
+    WAVE_MAKING_SPEED: f32 = 0.75;
+    /// The lever of the water on a round surface that spins, as a share of its radius.
+    ROUND_GRIP: f32 = 0.5;
+    /// A floating body whose spin is growing stays awake from this share of the sleep threshold.
+    CAPSIZING_SPIN: f32 = 0.02;
+    /// How fast a body rights itself on an attractor, in 1/s.
+    ORIENT_RATE: f32 = 20.0;
+    /// sin(0.1° / 2): any further from upright, and it stays awake.
+    UPRIGHT: f32 = 8.7e-4;
     /// Within this distance of its centre an attractor's pull falls to zero.
     ATTRACTOR_CORE: f32 = 0.1;
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::buffers::{Buffer, Memory};
 use super::passes::{Pass, Stage, schedule};
-use super::records::{Attractor, Body, Collider, Edit, Event, Params, Status};
+use super::records::{Attractor, Body, Collider, Edit, Event, Floater, Params, Status};
 use crate::Result;
 
 /// The most edits in one job. Longer lists are cut up, so their buffers never grow.
@@ -22,10 +22,17 @@ pub struct Batch {
     pub colliders: Vec<Collider>,
 }
 
+/// What few bodies have. The host keeps these, and uploads one anew when it has changed.
+#[derive(Debug, Clone, Default)]
+pub struct Lists {
+    pub attractors: Arc<[Attractor]>,
+    pub floaters: Arc<[Floater]>,
+}
+
 #[derive(Debug, Clone)]
 pub enum Work {
     Edit(Batch),
-    Step { number: u64, attractors: Arc<[Attractor]> },
+    Step { number: u64, lists: Lists },
     Pose,
     Read(Arc<Request>),
 }

@@ -3,6 +3,9 @@
 use bytemuck::Pod;
 use glam::{Quat, UVec4, Vec2, Vec3, Vec4};
 
+use super::records::Wave;
+use crate::model::limits::MAX_WAVES;
+
 /// What a field measures, which decides how closely two backends must agree on it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Quantity {
@@ -27,6 +30,8 @@ pub enum Quantity {
     Inertia,
     /// An integral over the wet part of a body.
     Integral,
+    /// Such an integral, times the density of the water.
+    WaterForce,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -103,6 +108,7 @@ wgsl_names! {
     Quat => "vec4f",
     [f32; 3] => "array<f32, 3>",
     [[f32; 3]; 2] => "array<array<f32, 3>, 2>",
+    [Wave; MAX_WAVES] => "array<Wave, 32>",
     [UVec4; 8] => "array<vec4u, 8>",
 }
 

@@ -1,7 +1,7 @@
 //! The one list of passes. Recording, profiling and `compare` all walk it.
 
 use super::buffers::Buffer;
-use super::constants::{HAS_BOUNCE, HAS_EVENTS, HAS_SLEEP, HAS_WATER};
+use super::constants::{HAS_BOUNCE, HAS_EVENTS, HAS_ORIENTING, HAS_SLEEP, HAS_WATER};
 use super::records::{Call, Params};
 
 const BOUNCE_SWEEPS: u32 = 4;
@@ -48,21 +48,22 @@ passes! {
     Wake "wake": [Alarms, Attractors] -> [States],
     Adjacency "adjacency":
         [Pairs, Manifolds, Sides, SideStarts, Bodies, States] -> [Status, Solved, Adjacent, Neighbourhoods],
-    Water "water": [Bodies, States, Colliders] -> [Immersions],
+    Water "water": [Bodies, Colliders, Floaters] -> [States, Immersions],
     Mobility "mobility":
         [Bodies, States, Neighbourhoods, Immersions] -> [Mobilities, Unhindered, Velocities, Progress],
     Prepare "prepare": [Solved, Pairs, Manifolds, Colliders, Mobilities, Velocities, Progress] -> [Constraints],
     WarmStart "warm_start": [Solved, Manifolds] -> [Impulses, Pushes],
     Accelerate "accelerate":
-        [Bodies, Mobilities, Progress, Forces, Attractors, Immersions] -> [Unhindered, Velocities],
+        [Mobilities, Progress, Forces, Attractors, Immersions] -> [Unhindered, Velocities],
     Contacts "contacts": [Constraints, Velocities, Progress] -> [Goals, Impulses, Pushes],
     Gather "gather": [Neighbourhoods, Adjacent, Pushes, Mobilities, Unhindered] -> [Velocities],
     Integrate "integrate": [Bodies, States, Mobilities] -> [Unhindered, Velocities, Progress],
     Aim "aim": [Constraints, States, Mobilities, Progress, Velocities] -> [Goals, Impulses, Unhindered],
     Bounce "bounce": [Constraints, Goals, Velocities] -> [Impulses, Pushes],
     Remember "remember": [Solved, Goals, Impulses] -> [Manifolds],
+    Orient "orient": [Bodies, States, Colliders, Attractors] -> [Mobilities, Progress, Velocities],
     Follow "follow": [Bodies, States] -> [Mobilities, Progress, Velocities, Forces, Tethers],
-    Islands "islands": [Constraints, Mobilities, Velocities, Neighbourhoods, Attractors] -> [States, Alarms],
+    Islands "islands": [Bodies, Constraints, Mobilities, Velocities, Neighbourhoods, Attractors] -> [States, Alarms],
     Report "report": [Pairs, Bodies, States, Progress] -> [Status, Manifolds, Events],
     Finish "finish": [Bodies, Mobilities, Velocities, Progress] -> [Status, States, Forces],
     Pose "pose": [Bodies, States, Progress] -> [Poses],
@@ -120,6 +121,7 @@ pub fn schedule(params: &Params) -> Vec<Stage> {
         stages.extend((0..BOUNCE_SWEEPS).flat_map(|_| plain(&[Bounce, Gather])));
     }
     stages.push(Remember.into());
+    stages.extend(with(HAS_ORIENTING, &[Orient]));
     stages.extend(by_generation(Follow));
     stages.extend(with(HAS_SLEEP, &[Islands]));
     stages.extend(with(HAS_EVENTS, &[Report]));

@@ -14,6 +14,7 @@ pub enum Command {
     Slower,
     Faster,
     Throw,
+    Jump,
     Frame,
     Deselect,
     Compare,
@@ -28,13 +29,14 @@ pub enum Command {
     Reload,
 }
 
-pub const ACTIONS: [(Key, &str, Command); 12] = [
+pub const ACTIONS: [(Key, &str, Command); 13] = [
     (Key::Space, "pause, or go on", Command::Pause),
     (Key::Period, "one step", Command::Step),
     (Key::R, "reset", Command::Reset),
     (Key::Minus, "half the speed", Command::Slower),
     (Key::Equals, "twice the speed", Command::Faster),
     (Key::T, "throw a ball at the pointer", Command::Throw),
+    (Key::J, "the player jumps", Command::Jump),
     (Key::F, "follow a body, or frame all", Command::Frame),
     (Key::Escape, "select nothing", Command::Deselect),
     (Key::V, "GPU against CPU", Command::Compare),
@@ -52,7 +54,7 @@ pub const COLORINGS: [(Key, Coloring); 6] = [
     (Key::Num6, Coloring::Difference),
 ];
 
-pub const LAYERS: [(Key, Layer); 15] = [
+pub const LAYERS: [(Key, Layer); 16] = [
     (Key::W, Layer::Wireframe),
     (Key::C, Layer::Contacts),
     (Key::B, Layer::Bounds),
@@ -60,6 +62,7 @@ pub const LAYERS: [(Key, Layer); 15] = [
     (Key::P, Layer::Pairs),
     (Key::M, Layer::Centers),
     (Key::U, Layer::Buoyancy),
+    (Key::D, Layer::Floaters),
     (Key::A, Layer::Attractors),
     (Key::I, Layer::Triggers),
     (Key::X, Layer::Ghosts),
@@ -70,12 +73,13 @@ pub const LAYERS: [(Key, Layer); 15] = [
     (Key::K, Layer::Cutaway),
 ];
 
-pub const MOUSE: [(&str, &str); 5] = [
+pub const GESTURES: [(&str, &str); 6] = [
     ("click", "select a body"),
     ("left drag", "pull a body, or orbit"),
     ("right drag", "orbit"),
     ("middle drag", "pan (or Shift + drag)"),
     ("wheel", "zoom to the pointer"),
+    ("arrows", "steer the player"),
 ];
 
 fn bindings() -> impl Iterator<Item = (Key, Command)> {

@@ -6,6 +6,7 @@ mod input;
 mod keys;
 mod meters;
 mod panel;
+mod player;
 mod screen;
 mod session;
 mod state;
@@ -164,6 +165,7 @@ impl App {
             let handled = self.viewer.handle(event, &egui);
             self.viewer.report(handled);
         }
+        self.viewer.wish = egui.input(player::wish);
         let elapsed = self.running_since.map_or(0.0, |last| (start - last).as_secs_f64());
         let advanced = self.viewer.advance(elapsed);
         self.viewer.report(advanced);

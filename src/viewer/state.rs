@@ -4,13 +4,14 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use egui::Rect;
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 
 use super::Options;
 use super::clock::{Clock, Costs};
 use super::input::Pointer;
 use super::keys::Command;
 use super::meters::Meters;
+use super::player;
 use super::session::{Engines, Session, Setup};
 use super::watch::Watch;
 use crate::gpu::Context;
@@ -36,6 +37,8 @@ pub struct Viewer {
     pub fine: bool,
     pub clock: Clock,
     pub pointer: Pointer,
+    /// Where the arrow keys send the player.
+    pub wish: Vec2,
     pub meters: Meters,
     pub selected: Option<BodyHandle>,
     pub selected_state: Option<BodyState>,
@@ -73,6 +76,7 @@ impl Viewer {
             fine: !software,
             clock: Clock::new(options.paused || options.pause_at == Some(0)),
             pointer: Pointer::new(area),
+            wish: Vec2::ZERO,
             meters: Meters::default(),
             selected: None,
             selected_state: None,
@@ -107,6 +111,10 @@ impl Viewer {
             Command::Slower => self.clock.scale_speed(0.5),
             Command::Faster => self.clock.scale_speed(2.0),
             Command::Throw => self.throw()?,
+            Command::Jump => {
+                player::jump(&mut self.session.playback)?;
+                self.session.reference().map_or(Ok(()), player::jump)?;
+            }
             Command::Frame => self.frame_selection()?,
             Command::Deselect => (self.selected, self.follower) = (None, None),
             Command::Compare if self.session.setup.engines == Engines::Both => {
@@ -221,9 +229,11 @@ impl Viewer {
 
     fn step_both(&mut self, count: u64) -> Result<()> {
         let (grip, step) = (self.pointer.grip(), self.session.world().steps());
+        let (camera, wish) = (self.camera, self.wish);
         let advance = |playback: &mut crate::Playback, count: u64| {
             for _ in 0..count {
                 grip.map_or(Ok(()), |grip| grip.pull(playback.world()))?;
+                player::steer(playback, &camera, wish)?;
                 playback.step()?;
             }
             // Nobody reads the events, but they must not pile up.

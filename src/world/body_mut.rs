@@ -4,7 +4,9 @@ use super::handles::{BodyHandle, ColliderHandle};
 use super::population::Population;
 use crate::error::Invalid;
 use crate::model::limits::{self, Range};
-use crate::model::{Attractor, Axes, Body, BodyKind, Collider, ConstantForce, Interpolation};
+use crate::model::{
+    Attractor, Axes, Body, BodyKind, Collider, ConstantForce, Floaters, Interpolation,
+};
 use crate::step::constants::*;
 use crate::{Error, Result};
 
@@ -148,6 +150,16 @@ impl<'a> BodyMut<'a> {
     /// Makes it pull other bodies, or with `None` stop.
     pub fn set_attractor(&mut self, attractor: Option<Attractor>) -> Result<&mut Self> {
         self.change(|body| Body { attractor, ..body })
+    }
+
+    /// See [`Body::orient_to_attractor`].
+    pub fn set_orient_to_attractor(&mut self, orient: bool) -> Result<&mut Self> {
+        self.change(|body| body.orient_to_attractor(orient))
+    }
+
+    /// See [`Body::floaters`]. With `None` it floats by its volume again.
+    pub fn set_floaters(&mut self, floaters: Option<Floaters>) -> Result<&mut Self> {
+        self.change(|body| Body { floaters: floaters.map(Box::new), ..body })
     }
 
     /// Its colliders, in the order in which they were added.

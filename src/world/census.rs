@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::model::Body;
-use crate::step::constants::{HAS_BOUNCE, HAS_BOXES, HAS_ROUNDS};
+use crate::step::constants::{HAS_BOUNCE, HAS_BOXES, HAS_ORIENTING, HAS_ROUNDS};
 
 /// Leaves a float's exponent and two more bits.
 const WIDTH_CLASS_MASK: u32 = !0 << 21;
@@ -13,6 +13,7 @@ pub struct Census {
     boxes: isize,
     rounds: isize,
     bouncy: isize,
+    orienting: isize,
     pub listeners: isize,
     /// How many colliders there are of each class of width.
     widths: BTreeMap<u32, isize>,
@@ -22,6 +23,7 @@ impl Census {
     /// `change` is 1 for a body that comes, and −1 for one that goes.
     pub fn count(&mut self, body: &Body, change: isize) {
         self.listeners += change * isize::from(body.events);
+        self.orienting += change * isize::from(body.orient_to_attractor);
         for (collider, solid) in body.colliders.iter().zip(body.shapes()) {
             *if solid.radius == 0.0 { &mut self.boxes } else { &mut self.rounds } += change;
             self.bouncy += change * isize::from(collider.material.bounciness > 0.0);
@@ -31,8 +33,12 @@ impl Census {
     }
 
     pub fn features(&self) -> u32 {
-        let counts =
-            [(self.boxes, HAS_BOXES), (self.rounds, HAS_ROUNDS), (self.bouncy, HAS_BOUNCE)];
+        let counts = [
+            (self.boxes, HAS_BOXES),
+            (self.rounds, HAS_ROUNDS),
+            (self.bouncy, HAS_BOUNCE),
+            (self.orienting, HAS_ORIENTING),
+        ];
         counts.iter().filter(|(count, _)| *count > 0).map(|(_, feature)| feature).sum()
     }
 

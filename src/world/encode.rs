@@ -1,6 +1,6 @@
 //! From what users describe to the records in the buffers.
 
-use glam::{UVec4, Vec3, Vec4, vec4};
+use glam::{UVec4, Vec3, Vec4, vec2, vec4};
 
 use super::population::{Lineage, Population};
 use crate::model::{
@@ -8,7 +8,7 @@ use crate::model::{
     Settings,
 };
 use crate::step::constants::*;
-use crate::step::records::{Attractor, Body, Collider, Params};
+use crate::step::records::{Attractor, Body, Collider, Floater, Params};
 
 /// The contact stiffness κ over (1 + 1/N). Past 2/3 columns go unstable.
 const STIFFNESS: f32 = 0.56;
@@ -25,7 +25,6 @@ pub fn params(settings: &Settings, population: &Population) -> Params {
     let sweeps = settings.sweeps as f32;
     let stiffness = STIFFNESS * (1.0 + 1.0 / sweeps);
     let strip_width = STRIP_WIDTH * population.census.typical_width().max(MARGIN);
-    let water = settings.water.unwrap_or(model::Water::at(0.0));
     let switches = [
         (settings.water.is_some(), HAS_WATER),
         (settings.recycle_contacts, RECYCLES),
@@ -33,6 +32,9 @@ pub fn params(settings: &Settings, population: &Population) -> Params {
         (settings.sleep, HAS_SLEEP),
         (settings.events, ALL_LISTEN),
     ];
+    let features = population.features() | flags(switches);
+    let listeners =
+        if settings.events { population.body_extent() } else { population.census.listeners as u32 };
     Params {
         gravity: settings.gravity,
         timestep: settings.timestep,
@@ -41,24 +43,18 @@ pub fn params(settings: &Settings, population: &Population) -> Params {
         sweeps: settings.sweeps,
         softness: PUSH_OUT_RATE * substep / (stiffness * sweeps * sweeps),
         bounce_threshold: settings.bounce_threshold,
-        water_height: water.height,
-        water_density: water.density,
-        water_drag: water.drag,
-        features: population.features() | flags(switches),
+        features,
         body_count: population.body_extent(),
         collider_count: population.collider_extent(),
-        attractor_count: population.attractor_count(),
+        attractor_count: population.attractors.len(),
+        floater_count: population.floaters.len(),
         quanta_per_metre: (1 << STRIP_WIDTH_BITS) as f32 / strip_width,
         bucket_bits: if population.collider_extent() > MANY_COLLIDERS { 20 } else { 12 },
         most_padding: 2.0 * PADDING * strip_width,
         sleep_speed: settings.sleep_velocity,
         sleep_spin: settings.sleep_angular_velocity,
         sleep_steps: (settings.steps_in(TIME_TO_SLEEP) as u32).max(2),
-        listener_count: if settings.events {
-            population.body_extent()
-        } else {
-            population.census.listeners as u32
-        },
+        body_event_bound: listeners * if features & HAS_WATER == 0 { 1 } else { 2 },
         depth: population.depth(),
         ignored_layers: layer_matrix(settings),
         ..Params::default()
@@ -86,12 +82,20 @@ pub fn body(
         (body.kind == BodyKind::Kinematic, KINEMATIC),
         (body.use_gravity, USES_GRAVITY),
         (body.buoyancy, FLOATS),
+        (body.floaters.is_some(), ON_FLOATERS),
+        (body.orient_to_attractor, ORIENTS),
         (lineage.is_some(), CHILD),
         (body.events, LISTENS),
         (body.constant_force != ConstantForce::default(), NEVER_SLEEPS),
         (body.interpolate == Interpolation::Interpolate, INTERPOLATES),
         (body.interpolate == Interpolation::Extrapolate, EXTRAPOLATES),
-        (uneven && body.kind == BodyKind::Dynamic && body.freeze_rotation == Axes::NONE, TUMBLES),
+        (
+            uneven
+                && !body.orient_to_attractor
+                && body.kind == BodyKind::Dynamic
+                && body.freeze_rotation == Axes::NONE,
+            TUMBLES,
+        ),
     ];
     let reach = |solid: RoundedBox| solid.center.distance(mass.center) + solid.bounding_radius();
     Body {
@@ -149,6 +153,22 @@ pub fn attractor(
     };
     let (offset, range) = (attractor.center * scale - mass.center, attractor.range.min(FAR));
     Attractor { offset, body, constant, inverse_square, range, _pad: 0 }
+}
+
+pub fn floaters(
+    floaters: &model::Floaters,
+    scale: Vec3,
+    mass: &MassProperties,
+    body: u32,
+) -> impl Iterator<Item = Floater> {
+    let drag = vec2(floaters.underwater_drag.min(FAR), floaters.underwater_angular_drag.min(FAR));
+    floaters.points.iter().map(move |&point| Floater {
+        offset: point * scale - mass.center,
+        body,
+        drag,
+        power: floaters.power,
+        _pad: 0,
+    })
 }
 
 fn flags<const N: usize>(switches: [(bool, u32); N]) -> u32 {

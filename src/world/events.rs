@@ -25,6 +25,10 @@ pub enum EventKind {
     Sleep,
     /// The body has woken.
     Wake,
+    /// A part of the body, or if it has floaters one of them, was under when the step began.
+    WaterEnter,
+    /// None is any longer.
+    WaterExit,
 }
 
 /// Something that happened to a body that asked for [events](crate::Body::events).
@@ -124,6 +128,8 @@ fn kind_of(code: u32) -> EventKind {
         TRIGGER_STAY => EventKind::TriggerStay,
         TRIGGER_EXIT => EventKind::TriggerExit,
         SLEEP => EventKind::Sleep,
+        WATER_ENTER => EventKind::WaterEnter,
+        WATER_EXIT => EventKind::WaterExit,
         _ => EventKind::Wake,
     }
 }

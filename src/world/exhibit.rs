@@ -1,13 +1,13 @@
 //! What the crate's own renderer and viewer need of a world.
 
 use std::any::Any;
-use std::sync::Arc;
 
 use super::{BodyHandle, World};
 use crate::cpu::Cpu;
 use crate::gpu::{Context, Gpu};
 use crate::step::buffers::{Buffer, Memory};
-use crate::step::records::{Attractor, Params};
+use crate::step::engine::Lists;
+use crate::step::records::Params;
 use crate::{Body, Collider, Error, Result};
 
 /// Differs between worlds, and whenever a body has been added, removed or described anew.
@@ -25,7 +25,7 @@ pub enum Residence<'a> {
 /// A world's buffers, with its poses ready to draw.
 pub struct Exhibit<'a> {
     pub params: Params,
-    pub attractors: Arc<[Attractor]>,
+    pub lists: Lists,
     pub residence: Residence<'a>,
 }
 
@@ -43,12 +43,12 @@ impl Exhibit<'_> {
 impl World {
     /// With no `blend`, no pose is interpolated or extrapolated.
     pub(crate) fn exhibit(&mut self, blend: Option<f32>) -> Result<Exhibit<'_>> {
-        let (params, attractors) = (self.update_poses(blend)?, self.population.attractors());
+        let (params, lists) = (self.update_poses(blend)?, self.population.lists());
         let engine: &dyn Any = self.engine.as_ref();
         let residence = (engine.downcast_ref().map(Residence::Device))
             .or_else(|| engine.downcast_ref().map(|cpu: &Cpu| Residence::Host(cpu.buffers())))
             .ok_or(Error::device("this backend cannot be drawn"))?;
-        Ok(Exhibit { params, attractors, residence })
+        Ok(Exhibit { params, lists, residence })
     }
 
     /// The device, unless this is the CPU backend.

@@ -12,6 +12,8 @@ mod forces;
 mod handles;
 mod population;
 mod reading;
+mod roll;
+mod sea;
 mod slots;
 mod summary;
 
@@ -21,12 +23,13 @@ pub use events::{Contact, Event, EventKind};
 pub(crate) use exhibit::{Exhibit, Residence, Revision};
 pub use handles::{BodyHandle, ColliderHandle};
 pub use reading::StateRequest;
+pub use sea::Wetness;
 pub use summary::Summary;
 
 use self::population::Population;
 use crate::gpu::{Context, Gpu};
 use crate::model::limits::MAX_BODIES;
-use crate::step::constants::{HAS_EVENTS, HAS_SLEEP};
+use crate::step::constants::{HAS_EVENTS, HAS_SLEEP, HAS_WATER};
 use crate::step::engine::{BackendInfo, Engine, Job, Work};
 use crate::step::records::Params;
 use crate::{Body, BodyKind, Error, Result, Settings};
@@ -42,6 +45,8 @@ pub struct World {
     /// Whether the last step let bodies sleep.
     may_have_sleepers: bool,
     steps: u64,
+    /// ∫ √g dt, by which the waves have advanced.
+    wave_clock: f64,
 }
 
 impl World {
@@ -66,6 +71,7 @@ impl World {
             events: Vec::new(),
             may_have_sleepers: false,
             steps: 0,
+            wave_clock: 0.0,
         })
     }
 
@@ -145,6 +151,11 @@ impl World {
         self.collect_events();
         self.population.end_step();
         self.may_have_sleepers = self.settings.sleep;
+        if self.settings.water.is_some() {
+            self.population.lasting_features |= HAS_WATER;
+        }
+        self.wave_clock +=
+            self.settings.gravity.as_dvec3().length().sqrt() * f64::from(self.settings.timestep);
         self.steps += 1;
         Ok(())
     }
@@ -176,7 +187,7 @@ impl World {
             // If sleep has just been turned off, its passes run once more to wake them.
             params.features |= HAS_SLEEP;
         }
-        let work = Work::Step { number: self.steps + 1, attractors: self.population.attractors() };
+        let work = Work::Step { number: self.steps + 1, lists: self.population.lists() };
         Ok(Job { params, work })
     }
 
@@ -186,6 +197,7 @@ impl World {
             self.population.lasting_features |= HAS_EVENTS;
         }
         let params = encode::params(&self.settings, &self.population);
+        let params = sea::with_water(params, &self.settings, self.wave_clock);
         for batch in self.population.edits.take_batches() {
             let params = Params { edit_count: batch.edits.len() as u32, ..params };
             self.engine.submit(Job { params, work: Work::Edit(batch) })?;

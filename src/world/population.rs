@@ -1,7 +1,6 @@
 //! The descriptions of a world's bodies, and the edits that keep the backend in step with them.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use glam::{Vec3, Vec4};
@@ -11,9 +10,11 @@ use super::edits::Edits;
 use super::encode;
 use super::exhibit::Revision;
 use super::handles::{BodyHandle, ColliderHandle};
+use super::roll::Roll;
 use super::slots::{Key, Slots};
 use crate::model::{Body, BodyKind, ConstantForce, MassProperties};
 use crate::step::constants::*;
+use crate::step::engine::Lists;
 use crate::step::records;
 use crate::{Error, Result};
 
@@ -36,8 +37,8 @@ pub struct Population {
     bodies: Slots<Resident>,
     /// The slot of each collider's body.
     colliders: Slots<u32>,
-    attractors: BTreeMap<u32, records::Attractor>,
-    attractor_list: Option<Arc<[records::Attractor]>>,
+    pub attractors: Roll<records::Attractor>,
+    pub floaters: Roll<records::Floater>,
     /// Features whose buffers hold state, and which therefore stay on once they have been used.
     pub lasting_features: u32,
     /// Each as (parent, child).
@@ -57,8 +58,8 @@ impl Population {
             descriptions_given: 0,
             bodies: Slots::new(),
             colliders: Slots::new(),
-            attractors: BTreeMap::new(),
-            attractor_list: None,
+            attractors: Roll::default(),
+            floaters: Roll::default(),
             lasting_features: 0,
             children: BTreeSet::new(),
             depth: 0,
@@ -84,14 +85,8 @@ impl Population {
         self.lasting_features | self.census.features()
     }
 
-    pub fn attractor_count(&self) -> u32 {
-        self.attractors.len() as u32
-    }
-
-    pub fn attractors(&mut self) -> Arc<[records::Attractor]> {
-        self.attractor_list
-            .get_or_insert_with(|| self.attractors.values().copied().collect())
-            .clone()
+    pub fn lists(&mut self) -> Lists {
+        Lists { attractors: self.attractors.joined(), floaters: self.floaters.joined() }
     }
 
     pub fn handles(&self) -> impl Iterator<Item = BodyHandle> {
@@ -255,16 +250,12 @@ impl Population {
             slot,
             encode::body(body, &mass, colliders.first().map_or(NONE, |key| key.slot), *lineage),
         );
-        let before = match &body.attractor {
-            Some(attractor) => self
-                .attractors
-                .insert(slot, encode::attractor(attractor, body.world_scale(), &mass, slot)),
-            None => self.attractors.remove(&slot),
-        };
-        if before.as_ref() != self.attractors.get(&slot) {
-            self.attractor_list = None;
-            self.unsettled = true;
-        }
+        let scale = body.world_scale();
+        let attractor = body.attractor.iter().map(|own| encode::attractor(own, scale, &mass, slot));
+        self.unsettled |= self.attractors.set(slot, attractor.collect());
+        let floaters =
+            body.floaters.iter().flat_map(|own| encode::floaters(own, scale, &mass, slot));
+        self.floaters.set(slot, floaters.collect());
     }
 
     fn write_colliders(&mut self, slot: u32) {

@@ -79,7 +79,7 @@ impl World {
     }
 
     /// The bodies' slots, with neighbours joined.
-    fn ranges_of(&self, bodies: &[BodyHandle]) -> Result<Vec<Range<usize>>> {
+    pub(super) fn ranges_of(&self, bodies: &[BodyHandle]) -> Result<Vec<Range<usize>>> {
         let mut ranges: Vec<Range<usize>> = Vec::new();
         for &body in bodies {
             let slot = self.population.slot_of(body)? as usize;

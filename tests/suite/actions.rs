@@ -58,7 +58,7 @@ fn the_small_scenes_do_what_they_say() {
             && state(&mut rocket, "booster").position.y < 5.0
     );
 
-    near(state(&mut played("platform"), "crate[3]").position.y, 3.5, 0.01);
+    near(state(&mut played("lift"), "crate[3]").position.y, 3.5, 0.01);
 
     let mut slope = played("ice_and_rubber");
     let [ice, metal, wood, rubber] =

@@ -16,7 +16,8 @@ fn a_steady_step_stays_within_its_budget() {
         world.run(10.0 * DT);
         let after = engine_of(world).counters();
         assert!(after.dispatches - before.dispatches <= 10 * (80 + 2 * 16), "{name}: {after:?}");
-        assert_eq!(after.bytes_uploaded, before.bytes_uploaded);
+        let for_waves = if name == "crates" { 10 * 1000 } else { 0 };
+        assert!(after.bytes_uploaded - before.bytes_uploaded <= for_waves);
         assert!(after.bytes_read_back - before.bytes_read_back <= 10 * 100);
         assert_eq!(
             (after.waits, after.buffers_made, after.bind_groups_made),

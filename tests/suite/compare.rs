@@ -8,7 +8,7 @@ use crate::support::*;
 
 /// Gives every pass something to do within a few steps.
 const EVERYTHING: &str = r#"
-water = { height = 0.4 }
+water = { height = 0.4, waves = [{ amplitude = 0.02, wavelength = 2.5 }] }
 world = { events = true, substeps = 1 }
 
 [[body]]
@@ -51,6 +51,18 @@ name = "sleeper"
 position = [9, 9, 9]
 use_gravity = false
 collider = { shape = "sphere" }
+
+[[body]]
+name = "beacon"
+kind = "static"
+position = [-9, 5, 0]
+attractor = { range = 3 }
+
+[[body]]
+name = "buoy"
+position = [-8, 5, 0]
+orient_to_attractor = true
+floaters = { points = [[0, -5, 0]] }
 
 [[action]]
 at = 0.1
@@ -101,8 +113,10 @@ const FAULTS: &[(Pass, &str, &str, &str)] = &[
         "m.built_separation - rise",
     ),
     (Pass::Adjacency, "solver/adjacency", "+ side % 2u", ""),
-    (Pass::Water, "forces/water", "0.25 * wet.area", "0.251 * wet.area"),
-    (Pass::Mobility, "solver/mobility", "shares.x / body.mass", "1.0 / body.mass"),
+    (Pass::Water, "forces/water", "0.5 * distance(", "0.51 * distance("),
+    (Pass::Water, "forces/waves", "sea.slope += k", "sea.slope += 0.99 * k"),
+    (Pass::Orient, "forces/orient", "-ORIENT_RATE", "-0.99 * ORIENT_RATE"),
+    (Pass::Mobility, "solver/mobility", "shares.xyz / body.mass", "1.0 / body.mass"),
     (Pass::Prepare, "solver/prepare", "0.5 * (a + b)", "0.501 * (a + b)"),
     (
         Pass::WarmStart,
@@ -110,7 +124,7 @@ const FAULTS: &[(Pass, &str, &str, &str)] = &[
         "Impulse(m.normal_impulse,",
         "Impulse(0.99 * m.normal_impulse,",
     ),
-    (Pass::Accelerate, "forces/accelerate", "load.torque += lift.torque;", "load.force *= 1.01;"),
+    (Pass::Accelerate, "forces/accelerate", "lift.force + wet.surge", "lift.force"),
     (Pass::Contacts, "solver/contacts", "l.normal += momentum", "l.normal += 0.9 * momentum"),
     (Pass::Gather, "solver/gather", "total.angular += sense", "total.angular += 0.99 * sense"),
     (Pass::Integrate, "solver/integrate", "turn_by(spin *", "turn_by(0.99 * spin *"),
@@ -160,7 +174,7 @@ fn the_stress_scenes_agree() {
 #[test]
 fn the_small_scenes_agree() {
     let Some(gpu) = gpu() else { return };
-    for name in ["rocket", "platform", "ice_and_rubber", "gate"] {
+    for name in ["rocket", "lift", "ocean", "platform", "galaxy", "ice_and_rubber", "gate"] {
         let options = SceneOptions::default()
             .set("world.events=true")
             .set("world.timestep=0.04")

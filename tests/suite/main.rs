@@ -16,11 +16,13 @@ mod motion;
 mod narrowphase;
 #[cfg(feature = "cli")]
 mod pictures;
+mod planets;
 mod scenes;
 mod shaders;
 mod sleep;
 mod stacking;
 mod support;
 mod water;
+mod waves;
 #[cfg(all(feature = "viewer", target_os = "linux"))]
 mod window;

@@ -141,6 +141,7 @@ const SHOWROOM: &str = "
         { kind = 'static', position = [-4, 1, 0], collider = { shape = 'sphere', is_trigger = true }, attractor = { range = 1 } },
         { position = [0, 0.5, 0], collider = { shape = 'box' }, repeat = { grid = [2, 3, 1], spacing = [1, 1, 1] } },
         { position = [4, 0, 0], density = 400, collider = { shape = 'capsule' }, rotation = [0, 0, 60] },
+        { position = [-4, 0, 2], floaters = {} },
     ]";
 
 #[test]
@@ -196,6 +197,35 @@ fn marks_are_where_the_things_are() {
         let ends = corners(vec3(1.0, 0.5 * normal, 1.0))
             .map(|corner| center.with_y(0.5 * normal) + corner);
         same_span(marks(Layer::Contacts), ends, 4.0);
+    }
+}
+
+#[test]
+fn the_drawn_sea_covers_what_the_simulated_one_does() {
+    let water = Water::at(0.0).wave(Wave::new(0.6, 16.0, [1.0, 0.0]));
+    for (mut renderer, mut world) in studios(earth().water(water)) {
+        world.run(0.5);
+        world.wait().unwrap();
+        for x in [-4.0, 0.0, 4.0] {
+            let surface = world.water_height([x, 0.0, 0.0]).unwrap();
+            for (rise, is_dry) in [(0.15, true), (-0.15, false)] {
+                let top = vec3(x, surface + rise, 0.0);
+                let post = Collider::cuboid([0.4, 2.0, 0.4]);
+                let post = world.put(Body::fixed().at(top - Vec3::Y).collider(post));
+                let [wet, bare] = [true, false].map(|shown| {
+                    color_at(
+                        &picture(
+                            &mut renderer,
+                            &mut world,
+                            Look::default().with(Layer::Water, shown),
+                        ),
+                        top,
+                    )
+                });
+                assert_eq!(wet == bare, is_dry, "{top}");
+                world.remove(post).unwrap();
+            }
+        }
     }
 }
 

@@ -265,3 +265,13 @@ fn the_camera_follows_a_body_up_to_a_pause_that_comes_again_after_a_reset() {
     }
     near3(vector(&desk.quit()["camera"]["target"]), [10.0, 0.0, 0.0], 1e-3);
 }
+
+#[test]
+fn the_arrow_keys_steer_the_player() {
+    let Some(desk) = Desk::open("--backend cpu --set body.crate.name=player", "1") else { return };
+    desk.send(&format!("mousemove {MIDDLE} click 1 key space keydown Left"));
+    desk.sees_crate(400, 200, true);
+    desk.send("keyup Left key space");
+    let position = vector(&desk.quit()["selected"]["position"]);
+    assert!(position.x < -1.5 && position.with_x(0.0) == Vec3::ZERO, "{position}");
+}

@@ -13,5 +13,5 @@ pub fn run(memory: &mut Memory, params: &Params) {
     let heard = new_pairs.iter().filter(|pair| is_heard(pair, bodies, params)).count();
     status[0].parted_count = events.len() as u32;
     status[0].event_count = events.len() as u32;
-    status[0].event_bound = (events.len() + heard) as u32 + params.listener_count;
+    status[0].event_bound = (events.len() + heard) as u32 + params.body_event_bound;
 }

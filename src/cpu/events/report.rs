@@ -32,14 +32,18 @@ pub fn run(memory: &mut Memory, params: &Params) {
         events.push(event);
     }
     for (i, (body, state)) in (0..).zip(bodies.iter().zip(states)) {
-        if has(state.flags, DOZED | WOKE) && !has(body.flags, REMOVED) && listens(i, bodies, params)
-        {
-            let kind = if has(state.flags, DOZED) { SLEEP } else { WAKE };
-            events.push(event_of(
-                kind,
-                &Pair { a: NONE, b: NONE, body_a: i, body_b: NONE, slot: 0 },
-                0,
-            ));
+        if !has(body.flags, REMOVED) && listens(i, bodies, params) {
+            let either = |kinds: [(u32, u32); 2]| {
+                kinds.into_iter().find(|&(flag, _)| has(state.flags, flag))
+            };
+            let changes = [
+                [(DOZED, SLEEP), (WOKE, WAKE)],
+                [(ENTERED_WATER, WATER_ENTER), (LEFT_WATER, WATER_EXIT)],
+            ];
+            let alone = Pair { a: NONE, b: NONE, body_a: i, body_b: NONE, slot: 0 };
+            events.extend(
+                changes.into_iter().filter_map(either).map(|(_, kind)| event_of(kind, &alone, 0)),
+            );
         }
     }
     status[0].event_count = events.len() as u32;

@@ -3,27 +3,19 @@ use glam::{Vec3, vec3};
 use crate::cpu::math::{rotate, saturate, symmetric};
 use crate::cpu::{each, has};
 use crate::step::buffers::Memory;
-use crate::step::constants::{ATTRACTOR_CORE, DYNAMIC, USES_GRAVITY};
+use crate::step::constants::{ATTRACTOR_CORE, DYNAMIC, USES_GRAVITY, WET};
 use crate::step::records::{Attractor, Call, Immersion, Params, Progress};
 
 pub fn run(memory: &mut Memory, params: &Params, call: &Call) {
     let Memory {
-        bodies,
-        mobilities,
-        progress,
-        forces,
-        attractors,
-        immersions,
-        unhindered,
-        velocities,
-        ..
+        mobilities, progress, forces, attractors, immersions, unhindered, velocities, ..
     } = memory;
     let h = params.substep;
     each((&*mobilities, unhindered, velocities), |i, (m, free, pushed)| {
         if !has(m.flags, DYNAMIC) {
             return;
         }
-        let (body, moved) = (&bodies[i], &progress[i]);
+        let moved = &progress[i];
         let start = if call.substep == 0 { *free } else { *pushed };
         let (mut v, mut w) = (start.linear, start.angular);
 
@@ -39,11 +31,17 @@ pub fn run(memory: &mut Memory, params: &Params, call: &Call) {
             force += own.force + own.step_force + rotate(moved.rotation, own.relative_force);
             torque += own.torque + own.step_torque + rotate(moved.rotation, own.relative_torque);
         }
-        if let Some(wet) = immersions.get(i).filter(|wet| wet.volume > 0.0) {
-            let (lift, righting) = buoyancy(wet, moved, body.volume, params);
-            force += lift - m.mass * wet.drag * v;
-            torque += righting;
-            w *= 1.0 - h * wet.drag * wet.angular_share;
+        if let Some(wet) = immersions.get(i).filter(|_| has(m.flags, WET)) {
+            carried[0] += wet.drift * (1.0 - m.linear_decay);
+            if wet.volume > 0.0 {
+                let (lift, righting) = buoyancy(wet, moved, call.substep as f32 * h);
+                let arm = wet.moment / wet.volume;
+                let resistance = symmetric(wet.resistance_diagonal, wet.resistance_off_diagonal)
+                    * (wet.flow - v - w.cross(arm));
+                force += lift + wet.surge + resistance;
+                torque += righting + wet.surge_torque + arm.cross(resistance);
+                torque -= symmetric(wet.turning_diagonal, wet.turning_off_diagonal) * w;
+            }
         }
         v = (v + h * m.inverse_mass * force) * m.linear_decay + carried[0];
         w = (w + h * (symmetric(m.diagonal, m.off_diagonal) * torque)) * m.angular_decay
@@ -72,17 +70,17 @@ fn attraction(body: usize, attractors: &[Attractor], progress: &[Progress]) -> V
 }
 
 /// The force and the torque.
-fn buoyancy(wet: &Immersion, moved: &Progress, whole_volume: f32, params: &Params) -> (Vec3, Vec3) {
+fn buoyancy(wet: &Immersion, moved: &Progress, elapsed: f32) -> (Vec3, Vec3) {
     let sink = vec3(-moved.translation.y, -moved.turn.z, moved.turn.x);
     let (plane, inertia) = (wet.waterplane, wet.waterplane_inertia);
-    let volume = wet.volume + plane.dot(sink);
+    let swollen = wet.swell * elapsed;
+    let volume = wet.volume + plane.dot(sink) + swollen.x;
     let gained = vec3(
         vec3(plane.y, inertia.x, inertia.y).dot(sink),
         0.0,
         vec3(plane.z, inertia.y, inertia.z).dot(sink),
-    );
+    ) + vec3(swollen.y, 0.0, swollen.z);
     let moment =
         (wet.moment + moved.turn.cross(wet.moment) + gained) * saturate(4.0 * volume / wet.volume);
-    let lift = -params.water_density * params.gravity;
-    (lift * volume.clamp(0.0, whole_volume), moment.cross(lift))
+    (wet.lift * volume.clamp(0.0, wet.most_volume), moment.cross(wet.lift))
 }

@@ -13,18 +13,18 @@ const GAUSS_WEIGHTS: Vec4 = vec4(0.173_927_42, 0.326_072_58, 0.326_072_58, 0.173
 pub struct Wet {
     pub volume: f32,
     pub moment: Vec3,
-    pub area: f32,
     pub plane: Vec3,
     pub inertia: Vec3,
 }
 
-pub fn displace(collider: &Collider, axes: &Mat3, level: f32) -> Wet {
+pub fn displace(collider: &Collider, axes: &Mat3, half: Vec3, along: f32, level: f32) -> Wet {
     if collider.radius == 0.0 {
-        wet_box(&axes.mul_diagonal_scale(collider.half), collider.half, level)
+        wet_box(&axes.mul_diagonal_scale(half), half, level)
     } else if collider.half.y == 0.0 {
         wet_sphere(collider.radius, level)
     } else {
-        wet_capsule(axes.y_axis, collider.half.y, collider.radius, level)
+        let window = along * side_of(axes.y_axis.y) + vec2(-half.y, half.y);
+        wet_capsule(axes.y_axis, collider.half.y, collider.radius, level, window)
     }
 }
 
@@ -35,7 +35,6 @@ fn wet_sphere(r: f32, level: f32) -> Wet {
     Wet {
         volume: PI * draft * draft * (r - draft / 3.0),
         moment: -second * Vec3::Y,
-        area: 2.0 * PI * r * draft,
         plane: cut * Vec3::X,
         inertia: vec3(second, 0.0, second),
     }
@@ -43,20 +42,15 @@ fn wet_sphere(r: f32, level: f32) -> Wet {
 
 fn wet_box(arms: &Mat3, half: Vec3, level: f32) -> Wet {
     let height = arms.row(1).abs().element_sum();
-    let face_areas = 4.0 * half.yzx() * half.zxy();
     let mut wet = Wet::default();
     if level >= height {
         wet.volume = 8.0 * half.element_product();
-        wet.area = 2.0 * face_areas.element_sum();
     } else if level > -height {
         for k in 0..3 {
             for (flip, side) in [(-1.0, -1.0), (-1.0, 1.0), (1.0, -1.0), (1.0, 1.0)] {
                 let middle = arms.col(k) * side - level * Vec3::Y;
                 let (u, v) = (arms.col((k + 1) % 3) * flip, arms.col((k + 2) % 3) * (flip * side));
-                wet.add_wet_part(
-                    [middle + u + v, middle - u + v, middle - u - v],
-                    0.5 * face_areas[k],
-                );
+                wet.add_wet_part([middle + u + v, middle - u + v, middle - u - v]);
             }
         }
         wet.moment.y += level * wet.volume;
@@ -74,7 +68,7 @@ struct Discs {
     level: f32,
 }
 
-fn wet_capsule(direction: Vec3, half_length: f32, r: f32, level: f32) -> Wet {
+fn wet_capsule(direction: Vec3, half_length: f32, r: f32, level: f32, window: Vec2) -> Wet {
     let axis = direction * side_of(direction.y);
     let slope = axis.xz().length().max(0.01);
     let discs = Discs {
@@ -97,6 +91,7 @@ fn wet_capsule(direction: Vec3, half_length: f32, r: f32, level: f32) -> Wet {
 
     let mut wet = Wet::default();
     for (span, cut) in [cap(-1.0), tube, cap(1.0)] {
+        let span: Vec2 = span.clamp(window.xx(), window.yy());
         let cut: Vec2 = cut.clamp(span.xx(), span.yy());
         for (start, end) in [(span.x, cut.x), (cut.x, cut.y), (cut.y, span.y)] {
             if end > start {
@@ -112,7 +107,6 @@ impl Wet {
         let (c, first) = (center.xz(), part.plane.yz());
         self.volume += part.volume;
         self.moment += part.moment + part.volume * center;
-        self.area += part.area;
         self.plane += part.plane + part.plane.x * vec3(0.0, c.x, c.y);
         self.inertia += part.inertia
             + c.xxy() * first.xyy()
@@ -120,11 +114,11 @@ impl Wet {
             + part.plane.x * c.xxy() * c.xyy();
     }
 
-    fn add_wet_part(&mut self, [a, b, c]: [Vec3; 3], area: f32) {
+    fn add_wet_part(&mut self, [a, b, c]: [Vec3; 3]) {
         let count = [a, b, c].iter().filter(|corner| corner.y < 0.0).count();
         let shadow = 0.5 * (b - a).cross(c - a).y;
         if count >= 2 {
-            self.add_triangle([a, b, c], shadow, area);
+            self.add_triangle([a, b, c], shadow);
         }
         if count == 1 || count == 2 {
             let alone = |corner: Vec3| (corner.y < 0.0) == (count == 1);
@@ -138,18 +132,17 @@ impl Wet {
             let (p, q) = (p - tip, q - tip);
             let t = -tip.y / vec2(p.y, q.y);
             let part = t.x * t.y * if count == 1 { 1.0 } else { -1.0 };
-            self.add_triangle([tip, tip + p * t.x, tip + q * t.y], part * shadow, part * area);
+            self.add_triangle([tip, tip + p * t.x, tip + q * t.y], part * shadow);
         }
     }
 
-    fn add_triangle(&mut self, [a, b, c]: [Vec3; 3], shadow: f32, area: f32) {
+    fn add_triangle(&mut self, [a, b, c]: [Vec3; 3], shadow: f32) {
         let s = a + b + c;
         let squares = (a * a + b * b + c * c + s * s) * (shadow / 12.0);
         let products =
             [a, b, c, s].map(|p| p.yzx() * p.zxy()).iter().sum::<Vec3>() * (shadow / 12.0);
         self.volume += shadow * s.y / 3.0;
         self.moment += vec3(products.z, 0.5 * squares.y, products.x);
-        self.area += area;
         self.plane -= shadow * vec3(1.0, s.x / 3.0, s.z / 3.0);
         self.inertia -= vec3(squares.x, products.y, squares.z);
     }
@@ -172,7 +165,6 @@ impl Wet {
         let across = d.axis.cross(d.uphill).xz();
         self.volume += volume.element_sum();
         self.moment += d.axis * volume.dot(s) - d.uphill * lean;
-        self.area += 2.0 * d.radius * angle.dot(ds);
         self.plane += over_cut([Vec4::ONE, along_x, along_z]);
         self.inertia += over_cut([along_x * along_x, along_x * along_z, along_z * along_z])
             + across.xxy() * across.xyy() * (lean / d.slope);

@@ -6,20 +6,27 @@ use crate::step::records::Params;
 
 pub fn run(memory: &mut Memory, params: &Params) {
     let all_kept_up = params.unsettled != 0 || an_attractor_moves(memory, params);
-    let Memory { constraints, mobilities, velocities, neighbourhoods, states, alarms, .. } = memory;
+    let Memory {
+        bodies, constraints, mobilities, velocities, neighbourhoods, states, alarms, ..
+    } = memory;
     let is_awake = |i: usize| has(mobilities[i].flags, DYNAMIC);
     alarms.fill(0);
     each(&mut *states, |i, state| {
         if is_awake(i) {
             let speed = velocities[i].linear.length();
-            let slow =
-                speed < params.sleep_speed && velocities[i].angular.length() < params.sleep_spin;
+            let reach = if has(mobilities[i].flags, WET) { bodies[i].radius } else { 0.0 };
+            let most_spin = params.sleep_spin.min(params.sleep_speed / reach.max(1e-9));
+            let slow = speed < params.sleep_speed && velocities[i].angular.length() < most_spin;
             let falling = neighbourhoods[i].count == 0
-                && !params.has(HAS_WATER)
+                && !has(mobilities[i].flags, WET)
                 && speed > 1.0001 * state.velocity.length();
+            let least_spin =
+                (1.0001 * state.angular_velocity.length()).max(CAPSIZING_SPIN * most_spin);
+            let capsizing =
+                has(mobilities[i].flags, WET) && velocities[i].angular.length() > least_spin;
             let kept_up =
                 has(mobilities[i].flags, NEVER_SLEEPS) || has(state.flags, DISTURBED | WOKE);
-            let still = slow && !falling && !kept_up && !all_kept_up;
+            let still = slow && !falling && !capsizing && !kept_up && !all_kept_up;
             state.still_steps =
                 if still { (state.still_steps + 1).min(params.sleep_steps) } else { 0 };
         }

@@ -1,4 +1,4 @@
-use glam::{Quat, Vec2, Vec3, vec2};
+use glam::{Mat3A, Quat, Vec3, Vec4};
 
 use super::inertia::inverse_inertia;
 use crate::cpu::activity::is_moving;
@@ -34,10 +34,13 @@ pub fn run(memory: &mut Memory, params: &Params) {
             ..Velocity::default()
         };
         if moves && dynamic {
-            let shares = immersions
-                .get(i)
-                .map_or(Vec2::ONE, |wet| vec2(wet.linear_share, wet.angular_share));
-            *mobility = mobility_of(body, state.rotation, shares, params.substep);
+            let (mut body, mut shares) = (*body, Vec4::ONE);
+            if let Some(wet) = immersions.get(i) {
+                (shares, body.drag, body.angular_drag) =
+                    (wet.shares, wet.own_drag.x, wet.own_drag.y);
+                body.flags |= wet.flags;
+            }
+            *mobility = mobility_of(&body, state.rotation, shares, params.substep);
             mobility.load = neighbourhoods[i].load;
             if !has(body.flags, CHILD) {
                 velocity.linear *= free_axes(body.flags, FROZEN_POSITION_SHIFT);
@@ -50,13 +53,19 @@ pub fn run(memory: &mut Memory, params: &Params) {
     });
 }
 
-fn mobility_of(body: &Body, rotation: Quat, shares: Vec2, substep: f32) -> Mobility {
-    let inverse = inverse_inertia(body, rotation);
+fn mobility_of(body: &Body, rotation: Quat, shares: Vec4, substep: f32) -> Mobility {
+    let mut inverse = inverse_inertia(body, rotation);
+    if has(body.flags, ORIENTS) {
+        let up = rotate(rotation, Vec3::Y) * free_axes(body.flags, FROZEN_ROTATION_SHIFT);
+        inverse = Mat3A::from_cols(up.into(), up.into(), up.into())
+            .mul_diagonal_scale(up * up.dot(inverse * up));
+    }
     let decay = |drag: f32| if drag >= FAR { 0.0 } else { (-(drag * substep).min(80.0)).exp() };
     Mobility {
-        inverse_mass: free_axes(body.flags, FROZEN_POSITION_SHIFT) * (shares.x / body.mass),
-        diagonal: Vec3::from(inverse.diagonal()) * shares.y,
-        off_diagonal: off_diagonal_of(&inverse) * shares.y,
+        inverse_mass: free_axes(body.flags, FROZEN_POSITION_SHIFT)
+            * (shares.truncate() / body.mass),
+        diagonal: Vec3::from(inverse.diagonal()) * shares.w,
+        off_diagonal: off_diagonal_of(&inverse) * shares.w,
         linear_decay: decay(body.drag),
         angular_decay: decay(body.angular_drag),
         mass: body.mass,

@@ -1,5 +1,6 @@
-use glam::{UVec4, Vec3, Vec4};
+use glam::{UVec4, Vec2, Vec3, Vec4};
 
+use crate::model::limits::MAX_WAVES;
 use crate::step::layout::records;
 
 records! {
@@ -13,6 +14,7 @@ records! {
         /// γᵢ / dᵢ = b h / (κ N²)
         softness: f32 as Exact,
         bounce_threshold: f32 as Exact,
+        /// −`FAR` in a world whose water has been taken away.
         water_height: f32 as Exact,
         water_density: f32 as Exact,
         water_drag: f32 as Exact,
@@ -31,7 +33,8 @@ records! {
         sleep_steps: u32 as Exact,
         /// The settings have changed since the last step, so all bodies wake and pair up anew.
         unsettled: u32 as Exact,
-        listener_count: u32 as Exact,
+        /// The most events of single bodies that a step can make.
+        body_event_bound: u32 as Exact,
         /// The most ancestors that a body has had.
         depth: u32 as Exact,
         /// By what part of a step extrapolated poses are ahead, and interpolated ones behind.
@@ -39,6 +42,23 @@ records! {
         lag: f32 as Exact,
         /// For each layer, a bit for each layer that it passes through.
         ignored_layers: [UVec4; 8] as Exact,
+        current: Vec3 as Exact,
+        wave_count: u32 as Exact,
+        /// Above the mean level.
+        highest_crest: f32 as Exact,
+        /// Of a hull, for the shortest wave.
+        longest_piece: f32 as Exact,
+        floater_count: u32 as Exact,
+        _pad: u32 as Private,
+        waves: [Wave; MAX_WAVES] as Exact,
+    }
+
+    /// As it is when the step begins.
+    struct Wave {
+        turns_per_metre: Vec2 as Exact,
+        amplitude: f32 as Exact,
+        /// In turns.
+        phase: f32 as Exact,
     }
 
     /// What differs between the calls of one pass, or of one kernel, within a step.

@@ -9,7 +9,7 @@ use egui::{ComboBox, DragValue, Grid, ScrollArea, Ui};
 pub use cards::overlays;
 
 use super::Viewer;
-use super::keys::{ACTIONS, Command, MOUSE};
+use super::keys::{ACTIONS, Command, GESTURES};
 use super::session::{Engines, Setup};
 use crate::scene::built_in_scenes;
 use crate::{Quality, SceneOptions, Settings};
@@ -153,5 +153,5 @@ fn table<'a>(ui: &mut Ui, id: &str, rows: impl IntoIterator<Item = (&'a str, Str
 
 fn keys(ui: &mut Ui) {
     let keys = ACTIONS.map(|(key, does, _)| (key.symbol_or_name(), does));
-    table(ui, "keys", MOUSE.into_iter().chain(keys).map(|(name, does)| (name, does.to_owned())));
+    table(ui, "keys", GESTURES.into_iter().chain(keys).map(|(name, does)| (name, does.to_owned())));
 }

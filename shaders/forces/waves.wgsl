@@ -1,0 +1,46 @@
+// The sea: a current, and a sum of linear deep-water waves. The simulation and the picture share it.
+
+#import common/math
+
+struct Sea {
+    // Above the mean level.
+    height: f32,
+    slope: vec2f,
+    // How fast the height changes.
+    rise: f32,
+    velocity: vec3f,
+    acceleration: vec3f,
+}
+
+// The sine and the cosine, from series for half the angle. A GPU's own may be off by 2⁻¹¹.
+fn sin_cos(turns: f32) -> vec2f {
+    let x = PI * (turns - floor(turns + 0.5));
+    let xx = x * x;
+    let s = x * (1.0 + xx * (-1.0 / 6.0 + xx * (1.0 / 120.0 + xx * (-1.0 / 5040.0 + xx * (1.0 / 362880.0 - xx / 39916800.0)))));
+    let c = 1.0 + xx * (-0.5 + xx * (1.0 / 24.0 + xx * (-1.0 / 720.0 + xx * (1.0 / 40320.0 - xx / 3628800.0))));
+    return vec2f(2.0 * s * c, 1.0 - 2.0 * s * s);
+}
+
+// The mean over a patch about `place`, with the water's motion at `depth` below the mean level.
+// `spread` is the patch's covariance (xx, xz, zz), under which a wave k fades by exp(−kᵀ S k / 2).
+// A wave η = a sin θ, θ = k·p − ω t, moves the water at a ω e^(−k depth) (k̂ sin θ − ŷ cos θ).
+fn sea_at(place: vec2f, depth: f32, spread: vec3f) -> Sea {
+    var sea = Sea(0.0, vec2f(), 0.0, params.current, vec3f());
+    let g = length(params.gravity);
+    for (var n = 0u; n < params.wave_count; n++) {
+        let wave = params.waves[n];
+        let k = 2.0 * PI * wave.turns_per_metre;
+        let number = length(k);
+        let frequency = sqrt(g * number);
+        let blur = dot(spread, k.xxy * k.xyy * vec3f(0.5, 1.0, 0.5));
+        let swing = wave.amplitude * exp(-min(blur, 40.0)) * sin_cos(dot(wave.turns_per_metre, place) + wave.phase);
+        let orbit = swing * (frequency * exp(-clamp(number * depth, 0.0, 40.0)));
+        let along = vec3f(k.x, 0.0, k.y) / number;
+        sea.height += swing.x;
+        sea.slope += k * swing.y;
+        sea.rise -= frequency * swing.y;
+        sea.velocity += along * orbit.x - UP * orbit.y;
+        sea.acceleration -= frequency * (along * orbit.y + UP * orbit.x);
+    }
+    return sea;
+}

@@ -1,0 +1,36 @@
+//! A list of records that some bodies have, in the order of the bodies.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+#[derive(Default)]
+pub struct Roll<T> {
+    by_body: BTreeMap<u32, Vec<T>>,
+    len: usize,
+    joined: Option<Arc<[T]>>,
+}
+
+impl<T: Copy + PartialEq> Roll<T> {
+    pub fn len(&self) -> u32 {
+        self.len as u32
+    }
+
+    /// Returns whether that is a change.
+    pub fn set(&mut self, body: u32, records: Vec<T>) -> bool {
+        let old = self.by_body.remove(&body).unwrap_or_default();
+        let differs = old != records;
+        self.len = self.len + records.len() - old.len();
+        self.joined.take_if(|_| differs);
+        if !records.is_empty() {
+            self.by_body.insert(body, records);
+        }
+        differs
+    }
+
+    /// The same `Arc` for as long as nothing changes.
+    pub fn joined(&mut self) -> Arc<[T]> {
+        self.joined
+            .get_or_insert_with(|| self.by_body.values().flatten().copied().collect())
+            .clone()
+    }
+}
