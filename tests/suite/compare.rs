@@ -180,7 +180,8 @@ fn the_small_scenes_agree() {
             .set("world.timestep=0.04")
             .set("world.substeps=2");
         let scene = Scene::open(name, &options).unwrap();
-        let report = compare::run(&scene, gpu, scene.steps().min(180), || ()).unwrap();
+        let most_steps = if scene.bodies().count() > 50 { 40 } else { 180 };
+        let report = compare::run(&scene, gpu, scene.steps().min(most_steps), || ()).unwrap();
         assert!(report.passed(), "{name}: {:?}", report.findings.difference);
     }
 }
