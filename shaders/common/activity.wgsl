@@ -7,3 +7,8 @@ fn is_active(body_flags: u32, state: State) -> bool {
     let awake = has(body_flags, DYNAMIC) && !has(state.flags, ASLEEP);
     return awake || is_moving(state) || has(state.flags, DISTURBED);
 }
+
+// A sleeper that has been edited wakes as the next step begins.
+fn is_asleep(state: State) -> bool {
+    return (state.flags & (ASLEEP | DISTURBED)) == ASLEEP;
+}

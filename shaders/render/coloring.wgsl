@@ -1,5 +1,6 @@
 // A body's colour, by what the user has chosen to see.
 
+#import common/activity
 #import render/difference
 #import render/placing
 
@@ -21,7 +22,7 @@ fn color_of(body: u32) -> vec3f {
             return ramp(max(length(states[body].velocity), spin));
         }
         case BY_SLEEP: {
-            let color = select(AWAKE_COLOR, ASLEEP_COLOR, (states[body].flags & (ASLEEP | DISTURBED)) == ASLEEP);
+            let color = select(AWAKE_COLOR, ASLEEP_COLOR, is_asleep(states[body]));
             return select(color, KINEMATIC_COLOR, has(bodies[body].flags, KINEMATIC));
         }
         case BY_LOAD: { return ramp(f32(stress[body]) / LOAD_UNITS); }

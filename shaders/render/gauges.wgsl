@@ -1,6 +1,7 @@
 // Sums the world up, so that the panel's figures need no copy of it. The host adds the threads' parts.
 
 #import broadphase/slots
+#import common/activity
 #import common/math
 #import render/difference
 
@@ -21,7 +22,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         let state = states[i];
         if has(body.flags, DYNAMIC | KINEMATIC) {
             sum.bodies++;
-            sum.awake += u32((state.flags & (ASLEEP | DISTURBED)) != ASLEEP);
+            sum.awake += u32(!is_asleep(state));
             sum.difference = max(sum.difference, pose_difference(poses[i], reference_poses[i], body.radius));
         }
         if has(body.flags, DYNAMIC) {

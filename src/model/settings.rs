@@ -138,6 +138,11 @@ impl Settings {
         (seconds / f64::from(self.timestep)).round() as u64
     }
 
+    /// The substeps and the sweeps, which are all that a quality sets.
+    pub(crate) fn effort(&self) -> (u32, u32) {
+        (self.substeps, self.sweeps)
+    }
+
     pub(crate) fn check(&self) -> Checked {
         limits::vector("gravity", self.gravity, -1e6..=1e6)?;
         limits::number("timestep", self.timestep, limits::TIMESTEP)?;

@@ -29,7 +29,6 @@ impl Supply {
     pub fn restock(&mut self, exhibit: &Exhibit, reference: Option<&Exhibit>) -> Result<()> {
         self.current.clear();
         self.upload("params", &[exhibit.params])?;
-        self.upload("attractors", &exhibit.lists.attractors)?;
         self.own.remove("reference_poses");
         let poses = match reference.map(|reference| &reference.residence) {
             Some(Residence::Host(memory)) => self.upload("uploaded_reference", &memory.poses)?,
@@ -41,20 +40,29 @@ impl Supply {
 
     pub fn get(&mut self, name: &str, exhibit: &Exhibit) -> Result<wgpu::Buffer> {
         let shared = Buffer::ALL.iter().find(|buffer| buffer.name() == name);
-        if shared == Some(&Buffer::Floaters) && self.current.insert(Buffer::Floaters) {
-            self.upload("floaters", &exhibit.lists.floaters)?;
-        }
-        match (
-            shared.filter(|&&buffer| !matches!(buffer, Buffer::Attractors | Buffer::Floaters)),
-            &exhibit.residence,
-        ) {
-            (Some(&buffer), Residence::Device(gpu)) => Ok(gpu.buffer(buffer)),
-            (Some(&buffer), Residence::Host(memory)) if self.current.insert(buffer) => {
-                self.upload(buffer.name(), memory.column(buffer).words())
+        match (shared, &exhibit.residence) {
+            (Some(&buffer), _) if self.current.contains(&buffer) => self.own(name),
+            // The simulation's copies of these lists are only as new as its last step.
+            (Some(Buffer::Attractors), _) => {
+                self.stock(Buffer::Attractors, &exhibit.lists.attractors)
             }
-            _ => (self.own.get(name).cloned())
-                .ok_or_else(|| Error::device(format_args!("no buffer is called `{name}`"))),
+            (Some(Buffer::Floaters), _) => self.stock(Buffer::Floaters, &exhibit.lists.floaters),
+            (Some(&buffer), Residence::Host(memory)) => {
+                self.stock(buffer, memory.column(buffer).words())
+            }
+            (Some(&buffer), Residence::Device(gpu)) => Ok(gpu.buffer(buffer)),
+            (None, _) => self.own(name),
         }
+    }
+
+    fn stock<T: bytemuck::Pod>(&mut self, buffer: Buffer, records: &[T]) -> Result<wgpu::Buffer> {
+        self.current.insert(buffer);
+        self.upload(buffer.name(), records)
+    }
+
+    fn own(&self, name: &str) -> Result<wgpu::Buffer> {
+        (self.own.get(name).cloned())
+            .ok_or_else(|| Error::device(format_args!("no buffer is called `{name}`")))
     }
 
     pub fn upload<T: bytemuck::Pod>(

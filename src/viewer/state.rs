@@ -153,8 +153,9 @@ impl Viewer {
     fn open(&mut self, mut setup: Setup) -> Result<()> {
         let scene = Scene::open(&setup.path, &setup.options)?;
         // A change of quality in the file is newer than one in the panel.
-        let effort = |scene: &Scene| (scene.settings().substeps, scene.settings().sweeps);
-        setup.quality.take_if(|_| effort(&scene) != effort(&self.session.scene));
+        setup
+            .quality
+            .take_if(|_| scene.settings().effort() != self.session.scene.settings().effort());
         self.file_problem = None;
         self.restart(scene, setup)
     }

@@ -131,7 +131,7 @@ impl World {
 
     /// What moves a body.
     pub fn kind(&self, body: BodyHandle) -> Result<BodyKind> {
-        Ok(self.population.description(self.population.slot_of(body)?).kind)
+        Ok(self.description(body)?.kind)
     }
 
     /// Every body, static ones too.

@@ -102,11 +102,10 @@ impl Panel {
         }
 
         ui.label("quality");
-        let effort = |settings: &Settings| (settings.substeps, settings.sweeps);
-        let (substeps, sweeps) = effort(viewer.session.world().settings());
+        let (substeps, sweeps) = viewer.session.world().settings().effort();
         ui.horizontal(|ui| {
             for (quality, name) in [(Quality::Default, "default"), (Quality::High, "high")] {
-                let is_on = effort(&Settings::default().quality(quality)) == (substeps, sweeps);
+                let is_on = Settings::default().quality(quality).effort() == (substeps, sweeps);
                 if ui.selectable_label(is_on, name).clicked() {
                     self.commands.push(Command::SetQuality(quality));
                 }
