@@ -16,6 +16,9 @@ pub enum Error {
     /// A scene cannot be read. The message has the file, the line and the key.
     #[error("{0}")]
     Scene(String),
+    /// A mesh file or a snapshot cannot be used. The message names it and the fault.
+    #[error("{0}")]
+    File(String),
     /// The world is larger than a stated limit, or than the device.
     #[error("{0}")]
     Limit(String),
@@ -30,6 +33,10 @@ pub enum Error {
 impl Error {
     pub(crate) fn device(cause: impl fmt::Display) -> Self {
         Self::Device(cause.to_string())
+    }
+
+    pub(crate) fn file(path: &std::path::Path, problem: impl fmt::Display) -> Self {
+        Self::File(format!("{}: {problem}", path.display()))
     }
 
     pub(crate) fn too_many_pairs(limit: u32) -> Self {

@@ -22,6 +22,9 @@
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
+#[cfg(doctest)]
+#[doc = include_str!("../docs/shapes.md")]
+struct Shapes;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -29,6 +32,7 @@ pub mod cli;
 mod compare;
 mod cpu;
 mod error;
+mod files;
 mod gpu;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
@@ -46,12 +50,13 @@ mod world;
 pub use error::{Error, Invalid, Result};
 pub use glam;
 pub use model::{
-    Attractor, Axes, Body, BodyKind, BodyState, Collider, Combine, ConstantForce, Falloff,
-    Floaters, ForceMode, Interpolation, Material, Pose, Quality, Settings, Water, Wave,
+    Attractor, Axes, Body, BodyKind, BodyState, Collider, CollisionDetection, Combine,
+    ConstantForce, ConvexHull, Falloff, Floaters, ForceMode, Interpolation, Material, Pose,
+    Quality, Settings, TriangleMesh, Water, Wave,
 };
 pub use scene::{Playback, Scene, SceneOptions};
 pub use step::engine::BackendInfo;
 pub use world::{
-    Backend, BodyHandle, BodyMut, ColliderHandle, Contact, Event, EventKind, StateRequest, Summary,
-    Wetness, World,
+    Backend, BodyHandle, BodyMut, ColliderHandle, Contact, Event, EventKind, Filter, Hit, Ray,
+    StateRequest, Summary, Wetness, World,
 };

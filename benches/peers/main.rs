@@ -23,8 +23,15 @@ use crate::rapier::Rapier;
 static HEAP: Cap<System> = Cap::new(System, usize::MAX);
 
 /// Each scene, and the steps that its contacts take to form.
-const SCENES: [(&str, u32); 5] =
-    [("stacks", 30), ("pyramid", 30), ("pile", 150), ("crates", 90), ("planet", 150)];
+const SCENES: [(&str, u32); 7] = [
+    ("stacks", 30),
+    ("pyramid", 30),
+    ("pile", 150),
+    ("crates", 90),
+    ("planet", 150),
+    ("terrain", 120),
+    ("rocks", 150),
+];
 const ROUNDS: usize = 9;
 
 type Fallible<T> = Result<T, Box<dyn Error>>;
@@ -32,7 +39,7 @@ type Fallible<T> = Result<T, Box<dyn Error>>;
 #[derive(Parser)]
 struct Arguments {
     /// What to run, each as SCENE:BODIES
-    #[arg(default_values = ["stacks:10000", "pyramid:10000", "pile:10000", "crates:10000", "planet:10000", "stacks:100000", "crates:100000"])]
+    #[arg(default_values = ["stacks:10000", "pyramid:10000", "pile:10000", "crates:10000", "planet:10000", "terrain:10000", "rocks:5000", "stacks:100000", "crates:100000"])]
     cases: Vec<String>,
     #[arg(long, value_delimiter = ',', default_value = "gpu,cpu,rapier", value_parser = ["gpu", "cpu", "rapier"])]
     engines: Vec<String>,

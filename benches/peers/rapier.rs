@@ -2,9 +2,9 @@
 
 use std::f32::consts::TAU;
 
-use flotsam::glam::{Vec3, vec2};
+use flotsam::glam::{Quat, Vec3, vec2};
 use flotsam::internals::buffers::Buffer;
-use flotsam::internals::constants::{DYNAMIC, HAS_WATER};
+use flotsam::internals::constants::*;
 use flotsam::internals::engine::Work;
 use flotsam::internals::{download, next_step, records};
 use flotsam::{Backend, Scene};
@@ -35,7 +35,10 @@ impl Rapier {
     /// Takes the bodies from the very records that Flotsam would step. Each has one collider.
     pub fn new(scene: &Scene) -> Fallible<Self> {
         let mut ours = scene.start(Backend::Cpu)?;
-        let memory = download(ours.world(), &[Buffer::Bodies, Buffer::States, Buffer::Colliders])?;
+        let memory = download(
+            ours.world(),
+            &[Buffer::Bodies, Buffer::States, Buffer::Colliders, Buffer::Cells],
+        )?;
         let job = next_step(ours.world())?;
         let Work::Step { lists, .. } = job.work else { return Err("not a step".into()) };
 
@@ -47,18 +50,15 @@ impl Rapier {
             let dynamic = body.flags & DYNAMIC != 0;
             let builder =
                 if dynamic { RigidBodyBuilder::dynamic() } else { RigidBodyBuilder::fixed() };
-            let pose = Pose::from_parts(
-                vector(state.position),
-                Rotation::from_array(state.rotation.into()),
-            );
             let builder = builder
-                .pose(pose)
+                .pose(pose(state.position, state.rotation))
                 .linvel(vector(state.velocity))
                 .angular_damping(body.angular_drag)
                 .can_sleep(false);
             let (handle, _) = world.insert(
                 builder,
-                collider(&memory.colliders[body.first_collider as usize]).mass(body.mass),
+                collider(&memory.colliders[body.first_collider as usize], &memory.cells)?
+                    .mass(body.mass),
             );
             movers.extend(dynamic.then_some(Mover {
                 handle,
@@ -153,14 +153,44 @@ impl Simulator for Rapier {
     }
 }
 
-fn collider(record: &records::Collider) -> ColliderBuilder {
+fn collider(record: &records::Collider, cells: &[records::Cell]) -> Fallible<ColliderBuilder> {
     let (half, radius) = (record.half, record.radius);
+    let cells = cells.get(record.geometry as usize..).unwrap_or_default();
     let shape = match (radius > 0.0, half.y > 0.0) {
+        _ if record.flags & HULL != 0 => hull(cells)?,
+        _ if record.flags & MESH != 0 => mesh(cells, record.scale)?,
         (false, _) => ColliderBuilder::cuboid(half.x, half.y, half.z),
         (true, false) => ColliderBuilder::ball(radius),
         (true, true) => ColliderBuilder::capsule_y(half.y, radius),
     };
-    shape.friction(record.friction.y).restitution(record.bounciness)
+    let shape = shape.position(pose(record.center, record.rotation));
+    Ok(shape.friction(record.friction.y).restitution(record.bounciness))
+}
+
+fn hull(cells: &[records::Cell]) -> Fallible<ColliderBuilder> {
+    let faces = (cells[0].link >> FACE_SHIFT) as usize;
+    let count = |face: &records::Cell| (face.link % (1 << FACE_SHIFT)) >> CORNER_COUNT_SHIFT;
+    let corners = &cells[1 + faces..][..cells[1..=faces].iter().map(count).sum::<u32>() as usize];
+    let mut points: Vec<Vector> = corners.iter().map(|corner| vector(corner.point)).collect();
+    points.sort_by_key(|point| point.to_array().map(f32::to_bits));
+    points.dedup();
+    Ok(ColliderBuilder::convex_hull(&points).ok_or("a flat hull")?)
+}
+
+/// With inner edges that do not bump, as ours.
+fn mesh(cells: &[records::Cell], scale: Vec3) -> Fallible<ColliderBuilder> {
+    let n = cells[0].link;
+    let corners = cells[4 * n as usize..7 * n as usize].iter().map(|own| vector(own.point * scale));
+    let triangles = (0..n).map(|k| [3 * k, 3 * k + 1, 3 * k + 2]).collect();
+    Ok(ColliderBuilder::trimesh_with_flags(
+        corners.collect(),
+        triangles,
+        TriMeshFlags::FIX_INTERNAL_EDGES,
+    )?)
+}
+
+fn pose(position: Vec3, rotation: Quat) -> Pose {
+    Pose::from_parts(vector(position), Rotation::from_array(rotation.into()))
 }
 
 fn vector(ours: Vec3) -> Vector {

@@ -117,14 +117,37 @@ fn may_meet(a: Bounds, b: Bounds) -> bool {
 
 // Returns how many pairs were reported before.
 fn report(i: u32, j: u32) -> u32 {
-    let size_i = colliders[i].bounding_radius;
-    let size_j = colliders[j].bounding_radius;
+    let size_i = size_of(i);
+    let size_j = size_of(j);
     let a = select(j, i, size_i < size_j || (size_i == size_j && i < j));
-    let slot = atomicAdd(&atomic_status.new_pair_count, 1u);
-    if slot < room.pairs {
-        found[slot] = Found(a, i + j - a, atomicAdd(&atomic_tallies[a], 1u));
+    let b = i + j - a;
+    let parts = parts_between(a, b);
+    let slot = atomicAdd(&atomic_status.new_pair_count, parts);
+    if parts > 0u && slot + parts <= room.pairs {
+        let arrival = atomicAdd(&atomic_tallies[a], parts);
+        for (var k = 0u; k < parts; k++) {
+            found[slot + k] = Found(a, b, k | ((parts - 1u) << PARTS_SHIFT), arrival + k);
+        }
     }
     return slot;
+}
+
+fn size_of(i: u32) -> f32 {
+    if has(params.features, HAS_CONTINUOUS) && has(padded[i].flags, SWEPT) && !has(colliders[i].flags, MESH) {
+        let size = padded[i].max - padded[i].min;
+        return max(max(size.x, size.y), size.z);
+    }
+    return select(colliders[i].bounding_radius, FAR, has(colliders[i].flags, MESH));
+}
+
+// The crews go by radius² × fineness, whose logarithm is taken from the bits so that it is exact.
+fn parts_between(a: u32, b: u32) -> u32 {
+    if !has(params.features, HAS_MESHES) || !has(colliders[b].flags, MESH) {
+        return 1u;
+    }
+    let eighths = 2u * (bitcast<u32>(colliders[a].bounding_radius) >> 20u) + (bitcast<u32>(colliders[b].fineness) >> 20u);
+    let least = 3u * 127u + CREW_LOAD_BITS;
+    return select(CREW_SIZE << (clamp(eighths / 8u, least, least + MOST_CREW_BITS) - least), 0u, has(colliders[a].flags, MESH));
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -150,9 +173,9 @@ fn rank(@builtin(global_invocation_id) id: vec3u) {
     let pair = found[i];
     let start = tallies[pair.a];
     let end = tallies[pair.a + 1u];
-    var place = start;
+    var place = start + pair.part % (1u << PARTS_SHIFT);
     for (var j = start; j < end; j++) {
         place += u32(grouped[j] < pair.b);
     }
-    new_pairs[place] = Pair(pair.a, pair.b, padded[pair.a].body, padded[pair.b].body, 0u);
+    new_pairs[place] = Pair(pair.a, pair.b, padded[pair.a].body, padded[pair.b].body, pair.part, 0u);
 }

@@ -32,6 +32,22 @@ fn turn_by(angles: vec3f) -> vec4f {
     return normalize(vec4f(angles * (0.5 + xx * (1.0 / 6.0 + xx / 15.0)), 1.0));
 }
 
+// The sine and the cosine, from series for half the angle. A GPU's own may be off by 2⁻¹¹.
+fn sin_cos(turns: f32) -> vec2f {
+    let x = PI * (turns - floor(turns + 0.5));
+    let xx = x * x;
+    let s = x * (1.0 + xx * (-1.0 / 6.0 + xx * (1.0 / 120.0 + xx * (-1.0 / 5040.0 + xx * (1.0 / 362880.0 - xx / 39916800.0)))));
+    let c = 1.0 + xx * (-0.5 + xx * (1.0 / 24.0 + xx * (-1.0 / 720.0 + xx * (1.0 / 40320.0 - xx / 3628800.0))));
+    return vec2f(2.0 * s * c, 1.0 - 2.0 * s * s);
+}
+
+// Like `turn_by`, but dearer, and exact for any angle.
+fn rotation_by(angles: vec3f) -> vec4f {
+    let angle = max(length(angles), 1e-12);
+    let half = sin_cos(angle / (4.0 * PI));
+    return vec4f(angles * (half.x / angle), half.y);
+}
+
 fn abs_matrix(m: mat3x3f) -> mat3x3f {
     return mat3x3f(abs(m[0]), abs(m[1]), abs(m[2]));
 }
@@ -60,6 +76,10 @@ fn max3(v: vec3f) -> f32 {
 
 fn min3(v: vec3f) -> f32 {
     return min(min(v.x, v.y), v.z);
+}
+
+fn min4(v: vec4f) -> f32 {
+    return min(min(v.x, v.y), min(v.z, v.w));
 }
 
 fn sum4(v: vec4f) -> f32 {

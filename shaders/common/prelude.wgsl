@@ -40,3 +40,11 @@ fn halt() {
 fn has(flags: u32, any_of: u32) -> bool {
     return (flags & any_of) != 0u;
 }
+
+fn part_number(pair: Pair) -> u32 {
+    return pair.part % (1u << PARTS_SHIFT);
+}
+
+fn part_count(pair: Pair) -> u32 {
+    return (pair.part >> PARTS_SHIFT) + 1u;
+}

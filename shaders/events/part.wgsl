@@ -24,7 +24,7 @@ fn count(@builtin(global_invocation_id) id: vec3u) {
         tallies[i] = u32(entered && find(NEW_LIST, status.new_pair_count, key_in(OLD_LIST, i)) == NONE);
     }
     if i < status.new_pair_count {
-        tallies[status.pair_count + i] = u32(listens(new_pairs[i].body_a) || listens(new_pairs[i].body_b));
+        tallies[status.pair_count + i] = u32(part_number(new_pairs[i]) == 0u && (listens(new_pairs[i].body_a) || listens(new_pairs[i].body_b)));
     }
 }
 

@@ -28,10 +28,13 @@ fn count(@builtin(global_invocation_id) id: vec3u) {
 // A collider that turns from solid to trigger, or back, exits in one step and enters in the next.
 fn pair_event(i: u32) -> u32 {
     let pair = pairs[i];
-    if !listens(pair.body_a) && !listens(pair.body_b) {
+    if part_number(pair) != 0u || (!listens(pair.body_a) && !listens(pair.body_b)) {
         return NONE;
     }
-    let flags = manifolds[slot_of(i)].flags;
+    var flags = 0u;
+    for (var k = 0u; k < part_count(pair); k++) {
+        flags |= manifolds[slot_of(i + k)].flags;
+    }
     if has(flags, IN_COLLISION) && has(flags, TOUCHING) {
         let paused = ((states[pair.body_a].flags | states[pair.body_b].flags) & (ASLEEP | DOZED)) == ASLEEP;
         return select(COLLISION_STAY, NONE, paused);
@@ -62,7 +65,7 @@ fn write(@builtin(global_invocation_id) id: vec3u) {
         let of_water = select(WATER_EXIT, WATER_ENTER, has(flags, ENTERED_WATER));
         var kind = select(of_water, select(WAKE, SLEEP, has(flags, DOZED)), has(flags, DOZED | WOKE));
         for (var k = tallies[pair_count + i]; k < tallies[pair_count + i + 1u]; k++) {
-            events[first + k] = event_of(kind, Pair(NONE, NONE, i, NONE, 0u), 0u);
+            events[first + k] = event_of(kind, Pair(NONE, NONE, i, NONE, 0u, 0u), 0u);
             kind = of_water;
         }
     }
@@ -78,12 +81,28 @@ fn write_pair(i: u32, place: u32) {
     if kind != NONE {
         var event = event_of(kind, pair, flags);
         if kind == COLLISION_ENTER || kind == COLLISION_STAY {
-            describe(&event, pair, manifolds[slot_of(i)], select(1.0, -1.0, has(flags, SEEN_FROM_B)));
+            describe(&event, pair, hardest_part(i), select(1.0, -1.0, has(flags, SEEN_FROM_B)));
         }
         events[place] = event;
     }
     let over = kind == COLLISION_EXIT || kind == TRIGGER_EXIT || !(listens(pair.body_a) || listens(pair.body_b));
     manifolds[slot_of(i)].flags = select(flags, flags & ~REPORTED, over);
+}
+
+// With the impulse of all the parts.
+fn hardest_part(first: u32) -> Manifold {
+    var hardest = first;
+    var most = -1.0;
+    var total = 0.0;
+    for (var i = first; i < first + part_count(pairs[first]); i++) {
+        let impulse = select(-1.0, manifolds[slot_of(i)].total_impulse, has(manifolds[slot_of(i)].flags, TOUCHING));
+        hardest = select(hardest, i, impulse > most);
+        most = max(most, impulse);
+        total += max(impulse, 0.0);
+    }
+    var m = manifolds[slot_of(hardest)];
+    m.total_impulse = total;
+    return m;
 }
 
 // The points are on A, which by the step's end has closed the gap.

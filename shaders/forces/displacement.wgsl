@@ -1,5 +1,7 @@
-// The part of a shape that lies below a level: exact for boxes and spheres, and by Gauss's rule
+// The part of a shape that lies below a level: exact for boxes, hulls and spheres, and by Gauss's rule
 // along a capsule.
+
+#import geometry/cells
 
 // Integrals over the wet part, about the shape's centre.
 struct Wet {
@@ -26,7 +28,9 @@ fn plus_shifted(sum: Wet, part: Wet, center: vec3f) -> Wet {
 // A piece of the size `half`. One of a box is taken about its own centre. One of a capsule lies `along`
 // the axis, and is taken about the capsule's.
 fn displace(collider: Collider, axes: mat3x3f, half: vec3f, along: f32, level: f32) -> Wet {
-    if collider.radius == 0.0 {
+    if has(collider.flags, HULL) {
+        return wet_hull(collider.geometry, axes, min(level, collider.bounding_radius));
+    } else if collider.radius == 0.0 {
         return wet_box(scale_columns(axes, half), half, level);
     } else if collider.half.y == 0.0 {
         return wet_sphere(collider.radius, level);
@@ -60,6 +64,21 @@ fn wet_box(arms: mat3x3f, half: vec3f, level: f32) -> Wet {
         }
         wet.moment.y += level * wet.volume;
     }
+    return wet;
+}
+
+// Each face is a fan of triangles.
+fn wet_hull(hull: u32, axes: mat3x3f, level: f32) -> Wet {
+    var wet = Wet();
+    for (var k = 0u; k < face_of(cells[hull].link); k++) {
+        let link = face_cell(hull, k).link;
+        let first = hull + first_of(link);
+        let apex = axes * cells[first].point - level * UP;
+        for (var j = first + 1u; j + 1u < first + count_of(link); j++) {
+            add_wet_part(&wet, apex, axes * cells[j].point - level * UP, axes * cells[j + 1u].point - level * UP);
+        }
+    }
+    wet.moment.y += level * wet.volume;
     return wet;
 }
 

@@ -70,10 +70,11 @@ fn add_collider(hull: ptr<function, Hull>, collider: Collider, body: Body, state
     }
 }
 
-// At most 16 along a side, and about 25 over a face. A capsule is cut only across its axis.
+// At most 16 along a side, and about 25 over a face. A capsule is cut only across its axis, and a
+// convex hull not at all.
 fn piece_counts(collider: Collider, size: vec3f) -> vec3u {
     let piece = max(params.longest_piece, max(max3(size) / 16.0, sqrt(max3(size * size.yzx)) / 5.0));
-    return select(vec3u(1u), vec3u(max(ceil(size / piece - 0.01), vec3f(1.0))), collider.half > vec3f());
+    return select(vec3u(1u), vec3u(max(ceil(size / piece - 0.01), vec3f(1.0))), (collider.half > vec3f()) & vec3(!has(collider.flags, HULL)));
 }
 
 // The covariance of a box's points, seen from above.

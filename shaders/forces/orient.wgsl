@@ -1,6 +1,6 @@
 // Stands bodies on the attractor that pulls them most, by adding a turn to the step's progress.
 
-#import common/math
+#import geometry/ray
 
 var<storage, read> bodies: array<Body>;
 var<storage, read> states: array<State>;
@@ -13,12 +13,6 @@ var<storage, read_write> velocities: array<Velocity>;
 struct Ground {
     normal: vec3f,
     spin: vec3f,
-}
-
-struct Hit {
-    normal: vec3f,
-    // FAR for a miss, and from inside.
-    travel: f32,
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -68,32 +62,15 @@ fn surface_below(i: u32) -> Ground {
     if source == NONE {
         return Ground();
     }
-    var nearest = Hit(-down, FAR);
+    var nearest = RayHit(-down, FAR);
     for (var c = bodies[source].first_collider; c != NONE; c = colliders[c].next) {
         let collider = colliders[c];
         let rotation = multiply(states[source].rotation, collider.rotation);
         let offset = (origin - states[source].position) - rotate(states[source].rotation, collider.center);
-        let hit = cast_ray(collider, rotate(conjugate(rotation), offset), rotate(conjugate(rotation), down));
+        let hit = cast_ray(collider, rotate(conjugate(rotation), offset), rotate(conjugate(rotation), down), 1e9);
         if hit.travel < nearest.travel && !has(collider.flags, TRIGGER) {
-            nearest = Hit(rotate(rotation, hit.normal), hit.travel);
+            nearest = RayHit(rotate(rotation, hit.normal), hit.travel);
         }
     }
     return Ground(nearest.normal, states[source].angular_velocity);
-}
-
-// In the collider's frame.
-fn cast_ray(collider: Collider, start: vec3f, d: vec3f) -> Hit {
-    if collider.radius == 0.0 {
-        let pace = 1.0 / max(abs(d), vec3f(1e-9));
-        let middle = -start * sides_of(d);
-        let entry = (middle - collider.half) * pace;
-        let hits = max3(entry) >= 0.0 && max3(entry) <= min3((middle + collider.half) * pace);
-        return Hit(-largest_axis(entry) * sides_of(d), select(FAR, max3(entry), hits));
-    }
-    let origin = start - UP * sphere_met(start, d, collider.half.y, collider.radius);
-    let miss = origin - d * dot(origin, d);
-    let chord_squared = collider.radius * collider.radius - dot(miss, miss);
-    let half_chord = sqrt(max(chord_squared, 0.0));
-    let travel = -dot(origin, d) - half_chord;
-    return Hit(normalize(miss - d * half_chord), select(FAR, travel, chord_squared > 0.0 && travel >= 0.0));
 }

@@ -21,7 +21,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var in_reach = moves && origin.y - body.radius < params.highest_crest;
     var hull = Hull();
     for (var c = select(NONE, body.first_collider, in_reach); c != NONE; c = colliders[c].next) {
-        if !has(colliders[c].flags, TRIGGER) {
+        if !has(colliders[c].flags, TRIGGER | MESH) {
             add_collider(&hull, colliders[c], body, state, origin);
         }
     }

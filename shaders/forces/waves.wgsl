@@ -12,15 +12,6 @@ struct Sea {
     acceleration: vec3f,
 }
 
-// The sine and the cosine, from series for half the angle. A GPU's own may be off by 2⁻¹¹.
-fn sin_cos(turns: f32) -> vec2f {
-    let x = PI * (turns - floor(turns + 0.5));
-    let xx = x * x;
-    let s = x * (1.0 + xx * (-1.0 / 6.0 + xx * (1.0 / 120.0 + xx * (-1.0 / 5040.0 + xx * (1.0 / 362880.0 - xx / 39916800.0)))));
-    let c = 1.0 + xx * (-0.5 + xx * (1.0 / 24.0 + xx * (-1.0 / 720.0 + xx * (1.0 / 40320.0 - xx / 3628800.0))));
-    return vec2f(2.0 * s * c, 1.0 - 2.0 * s * s);
-}
-
 // The mean over a patch about `place`, with the water's motion at `depth` below the mean level.
 // `spread` is the patch's covariance (xx, xz, zz), under which a wave k fades by exp(−kᵀ S k / 2).
 // A wave η = a sin θ, θ = k·p − ω t, moves the water at a ω e^(−k depth) (k̂ sin θ − ŷ cos θ).

@@ -13,6 +13,7 @@ fn list_length() -> u32 {
         case SIDE_LIST: { return select(0u, 2u * status.new_pair_count, rebuilding()); }
         case PARTING_LIST: { return select(0u, status.pair_count + status.new_pair_count, rebuilding()); }
         case EVENT_LIST: { return select(0u, status.pair_count + params.body_count, status.halted == 0u); }
+        case INDEX_LIST: { return select(0u, params.collider_count, status.halted == 0u); }
         default: { return select(0u, 5u * status.pair_count, status.halted == 0u); }
     }
 }

@@ -6,7 +6,9 @@
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     if !idle(thread(id), status.box_box_count) {
-        build(worklists[2u * room.pairs + thread(id)]);
+        let i = worklists[2u * room.pairs + thread(id)];
+        let meeting = meet(i);
+        store(i, meeting, collide(meeting.a, meeting.b, meeting.margin));
     }
 }
 

@@ -4,24 +4,7 @@
 // the reference face, where it leaves, and the reference face's own corners. They are worked out
 // four at a time, so there is no polygon of varying length to keep.
 
-// Four candidates over the reference face. Those that are no corner have a height of FAR.
-struct Points {
-    u: vec4f,
-    v: vec4f,
-    height: vec4f,
-}
-
-struct Candidates {
-    entries: Points,
-    exits: Points,
-    corners: Points,
-}
-
-// A point as (u, v, height), and how good it is.
-struct Pick {
-    point: vec3f,
-    score: f32,
-}
+#import narrowphase/reduce
 
 const CORNER_U = vec4f(1.0, -1.0, -1.0, 1.0);
 const CORNER_V = vec4f(1.0, 1.0, -1.0, -1.0);
@@ -96,65 +79,4 @@ fn safe_inverse(x: vec4f) -> vec4f {
 
 fn along(start: Points, run: Points, t: vec4f, valid: vec4<bool>) -> Points {
     return Points(start.u + t * run.u, start.v + t * run.v, select(vec4f(FAR), start.height + t * run.height, valid));
-}
-
-// The deepest point, the farthest from it, and the two that add the most area.
-fn keep_four(c: Candidates, margin: f32, slack: f32) -> Points {
-    let weights = mat3x4f(weight(c.entries, margin), weight(c.exits, margin), weight(c.corners, margin));
-    let a = pick(c, weights, depth(c.entries), depth(c.exits), depth(c.corners), -FAR);
-    let b = pick(c, weights, reach(c.entries, a), reach(c.exits, a), reach(c.corners, a), slack * slack);
-    let least_area = slack * distance(a.xy, b.xy);
-    let third = pick(c, weights, abs(area(c.entries, a, b)), abs(area(c.exits, a, b)), abs(area(c.corners, a, b)), least_area);
-    let fourth = pick(c, weights, beyond(c.entries, a, b, third), beyond(c.exits, a, b, third), beyond(c.corners, a, b, third), least_area);
-    let kept = transpose(mat4x3f(a, b, third, fourth));
-    let present = vec4(true, true, b.z < FAR, b.z < FAR && third.z < FAR);
-    return Points(kept[0], kept[1], select(vec4f(FAR), kept[2], present));
-}
-
-// Points that touch count for more than speculative ones, and those past the margin for nothing.
-fn weight(p: Points, margin: f32) -> vec4f {
-    return select(vec4f(), clamp(2.0 - p.height / GRAZE, vec4f(0.01), vec4f(1.0)), p.height < vec4f(margin));
-}
-
-// The slight lean settles which point of a flat contact comes first.
-fn depth(p: Points) -> vec4f {
-    return 0.0016 * p.u + 0.0012 * p.v - p.height;
-}
-
-fn reach(p: Points, a: vec3f) -> vec4f {
-    return (p.u - a.x) * (p.u - a.x) + (p.v - a.y) * (p.v - a.y);
-}
-
-// Twice the signed area of (a, b, p).
-fn area(p: Points, a: vec3f, b: vec3f) -> vec4f {
-    return (b.x - a.x) * (p.v - a.y) - (b.y - a.y) * (p.u - a.x);
-}
-
-// Twice the area that p would add to the triangle (a, b, c).
-fn beyond(p: Points, a: vec3f, b: vec3f, c: vec3f) -> vec4f {
-    let outward = -side_of((b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x));
-    return max(max(outward * area(p, a, b), outward * area(p, b, c)), outward * area(p, c, a));
-}
-
-// The candidate with the best weighted score, if any scores over `least`.
-fn pick(c: Candidates, weights: mat3x4f, entries: vec4f, exits: vec4f, corners: vec4f, least: f32) -> vec3f {
-    var best = Pick(vec3f(0.0, 0.0, FAR), -FAR);
-    best = best_of(best, c.entries, weights[0], entries, least);
-    best = best_of(best, c.exits, weights[1], exits, least);
-    return best_of(best, c.corners, weights[2], corners, least).point;
-}
-
-fn best_of(so_far: Pick, p: Points, weights: vec4f, scores: vec4f, least: f32) -> Pick {
-    let weighted = select(scores, scores * weights, scores > vec4f());
-    let s = select(vec4f(-FAR), weighted, (weights > vec4f()) & (scores > vec4f(least)));
-    var best = better(so_far, Pick(vec3f(p.u.x, p.v.x, p.height.x), s.x));
-    best = better(best, Pick(vec3f(p.u.y, p.v.y, p.height.y), s.y));
-    best = better(best, Pick(vec3f(p.u.z, p.v.z, p.height.z), s.z));
-    return better(best, Pick(vec3f(p.u.w, p.v.w, p.height.w), s.w));
-}
-
-// A later point must be clearly better, so that rounding does not choose between mirror images.
-fn better(first: Pick, second: Pick) -> Pick {
-    let wins = second.score > first.score + 1e-3 * abs(second.score);
-    return Pick(select(first.point, second.point, wins), select(first.score, second.score, wins));
 }

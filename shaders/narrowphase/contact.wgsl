@@ -1,12 +1,7 @@
-// What the shape pairs share: solids in, contact points out.
+// What the shape pairs share: solids in, contact points out. Places are measured from body A's
+// centre of mass.
 
-// Every point within `radius` of a box. Places are measured from body A's centre of mass.
-struct Solid {
-    center: vec3f,
-    axes: mat3x3f,
-    half: vec3f,
-    radius: f32,
-}
+#import geometry/solid
 
 // Up to four points on A's surface, one in each lane.
 struct Contact {

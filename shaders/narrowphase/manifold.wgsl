@@ -1,17 +1,29 @@
-// Builds a queued pair's manifold, with the `collide` of the file that imports this one.
+// What comes before and after the contact of a queued pair: its solids, and its manifold.
 
 #import common/math
 #import broadphase/slots
+#import continuous/modes
+#import family/lineage
 #import narrowphase/contact
 
-var<storage, read> worklists: array<u32>;
+var<storage, read_write> worklists: array<u32>;
 var<storage, read> pairs: array<Pair>;
 var<storage, read> colliders: array<Collider>;
 var<storage, read> bodies: array<Body>;
 var<storage, read> states: array<State>;
 var<storage, read_write> manifolds: array<Manifold>;
 
-fn build(i: u32) {
+struct Meeting {
+    a: Solid,
+    b: Solid,
+    // From A's centre of mass to B's.
+    offset: vec3f,
+    // Points count within `margin`, if the nearest is within `reach`. Both are zero for a trigger.
+    margin: f32,
+    reach: f32,
+}
+
+fn meet(i: u32) -> Meeting {
     let pair = pairs[i];
     let a = states[pair.body_a];
     let b = states[pair.body_b];
@@ -23,13 +35,29 @@ fn build(i: u32) {
 
     let speed = distance(a.velocity, b.velocity) + swing(collider_a, a, center_a) + swing(collider_b, b, center_b);
     let trigger = has(collider_a.flags | collider_b.flags, TRIGGER);
-    let margin = select(MARGIN + min(speed * params.timestep, collider_a.bounding_radius), 0.0, trigger);
-    var contact = collide(place(collider_a, a, center_a, vec3f()), place(collider_b, b, center_b, offset), margin);
-    contact.separation = select(vec4f(FAR), contact.separation, contact.separation < vec4f(margin));
+    let size = min(collider_a.bounding_radius, select(collider_b.bounding_radius, FAR, has(collider_b.flags, MESH)));
+    let margin = select(MARGIN + min(speed * params.timestep, size), 0.0, trigger);
+    // A fast pair that is cast needs no contact ahead of time, which a near miss would hit.
+    let fast = max(min(bodies[pair.body_a].thickness, bodies[pair.body_b].thickness), LEAST_FAST_TRAVEL);
+    let is_cast = is_swept_pair(bodies[pair.body_a].flags, bodies[pair.body_b].flags) && speed * params.timestep > fast;
+    let reach = min(margin, select(FAR, 0.2 * GRAZE, is_cast));
+    return Meeting(place(collider_a, a, center_a, vec3f()), place(collider_b, b, center_b, offset), offset, margin, reach);
+}
+
+fn store(i: u32, meeting: Meeting, found: Contact) {
+    let pair = pairs[i];
+    let a = states[pair.body_a];
+    let b = states[pair.body_b];
+    let collider_a = colliders[pair.a];
+    let collider_b = colliders[pair.b];
+    let offset = meeting.offset;
+    var contact = found;
+    contact.separation = select(vec4f(FAR), contact.separation, contact.separation < vec4f(meeting.margin));
 
     var m = Manifold();
-    let near = any(contact.separation < vec4f(FAR)) && !is_fixed_to(pair.body_a, pair.body_b) && !is_fixed_to(pair.body_b, pair.body_a);
-    if near && trigger {
+    m.normal = select(vec3f(), contact.normal, has(collider_a.flags | collider_b.flags, HULL) && !has(collider_b.flags, MESH));
+    let near = min4(contact.separation) < meeting.reach && !are_fixed_together(pair);
+    if near && meeting.margin == 0.0 {
         m.flags = TRIGGERED;
     } else if near {
         let grain = select(grain_of(collider_b, b), grain_of(collider_a, a), has(collider_a.flags, ANISOTROPIC));
@@ -45,23 +73,14 @@ fn build(i: u32) {
     manifolds[slot_of(i)] = m;
 }
 
-// A child that is not dynamic would push its own parent on for ever.
-fn is_fixed_to(child: u32, ancestor: u32) -> bool {
-    var body = child;
-    while has(params.features, HAS_PARENTS) && body != ancestor && (bodies[body].flags & (CHILD | DYNAMIC)) == CHILD {
-        body = bodies[body].parent;
-    }
-    return body == ancestor;
-}
-
 fn place(collider: Collider, state: State, center_of_mass: vec3f, origin: vec3f) -> Solid {
     let center = origin + rotate(state.rotation, collider.center - center_of_mass);
-    return Solid(center, axes_of(multiply(state.rotation, collider.rotation)), collider.half, collider.radius);
+    return Solid(center, axes_of(multiply(state.rotation, collider.rotation)), collider.half, collider.radius, collider.geometry);
 }
 
 // The most speed that spin gives to a collider's core.
 fn swing(collider: Collider, state: State, center_of_mass: vec3f) -> f32 {
-    return length(state.angular_velocity) * (distance(collider.center, center_of_mass) + length(collider.half));
+    return length(state.angular_velocity) * (distance(collider.center, center_of_mass) + core_radius(collider));
 }
 
 fn grain_of(collider: Collider, state: State) -> vec3f {
@@ -118,7 +137,7 @@ fn inherit(m: ptr<function, Manifold>, old: Manifold) {
 // 1 in the lane of the point nearest to (u, v). Points as near as each other share it.
 fn nearest(m: Manifold, u: f32, v: f32) -> vec4f {
     let apart = select(vec4f(FAR), (m.u - u) * (m.u - u) + (m.v - v) * (m.v - v), m.separation < vec4f(FAR));
-    let least = min(min(apart.x, apart.y), min(apart.z, apart.w));
+    let least = min4(apart);
     let heirs = select(vec4f(), vec4f(1.0), apart <= vec4f(1.01 * least));
     return heirs / max(sum4(heirs), 1.0);
 }

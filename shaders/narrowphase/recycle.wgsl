@@ -13,7 +13,7 @@ var<storage, read> colliders: array<Collider>;
 var<storage, read> bodies: array<Body>;
 var<storage, read> states: array<State>;
 var<storage, read_write> manifolds: array<Manifold>;
-// Three lists of pairs, by how many of the two colliders are boxes.
+// Five lists of pairs: with none, one and two boxes, with a hull, and with a mesh. `convex` adds a sixth.
 var<storage, read_write> worklists: array<u32>;
 
 @compute @workgroup_size(WORKGROUP)
@@ -34,8 +34,24 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if has(params.features, HAS_SLEEP) && !trigger && !is_active(a.flags, states[a.body]) && !is_active(b.flags, states[b.body]) {
         return;
     }
+    // The first part of a crew speaks for all.
+    if part_number(pair) % CREW_SIZE != 0u {
+        return;
+    }
     let radii = vec2f(colliders[pair.a].radius, colliders[pair.b].radius);
-    if has(params.features, RECYCLES) && !trigger && has(manifolds[slot].flags, BUILT) && recycle(slot, pair, radii) {
+    var is_kept = has(params.features, RECYCLES) && !trigger;
+    for (var k = 0u; is_kept && k < min(part_count(pair), CREW_SIZE); k++) {
+        is_kept = has(manifolds[slot_of(i + k)].flags, BUILT) && recycle(slot_of(i + k), pair, radii);
+    }
+    if is_kept {
+        return;
+    }
+    let shapes = colliders[pair.a].flags | colliders[pair.b].flags;
+    if has(shapes, MESH) {
+        worklists[4u * room.pairs + atomicAdd(&atomic_status.mesh_count, 1u)] = i;
+        return;
+    } else if has(shapes, HULL) {
+        worklists[3u * room.pairs + atomicAdd(&atomic_status.convex_count, 1u)] = i;
         return;
     }
     switch u32(radii.x == 0.0) + u32(radii.y == 0.0) {

@@ -5,7 +5,9 @@
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     if !idle(thread(id), status.round_round_count) {
-        build(worklists[thread(id)]);
+        let i = worklists[thread(id)];
+        let meeting = meet(i);
+        store(i, meeting, collide(meeting.a, meeting.b, meeting.margin));
     }
 }
 

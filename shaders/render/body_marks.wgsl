@@ -2,7 +2,7 @@
 
 #import broadphase/slots
 #import forces/waves
-#import render/placing
+#import render/facets
 #import render/stroke
 
 var<storage, read> pairs: array<Pair>;
@@ -20,6 +20,19 @@ fn wireframe(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instan
         ends = mat2x3f(signs[0] * p.half, signs[1] * p.half);
     }
     return line(vertex, p.center + rotate(p.rotation, ends[0]), p.center + rotate(p.rotation, ends[1]), ink.color.rgb);
+}
+
+// All three edges of a mesh's facet, and the first of a hull's.
+@vertex
+fn facet_edge(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Stroke {
+    let p = place(instance);
+    let edges = select(1u, 3u, has(colliders[instances[instance]].flags, MESH));
+    let facet = facet_of(instance, segment_of(vertex) / edges);
+    if facet.is_absent {
+        return no_stroke();
+    }
+    let k = segment_of(vertex) % edges;
+    return line(vertex, p.center + rotate(p.rotation, corner_at(facet, k)), p.center + rotate(p.rotation, corner_at(facet, k + 1u)), ink.color.rgb);
 }
 
 // For each of the four points a normal, and then a dot. A point that carries a typical body's weight

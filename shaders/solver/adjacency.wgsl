@@ -29,7 +29,7 @@ fn count(@builtin(global_invocation_id) id: vec3u) {
 
 fn is_solved(pair: u32) -> bool {
     let asleep = has(params.features, HAS_SLEEP) && has(states[pairs[pair].body_a].flags | states[pairs[pair].body_b].flags, ASLEEP);
-    return !asleep && has(manifolds[slot_of(pair)].flags, HAS_POINTS);
+    return !asleep && (manifolds[slot_of(pair)].flags & (HAS_POINTS | ON_SEAM)) == HAS_POINTS;
 }
 
 fn count_side(i: u32) {
@@ -38,7 +38,7 @@ fn count_side(i: u32) {
     if side.key < params.body_count && is_solved(side.value / 2u) {
         let pair = pairs[side.value / 2u];
         let other = pair.body_a + pair.body_b - side.key;
-        share = share_of(bodies[side.key].mass, select(FAR, bodies[other].mass, has(bodies[other].flags, DYNAMIC)));
+        share = share_of(bodies[side.key].mass, select(FAR, bodies[other].mass, has(bodies[other].flags, DYNAMIC)), part_count(pair));
     }
     tallies[status.pair_count + i] = u32(share > 0u);
     tallies[3u * status.pair_count + i] = share;

@@ -20,6 +20,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         atomicStore(&atomic_status.round_round_count, 0u);
         atomicStore(&atomic_status.box_round_count, 0u);
         atomicStore(&atomic_status.box_box_count, 0u);
+        atomicStore(&atomic_status.convex_count, 0u);
+        atomicStore(&atomic_status.sifted_count, 0u);
+        atomicStore(&atomic_status.mesh_count, 0u);
     }
     if i >= params.body_count {
         return;

@@ -42,7 +42,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     c.u = m.u;
     c.v = m.v;
     c.separation = m.separation;
-    set_masses(&c, mobilities[pair.body_a], mobilities[pair.body_b]);
+    set_masses(&c, mobilities[pair.body_a], mobilities[pair.body_b], part_count(pair));
     set_surface(&c, m, colliders[pair.a], colliders[pair.b]);
     constraints[i] = c;
 }
@@ -57,8 +57,8 @@ fn arm_of(body: u32, arm: vec3f, built_rotation: vec4f) -> vec3f {
     return rotate(turn_by(velocities[body].angular * (0.5 * params.timestep)), now);
 }
 
-fn response(c: Constraint, arm: vec3f, body: Mobility, other_mass: f32) -> Response {
-    let split = f32(body.load) / f32(share_of(body.mass, other_mass));
+fn response(c: Constraint, arm: vec3f, body: Mobility, share: u32) -> Response {
+    let split = f32(body.load) / f32(share);
     let linear = body.inverse_mass * split;
     let angular = symmetric(body.diagonal * split, body.off_diagonal * split);
     let n = c.normal;
@@ -84,9 +84,10 @@ fn response(c: Constraint, arm: vec3f, body: Mobility, other_mass: f32) -> Respo
     return k;
 }
 
-fn set_masses(c: ptr<function, Constraint>, a: Mobility, b: Mobility) {
-    let of_a = response(*c, (*c).arm_a, a, b.mass);
-    let of_b = response(*c, (*c).arm_b, b, a.mass);
+fn set_masses(c: ptr<function, Constraint>, a: Mobility, b: Mobility, parts: u32) {
+    let shares = vec2u(share_of(a.mass, b.mass, parts), share_of(b.mass, a.mass, parts));
+    let of_a = response(*c, (*c).arm_a, a, shares.x);
+    let of_b = response(*c, (*c).arm_b, b, shares.y);
     let press = of_a.press + of_b.press;
     let mixed = of_a.mixed + of_b.mixed;
     let grip = of_a.grip + of_b.grip;
@@ -111,7 +112,7 @@ fn set_masses(c: ptr<function, Constraint>, a: Mobility, b: Mobility) {
     (*c).slide_mass = inverse_above(mean * (1.0 + length(skew)), least.x);
     (*c).twist_mass = inverse_above(grip[2].z, least.y);
 
-    (*c).alone = u32(a.load <= share_of(a.mass, b.mass) && b.load <= share_of(b.mass, a.mass));
+    (*c).alone = u32(a.load <= shares.x && b.load <= shares.y);
     (*c).press_diagonal = diagonal_of(press);
     (*c).press_off_diagonal = off_diagonal_of(press);
     (*c).tangent_press = mixed[0];

@@ -1,6 +1,7 @@
 //! The command line. It is not part of the library's interface.
 
 mod adapters;
+mod answers;
 mod check;
 mod compare;
 mod options;
@@ -62,9 +63,9 @@ enum Failure {
 
 impl Failure {
     fn exit_code(&self) -> ExitCode {
-        use crate::Error::{Invalid, Scene};
+        use crate::Error::{File, Invalid, Scene};
         match self {
-            Self::Usage(_) | Self::Library(Invalid(_) | Scene(_)) => ExitCode::from(2),
+            Self::Usage(_) | Self::Library(File(_) | Invalid(_) | Scene(_)) => ExitCode::from(2),
             Self::Library(_) | Self::Write(..) => ExitCode::FAILURE,
         }
     }

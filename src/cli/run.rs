@@ -124,6 +124,8 @@ fn report(playback: &mut Playback, stepping: Duration, sink: f32, drift: f32) ->
         format!("step time     {ms_per_step:.3} ms"),
     ];
     lines.extend(info.gpu.then(|| format!("compile time  {compiling:.2} s")));
+    let (answers, queries) = super::answers::of(playback)?;
+    lines.extend(answers);
     let json = json!({
         "backend": backend_word(&info),
         "adapter": info.name,
@@ -140,6 +142,7 @@ fn report(playback: &mut Playback, stepping: Duration, sink: f32, drift: f32) ->
         "state_hash": hash,
         "ms_per_step": ms_per_step,
         "compile_ms": compiling * 1e3,
+        "queries": queries,
     });
     Ok(Output::new(lines, json))
 }

@@ -83,7 +83,7 @@ impl Checker {
                 self.adopt(&[], &job.params);
                 return Ok(false);
             }
-            self.check_stage(stage, &job.params)?;
+            self.check_stage(stage, job)?;
             if self.findings.difference.is_some() {
                 return Ok(true);
             }
@@ -96,7 +96,9 @@ impl Checker {
         Ok(true)
     }
 
-    fn check_stage(&mut self, stage: &Stage, params: &Params) -> Result<()> {
+    fn check_stage(&mut self, stage: &Stage, job: &Job) -> Result<()> {
+        let (params, is_of_next_step) =
+            (&job.params, matches!(job.work, Work::Edit(_) | Work::Step { .. }));
         // The sort's lists are scratch, which holds nothing in a step that keeps its pairs.
         let keeps_pairs = self.written.status[0].rebuild == 0;
         let is_live = |buffer: &Buffer| !(keeps_pairs && buffer.extent() == Extent::Entries);
@@ -113,8 +115,7 @@ impl Checker {
             mismatches =
                 unexplained(mismatches, &self.mirror, std::slice::from_ref(stage), params, tally);
         }
-        // Poses belong to the step that has just ended.
-        let step = self.steps + u64::from(stage.pass != Pass::Pose);
+        let step = self.steps + u64::from(is_of_next_step);
         self.findings.difference = difference(step, stage.pass.name(), &mismatches, &self.twin);
         self.adopt(&outputs, params);
         Ok(())

@@ -56,6 +56,7 @@ pub fn run(
     while checked.world().steps() < steps && findings(&mut checked).difference.is_none() {
         checked.step()?;
         checked.world().update_poses(Some(0.4))?;
+        checked.answers()?;
         checked.world().poll_events()?;
         stepped();
     }

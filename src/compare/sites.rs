@@ -45,8 +45,7 @@ impl Site {
                 (size_of_val(memory.column(buffer).words()) / buffer.layout().size) as f64
             }
             Self::Contact(pair) => {
-                let found =
-                    memory.pairs.binary_search_by_key(&(pair.a, pair.b), |own| (own.a, own.b));
+                let found = memory.pairs.binary_search_by_key(&pair.key(), Pair::key);
                 found.is_ok_and(|index| memory.manifolds[index].flags & HAS_POINTS != 0).into()
             }
         }
@@ -73,7 +72,13 @@ impl Site {
             Some(memory.pairs.get(*memory.solved.get(constraint)? as usize)?.body_a)
         };
         let body = match buffer.extent() {
-            Extent::One | Extent::Batch | Extent::Attractors | Extent::Floaters => None,
+            Extent::One | Extent::Batch | Extent::Attractors | Extent::Floaters | Extent::Cells => {
+                None
+            }
+            Extent::Matches => of_collider(*memory.matches.get(index)? as usize),
+            Extent::Queries => of_collider(memory.hits.get(index)?.collider as usize),
+            Extent::Indexed(_) if buffer == Buffer::Boxes => of_collider(index),
+            Extent::Indexed(_) => of_collider(memory.order.get(index)?.value as usize),
             Extent::Bodies | Extent::BodyEnds | Extent::BodiesWith(_) => Some(index as u32),
             Extent::Colliders => of_collider(index),
             Extent::Entries => {
@@ -84,7 +89,7 @@ impl Site {
             Extent::NewPairs => Some(memory.new_pairs.get(index)?.body_a),
             Extent::NewSides => Some(memory.sides.get(index)?.key),
             Extent::Events => Some(memory.events.get(index)?.body_a),
-            Extent::Pairs => Some(memory.pairs.get(index)?.body_a),
+            Extent::Pairs | Extent::PairsWith(_) => Some(memory.pairs.get(index)?.body_a),
             Extent::Constraints => of_constraint(index),
             Extent::Iterates => of_constraint(index / 2),
             Extent::Adjacent => of_constraint(*memory.adjacent.get(index)? as usize / 2),

@@ -1,6 +1,8 @@
 //! What `common/math.wgsl` has and glam lacks.
 
-use glam::{BVec3, BVec4A, Mat3A, Quat, Vec3, Vec3A, Vec4, vec3a};
+use std::f32::consts::PI;
+
+use glam::{BVec3, BVec4A, Mat3A, Quat, Vec2, Vec3, Vec3A, Vec4, vec2, vec3a};
 
 use crate::step::constants::FAR;
 
@@ -65,4 +67,24 @@ pub fn only(mask: BVec4A, v: Vec4) -> Vec4 {
 pub fn project([x, y, z]: [Vec4; 3], direction: impl Into<Vec3A>) -> Vec4 {
     let direction = direction.into();
     x * direction.x + y * direction.y + z * direction.z
+}
+
+pub fn sin_cos(turns: f32) -> Vec2 {
+    let x = PI * (turns - (turns + 0.5).floor());
+    let series = |terms: [f32; 6]| terms.iter().rfold(0.0, |sum, term| 1.0 / term + x * x * sum);
+    let s = x * series([1.0, -6.0, 120.0, -5040.0, 362_880.0, -39_916_800.0]);
+    let c = series([1.0, -2.0, 24.0, -720.0, 40_320.0, -3_628_800.0]);
+    vec2(2.0 * s * c, 1.0 - 2.0 * s * s)
+}
+
+pub fn rotation_by(angles: Vec3) -> Quat {
+    let angle = angles.length().max(1e-12);
+    let half = sin_cos(angle / (4.0 * PI));
+    Quat::from_vec4((angles * (half.x / angle)).extend(half.y))
+}
+
+/// The first of the items with the highest score.
+pub fn first_best<T>(items: impl IntoIterator<Item = T>, score: impl Fn(&T) -> f32) -> Option<T> {
+    let scored = items.into_iter().map(|item| (score(&item), item));
+    scored.reduce(|best, next| if next.0 > best.0 { next } else { best }).map(|(_, item)| item)
 }

@@ -5,14 +5,17 @@
 
 mod activity;
 mod broadphase;
+mod continuous;
 mod edit;
 mod engine;
 mod events;
 mod family;
 mod forces;
+mod geometry;
 mod math;
 mod narrowphase;
 mod pose;
+mod query;
 mod sleep;
 mod solver;
 
@@ -45,6 +48,7 @@ pub fn run(stage: &Stage, memory: &mut Memory, params: &Params) {
         Pass::Part => events::part::run(memory, params),
         Pass::Commit => broadphase::commit::run(memory, params),
         Pass::Narrowphase => narrowphase::run(memory, params),
+        Pass::Seams => narrowphase::seams::run(memory),
         Pass::Rouse => sleep::rouse::run(memory),
         Pass::Wake => sleep::wake::run(memory, params),
         Pass::Adjacency => solver::adjacency::run(memory, params),
@@ -59,12 +63,19 @@ pub fn run(stage: &Stage, memory: &mut Memory, params: &Params) {
         Pass::Aim => solver::aim::run(memory, params),
         Pass::Bounce => solver::bounce::run(memory),
         Pass::Remember => solver::remember::run(memory, params),
+        Pass::Impact => continuous::impact::run(memory),
+        Pass::Arrest => continuous::arrest::run(memory, params, &stage.call),
         Pass::Orient => forces::orient::run(memory, params),
         Pass::Follow => family::follow::run(memory, params, &stage.call),
         Pass::Islands => sleep::islands::run(memory, params),
         Pass::Report => events::report::run(memory, params),
         Pass::Finish => solver::finish::run(memory),
         Pass::Pose => pose::run(memory, params),
+        Pass::Enclose => query::enclose::run(memory),
+        Pass::Index => query::index::run(memory, params),
+        Pass::Rays => query::rays(memory),
+        Pass::Casts => query::casts(memory),
+        Pass::Overlaps => query::overlaps(memory),
     }
 }
 

@@ -1,7 +1,7 @@
 //! How many records each buffer has room for, and how that grows.
 
 use crate::step::buffers::{Buffer, Extent, with_headroom};
-use crate::step::constants::{LEVELS, RADIX};
+use crate::step::constants::{HAS_HULLS, HAS_INDEX, HAS_MESHES, LEVELS, RADIX};
 use crate::step::engine::BATCH_SIZE;
 use crate::step::records::{Constraint, Entry, Params, Room, Status};
 use crate::{Error, Result};
@@ -12,6 +12,9 @@ pub struct Capacity {
     pub colliders: u32,
     pub attractors: u32,
     pub floaters: u32,
+    pub cells: u32,
+    pub queries: u32,
+    pub matches: u32,
     pub entries: u32,
     pub pairs: u32,
     pub hubs: u32,
@@ -34,6 +37,9 @@ impl Capacity {
             colliders: grown(self.colliders, colliders),
             attractors: grown(self.attractors, params.attractor_count),
             floaters: grown(self.floaters, params.floater_count),
+            cells: grown(self.cells, params.cell_count),
+            queries: grown(self.queries, params.query_count),
+            matches: grown(self.matches, params.match_count),
             features: self.features | params.features,
             ..self
         };
@@ -82,13 +88,18 @@ impl Capacity {
         let shared = Buffer::ALL.iter().map(|&buffer| {
             (buffer.name(), self.records(buffer.extent()).max(1) * buffer.layout().size as u64)
         });
+        let worklists = if self.features & (HAS_HULLS | HAS_MESHES) == 0 { 3 } else { 6 };
+        let spare = entries
+            .max(2 * pairs)
+            .max((worklists * pairs).div_ceil(2))
+            .max(self.records(Extent::Indexed(1)));
         shared.chain([
             ("tallies", 4 * (colliders.max(5 * pairs).max(pairs + u64::from(self.bodies)) + 1)),
             ("islands", 8 * self.records(Buffer::Alarms.extent()).max(1)),
             ("histograms", 4 * u64::from(RADIX * (RADIX + 1))),
             ("levels", 4 * u64::from(LEVELS + 1)),
             ("hubs", 4 * hubs.max(1)),
-            ("spare", size_of::<Entry>() as u64 * entries.max(2 * pairs).max(2)),
+            ("spare", size_of::<Entry>() as u64 * spare.max(2)),
         ])
     }
 
@@ -102,6 +113,13 @@ impl Capacity {
             Extent::Colliders => self.colliders.into(),
             Extent::Attractors => self.attractors.into(),
             Extent::Floaters => self.floaters.into(),
+            Extent::Indexed(each) => {
+                u64::from(each * self.colliders) * u64::from(self.features & HAS_INDEX != 0)
+            }
+            Extent::Cells => self.cells.into(),
+            Extent::Queries => self.queries.into(),
+            Extent::Matches => self.matches.into(),
+            Extent::PairsWith(feature) => pairs * u64::from(self.features & feature != 0),
             Extent::Batch => BATCH_SIZE as u64,
             Extent::Events => self.events.into(),
             Extent::Entries => self.entries.into(),

@@ -1,7 +1,6 @@
 //! Keeps steps in flight, and redoes those that ran out of room.
 
 use std::collections::{HashMap, VecDeque};
-use std::mem::{Discriminant, discriminant};
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::Instant;
@@ -16,6 +15,7 @@ use crate::step::engine::{
     BackendInfo, Counters, Engine, Job, Lists, STEPS_IN_FLIGHT, Span, Stillness, Work,
 };
 use crate::step::layout::records_in;
+use crate::step::passes::Pass;
 use crate::step::records::{Event, Params, Status};
 use crate::{Error, Result};
 
@@ -33,7 +33,7 @@ pub struct Gpu {
     storage: Storage,
     initial_contacts: Option<u32>,
     /// For each kind of work.
-    plans: HashMap<Discriminant<Work>, Arc<Plan>>,
+    plans: HashMap<Option<Pass>, Arc<Plan>>,
     uploaded_params: Params,
     uploaded_lists: Lists,
     backlog: VecDeque<Job>,
@@ -94,7 +94,11 @@ impl Gpu {
                     self.storage.write(Buffer::Floaters.name(), &lists.floaters);
                 }
             }
-            Work::Pose | Work::Read(_) => {}
+            Work::Upload { start, cells } => {
+                self.storage.write_at(Buffer::Cells.name(), *start, cells)
+            }
+            Work::Query { queries, .. } => self.storage.write(Buffer::Queries.name(), queries),
+            Work::Pose | Work::Index | Work::Read(_) => {}
         }
         Ok(())
     }
@@ -118,7 +122,7 @@ impl Gpu {
     }
 
     fn plan(&mut self, job: &Job) -> Result<Arc<Plan>> {
-        let kind = discriminant(&job.work);
+        let kind = job.last_pass();
         if !self.plans.get(&kind).is_some_and(|plan| plan.suits(&job.params, &self.storage)) {
             self.plans.insert(kind, Arc::new(Plan::new(job, &self.context, &mut self.storage)?));
         }
@@ -166,7 +170,7 @@ impl Gpu {
             Work::Read(request) => {
                 parts.extend(request.ranges.iter().map(|range| (Buffer::States, range.clone())))
             }
-            Work::Edit(_) | Work::Pose => {
+            _ => {
                 self.context.queue.submit([encoder.finish()]);
                 if let Some(flight) = self.flights.back_mut() {
                     flight.followers.push(job);
@@ -211,7 +215,7 @@ impl Gpu {
                 );
             }
             Work::Read(request) => _ = request.answer.set(words.to_vec()),
-            Work::Edit(_) | Work::Pose => {}
+            _ => {}
         }
     }
 

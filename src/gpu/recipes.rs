@@ -17,7 +17,7 @@ pub struct Launch {
 }
 
 pub fn recipe(stage: &Stage, params: &Params, capacity: &Capacity, style: Style) -> Vec<Launch> {
-    let Capacity { bodies, colliders, entries, pairs, hubs, .. } = *capacity;
+    let Capacity { bodies, colliders, entries, pairs, hubs, queries, .. } = *capacity;
     let mut r = Recipe { launches: Vec::new(), call: stage.call, route: [""; 2], style };
     match stage.pass {
         Pass::Edit => r.run("edit", "main", BATCH_SIZE as u32),
@@ -64,15 +64,21 @@ pub fn recipe(stage: &Stage, params: &Params, capacity: &Capacity, style: Style)
         }
         Pass::Narrowphase => {
             r.run("narrowphase/recycle", "main", pairs);
+            if params.has(HAS_HULLS) {
+                r.run("narrowphase/convex", "sift", pairs);
+            }
             let classes = [
                 (HAS_ROUNDS, "narrowphase/round_round"),
                 (HAS_ROUNDS | HAS_BOXES, "narrowphase/box_round"),
                 (HAS_BOXES, "narrowphase/box_box"),
+                (HAS_HULLS, "narrowphase/convex"),
+                (HAS_MESHES, "narrowphase/mesh"),
             ];
             for (_, file) in classes.into_iter().filter(|&(shapes, _)| params.has(shapes)) {
                 r.run(file, "main", pairs);
             }
         }
+        Pass::Seams => r.run("narrowphase/seams", "main", pairs),
         Pass::Rouse => r.run("sleep/rouse", "main", pairs.max(bodies)),
         Pass::Wake => r.run("sleep/wake", "main", bodies),
         Pass::Adjacency => {
@@ -96,6 +102,8 @@ pub fn recipe(stage: &Stage, params: &Params, capacity: &Capacity, style: Style)
         Pass::Aim => r.run("solver/aim", "main", bodies.max(pairs)),
         Pass::Bounce => r.run("solver/bounce", "main", pairs),
         Pass::Remember => r.run("solver/remember", "main", pairs),
+        Pass::Impact => r.run("continuous/impact", "main", pairs),
+        Pass::Arrest => r.run("continuous/arrest", "main", bodies),
         Pass::Orient => r.run("forces/orient", "main", bodies),
         Pass::Follow => r.run("family/follow", "main", bodies),
         Pass::Islands => {
@@ -111,6 +119,24 @@ pub fn recipe(stage: &Stage, params: &Params, capacity: &Capacity, style: Style)
         }
         Pass::Finish => r.run("solver/finish", "main", bodies),
         Pass::Pose => r.run("pose", "main", bodies),
+        Pass::Enclose => r.run("query/enclose", "main", colliders),
+        Pass::Index => {
+            for (entry, hops) in
+                [("low_keys", ["order", "spare"]), ("high_keys", ["spare", "order"])]
+            {
+                r.route = ["", hops[0]];
+                r.run("query/index", entry, colliders);
+                r.sort(INDEX_LIST, colliders, 3, hops, hops[1]);
+            }
+            r.run("query/index", "leaves", colliders);
+            for round in (0..=colliders.max(1).ilog2() / 3).rev() {
+                r.call = Call { round, ..Call::default() };
+                r.run("query/index", "branches", 1 << (3 * round));
+            }
+        }
+        Pass::Rays => r.run("query/rays", "main", queries),
+        Pass::Casts => r.run("query/casts", "main", queries),
+        Pass::Overlaps => r.run("query/overlaps", "main", queries),
     }
     r.launches
 }

@@ -20,7 +20,7 @@ pub(crate) use shader_files;
 
 const FILES: &[(&str, &str)] = shader_files! {
     "edit" "pose"
-    "family/carry" "family/follow"
+    "family/carry" "family/follow" "family/lineage"
     "sleep/islands" "sleep/pull" "sleep/rouse" "sleep/wake"
     "events/listening" "events/part" "events/report"
     "common/activity" "common/math" "common/prelude"
@@ -30,6 +30,11 @@ const FILES: &[(&str, &str)] = shader_files! {
     "broadphase/pad" "broadphase/search" "broadphase/slots" "broadphase/strips" "broadphase/sweep"
     "narrowphase/box_box" "narrowphase/box_round" "narrowphase/clip" "narrowphase/contact"
     "narrowphase/manifold" "narrowphase/recycle" "narrowphase/round_round"
+    "narrowphase/convex" "narrowphase/faces" "narrowphase/mesh" "narrowphase/reduce" "narrowphase/seams"
+    "geometry/cast" "geometry/cells" "geometry/gap" "geometry/pieces" "geometry/ray" "geometry/solid"
+    "geometry/support" "geometry/walk"
+    "continuous/arrest" "continuous/impact" "continuous/modes"
+    "query/casts" "query/enclose" "query/index" "query/overlaps" "query/rays" "query/search"
     "forces/accelerate" "forces/displacement" "forces/hull" "forces/orient"
     "forces/water" "forces/waves"
     "solver/adjacency" "solver/aim" "solver/bounce" "solver/contacts" "solver/finish"

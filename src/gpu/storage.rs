@@ -86,8 +86,13 @@ impl Storage {
 
     /// Overwrites the start of a buffer, after all the work that has been submitted.
     pub fn write<T: bytemuck::Pod>(&mut self, name: &str, records: &[T]) {
+        self.write_at(name, 0, records);
+    }
+
+    pub fn write_at<T: bytemuck::Pod>(&mut self, name: &str, first: u32, records: &[T]) {
         if !records.is_empty() {
-            self.context.queue.write_buffer(self.get(name), 0, bytemuck::cast_slice(records));
+            let offset = u64::from(first) * size_of::<T>() as u64;
+            self.context.queue.write_buffer(self.get(name), offset, bytemuck::cast_slice(records));
             self.counters.bytes_uploaded += size_of_val(records) as u64;
         }
     }

@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 
 use super::collider::stretch;
 use super::limits::{self, Checked};
-use super::{Attractor, Collider, ConstantForce, Floaters, MassProperties, RoundedBox};
+use super::{Attractor, Collider, ConstantForce, Floaters, MassProperties, Shape, Solid};
 use crate::error::Invalid;
 
 /// What moves a body.
@@ -31,6 +31,19 @@ pub enum Interpolation {
     Interpolate,
     /// Where its velocities will take it: on time, and wrong for a moment when it hits something.
     Extrapolate,
+}
+
+/// What keeps a fast dynamic body from passing through things.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
+pub enum CollisionDetection {
+    /// It is safe while it moves less than its own size in a step.
+    #[default]
+    Discrete,
+    /// It never passes through a static or a kinematic collider.
+    Continuous,
+    /// Nor through a dynamic one.
+    ContinuousDynamic,
 }
 
 /// A set of world axes. Join them with `|`.
@@ -113,6 +126,7 @@ pub struct Body {
     pub(crate) freeze_rotation: Axes,
     pub(crate) layer: u32,
     pub(crate) interpolate: Interpolation,
+    pub(crate) collision_detection: CollisionDetection,
     pub(crate) events: bool,
     pub(crate) constant_force: ConstantForce,
     pub(crate) attractor: Option<Attractor>,
@@ -143,6 +157,7 @@ impl Body {
             freeze_rotation: Axes::NONE,
             layer: 0,
             interpolate: Interpolation::None,
+            collision_detection: CollisionDetection::Discrete,
             events: false,
             constant_force: ConstantForce::default(),
             attractor: None,
@@ -252,6 +267,11 @@ impl Body {
         Self { interpolate, ..self }
     }
 
+    /// What keeps it from passing through things when it is fast.
+    pub fn collision_detection(self, collision_detection: CollisionDetection) -> Self {
+        Self { collision_detection, ..self }
+    }
+
     /// Whether its collisions, triggers, sleep and splashes are reported by
     /// [`World::events`](crate::World::events).
     pub fn events(self, events: bool) -> Self {
@@ -286,6 +306,10 @@ impl Body {
         self
     }
 
+    pub(crate) fn is_continuous(&self) -> bool {
+        self.kind == BodyKind::Dynamic && self.collision_detection != CollisionDetection::Discrete
+    }
+
     pub(crate) fn world_scale(&self) -> Vec3 {
         self.scale * self.inherited_scale
     }
@@ -296,13 +320,14 @@ impl Body {
     }
 
     /// The shape of each collider, triggers too.
-    pub(crate) fn shapes(&self) -> impl Iterator<Item = RoundedBox> {
+    pub(crate) fn shapes(&self) -> impl Iterator<Item = Solid<'_>> {
         self.colliders.iter().map(|collider| collider.solid(self.world_scale()))
     }
 
-    pub(crate) fn solids(&self) -> impl Iterator<Item = RoundedBox> + Clone {
+    /// Those that have volume and weight.
+    pub(crate) fn solids(&self) -> impl Iterator<Item = Solid<'_>> + Clone {
         let solid = self.colliders.iter().filter(|collider| !collider.is_trigger);
-        solid.map(|collider| collider.solid(self.world_scale()))
+        solid.map(|collider| collider.solid(self.world_scale())).filter(|own| own.mesh().is_none())
     }
 
     pub(crate) fn check(&self) -> Checked {
@@ -328,11 +353,18 @@ impl Body {
             return Err(Invalid::new("collider", problem));
         }
         for (index, collider) in self.colliders.iter().enumerate() {
-            collider.check().map_err(|error| Invalid { collider: Some(index), ..error })?;
+            let fault = |error| Invalid { collider: Some(index), ..error };
+            collider.check().map_err(fault)?;
+            if self.kind == BodyKind::Dynamic && matches!(collider.shape, Shape::Mesh { .. }) {
+                let problem = "is a mesh, which a dynamic body cannot have. \
+                    Use `convex`, or make the body static or kinematic";
+                return Err(fault(Invalid::new("shape", problem)));
+            }
         }
         let (least, most) = limits::LENGTH.into_inner();
-        let fits = |solid: RoundedBox| {
-            solid.thickness() >= least && solid.half.max_element().max(solid.radius) <= most
+        let fits = |solid: Solid| {
+            let size = solid.mesh().map_or(solid.thickness(), |_| 2.0 * solid.half.max_element());
+            size >= least && solid.half.max_element().max(solid.radius) <= most
         };
         if !self.shapes().all(fits) {
             let problem = format!("takes a collider past the limits of {least} m and {most} m");

@@ -1,43 +1,70 @@
 use glam::{Mat3, Quat, Vec3};
 
-use super::Material;
 use super::limits::{self, Checked};
+use super::{ConvexHull, Material, Polyhedron, Surface, TriangleMesh};
 use crate::error::Invalid;
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 pub enum Shape {
     Box { size: Vec3 },
     Sphere { radius: f32 },
     Capsule { radius: f32, height: f32 },
+    Cylinder { radius: f32, height: f32 },
+    Convex(ConvexHull),
+    Mesh { mesh: TriangleMesh, smooth: bool },
 }
 
 /// Every point within `radius` of a box. A box has no radius, a sphere's core is a point and a
-/// capsule's is a segment along Y.
+/// capsule's is a segment along Y. A hull or a mesh lies within the box, stretched by `scale`.
 #[derive(Debug, Clone, Copy)]
-pub struct RoundedBox {
+pub struct Solid<'a> {
     pub center: Vec3,
     pub rotation: Quat,
     pub half: Vec3,
     pub radius: f32,
+    pub scale: Vec3,
+    pub shape: &'a Shape,
 }
 
-impl RoundedBox {
+impl<'a> Solid<'a> {
+    pub fn hull(&self) -> Option<&'a Polyhedron> {
+        match self.shape {
+            Shape::Cylinder { .. } => Some(&ConvexHull::cylinder().0),
+            Shape::Convex(hull) => Some(&hull.0),
+            _ => None,
+        }
+    }
+
+    pub fn mesh(&self) -> Option<&'a Surface> {
+        if let Shape::Mesh { mesh, .. } = self.shape { Some(&mesh.0) } else { None }
+    }
+
     pub fn bounding_radius(&self) -> f32 {
-        self.half.length() + self.radius
+        let of_hull = |hull: &Polyhedron| hull.outer_radius * self.scale.abs().max_element();
+        self.hull().map_or(f32::MAX, of_hull).min(self.half.length() + self.radius)
     }
 
     pub fn thickness(&self) -> f32 {
-        2.0 * (self.half.min_element() + self.radius)
+        let of_hull = |hull: &Polyhedron| hull.inner_radius * self.scale.abs().max_element();
+        2.0 * self.hull().map_or(f32::MAX, of_hull).min(self.half.min_element() + self.radius)
+    }
+
+    /// How many of a mesh's small triangles fit in a square metre, or zero.
+    pub fn fineness(&self) -> f32 {
+        let scale = self.scale.abs();
+        let stretch = scale.element_product() / scale.min_element();
+        self.mesh().map_or(0.0, |mesh| 1.0 / (mesh.small_area * stretch).max(1e-12))
     }
 }
 
 /// A shape with a place on its body and a material.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 #[must_use]
 pub struct Collider {
     pub(crate) shape: Shape,
     pub(crate) center: Vec3,
     pub(crate) rotation: Quat,
+    pub(crate) scale: Vec3,
     pub(crate) material: Material,
     pub(crate) is_trigger: bool,
 }
@@ -48,6 +75,7 @@ impl Collider {
             shape,
             center: Vec3::ZERO,
             rotation: Quat::IDENTITY,
+            scale: Vec3::ONE,
             material: Material::default(),
             is_trigger: false,
         }
@@ -66,6 +94,31 @@ impl Collider {
     /// A capsule along Y. Its height includes both caps.
     pub fn capsule(radius: f32, height: f32) -> Self {
         Self::new(Shape::Capsule { radius, height })
+    }
+
+    /// A cylinder along Y. It is a hull of 32 sides.
+    pub fn cylinder(radius: f32, height: f32) -> Self {
+        Self::new(Shape::Cylinder { radius, height })
+    }
+
+    /// A convex hull.
+    pub fn convex(hull: &ConvexHull) -> Self {
+        Self::new(Shape::Convex(hull.clone()))
+    }
+
+    /// A triangle mesh, for a static or a kinematic body.
+    pub fn mesh(mesh: &TriangleMesh) -> Self {
+        Self::new(Shape::Mesh { mesh: mesh.clone(), smooth: false })
+    }
+
+    /// The same, but spheres roll over it as over the curved surface that it stands for.
+    pub fn smooth_mesh(mesh: &TriangleMesh) -> Self {
+        Self::new(Shape::Mesh { mesh: mesh.clone(), smooth: true })
+    }
+
+    /// Stretches it along its own axes. A negative part mirrors it.
+    pub fn scale(self, scale: impl Into<Vec3>) -> Self {
+        Self { scale: scale.into(), ..self }
     }
 
     /// Its centre, in the body's frame.
@@ -90,24 +143,37 @@ impl Collider {
 
     /// The solid that this collider is on a body of this scale. As in Unity, a shape keeps its
     /// kind: it is never sheared, and a radius takes the largest stretch across it.
-    pub(crate) fn solid(&self, scale: Vec3) -> RoundedBox {
+    pub(crate) fn solid(&self, body_scale: Vec3) -> Solid<'_> {
         let rotation = self.rotation.normalize();
-        let stretch = stretch(scale, rotation);
-        let (half, radius) = match self.shape {
-            Shape::Box { size } => (0.5 * size * stretch, 0.0),
-            Shape::Sphere { radius } => (Vec3::ZERO, radius * stretch.max_element()),
+        let mut scale = stretch(body_scale, rotation) * self.scale;
+        let size = scale.abs();
+        let (middle, half, radius) = match &self.shape {
+            Shape::Box { size: edges } => (Vec3::ZERO, 0.5 * edges * size, 0.0),
+            Shape::Sphere { radius } => (Vec3::ZERO, Vec3::ZERO, radius * size.max_element()),
             Shape::Capsule { radius, height } => {
-                let radius = radius * stretch.x.max(stretch.z);
-                (Vec3::Y * (0.5 * height * stretch.y - radius).max(0.0), radius)
+                let radius = radius * size.x.max(size.z);
+                (Vec3::ZERO, Vec3::Y * (0.5 * height * size.y - radius).max(0.0), radius)
             }
+            &Shape::Cylinder { radius, height } => {
+                scale = size * Vec3::new(radius, height, radius);
+                (Vec3::ZERO, scale * Vec3::new(1.0, 0.5, 1.0), 0.0)
+            }
+            Shape::Convex(hull) => (hull.0.centroid, hull.0.half * size, 0.0),
+            Shape::Mesh { mesh, .. } => (mesh.0.middle, mesh.0.half * size, 0.0),
         };
-        RoundedBox { center: self.center * scale, rotation, half, radius }
+        let center = self.center * body_scale + rotation * (middle * scale);
+        Solid { center, rotation, half, radius, scale, shape: &self.shape }
     }
 
     pub(crate) fn check(&self) -> Checked {
         match self.shape {
             Shape::Box { size } => limits::vector("size", size, limits::LENGTH)?,
             Shape::Sphere { radius } => limits::number("radius", radius, limits::LENGTH)?,
+            Shape::Convex(_) | Shape::Mesh { .. } => {}
+            Shape::Cylinder { radius, height } => {
+                limits::number("radius", radius, limits::LENGTH)?;
+                limits::number("height", height, limits::LENGTH)?;
+            }
             Shape::Capsule { radius, height } => {
                 limits::number("radius", radius, limits::LENGTH)?;
                 limits::number("height", height, limits::LENGTH)?;
@@ -119,6 +185,7 @@ impl Collider {
                 }
             }
         }
+        limits::vector("scale", self.scale.abs(), limits::LENGTH)?;
         limits::vector("center", self.center, limits::COORDINATE)?;
         limits::rotation("rotation", self.rotation)?;
         self.material.check()

@@ -16,9 +16,13 @@ pub const MAX_INITIAL_CONTACTS: u32 = 1 << 24;
 pub const MAX_ANCESTORS: u32 = 32;
 pub const MAX_FLOATERS_PER_BODY: u32 = 256;
 pub const MAX_WAVES: usize = 32;
+/// Which makes 254 triangles.
+pub const MAX_HULL_CORNERS: usize = 129;
+pub const MAX_TRIANGLES: usize = 1 << 22;
 pub const LAYERS: u32 = 32;
 
 pub const COORDINATE: Range = -1e8..=1e8;
+pub const VERTEX: Range = -1e6..=1e6;
 pub const LENGTH: Range = 1e-4..=1e6;
 pub const MASS: Range = 1e-9..=1e18;
 pub const DENSITY: Range = 1e-6..=1e12;
@@ -59,6 +63,10 @@ pub fn rotation(key: &'static str, value: Quat) -> Checked {
         return Ok(());
     }
     Err(Invalid::new(key, "must be finite, and as a quaternion not zero"))
+}
+
+pub fn direction(key: &'static str, value: Vec3) -> Checked {
+    value.try_normalize().map(drop).ok_or_else(|| Invalid::new(key, "must be finite, and not zero"))
 }
 
 pub fn ancestors(count: u32) -> Checked {

@@ -2,16 +2,18 @@
 
 use std::f64::consts::PI;
 
-use glam::{DMat3, DQuat, DVec3, Quat, Vec3};
+use glam::{DMat3, DQuat, DVec3, Quat, Vec3, Vec3Swizzles};
 
-use super::{Body, RoundedBox, Weight};
+use super::{Body, Shape, Solid, Weight};
 
 /// A body with no solid collider weighs and turns as this does.
-const UNIT_CUBE: RoundedBox = RoundedBox {
+const UNIT_CUBE: Solid = Solid {
     center: Vec3::ZERO,
     rotation: Quat::IDENTITY,
     half: Vec3::splat(0.5),
     radius: 0.0,
+    scale: Vec3::ONE,
+    shape: &Shape::Box { size: Vec3::ONE },
 };
 
 #[derive(Debug, Clone, Copy)]
@@ -53,27 +55,33 @@ impl MassProperties {
     }
 }
 
-/// The volume, and the moments about the solid's own axes at unit density.
-fn measure(solid: &RoundedBox) -> (f64, DVec3) {
+/// The volume, and the inertia in the solid's own axes at unit density.
+fn measure(solid: &Solid) -> (f64, DMat3) {
+    if let Some(hull) = solid.hull() {
+        let scale = DMat3::from_diagonal(solid.scale.as_dvec3());
+        let growth = scale.determinant().abs();
+        let spread = scale * hull.spread * scale * growth;
+        return (hull.volume * growth, DMat3::IDENTITY * spread.diagonal().element_sum() - spread);
+    }
     let (half, r) = (solid.half.as_dvec3(), f64::from(solid.radius));
     if r == 0.0 {
         let (volume, s) = (8.0 * half.element_product(), half * half);
-        return (volume, DVec3::new(s.y + s.z, s.x + s.z, s.x + s.y) * volume / 3.0);
+        return (volume, DMat3::from_diagonal((s.yzx() + s.zxy()) * volume / 3.0));
     }
     let h = half.y;
     let (tube, ball) = (2.0 * PI * r * r * h, 4.0 / 3.0 * PI * r * r * r);
     let along = tube * r * r / 2.0 + ball * 0.4 * r * r;
     let across = tube * (r * r / 4.0 + h * h / 3.0) + ball * (0.4 * r * r + h * h + 0.75 * h * r);
-    (tube + ball, DVec3::new(across, along, across))
+    (tube + ball, DMat3::from_diagonal(DVec3::new(across, along, across)))
 }
 
 /// R I Rᵀ + V (|d|² − d dᵀ), at unit density.
-fn inertia_about(solid: &RoundedBox, point: DVec3) -> DMat3 {
-    let (volume, moments) = measure(solid);
+fn inertia_about(solid: &Solid, point: DVec3) -> DMat3 {
+    let (volume, inertia) = measure(solid);
     let axes = DMat3::from_quat(solid.rotation.as_dquat().normalize());
     let d = solid.center.as_dvec3() - point;
     let shift = DMat3::IDENTITY * d.length_squared() - DMat3::from_cols(d * d.x, d * d.y, d * d.z);
-    axes * DMat3::from_diagonal(moments) * axes.transpose() + shift * volume
+    axes * inertia * axes.transpose() + shift * volume
 }
 
 /// Jacobi's eigenvalue method: turn about each axis in turn until nothing is off the diagonal.

@@ -1,3 +1,5 @@
+use std::f64::consts::PI;
+
 use glam::{Vec3, vec3};
 
 /// SplitMix64 (Steele, Lea and Flood 2014). It is our own so that a seed means the same for good.
@@ -19,4 +21,12 @@ impl Random {
     pub fn within(&mut self, most: Vec3) -> Vec3 {
         vec3(self.signed(), self.signed(), self.signed()) * most
     }
+}
+
+/// One of `count` points that are spread evenly over the unit sphere.
+pub fn fibonacci_point(index: u32, count: u32) -> Vec3 {
+    let y = 1.0 - (2.0 * f64::from(index) + 1.0) / f64::from(count);
+    let (sin, cos) = (f64::from(index) * PI * (3.0 - 5.0_f64.sqrt())).sin_cos();
+    let ring = (1.0 - y * y).sqrt();
+    vec3((ring * cos) as f32, y as f32, (ring * sin) as f32)
 }

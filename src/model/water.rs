@@ -100,7 +100,7 @@ impl Water {
         limits::vector("current", self.current, -1e4..=1e4)?;
         if let Some(wind) = self.wind {
             limits::number("wind.speed", wind.speed, 0.0..=100.0)?;
-            check_direction("wind.direction", wind.direction)?;
+            limits::direction("wind.direction", wind.direction.extend(0.0))?;
         }
         let count = self.waves.len() + self.wind.map_or(0, |_| WIND_WAVES);
         if count > MAX_WAVES {
@@ -129,15 +129,8 @@ impl Wave {
         // Real waves break at less than a third of this.
         limits::number("amplitude", self.amplitude, 0.0..=0.25 * self.wavelength)?;
         limits::number("phase", self.phase, -1e4..=1e4)?;
-        check_direction("direction", self.direction)
+        limits::direction("direction", self.direction.extend(0.0))
     }
-}
-
-fn check_direction(key: &'static str, direction: Vec2) -> Checked {
-    direction
-        .try_normalize()
-        .map(drop)
-        .ok_or_else(|| Invalid::new(key, "must be finite, and not zero"))
 }
 
 impl Wind {

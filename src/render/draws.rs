@@ -36,7 +36,9 @@ pub enum Mesh {
     NearFaces,
     /// Those that look away, which still show when the eye is inside.
     FarFaces,
-    Strokes(u32),
+    /// Both sides of the triangles of a hull or a mesh.
+    Facets,
+    Strokes,
     Screen,
 }
 
@@ -53,6 +55,8 @@ pub struct Program {
 pub struct Draw {
     pub program: Program,
     pub instances: Range<u32>,
+    /// Of facets or of strokes, in each instance.
+    pub count: u32,
     pub ink: Ink,
     /// It takes the reference's poses.
     pub is_ghost: bool,
@@ -71,11 +75,14 @@ pub fn list(look: &Look, counts: &Counts) -> Vec<Draw> {
     let &Counts { instances, params, pairs, entries } = counts;
     let solids = |stage, vertex, roles| solids(instances, stage, vertex, roles);
     let glass = |vertex, role, ink| {
-        solids(Stage::Picture, vertex, role..=role).map(|draw| Draw { ink, ..draw })
+        solids(Stage::Picture, vertex, role..=role).map(move |draw| Draw { ink, ..draw })
     };
     let wires = |roles: RangeInclusive<Role>, ink| {
-        [(Form::Box, 12), (Form::Round, 4 * LOOP_SEGMENTS)].map(|(form, segments)| {
-            strokes(BODY_MARKS, "wireframe", segments, instances.range(form, roles.clone()), ink)
+        instances.ranges(roles).map(move |(form, range)| match form {
+            Form::Box => strokes(BODY_MARKS, "wireframe", 12, range, ink),
+            Form::Round => strokes(BODY_MARKS, "wireframe", 4 * LOOP_SEGMENTS, range, ink),
+            Form::Hull(facets) => strokes(BODY_MARKS, "facet_edge", facets, range, ink),
+            Form::Mesh(facets) => strokes(BODY_MARKS, "facet_edge", 3 * facets, range, ink),
         })
     };
     let marks =
@@ -117,7 +124,7 @@ const BROADPHASE_MARKS: &str = "render/broadphase_marks";
 
 impl Draw {
     fn new(program: Program, instances: Range<u32>) -> Self {
-        Self { program, instances, ink: Ink::default(), is_ghost: false }
+        Self { program, instances, count: 1, ink: Ink::default(), is_ghost: false }
     }
 
     fn of_ghosts(self) -> Self {
@@ -131,18 +138,26 @@ fn solids(
     stage: Stage,
     vertex: &'static str,
     roles: RangeInclusive<Role>,
-) -> [Draw; 2] {
-    let (of_box, of_round) = match stage {
-        Stage::Shadows => (None, Some("round_shadow")),
-        Stage::Surfaces => (Some("box_surface"), Some("round_surface")),
-        Stage::Picture => (Some("box_glass"), Some("round_glass")),
+) -> impl Iterator<Item = Draw> {
+    let [of_box, of_round, of_facet] = match stage {
+        Stage::Shadows => [None, Some("round_shadow"), None],
+        Stage::Surfaces => ["box_surface", "round_surface", "facet_surface"].map(Some),
+        Stage::Picture => ["box_glass", "round_glass", "facet_glass"].map(Some),
     };
-    [(Form::Box, Mesh::NearFaces, of_box), (Form::Round, Mesh::FarFaces, of_round)].map(
-        |(form, mesh, fragment)| {
-            let program = Program { stage, mesh, file: "render/solids", vertex, fragment };
-            Draw::new(program, instances.range(form, roles.clone()))
-        },
-    )
+    let for_facets = match vertex {
+        "from_sun" => Some("facet_from_sun"),
+        "cut_away" => None,
+        _ => Some("facet"),
+    };
+    instances.ranges(roles).filter_map(move |(form, range)| {
+        let (mesh, vertex, fragment, count) = match form {
+            Form::Box => (Mesh::NearFaces, vertex, of_box, 1),
+            Form::Round => (Mesh::FarFaces, vertex, of_round, 1),
+            Form::Hull(count) | Form::Mesh(count) => (Mesh::Facets, for_facets?, of_facet, count),
+        };
+        let program = Program { stage, mesh, file: "render/solids", vertex, fragment };
+        Some(Draw { count, ..Draw::new(program, range) })
+    })
 }
 
 fn strokes(
@@ -152,8 +167,9 @@ fn strokes(
     instances: Range<u32>,
     ink: Ink,
 ) -> Draw {
-    let (stage, mesh) = (Stage::Picture, Mesh::Strokes(segments));
+    let (stage, mesh) = (Stage::Picture, Mesh::Strokes);
     Draw {
+        count: segments,
         ink,
         ..Draw::new(Program { stage, mesh, file, vertex, fragment: Some("paint") }, instances)
     }

@@ -1,25 +1,27 @@
 //! Which colliders each draw takes. The host knows every shape, so nothing is read back for this.
 
+use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
 
 use crate::model::MassProperties;
 use crate::{BodyKind, World};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Form {
     Box,
     /// A sphere is a capsule with no length.
     Round,
+    /// With room for so many facets.
+    Hull(u32),
+    Mesh(u32),
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
     Moving,
     Static,
     Trigger,
 }
-
-const ROLES: usize = 3;
 
 /// The medians of the dynamic bodies, which marks, ripples and thrown balls are sized by.
 #[derive(Debug, Clone, Copy)]
@@ -47,32 +49,45 @@ impl Typical {
 pub struct Instances {
     /// Colliders by form, and within a form by role.
     pub slots: Vec<u32>,
-    starts: Vec<u32>,
+    lists: Vec<(Form, Role, Range<u32>)>,
     pub typical: Typical,
 }
 
 impl Instances {
     pub fn of(world: &World, typical: Typical) -> Self {
-        let mut lists: [Vec<u32>; 2 * ROLES] = Default::default();
+        let mut sorted: BTreeMap<(Form, Role), Vec<u32>> = BTreeMap::new();
         for (slot, body, collider) in world.colliders() {
-            let is_box = collider.solid(body.world_scale()).radius == 0.0;
+            let solid = collider.solid(body.world_scale());
+            let form = match (solid.hull(), solid.mesh()) {
+                (Some(hull), _) => Form::Hull(
+                    (hull.faces.iter().map(Vec::len).sum::<usize>() as u32).next_multiple_of(24),
+                ),
+                (_, Some(mesh)) => Form::Mesh(mesh.triangles.len() as u32),
+                _ if solid.radius == 0.0 => Form::Box,
+                _ => Form::Round,
+            };
             let role = match body.kind {
                 _ if collider.is_trigger => Role::Trigger,
                 BodyKind::Static => Role::Static,
                 _ => Role::Moving,
             };
-            lists[list_of(if is_box { Form::Box } else { Form::Round }, role)].push(slot);
+            sorted.entry((form, role)).or_default().push(slot);
         }
-        let starts =
-            (0..=lists.len()).map(|k| lists[..k].iter().map(Vec::len).sum::<usize>() as u32);
-        Self { starts: starts.collect(), slots: lists.concat(), typical }
+        let mut all = Self { slots: Vec::new(), lists: Vec::new(), typical };
+        for ((form, role), slots) in sorted {
+            let start = all.slots.len() as u32;
+            all.slots.extend(slots);
+            all.lists.push((form, role, start..all.slots.len() as u32));
+        }
+        all
     }
 
-    pub fn range(&self, form: Form, roles: RangeInclusive<Role>) -> Range<u32> {
-        self.starts[list_of(form, *roles.start())]..self.starts[list_of(form, *roles.end()) + 1]
+    /// The instances of each form that have one of these roles.
+    pub fn ranges(&self, roles: RangeInclusive<Role>) -> impl Iterator<Item = (Form, Range<u32>)> {
+        self.lists.chunk_by(|a, b| a.0 == b.0).filter_map(move |lists| {
+            let mut wanted = lists.iter().filter(|list| roles.contains(&list.1));
+            let (form, _, first) = wanted.next()?;
+            Some((*form, first.start..wanted.next_back().map_or(first.end, |last| last.2.end)))
+        })
     }
-}
-
-fn list_of(form: Form, role: Role) -> usize {
-    form as usize * ROLES + role as usize
 }

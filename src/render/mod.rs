@@ -222,7 +222,8 @@ impl Renderer {
                 pass.set_index_buffer(self.box_indices.slice(..), wgpu::IndexFormat::Uint16);
                 pass.draw_indexed(0..6 * BOX_FACES.len() as u32, 0, instances);
             }
-            Mesh::Strokes(segments) => pass.draw(0..6 * segments, instances),
+            Mesh::Facets => pass.draw(0..3 * draw.count, instances),
+            Mesh::Strokes => pass.draw(0..6 * draw.count, instances),
             Mesh::Screen => pass.draw(0..3, instances),
         }
         Ok(())

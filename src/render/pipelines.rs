@@ -9,7 +9,7 @@ use crate::Result;
 use crate::gpu::{Context, Shaders, Style, shader_files};
 
 const FILES: &[(&str, &str)] = shader_files! {
-    "render/view" "render/seen" "render/placing" "render/coloring" "render/difference" "render/solids"
+    "render/view" "render/seen" "render/placing" "render/coloring" "render/difference" "render/solids" "render/facets"
     "render/light" "render/sky" "render/shade" "render/sea"
     "render/stroke" "render/body_marks" "render/broadphase_marks"
     "render/stress" "render/gauges"
@@ -54,7 +54,7 @@ fn compile(context: &Context, program: Program) -> Result<Pipeline> {
     let cull_mode = match mesh {
         Mesh::NearFaces => Some(wgpu::Face::Back),
         Mesh::FarFaces => Some(wgpu::Face::Front),
-        Mesh::Strokes(_) | Mesh::Screen => None,
+        Mesh::Facets | Mesh::Strokes | Mesh::Screen => None,
     };
     let inner = context.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some(&format!("{file}::{vertex}")),

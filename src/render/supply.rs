@@ -6,7 +6,7 @@ use wgpu::BufferUsages as Usage;
 
 use crate::gpu::Context;
 use crate::step::buffers::{Buffer, with_headroom};
-use crate::world::{Exhibit, Residence};
+use crate::world::{Exhibit, Residence, Revision};
 use crate::{Error, Result};
 
 /// No record is larger, and a binding must hold one.
@@ -17,12 +17,20 @@ pub struct Supply {
     own: HashMap<&'static str, wgpu::Buffer>,
     /// Those of the simulation's buffers that have been uploaded for this frame.
     current: HashSet<Buffer>,
+    /// Of the world whose cells have been uploaded. They change only with its bodies.
+    cells: Option<Revision>,
     pub bytes_uploaded: u64,
 }
 
 impl Supply {
     pub fn new(context: Context) -> Self {
-        Self { context, own: HashMap::new(), current: HashSet::new(), bytes_uploaded: 0 }
+        Self {
+            context,
+            own: HashMap::new(),
+            current: HashSet::new(),
+            cells: None,
+            bytes_uploaded: 0,
+        }
     }
 
     /// Takes in the worlds' new state. With no reference, a world is its own.
@@ -47,6 +55,12 @@ impl Supply {
                 self.stock(Buffer::Attractors, &exhibit.lists.attractors)
             }
             (Some(Buffer::Floaters), _) => self.stock(Buffer::Floaters, &exhibit.lists.floaters),
+            (Some(Buffer::Cells), Residence::Host(memory)) => {
+                match self.cells.replace(exhibit.revision) {
+                    Some(revision) if revision == exhibit.revision => self.own(name),
+                    _ => self.stock(Buffer::Cells, &memory.cells),
+                }
+            }
             (Some(&buffer), Residence::Host(memory)) => {
                 self.stock(buffer, memory.column(buffer).words())
             }

@@ -1,23 +1,27 @@
 //! From a file's tables to the model, with every error traced to its key.
 
+use std::path::Path;
+
 use super::actions::Action;
 use super::document::Document;
 use super::format::*;
 use super::layout::{Grid, Group, Layout};
 use super::palette::Palette;
 use super::patch::Patch;
+use super::probes::Probe;
 use super::roster::Roster;
 use super::values::{LayerPairs, overlay};
 use super::{Scene, Viewpoint, sea, sizing};
 use crate::error::Invalid;
-use crate::model::Random;
 use crate::model::limits::{self, MAX_ANCESTORS, MAX_BODIES};
+use crate::model::{Random, Shape};
 use crate::{Axes, Body, Error, Result, Settings};
 
-pub fn scene(document: &Document, size: Option<u64>) -> Result<Scene> {
-    let File { world, water, camera, materials, body, action, .. } = read(document)?;
+pub fn scene(document: &Document, folder: &Path, size: Option<u64>) -> Result<Scene> {
+    let File { world, water, camera, materials, body, action, query, .. } = read(document)?;
     let (world, tables) = (world.unwrap_or_default(), body.unwrap_or_default());
     let mut builder = Builder { document, palette: Palette::new() };
+    builder.palette.shapes.folder = folder.to_owned();
     let settings = builder.settings(&world, water.as_ref())?;
     let camera = camera.unwrap_or_default();
     let viewpoint =
@@ -35,8 +39,14 @@ pub fn scene(document: &Document, size: Option<u64>) -> Result<Scene> {
     builder.link_parents(&mut groups, &tables)?;
     let actions = builder.actions(&action.unwrap_or_default(), &settings, &groups)?;
     let followed = camera.follow.map(|name| builder.followed(&name, &groups)).transpose()?;
+    let probe = |(index, table)| {
+        let probe = Probe::new(index, table, &mut builder.palette);
+        probe.map_err(|invalid| builder.invalid(&format!("query[{index}]"), invalid))
+    };
+    let probes = query.iter().flatten().enumerate().map(probe).collect::<Result<_>>()?;
 
     let mut warnings = builder.unused_layers(&world, &actions);
+    warnings.extend(builder.simplified_hulls(&groups));
     warnings
         .extend(groups.is_empty().then(|| document.refusal("the scene has no bodies").to_string()));
     let settings = builder.palette.ignore(settings, &world.ignore_layers.unwrap_or_default().0);
@@ -45,6 +55,7 @@ pub fn scene(document: &Document, size: Option<u64>) -> Result<Scene> {
         seconds: world.seconds.unwrap_or(10.0),
         groups,
         actions,
+        probes,
         palette: builder.palette,
         viewpoint,
         followed,
@@ -216,6 +227,21 @@ impl Builder<'_> {
                 .map_err(|invalid| self.invalid(&format!("action[{index}]"), invalid))?;
         }
         Ok(actions)
+    }
+
+    fn simplified_hulls(&self, groups: &[Group]) -> Vec<String> {
+        let is_simplified =
+            |shape: &Shape| matches!(shape, Shape::Convex(hull) if hull.is_simplified());
+        let warn = |(index, group): (usize, &Group)| {
+            let collider = group.body.colliders.iter().position(|own| is_simplified(&own.shape));
+            let problem = "has a hull past the limit of 255 triangles, which was simplified";
+            Some(
+                self.document
+                    .fault(&format!("body[{index}].collider[{}]", collider?), problem)
+                    .to_string(),
+            )
+        };
+        groups.iter().enumerate().filter_map(warn).take(10).collect()
     }
 
     /// Such a layer is harmless, but more likely misspelt.

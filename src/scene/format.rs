@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::values::{
     AxisSet, LayerPairs, Numbers, OrList, Rotation, Scale, ShapeName, Vector, Word,
 };
-use crate::{BodyKind, Combine, Falloff, ForceMode, Interpolation, Quality};
+use crate::{BodyKind, CollisionDetection, Combine, Falloff, ForceMode, Interpolation, Quality};
 
 pub const VERSION: u32 = 1;
 
@@ -35,6 +35,7 @@ tables! {
         materials: Option<BTreeMap<String, MaterialTable>>,
         body: Option<Vec<BodyTable>>,
         action: Option<Vec<ActionTable>>,
+        query: Option<Vec<QueryTable>>,
     }
 
     #[derive(Default)]
@@ -127,6 +128,7 @@ tables! {
         freeze_position: Option<AxisSet>,
         freeze_rotation: Option<AxisSet>,
         interpolate: Option<Word<Interpolation>>,
+        collision_detection: Option<Word<CollisionDetection>>,
         layer: Option<String>,
         parent: Option<String>,
         events: Option<bool>,
@@ -149,6 +151,31 @@ tables! {
         rotation: Option<Rotation>,
         material: Option<String>,
         is_trigger: Option<bool>,
+        scale: Option<Scale>,
+        points: Option<Vec<Vector>>,
+        file: Option<String>,
+        vertices: Option<Vec<Vector>>,
+        triangles: Option<Vec<Numbers<u32, 3>>>,
+        hills: Option<HillsTable>,
+        smooth_sphere_collisions: Option<bool>,
+    }
+
+    struct HillsTable {
+        size: f32,
+        cells: u32,
+        height: f32,
+        wavelength: f32,
+        seed: Option<i64>,
+    }
+
+    struct QueryTable {
+        name: Option<String>,
+        origin: Vector,
+        direction: Option<Vector>,
+        distance: Option<f32>,
+        collider: Option<ColliderTable>,
+        layers: Option<Vec<String>>,
+        triggers: Option<bool>,
     }
 
     struct ConstantForceTable {

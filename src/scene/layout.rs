@@ -1,11 +1,9 @@
 //! Where the copies of a repeated body go.
 
-use std::f64::consts::PI;
-
 use glam::{UVec3, Vec3, vec3};
 
 use super::values::from_degrees;
-use crate::model::Random;
+use crate::model::{Random, fibonacci_point};
 use crate::{Axes, Body};
 
 #[derive(Debug, Clone, Copy)]
@@ -118,11 +116,4 @@ impl Group {
             }
         }
     }
-}
-
-fn fibonacci_point(index: u32, count: u32) -> Vec3 {
-    let y = 1.0 - (2.0 * f64::from(index) + 1.0) / f64::from(count);
-    let (sin, cos) = (f64::from(index) * PI * (3.0 - 5.0_f64.sqrt())).sin_cos();
-    let ring = (1.0 - y * y).sqrt();
-    vec3((ring * cos) as f32, y as f32, (ring * sin) as f32)
 }

@@ -9,8 +9,10 @@ mod overrides;
 mod palette;
 mod patch;
 mod playback;
+mod probes;
 mod roster;
 mod sea;
+mod shapes;
 mod sizing;
 mod source;
 mod values;
@@ -19,6 +21,7 @@ mod viewpoint;
 use std::path::Path;
 
 pub use playback::Playback;
+pub(crate) use probes::Answer;
 pub(crate) use source::built_in_scenes;
 pub(crate) use viewpoint::Viewpoint;
 
@@ -26,6 +29,7 @@ use self::actions::Action;
 use self::document::Document;
 use self::layout::Group;
 use self::palette::Palette;
+use self::probes::Probe;
 use crate::{Backend, Body, Result, Settings, World};
 
 /// Changes to make to a scene as it is read.
@@ -56,6 +60,7 @@ pub struct Scene {
     seconds: f64,
     groups: Vec<Group>,
     actions: Vec<Action>,
+    probes: Vec<Probe>,
     palette: Palette,
     viewpoint: Viewpoint,
     /// The number of the body that the camera follows.
@@ -67,12 +72,20 @@ impl Scene {
     /// Reads a file, or if there is none of that name, a built-in scene such as `"stacks"`.
     pub fn open(path: impl AsRef<Path>, options: &SceneOptions) -> Result<Self> {
         let (name, text) = source::read(path.as_ref())?;
-        build::scene(&Document::new(&name, &text, &options.overrides), options.bodies)
+        build::scene(
+            &Document::new(&name, &text, &options.overrides),
+            path.as_ref().parent().unwrap_or(Path::new("")),
+            options.bodies,
+        )
     }
 
-    /// Reads a scene from its text.
+    /// Reads a scene from its text. Its paths are relative to the working directory.
     pub fn parse(text: &str, options: &SceneOptions) -> Result<Self> {
-        build::scene(&Document::new("scene", text, &options.overrides), options.bodies)
+        build::scene(
+            &Document::new("scene", text, &options.overrides),
+            Path::new(""),
+            options.bodies,
+        )
     }
 
     /// What is allowed, but may well be a mistake.

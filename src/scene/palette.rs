@@ -1,9 +1,10 @@
-//! A scene's named materials and layers.
+//! A scene's named materials and layers, and its shapes.
 
 use std::collections::BTreeMap;
 
 use super::document::{suggestion, unknown};
 use super::format::MaterialTable;
+use super::shapes::Shapes;
 use super::values::overlay;
 use crate::error::Invalid;
 use crate::model::limits::{Checked, LAYERS};
@@ -21,11 +22,16 @@ const BUILT_IN_MATERIALS: [(&str, Material); 5] = [
 pub struct Palette {
     materials: BTreeMap<String, Material>,
     layers: Vec<String>,
+    pub shapes: Shapes,
 }
 
 impl Palette {
     pub fn new() -> Self {
-        Self { materials: BTreeMap::new(), layers: vec!["default".into()] }
+        Self {
+            materials: BTreeMap::new(),
+            layers: vec!["default".into()],
+            shapes: Shapes::default(),
+        }
     }
 
     /// A table under a built-in name changes that material.
@@ -69,6 +75,10 @@ impl Palette {
         self.layers.iter().position(|own| own == name).map(|layer| layer as u32)
     }
 
+    pub fn layer_names(&self) -> impl Iterator<Item = &str> {
+        self.layers.iter().map(String::as_str)
+    }
+
     /// Replaces the collision matrix. Pairs with a layer that no body is on have no effect.
     pub fn ignore(&self, mut settings: Settings, pairs: &[[String; 2]]) -> Settings {
         settings.ignored_layers.clear();
@@ -80,10 +90,7 @@ impl Palette {
     pub fn unused_layers(&self, pairs: &[[String; 2]]) -> impl Iterator<Item = String> {
         let unused = pairs.as_flattened().iter().filter(|name| self.layer(name).is_none());
         unused.map(|name| {
-            format!(
-                "no body is on the layer `{name}`{}",
-                suggestion(name, self.layers.iter().map(String::as_str))
-            )
+            format!("no body is on the layer `{name}`{}", suggestion(name, self.layer_names()))
         })
     }
 }

@@ -2,11 +2,12 @@
 
 use glam::{Quat, Vec3};
 
-use super::format::{BodyTable, ColliderTable};
+use super::format::BodyTable;
 use super::palette::Palette;
-use super::values::{ShapeName, overlay};
+use super::shapes::collider;
+use super::values::overlay;
 use crate::error::Invalid;
-use crate::model::{Shape, Weight};
+use crate::model::Weight;
 use crate::{Attractor, Body, Collider, ConstantForce, Floaters};
 
 #[derive(Debug, Clone)]
@@ -44,7 +45,7 @@ impl Patch {
     /// Sets all the rest.
     pub fn describe(&self, mut body: Body) -> Body {
         let table = &self.table;
-        overlay!(table => body; kind, scale, drag, angular_drag, use_gravity, buoyancy);
+        overlay!(table => body; kind, scale, drag, angular_drag, use_gravity, buoyancy, collision_detection);
         overlay!(table => body; freeze_position, freeze_rotation, interpolate, events, orient_to_attractor);
         overlay!(self => body; colliders, layer);
         body.weight = table
@@ -75,32 +76,4 @@ impl Patch {
         }
         body
     }
-}
-
-fn collider(table: &ColliderTable, palette: &Palette) -> Result<Collider, Invalid> {
-    let (radius, height) = (table.radius.unwrap_or(0.5), table.height.unwrap_or(2.0));
-    let (shape, keys): (Shape, &[&str]) = match table.shape.0 {
-        ShapeName::Box => {
-            (Shape::Box { size: table.size.map_or(Vec3::ONE, Into::into) }, &["size"])
-        }
-        ShapeName::Sphere => (Shape::Sphere { radius }, &["radius"]),
-        ShapeName::Capsule => (Shape::Capsule { radius, height }, &["radius", "height"]),
-    };
-    let given = [
-        ("size", table.size.is_some()),
-        ("radius", table.radius.is_some()),
-        ("height", table.height.is_some()),
-    ];
-    if let Some((stray, _)) = given.into_iter().find(|(key, given)| *given && !keys.contains(key)) {
-        return Err(Invalid::new(
-            stray,
-            format!("is not for this shape, which takes `{}`", keys.join("` and `")),
-        ));
-    }
-    let mut collider = Collider::new(shape);
-    overlay!(table => collider; center, rotation, is_trigger);
-    if let Some(name) = &table.material {
-        collider.material = palette.material(name)?;
-    }
-    Ok(collider)
 }

@@ -3,6 +3,7 @@ use std::collections::HashMap;
 use super::Scene;
 use super::actions::Action;
 use super::palette::Palette;
+use super::probes::{Answer, Probe};
 use crate::{BodyHandle, BodyKind, Error, Result, World};
 
 /// A scene that runs in a world, with its actions.
@@ -15,6 +16,7 @@ pub struct Playback {
     /// Those that have not begun, each with its place in the file. The next to begin is last.
     waiting: Vec<(usize, Action)>,
     running: Vec<(usize, Action)>,
+    probes: Vec<Probe>,
     palette: Palette,
     followed: Option<BodyHandle>,
     steps: u64,
@@ -47,6 +49,7 @@ impl Playback {
             numbers,
             waiting,
             running: Vec::new(),
+            probes: scene.probes.clone(),
             palette: scene.palette.clone(),
             steps: 0,
         })
@@ -96,6 +99,14 @@ impl Playback {
     /// The number of the layer that has this name in the scene.
     pub fn layer(&self, name: &str) -> Option<u32> {
         self.palette.layer(name)
+    }
+
+    /// Each with the name of its query.
+    pub(crate) fn answers(&mut self) -> Result<Vec<(String, Answer)>> {
+        self.probes
+            .iter()
+            .map(|probe| Ok((probe.name.clone(), probe.ask(&mut self.world)?)))
+            .collect()
     }
 
     /// The body that the scene's camera follows.

@@ -15,7 +15,9 @@ pub fn resize(groups: &mut [Group], wanted: u64) -> bool {
         groups.iter_mut().filter(|group| repeats(group)).map(|group| grow(group, factor)).collect();
     let Some(&stretch) = stretches.first() else { return false };
     for group in groups.iter_mut().filter(|group| matches!(group.layout, Layout::Single)) {
-        let stretch = Vec3::select(mask(group.grows), stretch, Vec3::ONE);
+        // Hills that shrank would turn into spikes.
+        let least = f32::from(group.body.shapes().any(|solid| solid.mesh().is_some()));
+        let stretch = Vec3::select(mask(group.grows), stretch.max(Vec3::splat(least)), Vec3::ONE);
         group.body.position *= stretch;
         group.body.scale *= stretch;
     }

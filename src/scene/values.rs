@@ -8,7 +8,9 @@ use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{self, IntoDeserializer};
 use serde::{Deserialize, Deserializer};
 
-use crate::{Axes, BodyKind, Combine, Falloff, ForceMode, Interpolation, Quality};
+use crate::{
+    Axes, BodyKind, CollisionDetection, Combine, Falloff, ForceMode, Interpolation, Quality,
+};
 
 /// Copies each key that a table has to the field of the same name.
 macro_rules! overlay {
@@ -176,6 +178,9 @@ pub enum ShapeName {
     Box,
     Sphere,
     Capsule,
+    Cylinder,
+    Convex,
+    Mesh,
 }
 
 macro_rules! words {
@@ -201,10 +206,11 @@ macro_rules! words {
 words! {
     Axes { "x" => X, "y" => Y, "z" => Z }
     BodyKind { "dynamic" => Dynamic, "kinematic" => Kinematic, "static" => Static }
+    CollisionDetection { "discrete" => Discrete, "continuous" => Continuous, "continuous_dynamic" => ContinuousDynamic }
     Combine { "average" => Average, "min" => Min, "multiply" => Multiply, "max" => Max }
     Falloff { "inverse_square" => InverseSquare, "constant" => Constant }
     ForceMode { "force" => Force, "acceleration" => Acceleration, "impulse" => Impulse, "velocity_change" => VelocityChange }
     Interpolation { "none" => None, "interpolate" => Interpolate, "extrapolate" => Extrapolate }
     Quality { "default" => Default, "high" => High }
-    ShapeName { "box" => Box, "sphere" => Sphere, "capsule" => Capsule }
+    ShapeName { "box" => Box, "sphere" => Sphere, "capsule" => Capsule, "cylinder" => Cylinder, "convex" => Convex, "mesh" => Mesh }
 }

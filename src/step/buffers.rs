@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::constants::{HAS_FORCES, HAS_PARENTS, HAS_POSES, HAS_SLEEP, HAS_WATER};
+use super::constants::*;
 use super::engine::{Job, Work};
 use super::layout::{Layout, Record};
 use super::records::*;
@@ -19,8 +19,13 @@ pub enum Extent {
     /// One for each body, in a world with this feature.
     BodiesWith(u32),
     Colliders,
+    /// So many for each collider, in a world that is indexed.
+    Indexed(u32),
     Attractors,
     Floaters,
+    Cells,
+    Queries,
+    Matches,
     /// Part of a batch of edits.
     Batch,
     Entries,
@@ -28,6 +33,7 @@ pub enum Extent {
     /// Two for each new pair.
     NewSides,
     Pairs,
+    PairsWith(u32),
     Constraints,
     /// Two for each constraint.
     Iterates,
@@ -46,6 +52,11 @@ impl Extent {
             Self::Colliders => params.collider_count,
             Self::Attractors => params.attractor_count,
             Self::Floaters => params.floater_count,
+            Self::Indexed(each) => each * params.collider_count * u32::from(params.has(HAS_INDEX)),
+            Self::Cells => params.cell_count,
+            Self::Queries => params.query_count,
+            Self::Matches => params.match_count,
+            Self::PairsWith(feature) => status.pair_count * u32::from(params.has(feature)),
             Self::Batch => params.edit_count,
             Self::Entries => status.entry_count,
             Self::NewPairs => status.new_pair_count,
@@ -105,6 +116,7 @@ buffers! {
     NewColliders new_colliders: [Collider; Batch],
     Attractors attractors: [Attractor; Attractors],
     Floaters floaters: [Floater; Floaters],
+    Cells cells: [Cell; Cells],
 
     Bodies bodies: [Body; Bodies],
     States states: [State; Bodies],
@@ -143,6 +155,17 @@ buffers! {
     /// The last two iterates of each constraint, side by side.
     Impulses impulses: [Impulse; Iterates],
     Pushes pushes: [Push; Constraints],
+    Impacts impacts: [Impact; PairsWith(HAS_CONTINUOUS)],
+
+    /// Where each collider is now.
+    Boxes boxes: [Bounds; Indexed(1)],
+    /// The colliders along a space-filling curve.
+    Order order: [Entry; Indexed(1)],
+    /// A leaf's `body` is its collider.
+    Tree tree: [Bounds; Indexed(2)],
+    Queries queries: [Query; Queries],
+    Hits hits: [Hit; Queries],
+    Matches matches: [u32; Matches],
 
     /// Not zero for each sleeping island that is to wake.
     Alarms alarms: [u32; BodiesWith(HAS_SLEEP)],
@@ -173,7 +196,11 @@ impl Memory {
                 self.attractors.copy_from_slice(&lists.attractors);
                 self.floaters.copy_from_slice(&lists.floaters);
             }
-            Work::Pose | Work::Read(_) => {}
+            Work::Upload { start, cells } => {
+                self.cells[*start as usize..][..cells.len()].copy_from_slice(cells)
+            }
+            Work::Query { queries, .. } => self.queries.copy_from_slice(queries),
+            Work::Pose | Work::Index | Work::Read(_) => {}
         }
     }
 

@@ -38,6 +38,11 @@ constants! {
     ORIENTS: u32 = 1 << 19;
     /// Only in its immersion and its mobility.
     WET: u32 = 1 << 20;
+    /// Set in both continuous modes, and the next only in `continuous_dynamic`.
+    CONTINUOUS: u32 = 1 << 21;
+    SWEEPS_ALL: u32 = 1 << 22;
+    /// Only in its bounds, which are longer than it is.
+    SWEPT: u32 = 1 << 23;
     LAYER_SHIFT: u32 = 27;
     /// The flags that the pair list, and the room for its events, depend on.
     MEETING_FLAGS: u32 = DYNAMIC | KINEMATIC | CHILD | LISTENS | 31 << LAYER_SHIFT;
@@ -64,6 +69,9 @@ constants! {
     // Collider::flags, above two bits for each combine mode
     BOUNCE_COMBINE_SHIFT: u32 = 2;
     ANISOTROPIC: u32 = 1 << 4;
+    HULL: u32 = 1 << 5;
+    MESH: u32 = 1 << 6;
+    SMOOTH: u32 = 1 << 7;
     COMBINE_MIN: u32 = 1;
     COMBINE_MULTIPLY: u32 = 2;
     COMBINE_MAX: u32 = 3;
@@ -81,6 +89,8 @@ constants! {
     IN_TRIGGER: u32 = 1 << 5;
     /// Its events name B first, as only B asked for them.
     SEEN_FROM_B: u32 = 1 << 6;
+    /// It catches on a seam between two flush colliders, and is not solved.
+    ON_SEAM: u32 = 1 << 7;
     /// What outlasts its points.
     REPORTED: u32 = IN_COLLISION | IN_TRIGGER | SEEN_FROM_B;
 
@@ -111,6 +121,11 @@ constants! {
     HAS_PARENTS: u32 = 1 << 10;
     HAS_POSES: u32 = 1 << 11;
     HAS_ORIENTING: u32 = 1 << 12;
+    HAS_HULLS: u32 = 1 << 13;
+    HAS_MESHES: u32 = 1 << 14;
+    HAS_SEAMS: u32 = 1 << 15;
+    HAS_CONTINUOUS: u32 = 1 << 16;
+    HAS_INDEX: u32 = 1 << 17;
 
     // Edit::kind
     SET_BODY: u32 = 0;
@@ -147,6 +162,7 @@ constants! {
     LINK_LIST: u32 = 3;
     PARTING_LIST: u32 = 4;
     EVENT_LIST: u32 = 5;
+    INDEX_LIST: u32 = 6;
     /// The values of a digit of the radix sort, and the most pieces that a list is cut into.
     RADIX: u32 = 256;
 
@@ -185,6 +201,41 @@ constants! {
     GRAZE: f32 = 0.005;
     /// A capsule lies along a line if it strays from it by less than this share of its radius.
     LINE_CONTACT: f32 = 0.1;
+    /// cos 1°: a normal this near a face's is taken as that.
+    FLUSH: f32 = 0.99985;
+    /// Normals that differ by more make a bump: for a flat side 1°, and for a round one far less.
+    FLAT_BUMP: f32 = 0.0175;
+    ROUND_BUMP: f32 = 5e-4;
+    /// A body with more pairs than this looks at only so many for a seam.
+    MOST_SEAM_PAIRS: u32 = 256;
+
+    // Hulls and meshes
+    CORNER_COUNT_SHIFT: u32 = 12;
+    FACE_SHIFT: u32 = 20;
+    /// The link of a mesh's edge that is flat or hollow, and so cannot be hit.
+    HIDDEN_EDGE: u32 = NONE - 1;
+    /// A mesh's contacts with a collider are merged into this many manifolds for each crew.
+    CREW_SIZE: u32 = 4;
+    /// A collider that can cover many triangles shares them out among crews, each a thread.
+    /// A crew gets a few times 2⁷ of them, and there are at most 2⁸ crews.
+    CREW_LOAD_BITS: u32 = 7;
+    MOST_CREW_BITS: u32 = 8;
+    PARTS_SHIFT: u32 = 16;
+    /// The most rounds of a search for the gap between two solids, and of a cast.
+    MOST_ROUNDS: u32 = 32;
+    /// A cast ends this near its goal.
+    CAST_TOLERANCE: f32 = 5e-5;
+
+    /// Where the world's origin lies on the curve of the queries' tree: far from its main folds.
+    CURVE_MIDDLE: u32 = 0x5555;
+
+    // Continuous collision
+    /// The share of its thickness that a continuous body may sink into what it already touches.
+    SINK_SHARE: f32 = 0.25;
+    /// A pair that closes by less than this in a step, or than its thickness, is not fast.
+    LEAST_FAST_TRAVEL: f32 = 0.08;
+    /// A stop changes what others meet, so impacts are looked for this many times.
+    IMPACT_ROUNDS: u32 = 2;
 
     // Solver
     /// A contact's share of a body's mass is kept in fixed point, so sums have no order.

@@ -7,7 +7,9 @@ use std::time::Duration;
 
 use super::buffers::{Buffer, Memory};
 use super::passes::{Pass, Stage, schedule};
-use super::records::{Attractor, Body, Collider, Edit, Event, Floater, Params, Status};
+use super::records::{
+    Attractor, Body, Cell, Collider, Edit, Event, Floater, Params, Query, Status,
+};
 use crate::Result;
 
 /// The most edits in one job. Longer lists are cut up, so their buffers never grow.
@@ -33,7 +35,10 @@ pub struct Lists {
 pub enum Work {
     Edit(Batch),
     Step { number: u64, lists: Lists },
+    Upload { start: u32, cells: Arc<[Cell]> },
     Pose,
+    Index,
+    Query { pass: Pass, queries: Arc<[Query]> },
     Read(Arc<Request>),
 }
 
@@ -54,10 +59,21 @@ pub struct Job {
 impl Job {
     pub fn stages(&self) -> Vec<Stage> {
         match self.work {
-            Work::Edit(_) => vec![Pass::Edit.into()],
             Work::Step { .. } => schedule(&self.params),
-            Work::Pose => vec![Pass::Pose.into()],
-            Work::Read(_) => Vec::new(),
+            Work::Index => vec![Pass::Enclose.into(), Pass::Index.into()],
+            _ => self.last_pass().into_iter().map(Stage::from).collect(),
+        }
+    }
+
+    /// Jobs that end alike have the same stages.
+    pub fn last_pass(&self) -> Option<Pass> {
+        match self.work {
+            Work::Edit(_) => Some(Pass::Edit),
+            Work::Step { .. } => Some(Pass::Finish),
+            Work::Pose => Some(Pass::Pose),
+            Work::Index => Some(Pass::Index),
+            Work::Query { pass, .. } => Some(pass),
+            Work::Upload { .. } | Work::Read(_) => None,
         }
     }
 
@@ -70,7 +86,7 @@ impl Job {
             Work::Read(request) => {
                 _ = request.answer.set(memory.read(Buffer::States, &request.ranges))
             }
-            Work::Edit(_) | Work::Pose => {}
+            _ => {}
         }
         Vec::new()
     }
@@ -95,7 +111,7 @@ impl Stillness {
                 *self = Self { params: job.params, unchanged_since: Some(number), settled: false };
             }
             Work::Step { .. } => return self.settled,
-            Work::Pose | Work::Read(_) => {}
+            _ => {}
         }
         false
     }

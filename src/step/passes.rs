@@ -1,7 +1,7 @@
 //! The one list of passes. Recording, profiling and `compare` all walk it.
 
 use super::buffers::Buffer;
-use super::constants::{HAS_BOUNCE, HAS_EVENTS, HAS_ORIENTING, HAS_SLEEP, HAS_WATER};
+use super::constants::*;
 use super::records::{Call, Params};
 
 const BOUNCE_SWEEPS: u32 = 4;
@@ -35,7 +35,7 @@ macro_rules! passes {
 passes! {
     Edit "edit": [Edits, NewBodies, NewColliders] -> [Status, Bodies, States, Forces, Colliders],
     Carry "carry": [Bodies] -> [States, Forces, Tethers],
-    Bounds "bounds": [Colliders, Bodies, States] -> [Bounds],
+    Bounds "bounds": [Colliders, Cells, Bodies, States] -> [Bounds],
     Pad "pad": [Bounds, Colliders] -> [Status, Padded],
     Strips "strips": [Padded] -> [Status, Unsorted],
     Sort "sort": [Unsorted] -> [Sorted],
@@ -43,12 +43,13 @@ passes! {
     Incidence "incidence": [NewPairs, Bodies] -> [Status, Sides, SideStarts],
     Part "part": [Pairs, NewPairs, Manifolds, Bodies] -> [Status, Events],
     Commit "commit": [NewPairs] -> [Status, Pairs, Manifolds],
-    Narrowphase "narrowphase": [Pairs, Bounds, Colliders, Bodies, States] -> [Manifolds],
+    Narrowphase "narrowphase": [Pairs, Bounds, Colliders, Cells, Bodies, States] -> [Manifolds],
+    Seams "seams": [Pairs, Sides, SideStarts, Colliders, Cells, Bodies, States] -> [Manifolds],
     Rouse "rouse": [Pairs, Manifolds, Bodies, States] -> [Alarms],
     Wake "wake": [Alarms, Attractors] -> [States],
     Adjacency "adjacency":
         [Pairs, Manifolds, Sides, SideStarts, Bodies, States] -> [Status, Solved, Adjacent, Neighbourhoods],
-    Water "water": [Bodies, Colliders, Floaters] -> [States, Immersions],
+    Water "water": [Bodies, Colliders, Cells, Floaters] -> [States, Immersions],
     Mobility "mobility":
         [Bodies, States, Neighbourhoods, Immersions] -> [Mobilities, Unhindered, Velocities, Progress],
     Prepare "prepare": [Solved, Pairs, Manifolds, Colliders, Mobilities, Velocities, Progress] -> [Constraints],
@@ -61,19 +62,29 @@ passes! {
     Aim "aim": [Constraints, States, Mobilities, Progress, Velocities] -> [Goals, Impulses, Unhindered],
     Bounce "bounce": [Constraints, Goals, Velocities] -> [Impulses, Pushes],
     Remember "remember": [Solved, Goals, Impulses] -> [Manifolds],
-    Orient "orient": [Bodies, States, Colliders, Attractors] -> [Mobilities, Progress, Velocities],
+    Impact "impact": [Pairs, Colliders, Cells, Bodies, States, Neighbourhoods, Progress] -> [Impacts],
+    Arrest "arrest": [Bodies, States, Pairs, Sides, SideStarts, Impacts] -> [Progress, Manifolds],
+    Orient "orient": [Bodies, States, Colliders, Cells, Attractors] -> [Mobilities, Progress, Velocities],
     Follow "follow": [Bodies, States] -> [Mobilities, Progress, Velocities, Forces, Tethers],
     Islands "islands": [Bodies, Constraints, Mobilities, Velocities, Neighbourhoods, Attractors] -> [States, Alarms],
     Report "report": [Pairs, Bodies, States, Progress] -> [Status, Manifolds, Events],
     Finish "finish": [Bodies, Mobilities, Velocities, Progress] -> [Status, States, Forces],
     Pose "pose": [Bodies, States, Progress] -> [Poses],
+    Enclose "enclose": [Colliders, Bodies, States] -> [Boxes],
+    Index "index": [Boxes] -> [Order, Tree],
+    Rays "rays": [Queries, Tree, Colliders, Cells, States] -> [Hits],
+    Casts "casts": [Queries, Tree, Colliders, Cells, States] -> [Hits],
+    Overlaps "overlaps": [Queries, Tree, Colliders, Cells, States] -> [Matches],
 }
 
 impl Pass {
     /// Whether a choice in it can hang on a rounded float. In the others there are no ties.
     pub fn rounds(self) -> bool {
         use Pass::*;
-        !matches!(self, Pad | Strips | Sort | Sweep | Incidence | Part | Commit | Rouse | Adjacency)
+        !matches!(
+            self,
+            Pad | Strips | Sort | Sweep | Incidence | Part | Commit | Rouse | Adjacency | Index
+        )
     }
 }
 
@@ -96,15 +107,15 @@ pub fn schedule(params: &Params) -> Vec<Stage> {
     use Pass::*;
     let plain = |passes: &'static [Pass]| passes.iter().copied().map(Stage::from);
     let with = |feature: u32, passes| plain(passes).filter(move |_| params.has(feature));
-    let by_generation = |pass| {
-        (1..=params.depth).map(move |round| Stage { pass, call: Call { round, ..Call::default() } })
-    };
+    let in_round = |pass, round| Stage { pass, call: Call { round, ..Call::default() } };
+    let by_generation = |pass| (1..=params.depth).map(move |round| in_round(pass, round));
     let mut stages: Vec<Stage> = by_generation(Carry).collect();
     stages.extend(plain(&[Bounds, Pad, Strips, Sort, Sweep, Incidence]));
     stages.extend(with(HAS_EVENTS, &[Part]));
     // Once for the supports that have just gone, and again for new hits.
     stages.extend(with(HAS_SLEEP, &[Rouse]));
     stages.extend(plain(&[Commit, Narrowphase]));
+    stages.extend(with(HAS_SEAMS, &[Seams]));
     stages.extend(with(HAS_SLEEP, &[Rouse, Wake]));
     stages.push(Adjacency.into());
     stages.extend(with(HAS_WATER, &[Water]));
@@ -121,6 +132,11 @@ pub fn schedule(params: &Params) -> Vec<Stage> {
         stages.extend((0..BOUNCE_SWEEPS).flat_map(|_| plain(&[Bounce, Gather])));
     }
     stages.push(Remember.into());
+    if params.has(HAS_CONTINUOUS) {
+        stages.push(Arrest.into());
+        stages
+            .extend((1..=IMPACT_ROUNDS).flat_map(|round| [Impact.into(), in_round(Arrest, round)]));
+    }
     stages.extend(with(HAS_ORIENTING, &[Orient]));
     stages.extend(by_generation(Follow));
     stages.extend(with(HAS_SLEEP, &[Islands]));

@@ -5,7 +5,8 @@ use super::population::Population;
 use crate::error::Invalid;
 use crate::model::limits::{self, Range};
 use crate::model::{
-    Attractor, Axes, Body, BodyKind, Collider, ConstantForce, Floaters, Interpolation,
+    Attractor, Axes, Body, BodyKind, Collider, CollisionDetection, ConstantForce, Floaters,
+    Interpolation,
 };
 use crate::step::constants::*;
 use crate::{Error, Result};
@@ -135,6 +136,11 @@ impl<'a> BodyMut<'a> {
     /// See [`Body::interpolate`].
     pub fn set_interpolate(&mut self, interpolate: Interpolation) -> Result<&mut Self> {
         self.change(|body| body.interpolate(interpolate))
+    }
+
+    /// See [`Body::collision_detection`].
+    pub fn set_collision_detection(&mut self, mode: CollisionDetection) -> Result<&mut Self> {
+        self.change(|body| body.collision_detection(mode))
     }
 
     /// See [`Body::events`].

@@ -4,8 +4,8 @@ use glam::{UVec4, Vec3, Vec4, vec2, vec4};
 
 use super::population::{Lineage, Population};
 use crate::model::{
-    self, Axes, BodyKind, ConstantForce, Falloff, Interpolation, MassProperties, RoundedBox,
-    Settings,
+    self, Axes, BodyKind, CollisionDetection, ConstantForce, Falloff, Interpolation,
+    MassProperties, Settings, Shape, Solid,
 };
 use crate::step::constants::*;
 use crate::step::records::{Attractor, Body, Collider, Floater, Params};
@@ -48,6 +48,7 @@ pub fn params(settings: &Settings, population: &Population) -> Params {
         collider_count: population.collider_extent(),
         attractor_count: population.attractors.len(),
         floater_count: population.floaters.len(),
+        cell_count: population.shelf.extent,
         quanta_per_metre: (1 << STRIP_WIDTH_BITS) as f32 / strip_width,
         bucket_bits: if population.collider_extent() > MANY_COLLIDERS { 20 } else { 12 },
         most_padding: 2.0 * PADDING * strip_width,
@@ -78,6 +79,12 @@ pub fn body(
 ) -> Body {
     let uneven = mass.moments.max_element() > 1.0001 * mass.moments.min_element();
     let switches = [
+        (body.is_continuous(), CONTINUOUS),
+        (
+            body.is_continuous()
+                && body.collision_detection == CollisionDetection::ContinuousDynamic,
+            SWEEPS_ALL,
+        ),
         (body.kind == BodyKind::Dynamic, DYNAMIC),
         (body.kind == BodyKind::Kinematic, KINEMATIC),
         (body.use_gravity, USES_GRAVITY),
@@ -97,7 +104,7 @@ pub fn body(
             TUMBLES,
         ),
     ];
-    let reach = |solid: RoundedBox| solid.center.distance(mass.center) + solid.bounding_radius();
+    let reach = |solid: Solid| solid.center.distance(mass.center) + solid.bounding_radius();
     Body {
         center: mass.center,
         mass: mass.mass,
@@ -109,7 +116,11 @@ pub fn body(
         principal_axes: mass.axes,
         drag: body.drag.min(FAR),
         angular_drag: body.angular_drag.min(FAR),
-        radius: body.solids().map(reach).fold(0.0, f32::max),
+        radius: body
+            .solids()
+            .chain(body.shapes().filter(|own| own.mesh().is_some()))
+            .map(reach)
+            .fold(0.0, f32::max),
         thickness: body.solids().map(|solid| solid.thickness()).fold(FAR, f32::min),
         volume: mass.volume,
         first_collider,
@@ -118,14 +129,20 @@ pub fn body(
     }
 }
 
-pub fn collider(collider: &model::Collider, scale: Vec3, body: u32, next: u32) -> Collider {
-    let (solid, m) = (collider.solid(scale), &collider.material);
+pub fn collider(collider: &model::Collider, solid: &Solid) -> Collider {
+    let m = &collider.material;
+    let switches = [
+        (m.friction_direction2.try_normalize().is_some(), ANISOTROPIC),
+        (collider.is_trigger, TRIGGER),
+        (solid.hull().is_some(), HULL),
+        (solid.mesh().is_some(), MESH),
+        (matches!(solid.shape, Shape::Mesh { smooth: true, .. }), SMOOTH),
+    ];
     let grain = m.friction_direction2.try_normalize();
     let across = vec4(m.static_friction, m.dynamic_friction, m.static_friction, m.dynamic_friction);
     let along = Vec4::new(m.static_friction2, m.dynamic_friction2, across.z, across.w);
     Collider {
         center: solid.center,
-        body,
         rotation: solid.rotation,
         half: solid.half,
         radius: solid.radius,
@@ -134,8 +151,9 @@ pub fn collider(collider: &model::Collider, scale: Vec3, body: u32, next: u32) -
         bounciness: m.bounciness,
         flags: m.friction_combine as u32
             | (m.bounce_combine as u32) << BOUNCE_COMBINE_SHIFT
-            | flags([(grain.is_some(), ANISOTROPIC), (collider.is_trigger, TRIGGER)]),
-        next,
+            | flags(switches),
+        scale: solid.scale,
+        fineness: solid.fineness(),
         bounding_radius: solid.bounding_radius(),
         ..Collider::default()
     }

@@ -26,6 +26,7 @@ pub enum Residence<'a> {
 pub struct Exhibit<'a> {
     pub params: Params,
     pub lists: Lists,
+    pub revision: Revision,
     pub residence: Residence<'a>,
 }
 
@@ -48,7 +49,7 @@ impl World {
         let residence = (engine.downcast_ref().map(Residence::Device))
             .or_else(|| engine.downcast_ref().map(|cpu: &Cpu| Residence::Host(cpu.buffers())))
             .ok_or(Error::device("this backend cannot be drawn"))?;
-        Ok(Exhibit { params, lists, residence })
+        Ok(Exhibit { params, lists, revision: self.revision(), residence })
     }
 
     /// The device, unless this is the CPU backend.

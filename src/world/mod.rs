@@ -2,6 +2,7 @@
 
 mod backend;
 mod body_mut;
+mod cells;
 mod census;
 mod edits;
 mod encode;
@@ -11,9 +12,11 @@ mod family;
 mod forces;
 mod handles;
 mod population;
+mod queries;
 mod reading;
 mod roll;
 mod sea;
+mod shelf;
 mod slots;
 mod summary;
 
@@ -22,6 +25,8 @@ pub use body_mut::BodyMut;
 pub use events::{Contact, Event, EventKind};
 pub(crate) use exhibit::{Exhibit, Residence, Revision};
 pub use handles::{BodyHandle, ColliderHandle};
+pub(crate) use queries::check_probe;
+pub use queries::{Filter, Hit, Ray};
 pub use reading::StateRequest;
 pub use sea::Wetness;
 pub use summary::Summary;
@@ -44,6 +49,8 @@ pub struct World {
     events: Vec<Event>,
     /// Whether the last step let bodies sleep.
     may_have_sleepers: bool,
+    /// Whether the tree for queries is up to date.
+    is_indexed: bool,
     steps: u64,
     /// ∫ √g dt, by which the waves have advanced.
     wave_clock: f64,
@@ -70,6 +77,7 @@ impl World {
             population: Population::new(),
             events: Vec::new(),
             may_have_sleepers: false,
+            is_indexed: false,
             steps: 0,
             wave_clock: 0.0,
         })
@@ -157,6 +165,7 @@ impl World {
         self.wave_clock +=
             self.settings.gravity.as_dvec3().length().sqrt() * f64::from(self.settings.timestep);
         self.steps += 1;
+        self.is_indexed = false;
         Ok(())
     }
 
@@ -198,7 +207,11 @@ impl World {
         }
         let params = encode::params(&self.settings, &self.population);
         let params = sea::with_water(params, &self.settings, self.wave_clock);
+        for work in std::mem::take(&mut self.population.shelf.uploads) {
+            self.engine.submit(Job { params, work })?;
+        }
         for batch in self.population.edits.take_batches() {
+            self.is_indexed = false;
             let params = Params { edit_count: batch.edits.len() as u32, ..params };
             self.engine.submit(Job { params, work: Work::Edit(batch) })?;
         }

@@ -11,6 +11,7 @@ use super::encode;
 use super::exhibit::Revision;
 use super::handles::{BodyHandle, ColliderHandle};
 use super::roll::Roll;
+use super::shelf::Shelf;
 use super::slots::{Key, Slots};
 use crate::model::{Body, BodyKind, ConstantForce, MassProperties};
 use crate::step::constants::*;
@@ -35,8 +36,11 @@ pub struct Population {
     world: u32,
     descriptions_given: u64,
     bodies: Slots<Resident>,
-    /// The slot of each collider's body.
+    /// Each collider's first cell.
     colliders: Slots<u32>,
+    /// The body of the collider that each slot holds, or held last.
+    owners: Vec<BodyHandle>,
+    pub shelf: Shelf,
     pub attractors: Roll<records::Attractor>,
     pub floaters: Roll<records::Floater>,
     /// Features whose buffers hold state, and which therefore stay on once they have been used.
@@ -58,6 +62,8 @@ impl Population {
             descriptions_given: 0,
             bodies: Slots::new(),
             colliders: Slots::new(),
+            owners: Vec::new(),
+            shelf: Shelf::default(),
             attractors: Roll::default(),
             floaters: Roll::default(),
             lasting_features: 0,
@@ -109,6 +115,10 @@ impl Population {
 
     pub fn collider_in(&self, slot: u32) -> ColliderHandle {
         ColliderHandle { key: self.colliders.key_of(slot), world: self.world }
+    }
+
+    pub fn owned_collider_in(&self, slot: u32) -> (BodyHandle, ColliderHandle) {
+        (self.owners[slot as usize], self.collider_in(slot))
     }
 
     pub fn depth(&self) -> u32 {
@@ -205,6 +215,7 @@ impl Population {
     pub fn end_step(&mut self) {
         self.bodies.end_step();
         self.colliders.end_step();
+        self.shelf.end_step();
         self.unsettled = false;
     }
 
@@ -259,9 +270,10 @@ impl Population {
     }
 
     fn write_colliders(&mut self, slot: u32) {
+        let owner = self.body_in(slot);
         let Resident { body, colliders: keys, .. } = &mut self.bodies[slot];
         for key in keys.drain(body.colliders.len().min(keys.len())..) {
-            self.colliders.remove(key);
+            self.shelf.give_back(self.colliders.remove(key).unwrap_or(NONE));
             self.edits.set_collider(
                 slot,
                 key.slot,
@@ -269,14 +281,20 @@ impl Population {
             );
         }
         keys.reserve_exact(body.colliders.len() - keys.len());
-        keys.resize_with(body.colliders.len(), || self.colliders.insert(slot));
+        keys.resize_with(body.colliders.len(), || self.colliders.insert(NONE));
+        self.owners.resize(self.colliders.extent() as usize, owner);
         for (index, collider) in body.colliders.iter().enumerate() {
             let next = keys.get(index + 1).map_or(NONE, |key| key.slot);
-            self.edits.set_collider(
-                slot,
-                keys[index].slot,
-                encode::collider(collider, body.world_scale(), slot, next),
-            );
+            let (own, solid) = (keys[index].slot, collider.solid(body.world_scale()));
+            let record = records::Collider {
+                body: slot,
+                next,
+                geometry: self.shelf.take(&solid),
+                ..encode::collider(collider, &solid)
+            };
+            self.shelf.give_back(std::mem::replace(&mut self.colliders[own], record.geometry));
+            self.owners[own as usize] = owner;
+            self.edits.set_collider(slot, own, record);
         }
     }
 }

@@ -1,7 +1,7 @@
 use super::World;
 use crate::Result;
 use crate::cpu::deepest_overlap;
-use crate::step::buffers::Buffer;
+use crate::step::buffers::{Buffer, Memory};
 use crate::step::constants::{DYNAMIC, KINEMATIC, TOUCHING};
 use crate::step::records::{Body, State};
 
@@ -38,11 +38,7 @@ impl World {
         Ok(Summary {
             bodies,
             awake: bodies - live.iter().filter(|(_, state)| state.is_asleep()).count(),
-            contacts: memory
-                .manifolds
-                .iter()
-                .filter(|manifold| manifold.flags & TOUCHING != 0)
-                .count(),
+            contacts: touching_pairs(&memory),
             max_penetration: deepest_overlap(&memory),
             kinetic_energy: dynamic
                 .fold(0.0, |sum, (body, state)| sum + kinetic_energy(body, state)),
@@ -50,6 +46,15 @@ impl World {
             memory_bytes: self.engine.memory().iter().map(|(_, bytes)| bytes).sum(),
         })
     }
+}
+
+/// A mesh's parts count as one.
+fn touching_pairs(memory: &Memory) -> usize {
+    let touching =
+        memory.pairs.iter().zip(&memory.manifolds).filter(|(_, m)| m.flags & TOUCHING != 0);
+    let mut keys: Vec<_> = touching.map(|(pair, _)| (pair.a, pair.b)).collect();
+    keys.dedup();
+    keys.len()
 }
 
 fn kinetic_energy(body: &Body, state: &State) -> f64 {

@@ -75,7 +75,45 @@ body = "sleeper"
 force = [1, 0, 0]
 "#;
 
-const FAULTS: &[(Pass, &str, &str, &str)] = &[
+/// The same for hulls, meshes, fast bodies and queries.
+const SHAPES: &str = r#"
+world = { substeps = 1 }
+body = [
+    { kind = "static", collider = { shape = "mesh", hills = { size = 9, cells = 9, height = 0.1, wavelength = 6 } } },
+    { position = [0, 0.6, 0], collider = { shape = "cylinder", height = 1 }, repeat = { grid = [1, 2, 1], spacing = [1, 1, 1] } },
+    { position = [2, 20, 0], velocity = [0, -400, 0], collision_detection = "continuous", collider = { shape = "sphere" } },
+    { kind = "static", position = [9, 0, 0], collider = { shape = "box" }, repeat = { grid = [2, 1, 1], spacing = [1, 1, 1] } },
+    { position = [9.4, 1, 0], collider = { shape = "sphere" } },
+]
+query = [
+    { origin = [0.1, 5, 0], direction = [0, -1, 0] },
+    { origin = [9, 5, 0], direction = [0, -1, 0], collider = { shape = "sphere" } },
+    { origin = [0, 1, 0], collider = { shape = "box" } },
+]
+"#;
+
+/// A pass, a file, a piece of its text, and what replaces that.
+type Fault = (Pass, &'static str, &'static str, &'static str);
+
+const SHAPE_FAULTS: &[Fault] = &[
+    (
+        Pass::Narrowphase,
+        "narrowphase/convex",
+        "store(i, meeting, contact)",
+        "contact.separation += 1e-4; store(i, meeting, contact)",
+    ),
+    (Pass::Narrowphase, "narrowphase/mesh", "points[1] + center.y", "points[1] + center.y + 1e-3"),
+    (Pass::Seams, "narrowphase/seams", "abs(step) <", "abs(step) >"),
+    (Pass::Impact, "continuous/impact", "-0.5 * graze", "-0.1 * graze"),
+    (Pass::Arrest, "continuous/arrest", "first.share + first.ride", "0.999 * first.share"),
+    (Pass::Enclose, "query/enclose", "offset - extent", "offset - 1.01 * extent"),
+    (Pass::Index, "query/index", "p.y ^= p.x;", ""),
+    (Pass::Rays, "query/rays", "queries[i]);", "queries[i]); hits[i].distance *= 1.001;"),
+    (Pass::Casts, "query/casts", "Goals(0.0,", "Goals(1e-3,"),
+    (Pass::Overlaps, "query/overlaps", "+ count] = index", "+ count] = 0u"),
+];
+
+const FAULTS: &[Fault] = &[
     (Pass::Edit, "edit", "edit.first.xyz + carried", "edit.first.yxz + carried"),
     (Pass::Bounds, "broadphase/bounds", "0.5 * MARGIN", "0.49 * MARGIN"),
     (Pass::Pad, "broadphase/pad", "loose.min -= padding;", ""),
@@ -144,11 +182,21 @@ const FAULTS: &[(Pass, &str, &str, &str)] = &[
 
 #[test]
 fn a_planted_fault_is_traced_to_its_pass() {
-    assert!(Pass::ALL.iter().all(|pass| FAULTS.iter().any(|fault| fault.0 == *pass)));
+    let faults = [FAULTS, SHAPE_FAULTS].concat();
+    assert!(Pass::ALL.iter().all(|pass| faults.iter().any(|fault| fault.0 == *pass)));
+    trace(EVERYTHING, FAULTS);
+}
+
+#[test]
+fn so_is_one_in_the_passes_for_shapes() {
+    trace(SHAPES, SHAPE_FAULTS);
+}
+
+fn trace(scene: &str, faults: &[Fault]) {
     let Some(gpu) = gpu() else { return };
-    let scene = parse(EVERYTHING);
+    let scene = parse(scene);
     assert!(compare::run(&scene, gpu, 40, || ()).unwrap().passed());
-    for &(pass, file, from, to) in FAULTS {
+    for &(pass, file, from, to) in faults {
         let faulty = gpu.with_shaders(Shaders::new(gpu.style()).patch(file, from, to));
         let report = compare::run(&scene, &faulty, 40, || ()).unwrap();
         assert!(!report.passed(), "the fault in {file} went unseen");
@@ -162,9 +210,14 @@ fn a_planted_fault_is_traced_to_its_pass() {
 #[test]
 fn the_stress_scenes_agree() {
     let Some(gpu) = gpu() else { return };
-    for (name, steps) in
-        [("stacks", 10), ("pyramid", 10), ("pile", 100), ("crates", 60), ("planet", 120)]
-    {
+    for (name, steps) in [
+        ("stacks", 10),
+        ("pyramid", 10),
+        ("pile", 100),
+        ("crates", 60),
+        ("planet", 120),
+        ("rocks", 80),
+    ] {
         let report = compare::run(&built_in(name, 150), gpu, steps, || ()).unwrap();
         assert!(report.passed(), "{name}: {:?}", report.findings.difference);
         assert!(report.findings.passes[&Pass::Contacts].records > 0);
@@ -174,7 +227,9 @@ fn the_stress_scenes_agree() {
 #[test]
 fn the_small_scenes_agree() {
     let Some(gpu) = gpu() else { return };
-    for name in ["rocket", "lift", "ocean", "platform", "galaxy", "ice_and_rubber", "gate"] {
+    for name in
+        ["rocket", "lift", "ocean", "platform", "galaxy", "ice_and_rubber", "gate", "bullets"]
+    {
         let options = SceneOptions::default()
             .set("world.events=true")
             .set("world.timestep=0.04")
@@ -184,6 +239,16 @@ fn the_small_scenes_agree() {
         let report = compare::run(&scene, gpu, scene.steps().min(most_steps), || ()).unwrap();
         assert!(report.passed(), "{name}: {:?}", report.findings.difference);
     }
+}
+
+#[test]
+fn the_terrain_agrees() {
+    let Some(gpu) = gpu() else { return };
+    let options = SceneOptions::default().bodies(100).set("world.substeps=1");
+    let small = options
+        .set("body.hills.collider.hills={ size = 40, cells = 45, height = 3, wavelength = 60 }");
+    let report = compare::run(&Scene::open("terrain", &small).unwrap(), gpu, 70, || ()).unwrap();
+    assert!(report.passed(), "{:?}", report.findings.difference);
 }
 
 #[test]

@@ -13,7 +13,7 @@ fn every_shape_comes_to_rest_on_the_ground() {
     for mut world in worlds(earth()) {
         world.put(ground());
         let lying = |k: usize| {
-            solid(shapes()[k], [4.0 * k as f32, 1.0, 0.0])
+            solid(shapes()[k].clone(), [4.0 * k as f32, 1.0, 0.0])
                 .rotation(Quat::from_rotation_z(FRAC_PI_2))
         };
         let bodies = world.add_all((0..3).map(lying)).unwrap();
@@ -32,11 +32,10 @@ fn every_pair_of_shapes_shares_its_momentum() {
         let mut bodies = Vec::new();
         for k in 0..9 {
             let z = 5.0 * k as f32;
-            bodies
-                .push(world.put(
-                    solid(shapes()[k / 3], [0.0, 0.0, z]).velocity([4.0, 0.0, 0.0]).mass(3.0),
-                ));
-            bodies.push(world.put(solid(shapes()[k % 3], [2.0, 0.0, z])));
+            bodies.push(world.put(
+                solid(shapes()[k / 3].clone(), [0.0, 0.0, z]).velocity([4.0, 0.0, 0.0]).mass(3.0),
+            ));
+            bodies.push(world.put(solid(shapes()[k % 3].clone(), [2.0, 0.0, z])));
         }
         world.run(0.6);
         for state in world.states(&bodies).unwrap() {

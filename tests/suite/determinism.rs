@@ -14,7 +14,7 @@ fn story(mut world: World, wait_each_step: bool) -> (u64, u64) {
         for k in 6 * step..6 * step + 6 {
             let at = vec3((k % 10) as f32, 0.7 + (k / 100) as f32, (k / 10 % 10) as f32)
                 + 0.1 * (k as f32).sin();
-            bodies.push(world.put(solid(shapes[k % 3], at).velocity([0.0, -2.0, 0.0])));
+            bodies.push(world.put(solid(shapes[k % 3].clone(), at).velocity([0.0, -2.0, 0.0])));
         }
         world.remove(bodies.remove(step)).unwrap();
         world

@@ -51,7 +51,7 @@ fn a_trigger_reports_every_shape_for_as_long_as_it_is_inside() {
     for shape in [Collider::cuboid(Vec3::ONE), Collider::sphere(0.5), Collider::capsule(0.5, 2.0)] {
         for mut world in worlds(space()) {
             let gate = world.put(gate().events(true));
-            let body = world.put(solid(shape, [-2.05, 0.0, 0.0]).velocity([6.0, 0.0, 0.0]));
+            let body = world.put(solid(shape.clone(), [-2.05, 0.0, 0.0]).velocity([6.0, 0.0, 0.0]));
             world.run(0.8);
             let events = world.events().unwrap();
             assert_eq!(story(&events), [TriggerEnter, TriggerStay, TriggerExit]);

@@ -116,7 +116,8 @@ fn thin_rods_gain_no_energy_as_they_land() {
     for mut world in worlds(earth()) {
         world.put(ground());
         for k in 0..32 {
-            let shape = [Collider::cuboid([0.01, 1.0, 0.01]), Collider::capsule(0.005, 3.0)][k % 2];
+            let shape =
+                [Collider::cuboid([0.01, 1.0, 0.01]), Collider::capsule(0.005, 3.0)][k % 2].clone();
             let turn = Quat::from_scaled_axis(vec3(k as f32, 0.7 * k as f32, 2.0).map(f32::sin));
             world.put(solid(shape, [5.0 * k as f32 - 80.0, 2.0, 0.0]).rotation(turn));
         }

@@ -4,6 +4,7 @@ use clap::ValueEnum;
 use flotsam::glam::{UVec2, Vec2, camera, vec2};
 use flotsam::internals::render::{self, Camera, Coloring, Image, Layer, Look, Renderer, Shot};
 
+use crate::meshes::floor_mesh;
 use crate::support::*;
 
 const SIZE: UVec2 = UVec2::new(240, 160);
@@ -80,12 +81,15 @@ fn each_shape_covers_the_pixels_that_the_camera_gives_it() {
     let shapes = [
         (Collider::cuboid([3.0, 1.0, 2.0]), vec3(1.5, 0.5, 1.0), 0.0),
         (Collider::sphere(1.5), Vec3::ZERO, 1.5),
+        (Collider::convex(&ConvexHull::new(corners(Vec3::ONE)).unwrap()), Vec3::ONE, 0.0),
+        (Collider::mesh(&floor_mesh(3, 2.0)).scale([-2.0, 1.0, 1.0]), vec3(2.0, 0.0, 1.0), 0.0),
         (Collider::capsule(0.6, 4.0), vec3(0.0, 1.4, 0.0), 0.6),
     ];
     for (mut renderer, mut world) in studios(space()) {
         let empty = picture(&mut renderer, &mut world, Look::default());
-        for (collider, half, radius) in shapes {
-            let body = world.put(solid(collider.at(offset), at).rotation(turn));
+        for (collider, half, radius) in shapes.clone() {
+            let body =
+                world.put(Body::kinematic().at(at).collider(collider.at(offset)).rotation(turn));
             let outward = (0..4000).map(|k| {
                 let y = 1.0 - k as f32 / 2000.0;
                 Quat::from_rotation_y(2.4 * k as f32) * vec3((1.0 - y * y).sqrt(), y, 0.0)

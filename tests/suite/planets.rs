@@ -31,7 +31,7 @@ fn a_body_turns_to_the_normal_below_it_and_keeps_its_heading() {
     ];
     for (collider, normal) in cases {
         for mut world in worlds(space().sleep(true)) {
-            world.put(planet(collider, center, 9.0));
+            world.put(planet(collider.clone(), center, 9.0));
             world.put(planet(Collider::sphere(1.0), center + vec3(8.0, 4.0, 3.0), 2.0));
             let body = world.put(probe(center + place));
             let hat = world.add_child(body, Body::kinematic().at(Vec3::Y)).unwrap();

@@ -34,12 +34,12 @@ proptest! {
             (Collider::capsule(radius, 2.0 * (reach + radius)), sampled(in_capsule, rotation, level)),
         ];
         for mut world in worlds(sea()) {
-            for (k, &(collider, _)) in shapes.iter().enumerate() {
-                world.put(solid(collider, [10.0 * k as f32, -level, 0.0]).rotation(rotation));
+            for (k, (collider, _)) in shapes.iter().enumerate() {
+                world.put(solid(collider.clone(), [10.0 * k as f32, -level, 0.0]).rotation(rotation));
             }
             world.step().unwrap();
             let memory = download(&mut world, &[Buffer::Immersions]).unwrap();
-            for (wet, (_, (volume, moment))) in memory.immersions.iter().zip(shapes) {
+            for (wet, (_, (volume, moment))) in memory.immersions.iter().zip(shapes.clone()) {
                 near(wet.volume, volume, 0.004);
                 near3(wet.moment, moment, 0.003);
             }

@@ -1,13 +1,16 @@
 use glam::{Mat3, Vec3};
 
-use crate::cpu::each;
+use crate::cpu::continuous::modes::leeway_of;
+use crate::cpu::geometry::cells::Hull;
+use crate::cpu::geometry::solid::core_radius;
 use crate::cpu::math::rotate;
+use crate::cpu::{each, has};
 use crate::step::buffers::Memory;
-use crate::step::constants::{MARGIN, MEETING_FLAGS, NONE, TRIGGER};
-use crate::step::records::{Bounds, Params};
+use crate::step::constants::*;
+use crate::step::records::{Bounds, Cell, Collider, Params};
 
 pub fn run(memory: &mut Memory, params: &Params) {
-    let Memory { colliders, bodies, states, bounds, .. } = memory;
+    let Memory { colliders, cells, bodies, states, bounds, .. } = memory;
     each((&*colliders, bounds), |_, (collider, bounds)| {
         if collider.body == NONE {
             *bounds = Bounds { body: NONE, ..Bounds::default() };
@@ -17,20 +20,38 @@ pub fn run(memory: &mut Memory, params: &Params) {
         let center = state.position + rotate(state.rotation, collider.center);
         let axes = Mat3::from_quat(state.rotation * collider.rotation);
 
-        let reach = collider.center.distance(body.center) + collider.half.length();
-        let most = collider.bounding_radius;
-        let swing = (state.angular_velocity.length() * reach * params.timestep).min(most);
+        let reach = collider.center.distance(body.center) + core_radius(collider);
+        let is_swept = params.has(HAS_CONTINUOUS)
+            && (has(body.flags, CONTINUOUS) || !has(body.flags, DYNAMIC));
+        let size = collider.bounding_radius;
+        let (most, most_swing) = if is_swept { (FAR, 2.0 * reach) } else { (size, size) };
+        let swing = (state.angular_velocity.length() * reach * params.timestep).min(most_swing);
         let travel =
             (state.velocity * params.timestep).clamp(Vec3::splat(-most), Vec3::splat(most));
+        let leeway = if has(body.flags, CONTINUOUS) { leeway_of(body, params) } else { 0.0 };
+        let swept = if travel.abs().max_element() > 4.0 * size { SWEPT } else { 0 };
 
-        let extent = axes.abs() * collider.half + (collider.radius + 0.5 * MARGIN + swing);
+        let [below, above] =
+            extents_of(collider, cells, &axes).map(|own| own + (0.5 * MARGIN + swing + leeway));
         *bounds = Bounds {
-            min: center + (travel.min(Vec3::ZERO) - extent),
+            min: center + (travel.min(Vec3::ZERO) - below),
             body: collider.body,
-            max: center + (travel.max(Vec3::ZERO) + extent),
-            flags: body.flags & MEETING_FLAGS | collider.flags & TRIGGER,
+            max: center + (travel.max(Vec3::ZERO) + above),
+            flags: body.flags & MEETING_FLAGS | collider.flags & TRIGGER | swept,
         };
     });
+}
+
+fn extents_of(collider: &Collider, cells: &[Cell], axes: &Mat3) -> [Vec3; 2] {
+    let Some(hull) = Hull::of(collider, cells) else {
+        return [axes.abs() * collider.half + collider.radius; 2];
+    };
+    let mut summit = hull.0[0];
+    let mut reach = |direction: Vec3| {
+        summit = hull.climb(direction, summit);
+        summit.point.dot(direction)
+    };
+    [-1.0, 1.0].map(|side| [0, 1, 2].map(|k| reach(axes.row(k) * side)).into())
 }
 
 pub fn overlap(a: &Bounds, b: &Bounds) -> bool {

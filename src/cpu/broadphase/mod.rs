@@ -1,6 +1,6 @@
 pub mod bounds;
 pub mod commit;
-mod grid;
+pub mod grid;
 pub mod incidence;
 pub mod pad;
 pub mod search;

@@ -22,7 +22,8 @@ pub fn run(memory: &mut Memory, params: &Params) {
     new_pairs.par_extend(sweep.find(sorted.len(), |i, found| sweep.along_strip(i, found)));
     new_pairs
         .par_extend(sweep.find(padded.len(), |i, found| sweep.across_levels(i, &levels, found)));
-    new_pairs.par_sort_unstable_by_key(|pair| u64::from(pair.a) << 32 | u64::from(pair.b));
+    new_pairs
+        .par_sort_unstable_by_key(|pair| (u64::from(pair.a) << 32 | u64::from(pair.b), pair.part));
     status[0].new_pair_count = new_pairs.len() as u32;
     status[0].halted = u32::from(sweep.total.into_inner() > MOST_PAIRS);
 }
@@ -93,7 +94,7 @@ impl Sweep<'_> {
             if self.may_meet(own, other) {
                 let corner = self.grid.quantise(own.min.max(other.min)) >> (level * LEVEL_BITS);
                 if self.grid.strip_key(level, strip_at(corner)) == key {
-                    found.push(self.pair_of(collider, entry.value));
+                    self.report(collider, entry.value, found);
                 }
             }
         }
@@ -109,10 +110,27 @@ impl Sweep<'_> {
             && !has(ignored, 1 << (b.flags >> LAYER_SHIFT))
     }
 
-    fn pair_of(&self, i: u32, j: u32) -> Pair {
-        let rank = |index: u32| (self.colliders[index as usize].bounding_radius, index);
-        let (a, b) = if rank(i) < rank(j) { (i, j) } else { (j, i) };
+    fn report(&self, i: u32, j: u32, found: &mut Vec<Pair>) {
+        let (a, b) = if (self.size_of(i), i) < (self.size_of(j), j) { (i, j) } else { (j, i) };
         let [body_a, body_b] = [a, b].map(|index| self.padded[index as usize].body);
-        Pair { a, b, body_a, body_b, slot: 0 }
+        let parts = parts_between(&self.colliders[a as usize], &self.colliders[b as usize]);
+        let part = |k| Pair { a, b, body_a, body_b, part: k | (parts - 1) << PARTS_SHIFT, slot: 0 };
+        found.extend((0..parts).map(part));
     }
+
+    fn size_of(&self, i: u32) -> f32 {
+        match (&self.colliders[i as usize], &self.padded[i as usize]) {
+            (collider, _) if has(collider.flags, MESH) => FAR,
+            (_, bounds) if has(bounds.flags, SWEPT) => (bounds.max - bounds.min).max_element(),
+            (collider, _) => collider.bounding_radius,
+        }
+    }
+}
+
+fn parts_between(a: &Collider, b: &Collider) -> u32 {
+    if has(a.flags, MESH) || !has(b.flags, MESH) {
+        return u32::from(!has(a.flags, MESH));
+    }
+    let eighths = 2 * (a.bounding_radius.to_bits() >> 20) + (b.fineness.to_bits() >> 20);
+    CREW_SIZE << (eighths / 8).saturating_sub(3 * 127 + CREW_LOAD_BITS).min(MOST_CREW_BITS)
 }

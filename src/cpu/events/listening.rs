@@ -7,7 +7,8 @@ pub fn listens(body: u32, bodies: &[Body], params: &Params) -> bool {
 }
 
 pub fn is_heard(pair: &Pair, bodies: &[Body], params: &Params) -> bool {
-    listens(pair.body_a, bodies, params) || listens(pair.body_b, bodies, params)
+    pair.part_number() == 0
+        && [pair.body_a, pair.body_b].iter().any(|&body| listens(body, bodies, params))
 }
 
 pub fn event_of(kind: u32, &Pair { a, b, body_a, body_b, .. }: &Pair, flags: u32) -> Event {

@@ -2,7 +2,7 @@ use glam::Vec4;
 
 use super::listening::{event_of, exit_of, is_heard, listens};
 use crate::cpu::has;
-use crate::cpu::math::FAR4;
+use crate::cpu::math::{FAR4, first_best};
 use crate::step::buffers::Memory;
 use crate::step::constants::*;
 use crate::step::records::{Event, Manifold, Pair, Params, Progress, State};
@@ -10,13 +10,16 @@ use crate::step::records::{Event, Manifold, Pair, Params, Progress, State};
 pub fn run(memory: &mut Memory, params: &Params) {
     let Memory { pairs, manifolds, bodies, states, progress, events, status, .. } = memory;
     events.truncate(status[0].parted_count as usize);
-    for (pair, m) in pairs.iter().zip(manifolds) {
+    for (i, pair) in pairs.iter().enumerate() {
         if !is_heard(pair, bodies, params) {
-            m.flags &= !REPORTED;
+            manifolds[i].flags &= !REPORTED;
             continue;
         }
         let (a, b) = (&states[pair.body_a as usize], &states[pair.body_b as usize]);
-        let Some(kind) = pair_event(m.flags, a.flags | b.flags) else { continue };
+        let parts = &mut manifolds[i..][..pair.part_count()];
+        let flags = parts.iter().fold(0, |all, part| all | part.flags);
+        let Some(kind) = pair_event(flags, a.flags | b.flags) else { continue };
+        let m = &mut parts[0];
         if let COLLISION_ENTER | TRIGGER_ENTER = kind {
             m.flags |= if kind == COLLISION_ENTER { IN_COLLISION } else { IN_TRIGGER };
             m.flags |= if listens(pair.body_a, bodies, params) { 0 } else { SEEN_FROM_B };
@@ -24,7 +27,14 @@ pub fn run(memory: &mut Memory, params: &Params) {
         let mut event = event_of(kind, pair, m.flags);
         match kind {
             COLLISION_ENTER | COLLISION_STAY => {
-                describe(&mut event, m, a, b, &progress[pair.body_a as usize])
+                let sense = if has(m.flags, SEEN_FROM_B) { -1.0 } else { 1.0 };
+                describe(
+                    &mut event,
+                    &hardest_part(parts),
+                    sense,
+                    [a, b],
+                    &progress[pair.body_a as usize],
+                )
             }
             COLLISION_EXIT | TRIGGER_EXIT => m.flags &= !REPORTED,
             _ => {}
@@ -40,7 +50,7 @@ pub fn run(memory: &mut Memory, params: &Params) {
                 [(DOZED, SLEEP), (WOKE, WAKE)],
                 [(ENTERED_WATER, WATER_ENTER), (LEFT_WATER, WATER_EXIT)],
             ];
-            let alone = Pair { a: NONE, b: NONE, body_a: i, body_b: NONE, slot: 0 };
+            let alone = Pair { a: NONE, b: NONE, body_a: i, body_b: NONE, ..Pair::default() };
             events.extend(
                 changes.into_iter().filter_map(either).map(|(_, kind)| event_of(kind, &alone, 0)),
             );
@@ -61,8 +71,16 @@ fn pair_event(flags: u32, state_flags: u32) -> Option<u32> {
     exit_of(flags).or(enter)
 }
 
-fn describe(event: &mut Event, m: &Manifold, a: &State, b: &State, moved: &Progress) {
-    let sense = if has(m.flags, SEEN_FROM_B) { -1.0 } else { 1.0 };
+fn hardest_part(parts: &[Manifold]) -> Manifold {
+    let touching = parts.iter().filter(|part| has(part.flags, TOUCHING));
+    let total_impulse = touching.clone().map(|part| part.total_impulse).sum();
+    Manifold {
+        total_impulse,
+        ..*first_best(touching, |part| part.total_impulse).unwrap_or(&parts[0])
+    }
+}
+
+fn describe(event: &mut Event, m: &Manifold, sense: f32, [a, b]: [&State; 2], moved: &Progress) {
     let center = moved.start + (moved.translation + m.arm_a);
     let bitangent = m.normal.cross(m.tangent);
     event.normal = sense * m.normal;

@@ -1,2 +1,3 @@
 pub mod carry;
 pub mod follow;
+pub mod lineage;

@@ -2,8 +2,9 @@ use std::f32::consts::PI;
 
 use glam::{Mat3, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles, Vec4, vec2, vec3, vec4};
 
+use crate::cpu::geometry::cells::Hull;
 use crate::cpu::math::side_of;
-use crate::step::records::Collider;
+use crate::step::records::{Cell, Collider};
 
 const GAUSS_POINTS: Vec4 = vec4(0.069_431_84, 0.330_009_5, 0.669_990_5, 0.930_568_16);
 const GAUSS_WEIGHTS: Vec4 = vec4(0.173_927_42, 0.326_072_58, 0.326_072_58, 0.173_927_42);
@@ -17,8 +18,17 @@ pub struct Wet {
     pub inertia: Vec3,
 }
 
-pub fn displace(collider: &Collider, axes: &Mat3, half: Vec3, along: f32, level: f32) -> Wet {
-    if collider.radius == 0.0 {
+pub fn displace(
+    collider: &Collider,
+    cells: &[Cell],
+    axes: &Mat3,
+    half: Vec3,
+    along: f32,
+    level: f32,
+) -> Wet {
+    if let Some(hull) = Hull::of(collider, cells) {
+        wet_hull(hull, axes, level.min(collider.bounding_radius))
+    } else if collider.radius == 0.0 {
         wet_box(&axes.mul_diagonal_scale(half), half, level)
     } else if collider.half.y == 0.0 {
         wet_sphere(collider.radius, level)
@@ -55,6 +65,19 @@ fn wet_box(arms: &Mat3, half: Vec3, level: f32) -> Wet {
         }
         wet.moment.y += level * wet.volume;
     }
+    wet
+}
+
+fn wet_hull(hull: Hull, axes: &Mat3, level: f32) -> Wet {
+    let mut wet = Wet::default();
+    for corners in hull.faces().iter().map(|face| hull.linked(face)) {
+        for edge in corners[1..].windows(2) {
+            wet.add_wet_part(
+                [corners[0], edge[0], edge[1]].map(|own| axes * own.point - level * Vec3::Y),
+            );
+        }
+    }
+    wet.moment.y += level * wet.volume;
     wet
 }
 

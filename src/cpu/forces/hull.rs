@@ -3,8 +3,8 @@ use glam::{Mat3, Quat, UVec3, Vec3, Vec3Swizzles, uvec3, vec3};
 use super::displacement::{Wet, displace};
 use super::waves::sea_at;
 use crate::cpu::math::{off_diagonal_of, rotate};
-use crate::step::constants::ROUND_GRIP;
-use crate::step::records::{Body, Collider, Params, State};
+use crate::step::constants::{HULL, ROUND_GRIP};
+use crate::step::records::{Body, Cell, Collider, Params, State};
 
 #[derive(Default)]
 pub struct Hull {
@@ -23,6 +23,7 @@ impl Hull {
     pub fn add_collider(
         &mut self,
         collider: &Collider,
+        cells: &[Cell],
         body: &Body,
         state: &State,
         origin: Vec3,
@@ -52,7 +53,7 @@ impl Hull {
             let level = (sea.height - origin.y - middle.y) * normal.y;
             let whole_level = level + normal.dot(middle - center);
             let (level, about) = if is_round { (whole_level, center) } else { (level, middle) };
-            let mut part = displace(collider, &(tilt * axes), half, local.y, level);
+            let mut part = displace(collider, cells, &(tilt * axes), half, local.y, level);
             if part.volume <= 0.0 {
                 continue;
             }
@@ -81,6 +82,9 @@ impl Hull {
 }
 
 fn piece_counts(collider: &Collider, size: Vec3, params: &Params) -> UVec3 {
+    if collider.flags & HULL != 0 {
+        return UVec3::ONE;
+    }
     let widest = (size * size.yzx()).max_element().sqrt();
     let piece = params.longest_piece.max(size.max_element() / 16.0).max(widest / 5.0);
     let counts = (size / piece - 0.01).ceil().max(Vec3::ONE).as_uvec3();

@@ -1,19 +1,30 @@
-use glam::{Quat, Vec3, Vec3Swizzles, Vec4};
+use glam::{Quat, Vec3, Vec4};
 
-use crate::cpu::math::{largest_axis, rotate, sides_of};
+use crate::cpu::geometry::ray::cast_ray;
+use crate::cpu::math::rotate;
 use crate::cpu::{colliders_of, each, has};
 use crate::step::buffers::Memory;
 use crate::step::constants::*;
-use crate::step::records::{Attractor, Body, Collider, Params, State};
+use crate::step::records::{Attractor, Body, Cell, Collider, Params, State};
 
 pub fn run(memory: &mut Memory, params: &Params) {
-    let Memory { bodies, states, colliders, attractors, mobilities, progress, velocities, .. } =
-        memory;
+    let Memory {
+        bodies,
+        states,
+        colliders,
+        cells,
+        attractors,
+        mobilities,
+        progress,
+        velocities,
+        ..
+    } = memory;
     each((mobilities, progress, velocities), |i, (mobility, moved, velocity)| {
         if mobility.flags & (DYNAMIC | ORIENTS) != DYNAMIC | ORIENTS {
             return;
         }
-        let Some((normal, spin)) = surface_below(i, bodies, states, colliders, attractors) else {
+        let Some((normal, spin)) = surface_below(i, bodies, states, colliders, cells, attractors)
+        else {
             return;
         };
         let up = rotate(moved.rotation, Vec3::Y);
@@ -40,6 +51,7 @@ fn surface_below(
     bodies: &[Body],
     states: &[State],
     colliders: &[Collider],
+    cells: &[Cell],
     attractors: &[Attractor],
 ) -> Option<(Vec3, Vec3)> {
     let origin = states[i].position + rotate(states[i].rotation, bodies[i].center);
@@ -59,35 +71,11 @@ fn surface_below(
         let rotation = state.rotation * collider.rotation;
         let offset = (origin - state.position) - rotate(state.rotation, collider.center);
         let [start, d] = [offset, down].map(|vector| rotate(rotation.conjugate(), vector));
-        cast_ray(collider, start, d).map(|(travel, normal)| (travel, rotate(rotation, normal)))
+        cast_ray(collider, cells, start, d, 1e9)
+            .map(|(travel, normal)| (travel, rotate(rotation, normal)))
     });
     Some((
         hits.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(-down, |(_, normal)| normal),
         state.angular_velocity,
     ))
-}
-
-/// The travel and the normal.
-fn cast_ray(collider: &Collider, start: Vec3, d: Vec3) -> Option<(f32, Vec3)> {
-    let &Collider { half, radius, .. } = collider;
-    if radius == 0.0 {
-        let (pace, middle) = (d.abs().max(Vec3::splat(1e-9)).recip(), -start * sides_of(d));
-        let (entry, exit) = ((middle - half) * pace, ((middle + half) * pace).min_element());
-        let hit = (entry.max_element(), -largest_axis(entry) * sides_of(d));
-        return (0.0..=exit).contains(&hit.0).then_some(hit);
-    }
-    let origin = start - Vec3::Y * sphere_met(start, d, half.y, radius);
-    let miss = origin - d * origin.dot(d);
-    let chord_squared = radius * radius - miss.length_squared();
-    let half_chord = chord_squared.max(0.0).sqrt();
-    let travel = -origin.dot(d) - half_chord;
-    (chord_squared > 0.0 && travel >= 0.0).then(|| (travel, (miss - d * half_chord).normalize()))
-}
-
-fn sphere_met(start: Vec3, d: Vec3, half_length: f32, radius: f32) -> f32 {
-    let slant = d.xz().length_squared().max(1e-12);
-    let nearest = -start.xz().dot(d.xz()) / slant;
-    let aside = start.xz() + d.xz() * nearest;
-    let entry = nearest - ((radius * radius - aside.length_squared()).max(0.0) / slant).sqrt();
-    (start.y + d.y * entry).clamp(-half_length, half_length)
 }

@@ -10,7 +10,7 @@ use crate::step::constants::*;
 use crate::step::records::{Body, Floater, Immersion, Params, State};
 
 pub fn run(memory: &mut Memory, params: &Params) {
-    let Memory { bodies, states, colliders, floaters, immersions, .. } = memory;
+    let Memory { bodies, states, colliders, cells, floaters, immersions, .. } = memory;
     let is_stirred = params.wave_count > 0 || params.current != Vec3::ZERO;
     each((&*bodies, states, immersions), |i, (body, state, immersion)| {
         let origin =
@@ -19,8 +19,10 @@ pub fn run(memory: &mut Memory, params: &Params) {
         let mut in_reach = moves && origin.y - body.radius < params.highest_crest;
         let mut hull = Hull::default();
         if in_reach {
-            for collider in colliders_of(body, colliders).filter(|own| !has(own.flags, TRIGGER)) {
-                hull.add_collider(collider, body, state, origin, params);
+            for collider in
+                colliders_of(body, colliders).filter(|own| !has(own.flags, TRIGGER | MESH))
+            {
+                hull.add_collider(collider, cells, body, state, origin, params);
             }
         }
 

@@ -1,7 +1,8 @@
 use std::f32::consts::PI;
 
-use glam::{Vec2, Vec2Swizzles, Vec3, vec2, vec3};
+use glam::{Vec2, Vec2Swizzles, Vec3, vec3};
 
+use crate::cpu::math::sin_cos;
 use crate::step::records::Params;
 
 #[derive(Default)]
@@ -11,14 +12,6 @@ pub struct Sea {
     pub rise: f32,
     pub velocity: Vec3,
     pub acceleration: Vec3,
-}
-
-fn sin_cos(turns: f32) -> Vec2 {
-    let x = PI * (turns - (turns + 0.5).floor());
-    let series = |terms: [f32; 6]| terms.iter().rfold(0.0, |sum, term| 1.0 / term + x * x * sum);
-    let s = x * series([1.0, -6.0, 120.0, -5040.0, 362_880.0, -39_916_800.0]);
-    let c = series([1.0, -2.0, 24.0, -720.0, 40_320.0, -3_628_800.0]);
-    vec2(2.0 * s * c, 1.0 - 2.0 * s * s)
 }
 
 pub fn sea_at(place: Vec2, depth: f32, spread: Vec3, params: &Params) -> Sea {

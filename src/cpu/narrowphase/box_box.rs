@@ -1,7 +1,8 @@
 use glam::{Mat3, Vec3, Vec3Swizzles, vec2};
 
 use super::clip::clip_faces;
-use super::contact::{Contact, Solid, nearest_on_segments};
+use super::contact::{Contact, nearest_on_segments};
+use crate::cpu::geometry::solid::Solid;
 use crate::cpu::math::{largest_axis, side_of, sides_of};
 use crate::step::constants::{ALIGNED, ASKEW, FAR, GRAZE};
 

@@ -1,6 +1,7 @@
 use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles, vec2};
 
-use super::contact::{Contact, Solid};
+use super::contact::Contact;
+use crate::cpu::geometry::solid::Solid;
 use crate::cpu::math::{largest_axis, saturate, side_of, sides_of};
 use crate::step::constants::{ASKEW, FAR, LINE_CONTACT};
 

@@ -1,18 +1,12 @@
-use glam::{BVec4A, Mat3, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles, vec2, vec3, vec4};
+use glam::{BVec4A, Mat3, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles, vec2, vec4};
 
-use super::contact::{Contact, Solid};
+use super::contact::Contact;
+use super::reduce::{Points, keep_four};
+use crate::cpu::geometry::solid::Solid;
 use crate::cpu::math::{FAR4, largest_axis, only, project, side_of};
-use crate::step::constants::{FAR, GRAZE};
 
 const CORNER_U: Vec4 = vec4(1.0, -1.0, -1.0, 1.0);
 const CORNER_V: Vec4 = vec4(1.0, 1.0, -1.0, -1.0);
-
-/// Four candidates over the reference face. Those that are no corner have a height of `FAR`.
-struct Points {
-    u: Vec4,
-    v: Vec4,
-    height: Vec4,
-}
 
 /// The contact from `incident` to `reference`, whose face is across its local axis `face`.
 pub fn clip_faces(
@@ -71,62 +65,4 @@ fn candidates([low, high]: [Vec2; 2], middle: Vec3, first: Vec3, second: Vec3) -
     let height = Vec4::select(covered, middle.z + s * first.z + t * second.z, FAR4);
 
     [along(enter, hit), along(leave, hit & leave.cmplt(Vec4::ONE)), Points { u, v, height }]
-}
-
-fn keep_four(candidates: &[Points; 3], margin: f32, slack: f32) -> Points {
-    let weights = candidates.each_ref().map(|points| points.weight(margin));
-    let a = pick(candidates, &weights, -FAR, Points::depth);
-    let b = pick(candidates, &weights, slack * slack, |p| p.reach(a));
-    let least_area = slack * a.xy().distance(b.xy());
-    let c = pick(candidates, &weights, least_area, |p| p.area(a, b).abs());
-    let d = pick(candidates, &weights, least_area, |p| p.beyond(a, b, c));
-    let [u, v, height] = [0, 1, 2].map(|k| vec4(a[k], b[k], c[k], d[k]));
-    let present = BVec4A::new(true, true, b.z < FAR, b.z < FAR && c.z < FAR);
-    Points { u, v, height: Vec4::select(present, height, FAR4) }
-}
-
-/// The candidate with the best weighted score, as (u, v, height), if any scores over `least`.
-fn pick(
-    candidates: &[Points; 3],
-    weights: &[Vec4; 3],
-    least: f32,
-    score: impl Fn(&Points) -> Vec4,
-) -> Vec3 {
-    let (mut best, mut best_score) = (vec3(0.0, 0.0, FAR), -FAR);
-    for (points, &weight) in candidates.iter().zip(weights) {
-        let scores = score(points);
-        let weighted = Vec4::select(scores.cmpgt(Vec4::ZERO), scores * weight, scores);
-        let eligible = weight.cmpgt(Vec4::ZERO) & scores.cmpgt(Vec4::splat(least));
-        for (k, score) in Vec4::select(eligible, weighted, -FAR4).to_array().into_iter().enumerate()
-        {
-            if score > best_score + 1e-3 * score.abs() {
-                (best, best_score) = (vec3(points.u[k], points.v[k], points.height[k]), score);
-            }
-        }
-    }
-    best
-}
-
-impl Points {
-    fn weight(&self, margin: f32) -> Vec4 {
-        let closeness = (2.0 - self.height / GRAZE).clamp(Vec4::splat(0.01), Vec4::ONE);
-        only(self.height.cmplt(Vec4::splat(margin)), closeness)
-    }
-
-    fn depth(&self) -> Vec4 {
-        0.0016 * self.u + 0.0012 * self.v - self.height
-    }
-
-    fn reach(&self, a: Vec3) -> Vec4 {
-        (self.u - a.x) * (self.u - a.x) + (self.v - a.y) * (self.v - a.y)
-    }
-
-    fn area(&self, a: Vec3, b: Vec3) -> Vec4 {
-        (b.x - a.x) * (self.v - a.y) - (b.y - a.y) * (self.u - a.x)
-    }
-
-    fn beyond(&self, a: Vec3, b: Vec3, c: Vec3) -> Vec4 {
-        let outward = -side_of((b - a).xy().perp_dot((c - a).xy()));
-        (outward * self.area(a, b)).max(outward * self.area(b, c)).max(outward * self.area(c, a))
-    }
 }

@@ -1,17 +1,10 @@
-use glam::{Mat3, Vec2, Vec3, Vec4, vec2, vec3, vec4};
+use glam::{Vec2, Vec3, Vec4, vec2, vec3, vec4};
 
 use crate::cpu::math::{FAR4, only};
 use crate::step::constants::FAR;
 
-/// Every point within `radius` of a box. Places are measured from body A's centre of mass.
-pub struct Solid {
-    pub center: Vec3,
-    pub axes: Mat3,
-    pub half: Vec3,
-    pub radius: f32,
-}
-
 /// Up to four points on A's surface, one in each lane.
+#[derive(Clone, Copy)]
 pub struct Contact {
     /// From A to B.
     pub normal: Vec3,
@@ -31,6 +24,15 @@ impl Contact {
 
     pub fn one_point(normal: Vec3, p: Vec3, separation: f32) -> Self {
         Self::two_points(normal, p, p, vec2(separation, FAR))
+    }
+
+    pub fn depth(&self) -> f32 {
+        self.separation.min_element()
+    }
+
+    /// From A's core to its surface.
+    pub fn lifted(self, radius: f32) -> Self {
+        Self { points: [0, 1, 2].map(|k| self.points[k] + self.normal[k] * radius), ..self }
     }
 
     /// The same contact, seen from the other solid.

@@ -1,80 +1,88 @@
 use glam::{Mat3, Vec3, Vec4, vec2};
 
-use super::contact::{Contact, Solid, any_across};
-use super::{Side, box_box, box_round, round_round};
+use super::Side;
+use super::contact::{Contact, any_across};
+use crate::cpu::continuous::modes::is_swept_pair;
+use crate::cpu::family::lineage::are_fixed_together;
+use crate::cpu::geometry::solid::{Solid, core_radius};
 use crate::cpu::has;
 use crate::cpu::math::{FAR4, only, project, rotate};
+use crate::step::buffers::Memory;
 use crate::step::constants::*;
-use crate::step::records::{Body, Manifold, Params};
+use crate::step::records::{Manifold, Pair, Params};
 
-pub fn build(
-    old: &Manifold,
-    a: Side,
-    b: Side,
+pub struct Meeting<'a> {
+    pub sides: [Side<'a>; 2],
+    pub a: Solid<'a>,
+    pub b: Solid<'a>,
+    pub margin: f32,
     offset: Vec3,
-    bodies: &[Body],
-    params: &Params,
-) -> Manifold {
-    let speed = a.state.velocity.distance(b.state.velocity) + swing(a) + swing(b);
-    let trigger = has(a.collider.flags | b.collider.flags, TRIGGER);
-    let margin = if trigger {
-        0.0
-    } else {
-        MARGIN + (speed * params.timestep).min(a.collider.bounding_radius)
-    };
-    let mut contact = collide(&place(a, Vec3::ZERO), &place(b, offset), margin);
-    let near = contact.separation.cmplt(Vec4::splat(margin));
-    contact.separation = Vec4::select(near, contact.separation, FAR4);
+    reach: f32,
+}
 
-    let mut m = Manifold::default();
-    let (body_a, body_b) = (a.collider.body, b.collider.body);
-    let near =
-        near.any() && !is_fixed_to(body_a, body_b, bodies) && !is_fixed_to(body_b, body_a, bodies);
-    if near && trigger {
-        m.flags = TRIGGERED;
-    } else if near {
-        let grained = if has(a.collider.flags, ANISOTROPIC) { a } else { b };
-        m = lay_out(
-            &contact,
-            rotate(grained.state.rotation, grained.collider.friction_direction),
-            offset,
-        );
-        if !has(a.state.flags | b.state.flags, REWEIGHED) {
-            inherit(&mut m, old);
+impl<'a> Meeting<'a> {
+    pub fn new(
+        pair: &Pair,
+        sides: [Side<'a>; 2],
+        offset: Vec3,
+        memory: &'a Memory,
+        params: &Params,
+    ) -> Self {
+        let [a, b] = sides;
+        let speed = a.state.velocity.distance(b.state.velocity) + swing(a) + swing(b);
+        let size_b = if has(b.collider.flags, MESH) { FAR } else { b.collider.bounding_radius };
+        let travel = speed * params.timestep;
+        let margin = if has(a.collider.flags | b.collider.flags, TRIGGER) {
+            0.0
+        } else {
+            MARGIN + travel.min(a.collider.bounding_radius.min(size_b))
+        };
+        let fast = a.body.thickness.min(b.body.thickness).max(LEAST_FAST_TRAVEL);
+        let reach = match is_swept_pair(a.body.flags, b.body.flags) && travel > fast {
+            _ if are_fixed_together(pair, &memory.bodies) => -FAR,
+            true => margin.min(0.2 * GRAZE),
+            false => margin,
+        };
+        let place = |Side { collider, body, state }: Side, origin: Vec3| {
+            let center = origin + rotate(state.rotation, collider.center - body.center);
+            Solid::of(
+                collider,
+                &memory.cells,
+                center,
+                Mat3::from_quat(state.rotation * collider.rotation),
+            )
+        };
+        Self { sides, a: place(a, Vec3::ZERO), b: place(b, offset), margin, offset, reach }
+    }
+
+    pub fn store(&self, mut contact: Contact, manifold: &mut Manifold) {
+        let ([a, b], offset) = (self.sides, self.offset);
+        let near = contact.separation.cmplt(Vec4::splat(self.margin));
+        contact.separation = Vec4::select(near, contact.separation, FAR4);
+
+        let mut m = Manifold::default();
+        if (a.collider.flags | b.collider.flags) & (HULL | MESH) == HULL {
+            m.normal = contact.normal;
         }
-    }
-    let (rotation_a, rotation_b) = (a.state.rotation, b.state.rotation);
-    Manifold { flags: m.flags | BUILT | old.flags & REPORTED, offset, rotation_a, rotation_b, ..m }
-}
-
-fn is_fixed_to(mut body: u32, ancestor: u32, bodies: &[Body]) -> bool {
-    while body != ancestor && bodies[body as usize].flags & (CHILD | DYNAMIC) == CHILD {
-        body = bodies[body as usize].parent;
-    }
-    body == ancestor
-}
-
-fn collide(a: &Solid, b: &Solid, margin: f32) -> Contact {
-    match (a.radius > 0.0, b.radius > 0.0) {
-        (false, false) => box_box::collide(a, b, margin),
-        (false, true) => box_round::collide(a, b).flipped(),
-        (true, false) => box_round::collide(b, a),
-        (true, true) => round_round::collide(a, b),
-    }
-}
-
-fn place(Side { collider, body, state }: Side, origin: Vec3) -> Solid {
-    Solid {
-        center: origin + rotate(state.rotation, collider.center - body.center),
-        axes: Mat3::from_quat(state.rotation * collider.rotation),
-        half: collider.half,
-        radius: collider.radius,
+        if contact.depth() < self.reach && self.margin == 0.0 {
+            m.flags = TRIGGERED;
+        } else if contact.depth() < self.reach {
+            let grained = if has(a.collider.flags, ANISOTROPIC) { a } else { b };
+            let grain = rotate(grained.state.rotation, grained.collider.friction_direction);
+            m = lay_out(&contact, grain, offset);
+            if !has(a.state.flags | b.state.flags, REWEIGHED) {
+                inherit(&mut m, manifold);
+            }
+        }
+        let flags = m.flags | BUILT | manifold.flags & REPORTED;
+        let (rotation_a, rotation_b) = (a.state.rotation, b.state.rotation);
+        *manifold = Manifold { flags, offset, rotation_a, rotation_b, ..m };
     }
 }
 
 fn swing(Side { collider, body, state }: Side) -> f32 {
     state.angular_velocity.length()
-        * (collider.center.distance(body.center) + collider.half.length())
+        * (collider.center.distance(body.center) + core_radius(collider))
 }
 
 fn lay_out(contact: &Contact, grain: Vec3, offset: Vec3) -> Manifold {

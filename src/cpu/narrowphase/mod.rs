@@ -2,23 +2,30 @@ mod box_box;
 mod box_round;
 mod clip;
 mod contact;
+mod convex;
+mod faces;
 mod manifold;
+mod mesh;
 mod recycle;
+mod reduce;
 mod round_round;
+pub mod seams;
 
 use glam::Vec3;
+use rayon::prelude::*;
 
+use self::manifold::Meeting;
 use super::activity::is_active;
 use super::broadphase::bounds::overlap;
 use super::math::rotate;
 use super::{each, has};
 use crate::step::buffers::Memory;
 use crate::step::constants::*;
-use crate::step::records::{Body, Collider, Pair, Params, State};
+use crate::step::records::{Body, Collider, Manifold, Pair, Params, State};
 
 /// One of the two colliders of a pair.
 #[derive(Clone, Copy)]
-struct Side<'a> {
+pub struct Side<'a> {
     collider: &'a Collider,
     body: &'a Body,
     state: &'a State,
@@ -26,34 +33,55 @@ struct Side<'a> {
 
 pub fn run(memory: &mut Memory, params: &Params) {
     let mut manifolds = std::mem::take(&mut memory.manifolds);
-    each((&memory.pairs, &mut manifolds), |_, (pair, manifold)| {
-        if !overlap(&memory.bounds[pair.a as usize], &memory.bounds[pair.b as usize]) {
-            manifold.flags &= REPORTED;
-            return;
-        }
-        let [a, b] = sides_of(pair, memory);
-        let trigger = has(a.collider.flags | b.collider.flags, TRIGGER);
-        if params.has(HAS_SLEEP)
-            && !trigger
-            && ![a, b].iter().any(|side| is_active(side.body.flags, side.state))
-        {
-            return;
-        }
-        let offset = between_centers(a, b);
-        let may_keep = params.has(RECYCLES) && !trigger && has(manifold.flags, BUILT);
-        if !(may_keep && recycle::recycle(manifold, a, b, offset, params)) {
-            *manifold = manifold::build(manifold, a, b, offset, &memory.bodies, params);
-        }
-    });
+    if params.has(HAS_MESHES) {
+        let mut rest = &mut manifolds[..];
+        let crews = memory.pairs.iter().filter(|pair| pair.part_number() % CREW_SIZE as usize == 0);
+        let size = |pair: &Pair| pair.part_count().min(CREW_SIZE as usize);
+        let crews: Vec<_> =
+            crews.filter_map(|pair| Some((pair, rest.split_off_mut(..size(pair))?))).collect();
+        each(crews, |_, (pair, crew)| update(pair, crew, memory, params));
+    } else {
+        let crews = (&memory.pairs, manifolds.par_chunks_exact_mut(1));
+        each(crews, |_, (pair, crew)| update(pair, crew, memory, params));
+    }
     memory.manifolds = manifolds;
+}
+
+fn update(pair: &Pair, crew: &mut [Manifold], memory: &Memory, params: &Params) {
+    if !overlap(&memory.bounds[pair.a as usize], &memory.bounds[pair.b as usize]) {
+        return crew.iter_mut().for_each(|manifold| manifold.flags &= REPORTED);
+    }
+    let [a, b] = sides_of(pair, memory);
+    let shapes = a.collider.flags | b.collider.flags;
+    let is_resting = || ![a, b].iter().any(|side| is_active(side.body.flags, side.state));
+    let offset = between_centers(a, b);
+    let is_kept =
+        |m: &mut Manifold| has(m.flags, BUILT) && recycle::recycle(m, a, b, offset, params);
+    if !has(shapes, TRIGGER)
+        && (params.has(HAS_SLEEP) && is_resting()
+            || params.has(RECYCLES) && crew.iter_mut().all(is_kept))
+    {
+        return;
+    }
+    let meeting = Meeting::new(pair, [a, b], offset, memory, params);
+    let Meeting { a, b, margin, .. } = &meeting;
+    let contact = match (a.radius > 0.0, b.radius > 0.0) {
+        _ if has(shapes, MESH) => return mesh::build(&meeting, pair, crew, &memory.cells),
+        _ if has(shapes, HULL) => convex::collide(&meeting, &crew[0]),
+        (false, false) => box_box::collide(a, b, *margin),
+        (false, true) => box_round::collide(a, b).flipped(),
+        (true, false) => box_round::collide(b, a),
+        (true, true) => round_round::collide(a, b),
+    };
+    meeting.store(contact, &mut crew[0]);
 }
 
 /// How deep the deepest contact point is now that the step is over.
 pub fn deepest_overlap(memory: &Memory) -> f32 {
     let depths = memory.pairs.iter().zip(&memory.manifolds).filter_map(|(pair, manifold)| {
         let [a, b] = sides_of(pair, memory);
-        let current =
-            has(manifold.flags, HAS_POINTS) && !has(a.state.flags | b.state.flags, RESHAPED);
+        let current = manifold.flags & (HAS_POINTS | ON_SEAM) == HAS_POINTS
+            && !has(a.state.flags | b.state.flags, RESHAPED);
         current.then(|| -recycle::separations(manifold, a, b, between_centers(a, b)).min_element())
     });
     depths.filter(|&depth| depth > 0.0).fold(0.0, f32::max)

@@ -1,7 +1,7 @@
 use super::share::share_of;
 use crate::cpu::has;
 use crate::step::buffers::{Column, Memory};
-use crate::step::constants::{ASLEEP, DYNAMIC, FAR, HAS_POINTS, HAS_SLEEP, NONE};
+use crate::step::constants::{ASLEEP, DYNAMIC, FAR, HAS_POINTS, HAS_SLEEP, NONE, ON_SEAM};
 use crate::step::records::{Neighbourhood, Pair, Params};
 
 pub fn run(memory: &mut Memory, params: &Params) {
@@ -15,7 +15,8 @@ pub fn run(memory: &mut Memory, params: &Params) {
         )
     };
     let is_solved = |&i: &usize| {
-        has(manifolds[i].flags, HAS_POINTS) && !(params.has(HAS_SLEEP) && asleep(&pairs[i]))
+        manifolds[i].flags & (HAS_POINTS | ON_SEAM) == HAS_POINTS
+            && !(params.has(HAS_SLEEP) && asleep(&pairs[i]))
     };
     for pair in (0..pairs.len()).filter(is_solved) {
         constraint_of[pair] = solved.len() as u32;
@@ -31,8 +32,11 @@ pub fn run(memory: &mut Memory, params: &Params) {
             let pair = side.value as usize / 2;
             if constraint_of[pair] != NONE {
                 let other = pairs[pair].body_a + pairs[pair].body_b - side.key;
-                load =
-                    load.wrapping_add(share_of(masses[side.key as usize], masses[other as usize]));
+                load = load.wrapping_add(share_of(
+                    masses[side.key as usize],
+                    masses[other as usize],
+                    pairs[pair].part_count(),
+                ));
                 adjacent.push(2 * constraint_of[pair] + side.value % 2);
             }
         }

@@ -34,13 +34,18 @@ pub fn run(memory: &mut Memory, params: &Params) {
         c.arm_b = arm_of(pair.body_b, m.arm_b, m.rotation_b);
         (c.body_a, c.body_b) = (pair.body_a, pair.body_b);
         (c.u, c.v, c.separation) = (m.u, m.v, m.separation);
-        set_masses(c, &mobilities[pair.body_a as usize], &mobilities[pair.body_b as usize]);
+        set_masses(
+            c,
+            &mobilities[pair.body_a as usize],
+            &mobilities[pair.body_b as usize],
+            pair.part_count(),
+        );
         set_surface(c, m, &colliders[pair.a as usize], &colliders[pair.b as usize], velocities);
     });
 }
 
-fn response(c: &Constraint, arm: Vec3, body: &Mobility, other_mass: f32) -> Response {
-    let split = body.load as f32 / share_of(body.mass, other_mass) as f32;
+fn response(c: &Constraint, arm: Vec3, body: &Mobility, share: u32) -> Response {
+    let split = body.load as f32 / share as f32;
     let linear = Vec3A::from(body.inverse_mass * split);
     let angular = symmetric(body.diagonal * split, body.off_diagonal * split);
     let [arm, n, t] = [arm, c.normal, c.tangent].map(Vec3A::from);
@@ -65,8 +70,9 @@ fn response(c: &Constraint, arm: Vec3, body: &Mobility, other_mass: f32) -> Resp
     k
 }
 
-fn set_masses(c: &mut Constraint, a: &Mobility, b: &Mobility) {
-    let (of_a, of_b) = (response(c, c.arm_a, a, b.mass), response(c, c.arm_b, b, a.mass));
+fn set_masses(c: &mut Constraint, a: &Mobility, b: &Mobility, parts: usize) {
+    let (share_a, share_b) = (share_of(a.mass, b.mass, parts), share_of(b.mass, a.mass, parts));
+    let (of_a, of_b) = (response(c, c.arm_a, a, share_a), response(c, c.arm_b, b, share_b));
     let (press, mixed, grip) =
         (of_a.press + of_b.press, of_a.mixed + of_b.mixed, of_a.grip + of_b.grip);
     let least = 1e-6 * (of_a.scale + of_b.scale);
@@ -82,7 +88,7 @@ fn set_masses(c: &mut Constraint, a: &Mobility, b: &Mobility) {
     c.slide_mass = inverse_above(mean * (1.0 + skew.length()), least.x);
     c.twist_mass = inverse_above(grip.z_axis.z, least.y);
 
-    c.alone = u32::from(a.load <= share_of(a.mass, b.mass) && b.load <= share_of(b.mass, a.mass));
+    c.alone = u32::from(a.load <= share_a && b.load <= share_b);
     (c.press_diagonal, c.press_off_diagonal) = (press.diagonal().into(), off_diagonal_of(&press));
     [c.tangent_press, c.bitangent_press, c.twist_press] = [0, 1, 2].map(|k| mixed.col(k).into());
     (c.tangent_twist, c.bitangent_twist) = grip.z_axis.xy().into();

@@ -53,7 +53,11 @@ records! {
         /// The body's next collider.
         next: u32 as Exact,
         bounding_radius: f32 as Exact,
-        _pad: u32 as Private,
+        /// The first cell of a hull or a mesh, which lies within the box. Otherwise `NONE`.
+        geometry: u32 as Exact,
+        /// Of a mesh: its stretch, and its triangles per m².
+        scale: Vec3 as Exact,
+        fineness: f32 as Exact,
     }
 
     struct Forces {

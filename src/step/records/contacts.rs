@@ -1,5 +1,6 @@
 use glam::{Quat, Vec3, Vec4};
 
+use crate::step::constants::PARTS_SHIFT;
 use crate::step::layout::records;
 
 records! {
@@ -22,17 +23,22 @@ records! {
     struct Found {
         a: u32 as Exact,
         b: u32 as Exact,
+        part: u32 as Exact,
         /// How many pairs of `a` were found before it.
         arrival: u32 as Exact,
     }
 
     /// Two colliders whose padded bounds overlap. `a` is the smaller, so that no collider leads
-    /// more pairs than fit around it. Lists of pairs are sorted by (`a`, `b`).
+    /// more pairs than fit around it. Lists of pairs are sorted by (`a`, `b`, `part`).
+    ///
+    /// A mesh is always `b`, and is listed in several parts, which each have a manifold.
     struct Pair {
         a: u32 as Exact,
         b: u32 as Exact,
         body_a: u32 as Exact,
         body_b: u32 as Exact,
+        /// Which part this is, and above `PARTS_SHIFT` how many more than one there are.
+        part: u32 as Exact,
         /// On the GPU a manifold stays in one slot for life. This is that slot, XOR the pair's index.
         slot: u32 as Private,
     }
@@ -149,5 +155,19 @@ records! {
         linear: [f32; 3] as Impulse,
         /// About A's centre of mass, and about B's.
         angular: [[f32; 3]; 2] as Impulse,
+    }
+}
+
+impl Pair {
+    pub fn key(&self) -> (u32, u32, usize) {
+        (self.a, self.b, self.part_number())
+    }
+
+    pub fn part_number(&self) -> usize {
+        self.part as usize % (1 << PARTS_SHIFT)
+    }
+
+    pub fn part_count(&self) -> usize {
+        (self.part >> PARTS_SHIFT) as usize + 1
     }
 }

@@ -49,7 +49,10 @@ records! {
         /// Of a hull, for the shortest wave.
         longest_piece: f32 as Exact,
         floater_count: u32 as Exact,
-        _pad: u32 as Private,
+        cell_count: u32 as Exact,
+        query_count: u32 as Exact,
+        match_count: u32 as Exact,
+        _pad: Vec2 as Private,
         waves: [Wave; MAX_WAVES] as Exact,
     }
 
@@ -92,6 +95,9 @@ records! {
         round_round_count: u32 as Private,
         box_round_count: u32 as Private,
         box_box_count: u32 as Private,
+        convex_count: u32 as Private,
+        sifted_count: u32 as Private,
+        mesh_count: u32 as Private,
         released_count: u32 as Private,
         /// Something moved or was edited in this step.
         stirring: u32 as Exact,

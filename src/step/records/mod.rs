@@ -4,13 +4,15 @@
 mod bodies;
 mod contacts;
 mod control;
+mod queries;
 
 pub use bodies::*;
 pub use contacts::*;
 pub use control::*;
+pub use queries::*;
 
 use super::layout::Layout;
 
 pub fn layouts() -> impl Iterator<Item = &'static Layout> {
-    [bodies::LAYOUTS, contacts::LAYOUTS, control::LAYOUTS].into_iter().flatten()
+    [bodies::LAYOUTS, contacts::LAYOUTS, control::LAYOUTS, queries::LAYOUTS].into_iter().flatten()
 }

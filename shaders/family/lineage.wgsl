@@ -1,0 +1,14 @@
+// For a shader that binds `bodies`.
+
+// A child that is not dynamic would push its own parent on for ever.
+fn are_fixed_together(pair: Pair) -> bool {
+    return is_fixed_to(pair.body_a, pair.body_b) || is_fixed_to(pair.body_b, pair.body_a);
+}
+
+fn is_fixed_to(child: u32, ancestor: u32) -> bool {
+    var body = child;
+    while has(params.features, HAS_PARENTS) && body != ancestor && (bodies[body].flags & (CHILD | DYNAMIC)) == CHILD {
+        body = bodies[body].parent;
+    }
+    return body == ancestor;
+}

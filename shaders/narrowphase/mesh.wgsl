@@ -1,0 +1,193 @@
+// A convex shape against a mesh. A thread walks its crew's triangles, and merges their contacts by
+// normal into the crew's manifolds. It works in the mesh's axes, from the shape's centre.
+
+#import geometry/ray
+#import narrowphase/faces
+#import narrowphase/manifold
+
+var<private> merged: array<Contact, CREW_SIZE>;
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    if idle(thread(id), status.mesh_count) {
+        return;
+    }
+    let i = worklists[4u * room.pairs + thread(id)];
+    let meeting = meet(i);
+    let mesh = colliders[pairs[i].b];
+    let axes = meeting.b.axes;
+    let origin = (meeting.a.center - meeting.b.center) * axes;
+    let solid = Solid(vec3f(), transpose(axes) * meeting.a.axes, meeting.a.half, meeting.a.radius, meeting.a.geometry);
+
+    for (var k = 0u; k < CREW_SIZE; k++) {
+        merged[k] = no_contact();
+    }
+    collect(solid, mesh, origin, meeting.margin, vec2u(part_number(pairs[i]), part_count(pairs[i])) / CREW_SIZE);
+    if meeting.margin == 0.0 && encloses(mesh, origin) {
+        merged[0] = one_point(UP, vec3f(), -1.0);
+    }
+
+    // Each manifold goes on with the contact that is most like it, to keep its impulses.
+    var taken = 0u;
+    for (var k = 0u; k < CREW_SIZE; k++) {
+        let heir = heir_of(manifolds[slot_of(i + k)].flags, manifolds[slot_of(i + k)].normal * axes, taken);
+        taken |= 1u << heir;
+        let c = lifted(merged[heir], solid.radius);
+        let points = mat3x4f(c.x, c.y, c.z) * transpose(axes);
+        let center = meeting.a.center;
+        store(i + k, meeting, Contact(axes * c.normal, points[0] + center.x, points[1] + center.y, points[2] + center.z, c.separation));
+    }
+}
+
+// A manifold with no points, or none that is alike, would rather have an empty one.
+fn heir_of(flags: u32, normal: vec3f, taken: u32) -> u32 {
+    var heir = 0u;
+    var best = -FAR;
+    for (var k = 0u; k < CREW_SIZE; k++) {
+        let likeness = select(0.0, dot(merged[k].normal, normal), has(flags, HAS_POINTS));
+        let score = select(WARM_START_TURN, likeness, min4(merged[k].separation) < FAR);
+        if !has(taken, 1u << k) && score > best {
+            heir = k;
+            best = score;
+        }
+    }
+    return heir;
+}
+
+fn collect(solid: Solid, mesh: Collider, origin: vec3f, margin: f32, crew: vec2u) {
+    var walk = pieces_near(mesh, origin, vec3f(), extent_of(solid) + margin);
+    var summit = foot_of(solid);
+    loop {
+        // The cheap tests have a loop of their own, so that neighbouring threads do the dear part together.
+        var index = NONE;
+        var triangle = Solid();
+        var gap = Gap();
+        loop {
+            index = next_piece(&walk, mesh, 1.0, crew);
+            if index == NONE {
+                return;
+            }
+            triangle = piece_of(mesh, index, origin);
+            gap.normal = first_guess(solid, triangle);
+            gap.point = support(solid, gap.normal, &summit);
+            gap.width = dot(gap.normal, triangle.axes[0] - gap.point) - solid.radius;
+            if gap.width < margin && (margin == 0.0 || !faces_away(triangle)) {
+                break;
+            }
+        }
+        touch_triangle(solid, triangle, gap, mesh, index, origin, margin);
+    }
+}
+
+// `plane` is the gap to the triangle's plane. Only an edge that stands out can give another normal.
+fn touch_triangle(solid: Solid, triangle: Solid, plane: Gap, mesh: Collider, index: u32, origin: vec3f, margin: f32) {
+    let first = corners_of(mesh.geometry) + 3u * index;
+    let stored = vec3u(cells[first].link, cells[first + 1u].link, cells[first + 2u].link);
+    let links = select(stored, stored.zyx, corner_order(mesh).y == 2u);
+    let is_over_face = min3(insets_of(triangle, -plane.normal, plane.point)) >= 0.0 && plane.width > -GRAZE;
+
+    var gap = plane;
+    var is_exact = is_over_face;
+    if margin == 0.0 || (!is_over_face && any(links != vec3u(HIDDEN_EDGE))) {
+        gap = gap_between(solid, triangle, plane.normal, margin, GRAZE);
+        if gap.width >= margin {
+            return;
+        } else if margin == 0.0 {
+            merged[0] = one_point(UP, vec3f(), gap.width);
+            return;
+        }
+        is_exact = stands_out(triangle, links, -gap.normal, mesh, origin);
+        // Beside a step, what reaches under its top is not as deep in it as that.
+        if !is_exact {
+            gap = Gap(plane.normal, max(plane.width, min(gap.width, 2.0 * gap.width)), plane.point);
+        }
+    }
+    var print = footprint_of(solid, triangle, gap, margin, slack_of(solid, triangle));
+    if is_exact {
+        print = with_witness(print, gap, margin);
+    } else if gap.width > plane.width + MARGIN {
+        return;
+    }
+    if has(mesh.flags, SMOOTH) && all(solid.half == vec3f()) && dot(gap.normal, plane.normal) > 0.766 {
+        print = smoothed(print, triangle, mesh, index);
+    }
+    merge(print, margin, slack_of(solid, triangle));
+}
+
+// Whether a normal is the triangle's own, or one of a ridge or a rim that holds its highest corners.
+fn stands_out(triangle: Solid, links: vec3u, normal: vec3f, mesh: Collider, origin: vec3f) -> bool {
+    let own = triangle_normal(triangle);
+    let heights = normal * triangle.axes;
+    var is_high = max3(heights) - heights <= vec3f(0.02 * (max3(heights) - min3(heights)));
+    let is_edge = any(is_high & is_high.yzx);
+    var corners = triangle.axes;
+    var edges = links;
+    var stands = dot(normal, own) > -EDGE_ON;
+    for (var k = 0u; k < 3u; k++) {
+        let along = normalize(corners[1] - corners[0]);
+        let tilt = dot(normal, cross(along, own));
+        let is_held = select(is_high.x || is_high.y, is_high.x && is_high.y, is_edge);
+        if is_held && tilt > 1e-3 && edges.x != NONE {
+            var far = cross(along, own);
+            if edges.x != HIDDEN_EDGE {
+                far = cells[corners_of(mesh.geometry) + edges.x].point * mesh.scale - origin - corners[0];
+            }
+            stands = stands && dot(normal, normalize(far - along * dot(far, along))) <= 1e-3;
+        }
+        corners = mat3x3f(corners[1], corners[2], corners[0]);
+        edges = edges.yzx;
+        is_high = is_high.yzx;
+    }
+    return stands;
+}
+
+// A sphere's contact, with the normal that is blended from the triangle's corners.
+fn smoothed(print: Footprint, triangle: Solid, mesh: Collider, index: u32) -> Footprint {
+    let at = corners_of(mesh.geometry) + 3u * (cells[mesh.geometry].link + index) + corner_order(mesh);
+    let c = triangle.axes;
+    let areas = -print.frame[2] * mat3x3f(cross(c[1], c[2] - c[1]), cross(c[2], c[0] - c[2]), cross(c[0], c[1] - c[0]));
+    let blend = mat3x3f(cells[at.x].point, cells[at.y].point, cells[at.z].point) * max(areas, vec3f());
+    let normal = -normalize(blend / mesh.scale);
+    let tangent = any_across(normal);
+    return Footprint(mat3x3f(tangent, cross(normal, tangent), normal), 0.0, print.found);
+}
+
+// It joins the contact whose normal is the same, or takes a free place. If there is none it ousts a
+// shallower contact, unless that one touches and there is one near enough to join.
+fn merge(fresh: Footprint, margin: f32, slack: f32) {
+    let depth = deepest_of(fresh);
+    if depth == FAR {
+        return;
+    }
+    var nearest = 0u;
+    var likeness = -FAR;
+    var shallowest = 0u;
+    var widest = -FAR;
+    for (var k = 0u; k < CREW_SIZE; k++) {
+        let width = min4(merged[k].separation);
+        let own = select(-1.0, dot(merged[k].normal, fresh.frame[2]), width < FAR);
+        nearest = select(nearest, k, own > likeness);
+        likeness = max(likeness, own);
+        shallowest = select(shallowest, k, width > widest);
+        widest = max(widest, width);
+    }
+    let can_join = likeness > WARM_START_TURN;
+    let ousts = likeness < FLUSH && depth < widest && (widest > GRAZE || !can_join);
+    if !ousts && !can_join {
+        return;
+    }
+    var print = fresh;
+    let old = merged[nearest];
+    var u = mat3x4f(old.x, old.y, old.z) * print.frame[0];
+    var v = mat3x4f(old.x, old.y, old.z) * print.frame[1];
+    var gaps = select(old.separation, vec4f(FAR), ousts);
+    for (var k = 0u; k < 4u; k++) {
+        print.found = offered(print.found, vec3f(u.x, v.x, gaps.x), margin);
+        u = u.yzwx;
+        v = v.yzwx;
+        gaps = gaps.yzwx;
+    }
+    var contact = contact_of(print, margin, slack);
+    contact.normal = select(contact.normal, old.normal, min4(gaps) < depth + CAST_TOLERANCE);
+    merged[select(nearest, shallowest, ousts)] = contact;
+}

@@ -1,0 +1,113 @@
+// Finds the colliders of the world that a query meets.
+
+#import geometry/cast
+#import geometry/ray
+
+var<storage, read> tree: array<Bounds>;
+var<storage, read> colliders: array<Collider>;
+var<storage, read> states: array<State>;
+
+fn no_hit() -> Hit {
+    return Hit(vec3f(), NONE, vec3f(), 0.0);
+}
+
+fn colliders_near(query: Query, more: f32) -> Walk {
+    let extent = abs_matrix(axes_of(query.rotation)) * query.half + (query.radius + more);
+    return start_walk(params.collider_count, query.origin, query.direction, extent);
+}
+
+// NONE after the last.
+fn next_collider(walk: ptr<function, Walk>, query: Query, limit: f32) -> u32 {
+    while (*walk).node != 0u {
+        let node = (*walk).node;
+        if node < (*walk).leaves {
+            let left = entry_into(*walk, tree[2u * node].min, tree[2u * node].max, limit);
+            descend(walk, left, entry_into(*walk, tree[2u * node + 1u].min, tree[2u * node + 1u].max, limit));
+            continue;
+        }
+        backtrack(walk);
+        let leaf = tree[node];
+        let body = colliders[leaf.body].body;
+        if has(query.layers, 1u << (leaf.flags >> LAYER_SHIFT)) && !has(leaf.flags, query.unseen) && body != query.ignored && body != NONE {
+            return leaf.body;
+        }
+    }
+    return NONE;
+}
+
+// A collider, and a query in its axes.
+struct Encounter {
+    collider: Collider,
+    rotation: vec4f,
+    // From the collider's centre.
+    origin: vec3f,
+    direction: vec3f,
+    solid: Solid,
+}
+
+fn encounter(index: u32, query: Query) -> Encounter {
+    let collider = colliders[index];
+    let stance = stance_of(collider, states[collider.body], query.origin);
+    let back = conjugate(stance.rotation);
+    let solid = Solid(vec3f(), axes_of(multiply(back, query.rotation)), query.half, query.radius, query.geometry);
+    return Encounter(collider, stance.rotation, rotate(back, -stance.offset), rotate(back, query.direction), solid);
+}
+
+fn first_on_ray(query: Query) -> Hit {
+    var first = no_hit();
+    var limit = query.distance;
+    var walk = colliders_near(query, 0.0);
+    loop {
+        let index = next_collider(&walk, query, limit);
+        if index == NONE {
+            break;
+        }
+        let met = encounter(index, query);
+        let hit = cast_ray(met.collider, met.origin, met.direction, limit);
+        if hit.travel < limit {
+            limit = hit.travel;
+            first = Hit(query.origin + query.direction * limit, index, rotate(met.rotation, hit.normal), limit);
+        }
+    }
+    return first;
+}
+
+fn first_in_way(query: Query, goals: Goals) -> Hit {
+    var first = no_hit();
+    var limit = query.distance;
+    var walk = colliders_near(query, goals.touch);
+    loop {
+        let index = next_collider(&walk, query, limit);
+        if index == NONE {
+            break;
+        }
+        let met = encounter(index, query);
+        let stop = cast_solid(met.solid, met.collider, met.origin, Motion(met.direction, vec3f(), vec3f()), goals, limit);
+        if stop.sunk < limit {
+            limit = stop.sunk;
+            let point = stop.gap.point + stop.gap.normal * (query.radius + stop.gap.width);
+            first = Hit(query.origin + rotate(met.rotation, point), index, -rotate(met.rotation, stop.gap.normal), stop.touched);
+        }
+    }
+    return first;
+}
+
+// The least gap to a collider's pieces, in its axes, or FAR if none is within `reach`.
+fn least_gap(met: Encounter, reach: f32, meets_backs: bool) -> Gap {
+    var least = Gap(UP, FAR, vec3f());
+    var walk = pieces_near(met.collider, met.origin, vec3f(), extent_of(met.solid) + reach);
+    loop {
+        let index = next_piece(&walk, met.collider, 1.0, WHOLE);
+        if index == NONE {
+            break;
+        }
+        let piece = piece_of(met.collider, index, met.origin);
+        if meets_backs || !faces_away(piece) {
+            let gap = gap_between(met.solid, piece, first_guess(met.solid, piece), reach, 0.0);
+            if gap.width < min(least.width, reach) {
+                least = gap;
+            }
+        }
+    }
+    return least;
+}

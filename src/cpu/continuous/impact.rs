@@ -1,0 +1,83 @@
+use glam::{Mat3, Vec3};
+
+use super::modes::is_swept_against;
+use crate::cpu::family::lineage::are_fixed_together;
+use crate::cpu::geometry::cast::{Cast, Goals, Motion};
+use crate::cpu::geometry::solid::Solid;
+use crate::cpu::math::{rotate, rotation_by, saturate};
+use crate::cpu::{each, has};
+use crate::step::buffers::Memory;
+use crate::step::constants::{FAR, GRAZE, SINK_SHARE, TRIGGER};
+use crate::step::records::{Collider, Impact, Pair, Progress};
+
+pub fn run(memory: &mut Memory) {
+    let mut impacts = std::mem::take(&mut memory.impacts);
+    impacts.resize(memory.pairs.len(), Impact::default());
+    each((&memory.pairs, &mut impacts), |_, (pair, impact)| {
+        *impact = impact_of(pair, memory).unwrap_or(Impact { ride: Vec3::ZERO, share: FAR });
+    });
+    memory.impacts = impacts;
+}
+
+fn impact_of(pair: &Pair, memory: &Memory) -> Option<Impact> {
+    let [a, b] = [pair.body_a, pair.body_b].map(|body| memory.bodies[body as usize].flags);
+    let (ids, is_mutual) = match (is_swept_against(a, b), is_swept_against(b, a)) {
+        (false, false) => return None,
+        _ if pair.part_number() != 0 || are_fixed_together(pair, &memory.bodies) => return None,
+        (true, both) => ([pair.a, pair.b], both),
+        (false, true) => ([pair.b, pair.a], false),
+    };
+    let [own, other] = ids.map(|index| &memory.colliders[index as usize]);
+    let share = share_until_impact(own, other, memory)?;
+    let [own, other] = [own, other].map(|collider| &memory.progress[collider.body as usize]);
+    Some(Impact { ride: ride_from(share, own, other, is_mutual), share })
+}
+
+fn share_until_impact(own: &Collider, other: &Collider, memory: &Memory) -> Option<f32> {
+    let Memory { bodies, states, progress, neighbourhoods, cells, .. } = memory;
+    let (i, j) = (own.body as usize, other.body as usize);
+    let (moved, carried) = (&progress[i], &progress[j]);
+    let arm = rotate(states[i].rotation, own.center - bodies[i].center);
+    let back = (states[j].rotation * other.rotation).conjugate();
+    let apart = moved.start - carried.start;
+    let end = rotate(rotation_by(-carried.turn), apart + (moved.translation - carried.translation));
+    let [travel, turn, lever] =
+        [end - apart, moved.turn - carried.turn, arm].map(|own| rotate(back, own));
+
+    let thickness = bodies[i].thickness.min(2.0 * own.bounding_radius);
+    let (sink, graze) = (SINK_SHARE * thickness, GRAZE.min(0.05 * thickness));
+    if travel.length() + turn.length() * (arm.length() + own.half.length()) < sink {
+        return None;
+    }
+    let is_trigger = has(own.flags | other.flags, TRIGGER);
+    let deep = if neighbourhoods[i].count > 0 { -sink } else { -graze };
+    let goals = if is_trigger {
+        Goals::default()
+    } else {
+        Goals { touch: -0.5 * graze, deep, from_within: true }
+    };
+    let origin = rotate(back, apart + arm)
+        - rotate(other.rotation.conjugate(), other.center - bodies[j].center);
+    let solid = Solid::of(
+        own,
+        cells,
+        Vec3::ZERO,
+        Mat3::from_quat(back * (states[i].rotation * own.rotation)),
+    );
+    let cast = Cast { solid, motion: Motion { travel, turn, arm: lever }, goals };
+    cast.against(other, cells, origin, 1.0).map(|stop| match stop.touched {
+        _ if is_trigger => -1.0 - stop.sunk,
+        0.0 => stop.sunk,
+        touched => touched,
+    })
+}
+
+fn ride_from(share: f32, own: &Progress, other: &Progress, is_mutual: bool) -> Vec3 {
+    if is_mutual {
+        let between = other.translation - own.translation;
+        let blend = saturate(-own.translation.dot(between) / between.length_squared().max(1e-20));
+        return (own.translation + between * blend) * (1.0 - share);
+    }
+    let arm = (own.start - other.start) + (own.translation - other.translation) * share;
+    other.translation * (1.0 - share) + (rotate(rotation_by(other.turn * (1.0 - share)), arm) - arm)
+}

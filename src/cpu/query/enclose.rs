@@ -1,0 +1,23 @@
+use glam::{Mat3, Vec3};
+
+use crate::cpu::each;
+use crate::cpu::geometry::solid::stance_of;
+use crate::step::buffers::Memory;
+use crate::step::constants::{FAR, MEETING_FLAGS, NONE, TRIGGER};
+use crate::step::records::Bounds;
+
+pub fn run(memory: &mut Memory) {
+    let Memory { colliders, bodies, states, boxes, .. } = memory;
+    each((&*colliders, boxes), |_, (collider, bounds)| {
+        let Some(state) = states.get(collider.body as usize) else {
+            *bounds =
+                Bounds { min: Vec3::splat(FAR), body: NONE, max: Vec3::splat(-FAR), flags: 0 };
+            return;
+        };
+        let (center, rotation) = stance_of(collider, state, Vec3::ZERO);
+        let extent = (Mat3::from_quat(rotation).abs() * collider.half + collider.radius)
+            .min(Vec3::splat(collider.bounding_radius));
+        let flags = bodies[collider.body as usize].flags & MEETING_FLAGS | collider.flags & TRIGGER;
+        *bounds = Bounds { min: center - extent, body: collider.body, max: center + extent, flags };
+    });
+}

@@ -1,0 +1,46 @@
+pub mod enclose;
+pub mod index;
+pub mod search;
+
+use self::search::{NO_HIT, Search};
+use super::each;
+use super::geometry::cast::Goals;
+use super::geometry::ray::encloses;
+use crate::step::buffers::Memory;
+use crate::step::constants::NONE;
+use crate::step::records::{Hit, Query};
+
+pub fn rays(memory: &mut Memory) {
+    answer(memory, |search, query| search.first_on_ray(query));
+}
+
+pub fn casts(memory: &mut Memory) {
+    answer(memory, |search, query| search.first_in_way(query, Goals::default()));
+}
+
+fn answer(memory: &mut Memory, first: impl Fn(Search, &Query) -> Option<Hit> + Sync) {
+    let mut hits = std::mem::take(&mut memory.hits);
+    each((&memory.queries, &mut hits), |_, (query, hit)| {
+        *hit = first(Search::of(memory), query).unwrap_or(NO_HIT);
+    });
+    memory.hits = hits;
+}
+
+pub fn overlaps(memory: &mut Memory) {
+    let mut matches = std::mem::take(&mut memory.matches);
+    let (mut rest, search) = (&mut matches[..], Search::of(memory));
+    let lists =
+        memory.queries.iter().filter_map(|query| rest.split_off_mut(..=query.room as usize));
+    each((&memory.queries, lists.collect::<Vec<_>>()), |_, (query, list)| {
+        list.fill(NONE);
+        let (mut near, mut count) = (search.near(query, 0.0), 0);
+        while let Some(met) = near.next(1.0) {
+            if met.least_gap(0.0, true).is_some() || encloses(met.collider, met.cells, met.origin) {
+                count += 1;
+                list.get_mut(count).into_iter().for_each(|slot| *slot = met.index);
+            }
+        }
+        list[0] = count as u32;
+    });
+    memory.matches = matches;
+}

@@ -1,0 +1,135 @@
+use glam::{Mat3, Quat, Vec3};
+
+use crate::cpu::geometry::cast::{Cast, Goals, Motion};
+use crate::cpu::geometry::cells::Hull;
+use crate::cpu::geometry::gap::{Gap, first_guess, gap_between};
+use crate::cpu::geometry::pieces::{Pieces, faces_away};
+use crate::cpu::geometry::ray::cast_ray;
+use crate::cpu::geometry::solid::{Core, Solid, stance_of};
+use crate::cpu::geometry::walk::Walk;
+use crate::cpu::has;
+use crate::cpu::math::rotate;
+use crate::step::buffers::Memory;
+use crate::step::constants::{LAYER_SHIFT, NONE};
+use crate::step::records::{Bounds, Cell, Collider, Hit, Query, State};
+
+pub const NO_HIT: Hit =
+    Hit { point: Vec3::ZERO, collider: NONE, normal: Vec3::ZERO, distance: 0.0 };
+
+#[derive(Clone, Copy)]
+pub struct Search<'a> {
+    tree: &'a [Bounds],
+    colliders: &'a [Collider],
+    states: &'a [State],
+    cells: &'a [Cell],
+}
+
+/// The colliders that a query may meet.
+pub struct Near<'a> {
+    search: Search<'a>,
+    query: &'a Query,
+    walk: Walk,
+}
+
+/// A collider, and a query in its axes.
+pub struct Encounter<'a> {
+    pub index: u32,
+    pub collider: &'a Collider,
+    pub cells: &'a [Cell],
+    pub rotation: Quat,
+    pub origin: Vec3,
+    direction: Vec3,
+    solid: Solid<'a>,
+}
+
+impl<'a> Search<'a> {
+    pub fn of(Memory { tree, colliders, states, cells, .. }: &'a Memory) -> Self {
+        Self { tree, colliders, states, cells }
+    }
+
+    pub fn near(self, query: &'a Query, more: f32) -> Near<'a> {
+        let extent = Mat3::from_quat(query.rotation).abs() * query.half + (query.radius + more);
+        let walk = Walk::new(self.colliders.len() as u32, query.origin, query.direction, extent);
+        Near { search: self, query, walk }
+    }
+
+    pub fn first_on_ray(self, query: &Query) -> Option<Hit> {
+        let (mut near, mut limit, mut first) = (self.near(query, 0.0), query.distance, None);
+        while let Some(met) = near.next(limit) {
+            let hit = cast_ray(met.collider, self.cells, met.origin, met.direction, limit);
+            if let Some((distance, normal)) = hit.filter(|&(distance, _)| distance < limit) {
+                let (point, normal) =
+                    (query.origin + query.direction * distance, rotate(met.rotation, normal));
+                (limit, first) =
+                    (distance, Some(Hit { point, collider: met.index, normal, distance }));
+            }
+        }
+        first
+    }
+
+    pub fn first_in_way(self, query: &Query, goals: Goals) -> Option<Hit> {
+        let (mut near, mut limit, mut first) =
+            (self.near(query, goals.touch), query.distance, None);
+        while let Some(met) = near.next(limit) {
+            let motion = Motion { travel: met.direction, ..Motion::default() };
+            let stop = Cast { solid: met.solid, motion, goals }.against(
+                met.collider,
+                self.cells,
+                met.origin,
+                limit,
+            );
+            if let Some(stop) = stop.filter(|stop| stop.sunk < limit) {
+                let Gap { normal, width, point } = stop.gap;
+                limit = stop.sunk;
+                first = Some(Hit {
+                    point: query.origin
+                        + rotate(met.rotation, point + normal * (query.radius + width)),
+                    collider: met.index,
+                    normal: -rotate(met.rotation, normal),
+                    distance: stop.touched,
+                });
+            }
+        }
+        first
+    }
+}
+
+impl<'a> Near<'a> {
+    pub fn next(&mut self, limit: f32) -> Option<Encounter<'a>> {
+        let (Search { tree, colliders, states, cells }, query) = (self.search, self.query);
+        let box_of = |node: u32| [tree[node as usize].min, tree[node as usize].max];
+        let leaves = std::iter::from_fn(|| self.walk.next_leaf(limit, box_of));
+        let &Bounds { body: index, .. } =
+            leaves.map(|leaf| &tree[colliders.len() + leaf as usize]).find(|leaf| {
+                has(query.layers, 1 << (leaf.flags >> LAYER_SHIFT))
+                    && !has(leaf.flags, query.unseen)
+                    && ![query.ignored, NONE].contains(&colliders[leaf.body as usize].body)
+            })?;
+        let collider = &colliders[index as usize];
+        let (offset, rotation) = stance_of(collider, &states[collider.body as usize], query.origin);
+        let back = rotation.conjugate();
+        let solid = Solid {
+            center: Vec3::ZERO,
+            axes: Mat3::from_quat(back * query.rotation),
+            half: query.half,
+            radius: query.radius,
+            core: cells
+                .get(query.geometry as usize..)
+                .map_or(Core::Box, |own| Core::Hull(Hull(own))),
+        };
+        let (origin, direction) = (rotate(back, -offset), rotate(back, query.direction));
+        Some(Encounter { index, collider, cells, rotation, origin, direction, solid })
+    }
+}
+
+impl Encounter<'_> {
+    pub fn least_gap(&self, reach: f32, meets_backs: bool) -> Option<Gap> {
+        let Self { collider, cells, origin, solid, .. } = self;
+        let mut pieces = Pieces::near(collider, cells, *origin, Vec3::ZERO, solid.extent() + reach);
+        std::iter::from_fn(|| pieces.next(1.0))
+            .filter(|(_, piece)| meets_backs || !faces_away(piece))
+            .map(|(_, piece)| gap_between(solid, &piece, first_guess(solid, &piece), reach, 0.0))
+            .filter(|gap| gap.width < reach)
+            .min_by(|a, b| a.width.total_cmp(&b.width))
+    }
+}

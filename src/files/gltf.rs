@@ -1,0 +1,236 @@
+//! The nodes and triangles of a glTF or GLB file.
+
+use std::path::Path;
+
+use base64::Engine;
+use glam::{Affine3A, Mat4, Vec3};
+use gltf::accessor::{DataType, Dimensions};
+use gltf::mesh::Mode;
+use gltf::{Accessor, Document, Node, Primitive, Semantic};
+use serde_json::Value;
+
+use super::{Parsed, Soup, describe, read, text};
+use crate::model::limits::MAX_TRIANGLES;
+
+/// Faults in these, such as a missing texture, do not matter.
+const LOOKS: [&str; 7] =
+    ["materials", "textures", "images", "samplers", "animations", "skins", "cameras"];
+
+pub struct Model {
+    pub document: Document,
+    buffers: Vec<Parsed<Vec<u8>>>,
+}
+
+/// A node of the file's scene.
+pub struct Placed<'a> {
+    pub node: Node<'a>,
+    pub to_world: Affine3A,
+}
+
+impl Model {
+    /// Buffers in other files are looked for beside `path`.
+    pub fn parse(bytes: &[u8], path: &Path) -> Parsed<Self> {
+        let (json, mut blob) = if bytes.starts_with(b"glTF") {
+            let length =
+                bytes.get(8..).and_then(<[u8]>::first_chunk).map(|&own| u32::from_le_bytes(own));
+            if !length.is_some_and(|length| (20..=bytes.len()).contains(&(length as usize))) {
+                return Err("it is cut short".into());
+            }
+            let glb = gltf::Glb::from_slice(bytes).map_err(|error| error.to_string())?;
+            (text::decode(&glb.json)?, glb.bin.map(Vec::from))
+        } else {
+            (text::decode(bytes)?, None)
+        };
+        let mut root: Value = serde_json::from_str(json.trim_end_matches('\0'))
+            .map_err(|error| format!("it is not valid JSON: {error}"))?;
+        strip(&mut root)?;
+        let root =
+            serde_json::from_value(root).map_err(|error| format!("it is no glTF: {error}"))?;
+        let document = Document::from_json(root).map_err(|error| error.to_string())?;
+        let load = |buffer: gltf::Buffer| match buffer.source() {
+            gltf::buffer::Source::Bin => blob.take().ok_or("its binary chunk is missing".into()),
+            gltf::buffer::Source::Uri(uri) => bytes_at(uri, path),
+        };
+        Ok(Self { buffers: document.buffers().map(load).collect(), document })
+    }
+
+    /// The nodes of its default scene, or if it has no scene all of them.
+    pub fn nodes(&self) -> Parsed<Vec<Placed<'_>>> {
+        let document = &self.document;
+        let roots: Vec<Node> = match document.default_scene().or(document.scenes().next()) {
+            Some(scene) => scene.nodes().collect(),
+            None => {
+                let mut is_root = vec![true; document.nodes().len()];
+                let children = document.nodes().flat_map(|node| node.children());
+                children.for_each(|child| is_root[child.index()] = false);
+                document.nodes().filter(|node| is_root[node.index()]).collect()
+            }
+        };
+        self.under(roots)
+    }
+
+    /// These nodes and their descendants, depth first.
+    pub fn under<'a>(&self, roots: Vec<Node<'a>>) -> Parsed<Vec<Placed<'a>>> {
+        let mut waiting: Vec<_> = roots.into_iter().rev().map(|node| (node, None)).collect();
+        let (mut placed, mut seen) = (Vec::<Placed>::new(), std::collections::HashSet::new());
+        while let Some((node, parent)) = waiting.pop() {
+            if !seen.insert(node.index()) {
+                return Err(format!(
+                    "node {} has two parents, or is its own ancestor",
+                    node.index()
+                ));
+            }
+            let own = Affine3A::from_mat4(Mat4::from_cols_array_2d(&node.transform().matrix()));
+            let to_world = parent.map_or(own, |parent: usize| placed[parent].to_world * own);
+            let children: Vec<Node> = node.children().collect();
+            waiting.extend(children.into_iter().rev().map(|child| (child, Some(placed.len()))));
+            placed.push(Placed { node, to_world });
+        }
+        Ok(placed)
+    }
+
+    pub fn whole(&self) -> Parsed<Soup> {
+        self.triangles_of(&self.nodes()?)
+    }
+
+    pub fn triangles_of(&self, nodes: &[Placed]) -> Parsed<Soup> {
+        let mut soup = Soup::default();
+        for Placed { node, to_world, .. } in nodes {
+            node.mesh().map_or(Ok(()), |mesh| self.add_mesh(&mut soup, &mesh, to_world))?;
+        }
+        Ok(soup)
+    }
+
+    pub fn add_mesh(&self, soup: &mut Soup, mesh: &gltf::Mesh, transform: &Affine3A) -> Parsed<()> {
+        for primitive in mesh.primitives() {
+            let mut part = self
+                .primitive(&primitive)
+                .map_err(|fault| format!("mesh {}: {fault}", mesh.index()))?;
+            part.vertices.iter_mut().for_each(|own| *own = transform.transform_point3(*own));
+            if transform.matrix3.determinant() < 0.0 {
+                part.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+            }
+            soup.append(part);
+            if soup.triangles.len().max(soup.vertices.len() / 3) > MAX_TRIANGLES {
+                return Err(format!("the limit for a mesh is {MAX_TRIANGLES} triangles"));
+            }
+        }
+        Ok(())
+    }
+
+    fn primitive(&self, primitive: &Primitive) -> Parsed<Soup> {
+        use DataType::{F32, U8, U16, U32};
+        let Some(positions) = primitive.get(&Semantic::Positions) else {
+            return Ok(Soup::default());
+        };
+        self.check(&positions, Dimensions::Vec3, &[F32])?;
+        primitive
+            .indices()
+            .map_or(Ok(()), |own| self.check(&own, Dimensions::Scalar, &[U8, U16, U32]))?;
+
+        let reader = primitive.reader(|buffer| self.buffers[buffer.index()].as_deref().ok());
+        let vertices: Vec<Vec3> = reader
+            .read_positions()
+            .ok_or("its positions cannot be read")?
+            .map(Vec3::from)
+            .collect();
+        let indices: Vec<u32> = match primitive.indices() {
+            Some(_) => {
+                reader.read_indices().ok_or("its indices cannot be read")?.into_u32().collect()
+            }
+            None => (0..vertices.len() as u32).collect(),
+        };
+        if let Some(index) = indices.iter().find(|&&index| index as usize >= vertices.len()) {
+            return Err(format!("it names vertex {index}, but has {}", vertices.len()));
+        }
+        let threes = indices.windows(3).enumerate();
+        let triangles = match primitive.mode() {
+            Mode::Triangles => threes.step_by(3).map(|(_, v)| [v[0], v[1], v[2]]).collect(),
+            Mode::TriangleStrip => threes.map(|(k, v)| [v[k % 2], v[1 - k % 2], v[2]]).collect(),
+            Mode::TriangleFan => threes.map(|(_, v)| [indices[0], v[1], v[2]]).collect(),
+            Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip => Vec::new(),
+        };
+        Ok(Soup { vertices, triangles })
+    }
+
+    /// The reader trusts all of this, and would panic.
+    fn check(&self, accessor: &Accessor, shape: Dimensions, types: &[DataType]) -> Parsed<()> {
+        let (index, size) = (accessor.index(), accessor.size());
+        if accessor.dimensions() != shape || !types.contains(&accessor.data_type()) {
+            return Err(format!(
+                "accessor {index} has a type that cannot be read. Is it quantised?"
+            ));
+        } else if !(1..=3 * MAX_TRIANGLES).contains(&accessor.count()) {
+            return Err(format!(
+                "accessor {index} is empty, or past the limit of {MAX_TRIANGLES} triangles"
+            ));
+        }
+        let mut parts = Vec::from_iter(
+            accessor.view().map(|view| (view, accessor.offset(), accessor.count(), size)),
+        );
+        if let Some(sparse) = accessor.sparse() {
+            let (indices, values) = (sparse.indices(), sparse.values());
+            parts.push((
+                indices.view(),
+                indices.offset(),
+                sparse.count(),
+                indices.index_type().size(),
+            ));
+            parts.push((values.view(), values.offset(), sparse.count(), size));
+        }
+        for (view, offset, count, size) in parts {
+            let buffer = self.buffers[view.buffer().index()].as_ref()?;
+            let stride = view.stride().unwrap_or(size);
+            let last = stride.saturating_mul(count.wrapping_sub(1)).saturating_add(offset);
+            let fits = stride >= size && last.saturating_add(size) <= view.length();
+            if !fits || view.offset().saturating_add(view.length()) > buffer.len() {
+                return Err(format!("accessor {index} reaches past the end of its data"));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Takes out all that is only for looks.
+fn strip(root: &mut Value) -> Parsed<()> {
+    let root = root.as_object_mut().ok_or("it is no glTF")?;
+    let required = root.remove("extensionsRequired").unwrap_or_default().to_string();
+    if required.contains("_compression") {
+        return Err("its meshes are compressed. Export it without Draco or meshopt".into());
+    }
+    root.retain(|key, _| !LOOKS.contains(&key.as_str()));
+    let accessors = root.get("accessors").and_then(Value::as_array).map_or(0, Vec::len) as u64;
+    for scene in tables_in(root, "scenes") {
+        scene.entry("nodes").or_insert(Value::Array(Vec::new()));
+    }
+    for node in tables_in(root, "nodes") {
+        node.retain(|key, _| key != "skin" && key != "camera");
+    }
+    for primitive in tables_in(root, "meshes").flat_map(|mesh| tables_in(mesh, "primitives")) {
+        primitive.retain(|key, _| ["attributes", "indices", "mode"].contains(&key.as_str()));
+        let Some(Value::Object(attributes)) = primitive.get_mut("attributes") else { continue };
+        attributes.retain(|key, _| key == "POSITION");
+        if attributes.values().any(|index| index.as_u64() >= Some(accessors)) {
+            return Err("a mesh names an accessor that is not there".into());
+        }
+    }
+    Ok(())
+}
+
+type Table = serde_json::Map<String, Value>;
+
+fn tables_in<'a>(table: &'a mut Table, key: &str) -> impl Iterator<Item = &'a mut Table> + use<'a> {
+    let list = table.get_mut(key).and_then(Value::as_array_mut);
+    list.into_iter().flatten().filter_map(Value::as_object_mut)
+}
+
+fn bytes_at(uri: &str, beside: &Path) -> Parsed<Vec<u8>> {
+    if let Some((_, data)) = uri.strip_prefix("data:").and_then(|rest| rest.split_once(',')) {
+        let bytes =
+            base64::engine::general_purpose::STANDARD_NO_PAD.decode(data.trim_end_matches('='));
+        return bytes.map_err(|error| format!("a buffer is not valid base64: {error}"));
+    }
+    let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
+    let folder = beside.parent().unwrap_or(Path::new(""));
+    read(&folder.join(&*name)).map_err(|error| format!("its buffer {name}: {}", describe(&error)))
+}

@@ -1,0 +1,49 @@
+use std::io::Cursor;
+
+use glam::Vec3;
+
+use super::text::decode_loosely;
+use super::{Parsed, Soup};
+
+const HEADER: usize = 80;
+const FACET: usize = 50;
+
+/// Many binary files begin with `solid`, as text files do, so the size decides.
+pub fn parse(mut bytes: Vec<u8>) -> Parsed<Soup> {
+    let count =
+        bytes.get(HEADER..).and_then(<[u8]>::first_chunk).map(|&own| u32::from_le_bytes(own));
+    let size = count.map(|count| HEADER + 4 + FACET * count as usize);
+    if let Some(size) = size.filter(|&size| size <= bytes.len()) {
+        bytes.truncate(size);
+        bytes[..HEADER].fill(0);
+        return facets_in(&bytes);
+    }
+    let text = decode_loosely(&bytes).to_lowercase();
+    if !text.trim_start().starts_with("solid") || text.trim_end_matches('\0').contains('\0') {
+        return Err(match count {
+            Some(count) => format!("it is cut short, or no STL: it promises {count} triangles"),
+            None => "it is too short for an STL file".into(),
+        });
+    } else if text.rfind("endsolid") < text.rfind("facet") {
+        return Err("it is cut short: `endsolid` is missing".into());
+    }
+    // The reader would stop after the first solid, and refuse a normal that is no number.
+    let lines = text.lines().filter_map(|line| match line.split_whitespace().next()? {
+        "solid" | "endsolid" | "color" => None,
+        "facet" => Some("facet normal 0 0 0"),
+        _ => Some(line.trim_matches(['\0', '\u{1a}'])),
+    });
+    let lines: Vec<&str> = ["solid all"].into_iter().chain(lines).chain(["endsolid all"]).collect();
+    facets_in(lines.join("\n").as_bytes())
+}
+
+fn facets_in(bytes: &[u8]) -> Parsed<Soup> {
+    let (mut reader, mut soup) = (Cursor::new(bytes), Soup::default());
+    let facets = stl_io::create_stl_reader(&mut reader).map_err(|error| error.to_string())?;
+    for (index, facet) in (0..).zip(facets) {
+        let facet = facet.map_err(|error| format!("facet {}: {error}", index + 1))?;
+        soup.vertices.extend(facet.vertices.map(|vertex| Vec3::from(vertex.0)));
+        soup.triangles.push([0, 1, 2].map(|k| 3 * index + k));
+    }
+    Ok(soup)
+}

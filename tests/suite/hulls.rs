@@ -1,0 +1,104 @@
+//! Convex hulls: how they are built, weighed, stacked and floated.
+
+use std::f32::consts::{PI, TAU};
+
+use proptest::prelude::*;
+
+use crate::meshes::cube_points;
+use crate::solids::*;
+use crate::support::arbitrary::*;
+use crate::support::*;
+
+fn record_of(collider: Collider) -> flotsam::internals::records::Body {
+    let mut world = World::new(space(), Backend::Cpu).unwrap();
+    world.put(Body::dynamic().density(1.0).collider(collider));
+    download(&mut world, &[Buffer::Bodies]).unwrap().bodies[0]
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn mass_properties_match_parrys(solid in any_solid()) {
+        let (own, parrys) = (record_of(solid.ours()), solid.mass_properties());
+        near(own.mass / parrys.mass(), 1.0, 1e-3);
+        near3(own.center, solid.rotation * ours(parrys.local_com), 1e-3);
+        let sorted = |moments: Vec3| vec3(moments.min_element(), moments.element_sum(), moments.max_element());
+        near3(sorted(own.inverse_moments.recip()) / sorted(ours(parrys.principal_inertia())), Vec3::ONE, 5e-3);
+    }
+
+    #[test]
+    fn coplanar_and_repeated_points_do_no_harm(
+        lattice in prop::collection::vec(vector(-2.49, 2.49), 0..200), size in vector(0.05, 9.0), turn in rotation(), at in vector(-20.0, 20.0),
+    ) {
+        let points = lattice.iter().map(|point| point.round() / 4.0).chain(cube_points());
+        let hull = ConvexHull::new(points.map(|point| at + turn * (point * size))).unwrap();
+        near(record_of(Collider::convex(&hull)).volume / size.element_product(), 1.0, 2e-3);
+    }
+}
+
+#[test]
+fn a_flat_set_is_refused_and_a_large_one_simplified() {
+    let tilted = cube_points().map(|point| Quat::from_rotation_x(0.4) * point.with_y(0.0));
+    for (points, word) in [
+        (&tilted[..], "flat"),
+        (&[Vec3::X; 5], "flat"),
+        (&[], "at least 4"),
+        (&[Vec3::NAN; 4], "NaN"),
+    ] {
+        let refusal = ConvexHull::new(points.to_vec()).unwrap_err().to_string();
+        assert!(refusal.contains(word), "{refusal}");
+    }
+    let globe = (0..5000).map(|k| {
+        Quat::from_rotation_y(2.4 * k as f32)
+            * Quat::from_rotation_x((1.0 - k as f32 / 2500.0).acos())
+            * Vec3::Y
+    });
+    let hull = ConvexHull::new(globe).unwrap();
+    assert!(hull.is_simplified());
+    near(record_of(Collider::convex(&hull)).volume / (4.0 / 3.0 * PI), 0.97, 0.03);
+}
+
+#[test]
+fn hulls_stack_as_boxes_do() {
+    let ring = (0..128).map(|k| {
+        Quat::from_rotation_y(TAU * (k / 2) as f32 / 64.0) * vec3(1.0, (k % 2) as f32 - 0.5, 0.0)
+    });
+    let drum = ConvexHull::new(ring).unwrap();
+    assert!(!drum.is_simplified());
+    let block = Collider::convex(&ConvexHull::new(cube_points()).unwrap());
+    for shape in [
+        block.clone(),
+        block.scale([-1.0, 1.0, 1.0]),
+        Collider::convex(&drum),
+        Collider::cylinder(0.5, 1.0),
+    ] {
+        for mut world in worlds(earth()) {
+            world.put(ground());
+            let layer = |k| {
+                solid(shape.clone(), [0.0, k as f32 + 0.5, 0.0])
+                    .rotation(Quat::from_rotation_y(0.3 * k as f32))
+            };
+            let top = world.add_all((0..10).map(layer)).unwrap()[9];
+            world.run(4.0);
+            near3(world.get(top).position, [0.0, 9.494, 0.0], 3e-3);
+            near3(world.get(top).velocity, Vec3::ZERO, 2e-3);
+        }
+    }
+}
+
+#[test]
+fn a_hull_displaces_its_own_volume() {
+    let pyramid =
+        ConvexHull::new(cube_points().map(|p| if p.y < 0.0 { Vec3::ZERO } else { 2.0 * p }))
+            .unwrap();
+    for mut world in worlds(earth().water(Water::at(0.0))) {
+        let body = solid(Collider::convex(&pyramid), [0.0, -0.45, 0.0])
+            .density(125.0)
+            .freeze_rotation(Axes::ALL);
+        let body = world.put(body);
+        world.run(8.0);
+        near(world.get(body).position.y, -0.5, 2e-3);
+        near(world.wetness(&[body]).unwrap()[0].share, 0.125, 1e-3);
+    }
+}

@@ -1,0 +1,148 @@
+//! Rays, shape casts and overlaps, against parry3d's and against closed forms.
+
+use proptest::prelude::*;
+use rapier3d::math::Pose;
+use rapier3d::parry::query::{self, ShapeCastOptions};
+use rapier3d::parry::shape::SharedShape;
+
+use crate::meshes::{floor_mesh, mesh_of};
+use crate::solids::*;
+use crate::support::arbitrary::*;
+use crate::support::*;
+
+type Scattered = Vec<(Solid, Vec3)>;
+
+fn scattered() -> impl Strategy<Value = Scattered> {
+    prop::collection::vec((any_solid(), vector(-6.0, 6.0)), 1..70)
+}
+
+/// From above the solids, toward a point among them.
+fn lines() -> impl Strategy<Value = Vec<(Vec3, Vec3)>> {
+    let line = |(from, to): (Vec3, Vec3)| (from.with_y(11.0), (to - from.with_y(11.0)).normalize());
+    prop::collection::vec((vector(-9.0, 9.0), vector(-6.0, 6.0)).prop_map(line), 60)
+}
+
+/// Adds them over bumpy ground, and returns what parry needs of each body.
+fn set_up(world: &mut World, solids: &Scattered) -> Vec<(BodyHandle, SharedShape, Pose)> {
+    let ground = mesh_of(12, 200.0, |x, z| (0.4 * x).sin() + (0.3 * z).cos() - 9.0);
+    let vertices = ground.vertices().iter().copied().map(theirs).collect();
+    let mesh = SharedShape::trimesh(vertices, ground.triangles().to_vec()).unwrap();
+    let floor = (world.put(Body::fixed().collider(Collider::mesh(&ground))), mesh, Pose::IDENTITY);
+    let add = |(solid, at): &(Solid, Vec3)| {
+        (world.put(Body::fixed().at(*at).collider(solid.ours())), solid.parrys(), solid.pose(*at))
+    };
+    solids.iter().map(add).chain([floor]).collect()
+}
+
+proptest! {
+    #![proptest_config(seeded(12))]
+
+    #[test]
+    fn rays_match_parrys(solids in scattered(), lines in lines()) {
+        for mut world in worlds(space()) {
+            let all = set_up(&mut world, &solids);
+            let rays: Vec<Ray> = lines.iter().map(|&(from, along)| Ray::new(from, 3.0 * along).within(40.0)).collect();
+            for (hit, &(from, along)) in world.cast_rays(&rays, Filter::default()).unwrap().iter().zip(&lines) {
+                let ray = query::Ray::new(theirs(from), theirs(along));
+                let hits = all.iter().filter_map(|(body, shape, pose)| Some((body, shape.cast_ray_and_get_normal(pose, &ray, 40.0, true)?)));
+                let first = hits.min_by(|a, b| a.1.time_of_impact.total_cmp(&b.1.time_of_impact));
+                prop_assert_eq!(hit.map(|hit| hit.body), first.map(|first| *first.0));
+                if let Some((hit, (_, first))) = hit.zip(first) {
+                    near(hit.distance, first.time_of_impact, 2e-3);
+                    near3(hit.normal, ours(first.normal), 0.03);
+                    near3(hit.point, from + along * hit.distance, 1e-4);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn shape_casts_match_parrys(solids in scattered(), probe in any_solid(), lines in lines()) {
+        let shape = probe.parrys();
+        for mut world in worlds(space()) {
+            let all = set_up(&mut world, &solids);
+            let rays: Vec<Ray> = lines.iter().map(|&(from, along)| Ray::new(from, along).within(40.0)).collect();
+            for (hit, &(from, along)) in world.cast_shapes(&probe.ours(), &rays, Filter::default()).unwrap().iter().zip(&lines) {
+                let options = ShapeCastOptions::with_max_time_of_impact(40.0);
+                let cast = |(_, other, pose): &(_, SharedShape, Pose)| {
+                    query::cast_shapes(&probe.pose(from), theirs(along), &*shape, pose, theirs(Vec3::ZERO), &**other, options).unwrap()
+                };
+                let first = all.iter().filter_map(cast).map(|hit| hit.time_of_impact).reduce(f32::min);
+                prop_assert_eq!(hit.is_some(), first.is_some());
+                if let Some((hit, first)) = hit.zip(first) {
+                    near((hit.distance - first) * hit.normal.dot(along), 0.0, 4e-3);
+                    let center = from + along * hit.distance;
+                    near((center - hit.point).dot(hit.normal), probe.support(-hit.normal), 1e-3);
+                    let (_, other, pose) = all.iter().find(|own| own.0 == hit.body).unwrap();
+                    near(other.distance_to_point(pose, theirs(hit.point), true), 0.0, 2e-3);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn overlaps_match_parrys(solids in scattered(), probe in any_solid(), places in prop::collection::vec(vector(-9.0, 6.0), 150)) {
+        let shape = probe.parrys();
+        for mut world in worlds(space()) {
+            let all = set_up(&mut world, &solids);
+            for (found, &place) in world.overlaps(&probe.ours(), &places, Filter::default()).unwrap().iter().zip(&places) {
+                for (body, other, pose) in &all {
+                    let contact = query::contact(&probe.pose(place), &*shape, pose, &**other, 0.01).unwrap();
+                    let gap = contact.map_or(1.0, |contact| contact.dist);
+                    prop_assert!(gap.abs() < 1e-3 || found.iter().any(|own| own.0 == *body) == (gap < 0.0), "{}", gap);
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_query_sees_every_edit_and_step_and_obeys_its_filter() {
+    let (down, all) = (Ray::new([0.0, 10.0, 0.0], Vec3::NEG_Y), Filter::default());
+    for mut world in worlds(space()) {
+        let first = |world: &mut World, filter| {
+            world.cast_ray(down, filter).unwrap().map(|hit| (hit.body, hit.point.y))
+        };
+        assert_eq!(first(&mut world, all), None);
+        let floor = world.put(Body::fixed().collider(Collider::mesh(&floor_mesh(2, 10.0))));
+        let block = world.put(cube([0.0, 2.0, 0.0]).layer(3));
+        let zone = world
+            .put(Body::fixed().at([0.0, 6.0, 0.0]).collider(Collider::sphere(1.0).trigger(true)));
+        assert_eq!(first(&mut world, all), Some((block, 2.5)));
+        assert_eq!(first(&mut world, all.triggers(true)), Some((zone, 7.0)));
+        assert_eq!(first(&mut world, all.layers(!(1 << 3))), Some((floor, 0.0)));
+        assert_eq!(first(&mut world, all.ignore(block)), Some((floor, 0.0)));
+        assert_eq!(world.cast_ray(down.within(7.0), all).unwrap(), None);
+
+        world
+            .body(block)
+            .unwrap()
+            .set_position([0.0, 3.0, 0.0])
+            .unwrap()
+            .set_velocity([0.0, 1.0, 0.0])
+            .unwrap();
+        assert_eq!(first(&mut world, all), Some((block, 3.5)));
+        world.run(1.0);
+        near(first(&mut world, all).unwrap().1, 4.5, 1e-4);
+        let from_within = Ray::new([0.0, 4.0, 0.0], Vec3::NEG_Y);
+        assert_eq!(world.cast_ray(from_within, all).unwrap().unwrap().body, floor);
+        near(
+            world.cast_shape(&Collider::sphere(0.2), from_within, all).unwrap().unwrap().distance,
+            3.8,
+            1e-3,
+        );
+        world.remove(block).unwrap();
+        assert_eq!(world.cast_ray(Ray::new(Vec3::NEG_Y, Vec3::Y), all).unwrap(), None);
+        assert!(world.cast_ray(Ray::new(Vec3::ZERO, Vec3::ZERO), all).is_err());
+        assert!(world.cast_ray(down, all.ignore(block)).is_err());
+    }
+}
+
+#[test]
+fn an_overlap_lists_any_number_of_colliders() {
+    for mut playback in playbacks(&built_in("stacks", 3000)) {
+        let world = playback.world();
+        let found = world.overlap(&Collider::sphere(500.0), Vec3::ZERO, Filter::default()).unwrap();
+        assert!(found.iter().map(|own| own.0).eq(world.bodies()));
+    }
+}
