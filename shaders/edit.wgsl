@@ -166,15 +166,6 @@ fn move_to(position: vec3f, rotation: vec4f, center: vec3f, state: ptr<function,
     (*state).flags |= ARRIVING;
 }
 
-// The inverse of `turn_by`. The angle is halved until a series for the arctangent is exact.
-fn angles_of(q: vec4f) -> vec3f {
-    var t = q.xyz * side_of(q.w) / (1.0 + abs(q.w));
-    t /= 1.0 + sqrt(1.0 + dot(t, t));
-    t /= 1.0 + sqrt(1.0 + dot(t, t));
-    let tt = dot(t, t);
-    return 16.0 * t * (1.0 - tt * (1.0 / 3.0 - tt * (0.2 - tt / 7.0)));
-}
-
 fn carry(edit: Edit, state: ptr<function, State>) {
     let leader = states[edit.payload];
     let offset = (*state).position - leader.position;

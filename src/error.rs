@@ -52,8 +52,8 @@ impl Error {
 pub struct Invalid {
     pub(crate) key: &'static str,
     pub(crate) problem: String,
-    /// Which of a body's colliders holds the key, if one does.
-    pub(crate) collider: Option<usize>,
+    /// The list of a body's that holds the key, and which of its items, if one does.
+    pub(crate) item: Option<(&'static str, usize)>,
     /// The table of a scene's action that holds the key, if one does.
     pub(crate) within: &'static str,
     pub(crate) subject: Option<String>,
@@ -61,7 +61,11 @@ pub struct Invalid {
 
 impl Invalid {
     pub(crate) fn new(key: &'static str, problem: impl Into<String>) -> Self {
-        Self { key, problem: problem.into(), collider: None, within: "", subject: None }
+        Self { key, problem: problem.into(), item: None, within: "", subject: None }
+    }
+
+    pub(crate) fn parented_character() -> Self {
+        Self::new("parent", "is not for a character, which rides what it stands on")
     }
 
     pub(crate) fn of(self, subject: impl fmt::Display) -> Self {
@@ -79,8 +83,8 @@ impl fmt::Display for Invalid {
         if let Some(subject) = &self.subject {
             write!(f, "{subject}: ")?;
         }
-        if let Some(index) = self.collider {
-            write!(f, "collider {index}: ")?;
+        if let Some((list, index)) = self.item {
+            write!(f, "{} {index}: ", list.trim_end_matches('s'))?;
         }
         write!(f, "`{}` {}", self.key, self.problem)
     }

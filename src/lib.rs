@@ -50,13 +50,14 @@ mod world;
 pub use error::{Error, Invalid, Result};
 pub use glam;
 pub use model::{
-    Attractor, Axes, Body, BodyKind, BodyState, Collider, CollisionDetection, Combine,
-    ConstantForce, ConvexHull, Falloff, Floaters, ForceMode, Interpolation, Material, Pose,
-    Quality, Settings, TriangleMesh, Water, Wave,
+    Attractor, Axes, Body, BodyKind, BodyState, Character, Collider, CollisionDetection, Combine,
+    ConstantForce, Controls, ConvexHull, Falloff, Floaters, ForceMode, Interpolation, Joint,
+    Limits, Material, Motor, Pose, Quality, Settings, SlipCurve, Spring, TriangleMesh, Water, Wave,
+    Wheel,
 };
 pub use scene::{Playback, Scene, SceneOptions};
 pub use step::engine::BackendInfo;
 pub use world::{
-    Backend, BodyHandle, BodyMut, ColliderHandle, Contact, Event, EventKind, Filter, Hit, Ray,
-    StateRequest, Summary, Wetness, World,
+    Backend, BodyHandle, BodyMut, CharacterState, ColliderHandle, Contact, Event, EventKind,
+    Filter, Hit, JointHandle, JointState, Ray, StateRequest, Summary, Wetness, WheelState, World,
 };

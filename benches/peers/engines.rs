@@ -1,7 +1,9 @@
 use flotsam::glam::Vec3;
+use flotsam::internals::{buffers::Buffer, download, records::Joint};
 use flotsam::{Backend, BodyHandle, BodyKind, Playback, Scene};
 
 use crate::Fallible;
+use crate::joints::anchors_of;
 
 pub trait Simulator {
     fn device(&self) -> String;
@@ -10,6 +12,8 @@ pub trait Simulator {
     /// Of the dynamic bodies.
     fn positions(&mut self) -> Fallible<Vec<Vec3>>;
     fn penetration(&mut self) -> Fallible<f32>;
+    /// The widest gap between the anchors of a joint.
+    fn stretch(&mut self) -> Fallible<f32>;
     /// `None` for an engine that is measured by its heap.
     fn buffer_bytes(&mut self) -> Fallible<Option<u64>>;
 }
@@ -48,6 +52,20 @@ impl Simulator for Flotsam {
 
     fn penetration(&mut self) -> Fallible<f32> {
         Ok(self.playback.world().summary()?.max_penetration)
+    }
+
+    fn stretch(&mut self) -> Fallible<f32> {
+        let memory =
+            download(self.playback.world(), &[Buffer::Bodies, Buffer::States, Buffer::Joints])?;
+        let on = |body: u32, anchor: Vec3| {
+            let state = &memory.states[body as usize];
+            state.position + state.rotation * anchor
+        };
+        let gap = |joint: &Joint| {
+            let [a, b] = anchors_of(joint, &memory);
+            on(joint.body_a, a).distance(on(joint.body_b, b))
+        };
+        Ok(memory.joints.iter().map(gap).fold(0.0, f32::max))
     }
 
     fn buffer_bytes(&mut self) -> Fallible<Option<u64>> {

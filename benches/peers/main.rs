@@ -1,6 +1,7 @@
 //! Flotsam's two backends and Rapier, on the same scenes and cores, taking turns within one run.
 
 mod engines;
+mod joints;
 mod plot;
 mod rapier;
 
@@ -23,7 +24,7 @@ use crate::rapier::Rapier;
 static HEAP: Cap<System> = Cap::new(System, usize::MAX);
 
 /// Each scene, and the steps that its contacts take to form.
-const SCENES: [(&str, u32); 7] = [
+const SCENES: [(&str, u32); 9] = [
     ("stacks", 30),
     ("pyramid", 30),
     ("pile", 150),
@@ -31,7 +32,10 @@ const SCENES: [(&str, u32); 7] = [
     ("planet", 150),
     ("terrain", 120),
     ("rocks", 150),
+    ("ragdolls", 90),
+    ("chains", 90),
 ];
+const RAGDOLL_PARTS: usize = 11;
 const ROUNDS: usize = 9;
 
 type Fallible<T> = Result<T, Box<dyn Error>>;
@@ -39,7 +43,7 @@ type Fallible<T> = Result<T, Box<dyn Error>>;
 #[derive(Parser)]
 struct Arguments {
     /// What to run, each as SCENE:BODIES
-    #[arg(default_values = ["stacks:10000", "pyramid:10000", "pile:10000", "crates:10000", "planet:10000", "terrain:10000", "rocks:5000", "stacks:100000", "crates:100000"])]
+    #[arg(default_values = ["stacks:10000", "pyramid:10000", "pile:10000", "crates:10000", "planet:10000", "terrain:10000", "rocks:5000", "ragdolls:12000", "chains:10000", "stacks:100000", "crates:100000"])]
     cases: Vec<String>,
     #[arg(long, value_delimiter = ',', default_value = "gpu,cpu,rapier", value_parser = ["gpu", "cpu", "rapier"])]
     engines: Vec<String>,
@@ -67,6 +71,7 @@ struct Row {
     sink_mm: f32,
     drift_mm: f32,
     penetration_mm: f32,
+    stretch_mm: f32,
 }
 
 struct Contender {
@@ -86,9 +91,9 @@ fn main() -> Fallible<()> {
         eprintln!("This build has no AVX2, which is unfair to Rapier. Use `cargo bench-native`.");
     }
     println!(
-        "| scene | bodies | engine | ms / step | × Rapier | bytes / body | sink, mm | drift, mm | penetration, mm |"
+        "| scene | bodies | engine | ms / step | × Rapier | bytes / body | sink, mm | drift, mm | penetration, mm | joint stretch, mm |"
     );
-    println!("| --- | ---: | --- | ---: | ---: | ---: | ---: | ---: | ---: |");
+    println!("| --- | ---: | --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: |");
     let mut rows = Vec::new();
     for case in &arguments.cases {
         rows.extend(race(case, &arguments)?.into_iter().inspect(print));
@@ -110,10 +115,13 @@ fn race(case: &str, arguments: &Arguments) -> Fallible<Vec<Row>> {
         .iter()
         .find(|scene| scene.0 == name)
         .ok_or(format!("`{name}` is no stress scene"))?;
-    let scene = Scene::open(
-        name,
-        &SceneOptions::default().bodies(bodies.parse()?).set("world.sleep=false"),
-    )?;
+    let mut options = SceneOptions::default().bodies(bodies.parse()?).set("world.sleep=false");
+    if name == "ragdolls" {
+        // Limp from the start, as Rapier has no timeline.
+        let limp = (1..=RAGDOLL_PARTS).map(|part| format!("body.{part}.kind=dynamic"));
+        options = limp.fold(options.set("action=[]"), SceneOptions::set);
+    }
+    let scene = Scene::open(name, &options)?;
     let mut contenders = Vec::new();
     for engine in &arguments.engines {
         match enter(engine, &scene, forming) {
@@ -171,6 +179,7 @@ fn result(
         sink_mm: most_mm(|by| -by.y),
         drift_mm: most_mm(|by| by.xz().length()),
         penetration_mm: 1e3 * simulator.penetration()?,
+        stretch_mm: 1e3 * simulator.stretch()?,
     })
 }
 
@@ -184,10 +193,11 @@ fn print(row: &Row) {
         sink_mm,
         drift_mm,
         penetration_mm,
+        stretch_mm,
         ..
     } = row;
     let ratio = row.ratio_to_rapier.map_or(String::new(), |ratio| format!("{ratio:.2}"));
     println!(
-        "| {scene} | {bodies} | {engine} | {ms_per_step:.1} | {ratio} | {bytes_per_body} | {sink_mm:.1} | {drift_mm:.1} | {penetration_mm:.1} |"
+        "| {scene} | {bodies} | {engine} | {ms_per_step:.1} | {ratio} | {bytes_per_body} | {sink_mm:.1} | {drift_mm:.1} | {penetration_mm:.1} | {stretch_mm:.1} |"
     );
 }

@@ -11,8 +11,8 @@ use flotsam::{Backend, Scene};
 use rapier3d::math::{Pose, Rotation, Vector};
 use rapier3d::prelude::*;
 
-use crate::Fallible;
 use crate::engines::Simulator;
+use crate::{Fallible, joints};
 
 /// The water's resistance on a body that is wholly under, in 1/s.
 const WATER_DAMPING: f32 = 2.0;
@@ -32,12 +32,12 @@ pub struct Rapier {
 }
 
 impl Rapier {
-    /// Takes the bodies from the very records that Flotsam would step. Each has one collider.
+    /// Takes the bodies from the very records that Flotsam would step. Each has at most one collider.
     pub fn new(scene: &Scene) -> Fallible<Self> {
         let mut ours = scene.start(Backend::Cpu)?;
         let memory = download(
             ours.world(),
-            &[Buffer::Bodies, Buffer::States, Buffer::Colliders, Buffer::Cells],
+            &[Buffer::Bodies, Buffer::States, Buffer::Colliders, Buffer::Cells, Buffer::Joints],
         )?;
         let job = next_step(ours.world())?;
         let Work::Step { lists, .. } = job.work else { return Err("not a step".into()) };
@@ -45,7 +45,7 @@ impl Rapier {
         let mut world = PhysicsWorld::new();
         world.gravity = vector(job.params.gravity);
         world.integration_parameters.dt = job.params.timestep;
-        let mut movers = Vec::new();
+        let (mut movers, mut handles) = (Vec::new(), Vec::new());
         for (body, state) in memory.bodies.iter().zip(&memory.states) {
             let dynamic = body.flags & DYNAMIC != 0;
             let builder =
@@ -55,16 +55,20 @@ impl Rapier {
                 .linvel(vector(state.velocity))
                 .angular_damping(body.angular_drag)
                 .can_sleep(false);
-            let (handle, _) = world.insert(
-                builder,
-                collider(&memory.colliders[body.first_collider as usize], &memory.cells)?
-                    .mass(body.mass),
-            );
+            let handle = match memory.colliders.get(body.first_collider as usize) {
+                Some(own) => world.insert(builder, collider(own, &memory.cells)?.mass(body.mass)).0,
+                None => world.bodies.insert(builder),
+            };
+            handles.push(handle);
             movers.extend(dynamic.then_some(Mover {
                 handle,
                 volume: body.volume,
                 thickness: body.thickness,
             }));
+        }
+        for ours in &memory.joints {
+            let [a, b] = [ours.body_a, ours.body_b].map(|body| handles[body as usize]);
+            world.impulse_joints.insert(a, b, joints::joint(ours, &memory), true);
         }
         let attractors = lists
             .attractors
@@ -148,6 +152,15 @@ impl Simulator for Rapier {
         Ok(self.world.contact_pairs().filter_map(depth).fold(0.0, f32::max))
     }
 
+    fn stretch(&mut self) -> Fallible<f32> {
+        let gap = |(_, joint): (_, &ImpulseJoint)| {
+            let on = |body, frame: Pose| (self.world.bodies[body].position() * frame).translation;
+            on(joint.body1(), joint.data.local_frame1)
+                .distance(on(joint.body2(), joint.data.local_frame2))
+        };
+        Ok(self.world.impulse_joints.iter().map(gap).fold(0.0, f32::max))
+    }
+
     fn buffer_bytes(&mut self) -> Fallible<Option<u64>> {
         Ok(None)
     }
@@ -189,7 +202,7 @@ fn mesh(cells: &[records::Cell], scale: Vec3) -> Fallible<ColliderBuilder> {
     )?)
 }
 
-fn pose(position: Vec3, rotation: Quat) -> Pose {
+pub fn pose(position: Vec3, rotation: Quat) -> Pose {
     Pose::from_parts(vector(position), Rotation::from_array(rotation.into()))
 }
 

@@ -1,11 +1,12 @@
 // The box around everywhere that a collider can get to in this step, and half the margin more.
 
-#import continuous/modes
+#import continuous/leeway
 #import geometry/support
 
 var<storage, read> colliders: array<Collider>;
 var<storage, read> bodies: array<Body>;
 var<storage, read> states: array<State>;
+var<storage, read> forces: array<Forces>;
 var<storage, read_write> bounds: array<Bounds>;
 
 @compute @workgroup_size(WORKGROUP)
@@ -32,7 +33,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let most = select(size, FAR, is_swept);
     let swing = min(length(state.angular_velocity) * reach * params.timestep, select(size, 2.0 * reach, is_swept));
     let travel = clamp(state.velocity * params.timestep, vec3f(-most), vec3f(most));
-    let leeway = select(0.0, leeway_of(body), has(body.flags, CONTINUOUS));
+    var leeway = 0.0;
+    if has(body.flags, CONTINUOUS) {
+        // A hit can set it spinning, which swings the colliders that are off its centre.
+        leeway = leeway_of(body) + 2.0 * distance(collider.center, body.center) + forced_travel(collider.body);
+    }
 
     let extents = extents_of(collider, axes);
     let spare = 0.5 * MARGIN + swing + leeway;
@@ -40,8 +45,16 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         center + (min(travel, vec3f()) - (extents[0] + spare)),
         collider.body,
         center + (max(travel, vec3f()) + (extents[1] + spare)),
-        (body.flags & MEETING_FLAGS) | (collider.flags & TRIGGER) | select(0u, SWEPT, max3(abs(travel)) > 4.0 * size),
+        meeting_flags(body.flags, collider.flags) | select(0u, SWEPT, max3(abs(travel)) > 4.0 * size),
     );
+}
+
+fn forced_travel(body: u32) -> f32 {
+    if !has(params.features, HAS_FORCES) {
+        return 0.0;
+    }
+    let force = length(forces[body].force + forces[body].step_force) + length(forces[body].relative_force);
+    return force / bodies[body].mass * params.timestep * params.timestep;
 }
 
 // How far it reaches against the world's axes, and along them. The box around a hull's box would give

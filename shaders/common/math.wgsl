@@ -48,6 +48,28 @@ fn rotation_by(angles: vec3f) -> vec4f {
     return vec4f(angles * (half.x / angle), half.y);
 }
 
+// The inverse of `turn_by`. The angle is halved until a series for the arctangent is exact.
+fn angles_of(q: vec4f) -> vec3f {
+    var t = q.xyz * side_of(q.w) / (1.0 + abs(q.w));
+    t /= 1.0 + sqrt(1.0 + dot(t, t));
+    t /= 1.0 + sqrt(1.0 + dot(t, t));
+    let tt = dot(t, t);
+    return 16.0 * t * (1.0 - tt * (1.0 / 3.0 - tt * (0.2 - tt / 7.0)));
+}
+
+// A unit vector across `normal`. It leans toward no axis, so that scenes built along the axes do
+// not sit where the choice flips.
+fn any_across(normal: vec3f) -> vec3f {
+    let lean = vec3f(0.8, 0.36, 0.48);
+    let toward = select(lean, vec3f(-0.6, 0.48, 0.64), abs(dot(lean, normal)) > 0.9);
+    return normalize(toward - normal * dot(toward, normal));
+}
+
+// a bᵀ
+fn outer(a: vec3f, b: vec3f) -> mat3x3f {
+    return mat3x3f(a * b.x, a * b.y, a * b.z);
+}
+
 fn abs_matrix(m: mat3x3f) -> mat3x3f {
     return mat3x3f(abs(m[0]), abs(m[1]), abs(m[2]));
 }

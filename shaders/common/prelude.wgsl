@@ -46,5 +46,13 @@ fn part_number(pair: Pair) -> u32 {
 }
 
 fn part_count(pair: Pair) -> u32 {
-    return (pair.part >> PARTS_SHIFT) + 1u;
+    return ((pair.part & ~EXEMPT) >> PARTS_SHIFT) + 1u;
+}
+
+fn is_link(pair: Pair) -> bool {
+    return pair.a >> LINK_SHIFT != 0u;
+}
+
+fn link_count() -> u32 {
+    return params.joint_count + params.wheel_count + 4u * params.character_count;
 }

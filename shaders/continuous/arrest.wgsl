@@ -1,9 +1,9 @@
 // Cuts a continuous body's progress short at its first impact. It keeps its velocities.
-// Round 0 only holds it within its bounds, beyond which no pairs have been looked for.
+// Round 0 only keeps contacts from taking it out of its bounds, beyond which no pairs have been looked for.
 
 #import broadphase/slots
 #import common/math
-#import continuous/modes
+#import continuous/leeway
 
 var<storage, read> bodies: array<Body>;
 var<storage, read> states: array<State>;
@@ -39,18 +39,15 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 fn share_within_bounds(i: u32) -> f32 {
     let moved = progress[i].translation;
     let room = max(states[i].velocity * sides_of(moved) * params.timestep, vec3f()) + (0.5 * MARGIN + leeway_of(bodies[i]));
-    return min3(room / max(abs(moved), room));
+    return select(1.0, min3(room / max(abs(moved), room)), progress[i].is_held != 0u && any(abs(moved) > room));
 }
 
 fn first_impact(i: u32) -> Impact {
     var first = Impact(vec3f(), FAR);
     for (var k = side_starts[i]; k < side_starts[i + 1u]; k++) {
-        let index = sides[k].value / 2u;
-        let impact = impacts[index];
+        let impact = impacts[sides[k].value / 2u];
         if impact.share >= 0.0 && impact.share < first.share {
-            if is_swept_against(bodies[i].flags, bodies[pairs[index].body_a + pairs[index].body_b - i].flags) {
-                first = impact;
-            }
+            first = impact;
         }
     }
     return first;

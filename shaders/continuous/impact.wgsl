@@ -1,7 +1,6 @@
 // Casts each continuous pair along the motion that the solver has given it, and finds where it would
 // pass into or through. `arrest` stops it there, and the next step's contact answers the blow.
 
-#import continuous/modes
 #import family/lineage
 #import geometry/cast
 
@@ -9,7 +8,6 @@ var<storage, read> pairs: array<Pair>;
 var<storage, read> colliders: array<Collider>;
 var<storage, read> bodies: array<Body>;
 var<storage, read> states: array<State>;
-var<storage, read> neighbourhoods: array<Neighbourhood>;
 var<storage, read> progress: array<Progress>;
 var<storage, read_write> impacts: array<Impact>;
 
@@ -23,18 +21,18 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let pair = pairs[i];
     let a = bodies[pair.body_a];
     let b = bodies[pair.body_b];
-    if part_number(pair) != 0u || !is_swept_pair(a.flags, b.flags) || are_fixed_together(pair) {
+    if part_number(pair) != 0u || is_link(pair) || has(pair.part, EXEMPT) || !has(a.flags | b.flags, CONTINUOUS) || are_fixed_together(pair) {
         return;
     }
     // The one that is cast is continuous, and never a mesh.
-    let is_a = is_swept_against(a.flags, b.flags);
+    let is_a = has(a.flags, CONTINUOUS);
     let ids = select(vec2u(pair.b, pair.a), vec2u(pair.a, pair.b), is_a);
     let own = colliders[ids.x];
     let other = colliders[ids.y];
     let thickness = min(select(b.thickness, a.thickness, is_a), 2.0 * own.bounding_radius);
     let share = share_until_impact(own, other, thickness);
     if share < FAR {
-        let is_mutual = is_swept_against(a.flags, b.flags) && is_swept_against(b.flags, a.flags);
+        let is_mutual = has(a.flags & b.flags, CONTINUOUS);
         impacts[i] = Impact(ride_from(share, progress[own.body], progress[other.body], is_mutual), share);
     }
 }
@@ -56,9 +54,9 @@ fn share_until_impact(own: Collider, other: Collider, thickness: f32) -> f32 {
     }
     // A body with contacts may have sunk a little, and must not trip on what is level with them.
     let graze = min(GRAZE, 0.05 * thickness);
-    var goals = Goals(-0.5 * graze, select(-graze, -sink, neighbourhoods[own.body].count > 0u), true);
+    var goals = Goals(-0.5 * graze, select(-graze, -sink, moved.is_held != 0u), FROM_WITHIN);
     if has(own.flags | other.flags, TRIGGER) {
-        goals = Goals(0.0, 0.0, false);
+        goals = Goals(0.0, 0.0, MEETS_BACKS);
     }
     let origin = rotate(back, apart + arm) - rotate(conjugate(other.rotation), other.center - bodies[other.body].center);
     let solid = Solid(vec3f(), axes_of(multiply(back, multiply(rotation, own.rotation))), own.half, own.radius, own.geometry);

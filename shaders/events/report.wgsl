@@ -35,7 +35,9 @@ fn pair_event(i: u32) -> u32 {
     for (var k = 0u; k < part_count(pair); k++) {
         flags |= manifolds[slot_of(i + k)].flags;
     }
-    if has(flags, IN_COLLISION) && has(flags, TOUCHING) {
+    if is_link(pair) {
+        return select(NONE, select(CONTROLLER_HIT, JOINT_BREAK, pair.a >> LINK_SHIFT == JOINT_LINK), has(flags, HAS_NEWS));
+    } else if has(flags, IN_COLLISION) && has(flags, TOUCHING) {
         let paused = ((states[pair.body_a].flags | states[pair.body_b].flags) & (ASLEEP | DOZED)) == ASLEEP;
         return select(COLLISION_STAY, NONE, paused);
     } else if has(flags, IN_TRIGGER) && has(flags, TRIGGERED) {
@@ -80,7 +82,7 @@ fn write_pair(i: u32, place: u32) {
     }
     if kind != NONE {
         var event = event_of(kind, pair, flags);
-        if kind == COLLISION_ENTER || kind == COLLISION_STAY {
+        if kind == COLLISION_ENTER || kind == COLLISION_STAY || kind == CONTROLLER_HIT {
             describe(&event, pair, hardest_part(i), select(1.0, -1.0, has(flags, SEEN_FROM_B)));
         }
         events[place] = event;

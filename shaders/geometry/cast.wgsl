@@ -17,8 +17,7 @@ struct Motion {
 struct Goals {
     touch: f32,
     deep: f32,
-    // Whether a piece that it starts within counts.
-    from_within: bool,
+    flags: u32,
 }
 
 struct Stop {
@@ -39,7 +38,7 @@ fn cast_solid(solid: Solid, collider: Collider, origin: vec3f, motion: Motion, g
             break;
         }
         let piece = piece_of(collider, index, origin);
-        if !faces_away(piece) {
+        if (has(goals.flags, MEETS_BACKS) || !faces_away(piece)) && !skims(solid, piece, motion, goals.deep) {
             let stop = advance(solid, piece, motion, goals, min(limit, first.sunk));
             if stop.sunk < first.sunk {
                 first = stop;
@@ -49,6 +48,17 @@ fn cast_solid(solid: Solid, collider: Collider, origin: vec3f, motion: Motion, g
     return first;
 }
 
+// What glides along a triangle's plane must not catch on its edges.
+fn skims(solid: Solid, piece: Solid, motion: Motion, deep: f32) -> bool {
+    if piece.geometry != TRIANGLE || any(motion.turn != vec3f()) {
+        return false;
+    }
+    let normal = first_guess(solid, piece);
+    var summit = foot_of(solid);
+    let width = dot(normal, piece.axes[0] - support(solid, normal, &summit)) - solid.radius;
+    return width > deep - GRAZE && dot(normal, motion.travel) <= 1e-5 * length(motion.travel);
+}
+
 fn advance(start: Solid, piece: Solid, motion: Motion, goals: Goals, limit: f32) -> Stop {
     var solid = start;
     var stop = Stop(FAR, FAR, Gap());
@@ -56,11 +66,13 @@ fn advance(start: Solid, piece: Solid, motion: Motion, goals: Goals, limit: f32)
     var goal = goals.touch;
     var deep = goals.deep;
     var t = 0.0;
+    var arm = motion.arm;
+    let curving = length(motion.turn) * length(cross(motion.turn, arm));
     for (var round = 0u; round < MOST_ROUNDS; round++) {
         let gap = gap_between(solid, piece, normal, FAR, CAST_TOLERANCE);
         normal = gap.normal;
         if round == 0u {
-            if gap.width < -CAST_TOLERANCE && !goals.from_within {
+            if gap.width < -CAST_TOLERANCE && !has(goals.flags, FROM_WITHIN) {
                 return stop;
             }
             deep = min(deep, gap.width - 2.0 * CAST_TOLERANCE);
@@ -75,15 +87,19 @@ fn advance(start: Solid, piece: Solid, motion: Motion, goals: Goals, limit: f32)
         if gap.width - deep < CAST_TOLERANCE {
             break;
         }
-        // A spin that skims along could use up the rounds, so the last third go by the travel alone.
-        let swing = length(cross(motion.turn, normal)) * (length(motion.arm) + length(start.half));
-        let closing = dot(motion.travel, normal) + select(0.0, swing, 3u * round < 2u * MOST_ROUNDS);
-        if closing * (limit - t) < gap.width - goal {
+        // In a time δ the gap shrinks by at most closing · δ + curving · δ² / 2. A spin that skims along
+        // could use up the rounds, so the last third go by its centre alone.
+        let swing = select(0.0, length(cross(motion.turn, normal)) * length(start.half), 3u * round < 2u * MOST_ROUNDS);
+        let closing = dot(motion.travel + cross(motion.turn, arm), normal) + swing;
+        let room = gap.width - goal;
+        let pace = 0.5 * (closing + sqrt(closing * closing + 2.0 * curving * room));
+        if pace * (limit - t) < room {
             return stop;
         }
-        t += (gap.width - goal) / closing;
+        t += room / pace;
         let turn = rotation_by(motion.turn * t);
-        solid.center = motion.travel * t + (rotate(turn, motion.arm) - motion.arm);
+        arm = rotate(turn, motion.arm);
+        solid.center = motion.travel * t + (arm - motion.arm);
         solid.axes = axes_of(turn) * start.axes;
     }
     return Stop(min(stop.touched, t), t, stop.gap);

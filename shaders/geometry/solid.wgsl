@@ -41,3 +41,8 @@ fn stance_of(collider: Collider, state: State, origin: vec3f) -> Stance {
 fn core_radius(collider: Collider) -> f32 {
     return collider.bounding_radius - collider.radius;
 }
+
+// What decides which others a collider may meet. Its layer is among its own flags.
+fn meeting_flags(body: u32, collider: u32) -> u32 {
+    return (body & MEETING_FLAGS & ~LAYER_BITS) | (collider & (TRIGGER | LAYER_BITS));
+}

@@ -46,11 +46,3 @@ fn nearest_on_segments(a: vec3f, b: vec3f, offset: vec3f, reach: vec2f) -> vec2f
     let t = clamp(clamp(free, -reach.x, reach.x) * cosine - dot(offset, b), -reach.y, reach.y);
     return vec2f(clamp(t * cosine + dot(offset, a), -reach.x, reach.x), t);
 }
-
-// A unit vector across `normal`. It leans toward no axis, so that scenes built along the axes do
-// not sit where the choice flips.
-fn any_across(normal: vec3f) -> vec3f {
-    let lean = vec3f(0.8, 0.36, 0.48);
-    let toward = select(lean, vec3f(-0.6, 0.48, 0.64), abs(dot(lean, normal)) > 0.9);
-    return normalize(toward - normal * dot(toward, normal));
-}

@@ -2,7 +2,6 @@
 
 #import common/math
 #import broadphase/slots
-#import continuous/modes
 #import family/lineage
 #import narrowphase/contact
 
@@ -39,7 +38,7 @@ fn meet(i: u32) -> Meeting {
     let margin = select(MARGIN + min(speed * params.timestep, size), 0.0, trigger);
     // A fast pair that is cast needs no contact ahead of time, which a near miss would hit.
     let fast = max(min(bodies[pair.body_a].thickness, bodies[pair.body_b].thickness), LEAST_FAST_TRAVEL);
-    let is_cast = is_swept_pair(bodies[pair.body_a].flags, bodies[pair.body_b].flags) && speed * params.timestep > fast;
+    let is_cast = has(bodies[pair.body_a].flags | bodies[pair.body_b].flags, CONTINUOUS) && speed * params.timestep > fast;
     let reach = min(margin, select(FAR, 0.2 * GRAZE, is_cast));
     return Meeting(place(collider_a, a, center_a, vec3f()), place(collider_b, b, center_b, offset), offset, margin, reach);
 }

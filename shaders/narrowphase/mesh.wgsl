@@ -6,6 +6,8 @@
 #import narrowphase/manifold
 
 var<private> merged: array<Contact, CREW_SIZE>;
+// The normals of the manifolds as they were, or zero for those that had no points.
+var<private> held: array<vec3f, CREW_SIZE>;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
@@ -19,10 +21,14 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let origin = (meeting.a.center - meeting.b.center) * axes;
     let solid = Solid(vec3f(), transpose(axes) * meeting.a.axes, meeting.a.half, meeting.a.radius, meeting.a.geometry);
 
+    var sunk = 0.0;
     for (var k = 0u; k < CREW_SIZE; k++) {
+        let has_points = has(manifolds[slot_of(i + k)].flags, HAS_POINTS);
         merged[k] = no_contact();
+        held[k] = select(vec3f(), manifolds[slot_of(i + k)].normal * axes, has_points);
+        sunk = max(sunk, select(0.0, MARGIN - min4(manifolds[slot_of(i + k)].separation), has_points));
     }
-    collect(solid, mesh, origin, meeting.margin, vec2u(part_number(pairs[i]), part_count(pairs[i])) / CREW_SIZE);
+    collect(solid, mesh, origin, meeting.margin, sunk, vec2u(part_number(pairs[i]), part_count(pairs[i])) / CREW_SIZE);
     if meeting.margin == 0.0 && encloses(mesh, origin) {
         merged[0] = one_point(UP, vec3f(), -1.0);
     }
@@ -30,7 +36,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     // Each manifold goes on with the contact that is most like it, to keep its impulses.
     var taken = 0u;
     for (var k = 0u; k < CREW_SIZE; k++) {
-        let heir = heir_of(manifolds[slot_of(i + k)].flags, manifolds[slot_of(i + k)].normal * axes, taken);
+        let heir = heir_of(held[k], taken);
         taken |= 1u << heir;
         let c = lifted(merged[heir], solid.radius);
         let points = mat3x4f(c.x, c.y, c.z) * transpose(axes);
@@ -40,12 +46,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 }
 
 // A manifold with no points, or none that is alike, would rather have an empty one.
-fn heir_of(flags: u32, normal: vec3f, taken: u32) -> u32 {
+fn heir_of(normal: vec3f, taken: u32) -> u32 {
     var heir = 0u;
     var best = -FAR;
     for (var k = 0u; k < CREW_SIZE; k++) {
-        let likeness = select(0.0, dot(merged[k].normal, normal), has(flags, HAS_POINTS));
-        let score = select(WARM_START_TURN, likeness, min4(merged[k].separation) < FAR);
+        let score = select(WARM_START_TURN, dot(merged[k].normal, normal), min4(merged[k].separation) < FAR);
         if !has(taken, 1u << k) && score > best {
             heir = k;
             best = score;
@@ -54,8 +59,8 @@ fn heir_of(flags: u32, normal: vec3f, taken: u32) -> u32 {
     return heir;
 }
 
-fn collect(solid: Solid, mesh: Collider, origin: vec3f, margin: f32, crew: vec2u) {
-    var walk = pieces_near(mesh, origin, vec3f(), extent_of(solid) + margin);
+fn collect(solid: Solid, mesh: Collider, origin: vec3f, margin: f32, sunk: f32, crew: vec2u) {
+    var walk = pieces_near(mesh, origin, vec3f(), extent_of(solid) + max(margin, sunk));
     var summit = foot_of(solid);
     loop {
         // The cheap tests have a loop of their own, so that neighbouring threads do the dear part together.
@@ -68,15 +73,20 @@ fn collect(solid: Solid, mesh: Collider, origin: vec3f, margin: f32, crew: vec2u
                 return;
             }
             triangle = piece_of(mesh, index, origin);
-            gap.normal = first_guess(solid, triangle);
+            gap.normal = -triangle_normal(triangle);
             gap.point = support(solid, gap.normal, &summit);
             gap.width = dot(gap.normal, triangle.axes[0] - gap.point) - solid.radius;
-            if gap.width < margin && (margin == 0.0 || !faces_away(triangle)) {
+            if gap.width < margin && (margin == 0.0 || !faces_away(triangle) || was_held_by(gap.normal)) {
                 break;
             }
         }
         touch_triangle(solid, triangle, gap, mesh, index, origin, margin);
     }
+}
+
+// A thin body can be pressed in past its centre, and must not then drop through.
+fn was_held_by(normal: vec3f) -> bool {
+    return any(normal * mat4x3f(held[0], held[1], held[2], held[3]) > vec4f(WARM_START_TURN));
 }
 
 // `plane` is the gap to the triangle's plane. Only an edge that stands out can give another normal.
@@ -88,8 +98,8 @@ fn touch_triangle(solid: Solid, triangle: Solid, plane: Gap, mesh: Collider, ind
 
     var gap = plane;
     var is_exact = is_over_face;
-    if margin == 0.0 || (!is_over_face && any(links != vec3u(HIDDEN_EDGE))) {
-        gap = gap_between(solid, triangle, plane.normal, margin, GRAZE);
+    if margin == 0.0 || (!is_over_face && !faces_away(triangle) && any(links != vec3u(HIDDEN_EDGE))) {
+        gap = gap_between(solid, triangle, first_guess(solid, triangle), margin, GRAZE);
         if gap.width >= margin {
             return;
         } else if margin == 0.0 {

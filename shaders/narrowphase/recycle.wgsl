@@ -24,9 +24,13 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     let pair = pairs[i];
     let slot = slot_of(i);
+    if is_link(pair) {
+        manifolds[slot] = stand_in(pair);
+        return;
+    }
     let a = bounds[pair.a];
     let b = bounds[pair.b];
-    if any(a.min > b.max) || any(b.min > a.max) {
+    if has(pair.part, EXEMPT) || any(a.min > b.max) || any(b.min > a.max) {
         manifolds[slot].flags &= REPORTED;
         return;
     }
@@ -59,6 +63,15 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         case 1u: { worklists[room.pairs + atomicAdd(&atomic_status.box_round_count, 1u)] = i; }
         default: { worklists[2u * room.pairs + atomicAdd(&atomic_status.box_box_count, 1u)] = i; }
     }
+}
+
+// To the contacts' passes a link is a manifold that is solved, but whose points are all absent.
+fn stand_in(link: Pair) -> Manifold {
+    var m = Manifold();
+    m.flags = select(0u, HAS_POINTS, has(bodies[link.body_a].flags | bodies[link.body_b].flags, DYNAMIC));
+    m.separation = vec4f(FAR);
+    m.built_separation = m.separation;
+    return m;
 }
 
 fn recycle(slot: u32, pair: Pair, radii: vec2f) -> bool {

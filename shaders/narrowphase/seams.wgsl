@@ -53,7 +53,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 fn footing_of(i: u32) -> Footing {
     let pair = pairs[i];
     let dynamic = vec2(has(bodies[pair.body_a].flags, DYNAMIC), has(bodies[pair.body_b].flags, DYNAMIC));
-    if dynamic.x == dynamic.y || !has(manifolds[slot_of(i)].flags, HAS_POINTS) {
+    if dynamic.x == dynamic.y || is_link(pair) || !has(manifolds[slot_of(i)].flags, HAS_POINTS) {
         return Footing(NONE, NONE, vec3f());
     }
     let ids = select(vec2u(pair.b, pair.a), vec2u(pair.a, pair.b), dynamic.x);

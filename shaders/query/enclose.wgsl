@@ -20,6 +20,6 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     let stance = stance_of(collider, states[collider.body], vec3f());
     let extent = min(abs_matrix(axes_of(stance.rotation)) * collider.half + collider.radius, vec3f(collider.bounding_radius));
-    let flags = (bodies[collider.body].flags & MEETING_FLAGS) | (collider.flags & TRIGGER);
+    let flags = meeting_flags(bodies[collider.body].flags, collider.flags);
     boxes[i] = Bounds(stance.offset - extent, collider.body, stance.offset + extent, flags);
 }

@@ -1,14 +1,29 @@
 // Finds the colliders of the world that a query meets.
 
+#import family/lineage
 #import geometry/cast
 #import geometry/ray
 
 var<storage, read> tree: array<Bounds>;
+var<storage, read> bodies: array<Body>;
 var<storage, read> colliders: array<Collider>;
-var<storage, read> states: array<State>;
+var<storage, read_write> states: array<State>;
 
 fn no_hit() -> Hit {
     return Hit(vec3f(), NONE, vec3f(), 0.0);
+}
+
+// A ray that sees what a body would collide with.
+fn query_from(body: u32, flags: u32) -> Query {
+    let layer = flags >> LAYER_SHIFT;
+    var query = Query();
+    query.layers = ~params.ignored_layers[layer / 4u][layer % 4u];
+    query.rotation = vec4f(0.0, 0.0, 0.0, 1.0);
+    query.geometry = NONE;
+    query.unseen = TRIGGER;
+    query.ignored = body;
+    query.platform = NONE;
+    return query;
 }
 
 fn colliders_near(query: Query, more: f32) -> Walk {
@@ -28,8 +43,10 @@ fn next_collider(walk: ptr<function, Walk>, query: Query, limit: f32) -> u32 {
         backtrack(walk);
         let leaf = tree[node];
         let body = colliders[leaf.body].body;
-        if has(query.layers, 1u << (leaf.flags >> LAYER_SHIFT)) && !has(leaf.flags, query.unseen) && body != query.ignored && body != NONE {
-            return leaf.body;
+        if has(query.layers, 1u << (leaf.flags >> LAYER_SHIFT)) && !has(leaf.flags, query.unseen) && body != query.platform && body != NONE {
+            if !is_fixed_to(body, query.ignored) {
+                return leaf.body;
+            }
         }
     }
     return NONE;

@@ -22,7 +22,7 @@ fn swept_bounds(@builtin(vertex_index) vertex: u32, @builtin(instance_index) i: 
 // From each moving collider to the middle of the overlap. Grey unless the two touch.
 @vertex
 fn pair(@builtin(vertex_index) vertex: u32, @builtin(instance_index) i: u32) -> Stroke {
-    if i >= status.pair_count {
+    if i >= status.pair_count || is_link(pairs[i]) {
         return no_stroke();
     }
     let a = bounds[pairs[i].a];

@@ -30,7 +30,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             sum.kinetic_energy += 0.5 * (body.mass * dot(state.velocity, state.velocity) + dot(spin, spin / body.inverse_moments));
         }
     }
-    for (var i = id.x; i < status.pair_count; i += GAUGE_THREADS) {
+    for (var i = id.x; i < status.pair_count && !is_link(pairs[i]); i += GAUGE_THREADS) {
         sum.pairs++;
         if has(manifolds[slot_of(i)].flags, TOUCHING) {
             let gaps = manifolds[slot_of(i)].separation;

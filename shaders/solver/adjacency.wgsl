@@ -54,6 +54,7 @@ fn write(@builtin(global_invocation_id) id: vec3u) {
     let constraint_count = tallies[p];
     if i == 0u {
         atomicStore(&atomic_status.constraint_count, constraint_count);
+        atomicStore(&atomic_status.contact_count, tallies[p - link_count()]);
         atomicStore(&atomic_status.adjacent_count, tallies[3u * p] - constraint_count);
     }
     if i < p {

@@ -15,7 +15,7 @@ var<storage, read_write> pushes: array<Push>;
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let i = thread(id);
-    if idle(i, status.constraint_count) {
+    if idle(i, status.contact_count) {
         return;
     }
     let c = constraints[i];

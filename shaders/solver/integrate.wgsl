@@ -24,13 +24,14 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let tumbles = has(mobilities[i].flags, TUMBLES);
     var spin = velocity.angular;
     if tumbles {
-        spin = rotate(swing_of(bodies[i], states[i].rotation, progress[i].rotation), spin);
+        spin = rotate(progress[i].swing, spin);
     }
     let rotation = normalize(multiply(turn_by(spin * params.substep), progress[i].rotation));
     progress[i].rotation = rotation;
     if tumbles {
         spin = precess(spin, multiply(rotation, bodies[i].principal_axes), bodies[i].inverse_moments);
-        spin = rotate(conjugate(swing_of(bodies[i], states[i].rotation, rotation)), spin);
+        progress[i].swing = swing_of(bodies[i], states[i].rotation, rotation);
+        spin = rotate(conjugate(progress[i].swing), spin);
         unhindered[i].angular += spin - velocity.angular;
         velocities[i].angular = spin;
     }

@@ -48,7 +48,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     mobilities[i] = mobility;
     unhindered[i] = velocity;
     velocities[i] = velocity;
-    progress[i] = Progress(vec3f(), 0u, vec3f(), 0u, state.rotation, state.position + rotate(state.rotation, body.center), 0u);
+    progress[i] = Progress(vec3f(), u32(mobility.load > 0u), vec3f(), 0u, state.rotation, vec4f(0.0, 0.0, 0.0, 1.0), state.position + rotate(state.rotation, body.center), 0u);
 }
 
 fn mobility_of(body: Body, rotation: vec4f, shares: vec4f) -> Mobility {

@@ -33,12 +33,16 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let pair = pairs[solved[i]];
     let m = manifolds[slot_of(solved[i])];
     var c = Constraint();
+    c.body_a = pair.body_a;
+    c.body_b = pair.body_b;
+    if is_link(pair) {
+        constraints[i] = c;
+        return;
+    }
     c.normal = m.normal;
     c.tangent = m.tangent;
     c.arm_a = arm_of(pair.body_a, m.arm_a, m.rotation_a);
     c.arm_b = arm_of(pair.body_b, m.arm_b, m.rotation_b);
-    c.body_a = pair.body_a;
-    c.body_b = pair.body_b;
     c.u = m.u;
     c.v = m.v;
     c.separation = m.separation;

@@ -47,8 +47,12 @@ impl Table {
     ) -> Result<(), Failure> {
         for event in events {
             let time = time_of(event.step, playback);
-            let names =
-                (playback.name(event.body), event.other.and_then(|other| playback.name(other)));
+            let names = match event.joint {
+                Some(joint) => (playback.joint_name(joint), playback.name(event.body)),
+                None => {
+                    (playback.name(event.body), event.other.and_then(|other| playback.name(other)))
+                }
+            };
             let vectors = event.contact.map(|contact| {
                 let middle = contact.points().iter().sum::<Vec3>() / contact.points().len() as f32;
                 [middle, contact.normal, contact.relative_velocity]
@@ -91,6 +95,8 @@ fn word_for(kind: EventKind) -> &'static str {
         EventKind::TriggerEnter => "trigger_enter",
         EventKind::TriggerStay => "trigger_stay",
         EventKind::TriggerExit => "trigger_exit",
+        EventKind::JointBreak => "joint_break",
+        EventKind::ControllerHit => "controller_hit",
         EventKind::Sleep => "sleep",
         EventKind::Wake => "wake",
         EventKind::WaterEnter => "water_enter",

@@ -16,7 +16,7 @@ pub struct Views {
     /// Turn these views on, as in `contacts,centers`
     #[arg(long, value_enum, value_name = "VIEWS", value_delimiter = ',', ignore_case = true)]
     show: Vec<Layer>,
-    /// Turn these off. On by default: bodies, shadows, grid, water, cutaway, triggers
+    /// Turn these off. On by default: bodies, shadows, grid, water, cutaway, triggers, wheels
     #[arg(
         long,
         value_enum,

@@ -98,7 +98,7 @@ impl Checker {
 
     fn check_stage(&mut self, stage: &Stage, job: &Job) -> Result<()> {
         let (params, is_of_next_step) =
-            (&job.params, matches!(job.work, Work::Edit(_) | Work::Step { .. }));
+            (&job.params, matches!(job.work, Work::Edit(_) | Work::Install(_) | Work::Step { .. }));
         // The sort's lists are scratch, which holds nothing in a step that keeps its pairs.
         let keeps_pairs = self.written.status[0].rebuild == 0;
         let is_live = |buffer: &Buffer| !(keeps_pairs && buffer.extent() == Extent::Entries);

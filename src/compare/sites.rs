@@ -38,7 +38,11 @@ impl Site {
                 let bits =
                     memory.column(buffer).words().get(index * buffer.layout().size / 4 + word);
                 bits.map_or(f64::NAN, |&bits| {
-                    if field.wgsl == "u32" { bits.into() } else { f32::from_bits(bits).into() }
+                    if matches!(field.wgsl, "u32" | "vec4u") {
+                        bits.into()
+                    } else {
+                        f32::from_bits(bits).into()
+                    }
                 })
             }
             Self::Length(buffer) => {
@@ -75,6 +79,11 @@ impl Site {
             Extent::One | Extent::Batch | Extent::Attractors | Extent::Floaters | Extent::Cells => {
                 None
             }
+            Extent::Parcels => None,
+            Extent::Joints => Some(memory.joints.get(index)?.body_b),
+            Extent::Wheels => Some(memory.wheels.get(index)?.body),
+            Extent::Characters => Some(memory.characters.get(index)?.body),
+            Extent::Links => Some(memory.links.get(index)?.body_b),
             Extent::Matches => of_collider(*memory.matches.get(index)? as usize),
             Extent::Queries => of_collider(memory.hits.get(index)?.collider as usize),
             Extent::Indexed(_) if buffer == Buffer::Boxes => of_collider(index),

@@ -37,7 +37,10 @@ impl Subject<'_> {
             Quantity::Speed => 128.0 * EPSILON * own.max(1.0),
             Quantity::Bias => 32.0 * EPSILON * own.max(0.1 / self.params.substep),
             Quantity::Impulse => 256.0 * EPSILON * own.max(self.impulse_scale()),
-            Quantity::Force | Quantity::Mobility | Quantity::Inertia => 128.0 * EPSILON * own,
+            Quantity::Force => {
+                256.0 * EPSILON * own.max(self.impulse_scale() / self.params.substep)
+            }
+            Quantity::Mobility | Quantity::Inertia => 128.0 * EPSILON * own,
             Quantity::Integral => 256.0 * EPSILON * own.max(self.integral_scale()),
             Quantity::WaterForce => {
                 256.0 * EPSILON * own.max(self.params.water_density * self.integral_scale())
@@ -58,11 +61,18 @@ impl Subject<'_> {
 
     /// An impulse is what is left when the two bodies' velocities have cancelled.
     fn impulse_scale(&self) -> f32 {
-        let constraint = match self.buffer {
-            Buffer::Impulses => &self.memory.constraints[self.index / 2],
-            Buffer::Goals | Buffer::Pushes => &self.memory.constraints[self.index],
-            _ => return 0.0,
+        let index = self.index;
+        let of_link = |link: usize| {
+            self.memory.constraints.get(self.memory.hitches.get(link)?.constraint as usize)
         };
+        let constraint = match self.buffer {
+            Buffer::Impulses => self.memory.constraints.get(index / 2),
+            Buffer::Goals | Buffer::Pushes => self.memory.constraints.get(index),
+            Buffer::Strains | Buffer::Rigs => of_link(index),
+            Buffer::Treads => of_link(self.memory.joints.len() + index),
+            _ => None,
+        };
+        let Some(constraint) = constraint else { return 0.0 };
         let [a, b] = [constraint.body_a, constraint.body_b].map(|body| body as usize);
         let speed = self.memory.velocities[a]
             .linear

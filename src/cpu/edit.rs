@@ -1,7 +1,7 @@
 use glam::{Quat, Vec3};
 
 use super::has;
-use super::math::{free_axes, rotate, side_of};
+use super::math::{angles_of, free_axes, rotate};
 use super::solver::inertia::inverse_inertia;
 use crate::step::buffers::Memory;
 use crate::step::constants::*;
@@ -129,13 +129,6 @@ fn move_to(position: Vec3, rotation: Quat, center: Vec3, state: &mut State, time
     state.velocity = travel / timestep;
     state.angular_velocity = angles_of(rotation * state.rotation.conjugate()) / timestep;
     state.flags |= ARRIVING;
-}
-
-fn angles_of(q: Quat) -> Vec3 {
-    let halve = |t: Vec3| t / (1.0 + (1.0 + t.length_squared()).sqrt());
-    let t = halve(halve(q.xyz() * side_of(q.w) / (1.0 + q.w.abs())));
-    let tt = t.length_squared();
-    16.0 * t * (1.0 - tt * (1.0 / 3.0 - tt * (0.2 - tt / 7.0)))
 }
 
 fn carry(edit: &Edit, leader: &State, state: &mut State) {

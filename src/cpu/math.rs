@@ -2,7 +2,7 @@
 
 use std::f32::consts::PI;
 
-use glam::{BVec3, BVec4A, Mat3A, Quat, Vec2, Vec3, Vec3A, Vec4, vec2, vec3a};
+use glam::{BVec3, BVec4A, Mat3, Mat3A, Quat, Vec2, Vec3, Vec3A, Vec4, vec2, vec3, vec3a};
 
 use crate::step::constants::FAR;
 
@@ -87,4 +87,21 @@ pub fn rotation_by(angles: Vec3) -> Quat {
 pub fn first_best<T>(items: impl IntoIterator<Item = T>, score: impl Fn(&T) -> f32) -> Option<T> {
     let scored = items.into_iter().map(|item| (score(&item), item));
     scored.reduce(|best, next| if next.0 > best.0 { next } else { best }).map(|(_, item)| item)
+}
+
+pub fn angles_of(q: Quat) -> Vec3 {
+    let halve = |t: Vec3| t / (1.0 + (1.0 + t.length_squared()).sqrt());
+    let t = halve(halve(q.xyz() * side_of(q.w) / (1.0 + q.w.abs())));
+    let tt = t.length_squared();
+    16.0 * t * (1.0 - tt * (1.0 / 3.0 - tt * (0.2 - tt / 7.0)))
+}
+
+pub fn any_across(normal: Vec3) -> Vec3 {
+    let lean = vec3(0.8, 0.36, 0.48);
+    let toward = if lean.dot(normal).abs() > 0.9 { vec3(-0.6, 0.48, 0.64) } else { lean };
+    toward.reject_from_normalized(normal).normalize()
+}
+
+pub fn outer(a: Vec3, b: Vec3) -> Mat3 {
+    Mat3::from_cols(a * b.x, a * b.y, a * b.z)
 }

@@ -12,6 +12,7 @@ mod events;
 mod family;
 mod forces;
 mod geometry;
+mod links;
 mod math;
 mod narrowphase;
 mod pose;
@@ -39,8 +40,28 @@ pub fn run(stage: &Stage, memory: &mut Memory, params: &Params) {
         Pass::Carry => family::carry::run(memory, params, &stage.call),
         Pass::Bounds => broadphase::bounds::run(memory, params),
         Pass::Pad => broadphase::pad::run(memory, params),
-        Pass::Strips | Pass::Sort | Pass::Sweep | Pass::Incidence | Pass::Part | Pass::Commit
+        Pass::Strips
+        | Pass::Sort
+        | Pass::Sweep
+        | Pass::Incidence
+        | Pass::Append
+        | Pass::Exempt
+        | Pass::Part
+        | Pass::Commit
             if !rebuilding => {}
+        Pass::Install => links::listing::install(memory),
+        Pass::Feel => links::feel::run(memory, params),
+        Pass::Stride => links::stride::run(memory, params),
+        Pass::Muster => links::listing::muster(memory, params),
+        Pass::Append => links::listing::append(memory),
+        Pass::Exempt => links::listing::exempt(memory),
+        Pass::Hitch => links::listing::hitch(memory),
+        Pass::Mount => links::wheels::mount(memory),
+        Pass::Shove => links::shove::run(memory, params),
+        Pass::Rig => links::rig::run(memory, params),
+        Pass::Joints => links::joints::run(memory, params, &stage.call),
+        Pass::Wheels => links::wheels::run(memory, params, &stage.call),
+        Pass::Settle => links::settle::run(memory, params),
         Pass::Strips => broadphase::strips::run(memory, params),
         Pass::Sort => broadphase::sort::run(memory),
         Pass::Sweep => broadphase::sweep::run(memory, params),

@@ -54,8 +54,8 @@ fn geometry_only(text: &str) -> String {
 
 /// A fan would cover the notch of a concave face.
 fn triangulate(face: &[u32], vertices: &[Vec3]) -> Vec<[u32; 3]> {
-    if let &[a, b, c] = face {
-        return vec![[a, b, c]];
+    if face.len() <= 3 {
+        return Vec::from_iter(face.first_chunk().copied());
     }
     let arm = |index: u32| (vertices[index as usize] - vertices[face[0] as usize]).as_dvec3();
     let area: glam::DVec3 = face.windows(2).map(|edge| arm(edge[0]).cross(arm(edge[1]))).sum();

@@ -24,7 +24,7 @@ pub fn parse(mut bytes: Vec<u8>) -> Parsed<Soup> {
             Some(count) => format!("it is cut short, or no STL: it promises {count} triangles"),
             None => "it is too short for an STL file".into(),
         });
-    } else if text.rfind("endsolid") < text.rfind("facet") {
+    } else if text.rfind("endsolid") < text.rfind("vertex ") {
         return Err("it is cut short: `endsolid` is missing".into());
     }
     // The reader would stop after the first solid, and refuse a normal that is no number.

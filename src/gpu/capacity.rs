@@ -15,6 +15,10 @@ pub struct Capacity {
     pub cells: u32,
     pub queries: u32,
     pub matches: u32,
+    pub parcels: u32,
+    pub joints: u32,
+    pub wheels: u32,
+    pub characters: u32,
     pub entries: u32,
     pub pairs: u32,
     pub hubs: u32,
@@ -40,6 +44,10 @@ impl Capacity {
             cells: grown(self.cells, params.cell_count),
             queries: grown(self.queries, params.query_count),
             matches: grown(self.matches, params.match_count),
+            parcels: grown(self.parcels, params.parcel_count),
+            joints: grown(self.joints, params.joint_count),
+            wheels: grown(self.wheels, params.wheel_count),
+            characters: grown(self.characters, params.character_count),
             features: self.features | params.features,
             ..self
         };
@@ -68,6 +76,10 @@ impl Capacity {
             events: grown(self.events, halted.event_bound),
             ..self
         })
+    }
+
+    pub fn links(&self) -> u32 {
+        self.joints + self.wheels + 4 * self.characters
     }
 
     pub fn room(&self, largest_buffer: u64) -> Room {
@@ -116,6 +128,11 @@ impl Capacity {
             Extent::Indexed(each) => {
                 u64::from(each * self.colliders) * u64::from(self.features & HAS_INDEX != 0)
             }
+            Extent::Parcels => self.parcels.into(),
+            Extent::Joints => self.joints.into(),
+            Extent::Wheels => self.wheels.into(),
+            Extent::Characters => self.characters.into(),
+            Extent::Links => self.links().into(),
             Extent::Cells => self.cells.into(),
             Extent::Queries => self.queries.into(),
             Extent::Matches => self.matches.into(),

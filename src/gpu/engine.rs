@@ -97,6 +97,7 @@ impl Gpu {
             Work::Upload { start, cells } => {
                 self.storage.write_at(Buffer::Cells.name(), *start, cells)
             }
+            Work::Install(parcels) => self.storage.write(Buffer::Parcels.name(), parcels),
             Work::Query { queries, .. } => self.storage.write(Buffer::Queries.name(), queries),
             Work::Pose | Work::Index | Work::Read(_) => {}
         }

@@ -17,10 +17,44 @@ pub struct Launch {
 }
 
 pub fn recipe(stage: &Stage, params: &Params, capacity: &Capacity, style: Style) -> Vec<Launch> {
-    let Capacity { bodies, colliders, entries, pairs, hubs, queries, .. } = *capacity;
+    let Capacity {
+        bodies,
+        colliders,
+        entries,
+        pairs,
+        hubs,
+        queries,
+        parcels,
+        joints,
+        wheels,
+        characters,
+        ..
+    } = *capacity;
     let mut r = Recipe { launches: Vec::new(), call: stage.call, route: [""; 2], style };
     match stage.pass {
         Pass::Edit => r.run("edit", "main", BATCH_SIZE as u32),
+        Pass::Install => r.run("links/install", "main", parcels),
+        Pass::Feel => r.run("links/feel", "main", wheels),
+        Pass::Stride => r.run("links/stride", "main", characters),
+        Pass::Muster => r.run("links/muster", "main", capacity.links()),
+        Pass::Append => {
+            r.run("links/append", "write", capacity.links());
+            r.run("links/append", "count", 1);
+        }
+        Pass::Exempt => r.run("links/exempt", "main", pairs),
+        Pass::Hitch => r.run("links/hitch", "main", capacity.links()),
+        Pass::Mount => r.run("links/wheels", "mount", wheels),
+        Pass::Shove => r.run("links/shove", "main", characters),
+        Pass::Rig => r.run("links/rig", "main", joints),
+        Pass::Joints => r.run("links/joints", "main", joints),
+        Pass::Wheels => r.run("links/wheels", "main", wheels),
+        Pass::Settle => {
+            for (entry, count) in [("break_joints", joints), ("arrive", characters)] {
+                if count > 0 {
+                    r.run("links/settle", entry, count);
+                }
+            }
+        }
         Pass::Carry => r.run("family/carry", "main", bodies),
         Pass::Bounds => r.run("broadphase/bounds", "main", colliders),
         Pass::Pad => {

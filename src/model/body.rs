@@ -3,9 +3,7 @@ use std::ops::BitOr;
 use glam::{Quat, Vec3};
 
 use super::collider::stretch;
-use super::limits::{self, Checked};
-use super::{Attractor, Collider, ConstantForce, Floaters, MassProperties, Shape, Solid};
-use crate::error::Invalid;
+use super::{Attractor, Character, Collider, ConstantForce, Floaters, Solid, Wheel};
 
 /// What moves a body.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -40,9 +38,9 @@ pub enum CollisionDetection {
     /// It is safe while it moves less than its own size in a step.
     #[default]
     Discrete,
-    /// It never passes through a static or a kinematic collider.
+    /// It never passes through a collider.
     Continuous,
-    /// Nor through a dynamic one.
+    /// The same. Unity needs this name for a body that is to stop at dynamic ones.
     ContinuousDynamic,
 }
 
@@ -133,6 +131,8 @@ pub struct Body {
     pub(crate) orient_to_attractor: bool,
     /// Boxed, as few bodies have any.
     pub(crate) floaters: Option<Box<Floaters>>,
+    pub(crate) character: Option<Character>,
+    pub(crate) wheels: Vec<Wheel>,
     pub(crate) colliders: Vec<Collider>,
 }
 
@@ -163,6 +163,8 @@ impl Body {
             attractor: None,
             orient_to_attractor: false,
             floaters: None,
+            character: None,
+            wheels: Vec::new(),
             colliders: Vec::new(),
         }
     }
@@ -180,6 +182,11 @@ impl Body {
     /// A static body.
     pub fn fixed() -> Self {
         Self::new(BodyKind::Static)
+    }
+
+    /// A kinematic body that is a character's capsule, centred on its origin.
+    pub fn character(character: Character) -> Self {
+        Self::kinematic().with_character(character)
     }
 
     /// Where its origin starts.
@@ -306,6 +313,18 @@ impl Body {
         self
     }
 
+    /// Adds a wheel.
+    pub fn wheel(mut self, wheel: Wheel) -> Self {
+        self.wheels.push(wheel);
+        self
+    }
+
+    /// The capsule is its first collider.
+    pub(crate) fn with_character(mut self, character: Character) -> Self {
+        self.colliders.splice(..usize::from(self.character.is_some()), [character.capsule()]);
+        Self { kind: BodyKind::Kinematic, character: Some(character), ..self }
+    }
+
     pub(crate) fn is_continuous(&self) -> bool {
         self.kind == BodyKind::Dynamic && self.collision_detection != CollisionDetection::Discrete
     }
@@ -328,67 +347,5 @@ impl Body {
     pub(crate) fn solids(&self) -> impl Iterator<Item = Solid<'_>> + Clone {
         let solid = self.colliders.iter().filter(|collider| !collider.is_trigger);
         solid.map(|collider| collider.solid(self.world_scale())).filter(|own| own.mesh().is_none())
-    }
-
-    pub(crate) fn check(&self) -> Checked {
-        limits::vector("position", self.position, limits::COORDINATE)?;
-        limits::rotation("rotation", self.rotation)?;
-        limits::vector("scale", self.scale, limits::LENGTH)?;
-        limits::vector("velocity", self.velocity, limits::SPEED)?;
-        limits::vector("angular_velocity", self.angular_velocity, limits::SPEED)?;
-        limits::number("drag", self.drag, limits::DRAG)?;
-        limits::number("angular_drag", self.angular_drag, limits::DRAG)?;
-        limits::count("layer", self.layer, 0..=limits::LAYERS - 1)?;
-        self.constant_force.check()?;
-        self.attractor.iter().try_for_each(Attractor::check)?;
-        self.floaters.as_deref().into_iter().try_for_each(Floaters::check)?;
-        self.check_colliders()?;
-        self.check_mass()
-    }
-
-    fn check_colliders(&self) -> Checked {
-        let (count, limit) = (self.colliders.len(), limits::MAX_COLLIDERS_PER_BODY);
-        if count > limit {
-            let problem = format!("has {count} shapes, but the limit for a body is {limit}");
-            return Err(Invalid::new("collider", problem));
-        }
-        for (index, collider) in self.colliders.iter().enumerate() {
-            let fault = |error| Invalid { collider: Some(index), ..error };
-            collider.check().map_err(fault)?;
-            if self.kind == BodyKind::Dynamic && matches!(collider.shape, Shape::Mesh { .. }) {
-                let problem = "is a mesh, which a dynamic body cannot have. \
-                    Use `convex`, or make the body static or kinematic";
-                return Err(fault(Invalid::new("shape", problem)));
-            }
-        }
-        let (least, most) = limits::LENGTH.into_inner();
-        let fits = |solid: Solid| {
-            let size = solid.mesh().map_or(solid.thickness(), |_| 2.0 * solid.half.max_element());
-            size >= least && solid.half.max_element().max(solid.radius) <= most
-        };
-        if !self.shapes().all(fits) {
-            let problem = format!("takes a collider past the limits of {least} m and {most} m");
-            return Err(Invalid::new("scale", problem));
-        }
-        Ok(())
-    }
-
-    fn check_mass(&self) -> Checked {
-        if let Some(center) = self.center_of_mass {
-            limits::vector("center_of_mass", center, limits::COORDINATE)?;
-        }
-        if let Some((moments, axes)) = self.inertia {
-            limits::vector("inertia", moments, limits::INERTIA)?;
-            limits::rotation("inertia_rotation", axes)?;
-        }
-        match self.weight {
-            Weight::Mass(mass) => limits::number("mass", mass, limits::MASS),
-            Weight::Density(density) => {
-                limits::number("density", density, limits::DENSITY)?;
-                limits::number("density", MassProperties::of(self).mass, limits::MASS).map_err(
-                    |error| Invalid::new("density", format!("gives a mass that {}", error.problem)),
-                )
-            }
-        }
     }
 }

@@ -67,6 +67,7 @@ pub struct Collider {
     pub(crate) scale: Vec3,
     pub(crate) material: Material,
     pub(crate) is_trigger: bool,
+    pub(crate) layer: Option<u32>,
 }
 
 impl Collider {
@@ -78,6 +79,7 @@ impl Collider {
             scale: Vec3::ONE,
             material: Material::default(),
             is_trigger: false,
+            layer: None,
         }
     }
 
@@ -141,6 +143,11 @@ impl Collider {
         Self { is_trigger, ..self }
     }
 
+    /// A layer of its own, in place of its body's.
+    pub fn layer(self, layer: u32) -> Self {
+        Self { layer: Some(layer), ..self }
+    }
+
     /// The solid that this collider is on a body of this scale. As in Unity, a shape keeps its
     /// kind: it is never sheared, and a radius takes the largest stretch across it.
     pub(crate) fn solid(&self, body_scale: Vec3) -> Solid<'_> {
@@ -188,6 +195,7 @@ impl Collider {
         limits::vector("scale", self.scale.abs(), limits::LENGTH)?;
         limits::vector("center", self.center, limits::COORDINATE)?;
         limits::rotation("rotation", self.rotation)?;
+        limits::count("layer", self.layer.unwrap_or(0), 0..=limits::LAYERS - 1)?;
         self.material.check()
     }
 }

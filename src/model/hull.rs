@@ -67,6 +67,12 @@ impl ConvexHull {
                 Some(Polyhedron { simplified: true, ..wrap(&points)? })
             }
         });
+        if hull.as_ref().is_some_and(|hull| hull.inner_radius < 0.5 * limits::LENGTH.start()) {
+            return Err(Invalid::new(
+                "points",
+                "makes a hull that is thinner than the limit of 0.1 mm",
+            ));
+        }
         let flat = || Invalid::new("points", "is flat, but a hull needs some volume");
         hull.map(|hull| Self(Arc::new(hull))).ok_or_else(flat)
     }

@@ -15,6 +15,8 @@ pub const MAX_COLLIDERS_PER_BODY: usize = 1024;
 pub const MAX_INITIAL_CONTACTS: u32 = 1 << 24;
 pub const MAX_ANCESTORS: u32 = 32;
 pub const MAX_FLOATERS_PER_BODY: u32 = 256;
+pub const MAX_JOINTS: usize = 1 << 22;
+pub const MAX_WHEELS_PER_BODY: u32 = 32;
 pub const MAX_WAVES: usize = 32;
 /// Which makes 254 triangles.
 pub const MAX_HULL_CORNERS: usize = 129;
@@ -67,6 +69,13 @@ pub fn rotation(key: &'static str, value: Quat) -> Checked {
 
 pub fn direction(key: &'static str, value: Vec3) -> Checked {
     value.try_normalize().map(drop).ok_or_else(|| Invalid::new(key, "must be finite, and not zero"))
+}
+
+pub fn upright(rotation: Quat) -> Checked {
+    if (rotation.normalize() * Vec3::Y).distance(Vec3::Y) < 1e-3 {
+        return Ok(());
+    }
+    Err(Invalid::new("rotation", "of a character must be about Y alone"))
 }
 
 pub fn ancestors(count: u32) -> Checked {

@@ -20,6 +20,8 @@ const PAIR: Ink = Ink::new([1.0, 1.0, 0.15, 1.0], 3.0);
 const CONTACT: Ink = Ink::new([0.15, 1.0, 0.35, 1.0], 3.0);
 const MASS: Ink = Ink::new([0.05, 0.05, 0.05, 1.0], 6.0);
 const BUOYANCY: Ink = Ink::new([0.1, 1.0, 1.0, 1.0], 6.0);
+const JOINT: Ink = Ink::new([1.0, 0.85, 0.1, 1.0], 6.0);
+const TYRE: Ink = Ink::new([0.08, 0.08, 0.1, 1.0], 0.1);
 const ATTRACTOR: Ink = Ink::new([1.0, 0.35, 1.0, 1.0], 1e9);
 
 /// A render pass.
@@ -114,12 +116,16 @@ pub fn list(look: &Look, counts: &Counts) -> Vec<Draw> {
         Buoyancy => marks(BODY_MARKS, "buoyancy_center", 2, immersed, BUOYANCY),
         Floaters => marks(BODY_MARKS, "floater", 1, params.floater_count, BUOYANCY),
         Centers => marks(BODY_MARKS, "mass_center", 1, params.body_count, MASS),
+        Joints => marks(LINK_MARKS, "joint", 5, params.joint_count, JOINT),
+        Wheels => marks(LINK_MARKS, "wheel", LOOP_SEGMENTS + 3, params.wheel_count, TYRE),
+        Moves => marks(LINK_MARKS, "wish", 3, params.character_count, CONTACT),
         Attractors => marks(BODY_MARKS, "attractor", 3 * LOOP_SEGMENTS + 1, params.attractor_count, ATTRACTOR),
     }
     draws
 }
 
 const BODY_MARKS: &str = "render/body_marks";
+const LINK_MARKS: &str = "render/link_marks";
 const BROADPHASE_MARKS: &str = "render/broadphase_marks";
 
 impl Draw {

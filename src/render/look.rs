@@ -83,6 +83,12 @@ pub enum Layer {
     Floaters,
     /// Attractors and their ranges
     Attractors,
+    /// Joints: their arms, axes and gaps
+    Joints,
+    /// Wheels, with a red dot where they slip
+    Wheels,
+    /// A character's wanted move, and in red the part that was taken out
+    Moves,
     /// Where the CPU reference has the bodies
     Ghosts,
 }
@@ -102,7 +108,7 @@ pub struct Look {
 impl Default for Look {
     fn default() -> Self {
         use Layer::*;
-        let layers = [Bodies, Shadows, Grid, Water, Cutaway, Triggers].map(Layer::bit);
+        let layers = [Bodies, Shadows, Grid, Water, Cutaway, Triggers, Wheels].map(Layer::bit);
         Self { coloring: Coloring::Body, layers: layers.iter().sum() }
     }
 }

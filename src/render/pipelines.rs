@@ -11,7 +11,7 @@ use crate::gpu::{Context, Shaders, Style, shader_files};
 const FILES: &[(&str, &str)] = shader_files! {
     "render/view" "render/seen" "render/placing" "render/coloring" "render/difference" "render/solids" "render/facets"
     "render/light" "render/sky" "render/shade" "render/sea"
-    "render/stroke" "render/body_marks" "render/broadphase_marks"
+    "render/stroke" "render/body_marks" "render/link_marks" "render/broadphase_marks"
     "render/stress" "render/gauges"
 };
 

@@ -10,7 +10,7 @@ use crate::world::{Exhibit, Residence, Revision};
 use crate::{Error, Result};
 
 /// No record is larger, and a binding must hold one.
-const LEAST_BYTES: u64 = 256;
+const LEAST_BYTES: u64 = 1024;
 
 pub struct Supply {
     context: Context,

@@ -4,21 +4,26 @@ use std::ops::Range;
 
 use glam::{Quat, Vec3};
 
+use super::action_checks::{check_body, check_keys, find_joints, steps_of};
 use super::format::ActionTable;
+use super::joints::{self, Joints};
 use super::layout::Group;
 use super::palette::Palette;
 use super::patch::Patch;
 use super::roster::Roster;
+use super::travellers;
 use crate::error::Invalid;
-use crate::model::limits::{self, Checked};
-use crate::{BodyHandle, BodyKind, BodyMut, ForceMode, Result, Settings, World};
+use crate::model::limits::Checked;
+use crate::{BodyHandle, BodyKind, BodyMut, ForceMode, JointHandle, Result, Settings, World};
 
 #[derive(Debug, Clone)]
 pub struct Action {
     /// It happens before each of these steps, counted from 0.
     pub steps: Range<u64>,
     pub table: ActionTable,
-    bodies: Range<usize>,
+    pub bodies: Range<usize>,
+    /// The index of the table of the joints that it names.
+    pub joints: Option<usize>,
     starts_kinematic: bool,
     set: Option<Patch>,
     /// The number of the body that `set.parent` names.
@@ -30,6 +35,7 @@ impl Action {
         table: &ActionTable,
         settings: &Settings,
         groups: &[Group],
+        joints: &[Joints],
         roster: &Roster,
         palette: &mut Palette,
     ) -> Result<Self, Invalid> {
@@ -58,6 +64,7 @@ impl Action {
         {
             return Err(in_set(Invalid::new("parent", "is the body itself")));
         }
+        named.iter().try_for_each(|named| check_body(table, &groups[named.group].body))?;
         if let Some(gravity) = table.gravity {
             settings.clone().gravity(gravity).check()?;
         }
@@ -68,6 +75,11 @@ impl Action {
                 .as_ref()
                 .is_some_and(|named| groups[named.group].body.kind == BodyKind::Kinematic),
             bodies: named.map_or(0..0, |named| named.bodies),
+            joints: table
+                .joint
+                .as_ref()
+                .map(|name| find_joints(name, table, joints))
+                .transpose()?,
             set,
             parent: parent.map(|named| named.bodies.start),
         })
@@ -97,11 +109,34 @@ impl Action {
         Ok(())
     }
 
+    pub fn steers(&self, body: usize) -> bool {
+        self.bodies.contains(&body) && (self.table.r#move.is_some() || self.table.drive.is_some())
+    }
+
+    pub fn waits_for_hit(&self) -> bool {
+        self.table.on_hit == Some(true)
+    }
+
+    pub fn perform_on_joints(&self, world: &mut World, handles: &[JointHandle]) -> Result<()> {
+        for &handle in handles {
+            let Ok(joint) = world.joint(handle).cloned() else { continue };
+            if let Some(table) = &self.table.motor {
+                let motor = joints::motor(joint.kind, table);
+                world.set_joint(handle, joint.motor(motor))?;
+            }
+            if self.table.remove == Some(true) {
+                world.remove_joint(handle)?;
+            }
+        }
+        Ok(())
+    }
+
     /// Bodies that have been removed are passed over.
     pub fn perform(
         &self,
         step: u64,
         world: &mut World,
+        targets: &[BodyHandle],
         handles: &[BodyHandle],
         palette: &Palette,
     ) -> Result<()> {
@@ -116,13 +151,19 @@ impl Action {
                     .fold(settings, |settings, pairs| palette.ignore(settings, &pairs.0)),
             )?;
         }
-        for &handle in &handles[self.bodies.clone()] {
+        for &handle in targets {
             if !world.contains(handle) {
                 continue;
             }
+            let timestep = world.settings().timestep;
             let mut body = world.body(handle)?;
             self.set(&mut body, handles)?;
             self.push(&mut body)?;
+            table
+                .r#move
+                .map(|velocity| body.move_by(Vec3::from(velocity) * timestep))
+                .transpose()?;
+            table.drive.as_ref().map(|own| body.drive(travellers::controls(own))).transpose()?;
             if let Some(target) = &table.move_to {
                 // Each step covers its share of what is left, so the body arrives as the action ends.
                 let (from, share) = (world.state(handle)?, 1.0 / (self.steps.end - step) as f32);
@@ -167,69 +208,4 @@ impl Action {
         .add_relative_torque(table.relative_torque.unwrap_or_default(), mode)?;
         Ok(())
     }
-}
-
-fn steps_of(table: &ActionTable, settings: &Settings) -> Result<Range<u64>, Invalid> {
-    let at = table.at.unwrap_or(0.0);
-    limits::number("at", at as f32, limits::SECONDS)?;
-    let first = settings.steps_in(at);
-    match table.until.map(|until| settings.steps_in(until)) {
-        None => Ok(first..first + 1),
-        Some(end) if end > first => Ok(first..end),
-        Some(_) => Err(Invalid::new("until", "must be at least a step later than `at`")),
-    }
-}
-
-fn check_keys(table: &ActionTable) -> Checked {
-    let pushes = [
-        ("force", table.force),
-        ("torque", table.torque),
-        ("relative_force", table.relative_force),
-        ("relative_torque", table.relative_torque),
-    ];
-    let has_push = pushes.iter().any(|(_, amount)| amount.is_some());
-    let needs_body =
-        has_push || table.set.is_some() || table.move_to.is_some() || table.remove.is_some();
-    let fixed = table.set.as_ref().is_some_and(|set| {
-        set.name.is_some() || set.repeat.is_some() || set.shell.is_some() || set.grows.is_some()
-    });
-    let faults = [
-        (needs_body && table.body.is_none(), "body", "is needed"),
-        (
-            !needs_body && table.body.is_some(),
-            "body",
-            "has nothing done to it: give `force`, `torque`, `set`, `move_to` or `remove`",
-        ),
-        (
-            !needs_body && table.gravity.is_none() && table.ignore_layers.is_none(),
-            "body",
-            "is needed",
-        ),
-        (table.point.is_some() && table.force.is_none(), "point", "needs `force`"),
-        (table.mode.is_some() && !has_push, "mode", "needs a force or a torque"),
-        (fixed, "set", "cannot change `name`, `repeat`, `shell` or `grows`"),
-    ];
-    if let Some((_, key, problem)) = faults.into_iter().find(|fault| fault.0) {
-        return Err(Invalid::new(key, problem));
-    }
-    let ignores_mass = matches!(
-        table.mode.map(Into::into),
-        Some(ForceMode::Acceleration | ForceMode::VelocityChange)
-    );
-    for (key, amount) in pushes {
-        limits::vector(
-            key,
-            amount.unwrap_or_default().into(),
-            if ignores_mass { limits::SPEED } else { limits::FORCE },
-        )?;
-    }
-    if let Some(target) = &table.move_to {
-        limits::vector(
-            "move_to.position",
-            target.position.map_or(Vec3::ZERO, Into::into),
-            limits::COORDINATE,
-        )?;
-        limits::rotation("move_to.rotation", target.rotation.map_or(Quat::IDENTITY, Into::into))?;
-    }
-    limits::vector("point", table.point.unwrap_or_default().into(), limits::COORDINATE)
 }

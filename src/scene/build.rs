@@ -1,10 +1,12 @@
 //! From a file's tables to the model, with every error traced to its key.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use super::actions::Action;
 use super::document::Document;
 use super::format::*;
+use super::joints::Joints;
 use super::layout::{Grid, Group, Layout};
 use super::palette::Palette;
 use super::patch::Patch;
@@ -13,12 +15,12 @@ use super::roster::Roster;
 use super::values::{LayerPairs, overlay};
 use super::{Scene, Viewpoint, sea, sizing};
 use crate::error::Invalid;
-use crate::model::limits::{self, MAX_ANCESTORS, MAX_BODIES};
+use crate::model::limits::{self, MAX_ANCESTORS, MAX_BODIES, MAX_JOINTS};
 use crate::model::{Random, Shape};
 use crate::{Axes, Body, Error, Result, Settings};
 
 pub fn scene(document: &Document, folder: &Path, size: Option<u64>) -> Result<Scene> {
-    let File { world, water, camera, materials, body, action, query, .. } = read(document)?;
+    let File { world, water, camera, materials, body, joint, action, query, .. } = read(document)?;
     let (world, tables) = (world.unwrap_or_default(), body.unwrap_or_default());
     let mut builder = Builder { document, palette: Palette::new() };
     builder.palette.shapes.folder = folder.to_owned();
@@ -37,7 +39,8 @@ pub fn scene(document: &Document, folder: &Path, size: Option<u64>) -> Result<Sc
     size.map_or(Ok(()), |size| builder.resize(&mut groups, size))?;
     builder.check_groups(&groups)?;
     builder.link_parents(&mut groups, &tables)?;
-    let actions = builder.actions(&action.unwrap_or_default(), &settings, &groups)?;
+    let joints = builder.joints(&joint.unwrap_or_default(), &groups)?;
+    let actions = builder.actions(&action.unwrap_or_default(), &settings, &groups, &joints)?;
     let followed = camera.follow.map(|name| builder.followed(&name, &groups)).transpose()?;
     let probe = |(index, table)| {
         let probe = Probe::new(index, table, &mut builder.palette);
@@ -54,6 +57,7 @@ pub fn scene(document: &Document, folder: &Path, size: Option<u64>) -> Result<Sc
         settings,
         seconds: world.seconds.unwrap_or(10.0),
         groups,
+        joints,
         actions,
         probes,
         palette: builder.palette,
@@ -84,14 +88,10 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    fn invalid(
-        &self,
-        path: &str,
-        Invalid { key, problem, collider, within, .. }: Invalid,
-    ) -> Error {
-        let collider = collider.map_or(String::new(), |index| format!("collider[{index}]"));
+    fn invalid(&self, path: &str, Invalid { key, problem, item, within, .. }: Invalid) -> Error {
+        let item = item.map_or(String::new(), |(list, index)| format!("{list}[{index}]"));
         let parts: Vec<&str> =
-            [path, within, &collider, key].into_iter().filter(|part| !part.is_empty()).collect();
+            [path, within, &item, key].into_iter().filter(|part| !part.is_empty()).collect();
         self.document.fault(&parts.join("."), problem)
     }
 
@@ -209,15 +209,38 @@ impl Builder<'_> {
         Ok(())
     }
 
+    fn joints(&self, tables: &[JointTable], groups: &[Group]) -> Result<Vec<Joints>> {
+        let (roster, mut names, mut total) = (self.roster(groups)?, HashSet::new(), 0);
+        let joints = |(index, table)| {
+            let fault = |invalid| self.invalid(&format!("joint[{index}]"), invalid);
+            let joints = Joints::new(index, table, groups, &roster).map_err(fault)?;
+            total += joints.ends.len();
+            if !names.insert(joints.name.clone()) {
+                return Err(fault(Invalid::new(
+                    "name",
+                    format!("`{}` is taken, and names must be unique", joints.name),
+                )));
+            } else if total > MAX_JOINTS {
+                return Err(fault(Invalid::new(
+                    "body",
+                    format!("makes {total} joints, but the limit is {MAX_JOINTS}"),
+                )));
+            }
+            Ok(joints)
+        };
+        tables.iter().enumerate().map(joints).collect()
+    }
+
     fn actions(
         &mut self,
         tables: &[ActionTable],
         settings: &Settings,
         groups: &[Group],
+        joints: &[Joints],
     ) -> Result<Vec<Action>> {
         let roster = self.roster(groups)?;
         let action = |(index, table)| {
-            let action = Action::new(table, settings, groups, &roster, &mut self.palette);
+            let action = Action::new(table, settings, groups, joints, &roster, &mut self.palette);
             action.map_err(|invalid| self.invalid(&format!("action[{index}]"), invalid))
         };
         let actions: Vec<Action> = tables.iter().enumerate().map(action).collect::<Result<_>>()?;

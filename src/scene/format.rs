@@ -7,6 +7,7 @@ use serde::Deserialize;
 use super::values::{
     AxisSet, LayerPairs, Numbers, OrList, Rotation, Scale, ShapeName, Vector, Word,
 };
+use crate::model::JointKind;
 use crate::{BodyKind, CollisionDetection, Combine, Falloff, ForceMode, Interpolation, Quality};
 
 pub const VERSION: u32 = 1;
@@ -35,6 +36,7 @@ tables! {
         materials: Option<BTreeMap<String, MaterialTable>>,
         body: Option<Vec<BodyTable>>,
         action: Option<Vec<ActionTable>>,
+        joint: Option<Vec<JointTable>>,
         query: Option<Vec<QueryTable>>,
     }
 
@@ -137,6 +139,8 @@ tables! {
         orient_to_attractor: Option<bool>,
         floaters: Option<FloatersTable>,
         collider: Option<OrList<ColliderTable, Vec<ColliderTable>>>,
+        character: Option<CharacterTable>,
+        wheels: Option<Vec<WheelTable>>,
         repeat: Option<RepeatTable>,
         shell: Option<ShellTable>,
         grows: Option<AxisSet>,
@@ -151,6 +155,7 @@ tables! {
         rotation: Option<Rotation>,
         material: Option<String>,
         is_trigger: Option<bool>,
+        layer: Option<String>,
         scale: Option<Scale>,
         points: Option<Vec<Vector>>,
         file: Option<String>,
@@ -205,8 +210,87 @@ tables! {
         set: Option<BodyTable>,
         move_to: Option<TargetTable>,
         remove: Option<bool>,
+        r#move: Option<Vector>,
+        drive: Option<DriveTable>,
+        on_hit: Option<bool>,
+        joint: Option<String>,
+        motor: Option<MotorTable>,
         gravity: Option<Vector>,
         ignore_layers: Option<LayerPairs>,
+    }
+
+    struct JointTable {
+        kind: Word<JointKind>,
+        body: String,
+        name: Option<String>,
+        connected_body: Option<String>,
+        anchor: Option<Vector>,
+        connected_anchor: Option<Vector>,
+        axis: Option<Vector>,
+        collide: Option<bool>,
+        break_force: Option<f32>,
+        break_torque: Option<f32>,
+        min_distance: Option<f32>,
+        max_distance: Option<f32>,
+        swing_limit: Option<f32>,
+        spring: Option<SpringTable>,
+        motor: Option<MotorTable>,
+        limits: Option<LimitsTable>,
+    }
+
+    struct SpringTable {
+        stiffness: Option<f32>,
+        damper: Option<f32>,
+        target: Option<f32>,
+    }
+
+    struct MotorTable {
+        velocity: f32,
+        force: f32,
+        free_spin: Option<bool>,
+    }
+
+    struct LimitsTable {
+        min: f32,
+        max: f32,
+        min_bounce: Option<f32>,
+        max_bounce: Option<f32>,
+    }
+
+    struct CharacterTable {
+        radius: Option<f32>,
+        height: Option<f32>,
+        slope_limit: Option<f32>,
+        step_offset: Option<f32>,
+        skin_width: Option<f32>,
+        push_force: Option<f32>,
+    }
+
+    struct WheelTable {
+        center: Option<Vector>,
+        radius: Option<f32>,
+        mass: Option<f32>,
+        suspension_distance: Option<f32>,
+        stiffness: Option<f32>,
+        damper: Option<f32>,
+        driven: Option<bool>,
+        steered: Option<bool>,
+        forward_friction: Option<CurveTable>,
+        sideways_friction: Option<CurveTable>,
+    }
+
+    struct CurveTable {
+        extremum_slip: Option<f32>,
+        extremum_value: Option<f32>,
+        asymptote_slip: Option<f32>,
+        asymptote_value: Option<f32>,
+        stiffness: Option<f32>,
+    }
+
+    struct DriveTable {
+        motor_torque: Option<f32>,
+        brake_torque: Option<f32>,
+        steer_angle: Option<f32>,
     }
 
     struct TargetTable {

@@ -1,9 +1,11 @@
 //! Scene files: TOML to the model.
 
+mod action_checks;
 mod actions;
 mod build;
 mod document;
 mod format;
+mod joints;
 mod layout;
 mod overrides;
 mod palette;
@@ -15,6 +17,7 @@ mod sea;
 mod shapes;
 mod sizing;
 mod source;
+mod travellers;
 mod values;
 mod viewpoint;
 
@@ -27,6 +30,7 @@ pub(crate) use viewpoint::Viewpoint;
 
 use self::actions::Action;
 use self::document::Document;
+use self::joints::Joints;
 use self::layout::Group;
 use self::palette::Palette;
 use self::probes::Probe;
@@ -59,6 +63,7 @@ pub struct Scene {
     settings: Settings,
     seconds: f64,
     groups: Vec<Group>,
+    joints: Vec<Joints>,
     actions: Vec<Action>,
     probes: Vec<Probe>,
     palette: Palette,

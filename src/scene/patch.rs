@@ -5,6 +5,7 @@ use glam::{Quat, Vec3};
 use super::format::BodyTable;
 use super::palette::Palette;
 use super::shapes::collider;
+use super::travellers;
 use super::values::overlay;
 use crate::error::Invalid;
 use crate::model::Weight;
@@ -21,11 +22,14 @@ impl Patch {
     pub fn new(table: &BodyTable, palette: &mut Palette) -> Result<Self, Invalid> {
         if table.mass.is_some() && table.density.is_some() {
             return Err(Invalid::new("density", "cannot be given as well as `mass`"));
+        } else if table.character.is_some() && table.parent.is_some() {
+            return Err(Invalid::parented_character());
         } else if table.inertia.is_none() && table.inertia_rotation.is_some() {
             return Err(Invalid::new("inertia_rotation", "needs `inertia`"));
         }
         let one = |(index, table)| {
-            collider(table, palette).map_err(|error| Invalid { collider: Some(index), ..error })
+            collider(table, palette)
+                .map_err(|error| Invalid { item: Some(("collider", index)), ..error })
         };
         let colliders = table
             .collider
@@ -54,6 +58,14 @@ impl Patch {
             .or(table.density.map(Weight::Density))
             .unwrap_or(body.weight);
         body.center_of_mass = table.center_of_mass.map(Into::into).or(body.center_of_mass);
+        if let Some(own) = &table.character {
+            let character = travellers::character(own, body.character);
+            body = body.with_character(character);
+            overlay!(table => body; kind);
+        }
+        if let Some(wheels) = &table.wheels {
+            body.wheels = wheels.iter().map(travellers::wheel).collect();
+        }
         if let Some(moments) = table.inertia {
             body.inertia =
                 Some((moments.into(), table.inertia_rotation.map_or(Quat::IDENTITY, Into::into)));

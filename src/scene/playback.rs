@@ -1,10 +1,10 @@
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::Scene;
 use super::actions::Action;
 use super::palette::Palette;
 use super::probes::{Answer, Probe};
-use crate::{BodyHandle, BodyKind, Error, Result, World};
+use crate::{BodyHandle, BodyKind, Error, EventKind, JointHandle, Result, World};
 
 /// A scene that runs in a world, with its actions.
 pub struct Playback {
@@ -13,6 +13,11 @@ pub struct Playback {
     names: Vec<String>,
     handles: Vec<BodyHandle>,
     numbers: HashMap<BodyHandle, usize>,
+    /// Table by table.
+    joints: Vec<Vec<JointHandle>>,
+    joint_names: HashMap<JointHandle, String>,
+    /// The bodies that were hit in the last step, if an action asks.
+    struck: BTreeSet<BodyHandle>,
     /// Those that have not begun, each with its place in the file. The next to begin is last.
     waiting: Vec<(usize, Action)>,
     running: Vec<(usize, Action)>,
@@ -39,6 +44,14 @@ impl Playback {
         }
         let (names, handles): (Vec<String>, Vec<BodyHandle>) = added.into_iter().flatten().unzip();
         let numbers = handles.iter().copied().zip(0..).collect();
+        let (joints, joint_names) = add_joints(scene, &handles, &mut world)?;
+        for action in scene.actions.iter().filter(|action| action.waits_for_hit()) {
+            let watched =
+                handles[action.bodies.clone()].iter().flat_map(|&body| world.assembly_of(body));
+            for body in watched.collect::<BTreeSet<_>>() {
+                world.body(body)?.set_events(true)?;
+            }
+        }
         let mut waiting: Vec<_> = scene.actions.iter().cloned().enumerate().collect();
         waiting.sort_by_key(|(_, action)| std::cmp::Reverse(action.steps.start));
         Ok(Self {
@@ -47,6 +60,9 @@ impl Playback {
             names,
             handles,
             numbers,
+            joints,
+            joint_names,
+            struck: BTreeSet::new(),
             waiting,
             running: Vec::new(),
             probes: scene.probes.clone(),
@@ -64,7 +80,25 @@ impl Playback {
         self.running.retain(|(_, action)| action.steps.contains(&step));
         self.running.sort_by_key(|&(index, _)| index);
         for (index, action) in &self.running {
-            action.perform(step, &mut self.world, &self.handles, &self.palette).map_err(
+            let is_named = |body: &BodyHandle| {
+                self.numbers.get(body).is_some_and(|own| action.bodies.contains(own))
+            };
+            let targets = match action.waits_for_hit() {
+                false => self.handles[action.bodies.clone()].to_vec(),
+                true => {
+                    let struck = self.struck.iter().map(|&body| self.world.assembly_of(body));
+                    Vec::from_iter(
+                        struck
+                            .filter(|all| all.iter().any(is_named))
+                            .flatten()
+                            .collect::<BTreeSet<_>>(),
+                    )
+                }
+            };
+            let joints = action.joints.map_or(&[][..], |table| &self.joints[table]);
+            let outcome =
+                action.perform(step, &mut self.world, &targets, &self.handles, &self.palette);
+            outcome.and_then(|()| action.perform_on_joints(&mut self.world, joints)).map_err(
                 |error| match error {
                     Error::Invalid(_) | Error::StaleHandle(_) => {
                         let name = action.table.body.as_deref().unwrap_or("the world");
@@ -78,7 +112,17 @@ impl Playback {
             )?;
         }
         self.steps += 1;
-        self.world.step()
+        self.world.step()?;
+        self.struck.clear();
+        if self.running.iter().any(|(_, action)| action.waits_for_hit()) {
+            let hits = self
+                .world
+                .last_events()?
+                .iter()
+                .filter(|event| event.kind == EventKind::CollisionEnter);
+            self.struck.extend(hits.flat_map(|event| [event.body].into_iter().chain(event.other)));
+        }
+        Ok(())
     }
 
     /// The world, to read or to change. Its own `step` performs no actions.
@@ -96,9 +140,33 @@ impl Playback {
         self.numbers.get(&body).map(|&number| self.names[number].as_str())
     }
 
+    /// The joint that has this name in the scene.
+    pub fn joint(&self, name: &str) -> Option<JointHandle> {
+        self.joint_names.iter().find(|(_, own)| *own == name).map(|(&joint, _)| joint)
+    }
+
+    /// The name that a joint has in the scene.
+    pub fn joint_name(&self, joint: JointHandle) -> Option<&str> {
+        self.joint_names.get(&joint).map(String::as_str)
+    }
+
     /// The number of the layer that has this name in the scene.
     pub fn layer(&self, name: &str) -> Option<u32> {
         self.palette.layer(name)
+    }
+
+    /// Whether any action has yet to move or drive this body.
+    pub(crate) fn is_steering(&self, body: BodyHandle) -> bool {
+        self.waiting
+            .iter()
+            .chain(&self.running)
+            .any(|(_, action)| action.steers(self.numbers[&body]))
+    }
+
+    pub(crate) fn stop_steering(&mut self, body: BodyHandle) {
+        for list in [&mut self.waiting, &mut self.running] {
+            list.retain(|(_, action)| !action.steers(self.numbers[&body]));
+        }
     }
 
     /// Each with the name of its query.
@@ -124,4 +192,21 @@ impl Playback {
     pub(crate) fn name_of_slot(&self, slot: u32) -> Option<&str> {
         self.name(*self.handles.iter().find(|body| body.slot() == slot)?)
     }
+}
+
+type AddedJoints = (Vec<Vec<JointHandle>>, HashMap<JointHandle, String>);
+
+fn add_joints(scene: &Scene, bodies: &[BodyHandle], world: &mut World) -> Result<AddedJoints> {
+    let all = scene.joints.iter().flat_map(|own| {
+        own.ends.iter().map(|&(body, other)| {
+            (bodies[body], other.map(|other| bodies[other]), own.joint.clone())
+        })
+    });
+    let added = world.add_joints(all)?;
+    let names =
+        scene.joints.iter().flat_map(|own| (0..own.ends.len()).map(|copy| own.name_of(copy)));
+    let mut rest = added.iter().copied();
+    let tables =
+        scene.joints.iter().map(|own| rest.by_ref().take(own.ends.len()).collect()).collect();
+    Ok((tables, added.into_iter().zip(names).collect()))
 }

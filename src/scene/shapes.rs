@@ -36,6 +36,7 @@ pub fn collider(table: &ColliderTable, palette: &mut Palette) -> Result<Collider
         },
     });
     overlay!(table => collider; center, rotation, scale, is_trigger);
+    collider.layer = table.layer.as_ref().map(|name| palette.add_layer(name)).transpose()?;
     if let Some(name) = &table.material {
         collider.material = palette.material(name)?;
     }

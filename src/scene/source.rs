@@ -11,7 +11,7 @@ macro_rules! embed {
     ($($name:literal)*) => { &[$(($name, include_str!(concat!("../../scenes/", $name, ".toml"))),)*] };
 }
 
-const BUILT_IN: &[(&str, &str)] = embed!("stacks" "pyramid" "pile" "crates" "planet" "terrain" "rocks" "great_pyramid" "tower" "rocket" "ocean" "platform" "galaxy" "lift" "ice_and_rubber" "gate" "bullets");
+const BUILT_IN: &[(&str, &str)] = embed!("stacks" "pyramid" "pile" "crates" "planet" "terrain" "rocks" "great_pyramid" "tower" "rocket" "ocean" "platform" "galaxy" "lift" "ice_and_rubber" "gate" "bullets" "door" "chains" "ragdolls" "walk" "car");
 
 /// Each built-in scene's name, and the comment on its first line.
 pub fn built_in_scenes() -> impl Iterator<Item = (&'static str, &'static str)> {

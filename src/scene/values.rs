@@ -8,6 +8,7 @@ use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{self, IntoDeserializer};
 use serde::{Deserialize, Deserializer};
 
+use crate::model::JointKind;
 use crate::{
     Axes, BodyKind, CollisionDetection, Combine, Falloff, ForceMode, Interpolation, Quality,
 };
@@ -211,6 +212,7 @@ words! {
     Falloff { "inverse_square" => InverseSquare, "constant" => Constant }
     ForceMode { "force" => Force, "acceleration" => Acceleration, "impulse" => Impulse, "velocity_change" => VelocityChange }
     Interpolation { "none" => None, "interpolate" => Interpolate, "extrapolate" => Extrapolate }
+    JointKind { "hinge" => Hinge, "spring" => Spring, "fixed" => Fixed, "ball" => Ball, "slider" => Slider }
     Quality { "default" => Default, "high" => High }
     ShapeName { "box" => Box, "sphere" => Sphere, "capsule" => Capsule, "cylinder" => Cylinder, "convex" => Convex, "mesh" => Mesh }
 }

@@ -26,6 +26,11 @@ pub enum Extent {
     Cells,
     Queries,
     Matches,
+    Parcels,
+    Joints,
+    Wheels,
+    Characters,
+    Links,
     /// Part of a batch of edits.
     Batch,
     Entries,
@@ -53,6 +58,11 @@ impl Extent {
             Self::Attractors => params.attractor_count,
             Self::Floaters => params.floater_count,
             Self::Indexed(each) => each * params.collider_count * u32::from(params.has(HAS_INDEX)),
+            Self::Parcels => params.parcel_count,
+            Self::Joints => params.joint_count,
+            Self::Wheels => params.wheel_count,
+            Self::Characters => params.character_count,
+            Self::Links => params.link_count(),
             Self::Cells => params.cell_count,
             Self::Queries => params.query_count,
             Self::Matches => params.match_count,
@@ -155,6 +165,20 @@ buffers! {
     /// The last two iterates of each constraint, side by side.
     Impulses impulses: [Impulse; Iterates],
     Pushes pushes: [Push; Constraints],
+
+    /// A (kind of link and word, value) for each word that the host has changed.
+    Parcels parcels: [Entry; Parcels],
+    Joints joints: [Joint; Joints],
+    Strains strains: [Strain; Joints],
+    Rigs rigs: [Rig; Joints],
+    Wheels wheels: [Wheel; Wheels],
+    Treads treads: [Tread; Wheels],
+    Characters characters: [Character; Characters],
+    Strides strides: [Stride; Characters],
+    /// The joints, the wheels, and four hits for each character.
+    Links links: [Pair; Links],
+    Hitches hitches: [Hitch; Links],
+
     Impacts impacts: [Impact; PairsWith(HAS_CONTINUOUS)],
 
     /// Where each collider is now.
@@ -199,6 +223,7 @@ impl Memory {
             Work::Upload { start, cells } => {
                 self.cells[*start as usize..][..cells.len()].copy_from_slice(cells)
             }
+            Work::Install(parcels) => self.parcels.copy_from_slice(parcels),
             Work::Query { queries, .. } => self.queries.copy_from_slice(queries),
             Work::Pose | Work::Index | Work::Read(_) => {}
         }

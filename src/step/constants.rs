@@ -38,14 +38,14 @@ constants! {
     ORIENTS: u32 = 1 << 19;
     /// Only in its immersion and its mobility.
     WET: u32 = 1 << 20;
-    /// Set in both continuous modes, and the next only in `continuous_dynamic`.
     CONTINUOUS: u32 = 1 << 21;
-    SWEEPS_ALL: u32 = 1 << 22;
+    CHARACTER: u32 = 1 << 22;
     /// Only in its bounds, which are longer than it is.
     SWEPT: u32 = 1 << 23;
     LAYER_SHIFT: u32 = 27;
+    LAYER_BITS: u32 = 31 << LAYER_SHIFT;
     /// The flags that the pair list, and the room for its events, depend on.
-    MEETING_FLAGS: u32 = DYNAMIC | KINEMATIC | CHILD | LISTENS | 31 << LAYER_SHIFT;
+    MEETING_FLAGS: u32 = DYNAMIC | KINEMATIC | CHILD | LISTENS | LAYER_BITS;
 
     // State::flags. All but the first last for one step.
     ASLEEP: u32 = 1;
@@ -76,6 +76,26 @@ constants! {
     COMBINE_MULTIPLY: u32 = 2;
     COMBINE_MAX: u32 = 3;
 
+    // Pair::a of a link: its kind, above its number
+    LINK_SHIFT: u32 = 30;
+    JOINT_LINK: u32 = 1;
+    WHEEL_LINK: u32 = 2;
+    HIT_LINK: u32 = 3;
+    /// In Pair::part: a joint keeps its bodies from colliding.
+    EXEMPT: u32 = 1 << 31;
+
+    // Joint::flags, above a bit for each locked axis and one for each other that acts
+    /// And the next five: that axis's spring goes by the mass that it moves.
+    WEIGHS_SPRING: u32 = 1 << 12;
+    CONE: u32 = 1 << 18;
+    SEPARATES: u32 = 1 << 19;
+
+    // Stride::flags
+    GROUNDED: u32 = 1;
+    HIT_BELOW: u32 = 1 << 1;
+    HIT_SIDES: u32 = 1 << 2;
+    HIT_ABOVE: u32 = 1 << 3;
+
     // Manifold::flags
     HAS_POINTS: u32 = 1;
     /// It overlapped or carried impulse in the last step.
@@ -91,6 +111,8 @@ constants! {
     SEEN_FROM_B: u32 = 1 << 6;
     /// It catches on a seam between two flush colliders, and is not solved.
     ON_SEAM: u32 = 1 << 7;
+    /// Of a link: it has broken or hit in this step.
+    HAS_NEWS: u32 = 1 << 8;
     /// What outlasts its points.
     REPORTED: u32 = IN_COLLISION | IN_TRIGGER | SEEN_FROM_B;
 
@@ -105,6 +127,8 @@ constants! {
     WAKE: u32 = 7;
     WATER_ENTER: u32 = 8;
     WATER_EXIT: u32 = 9;
+    JOINT_BREAK: u32 = 10;
+    CONTROLLER_HIT: u32 = 11;
 
     // Params::features
     HAS_WATER: u32 = 1;
@@ -126,6 +150,10 @@ constants! {
     HAS_SEAMS: u32 = 1 << 15;
     HAS_CONTINUOUS: u32 = 1 << 16;
     HAS_INDEX: u32 = 1 << 17;
+    HAS_LINKS: u32 = 1 << 18;
+    HAS_JOINTS: u32 = 1 << 19;
+    HAS_WHEELS: u32 = 1 << 20;
+    HAS_CHARACTERS: u32 = 1 << 21;
 
     // Edit::kind
     SET_BODY: u32 = 0;
@@ -226,6 +254,9 @@ constants! {
     /// A cast ends this near its goal.
     CAST_TOLERANCE: f32 = 5e-5;
 
+    // Goals::flags: a piece counts though the cast starts within it, or behind it.
+    FROM_WITHIN: u32 = 1;
+    MEETS_BACKS: u32 = 2;
     /// Where the world's origin lies on the curve of the queries' tree: far from its main folds.
     CURVE_MIDDLE: u32 = 0x5555;
 
@@ -249,6 +280,21 @@ constants! {
     STICK_SPEED: f32 = 0.01;
     SLIDE_SPEED: f32 = 0.03;
     BOUNCE_ITERATIONS: u32 = 4;
+
+    // Links
+    /// How fast a joint closes a gap, in 1/s, and at the most in m/s or rad/s.
+    JOINT_RATE: f32 = 30.0;
+    MAX_JOINT_SPEED: f32 = 30.0;
+    /// A slower joint does not bounce off its limit.
+    LEAST_LIMIT_BOUNCE: f32 = 0.2;
+    /// A tyre's slip is a share of its speed, or of this if that is less.
+    LEAST_SLIP_SPEED: f32 = 2.0;
+    /// The most casts that a character makes in a step.
+    MOST_LEGS: u32 = 48;
+    /// The share of its radius that it slides before it feels for the surface again.
+    LEG_SHARE: f32 = 0.25;
+    /// How far past a step's edge it looks for the top.
+    STEP_PROBE: f32 = 0.01;
 
     // Forces
     /// The part of the resistance that grows only as the speed does. It stands for the waves that a body makes.

@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::buffers::{Buffer, Memory};
 use super::passes::{Pass, Stage, schedule};
 use super::records::{
-    Attractor, Body, Cell, Collider, Edit, Event, Floater, Params, Query, Status,
+    Attractor, Body, Cell, Collider, Edit, Entry, Event, Floater, Params, Query, Status,
 };
 use crate::Result;
 
@@ -34,6 +34,7 @@ pub struct Lists {
 #[derive(Debug, Clone)]
 pub enum Work {
     Edit(Batch),
+    Install(Arc<[Entry]>),
     Step { number: u64, lists: Lists },
     Upload { start: u32, cells: Arc<[Cell]> },
     Pose,
@@ -70,6 +71,7 @@ impl Job {
         match self.work {
             Work::Edit(_) => Some(Pass::Edit),
             Work::Step { .. } => Some(Pass::Finish),
+            Work::Install(_) => Some(Pass::Install),
             Work::Pose => Some(Pass::Pose),
             Work::Index => Some(Pass::Index),
             Work::Query { pass, .. } => Some(pass),
@@ -106,7 +108,7 @@ impl Stillness {
     /// Must see every job once, in order.
     pub fn can_skip(&mut self, job: &Job) -> bool {
         match job.work {
-            Work::Edit(_) => *self = Self::default(),
+            Work::Edit(_) | Work::Install(_) => *self = Self::default(),
             Work::Step { number, .. } if self.params != job.params || job.params.unsettled != 0 => {
                 *self = Self { params: job.params, unchanged_since: Some(number), settled: false };
             }

@@ -3,7 +3,7 @@
 use bytemuck::Pod;
 use glam::{Quat, UVec4, Vec2, Vec3, Vec4};
 
-use super::records::Wave;
+use super::records::{Freedom, Wave};
 use crate::model::limits::MAX_WAVES;
 
 /// What a field measures, which decides how closely two backends must agree on it.
@@ -105,6 +105,11 @@ wgsl_names! {
     Vec2 => "vec2f",
     Vec3 => "vec3f",
     Vec4 => "vec4f",
+    UVec4 => "vec4u",
+    [Vec4; 3] => "array<vec4f, 3>",
+    [Vec4; 4] => "array<vec4f, 4>",
+    [Vec4; 6] => "array<vec4f, 6>",
+    [Freedom; 6] => "array<Freedom, 6>",
     Quat => "vec4f",
     [f32; 3] => "array<f32, 3>",
     [[f32; 3]; 2] => "array<array<f32, 3>, 2>",

@@ -54,7 +54,7 @@ pub const COLORINGS: [(Key, Coloring); 6] = [
     (Key::Num6, Coloring::Difference),
 ];
 
-pub const LAYERS: [(Key, Layer); 16] = [
+pub const LAYERS: [(Key, Layer); 19] = [
     (Key::W, Layer::Wireframe),
     (Key::C, Layer::Contacts),
     (Key::B, Layer::Bounds),
@@ -64,6 +64,9 @@ pub const LAYERS: [(Key, Layer); 16] = [
     (Key::U, Layer::Buoyancy),
     (Key::D, Layer::Floaters),
     (Key::A, Layer::Attractors),
+    (Key::N, Layer::Joints),
+    (Key::Y, Layer::Wheels),
+    (Key::Z, Layer::Moves),
     (Key::I, Layer::Triggers),
     (Key::X, Layer::Ghosts),
     (Key::O, Layer::Bodies),

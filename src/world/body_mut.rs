@@ -44,8 +44,12 @@ impl<'a> BodyMut<'a> {
     /// On the way it pushes what it meets and carries what stands on it. Setting its pose or a
     /// velocity before that step calls the move off.
     pub fn move_to(&mut self, position: impl Into<Vec3>, rotation: Quat) -> Result<&mut Self> {
-        if self.kind() != BodyKind::Kinematic {
-            return Err(Invalid::new("move_to", "needs a kinematic body").of(self.handle).into());
+        if self.kind() != BodyKind::Kinematic
+            || self.population.description(self.slot).character.is_some()
+        {
+            return Err(Invalid::new("move_to", "needs a kinematic body that is no character")
+                .of(self.handle)
+                .into());
         }
         let position = self.vector("position", position.into(), limits::COORDINATE)?;
         let rotation = self.rotation(rotation)?;
@@ -212,6 +216,9 @@ impl<'a> BodyMut<'a> {
         let old = self.population.description(self.slot);
         let body = change(old.clone());
         body.check().map_err(|error| error.of(self.handle))?;
+        if body.character.is_some() && self.population.lineage(self.slot).is_some() {
+            return Err(Invalid::parented_character().of(self.handle).into());
+        }
         if body != *old {
             if body.scale != old.scale {
                 self.stretch_descendants(body.scale / old.scale)?;
@@ -232,6 +239,9 @@ impl<'a> BodyMut<'a> {
 
     fn rotation(&self, rotation: Quat) -> Result<Vec4> {
         limits::rotation("rotation", rotation).map_err(|error| error.of(self.handle))?;
+        if self.population.description(self.slot).character.is_some() {
+            limits::upright(rotation).map_err(|error| error.of(self.handle))?;
+        }
         Ok(rotation.normalize().into())
     }
 

@@ -4,8 +4,8 @@ use glam::{UVec4, Vec3, Vec4, vec2, vec4};
 
 use super::population::{Lineage, Population};
 use crate::model::{
-    self, Axes, BodyKind, CollisionDetection, ConstantForce, Falloff, Interpolation,
-    MassProperties, Settings, Shape, Solid,
+    self, Axes, BodyKind, ConstantForce, Falloff, Interpolation, MassProperties, Settings, Shape,
+    Solid,
 };
 use crate::step::constants::*;
 use crate::step::records::{Attractor, Body, Collider, Floater, Params};
@@ -48,6 +48,10 @@ pub fn params(settings: &Settings, population: &Population) -> Params {
         collider_count: population.collider_extent(),
         attractor_count: population.attractors.len(),
         floater_count: population.floaters.len(),
+        joint_count: population.gear.joints.len(),
+        wheel_count: population.gear.wheels.len(),
+        character_count: population.gear.characters.len(),
+        world_body: population.ground.unwrap_or(NONE),
         cell_count: population.shelf.extent,
         quanta_per_metre: (1 << STRIP_WIDTH_BITS) as f32 / strip_width,
         bucket_bits: if population.collider_extent() > MANY_COLLIDERS { 20 } else { 12 },
@@ -77,14 +81,11 @@ pub fn body(
     first_collider: u32,
     lineage: Option<Lineage>,
 ) -> Body {
+    let is_driven = body.wheels.iter().any(|wheel| wheel.controls.motor_torque != 0.0);
     let uneven = mass.moments.max_element() > 1.0001 * mass.moments.min_element();
     let switches = [
         (body.is_continuous(), CONTINUOUS),
-        (
-            body.is_continuous()
-                && body.collision_detection == CollisionDetection::ContinuousDynamic,
-            SWEEPS_ALL,
-        ),
+        (body.character.is_some(), CHARACTER),
         (body.kind == BodyKind::Dynamic, DYNAMIC),
         (body.kind == BodyKind::Kinematic, KINEMATIC),
         (body.use_gravity, USES_GRAVITY),
@@ -93,7 +94,7 @@ pub fn body(
         (body.orient_to_attractor, ORIENTS),
         (lineage.is_some(), CHILD),
         (body.events, LISTENS),
-        (body.constant_force != ConstantForce::default(), NEVER_SLEEPS),
+        (body.constant_force != ConstantForce::default() || is_driven, NEVER_SLEEPS),
         (body.interpolate == Interpolation::Interpolate, INTERPOLATES),
         (body.interpolate == Interpolation::Extrapolate, EXTRAPOLATES),
         (
@@ -129,7 +130,7 @@ pub fn body(
     }
 }
 
-pub fn collider(collider: &model::Collider, solid: &Solid) -> Collider {
+pub fn collider(collider: &model::Collider, solid: &Solid, layer: u32) -> Collider {
     let m = &collider.material;
     let switches = [
         (m.friction_direction2.try_normalize().is_some(), ANISOTROPIC),
@@ -151,6 +152,7 @@ pub fn collider(collider: &model::Collider, solid: &Solid) -> Collider {
         bounciness: m.bounciness,
         flags: m.friction_combine as u32
             | (m.bounce_combine as u32) << BOUNCE_COMBINE_SHIFT
+            | collider.layer.unwrap_or(layer) << LAYER_SHIFT
             | flags(switches),
         scale: solid.scale,
         fineness: solid.fineness(),

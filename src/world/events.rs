@@ -1,6 +1,6 @@
 use glam::{Vec3, vec3};
 
-use super::{BodyHandle, ColliderHandle, World};
+use super::{BodyHandle, ColliderHandle, JointHandle, World};
 use crate::Result;
 use crate::step::constants::*;
 use crate::step::records;
@@ -29,6 +29,10 @@ pub enum EventKind {
     WaterEnter,
     /// None is any longer.
     WaterExit,
+    /// A joint of the body has broken.
+    JointBreak,
+    /// The body is a character, and has run into the other in this step.
+    ControllerHit,
 }
 
 /// Something that happened to a body that asked for [events](crate::Body::events).
@@ -47,8 +51,10 @@ pub struct Event {
     pub other: Option<BodyHandle>,
     /// The colliders of `body` and of `other`.
     pub colliders: Option<[ColliderHandle; 2]>,
-    /// For the enter and the stay of a collision.
+    /// For the enter and the stay of a collision, and for a character's hit, which has no impulse.
     pub contact: Option<Contact>,
+    /// The joint that broke.
+    pub joint: Option<JointHandle>,
 }
 
 /// Where and how hard two colliders touch.
@@ -100,20 +106,36 @@ impl World {
         Ok(std::mem::take(&mut self.events))
     }
 
+    /// Waits, and shows the events of the last step without taking them.
+    pub(crate) fn last_events(&mut self) -> Result<&[Event]> {
+        self.wait()?;
+        self.collect_events();
+        Ok(&self.events[self.events.partition_point(|event| event.step < self.steps)..])
+    }
+
     /// Turns slots into handles, which must be done before a slot is used again.
     pub(super) fn collect_events(&mut self) {
         let population = &self.population;
         self.events.extend(self.engine.take_events().iter().map(|&(step, record)| {
-            let is_pair = record.body_b != NONE;
+            let records::Event { kind, a, b, body_a, body_b, .. } = record;
+            let (body, other) =
+                if kind == JOINT_BREAK { (body_b, body_a) } else { (body_a, body_b) };
+            let is_pair = other != NONE && Some(other) != population.ground;
+            let of_colliders = is_pair && kind != JOINT_BREAK;
+            let own = if kind == CONTROLLER_HIT {
+                population.gear.capsules[(a % (1 << LINK_SHIFT)) as usize / 4]
+            } else {
+                a
+            };
             Event {
                 step,
-                kind: kind_of(record.kind),
-                body: population.body_in(record.body_a),
-                other: is_pair.then(|| population.body_in(record.body_b)),
-                colliders: is_pair
-                    .then(|| [record.a, record.b].map(|slot| population.collider_in(slot))),
-                contact: matches!(record.kind, COLLISION_ENTER | COLLISION_STAY)
+                kind: kind_of(kind),
+                body: population.body_in(body),
+                other: is_pair.then(|| population.body_in(other)),
+                colliders: of_colliders.then(|| [own, b].map(|slot| population.collider_in(slot))),
+                contact: matches!(kind, COLLISION_ENTER | COLLISION_STAY | CONTROLLER_HIT)
                     .then(|| Contact::of(&record)),
+                joint: (kind == JOINT_BREAK).then(|| population.joint_in(a % (1 << LINK_SHIFT))),
             }
         }));
     }
@@ -127,6 +149,8 @@ fn kind_of(code: u32) -> EventKind {
         TRIGGER_ENTER => EventKind::TriggerEnter,
         TRIGGER_STAY => EventKind::TriggerStay,
         TRIGGER_EXIT => EventKind::TriggerExit,
+        JOINT_BREAK => EventKind::JointBreak,
+        CONTROLLER_HIT => EventKind::ControllerHit,
         SLEEP => EventKind::Sleep,
         WATER_ENTER => EventKind::WaterEnter,
         WATER_EXIT => EventKind::WaterExit,

@@ -19,6 +19,9 @@ impl World {
         self.check_room(1)?;
         let parent = self.population.slot_of(parent)?;
         let depth = self.population.lineage(parent).map_or(1, |lineage| lineage.depth + 1);
+        if body.character.is_some() {
+            return Err(Invalid::parented_character().of("the new body").into());
+        }
         let body = body.under(self.population.description(parent));
         limits::ancestors(depth).and(body.check()).map_err(|error| error.of("the new body"))?;
         Ok(self.population.add(body, Some(parent)))
@@ -36,6 +39,9 @@ impl BodyMut<'_> {
     pub fn set_parent(&mut self, parent: Option<BodyHandle>) -> Result<&mut Self> {
         let population = &mut *self.population;
         let parent = parent.map(|parent| population.slot_of(parent)).transpose()?;
+        if parent.is_some() && population.description(self.slot).character.is_some() {
+            return Err(Invalid::parented_character().of(self.handle).into());
+        }
         let family: Vec<u32> =
             std::iter::once(self.slot).chain(population.descendants(self.slot)).collect();
         if parent.is_some_and(|parent| family.contains(&parent)) {

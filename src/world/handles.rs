@@ -16,6 +16,13 @@ pub struct ColliderHandle {
     pub(super) world: u32,
 }
 
+/// Names a joint, in the same way.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct JointHandle {
+    pub(super) key: Key,
+    pub(super) world: u32,
+}
+
 impl BodyHandle {
     pub(crate) fn slot(self) -> u32 {
         self.key.slot
@@ -31,5 +38,11 @@ impl fmt::Display for BodyHandle {
 impl fmt::Display for ColliderHandle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "collider {}", self.key.slot)
+    }
+}
+
+impl fmt::Display for JointHandle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "joint {}", self.key.slot)
     }
 }

@@ -10,7 +10,10 @@ mod events;
 mod exhibit;
 mod family;
 mod forces;
+mod gear;
 mod handles;
+mod joinery;
+mod joints;
 mod population;
 mod queries;
 mod reading;
@@ -19,17 +22,20 @@ mod sea;
 mod shelf;
 mod slots;
 mod summary;
+mod travellers;
 
 pub use backend::Backend;
 pub use body_mut::BodyMut;
 pub use events::{Contact, Event, EventKind};
 pub(crate) use exhibit::{Exhibit, Residence, Revision};
-pub use handles::{BodyHandle, ColliderHandle};
+pub use handles::{BodyHandle, ColliderHandle, JointHandle};
+pub use joints::JointState;
 pub(crate) use queries::check_probe;
 pub use queries::{Filter, Hit, Ray};
 pub use reading::StateRequest;
 pub use sea::Wetness;
 pub use summary::Summary;
+pub use travellers::{CharacterState, WheelState};
 
 use self::population::Population;
 use crate::gpu::{Context, Gpu};
@@ -38,6 +44,8 @@ use crate::step::constants::{HAS_EVENTS, HAS_SLEEP, HAS_WATER};
 use crate::step::engine::{BackendInfo, Engine, Job, Work};
 use crate::step::records::Params;
 use crate::{Body, BodyKind, Error, Result, Settings};
+
+const MOST_PARCELS: usize = 1 << 16;
 
 /// Bodies, and the backend that simulates them.
 ///
@@ -209,6 +217,10 @@ impl World {
         let params = sea::with_water(params, &self.settings, self.wave_clock);
         for work in std::mem::take(&mut self.population.shelf.uploads) {
             self.engine.submit(Job { params, work })?;
+        }
+        for parcels in self.population.gear.take_parcels().chunks(MOST_PARCELS) {
+            let params = Params { parcel_count: parcels.len() as u32, ..params };
+            self.engine.submit(Job { params, work: Work::Install(parcels.into()) })?;
         }
         for batch in self.population.edits.take_batches() {
             self.is_indexed = false;

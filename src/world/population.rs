@@ -9,7 +9,9 @@ use super::census::Census;
 use super::edits::Edits;
 use super::encode;
 use super::exhibit::Revision;
-use super::handles::{BodyHandle, ColliderHandle};
+use super::gear::Gear;
+use super::handles::{BodyHandle, ColliderHandle, JointHandle};
+use super::joinery::Joinery;
 use super::roll::Roll;
 use super::shelf::Shelf;
 use super::slots::{Key, Slots};
@@ -41,6 +43,10 @@ pub struct Population {
     /// The body of the collider that each slot holds, or held last.
     owners: Vec<BodyHandle>,
     pub shelf: Shelf,
+    pub gear: Gear,
+    pub joinery: Joinery,
+    /// Stands for the world in links, from the first one on. It has no handle.
+    pub ground: Option<u32>,
     pub attractors: Roll<records::Attractor>,
     pub floaters: Roll<records::Floater>,
     /// Features whose buffers hold state, and which therefore stay on once they have been used.
@@ -64,6 +70,9 @@ impl Population {
             colliders: Slots::new(),
             owners: Vec::new(),
             shelf: Shelf::default(),
+            gear: Gear::new(),
+            joinery: Joinery::new(),
+            ground: None,
             attractors: Roll::default(),
             floaters: Roll::default(),
             lasting_features: 0,
@@ -88,7 +97,7 @@ impl Population {
     }
 
     pub fn features(&self) -> u32 {
-        self.lasting_features | self.census.features()
+        self.lasting_features | self.census.features() | self.gear.features()
     }
 
     pub fn lists(&mut self) -> Lists {
@@ -96,7 +105,10 @@ impl Population {
     }
 
     pub fn handles(&self) -> impl Iterator<Item = BodyHandle> {
-        self.bodies.keys().map(|key| BodyHandle { key, world: self.world })
+        self.bodies
+            .keys()
+            .filter(|key| Some(key.slot) != self.ground)
+            .map(|key| BodyHandle { key, world: self.world })
     }
 
     pub fn body_in(&self, slot: u32) -> BodyHandle {
@@ -104,7 +116,7 @@ impl Population {
     }
 
     pub fn live_body_in(&self, slot: u32) -> Option<BodyHandle> {
-        (slot < self.body_extent())
+        (slot < self.body_extent() && Some(slot) != self.ground)
             .then(|| self.body_in(slot))
             .filter(|&body| self.slot_of(body).is_ok())
     }
@@ -162,6 +174,20 @@ impl Population {
         live.then_some(body.key.slot).ok_or_else(|| Error::StaleHandle(body.to_string()))
     }
 
+    pub fn slot_of_joint(&self, joint: JointHandle) -> Result<u32> {
+        let live = joint.world == self.world && self.joinery.bonds.get(joint.key).is_some();
+        live.then_some(joint.key.slot).ok_or_else(|| Error::StaleHandle(joint.to_string()))
+    }
+
+    pub fn joint_in(&self, slot: u32) -> JointHandle {
+        JointHandle { key: self.joinery.bonds.key_of(slot), world: self.world }
+    }
+
+    pub fn world_body(&mut self) -> u32 {
+        let slot = self.ground.unwrap_or_else(|| self.add(Body::fixed(), None).slot());
+        *self.ground.insert(slot)
+    }
+
     pub fn description(&self, slot: u32) -> &Body {
         &self.bodies[slot].body
     }
@@ -197,6 +223,7 @@ impl Population {
     pub fn remove(&mut self, body: BodyHandle) {
         let Ok(root) = self.slot_of(body) else { return };
         for slot in self.descendants(root).into_iter().rev().chain([root]) {
+            self.joinery.on(slot).into_iter().for_each(|joint| self.remove_joint(joint));
             self.set_parent(slot, None);
             self.describe(slot, Body::fixed());
             self.edits.set_body(
@@ -216,6 +243,8 @@ impl Population {
         self.bodies.end_step();
         self.colliders.end_step();
         self.shelf.end_step();
+        self.gear.end_step();
+        self.joinery.bonds.end_step();
         self.unsettled = false;
     }
 
@@ -251,7 +280,10 @@ impl Population {
         if body.events {
             self.lasting_features |= HAS_EVENTS;
         }
-        if body.colliders != old.colliders || body.world_scale() != old.world_scale() {
+        if body.colliders != old.colliders
+            || body.layer != old.layer
+            || body.world_scale() != old.world_scale()
+        {
             self.write_colliders(slot);
         }
 
@@ -267,6 +299,12 @@ impl Population {
         let floaters =
             body.floaters.iter().flat_map(|own| encode::floaters(own, scale, &mass, slot));
         self.floaters.set(slot, floaters.collect());
+        self.gear.fit_wheels(slot, body);
+        self.gear.fit_character(slot, body, colliders.first().map_or(NONE, |key| key.slot));
+        if body.character.is_some() || !body.wheels.is_empty() {
+            self.world_body();
+        }
+        self.joinery.on(slot).into_iter().for_each(|joint| self.write_joint(joint));
     }
 
     fn write_colliders(&mut self, slot: u32) {
@@ -290,7 +328,7 @@ impl Population {
                 body: slot,
                 next,
                 geometry: self.shelf.take(&solid),
-                ..encode::collider(collider, &solid)
+                ..encode::collider(collider, &solid, body.layer)
             };
             self.shelf.give_back(std::mem::replace(&mut self.colliders[own], record.geometry));
             self.owners[own as usize] = owner;

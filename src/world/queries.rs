@@ -72,7 +72,7 @@ impl Filter {
         Self { triggers, ..self }
     }
 
-    /// Leaves out one body, such as the one that asks.
+    /// Leaves out one body, such as the one that asks, with the children that are fixed to it.
     pub fn ignore(self, body: BodyHandle) -> Self {
         Self { ignored: Some(body), ..self }
     }
@@ -186,6 +186,7 @@ impl World {
             ignored: filter.ignored.map_or(Ok(NONE), |body| self.population.slot_of(body))?,
             rotation: Quat::IDENTITY,
             geometry: NONE,
+            platform: NONE,
             ..Query::default()
         };
         if let Some(shape) = shape {

@@ -80,16 +80,20 @@ impl World {
 
     /// The bodies' slots, with neighbours joined.
     pub(super) fn ranges_of(&self, bodies: &[BodyHandle]) -> Result<Vec<Range<usize>>> {
-        let mut ranges: Vec<Range<usize>> = Vec::new();
-        for &body in bodies {
-            let slot = self.population.slot_of(body)? as usize;
-            match ranges.last_mut() {
-                Some(range) if range.end == slot => range.end += 1,
-                _ => ranges.push(slot..slot + 1),
-            }
-        }
-        Ok(ranges)
+        let slots = bodies.iter().map(|&body| self.population.slot_of(body));
+        Ok(joined(slots.collect::<Result<Vec<_>>>()?))
     }
+}
+
+pub(super) fn joined(slots: impl IntoIterator<Item = u32>) -> Vec<Range<usize>> {
+    let mut ranges: Vec<Range<usize>> = Vec::new();
+    for slot in slots.into_iter().map(|slot| slot as usize) {
+        match ranges.last_mut() {
+            Some(range) if range.end == slot => range.end += 1,
+            _ => ranges.push(slot..slot + 1),
+        }
+    }
+    ranges
 }
 
 fn decode(words: &[u32]) -> Vec<BodyState> {

@@ -50,8 +50,11 @@ impl World {
 
 /// A mesh's parts count as one.
 fn touching_pairs(memory: &Memory) -> usize {
-    let touching =
-        memory.pairs.iter().zip(&memory.manifolds).filter(|(_, m)| m.flags & TOUCHING != 0);
+    let touching = memory
+        .pairs
+        .iter()
+        .zip(&memory.manifolds)
+        .filter(|(pair, m)| !pair.is_link() && m.flags & TOUCHING != 0);
     let mut keys: Vec<_> = touching.map(|(pair, _)| (pair.a, pair.b)).collect();
     keys.dedup();
     keys.len()

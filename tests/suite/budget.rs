@@ -27,6 +27,19 @@ fn a_steady_step_stays_within_its_budget() {
 }
 
 #[test]
+fn a_character_and_a_car_are_never_waited_for() {
+    let Some(gpu) = gpu() else { return };
+    for name in ["walk", "car"] {
+        let scene =
+            Scene::open(name, &SceneOptions::default().set("world.initial_contacts=999")).unwrap();
+        let mut playback =
+            scene.start_in(world_on(gpu, scene.settings().clone()).unwrap()).unwrap();
+        (0..40).for_each(|_| playback.step().unwrap());
+        assert_eq!(engine_of(playback.world()).counters().waits, 0);
+    }
+}
+
+#[test]
 fn stacks_take_under_1500_bytes_a_body() {
     for mut playback in playbacks(&built_in("stacks", 10_000)) {
         playback.world().run(2.0 * DT);

@@ -113,6 +113,41 @@ const SHAPE_FAULTS: &[Fault] = &[
     (Pass::Overlaps, "query/overlaps", "+ count] = index", "+ count] = 0u"),
 ];
 
+/// And for joints, wheels and characters.
+const LINKS: &str = r#"
+world = { substeps = 1, events = true }
+body = [
+    { kind = "static", position = [0, -0.5, 0], collider = { shape = "box", size = [40, 1, 40] } },
+    { name = "link", position = [0, 3, 0], collider = { shape = "box" }, repeat = { grid = [3, 1, 1], spacing = [0.9, 1, 1] } },
+    { name = "car", position = [9, 0.7, 0], mass = 300, wheels = [{ driven = true }] },
+    { name = "hero", position = [-9, 1.02, 0], character = { push_force = 50 } },
+    { position = [-7.95, 0.5, 0], mass = 20, collider = { shape = "box" } },
+]
+joint = [{ kind = "hinge", body = "link", connected_body = "link", anchor = [-0.45, 0, 0], axis = [0, 0, 1], limits = { min = -3, max = 3 }, break_torque = 20 }]
+action = [{ until = 1, body = "hero", move = [2, -1, 0] }, { body = "car", drive = { motor_torque = 50 } }]
+"#;
+
+const LINK_FAULTS: &[Fault] = &[
+    (
+        Pass::Install,
+        "links/install",
+        "joints[word] = parcel.value",
+        "joints[word] = parcel.value & ~SEPARATES",
+    ),
+    (Pass::Feel, "links/feel", "= hit.distance", "= 0.99 * hit.distance"),
+    (Pass::Stride, "links/stride", "Goals(own.skin,", "Goals(1.1 * own.skin,"),
+    (Pass::Muster, "links/muster", "& SEPARATES", "& 0u"),
+    (Pass::Append, "links/append", "= links[i]", "= links[0]"),
+    (Pass::Exempt, "links/exempt", "|= EXEMPT", "|= 0u"),
+    (Pass::Hitch, "links/hitch", "vec2f(loads) /", "1.01 * vec2f(loads) /"),
+    (Pass::Mount, "links/wheels", "= off_diagonal_of(k)", "= diagonal_of(k)"),
+    (Pass::Shove, "links/shove", "way * (force", "way * (0.9 * force"),
+    (Pass::Rig, "links/rig", "arm_b = j.arm_b", "arm_b = 1.01 * j.arm_b"),
+    (Pass::Joints, "links/joints", "answer, held, -joint_softness()", "answer, held, 0.0"),
+    (Pass::Wheels, "links/wheels", "substep * wheel.motor", "substep * 0.9 * wheel.motor"),
+    (Pass::Settle, "links/settle", "translation = travel", "translation = 0.99 * travel"),
+];
+
 const FAULTS: &[Fault] = &[
     (Pass::Edit, "edit", "edit.first.xyz + carried", "edit.first.yxz + carried"),
     (Pass::Bounds, "broadphase/bounds", "0.5 * MARGIN", "0.49 * MARGIN"),
@@ -182,7 +217,7 @@ const FAULTS: &[Fault] = &[
 
 #[test]
 fn a_planted_fault_is_traced_to_its_pass() {
-    let faults = [FAULTS, SHAPE_FAULTS].concat();
+    let faults = [FAULTS, SHAPE_FAULTS, LINK_FAULTS].concat();
     assert!(Pass::ALL.iter().all(|pass| faults.iter().any(|fault| fault.0 == *pass)));
     trace(EVERYTHING, FAULTS);
 }
@@ -190,6 +225,11 @@ fn a_planted_fault_is_traced_to_its_pass() {
 #[test]
 fn so_is_one_in_the_passes_for_shapes() {
     trace(SHAPES, SHAPE_FAULTS);
+}
+
+#[test]
+fn so_is_one_in_the_passes_for_links() {
+    trace(LINKS, LINK_FAULTS);
 }
 
 fn trace(scene: &str, faults: &[Fault]) {
@@ -217,6 +257,8 @@ fn the_stress_scenes_agree() {
         ("crates", 60),
         ("planet", 120),
         ("rocks", 80),
+        ("ragdolls", 50),
+        ("chains", 20),
     ] {
         let report = compare::run(&built_in(name, 150), gpu, steps, || ()).unwrap();
         assert!(report.passed(), "{name}: {:?}", report.findings.difference);
@@ -227,9 +269,19 @@ fn the_stress_scenes_agree() {
 #[test]
 fn the_small_scenes_agree() {
     let Some(gpu) = gpu() else { return };
-    for name in
-        ["rocket", "lift", "ocean", "platform", "galaxy", "ice_and_rubber", "gate", "bullets"]
-    {
+    for name in [
+        "rocket",
+        "lift",
+        "ocean",
+        "platform",
+        "galaxy",
+        "ice_and_rubber",
+        "gate",
+        "bullets",
+        "door",
+        "walk",
+        "car",
+    ] {
         let options = SceneOptions::default()
             .set("world.events=true")
             .set("world.timestep=0.04")
@@ -270,10 +322,10 @@ fn a_choice_that_hangs_on_rounding_is_a_tie_and_a_wider_miss_is_not() {
         ))
     };
     let shifted = |by: &str| {
-        let to = format!("contact.separation < vec4f(margin - {by})");
+        let to = format!("contact.separation < vec4f(meeting.margin - {by})");
         gpu.with_shaders(Shaders::new(gpu.style()).patch(
             "narrowphase/manifold",
-            "contact.separation < vec4f(margin)",
+            "contact.separation < vec4f(meeting.margin)",
             &to,
         ))
     };

@@ -132,3 +132,44 @@ fn a_fast_slide_is_not_held_up() {
         }
     }
 }
+
+#[test]
+fn free_flight_is_left_alone() {
+    for mut world in worlds(space()) {
+        world.put(Body::fixed().attractor(Attractor::new(800.0)));
+        let moon =
+            bullet(Collider::sphere(0.2), 0.0).at([2.0, 0.0, 0.0]).velocity([0.0, 20.0, 0.0]);
+        let moon = world.put(moon);
+        world.run(2.0);
+        near(world.get(moon).position.length(), 2.0, 0.05);
+    }
+}
+
+#[test]
+fn a_struck_body_is_not_run_over() {
+    for mut world in worlds(space()) {
+        let ram = world.put(
+            solid(Collider::cuboid([0.5; 3]), [-2.0, 0.0, 0.0])
+                .mass(100.0)
+                .velocity([20.0, 0.0, 0.0]),
+        );
+        let pea = bullet(Collider::sphere(0.5), 0.0).at(Vec3::ZERO).velocity(Vec3::ZERO);
+        let pea = world.put(pea.collision_detection(CollisionDetection::Continuous));
+        world.run(0.5);
+        assert!(world.get(pea).position.x > world.get(ram).position.x + 0.25);
+    }
+}
+
+#[test]
+fn a_spinning_dumbbell_does_not_straddle_the_floor() {
+    for mut world in worlds(earth()) {
+        world.put(Body::fixed().collider(Collider::mesh(&floor_mesh(4, 400.0))));
+        let body = bullet(Collider::sphere(0.5).at([2.0, 0.0, 0.0]), 0.0)
+            .collider(Collider::sphere(0.5).at([-2.0, 0.0, 0.0]));
+        let body = world.put(
+            body.at([0.0, 0.5, 0.0]).velocity(Vec3::NEG_Y).angular_velocity([0.0, 0.0, 120.0]),
+        );
+        world.run(3.0);
+        assert!(world.get(body).position.y > 0.0);
+    }
+}

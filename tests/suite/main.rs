@@ -3,6 +3,7 @@
 mod actions;
 mod broadphase;
 mod budget;
+mod characters;
 #[cfg(feature = "cli")]
 mod cli;
 mod compare;
@@ -13,6 +14,7 @@ mod editing;
 mod events;
 mod forces;
 mod hulls;
+mod joints;
 mod kinematics;
 mod mesh_files;
 mod meshes;
@@ -28,6 +30,7 @@ mod sleep;
 mod solids;
 mod stacking;
 mod support;
+mod vehicles;
 mod water;
 mod waves;
 #[cfg(all(feature = "viewer", target_os = "linux"))]

@@ -29,7 +29,9 @@ pub fn text_stl() -> String {
     let vertex = |[x, y, z]: &[f32; 3]| format!("vertex {x:e} {y} {z}\n");
     let facet = |own: &[[f32; 3]]| {
         let corners: String = own.iter().map(vertex).collect();
-        format!("solid\nfacet normal nan 0 0\nouter loop\n{corners}endloop\nendfacet\nendsolid\n")
+        format!(
+            "solid\nfacet normal nan 0 0\nouter loop\n{corners}endloop\nendfacet\nendsolid Faceted\n"
+        )
     };
     SQUARE.chunks(3).map(facet).collect()
 }
@@ -81,7 +83,7 @@ pub fn glb() -> Vec<u8> {
 #[test]
 fn an_obj_may_have_concave_faces_and_any_clutter() {
     let text = "# L\nmtllib gone.mtl\no é\nv 2 0 0\nv 0 0 0\nv 0 0 2.0E+0 1 0 0\nv 1 0 2\nv 1 0 1 # notch\nv 2 \\\n0 1\n\
-        usemtl\ns off\nl 1 2\nf -6/9/9 -5//1 -4/1 -3 -2 -1\ng other\nf 1 1 2";
+        usemtl\ns off\nl 1 2\nf -6/9/9 -5//1 -4/1 -3 -2 -1\ng other\nf 1 1 2\nf";
     let utf16: Vec<u8> =
         format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let latin1: Vec<u8> = text.chars().map(|own| own as u8).collect();

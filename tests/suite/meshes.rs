@@ -226,3 +226,26 @@ fn bodies_share_a_mesh_and_its_room_is_used_again() {
         assert!(refusal.to_string().contains("`convex`"), "{refusal}");
     }
 }
+
+#[test]
+fn a_thin_board_is_not_pressed_through() {
+    for mut world in worlds(earth()) {
+        world.put(Body::fixed().collider(Collider::mesh(&floor_mesh(8, 8.0))));
+        let board =
+            world.put(solid(Collider::cuboid([2.0, 0.02, 2.0]), [0.0, 0.01, 0.0]).mass(5.0));
+        world.put(cube([0.0, 1.52, 0.0]).mass(50.0));
+        world.run(3.0);
+        near(world.get(board).position.y, 0.01, 3e-3);
+    }
+}
+
+#[test]
+fn a_shape_that_is_cast_along_a_mesh_does_not_catch() {
+    for mut world in worlds(earth()) {
+        world.put(Body::fixed().collider(Collider::mesh(&floor_mesh(8, 20.0))));
+        for shape in every_shape() {
+            let along = Ray::new([0.3, 0.5, 0.2], [1.0, 0.0, 0.4]);
+            assert_eq!(world.cast_shape(&shape, along, Filter::default()).unwrap(), None);
+        }
+    }
+}

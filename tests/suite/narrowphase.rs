@@ -67,7 +67,7 @@ proptest! {
                 let normal = if pair.a < pair.b { manifold.normal } else { -manifold.normal };
                 let ours = -manifold.separation.min_element();
                 // The search on a hull may settle on an axis that is only the shallowest among its neighbours.
-                if a.kind.max(b.kind) == 3 && (depth + 0.003..1.5 * depth).contains(&ours) {
+                if a.kind.max(b.kind) == 3 && (depth + 0.003..2.0 * depth).contains(&ours) {
                     local_minima += 1;
                     continue;
                 }

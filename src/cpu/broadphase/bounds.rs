@@ -1,8 +1,8 @@
 use glam::{Mat3, Vec3};
 
-use crate::cpu::continuous::modes::leeway_of;
+use crate::cpu::continuous::leeway::leeway_of;
 use crate::cpu::geometry::cells::Hull;
-use crate::cpu::geometry::solid::core_radius;
+use crate::cpu::geometry::solid::{core_radius, meeting_flags};
 use crate::cpu::math::rotate;
 use crate::cpu::{each, has};
 use crate::step::buffers::Memory;
@@ -10,7 +10,7 @@ use crate::step::constants::*;
 use crate::step::records::{Bounds, Cell, Collider, Params};
 
 pub fn run(memory: &mut Memory, params: &Params) {
-    let Memory { colliders, cells, bodies, states, bounds, .. } = memory;
+    let Memory { colliders, cells, bodies, states, forces, bounds, .. } = memory;
     each((&*colliders, bounds), |_, (collider, bounds)| {
         if collider.body == NONE {
             *bounds = Bounds { body: NONE, ..Bounds::default() };
@@ -28,7 +28,16 @@ pub fn run(memory: &mut Memory, params: &Params) {
         let swing = (state.angular_velocity.length() * reach * params.timestep).min(most_swing);
         let travel =
             (state.velocity * params.timestep).clamp(Vec3::splat(-most), Vec3::splat(most));
-        let leeway = if has(body.flags, CONTINUOUS) { leeway_of(body, params) } else { 0.0 };
+        let leeway = if has(body.flags, CONTINUOUS) {
+            let force = forces.get(collider.body as usize).map_or(0.0, |own| {
+                (own.force + own.step_force).length() + own.relative_force.length()
+            });
+            leeway_of(body, params)
+                + 2.0 * collider.center.distance(body.center)
+                + force / body.mass * params.timestep * params.timestep
+        } else {
+            0.0
+        };
         let swept = if travel.abs().max_element() > 4.0 * size { SWEPT } else { 0 };
 
         let [below, above] =
@@ -37,7 +46,7 @@ pub fn run(memory: &mut Memory, params: &Params) {
             min: center + (travel.min(Vec3::ZERO) - below),
             body: collider.body,
             max: center + (travel.max(Vec3::ZERO) + above),
-            flags: body.flags & MEETING_FLAGS | collider.flags & TRIGGER | swept,
+            flags: meeting_flags(body, collider) | swept,
         };
     });
 }

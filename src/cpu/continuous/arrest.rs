@@ -1,6 +1,6 @@
 use glam::Vec3;
 
-use super::modes::{is_swept_against, leeway_of};
+use super::leeway::leeway_of;
 use crate::cpu::has;
 use crate::cpu::math::{first_best, rotation_by, sides_of};
 use crate::step::buffers::Memory;
@@ -8,11 +8,13 @@ use crate::step::constants::{CONTINUOUS, FAR, IMPACT_ROUNDS, MARGIN, TRIGGERED};
 use crate::step::records::{Call, Impact, Params};
 
 pub fn run(memory: &mut Memory, params: &Params, call: &Call) {
-    let Memory { bodies, states, pairs, sides, side_starts, impacts, progress, manifolds, .. } =
-        memory;
+    let Memory { bodies, states, sides, side_starts, impacts, progress, manifolds, .. } = memory;
     for (i, body) in bodies.iter().enumerate().filter(|(_, body)| has(body.flags, CONTINUOUS)) {
         let own = sides[side_starts[i] as usize..side_starts[i + 1] as usize].iter();
         let (own, moved) = (own.map(|side| side.value as usize / 2), &mut progress[i]);
+        if call.round == 0 && moved.is_held == 0 {
+            continue;
+        }
         let Impact { mut ride, share } = if call.round == 0 {
             let ahead = states[i].velocity * sides_of(moved.translation) * params.timestep;
             let room = ahead.max(Vec3::ZERO) + (0.5 * MARGIN + leeway_of(body, params));
@@ -21,10 +23,7 @@ pub fn run(memory: &mut Memory, params: &Params, call: &Call) {
                 share: (room / moved.translation.abs().max(room)).min_element(),
             }
         } else {
-            let stops = |&k: &usize| {
-                let other = &bodies[(pairs[k].body_a + pairs[k].body_b) as usize - i];
-                impacts[k].share >= 0.0 && is_swept_against(body.flags, other.flags)
-            };
+            let stops = |&k: &usize| impacts[k].share >= 0.0;
             first_best(own.clone().filter(stops).map(|k| impacts[k]), |impact| -impact.share)
                 .unwrap_or(Impact { ride: Vec3::ZERO, share: FAR })
         };

@@ -1,13 +1,12 @@
 use glam::{Mat3, Vec3};
 
-use super::modes::is_swept_against;
 use crate::cpu::family::lineage::are_fixed_together;
 use crate::cpu::geometry::cast::{Cast, Goals, Motion};
 use crate::cpu::geometry::solid::Solid;
 use crate::cpu::math::{rotate, rotation_by, saturate};
 use crate::cpu::{each, has};
 use crate::step::buffers::Memory;
-use crate::step::constants::{FAR, GRAZE, SINK_SHARE, TRIGGER};
+use crate::step::constants::*;
 use crate::step::records::{Collider, Impact, Pair, Progress};
 
 pub fn run(memory: &mut Memory) {
@@ -21,8 +20,9 @@ pub fn run(memory: &mut Memory) {
 
 fn impact_of(pair: &Pair, memory: &Memory) -> Option<Impact> {
     let [a, b] = [pair.body_a, pair.body_b].map(|body| memory.bodies[body as usize].flags);
-    let (ids, is_mutual) = match (is_swept_against(a, b), is_swept_against(b, a)) {
+    let (ids, is_mutual) = match (has(a, CONTINUOUS), has(b, CONTINUOUS)) {
         (false, false) => return None,
+        _ if pair.is_link() || has(pair.part, EXEMPT) => return None,
         _ if pair.part_number() != 0 || are_fixed_together(pair, &memory.bodies) => return None,
         (true, both) => ([pair.a, pair.b], both),
         (false, true) => ([pair.b, pair.a], false),
@@ -34,7 +34,7 @@ fn impact_of(pair: &Pair, memory: &Memory) -> Option<Impact> {
 }
 
 fn share_until_impact(own: &Collider, other: &Collider, memory: &Memory) -> Option<f32> {
-    let Memory { bodies, states, progress, neighbourhoods, cells, .. } = memory;
+    let Memory { bodies, states, progress, cells, .. } = memory;
     let (i, j) = (own.body as usize, other.body as usize);
     let (moved, carried) = (&progress[i], &progress[j]);
     let arm = rotate(states[i].rotation, own.center - bodies[i].center);
@@ -50,11 +50,11 @@ fn share_until_impact(own: &Collider, other: &Collider, memory: &Memory) -> Opti
         return None;
     }
     let is_trigger = has(own.flags | other.flags, TRIGGER);
-    let deep = if neighbourhoods[i].count > 0 { -sink } else { -graze };
+    let deep = if moved.is_held != 0 { -sink } else { -graze };
     let goals = if is_trigger {
-        Goals::default()
+        Goals { flags: MEETS_BACKS, ..Goals::default() }
     } else {
-        Goals { touch: -0.5 * graze, deep, from_within: true }
+        Goals { touch: -0.5 * graze, deep, flags: FROM_WITHIN }
     };
     let origin = rotate(back, apart + arm)
         - rotate(other.rotation.conjugate(), other.center - bodies[j].center);

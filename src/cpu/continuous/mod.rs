@@ -1,3 +1,3 @@
 pub mod arrest;
 pub mod impact;
-pub mod modes;
+pub mod leeway;

@@ -18,7 +18,12 @@ pub fn run(memory: &mut Memory, params: &Params) {
         let (a, b) = (&states[pair.body_a as usize], &states[pair.body_b as usize]);
         let parts = &mut manifolds[i..][..pair.part_count()];
         let flags = parts.iter().fold(0, |all, part| all | part.flags);
-        let Some(kind) = pair_event(flags, a.flags | b.flags) else { continue };
+        let kind = if pair.is_link() {
+            link_event(pair, flags)
+        } else {
+            pair_event(flags, a.flags | b.flags)
+        };
+        let Some(kind) = kind else { continue };
         let m = &mut parts[0];
         if let COLLISION_ENTER | TRIGGER_ENTER = kind {
             m.flags |= if kind == COLLISION_ENTER { IN_COLLISION } else { IN_TRIGGER };
@@ -26,7 +31,7 @@ pub fn run(memory: &mut Memory, params: &Params) {
         }
         let mut event = event_of(kind, pair, m.flags);
         match kind {
-            COLLISION_ENTER | COLLISION_STAY => {
+            COLLISION_ENTER | COLLISION_STAY | CONTROLLER_HIT => {
                 let sense = if has(m.flags, SEEN_FROM_B) { -1.0 } else { 1.0 };
                 describe(
                     &mut event,
@@ -57,6 +62,14 @@ pub fn run(memory: &mut Memory, params: &Params) {
         }
     }
     status[0].event_count = events.len() as u32;
+}
+
+fn link_event(link: &Pair, flags: u32) -> Option<u32> {
+    has(flags, HAS_NEWS).then_some(if link.a >> LINK_SHIFT == JOINT_LINK {
+        JOINT_BREAK
+    } else {
+        CONTROLLER_HIT
+    })
 }
 
 fn pair_event(flags: u32, state_flags: u32) -> Option<u32> {

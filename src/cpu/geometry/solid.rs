@@ -2,7 +2,8 @@ use glam::{Mat3, Quat, Vec3};
 
 use super::cells::Hull;
 use crate::cpu::math::rotate;
-use crate::step::records::{Cell, Collider, State};
+use crate::step::constants::{LAYER_BITS, MEETING_FLAGS, TRIGGER};
+use crate::step::records::{Body, Cell, Collider, State};
 
 #[derive(Clone, Copy)]
 pub enum Core<'a> {
@@ -53,4 +54,8 @@ pub fn stance_of(collider: &Collider, state: &State, origin: Vec3) -> (Vec3, Qua
 
 pub fn core_radius(collider: &Collider) -> f32 {
     collider.bounding_radius - collider.radius
+}
+
+pub fn meeting_flags(body: &Body, collider: &Collider) -> u32 {
+    body.flags & MEETING_FLAGS & !LAYER_BITS | collider.flags & (TRIGGER | LAYER_BITS)
 }

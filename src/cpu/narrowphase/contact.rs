@@ -1,4 +1,4 @@
-use glam::{Vec2, Vec3, Vec4, vec2, vec3, vec4};
+use glam::{Vec2, Vec3, Vec4, vec2, vec4};
 
 use crate::cpu::math::{FAR4, only};
 use crate::step::constants::FAR;
@@ -49,10 +49,4 @@ pub fn nearest_on_segments(a: Vec3, b: Vec3, offset: Vec3, reach: Vec2) -> Vec2 
     let free = offset.cross(b).dot(across) / across.length_squared().max(1e-10);
     let t = within(within(free, reach.x) * cosine - offset.dot(b), reach.y);
     vec2(within(t * cosine + offset.dot(a), reach.x), t)
-}
-
-pub fn any_across(normal: Vec3) -> Vec3 {
-    let lean = vec3(0.8, 0.36, 0.48);
-    let toward = if lean.dot(normal).abs() > 0.9 { vec3(-0.6, 0.48, 0.64) } else { lean };
-    toward.reject_from_normalized(normal).normalize()
 }

@@ -1,11 +1,11 @@
 use glam::{Mat3, Vec2, Vec3, Vec3Swizzles, Vec4, vec2, vec4};
 
-use super::contact::{Contact, any_across};
+use super::contact::Contact;
 use super::reduce::{Points, keep_four};
 use crate::cpu::geometry::gap::Gap;
 use crate::cpu::geometry::solid::Solid;
 use crate::cpu::geometry::support::Face;
-use crate::cpu::math::{FAR4, project};
+use crate::cpu::math::{FAR4, any_across, project};
 use crate::step::constants::{FAR, FLUSH, GRAZE};
 
 pub const EDGE_ON: f32 = 0.1;

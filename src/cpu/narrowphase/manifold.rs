@@ -1,12 +1,11 @@
 use glam::{Mat3, Vec3, Vec4, vec2};
 
 use super::Side;
-use super::contact::{Contact, any_across};
-use crate::cpu::continuous::modes::is_swept_pair;
+use super::contact::Contact;
 use crate::cpu::family::lineage::are_fixed_together;
 use crate::cpu::geometry::solid::{Solid, core_radius};
 use crate::cpu::has;
-use crate::cpu::math::{FAR4, only, project, rotate};
+use crate::cpu::math::{FAR4, any_across, only, project, rotate};
 use crate::step::buffers::Memory;
 use crate::step::constants::*;
 use crate::step::records::{Manifold, Pair, Params};
@@ -38,7 +37,7 @@ impl<'a> Meeting<'a> {
             MARGIN + travel.min(a.collider.bounding_radius.min(size_b))
         };
         let fast = a.body.thickness.min(b.body.thickness).max(LEAST_FAST_TRAVEL);
-        let reach = match is_swept_pair(a.body.flags, b.body.flags) && travel > fast {
+        let reach = match has(a.body.flags | b.body.flags, CONTINUOUS) && travel > fast {
             _ if are_fixed_together(pair, &memory.bodies) => -FAR,
             true => margin.min(0.2 * GRAZE),
             false => margin,

@@ -33,16 +33,23 @@ pub fn build(meeting: &Meeting, pair: &Pair, manifolds: &mut [Manifold], cells: 
     let is_smooth = has(side.collider.flags, SMOOTH) && a.half == Vec3::ZERO;
     let mut crew = Crew { solid, mesh, origin, margin, is_smooth, merged: [Contact::NONE; PLACES] };
 
+    let old = manifolds.iter().filter(|old| has(old.flags, HAS_POINTS));
+    let sunk = old.map(|old| MARGIN - old.separation.min_element()).fold(0.0, f32::max);
+    let held: [Vec3; PLACES] = std::array::from_fn(|k| {
+        b.axes.transpose_mul_vec3(manifolds[k].normal)
+            * f32::from(has(manifolds[k].flags, HAS_POINTS))
+    });
+    let was_held_by = |normal: Vec3| held.iter().any(|own| own.dot(normal) > WARM_START_TURN);
     let mut pieces =
-        Pieces::near(side.collider, cells, origin, Vec3::ZERO, solid.extent() + margin);
+        Pieces::near(side.collider, cells, origin, Vec3::ZERO, solid.extent() + margin.max(sunk));
     pieces.walk.crew =
         [pair.part_number(), pair.part_count()].map(|parts| parts as u32 / CREW_SIZE);
     let mut summit = solid.foot();
     while let Some((index, triangle)) = pieces.next(1.0) {
-        let normal = first_guess(&solid, &triangle);
+        let normal = -triangle.triangle_normal();
         let point = solid.support(normal, &mut summit);
         let width = normal.dot(triangle.axes.x_axis - point) - solid.radius;
-        if width < margin && (margin == 0.0 || !faces_away(&triangle)) {
+        if width < margin && (margin == 0.0 || !faces_away(&triangle) || was_held_by(normal)) {
             crew.touch_triangle(&triangle, index, Gap { normal, width, point });
         }
     }
@@ -51,9 +58,7 @@ pub fn build(meeting: &Meeting, pair: &Pair, manifolds: &mut [Manifold], cells: 
     }
 
     let mut left = crew.merged.map(Some);
-    for manifold in manifolds {
-        let normal =
-            b.axes.transpose_mul_vec3(manifold.normal) * f32::from(has(manifold.flags, HAS_POINTS));
+    for (manifold, normal) in manifolds.iter_mut().zip(held) {
         let score = |contact: &&mut Option<Contact>| match contact {
             Some(contact) if contact.depth() < FAR => contact.normal.dot(normal),
             Some(_) => WARM_START_TURN,
@@ -74,8 +79,15 @@ impl Crew<'_> {
             && plane.width > -GRAZE;
 
         let (mut gap, mut is_exact) = (plane, is_over_face);
-        if self.margin == 0.0 || !is_over_face && links != [HIDDEN_EDGE; 3] {
-            gap = gap_between(&self.solid, triangle, plane.normal, self.margin, GRAZE);
+        if self.margin == 0.0 || !is_over_face && !faces_away(triangle) && links != [HIDDEN_EDGE; 3]
+        {
+            gap = gap_between(
+                &self.solid,
+                triangle,
+                first_guess(&self.solid, triangle),
+                self.margin,
+                GRAZE,
+            );
             if gap.width >= self.margin {
                 return;
             } else if self.margin == 0.0 {

@@ -17,7 +17,7 @@ use rayon::prelude::*;
 use self::manifold::Meeting;
 use super::activity::is_active;
 use super::broadphase::bounds::overlap;
-use super::math::rotate;
+use super::math::{FAR4, rotate};
 use super::{each, has};
 use crate::step::buffers::Memory;
 use crate::step::constants::*;
@@ -48,7 +48,20 @@ pub fn run(memory: &mut Memory, params: &Params) {
 }
 
 fn update(pair: &Pair, crew: &mut [Manifold], memory: &Memory, params: &Params) {
-    if !overlap(&memory.bounds[pair.a as usize], &memory.bounds[pair.b as usize]) {
+    if pair.is_link() {
+        let acts = [pair.body_a, pair.body_b]
+            .iter()
+            .any(|&body| has(memory.bodies[body as usize].flags, DYNAMIC));
+        crew[0] = Manifold {
+            flags: HAS_POINTS * u32::from(acts),
+            separation: FAR4,
+            built_separation: FAR4,
+            ..Manifold::default()
+        };
+        return;
+    } else if has(pair.part, EXEMPT)
+        || !overlap(&memory.bounds[pair.a as usize], &memory.bounds[pair.b as usize])
+    {
         return crew.iter_mut().for_each(|manifold| manifold.flags &= REPORTED);
     }
     let [a, b] = sides_of(pair, memory);
@@ -78,12 +91,18 @@ fn update(pair: &Pair, crew: &mut [Manifold], memory: &Memory, params: &Params) 
 
 /// How deep the deepest contact point is now that the step is over.
 pub fn deepest_overlap(memory: &Memory) -> f32 {
-    let depths = memory.pairs.iter().zip(&memory.manifolds).filter_map(|(pair, manifold)| {
-        let [a, b] = sides_of(pair, memory);
-        let current = manifold.flags & (HAS_POINTS | ON_SEAM) == HAS_POINTS
-            && !has(a.state.flags | b.state.flags, RESHAPED);
-        current.then(|| -recycle::separations(manifold, a, b, between_centers(a, b)).min_element())
-    });
+    let depths = memory
+        .pairs
+        .iter()
+        .zip(&memory.manifolds)
+        .take_while(|(pair, _)| !pair.is_link())
+        .filter_map(|(pair, manifold)| {
+            let [a, b] = sides_of(pair, memory);
+            let current = manifold.flags & (HAS_POINTS | ON_SEAM) == HAS_POINTS
+                && !has(a.state.flags | b.state.flags, RESHAPED);
+            current
+                .then(|| -recycle::separations(manifold, a, b, between_centers(a, b)).min_element())
+        });
     depths.filter(|&depth| depth > 0.0).fold(0.0, f32::max)
 }
 

@@ -1,7 +1,8 @@
 use glam::vec2;
 
-use super::contact::{Contact, any_across, nearest_on_segments};
+use super::contact::{Contact, nearest_on_segments};
 use crate::cpu::geometry::solid::Solid;
+use crate::cpu::math::any_across;
 use crate::step::constants::{ALIGNED, ASKEW, LINE_CONTACT};
 
 pub fn collide(a: &Solid, b: &Solid) -> Contact {

@@ -46,7 +46,7 @@ fn footing_of(i: usize, memory: &Memory) -> Option<Footing> {
         [false, true] => Some(Footing { own: pair.b, ground: pair.a, normal: -m.normal }),
         _ => None,
     }
-    .filter(|_| has(m.flags, HAS_POINTS))
+    .filter(|_| !pair.is_link() && has(m.flags, HAS_POINTS))
 }
 
 fn covers(footing: &Footing, other: &Footing, bump: f32, origin: Vec3, memory: &Memory) -> bool {

@@ -1,9 +1,9 @@
 use glam::{Mat3, Vec3};
 
 use crate::cpu::each;
-use crate::cpu::geometry::solid::stance_of;
+use crate::cpu::geometry::solid::{meeting_flags, stance_of};
 use crate::step::buffers::Memory;
-use crate::step::constants::{FAR, MEETING_FLAGS, NONE, TRIGGER};
+use crate::step::constants::{FAR, NONE};
 use crate::step::records::Bounds;
 
 pub fn run(memory: &mut Memory) {
@@ -17,7 +17,7 @@ pub fn run(memory: &mut Memory) {
         let (center, rotation) = stance_of(collider, state, Vec3::ZERO);
         let extent = (Mat3::from_quat(rotation).abs() * collider.half + collider.radius)
             .min(Vec3::splat(collider.bounding_radius));
-        let flags = bodies[collider.body as usize].flags & MEETING_FLAGS | collider.flags & TRIGGER;
+        let flags = meeting_flags(&bodies[collider.body as usize], collider);
         *bounds = Bounds { min: center - extent, body: collider.body, max: center + extent, flags };
     });
 }

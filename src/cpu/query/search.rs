@@ -1,5 +1,6 @@
 use glam::{Mat3, Quat, Vec3};
 
+use crate::cpu::family::lineage::is_fixed_to;
 use crate::cpu::geometry::cast::{Cast, Goals, Motion};
 use crate::cpu::geometry::cells::Hull;
 use crate::cpu::geometry::gap::{Gap, first_guess, gap_between};
@@ -10,8 +11,8 @@ use crate::cpu::geometry::walk::Walk;
 use crate::cpu::has;
 use crate::cpu::math::rotate;
 use crate::step::buffers::Memory;
-use crate::step::constants::{LAYER_SHIFT, NONE};
-use crate::step::records::{Bounds, Cell, Collider, Hit, Query, State};
+use crate::step::constants::{LAYER_SHIFT, NONE, TRIGGER};
+use crate::step::records::{Body, Bounds, Cell, Collider, Hit, Params, Query, State};
 
 pub const NO_HIT: Hit =
     Hit { point: Vec3::ZERO, collider: NONE, normal: Vec3::ZERO, distance: 0.0 };
@@ -19,6 +20,7 @@ pub const NO_HIT: Hit =
 #[derive(Clone, Copy)]
 pub struct Search<'a> {
     tree: &'a [Bounds],
+    bodies: &'a [Body],
     colliders: &'a [Collider],
     states: &'a [State],
     cells: &'a [Cell],
@@ -42,15 +44,46 @@ pub struct Encounter<'a> {
     solid: Solid<'a>,
 }
 
+pub fn query_from(body: u32, bodies: &[Body], params: &Params) -> Query {
+    let layer = (bodies[body as usize].flags >> LAYER_SHIFT) as usize;
+    Query {
+        layers: !params.ignored_layers[layer / 4][layer % 4],
+        rotation: Quat::IDENTITY,
+        geometry: NONE,
+        unseen: TRIGGER,
+        ignored: body,
+        platform: NONE,
+        ..Query::default()
+    }
+}
+
 impl<'a> Search<'a> {
-    pub fn of(Memory { tree, colliders, states, cells, .. }: &'a Memory) -> Self {
-        Self { tree, colliders, states, cells }
+    pub fn of(Memory { tree, bodies, colliders, states, cells, .. }: &'a Memory) -> Self {
+        Self { tree, bodies, colliders, states, cells }
     }
 
     pub fn near(self, query: &'a Query, more: f32) -> Near<'a> {
         let extent = Mat3::from_quat(query.rotation).abs() * query.half + (query.radius + more);
         let walk = Walk::new(self.colliders.len() as u32, query.origin, query.direction, extent);
         Near { search: self, query, walk }
+    }
+
+    pub fn encounter(self, index: u32, query: &Query) -> Encounter<'a> {
+        let Self { colliders, states, cells, .. } = self;
+        let collider = &colliders[index as usize];
+        let (offset, rotation) = stance_of(collider, &states[collider.body as usize], query.origin);
+        let back = rotation.conjugate();
+        let solid = Solid {
+            center: Vec3::ZERO,
+            axes: Mat3::from_quat(back * query.rotation),
+            half: query.half,
+            radius: query.radius,
+            core: cells
+                .get(query.geometry as usize..)
+                .map_or(Core::Box, |own| Core::Hull(Hull(own))),
+        };
+        let (origin, direction) = (rotate(back, -offset), rotate(back, query.direction));
+        Encounter { index, collider, cells, rotation, origin, direction, solid }
     }
 
     pub fn first_on_ray(self, query: &Query) -> Option<Hit> {
@@ -96,29 +129,17 @@ impl<'a> Search<'a> {
 
 impl<'a> Near<'a> {
     pub fn next(&mut self, limit: f32) -> Option<Encounter<'a>> {
-        let (Search { tree, colliders, states, cells }, query) = (self.search, self.query);
+        let (Search { tree, bodies, colliders, .. }, query) = (self.search, self.query);
         let box_of = |node: u32| [tree[node as usize].min, tree[node as usize].max];
         let leaves = std::iter::from_fn(|| self.walk.next_leaf(limit, box_of));
         let &Bounds { body: index, .. } =
             leaves.map(|leaf| &tree[colliders.len() + leaf as usize]).find(|leaf| {
                 has(query.layers, 1 << (leaf.flags >> LAYER_SHIFT))
                     && !has(leaf.flags, query.unseen)
-                    && ![query.ignored, NONE].contains(&colliders[leaf.body as usize].body)
+                    && ![query.platform, NONE].contains(&colliders[leaf.body as usize].body)
+                    && !is_fixed_to(colliders[leaf.body as usize].body, query.ignored, bodies)
             })?;
-        let collider = &colliders[index as usize];
-        let (offset, rotation) = stance_of(collider, &states[collider.body as usize], query.origin);
-        let back = rotation.conjugate();
-        let solid = Solid {
-            center: Vec3::ZERO,
-            axes: Mat3::from_quat(back * query.rotation),
-            half: query.half,
-            radius: query.radius,
-            core: cells
-                .get(query.geometry as usize..)
-                .map_or(Core::Box, |own| Core::Hull(Hull(own))),
-        };
-        let (origin, direction) = (rotate(back, -offset), rotate(back, query.direction));
-        Some(Encounter { index, collider, cells, rotation, origin, direction, solid })
+        Some(self.search.encounter(index, query))
     }
 }
 

@@ -45,6 +45,8 @@ pub fn run(memory: &mut Memory, params: &Params) {
 
     let count = solved.len();
     memory.status[0].constraint_count = count as u32;
+    memory.status[0].contact_count =
+        solved.partition_point(|&pair| !pairs[pair as usize].is_link()) as u32;
     memory.status[0].adjacent_count = adjacent.len() as u32;
     memory.constraints.set_count(count);
     memory.goals.set_count(count);

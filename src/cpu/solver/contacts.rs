@@ -14,7 +14,12 @@ pub fn run(memory: &mut Memory, params: &Params, call: &Call) {
     let accelerated = Relaxation::new(call.momentum, call.gain, params.softness);
     let plain = Relaxation::new(0.0, 1.0, params.softness);
     each(
-        (&*constraints, goals, impulses.par_chunks_exact_mut(2), pushes),
+        (
+            &constraints[..memory.status[0].contact_count as usize],
+            goals,
+            impulses.par_chunks_exact_mut(2),
+            pushes,
+        ),
         |_, (c, goal, iterates, push)| {
             let rows = Rows::of(c);
             let relaxation = if c.alone != 0 { &plain } else { &accelerated };

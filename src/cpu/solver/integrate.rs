@@ -22,17 +22,14 @@ pub fn run(memory: &mut Memory, params: &Params) {
             }
             moved.turn += velocity.angular * h;
             let (body, tumbles) = (&bodies[i], has(mobility.flags, TUMBLES));
-            let swing = |now| swing_of(body, states[i].rotation, now);
-            let spin = if tumbles {
-                rotate(swing(moved.rotation), velocity.angular)
-            } else {
-                velocity.angular
-            };
+            let spin =
+                if tumbles { rotate(moved.swing, velocity.angular) } else { velocity.angular };
             moved.rotation = (turn_by(spin * h) * moved.rotation).normalize();
             if tumbles {
                 let spin =
                     precess(spin, moved.rotation * body.principal_axes, body.inverse_moments, h);
-                let spin = rotate(swing(moved.rotation).conjugate(), spin);
+                moved.swing = swing_of(body, states[i].rotation, moved.rotation);
+                let spin = rotate(moved.swing.conjugate(), spin);
                 free.angular += spin - velocity.angular;
                 velocity.angular = spin;
             }

@@ -49,7 +49,13 @@ pub fn run(memory: &mut Memory, params: &Params) {
         }
         *unhindered = *velocity;
         let start = state.position + rotate(state.rotation, body.center);
-        *progress = Progress { rotation: state.rotation, start, ..Progress::default() };
+        *progress = Progress {
+            is_held: (mobility.load > 0).into(),
+            rotation: state.rotation,
+            swing: Quat::IDENTITY,
+            start,
+            ..Progress::default()
+        };
     });
 }
 

@@ -10,6 +10,6 @@ pub mod mobility;
 pub mod prepare;
 pub mod remember;
 mod rows;
-mod share;
+pub mod share;
 mod tumbling;
 pub mod warm_start;

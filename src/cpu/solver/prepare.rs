@@ -29,6 +29,10 @@ pub fn run(memory: &mut Memory, params: &Params) {
     };
     each((&*solved, constraints), |_, (&pair, c)| {
         let (m, pair) = (&manifolds[pair as usize], pairs[pair as usize]);
+        if pair.is_link() {
+            *c = Constraint { body_a: pair.body_a, body_b: pair.body_b, ..Constraint::default() };
+            return;
+        }
         (c.normal, c.tangent) = (m.normal, m.tangent);
         c.arm_a = arm_of(pair.body_a, m.arm_a, m.rotation_a);
         c.arm_b = arm_of(pair.body_b, m.arm_b, m.rotation_b);

@@ -7,7 +7,8 @@ use crate::step::buffers::Memory;
 use crate::step::records::Impulse;
 
 pub fn run(memory: &mut Memory) {
-    let Memory { solved, manifolds, impulses, pushes, .. } = memory;
+    let Memory { solved, manifolds, goals, impulses, pushes, .. } = memory;
+    goals.fill(Default::default());
     each((&*solved, impulses.par_chunks_exact_mut(2), pushes), |_, (&pair, iterates, push)| {
         let m = &manifolds[pair as usize];
         let grip = vec3(m.tangent_impulse, m.bitangent_impulse, m.twist_impulse);

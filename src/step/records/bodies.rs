@@ -192,11 +192,14 @@ records! {
     /// far from the origin to take a substep's move.
     struct Progress {
         translation: Vec3 as Length,
-        _pad0: u32 as Private,
+        /// It has contacts or joints.
+        is_held: u32 as Exact,
         /// ∫ ω dt
         turn: Vec3 as Length,
         _pad1: u32 as Private,
         rotation: Quat as Unit,
+        /// What turns its spin into the true one. See `solver/tumbling.wgsl`.
+        swing: Quat as Unit,
         /// Its centre of mass when the step began.
         start: Vec3 as Position,
         _pad2: u32 as Private,

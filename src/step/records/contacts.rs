@@ -1,6 +1,6 @@
 use glam::{Quat, Vec3, Vec4};
 
-use crate::step::constants::PARTS_SHIFT;
+use crate::step::constants::{EXEMPT, LINK_SHIFT, PARTS_SHIFT};
 use crate::step::layout::records;
 
 records! {
@@ -159,6 +159,10 @@ records! {
 }
 
 impl Pair {
+    pub fn is_link(&self) -> bool {
+        self.a >> LINK_SHIFT != 0
+    }
+
     pub fn key(&self) -> (u32, u32, usize) {
         (self.a, self.b, self.part_number())
     }
@@ -168,6 +172,6 @@ impl Pair {
     }
 
     pub fn part_count(&self) -> usize {
-        (self.part >> PARTS_SHIFT) as usize + 1
+        ((self.part & !EXEMPT) >> PARTS_SHIFT) as usize + 1
     }
 }

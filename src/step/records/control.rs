@@ -52,7 +52,13 @@ records! {
         cell_count: u32 as Exact,
         query_count: u32 as Exact,
         match_count: u32 as Exact,
-        _pad: Vec2 as Private,
+        parcel_count: u32 as Exact,
+        joint_count: u32 as Exact,
+        wheel_count: u32 as Exact,
+        character_count: u32 as Exact,
+        /// A static body at the origin, which users never see.
+        world_body: u32 as Exact,
+        _pad: u32 as Private,
         waves: [Wave; MAX_WAVES] as Exact,
     }
 
@@ -90,6 +96,8 @@ records! {
         new_pair_count: u32 as Exact,
         pair_count: u32 as Exact,
         constraint_count: u32 as Exact,
+        /// The constraints of links come after those of contacts.
+        contact_count: u32 as Exact,
         adjacent_count: u32 as Exact,
         hub_count: u32 as Private,
         round_round_count: u32 as Private,
@@ -132,6 +140,10 @@ records! {
 }
 
 impl Params {
+    pub fn link_count(&self) -> u32 {
+        self.joint_count + self.wheel_count + 4 * self.character_count
+    }
+
     pub fn has(&self, features: u32) -> bool {
         self.features & features == features
     }

@@ -4,15 +4,19 @@
 mod bodies;
 mod contacts;
 mod control;
+mod links;
 mod queries;
 
 pub use bodies::*;
 pub use contacts::*;
 pub use control::*;
+pub use links::*;
 pub use queries::*;
 
 use super::layout::Layout;
 
 pub fn layouts() -> impl Iterator<Item = &'static Layout> {
-    [bodies::LAYOUTS, contacts::LAYOUTS, control::LAYOUTS, queries::LAYOUTS].into_iter().flatten()
+    [bodies::LAYOUTS, contacts::LAYOUTS, control::LAYOUTS, links::LAYOUTS, queries::LAYOUTS]
+        .into_iter()
+        .flatten()
 }

@@ -1,4 +1,4 @@
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec2, Vec3};
 
 use crate::step::layout::records;
 
@@ -25,8 +25,10 @@ records! {
         ignored: u32 as Exact,
         /// Where an overlap's count goes among the matches, and for how many colliders there is room behind it.
         first: u32 as Exact,
-        _pad: Vec3 as Private,
         room: u32 as Exact,
+        /// Another body that it does not see.
+        platform: u32 as Exact,
+        _pad: Vec2 as Private,
     }
 
     struct Hit {

@@ -1,0 +1,44 @@
+// Ends the links' step: breaks joints, takes characters where they are going, and leaves word of both in
+// their manifolds for `report`.
+
+#import broadphase/slots
+
+var<storage, read> pairs: array<Pair>;
+var<storage, read> hitches: array<Hitch>;
+var<storage, read> joints: array<Joint>;
+var<storage, read> characters: array<Character>;
+var<storage, read> strides: array<Stride>;
+var<storage, read_write> strains: array<Strain>;
+var<storage, read_write> manifolds: array<Manifold>;
+var<storage, read_write> progress: array<Progress>;
+var<storage, read_write> velocities: array<Velocity>;
+
+@compute @workgroup_size(WORKGROUP)
+fn break_joints(@builtin(global_invocation_id) id: vec3u) {
+    let i = thread(id);
+    if idle(i, params.joint_count) || hitches[i].constraint == NONE {
+        return;
+    }
+    if any(vec2f(length(strains[i].force), length(strains[i].torque)) > joints[i].strength) {
+        strains[i].is_broken = 1u;
+        manifolds[slot_of(status.pair_count - link_count() + i)].flags |= HAS_NEWS;
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn arrive(@builtin(global_invocation_id) id: vec3u) {
+    let i = thread(id);
+    if idle(i, params.character_count) || characters[i].serial == 0u {
+        return;
+    }
+    let travel = strides[i].travel;
+    progress[characters[i].body].translation = travel;
+    velocities[characters[i].body].linear = travel / params.timestep;
+    for (var k = 0u; k < 4u && strides[i].colliders[k] != NONE; k++) {
+        let m = &manifolds[slot_of(status.pair_count - 4u * (params.character_count - i) + k)];
+        (*m).flags |= HAS_NEWS | TOUCHING;
+        (*m).normal = -strides[i].normals[k].xyz;
+        (*m).arm_a = strides[i].points[k].xyz - travel;
+        (*m).separation.x = 0.0;
+    }
+}

@@ -1,0 +1,7 @@
+use crate::step::constants::SINK_SHARE;
+use crate::step::records::{Body, Params};
+
+pub fn leeway_of(body: &Body, params: &Params) -> f32 {
+    SINK_SHARE * body.thickness.min(2.0 * body.radius)
+        + params.gravity.length() * params.timestep * params.timestep
+}

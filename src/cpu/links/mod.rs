@@ -1,0 +1,11 @@
+mod axes;
+pub mod feel;
+pub mod joints;
+pub mod listing;
+pub mod rig;
+pub mod settle;
+pub mod shove;
+mod slide;
+mod soft;
+pub mod stride;
+pub mod wheels;

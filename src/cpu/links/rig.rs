@@ -1,0 +1,168 @@
+use std::f32::consts::TAU;
+
+use glam::{BVec4A, Mat3, Quat, Vec2, Vec3, Vec4, vec2, vec3, vec4};
+
+use super::axes::*;
+use super::soft::*;
+use crate::cpu::has;
+use crate::cpu::math::{only, rotate};
+use crate::step::buffers::Memory;
+use crate::step::constants::*;
+use crate::step::records::{Freedom, Hitch, Joint, Mobility, Params, Progress, Rig, Strain};
+
+type Response = [Six; 6];
+
+pub fn run(memory: &mut Memory, params: &Params) {
+    let Memory { joints, hitches, mobilities, progress, velocities, strains, rigs, pushes, .. } =
+        memory;
+    each_link((&*joints, strains, rigs), hitches, pushes, |hitch, (joint, strain, rig)| {
+        if hitch.constraint == NONE {
+            return None;
+        } else if strain.serial != joint.serial {
+            *strain = Strain { serial: joint.serial, ..Strain::default() };
+        }
+        let (a, b) = (joint.body_a as usize, joint.body_b as usize);
+        let (place, error) = take_posture(joint, &progress[a], &progress[b], strain, rig);
+        let of_a = response_of(rig, rig.arm_a, rig.swing_a, &mobilities[a], hitch.splits.x);
+        let of_b = response_of(rig, rig.arm_b, rig.swing_b, &mobilities[b], hitch.splits.y);
+        let mut k = joined([0, 1, 2].map(|block| of_a[block] + of_b[block]));
+        let least = [0, 3].map(|n| 1e-6 * k[n][n].max(k[n + 1][n + 1]).max(k[n + 2][n + 2]));
+
+        rig.rows = 0;
+        for n in 0..6 {
+            if has(joint.flags, 1 << n) && k[n][n] > least[n / 3] {
+                sweep(&mut k, n);
+                rig.rows |= 1 << n;
+            }
+        }
+        let rates = rates_along(rig, &velocities[a], &velocities[b]);
+        for n in 0..6 {
+            let bias = (JOINT_RATE * place[n]).clamp(-MAX_JOINT_SPEED, MAX_JOINT_SPEED);
+            (rig.biases[n], rig.dampings[n]) = (Vec4::X * bias, Vec4::ZERO);
+            if has(joint.flags, 64 << n) && k[n][n] > least[n / 3] {
+                let state = vec3(place[n], error[n], rates[n]);
+                (rig.biases[n], rig.dampings[n]) = rows_of(joint, n, hitch, state, k[n][n], params);
+                rig.rows |= 64 << n;
+            }
+            let is_locked = BVec4A::new(has(rig.rows, 1 << n), false, false, false);
+            strain.impulses[n] =
+                only(is_locked | rig.dampings[n].cmpgt(Vec4::ZERO), strain.impulses[n]);
+            [rig.linear[n], rig.angular[n]] = halves(k[n]).map(|half| half.extend(0.0));
+        }
+        Some(push_along(rig, strain.impulses.map(Vec4::element_sum)))
+    });
+}
+
+/// Sets the rig's directions and arms, and returns the joint's place and its springs' errors.
+fn take_posture(
+    joint: &Joint,
+    a: &Progress,
+    b: &Progress,
+    strain: &mut Strain,
+    rig: &mut Rig,
+) -> (Six, Six) {
+    rig.arm_b = rotate(b.rotation, joint.anchor_b);
+    rig.arm_a = (b.start - a.start) + (b.translation - a.translation) + rig.arm_b;
+    (rig.swing_a, rig.swing_b) = (a.swing, b.swing);
+    let frame = a.rotation * joint.frame_a;
+    let axes = Mat3::from_quat(frame);
+    let offset = axes.transpose_mul_vec3(rig.arm_a - rotate(a.rotation, joint.anchor_a));
+    let (mut angles, spins) = bend_of(frame.conjugate() * (b.rotation * joint.frame_b));
+    (strain.offset, strain.angles) = (offset, angles);
+
+    let [offset_aim, angle_aim] = halves(joint.axes.map(|axis| axis.aim.x));
+    let (offset_error, mut angle_error) = (offset - offset_aim, angles - angle_aim);
+    let within_half_turn = |angle: f32| angle - TAU * (angle / TAU + 0.5).floor();
+    let middle =
+        0.5 * joint.axes[3].limits.clamp(Vec2::splat(-TAU), Vec2::splat(TAU)).element_sum();
+    angle_error.x = within_half_turn(angle_error.x);
+    angles.x = middle + within_half_turn(angles.x - middle);
+
+    let slides = match joint.flags & 7 {
+        _ if joint.radial != Vec3::ZERO => radial_axes(offset, joint.radial),
+        7 => axes.transpose(),
+        _ => Mat3::IDENTITY,
+    };
+    let turns = if has(joint.flags, CONE) {
+        radial_axes(angles, vec3(0.0, 1.0, 1.0))
+    } else {
+        Mat3::IDENTITY
+    };
+    [rig.slides, rig.turns] =
+        [axes * slides, axes * spins * turns].map(|own| [0, 1, 2].map(|k| own.col(k).extend(0.0)));
+    let along =
+        |linear, angular| six(slides.transpose_mul_vec3(linear), turns.transpose_mul_vec3(angular));
+    (along(offset, angles), along(offset_error, angle_error))
+}
+
+/// The linear, mixed and angular blocks.
+fn response_of(rig: &Rig, arm: Vec3, swing: Quat, body: &Mobility, split: f32) -> [Mat3; 3] {
+    let (back, slides) = (Mat3::from_quat(swing.conjugate()), Mat3::from(matrix_of(&rig.slides)));
+    let (levers, turns) =
+        (back * levers_of(arm, &slides), back * Mat3::from(matrix_of(&rig.turns)));
+    let inertia = split_inertia(body, split);
+    let sliding = slides.transpose().mul_diagonal_scale(body.inverse_mass * split) * slides;
+    let turned = inertia * turns;
+    [
+        sliding + levers.transpose() * (inertia * levers),
+        levers.transpose() * turned,
+        turns.transpose() * turned,
+    ]
+}
+
+fn joined([linear, mixed, angular]: [Mat3; 3]) -> Response {
+    std::array::from_fn(|n| match n {
+        ..3 => six(linear.col(n), mixed.row(n)),
+        _ => six(mixed.col(n - 3), angular.col(n - 3)),
+    })
+}
+
+fn sweep(k: &mut Response, n: usize) {
+    let (mut c, inverse) = (k[n], 1.0 / k[n][n]);
+    c[n] = -1.0;
+    k[n] = [0.0; 6];
+    for (column, factor) in k.iter_mut().zip(c) {
+        column[n] = 0.0;
+        column.iter_mut().zip(c).for_each(|(entry, own)| *entry -= own * (factor * inverse));
+    }
+}
+
+fn rows_of(
+    joint: &Joint,
+    n: usize,
+    hitch: &Hitch,
+    state: Vec3,
+    response: f32,
+    params: &Params,
+) -> (Vec4, Vec4) {
+    let axis = &joint.axes[n];
+    let lower = limit_row(axis, state.x - axis.limits.x, state.z, axis.bounces.x, response, params);
+    let upper =
+        limit_row(axis, axis.limits.y - state.x, -state.z, axis.bounces.y, response, params);
+    let mass = if has(joint.flags, WEIGHS_SPRING << n) {
+        hitch.splits.max_element() / response
+    } else {
+        1.0
+    };
+    let spring = spring_row(axis.spring * mass, state.y, axis.aim.y, response, params.substep);
+    let motor = if axis.motor_range.y > axis.motor_range.x { 1e5 / response } else { 0.0 };
+    (vec4(lower.x, -upper.x, spring.x, -axis.motor_speed), vec4(lower.y, upper.y, spring.y, motor))
+}
+
+fn limit_row(
+    axis: &Freedom,
+    gap: f32,
+    rate: f32,
+    bounce: f32,
+    response: f32,
+    params: &Params,
+) -> Vec2 {
+    if axis.give.x < FAR && gap < 0.0 {
+        return spring_row(axis.give, gap, 0.0, response, params.substep);
+    } else if axis.give.x < FAR || gap > 1e9 {
+        return Vec2::ZERO;
+    }
+    let row = stop_row(gap, response, params);
+    let bounces = bounce > 0.0 && -rate > row.x.max(LEAST_LIMIT_BOUNCE);
+    vec2(if bounces { row.x.min(bounce * rate) } else { row.x }, row.y)
+}

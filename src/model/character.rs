@@ -1,0 +1,70 @@
+use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
+
+use serde::{Deserialize, Serialize};
+
+use super::Collider;
+use super::limits::{self, Checked};
+use crate::error::Invalid;
+
+/// An upright capsule that moves only by [`BodyMut::move_by`](crate::BodyMut::move_by).
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[must_use]
+pub struct Character {
+    pub(crate) radius: f32,
+    pub(crate) height: f32,
+    pub(crate) slope_limit: f32,
+    pub(crate) step_offset: f32,
+    pub(crate) skin_width: f32,
+    pub(crate) push_force: f32,
+}
+
+impl Character {
+    /// Its height includes both caps.
+    pub fn new(radius: f32, height: f32) -> Self {
+        Self {
+            radius,
+            height,
+            slope_limit: FRAC_PI_4,
+            step_offset: 0.3,
+            skin_width: 0.02,
+            push_force: 0.0,
+        }
+    }
+
+    /// The steepest slope that it climbs, in radians. The default is 45°.
+    pub fn slope_limit(self, slope_limit: f32) -> Self {
+        Self { slope_limit, ..self }
+    }
+
+    /// The highest step that it climbs. The default is 0.3 m.
+    pub fn step_offset(self, step_offset: f32) -> Self {
+        Self { step_offset, ..self }
+    }
+
+    /// How far short of things it stops. The default is 0.02 m.
+    pub fn skin_width(self, skin_width: f32) -> Self {
+        Self { skin_width, ..self }
+    }
+
+    /// What it pushes dynamic bodies with, in newtons. By default it does not.
+    pub fn push_force(self, push_force: f32) -> Self {
+        Self { push_force, ..self }
+    }
+
+    pub(crate) fn capsule(&self) -> Collider {
+        Collider::capsule(self.radius, self.height)
+    }
+
+    pub(crate) fn check(&self) -> Checked {
+        self.capsule().check().map_err(|invalid| Invalid { within: "character", ..invalid })?;
+        if !(0.0..=FRAC_PI_2).contains(&self.slope_limit) {
+            return Err(Invalid::new(
+                "character.slope_limit",
+                "must be from zero to a quarter turn",
+            ));
+        }
+        limits::number("character.step_offset", self.step_offset, 0.0..=self.height)?;
+        limits::number("character.skin_width", self.skin_width, 1e-3..=self.radius.max(1e-3))?;
+        limits::number("character.push_force", self.push_force, 0.0..=1e15)
+    }
+}

@@ -1,0 +1,89 @@
+//! The checks that a body's description must pass.
+
+use super::limits::{self, Checked};
+use super::{Attractor, Body, BodyKind, Floaters, MassProperties, Shape, Solid, Weight};
+use crate::error::Invalid;
+
+impl Body {
+    pub(crate) fn check(&self) -> Checked {
+        limits::vector("position", self.position, limits::COORDINATE)?;
+        limits::rotation("rotation", self.rotation)?;
+        limits::vector("scale", self.scale, limits::LENGTH)?;
+        limits::vector("velocity", self.velocity, limits::SPEED)?;
+        limits::vector("angular_velocity", self.angular_velocity, limits::SPEED)?;
+        limits::number("drag", self.drag, limits::DRAG)?;
+        limits::number("angular_drag", self.angular_drag, limits::DRAG)?;
+        limits::count("layer", self.layer, 0..=limits::LAYERS - 1)?;
+        self.constant_force.check()?;
+        self.attractor.iter().try_for_each(Attractor::check)?;
+        self.floaters.as_deref().into_iter().try_for_each(Floaters::check)?;
+        self.check_character()?;
+        self.check_wheels()?;
+        self.check_colliders()?;
+        self.check_mass()
+    }
+
+    fn check_character(&self) -> Checked {
+        let Some(character) = self.character else { return Ok(()) };
+        character.check()?;
+        if self.kind != BodyKind::Kinematic {
+            return Err(Invalid::new("kind", "of a character must be kinematic"));
+        } else if self.colliders.first() != Some(&character.capsule()) {
+            return Err(Invalid::new("collider", "cannot replace a character's capsule"));
+        }
+        limits::upright(self.rotation)
+    }
+
+    fn check_wheels(&self) -> Checked {
+        limits::count("wheels", self.wheels.len() as u32, 0..=limits::MAX_WHEELS_PER_BODY)?;
+        self.wheels.iter().enumerate().try_for_each(|(index, wheel)| {
+            wheel.check().map_err(|error| Invalid { item: Some(("wheels", index)), ..error })
+        })
+    }
+
+    fn check_colliders(&self) -> Checked {
+        let (count, limit) = (self.colliders.len(), limits::MAX_COLLIDERS_PER_BODY);
+        if count > limit {
+            let problem = format!("has {count} shapes, but the limit for a body is {limit}");
+            return Err(Invalid::new("collider", problem));
+        }
+        for (index, collider) in self.colliders.iter().enumerate() {
+            let fault = |error| Invalid { item: Some(("collider", index)), ..error };
+            collider.check().map_err(fault)?;
+            if self.kind == BodyKind::Dynamic && matches!(collider.shape, Shape::Mesh { .. }) {
+                let problem = "is a mesh, which a dynamic body cannot have. \
+                    Use `convex`, or make the body static or kinematic";
+                return Err(fault(Invalid::new("shape", problem)));
+            }
+        }
+        let (least, most) = limits::LENGTH.into_inner();
+        let fits = |solid: Solid| {
+            let size = solid.mesh().map_or(solid.thickness(), |_| 2.0 * solid.half.max_element());
+            size >= least && solid.half.max_element().max(solid.radius) <= most
+        };
+        if !self.shapes().all(fits) {
+            let problem = format!("takes a collider past the limits of {least} m and {most} m");
+            return Err(Invalid::new("scale", problem));
+        }
+        Ok(())
+    }
+
+    fn check_mass(&self) -> Checked {
+        if let Some(center) = self.center_of_mass {
+            limits::vector("center_of_mass", center, limits::COORDINATE)?;
+        }
+        if let Some((moments, axes)) = self.inertia {
+            limits::vector("inertia", moments, limits::INERTIA)?;
+            limits::rotation("inertia_rotation", axes)?;
+        }
+        match self.weight {
+            Weight::Mass(mass) => limits::number("mass", mass, limits::MASS),
+            Weight::Density(density) => {
+                limits::number("density", density, limits::DENSITY)?;
+                limits::number("density", MassProperties::of(self).mass, limits::MASS).map_err(
+                    |error| Invalid::new("density", format!("gives a mass that {}", error.problem)),
+                )
+            }
+        }
+    }
+}

@@ -1,0 +1,147 @@
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::limits::{self, Checked};
+use crate::error::Invalid;
+
+/// A wheel that hangs along its body's −Y, and rolls toward its +Z.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[must_use]
+pub struct Wheel {
+    pub(crate) center: Vec3,
+    pub(crate) radius: f32,
+    pub(crate) mass: f32,
+    pub(crate) suspension_distance: f32,
+    pub(crate) stiffness: f32,
+    pub(crate) damper: f32,
+    pub(crate) driven: bool,
+    pub(crate) steered: bool,
+    pub(crate) forward_friction: SlipCurve,
+    pub(crate) sideways_friction: SlipCurve,
+    pub(crate) controls: Controls,
+}
+
+/// A tyre's grip, as a share of its load, against its slip, as a share of its speed.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[must_use]
+pub struct SlipCurve {
+    pub(crate) extremum_slip: f32,
+    pub(crate) extremum_value: f32,
+    pub(crate) asymptote_slip: f32,
+    pub(crate) asymptote_value: f32,
+    pub(crate) stiffness: f32,
+}
+
+/// What a driver asks of each wheel. It holds until it is set again.
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
+#[must_use]
+pub struct Controls {
+    pub(crate) motor_torque: f32,
+    pub(crate) brake_torque: f32,
+    pub(crate) steer_angle: f32,
+}
+
+impl Wheel {
+    /// `center` is its hub when it is fully compressed, in the body's frame.
+    pub fn new(center: impl Into<Vec3>, radius: f32) -> Self {
+        Self {
+            center: center.into(),
+            radius,
+            mass: 20.0,
+            suspension_distance: 0.3,
+            stiffness: 35_000.0,
+            damper: 4500.0,
+            driven: false,
+            steered: false,
+            forward_friction: SlipCurve::new([0.4, 1.0], [0.8, 0.5]),
+            sideways_friction: SlipCurve::new([0.2, 1.0], [0.5, 0.75]),
+            controls: Controls::default(),
+        }
+    }
+
+    /// How far it can drop, and its spring and damper. The defaults are 0.3 m, 35,000 N/m and 4,500 N·s/m.
+    pub fn suspension(self, suspension_distance: f32, stiffness: f32, damper: f32) -> Self {
+        Self { suspension_distance, stiffness, damper, ..self }
+    }
+
+    /// It only resists spinning. The default is 20 kg.
+    pub fn mass(self, mass: f32) -> Self {
+        Self { mass, ..self }
+    }
+
+    /// Whether [`BodyMut::drive`](crate::BodyMut::drive) gives it the motor's torque.
+    pub fn driven(self, driven: bool) -> Self {
+        Self { driven, ..self }
+    }
+
+    /// Whether it gets the steering angle too.
+    pub fn steered(self, steered: bool) -> Self {
+        Self { steered, ..self }
+    }
+
+    /// Its slip curves. The defaults are Unity's.
+    pub fn friction(self, forward_friction: SlipCurve, sideways_friction: SlipCurve) -> Self {
+        Self { forward_friction, sideways_friction, ..self }
+    }
+
+    pub(crate) fn check(&self) -> Checked {
+        limits::vector("center", self.center, limits::VERTEX)?;
+        limits::number("radius", self.radius, limits::LENGTH)?;
+        limits::number("mass", self.mass, 1e-6..=1e9)?;
+        limits::number("suspension_distance", self.suspension_distance, 0.0..=1e6)?;
+        limits::number("stiffness", self.stiffness, 0.0..=1e15)?;
+        limits::number("damper", self.damper, 0.0..=1e15)?;
+        self.forward_friction.check("forward_friction")?;
+        self.sideways_friction.check("sideways_friction")?;
+        self.controls.check()
+    }
+}
+
+impl SlipCurve {
+    /// It rises straight to its extremum, and eases to its asymptote. Each is (slip, grip).
+    pub fn new(
+        [extremum_slip, extremum_value]: [f32; 2],
+        [asymptote_slip, asymptote_value]: [f32; 2],
+    ) -> Self {
+        Self { extremum_slip, extremum_value, asymptote_slip, asymptote_value, stiffness: 1.0 }
+    }
+
+    /// Scales all of its grip.
+    pub fn stiffness(self, stiffness: f32) -> Self {
+        Self { stiffness, ..self }
+    }
+
+    fn check(&self, key: &'static str) -> Checked {
+        let &Self { extremum_slip, extremum_value, asymptote_slip, asymptote_value, stiffness } =
+            self;
+        let values = [extremum_slip, extremum_value, asymptote_slip, asymptote_value, stiffness];
+        values.into_iter().try_for_each(|value| limits::number(key, value, 0.0..=1e3))?;
+        if asymptote_slip <= extremum_slip {
+            return Err(Invalid::new(key, "needs its asymptote at more slip than its extremum"));
+        }
+        Ok(())
+    }
+}
+
+impl Controls {
+    /// In newton-metres. A negative one drives backward.
+    pub fn motor_torque(self, motor_torque: f32) -> Self {
+        Self { motor_torque, ..self }
+    }
+
+    /// The most that the brake can hold.
+    pub fn brake_torque(self, brake_torque: f32) -> Self {
+        Self { brake_torque, ..self }
+    }
+
+    /// In radians about the body's +Y.
+    pub fn steer_angle(self, steer_angle: f32) -> Self {
+        Self { steer_angle, ..self }
+    }
+
+    pub(crate) fn check(&self) -> Checked {
+        limits::number("motor_torque", self.motor_torque, -1e12..=1e12)?;
+        limits::number("brake_torque", self.brake_torque, 0.0..=f32::INFINITY)?;
+        limits::number("steer_angle", self.steer_angle, -1e3..=1e3)
+    }
+}

@@ -1,0 +1,204 @@
+//! Joints, against closed forms.
+
+use std::f32::consts::{FRAC_PI_2, TAU};
+
+use crate::support::*;
+
+fn hinge() -> Joint {
+    Joint::hinge().axis(Vec3::Z)
+}
+
+fn pin(world: &mut World, body: Body, joint: Joint) -> (BodyHandle, JointHandle) {
+    let body = world.put(body);
+    (body, world.add_joint(body, None, joint).unwrap())
+}
+
+fn state(world: &mut World, joint: JointHandle) -> JointState {
+    world.joint_states(&[joint]).unwrap()[0]
+}
+
+#[test]
+fn a_pendulum_keeps_its_period_and_its_swing() {
+    let (length, start) = (2.0, 0.1_f32);
+    let offset = length * vec3(start.sin(), -start.cos(), 0.0);
+    for joint in [hinge(), Joint::ball()] {
+        for mut world in worlds(earth()) {
+            let (bob, _) = pin(&mut world, ball(offset), joint.clone().anchor(-offset));
+            let period = TAU * ((length * length + 0.4 * 0.25) / (G * length)).sqrt();
+            world.run(2.0 * period);
+            near3(world.get(bob).position, offset, 2e-3);
+            world.run(0.25 * period);
+            near(world.get(bob).position.x, 0.0, 8e-3);
+        }
+    }
+}
+
+#[test]
+fn a_motor_a_spring_and_limits_work_on_a_hinge_and_on_a_slider() {
+    // A unit cube of 6 kg has a unit moment, and one of 1 kg a unit mass.
+    for (joint, mass, slides) in [(hinge(), 6.0, false), (Joint::slider().axis(Vec3::Z), 1.0, true)]
+    {
+        for mut world in worlds(space()) {
+            let mut x = 0.0;
+            let mut add = |speed: f32, joint: Joint| {
+                x += 3.0;
+                let (body, along) = (cube([x, 0.0, 0.0]).mass(mass), speed * Vec3::Z);
+                pin(
+                    &mut world,
+                    if slides { body.velocity(along) } else { body.angular_velocity(along) },
+                    joint,
+                )
+            };
+            let all = [
+                add(0.0, joint.clone().motor(Motor::new(1.0, 0.5))),
+                add(3.0, joint.clone().motor(Motor::new(1.0, 100.0))),
+                add(3.0, joint.clone().motor(Motor::new(1.0, 100.0).free_spin(true))),
+                add(0.0, joint.clone().spring(Spring::new(100.0, 20.0).target(0.7))),
+                add(-2.0, joint.clone().limits(Limits::new(-0.5, 1.0))),
+                add(2.0, joint.clone().limits(Limits::new(-0.5, 1.0).bounce(0.0, 0.5))),
+            ];
+            world.run(1.0);
+            let wanted =
+                [(0.25, 0.5), (1.02, 1.0), (3.0, 3.0), (0.7, 0.0), (-0.5, 0.0), (0.5, -1.0)];
+            for ((body, joint), (place, speed)) in all.into_iter().zip(wanted) {
+                let (body, joint) = (world.get(body), state(&mut world, joint));
+                near(if slides { joint.offset } else { joint.angle }, place, 0.02);
+                near3(body.velocity + body.angular_velocity, speed * Vec3::Z, 0.02);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_spring_loses_no_energy_and_has_its_slack() {
+    for mut world in worlds(earth()) {
+        let (free, _) =
+            pin(&mut world, ball(Vec3::ZERO), Joint::elastic(Spring::new(TAU * TAU, 0.0)));
+        let (slack, _) = pin(
+            &mut world,
+            ball([5.0, 0.0, 0.0]),
+            Joint::elastic(Spring::new(50.0, 10.0)).slack(0.0, 2.0),
+        );
+        world.run(0.5);
+        near(world.get(slack).velocity.y, -0.5 * G, 1e-3);
+        world.run(3.0);
+        near(world.get(free).position.y, -2.0 * G / (TAU * TAU), 3e-3);
+        near(world.get(slack).position.y, -2.0 - G / 50.0, 2e-3);
+    }
+}
+
+#[test]
+fn a_ball_joint_stays_within_its_cone_and_its_twist() {
+    for mut world in worlds(earth()) {
+        let joint =
+            Joint::ball().anchor([-1.0, 0.0, 0.0]).swing_limit(0.5).limits(Limits::new(-0.2, 0.3));
+        let twisted = ball([1.0, 0.0, 0.0])
+            .angular_drag(5.0)
+            .constant_force(ConstantForce::default().relative_torque([0.5, 0.0, 0.0]));
+        let (arm, joint) = pin(&mut world, twisted.drag(2.0), joint);
+        world.run(4.0);
+        near(world.get(arm).position.angle_between(Vec3::X), 0.5, 5e-3);
+        near(state(&mut world, joint).angle, 0.3, 5e-3);
+    }
+}
+
+#[test]
+fn a_weld_reads_its_load_and_breaks_past_its_strength() {
+    for mut world in worlds(earth().events(true)) {
+        let weld = Joint::fixed().anchor([-2.0, 0.0, 0.0]);
+        let (block, joint) =
+            pin(&mut world, cube(Vec3::ZERO).mass(3.0), weld.clone().breaks_at(40.0, 70.0));
+        world.run(0.3);
+        let load = state(&mut world, joint);
+        near3(load.force, [0.0, 3.0 * G, 0.0], 0.05);
+        near3(load.torque, [0.0, 0.0, 6.0 * G], 0.1);
+        world.set_joint(joint, weld.breaks_at(40.0, 50.0)).unwrap();
+        world.run(1.0);
+        let events: Vec<_> = world
+            .events()
+            .unwrap()
+            .iter()
+            .map(|own| (own.step, own.kind, own.joint, own.body))
+            .collect();
+        assert_eq!(events, [(19, EventKind::JointBreak, Some(joint), block)]);
+        assert!(state(&mut world, joint).broken);
+        near(world.get(block).velocity.y, -G * (1.0 - DT), 0.02);
+        world.remove(block).unwrap();
+        assert!(world.remove_joint(joint).is_err());
+        assert_eq!(world.bodies().count(), 0);
+    }
+}
+
+#[test]
+fn jointed_bodies_sleep_and_wake_together_and_hang_on_a_kinematic_one() {
+    for mut world in worlds(Settings::default()) {
+        let hook = world.put(Body::kinematic());
+        let [upper, lower] = [-1.0, -1.6].map(|y| world.put(cube([0.0, y, 0.0]).drag(3.0)));
+        world.add_joint(upper, Some(hook), Joint::ball().anchor(Vec3::Y)).unwrap();
+        let joint =
+            world.add_joint(lower, Some(upper), Joint::ball().anchor([0.0, 0.3, 0.0])).unwrap();
+        world.run(1.0);
+        assert!(world.get(upper).asleep && world.get(lower).asleep);
+        near3(world.get(lower).position, [0.0, -1.6, 0.0], 1e-3);
+        world.body(hook).unwrap().set_velocity(Vec3::Y).unwrap();
+        world.run(1.0);
+        near3(world.get(lower).position, [0.0, -0.6, 0.0], 2e-3);
+        world.remove_joint(joint).unwrap();
+        world.step().unwrap();
+        assert_eq!(world.summary().unwrap().contacts, 1);
+    }
+}
+
+#[test]
+fn a_whipping_chain_gains_no_energy_and_hardly_stretches() {
+    for mut world in worlds(earth()) {
+        let link =
+            |k| {
+                solid(Collider::cuboid([0.5, 0.1, 0.1]), [0.5 * k as f32 + 0.25, 0.0, 0.0])
+                    .velocity([0.0, 0.0, 0.1 * k as f32])
+            };
+        let links = world.add_all((0..20).map(link)).unwrap();
+        let joint = |k: usize| {
+            (links[k], k.checked_sub(1).map(|k| links[k]), Joint::ball().anchor([-0.25, 0.0, 0.0]))
+        };
+        world.add_joints((0..20).map(joint)).unwrap();
+        for _ in 0..20 {
+            world.run(0.25);
+            let states = world.states(&links).unwrap();
+            let potential: f32 = states.iter().map(|state| G * state.position.y).sum();
+            assert!(world.summary().unwrap().kinetic_energy as f32 + potential < 15.0);
+            assert!(states[19].position.length() < 9.75 * 1.01);
+        }
+    }
+}
+
+#[test]
+fn a_joint_follows_a_change_of_its_bodys_centre_and_refuses_nonsense() {
+    for mut world in worlds(earth()) {
+        let (arm, _) = pin(&mut world, cube(Vec3::ZERO).angular_drag(9.0), hinge());
+        world.body(arm).unwrap().set_center_of_mass(Some(0.3 * Vec3::X)).unwrap();
+        world.run(4.0);
+        near3(world.get(arm).position, Vec3::ZERO, 1e-3);
+        near(world.get(arm).rotation.to_scaled_axis().z, -FRAC_PI_2, 0.02);
+        for (joint, key) in [
+            (hinge().axis(Vec3::ZERO), "axis"),
+            (hinge().limits(Limits::new(1.0, 0.0)), "limits.max"),
+            (Joint::fixed().motor(Motor::new(1.0, 1.0)), "motor"),
+        ] {
+            assert!(
+                matches!(world.add_joint(arm, None, joint), Err(Error::Invalid(own)) if own.key() == key)
+            );
+        }
+    }
+}
+
+#[test]
+fn ragdolls_go_limp_when_they_are_hit() {
+    for mut playback in playbacks(&built_in("ragdolls", 12)) {
+        let [head, shin] = ["head[0]", "left_shin[0]"].map(|name| playback.handle(name).unwrap());
+        playback.step().unwrap();
+        assert_eq!(playback.world().kind(shin).unwrap(), BodyKind::Kinematic);
+        (0..200).for_each(|_| playback.step().unwrap());
+        assert!(playback.world().get(head).position.y < 0.7);
+    }
+}
