@@ -1,6 +1,7 @@
 // Applies a batch of edits. The first edit of each body applies all of that body's, in order.
 // An edit may read another body's state, which the host then keeps out of the batch.
 
+#import common/loss
 #import solver/inertia
 
 var<storage, read> edits: array<Edit>;
@@ -26,7 +27,14 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         apply(edits[i], &state);
     }
     state.flags |= DISTURBED;
+    state.velocity = tamed(state.velocity, body);
+    state.angular_velocity = tamed(state.angular_velocity, body);
     states[body] = state;
+}
+
+// What has overflowed stays finite until the step takes its body out.
+fn tamed(speed: vec3f, body: u32) -> vec3f {
+    return select(select(vec3f(2.0 * RUNAWAY), speed, is_tame(speed)), vec3f(), has(bodies[body].flags, LOST));
 }
 
 fn apply(edit: Edit, state: ptr<function, State>) {
@@ -40,6 +48,7 @@ fn apply(edit: Edit, state: ptr<function, State>) {
             atomicStore(&atomic_status.rebuild, 1u);
         }
         case SPAWN: {
+            bodies[edit.body].flags &= ~LOST;
             *state = State();
             (*state).position = edit.first.xyz;
             (*state).rotation = edit.second;
@@ -100,8 +109,10 @@ fn set_state(edit: Edit, state: ptr<function, State>) {
     }
 }
 
-fn set_body(i: u32, body: Body, state: ptr<function, State>) {
+fn set_body(i: u32, given: Body, state: ptr<function, State>) {
     let old = bodies[i];
+    var body = given;
+    body.flags = select(body.flags, lost_flags(body.flags), has(old.flags, LOST));
     let changed = old.flags ^ body.flags;
     bodies[i] = body;
     if has(changed, MEETING_FLAGS) {

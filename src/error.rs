@@ -19,6 +19,9 @@ pub enum Error {
     /// A mesh file or a snapshot cannot be used. The message names it and the fault.
     #[error("{0}")]
     File(String),
+    /// A file cannot be written.
+    #[error("cannot write {0}")]
+    Write(String),
     /// The world is larger than a stated limit, or than the device.
     #[error("{0}")]
     Limit(String),
@@ -56,7 +59,7 @@ pub struct Invalid {
     pub(crate) item: Option<(&'static str, usize)>,
     /// The table of a scene's action that holds the key, if one does.
     pub(crate) within: &'static str,
-    pub(crate) subject: Option<String>,
+    pub(crate) subject: Option<Box<str>>,
 }
 
 impl Invalid {
@@ -69,7 +72,7 @@ impl Invalid {
     }
 
     pub(crate) fn of(self, subject: impl fmt::Display) -> Self {
-        Self { subject: Some(subject.to_string()), ..self }
+        Self { subject: Some(subject.to_string().into()), ..self }
     }
 
     /// The name of the rejected value, as scene files spell it.

@@ -25,6 +25,9 @@ struct Readme;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/shapes.md")]
 struct Shapes;
+#[cfg(doctest)]
+#[doc = include_str!("../docs/long-runs.md")]
+struct LongRuns;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -59,5 +62,6 @@ pub use scene::{Playback, Scene, SceneOptions};
 pub use step::engine::BackendInfo;
 pub use world::{
     Backend, BodyHandle, BodyMut, CharacterState, ColliderHandle, Contact, Event, EventKind,
-    Filter, Hit, JointHandle, JointState, Ray, StateRequest, Summary, Wetness, WheelState, World,
+    Filter, Hit, JointHandle, JointState, Ray, Snapshot, StateRequest, Summary, Wetness,
+    WheelState, World,
 };

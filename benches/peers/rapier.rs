@@ -154,7 +154,9 @@ impl Simulator for Rapier {
 
     fn stretch(&mut self) -> Fallible<f32> {
         let gap = |(_, joint): (_, &ImpulseJoint)| {
-            let on = |body, frame: Pose| (self.world.bodies[body].position() * frame).translation;
+            let on = |body: RigidBodyHandle, frame: Pose| {
+                (self.world.bodies[body].position() * frame).translation
+            };
             on(joint.body1(), joint.data.local_frame1)
                 .distance(on(joint.body2(), joint.data.local_frame2))
         };

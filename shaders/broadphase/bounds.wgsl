@@ -16,7 +16,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let collider = colliders[i];
-    if collider.body == NONE {
+    if collider.body == NONE || has(bodies[collider.body].flags, LOST) {
         bounds[i] = Bounds(vec3f(), NONE, vec3f(), 0u);
         return;
     }

@@ -25,8 +25,6 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         first = first_impact(i);
     }
     if call.round == IMPACT_ROUNDS {
-        // Nothing would check a last ride.
-        first.ride = vec3f();
         cross_triggers(i, first.share);
     }
     if first.share < 1.0 {

@@ -33,7 +33,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let share = share_until_impact(own, other, thickness);
     if share < FAR {
         let is_mutual = has(a.flags & b.flags, CONTINUOUS);
-        impacts[i] = Impact(ride_from(share, progress[own.body], progress[other.body], is_mutual), share);
+        let ride = ride_from(share, progress[own.body], progress[other.body], is_mutual);
+        // Nothing checks a last ride, so only what cannot be stopped may give one.
+        impacts[i] = Impact(select(ride, vec3f(), call.round == IMPACT_ROUNDS && has(a.flags & b.flags, DYNAMIC)), share);
     }
 }
 

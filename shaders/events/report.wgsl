@@ -20,7 +20,7 @@ fn count(@builtin(global_invocation_id) id: vec3u) {
         tallies[i] = u32(pair_event(i) != NONE);
     }
     if !idle(i, params.body_count) {
-        let changes = u32(has(states[i].flags, DOZED | WOKE)) + u32(has(states[i].flags, ENTERED_WATER | LEFT_WATER));
+        let changes = u32(has(states[i].flags, DOZED | WOKE | JUST_LOST)) + u32(has(states[i].flags, ENTERED_WATER | LEFT_WATER));
         tallies[status.pair_count + i] = select(0u, changes, listens(i) && !has(bodies[i].flags, REMOVED));
     }
 }
@@ -66,6 +66,7 @@ fn write(@builtin(global_invocation_id) id: vec3u) {
         let flags = states[i].flags;
         let of_water = select(WATER_EXIT, WATER_ENTER, has(flags, ENTERED_WATER));
         var kind = select(of_water, select(WAKE, SLEEP, has(flags, DOZED)), has(flags, DOZED | WOKE));
+        kind = select(kind, LOSS, has(flags, JUST_LOST));
         for (var k = tallies[pair_count + i]; k < tallies[pair_count + i + 1u]; k++) {
             events[first + k] = event_of(kind, Pair(NONE, NONE, i, NONE, 0u, 0u), 0u);
             kind = of_water;

@@ -12,7 +12,7 @@ var<storage, read_write> tethers: array<Tether>;
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let i = thread(id);
-    if idle(i, params.body_count) || bodies[i].depth != call.round {
+    if idle(i, params.body_count) || bodies[i].depth != call.round || has(bodies[i].flags, LOST) {
         return;
     }
     let body = bodies[i];

@@ -13,7 +13,7 @@ var<storage, read_write> tethers: array<Tether>;
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let i = thread(id);
-    if idle(i, params.body_count) || bodies[i].depth != call.round || has(bodies[i].flags, DYNAMIC) {
+    if idle(i, params.body_count) || bodies[i].depth != call.round || has(bodies[i].flags, DYNAMIC | LOST) {
         return;
     }
     let parent = bodies[i].parent;

@@ -1,6 +1,7 @@
 // Starts a substep: v* = v + h a, and u = v* + the last substep's contact pushes.
 // Forces that depend on position are found anew each time, or orbits and floating bodies drift.
 
+#import common/loss
 #import common/math
 
 var<storage, read> mobilities: array<Mobility>;
@@ -29,7 +30,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var v = select(pushed.linear, free.linear, call.substep == 0u);
     var w = select(pushed.angular, free.angular, call.substep == 0u);
 
-    var load = Load(m.mass * (select(vec3f(), params.gravity, has(m.flags, USES_GRAVITY)) + attraction(i)), vec3f());
+    var load = Load(m.mass * (m.gravity_scale * params.gravity + attraction(i)), vec3f());
     var carried = Velocity();
     if has(params.features, HAS_FORCES) {
         let own = forces[i];
@@ -53,6 +54,12 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     v = (v + params.substep * m.inverse_mass * load.force) * m.linear_decay + carried.linear;
     w = (w + params.substep * (symmetric(m.diagonal, m.off_diagonal) * load.torque)) * m.angular_decay + carried.angular;
+    if !is_tame(v) || !is_tame(w) {
+        // Stopped before its contacts can pass that on.
+        unhindered[i] = Velocity(vec3f(), 1u, vec3f(), 0u);
+        velocities[i] = Velocity();
+        return;
+    }
 
     unhindered[i].linear = v;
     unhindered[i].angular = w;

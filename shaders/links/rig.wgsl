@@ -174,7 +174,7 @@ fn rows_of(i: u32, n: u32, state: vec3f, response: f32) -> mat2x4f {
     let upper = limit_row(axis, axis.limits.y - state.x, -state.z, axis.bounces.y, response);
     let mass = max(hitches[i].splits.x, hitches[i].splits.y) / response;
     let spring = spring_row(axis.spring * select(1.0, mass, has(joints[i].flags, WEIGHS_SPRING << n)), state.y, axis.aim.y, response);
-    let motor = select(0.0, 1e5 / response, axis.motor_range.y > axis.motor_range.x);
+    let motor = select(0.0, RIGID / response, axis.motor_range.y > axis.motor_range.x);
     return mat2x4f(vec4f(lower.x, -upper.x, spring.x, -axis.motor_speed), vec4f(lower.y, upper.y, spring.y, motor));
 }
 
@@ -186,5 +186,5 @@ fn limit_row(axis: Freedom, gap: f32, rate: f32, bounce: f32, response: f32) -> 
     }
     let row = stop_row(gap, response);
     let bounces = bounce > 0.0 && -rate > max(row.x, LEAST_LIMIT_BOUNCE);
-    return vec2f(select(row.x, min(row.x, bounce * rate), bounces), row.y);
+    return select(row, vec2f(min(row.x, bounce * rate), RIGID / response), bounces);
 }

@@ -2,9 +2,11 @@
 // their manifolds for `report`.
 
 #import broadphase/slots
+#import common/loss
 
 var<storage, read> pairs: array<Pair>;
 var<storage, read> hitches: array<Hitch>;
+var<storage, read> bodies: array<Body>;
 var<storage, read> joints: array<Joint>;
 var<storage, read> characters: array<Character>;
 var<storage, read> strides: array<Stride>;
@@ -19,10 +21,15 @@ fn break_joints(@builtin(global_invocation_id) id: vec3u) {
     if idle(i, params.joint_count) || hitches[i].constraint == NONE {
         return;
     }
-    if any(vec2f(length(strains[i].force), length(strains[i].torque)) > joints[i].strength) {
+    let is_overloaded = any(vec2f(length(strains[i].force), length(strains[i].torque)) > joints[i].strength);
+    if is_overloaded || is_gone(joints[i].body_a) || is_gone(joints[i].body_b) {
         strains[i].is_broken = 1u;
         manifolds[slot_of(status.pair_count - link_count() + i)].flags |= HAS_NEWS;
     }
+}
+
+fn is_gone(body: u32) -> bool {
+    return is_leaving(progress[body]) || has(bodies[body].flags, LOST);
 }
 
 @compute @workgroup_size(WORKGROUP)

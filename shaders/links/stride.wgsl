@@ -41,7 +41,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     own = characters[i];
     strides[i] = Stride();
     strides[i].colliders = vec4u(NONE);
-    if own.serial == 0u {
+    if own.serial == 0u || has(bodies[own.body].flags, LOST) {
         return;
     }
     walker = Walker(capsule_of(own.body), vec3f(), 1.0, SLIDING, Planes(), false, 0.0, NONE, 0u);

@@ -14,7 +14,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let collider = colliders[i];
-    if collider.body == NONE {
+    if collider.body == NONE || has(bodies[collider.body].flags, LOST) {
         boxes[i] = Bounds(vec3f(FAR), NONE, vec3f(-FAR), 0u);
         return;
     }

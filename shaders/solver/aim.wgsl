@@ -34,12 +34,8 @@ fn rebound(c: Constraint) -> vec4f {
     let moved_b = progress[c.body_b];
     let opened = at_points(c.u, c.v, rates_of(c, moved_a.translation, moved_a.turn, moved_b.translation, moved_b.turn).press);
 
-    let g = dot(params.gravity, c.normal) * (falls(c.body_a) - falls(c.body_b));
+    let g = dot(params.gravity, c.normal) * (mobilities[c.body_a].gravity_scale - mobilities[c.body_b].gravity_scale);
     let lead = 0.5 * g * params.substep;
     let impact = sqrt(max((approach + lead) * (approach + lead) - 2.0 * g * opened, vec4f()));
     return select(vec4f(), c.bounciness * impact + lead, (approach > vec4f(params.bounce_threshold)) & vec4(c.bounciness > 0.0));
-}
-
-fn falls(body: u32) -> f32 {
-    return f32(has(mobilities[body].flags, DYNAMIC) && has(mobilities[body].flags, USES_GRAVITY));
 }

@@ -1,11 +1,12 @@
 // Adds the step's progress to each body's state, and clears what held for this step alone.
 
+#import common/loss
 #import solver/tumbling
 
-var<storage, read> bodies: array<Body>;
 var<storage, read> mobilities: array<Mobility>;
 var<storage, read> velocities: array<Velocity>;
 var<storage, read> progress: array<Progress>;
+var<storage, read_write> bodies: array<Body>;
 var<storage, read_write> states: array<State>;
 var<storage, read_write> forces: array<Forces>;
 
@@ -40,7 +41,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         forces[i].step_force = vec3f();
         forces[i].step_torque = vec3f();
     }
-    if moved {
+    if moved && (is_leaving(progress[i]) || !is_tame(velocities[i].linear) || !is_tame(velocities[i].angular)) {
+        take_out(i);
+    } else if moved {
         let center = bodies[i].center;
         let rotation = progress[i].rotation;
         let stops = has(flags, ASLEEP | ARRIVING);
@@ -53,4 +56,12 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         states[i].velocity = select(velocities[i].linear, vec3f(), stops);
         states[i].angular_velocity = select(spin, vec3f(), stops);
     }
+}
+
+// It keeps the pose that it began the step with.
+fn take_out(i: u32) {
+    bodies[i].flags = lost_flags(bodies[i].flags);
+    states[i].flags = JUST_LOST | DISTURBED;
+    states[i].velocity = vec3f();
+    states[i].angular_velocity = vec3f();
 }

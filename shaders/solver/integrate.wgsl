@@ -16,6 +16,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let velocity = velocities[i];
+    if unhindered[i].has_run_away != 0u {
+        progress[i].has_run_away = 1u;
+    }
     progress[i].translation += velocity.linear * params.substep;
     if all(velocity.angular == vec3f()) {
         return;

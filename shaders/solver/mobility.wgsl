@@ -66,6 +66,7 @@ fn mobility_of(body: Body, rotation: vec4f, shares: vec4f) -> Mobility {
     m.angular_decay = decay(body.angular_drag);
     m.mass = body.mass;
     m.flags = body.flags;
+    m.gravity_scale = body.gravity_scale;
     return m;
 }
 

@@ -154,7 +154,7 @@ fn friction_of(collider: Collider, rotation: vec4f, m: Manifold) -> vec4f {
 }
 
 fn combine(a: vec4f, b: vec4f, flags_a: u32, flags_b: u32, shift: u32) -> vec4f {
-    switch max((flags_a >> shift) & 3u, (flags_b >> shift) & 3u) {
+    switch max((flags_a >> shift) & 31u, (flags_b >> shift) & 31u) & 3u {
         case COMBINE_MIN: { return min(a, b); }
         case COMBINE_MULTIPLY: { return a * b; }
         case COMBINE_MAX: { return max(a, b); }

@@ -1,19 +1,64 @@
 use serde_json::json;
+use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
-use super::Outcome;
 use super::options::Simulation;
-use super::output::Output;
+use super::output::{Output, bytes};
+use super::{Failure, Outcome};
+use crate::{BackendInfo, Error, Scene};
 
 pub fn execute(simulation: &Simulation) -> Outcome {
     let scene = simulation.scene()?;
     let ((all, fixed), steps) = (scene.counts(), simulation.steps(&scene));
-    let line = format!(
-        "{} is valid: {} moving and {fixed} static bodies, {steps} steps",
-        simulation.scene.display(),
-        all - fixed
-    );
-    Ok(Output::new(
-        vec![line],
-        json!({ "valid": true, "bodies": all - fixed, "static_bodies": fixed, "steps": steps }),
-    ))
+    let estimate = scene.estimate();
+    let (buffers, (name, largest)) = (estimate.buffer_bytes(), estimate.largest_buffer());
+    if simulation.resume.is_some()
+        || simulation.backend == super::options::BackendName::Gpu
+        || simulation.adapter.is_some()
+    {
+        simulation.set_up(&scene)?;
+    }
+    let lines = vec![
+        format!(
+            "{} is valid: {} moving and {fixed} static bodies, {steps} steps",
+            simulation.scene.display(),
+            all - fixed
+        ),
+        format!(
+            "It needs about {} of buffers, {} of that for its {name}, and {} on the host. A denser pile needs more.",
+            bytes(buffers as f64),
+            bytes(largest as f64),
+            bytes(estimate.host_bytes as f64)
+        ),
+    ];
+    let json = json!({
+        "valid": true,
+        "bodies": all - fixed,
+        "static_bodies": fixed,
+        "steps": steps,
+        "memory_bytes": buffers,
+        "largest_buffer_bytes": largest,
+        "host_bytes": estimate.host_bytes,
+    });
+    Ok(Output::new(lines, json))
+}
+
+/// The system would end a process that takes too much, without a word.
+pub fn require_memory(scene: &Scene, backend: &BackendInfo) -> Result<(), Failure> {
+    let Ok(system) = System::new_with_specifics(
+        RefreshKind::nothing().with_memory(MemoryRefreshKind::everything()),
+    ) else {
+        return Ok(());
+    };
+    let total = system.cgroup_limits().map_or(system.total_memory(), |own| own.total_memory);
+    let (estimate, have) = (scene.estimate(), total + system.total_swap());
+    let need = estimate.host_bytes
+        + if backend.gpu && !backend.software { 0 } else { estimate.buffer_bytes() };
+    if have > 0 && need > have {
+        let (need, have) = (bytes(need as f64), bytes(have as f64));
+        return Err(Error::Limit(format!(
+            "this scene needs about {need} of memory, but the limit on this machine is {have}"
+        ))
+        .into());
+    }
+    Ok(())
 }

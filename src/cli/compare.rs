@@ -17,7 +17,7 @@ pub fn execute(simulation: &Simulation) -> Outcome {
     let steps = simulation.steps(&scene);
     let bar = progress(3 * steps);
     let report = compare::run(&scene, &context, steps, || bar.inc(1))?;
-    Ok(Output { lines: lines(&report), json: as_json(&report), succeeded: report.passed() })
+    Ok(Output { lines: lines(&report), json: as_json(&report), status: u8::from(!report.passed()) })
 }
 
 fn rows(report: &Report) -> impl Iterator<Item = (&'static str, &Tally)> {

@@ -4,6 +4,7 @@ mod adapters;
 mod answers;
 mod check;
 mod compare;
+mod interrupt;
 mod options;
 mod output;
 mod pictures;
@@ -19,7 +20,7 @@ use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// A GPU rigid-body simulator with stiff stacks, buoyancy and a CPU reference
 #[derive(Parser)]
@@ -49,6 +50,8 @@ enum Command {
     Scenes,
     /// List the usable GPU adapters
     Adapters,
+    /// Print a script that completes commands and flags in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -85,9 +88,17 @@ pub fn main() -> ExitCode {
         Command::Check(simulation) => check::execute(simulation),
         Command::Scenes => Ok(scenes::execute()),
         Command::Adapters => Ok(adapters::execute()),
+        &Command::Completions { shell } => Ok(completions(shell)),
     };
     outcome.and_then(|output| output.print(json)).unwrap_or_else(|failure| {
         output::note(format_args!("error: {failure}"));
         failure.exit_code()
     })
+}
+
+fn completions(shell: clap_complete::Shell) -> output::Output {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "flotsam", &mut script);
+    let script = String::from_utf8_lossy(&script).into_owned();
+    output::Output::new(vec![script.clone()], serde_json::json!({ "script": script }))
 }

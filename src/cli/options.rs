@@ -8,8 +8,9 @@ use clap::{Args, ValueEnum};
 
 use super::Failure;
 use super::output::note;
+use crate::files;
 use crate::model::limits;
-use crate::{Backend, Playback, Scene, SceneOptions};
+use crate::{Backend, Playback, Scene, SceneOptions, Snapshot, World};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum BackendName {
@@ -23,7 +24,7 @@ pub enum BackendName {
 
 #[derive(Args, Clone)]
 pub struct Simulation {
-    /// A TOML file, or a name from `flotsam scenes`
+    /// A TOML, glTF or GLB file, or a name from `flotsam scenes`
     pub scene: PathBuf,
     /// What runs the passes
     #[arg(long, value_enum, default_value = "auto", ignore_case = true)]
@@ -43,6 +44,9 @@ pub struct Simulation {
     /// Override a scene value, such as `world.quality=high` or `body.crate.mass=5`
     #[arg(long, value_name = "KEY=VALUE")]
     pub set: Vec<String>,
+    /// Go on from a snapshot of this scene
+    #[arg(long, value_name = "FILE")]
+    pub resume: Option<PathBuf>,
     /// The starting room for pairs and contacts, which never changes a result
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(limits::MAX_INITIAL_CONTACTS)))]
     initial_contacts: Option<u32>,
@@ -56,7 +60,10 @@ impl Simulation {
     }
 
     pub fn scene(&self) -> Result<Scene, Failure> {
-        let scene = Scene::open(&self.scene, &self.scene_options())?;
+        let mut scene = Scene::open(&self.scene, &self.scene_options())?;
+        if let Some(path) = &self.resume {
+            scene = scene.resumed(Snapshot::open(path)?)?;
+        }
         scene.warnings().iter().for_each(|warning| note(format_args!("warning: {warning}")));
         Ok(scene)
     }
@@ -67,7 +74,7 @@ impl Simulation {
     }
 
     pub fn steps(&self, scene: &Scene) -> u64 {
-        self.length(scene).unwrap_or(scene.steps())
+        self.length(scene).unwrap_or(scene.steps_left())
     }
 
     pub fn backend(&self) -> Result<Backend, Failure> {
@@ -82,10 +89,15 @@ impl Simulation {
         }
     }
 
-    /// Sets the scene up, and says what `auto` chose.
+    pub fn set_up(&self, scene: &Scene) -> Result<Playback, Failure> {
+        let world = World::new(scene.settings().clone(), self.backend()?)?;
+        super::check::require_memory(scene, &world.backend())?;
+        Ok(scene.start_in(world)?)
+    }
+
+    /// Sets the scene up, says what `auto` chose, and compiles the shaders.
     pub fn start(&self, scene: &Scene) -> Result<Playback, Failure> {
-        let backend = self.backend()?;
-        let mut playback = scene.start(backend.clone())?;
+        let (backend, mut playback) = (self.backend()?, self.set_up(scene)?);
         match playback.world().backend() {
             chosen if backend == Backend::Auto && chosen.gpu => {
                 note(format_args!("Running on {}.", chosen.name))
@@ -109,21 +121,37 @@ impl Simulation {
         self.open(path, File::options().append(true)).map(drop)
     }
 
-    fn open(&self, path: &Path, options: &mut OpenOptions) -> Result<File, Failure> {
-        if path
-            .canonicalize()
-            .is_ok_and(|path| self.scene.canonicalize().is_ok_and(|scene| scene == path))
-        {
-            return Err(Failure::Usage(format!(
-                "{} is the scene itself, and would be overwritten",
-                path.display()
-            )));
+    /// The same for one that is replaced whole, which leaves no empty file behind.
+    pub fn try_replacing(&self, path: &Path) -> Result<(), Failure> {
+        spare(path, &self.scene, "scene")?;
+        match path.metadata() {
+            Ok(own) if own.is_dir() => Err(cannot_create(path, "it is a folder")),
+            Ok(own) if !own.is_file() => Ok(()),
+            _ => files::temporary_beside(path)
+                .map(drop)
+                .map_err(|error| cannot_create(path, error.kind())),
         }
-        options
-            .create(true)
-            .open(path)
-            .map_err(|error| Failure::Usage(format!("cannot create {}: {error}", path.display())))
     }
+
+    fn open(&self, path: &Path, options: &mut OpenOptions) -> Result<File, Failure> {
+        spare(path, &self.scene, "scene")?;
+        self.resume.iter().try_for_each(|snapshot| spare(path, snapshot, "snapshot"))?;
+        options.create(true).open(path).map_err(|error| cannot_create(path, error))
+    }
+}
+
+fn spare(output: &Path, input: &Path, what: &str) -> Result<(), Failure> {
+    if output.canonicalize().is_ok_and(|own| input.canonicalize().is_ok_and(|input| input == own)) {
+        return Err(Failure::Usage(format!(
+            "{} is the {what} itself, and would be overwritten",
+            output.display()
+        )));
+    }
+    Ok(())
+}
+
+fn cannot_create(path: &Path, cause: impl std::fmt::Display) -> Failure {
+    Failure::Usage(format!("cannot create {}: {cause}", path.display()))
 }
 
 fn seconds(text: &str) -> Result<f64, String> {

@@ -12,12 +12,12 @@ use crate::BackendInfo;
 pub struct Output {
     pub lines: Vec<String>,
     pub json: serde_json::Value,
-    pub succeeded: bool,
+    pub status: u8,
 }
 
 impl Output {
     pub fn new(lines: Vec<String>, json: serde_json::Value) -> Self {
-        Self { lines, json, succeeded: true }
+        Self { lines, json, status: 0 }
     }
 
     pub fn print(self, as_json: bool) -> Result<ExitCode, Failure> {
@@ -26,7 +26,7 @@ impl Output {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => {
                 Err(Failure::Write("the output".into(), error))
             }
-            _ => Ok(if self.succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE }),
+            _ => Ok(self.status.into()),
         }
     }
 }
@@ -57,7 +57,8 @@ pub fn bytes(count: f64) -> String {
     match count {
         ..1e3 => format!("{count:.0} B"),
         ..1e6 => format!("{:.1} kB", count / 1e3),
-        _ => format!("{:.1} MB", count / 1e6),
+        ..1e9 => format!("{:.1} MB", count / 1e6),
+        _ => format!("{:.1} GB", count / 1e9),
     }
 }
 

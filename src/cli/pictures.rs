@@ -69,6 +69,7 @@ struct Studio {
     follower: Option<Follower>,
     /// How far the followed body has come.
     travel: Vec3,
+    first_step: u64,
 }
 
 struct Film<'a> {
@@ -108,6 +109,7 @@ impl<'a> Pictures<'a> {
             look,
             follower: followed.map(|body| Follower::new(world, body)).transpose()?,
             travel: Vec3::ZERO,
+            first_step: world.steps(),
         };
         let png = png
             .as_deref()
@@ -129,13 +131,13 @@ impl<'a> Pictures<'a> {
         self.film.is_some() || self.studio.reference.is_some()
     }
 
-    /// To be called at step 0, and after each step.
+    /// To be called before the first step, and after each step.
     pub fn observe(&mut self, world: &mut World, last_step: u64) -> Result<(), Failure> {
-        if let Some(reference) = self.studio.reference.as_mut().filter(|_| world.steps() > 0) {
+        let [step, last_step] = [world.steps(), last_step].map(|own| own - self.studio.first_step);
+        if let Some(reference) = self.studio.reference.as_mut().filter(|_| step > 0) {
             reference.step()?;
             reference.world().poll_events()?;
         }
-        let step = world.steps();
         if let Some(film) =
             self.film.as_mut().filter(|film| step == film.next_step().min(last_step))
         {

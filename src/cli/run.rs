@@ -1,4 +1,5 @@
 use std::collections::HashMap;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -6,6 +7,7 @@ use clap::Args;
 use glam::{Vec3, Vec3Swizzles};
 use serde_json::json;
 
+use super::interrupt::{INTERRUPTED, Stop};
 use super::options::Simulation;
 use super::output::{Output, backend_line, backend_word, bytes, distance, note, number, progress};
 use super::pictures::{self, Pictures};
@@ -26,39 +28,46 @@ pub struct Arguments {
     /// Write the events of every body to a CSV file
     #[arg(long, value_name = "FILE")]
     events: Option<PathBuf>,
+    /// Write a snapshot after the last step
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
     #[command(flatten)]
     pictures: pictures::Arguments,
 }
 
 pub fn execute(arguments: &Arguments) -> Outcome {
-    let Arguments { trace, events, pictures, .. } = arguments;
+    let Arguments { trace, events, save, pictures, .. } = arguments;
     let files: Vec<_> =
-        [trace, events, &pictures.png, &pictures.record].into_iter().flatten().collect();
+        [trace, events, save, &pictures.png, &pictures.record].into_iter().flatten().collect();
     if (1..files.len()).any(|k| files[..k].contains(&files[k])) {
         return Err(Failure::Usage(
-            "--trace, --events, --png and --record need a file each".into(),
+            "--trace, --events, --save, --png and --record need a file each".into(),
         ));
     }
     pictures.check()?;
     let mut simulation = pictures.views.suit(&arguments.simulation)?;
     simulation.set.extend(arguments.events.as_ref().map(|_| "world.events=true".to_owned()));
     let scene = simulation.scene()?;
+    save.iter().try_for_each(|path| simulation.try_replacing(path))?;
     let mut playback = simulation.start(&scene)?;
     let start = positions(&mut playback)?;
     let pictures = Pictures::open(pictures, &simulation, &scene, &mut playback)?;
-    let stepping = advance(arguments, &mut playback, pictures, simulation.steps(&scene))?;
+    let first = playback.world().steps();
+    let steps = simulation.steps(&scene);
+    let stop = Stop::on_interrupt();
+    let stepping = advance(arguments, &mut playback, pictures, first..=first + steps, &stop)?;
+    if stop.is_asked() {
+        note(format_args!("Interrupted after step {}.", playback.world().steps()));
+    }
 
     let end = positions(&mut playback)?;
-    let lost =
-        end.iter().filter(|(_, position)| !position.is_finite()).map(|(&body, _)| body).min();
     let moves = end.iter().filter_map(|(body, end)| Some(end - start.get(body)?));
     let (sink, drift) = moves.fold((0.0_f32, 0.0_f32), |(sink, drift), by| {
         (sink.max(0.0 - by.y), drift.max(by.xz().length()))
     });
-    if let Some(name) = lost.and_then(|body| playback.name(body)) {
-        note(format_args!("error: the position of `{name}` is no longer a finite number"));
-    }
-    Ok(Output { succeeded: lost.is_none(), ..report(&mut playback, stepping, sink, drift)? })
+    let each = stepping.div_f64((playback.world().steps() - first).max(1) as f64);
+    let status = if stop.is_asked() { INTERRUPTED } else { 0 };
+    Ok(Output { status, ..report(&mut playback, each, sink, drift)? })
 }
 
 /// Returns the time spent on stepping alone.
@@ -66,23 +75,27 @@ fn advance(
     arguments: &Arguments,
     playback: &mut Playback,
     mut pictures: Option<Pictures>,
-    steps: u64,
+    steps: RangeInclusive<u64>,
+    stop: &Stop,
 ) -> Result<Duration, Failure> {
     let create = |path: &Option<PathBuf>, columns| {
         path.as_ref().map(|path| Table::create(&arguments.simulation, path, columns)).transpose()
     };
     let (mut trace, mut log) =
         (create(&arguments.trace, STATE_COLUMNS)?, create(&arguments.events, EVENT_COLUMNS)?);
-    let bar = progress(steps);
+    let (first, mut last) = steps.into_inner();
+    let bar = progress(last - first);
     let mut stepping = Duration::ZERO;
-    for step in 0..=steps {
-        let traced = trace.as_mut().filter(|_| step % arguments.every == 0 || step == steps);
-        if step > 0 {
+    for step in first.. {
+        last = if stop.is_asked() { step } else { last };
+        let traced =
+            trace.as_mut().filter(|_| step % arguments.every == 0 || step == first || step == last);
+        if step > first {
             let clock = Instant::now();
             playback.step()?;
             if traced.is_some()
                 || pictures.as_ref().is_some_and(Pictures::watches_steps)
-                || step == steps
+                || step == last
             {
                 playback.world().wait()?;
             }
@@ -92,10 +105,16 @@ fn advance(
             bar.inc(1);
         }
         traced.map_or(Ok(()), |trace| trace.write_states(playback))?;
-        pictures.as_mut().map_or(Ok(()), |pictures| pictures.observe(playback.world(), steps))?;
+        pictures.as_mut().map_or(Ok(()), |pictures| pictures.observe(playback.world(), last))?;
+        if step == last {
+            break;
+        }
     }
-    trace.into_iter().chain(log).try_for_each(Table::finish)?;
-    pictures.map_or(Ok(()), |pictures| pictures.finish(playback.world()))?;
+    // One that fails must not cost the others.
+    let saved = arguments.save.iter().try_for_each(|path| playback.snapshot()?.save(path));
+    let tables = [trace, log].map(|table| table.map_or(Ok(()), Table::finish));
+    let drawn = pictures.map_or(Ok(()), |pictures| pictures.finish(playback.world()));
+    tables.into_iter().chain([saved.map_err(Failure::from), drawn]).collect::<Result<(), _>>()?;
     Ok(stepping)
 }
 
@@ -105,11 +124,11 @@ fn positions(playback: &mut Playback) -> Result<HashMap<BodyHandle, Vec3>, Failu
     Ok(bodies.into_iter().zip(states.iter().map(|state| state.position)).collect())
 }
 
-fn report(playback: &mut Playback, stepping: Duration, sink: f32, drift: f32) -> Outcome {
+fn report(playback: &mut Playback, step_time: Duration, sink: f32, drift: f32) -> Outcome {
     let world = playback.world();
     let (summary, info, steps) = (world.summary()?, world.backend(), world.steps());
     let compiling = world.engine().counters().compile_time.as_secs_f64();
-    let ms_per_step = stepping.as_secs_f64() * 1e3 / steps.max(1) as f64;
+    let ms_per_step = step_time.as_secs_f64() * 1e3;
     let hash = format!("{:016x}", summary.state_hash);
     let mut lines = vec![
         format!("backend       {}", backend_line(&info)),
@@ -124,6 +143,17 @@ fn report(playback: &mut Playback, stepping: Duration, sink: f32, drift: f32) ->
         format!("step time     {ms_per_step:.3} ms"),
     ];
     lines.extend(info.gpu.then(|| format!("compile time  {compiling:.2} s")));
+    let lost = playback.world().lost()?;
+    let lost: Vec<String> =
+        lost.iter().filter_map(|&body| Some(playback.name(body)?.to_owned())).collect();
+    if !lost.is_empty() {
+        let names =
+            lost[..lost.len().min(5)].join("`, `") + if lost.len() > 5 { "`, …" } else { "`" };
+        note(format_args!(
+            "warning: taken out, for leaving `world.bounds` or overflowing: `{names}"
+        ));
+        lines.push(format!("lost          {} bodies", lost.len()));
+    }
     let (answers, queries) = super::answers::of(playback)?;
     lines.extend(answers);
     let json = json!({
@@ -142,6 +172,7 @@ fn report(playback: &mut Playback, stepping: Duration, sink: f32, drift: f32) ->
         "state_hash": hash,
         "ms_per_step": ms_per_step,
         "compile_ms": compiling * 1e3,
+        "lost": lost,
         "queries": queries,
     });
     Ok(Output::new(lines, json))

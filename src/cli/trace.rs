@@ -1,5 +1,6 @@
 //! CSV files that a run writes as it goes.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::BufWriter;
 use std::path::{Path, PathBuf};
@@ -35,7 +36,14 @@ impl Table {
         for (&body, state) in bodies.iter().zip(playback.world().states(&bodies)?) {
             let pose = (state.position.to_array(), state.rotation.to_array());
             let motion = (state.velocity.to_array(), state.angular_velocity.to_array());
-            self.row((step, time, playback.name(body), pose, motion, u8::from(state.asleep)))?;
+            self.row((
+                step,
+                time,
+                playback.name(body).map(as_text),
+                pose,
+                motion,
+                u8::from(state.asleep),
+            ))?;
         }
         Ok(())
     }
@@ -63,7 +71,7 @@ impl Table {
                 event.step,
                 time,
                 word_for(event.kind),
-                names,
+                [names.0, names.1].map(|name| name.map(as_text)),
                 event.contact.map(|contact| contact.impulse),
                 cells,
             ))?;
@@ -78,6 +86,13 @@ impl Table {
     fn row(&mut self, row: impl Serialize) -> Result<(), Failure> {
         self.writer.serialize(row).map_err(|error| Failure::Write(self.path.clone(), error.into()))
     }
+}
+
+/// A spreadsheet would run a name that starts like a formula. An apostrophe keeps it text.
+fn as_text(name: &str) -> Cow<'_, str> {
+    let is_formula =
+        name.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r', '\n']);
+    if is_formula { format!("'{name}").into() } else { name.into() }
 }
 
 /// Rounded to the microsecond, which hides that 1/60 is not an `f32`.
@@ -97,6 +112,7 @@ fn word_for(kind: EventKind) -> &'static str {
         EventKind::TriggerExit => "trigger_exit",
         EventKind::JointBreak => "joint_break",
         EventKind::ControllerHit => "controller_hit",
+        EventKind::Lost => "lost",
         EventKind::Sleep => "sleep",
         EventKind::Wake => "wake",
         EventKind::WaterEnter => "water_enter",

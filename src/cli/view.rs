@@ -40,7 +40,7 @@ pub fn execute(Arguments { simulation, paused, views }: &Arguments) -> Outcome {
         look,
         size: views.size.unwrap_or(SIZE),
         paused: *paused,
-        pause_at: simulation.length(&scene),
+        pause_at: simulation.length(&scene).map(|steps| scene.first_step() + steps),
         scene,
     })?)
 }

@@ -71,9 +71,12 @@ impl Checker {
     /// Returns false if the GPU ran out of room and has been given more.
     fn try_job(&mut self, job: &Job) -> Result<bool> {
         self.gpu.load(job)?;
+        if let Work::Step { number, .. } = job.work {
+            self.steps = number - 1;
+        }
         self.mirror.load(job);
         self.twin.load(job);
-        let start = matches!(job.work, Work::Step { .. }).then(|| self.mirror.clone());
+        let mut start = matches!(job.work, Work::Step { .. }).then(|| (self.mirror.clone(), 0));
         for (index, stage) in job.stages().iter().enumerate() {
             self.gpu.run_stage(job, index)?;
             self.gpu.download(&job.params, &[], &mut self.written)?;
@@ -83,20 +86,24 @@ impl Checker {
                 self.adopt(&[], &job.params);
                 return Ok(false);
             }
-            self.check_stage(stage, job)?;
+            let has_ties = self.check_stage(stage, job)?;
             if self.findings.difference.is_some() {
                 return Ok(true);
+            } else if has_ties && stage.pass == Pass::Narrowphase {
+                // Both sets of contacts are right, and would lead to different steps.
+                start = Some((self.mirror.clone(), index + 1));
             }
         }
-        if let Some(start) = start {
-            self.check_step(&start, job);
+        if let Some((start, first)) = start {
+            self.check_step(&start, &job.stages()[first..], &job.params);
             self.steps += 1;
         }
         self.events.extend(job.deliver(&self.mirror));
         Ok(true)
     }
 
-    fn check_stage(&mut self, stage: &Stage, job: &Job) -> Result<()> {
+    /// Returns whether it had ties.
+    fn check_stage(&mut self, stage: &Stage, job: &Job) -> Result<bool> {
         let (params, is_of_next_step) =
             (&job.params, matches!(job.work, Work::Edit(_) | Work::Install(_) | Work::Step { .. }));
         // The sort's lists are scratch, which holds nothing in a step that keeps its pairs.
@@ -107,6 +114,7 @@ impl Checker {
         cpu::run(stage, &mut self.twin, params);
 
         let tally = self.findings.passes.entry(stage.pass).or_default();
+        let ties_before = tally.ties;
         tally.calls += 1;
         let compare =
             |&buffer| compare_buffer(buffer, &self.written, &self.twin, params, Scope::Pass, tally);
@@ -115,15 +123,15 @@ impl Checker {
             mismatches =
                 unexplained(mismatches, &self.mirror, std::slice::from_ref(stage), params, tally);
         }
+        let has_ties = tally.ties > ties_before;
         let step = self.steps + u64::from(is_of_next_step);
         self.findings.difference = difference(step, stage.pass.name(), &mismatches, &self.twin);
         self.adopt(&outputs, params);
-        Ok(())
+        Ok(has_ties)
     }
 
     /// Runs the whole step on the CPU alone, from where the GPU began it.
-    fn check_step(&mut self, start: &Memory, job: &Job) {
-        let (stages, params) = (job.stages(), &job.params);
+    fn check_step(&mut self, start: &Memory, stages: &[Stage], params: &Params) {
         let mut alone = start.clone();
         stages.iter().for_each(|stage| cpu::run(stage, &mut alone, params));
 
@@ -138,7 +146,7 @@ impl Checker {
             Scope::Step,
             tally,
         ));
-        let mismatches = unexplained(mismatches, start, &stages, params, tally);
+        let mismatches = unexplained(mismatches, start, stages, params, tally);
         self.findings.difference = difference(self.steps + 1, WHOLE_STEP, &mismatches, &alone);
     }
 
@@ -167,6 +175,10 @@ fn difference(
 impl Engine for Checker {
     fn info(&self) -> BackendInfo {
         self.gpu.info()
+    }
+
+    fn sibling(&self) -> Result<Box<dyn Engine>> {
+        Ok(Box::new(Self::new(self.gpu.emptied()?)))
     }
 
     fn submit(&mut self, job: Job) -> Result<()> {

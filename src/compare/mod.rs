@@ -53,7 +53,8 @@ pub fn run(
     let settings = scene.settings().clone();
     let checker = Checker::new(Gpu::new(context.clone(), settings.initial_contacts)?);
     let mut checked = scene.start_in(World::with_engine(settings.clone(), Box::new(checker))?)?;
-    while checked.world().steps() < steps && findings(&mut checked).difference.is_none() {
+    let first = checked.world().steps();
+    while checked.world().steps() < first + steps && findings(&mut checked).difference.is_none() {
         checked.step()?;
         checked.world().update_poses(Some(0.4))?;
         checked.answers()?;
@@ -69,7 +70,7 @@ pub fn run(
         .map(str::to_owned);
     let mut report = Report {
         adapter: context.info().name,
-        steps: checked.world().steps(),
+        steps: checked.world().steps() - first,
         findings,
         body,
         free_runs: None,

@@ -12,11 +12,10 @@ use crate::cpu;
 use crate::model::Random;
 use crate::step::buffers::{Buffer, Memory};
 use crate::step::constants::FAR;
-use crate::step::layout::Quantity;
 use crate::step::passes::Stage;
 use crate::step::records::Params;
 
-const TRIES: u64 = 96;
+const TRIES: u64 = 384;
 /// How hard successive tries shake, in units of the last place.
 const STRENGTHS: [f32; 3] = [1.0, 2.0, 4.0];
 
@@ -75,10 +74,7 @@ pub fn unexplained(
 /// something is absent, so it stays.
 fn shake(memory: &mut Memory, buffer: Buffer, share: f32, random: &mut Random) {
     let layout = buffer.layout();
-    let fields = layout
-        .fields
-        .iter()
-        .filter(|field| !matches!(field.quantity, Quantity::Exact | Quantity::Private));
+    let fields = layout.fields.iter().filter(|field| field.quantity.is_rounded());
     for record in memory.column_mut(buffer).words_mut().chunks_exact_mut(layout.size / 4) {
         for field in fields.clone() {
             let words = &mut record[field.words()];

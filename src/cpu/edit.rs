@@ -1,6 +1,7 @@
 use glam::{Quat, Vec3};
 
 use super::has;
+use super::loss::{is_tame, lost_flags};
 use super::math::{angles_of, free_axes, rotate};
 use super::solver::inertia::inverse_inertia;
 use crate::step::buffers::Memory;
@@ -10,7 +11,7 @@ use crate::step::records::{Body, Edit, Forces, State};
 pub fn run(memory: &mut Memory, timestep: f32) {
     let Memory { edits, new_bodies, new_colliders, bodies, states, colliders, .. } = memory;
     let rebuild = &mut memory.status[0].rebuild;
-    for edit in edits {
+    for edit in &*edits {
         let (i, payload) = (edit.body as usize, edit.payload as usize);
         let (first, second) = (edit.first.truncate(), edit.second.truncate());
         let (mut state, mut unused) = (states[i], Forces::default());
@@ -18,6 +19,9 @@ pub fn run(memory: &mut Memory, timestep: f32) {
         match edit.kind {
             SET_BODY => {
                 let old = std::mem::replace(&mut bodies[i], new_bodies[payload]);
+                if has(old.flags, LOST) {
+                    bodies[i].flags = lost_flags(bodies[i].flags);
+                }
                 *rebuild |= u32::from(has(old.flags ^ bodies[i].flags, MEETING_FLAGS));
                 set_body(&old, &bodies[i], &mut state, forces);
             }
@@ -27,6 +31,7 @@ pub fn run(memory: &mut Memory, timestep: f32) {
                 *rebuild = 1;
             }
             SPAWN => {
+                bodies[i].flags &= !LOST;
                 let rotation = Quat::from_vec4(edit.second);
                 state = State {
                     position: first,
@@ -52,6 +57,18 @@ pub fn run(memory: &mut Memory, timestep: f32) {
             _ => {}
         }
         states[i] = State { flags: state.flags | DISTURBED, ..state };
+    }
+    for i in edits.iter().map(|edit| edit.body as usize) {
+        states[i].velocity = tamed(states[i].velocity, &bodies[i]);
+        states[i].angular_velocity = tamed(states[i].angular_velocity, &bodies[i]);
+    }
+}
+
+fn tamed(speed: Vec3, body: &Body) -> Vec3 {
+    match is_tame(speed) {
+        _ if has(body.flags, LOST) => Vec3::ZERO,
+        true => speed,
+        false => Vec3::splat(2.0 * RUNAWAY),
     }
 }
 

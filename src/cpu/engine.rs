@@ -42,6 +42,10 @@ impl Engine for Cpu {
         BackendInfo { name, gpu: false, software: false }
     }
 
+    fn sibling(&self) -> Result<Box<dyn Engine>> {
+        Ok(Box::new(Self::default()))
+    }
+
     fn submit(&mut self, job: Job) -> Result<()> {
         self.wait()?;
         if self.stillness.can_skip(&job) {

@@ -13,6 +13,7 @@ mod family;
 mod forces;
 mod geometry;
 mod links;
+mod loss;
 mod math;
 mod narrowphase;
 mod pose;
@@ -22,6 +23,7 @@ mod solver;
 
 pub use engine::Cpu;
 pub use forces::waves::sea_at;
+pub use loss::lost_flags;
 pub use narrowphase::deepest_overlap;
 use rayon::prelude::*;
 
@@ -84,13 +86,13 @@ pub fn run(stage: &Stage, memory: &mut Memory, params: &Params) {
         Pass::Aim => solver::aim::run(memory, params),
         Pass::Bounce => solver::bounce::run(memory),
         Pass::Remember => solver::remember::run(memory, params),
-        Pass::Impact => continuous::impact::run(memory),
+        Pass::Impact => continuous::impact::run(memory, &stage.call),
         Pass::Arrest => continuous::arrest::run(memory, params, &stage.call),
         Pass::Orient => forces::orient::run(memory, params),
         Pass::Follow => family::follow::run(memory, params, &stage.call),
         Pass::Islands => sleep::islands::run(memory, params),
         Pass::Report => events::report::run(memory, params),
-        Pass::Finish => solver::finish::run(memory),
+        Pass::Finish => solver::finish::run(memory, params),
         Pass::Pose => pose::run(memory, params),
         Pass::Enclose => query::enclose::run(memory),
         Pass::Index => query::index::run(memory, params),

@@ -1,5 +1,6 @@
 //! The nodes and triangles of a glTF or GLB file.
 
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use base64::Engine;
@@ -18,6 +19,10 @@ const LOOKS: [&str; 7] =
 
 pub struct Model {
     pub document: Document,
+    pub is_animated: bool,
+    /// The nodes that have a camera in perspective, each with its vertical field of view.
+    pub cameras: HashMap<usize, f32>,
+    skinned: HashSet<usize>,
     buffers: Vec<Parsed<Vec<u8>>>,
 }
 
@@ -25,6 +30,8 @@ pub struct Model {
 pub struct Placed<'a> {
     pub node: Node<'a>,
     pub to_world: Affine3A,
+    /// Its place in the same list.
+    pub parent: Option<usize>,
 }
 
 impl Model {
@@ -43,6 +50,14 @@ impl Model {
         };
         let mut root: Value = serde_json::from_str(json.trim_end_matches('\0'))
             .map_err(|error| format!("it is not valid JSON: {error}"))?;
+        let is_animated = root.pointer("/animations/0").is_some();
+        let nodes = root.get("nodes").and_then(Value::as_array).into_iter().flatten().enumerate();
+        let fov = |node: &Value| {
+            root.pointer(&format!("/cameras/{}/perspective/yfov", node.get("camera")?))?.as_f64()
+        };
+        let cameras =
+            nodes.clone().filter_map(|(index, node)| Some((index, fov(node)? as f32))).collect();
+        let skinned = nodes.filter_map(|(index, node)| node.get("skin").map(|_| index)).collect();
         strip(&mut root)?;
         let root =
             serde_json::from_value(root).map_err(|error| format!("it is no glTF: {error}"))?;
@@ -51,7 +66,13 @@ impl Model {
             gltf::buffer::Source::Bin => blob.take().ok_or("its binary chunk is missing".into()),
             gltf::buffer::Source::Uri(uri) => bytes_at(uri, path),
         };
-        Ok(Self { buffers: document.buffers().map(load).collect(), document })
+        Ok(Self {
+            buffers: document.buffers().map(load).collect(),
+            is_animated,
+            cameras,
+            skinned,
+            document,
+        })
     }
 
     /// The nodes of its default scene, or if it has no scene all of them.
@@ -72,7 +93,7 @@ impl Model {
     /// These nodes and their descendants, depth first.
     pub fn under<'a>(&self, roots: Vec<Node<'a>>) -> Parsed<Vec<Placed<'a>>> {
         let mut waiting: Vec<_> = roots.into_iter().rev().map(|node| (node, None)).collect();
-        let (mut placed, mut seen) = (Vec::<Placed>::new(), std::collections::HashSet::new());
+        let (mut placed, mut seen) = (Vec::<Placed>::new(), HashSet::new());
         while let Some((node, parent)) = waiting.pop() {
             if !seen.insert(node.index()) {
                 return Err(format!(
@@ -84,18 +105,21 @@ impl Model {
             let to_world = parent.map_or(own, |parent: usize| placed[parent].to_world * own);
             let children: Vec<Node> = node.children().collect();
             waiting.extend(children.into_iter().rev().map(|child| (child, Some(placed.len()))));
-            placed.push(Placed { node, to_world });
+            placed.push(Placed { node, to_world, parent });
         }
         Ok(placed)
     }
 
-    pub fn whole(&self) -> Parsed<Soup> {
-        self.triangles_of(&self.nodes()?)
+    /// Whether a skin or a morph takes its mesh from the shape that is stored.
+    pub fn is_deformed(&self, node: &Node) -> bool {
+        let weights = node.weights().or(node.mesh().and_then(|mesh| mesh.weights()));
+        self.skinned.contains(&node.index())
+            || weights.is_some_and(|all| all.iter().any(|&own| own != 0.0))
     }
 
-    pub fn triangles_of(&self, nodes: &[Placed]) -> Parsed<Soup> {
+    pub fn whole(&self) -> Parsed<Soup> {
         let mut soup = Soup::default();
-        for Placed { node, to_world, .. } in nodes {
+        for Placed { node, to_world, .. } in &self.nodes()? {
             node.mesh().map_or(Ok(()), |mesh| self.add_mesh(&mut soup, &mesh, to_world))?;
         }
         Ok(soup)
@@ -143,11 +167,13 @@ impl Model {
         if let Some(index) = indices.iter().find(|&&index| index as usize >= vertices.len()) {
             return Err(format!("it names vertex {index}, but has {}", vertices.len()));
         }
-        let threes = indices.windows(3).enumerate();
+        let threes = indices.windows(3);
         let triangles = match primitive.mode() {
-            Mode::Triangles => threes.step_by(3).map(|(_, v)| [v[0], v[1], v[2]]).collect(),
-            Mode::TriangleStrip => threes.map(|(k, v)| [v[k % 2], v[1 - k % 2], v[2]]).collect(),
-            Mode::TriangleFan => threes.map(|(_, v)| [indices[0], v[1], v[2]]).collect(),
+            Mode::Triangles => threes.step_by(3).map(|v| [v[0], v[1], v[2]]).collect(),
+            Mode::TriangleStrip => {
+                threes.enumerate().map(|(k, v)| [v[k % 2], v[1 - k % 2], v[2]]).collect()
+            }
+            Mode::TriangleFan => threes.map(|v| [indices[0], v[1], v[2]]).collect(),
             Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip => Vec::new(),
         };
         Ok(Soup { vertices, triangles })

@@ -1,5 +1,6 @@
 //! How many records each buffer has room for, and how that grows.
 
+use super::Context;
 use crate::step::buffers::{Buffer, Extent, with_headroom};
 use crate::step::constants::{HAS_HULLS, HAS_INDEX, HAS_MESHES, LEVELS, RADIX};
 use crate::step::engine::BATCH_SIZE;
@@ -24,7 +25,7 @@ pub struct Capacity {
     pub hubs: u32,
     pub events: u32,
     /// Every feature that has been used.
-    features: u32,
+    pub features: u32,
 }
 
 impl Capacity {
@@ -55,7 +56,7 @@ impl Capacity {
             let guess = |need: u32| {
                 initial_contacts
                     .unwrap_or(with_headroom(need as usize) as u32)
-                    .min((largest_buffer / 16) as u32)
+                    .min((largest_buffer / 16).min(1 << 30) as u32)
             };
             next.entries = self.entries.max(guess(3 * colliders));
             next.pairs = self.pairs.max(guess(colliders).min(most_pairs(largest_buffer)));
@@ -69,13 +70,31 @@ impl Capacity {
         if halted.new_pair_count > most {
             return Err(Error::too_many_pairs(most));
         }
-        Ok(Self {
-            entries: grown(self.entries, halted.entry_count),
-            pairs: grown(self.pairs, halted.new_pair_count).min(most),
-            hubs: grown(self.hubs, halted.hub_count),
-            events: grown(self.events, halted.event_bound),
+        let next = self.with_room_for(halted);
+        Ok(Self { pairs: next.pairs.min(most), ..next })
+    }
+
+    pub fn with_room_for(self, need: &Status) -> Self {
+        Self {
+            entries: grown(self.entries, need.entry_count),
+            pairs: grown(self.pairs, need.new_pair_count),
+            hubs: grown(self.hubs, need.hub_count),
+            events: grown(self.events, need.event_bound),
             ..self
-        })
+        }
+    }
+
+    pub fn check(&self, context: &Context) -> Result<()> {
+        let largest = context.largest_buffer();
+        let Some((name, size)) =
+            self.sizes().filter(|&(_, size)| size > largest).max_by_key(|&(_, size)| size)
+        else {
+            return Ok(());
+        };
+        let (need, have, adapter) = (size.div_ceil(1 << 20), largest >> 20, context.info().name);
+        Err(Error::Limit(format!(
+            "this world needs {need} MiB for its {name}, but the limit for a buffer on {adapter} is {have} MiB"
+        )))
     }
 
     pub fn links(&self) -> u32 {
@@ -147,7 +166,7 @@ impl Capacity {
 }
 
 fn most_pairs(largest_buffer: u64) -> u32 {
-    (largest_buffer / size_of::<Constraint>() as u64) as u32
+    (largest_buffer / size_of::<Constraint>() as u64).min(1 << 30) as u32
 }
 
 /// Growing by a quarter at the least keeps a pile that slowly forms from redoing step after step.

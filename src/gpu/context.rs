@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use wgpu::naga;
-use wgpu::util::DeviceExt;
 
 use super::{Shaders, Style};
 use crate::step::engine::BackendInfo;
@@ -113,11 +112,15 @@ impl Context {
     }
 
     pub fn uniform(&self, record: &impl bytemuck::Pod) -> wgpu::Buffer {
-        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-            label: None,
-            contents: bytemuck::bytes_of(record),
-            usage: wgpu::BufferUsages::UNIFORM,
-        })
+        self.filled(bytemuck::bytes_of(record), wgpu::BufferUsages::UNIFORM)
+    }
+
+    /// wgpu's own helper for this panics on a lost device.
+    pub fn filled(&self, bytes: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        let buffer =
+            self.buffer("constant", bytes.len() as u64, usage | wgpu::BufferUsages::COPY_DST);
+        self.queue.write_buffer(&buffer, 0, bytes);
+        buffer
     }
 
     pub fn staging_buffer(&self, size: u64) -> wgpu::Buffer {

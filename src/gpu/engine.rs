@@ -67,6 +67,10 @@ impl Gpu {
         })
     }
 
+    pub fn emptied(&self) -> Result<Self> {
+        Self::new(self.context.clone(), self.initial_contacts)
+    }
+
     /// Makes room for a job, and uploads what comes with it.
     pub fn load(&mut self, job: &Job) -> Result<()> {
         let largest = self.context.largest_buffer();
@@ -99,6 +103,14 @@ impl Gpu {
             }
             Work::Install(parcels) => self.storage.write(Buffer::Parcels.name(), parcels),
             Work::Query { queries, .. } => self.storage.write(Buffer::Queries.name(), queries),
+            Work::Restore(saved) => {
+                let need =
+                    Status { new_pair_count: saved.status[0].pair_count, ..Status::default() };
+                self.storage.grow(self.storage.capacity().after(&need, largest)?)?;
+                for &buffer in Buffer::LASTING {
+                    self.storage.write(buffer.name(), saved.column(buffer).words());
+                }
+            }
             Work::Pose | Work::Index | Work::Read(_) => {}
         }
         Ok(())
@@ -262,6 +274,10 @@ impl Gpu {
 impl Engine for Gpu {
     fn info(&self) -> BackendInfo {
         self.context.info()
+    }
+
+    fn sibling(&self) -> Result<Box<dyn Engine>> {
+        Ok(Box::new(self.emptied()?))
     }
 
     fn submit(&mut self, job: Job) -> Result<()> {

@@ -23,7 +23,7 @@ const FILES: &[(&str, &str)] = shader_files! {
     "family/carry" "family/follow" "family/lineage"
     "sleep/islands" "sleep/pull" "sleep/rouse" "sleep/wake"
     "events/listening" "events/part" "events/report"
-    "common/activity" "common/math" "common/prelude"
+    "common/activity" "common/loss" "common/math" "common/prelude"
     "lists/group_scan" "lists/pieces"
     "lists/scan_serial" "lists/scan_tiled" "lists/sort_serial" "lists/sort_tiled"
     "broadphase/bounds" "broadphase/commit" "broadphase/grid" "broadphase/incidence"

@@ -7,10 +7,10 @@ use wgpu::BufferUsages as Usage;
 
 use super::context::Fetch;
 use super::{Capacity, Context};
+use crate::Result;
 use crate::step::buffers::Buffer;
 use crate::step::engine::{Counters, STEPS_IN_FLIGHT};
 use crate::step::records::{Manifold, Pair, Params, Room};
-use crate::{Error, Result};
 
 pub struct Storage {
     context: Context,
@@ -55,13 +55,7 @@ impl Storage {
         if self.capacity == Some(capacity) {
             return Ok(());
         }
-        let largest = self.context.largest_buffer();
-        if let Some((name, size)) = capacity.sizes().find(|&(_, size)| size > largest) {
-            let (need, have, adapter) = (size >> 20, largest >> 20, self.context.info().name);
-            return Err(Error::Limit(format!(
-                "this world needs {need} MiB for its {name}, but the limit for a buffer on {adapter} is {have} MiB"
-            )));
-        }
+        capacity.check(&self.context)?;
         let mut encoder = self.context.encoder();
         for (name, size) in capacity.sizes() {
             if self.buffers.get(name).is_none_or(|old| old.size() < size) {
@@ -79,7 +73,7 @@ impl Storage {
             }
         }
         self.context.queue.submit([encoder.finish()]);
-        self.write("room", &[capacity.room(largest)]);
+        self.write("room", &[capacity.room(self.context.largest_buffer())]);
         self.capacity = Some(capacity);
         Ok(())
     }

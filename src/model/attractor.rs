@@ -1,9 +1,10 @@
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::limits::{self, Checked};
 
 /// How an attractor's pull changes with distance.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Falloff {
     /// The acceleration is `constant` × the attractor's mass / distance².
@@ -14,7 +15,7 @@ pub enum Falloff {
 }
 
 /// A pull on every other dynamic body, toward a point of the body that has it.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Attractor {
     pub(crate) constant: f32,

@@ -1,12 +1,13 @@
 use std::ops::BitOr;
 
 use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::collider::stretch;
 use super::{Attractor, Character, Collider, ConstantForce, Floaters, Solid, Wheel};
 
 /// What moves a body.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum BodyKind {
     /// Forces and contacts move it.
@@ -19,7 +20,7 @@ pub enum BodyKind {
 }
 
 /// How a body is drawn between steps. It never changes the simulation.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Interpolation {
     /// Where the last step left it.
@@ -32,7 +33,7 @@ pub enum Interpolation {
 }
 
 /// What keeps a fast dynamic body from passing through things.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum CollisionDetection {
     /// It is safe while it moves less than its own size in a step.
@@ -45,7 +46,7 @@ pub enum CollisionDetection {
 }
 
 /// A set of world axes. Join them with `|`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
 pub struct Axes(pub(crate) u32);
 
 impl Axes {
@@ -95,14 +96,14 @@ pub struct Pose {
     pub rotation: Quat,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Weight {
     Mass(f32),
     Density(f32),
 }
 
 /// The description of a body, to give to [`World::add`](crate::World::add).
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Body {
     pub(crate) kind: BodyKind,
@@ -119,6 +120,7 @@ pub struct Body {
     pub(crate) drag: f32,
     pub(crate) angular_drag: f32,
     pub(crate) use_gravity: bool,
+    pub(crate) gravity_scale: f32,
     pub(crate) buoyancy: bool,
     pub(crate) freeze_position: Axes,
     pub(crate) freeze_rotation: Axes,
@@ -152,6 +154,7 @@ impl Body {
             drag: 0.0,
             angular_drag: 0.05,
             use_gravity: true,
+            gravity_scale: 1.0,
             buoyancy: true,
             freeze_position: Axes::NONE,
             freeze_rotation: Axes::NONE,
@@ -230,6 +233,7 @@ impl Body {
     }
 
     /// Its principal moments of inertia in kg·m², and the rotation of their axes in its frame.
+    /// Nothing turns it about an axis whose moment is infinite.
     pub fn inertia(self, moments: impl Into<Vec3>, axes: Quat) -> Self {
         Self { inertia: Some((moments.into(), axes)), ..self }
     }
@@ -247,6 +251,11 @@ impl Body {
     /// Whether the world's gravity pulls it. Attractors always do.
     pub fn use_gravity(self, use_gravity: bool) -> Self {
         Self { use_gravity, ..self }
+    }
+
+    /// Multiplies the world's gravity on it. A negative one lifts it.
+    pub fn gravity_scale(self, gravity_scale: f32) -> Self {
+        Self { gravity_scale, ..self }
     }
 
     /// Whether water lifts and slows it.
@@ -323,6 +332,21 @@ impl Body {
     pub(crate) fn with_character(mut self, character: Character) -> Self {
         self.colliders.splice(..usize::from(self.character.is_some()), [character.capsule()]);
         Self { kind: BodyKind::Kinematic, character: Some(character), ..self }
+    }
+
+    /// Turns its pose and its velocities about a point.
+    pub(crate) fn turned(self, turn: Quat, about: Vec3) -> Self {
+        Self {
+            position: about + turn * (self.position - about),
+            rotation: turn * self.rotation,
+            velocity: turn * self.velocity,
+            angular_velocity: turn * self.angular_velocity,
+            ..self
+        }
+    }
+
+    pub(crate) fn shifted(self, by: Vec3) -> Self {
+        Self { position: self.position + by, ..self }
     }
 
     pub(crate) fn is_continuous(&self) -> bool {

@@ -1,10 +1,11 @@
 use glam::{Mat3, Quat, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::limits::{self, Checked};
 use super::{ConvexHull, Material, Polyhedron, Surface, TriangleMesh};
 use crate::error::Invalid;
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Shape {
     Box { size: Vec3 },
     Sphere { radius: f32 },
@@ -58,7 +59,7 @@ impl<'a> Solid<'a> {
 }
 
 /// A shape with a place on its body and a material.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Collider {
     pub(crate) shape: Shape,

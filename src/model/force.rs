@@ -1,4 +1,5 @@
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::limits::{self, Checked};
 
@@ -18,7 +19,7 @@ pub enum ForceMode {
 }
 
 /// Forces and torques that act on a body in every step.
-#[derive(Debug, Clone, Copy, PartialEq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
 #[must_use]
 pub struct ConstantForce {
     pub(crate) force: Vec3,

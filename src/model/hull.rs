@@ -5,6 +5,7 @@ use std::f32::consts::TAU;
 use std::sync::{Arc, LazyLock};
 
 use glam::{DMat3, DVec3, Vec3, vec3};
+use serde::{Deserialize, Serialize};
 
 use super::limits::{self, MAX_HULL_CORNERS};
 use super::{Random, fibonacci_point};
@@ -16,11 +17,14 @@ const FLATNESS: f64 = 2e-5;
 const CYLINDER_SIDES: u32 = 32;
 
 /// The smallest convex shape around some points. Clones share one copy.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(into = "Outline", try_from = "Outline")]
 pub struct ConvexHull(pub(crate) Arc<Polyhedron>);
 
 #[derive(Debug)]
 pub struct Polyhedron {
+    /// The corners as they were given, from which all else follows bit for bit.
+    points: Vec<Vec3>,
     /// Measured from `centroid`.
     pub corners: Vec<Vec3>,
     /// Each counter-clockwise from outside.
@@ -34,6 +38,33 @@ pub struct Polyhedron {
     /// ∫ r rᵀ dV
     pub spread: DMat3,
     simplified: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Outline {
+    points: Vec<Vec3>,
+    faces: Vec<Vec<u32>>,
+}
+
+impl From<ConvexHull> for Outline {
+    fn from(hull: ConvexHull) -> Self {
+        Self { points: hull.0.points.clone(), faces: hull.0.faces.clone() }
+    }
+}
+
+impl TryFrom<Outline> for ConvexHull {
+    type Error = &'static str;
+
+    fn try_from(Outline { points, faces }: Outline) -> Result<Self, Self::Error> {
+        let corners: Vec<DVec3> = points.iter().map(|point| point.as_dvec3()).collect();
+        let is_sound = |hull: &Polyhedron| {
+            hull.corners.len() <= MAX_HULL_CORNERS && hull.is_convex(0.01 * hull.outer_radius)
+        };
+        Polyhedron::new(&corners, faces)
+            .filter(is_sound)
+            .map(|hull| Self(Arc::new(hull)))
+            .ok_or("a hull is not convex")
+    }
 }
 
 impl PartialEq for ConvexHull {
@@ -210,7 +241,7 @@ impl Polyhedron {
             && edges.windows(2).all(|pair| pair[0] != pair[1])
             && faces.iter().all(|face| face.len() >= 3)
             && corners.len() + faces.len() == edges.len() / 2 + 2;
-        if !is_closed {
+        if !is_closed || corners.is_empty() {
             return None;
         }
 
@@ -227,6 +258,7 @@ impl Polyhedron {
             inner_radius: faces.iter().map(depth).fold(f64::MAX, f64::min) as f32,
             volume,
             spread: integrals(&corners, &faces, centroid.as_dvec3()).2,
+            points: corners.iter().map(|own| own.as_vec3()).collect(),
             corners: arms,
             faces,
             simplified: false,

@@ -322,6 +322,8 @@ impl Joint {
         }
         let is_angle = matches!(self.kind, JointKind::Hinge | JointKind::Ball);
         self.limits.iter().try_for_each(|own| own.check(is_angle))?;
+        let frames = self.custom.iter().flat_map(|custom| custom.1);
+        frames.into_iter().try_for_each(|frame| limits::rotation("frame", frame))?;
         self.freedoms().axes.iter().try_for_each(Freedom::check)
     }
 

@@ -28,7 +28,7 @@ pub const VERTEX: Range = -1e6..=1e6;
 pub const LENGTH: Range = 1e-4..=1e6;
 pub const MASS: Range = 1e-9..=1e18;
 pub const DENSITY: Range = 1e-6..=1e12;
-pub const INERTIA: Range = 1e-15..=1e30;
+pub const INERTIA: Range = 1e-15..=f32::INFINITY;
 pub const SPEED: Range = -1e8..=1e8;
 pub const FORCE: Range = -1e20..=1e20;
 pub const COEFFICIENT: Range = 0.0..=1e6;

@@ -6,6 +6,9 @@ use glam::{DMat3, DQuat, DVec3, Quat, Vec3, Vec3Swizzles};
 
 use super::{Body, Shape, Solid, Weight};
 
+/// An infinite moment is this many times a usual one, which keeps its inverse above zero.
+const ENDLESS: f32 = 1e7;
+
 /// A body with no solid collider weighs and turns as this does.
 const UNIT_CUBE: Solid = Solid {
     center: Vec3::ZERO,
@@ -43,13 +46,15 @@ impl MassProperties {
             let (moments, axes) = diagonalise(tensor * (mass / volume));
             (moments.as_vec3(), axes.as_quat())
         });
+        let finite = Vec3::select(moments.is_finite_mask(), moments, Vec3::ZERO).max_element();
+        let usual = if finite > 0.0 { finite } else { (mass * volume.cbrt().powi(2)) as f32 };
         Self {
             mass: mass as f32,
             volume: volume as f32,
             center: body
                 .center_of_mass
                 .map_or(centroid.as_vec3(), |center| center * body.world_scale()),
-            moments,
+            moments: moments.min(Vec3::splat((ENDLESS * usual).min(1e30))),
             axes: axes.normalize(),
         }
     }

@@ -1,9 +1,10 @@
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::limits::{self, Checked};
 
 /// How the values of two touching materials become one. Of two modes, the later one wins.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Combine {
     /// The mean of the two.
@@ -18,7 +19,7 @@ pub enum Combine {
 }
 
 /// A surface's friction and bounce. The default has friction 0.6 and no bounce.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Material {
     pub(crate) static_friction: f32,
@@ -26,6 +27,8 @@ pub struct Material {
     pub(crate) bounciness: f32,
     pub(crate) friction_combine: Combine,
     pub(crate) bounce_combine: Combine,
+    /// Of the two modes, up to 7. A higher rank wins before a later mode does, which glTF needs.
+    pub(crate) ranks: [u8; 2],
     pub(crate) friction_direction2: Vec3,
     pub(crate) static_friction2: f32,
     pub(crate) dynamic_friction2: f32,
@@ -58,6 +61,7 @@ impl Material {
             bounciness,
             friction_combine: Combine::Average,
             bounce_combine: Combine::Average,
+            ranks: [0; 2],
             friction_direction2: Vec3::ZERO,
             static_friction2: 0.0,
             dynamic_friction2: 0.0,
@@ -97,6 +101,7 @@ impl Material {
     pub(crate) fn check(&self) -> Checked {
         limits::number("static_friction", self.static_friction, limits::COEFFICIENT)?;
         limits::number("dynamic_friction", self.dynamic_friction, limits::COEFFICIENT)?;
+        limits::count("rank", (self.ranks[0] | self.ranks[1]).into(), 0..=7)?;
         limits::number("bounciness", self.bounciness, limits::FRACTION)?;
         limits::vector("friction_direction2", self.friction_direction2, limits::COORDINATE)?;
         limits::number("static_friction2", self.static_friction2, limits::COEFFICIENT)?;

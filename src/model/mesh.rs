@@ -2,6 +2,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::limits::{self, MAX_TRIANGLES};
 use crate::Result;
@@ -10,7 +11,8 @@ use crate::error::Invalid;
 /// A surface for static and kinematic bodies. Clones share one copy.
 ///
 /// It is one-sided: a triangle stops what comes from where its corners run counter-clockwise.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(into = "Triangles", try_from = "Triangles")]
 pub struct TriangleMesh(pub(crate) Arc<Surface>);
 
 #[derive(Debug)]
@@ -22,6 +24,26 @@ pub struct Surface {
     pub half: Vec3,
     /// The area that a quarter of its triangles are under.
     pub small_area: f32,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Triangles {
+    vertices: Vec<Vec3>,
+    triangles: Vec<[u32; 3]>,
+}
+
+impl From<TriangleMesh> for Triangles {
+    fn from(mesh: TriangleMesh) -> Self {
+        Self { vertices: mesh.vertices().to_vec(), triangles: mesh.triangles().to_vec() }
+    }
+}
+
+impl TryFrom<Triangles> for TriangleMesh {
+    type Error = Invalid;
+
+    fn try_from(own: Triangles) -> Result<Self, Invalid> {
+        Self::welded(&own.vertices, &own.triangles)
+    }
 }
 
 impl PartialEq for TriangleMesh {

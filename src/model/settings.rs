@@ -1,9 +1,11 @@
 use std::collections::BTreeSet;
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::Water;
 use super::limits::{self, Checked};
+use crate::error::Invalid;
 
 /// Presets for the solver's effort. A stack's sink falls as 1 / (substeps × sweeps)².
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -17,10 +19,12 @@ pub enum Quality {
 }
 
 /// What holds for a whole world.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Settings {
     pub(crate) gravity: Vec3,
+    /// The lower corner and the upper.
+    pub(crate) bounds: [Vec3; 2],
     pub(crate) timestep: f32,
     pub(crate) substeps: u32,
     pub(crate) sweeps: u32,
@@ -41,6 +45,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             gravity: Vec3::new(0.0, -9.81, 0.0),
+            bounds: [*limits::COORDINATE.start(), *limits::COORDINATE.end()].map(Vec3::splat),
             timestep: 1.0 / 60.0,
             substeps: 4,
             sweeps: 4,
@@ -62,6 +67,12 @@ impl Settings {
     /// In m/s². The default is 9.81 down Y.
     pub fn gravity(self, gravity: impl Into<Vec3>) -> Self {
         Self { gravity: gravity.into(), ..self }
+    }
+
+    /// A body whose centre of mass moves outside this box is [lost](crate::World::lost).
+    /// By default the box reaches 10⁸ m from the origin.
+    pub fn bounds(self, min: impl Into<Vec3>, max: impl Into<Vec3>) -> Self {
+        Self { bounds: [min.into(), max.into()], ..self }
     }
 
     /// The length of a step in seconds. The default is 1/60.
@@ -145,6 +156,11 @@ impl Settings {
 
     pub(crate) fn check(&self) -> Checked {
         limits::vector("gravity", self.gravity, -1e6..=1e6)?;
+        limits::vector("bounds.min", self.bounds[0], limits::COORDINATE)?;
+        limits::vector("bounds.max", self.bounds[1], limits::COORDINATE)?;
+        if self.bounds[0].cmpge(self.bounds[1]).any() {
+            return Err(Invalid::new("bounds.max", "must be above `min` on each axis"));
+        }
         limits::number("timestep", self.timestep, limits::TIMESTEP)?;
         limits::count("substeps", self.substeps, 1..=64)?;
         limits::count("sweeps", self.sweeps, 1..=32)?;

@@ -13,7 +13,10 @@ impl Body {
         limits::vector("angular_velocity", self.angular_velocity, limits::SPEED)?;
         limits::number("drag", self.drag, limits::DRAG)?;
         limits::number("angular_drag", self.angular_drag, limits::DRAG)?;
+        limits::number("gravity_scale", self.gravity_scale, -1e6..=1e6)?;
+        limits::vector("scale", self.inherited_scale, 1e-20..=1e20)?;
         limits::count("layer", self.layer, 0..=limits::LAYERS - 1)?;
+        limits::count("freeze_position", self.freeze_position.0 | self.freeze_rotation.0, 0..=7)?;
         self.constant_force.check()?;
         self.attractor.iter().try_for_each(Attractor::check)?;
         self.floaters.as_deref().into_iter().try_for_each(Floaters::check)?;

@@ -1,6 +1,7 @@
 use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::Random;
 use super::limits::{self, Checked, MAX_FLOATERS_PER_BODY, MAX_WAVES};
@@ -10,7 +11,7 @@ const WIND_WAVES: usize = 8;
 const EARTH_GRAVITY: f32 = 9.81;
 
 /// A sea that fills everything below its surface.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Water {
     pub(crate) height: f32,
@@ -22,7 +23,7 @@ pub struct Water {
 }
 
 /// A deep-water wave. It adds amplitude · sin(k d·p − ω t + phase) to the height, with ω² = g k.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Wave {
     pub(crate) amplitude: f32,
@@ -31,7 +32,7 @@ pub struct Wave {
     pub(crate) phase: f32,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Wind {
     speed: f32,
     direction: Vec2,
@@ -39,7 +40,7 @@ pub struct Wind {
 }
 
 /// Points that hold a body up in place of its displaced volume, as in many games.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Floaters {
     pub(crate) points: Vec<Vec3>,

@@ -12,7 +12,6 @@ mod supply;
 mod targets;
 
 use glam::UVec2;
-use wgpu::util::DeviceExt;
 
 pub use camera::Camera;
 pub use framing::{Follower, frame};
@@ -79,11 +78,8 @@ impl Renderer {
             supply: Supply::new(context.clone()),
             instances: None,
             targets: Targets::new(device, Resolution::new(UVec2::ONE, false)),
-            box_indices: device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-                label: None,
-                contents: bytemuck::cast_slice(&triangles),
-                usage: wgpu::BufferUsages::INDEX,
-            }),
+            box_indices: context
+                .filled(bytemuck::cast_slice(&triangles), wgpu::BufferUsages::INDEX),
             shadow_sampler: device.create_sampler(&wgpu::SamplerDescriptor {
                 mag_filter: wgpu::FilterMode::Linear,
                 min_filter: wgpu::FilterMode::Linear,

@@ -6,8 +6,9 @@ use std::path::Path;
 use super::actions::Action;
 use super::document::Document;
 use super::format::*;
+use super::includes::Include;
 use super::joints::Joints;
-use super::layout::{Grid, Group, Layout};
+use super::layout::{Group, Layout};
 use super::palette::Palette;
 use super::patch::Patch;
 use super::probes::Probe;
@@ -19,15 +20,19 @@ use crate::model::limits::{self, MAX_ANCESTORS, MAX_BODIES, MAX_JOINTS};
 use crate::model::{Random, Shape};
 use crate::{Axes, Body, Error, Result, Settings};
 
-pub fn scene(document: &Document, folder: &Path, size: Option<u64>) -> Result<Scene> {
-    let File { world, water, camera, materials, body, joint, action, query, .. } = read(document)?;
+/// `whole` is a glTF file that is the scene itself.
+pub fn scene(
+    document: &Document,
+    folder: &Path,
+    whole: Option<&str>,
+    size: Option<u64>,
+) -> Result<Scene> {
+    let File { world, water, camera, materials, body, include, joint, action, query, .. } =
+        read(document)?;
     let (world, tables) = (world.unwrap_or_default(), body.unwrap_or_default());
-    let mut builder = Builder { document, palette: Palette::new() };
+    let mut builder = Builder { document, palette: Palette::new(), origins: Vec::new() };
     builder.palette.shapes.folder = folder.to_owned();
     let settings = builder.settings(&world, water.as_ref())?;
-    let camera = camera.unwrap_or_default();
-    let viewpoint =
-        Viewpoint::new(&camera).map_err(|invalid| builder.invalid("camera", invalid))?;
     for (name, table) in materials.iter().flatten() {
         let added = builder.palette.add_material(name, table);
         added.map_err(|invalid| builder.invalid(&format!("materials.{name}"), invalid))?;
@@ -37,9 +42,17 @@ pub fn scene(document: &Document, folder: &Path, size: Option<u64>) -> Result<Sc
     let group = |(index, table)| builder.group(index, table, seeds.bits());
     let mut groups: Vec<Group> = tables.iter().enumerate().map(group).collect::<Result<_>>()?;
     size.map_or(Ok(()), |size| builder.resize(&mut groups, size))?;
+    let includes = builder.includes(whole, &include.unwrap_or_default(), &mut seeds)?;
+    let in_file = includes.first().filter(|_| whole.is_some()).and_then(|own| own.camera.clone());
+    let camera = camera.or(in_file.filter(|own| Viewpoint::new(own).is_ok())).unwrap_or_default();
+    let viewpoint =
+        Viewpoint::new(&camera).map_err(|invalid| builder.invalid("camera", invalid))?;
+    let own_count = groups.iter().map(Group::count).fold(0, u64::saturating_add);
+    groups.extend(includes.iter().flat_map(|include| include.groups.iter().cloned()));
     builder.check_groups(&groups)?;
     builder.link_parents(&mut groups, &tables)?;
-    let joints = builder.joints(&joint.unwrap_or_default(), &groups)?;
+    let mut joints = builder.joints(&joint.unwrap_or_default(), &groups)?;
+    builder.add_included_joints(&mut joints, &includes, own_count)?;
     let actions = builder.actions(&action.unwrap_or_default(), &settings, &groups, &joints)?;
     let followed = camera.follow.map(|name| builder.followed(&name, &groups)).transpose()?;
     let probe = |(index, table)| {
@@ -49,7 +62,8 @@ pub fn scene(document: &Document, folder: &Path, size: Option<u64>) -> Result<Sc
     let probes = query.iter().flatten().enumerate().map(probe).collect::<Result<_>>()?;
 
     let mut warnings = builder.unused_layers(&world, &actions);
-    warnings.extend(builder.simplified_hulls(&groups));
+    warnings.extend(builder.simplified_hulls(&groups[..tables.len()]));
+    warnings.extend(includes.iter().flat_map(|include| include.warnings.iter().cloned()));
     warnings
         .extend(groups.is_empty().then(|| document.refusal("the scene has no bodies").to_string()));
     let settings = builder.palette.ignore(settings, &world.ignore_layers.unwrap_or_default().0);
@@ -63,6 +77,8 @@ pub fn scene(document: &Document, folder: &Path, size: Option<u64>) -> Result<Sc
         palette: builder.palette,
         viewpoint,
         followed,
+        resumes: None,
+        origin: document.origin(size, includes.iter().map(|include| include.checksum)),
         warnings,
     })
 }
@@ -85,6 +101,8 @@ fn read(document: &Document) -> Result<File> {
 struct Builder<'a> {
     document: &'a Document<'a>,
     palette: Palette,
+    /// The list and the table that each group comes from.
+    origins: Vec<(&'static str, usize)>,
 }
 
 impl Builder<'_> {
@@ -96,7 +114,8 @@ impl Builder<'_> {
     }
 
     fn in_body(&self, index: usize, invalid: Invalid) -> Error {
-        self.invalid(&format!("body[{index}]"), invalid)
+        let (list, table) = self.origins[index];
+        self.invalid(&format!("{list}[{table}]"), invalid)
     }
 
     fn settings(&self, world: &WorldTable, water: Option<&WaterTable>) -> Result<Settings> {
@@ -105,6 +124,10 @@ impl Builder<'_> {
         overlay!(world => settings; gravity, timestep, substeps, sweeps, bounce_threshold, events);
         overlay!(world => settings; sleep, sleep_velocity, sleep_angular_velocity);
         overlay!(world => settings; recycle_contacts, initial_contacts);
+        if let Some(BoundsTable { min, max }) = world.bounds {
+            let [lower, upper] = settings.bounds;
+            settings.bounds = [min.map_or(lower, Into::into), max.map_or(upper, Into::into)];
+        }
         let seconds =
             limits::number("seconds", world.seconds.unwrap_or(0.0) as f32, limits::SECONDS);
         settings.check().and(seconds).map_err(|invalid| self.invalid("world", invalid))?;
@@ -116,8 +139,10 @@ impl Builder<'_> {
     }
 
     fn group(&mut self, index: usize, table: &BodyTable, seed: u64) -> Result<Group> {
-        let parts =
-            Patch::new(table, &mut self.palette).and_then(|patch| Ok((patch, layout(table)?)));
+        self.origins.push(("body", index));
+        let parts = Patch::new(table, &mut self.palette).and_then(|patch| {
+            Ok((patch, Layout::new(table.repeat.as_ref(), table.shell.as_ref())?))
+        });
         let (patch, layout) = parts.map_err(|invalid| self.in_body(index, invalid))?;
         Ok(Group {
             name: table.name.clone().unwrap_or_else(|| format!("body{index}")),
@@ -125,9 +150,56 @@ impl Builder<'_> {
             layout,
             grows: table.grows.clone().map_or(Axes::NONE, Into::into),
             seed,
+            pivot: None,
             parent: None,
             depth: 0,
         })
+    }
+
+    fn includes(
+        &mut self,
+        whole: Option<&str>,
+        tables: &[IncludeTable],
+        seeds: &mut Random,
+    ) -> Result<Vec<Include>> {
+        let mut all = Vec::new();
+        if let Some(file) = whole {
+            let table =
+                IncludeTable { file: file.into(), name: Some(String::new()), ..Default::default() };
+            all.push(
+                Include::new(&table, 0, &mut self.palette)
+                    .map_err(|invalid| Error::File(invalid.problem))?,
+            );
+        }
+        for (index, table) in tables.iter().enumerate() {
+            let include = Include::new(table, seeds.bits(), &mut self.palette);
+            all.push(
+                include.map_err(|invalid| self.invalid(&format!("include[{index}]"), invalid))?,
+            );
+        }
+        for (index, include) in all.iter().enumerate() {
+            self.origins.extend(include.groups.iter().map(|_| ("include", index)));
+        }
+        Ok(all)
+    }
+
+    fn add_included_joints(
+        &self,
+        joints: &mut Vec<Joints>,
+        includes: &[Include],
+        mut first: u64,
+    ) -> Result<()> {
+        let mut total: u64 = joints.iter().map(|own| own.ends.len() as u64).sum();
+        for (index, include) in includes.iter().enumerate() {
+            total += include.joint_count();
+            if total > MAX_JOINTS as u64 {
+                let problem = format!("makes {total} joints, but the limit is {MAX_JOINTS}");
+                return Err(self.document.fault(&format!("include[{index}].repeat"), problem));
+            }
+            joints.extend(include.joints(first as usize));
+            first += include.body_count();
+        }
+        Ok(())
     }
 
     fn resize(&self, groups: &mut [Group], size: u64) -> Result<()> {
@@ -188,7 +260,7 @@ impl Builder<'_> {
         };
         let parents: Vec<Option<(usize, usize)>> =
             tables.iter().enumerate().map(find).collect::<Result<_>>()?;
-        for index in (0..groups.len()).filter(|&index| parents[index].is_some()) {
+        for index in (0..parents.len()).filter(|&index| parents[index].is_some()) {
             let line = std::iter::successors(Some(index), |&group| Some(parents[group]?.0));
             let line: Vec<usize> = line.take(MAX_ANCESTORS as usize + 2).collect();
             if (1..line.len()).any(|k| line[..k].contains(&line[k])) {
@@ -279,36 +351,5 @@ impl Builder<'_> {
             Some(self.document.fault(&format!("{path}.ignore_layers"), problem).to_string())
         };
         lists.filter_map(warn).take(10).collect()
-    }
-}
-
-fn layout(table: &BodyTable) -> Result<Layout, Invalid> {
-    const DISTANCE: limits::Range = 0.0..=*limits::COORDINATE.end();
-    match (&table.repeat, &table.shell) {
-        (None, None) => Ok(Layout::Single),
-        (Some(_), Some(_)) => Err(Invalid::new("shell", "cannot be given as well as `repeat`")),
-        (Some(repeat), None) => {
-            let grid = Grid {
-                size: repeat.grid.0.into(),
-                spacing: repeat.spacing.into(),
-                jitter: repeat.jitter.unwrap_or_default().into(),
-                rotation_jitter: repeat.rotation_jitter.unwrap_or_default().into(),
-                taper: repeat.taper.unwrap_or(false),
-            };
-            repeat.grid.0.iter().try_for_each(|&count| {
-                limits::count("repeat.grid", count, 1..=MAX_BODIES as u32)
-            })?;
-            limits::vector("repeat.spacing", grid.spacing, limits::COORDINATE)?;
-            limits::vector("repeat.jitter", grid.jitter, DISTANCE)?;
-            limits::vector("repeat.rotation_jitter", grid.rotation_jitter, 0.0..=360.0)?;
-            Ok(Layout::Grid(grid))
-        }
-        (None, &Some(ShellTable { count, radius, height })) => {
-            let height = height.unwrap_or(0.0);
-            limits::count("shell.count", count, 1..=MAX_BODIES as u32)?;
-            limits::number("shell.radius", radius, DISTANCE)?;
-            limits::number("shell.height", height, DISTANCE)?;
-            Ok(Layout::Shell { count, radius, height })
-        }
     }
 }

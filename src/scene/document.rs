@@ -6,6 +6,7 @@ use serde::de::DeserializeOwned;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, Deserializer};
 
+use super::origin::Origin;
 use super::overrides;
 use crate::{Error, Result};
 
@@ -62,7 +63,16 @@ impl<'a> Document<'a> {
         Error::Scene(format!("{}: {problem}", self.name))
     }
 
-    fn table(&self) -> Result<Spanned<DeTable<'a>>> {
+    pub fn origin(&self, bodies: Option<u64>, includes: impl Iterator<Item = u32>) -> Origin {
+        Origin {
+            text: self.text.into(),
+            overrides: self.overrides.to_vec(),
+            bodies,
+            includes: includes.collect(),
+        }
+    }
+
+    pub fn table(&self) -> Result<Spanned<DeTable<'a>>> {
         let mut root = DeTable::parse(self.text).map_err(|error| {
             self.fault_at(error.span().map_or(0, |span| span.start), "", error.message())
         })?;

@@ -35,6 +35,7 @@ tables! {
         camera: Option<CameraTable>,
         materials: Option<BTreeMap<String, MaterialTable>>,
         body: Option<Vec<BodyTable>>,
+        include: Option<Vec<IncludeTable>>,
         action: Option<Vec<ActionTable>>,
         joint: Option<Vec<JointTable>>,
         query: Option<Vec<QueryTable>>,
@@ -43,6 +44,7 @@ tables! {
     #[derive(Default)]
     struct WorldTable {
         gravity: Option<Vector>,
+        bounds: Option<BoundsTable>,
         timestep: Option<f32>,
         seconds: Option<f64>,
         quality: Option<Word<Quality>>,
@@ -57,6 +59,11 @@ tables! {
         recycle_contacts: Option<bool>,
         initial_contacts: Option<u32>,
         seed: Option<i64>,
+    }
+
+    struct BoundsTable {
+        min: Option<Vector>,
+        max: Option<Vector>,
     }
 
     struct WaterTable {
@@ -126,6 +133,7 @@ tables! {
         drag: Option<f32>,
         angular_drag: Option<f32>,
         use_gravity: Option<bool>,
+        gravity_scale: Option<f32>,
         buoyancy: Option<bool>,
         freeze_position: Option<AxisSet>,
         freeze_rotation: Option<AxisSet>,
@@ -144,6 +152,16 @@ tables! {
         repeat: Option<RepeatTable>,
         shell: Option<ShellTable>,
         grows: Option<AxisSet>,
+    }
+
+    #[derive(Default)]
+    struct IncludeTable {
+        file: String,
+        name: Option<String>,
+        position: Option<Vector>,
+        rotation: Option<Rotation>,
+        scale: Option<f32>,
+        repeat: Option<RepeatTable>,
     }
 
     struct ColliderTable {

@@ -2,7 +2,10 @@
 
 use glam::{UVec3, Vec3, vec3};
 
+use super::format::{RepeatTable, ShellTable};
 use super::values::from_degrees;
+use crate::error::Invalid;
+use crate::model::limits::{self, MAX_BODIES};
 use crate::model::{Random, fibonacci_point};
 use crate::{Axes, Body};
 
@@ -29,6 +32,39 @@ pub struct Grid {
     pub taper: bool,
 }
 
+impl Layout {
+    pub fn new(repeat: Option<&RepeatTable>, shell: Option<&ShellTable>) -> Result<Self, Invalid> {
+        const DISTANCE: limits::Range = 0.0..=*limits::COORDINATE.end();
+        match (repeat, shell) {
+            (None, None) => Ok(Self::Single),
+            (Some(_), Some(_)) => Err(Invalid::new("shell", "cannot be given as well as `repeat`")),
+            (Some(repeat), None) => {
+                let grid = Grid {
+                    size: repeat.grid.0.into(),
+                    spacing: repeat.spacing.into(),
+                    jitter: repeat.jitter.unwrap_or_default().into(),
+                    rotation_jitter: repeat.rotation_jitter.unwrap_or_default().into(),
+                    taper: repeat.taper.unwrap_or(false),
+                };
+                repeat.grid.0.iter().try_for_each(|&count| {
+                    limits::count("repeat.grid", count, 1..=MAX_BODIES as u32)
+                })?;
+                limits::vector("repeat.spacing", grid.spacing, limits::COORDINATE)?;
+                limits::vector("repeat.jitter", grid.jitter, DISTANCE)?;
+                limits::vector("repeat.rotation_jitter", grid.rotation_jitter, 0.0..=360.0)?;
+                Ok(Self::Grid(grid))
+            }
+            (None, Some(&ShellTable { count, radius, height })) => {
+                let height = height.unwrap_or(0.0);
+                limits::count("shell.count", count, 1..=MAX_BODIES as u32)?;
+                limits::number("shell.radius", radius, DISTANCE)?;
+                limits::number("shell.height", height, DISTANCE)?;
+                Ok(Self::Shell { count, radius, height })
+            }
+        }
+    }
+}
+
 impl Grid {
     pub fn count(&self) -> u64 {
         let [x, y, z] = self.size.to_array().map(u128::from);
@@ -52,7 +88,7 @@ impl Grid {
     }
 }
 
-/// One `[[body]]` table.
+/// One `[[body]]` table, or one body of an included file.
 #[derive(Debug, Clone)]
 pub struct Group {
     pub name: String,
@@ -60,6 +96,8 @@ pub struct Group {
     pub layout: Layout,
     pub grows: Axes,
     pub seed: u64,
+    /// What its copies turn about, if they are parts of a larger whole.
+    pub pivot: Option<Vec3>,
     /// Its parent's group, and which copy of it.
     pub parent: Option<(usize, usize)>,
     pub depth: usize,
@@ -90,11 +128,12 @@ impl Group {
     pub fn bodies(&self) -> Box<dyn Iterator<Item = (String, Body)> + '_> {
         let mut random = Random(self.seed);
         let copy = |(index, (offset, angles)): (usize, (Vec3, Vec3))| {
-            let body = self.body.clone().at(self.body.position + offset);
-            (
-                format!("{}[{index}]", self.name),
-                body.rotation(from_degrees(angles) * self.body.rotation),
-            )
+            let (body, turn) = (self.body.clone(), from_degrees(angles));
+            let body = match self.pivot {
+                Some(pivot) => body.turned(turn, pivot),
+                None => body.rotation(turn * self.body.rotation),
+            };
+            (format!("{}[{index}]", self.name), body.shifted(offset))
         };
         match self.layout {
             Layout::Single => Box::new(std::iter::once((self.name.clone(), self.body.clone()))),

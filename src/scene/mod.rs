@@ -2,11 +2,15 @@
 
 mod action_checks;
 mod actions;
+mod bookmark;
 mod build;
 mod document;
 mod format;
+mod gltf;
+mod includes;
 mod joints;
 mod layout;
+mod origin;
 mod overrides;
 mod palette;
 mod patch;
@@ -22,6 +26,7 @@ mod values;
 mod viewpoint;
 
 use std::path::Path;
+use std::sync::Arc;
 
 pub use playback::Playback;
 pub(crate) use probes::Answer;
@@ -29,12 +34,15 @@ pub(crate) use source::built_in_scenes;
 pub(crate) use viewpoint::Viewpoint;
 
 use self::actions::Action;
+use self::bookmark::Bookmark;
 use self::document::Document;
 use self::joints::Joints;
 use self::layout::Group;
+use self::origin::Origin;
 use self::palette::Palette;
 use self::probes::Probe;
-use crate::{Backend, Body, Result, Settings, World};
+use crate::world::Estimate;
+use crate::{Backend, Body, Result, Settings, Snapshot, World};
 
 /// Changes to make to a scene as it is read.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -70,27 +78,32 @@ pub struct Scene {
     viewpoint: Viewpoint,
     /// The number of the body that the camera follows.
     followed: Option<usize>,
+    origin: Origin,
+    /// What it starts from in place of its beginning, and that step.
+    resumes: Option<(Arc<Snapshot>, u64)>,
     warnings: Vec<String>,
 }
 
 impl Scene {
-    /// Reads a file, or if there is none of that name, a built-in scene such as `"stacks"`.
+    /// Reads a TOML, glTF or GLB file, or if there is none of that name, a built-in scene such as `"stacks"`.
     pub fn open(path: impl AsRef<Path>, options: &SceneOptions) -> Result<Self> {
-        let (name, text) = source::read(path.as_ref())?;
-        build::scene(
-            &Document::new(&name, &text, &options.overrides),
-            path.as_ref().parent().unwrap_or(Path::new("")),
-            options.bodies,
-        )
+        let (path, SceneOptions { overrides, bodies }) = (path.as_ref(), options);
+        let (name, folder) = (path.display().to_string(), path.parent().unwrap_or(Path::new("")));
+        if gltf::is_gltf(path) {
+            return build::scene(
+                &Document::new(&name, "", overrides),
+                Path::new(""),
+                Some(&name),
+                *bodies,
+            );
+        }
+        build::scene(&Document::new(&name, &source::read(path)?, overrides), folder, None, *bodies)
     }
 
     /// Reads a scene from its text. Its paths are relative to the working directory.
     pub fn parse(text: &str, options: &SceneOptions) -> Result<Self> {
-        build::scene(
-            &Document::new("scene", text, &options.overrides),
-            Path::new(""),
-            options.bodies,
-        )
+        let document = Document::new("scene", text, &options.overrides);
+        build::scene(&document, Path::new(""), None, options.bodies)
     }
 
     /// What is allowed, but may well be a mistake.
@@ -121,7 +134,32 @@ impl Scene {
 
     /// Adds the scene to a world of your own, which keeps its settings.
     pub fn start_in(&self, world: World) -> Result<Playback> {
-        Playback::new(self, world)
+        world.require_room(&self.estimate())?;
+        let mut playback = Playback::new(self, world)?;
+        self.resumes.iter().try_for_each(|(snapshot, _)| playback.restore(snapshot))?;
+        Ok(playback)
+    }
+
+    pub(crate) fn resumed(self, snapshot: Snapshot) -> Result<Self> {
+        let step = Bookmark::read(&snapshot, &self.origin)?.steps;
+        Ok(Self { resumes: Some((Arc::new(snapshot), step)), ..self })
+    }
+
+    pub(crate) fn first_step(&self) -> u64 {
+        self.resumes.as_ref().map_or(0, |&(_, step)| step)
+    }
+
+    pub(crate) fn steps_left(&self) -> u64 {
+        self.steps().saturating_sub(self.first_step())
+    }
+
+    pub(crate) fn estimate(&self) -> Estimate {
+        let bodies = self.groups.iter().map(|group| (&group.body, group.count()));
+        Estimate::new(
+            &self.settings,
+            bodies,
+            self.joints.iter().map(|own| own.ends.len() as u64).sum(),
+        )
     }
 
     pub(crate) fn viewpoint(&self) -> &Viewpoint {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::document::{suggestion, unknown};
 use super::format::MaterialTable;
+use super::gltf::Filter;
 use super::shapes::Shapes;
 use super::values::overlay;
 use crate::error::Invalid;
@@ -22,6 +23,8 @@ const BUILT_IN_MATERIALS: [(&str, Material); 5] = [
 pub struct Palette {
     materials: BTreeMap<String, Material>,
     layers: Vec<String>,
+    /// Those of glTF files, which each get a layer.
+    filters: Vec<(Filter, u32)>,
     pub shapes: Shapes,
 }
 
@@ -30,6 +33,7 @@ impl Palette {
         Self {
             materials: BTreeMap::new(),
             layers: vec!["default".into()],
+            filters: Vec::new(),
             shapes: Shapes::default(),
         }
     }
@@ -70,6 +74,15 @@ impl Palette {
         Ok(self.layers.len() as u32 - 1)
     }
 
+    pub fn add_filter(&mut self, filter: &Filter) -> Result<u32, Invalid> {
+        if let Some(&(_, layer)) = self.filters.iter().find(|(own, _)| own == filter) {
+            return Ok(layer);
+        }
+        let layer = self.add_layer(&format!("filter{}", self.filters.len()))?;
+        self.filters.push((filter.clone(), layer));
+        Ok(layer)
+    }
+
     pub fn layer(&self, name: &str) -> Option<u32> {
         let name = if name.eq_ignore_ascii_case("default") { "default" } else { name };
         self.layers.iter().position(|own| own == name).map(|layer| layer as u32)
@@ -83,7 +96,10 @@ impl Palette {
     pub fn ignore(&self, mut settings: Settings, pairs: &[[String; 2]]) -> Settings {
         settings.ignored_layers.clear();
         let layers = pairs.iter().filter_map(|[a, b]| self.layer(a).zip(self.layer(b)));
-        layers.fold(settings, |settings, (a, b)| settings.ignore_layers(a, b, true))
+        let filtered = self.filters.iter().flat_map(|(own, a)| {
+            self.filters.iter().filter(|(other, _)| !own.meets(other)).map(|(_, b)| (*a, *b))
+        });
+        layers.chain(filtered).fold(settings, |settings, (a, b)| settings.ignore_layers(a, b, true))
     }
 
     /// A message for each layer among the pairs that no body is on.

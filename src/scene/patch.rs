@@ -51,6 +51,7 @@ impl Patch {
         let table = &self.table;
         overlay!(table => body; kind, scale, drag, angular_drag, use_gravity, buoyancy, collision_detection);
         overlay!(table => body; freeze_position, freeze_rotation, interpolate, events, orient_to_attractor);
+        overlay!(table => body; gravity_scale);
         overlay!(self => body; colliders, layer);
         body.weight = table
             .mass

@@ -2,9 +2,11 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::Scene;
 use super::actions::Action;
+use super::bookmark::Bookmark;
+use super::origin::Origin;
 use super::palette::Palette;
 use super::probes::{Answer, Probe};
-use crate::{BodyHandle, BodyKind, Error, EventKind, JointHandle, Result, World};
+use crate::{BodyHandle, BodyKind, Error, EventKind, JointHandle, Result, Snapshot, World};
 
 /// A scene that runs in a world, with its actions.
 pub struct Playback {
@@ -18,12 +20,15 @@ pub struct Playback {
     joint_names: HashMap<JointHandle, String>,
     /// The bodies that were hit in the last step, if an action asks.
     struck: BTreeSet<BodyHandle>,
-    /// Those that have not begun, each with its place in the file. The next to begin is last.
+    /// Each with its place in the file. The first to begin is last.
+    timeline: Vec<(usize, Action)>,
+    /// Those of them that have not begun.
     waiting: Vec<(usize, Action)>,
     running: Vec<(usize, Action)>,
     probes: Vec<Probe>,
     palette: Palette,
     followed: Option<BodyHandle>,
+    origin: Origin,
     steps: u64,
 }
 
@@ -63,10 +68,12 @@ impl Playback {
             joints,
             joint_names,
             struck: BTreeSet::new(),
+            timeline: waiting.clone(),
             waiting,
             running: Vec::new(),
             probes: scene.probes.clone(),
             palette: scene.palette.clone(),
+            origin: scene.origin.clone(),
             steps: 0,
         })
     }
@@ -122,6 +129,40 @@ impl Playback {
                 .filter(|event| event.kind == EventKind::CollisionEnter);
             self.struck.extend(hits.flat_map(|event| [event.body].into_iter().chain(event.other)));
         }
+        Ok(())
+    }
+
+    /// Saves the world, and how far the actions have come.
+    pub fn snapshot(&mut self) -> Result<Snapshot> {
+        self.world.snapshot_with(Some(Bookmark {
+            scene: self.origin.fingerprint()?,
+            steps: self.steps,
+            bodies: self.handles.clone(),
+            joints: self.joints.clone(),
+            struck: self.struck.clone(),
+        }))
+    }
+
+    /// Goes on from a snapshot that a playback of the same scene has taken.
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
+        let Bookmark { steps, bodies, joints, struck, .. } =
+            Bookmark::read(snapshot, &self.origin)?;
+        let has_joints = joints.iter().map(Vec::len).eq(self.joints.iter().map(Vec::len));
+        if bodies.len() != self.handles.len() || !has_joints || steps >> 62 != 0 {
+            return Err(snapshot.refusal("it has other bodies or joints than this scene"));
+        }
+        let reports_all = self.world.settings().events;
+        self.world.restore(snapshot)?;
+        if reports_all {
+            self.world.report_all_events();
+        }
+        let renamed = self.joints.iter().flatten().zip(joints.iter().flatten());
+        self.joint_names =
+            renamed.filter_map(|(old, &new)| Some((new, self.joint_names.remove(old)?))).collect();
+        self.followed = self.followed.map(|body| bodies[self.numbers[&body]]);
+        self.numbers = bodies.iter().copied().zip(0..).collect();
+        (self.handles, self.joints, self.struck, self.steps) = (bodies, joints, struck, steps);
+        (self.waiting, self.running) = (self.timeline.clone(), Vec::new());
         Ok(())
     }
 

@@ -25,15 +25,12 @@ pub struct Named {
 impl<'a> Roster<'a> {
     /// Fails with the index of a group whose name will not do.
     pub fn new(groups: &'a [Group]) -> Result<Self, (usize, Invalid)> {
-        let taken = |index: usize, other: usize| {
+        let taken = |index: usize| {
             (
                 index,
                 Invalid::new(
                     "name",
-                    format!(
-                        "`{}` is taken by body[{other}], and names must be unique",
-                        groups[index].name
-                    ),
+                    format!("`{}` is taken, and names must be unique", groups[index].name),
                 ),
             )
         };
@@ -41,15 +38,15 @@ impl<'a> Roster<'a> {
         for (index, group) in groups.iter().enumerate() {
             if group.name.is_empty() {
                 return Err((index, Invalid::new("name", "must not be empty")));
-            } else if let Some((other, _)) = roster.by_name.insert(&group.name, (index, first)) {
-                return Err(taken(index, other));
+            } else if roster.by_name.insert(&group.name, (index, first)).is_some() {
+                return Err(taken(index));
             }
             first += group.count() as usize;
         }
         let clash = groups
             .iter()
             .enumerate()
-            .find_map(|(index, group)| Some(taken(index, roster.copy(&group.name)?.group)));
+            .find_map(|(index, group)| roster.copy(&group.name).map(|_| taken(index)));
         clash.map_or(Ok(roster), Err)
     }
 

@@ -75,6 +75,10 @@ fn check_keys(table: &ColliderTable) -> Checked {
 }
 
 impl Shapes {
+    pub fn path_of(&self, name: &str) -> PathBuf {
+        self.folder.join(name.replace('\\', "/"))
+    }
+
     fn hull(&mut self, table: &ColliderTable) -> Result<ConvexHull, Invalid> {
         match (&table.points, &table.file) {
             (Some(points), None) => self.hull_around(&vectors(points)),
@@ -112,7 +116,7 @@ impl Shapes {
 
     fn file(&mut self, name: &str) -> Result<TriangleMesh, Invalid> {
         if !self.files.contains_key(name) {
-            let mesh = TriangleMesh::open(self.folder.join(name.replace('\\', "/")));
+            let mesh = TriangleMesh::open(self.path_of(name));
             self.files.insert(
                 name.into(),
                 mesh.map_err(|error| Invalid::new("file", error.to_string()))?,

@@ -20,13 +20,12 @@ pub fn built_in_scenes() -> impl Iterator<Item = (&'static str, &'static str)> {
         .map(|&(name, text)| (name, text.lines().next().unwrap_or("").trim_start_matches("# ")))
 }
 
-/// The name to use in messages, and the text.
-pub fn read(path: &Path) -> Result<(String, String)> {
+pub fn read(path: &Path) -> Result<String> {
     let name = path.display().to_string();
     if let Some((_, text)) =
         BUILT_IN.iter().find(|(own, _)| own.eq_ignore_ascii_case(&name)).filter(|_| !path.is_file())
     {
-        return Ok((name, (*text).to_owned()));
+        return Ok((*text).to_owned());
     }
     let text = match files::read(path) {
         Ok(bytes) => text::decode(&bytes),
@@ -36,6 +35,5 @@ pub fn read(path: &Path) -> Result<(String, String)> {
         }
         Err(error) => Err(error.to_string()),
     };
-    text.map(|text| (name.clone(), text))
-        .map_err(|problem| Error::Scene(format!("{name}: {problem}")))
+    text.map_err(|problem| Error::Scene(format!("{name}: {problem}")))
 }

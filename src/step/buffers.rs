@@ -197,6 +197,17 @@ buffers! {
     Poses poses: [Pose; BodiesWith(HAS_POSES)],
 }
 
+impl Buffer {
+    /// All that a step takes over from the one before, besides what the host describes.
+    pub const LASTING: &[Self] = {
+        use Buffer::*;
+        &[
+            Status, Bodies, States, Forces, Tethers, Immersions, Mobilities, Progress, Pairs,
+            Manifolds, Colliders, Strains, Treads, Strides,
+        ]
+    };
+}
+
 impl Memory {
     /// Gives every buffer the length that the counts call for.
     pub fn fit(&mut self, params: &Params) {
@@ -225,6 +236,10 @@ impl Memory {
             }
             Work::Install(parcels) => self.parcels.copy_from_slice(parcels),
             Work::Query { queries, .. } => self.queries.copy_from_slice(queries),
+            Work::Restore(saved) => {
+                Buffer::LASTING.iter().for_each(|&own| self.set(own, saved.column(own).words()));
+                self.fit(&job.params);
+            }
             Work::Pose | Work::Index | Work::Read(_) => {}
         }
     }
@@ -233,6 +248,19 @@ impl Memory {
         let column = self.column_mut(buffer);
         column.set_count(size_of_val(words) / buffer.layout().size);
         column.words_mut().copy_from_slice(words);
+    }
+
+    /// Visits the bits of each float that a step works out.
+    pub fn floats_in(&mut self, buffers: &[Buffer], mut visit: impl FnMut(&mut u32)) {
+        for &buffer in buffers {
+            let layout = buffer.layout();
+            let fields = layout.fields.iter().filter(|field| field.quantity.is_rounded());
+            for record in self.column_mut(buffer).words_mut().chunks_exact_mut(layout.size / 4) {
+                fields
+                    .clone()
+                    .for_each(|field| record[field.words()].iter_mut().for_each(&mut visit));
+            }
+        }
     }
 
     /// These ranges of records, joined, as words.

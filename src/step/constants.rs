@@ -15,11 +15,14 @@ constants! {
     NONE: u32 = u32::MAX;
     /// Stands for infinity, which GPUs need not keep.
     FAR: f32 = 1e18;
+    /// A speed or a spin that only overflowing forces give.
+    RUNAWAY: f32 = 1e9;
 
     // Body::flags
     DYNAMIC: u32 = 1;
     KINEMATIC: u32 = 1 << 1;
-    USES_GRAVITY: u32 = 1 << 2;
+    /// It has left the world. Only the device sets this, and then treats it as static.
+    LOST: u32 = 1 << 2;
     FLOATS: u32 = 1 << 3;
     /// Its principal moments differ, so it feels gyroscopic torque.
     TUMBLES: u32 = 1 << 4;
@@ -65,13 +68,14 @@ constants! {
     DOZED: u32 = 1 << 8;
     ENTERED_WATER: u32 = 1 << 9;
     LEFT_WATER: u32 = 1 << 10;
+    JUST_LOST: u32 = 1 << 11;
 
-    // Collider::flags, above two bits for each combine mode
-    BOUNCE_COMBINE_SHIFT: u32 = 2;
-    ANISOTROPIC: u32 = 1 << 4;
-    HULL: u32 = 1 << 5;
-    MESH: u32 = 1 << 6;
-    SMOOTH: u32 = 1 << 7;
+    // Collider::flags, above five bits for each combine mode: the mode, and above it its rank
+    BOUNCE_COMBINE_SHIFT: u32 = 5;
+    ANISOTROPIC: u32 = 1 << 10;
+    HULL: u32 = 1 << 11;
+    MESH: u32 = 1 << 12;
+    SMOOTH: u32 = 1 << 13;
     COMBINE_MIN: u32 = 1;
     COMBINE_MULTIPLY: u32 = 2;
     COMBINE_MAX: u32 = 3;
@@ -129,6 +133,7 @@ constants! {
     WATER_EXIT: u32 = 9;
     JOINT_BREAK: u32 = 10;
     CONTROLLER_HIT: u32 = 11;
+    LOSS: u32 = 12;
 
     // Params::features
     HAS_WATER: u32 = 1;
@@ -287,12 +292,14 @@ constants! {
     MAX_JOINT_SPEED: f32 = 30.0;
     /// A slower joint does not bounce off its limit.
     LEAST_LIMIT_BOUNCE: f32 = 0.2;
+    /// The damping, times its response, of a row that does not give.
+    RIGID: f32 = 1e5;
     /// A tyre's slip is a share of its speed, or of this if that is less.
     LEAST_SLIP_SPEED: f32 = 2.0;
     /// The most casts that a character makes in a step.
     MOST_LEGS: u32 = 48;
     /// The share of its radius that it slides before it feels for the surface again.
-    LEG_SHARE: f32 = 0.25;
+    LEG_SHARE: f32 = 0.125;
     /// How far past a step's edge it looks for the top.
     STEP_PROBE: f32 = 0.01;
 

@@ -35,12 +35,23 @@ pub struct Lists {
 pub enum Work {
     Edit(Batch),
     Install(Arc<[Entry]>),
-    Step { number: u64, lists: Lists },
-    Upload { start: u32, cells: Arc<[Cell]> },
+    Step {
+        number: u64,
+        lists: Lists,
+    },
+    Upload {
+        start: u32,
+        cells: Arc<[Cell]>,
+    },
     Pose,
     Index,
-    Query { pass: Pass, queries: Arc<[Query]> },
+    Query {
+        pass: Pass,
+        queries: Arc<[Query]>,
+    },
     Read(Arc<Request>),
+    /// Replaces the lasting buffers of a world that has yet to step.
+    Restore(Arc<Memory>),
 }
 
 /// Ranges of states to read without waiting, and the place for their words.
@@ -75,7 +86,7 @@ impl Job {
             Work::Pose => Some(Pass::Pose),
             Work::Index => Some(Pass::Index),
             Work::Query { pass, .. } => Some(pass),
-            Work::Upload { .. } | Work::Read(_) => None,
+            Work::Upload { .. } | Work::Read(_) | Work::Restore(_) => None,
         }
     }
 
@@ -161,6 +172,9 @@ pub struct BackendInfo {
 
 pub trait Engine: Any + Send {
     fn info(&self) -> BackendInfo;
+
+    /// An empty one on the same device.
+    fn sibling(&self) -> Result<Box<dyn Engine>>;
 
     /// Queues a job behind the earlier ones.
     fn submit(&mut self, job: Job) -> Result<()>;

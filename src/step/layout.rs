@@ -34,6 +34,12 @@ pub enum Quantity {
     WaterForce,
 }
 
+impl Quantity {
+    pub fn is_rounded(self) -> bool {
+        !matches!(self, Self::Exact | Self::Private)
+    }
+}
+
 #[derive(Debug, Clone, Copy)]
 pub struct Field {
     pub name: &'static str,

@@ -74,14 +74,14 @@ passes! {
     Aim "aim": [Constraints, States, Mobilities, Progress, Velocities] -> [Goals, Impulses, Unhindered],
     Bounce "bounce": [Constraints, Goals, Velocities] -> [Impulses, Pushes],
     Remember "remember": [Solved, Goals, Impulses] -> [Manifolds],
-    Settle "settle": [Hitches, Joints, Characters, Strides] -> [Strains, Manifolds, Progress, Velocities],
+    Settle "settle": [Hitches, Bodies, Joints, Characters, Strides] -> [Strains, Manifolds, Progress, Velocities],
     Impact "impact": [Pairs, Colliders, Cells, Bodies, States, Progress] -> [Impacts],
     Arrest "arrest": [Bodies, States, Pairs, Sides, SideStarts, Impacts] -> [Progress, Manifolds],
     Orient "orient": [Bodies, States, Colliders, Cells, Attractors] -> [Mobilities, Progress, Velocities],
     Follow "follow": [Bodies, States] -> [Mobilities, Progress, Velocities, Forces, Tethers],
     Islands "islands": [Bodies, Constraints, Mobilities, Velocities, Neighbourhoods, Attractors] -> [States, Alarms],
     Report "report": [Pairs, Bodies, States, Progress] -> [Status, Manifolds, Events],
-    Finish "finish": [Bodies, Mobilities, Velocities, Progress] -> [Status, States, Forces],
+    Finish "finish": [Mobilities, Velocities, Progress] -> [Status, Bodies, States, Forces],
     Pose "pose": [Bodies, States, Progress] -> [Poses],
     Enclose "enclose": [Colliders, Bodies, States] -> [Boxes],
     Index "index": [Boxes] -> [Order, Tree],
@@ -167,8 +167,10 @@ pub fn schedule(params: &Params) -> Vec<Stage> {
     stages.extend(with(HAS_LINKS, &[Settle]));
     if params.has(HAS_CONTINUOUS) {
         stages.push(Arrest.into());
-        stages
-            .extend((1..=IMPACT_ROUNDS).flat_map(|round| [Impact.into(), in_round(Arrest, round)]));
+        stages.extend(
+            (1..=IMPACT_ROUNDS)
+                .flat_map(|round| [Impact, Arrest].map(|pass| in_round(pass, round))),
+        );
     }
     stages.extend(with(HAS_ORIENTING, &[Orient]));
     stages.extend(by_generation(Follow));

@@ -117,6 +117,11 @@ impl<'a> BodyMut<'a> {
         self.change(|body| body.use_gravity(use_gravity))
     }
 
+    /// See [`Body::gravity_scale`].
+    pub fn set_gravity_scale(&mut self, gravity_scale: f32) -> Result<&mut Self> {
+        self.change(|body| body.gravity_scale(gravity_scale))
+    }
+
     /// See [`Body::buoyancy`].
     pub fn set_buoyancy(&mut self, buoyancy: bool) -> Result<&mut Self> {
         self.change(|body| body.buoyancy(buoyancy))

@@ -38,8 +38,8 @@ pub fn of_hull(hull: &Polyhedron, scale: Vec3) -> Vec<Cell> {
         point: corners[end],
         link: link(starts[end], spokes[end].len(), face),
     };
-    cells[0] = spoke(&(0, faces.len()));
     cells.extend(spokes.iter().flatten().map(spoke));
+    cells[0] = spoke(&(0, faces.len()));
     cells
 }
 
@@ -96,6 +96,11 @@ pub fn of_mesh(mesh: &Surface, smooth: bool) -> Vec<Cell> {
         cells.extend(smooth_normals(mesh, &triangles).map(|point| Cell { point, link: 0 }));
     }
     cells
+}
+
+/// About how many cells `of_mesh` makes.
+pub fn count_for(mesh: &Surface) -> u64 {
+    7 * mesh.triangles.len() as u64
 }
 
 /// Puts the triangles under a node of the tree into its leaves, cutting across the longest side.

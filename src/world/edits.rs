@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use glam::Vec4;
 
-use crate::step::constants::{PUSH, SET_BODY, SET_COLLIDER};
+use crate::step::constants::{NONE, PUSH, REMOVED, SET_BODY, SET_COLLIDER};
 use crate::step::engine::{BATCH_SIZE, Batch};
 use crate::step::records::{Body, Collider, Edit};
 
@@ -45,6 +45,17 @@ impl Edits {
     pub fn set_collider(&mut self, body: u32, collider: u32, record: Collider) {
         let payload = append(&mut self.colliders, record);
         self.queue(Edit { body, kind: SET_COLLIDER, payload, collider, ..Edit::default() }, 0);
+    }
+
+    pub fn clear_body(&mut self, body: u32) {
+        self.set_body(
+            body,
+            Body { flags: REMOVED, first_collider: NONE, parent: NONE, ..Body::default() },
+        );
+    }
+
+    pub fn clear_collider(&mut self, body: u32, collider: u32) {
+        self.set_collider(body, collider, Collider { body: NONE, ..Collider::default() });
     }
 
     /// An edit that reads the state of `leader`.

@@ -61,6 +61,8 @@ pub fn params(settings: &Settings, population: &Population) -> Params {
         sleep_steps: (settings.steps_in(TIME_TO_SLEEP) as u32).max(2),
         body_event_bound: listeners * if features & HAS_WATER == 0 { 1 } else { 2 },
         depth: population.depth(),
+        lower_bounds: settings.bounds[0],
+        upper_bounds: settings.bounds[1],
         ignored_layers: layer_matrix(settings),
         ..Params::default()
     }
@@ -82,13 +84,13 @@ pub fn body(
     lineage: Option<Lineage>,
 ) -> Body {
     let is_driven = body.wheels.iter().any(|wheel| wheel.controls.motor_torque != 0.0);
-    let uneven = mass.moments.max_element() > 1.0001 * mass.moments.min_element();
+    let uneven = mass.moments.max_element() > 1.0001 * mass.moments.min_element()
+        && body.inertia.is_none_or(|(moments, _)| moments.is_finite());
     let switches = [
         (body.is_continuous(), CONTINUOUS),
         (body.character.is_some(), CHARACTER),
         (body.kind == BodyKind::Dynamic, DYNAMIC),
         (body.kind == BodyKind::Kinematic, KINEMATIC),
-        (body.use_gravity, USES_GRAVITY),
         (body.buoyancy, FLOATS),
         (body.floaters.is_some(), ON_FLOATERS),
         (body.orient_to_attractor, ORIENTS),
@@ -127,6 +129,8 @@ pub fn body(
         first_collider,
         parent: lineage.map_or(NONE, |lineage| lineage.parent),
         depth: lineage.map_or(0, |lineage| lineage.depth),
+        gravity_scale: if body.use_gravity { body.gravity_scale } else { 0.0 },
+        _pad: Vec3::ZERO,
     }
 }
 
@@ -150,8 +154,8 @@ pub fn collider(collider: &model::Collider, solid: &Solid, layer: u32) -> Collid
         friction: if grain.is_some() { along } else { across },
         friction_direction: solid.rotation * grain.unwrap_or_default(),
         bounciness: m.bounciness,
-        flags: m.friction_combine as u32
-            | (m.bounce_combine as u32) << BOUNCE_COMBINE_SHIFT
+        flags: (m.friction_combine as u32 | u32::from(m.ranks[0]) << 2)
+            | (m.bounce_combine as u32 | u32::from(m.ranks[1]) << 2) << BOUNCE_COMBINE_SHIFT
             | collider.layer.unwrap_or(layer) << LAYER_SHIFT
             | flags(switches),
         scale: solid.scale,

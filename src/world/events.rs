@@ -1,4 +1,5 @@
 use glam::{Vec3, vec3};
+use serde::{Deserialize, Serialize};
 
 use super::{BodyHandle, ColliderHandle, JointHandle, World};
 use crate::Result;
@@ -6,7 +7,7 @@ use crate::step::constants::*;
 use crate::step::records;
 
 /// What happened. A pair gets one enter, a stay for each later step, and one exit.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum EventKind {
     /// Two solid colliders, at least one of them on a dynamic body, have begun to touch.
@@ -33,12 +34,14 @@ pub enum EventKind {
     JointBreak,
     /// The body is a character, and has run into the other in this step.
     ControllerHit,
+    /// The step before took the body out. See [`World::lost`].
+    Lost,
 }
 
 /// Something that happened to a body that asked for [events](crate::Body::events).
 ///
 /// An exit may name what has been removed. Such a handle still equals the one that you had.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Event {
     /// The number of the step in which it happened. The first is 1.
@@ -58,7 +61,7 @@ pub struct Event {
 }
 
 /// Where and how hard two colliders touch.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Contact {
     /// From the event's `body` toward the `other`.
@@ -74,7 +77,7 @@ pub struct Contact {
 impl Contact {
     /// One to four points, in the world.
     pub fn points(&self) -> &[Vec3] {
-        &self.points[..self.count]
+        &self.points[..self.count.min(4)]
     }
 
     fn of(record: &records::Event) -> Self {
@@ -151,6 +154,7 @@ fn kind_of(code: u32) -> EventKind {
         TRIGGER_EXIT => EventKind::TriggerExit,
         JOINT_BREAK => EventKind::JointBreak,
         CONTROLLER_HIT => EventKind::ControllerHit,
+        LOSS => EventKind::Lost,
         SLEEP => EventKind::Sleep,
         WATER_ENTER => EventKind::WaterEnter,
         WATER_EXIT => EventKind::WaterExit,

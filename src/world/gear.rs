@@ -61,8 +61,8 @@ pub struct Gear {
     pub joints: Rack<Joint>,
     pub wheels: Rack<Wheel>,
     pub characters: Rack<Character>,
-    wheel_slots: Slots<()>,
-    character_slots: Slots<()>,
+    pub wheel_slots: Slots<()>,
+    pub character_slots: Slots<()>,
     /// By body.
     pub wheels_of: BTreeMap<u32, Vec<u32>>,
     pub character_of: BTreeMap<u32, u32>,

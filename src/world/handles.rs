@@ -1,23 +1,25 @@
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use super::slots::Key;
 
 /// Names a body. Once the body is removed it is an error to use, and never names another.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct BodyHandle {
     pub(super) key: Key,
     pub(super) world: u32,
 }
 
 /// Names a collider, in the same way.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ColliderHandle {
     pub(super) key: Key,
     pub(super) world: u32,
 }
 
 /// Names a joint, in the same way.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct JointHandle {
     pub(super) key: Key,
     pub(super) world: u32,

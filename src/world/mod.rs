@@ -6,6 +6,7 @@ mod cells;
 mod census;
 mod edits;
 mod encode;
+mod estimate;
 mod events;
 mod exhibit;
 mod family;
@@ -21,11 +22,13 @@ mod roll;
 mod sea;
 mod shelf;
 mod slots;
+mod snapshot;
 mod summary;
 mod travellers;
 
 pub use backend::Backend;
 pub use body_mut::BodyMut;
+pub(crate) use estimate::Estimate;
 pub use events::{Contact, Event, EventKind};
 pub(crate) use exhibit::{Exhibit, Residence, Revision};
 pub use handles::{BodyHandle, ColliderHandle, JointHandle};
@@ -34,6 +37,7 @@ pub(crate) use queries::check_probe;
 pub use queries::{Filter, Hit, Ray};
 pub use reading::StateRequest;
 pub use sea::Wetness;
+pub use snapshot::Snapshot;
 pub use summary::Summary;
 pub use travellers::{CharacterState, WheelState};
 
@@ -107,6 +111,11 @@ impl World {
         self.population.unsettled |= settings != self.settings;
         self.settings = settings;
         Ok(())
+    }
+
+    /// As [`Settings::events`], but it wakes nothing.
+    pub(crate) fn report_all_events(&mut self) {
+        self.settings.events = true;
     }
 
     /// Adds a body.

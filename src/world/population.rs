@@ -21,27 +21,29 @@ use crate::step::engine::Lists;
 use crate::step::records;
 use crate::{Error, Result};
 
+static WORLDS: AtomicU32 = AtomicU32::new(0);
+
 #[derive(Clone, Copy)]
 pub struct Lineage {
     pub parent: u32,
     pub depth: u32,
 }
 
-struct Resident {
+pub struct Resident {
     /// Its pose and velocities here are only those that it started with.
-    body: Body,
-    colliders: Vec<Key>,
-    lineage: Option<Lineage>,
+    pub body: Body,
+    pub colliders: Vec<Key>,
+    pub lineage: Option<Lineage>,
 }
 
 pub struct Population {
-    world: u32,
+    pub world: u32,
     descriptions_given: u64,
-    bodies: Slots<Resident>,
+    pub bodies: Slots<Resident>,
     /// Each collider's first cell.
-    colliders: Slots<u32>,
+    pub colliders: Slots<u32>,
     /// The body of the collider that each slot holds, or held last.
-    owners: Vec<BodyHandle>,
+    pub owners: Vec<BodyHandle>,
     pub shelf: Shelf,
     pub gear: Gear,
     pub joinery: Joinery,
@@ -62,9 +64,14 @@ pub struct Population {
 
 impl Population {
     pub fn new() -> Self {
-        static WORLDS: AtomicU32 = AtomicU32::new(0);
+        Self::numbered(WORLDS.fetch_add(1, Ordering::Relaxed))
+    }
+
+    /// It takes the handles of the world that had this number.
+    pub fn numbered(world: u32) -> Self {
+        WORLDS.fetch_max(world.saturating_add(1).min(1 << 31), Ordering::Relaxed);
         Self {
-            world: WORLDS.fetch_add(1, Ordering::Relaxed),
+            world,
             descriptions_given: 0,
             bodies: Slots::new(),
             colliders: Slots::new(),
@@ -226,15 +233,7 @@ impl Population {
             self.joinery.on(slot).into_iter().for_each(|joint| self.remove_joint(joint));
             self.set_parent(slot, None);
             self.describe(slot, Body::fixed());
-            self.edits.set_body(
-                slot,
-                records::Body {
-                    flags: REMOVED,
-                    first_collider: NONE,
-                    parent: NONE,
-                    ..Default::default()
-                },
-            );
+            self.edits.clear_body(slot);
             self.bodies.remove(self.bodies.key_of(slot));
         }
     }
@@ -312,11 +311,7 @@ impl Population {
         let Resident { body, colliders: keys, .. } = &mut self.bodies[slot];
         for key in keys.drain(body.colliders.len().min(keys.len())..) {
             self.shelf.give_back(self.colliders.remove(key).unwrap_or(NONE));
-            self.edits.set_collider(
-                slot,
-                key.slot,
-                records::Collider { body: NONE, ..Default::default() },
-            );
+            self.edits.clear_collider(slot, key.slot);
         }
         keys.reserve_exact(body.colliders.len() - keys.len());
         keys.resize_with(body.colliders.len(), || self.colliders.insert(NONE));

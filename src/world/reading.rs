@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use super::{BodyHandle, World};
 use crate::model::limits;
 use crate::step::buffers::{Buffer, Memory};
-use crate::step::constants::HAS_POSES;
+use crate::step::constants::{HAS_POSES, LOST};
 use crate::step::engine::{Job, Request, Work};
 use crate::step::layout::records_in;
 use crate::step::records::{self, Params, State};
@@ -44,6 +44,13 @@ impl World {
         let params = self.flush()?;
         self.engine.submit(Job { params, work: Work::Read(request.clone()) })?;
         Ok(StateRequest(request))
+    }
+
+    /// The bodies that were taken out, as they left the [bounds](crate::Settings::bounds) or their
+    /// numbers overflowed. Such a body keeps its handle and its last pose, and touches nothing.
+    pub fn lost(&mut self) -> Result<Vec<BodyHandle>> {
+        let records = self.download(&[Buffer::Bodies])?.bodies;
+        Ok(self.bodies().filter(|body| records[body.slot() as usize].flags & LOST != 0).collect())
     }
 
     /// Takes in what the device has finished, without waiting for more.

@@ -3,14 +3,17 @@
 use std::collections::VecDeque;
 use std::ops::{Index, IndexMut};
 
+use serde::{Deserialize, Serialize};
+
 use crate::step::engine::STEPS_IN_FLIGHT;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Key {
     pub slot: u32,
     generation: u32,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Slots<T> {
     items: Vec<(u32, Option<T>)>,
     free: Vec<u32>,
@@ -66,6 +69,34 @@ impl<T> Slots<T> {
             .filter(|(generation, _)| *generation == key.generation)?
             .1
             .as_ref()
+    }
+
+    pub fn holds(&self, slot: u32) -> bool {
+        self.items.get(slot as usize).is_some_and(|(_, item)| item.is_some())
+    }
+
+    /// The same slots with other items.
+    pub fn map<U>(&self, mut change: impl FnMut(u32, &T) -> U) -> Slots<U> {
+        let item = |(slot, (generation, own)): (u32, &(u32, Option<T>))| {
+            (*generation, own.as_ref().map(|own| change(slot, own)))
+        };
+        Slots {
+            items: (0..).zip(&self.items).map(item).collect(),
+            free: self.free.clone(),
+            vacated: self.vacated.clone(),
+            next_step: self.next_step,
+        }
+    }
+
+    /// Whether just the empty slots are listed as such. Only a snapshot can make this false.
+    pub fn is_sound(&self) -> bool {
+        let mut listed = Vec::from_iter(
+            self.vacated.iter().map(|&(slot, _)| slot).chain(self.free.iter().copied()),
+        );
+        listed.sort_unstable();
+        let is_timely = self.next_step < 1 << 62
+            && self.vacated.iter().all(|&(_, step)| step <= self.next_step);
+        is_timely && listed.into_iter().eq((0..self.extent()).filter(|&slot| !self.holds(slot)))
     }
 
     /// Of what is in a slot, or was until lately.

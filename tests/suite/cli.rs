@@ -207,3 +207,102 @@ fn a_followed_body_stays_in_the_picture_and_a_failed_run_leaves_that_alone() {
     assert_eq!(run("--steps 64 --set world.timestep=0.015625"), (Some(0), first.clone()));
     assert_eq!(run("--record nowhere/a.gif"), (Some(2), first));
 }
+
+#[test]
+fn a_run_is_saved_and_resumed() {
+    let folder = tempfile::tempdir().unwrap();
+    let pile = |more: &str| {
+        let mut command = command(&format!("run pile --bodies 60 --backend cpu {more}"));
+        command.current_dir(&folder);
+        command
+    };
+    json(&mut pile("--steps 70 --save s"));
+    let resumed = json(&mut pile("--steps 20 --resume s --save s --trace t.csv"));
+    assert_eq!(resumed["state_hash"], json(&mut pile("--steps 90"))["state_hash"]);
+    assert_eq!(resumed["steps"], 90);
+    assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 2);
+    for (more, words) in [
+        ("--resume t.csv", "no Flotsam snapshot"),
+        ("--resume s --set world.seed=5", "`world`"),
+        ("--resume s --trace s", "overwritten"),
+        ("--save gone/s", "cannot create"),
+    ] {
+        let (code, message) = failure(&mut pile(more));
+        assert!(code == Some(2) && message.contains(words), "{message}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_is_an_error() {
+    for flag in ["--save", "--trace", "--events"] {
+        let (code, message) =
+            failure(&mut command(&format!("run gate --backend cpu --steps 3 {flag} /dev/full")));
+        assert!(code == Some(1) && message.contains("No space left"), "{message}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_run_writes_its_files() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut endless =
+        command("run stacks --bodies 20 --backend cpu --seconds 1e6 --trace t.csv --save s --json");
+    let child = endless.current_dir(&folder).stdout(std::process::Stdio::piped()).spawn().unwrap();
+    let trace = || std::fs::read_to_string(folder.path().join("t.csv")).unwrap_or_default();
+    while trace().is_empty() {
+        std::thread::yield_now();
+    }
+    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    let output = child.wait_with_output().unwrap();
+    let summary: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(output.status.code(), Some(130));
+    assert_eq!(trace().lines().count() as u64, 1 + 20 * (summary["steps"].as_u64().unwrap() + 1));
+    let resumed = json(
+        command("run stacks --bodies 20 --backend cpu --steps 0 --resume s").current_dir(&folder),
+    );
+    assert_eq!(resumed["state_hash"], summary["state_hash"]);
+}
+
+#[test]
+fn any_name_survives_in_a_table_and_a_lost_body_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let scene = "world.bounds.max = [9, 9, 9]\nbody = [{ name = 'a \"b\", c' }, { name = '=1+1', velocity = [900, 0, 0] }]";
+    std::fs::write(folder.path().join("s.toml"), scene).unwrap();
+    let summary = json(
+        command("run s.toml --backend cpu --steps 2 --trace t.csv --events e.csv")
+            .current_dir(&folder),
+    );
+    assert_eq!(summary["lost"], serde_json::json!(["=1+1"]));
+    let read = |name| std::fs::read_to_string(folder.path().join(name)).unwrap();
+    assert!(
+        read("t.csv").contains("0,0.0,\"a \"\"b\"\", c\",")
+            && read("t.csv").contains("0,0.0,'=1+1,")
+    );
+    assert!(read("e.csv").contains("lost,'=1+1,"));
+}
+
+#[test]
+fn check_estimates_the_memory() {
+    let estimate =
+        json(&mut command("check stacks --bodies 5000"))["memory_bytes"].as_f64().unwrap();
+    let taken =
+        json(&mut command("run stacks --bodies 5000 --backend cpu --steps 2"))["memory_bytes"]
+            .as_f64()
+            .unwrap();
+    assert!((taken..2.0 * taken).contains(&estimate), "{estimate} for {taken}");
+    if gpu().is_some_and(|gpu| gpu.largest_buffer() < 1 << 30) {
+        let (code, message) = failure(&mut command("run stacks --bodies 16000000 --backend gpu"));
+        assert!(
+            code == Some(1) && message.contains("needs") && message.contains("limit"),
+            "{message}"
+        );
+    }
+}
+
+#[test]
+fn completions_know_the_flags() {
+    assert!(
+        json(&mut command("completions bash"))["script"].as_str().unwrap().contains("--resume")
+    );
+}

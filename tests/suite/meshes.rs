@@ -23,7 +23,7 @@ pub fn cube_points() -> [Vec3; 8] {
     std::array::from_fn(|k| Vec3::from([1, 2, 4].map(|bit| f32::from(k & bit != 0) - 0.5)))
 }
 
-fn cube_mesh() -> TriangleMesh {
+pub fn cube_mesh() -> TriangleMesh {
     let faces =
         [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
     TriangleMesh::new(

@@ -77,8 +77,9 @@ proptest! {
                 other_normals += usize::from(normal.dot(their_normal) < 0.995);
                 if normal.dot(their_normal) < 0.995 && !have_edges_side_by_side(&a, &b) {
                     let overlap = a.support(normal) + b.support(-normal) - offset.dot(normal);
-                    // A hull's normal is turned up to 1° to a face's, half a metre of which may then be in the way.
-                    let turned = if a.kind.max(b.kind) == 3 { 0.5 * 1.0_f32.to_radians() } else { 0.0 };
+                    // A hull's normal is turned up to 1° to a face's, whose far end is then in the way.
+                    let length = 2.0 * a.half.length().min(b.half.length());
+                    let turned = if a.kind.max(b.kind) == 3 { length * 1.0_f32.to_radians() } else { 0.0 };
                     prop_assert!(overlap < depth + 0.003 + turned, "{} along {}: {:?}", overlap, normal, cases[pair.a as usize / 2]);
                 }
             }

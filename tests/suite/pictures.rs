@@ -4,7 +4,7 @@ use clap::ValueEnum;
 use flotsam::glam::{UVec2, Vec2, camera, vec2};
 use flotsam::internals::render::{self, Camera, Coloring, Image, Layer, Look, Renderer, Shot};
 
-use crate::meshes::floor_mesh;
+use crate::meshes::cube_mesh;
 use crate::support::*;
 
 const SIZE: UVec2 = UVec2::new(240, 160);
@@ -82,7 +82,7 @@ fn each_shape_covers_the_pixels_that_the_camera_gives_it() {
         (Collider::cuboid([3.0, 1.0, 2.0]), vec3(1.5, 0.5, 1.0), 0.0),
         (Collider::sphere(1.5), Vec3::ZERO, 1.5),
         (Collider::convex(&ConvexHull::new(corners(Vec3::ONE)).unwrap()), Vec3::ONE, 0.0),
-        (Collider::mesh(&floor_mesh(3, 2.0)).scale([-2.0, 1.0, 1.0]), vec3(2.0, 0.0, 1.0), 0.0),
+        (Collider::mesh(&cube_mesh()).scale([-4.0, 1.0, 2.0]), vec3(2.0, 0.5, 1.0), 0.0),
         (Collider::capsule(0.6, 4.0), vec3(0.0, 1.4, 0.0), 0.6),
     ];
     for (mut renderer, mut world) in studios(space()) {
@@ -146,7 +146,12 @@ const SHOWROOM: &str = "
         { position = [0, 0.5, 0], collider = { shape = 'box' }, repeat = { grid = [2, 3, 1], spacing = [1, 1, 1] } },
         { position = [4, 0, 0], density = 400, collider = { shape = 'capsule' }, rotation = [0, 0, 60] },
         { position = [-4, 0, 2], floaters = {} },
-    ]";
+        { name = 'sign', position = [-2, 4, 0], collider = { shape = 'sphere' } },
+        { position = [2, 0.7, -2], mass = 300, wheels = [{}] },
+        { name = 'hero', position = [-2, 1.02, -2], character = {} },
+    ]
+    joint = [{ kind = 'hinge', body = 'sign', anchor = [0, 1, 0] }]
+    action = [{ until = 1, body = 'hero', move = [1, -4, 0] }]";
 
 #[test]
 fn every_view_changes_the_picture_and_alike_on_both_backends() {

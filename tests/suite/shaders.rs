@@ -1,5 +1,8 @@
 //! Every shader is portable, and agrees with Rust on the records.
 
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
+
 use flotsam::internals::gpu::{Shaders, Style};
 use flotsam::internals::records::layouts;
 use flotsam::interop::wgpu::Limits;
@@ -7,24 +10,26 @@ use naga::back::{hlsl, msl, spv};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{AddressSpace, Module, TypeInner};
 
-fn modules() -> Vec<(&'static str, Module, ModuleInfo)> {
-    let mut modules = Vec::new();
+fn sources() -> Vec<(&'static str, String)> {
     #[cfg(feature = "cli")]
     let tiled = flotsam::internals::render::shaders();
     #[cfg(not(feature = "cli"))]
     let tiled = Shaders::new(Style::Tiled);
-    for shaders in [tiled, Shaders::new(Style::Serial)] {
-        for file in shaders.roots() {
-            let text = shaders.compose(file);
-            let module = naga::front::wgsl::parse_str(&text)
-                .unwrap_or_else(|error| panic!("{file}: {}", error.emit_to_string(&text)));
-            let info = Validator::new(ValidationFlags::all(), Capabilities::empty())
-                .validate(&module)
-                .expect(file);
-            modules.push((file, module, info));
-        }
-    }
-    modules
+    let of = |shaders: Shaders| {
+        Vec::from_iter(shaders.roots().map(|file| (file, shaders.compose(file))))
+    };
+    [tiled, Shaders::new(Style::Serial)].map(of).concat()
+}
+
+fn modules() -> impl Iterator<Item = (&'static str, Module, ModuleInfo)> {
+    sources().into_iter().map(|(file, text)| {
+        let module = naga::front::wgsl::parse_str(&text)
+            .unwrap_or_else(|error| panic!("{file}: {}", error.emit_to_string(&text)));
+        let info = Validator::new(ValidationFlags::all(), Capabilities::empty())
+            .validate(&module)
+            .expect(file);
+        (file, module, info)
+    })
 }
 
 #[test]
@@ -92,4 +97,38 @@ fn records_have_the_layout_that_naga_gives_them() {
             layout.name
         );
     }
+}
+
+/// Browsers refuse some WGSL that naga takes, such as a barrier after a divergent return.
+#[test]
+fn chromium_compiles_every_shader() {
+    let faulty = ("a planted fault", "fn f(a: u32) -> u32 { return a * a ^ a; }".to_owned());
+    let shaders =
+        serde_json::to_string(&Vec::from_iter(sources().into_iter().chain([faulty]))).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let page = folder.path().join("shaders.html");
+    std::fs::write(&page, include_str!("shaders.html").replace("SHADERS", &shaders)).unwrap();
+    let browser = Command::new("chromium")
+        .args("--headless --no-sandbox --disable-background-networking --enable-logging=stderr --enable-unsafe-webgpu".split(' '))
+        .args(["--use-webgpu-adapter=swiftshader", "--enable-unsafe-swiftshader"])
+        .arg(format!("--user-data-dir={}", folder.path().display()))
+        .arg(format!("file://{}", page.display()))
+        .env_remove("VK_DRIVER_FILES")
+        .stderr(Stdio::piped())
+        .spawn();
+    let Ok(mut browser) = browser else {
+        assert!(std::env::var_os("FLOTSAM_REQUIRE_BROWSER").is_none(), "chromium is not installed");
+        _ = writeln!(
+            std::io::stderr(),
+            "\nLEFT OUT: the test of the shaders in Chromium, which is not installed\n"
+        );
+        return;
+    };
+    let mut log = BufReader::new(browser.stderr.take().unwrap()).lines().map_while(Result::ok);
+    let verdict = log.find(|line| line.contains("refused:"));
+    browser.kill().and_then(|()| browser.wait()).unwrap();
+    assert!(
+        verdict.as_ref().is_some_and(|line| line.contains("refused: 1: a planted fault")),
+        "{verdict:?}"
+    );
 }

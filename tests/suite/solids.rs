@@ -13,7 +13,7 @@ use crate::support::*;
 pub struct Solid {
     /// A box, a sphere, a capsule or a hull.
     pub kind: usize,
-    half: Vec3,
+    pub half: Vec3,
     points: Vec<Vec3>,
     pub rotation: Quat,
 }

@@ -12,7 +12,7 @@ use crate::step::records::{Bounds, Cell, Collider, Params};
 pub fn run(memory: &mut Memory, params: &Params) {
     let Memory { colliders, cells, bodies, states, forces, bounds, .. } = memory;
     each((&*colliders, bounds), |_, (collider, bounds)| {
-        if collider.body == NONE {
+        if collider.body == NONE || has(bodies[collider.body as usize].flags, LOST) {
             *bounds = Bounds { body: NONE, ..Bounds::default() };
             return;
         }

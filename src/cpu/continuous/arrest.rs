@@ -15,7 +15,7 @@ pub fn run(memory: &mut Memory, params: &Params, call: &Call) {
         if call.round == 0 && moved.is_held == 0 {
             continue;
         }
-        let Impact { mut ride, share } = if call.round == 0 {
+        let Impact { ride, share } = if call.round == 0 {
             let ahead = states[i].velocity * sides_of(moved.translation) * params.timestep;
             let room = ahead.max(Vec3::ZERO) + (0.5 * MARGIN + leeway_of(body, params));
             Impact {
@@ -28,7 +28,6 @@ pub fn run(memory: &mut Memory, params: &Params, call: &Call) {
                 .unwrap_or(Impact { ride: Vec3::ZERO, share: FAR })
         };
         if call.round == IMPACT_ROUNDS {
-            ride = Vec3::ZERO;
             let crossed =
                 own.filter(|&k| impacts[k].share < 0.0 && -1.0 - impacts[k].share <= share);
             crossed.for_each(|k| manifolds[k].flags |= TRIGGERED);

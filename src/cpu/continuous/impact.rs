@@ -7,18 +7,18 @@ use crate::cpu::math::{rotate, rotation_by, saturate};
 use crate::cpu::{each, has};
 use crate::step::buffers::Memory;
 use crate::step::constants::*;
-use crate::step::records::{Collider, Impact, Pair, Progress};
+use crate::step::records::{Call, Collider, Impact, Pair, Progress};
 
-pub fn run(memory: &mut Memory) {
+pub fn run(memory: &mut Memory, call: &Call) {
     let mut impacts = std::mem::take(&mut memory.impacts);
     impacts.resize(memory.pairs.len(), Impact::default());
     each((&memory.pairs, &mut impacts), |_, (pair, impact)| {
-        *impact = impact_of(pair, memory).unwrap_or(Impact { ride: Vec3::ZERO, share: FAR });
+        *impact = impact_of(pair, memory, call).unwrap_or(Impact { ride: Vec3::ZERO, share: FAR });
     });
     memory.impacts = impacts;
 }
 
-fn impact_of(pair: &Pair, memory: &Memory) -> Option<Impact> {
+fn impact_of(pair: &Pair, memory: &Memory, call: &Call) -> Option<Impact> {
     let [a, b] = [pair.body_a, pair.body_b].map(|body| memory.bodies[body as usize].flags);
     let (ids, is_mutual) = match (has(a, CONTINUOUS), has(b, CONTINUOUS)) {
         (false, false) => return None,
@@ -30,7 +30,9 @@ fn impact_of(pair: &Pair, memory: &Memory) -> Option<Impact> {
     let [own, other] = ids.map(|index| &memory.colliders[index as usize]);
     let share = share_until_impact(own, other, memory)?;
     let [own, other] = [own, other].map(|collider| &memory.progress[collider.body as usize]);
-    Some(Impact { ride: ride_from(share, own, other, is_mutual), share })
+    let rides = call.round < IMPACT_ROUNDS || !has(a & b, DYNAMIC);
+    let ride = if rides { ride_from(share, own, other, is_mutual) } else { Vec3::ZERO };
+    Some(Impact { ride, share })
 }
 
 fn share_until_impact(own: &Collider, other: &Collider, memory: &Memory) -> Option<f32> {

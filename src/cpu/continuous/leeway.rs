@@ -3,5 +3,8 @@ use crate::step::records::{Body, Params};
 
 pub fn leeway_of(body: &Body, params: &Params) -> f32 {
     SINK_SHARE * body.thickness.min(2.0 * body.radius)
-        + params.gravity.length() * params.timestep * params.timestep
+        + params.gravity.length()
+            * body.gravity_scale.abs().max(1.0)
+            * params.timestep
+            * params.timestep
 }

@@ -48,12 +48,12 @@ pub fn run(memory: &mut Memory, params: &Params) {
     }
     for (i, (body, state)) in (0..).zip(bodies.iter().zip(states)) {
         if !has(body.flags, REMOVED) && listens(i, bodies, params) {
-            let either = |kinds: [(u32, u32); 2]| {
-                kinds.into_iter().find(|&(flag, _)| has(state.flags, flag))
+            let either = |kinds: &[(u32, u32)]| {
+                kinds.iter().copied().find(|&(flag, _)| has(state.flags, flag))
             };
-            let changes = [
-                [(DOZED, SLEEP), (WOKE, WAKE)],
-                [(ENTERED_WATER, WATER_ENTER), (LEFT_WATER, WATER_EXIT)],
+            let changes: [&[_]; 2] = [
+                &[(JUST_LOST, LOSS), (DOZED, SLEEP), (WOKE, WAKE)],
+                &[(ENTERED_WATER, WATER_ENTER), (LEFT_WATER, WATER_EXIT)],
             ];
             let alone = Pair { a: NONE, b: NONE, body_a: i, body_b: NONE, ..Pair::default() };
             events.extend(

@@ -8,7 +8,11 @@ use crate::step::records::{Call, Params, Tether};
 
 pub fn run(memory: &mut Memory, params: &Params, call: &Call) {
     let Memory { bodies, states, forces, tethers, .. } = memory;
-    for (i, body) in bodies.iter().enumerate().filter(|(_, body)| body.depth == call.round) {
+    for (i, body) in bodies
+        .iter()
+        .enumerate()
+        .filter(|(_, body)| body.depth == call.round && !has(body.flags, LOST))
+    {
         let p = body.parent as usize;
         let (parent, passed_on) = (states[p], forces[p]);
         let (state, own) = (&mut states[i], &mut forces[i]);

@@ -3,12 +3,16 @@ use glam::Vec3;
 use crate::cpu::has;
 use crate::cpu::math::{rotate, turn_by};
 use crate::step::buffers::Memory;
-use crate::step::constants::{ARRIVING, DYNAMIC};
+use crate::step::constants::{ARRIVING, DYNAMIC, LOST};
 use crate::step::records::{Call, Params};
 
 pub fn run(memory: &mut Memory, params: &Params, call: &Call) {
     let Memory { bodies, states, mobilities, progress, velocities, forces, tethers, .. } = memory;
-    for (i, body) in bodies.iter().enumerate().filter(|(_, body)| body.depth == call.round) {
+    for (i, body) in bodies
+        .iter()
+        .enumerate()
+        .filter(|(_, body)| body.depth == call.round && !has(body.flags, LOST))
+    {
         let parent = body.parent as usize;
         if has(body.flags, DYNAMIC) || mobilities[i].flags | mobilities[parent].flags == 0 {
             continue;

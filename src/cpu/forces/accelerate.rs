@@ -1,10 +1,11 @@
 use glam::{Vec3, vec3};
 
+use crate::cpu::loss::is_tame;
 use crate::cpu::math::{rotate, saturate, symmetric};
 use crate::cpu::{each, has};
 use crate::step::buffers::Memory;
-use crate::step::constants::{ATTRACTOR_CORE, DYNAMIC, USES_GRAVITY, WET};
-use crate::step::records::{Attractor, Call, Immersion, Params, Progress};
+use crate::step::constants::{ATTRACTOR_CORE, DYNAMIC, WET};
+use crate::step::records::{Attractor, Call, Immersion, Params, Progress, Velocity};
 
 pub fn run(memory: &mut Memory, params: &Params, call: &Call) {
     let Memory {
@@ -19,8 +20,8 @@ pub fn run(memory: &mut Memory, params: &Params, call: &Call) {
         let start = if call.substep == 0 { *free } else { *pushed };
         let (mut v, mut w) = (start.linear, start.angular);
 
-        let gravity = if has(m.flags, USES_GRAVITY) { params.gravity } else { Vec3::ZERO };
-        let mut force = m.mass * (gravity + attraction(i, attractors, progress));
+        let mut force =
+            m.mass * (m.gravity_scale * params.gravity + attraction(i, attractors, progress));
         let mut torque = Vec3::ZERO;
         let mut carried = [Vec3::ZERO; 2];
         if let Some(own) = forces.get(i) {
@@ -46,6 +47,11 @@ pub fn run(memory: &mut Memory, params: &Params, call: &Call) {
         v = (v + h * m.inverse_mass * force) * m.linear_decay + carried[0];
         w = (w + h * (symmetric(m.diagonal, m.off_diagonal) * torque)) * m.angular_decay
             + carried[1];
+        if !is_tame(v) || !is_tame(w) {
+            *pushed = Velocity::default();
+            *free = Velocity { has_run_away: 1, ..*pushed };
+            return;
+        }
 
         pushed.linear = v + (pushed.linear - free.linear);
         pushed.angular = w + (pushed.angular - free.angular);

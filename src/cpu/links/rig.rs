@@ -145,7 +145,7 @@ fn rows_of(
         1.0
     };
     let spring = spring_row(axis.spring * mass, state.y, axis.aim.y, response, params.substep);
-    let motor = if axis.motor_range.y > axis.motor_range.x { 1e5 / response } else { 0.0 };
+    let motor = if axis.motor_range.y > axis.motor_range.x { RIGID / response } else { 0.0 };
     (vec4(lower.x, -upper.x, spring.x, -axis.motor_speed), vec4(lower.y, upper.y, spring.y, motor))
 }
 
@@ -164,5 +164,5 @@ fn limit_row(
     }
     let row = stop_row(gap, response, params);
     let bounces = bounce > 0.0 && -rate > row.x.max(LEAST_LIMIT_BOUNCE);
-    vec2(if bounces { row.x.min(bounce * rate) } else { row.x }, row.y)
+    if bounces { vec2(row.x.min(bounce * rate), RIGID / response) } else { row }
 }

@@ -1,12 +1,15 @@
 use glam::vec2;
 
+use crate::cpu::has;
+use crate::cpu::loss::is_leaving;
 use crate::step::buffers::Memory;
-use crate::step::constants::{HAS_NEWS, NONE, TOUCHING};
+use crate::step::constants::{HAS_NEWS, LOST, NONE, TOUCHING};
 use crate::step::records::Params;
 
 pub fn run(memory: &mut Memory, params: &Params) {
     let Memory {
         hitches,
+        bodies,
         joints,
         strains,
         characters,
@@ -17,9 +20,14 @@ pub fn run(memory: &mut Memory, params: &Params) {
         ..
     } = memory;
     let first = manifolds.len() - hitches.len();
+    let is_gone = |body: u32| {
+        is_leaving(&progress[body as usize], params) || has(bodies[body as usize].flags, LOST)
+    };
     for (i, (joint, strain)) in joints.iter().zip(strains).enumerate() {
         let load = vec2(strain.force.length(), strain.torque.length());
-        if hitches[i].constraint != NONE && load.cmpgt(joint.strength).any() {
+        let breaks =
+            || load.cmpgt(joint.strength).any() || is_gone(joint.body_a) || is_gone(joint.body_b);
+        if hitches[i].constraint != NONE && breaks() {
             strain.is_broken = 1;
             manifolds[first + i].flags |= HAS_NEWS;
         }

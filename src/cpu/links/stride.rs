@@ -36,7 +36,7 @@ pub fn run(memory: &mut Memory, params: &Params) {
     let mut strides = std::mem::take(&mut memory.strides);
     each((&memory.characters, &mut strides), |_, (own, stride)| {
         *stride = Stride { colliders: UVec4::splat(NONE), ..Stride::default() };
-        if own.serial == 0 {
+        if own.serial == 0 || has(memory.bodies[own.body as usize].flags, LOST) {
             return;
         }
         let capsule = &memory.colliders[memory.bodies[own.body as usize].first_collider as usize];

@@ -1,20 +1,20 @@
 use glam::{Mat3, Vec3};
 
-use crate::cpu::each;
 use crate::cpu::geometry::solid::{meeting_flags, stance_of};
+use crate::cpu::{each, has};
 use crate::step::buffers::Memory;
-use crate::step::constants::{FAR, NONE};
+use crate::step::constants::{FAR, LOST, NONE};
 use crate::step::records::Bounds;
 
 pub fn run(memory: &mut Memory) {
     let Memory { colliders, bodies, states, boxes, .. } = memory;
     each((&*colliders, boxes), |_, (collider, bounds)| {
-        let Some(state) = states.get(collider.body as usize) else {
+        if collider.body == NONE || has(bodies[collider.body as usize].flags, LOST) {
             *bounds =
                 Bounds { min: Vec3::splat(FAR), body: NONE, max: Vec3::splat(-FAR), flags: 0 };
             return;
-        };
-        let (center, rotation) = stance_of(collider, state, Vec3::ZERO);
+        }
+        let (center, rotation) = stance_of(collider, &states[collider.body as usize], Vec3::ZERO);
         let extent = (Mat3::from_quat(rotation).abs() * collider.half + collider.radius)
             .min(Vec3::splat(collider.bounding_radius));
         let flags = meeting_flags(&bodies[collider.body as usize], collider);

@@ -2,20 +2,16 @@ use glam::Vec4;
 use rayon::slice::ParallelSliceMut;
 
 use super::rows::{Rows, at_points};
+use crate::cpu::each;
 use crate::cpu::math::{FAR4, only};
-use crate::cpu::{each, has};
 use crate::step::buffers::Memory;
-use crate::step::constants::{DYNAMIC, USES_GRAVITY};
 use crate::step::records::{Constraint, Impulse, Params};
 
 pub fn run(memory: &mut Memory, params: &Params) {
     let Memory { constraints, states, mobilities, progress, goals, impulses, .. } = memory;
     memory.unhindered.copy_from_slice(&memory.velocities);
 
-    let falls = |body: u32| {
-        let flags = mobilities[body as usize].flags;
-        f32::from(has(flags, DYNAMIC) && has(flags, USES_GRAVITY))
-    };
+    let falls = |body: u32| mobilities[body as usize].gravity_scale;
     let rebound = |c: &Constraint| {
         let rows = Rows::of(c);
         let approach = -at_points(c.u, c.v, rows.rates(c, states).press);

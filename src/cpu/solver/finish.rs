@@ -1,28 +1,34 @@
 use glam::Vec3;
 
 use super::tumbling::swing_of;
+use crate::cpu::loss::{is_leaving, is_tame, lost_flags};
 use crate::cpu::math::rotate;
 use crate::cpu::{each, has};
 use crate::step::buffers::Memory;
-use crate::step::constants::{ARRIVING, ASLEEP, TUMBLES};
+use crate::step::constants::{ARRIVING, ASLEEP, DISTURBED, JUST_LOST, TUMBLES};
+use crate::step::records::Params;
 
-pub fn run(memory: &mut Memory) {
+pub fn run(memory: &mut Memory, params: &Params) {
     let Memory { bodies, mobilities, velocities, progress, states, forces, status, .. } = memory;
     let stirring =
         mobilities.iter().zip(&*states).any(|(m, state)| m.flags != 0 || has(state.flags, !ASLEEP));
     (status[0].rebuild, status[0].stirring) = (0, stirring.into());
     each(forces, |_, own| (own.step_force, own.step_torque) = (Vec3::ZERO, Vec3::ZERO));
-    each(states, |i, state| {
+    each((bodies, states), |i, (body, state)| {
         if mobilities[i].flags != 0 {
-            let (center, moved) = (bodies[i].center, &progress[i]);
+            let (center, moved, speeds) = (body.center, &progress[i], &velocities[i]);
+            if is_leaving(moved, params) || !is_tame(speeds.linear) || !is_tame(speeds.angular) {
+                (body.flags, state.flags) = (lost_flags(body.flags), JUST_LOST | DISTURBED);
+                (state.velocity, state.angular_velocity) = (Vec3::ZERO, Vec3::ZERO);
+                return;
+            }
             let mut end = if has(state.flags, ASLEEP | ARRIVING) {
                 Default::default()
             } else {
                 velocities[i]
             };
             if has(mobilities[i].flags, TUMBLES) {
-                end.angular =
-                    rotate(swing_of(&bodies[i], state.rotation, moved.rotation), end.angular);
+                end.angular = rotate(swing_of(body, state.rotation, moved.rotation), end.angular);
             }
             state.position += moved.translation
                 + (rotate(state.rotation, center) - rotate(moved.rotation, center));

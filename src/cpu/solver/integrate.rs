@@ -16,6 +16,7 @@ pub fn run(memory: &mut Memory, params: &Params) {
             if mobility.flags == 0 {
                 return;
             }
+            moved.has_run_away |= free.has_run_away;
             moved.translation += velocity.linear * h;
             if velocity.angular == Vec3::ZERO {
                 return;

@@ -75,6 +75,7 @@ fn mobility_of(body: &Body, rotation: Quat, shares: Vec4, substep: f32) -> Mobil
         linear_decay: decay(body.drag),
         angular_decay: decay(body.angular_drag),
         mass: body.mass,
+        gravity_scale: body.gravity_scale,
         flags: body.flags,
         ..Mobility::default()
     }

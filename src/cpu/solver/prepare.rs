@@ -113,7 +113,7 @@ fn set_surface(
     let slip = grip.xy().length() + grip.z.abs() * (0.25 * (m.u.dot(m.u) + m.v.dot(m.v))).sqrt();
     let sliding = saturate((slip - STICK_SPEED) / (SLIDE_SPEED - STICK_SPEED));
 
-    let mode = |shift: u32| (a.flags >> shift & 3).max(b.flags >> shift & 3);
+    let mode = |shift: u32| (a.flags >> shift & 31).max(b.flags >> shift & 31) & 3;
     let both = combine(friction_of(a, m.rotation_a, m), friction_of(b, m.rotation_b, m), mode(0));
     (c.tangent_friction, c.bitangent_friction) =
         (both.xz() + (both.yw() - both.xz()) * sliding).into();

@@ -22,6 +22,8 @@ records! {
         parent: u32 as Exact,
         /// How many ancestors it has.
         depth: u32 as Exact,
+        _pad: Vec3 as Private,
+        gravity_scale: f32 as Exact,
     }
 
     /// What a step changes.
@@ -178,14 +180,16 @@ records! {
         mass: f32 as Exact,
         /// The body's flags, or none if it does not move in this step.
         flags: u32 as Exact,
-        _pad: Vec2 as Private,
+        gravity_scale: f32 as Exact,
+        _pad: u32 as Private,
     }
 
     struct Velocity {
         linear: Vec3 as Speed,
-        _pad0: u32 as Private,
+        /// Only in `unhindered`: it has passed `RUNAWAY`, and been stopped.
+        has_run_away: u32 as Private,
         angular: Vec3 as Speed,
-        _pad1: u32 as Private,
+        _pad: u32 as Private,
     }
 
     /// How far a body has come in this step. Kept apart from its position, which is too coarse
@@ -196,13 +200,13 @@ records! {
         is_held: u32 as Exact,
         /// ∫ ω dt
         turn: Vec3 as Length,
-        _pad1: u32 as Private,
+        has_run_away: u32 as Exact,
         rotation: Quat as Unit,
         /// What turns its spin into the true one. See `solver/tumbling.wgsl`.
         swing: Quat as Unit,
         /// Its centre of mass when the step began.
         start: Vec3 as Position,
-        _pad2: u32 as Private,
+        _pad: u32 as Private,
     }
 }
 

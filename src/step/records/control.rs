@@ -56,9 +56,12 @@ records! {
         joint_count: u32 as Exact,
         wheel_count: u32 as Exact,
         character_count: u32 as Exact,
+        _pad0: Vec2 as Private,
+        lower_bounds: Vec3 as Exact,
         /// A static body at the origin, which users never see.
         world_body: u32 as Exact,
-        _pad: u32 as Private,
+        upper_bounds: Vec3 as Exact,
+        _pad1: u32 as Private,
         waves: [Wave; MAX_WAVES] as Exact,
     }
 

@@ -1,0 +1,195 @@
+//! Version 1 of the format. Any change here needs a new version, and a migration from this one.
+//!
+//! It holds what lasts from one step to the next, and nothing that a step works out anew. The buffers'
+//! records can change freely, as these are copied to and from them by name.
+
+use glam::{Quat, Vec2, Vec3, Vec4};
+use serde::{Deserialize, Serialize};
+
+use crate::model::Shape;
+use crate::step::constants::*;
+use crate::step::records;
+use crate::world::joinery::Bond;
+use crate::world::slots::{Key, Slots};
+use crate::{Body, Event, Settings};
+
+pub const VERSION: u32 = 1;
+
+/// What users describe. Its fields are stored by name, so a new one needs only a default.
+#[derive(Serialize, Deserialize)]
+pub struct Catalogue {
+    pub settings: Settings,
+    /// The hulls and the meshes.
+    pub shapes: Vec<Shape>,
+    /// Bodies that are alike share one.
+    pub descriptions: Vec<Description>,
+    pub joints: Slots<Bond>,
+    pub events: Vec<Event>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Description {
+    pub body: Body,
+    /// For each collider: what to put in place of its shape.
+    pub shapes: Vec<Option<u32>>,
+}
+
+/// Stored by position. Slots keep their numbers, which handles and the order of the solver's sums go by.
+#[derive(Serialize, Deserialize)]
+pub struct Contents {
+    pub world: u32,
+    pub steps: u64,
+    pub wave_clock: f64,
+    pub may_have_sleepers: bool,
+    pub unsettled: bool,
+    pub features: u32,
+    pub ground: Option<u32>,
+    pub bodies: Slots<Member>,
+    pub colliders: Slots<Part>,
+    pub wheels: Slots<Part>,
+    pub characters: Slots<Part>,
+    /// The rest go slot by slot, the vacant ones too.
+    pub owners: Vec<Key>,
+    pub capsules: Vec<u32>,
+    pub wishes: Vec<Vec3>,
+    pub motions: Vec<Motion>,
+    pub loads: Vec<Load>,
+    pub holds: Vec<Hold>,
+    pub soakings: Vec<Soaking>,
+    pub strains: Vec<Option<Strain>>,
+    pub treads: Vec<Option<Tread>>,
+    pub strides: Vec<Stride>,
+    pub meetings: Vec<Meeting>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Member {
+    pub description: u32,
+    pub parent: Option<u32>,
+    pub ancestors: u32,
+    pub is_lost: bool,
+}
+
+/// A body, and a place in one of its lists.
+pub type Part = (u32, u32);
+
+/// Two things that are near each other, or linked.
+#[derive(Serialize, Deserialize)]
+pub struct Meeting {
+    /// `None` for two colliders, or else the link's place in `LINKS`.
+    pub link: Option<u8>,
+    pub a: u32,
+    pub b: u32,
+    pub bodies: [u32; 2],
+    pub part: u32,
+    pub parts: u32,
+    pub contact: Option<Contact>,
+}
+
+pub const LINKS: [u32; 3] = [JOINT_LINK, WHEEL_LINK, HIT_LINK];
+pub const FEATURES: &[u32] = &[HAS_WATER, HAS_FORCES, HAS_EVENTS, HAS_PARENTS];
+
+/// A flag's bit in the file is its place in the list.
+pub fn pack(flags: u32, list: &[u32]) -> u32 {
+    (0..).zip(list).map(|(bit, flag)| u32::from(flags & flag != 0) << bit).sum()
+}
+
+pub fn unpack(bits: u32, list: &[u32]) -> u32 {
+    (0..).zip(list).map(|(bit, flag)| (bits >> bit & 1) * flag).sum()
+}
+
+macro_rules! kept {
+    ($(struct $name:ident of $record:ident $([$($flag:ident),*] as $flags:ident)? { $($field:ident: $type:ty,)* })*) => {$(
+        #[derive(Serialize, Deserialize)]
+        pub struct $name { $(pub $flags: u32,)? $(pub $field: $type,)* }
+
+        impl $name {
+            pub fn of(record: &records::$record) -> Self {
+                Self { $($flags: pack(record.$flags, &[$($flag),*]),)? $($field: record.$field,)* }
+            }
+
+            pub fn apply(&self, record: &mut records::$record) {
+                $(record.$flags = unpack(self.$flags, &[$($flag),*]);)?
+                $(record.$field = self.$field;)*
+            }
+        }
+    )*};
+}
+
+kept! {
+    struct Motion of State [ASLEEP, RESHAPED, DISTURBED, REWEIGHED, ARRIVING, ADOPTED, PLACED, JUST_LOST] as flags {
+        position: Vec3,
+        rotation: Quat,
+        velocity: Vec3,
+        angular_velocity: Vec3,
+        still_steps: u32,
+        island: u32,
+    }
+
+    struct Load of Forces {
+        step_force: Vec3,
+        step_torque: Vec3,
+        carry_velocity: Vec3,
+        carry_spin: Vec3,
+    }
+
+    struct Hold of Tether {
+        offset: Vec3,
+        rotation: Quat,
+    }
+
+    struct Soaking of Immersion [WET] as flags {
+        wet_share: f32,
+        wet_floaters: u32,
+    }
+
+    struct Strain of Strain {
+        is_broken: u32,
+        force: Vec3,
+        torque: Vec3,
+        offset: Vec3,
+        angles: Vec3,
+        impulses: [Vec4; 6],
+    }
+
+    struct Tread of Tread {
+        spin: f32,
+        roll: f32,
+        slip: Vec2,
+        impulse: Vec4,
+        before: Vec4,
+        collider: u32,
+        ground: u32,
+        point: Vec3,
+        normal: Vec3,
+        forward: Vec3,
+        distance: f32,
+    }
+
+    struct Stride of Stride [GROUNDED, HIT_BELOW, HIT_SIDES, HIT_ABOVE] as flags {
+        travel: Vec3,
+        ride: Vec3,
+        denied: Vec3,
+    }
+
+    struct Contact of Manifold
+        [HAS_POINTS, TOUCHING, BUILT, TRIGGERED, IN_COLLISION, IN_TRIGGER, SEEN_FROM_B, ON_SEAM] as flags
+    {
+        normal: Vec3,
+        tangent: Vec3,
+        u: Vec4,
+        v: Vec4,
+        separation: Vec4,
+        built_separation: Vec4,
+        arm_a: Vec3,
+        arm_b: Vec3,
+        offset: Vec3,
+        rotation_a: Quat,
+        rotation_b: Quat,
+        normal_impulse: Vec4,
+        tangent_impulse: f32,
+        bitangent_impulse: f32,
+        twist_impulse: f32,
+        total_impulse: f32,
+    }
+}

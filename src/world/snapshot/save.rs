@@ -1,0 +1,136 @@
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::{Quat, Vec3};
+
+use super::format::*;
+use crate::model::Shape;
+use crate::step::buffers::{Buffer, Memory};
+use crate::step::constants::{LINK_SHIFT, LOST};
+use crate::step::records::{Manifold, Pair};
+use crate::world::population::Population;
+use crate::{Body, Result, World};
+
+pub fn world(world: &mut World) -> Result<(Catalogue, Contents)> {
+    let mut memory = world.download(Buffer::LASTING)?;
+    // What overflowed in the last step belongs to bodies that were taken out.
+    memory.floats_in(Buffer::LASTING, |word| *word *= u32::from(f32::from_bits(*word).is_finite()));
+    world.collect_events();
+    let mut shared = Shared::default();
+    let contents = contents(world, &memory, &mut shared);
+    let catalogue = Catalogue {
+        settings: world.settings.clone(),
+        shapes: shared.shapes,
+        descriptions: shared.descriptions,
+        joints: world.population.joinery.bonds.clone(),
+        events: world.events.clone(),
+    };
+    Ok((catalogue, contents))
+}
+
+fn contents(world: &World, memory: &Memory, shared: &mut Shared) -> Contents {
+    let (all, gear) = (&world.population, &world.population.gear);
+    let [colliders, wheels, characters] = parts(all);
+    let strain = |(slot, own): (u32, &crate::step::records::Strain)| {
+        (own.serial == gear.joints.get(slot).serial && own.serial != 0).then(|| Strain::of(own))
+    };
+    let tread = |(slot, own): (u32, &crate::step::records::Tread)| {
+        (own.serial == gear.wheels.get(slot).serial && own.serial != 0).then(|| Tread::of(own))
+    };
+    Contents {
+        world: all.world,
+        steps: world.steps,
+        wave_clock: world.wave_clock,
+        may_have_sleepers: world.may_have_sleepers,
+        unsettled: all.unsettled,
+        features: pack(all.lasting_features, FEATURES),
+        ground: all.ground,
+        bodies: all.bodies.map(|slot, own| Member {
+            description: shared.describe(&own.body),
+            parent: own.lineage.map(|lineage| lineage.parent),
+            ancestors: own.lineage.map_or(0, |lineage| lineage.depth),
+            is_lost: memory.bodies[slot as usize].flags & LOST != 0,
+        }),
+        colliders: all.colliders.map(|slot, _| colliders[&slot]),
+        wheels: gear.wheel_slots.map(|slot, _| wheels[&slot]),
+        characters: gear.character_slots.map(|slot, _| characters[&slot]),
+        owners: all.owners.iter().map(|owner| owner.key).collect(),
+        capsules: gear.capsules.clone(),
+        wishes: (0..gear.characters.len()).map(|slot| gear.characters.get(slot).wish).collect(),
+        motions: memory.states.iter().map(Motion::of).collect(),
+        loads: memory.forces.iter().map(Load::of).collect(),
+        holds: memory.tethers.iter().map(Hold::of).collect(),
+        soakings: memory.immersions.iter().map(Soaking::of).collect(),
+        strains: (0..).zip(&memory.strains).map(strain).collect(),
+        treads: (0..).zip(&memory.treads).map(tread).collect(),
+        strides: memory.strides.iter().map(Stride::of).collect(),
+        meetings: memory.pairs.iter().zip(&memory.manifolds).map(meeting).collect(),
+    }
+}
+
+/// Whose each collider, wheel and character is, by its slot.
+fn parts(all: &Population) -> [HashMap<u32, Part>; 3] {
+    let numbered = |body: u32| move |(slot, index): (u32, u32)| (slot, (body, index));
+    let colliders = all.bodies.keys().flat_map(|body| {
+        all.bodies[body.slot].colliders.iter().map(|key| key.slot).zip(0..).map(numbered(body.slot))
+    });
+    let wheels = all
+        .gear
+        .wheels_of
+        .iter()
+        .flat_map(|(&body, own)| own.iter().copied().zip(0..).map(numbered(body)));
+    let characters = all.gear.character_of.iter().map(|(&body, &slot)| (slot, (body, 0)));
+    [colliders.collect(), wheels.collect(), characters.collect()]
+}
+
+fn meeting((pair, manifold): (&Pair, &Manifold)) -> Meeting {
+    Meeting {
+        link: LINKS.iter().position(|&kind| kind == pair.a >> LINK_SHIFT).map(|place| place as u8),
+        a: pair.a % (1 << LINK_SHIFT),
+        b: pair.b,
+        bodies: [pair.body_a, pair.body_b],
+        part: pair.part_number() as u32,
+        parts: pair.part_count() as u32,
+        contact: (*manifold != Manifold::default()).then(|| Contact::of(manifold)),
+    }
+}
+
+#[derive(Default)]
+struct Shared {
+    shapes: Vec<Shape>,
+    by_address: HashMap<usize, u32>,
+    descriptions: Vec<Description>,
+    by_bytes: HashMap<Vec<u8>, u32>,
+}
+
+impl Shared {
+    fn describe(&mut self, body: &Body) -> u32 {
+        // How it started no longer matters.
+        let mut body =
+            body.clone().at(Vec3::ZERO).velocity(Vec3::ZERO).angular_velocity(Vec3::ZERO);
+        if body.inherited_scale == Vec3::ONE {
+            body.rotation = Quat::IDENTITY;
+        }
+        let shapes =
+            body.colliders.iter_mut().map(|collider| self.set_aside(&mut collider.shape)).collect();
+        let description = Description { body, shapes };
+        let bytes = rmp_serde::to_vec(&description).expect("a vector takes any bytes");
+        *self.by_bytes.entry(bytes).or_insert_with(|| {
+            self.descriptions.push(description);
+            self.descriptions.len() as u32 - 1
+        })
+    }
+
+    fn set_aside(&mut self, shape: &mut Shape) -> Option<u32> {
+        let address = match &*shape {
+            Shape::Convex(hull) => Arc::as_ptr(&hull.0).addr(),
+            Shape::Mesh { mesh, smooth } => Arc::as_ptr(&mesh.0).addr() + usize::from(*smooth),
+            _ => return None,
+        };
+        let shape = std::mem::replace(shape, Shape::Sphere { radius: 0.0 });
+        Some(*self.by_address.entry(address).or_insert_with(|| {
+            self.shapes.push(shape);
+            self.shapes.len() as u32 - 1
+        }))
+    }
+}

@@ -1,0 +1,79 @@
+//! Bodies that run away, and devices that fail.
+
+use flotsam::internals::{compare, gpu};
+
+use crate::support::*;
+
+#[test]
+fn a_body_that_leaves_the_bounds_is_taken_out_and_reported() {
+    for mut world in worlds(earth().bounds([-50.0, -5.0, -50.0], [50.0; 3])) {
+        let faller = world.put(ball(Vec3::ZERO).events(true));
+        let partner = world.put(ball([0.0, 2.0, 0.0]));
+        let joint = world.add_joint(partner, Some(faller), Joint::fixed()).unwrap();
+        world.run(1.1);
+        assert_eq!(world.lost().unwrap(), [faller]);
+        assert!(world.joint_states(&[joint]).unwrap()[0].broken);
+        near(world.get(partner).velocity.y, -1.1 * G, 1e-2);
+        let events =
+            Vec::from_iter(world.events().unwrap().iter().map(|event| (event.step, event.kind)));
+        assert_eq!(events, [(61, EventKind::JointBreak), (62, EventKind::Lost)]);
+
+        let parked = world.get(faller).position;
+        world.body(faller).unwrap().set_mass(3.0).unwrap().set_velocity(Vec3::Y).unwrap();
+        world.run(0.5);
+        assert_eq!(world.get(faller).position, parked);
+        assert_eq!(world.summary().unwrap().bodies, 0);
+        assert!(
+            world.cast_ray(Ray::new(Vec3::ZERO, -Vec3::Y), Filter::default()).unwrap().is_none()
+        );
+
+        world.remove_all(&[faller, partner]).unwrap();
+        world.run(0.2);
+        let heir = world.put(ball(Vec3::ZERO));
+        world.run(0.5);
+        near(world.get(heir).velocity.y, -0.5 * G, 1e-3);
+    }
+}
+
+const OVERFLOWS: &str = "
+    world.events = true
+    body = [
+        { kind = 'static', position = [0, -0.5, 0], collider = { shape = 'box', size = [20, 1, 20] } },
+        { name = 'below', position = [0, 0.5, 0], collider = { shape = 'box', size = [5, 1, 1] } },
+        { name = 'wild', position = [-1, 1.5, 0], mass = 1e-9, collider = { shape = 'box' }, repeat = { grid = [2, 1, 1], spacing = [2, 1, 1] } },
+    ]
+    action = [
+        { at = 0.1, body = 'wild[0]', force = [0, -1e20, 0] },
+        { at = 0.1, body = 'wild[1]', force = [1e20, -1e20, 0], point = [1e8, 1e8, 1e8], mode = 'impulse' },
+        { at = 0.1, body = 'wild[1]', force = [1e20, -1e20, 0], point = [-1e8, -1e8, -1e8], mode = 'impulse' },
+    ]";
+
+#[test]
+fn a_body_that_overflows_harms_no_other() {
+    let scene = parse(OVERFLOWS);
+    for mut playback in playbacks(&scene) {
+        (0..30).for_each(|_| playback.step().unwrap());
+        let [below, first, second] =
+            ["below", "wild[0]", "wild[1]"].map(|name| playback.handle(name).unwrap());
+        assert_eq!(playback.world().lost().unwrap(), [first, second]);
+        near3(playback.world().get(below).position, [0.0, 0.5, 0.0], 1e-3);
+        near3(playback.world().get(second).position, [1.0, 1.5, 0.0], 1e-2);
+    }
+    if let Some(gpu) = gpu() {
+        let report = compare::run(&scene, gpu, 12, || ()).unwrap();
+        assert!(report.passed(), "{:?}", report.findings.difference);
+    }
+}
+
+#[test]
+fn a_lost_device_is_an_error() {
+    let Some(context) = gpu().map(|_| gpu::open("").unwrap()) else { return };
+    let mut world = world_on(&context, space()).unwrap();
+    let body = world.put(Body::dynamic());
+    world.get(body);
+    context.device.destroy();
+    world.add_all(vec![Body::dynamic(); 500]).unwrap();
+    assert!(matches!(world.step().and_then(|()| world.wait()), Err(Error::Device(_))));
+    assert!(matches!(world.state(body), Err(Error::Device(_))));
+    assert!(matches!(world.snapshot(), Err(Error::Device(_))));
+}

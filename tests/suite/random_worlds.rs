@@ -1,0 +1,57 @@
+//! Seeded worlds with every feature, and long runs.
+
+use flotsam::internals::compare;
+
+use crate::dice::{Dice, seeds};
+use crate::support::*;
+
+#[test]
+fn random_worlds_agree() {
+    let Some(gpu) = gpu() else { return };
+    let differs = |seed: u64| {
+        let report = compare::run(&parse(&Dice(seed).scene()), gpu, 70, || ()).unwrap();
+        (!report.passed()).then(|| format!("seed {seed}: {:?}\n", report.findings.difference))
+    };
+    let differences: String = seeds(3).filter_map(differs).collect();
+    assert!(differences.is_empty(), "{differences}");
+}
+
+/// Bodies with hulls of their own and joints come and go. Returns the buffers' bytes and the snapshot's.
+fn churn(
+    world: &mut World,
+    alive: &mut std::collections::VecDeque<BodyHandle>,
+    steps: usize,
+) -> [u64; 2] {
+    for _ in 0..steps {
+        let k = world.steps();
+        let at = vec3((k % 5) as f32 * 1.2, 0.6, (k % 7) as f32 * 1.2);
+        let hull = ConvexHull::new(crate::meshes::cube_points()).unwrap();
+        let body = world.put(
+            if k.is_multiple_of(4) { solid(Collider::convex(&hull), at) } else { ball(at) }
+                .events(true),
+        );
+        if k.is_multiple_of(8) {
+            world.add_joint(body, alive.back().copied(), Joint::ball()).unwrap();
+        }
+        alive.push_back(body);
+        if alive.len() > 20 {
+            world.remove(alive.pop_front().unwrap()).unwrap();
+        }
+        world.step().unwrap();
+        world.poll_events().unwrap();
+    }
+    world.events().unwrap();
+    [world.summary().unwrap().memory_bytes, world.snapshot().unwrap().as_bytes().len() as u64]
+}
+
+#[test]
+fn bodies_that_come_and_go_leave_nothing_behind() {
+    for mut world in worlds(Settings::default().substeps(1)) {
+        world.put(ground());
+        let mut alive = Default::default();
+        let (early, late) =
+            (churn(&mut world, &mut alive, 280), churn(&mut world, &mut alive, 560));
+        assert_eq!(late[0], early[0]);
+        assert!(late[1] < early[1] + early[1] / 10, "{early:?} grew to {late:?}");
+    }
+}
