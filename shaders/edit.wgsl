@@ -118,7 +118,7 @@ fn set_body(i: u32, given: Body, state: ptr<function, State>) {
     if has(changed, MEETING_FLAGS) {
         atomicStore(&atomic_status.rebuild, 1u);
     }
-    if any(old.center != body.center) || old.parent != body.parent {
+    if any(old.center != body.center) || parent_in(old.lineage) != parent_in(body.lineage) {
         (*state).flags |= RESHAPED;
     }
     if old.mass != body.mass || has(changed, DYNAMIC | KINEMATIC) {
@@ -132,7 +132,7 @@ fn set_body(i: u32, given: Body, state: ptr<function, State>) {
             (*state).angular_velocity = forces_of(i).carry_spin;
         }
     }
-    if old.parent != body.parent && has(params.features, HAS_FORCES) {
+    if parent_in(old.lineage) != parent_in(body.lineage) && has(params.features, HAS_FORCES) {
         if has(old.flags & body.flags, DYNAMIC) {
             (*state).flags |= ADOPTED;
         } else {

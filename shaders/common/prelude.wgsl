@@ -56,3 +56,11 @@ fn is_link(pair: Pair) -> bool {
 fn link_count() -> u32 {
     return params.joint_count + params.wheel_count + 4u * params.character_count;
 }
+
+fn ancestor_count(lineage: u32) -> u32 {
+    return lineage >> DEPTH_SHIFT;
+}
+
+fn parent_in(lineage: u32) -> u32 {
+    return select(lineage % (1u << DEPTH_SHIFT), NONE, lineage == 0u);
+}

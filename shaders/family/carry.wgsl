@@ -12,25 +12,26 @@ var<storage, read_write> tethers: array<Tether>;
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let i = thread(id);
-    if idle(i, params.body_count) || bodies[i].depth != call.round || has(bodies[i].flags, LOST) {
+    if idle(i, params.body_count) || ancestor_count(bodies[i].lineage) != call.round || has(bodies[i].flags, LOST) {
         return;
     }
     let body = bodies[i];
     let state = states[i];
-    let parent = states[body.parent];
-    let arm = (state.position - parent.position) + (rotate(state.rotation, body.center) - rotate(parent.rotation, bodies[body.parent].center));
+    let p = parent_in(body.lineage);
+    let parent = states[p];
+    let arm = (state.position - parent.position) + (rotate(state.rotation, body.center) - rotate(parent.rotation, bodies[p].center));
     if has(state.flags | parent.flags, RESHAPED) {
         let back = conjugate(parent.rotation);
         tethers[i] = Tether(rotate(back, arm), 0u, multiply(back, state.rotation));
     }
 
     // Of a dynamic parent's motion, a dynamic child shares only what that parent is carried by.
-    let loose = has(body.flags & bodies[body.parent].flags, DYNAMIC);
-    let spin = select(parent.angular_velocity, forces[body.parent].carry_spin, loose);
+    let loose = has(body.flags & bodies[p].flags, DYNAMIC);
+    let spin = select(parent.angular_velocity, forces[p].carry_spin, loose);
     let turn = turn_by(spin * params.timestep);
     let t = 2.0 * cross(turn.xyz, arm);
     let chord = turn.w * t + cross(turn.xyz, t);
-    let velocity = select(parent.velocity, forces[body.parent].carry_velocity, loose) + chord / params.timestep;
+    let velocity = select(parent.velocity, forces[p].carry_velocity, loose) + chord / params.timestep;
 
     if !has(state.flags, ARRIVING | ADOPTED) {
         let frozen = select(0u, body.flags, has(body.flags, DYNAMIC));

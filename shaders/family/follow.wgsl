@@ -13,10 +13,10 @@ var<storage, read_write> tethers: array<Tether>;
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let i = thread(id);
-    if idle(i, params.body_count) || bodies[i].depth != call.round || has(bodies[i].flags, DYNAMIC | LOST) {
+    if idle(i, params.body_count) || ancestor_count(bodies[i].lineage) != call.round || has(bodies[i].flags, DYNAMIC | LOST) {
         return;
     }
-    let parent = bodies[i].parent;
+    let parent = parent_in(bodies[i].lineage);
     if (mobilities[i].flags | mobilities[parent].flags) == 0u {
         return;
     }

@@ -8,7 +8,7 @@ fn are_fixed_together(pair: Pair) -> bool {
 fn is_fixed_to(child: u32, ancestor: u32) -> bool {
     var body = child;
     while has(params.features, HAS_PARENTS) && body != ancestor && (bodies[body].flags & (CHILD | DYNAMIC)) == CHILD {
-        body = bodies[body].parent;
+        body = parent_in(bodies[body].lineage);
     }
     return body == ancestor;
 }

@@ -91,7 +91,7 @@ fn set_state(edit: &Edit, body: &Body, state: &mut State, own: &Forces) {
 
 fn set_body(old: &Body, body: &Body, state: &mut State, forces: &mut Forces) {
     let changes_kind = has(old.flags ^ body.flags, DYNAMIC | KINEMATIC);
-    if old.center != body.center || old.parent != body.parent {
+    if old.center != body.center || old.parent() != body.parent() {
         state.flags |= RESHAPED;
     }
     if old.mass != body.mass || changes_kind {
@@ -103,7 +103,7 @@ fn set_body(old: &Body, body: &Body, state: &mut State, forces: &mut Forces) {
             (state.velocity, state.angular_velocity) = (forces.carry_velocity, forces.carry_spin);
         }
     }
-    if old.parent != body.parent {
+    if old.parent() != body.parent() {
         if has(old.flags & body.flags, DYNAMIC) {
             state.flags |= ADOPTED;
         } else {

@@ -49,6 +49,8 @@ constants! {
     LAYER_BITS: u32 = 31 << LAYER_SHIFT;
     /// The flags that the pair list, and the room for its events, depend on.
     MEETING_FLAGS: u32 = DYNAMIC | KINEMATIC | CHILD | LISTENS | LAYER_BITS;
+    /// In Body::lineage.
+    DEPTH_SHIFT: u32 = 26;
 
     // State::flags. All but the first last for one step.
     ASLEEP: u32 = 1;

@@ -48,10 +48,7 @@ impl Edits {
     }
 
     pub fn clear_body(&mut self, body: u32) {
-        self.set_body(
-            body,
-            Body { flags: REMOVED, first_collider: NONE, parent: NONE, ..Body::default() },
-        );
+        self.set_body(body, Body { flags: REMOVED, first_collider: NONE, ..Body::default() });
     }
 
     pub fn clear_collider(&mut self, body: u32, collider: u32) {

@@ -127,10 +127,8 @@ pub fn body(
         thickness: body.solids().map(|solid| solid.thickness()).fold(FAR, f32::min),
         volume: mass.volume,
         first_collider,
-        parent: lineage.map_or(NONE, |lineage| lineage.parent),
-        depth: lineage.map_or(0, |lineage| lineage.depth),
+        lineage: lineage.map_or(0, |own| own.depth << DEPTH_SHIFT | own.parent),
         gravity_scale: if body.use_gravity { body.gravity_scale } else { 0.0 },
-        _pad: Vec3::ZERO,
     }
 }
 

@@ -67,7 +67,9 @@ proptest! {
                 let normal = if pair.a < pair.b { manifold.normal } else { -manifold.normal };
                 let ours = -manifold.separation.min_element();
                 // The search on a hull may settle on an axis that is only the shallowest among its neighbours.
-                if a.kind.max(b.kind) == 3 && (depth + 0.003..2.0 * depth).contains(&ours) {
+                let overlap = a.support(normal) + b.support(-normal) - offset.dot(normal);
+                if a.kind.max(b.kind) == 3 && ours > depth + 0.003 {
+                    prop_assert!((ours - overlap).abs() < 0.003, "{} deep, but {} along its normal", ours, overlap);
                     local_minima += 1;
                     continue;
                 }
@@ -76,7 +78,6 @@ proptest! {
                 // are as shallow as each other, either is right.
                 other_normals += usize::from(normal.dot(their_normal) < 0.995);
                 if normal.dot(their_normal) < 0.995 && !have_edges_side_by_side(&a, &b) {
-                    let overlap = a.support(normal) + b.support(-normal) - offset.dot(normal);
                     // A hull's normal is turned up to 1° to a face's, whose far end is then in the way.
                     let length = 2.0 * a.half.length().min(b.half.length());
                     let turned = if a.kind.max(b.kind) == 3 { length * 1.0_f32.to_radians() } else { 0.0 };

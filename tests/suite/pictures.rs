@@ -298,7 +298,9 @@ fn a_frame_on_the_gpu_moves_no_bodies_to_or_from_the_host() {
     renderer.draw(world, None, &shot).unwrap();
     let before = (renderer.bytes_uploaded(), engine_of(world).counters().bytes_read_back);
     renderer.draw(world, None, &shot).unwrap();
-    assert!(renderer.bytes_uploaded() - before.0 < 1000);
+    let frames_own =
+        renderer.bytes_uploaded() - before.0 - size_of::<internals::records::Params>() as u64;
+    assert!(frames_own < 256, "{frames_own} bytes");
     assert_eq!(engine_of(world).counters().bytes_read_back, before.1);
 }
 

@@ -114,6 +114,7 @@ fn chromium_compiles_every_shader() {
         .arg(format!("--user-data-dir={}", folder.path().display()))
         .arg(format!("file://{}", page.display()))
         .env_remove("VK_DRIVER_FILES")
+.env_remove("DISPLAY")
         .stderr(Stdio::piped())
         .spawn();
     let Ok(mut browser) = browser else {

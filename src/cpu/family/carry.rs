@@ -11,9 +11,9 @@ pub fn run(memory: &mut Memory, params: &Params, call: &Call) {
     for (i, body) in bodies
         .iter()
         .enumerate()
-        .filter(|(_, body)| body.depth == call.round && !has(body.flags, LOST))
+        .filter(|(_, body)| body.depth() == call.round && !has(body.flags, LOST))
     {
-        let p = body.parent as usize;
+        let p = body.parent() as usize;
         let (parent, passed_on) = (states[p], forces[p]);
         let (state, own) = (&mut states[i], &mut forces[i]);
         let arm = (state.position - parent.position)

@@ -11,9 +11,9 @@ pub fn run(memory: &mut Memory, params: &Params, call: &Call) {
     for (i, body) in bodies
         .iter()
         .enumerate()
-        .filter(|(_, body)| body.depth == call.round && !has(body.flags, LOST))
+        .filter(|(_, body)| body.depth() == call.round && !has(body.flags, LOST))
     {
-        let parent = body.parent as usize;
+        let parent = body.parent() as usize;
         if has(body.flags, DYNAMIC) || mobilities[i].flags | mobilities[parent].flags == 0 {
             continue;
         }

@@ -7,7 +7,7 @@ pub fn are_fixed_together(pair: &Pair, bodies: &[Body]) -> bool {
 
 pub fn is_fixed_to(mut body: u32, ancestor: u32, bodies: &[Body]) -> bool {
     while body != ancestor && bodies[body as usize].flags & (CHILD | DYNAMIC) == CHILD {
-        body = bodies[body as usize].parent;
+        body = bodies[body as usize].parent();
     }
     body == ancestor
 }

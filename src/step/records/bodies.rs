@@ -1,6 +1,6 @@
 use glam::{Quat, Vec2, Vec3, Vec4};
 
-use crate::step::constants::{ASLEEP, DISTURBED};
+use crate::step::constants::{ASLEEP, DEPTH_SHIFT, DISTURBED, NONE};
 use crate::step::layout::records;
 
 records! {
@@ -19,10 +19,8 @@ records! {
         thickness: f32 as Exact,
         volume: f32 as Exact,
         first_collider: u32 as Exact,
-        parent: u32 as Exact,
-        /// How many ancestors it has.
-        depth: u32 as Exact,
-        _pad: Vec3 as Private,
+        /// Its parent, and above `DEPTH_SHIFT` how many ancestors it has.
+        lineage: u32 as Exact,
         gravity_scale: f32 as Exact,
     }
 
@@ -207,6 +205,16 @@ records! {
         /// Its centre of mass when the step began.
         start: Vec3 as Position,
         _pad: u32 as Private,
+    }
+}
+
+impl Body {
+    pub fn depth(&self) -> u32 {
+        self.lineage >> DEPTH_SHIFT
+    }
+
+    pub fn parent(&self) -> u32 {
+        if self.lineage == 0 { NONE } else { self.lineage % (1 << DEPTH_SHIFT) }
     }
 }
 
