@@ -2,7 +2,7 @@
 
 use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
 use flotsam::glam::{Vec2, vec3};
-use flotsam::{Backend, Filter, Ray, Scene, SceneOptions};
+use flotsam::{Backend, QueryFilter, Ray, Scene, SceneOptions};
 
 const RAYS: u32 = 100_000;
 
@@ -32,7 +32,7 @@ fn queries(criterion: &mut Criterion) {
             let rays = rays(1.5 * (bodies as f32 / 10.0).sqrt());
             group.bench_function(format!("{name}/{bodies}"), |bencher| {
                 bencher.iter(|| {
-                    playback.world().cast_rays(&rays, Filter::default()).expect("valid rays")
+                    playback.world().cast_rays(&rays, QueryFilter::default()).expect("valid rays")
                 })
             });
         }

@@ -61,7 +61,7 @@ fn turn_over(world: &mut World, alive: &mut VecDeque<BodyHandle>) -> Result<()> 
         world.add_joint(body, alive.back().copied(), Joint::ball())?;
     }
     alive.push_back(body);
-    world.remove_all(&Vec::from_iter(alive.drain(..alive.len().saturating_sub(POPULATION))))?;
+    world.remove_bodies(&Vec::from_iter(alive.drain(..alive.len().saturating_sub(POPULATION))))?;
     world.step()?;
     world.poll_events().map(drop)
 }

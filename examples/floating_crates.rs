@@ -7,7 +7,7 @@ fn main() -> flotsam::Result<()> {
     println!("Running on {}", world.backend().name);
 
     let densities = [200.0, 500.0, 800.0];
-    let crates = world.add_all(densities.map(|density| {
+    let crates = world.add_bodies(densities.map(|density| {
         Body::dynamic()
             .at([density / 100.0, 2.0, 0.0])
             .density(density)

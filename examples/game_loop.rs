@@ -34,7 +34,7 @@ fn main() -> flotsam::Result<()> {
             world.step()?;
         }
 
-        for event in world.events()? {
+        for event in world.take_events()? {
             match (event.kind, event.contact) {
                 (EventKind::TriggerEnter, _) if event.other == Some(goal) => {
                     println!("step {}: goal!", event.step);

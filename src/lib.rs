@@ -55,13 +55,13 @@ pub use glam;
 pub use model::{
     Attractor, Axes, Body, BodyKind, BodyState, Character, Collider, CollisionDetection, Combine,
     ConstantForce, Controls, ConvexHull, Falloff, Floaters, ForceMode, Interpolation, Joint,
-    Limits, Material, Motor, Pose, Quality, Settings, SlipCurve, Spring, TriangleMesh, Water, Wave,
-    Wheel,
+    JointLimits, MassProperties, Material, Motor, Pose, Quality, Settings, SlipCurve, Spring,
+    TriangleMesh, Water, Wave, Wheel,
 };
 pub use scene::{Playback, Scene, SceneOptions};
 pub use step::engine::BackendInfo;
 pub use world::{
-    Backend, BodyHandle, BodyMut, CharacterState, ColliderHandle, Contact, Event, EventKind,
-    Filter, Hit, JointHandle, JointState, Ray, Snapshot, StateRequest, Summary, Wetness,
+    Backend, BodyHandle, BodyMut, CharacterState, ColliderHandle, Contact, Event, EventKind, Hit,
+    JointHandle, JointState, QueryFilter, Ray, Snapshot, StateRequest, Summary, Wetness,
     WheelState, World,
 };

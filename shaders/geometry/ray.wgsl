@@ -65,9 +65,10 @@ fn ray_hull(hull: u32, start: vec3f, d: vec3f) -> RayHit {
 
 fn ray_mesh(mesh: Collider, start: vec3f, d: vec3f, limit: f32, hits_backs: bool) -> RayHit {
     var nearest = RayHit(UP, FAR);
+    var winner = NONE;
     var walk = pieces_near(mesh, start, d, vec3f());
     loop {
-        let index = next_piece(&walk, mesh, min(limit, nearest.travel), WHOLE);
+        let index = next_piece(&walk, mesh, min(limit, nearest.travel + 4.0 * slack_at(start, nearest.travel)), WHOLE);
         if index == NONE {
             break;
         }
@@ -75,14 +76,21 @@ fn ray_mesh(mesh: Collider, start: vec3f, d: vec3f, limit: f32, hits_backs: bool
         let normal = triangle_normal(triangle);
         let slope = dot(normal, d);
         let travel = dot(normal, triangle.axes[0]) * side_of(slope) / max(abs(slope), 1e-9);
-        // Each triangle is a few roundings larger than it is, so that no ray slips between two.
-        let slack = 1e-6 * (max3(abs(start)) + abs(travel));
+        let slack = slack_at(start, travel);
         let is_within = min3(insets_of(triangle, normal, d * travel)) >= -slack;
-        if is_within && travel >= 0.0 && travel < nearest.travel && (slope < 0.0 || hits_backs) {
+        let is_nearer = travel < nearest.travel + select(-slack, slack, index < winner);
+        if is_within && travel >= 0.0 && is_nearer && (slope < 0.0 || hits_backs) {
+            winner = index;
             nearest = RayHit(normal, travel);
         }
     }
     return nearest;
+}
+
+// Each triangle is a few roundings larger than it is, so that no ray slips between two. Of two that are
+// as near as each other within that, the first in the mesh is hit.
+fn slack_at(start: vec3f, travel: f32) -> f32 {
+    return 1e-6 * (max3(abs(start)) + abs(travel));
 }
 
 // How far within each of a triangle's edges a point lies.

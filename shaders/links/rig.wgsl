@@ -31,6 +31,8 @@ struct Posture {
     place: Six,
     // From where its springs aim.
     error: Six,
+    // In the last substep.
+    travel: Six,
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -69,7 +71,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         let place = dot_six(posture.place, unit);
         var own = mat2x4f(vec4f(clamp(JOINT_RATE * place, -MAX_JOINT_SPEED, MAX_JOINT_SPEED), vec3f()), vec4f());
         if has(joints[i].flags, 64u << n) && dot_six(column, unit) > dot_six(least, unit) {
-            own = rows_of(i, n, vec3f(place, dot_six(posture.error, unit), dot_six(rates, unit)), dot_six(column, unit));
+            own = rows_of(i, n, vec4f(place, dot_six(posture.error, unit), dot_six(rates, unit), dot_six(posture.travel, unit) / params.substep), dot_six(column, unit));
             rows |= 64u << n;
         }
         let is_locked = vec4(has(rows, 1u << n), false, false, false);
@@ -100,7 +102,10 @@ fn posture_of(i: u32) -> Posture {
     let axes = axes_of(frame);
     let apart = arm_a - rotate(a.rotation, joints[i].anchor_a);
     let bend = bend_of(multiply(conjugate(frame), multiply(b.rotation, joints[i].frame_b)));
-    var place = Six(apart * axes, bend.angles);
+    let before = Six(strains[i].offset, strains[i].angles);
+    let twist = joints[i].axes[3].limits;
+    let is_limited = twist.y - twist.x < 1e9;
+    let place = Six(apart * axes, vec3f(select(bend.angles.x, unwound(bend.angles.x, before.angular.x, twist), is_limited), bend.angles.yz));
     strains[i].offset = place.linear;
     strains[i].angles = place.angular;
 
@@ -109,10 +114,8 @@ fn posture_of(i: u32) -> Posture {
     for (var n = 0u; n < 6u; n++) {
         error = plus_six(error, unit_six(n), -joints[i].axes[n].aim.x);
     }
-    // A twist has no end, so it is taken within half a turn of the spring's aim, and of the limits' middle.
-    let middle = 0.5 * dot(clamp(joints[i].axes[3].limits, vec2f(-2.0 * PI), vec2f(2.0 * PI)), vec2f(1.0));
-    error.angular.x = within_half_turn(error.angular.x);
-    place.angular.x = middle + within_half_turn(place.angular.x - middle);
+    // With no limits in the way, a spring takes the shorter way round.
+    error.angular.x = select(within_half_turn(error.angular.x), error.angular.x, is_limited);
 
     // Three locks keep the world's axes, in which a steady load does not turn.
     var slides = transpose(axes);
@@ -130,7 +133,15 @@ fn posture_of(i: u32) -> Posture {
         Jacobian(axes * slides, axes * bend.axes * turns, arm_a, arm_b, a.swing, b.swing),
         Six(place.linear * slides, place.angular * turns),
         Six(error.linear * slides, error.angular * turns),
+        plus_six(place, before, -1.0),
     );
+}
+
+// A twist has no end. It is taken to be near the last one, unless that puts it far from its limits.
+fn unwound(angle: f32, before: f32, limits: vec2f) -> f32 {
+    let middle = 0.5 * (limits.x + limits.y);
+    let near = before + within_half_turn(angle - before);
+    return select(middle + within_half_turn(angle - middle), near, abs(near - middle) < PI + 1.0);
 }
 
 fn within_half_turn(angle: f32) -> f32 {
@@ -167,24 +178,26 @@ fn masked(m: mat3x3f, rows: vec3f, columns: vec3f) -> mat3x3f {
     return scale_columns(mat3x3f(m[0] * rows, m[1] * rows, m[2] * rows), columns);
 }
 
-// The biases and the dampings of an axis's rows. `state` is its place, its spring's error and its rate.
-fn rows_of(i: u32, n: u32, state: vec3f, response: f32) -> mat2x4f {
+// The biases and the dampings of an axis's rows. `state` is its place, its spring's error, its rate, and its last rate.
+fn rows_of(i: u32, n: u32, state: vec4f, response: f32) -> mat2x4f {
     let axis = joints[i].axes[n];
-    let lower = limit_row(axis, state.x - axis.limits.x, state.z, axis.bounces.x, response);
-    let upper = limit_row(axis, axis.limits.y - state.x, -state.z, axis.bounces.y, response);
+    let lower = limit_row(axis, state.x - axis.limits.x, state.zw, axis.bounces.x, response);
+    let upper = limit_row(axis, axis.limits.y - state.x, -state.zw, axis.bounces.y, response);
     let mass = max(hitches[i].splits.x, hitches[i].splits.y) / response;
     let spring = spring_row(axis.spring * select(1.0, mass, has(joints[i].flags, WEIGHS_SPRING << n)), state.y, axis.aim.y, response);
     let motor = select(0.0, RIGID / response, axis.motor_range.y > axis.motor_range.x);
     return mat2x4f(vec4f(lower.x, -upper.x, spring.x, -axis.motor_speed), vec4f(lower.y, upper.y, spring.y, motor));
 }
 
-fn limit_row(axis: Freedom, gap: f32, rate: f32, bounce: f32, response: f32) -> vec2f {
+fn limit_row(axis: Freedom, gap: f32, rates: vec2f, bounce: f32, response: f32) -> vec2f {
     if axis.give.x < FAR {
         return select(vec2f(), spring_row(axis.give, min(gap, 0.0), 0.0, response), gap < 0.0);
     } else if gap > 1e9 {
         return vec2f();
     }
     let row = stop_row(gap, response);
-    let bounces = bounce > 0.0 && -rate > max(row.x, LEAST_LIMIT_BOUNCE);
+    // This substep's forces are left out of the bounce, or it would gain energy.
+    let rate = max(rates.x, min(rates.y, 0.9 * rates.x));
+    let bounces = bounce > 0.0 && -rates.x > max(row.x, LEAST_LIMIT_BOUNCE);
     return select(row, vec2f(min(row.x, bounce * rate), RIGID / response), bounces);
 }

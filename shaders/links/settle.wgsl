@@ -12,6 +12,7 @@ var<storage, read> characters: array<Character>;
 var<storage, read> strides: array<Stride>;
 var<storage, read_write> strains: array<Strain>;
 var<storage, read_write> manifolds: array<Manifold>;
+var<storage, read_write> mobilities: array<Mobility>;
 var<storage, read_write> progress: array<Progress>;
 var<storage, read_write> velocities: array<Velocity>;
 
@@ -20,6 +21,10 @@ fn break_joints(@builtin(global_invocation_id) id: vec3u) {
     let i = thread(id);
     if idle(i, params.joint_count) || hitches[i].constraint == NONE {
         return;
+    }
+    if has(joints[i].flags, RUNS) {
+        let body = select(joints[i].body_a, joints[i].body_b, has(mobilities[joints[i].body_b].flags, DYNAMIC));
+        mobilities[body].flags |= NEVER_SLEEPS;
     }
     let is_overloaded = any(vec2f(length(strains[i].force), length(strains[i].torque)) > joints[i].strength);
     if is_overloaded || is_gone(joints[i].body_a) || is_gone(joints[i].body_b) {

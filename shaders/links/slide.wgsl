@@ -37,11 +37,11 @@ fn longer_clear(best: vec3f, other: vec3f, planes: Planes, wish: vec3f) -> vec3f
     return select(best, other, is_clear(other, planes, wish) && dot(other, other) > dot(best, best));
 }
 
-// On ground that it can walk on, the downward part of a wish does not take it back down the slope.
-fn way_among(wish: vec3f, planes: Planes, is_grounded: bool) -> vec3f {
-    let way = slid(wish, planes);
-    if is_grounded && wish.y < 0.0 && dot(way.xz, wish.xz) <= 0.0 {
-        return slid(flat_part(wish), planes);
+// On ground that it can walk on, the downward part of a wish only keeps it on that ground.
+fn way_among(wish: vec3f, planes: Planes, ground: vec3f) -> vec3f {
+    var way = wish;
+    if ground.y > 0.0 && wish.y < 0.0 {
+        way.y = clamp(-dot(ground.xz, wish.xz) / ground.y, wish.y, 0.0);
     }
-    return way;
+    return slid(way, planes);
 }

@@ -12,7 +12,8 @@ const SLIDING = 0u;
 const LIFTING = 1u;
 const STEPPING = 2u;
 const RIDING = 3u;
-const DONE = 4u;
+const GLIDING = 4u;
+const DONE = 5u;
 
 struct Walker {
     // Its capsule, where it started.
@@ -22,10 +23,13 @@ struct Walker {
     left: f32,
     phase: u32,
     planes: Planes,
-    is_grounded: bool,
+    // The normal of the one that it can walk on, or zero.
+    ground: vec3f,
     // How high it lifts itself for a step, or −1 once a step has failed.
     lift: f32,
     platform: u32,
+    // What is left of its ride.
+    drift: vec3f,
     flags: u32,
 }
 
@@ -44,13 +48,18 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if own.serial == 0u || has(bodies[own.body].flags, LOST) {
         return;
     }
-    walker = Walker(capsule_of(own.body), vec3f(), 1.0, SLIDING, Planes(), false, 0.0, NONE, 0u);
+    walker = Walker(capsule_of(own.body), vec3f(), 1.0, SLIDING, Planes(), vec3f(), 0.0, NONE, vec3f(), 0u);
     recover();
     let recovered = walker.travel;
     var walked = recovered;
-    for (var leg = 0u; leg < MOST_LEGS && walker.phase != DONE; leg++) {
-        walker.phase = select(walker.phase, RIDING, leg + 1u == MOST_LEGS);
-        walked = walker.travel;
+    for (var leg = 0u; leg < MOST_LEGS + GLIDING_LEGS && walker.phase != DONE; leg++) {
+        walker.phase = select(walker.phase, max(walker.phase, RIDING), leg + 1u == MOST_LEGS);
+        if walker.phase == RIDING {
+            walked = walker.travel;
+            walker.drift = ride();
+            walker.planes = Planes();
+            walker.phase = GLIDING;
+        }
         take_leg(i, leg);
     }
     let rests = all(own.wish == vec3f()) && walker.platform != NONE;
@@ -60,6 +69,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     strides[i].flags = walker.flags | select(0u, GROUNDED, rests);
     states[own.body].velocity = walker.travel / params.timestep;
     states[own.body].angular_velocity = vec3f();
+    // It wakes what it pushes, even when that keeps it from moving.
+    states[own.body].flags |= select(0u, DISTURBED, own.push_force > 0.0 && has(walker.flags, HIT_SIDES));
 }
 
 fn capsule_of(body: u32) -> Query {
@@ -92,14 +103,18 @@ fn recover() {
             }
             let met = encounter(index, query);
             let gap = least_gap(met, 2.0 * own.skin, false);
-            let normal = -rotate(met.rotation, gap.normal);
+            var normal = -rotate(met.rotation, gap.normal);
             let flags = bodies[met.collider.body].flags;
+            // Two on one vertical line would both go the same way.
+            if has(flags, CHARACTER) && abs(normal.y) < 0.7 && distance(states[met.collider.body].position.xz, query.origin.xz) < 1e-4 {
+                normal = vec3f(select(-1.0, 1.0, own.body > met.collider.body), 0.0, 0.0);
+            }
             let is_below = gap.width < FAR && normal.y >= min(own.least_rise, 0.7);
             if is_below && gap.width < nearest && round == 0u {
                 nearest = gap.width;
                 walker.platform = met.collider.body;
             }
-            let depth = (own.skin - gap.width) * select(1.0, 0.5, has(flags, CHARACTER));
+            let depth = (own.skin - gap.width) * select(1.0, select(0.0, 0.5, round == 0u), has(flags, CHARACTER));
             if depth > max(length(way_out), 0.02 * own.skin + 4.0 * CAST_TOLERANCE) && (is_below || !has(flags, DYNAMIC)) {
                 way_out = normal * depth;
             }
@@ -118,19 +133,35 @@ fn ride() -> vec3f {
         return vec3f();
     }
     let feet = walker.travel - UP * (walker.query.half.y + walker.query.radius);
-    let arm = (walker.query.origin - states[body].position) + feet - rotate(states[body].rotation, bodies[body].center);
+    return motion_of(body, feet);
+}
+
+// The same for a point of any body but a character. The point is measured from where the walker started.
+fn motion_of(body: u32, point: vec3f) -> vec3f {
+    let arm = (walker.query.origin - states[body].position) + point - rotate(states[body].rotation, bodies[body].center);
     return states[body].velocity * params.timestep + (rotate(turn_by(states[body].angular_velocity * params.timestep), arm) - arm);
+}
+
+// How far a leg gets. During a ride, what is in the way may be riding too.
+fn room_before(hit: Hit, direction: vec3f) -> f32 {
+    let body = colliders[hit.collider].body;
+    if has(bodies[body].flags, CHARACTER) {
+        return select(0.5 * hit.distance, FAR, walker.phase == GLIDING);
+    } else if walker.phase == GLIDING {
+        return hit.distance + max(dot(motion_of(body, hit.point - walker.query.origin), hit.normal) / min(dot(direction, hit.normal), -1e-6), 0.0);
+    }
+    return hit.distance;
 }
 
 // The way of a leg, and the share of the wish that it uses up. A leg along a surface is short, so that it
 // follows a curve as it would in many small steps.
 fn plan_leg(leg: u32) -> vec4f {
-    if walker.phase == RIDING {
-        return vec4f(ride(), 0.0);
+    if walker.phase == GLIDING {
+        return vec4f(slid(walker.drift, walker.planes), 0.0);
     } else if walker.phase == LIFTING {
         return vec4f(UP * walker.lift, 0.0);
     }
-    let way = select(way_among(own.wish, walker.planes, walker.is_grounded), flat_part(own.wish), walker.phase == STEPPING);
+    let way = select(way_among(own.wish, walker.planes, walker.ground), flat_part(own.wish), walker.phase == STEPPING);
     let is_free = walker.phase == SLIDING && all(walker.planes[0] == vec3f());
     let share = select(share_of_leg(way, leg), walker.left, is_free);
     return vec4f(way * share, share);
@@ -148,23 +179,25 @@ fn take_leg(i: u32, leg: u32) {
     query.direction = plan.xyz / max(span, 1e-20);
     // Another character may be coming as fast, so each takes half the room.
     query.distance = 2.0 * span + 4.0 * CAST_TOLERANCE;
-    query.platform = select(NONE, walker.platform, walker.phase == RIDING);
+    query.platform = select(NONE, walker.platform, walker.phase == GLIDING);
     var hit = no_hit();
     if span > 1e-7 {
         hit = first_in_way(query, Goals(own.skin, own.skin, FROM_WITHIN));
     }
     var reached = span;
     if hit.collider != NONE {
-        reached = min(hit.distance * select(1.0, 0.5, has(bodies[colliders[hit.collider].body].flags, CHARACTER)), span);
+        reached = min(room_before(hit, query.direction), span);
     }
     walker.travel += query.direction * reached;
     walker.left -= plan.w * select(1.0, reached / max(span, 1e-20), reached < span);
-    if walker.phase == RIDING {
-        walker.phase = DONE;
+    if walker.phase == GLIDING {
+        walker.drift *= 1.0 - reached / max(span, 1e-20);
+        walker.planes = with_plane(walker.planes, hit.normal);
+        walker.phase = select(DONE, GLIDING, reached < span);
         return;
     } else if reached > 4.0 * CAST_TOLERANCE || reached == span {
         walker.planes = Planes();
-        walker.is_grounded = false;
+        walker.ground = vec3f();
     }
     if reached < span {
         note(i, hit);
@@ -197,7 +230,7 @@ fn meet(hit: Hit, leg: u32) {
         walker.phase = LIFTING;
         return;
     }
-    walker.is_grounded = walker.is_grounded || (is_ground && hit.normal.y > 0.05);
+    walker.ground = select(walker.ground, hit.normal, is_ground && hit.normal.y > 0.05);
     walker.planes = with_plane(walker.planes, hit.normal);
     if hit.normal.y > 0.01 && hit.normal.y < own.least_rise {
         walker.planes = with_plane(walker.planes, normalize(flat_part(hit.normal)));

@@ -10,7 +10,7 @@ use crate::{Hit, Playback};
 
 pub fn of(playback: &mut Playback) -> Result<(Vec<String>, Map<String, Value>), Failure> {
     let answers = playback.answers()?;
-    let name = |body| playback.name(body).unwrap_or("");
+    let name = |body| playback.body_name(body).unwrap_or("");
     let vector = |v: Vec3| v.to_array().map(number);
     let told = answers.into_iter().map(|(query, answer)| {
         let (text, json) = match answer {

@@ -4,18 +4,20 @@ use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 use super::options::Simulation;
 use super::output::{Output, bytes};
 use super::{Failure, Outcome};
-use crate::{BackendInfo, Error, Scene};
+use crate::{Backend, BackendInfo, Error, Scene, World};
 
 pub fn execute(simulation: &Simulation) -> Outcome {
     let scene = simulation.scene()?;
     let ((all, fixed), steps) = (scene.counts(), simulation.steps(&scene));
     let estimate = scene.estimate();
     let (buffers, (name, largest)) = (estimate.buffer_bytes(), estimate.largest_buffer());
-    if simulation.resume.is_some()
-        || simulation.backend == super::options::BackendName::Gpu
-        || simulation.adapter.is_some()
-    {
+    let backend = simulation.backend()?;
+    if simulation.resume.is_some() {
         simulation.set_up(&scene)?;
+    } else if backend != Backend::Auto {
+        let world = World::new(scene.settings().clone(), backend)?;
+        require_memory(&scene, &world.backend())?;
+        world.require_room(&estimate)?;
     }
     let lines = vec![
         format!(

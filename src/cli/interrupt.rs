@@ -1,7 +1,10 @@
-//! Ctrl-C ends a run after its current step. A second one ends the process at once.
+//! Ctrl-C or SIGTERM ends a run after its current step. A second Ctrl-C ends the process at once.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
 
 use super::output::note;
 
@@ -13,13 +16,11 @@ pub struct Stop(Arc<AtomicBool>);
 impl Stop {
     pub fn on_interrupt() -> Self {
         let asked = Arc::new(AtomicBool::new(false));
-        let own = asked.clone();
-        let handle = move || {
-            if own.swap(true, Ordering::Relaxed) {
-                std::process::exit(INTERRUPTED.into());
-            }
-        };
-        if let Err(error) = ctrlc::set_handler(handle) {
+        let handled =
+            flag::register_conditional_shutdown(SIGINT, INTERRUPTED.into(), asked.clone())
+                .and_then(|_| flag::register(SIGINT, asked.clone()))
+                .and_then(|_| flag::register(SIGTERM, asked.clone()));
+        if let Err(error) = handled {
             note(format_args!("warning: an interrupt will end the run without its files: {error}"));
         }
         Self(asked)

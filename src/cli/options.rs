@@ -1,8 +1,8 @@
 //! The options that every command which takes a scene shares.
 
 use std::fs::{File, OpenOptions};
-use std::io::BufWriter;
-use std::path::{Path, PathBuf};
+use std::io::{BufWriter, ErrorKind};
+use std::path::{Path, PathBuf, is_separator};
 
 use clap::{Args, ValueEnum};
 
@@ -127,6 +127,10 @@ impl Simulation {
         match path.metadata() {
             Ok(own) if own.is_dir() => Err(cannot_create(path, "it is a folder")),
             Ok(own) if !own.is_file() => Ok(()),
+            Err(error) if error.kind() != ErrorKind::NotFound => Err(cannot_create(path, error)),
+            Err(_) if path.to_string_lossy().ends_with(is_separator) => {
+                Err(cannot_create(path, "it is a folder"))
+            }
             _ => files::temporary_beside(path)
                 .map(drop)
                 .map_err(|error| cannot_create(path, error.kind())),

@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::Args;
@@ -31,14 +31,20 @@ pub struct Arguments {
     /// Write a snapshot after the last step
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
+    /// Write it after every Nth step too
+    #[arg(long, value_name = "N", requires = "save", value_parser = clap::value_parser!(u64).range(1..))]
+    save_every: Option<u64>,
     #[command(flatten)]
     pictures: pictures::Arguments,
 }
 
 pub fn execute(arguments: &Arguments) -> Outcome {
     let Arguments { trace, events, save, pictures, .. } = arguments;
-    let files: Vec<_> =
-        [trace, events, save, &pictures.png, &pictures.record].into_iter().flatten().collect();
+    let files: Vec<_> = [trace, events, save, &pictures.png, &pictures.record]
+        .into_iter()
+        .flatten()
+        .map(|path| resolved(path))
+        .collect();
     if (1..files.len()).any(|k| files[..k].contains(&files[k])) {
         return Err(Failure::Usage(
             "--trace, --events, --save, --png and --record need a file each".into(),
@@ -49,13 +55,19 @@ pub fn execute(arguments: &Arguments) -> Outcome {
     simulation.set.extend(arguments.events.as_ref().map(|_| "world.events=true".to_owned()));
     let scene = simulation.scene()?;
     save.iter().try_for_each(|path| simulation.try_replacing(path))?;
+    trace.iter().chain(events).try_for_each(|path| simulation.try_out(path))?;
     let mut playback = simulation.start(&scene)?;
     let start = positions(&mut playback)?;
     let pictures = Pictures::open(pictures, &simulation, &scene, &mut playback)?;
     let first = playback.world().steps();
     let steps = simulation.steps(&scene);
     let stop = Stop::on_interrupt();
-    let stepping = advance(arguments, &mut playback, pictures, first..=first + steps, &stop)?;
+    let stepping = advance(arguments, &mut playback, pictures, first..=first + steps, &stop);
+    // A file that cannot be written must not cost the snapshot.
+    if matches!(stepping, Ok(_) | Err(Failure::Write(..))) {
+        save.iter().try_for_each(|path| playback.snapshot()?.save(path))?;
+    }
+    let stepping = stepping?;
     if stop.is_asked() {
         note(format_args!("Interrupted after step {}.", playback.world().steps()));
     }
@@ -68,6 +80,13 @@ pub fn execute(arguments: &Arguments) -> Outcome {
     let each = stepping.div_f64((playback.world().steps() - first).max(1) as f64);
     let status = if stop.is_asked() { INTERRUPTED } else { 0 };
     Ok(Output { status, ..report(&mut playback, each, sink, drift)? })
+}
+
+/// One spelling for a file that need not exist yet.
+fn resolved(path: &Path) -> PathBuf {
+    let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let in_folder = || Some(whole.parent()?.canonicalize().ok()?.join(whole.file_name()?));
+    path.canonicalize().ok().or_else(in_folder).unwrap_or(whole)
 }
 
 /// Returns the time spent on stepping alone.
@@ -108,13 +127,14 @@ fn advance(
         pictures.as_mut().map_or(Ok(()), |pictures| pictures.observe(playback.world(), last))?;
         if step == last {
             break;
+        } else if step > first && arguments.save_every.is_some_and(|every| step % every == 0) {
+            arguments.save.iter().try_for_each(|path| playback.snapshot()?.save(path))?;
         }
     }
     // One that fails must not cost the others.
-    let saved = arguments.save.iter().try_for_each(|path| playback.snapshot()?.save(path));
     let tables = [trace, log].map(|table| table.map_or(Ok(()), Table::finish));
     let drawn = pictures.map_or(Ok(()), |pictures| pictures.finish(playback.world()));
-    tables.into_iter().chain([saved.map_err(Failure::from), drawn]).collect::<Result<(), _>>()?;
+    tables.into_iter().chain([drawn]).collect::<Result<(), _>>()?;
     Ok(stepping)
 }
 
@@ -145,7 +165,7 @@ fn report(playback: &mut Playback, step_time: Duration, sink: f32, drift: f32) -
     lines.extend(info.gpu.then(|| format!("compile time  {compiling:.2} s")));
     let lost = playback.world().lost()?;
     let lost: Vec<String> =
-        lost.iter().filter_map(|&body| Some(playback.name(body)?.to_owned())).collect();
+        lost.iter().filter_map(|&body| Some(playback.body_name(body)?.to_owned())).collect();
     if !lost.is_empty() {
         let names =
             lost[..lost.len().min(5)].join("`, `") + if lost.len() > 5 { "`, …" } else { "`" };

@@ -39,7 +39,7 @@ impl Table {
             self.row((
                 step,
                 time,
-                playback.name(body).map(as_text),
+                playback.body_name(body).map(as_text),
                 pose,
                 motion,
                 u8::from(state.asleep),
@@ -56,10 +56,11 @@ impl Table {
         for event in events {
             let time = time_of(event.step, playback);
             let names = match event.joint {
-                Some(joint) => (playback.joint_name(joint), playback.name(event.body)),
-                None => {
-                    (playback.name(event.body), event.other.and_then(|other| playback.name(other)))
-                }
+                Some(joint) => (playback.joint_name(joint), playback.body_name(event.body)),
+                None => (
+                    playback.body_name(event.body),
+                    event.other.and_then(|other| playback.body_name(other)),
+                ),
             };
             let vectors = event.contact.map(|contact| {
                 let middle = contact.points().iter().sum::<Vec3>() / contact.points().len() as f32;

@@ -84,6 +84,7 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> 
     }
     let mut file = temporary_beside(&path)?;
     write(file.as_file_mut())?;
+    path.metadata().map_or(Ok(()), |old| file.as_file().set_permissions(old.permissions()))?;
     file.as_file().sync_all()?;
     Ok(file.persist(path).map(drop)?)
 }

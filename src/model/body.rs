@@ -289,7 +289,7 @@ impl Body {
     }
 
     /// Whether its collisions, triggers, sleep and splashes are reported by
-    /// [`World::events`](crate::World::events).
+    /// [`World::take_events`](crate::World::take_events).
     pub fn events(self, events: bool) -> Self {
         Self { events, ..self }
     }

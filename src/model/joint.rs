@@ -33,7 +33,7 @@ pub struct Joint {
     pub(crate) break_torque: f32,
     pub(crate) spring: Option<Spring>,
     pub(crate) motor: Option<Motor>,
-    pub(crate) limits: Option<Limits>,
+    pub(crate) limits: Option<JointLimits>,
     pub(crate) min_distance: f32,
     pub(crate) max_distance: f32,
     pub(crate) swing_limit: Option<f32>,
@@ -62,7 +62,7 @@ pub struct Motor {
 /// The ends of a hinge's or a slider's travel, or of a ball joint's twist.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[must_use]
-pub struct Limits {
+pub struct JointLimits {
     pub(crate) min: f32,
     pub(crate) max: f32,
     pub(crate) min_bounce: f32,
@@ -82,7 +82,7 @@ pub struct Freedoms {
 
 #[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
 pub struct Freedom {
-    pub limits: Option<Limits>,
+    pub limits: Option<JointLimits>,
     /// What holds it past its limits, if they are soft.
     pub give: Option<Spring>,
     pub drive: Option<Drive>,
@@ -101,8 +101,13 @@ pub struct Drive {
 impl Freedom {
     pub const LOCKED: Self = Self::between(0.0, 0.0);
 
+    pub fn runs(&self) -> bool {
+        self.motor.is_some_and(|own| own.velocity != 0.0 && own.force > 0.0)
+            || self.drive.is_some_and(|own| own.speed != 0.0 && own.spring.damper > 0.0)
+    }
+
     pub const fn between(min: f32, max: f32) -> Self {
-        Self { limits: Some(Limits::new(min, max)), give: None, drive: None, motor: None }
+        Self { limits: Some(JointLimits::new(min, max)), give: None, drive: None, motor: None }
     }
 }
 
@@ -136,7 +141,7 @@ impl Motor {
     }
 }
 
-impl Limits {
+impl JointLimits {
     /// In radians or in metres. They do not bounce.
     pub const fn new(min: f32, max: f32) -> Self {
         Self { min, max, min_bounce: 0.0, max_bounce: 0.0 }
@@ -246,7 +251,7 @@ impl Joint {
     }
 
     /// For a hinge or a slider, or for a ball joint's twist about its axis.
-    pub fn limits(self, limits: impl Into<Option<Limits>>) -> Self {
+    pub fn limits(self, limits: impl Into<Option<JointLimits>>) -> Self {
         Self { limits: limits.into(), ..self }
     }
 

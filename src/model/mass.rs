@@ -19,11 +19,17 @@ const UNIT_CUBE: Solid = Solid {
     shape: &Shape::Box { size: Vec3::ONE },
 };
 
-#[derive(Debug, Clone, Copy)]
+/// How a body answers forces, from [`World::mass_properties`](crate::World::mass_properties).
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub struct MassProperties {
+    /// In kilograms.
     pub mass: f32,
+    /// Of its solid colliders, in m³.
     pub volume: f32,
+    /// Its centre of mass in its own axes, with its scale applied.
     pub center: Vec3,
+    /// Its principal moments of inertia.
     pub moments: Vec3,
     /// Turns the principal axes into the body's frame.
     pub axes: Quat,
@@ -31,7 +37,7 @@ pub struct MassProperties {
 
 impl MassProperties {
     /// Colliders that overlap count twice, as they do in Unity.
-    pub fn of(body: &Body) -> Self {
+    pub(crate) fn of(body: &Body) -> Self {
         let fallback = body.solids().next().is_none().then_some(UNIT_CUBE);
         let solids = body.solids().chain(fallback);
         let volume: f64 = solids.clone().map(|solid| measure(&solid).0).sum();

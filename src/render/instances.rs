@@ -56,7 +56,7 @@ pub struct Instances {
 impl Instances {
     pub fn of(world: &World, typical: Typical) -> Self {
         let mut sorted: BTreeMap<(Form, Role), Vec<u32>> = BTreeMap::new();
-        for (slot, body, collider) in world.colliders() {
+        for (slot, body, collider) in world.all_colliders() {
             let solid = collider.solid(body.world_scale());
             let form = match (solid.hull(), solid.mesh()) {
                 (Some(hull), _) => Form::Hull(

@@ -6,7 +6,7 @@ use super::roster::Roster;
 use super::values::overlay;
 use crate::error::Invalid;
 use crate::model::JointKind;
-use crate::{Joint, Limits, Motor, Spring};
+use crate::{Joint, JointLimits, Motor, Spring};
 
 /// One table's joints: one for each body that it names.
 #[derive(Debug, Clone)]
@@ -84,7 +84,7 @@ fn joint(table: &JointTable) -> Result<Joint, Invalid> {
         spring.target(in_units(kind, own.target.unwrap_or(0.0)))
     });
     joint.limits = table.limits.as_ref().map(|own| {
-        let mut limits = Limits::new(in_units(kind, own.min), in_units(kind, own.max));
+        let mut limits = JointLimits::new(in_units(kind, own.min), in_units(kind, own.max));
         overlay!(own => limits; min_bounce, max_bounce);
         limits
     });

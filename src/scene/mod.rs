@@ -42,7 +42,7 @@ use self::origin::Origin;
 use self::palette::Palette;
 use self::probes::Probe;
 use crate::world::Estimate;
-use crate::{Backend, Body, Result, Settings, Snapshot, World};
+use crate::{Backend, Body, Error, Result, Settings, Snapshot, World};
 
 /// Changes to make to a scene as it is read.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -90,6 +90,11 @@ impl Scene {
         let (path, SceneOptions { overrides, bodies }) = (path.as_ref(), options);
         let (name, folder) = (path.display().to_string(), path.parent().unwrap_or(Path::new("")));
         if gltf::is_gltf(path) {
+            if let Some(own) = overrides.iter().find(|own| own.starts_with("body.")) {
+                return Err(Error::Scene(format!(
+                    "{name}: --set {own}: it cannot reach a glTF body. Include the file in a TOML scene, and use an action's `set`"
+                )));
+            }
             return build::scene(
                 &Document::new(&name, "", overrides),
                 Path::new(""),

@@ -23,7 +23,7 @@ pub struct Origin {
 }
 
 impl Origin {
-    /// A checksum for each part of the scene. It goes by the values and not by how they are written.
+    /// A checksum for each part of the scene. It goes by the values and not by the layout.
     pub fn fingerprint(&self) -> Result<BTreeMap<String, u32>> {
         let mut root: toml::Table =
             Document::new("scene", &self.text, &self.overrides).deserialize()?;
@@ -50,7 +50,7 @@ fn feed(hasher: &mut Hasher, value: &Value) {
     match value {
         Value::Integer(number) => hasher.update(&(*number as f64).to_le_bytes()),
         Value::Float(number) => hasher.update(&number.to_le_bytes()),
-        Value::String(text) => hasher.update(text.to_lowercase().as_bytes()),
+        Value::String(text) => hasher.update(text.as_bytes()),
         Value::Boolean(flag) => hasher.update(&[u8::from(*flag)]),
         Value::Datetime(_) => {}
         Value::Array(items) => items.iter().for_each(|item| feed(hasher, item)),

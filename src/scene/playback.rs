@@ -32,6 +32,12 @@ pub struct Playback {
     steps: u64,
 }
 
+impl std::fmt::Debug for Playback {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Playback").field("world", &self.world).finish_non_exhaustive()
+    }
+}
+
 impl Playback {
     pub(super) fn new(scene: &Scene, mut world: World) -> Result<Self> {
         let mut added: Vec<Vec<(String, BodyHandle)>> = vec![Vec::new(); scene.groups.len()];
@@ -50,16 +56,9 @@ impl Playback {
         let (names, handles): (Vec<String>, Vec<BodyHandle>) = added.into_iter().flatten().unzip();
         let numbers = handles.iter().copied().zip(0..).collect();
         let (joints, joint_names) = add_joints(scene, &handles, &mut world)?;
-        for action in scene.actions.iter().filter(|action| action.waits_for_hit()) {
-            let watched =
-                handles[action.bodies.clone()].iter().flat_map(|&body| world.assembly_of(body));
-            for body in watched.collect::<BTreeSet<_>>() {
-                world.body(body)?.set_events(true)?;
-            }
-        }
         let mut waiting: Vec<_> = scene.actions.iter().cloned().enumerate().collect();
         waiting.sort_by_key(|(_, action)| std::cmp::Reverse(action.steps.start));
-        Ok(Self {
+        let mut playback = Self {
             world,
             followed: scene.followed.map(|number| handles[number]),
             names,
@@ -75,7 +74,22 @@ impl Playback {
             palette: scene.palette.clone(),
             origin: scene.origin.clone(),
             steps: 0,
-        })
+        };
+        playback.listen_for_hits().map(|()| playback)
+    }
+
+    fn listen_for_hits(&mut self) -> Result<()> {
+        for (_, action) in self.timeline.iter().filter(|(_, action)| action.waits_for_hit()) {
+            let named = self.handles[action.bodies.clone()]
+                .iter()
+                .filter(|&&body| self.world.contains(body));
+            for body in
+                named.flat_map(|&body| self.world.assembly_of(body)).collect::<BTreeSet<_>>()
+            {
+                self.world.body(body)?.set_events(true)?;
+            }
+        }
+        Ok(())
     }
 
     /// Performs the actions that are due, in the file's order, and queues one step.
@@ -117,6 +131,12 @@ impl Playback {
                     other => other,
                 },
             )?;
+        }
+        let silences = |(_, action): &(usize, Action)| {
+            action.table.set.as_ref().is_some_and(|set| set.events == Some(false))
+        };
+        if self.running.iter().any(silences) {
+            self.listen_for_hits()?;
         }
         self.steps += 1;
         self.world.step()?;
@@ -171,13 +191,18 @@ impl Playback {
         &mut self.world
     }
 
+    /// The world, with no more actions to come.
+    pub fn into_world(self) -> World {
+        self.world
+    }
+
     /// The body that has this name in the scene.
-    pub fn handle(&self, name: &str) -> Option<BodyHandle> {
+    pub fn body(&self, name: &str) -> Option<BodyHandle> {
         self.names.iter().position(|own| own == name).map(|number| self.handles[number])
     }
 
     /// The name that a body has in the scene, even once it has been removed.
-    pub fn name(&self, body: BodyHandle) -> Option<&str> {
+    pub fn body_name(&self, body: BodyHandle) -> Option<&str> {
         self.numbers.get(&body).map(|&number| self.names[number].as_str())
     }
 
@@ -231,7 +256,7 @@ impl Playback {
     }
 
     pub(crate) fn name_of_slot(&self, slot: u32) -> Option<&str> {
-        self.name(*self.handles.iter().find(|body| body.slot() == slot)?)
+        self.body_name(*self.handles.iter().find(|body| body.slot() == slot)?)
     }
 }
 

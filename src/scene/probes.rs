@@ -9,13 +9,13 @@ use super::shapes;
 use crate::error::Invalid;
 use crate::model::limits;
 use crate::world::check_probe;
-use crate::{BodyHandle, Collider, Filter, Hit, Ray, Result, World};
+use crate::{BodyHandle, Collider, Hit, QueryFilter, Ray, Result, World};
 
 #[derive(Debug, Clone)]
 pub struct Probe {
     pub name: String,
     question: Question,
-    filter: Filter,
+    filter: QueryFilter,
 }
 
 #[derive(Debug, Clone)]
@@ -60,7 +60,7 @@ impl Probe {
         Ok(Self {
             name: table.name.clone().unwrap_or_else(|| format!("query{index}")),
             question,
-            filter: Filter::default().layers(layers).triggers(table.triggers == Some(true)),
+            filter: QueryFilter::default().layers(layers).triggers(table.triggers == Some(true)),
         })
     }
 

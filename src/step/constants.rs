@@ -95,6 +95,8 @@ constants! {
     WEIGHS_SPRING: u32 = 1 << 12;
     CONE: u32 = 1 << 18;
     SEPARATES: u32 = 1 << 19;
+    /// A motor or a drive aims at a speed, which may be too low to keep its bodies awake.
+    RUNS: u32 = 1 << 20;
 
     // Stride::flags
     GROUNDED: u32 = 1;
@@ -302,6 +304,8 @@ constants! {
     MOST_LEGS: u32 = 48;
     /// The share of its radius that it slides before it feels for the surface again.
     LEG_SHARE: f32 = 0.125;
+    /// Those that it has left for sliding along what its platform takes it into.
+    GLIDING_LEGS: u32 = 3;
     /// How far past a step's edge it looks for the top.
     STEP_PROBE: f32 = 0.01;
 

@@ -74,7 +74,7 @@ passes! {
     Aim "aim": [Constraints, States, Mobilities, Progress, Velocities] -> [Goals, Impulses, Unhindered],
     Bounce "bounce": [Constraints, Goals, Velocities] -> [Impulses, Pushes],
     Remember "remember": [Solved, Goals, Impulses] -> [Manifolds],
-    Settle "settle": [Hitches, Bodies, Joints, Characters, Strides] -> [Strains, Manifolds, Progress, Velocities],
+    Settle "settle": [Hitches, Bodies, Joints, Characters, Strides] -> [Strains, Manifolds, Mobilities, Progress, Velocities],
     Impact "impact": [Pairs, Colliders, Cells, Bodies, States, Progress] -> [Impacts],
     Arrest "arrest": [Bodies, States, Pairs, Sides, SideStarts, Impacts] -> [Progress, Manifolds],
     Orient "orient": [Bodies, States, Colliders, Cells, Attractors] -> [Mobilities, Progress, Velocities],

@@ -48,7 +48,7 @@ pub fn steer(playback: &mut Playback, camera: &Camera, wish: Vec2) -> Result<()>
 }
 
 fn player_of(playback: &mut Playback) -> Option<BodyHandle> {
-    playback.handle(NAME).filter(|&player| playback.world().contains(player))
+    playback.body(NAME).filter(|&player| playback.world().contains(player))
 }
 
 /// A character feels no gravity, so its fall is added here.

@@ -178,11 +178,12 @@ impl Viewer {
         let old = &self.session;
         let is_other = (&setup.path, &setup.options) != (&old.setup.path, &old.setup.options);
         let keeps_camera = !is_other && scene.viewpoint() == old.scene.viewpoint();
-        let name = self.selected.and_then(|body| old.playback.name(body)).filter(|_| !is_other);
+        let name =
+            self.selected.and_then(|body| old.playback.body_name(body)).filter(|_| !is_other);
         let mut session = Session::start(scene, setup, &self.context)?;
         // A follower that knows where its body was takes the camera back to the start.
-        let followed = self.follower.and_then(|follower| old.playback.name(follower.body));
-        let followed = followed.and_then(|name| session.playback.handle(name));
+        let followed = self.follower.and_then(|follower| old.playback.body_name(follower.body));
+        let followed = followed.and_then(|name| session.playback.body(name));
         self.follower = match (self.follower, followed) {
             (Some(follower), Some(body)) if keeps_camera => Some(Follower { body, ..follower }),
             _ => follower_of(&mut session)?,
@@ -196,7 +197,7 @@ impl Viewer {
         if session.setup.path != old.setup.path {
             self.watch = Watch::new(&session.setup.path);
         }
-        self.selected = name.and_then(|name| session.playback.handle(name));
+        self.selected = name.and_then(|name| session.playback.body(name));
         self.pointer.let_go();
         (self.session, self.meters) = (session, Meters::default());
         (self.drawn, self.problem) = (None, self.file_problem.clone());
@@ -238,7 +239,7 @@ impl Viewer {
                 playback.step()?;
             }
             // Nobody reads the events, but they must not pile up.
-            playback.world().events().map(drop)
+            playback.world().take_events().map(drop)
         };
         let timed = u64::from(count > 0 && self.has_panel && self.meters.wants_passes(step));
         if timed > 0 {
@@ -295,7 +296,7 @@ impl Viewer {
     }
 
     pub fn name_of(&self, body: BodyHandle) -> String {
-        self.session.playback.name(body).unwrap_or("a thrown ball").to_owned()
+        self.session.playback.body_name(body).unwrap_or("a thrown ball").to_owned()
     }
 
     /// The step shows only during a pause, as window managers are slow to change a title.

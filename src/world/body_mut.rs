@@ -93,13 +93,13 @@ impl<'a> BodyMut<'a> {
     }
 
     /// See [`Body::center_of_mass`]. `None` goes back to the one that its colliders give.
-    pub fn set_center_of_mass(&mut self, center_of_mass: Option<Vec3>) -> Result<&mut Self> {
-        self.change(|body| Body { center_of_mass, ..body })
+    pub fn set_center_of_mass(&mut self, center: impl Into<Option<Vec3>>) -> Result<&mut Self> {
+        self.change(|body| Body { center_of_mass: center.into(), ..body })
     }
 
     /// See [`Body::inertia`]. `None` goes back to the one that its colliders give.
-    pub fn set_inertia(&mut self, inertia: Option<(Vec3, Quat)>) -> Result<&mut Self> {
-        self.change(|body| Body { inertia, ..body })
+    pub fn set_inertia(&mut self, inertia: impl Into<Option<(Vec3, Quat)>>) -> Result<&mut Self> {
+        self.change(|body| Body { inertia: inertia.into(), ..body })
     }
 
     /// See [`Body::drag`].
@@ -163,8 +163,8 @@ impl<'a> BodyMut<'a> {
     }
 
     /// Makes it pull other bodies, or with `None` stop.
-    pub fn set_attractor(&mut self, attractor: Option<Attractor>) -> Result<&mut Self> {
-        self.change(|body| Body { attractor, ..body })
+    pub fn set_attractor(&mut self, attractor: impl Into<Option<Attractor>>) -> Result<&mut Self> {
+        self.change(|body| Body { attractor: attractor.into(), ..body })
     }
 
     /// See [`Body::orient_to_attractor`].
@@ -173,13 +173,8 @@ impl<'a> BodyMut<'a> {
     }
 
     /// See [`Body::floaters`]. With `None` it floats by its volume again.
-    pub fn set_floaters(&mut self, floaters: Option<Floaters>) -> Result<&mut Self> {
-        self.change(|body| Body { floaters: floaters.map(Box::new), ..body })
-    }
-
-    /// Its colliders, in the order in which they were added.
-    pub fn colliders(&self) -> Vec<ColliderHandle> {
-        self.population.colliders_of(self.slot).collect()
+    pub fn set_floaters(&mut self, floaters: impl Into<Option<Floaters>>) -> Result<&mut Self> {
+        self.change(|body| Body { floaters: floaters.into().map(Box::new), ..body })
     }
 
     /// Adds a collider. The centre of mass and the inertia follow.

@@ -97,7 +97,7 @@ impl World {
     ///
     /// They come in the order of the steps, and in the same order on every run. They pile up until
     /// they are taken.
-    pub fn events(&mut self) -> Result<Vec<Event>> {
+    pub fn take_events(&mut self) -> Result<Vec<Event>> {
         self.wait()?;
         self.poll_events()
     }

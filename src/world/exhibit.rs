@@ -75,7 +75,7 @@ impl World {
     }
 
     /// Each with its slot and its body.
-    pub(crate) fn colliders(&self) -> impl Iterator<Item = (u32, &Body, &Collider)> {
+    pub(crate) fn all_colliders(&self) -> impl Iterator<Item = (u32, &Body, &Collider)> {
         self.bodies().flat_map(|body| {
             let own = self.population.description(body.slot());
             let handles = self.population.colliders_of(body.slot());

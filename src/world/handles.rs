@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::slots::Key;
 
-/// Names a body. Once the body is removed it is an error to use, and never names another.
+/// Names a body. Once the body is removed it is an error to use, and never names another,
+/// unless the world is rolled back to before it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct BodyHandle {
     pub(super) key: Key,

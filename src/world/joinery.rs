@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::population::Population;
 use super::slots::{Key, Slots};
-use crate::model::{self, Freedom, Joint, Limits, MassProperties, Spring};
+use crate::model::{self, Freedom, Joint, JointLimits, MassProperties, Spring};
 use crate::step::constants::*;
 use crate::step::records;
 
@@ -107,6 +107,7 @@ fn encode(joint: &Joint) -> records::Joint {
     records::Joint {
         strength: vec2(joint.break_force, joint.break_torque).min(Vec2::splat(FAR)),
         flags: all.axes.iter().enumerate().map(flags_of).sum::<u32>()
+            + RUNS * u32::from(all.axes.iter().any(Freedom::runs))
             + CONE * u32::from(all.cone)
             + SEPARATES * u32::from(!joint.collide),
         radial: all.radial.map(f32::from).into(),
@@ -116,7 +117,7 @@ fn encode(joint: &Joint) -> records::Joint {
 }
 
 fn encode_axis(axis: &Freedom) -> records::Freedom {
-    let limits = axis.limits.unwrap_or(Limits::new(-FAR, FAR));
+    let limits = axis.limits.unwrap_or(JointLimits::new(-FAR, FAR));
     let of_spring = |spring: Spring| vec2(spring.stiffness, spring.damper);
     let motor_range =
         axis.motor.map_or(Vec2::ZERO, |motor| match (motor.free_spin, motor.velocity) {

@@ -20,7 +20,7 @@ pub struct JointState {
     pub force: Vec3,
     /// The same for the torque about its anchor.
     pub torque: Vec3,
-    /// About its axis, from −π to π.
+    /// About its axis, within its limits, or with none from −π to π.
     pub angle: f32,
     /// Along its axis.
     pub offset: f32,
@@ -80,6 +80,15 @@ impl World {
             JointHandle { key, world: body.world }
         };
         Ok(joints.into_iter().map(add).collect())
+    }
+
+    /// Every joint, with its body and the one that it is connected to.
+    pub fn joints(&self) -> impl Iterator<Item = (JointHandle, BodyHandle, Option<BodyHandle>)> {
+        let all = &self.population;
+        all.joinery.bonds.keys().map(|key| {
+            let [connected, body] = all.joinery.bonds[key.slot].bodies;
+            (all.joint_in(key.slot), all.body_in(body), all.live_body_in(connected))
+        })
     }
 
     /// A joint's description.

@@ -34,7 +34,7 @@ pub(crate) use exhibit::{Exhibit, Residence, Revision};
 pub use handles::{BodyHandle, ColliderHandle, JointHandle};
 pub use joints::JointState;
 pub(crate) use queries::check_probe;
-pub use queries::{Filter, Hit, Ray};
+pub use queries::{Hit, QueryFilter, Ray};
 pub use reading::StateRequest;
 pub use sea::Wetness;
 pub use snapshot::Snapshot;
@@ -47,7 +47,7 @@ use crate::model::limits::MAX_BODIES;
 use crate::step::constants::{HAS_EVENTS, HAS_SLEEP, HAS_WATER};
 use crate::step::engine::{BackendInfo, Engine, Job, Work};
 use crate::step::records::Params;
-use crate::{Body, BodyKind, Error, Result, Settings};
+use crate::{Body, BodyKind, Error, MassProperties, Result, Settings};
 
 const MOST_PARCELS: usize = 1 << 16;
 
@@ -66,6 +66,16 @@ pub struct World {
     steps: u64,
     /// ∫ √g dt, by which the waves have advanced.
     wave_clock: f64,
+}
+
+impl std::fmt::Debug for World {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut fields = f.debug_struct("World");
+        fields
+            .field("backend", &self.backend().name)
+            .field("steps", &self.steps)
+            .finish_non_exhaustive()
+    }
 }
 
 impl World {
@@ -105,6 +115,11 @@ impl World {
         &self.settings
     }
 
+    /// The length of a step, in seconds.
+    pub fn timestep(&self) -> f32 {
+        self.settings.timestep
+    }
+
     /// Changes the settings from the next step on, which wakes every body.
     pub fn set_settings(&mut self, settings: Settings) -> Result<()> {
         settings.check()?;
@@ -126,7 +141,10 @@ impl World {
     }
 
     /// Adds all of these bodies, or none if any is invalid.
-    pub fn add_all(&mut self, bodies: impl IntoIterator<Item = Body>) -> Result<Vec<BodyHandle>> {
+    pub fn add_bodies(
+        &mut self,
+        bodies: impl IntoIterator<Item = Body>,
+    ) -> Result<Vec<BodyHandle>> {
         let bodies: Vec<Body> = bodies.into_iter().take(MAX_BODIES + 1).collect();
         self.check_room(bodies.len())?;
         for (index, body) in bodies.iter().enumerate() {
@@ -137,11 +155,11 @@ impl World {
 
     /// Removes a body, with its colliders and its children.
     pub fn remove(&mut self, body: BodyHandle) -> Result<()> {
-        self.remove_all(&[body])
+        self.remove_bodies(&[body])
     }
 
     /// Removes all of these bodies, or none if any handle is stale.
-    pub fn remove_all(&mut self, bodies: &[BodyHandle]) -> Result<()> {
+    pub fn remove_bodies(&mut self, bodies: &[BodyHandle]) -> Result<()> {
         bodies.iter().try_for_each(|&body| self.population.slot_of(body).map(drop))?;
         for &body in bodies {
             self.population.remove(body);
@@ -157,6 +175,16 @@ impl World {
     /// What moves a body.
     pub fn kind(&self, body: BodyHandle) -> Result<BodyKind> {
         Ok(self.description(body)?.kind)
+    }
+
+    /// A body's mass and inertia, whether they were given or come from its colliders.
+    pub fn mass_properties(&self, body: BodyHandle) -> Result<MassProperties> {
+        self.description(body).map(MassProperties::of)
+    }
+
+    /// A body's colliders, in the order in which they were added.
+    pub fn colliders(&self, body: BodyHandle) -> Result<Vec<ColliderHandle>> {
+        Ok(self.population.colliders_of(self.population.slot_of(body)?).collect())
     }
 
     /// Every body, static ones too.

@@ -49,19 +49,19 @@ impl Ray {
 /// What a query sees. By default that is the solid colliders of every layer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[must_use]
-pub struct Filter {
+pub struct QueryFilter {
     layers: u32,
     triggers: bool,
     ignored: Option<BodyHandle>,
 }
 
-impl Default for Filter {
+impl Default for QueryFilter {
     fn default() -> Self {
         Self { layers: u32::MAX, triggers: false, ignored: None }
     }
 }
 
-impl Filter {
+impl QueryFilter {
     /// A mask, with bit n set for layer n.
     pub fn layers(self, layers: u32) -> Self {
         Self { layers, ..self }
@@ -98,12 +98,12 @@ pub struct Hit {
 /// hit what it starts inside of, nor the back of a mesh.
 impl World {
     /// Casts a ray.
-    pub fn cast_ray(&mut self, ray: Ray, filter: Filter) -> Result<Option<Hit>> {
+    pub fn cast_ray(&mut self, ray: Ray, filter: QueryFilter) -> Result<Option<Hit>> {
         Ok(self.cast_rays(&[ray], filter)?[0])
     }
 
     /// The same for many rays, in one trip to the device.
-    pub fn cast_rays(&mut self, rays: &[Ray], filter: Filter) -> Result<Vec<Option<Hit>>> {
+    pub fn cast_rays(&mut self, rays: &[Ray], filter: QueryFilter) -> Result<Vec<Option<Hit>>> {
         let query = self.query(None, filter)?;
         self.cast(Pass::Rays, query, rays)
     }
@@ -113,7 +113,7 @@ impl World {
         &mut self,
         shape: &Collider,
         ray: Ray,
-        filter: Filter,
+        filter: QueryFilter,
     ) -> Result<Option<Hit>> {
         Ok(self.cast_shapes(shape, &[ray], filter)?[0])
     }
@@ -123,7 +123,7 @@ impl World {
         &mut self,
         shape: &Collider,
         rays: &[Ray],
-        filter: Filter,
+        filter: QueryFilter,
     ) -> Result<Vec<Option<Hit>>> {
         let query = self.query(Some(shape), filter)?;
         self.cast(Pass::Casts, query, rays)
@@ -134,7 +134,7 @@ impl World {
         &mut self,
         shape: &Collider,
         place: impl Into<Vec3>,
-        filter: Filter,
+        filter: QueryFilter,
     ) -> Result<Vec<(BodyHandle, ColliderHandle)>> {
         Ok(self.overlaps(shape, &[place.into()], filter)?.remove(0))
     }
@@ -144,7 +144,7 @@ impl World {
         &mut self,
         shape: &Collider,
         places: &[Vec3],
-        filter: Filter,
+        filter: QueryFilter,
     ) -> Result<Vec<Vec<(BodyHandle, ColliderHandle)>>> {
         places.iter().try_for_each(|&own| limits::vector("place", own, limits::COORDINATE))?;
         let (query, mut all) = (self.query(Some(shape), filter)?, Vec::new());
@@ -179,7 +179,7 @@ impl World {
     }
 
     /// All that the queries of one call share.
-    fn query(&mut self, shape: Option<&Collider>, filter: Filter) -> Result<Query> {
+    fn query(&mut self, shape: Option<&Collider>, filter: QueryFilter) -> Result<Query> {
         let mut query = Query {
             layers: filter.layers,
             unseen: if filter.triggers { 0 } else { TRIGGER },

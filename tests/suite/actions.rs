@@ -7,7 +7,7 @@ fn play(playback: &mut Playback, steps: u32) {
 }
 
 fn state(playback: &mut Playback, name: &str) -> BodyState {
-    let body = playback.handle(name).unwrap();
+    let body = playback.body(name).unwrap();
     playback.world().get(body)
 }
 
@@ -72,7 +72,7 @@ fn the_small_scenes_do_what_they_say() {
     );
     assert_eq!(
         gate.world()
-            .events()
+            .take_events()
             .unwrap()
             .iter()
             .filter(|event| event.kind == EventKind::TriggerEnter)

@@ -42,7 +42,7 @@ proptest! {
         let settings = space().substeps(1).sweeps(1);
         let on_gpu = both_styles().iter().map(|context| world_on(context, settings.clone()).unwrap());
         for mut world in on_gpu.chain(World::new(settings.clone(), Backend::Cpu)) {
-            world.add_all(bodies.clone()).unwrap();
+            world.add_bodies(bodies.clone()).unwrap();
             world.step().unwrap();
             let memory = download(&mut world, &[Buffer::Padded, Buffer::Pairs]).unwrap();
             prop_assert!(memory.pairs.is_sorted_by_key(|pair| (pair.a, pair.b)));
@@ -56,7 +56,7 @@ proptest! {
     fn both_radix_sorts_are_stable(bodies in prop::collection::vec(body(), 1..3000)) {
         for context in both_styles() {
             let mut world = world_on(context, space().initial_contacts(100_000)).unwrap();
-            world.add_all(bodies.clone()).unwrap();
+            world.add_bodies(bodies.clone()).unwrap();
             let job = next_step(&mut world).unwrap();
             let engine: &mut dyn std::any::Any = engine_of(&mut world);
             let gpu: &mut Gpu = engine.downcast_mut().unwrap();

@@ -28,7 +28,7 @@ fn ends(things: &[Body], velocity: [f32; 3], seconds: f32) -> Vec<Vec3> {
         .into_iter()
         .flat_map(|rate| worlds(earth().timestep(1.0 / rate).substeps(1).sweeps(1)));
     let end = |mut world: World| {
-        world.add_all(things.iter().cloned().chain([ground()])).unwrap();
+        world.add_bodies(things.iter().cloned().chain([ground()])).unwrap();
         let hero = world.put(hero(START));
         walk(&mut world, hero, velocity, seconds)
     };
@@ -98,7 +98,7 @@ fn it_stands_on_every_shape_and_knows_what_it_hit() {
             let state = world.character_states(&[hero]).unwrap()[0];
             assert!(state.below && state.grounded);
             near3(state.denied, [0.0, -20.0 * DT, 0.0], 1e-3);
-            let hit = world.events().unwrap().pop().unwrap();
+            let hit = world.take_events().unwrap().pop().unwrap();
             assert_eq!(
                 (hit.kind, hit.body, hit.other),
                 (EventKind::ControllerHit, hero, Some(floor))
@@ -129,7 +129,7 @@ fn it_rides_a_platform_with_its_child_and_sets_off_a_trigger() {
         let end = walk(&mut world, hero, [0.0, -1.0, 0.0], 1.0);
         near3(end, Quat::from_rotation_y(1.0) * vec3(2.0, 2.02, 0.0), 5e-3);
         near3(world.get(hat).position, end + Vec3::Y, 1e-3);
-        assert_eq!(world.events().unwrap()[0].kind, EventKind::TriggerEnter);
+        assert_eq!(world.take_events().unwrap()[0].kind, EventKind::TriggerEnter);
     }
 }
 
@@ -155,5 +155,54 @@ fn it_blocks_another_and_pushes_only_when_asked() {
                 if pushes { 0.2 } else { 1e-3 },
             );
         }
+    }
+}
+
+#[test]
+fn gravity_does_not_slide_it_on_a_slope() {
+    let turn = Quat::from_rotation_z(0.3);
+    let hill = block(turn * vec3(0.0, 9.5, 0.0), [90.0, 1.0, 90.0]).rotation(turn);
+    for (wish, way) in [
+        ([0.0, 1.0], [0.0, 1.0]),
+        ([4.0, 0.0], [4.0 * 0.3_f32.cos().powi(2), 0.0]),
+        ([-1.0, 0.5], [-1.0, 0.5]),
+    ] {
+        for mut world in worlds(earth()) {
+            world.put(hill.clone());
+            let hero = world.put(hero([0.0, 11.6, 0.0]));
+            let start = walk(&mut world, hero, [0.0, -9.0, 0.0], 0.1);
+            let end = walk(&mut world, hero, [wish[0], -9.0, wish[1]], 0.5);
+            near3(end - start, 0.5 * vec3(way[0], way[0] * 0.3_f32.tan(), way[1]), 0.01);
+        }
+    }
+}
+
+#[test]
+fn two_in_one_place_part_and_a_push_wakes_a_sleeper() {
+    for mut world in worlds(Settings::default()) {
+        world.put(ground());
+        let twins = [0, 1].map(|_| world.put(hero(START.with_z(9.0))));
+        let block = world.put(solid(Collider::cuboid([1.5; 3]), [1.27, 0.75, 0.0]));
+        let pusher =
+            world.put(Body::character(Character::new(0.5, 2.0).push_force(90.0)).at(START));
+        world.run(0.7);
+        let [a, b] = twins.map(|own| world.get(own).position.x);
+        assert!(
+            world.get(block).asleep && (a + b).abs() < 1e-3 && (1.0..1.2).contains(&(b - a)),
+            "{a} {b}"
+        );
+        assert!(walk(&mut world, pusher, [1.0, -1.0, 0.0], 0.5).x > 0.3);
+    }
+}
+
+#[test]
+fn a_ride_slides_along_a_wall_and_keeps_up_with_a_railing() {
+    for mut world in worlds(earth().timestep(0.1)) {
+        let deck = Body::kinematic().at([0.0, -0.5, 0.0]).velocity([0.1, 0.0, 2.0]);
+        let deck = world.put(deck.collider(Collider::cuboid([9.0, 1.0, 9.0])));
+        world.add_child(deck, block([0.0, 1.5, 0.6], [3.0, 1.0, 0.1])).unwrap();
+        world.put(block([1.03, 2.1, 0.0], [1.0, 4.0, 90.0]));
+        let hero = world.put(hero(START));
+        near3(walk(&mut world, hero, [0.0, -1.0, 0.0], 1.0), [0.01, 1.02, 2.0], 0.01);
     }
 }

@@ -226,6 +226,7 @@ fn a_run_is_saved_and_resumed() {
         ("--resume s --set world.seed=5", "`world`"),
         ("--resume s --trace s", "overwritten"),
         ("--save gone/s", "cannot create"),
+        ("--trace u --save ./u", "a file each"),
     ] {
         let (code, message) = failure(&mut pile(more));
         assert!(code == Some(2) && message.contains(words), "{message}");
@@ -240,6 +241,9 @@ fn a_full_disk_is_an_error() {
             failure(&mut command(&format!("run gate --backend cpu --steps 3 {flag} /dev/full")));
         assert!(code == Some(1) && message.contains("No space left"), "{message}");
     }
+    let folder = tempfile::tempdir().unwrap();
+    failure(command("run gate --backend cpu --trace /dev/full --save s").current_dir(&folder));
+    Snapshot::open(folder.path().join("s")).unwrap();
 }
 
 #[cfg(unix)]

@@ -16,7 +16,7 @@ fn every_shape_comes_to_rest_on_the_ground() {
             solid(shapes()[k].clone(), [4.0 * k as f32, 1.0, 0.0])
                 .rotation(Quat::from_rotation_z(FRAC_PI_2))
         };
-        let bodies = world.add_all((0..3).map(lying)).unwrap();
+        let bodies = world.add_bodies((0..3).map(lying)).unwrap();
         world.run(1.5);
         for state in world.states(&bodies).unwrap() {
             near(state.position.y, 0.5, 0.001);
@@ -114,7 +114,7 @@ fn a_bounce_keeps_the_square_of_its_bounciness_in_height() {
         let dropped = |e: f32| {
             solid(Collider::sphere(0.5).material(Material::new(0.6, e)), [10.0 * e, 2.5, 0.0])
         };
-        let bodies = world.add_all([0.6, 1.0].map(dropped)).unwrap();
+        let bodies = world.add_bodies([0.6, 1.0].map(dropped)).unwrap();
         world.run(0.7);
         let mut tops = [0.0_f32; 2];
         for _ in 0..45 {

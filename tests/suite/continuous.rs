@@ -34,7 +34,7 @@ fn no_shape_passes_a_wall_however_it_spins() {
                 let body = body.angular_velocity(vec3(3.0, 1.0, -2.0) * (k / 5) as f32 * 20.0);
                 if k % 3 == 2 { body.collider(rod.clone()) } else { body }
             };
-            let shots = world.add_all((0..40).map(shot)).unwrap();
+            let shots = world.add_bodies((0..40).map(shot)).unwrap();
             let mut least = [f32::MAX; 40];
             for _ in 0..20 {
                 world.step().unwrap();
@@ -61,7 +61,7 @@ fn a_bullet_bounces_by_its_material() {
         let shot = |(k, shape): (usize, Collider)| {
             bullet(shape.material(material), 3.0 * k as f32).velocity([100.0, -SPEED, 0.0])
         };
-        let shots = world.add_all(every_shape().into_iter().enumerate().map(shot)).unwrap();
+        let shots = world.add_bodies(every_shape().into_iter().enumerate().map(shot)).unwrap();
         world.run(0.2);
         for state in world.states(&shots).unwrap() {
             near3(state.velocity, [100.0, 0.5 * SPEED, 0.0], 5.0);
@@ -105,7 +105,8 @@ fn a_near_miss_flies_on_and_a_trigger_reports_it() {
         assert_eq!(world.get(shot).velocity, vec3(0.0, -SPEED, 0.0));
         near(world.get(shot).position.y, -20.0, 1e-3);
         world.run(0.2);
-        let events = world.events().unwrap().into_iter().filter(|event| event.contact.is_none());
+        let events =
+            world.take_events().unwrap().into_iter().filter(|event| event.contact.is_none());
         let told: Vec<_> =
             events.map(|event| (event.step, event.kind, event.other)).take(3).collect();
         assert_eq!(
@@ -125,7 +126,7 @@ fn a_fast_slide_is_not_held_up() {
                 .velocity([150.0, 0.0, 0.0]);
             body.collision_detection(CollisionDetection::Continuous)
         };
-        let sliders = world.add_all(every_shape().into_iter().enumerate().map(slider)).unwrap();
+        let sliders = world.add_bodies(every_shape().into_iter().enumerate().map(slider)).unwrap();
         world.run(1.0);
         for state in world.states(&sliders).unwrap() {
             near3(state.position.with_z(0.0), [60.0, 0.5, 0.0], 0.01);

@@ -160,8 +160,7 @@ at = <0 0.5>
 body = 'car'
 drive = { motor_torque = <0 300>, steer_angle = <-20 20> }
 [[action]]
-at = <0.3 0.9>
-(joint = 'j1'\nremove = true|gravity = [<-2 2>, -9, 0]|body = 'arm'\nremove = true)
+(at = <0.3 0.9>\n(joint = 'j1'\nremove = true|gravity = [<-2 2>, -9, 0])|at = 0.95\nbody = 'arm'\nremove = true)
 [[query]]
 origin = [<-2 2>, 6, <-2 2>]
 direction = [0, -1, 0]

@@ -24,7 +24,7 @@ fn a_stale_handle_never_reaches_another_body() {
         let foreign = World::new(space(), Backend::Cpu).unwrap().put(cube([3.0; 3]));
         for handle in [old, foreign] {
             assert!(matches!(world.state(handle), Err(Error::StaleHandle(_))));
-            assert!(world.body(handle).is_err() && world.remove_all(&[new, handle]).is_err());
+            assert!(world.body(handle).is_err() && world.remove_bodies(&[new, handle]).is_err());
         }
         assert_eq!(world.get(new).position, Vec3::splat(2.0));
     }
@@ -33,7 +33,7 @@ fn a_stale_handle_never_reaches_another_body() {
 #[test]
 fn a_read_sees_every_edit_in_order() {
     for mut world in worlds(space()) {
-        let bodies = world.add_all((0..3).map(|k| cube([5.0 * k as f32, 0.0, 0.0]))).unwrap();
+        let bodies = world.add_bodies((0..3).map(|k| cube([5.0 * k as f32, 0.0, 0.0]))).unwrap();
         // More than fit in one batch.
         for k in 0..3000 {
             world.body(bodies[k % 3]).unwrap().set_velocity([0.0, k as f32, 0.0]).unwrap();
@@ -60,7 +60,7 @@ fn colliders_come_change_and_go() {
     for mut world in worlds(earth()) {
         world.put(ground());
         let body = world.put(cube([0.0, 0.5, 0.0]).freeze_rotation(Axes::ALL));
-        let first = world.body(body).unwrap().colliders()[0];
+        let first = world.colliders(body).unwrap()[0];
         let second = world.body(body).unwrap().add_collider(Collider::sphere(0.25)).unwrap();
         world.run(0.2);
         world.body(body).unwrap().remove_collider(first).unwrap();
@@ -91,7 +91,7 @@ fn bad_input_names_its_key_and_changes_nothing() {
         ("bounciness", solid(Collider::sphere(1.0).material(Material::new(0.5, 2.0)), [0.0; 3])),
     ];
     for (key, body) in bad {
-        let result = world.add_all([cube([9.0; 3]), body]);
+        let result = world.add_bodies([cube([9.0; 3]), body]);
         assert!(
             matches!(&result, Err(Error::Invalid(invalid)) if invalid.key() == key),
             "{result:?}"
@@ -123,7 +123,7 @@ fn a_world_too_large_for_the_device_is_an_error() {
     let device = SharedDevice::new(device, queue);
     for (count, spacing) in [(20_000, 2.0), (300, 0.0)] {
         let mut world = device.world(space()).unwrap();
-        world.add_all((0..count).map(|k| ball([spacing * k as f32, 0.0, 0.0]))).unwrap();
+        world.add_bodies((0..count).map(|k| ball([spacing * k as f32, 0.0, 0.0]))).unwrap();
         let result = world.step().and_then(|()| world.wait());
         assert!(
             matches!(&result, Err(Error::Limit(message)) if message.contains("limit")),

@@ -26,7 +26,7 @@ fn pairs_report_by_the_matrix_of_kinds() {
                     .at([0.9 * k as f32, 0.0, 5.0 * place as f32])
                     .collider(Collider::cuboid(Vec3::ONE).trigger(triggers[k]))
             };
-            let first = world.add_all([side(0), side(1)]).unwrap()[0];
+            let first = world.add_bodies([side(0), side(1)]).unwrap()[0];
             match (triggers.contains(&true), kinds) {
                 (true, kinds) if kinds != [0, 0] => expected.push((first, TriggerEnter)),
                 (false, [2, _] | [_, 2]) => expected.push((first, CollisionEnter)),
@@ -36,7 +36,7 @@ fn pairs_report_by_the_matrix_of_kinds() {
         world.step().unwrap();
         assert_eq!(
             world
-                .events()
+                .take_events()
                 .unwrap()
                 .iter()
                 .map(|event| (event.body, event.kind))
@@ -53,7 +53,7 @@ fn a_trigger_reports_every_shape_for_as_long_as_it_is_inside() {
             let gate = world.put(gate().events(true));
             let body = world.put(solid(shape.clone(), [-2.05, 0.0, 0.0]).velocity([6.0, 0.0, 0.0]));
             world.run(0.8);
-            let events = world.events().unwrap();
+            let events = world.take_events().unwrap();
             assert_eq!(story(&events), [TriggerEnter, TriggerStay, TriggerExit]);
             assert!(events.iter().map(|event| event.step).eq(7..=37));
             assert!(events.iter().all(|event| (event.body, event.other) == (gate, Some(body))));
@@ -70,8 +70,8 @@ fn a_collision_says_where_and_how_hard() {
         world.put(cube([-3.0, 5.0, 0.0]));
         world.put(cube([-3.0, 5.9, 0.0]));
         world.run(0.1);
-        let events = world.events().unwrap();
-        let colliders = [floor, body].map(|body| world.body(body).unwrap().colliders()[0]);
+        let events = world.take_events().unwrap();
+        let colliders = [floor, body].map(|body| world.colliders(body).unwrap()[0]);
         assert!(events.iter().all(|event| event.colliders == Some(colliders)));
         let contact = events[0].contact.unwrap();
         near3(contact.normal, Vec3::Y, 1e-6);
@@ -91,12 +91,12 @@ fn sleep_pauses_a_collision_and_does_not_end_it() {
         world.put(ground());
         let body = world.put(cube([0.0, 0.5, 0.0]).events(true));
         world.run(1.0);
-        assert_eq!(story(&world.events().unwrap()), [CollisionEnter, CollisionStay, Sleep]);
+        assert_eq!(story(&world.take_events().unwrap()), [CollisionEnter, CollisionStay, Sleep]);
         world.body(body).unwrap().wake_up();
         world.step().unwrap();
         world.body(body).unwrap().set_velocity([0.0, 5.0, 0.0]).unwrap();
         world.run(0.2);
-        let events = world.events().unwrap();
+        let events = world.take_events().unwrap();
         assert_eq!(story(&events[..2]), [CollisionStay, Wake]);
         assert_eq!(events[events.len() - 1].kind, CollisionExit);
     }
@@ -117,7 +117,7 @@ fn a_removed_body_exits_under_its_own_handle() {
             bodies.iter().flat_map(|&body| [(TriggerEnter, body), (TriggerExit, body)]).collect();
         assert_eq!(
             world
-                .events()
+                .take_events()
                 .unwrap()
                 .iter()
                 .map(|event| (event.kind, event.other.unwrap()))
@@ -132,14 +132,14 @@ fn resizing_is_no_exit_and_turning_into_a_trigger_is() {
     for mut world in worlds(space()) {
         world.put(Body::fixed().collider(Collider::sphere(1.0)));
         let body = world.put(ball([1.0, 0.0, 0.0]).freeze_position(Axes::ALL).events(true));
-        let collider = world.body(body).unwrap().colliders()[0];
+        let collider = world.colliders(body).unwrap()[0];
         for shape in
             [Collider::sphere(0.5), Collider::sphere(2.0), Collider::sphere(0.5).trigger(true)]
         {
             world.body(body).unwrap().set_collider(collider, shape).unwrap();
             world.run(3.0 * DT);
         }
-        let events = world.events().unwrap();
+        let events = world.take_events().unwrap();
         assert_eq!(
             story(&events),
             [CollisionEnter, CollisionStay, CollisionExit, TriggerEnter, TriggerStay]
@@ -159,7 +159,7 @@ fn full_buffers_lose_and_double_no_event_impulse_or_read() {
         |room: u32, waits: bool| {
             let mut world =
                 world_on(gpu, Settings::default().events(true).initial_contacts(room)).unwrap();
-            world.add_all([ground(), gate().at([2.0, 0.0, 2.0])]).unwrap();
+            world.add_bodies([ground(), gate().at([2.0, 0.0, 2.0])]).unwrap();
             let (mut bodies, mut requests, mut events) = (Vec::new(), Vec::new(), Vec::new());
             for step in 0..30 {
                 bodies.extend((0..5).map(|k| {
@@ -180,7 +180,7 @@ fn full_buffers_lose_and_double_no_event_impulse_or_read() {
                     events.extend(world.poll_events().unwrap());
                 }
             }
-            events.extend(world.events().unwrap());
+            events.extend(world.take_events().unwrap());
             let events: Vec<_> = events
                 .iter()
                 .map(|event| (event.step, event.kind, event.body.to_string(), event.contact))

@@ -12,7 +12,7 @@ fn each_mode_acts_once_and_by_its_own_unit() {
     for mut world in worlds(space()) {
         // A cube of 3 kg has a moment of 0.5.
         let bodies =
-            world.add_all((0..4).map(|k| cube([5.0 * k as f32, 0.0, 0.0]).mass(3.0))).unwrap();
+            world.add_bodies((0..4).map(|k| cube([5.0 * k as f32, 0.0, 0.0]).mass(3.0))).unwrap();
         for (&body, mode) in bodies.iter().zip(MODES) {
             world
                 .body(body)
@@ -192,7 +192,8 @@ fn friction_differs_at_rest_and_along_a_grain() {
 fn a_body_that_becomes_light_is_not_kicked_by_its_old_weight() {
     for mut world in worlds(earth()) {
         world.put(ground());
-        let bodies = world.add_all([0.5, 1.5].map(|y| cube([0.0, y, 0.0]).mass(5000.0))).unwrap();
+        let bodies =
+            world.add_bodies([0.5, 1.5].map(|y| cube([0.0, y, 0.0]).mass(5000.0))).unwrap();
         world.run(0.5);
         bodies.iter().for_each(|&body| _ = world.body(body).unwrap().set_mass(1.0).unwrap());
         world.run(2.0 * DT);

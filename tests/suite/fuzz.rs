@@ -150,7 +150,7 @@ fn snapshots_whose_checksum_was_forged() {
             Snapshot::from_bytes(bytes).and_then(|snapshot| playback.restore(&snapshot)).is_ok();
         assert!(is_accepted || playback.world().hash() == before);
         _ = (0..2).try_for_each(|_| playback.world().summary().and(playback.step()));
-        _ = playback.world().events();
+        _ = playback.world().take_events();
         is_accepted
     });
 }

@@ -71,7 +71,7 @@ fn after<const N: usize>(
 ) -> Vec<[BodyState; N]> {
     let run = |mut playback: Playback| {
         playback.world().run(seconds);
-        names.map(|name| playback.handle(name).unwrap()).map(|body| playback.world().get(body))
+        names.map(|name| playback.body(name).unwrap()).map(|body| playback.world().get(body))
     };
     playbacks(&open(file.to_string(), toml).unwrap()).map(run).collect()
 }
@@ -99,9 +99,9 @@ fn shapes_have_their_sizes_and_stand_ins_are_named() {
     ];
     let file = file(&nodes, json!({}));
     let warnings = open(file.to_string(), None).unwrap().warnings().to_vec();
-    let named = ["`wobble`", "`ground`", "`egg`", "`cone`", "`sheet`"];
+    let named = ["`wobble`", "`ground`", "`egg`", "`cone`", "`sheet`", "`sheet`"];
     assert!(
-        warnings.len() == 5 && warnings.iter().zip(named).all(|(own, name)| own.contains(name)),
+        warnings.len() == 6 && warnings.iter().zip(named).all(|(own, name)| own.contains(name)),
         "{warnings:?}"
     );
     for states in
@@ -297,5 +297,64 @@ fn a_faulty_file_is_named_with_its_node() {
     ] {
         let message = open(file.to_string(), toml).unwrap_err().to_string();
         assert!(message.contains(words), "{message}");
+    }
+}
+
+#[test]
+fn a_mirror_and_a_scale_reach_velocities_and_limits() {
+    for (scale, size) in [([-1.0, 1.0, 1.0], 1.0), ([1.0, -1.0, 1.0], 2.0)] {
+        let mut file = jointed(
+            [4.0, 0.0, 0.0],
+            json!([lock("linearAxes", &[1, 2]), { "linearAxes": [0], "min": 0, "max": 1 }]),
+            json!([]),
+        );
+        file["nodes"].as_array_mut().unwrap().push(json!({ "scale": scale, "children": [0, 1] }));
+        let toml = format!("[[include]]\nfile = 'part.gltf'\nscale = {size}");
+        for [bob] in after(&file, Some(&toml), 0.7, ["part/bob"]) {
+            near3(bob.position, [scale[0] * size, 0.0, 0.0], 5e-3);
+        }
+    }
+}
+
+#[test]
+fn a_wheel_that_steers_turns_all_the_way_round_within_its_post() {
+    let limits = json!([lock("linearAxes", &[0, 1, 2]), lock("angularAxes", &[2]), { "angularAxes": [0], "min": -0.5, "max": 0.5 }]);
+    let mut file = jointed([0.0; 3], limits, json!([]));
+    file["nodes"][1]["extensions"][PHYSICS]["motion"]["angularVelocity"] = json!([0.1, 6, 0]);
+    let post =
+        with(node("post", [0.0; 3], json!({ "collider": shaped(0) })), "children", json!([0]));
+    file["nodes"].as_array_mut().unwrap().push(post);
+    for [bob] in after(&file, None, 1.5, ["bob"]) {
+        near(bob.angular_velocity.length(), 6.0, 0.05);
+        near3(bob.position, Vec3::ZERO, 1e-3);
+    }
+}
+
+#[test]
+fn a_compound_trigger_is_one_body_with_its_filter() {
+    let nodes = [
+        with(
+            node("zone", [0.0; 3], json!({ "trigger": { "nodes": [1], "collisionFilter": 0 } })),
+            "children",
+            json!([1, 2]),
+        ),
+        node("part", [0.0; 3], json!({ "trigger": shaped(0) })),
+        node("other", [0.0; 3], json!({ "trigger": shaped(0) })),
+        falling("ball", 0.0, with(shaped(1), "collisionFilter", 1.into())),
+    ];
+    let filters = json!({ "collisionFilters": [{ "notCollideWithSystems": ["toys"] }, { "collisionSystems": ["toys"] }] });
+    let scene = open(
+        file(&nodes, filters).to_string(),
+        Some("world.events = true\ninclude = [{ file = 'part.gltf', name = '' }]"),
+    )
+    .unwrap();
+    assert_eq!(Vec::from_iter(scene.bodies().map(|(name, _)| name)), ["zone", "other", "ball"]);
+    for mut playback in playbacks(&scene) {
+        playback.world().run(0.5);
+        let (events, zone) = (playback.world().take_events().unwrap(), playback.body("zone"));
+        assert!(
+            !events.is_empty()
+                && events.iter().all(|event| Some(event.body) != zone && event.other != zone)
+        );
     }
 }

@@ -14,8 +14,9 @@ fn a_body_that_leaves_the_bounds_is_taken_out_and_reported() {
         assert_eq!(world.lost().unwrap(), [faller]);
         assert!(world.joint_states(&[joint]).unwrap()[0].broken);
         near(world.get(partner).velocity.y, -1.1 * G, 1e-2);
-        let events =
-            Vec::from_iter(world.events().unwrap().iter().map(|event| (event.step, event.kind)));
+        let events = Vec::from_iter(
+            world.take_events().unwrap().iter().map(|event| (event.step, event.kind)),
+        );
         assert_eq!(events, [(61, EventKind::JointBreak), (62, EventKind::Lost)]);
 
         let parked = world.get(faller).position;
@@ -24,10 +25,13 @@ fn a_body_that_leaves_the_bounds_is_taken_out_and_reported() {
         assert_eq!(world.get(faller).position, parked);
         assert_eq!(world.summary().unwrap().bodies, 0);
         assert!(
-            world.cast_ray(Ray::new(Vec3::ZERO, -Vec3::Y), Filter::default()).unwrap().is_none()
+            world
+                .cast_ray(Ray::new(Vec3::ZERO, -Vec3::Y), QueryFilter::default())
+                .unwrap()
+                .is_none()
         );
 
-        world.remove_all(&[faller, partner]).unwrap();
+        world.remove_bodies(&[faller, partner]).unwrap();
         world.run(0.2);
         let heir = world.put(ball(Vec3::ZERO));
         world.run(0.5);
@@ -54,7 +58,7 @@ fn a_body_that_overflows_harms_no_other() {
     for mut playback in playbacks(&scene) {
         (0..30).for_each(|_| playback.step().unwrap());
         let [below, first, second] =
-            ["below", "wild[0]", "wild[1]"].map(|name| playback.handle(name).unwrap());
+            ["below", "wild[0]", "wild[1]"].map(|name| playback.body(name).unwrap());
         assert_eq!(playback.world().lost().unwrap(), [first, second]);
         near3(playback.world().get(below).position, [0.0, 0.5, 0.0], 1e-3);
         near3(playback.world().get(second).position, [1.0, 1.5, 0.0], 1e-2);
@@ -72,7 +76,7 @@ fn a_lost_device_is_an_error() {
     let body = world.put(Body::dynamic());
     world.get(body);
     context.device.destroy();
-    world.add_all(vec![Body::dynamic(); 500]).unwrap();
+    world.add_bodies(vec![Body::dynamic(); 500]).unwrap();
     assert!(matches!(world.step().and_then(|()| world.wait()), Err(Error::Device(_))));
     assert!(matches!(world.state(body), Err(Error::Device(_))));
     assert!(matches!(world.snapshot(), Err(Error::Device(_))));

@@ -79,7 +79,7 @@ fn hulls_stack_as_boxes_do() {
                 solid(shape.clone(), [0.0, k as f32 + 0.5, 0.0])
                     .rotation(Quat::from_rotation_y(0.3 * k as f32))
             };
-            let top = world.add_all((0..10).map(layer)).unwrap()[9];
+            let top = world.add_bodies((0..10).map(layer)).unwrap()[9];
             world.run(4.0);
             near3(world.get(top).position, [0.0, 9.494, 0.0], 3e-3);
             near3(world.get(top).velocity, Vec3::ZERO, 2e-3);

@@ -54,8 +54,8 @@ fn a_motor_a_spring_and_limits_work_on_a_hinge_and_on_a_slider() {
                 add(3.0, joint.clone().motor(Motor::new(1.0, 100.0))),
                 add(3.0, joint.clone().motor(Motor::new(1.0, 100.0).free_spin(true))),
                 add(0.0, joint.clone().spring(Spring::new(100.0, 20.0).target(0.7))),
-                add(-2.0, joint.clone().limits(Limits::new(-0.5, 1.0))),
-                add(2.0, joint.clone().limits(Limits::new(-0.5, 1.0).bounce(0.0, 0.5))),
+                add(-2.0, joint.clone().limits(JointLimits::new(-0.5, 1.0))),
+                add(2.0, joint.clone().limits(JointLimits::new(-0.5, 1.0).bounce(0.0, 0.5))),
             ];
             world.run(1.0);
             let wanted =
@@ -90,8 +90,10 @@ fn a_spring_loses_no_energy_and_has_its_slack() {
 #[test]
 fn a_ball_joint_stays_within_its_cone_and_its_twist() {
     for mut world in worlds(earth()) {
-        let joint =
-            Joint::ball().anchor([-1.0, 0.0, 0.0]).swing_limit(0.5).limits(Limits::new(-0.2, 0.3));
+        let joint = Joint::ball()
+            .anchor([-1.0, 0.0, 0.0])
+            .swing_limit(0.5)
+            .limits(JointLimits::new(-0.2, 0.3));
         let twisted = ball([1.0, 0.0, 0.0])
             .angular_drag(5.0)
             .constant_force(ConstantForce::default().relative_torque([0.5, 0.0, 0.0]));
@@ -115,7 +117,7 @@ fn a_weld_reads_its_load_and_breaks_past_its_strength() {
         world.set_joint(joint, weld.breaks_at(40.0, 50.0)).unwrap();
         world.run(1.0);
         let events: Vec<_> = world
-            .events()
+            .take_events()
             .unwrap()
             .iter()
             .map(|own| (own.step, own.kind, own.joint, own.body))
@@ -157,7 +159,7 @@ fn a_whipping_chain_gains_no_energy_and_hardly_stretches() {
                 solid(Collider::cuboid([0.5, 0.1, 0.1]), [0.5 * k as f32 + 0.25, 0.0, 0.0])
                     .velocity([0.0, 0.0, 0.1 * k as f32])
             };
-        let links = world.add_all((0..20).map(link)).unwrap();
+        let links = world.add_bodies((0..20).map(link)).unwrap();
         let joint = |k: usize| {
             (links[k], k.checked_sub(1).map(|k| links[k]), Joint::ball().anchor([-0.25, 0.0, 0.0]))
         };
@@ -182,7 +184,7 @@ fn a_joint_follows_a_change_of_its_bodys_centre_and_refuses_nonsense() {
         near(world.get(arm).rotation.to_scaled_axis().z, -FRAC_PI_2, 0.02);
         for (joint, key) in [
             (hinge().axis(Vec3::ZERO), "axis"),
-            (hinge().limits(Limits::new(1.0, 0.0)), "limits.max"),
+            (hinge().limits(JointLimits::new(1.0, 0.0)), "limits.max"),
             (Joint::fixed().motor(Motor::new(1.0, 1.0)), "motor"),
         ] {
             assert!(
@@ -195,10 +197,46 @@ fn a_joint_follows_a_change_of_its_bodys_centre_and_refuses_nonsense() {
 #[test]
 fn ragdolls_go_limp_when_they_are_hit() {
     for mut playback in playbacks(&built_in("ragdolls", 12)) {
-        let [head, shin] = ["head[0]", "left_shin[0]"].map(|name| playback.handle(name).unwrap());
+        let [head, shin] = ["head[0]", "left_shin[0]"].map(|name| playback.body(name).unwrap());
         playback.step().unwrap();
         assert_eq!(playback.world().kind(shin).unwrap(), BodyKind::Kinematic);
         (0..200).for_each(|_| playback.step().unwrap());
         assert!(playback.world().get(head).position.y < 0.7);
+    }
+}
+
+#[test]
+fn a_hinge_knows_its_way_round_wide_limits_and_a_slow_motor_stays_awake() {
+    for mut world in worlds(space().sleep(true)) {
+        let wide = |min, max| hinge().limits(JointLimits::new(min, max));
+        let joints = [
+            wide(0.0, TAU).motor(Motor::new(4.0, 10.0)),
+            wide(0.0, TAU).motor(Motor::new(-4.0, 10.0)),
+            wide(0.0, 4.7).spring(Spring::new(9.0, 2.4).target(4.0)),
+            hinge().motor(Motor::new(0.02, 10.0)),
+        ];
+        let joints = Vec::from_iter(
+            (0..)
+                .zip(joints)
+                .map(|(k, own)| pin(&mut world, cube([3.0 * k as f32, 0.0, 0.0]), own).1),
+        );
+        world.run(2.0);
+        assert!(world.joints().map(|(joint, ..)| joint).eq(joints.iter().copied()));
+        joints
+            .into_iter()
+            .zip([TAU, 0.0, 4.0, 0.04])
+            .for_each(|(joint, angle)| near(state(&mut world, joint).angle, angle, 5e-3));
+    }
+}
+
+#[test]
+fn a_limit_that_bounces_fully_gains_no_energy() {
+    for mut world in worlds(earth()) {
+        let rail =
+            Joint::slider().axis(Vec3::Y).limits(JointLimits::new(-0.3, 5.0).bounce(1.0, 1.0));
+        let (body, _) = pin(&mut world, ball(Vec3::ZERO), rail);
+        world.run(5.0);
+        let end = world.get(body);
+        near(end.position.y + end.velocity.y.powi(2) / (2.0 * G), 0.0, 0.015);
     }
 }

@@ -156,7 +156,7 @@ fn poses_are_drawn_behind_or_ahead() {
                 .angular_drag(0.0)
                 .interpolate(way)
         };
-        let bodies = world.add_all(ways.map(moving)).unwrap();
+        let bodies = world.add_bodies(ways.map(moving)).unwrap();
         world.run(2.0 * DT);
         world.body(bodies[1]).unwrap().set_mass(2.0).unwrap();
         for (pose, steps) in world.poses(&bodies, 0.25).unwrap().iter().zip([2.0, 1.25, 2.25]) {
@@ -172,7 +172,7 @@ fn poses_are_drawn_behind_or_ahead() {
 fn a_renderer_finds_the_poses_in_a_buffer() {
     let Some(gpu) = gpu() else { return };
     let mut world = world_on(gpu, space()).unwrap();
-    let body = world.add_all([cube([0.0; 3]), cube([1.0, 2.0, 3.0])]).unwrap()[1];
+    let body = world.add_bodies([cube([0.0; 3]), cube([1.0, 2.0, 3.0])]).unwrap()[1];
     let poses = interop::pose_buffer(&mut world, 0.0).unwrap().unwrap();
     let (mut encoder, staging) = (gpu.encoder(), gpu.staging_buffer(32));
     encoder.copy_buffer_to_buffer(

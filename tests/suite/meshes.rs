@@ -46,12 +46,12 @@ pub fn every_shape() -> [Collider; 5] {
 
 fn nothing_bumps_on(floor: &[Body], speed: f32) {
     for mut world in worlds(earth()) {
-        world.add_all(floor.to_vec()).unwrap();
+        world.add_bodies(floor.to_vec()).unwrap();
         let velocity = vec3(speed, 0.0, 0.06 * speed);
         let slider = |(k, shape): (usize, Collider)| {
             solid(shape.material(SLICK), [-15.0, 0.5, 4.0 * k as f32 - 8.1]).velocity(velocity)
         };
-        let sliders = world.add_all(every_shape().into_iter().enumerate().map(slider)).unwrap();
+        let sliders = world.add_bodies(every_shape().into_iter().enumerate().map(slider)).unwrap();
         for _ in 0..90 {
             world.step().unwrap();
             for state in world.states(&sliders).unwrap() {
@@ -132,7 +132,7 @@ fn a_body_over_thousands_of_triangles_keeps_its_support_and_has_one_contact() {
         world.run(1.0);
         near3(world.get(slab).position, [0.03, 0.5, 0.0], 1e-3);
         assert_eq!(world.summary().unwrap().contacts, 1);
-        let events = world.events().unwrap();
+        let events = world.take_events().unwrap();
         assert_eq!((events.len(), events[0].kind), (60, EventKind::CollisionEnter));
         near(events[59].contact.unwrap().impulse, 10.0 * G * DT, 0.01);
         let top = world.put(cube([2.0, 1.5, 2.0]));
@@ -169,7 +169,7 @@ fn a_smooth_mesh_pushes_a_sphere_as_its_curve_would() {
             world.put(Body::fixed().collider(collider.clone()));
             world.put(ball(vec3(1.1, 0.125, 0.25) + 0.499 * vec3(-0.25, 1.0, 0.0).normalize()));
             world.step().unwrap();
-            let normal = world.events().unwrap()[0].contact.unwrap().normal;
+            let normal = world.take_events().unwrap()[0].contact.unwrap().normal;
             near(-normal.x / normal.y, slope, 0.003);
         }
     }
@@ -198,7 +198,7 @@ fn a_closed_mesh_triggers_throughout() {
         world.put(ball([-5.05, 0.3, 0.2]).velocity([6.0, 0.0, 0.0]).events(true));
         world.run(2.0);
         let events = world
-            .events()
+            .take_events()
             .unwrap()
             .into_iter()
             .filter(|event| event.kind != EventKind::TriggerStay);
@@ -213,9 +213,9 @@ fn bodies_share_a_mesh_and_its_room_is_used_again() {
         let cells = |world: &mut World| download(world, &[Buffer::Cells]).unwrap().cells.len();
         let mesh = Collider::mesh(&floor_mesh(10, 1.0));
         let scaled = |k| Body::fixed().collider(mesh.clone()).scale(Vec3::splat(k as f32));
-        let bodies = world.add_all((1..9).map(scaled)).unwrap();
+        let bodies = world.add_bodies((1..9).map(scaled)).unwrap();
         assert_eq!(cells(&mut world), 7 * 200);
-        world.remove_all(&bodies).unwrap();
+        world.remove_bodies(&bodies).unwrap();
         world.run(0.2);
         world.put(Body::fixed().collider(Collider::mesh(&floor_mesh(9, 5.0))));
         let block = world.put(cube([0.0, 0.5, 0.0]));
@@ -245,7 +245,7 @@ fn a_shape_that_is_cast_along_a_mesh_does_not_catch() {
         world.put(Body::fixed().collider(Collider::mesh(&floor_mesh(8, 20.0))));
         for shape in every_shape() {
             let along = Ray::new([0.3, 0.5, 0.2], [1.0, 0.0, 0.4]);
-            assert_eq!(world.cast_shape(&shape, along, Filter::default()).unwrap(), None);
+            assert_eq!(world.cast_shape(&shape, along, QueryFilter::default()).unwrap(), None);
         }
     }
 }

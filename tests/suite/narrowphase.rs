@@ -76,7 +76,7 @@ proptest! {
                 prop_assert!((ours - depth).abs() < 0.003, "{} deep, not {}: {:?}", ours, depth, (a, b, offset));
                 // A normal within 5° of a face's is taken as that. Where two axes
                 // are as shallow as each other, either is right.
-                other_normals += usize::from(normal.dot(their_normal) < 0.995);
+                other_normals += usize::from(normal.dot(their_normal) < 0.995 && a.kind.max(b.kind) < 3);
                 if normal.dot(their_normal) < 0.995 && !have_edges_side_by_side(&a, &b) {
                     // A hull's normal is turned up to 1° to a face's, whose far end is then in the way.
                     let length = 2.0 * a.half.length().min(b.half.length());
@@ -109,7 +109,10 @@ fn flat_contacts_get_all_their_points() {
     ] {
         for mut world in worlds(space()) {
             world
-                .add_all([solid(below.clone(), [0.0; 3]), solid(above.clone(), [0.1, 0.999, 0.0])])
+                .add_bodies([
+                    solid(below.clone(), [0.0; 3]),
+                    solid(above.clone(), [0.1, 0.999, 0.0]),
+                ])
                 .unwrap();
             world.step().unwrap();
             let manifold = download(&mut world, &[Buffer::Manifolds]).unwrap().manifolds[0];

@@ -64,7 +64,7 @@ fn stacks_stand_and_sleep_on_every_side_of_a_planet() {
         let sides = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
         let places: Vec<Vec3> =
             sides.flat_map(|up| (0..6).map(move |k| up * (10.5 + k as f32))).collect();
-        let cubes = world.add_all(places.iter().map(|&place| cube(place))).unwrap();
+        let cubes = world.add_bodies(places.iter().map(|&place| cube(place))).unwrap();
         world.run(2.0);
         for (state, place) in world.states(&cubes).unwrap().iter().zip(places) {
             near3(state.position, place, 0.005);

@@ -42,7 +42,7 @@ proptest! {
         for mut world in worlds(space()) {
             let all = set_up(&mut world, &solids);
             let rays: Vec<Ray> = lines.iter().map(|&(from, along)| Ray::new(from, 3.0 * along).within(40.0)).collect();
-            for (hit, &(from, along)) in world.cast_rays(&rays, Filter::default()).unwrap().iter().zip(&lines) {
+            for (hit, &(from, along)) in world.cast_rays(&rays, QueryFilter::default()).unwrap().iter().zip(&lines) {
                 let ray = query::Ray::new(theirs(from), theirs(along));
                 let hits = all.iter().filter_map(|(body, shape, pose)| Some((body, shape.cast_ray_and_get_normal(pose, &ray, 40.0, true)?)));
                 let first = hits.min_by(|a, b| a.1.time_of_impact.total_cmp(&b.1.time_of_impact));
@@ -62,7 +62,7 @@ proptest! {
         for mut world in worlds(space()) {
             let all = set_up(&mut world, &solids);
             let rays: Vec<Ray> = lines.iter().map(|&(from, along)| Ray::new(from, along).within(40.0)).collect();
-            for (hit, &(from, along)) in world.cast_shapes(&probe.ours(), &rays, Filter::default()).unwrap().iter().zip(&lines) {
+            for (hit, &(from, along)) in world.cast_shapes(&probe.ours(), &rays, QueryFilter::default()).unwrap().iter().zip(&lines) {
                 let options = ShapeCastOptions::with_max_time_of_impact(40.0);
                 let cast = |(_, other, pose): &(_, SharedShape, Pose)| {
                     query::cast_shapes(&probe.pose(from), theirs(along), &*shape, pose, theirs(Vec3::ZERO), &**other, options).unwrap()
@@ -85,7 +85,7 @@ proptest! {
         let shape = probe.parrys();
         for mut world in worlds(space()) {
             let all = set_up(&mut world, &solids);
-            for (found, &place) in world.overlaps(&probe.ours(), &places, Filter::default()).unwrap().iter().zip(&places) {
+            for (found, &place) in world.overlaps(&probe.ours(), &places, QueryFilter::default()).unwrap().iter().zip(&places) {
                 for (body, other, pose) in &all {
                     let contact = query::contact(&probe.pose(place), &*shape, pose, &**other, 0.01).unwrap();
                     let gap = contact.map_or(1.0, |contact| contact.dist);
@@ -98,7 +98,7 @@ proptest! {
 
 #[test]
 fn a_query_sees_every_edit_and_step_and_obeys_its_filter() {
-    let (down, all) = (Ray::new([0.0, 10.0, 0.0], Vec3::NEG_Y), Filter::default());
+    let (down, all) = (Ray::new([0.0, 10.0, 0.0], Vec3::NEG_Y), QueryFilter::default());
     for mut world in worlds(space()) {
         let first = |world: &mut World, filter| {
             world.cast_ray(down, filter).unwrap().map(|hit| (hit.body, hit.point.y))
@@ -142,7 +142,8 @@ fn a_query_sees_every_edit_and_step_and_obeys_its_filter() {
 fn an_overlap_lists_any_number_of_colliders() {
     for mut playback in playbacks(&built_in("stacks", 3000)) {
         let world = playback.world();
-        let found = world.overlap(&Collider::sphere(500.0), Vec3::ZERO, Filter::default()).unwrap();
+        let found =
+            world.overlap(&Collider::sphere(500.0), Vec3::ZERO, QueryFilter::default()).unwrap();
         assert!(found.iter().map(|own| own.0).eq(world.bodies()));
     }
 }

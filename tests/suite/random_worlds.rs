@@ -9,8 +9,17 @@ use crate::support::*;
 fn random_worlds_agree() {
     let Some(gpu) = gpu() else { return };
     let differs = |seed: u64| {
-        let report = compare::run(&parse(&Dice(seed).scene()), gpu, 70, || ()).unwrap();
-        (!report.passed()).then(|| format!("seed {seed}: {:?}\n", report.findings.difference))
+        let (text, path) =
+            (Dice(seed).scene(), format!("{}/random.{seed}.toml", env!("CARGO_TARGET_TMPDIR")));
+        let report = compare::run(&parse(&text), gpu, 70, || ()).unwrap();
+        (!report.passed()).then(|| {
+            std::fs::write(&path, text).unwrap();
+            format!(
+                "{path}: {:?}
+",
+                report.findings.difference
+            )
+        })
     };
     let differences: String = seeds(3).filter_map(differs).collect();
     assert!(differences.is_empty(), "{differences}");
@@ -40,7 +49,7 @@ fn churn(
         world.step().unwrap();
         world.poll_events().unwrap();
     }
-    world.events().unwrap();
+    world.take_events().unwrap();
     [world.summary().unwrap().memory_bytes, world.snapshot().unwrap().as_bytes().len() as u64]
 }
 

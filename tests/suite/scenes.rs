@@ -59,7 +59,7 @@ fn keys_mean_what_the_builders_do() {
 #[test]
 fn angles_turn_about_z_then_x_then_y() {
     let mut playback = parse("[[body]]\nrotation = [20, 30, 40]").start(Backend::Cpu).unwrap();
-    let body = playback.handle("body0").unwrap();
+    let body = playback.body("body0").unwrap();
     let [x, y, z] = [20.0_f32, 30.0, 40.0].map(f32::to_radians);
     let expected = Quat::from_rotation_y(y) * Quat::from_rotation_x(x) * Quat::from_rotation_z(z);
     assert!(playback.world().get(body).rotation.abs_diff_eq(expected, 1e-6));
@@ -71,7 +71,7 @@ fn repeats_count_x_fastest_and_jitter_by_the_seed() {
     let place = |seed: u32| {
         let options = SceneOptions::default().set(format!("world.seed={seed}"));
         let mut playback = Scene::parse(text, &options).unwrap().start(Backend::Cpu).unwrap();
-        let body = playback.handle("b[11]").unwrap();
+        let body = playback.body("b[11]").unwrap();
         playback.world().get(body).position
     };
     near3(place(0), [2.0, 20.0, 100.0], 0.1);

@@ -5,9 +5,9 @@ use crate::support::*;
 /// Two sleeping towers, each on a base of its own. Returns the first's base, and each one's cubes.
 fn towers(world: &mut World, base: Body) -> (BodyHandle, [Vec<BodyHandle>; 2]) {
     let base = |x: f32| base.clone().at([x, -0.5, 0.0]).collider(Collider::cuboid([3.0, 1.0, 3.0]));
-    let bases = world.add_all([base(0.0), base(10.0)]).unwrap();
-    let cubes =
-        [0.0, 10.0].map(|x| world.add_all((0..4).map(|k| cube([x, 0.5 + k as f32, 0.0]))).unwrap());
+    let bases = world.add_bodies([base(0.0), base(10.0)]).unwrap();
+    let cubes = [0.0, 10.0]
+        .map(|x| world.add_bodies((0..4).map(|k| cube([x, 0.5 + k as f32, 0.0]))).unwrap());
     world.run(1.0);
     assert!(world.states(&cubes.concat()).unwrap().iter().all(|state| state.asleep));
     (bases[0], cubes)
@@ -92,7 +92,7 @@ fn the_thresholds_decide_and_one_restless_body_keeps_its_island_awake() {
         world.put(drifting(5.0).velocity([0.0, 0.6, 0.0]));
         world.put(drifting(10.0).angular_velocity([0.3, 0.0, 0.0]));
         world.put(ground());
-        world.add_all((0..50).map(|k| cube([k as f32, 0.5, 0.0]))).unwrap();
+        world.add_bodies((0..50).map(|k| cube([k as f32, 0.5, 0.0]))).unwrap();
         world.put(
             cube([25.0, 1.5, 0.0]).constant_force(ConstantForce::default().force([0.01, 0.0, 0.0])),
         );
@@ -130,6 +130,6 @@ fn a_support_that_is_edited_in_every_step_keeps_its_load_awake() {
             world.body(base).unwrap().move_to(Vec3::ZERO, Quat::IDENTITY).unwrap();
             world.step().unwrap();
         }
-        assert!(world.events().unwrap().iter().all(|event| event.other.is_some()));
+        assert!(world.take_events().unwrap().iter().all(|event| event.other.is_some()));
     }
 }

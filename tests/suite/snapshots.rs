@@ -9,14 +9,14 @@ fn story(playback: &mut Playback, steps: u64) -> Vec<String> {
         if k > 0 {
             playback.step().unwrap();
         }
-        let travellers = [playback.handle("hero"), playback.handle("car")];
+        let travellers = [playback.body("hero"), playback.body("car")];
         let world = playback.world();
         let bodies = Vec::from_iter(world.bodies());
         let (summary, lost) = (world.summary().unwrap(), world.lost());
         let states = (world.states(&bodies), world.wetness(&bodies), world.water_height(Vec3::X));
         let hero = travellers[0].map(|hero| world.character_states(&[hero]));
         let car = travellers[1].map(|car| world.wheel_states(&[car]));
-        format!("{:?}", (world.events(), summary.contacts, lost, states, hero, car))
+        format!("{:?}", (world.take_events(), summary.contacts, lost, states, hero, car))
     };
     (0..=steps).map(&mut step).collect()
 }
@@ -38,6 +38,9 @@ fn a_resumed_run_equals_the_unbroken_one() {
         let mut dice = Dice(seed);
         resumes_exactly(&parse(&dice.scene()), [0, 9, 25, 40, 55, 70][seed as usize % 6], 25);
     }
+    let stretched = "body = [{ name = 'p', kind = 'static' }, { parent = 'p', rotation = [0, 0, 90], collider = { shape = 'box', center = [1, 0, 0] }, angular_velocity = [1, 2, 3] }]
+        action = [{ at = 0.05, body = 'p', set = { scale = [1, 3, 1] } }]";
+    resumes_exactly(&parse(stretched), 1, 5);
     resumes_exactly(&built_in("ragdolls", 60), 50, 20);
     resumes_exactly(&built_in("stacks", 20), 60, 3);
 }
@@ -56,7 +59,7 @@ fn a_world_rolls_back_with_its_handles_and_its_queued_edits() {
         let snapshot = world.snapshot().unwrap();
         let go_on = |world: &mut World| {
             world.run(0.3);
-            (world.put(ball([9.0; 3])), world.hash(), world.events().unwrap())
+            (world.put(ball([9.0; 3])), world.hash(), world.take_events().unwrap())
         };
         let first = go_on(&mut world);
         world.restore(&snapshot).unwrap();
@@ -125,13 +128,13 @@ fn version_1_still_opens() {
         (0..60).for_each(|_| fresh.step().unwrap());
         for name in ["crate[1]", "rock", "raft", "door", "hero", "car", "hand", "puck"] {
             let [now, wanted] = [&mut resumed, &mut fresh].map(|own| {
-                let body = own.handle(name).unwrap();
+                let body = own.body(name).unwrap();
                 own.world().get(body)
             });
             near3(now.position, wanted.position, 0.02);
             assert_eq!(now.asleep, wanted.asleep, "{name}");
         }
-        let events = resumed.world().events().unwrap();
+        let events = resumed.world().take_events().unwrap();
         assert!(events.iter().any(|event| event.kind == EventKind::CollisionStay));
         assert!(
             !events.iter().any(|event| event.step == 46 && event.kind == EventKind::CollisionEnter)

@@ -8,7 +8,7 @@ use crate::support::*;
 fn stands(settings: Settings, bodies: &[Body], seconds: f32, sink: f32, drift: f32) {
     for mut world in worlds(settings) {
         world.put(ground());
-        let handles = world.add_all(bodies.to_vec()).unwrap();
+        let handles = world.add_bodies(bodies.to_vec()).unwrap();
         let start = world.states(&handles).unwrap();
         world.run(seconds);
         for (start, end) in start.iter().zip(world.states(&handles).unwrap()) {
@@ -60,7 +60,7 @@ fn a_deck_carries_hundreds() {
 fn each_contact_carries_the_weight_above_it() {
     for mut world in worlds(earth()) {
         world.put(ground());
-        world.add_all(tower(8)).unwrap();
+        world.add_bodies(tower(8)).unwrap();
         world.run(2.0);
         let memory = download(&mut world, &[Buffer::Manifolds]).unwrap();
         let solved = memory.manifolds.iter().filter(|manifold| manifold.flags & HAS_POINTS != 0);

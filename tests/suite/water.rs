@@ -55,7 +55,7 @@ fn bodies_float_by_archimedes_at_any_density() {
             solid(Collider::cuboid([3.0, 0.5, 3.0]), [10.0 * k as f32, 0.3, 0.0])
                 .density(densities[k])
         };
-        let slabs = world.add_all((0..4).map(slab)).unwrap();
+        let slabs = world.add_bodies((0..4).map(slab)).unwrap();
         let sphere = world.put(ball([0.0, 0.5, 10.0]).density(300.0));
         let stone = world.put(cube([0.0, 0.5, 20.0]).density(2500.0));
         let dry = world.put(cube([0.0, 0.5, 30.0]).density(100.0).buoyancy(false));

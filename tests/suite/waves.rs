@@ -52,7 +52,8 @@ fn bodies_ride_a_long_wave_and_those_below_circle_with_the_water() {
         let buoy =
             Body::dynamic().at([0.0, 0.0, 10.0]).floaters(Floaters::new(corners).power(500.0));
         let foam = block([1.0, 0.1, 1.0], [0.0, 0.05, 5.0], 1.2);
-        let riders = world.add_all([block([1.0, 0.4, 1.0], [0.0; 3], 500.0), foam, buoy]).unwrap();
+        let riders =
+            world.add_bodies([block([1.0, 0.4, 1.0], [0.0; 3], 500.0), foam, buoy]).unwrap();
         let diver = world.put(ball([0.0, -5.0, 20.0]).density(1000.0));
         world.run(8.0);
         for quarter in 1..=4 {
@@ -164,7 +165,7 @@ fn a_hull_that_is_starting_to_capsize_does_not_fall_asleep() {
 fn a_current_takes_hulls_and_floaters_along() {
     for mut world in sea(Water::at(0.0).current([1.0, 0.0, -0.5])) {
         let buoy = Body::dynamic().at([0.0, 0.0, 9.0]).floaters(Floaters::new([Vec3::ZERO]));
-        let bodies = world.add_all([block([1.0, 0.3, 1.0], [0.0; 3], 400.0), buoy]).unwrap();
+        let bodies = world.add_bodies([block([1.0, 0.3, 1.0], [0.0; 3], 400.0), buoy]).unwrap();
         world.run(8.0);
         world
             .states(&bodies)
@@ -184,7 +185,7 @@ fn a_platform_on_floaters_tilts_under_a_load_and_capsizes_under_too_much() {
                 .mass(10.0)
                 .floaters(floaters.clone())
         };
-        let bodies = world.add_all([platform(0.0), platform(10.0)]).unwrap();
+        let bodies = world.add_bodies([platform(0.0), platform(10.0)]).unwrap();
         let mut lowest_up: f32 = 1.0;
         for _ in 0..360 {
             for (&body, weight) in bodies.iter().zip([10.0, 300.0]) {
@@ -223,7 +224,7 @@ fn bodies_report_how_wet_they_are_and_when_that_begins_and_ends() {
         world.set_settings(world.settings().clone().water(None)).unwrap();
         world.run(3.0 * DT);
         let events: Vec<_> =
-            world.events().unwrap().iter().map(|event| (event.step, event.kind)).collect();
+            world.take_events().unwrap().iter().map(|event| (event.step, event.kind)).collect();
         assert_eq!(events, [(32, EventKind::WaterEnter), (47, EventKind::WaterExit)]);
         assert_eq!(
             (world.wetness(&[body]).unwrap()[0].share, world.water_height(Vec3::ZERO)),
@@ -262,7 +263,7 @@ fn stiff_floaters_come_to_rest() {
             body.rotation(Quat::from_rotation_z(0.2)).floaters(Floaters::new(corners).power(power))
         };
         let powers = [100.0, 300.0, 1e3, 1e4];
-        let rafts = world.add_all(powers.map(raft)).unwrap();
+        let rafts = world.add_bodies(powers.map(raft)).unwrap();
         world.run(10.0);
         for (state, power) in world.states(&rafts).unwrap().iter().zip(powers) {
             near(state.position.y, -G / (4.0 * power), 0.005);
@@ -288,7 +289,9 @@ fn a_board_of_foam_slides_as_a_heavy_one_does_and_a_raft_turns_as_it_slides() {
             block([2.0, 0.05, 2.0], [0.0, 0.025 - 5e-5 * density, z], density)
         };
         let slid = world
-            .add_all([board(0.0, 500.0), board(5.0, 5.0)].map(|own| own.velocity(0.01 * Vec3::X)))
+            .add_bodies(
+                [board(0.0, 500.0), board(5.0, 5.0)].map(|own| own.velocity(0.01 * Vec3::X)),
+            )
             .unwrap();
         let turned =
             world.put(block([2.0, 1.0, 2.0], [0.0, 0.0, 10.0], 500.0).angular_velocity(Vec3::Y));
@@ -317,7 +320,7 @@ fn an_action_changes_only_the_keys_of_floaters_that_it_names() {
         action = [{ body = 'a', set = { floaters = { power = 50 } } }, { at = 6, body = 'a', set = { floaters = { points = [] } } }]",
     );
     for mut playback in playbacks(&scene) {
-        let body = playback.handle("a").unwrap();
+        let body = playback.body("a").unwrap();
         (0..360).for_each(|_| playback.step().unwrap());
         near(playback.world().get(body).position.y, -G / 100.0, 1e-3);
         (0..60).for_each(|_| playback.step().unwrap());

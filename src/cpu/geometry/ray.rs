@@ -5,7 +5,7 @@ use super::pieces::Pieces;
 use super::solid::Solid;
 use crate::cpu::has;
 use crate::cpu::math::{largest_axis, side_of, sides_of};
-use crate::step::constants::{FAR, MESH};
+use crate::step::constants::{FAR, MESH, NONE};
 use crate::step::records::{Cell, Collider};
 
 /// The travel and the normal.
@@ -65,14 +65,18 @@ fn ray_mesh(
 ) -> RayHit {
     let (mut nearest, mut pieces) =
         ((FAR, Vec3::Y), Pieces::near(mesh, cells, start, d, Vec3::ZERO));
-    while let Some((_, triangle)) = pieces.next(limit.min(nearest.0)) {
+    let slack_at = |travel: f32| 1e-6 * (start.abs().max_element() + travel.abs());
+    let mut winner = NONE;
+    while let Some((index, triangle)) =
+        pieces.next(limit.min(nearest.0 + 4.0 * slack_at(nearest.0)))
+    {
         let normal = triangle.triangle_normal();
         let travel = travel_to_plane(normal, triangle.axes.x_axis, d);
-        let slack = 1e-6 * (start.abs().max_element() + travel.abs());
+        let slack = slack_at(travel);
         let is_within = || insets_of(&triangle, normal, d * travel).min_element() >= -slack;
-        if (0.0..nearest.0).contains(&travel) && (normal.dot(d) < 0.0 || hits_backs) && is_within()
-        {
-            nearest = (travel, normal);
+        let end = nearest.0 + if index < winner { slack } else { -slack };
+        if (0.0..end).contains(&travel) && (normal.dot(d) < 0.0 || hits_backs) && is_within() {
+            (nearest, winner) = ((travel, normal), index);
         }
     }
     (nearest.0 < FAR).then_some(nearest)

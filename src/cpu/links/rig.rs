@@ -1,6 +1,6 @@
-use std::f32::consts::TAU;
+use std::f32::consts::{PI, TAU};
 
-use glam::{BVec4A, Mat3, Quat, Vec2, Vec3, Vec4, vec2, vec3, vec4};
+use glam::{BVec4A, Mat3, Quat, Vec2, Vec3, Vec4, Vec4Swizzles, vec2, vec3, vec4};
 
 use super::axes::*;
 use super::soft::*;
@@ -22,7 +22,7 @@ pub fn run(memory: &mut Memory, params: &Params) {
             *strain = Strain { serial: joint.serial, ..Strain::default() };
         }
         let (a, b) = (joint.body_a as usize, joint.body_b as usize);
-        let (place, error) = take_posture(joint, &progress[a], &progress[b], strain, rig);
+        let [place, error, travel] = take_posture(joint, &progress[a], &progress[b], strain, rig);
         let of_a = response_of(rig, rig.arm_a, rig.swing_a, &mobilities[a], hitch.splits.x);
         let of_b = response_of(rig, rig.arm_b, rig.swing_b, &mobilities[b], hitch.splits.y);
         let mut k = joined([0, 1, 2].map(|block| of_a[block] + of_b[block]));
@@ -40,7 +40,7 @@ pub fn run(memory: &mut Memory, params: &Params) {
             let bias = (JOINT_RATE * place[n]).clamp(-MAX_JOINT_SPEED, MAX_JOINT_SPEED);
             (rig.biases[n], rig.dampings[n]) = (Vec4::X * bias, Vec4::ZERO);
             if has(joint.flags, 64 << n) && k[n][n] > least[n / 3] {
-                let state = vec3(place[n], error[n], rates[n]);
+                let state = vec4(place[n], error[n], rates[n], travel[n] / params.substep);
                 (rig.biases[n], rig.dampings[n]) = rows_of(joint, n, hitch, state, k[n][n], params);
                 rig.rows |= 64 << n;
             }
@@ -53,14 +53,14 @@ pub fn run(memory: &mut Memory, params: &Params) {
     });
 }
 
-/// Sets the rig's directions and arms, and returns the joint's place and its springs' errors.
+/// Sets the rig's directions and arms, and returns the joint's place, its springs' errors and its last travel.
 fn take_posture(
     joint: &Joint,
     a: &Progress,
     b: &Progress,
     strain: &mut Strain,
     rig: &mut Rig,
-) -> (Six, Six) {
+) -> [Six; 3] {
     rig.arm_b = rotate(b.rotation, joint.anchor_b);
     rig.arm_a = (b.start - a.start) + (b.translation - a.translation) + rig.arm_b;
     (rig.swing_a, rig.swing_b) = (a.swing, b.swing);
@@ -68,15 +68,19 @@ fn take_posture(
     let axes = Mat3::from_quat(frame);
     let offset = axes.transpose_mul_vec3(rig.arm_a - rotate(a.rotation, joint.anchor_a));
     let (mut angles, spins) = bend_of(frame.conjugate() * (b.rotation * joint.frame_b));
+    let twist = joint.axes[3].limits;
+    let is_limited = twist.y - twist.x < 1e9;
+    if is_limited {
+        angles.x = unwound(angles.x, strain.angles.x, twist);
+    }
+    let travel = six(offset - strain.offset, angles - strain.angles);
     (strain.offset, strain.angles) = (offset, angles);
 
     let [offset_aim, angle_aim] = halves(joint.axes.map(|axis| axis.aim.x));
     let (offset_error, mut angle_error) = (offset - offset_aim, angles - angle_aim);
-    let within_half_turn = |angle: f32| angle - TAU * (angle / TAU + 0.5).floor();
-    let middle =
-        0.5 * joint.axes[3].limits.clamp(Vec2::splat(-TAU), Vec2::splat(TAU)).element_sum();
-    angle_error.x = within_half_turn(angle_error.x);
-    angles.x = middle + within_half_turn(angles.x - middle);
+    if !is_limited {
+        angle_error.x = within_half_turn(angle_error.x);
+    }
 
     let slides = match joint.flags & 7 {
         _ if joint.radial != Vec3::ZERO => radial_axes(offset, joint.radial),
@@ -92,7 +96,16 @@ fn take_posture(
         [axes * slides, axes * spins * turns].map(|own| [0, 1, 2].map(|k| own.col(k).extend(0.0)));
     let along =
         |linear, angular| six(slides.transpose_mul_vec3(linear), turns.transpose_mul_vec3(angular));
-    (along(offset, angles), along(offset_error, angle_error))
+    [along(offset, angles), along(offset_error, angle_error), travel]
+}
+
+fn unwound(angle: f32, before: f32, limits: Vec2) -> f32 {
+    let (middle, near) = (0.5 * (limits.x + limits.y), before + within_half_turn(angle - before));
+    if (near - middle).abs() < PI + 1.0 { near } else { middle + within_half_turn(angle - middle) }
+}
+
+fn within_half_turn(angle: f32) -> f32 {
+    angle - TAU * (angle / TAU + 0.5).floor()
 }
 
 /// The linear, mixed and angular blocks.
@@ -131,14 +144,15 @@ fn rows_of(
     joint: &Joint,
     n: usize,
     hitch: &Hitch,
-    state: Vec3,
+    state: Vec4,
     response: f32,
     params: &Params,
 ) -> (Vec4, Vec4) {
     let axis = &joint.axes[n];
-    let lower = limit_row(axis, state.x - axis.limits.x, state.z, axis.bounces.x, response, params);
+    let lower =
+        limit_row(axis, state.x - axis.limits.x, state.zw(), axis.bounces.x, response, params);
     let upper =
-        limit_row(axis, axis.limits.y - state.x, -state.z, axis.bounces.y, response, params);
+        limit_row(axis, axis.limits.y - state.x, -state.zw(), axis.bounces.y, response, params);
     let mass = if has(joint.flags, WEIGHS_SPRING << n) {
         hitch.splits.max_element() / response
     } else {
@@ -152,7 +166,7 @@ fn rows_of(
 fn limit_row(
     axis: &Freedom,
     gap: f32,
-    rate: f32,
+    rates: Vec2,
     bounce: f32,
     response: f32,
     params: &Params,
@@ -163,6 +177,7 @@ fn limit_row(
         return Vec2::ZERO;
     }
     let row = stop_row(gap, response, params);
-    let bounces = bounce > 0.0 && -rate > row.x.max(LEAST_LIMIT_BOUNCE);
+    let rate = rates.x.max(rates.y.min(0.9 * rates.x));
+    let bounces = bounce > 0.0 && -rates.x > row.x.max(LEAST_LIMIT_BOUNCE);
     if bounces { vec2(row.x.min(bounce * rate), RIGID / response) } else { row }
 }

@@ -3,7 +3,7 @@ use glam::vec2;
 use crate::cpu::has;
 use crate::cpu::loss::is_leaving;
 use crate::step::buffers::Memory;
-use crate::step::constants::{HAS_NEWS, LOST, NONE, TOUCHING};
+use crate::step::constants::{DYNAMIC, HAS_NEWS, LOST, NEVER_SLEEPS, NONE, RUNS, TOUCHING};
 use crate::step::records::Params;
 
 pub fn run(memory: &mut Memory, params: &Params) {
@@ -15,6 +15,7 @@ pub fn run(memory: &mut Memory, params: &Params) {
         characters,
         strides,
         manifolds,
+        mobilities,
         progress,
         velocities,
         ..
@@ -24,6 +25,11 @@ pub fn run(memory: &mut Memory, params: &Params) {
         is_leaving(&progress[body as usize], params) || has(bodies[body as usize].flags, LOST)
     };
     for (i, (joint, strain)) in joints.iter().zip(strains).enumerate() {
+        if hitches[i].constraint != NONE && has(joint.flags, RUNS) {
+            let is_b = has(mobilities[joint.body_b as usize].flags, DYNAMIC);
+            mobilities[if is_b { joint.body_b } else { joint.body_a } as usize].flags |=
+                NEVER_SLEEPS;
+        }
         let load = vec2(strain.force.length(), strain.torque.length());
         let breaks =
             || load.cmpgt(joint.strength).any() || is_gone(joint.body_a) || is_gone(joint.body_b);

@@ -5,7 +5,7 @@ use crate::cpu::math::first_best;
 #[derive(Default)]
 pub struct Planes {
     pub normals: [Vec3; 4],
-    pub has_ground: bool,
+    pub ground: Vec3,
 }
 
 impl Planes {
@@ -15,12 +15,14 @@ impl Planes {
     }
 
     pub fn way_among(&self, wish: Vec3) -> Vec3 {
-        let way = self.slid(wish);
-        let falls_back = self.has_ground && wish.y < 0.0 && way.xz().dot(wish.xz()) <= 0.0;
-        if falls_back { self.slid(wish.with_y(0.0)) } else { way }
+        if self.ground.y <= 0.0 || wish.y >= 0.0 {
+            return self.slid(wish);
+        }
+        let drop = -self.ground.xz().dot(wish.xz()) / self.ground.y;
+        self.slid(wish.with_y(drop.clamp(wish.y, 0.0)))
     }
 
-    fn slid(&self, wish: Vec3) -> Vec3 {
+    pub fn slid(&self, wish: Vec3) -> Vec3 {
         let normal = |k: usize| self.normals[k % 4];
         let along_crease = |crease: Vec3| match crease.length_squared() {
             size if size > 1e-8 => crease * (wish.dot(crease) / size),

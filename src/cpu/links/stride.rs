@@ -10,12 +10,13 @@ use crate::step::buffers::Memory;
 use crate::step::constants::*;
 use crate::step::records::{Character, Hit, Params, Query, Stride};
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Phase {
     Sliding,
     Lifting,
     Stepping,
     Riding,
+    Gliding,
     Done,
 }
 
@@ -29,6 +30,7 @@ struct Walker<'a> {
     planes: Planes,
     lift: f32,
     platform: u32,
+    drift: Vec3,
     stride: &'a mut Stride,
 }
 
@@ -57,6 +59,7 @@ pub fn run(memory: &mut Memory, params: &Params) {
             planes,
             lift: 0.0,
             platform: NONE,
+            drift: Vec3::ZERO,
             stride,
         }
         .walk();
@@ -64,6 +67,9 @@ pub fn run(memory: &mut Memory, params: &Params) {
     for (own, stride) in memory.characters.iter().zip(&strides).filter(|(own, _)| own.serial != 0) {
         let state = &mut memory.states[own.body as usize];
         (state.velocity, state.angular_velocity) = (stride.travel / params.timestep, Vec3::ZERO);
+        if own.push_force > 0.0 && has(stride.flags, HIT_SIDES) {
+            state.flags |= DISTURBED;
+        }
     }
     memory.strides = strides;
 }
@@ -72,13 +78,16 @@ impl Walker<'_> {
     fn walk(mut self) {
         self.recover();
         let (recovered, mut walked) = (self.stride.travel, self.stride.travel);
-        for leg in 0..MOST_LEGS {
-            match self.phase {
-                Phase::Done => break,
-                _ if leg + 1 == MOST_LEGS => self.phase = Phase::Riding,
-                _ => {}
+        for leg in 0..MOST_LEGS + GLIDING_LEGS {
+            if self.phase == Phase::Done {
+                break;
+            } else if self.phase == Phase::Riding
+                || self.phase < Phase::Riding && leg + 1 == MOST_LEGS
+            {
+                walked = self.stride.travel;
+                (self.drift, self.planes, self.phase) =
+                    (self.ride(), Planes::default(), Phase::Gliding);
             }
-            walked = self.stride.travel;
             self.take_leg(leg);
         }
         self.stride.ride = self.stride.travel - walked;
@@ -111,12 +120,22 @@ impl Walker<'_> {
             let mut near = Search::of(self.memory).near(&query, 2.0 * skin);
             while let Some(met) = near.next(1.0) {
                 let Some(gap) = met.least_gap(2.0 * skin, false) else { continue };
-                let normal = -rotate(met.rotation, gap.normal);
+                let mut normal = -rotate(met.rotation, gap.normal);
+                let apart = self.memory.states[met.collider.body as usize]
+                    .position
+                    .xz()
+                    .distance(query.origin.xz());
+                if has(self.flags_of(met.index), CHARACTER) && normal.y.abs() < 0.7 && apart < 1e-4
+                {
+                    normal = if self.own.body > met.collider.body { Vec3::X } else { Vec3::NEG_X };
+                }
                 if self.is_below(normal) && gap.width < nearest && round == 0 {
                     (nearest, self.platform) = (gap.width, met.collider.body);
                 }
                 let depth = (skin - gap.width) * self.share_of_room(met.index);
                 let moves_it = self.is_below(normal) || !has(self.flags_of(met.index), DYNAMIC);
+                let moves_it =
+                    moves_it && (round == 0 || !has(self.flags_of(met.index), CHARACTER));
                 if depth > way_out.length().max(0.02 * skin + 4.0 * CAST_TOLERANCE) && moves_it {
                     way_out = normal * depth;
                 }
@@ -130,19 +149,40 @@ impl Walker<'_> {
 
     fn ride(&self) -> Vec3 {
         let platform = self.memory.bodies.get(self.platform as usize);
-        let Some(body) = platform.filter(|body| !has(body.flags, CHARACTER)) else {
+        if platform.is_none_or(|body| has(body.flags, CHARACTER)) {
             return Vec3::ZERO;
-        };
-        let state = &self.memory.states[self.platform as usize];
-        let feet = self.stride.travel - Vec3::Y * (self.query.half.y + self.query.radius);
-        let arm = (self.query.origin - state.position) + feet - rotate(state.rotation, body.center);
+        }
+        self.motion_of(
+            self.platform,
+            self.stride.travel - Vec3::Y * (self.query.half.y + self.query.radius),
+        )
+    }
+
+    fn motion_of(&self, body: u32, point: Vec3) -> Vec3 {
+        let (state, center) =
+            (&self.memory.states[body as usize], self.memory.bodies[body as usize].center);
+        let arm = (self.query.origin - state.position) + point - rotate(state.rotation, center);
         state.velocity * self.timestep
             + (rotate(turn_by(state.angular_velocity * self.timestep), arm) - arm)
     }
 
+    fn room_before(&self, hit: &Hit, direction: Vec3) -> f32 {
+        match (self.phase, has(self.flags_of(hit.collider), CHARACTER)) {
+            (Phase::Gliding, true) => FAR,
+            (Phase::Gliding, false) => {
+                let body = self.memory.colliders[hit.collider as usize].body;
+                let approach = self.motion_of(body, hit.point - self.query.origin).dot(hit.normal);
+                hit.distance + (approach / direction.dot(hit.normal).min(-1e-6)).max(0.0)
+            }
+            _ => hit.distance * self.share_of_room(hit.collider),
+        }
+    }
+
     fn plan_leg(&self, leg: u32) -> (Vec3, f32) {
         let way = match self.phase {
-            Phase::Riding | Phase::Done => return (self.ride(), 0.0),
+            Phase::Riding | Phase::Gliding | Phase::Done => {
+                return (self.planes.slid(self.drift), 0.0);
+            }
             Phase::Lifting => return (Vec3::Y * self.lift, 0.0),
             Phase::Sliding if self.planes.normals[0] == Vec3::ZERO => {
                 return (self.own.wish * self.left, self.left);
@@ -165,19 +205,19 @@ impl Walker<'_> {
         let query = Query {
             direction: way / span.max(1e-20),
             distance: 2.0 * span + 4.0 * CAST_TOLERANCE,
-            platform: if self.phase == Phase::Riding { self.platform } else { NONE },
+            platform: if self.phase == Phase::Gliding { self.platform } else { NONE },
             ..self.where_it_is()
         };
         let goals = Goals { touch: self.own.skin, deep: self.own.skin, flags: FROM_WITHIN };
         let hit =
             (span > 1e-7).then(|| Search::of(self.memory).first_in_way(&query, goals)).flatten();
-        let reached =
-            hit.map_or(span, |hit| (hit.distance * self.share_of_room(hit.collider)).min(span));
+        let reached = hit.map_or(span, |hit| self.room_before(&hit, query.direction).min(span));
         let hit = hit.filter(|_| reached < span);
         self.stride.travel += query.direction * reached;
         self.left -= share * hit.map_or(1.0, |_| reached / span);
-        if self.phase == Phase::Riding {
-            self.phase = Phase::Done;
+        if self.phase == Phase::Gliding {
+            self.drift *= 1.0 - reached / span.max(1e-20);
+            hit.map_or_else(|| self.phase = Phase::Done, |hit| self.planes.add(hit.normal));
             return;
         } else if reached > 4.0 * CAST_TOLERANCE || hit.is_none() {
             self.planes = Planes::default();
@@ -214,7 +254,9 @@ impl Walker<'_> {
                 + 4.0 * CAST_TOLERANCE;
             return Phase::Lifting;
         }
-        self.planes.has_ground |= is_ground && normal.y > 0.05;
+        if is_ground && normal.y > 0.05 {
+            self.planes.ground = normal;
+        }
         self.planes.add(normal);
         if normal.y > 0.01 && normal.y < own.least_rise {
             self.planes.add(normal.with_y(0.0).normalize());

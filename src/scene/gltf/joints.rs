@@ -11,11 +11,16 @@ use crate::model::{Drive, Freedom, Freedoms};
 use crate::{Joint, Spring};
 
 /// The frames are on its body and on its connected body. Also returns what is not kept exactly.
-pub fn joint(kind: &JointType, frames: [Frame; 2]) -> Parsed<(Joint, Vec<&'static str>)> {
+pub fn joint(
+    kind: &JointType,
+    frames: [Frame; 2],
+    scale: f32,
+) -> Parsed<(Joint, Vec<&'static str>)> {
     let limits = kind.limits.iter().map(|own| [&own.linear_axes[..], &own.angular_axes].concat());
     if limits.flatten().chain(kind.drives.iter().map(|own| own.axis)).any(|axis| axis > 2) {
         return Err("its joint has an axis that is not 0, 1 or 2".into());
     }
+    let kind = &measured(kind, scale * frames[1].signs(), frames[1].turning_signs());
     let mut builder = Builder { twist: twist_axis(kind), ..Builder::default() };
     for limit in &kind.limits {
         builder.limit_linear(limit);
@@ -29,6 +34,11 @@ pub fn joint(kind: &JointType, frames: [Frame; 2]) -> Parsed<(Joint, Vec<&'stati
             most_force: own.max_force.unwrap_or(f32::INFINITY),
             ignores_mass: own.mode == DriveMode::Acceleration,
         };
+        if axis > 3 && drive.speed != 0.0 && builder.all.axes[axis].limits.is_none() {
+            builder
+                .caveats
+                .push("its joint is driven round two axes, but only one can pass half a turn");
+        }
         if axis < 3 && builder.all.radial[axis] || axis > 3 && builder.all.cone {
             builder.caveats.push("its joint drives an axis that is limited together with others. That drive is left out");
         } else if builder.all.axes[axis].drive.replace(drive).is_some() {
@@ -43,8 +53,8 @@ pub fn joint(kind: &JointType, frames: [Frame; 2]) -> Parsed<(Joint, Vec<&'stati
     Ok((joint, builder.caveats))
 }
 
-/// Only our X can turn all the way round, and a cone lies about it. So it is the cone's axis, or the
-/// one axis that is locked, or else the freest.
+/// Only our X can turn all the way round, and a cone lies about it. So it is the cone's axis, or
+/// else the freest.
 fn twist_axis(kind: &JointType) -> usize {
     let mut play = [2.0 * TAU; 3];
     for limit in &kind.limits {
@@ -57,9 +67,28 @@ fn twist_axis(kind: &JointType) -> usize {
     for drive in kind.drives.iter().filter(|drive| drive.r#type == DriveType::Angular) {
         play[drive.axis] *= 1.01;
     }
-    let mut axes = [0, 1, 2];
-    axes.sort_by(|&a, &b| play[b].total_cmp(&play[a]));
-    if play[axes[2]] == 0.0 && play[axes[1]] > 0.0 { axes[2] } else { axes[0] }
+    (0..3).rev().max_by(|&a, &b| play[a].total_cmp(&play[b])).unwrap_or(0)
+}
+
+/// The same joint in a frame whose lengths and angles are so many times the node's.
+fn measured(kind: &JointType, lengths: Vec3, angles: Vec3) -> JointType {
+    let mut kind = kind.clone();
+    for limit in &mut kind.limits {
+        let factor = match (&limit.linear_axes[..], &limit.angular_axes[..]) {
+            (&[axis], []) => lengths[axis],
+            (_, []) => lengths.y,
+            (_, &[axis]) => angles[axis],
+            _ => 1.0,
+        };
+        let ends = [limit.min, limit.max].map(|end| end.map(|own| own * factor));
+        [limit.min, limit.max] = if factor < 0.0 { [ends[1], ends[0]] } else { ends };
+    }
+    for drive in &mut kind.drives {
+        let factor = if drive.r#type == DriveType::Linear { lengths } else { angles }[drive.axis];
+        drive.position_target *= factor;
+        drive.velocity_target *= factor;
+    }
+    kind
 }
 
 #[derive(Default)]
@@ -106,6 +135,11 @@ impl Builder {
         } else if limit.min.or(limit.max).is_none() || !self.claim(&axes) {
         } else if axes.len() == 1 {
             self.set(axes[0], range, limit);
+            if limit.min.and(limit.max).is_none() {
+                self.caveats.push(
+                    "its joint limits an angle at one end, and stops at half a turn at the other",
+                );
+            }
         } else if range[1] == 0.0 {
             axes.iter().for_each(|&axis| self.set(axis, [0.0; 2], limit));
         } else {

@@ -8,7 +8,7 @@ mod source;
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Quat, Vec3, Vec4};
 pub use schema::Filter;
 
 use self::schema::{Mode, Motion, Volume};
@@ -48,6 +48,7 @@ pub fn import(path: &Path, scale: f32, palette: &mut Palette) -> Parsed<Import> 
     };
     let mut builder = Builder {
         source: &source,
+        scale,
         palette,
         shapes: Shapes::default(),
         owners: HashMap::new(),
@@ -94,6 +95,7 @@ fn camera(source: &Source, bodies: &[(String, Body)]) -> Option<CameraTable> {
 
 struct Builder<'a> {
     source: &'a Source,
+    scale: f32,
     palette: &'a mut Palette,
     shapes: Shapes,
     /// The number of each node's body, for the nodes that are one.
@@ -145,8 +147,8 @@ impl Builder<'_> {
         }
         let is_dynamic = self.import.bodies[number].1.kind == BodyKind::Dynamic;
         let frame = Frame::of(&place);
-        let (collider, caveat) = self.shapes.fit(self.source, geometry, &frame, is_dynamic)?;
-        caveat.into_iter().for_each(|caveat| self.warn(index, caveat));
+        let (collider, caveats) = self.shapes.fit(self.source, geometry, &frame, is_dynamic)?;
+        caveats.into_iter().for_each(|caveat| self.warn(index, caveat));
 
         let center = frame.origin + frame.rotation * collider.center;
         let mut collider = collider.at(center).rotation(frame.rotation).trigger(is_trigger);
@@ -169,13 +171,24 @@ impl Builder<'_> {
             return Err("its joint needs `connectedNode` and `joint`".into());
         };
         let kind = item(&self.source.physics.physics_joints, kind, "joint")?;
-        let ends = [self.source.place_of(connected)?, index].map(|node| self.body_of(node));
+        self.source
+            .model
+            .document
+            .nodes()
+            .nth(connected)
+            .ok_or(format!("there is no node {connected}"))?;
+        let Ok(connected) = self.source.place_of(connected) else {
+            self.warn(index, "its joint leads out of the scene, and is left out");
+            return Ok(());
+        };
+        let ends = [connected, index].map(|node| self.body_of(node));
         let bodies = ends.map(|(number, _)| number);
         if bodies[0] == bodies[1] {
             self.warn(index, "its joint has both ends on one body, and is left out");
             return Ok(());
         }
-        let (joint, caveats) = joints::joint(kind, ends.map(|(_, place)| Frame::of(&place)))?;
+        let (joint, caveats) =
+            joints::joint(kind, ends.map(|(_, place)| Frame::of(&place)), self.scale)?;
         caveats.into_iter().for_each(|caveat| self.warn(index, caveat));
         let node = &self.source.nodes[index];
         let name = format!("{}#{}", node.name, node.number);
@@ -191,14 +204,15 @@ impl Builder<'_> {
 /// In glTF a zero stands for infinity, and nothing has drag.
 fn moving(motion: &Motion, frame: &Frame) -> Body {
     let mut body = if motion.is_kinematic { Body::kinematic() } else { Body::dynamic() }
-        .velocity(frame.rotation * motion.linear_velocity)
-        .angular_velocity(frame.rotation * motion.angular_velocity)
+        .velocity(frame.rotation * (frame.signs() * motion.linear_velocity))
+        .angular_velocity(frame.rotation * (frame.turning_signs() * motion.angular_velocity))
         .angular_drag(0.0)
         .gravity_scale(motion.gravity_factor.unwrap_or(1.0));
     body.center_of_mass = motion.center_of_mass.map(|center| frame.stretch * center);
     body.inertia = motion.inertia_diagonal.map(|moments| {
         let moments = Vec3::select(moments.cmpeq(Vec3::ZERO), Vec3::INFINITY, moments);
-        (moments, motion.inertia_orientation.unwrap_or(Quat::IDENTITY))
+        let axes = Vec4::from(motion.inertia_orientation.unwrap_or(Quat::IDENTITY));
+        (moments, Quat::from_vec4(axes * frame.turning_signs().extend(1.0)))
     });
     match motion.mass {
         Some(0.0) => body.mass(IMMOVABLE).use_gravity(false),

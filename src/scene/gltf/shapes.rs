@@ -35,6 +35,16 @@ impl Frame {
         Self { origin: transform.translation.into(), rotation, stretch: axes.transpose() * matrix }
     }
 
+    /// Of the node's own axes along ours. A mirror is always in X.
+    pub fn signs(&self) -> Vec3 {
+        vec3(self.stretch.x_axis.x.signum(), 1.0, 1.0)
+    }
+
+    /// A mirror reverses the turns about the other two axes.
+    pub fn turning_signs(&self) -> Vec3 {
+        self.signs() * self.signs().x
+    }
+
     /// `None` if it shears.
     fn scale(&self) -> Option<Vec3> {
         let scale = self.stretch.diagonal();
@@ -45,7 +55,7 @@ impl Frame {
 }
 
 /// A collider in the axes of its node, and how it differs from what the file asks for.
-type Fit = (Collider, Option<&'static str>);
+type Fit = (Collider, Vec<&'static str>);
 
 /// Nodes with the same geometry and the same stretch share one hull or mesh.
 #[derive(Default)]
@@ -104,20 +114,19 @@ fn of_triangles(
         let mesh =
             model.document.meshes().nth(number).ok_or(format!("there is no mesh {number}"))?;
         model.add_mesh(&mut soup, &mesh, &stretch)?;
+        is_deformed = mesh.weights().is_some_and(|all| all.iter().any(|&own| own != 0.0));
     }
-    let (collider, caveat) = match (geometry.convex_hull, is_dynamic) {
-        (true, _) => hull(&soup.vertices)?,
-        (false, true) => (
-            hull(&soup.vertices)?.0,
+    let (collider, mut caveats) = match (geometry.convex_hull, is_dynamic) {
+        (true, _) => hull(&soup.vertices, None)?,
+        (false, true) => hull(
+            &soup.vertices,
             Some("a dynamic body cannot have a triangle mesh, so its convex hull stands in"),
-        ),
-        (false, false) => (Collider::mesh(&soup.weld()?), None),
+        )?,
+        (false, false) => (Collider::mesh(&soup.weld()?), Vec::new()),
     };
-    Ok((
-        collider,
-        caveat
-            .or(is_deformed.then_some("its mesh is used at rest, without its skin and its morphs")),
-    ))
+    caveats
+        .extend(is_deformed.then_some("its mesh is used at rest, without its skin and its morphs"));
+    Ok((collider, caveats))
 }
 
 fn implicit(shape: &Shape, frame: &Frame, is_dynamic: bool) -> Parsed<Fit> {
@@ -126,20 +135,20 @@ fn implicit(shape: &Shape, frame: &Frame, is_dynamic: bool) -> Parsed<Fit> {
     let even = scale.filter(|own| own.max_element() < 1.001 * own.min_element()).map(|own| own.y);
     let stand_in = |points: Vec<Vec3>, caveat| {
         let stretched: Vec<Vec3> = points.into_iter().map(|point| frame.stretch * point).collect();
-        Ok((hull(&stretched)?.0, caveat))
+        hull(&stretched, caveat)
     };
     match &*shape.r#type {
         "box" => {
             let size = shape.r#box.size.unwrap_or(Vec3::ONE);
             let corner =
                 |k: u32| size * (Vec3::from([1, 2, 4].map(|bit| f32::from(k & bit != 0))) - 0.5);
-            match scale {
-                Some(scale) => Ok((Collider::cuboid(size * scale), None)),
+            match scale.filter(|own| own.min_element() > 0.0) {
+                Some(scale) => Ok((Collider::cuboid(size * scale), Vec::new())),
                 None => stand_in((0..8).map(corner).collect(), None),
             }
         }
         "sphere" => match (shape.sphere.radius.unwrap_or(0.5), even) {
-            (radius, Some(scale)) => Ok((Collider::sphere(radius * scale), None)),
+            (radius, Some(scale)) => Ok((Collider::sphere(radius * scale), Vec::new())),
             (radius, None) => stand_in(pill(0.0, radius, radius), Some(UNEVEN)),
         },
         "capsule" => match (sizes(&shape.capsule)?, even) {
@@ -149,13 +158,13 @@ fn implicit(shape: &Shape, frame: &Frame, is_dynamic: bool) -> Parsed<Fit> {
             ),
             ([height, radius, _], Some(scale)) => Ok((
                 Collider::capsule(radius, height + 2.0 * radius).scale(Vec3::splat(scale)),
-                None,
+                Vec::new(),
             )),
             ([height, radius, _], None) => stand_in(pill(height, radius, radius), Some(UNEVEN)),
         },
         "cylinder" => match (sizes(&shape.cylinder)?, scale) {
             ([height, low, high], Some(scale)) if low == high => {
-                Ok((Collider::cylinder(low, height).scale(scale), None))
+                Ok((Collider::cylinder(low, height).scale(scale), Vec::new()))
             }
             ([height, low, high], _) => stand_in(
                 ring(low, -0.5 * height).chain(ring(high, 0.5 * height)).collect(),
@@ -210,7 +219,7 @@ fn plane(own: &Plane, frame: &Frame, is_dynamic: bool) -> Parsed<Fit> {
             -0.5 * PLANE_DEPTH,
             0.0,
         ]);
-        return Ok((slab, Some("it is an endless plane, so a box 2 km wide stands in")));
+        return Ok((slab, vec!["it is an endless plane, so a box 2 km wide stands in"]));
     }
     let half = |size: Option<f32>, axis: Vec3| {
         0.5 * size.map_or(axis.normalize_or_zero() * PLANE_WIDTH, |size| axis * size)
@@ -219,15 +228,15 @@ fn plane(own: &Plane, frame: &Frame, is_dynamic: bool) -> Parsed<Fit> {
         (half(own.size_x, frame.stretch.x_axis).abs(), half(own.size_z, frame.stretch.z_axis));
     let vertices = vec![-x - z, z - x, x + z, x - z];
     if is_dynamic {
-        return Ok((hull(&vertices)?.0, Some("it is a plane, so a thin box stands in")));
+        return hull(&vertices, Some("it is a plane, so a thin box stands in"));
     }
     let mut triangles = vec![[0, 1, 2], [0, 2, 3], [0, 2, 1], [0, 3, 2]];
     triangles.truncate(if own.double_sided { 4 } else { 2 });
     let mesh = Soup { vertices, triangles }.weld()?;
-    Ok((Collider::mesh(&mesh), Some("it is a plane, so a mesh at most 2 km wide stands in")))
+    Ok((Collider::mesh(&mesh), vec!["it is a plane, so a mesh at most 2 km wide stands in"]))
 }
 
-fn hull(points: &[Vec3]) -> Parsed<Fit> {
+fn hull(points: &[Vec3], reason: Option<&'static str>) -> Parsed<Fit> {
     let thickened = |invalid: crate::Invalid| {
         let width = points.iter().map(|point| point.distance(points[0])).fold(0.0, f32::max);
         let shifts = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
@@ -235,10 +244,12 @@ fn hull(points: &[Vec3]) -> Parsed<Fit> {
             .flat_map(|way| points.iter().map(move |point| point + way * 0.5 * THICKENING * width));
         let hull = ConvexHull::around(&cloud.collect::<Vec<_>>());
         let hull = hull.map_err(|_| format!("its geometry {}", invalid.problem))?;
-        Ok((Collider::convex(&hull), Some("its hull is flat, and was given some thickness")))
+        Ok::<_, String>((hull, Some("its hull is flat, and was given some thickness")))
     };
-    ConvexHull::around(points).map_or_else(thickened, |hull| {
-        let caveat = "its hull is past the limit of 255 triangles, and was simplified";
-        Ok((Collider::convex(&hull), hull.is_simplified().then_some(caveat)))
-    })
+    let (hull, thickening) =
+        ConvexHull::around(points).map_or_else(thickened, |hull| Ok((hull, None)))?;
+    let simplified = hull
+        .is_simplified()
+        .then_some("its hull is past the limit of 255 triangles, and was simplified");
+    Ok((Collider::convex(&hull), [reason, thickening, simplified].into_iter().flatten().collect()))
 }

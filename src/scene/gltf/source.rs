@@ -32,7 +32,8 @@ pub struct Node {
     pub name: String,
     pub to_world: Affine3A,
     pub physics: schema::Node,
-    /// The node whose body it is part of: the nearest that moves or is a compound trigger, or else itself.
+    /// The node whose body it is part of: the nearest that moves, or else itself. On static ground,
+    /// a bare node is part of the collider above it, and a trigger part of its compound.
     pub owner: usize,
 }
 
@@ -51,11 +52,21 @@ impl Source {
             let extension = placed.node.extension_value(RIGID_BODIES);
             let physics: schema::Node = read(extension, &format!("node `{name}`"), &mut warnings)?;
             let is_part_of = |&owner: &usize| {
-                let above = &nodes[owner].physics;
-                let is_compound = above.trigger.as_ref().is_some_and(|own| !own.nodes.is_empty());
-                physics.motion.is_none() && (above.motion.is_some() || is_compound)
+                let (above, is_bare) = (
+                    &nodes[owner].physics,
+                    physics.collider.is_none() && physics.trigger.is_none(),
+                );
+                physics.motion.is_none()
+                    && (above.motion.is_some() || is_bare && above.collider.is_some())
             };
             let owner = placed.parent.map(|parent| nodes[parent].owner).filter(is_part_of);
+            if extension.is_some()
+                && placed.node.extension_value("EXT_mesh_gpu_instancing").is_some()
+            {
+                warnings.push(format!(
+                    "node `{name}`: its instances are left out, and it is there once"
+                ));
+            }
             let to_world = Affine3A::from_scale(Vec3::splat(scale)) * placed.to_world;
             nodes.push(Node {
                 number,
@@ -78,7 +89,29 @@ impl Source {
         warnings.extend(model.is_animated.then(|| "its animations are not played".into()));
         let checksum =
             crc32fast::hash(model.document.as_json().to_string().unwrap_or_default().as_bytes());
-        Ok(Self { model, physics, shapes, nodes, places, warnings, checksum })
+        let mut source = Self { model, physics, shapes, nodes, places, warnings, checksum };
+        for index in 0..source.nodes.len() {
+            source.join_triggers(index).map_err(|problem| source.about(index, problem))?;
+        }
+        Ok(source)
+    }
+
+    fn join_triggers(&mut self, index: usize) -> Parsed<()> {
+        let Some(whole) = self.nodes[index].physics.trigger.clone() else { return Ok(()) };
+        let owner = self.nodes[index].owner;
+        for number in whole.nodes {
+            let place = self.place_of(number)?;
+            let Node { physics, owner: own, .. } = &mut self.nodes[place];
+            let part = physics
+                .trigger
+                .as_mut()
+                .ok_or(format!("its part, node {number}, is no trigger"))?;
+            part.collision_filter = part.collision_filter.or(whole.collision_filter);
+            if *own == place && physics.motion.is_none() && physics.collider.is_none() {
+                *own = owner;
+            }
+        }
+        Ok(())
     }
 
     /// The place in `nodes` of the file's node of this number.

@@ -68,6 +68,8 @@ pub struct Member {
     pub parent: Option<u32>,
     pub ancestors: u32,
     pub is_lost: bool,
+    /// As it was added, by which a parent's uneven scale reaches it.
+    pub rotation: Quat,
 }
 
 /// A body, and a place in one of its lists.

@@ -88,7 +88,7 @@ impl Snapshot {
     fn checked(self) -> Result<Self> {
         let length = length_in(&self.bytes).map_err(|problem| self.refusal(problem))?;
         let (body, checksum) = self.bytes.split_at(self.bytes.len() - 4);
-        if (self.bytes.len() as u64) < length.max(HEADER as u64 + 4) {
+        if (self.bytes.len() as u64) < length {
             Err(self.refusal(format_args!(
                 "it is cut short, at {} of {length} bytes",
                 self.bytes.len()
@@ -127,7 +127,7 @@ fn length_in(bytes: &[u8]) -> Parsed<u64> {
         return Err("it is cut short".into());
     };
     match (u32::from_le_bytes([a, b, c, d]), bytes[12..].first_chunk()) {
-        (VERSION, Some(&length)) => Ok(u64::from_le_bytes(length)),
+        (VERSION, Some(&length)) => Ok(u64::from_le_bytes(length).max(HEADER as u64 + 4)),
         (VERSION, None) => Err("it is cut short".into()),
         (other, _) => {
             Err(format!("it has version {other}, but this Flotsam reads version {VERSION}"))

@@ -67,7 +67,7 @@ fn population(catalogue: &Catalogue, saved: &Contents) -> Result<Population, Inv
     let mut slots: Vec<u32> = saved.bodies.keys().map(|key| key.slot).collect();
     slots.sort_by_key(|&slot| saved.bodies[slot].ancestors);
     for slot in slots {
-        let Member { description, parent, ancestors, .. } = saved.bodies[slot];
+        let Member { description, parent, ancestors, rotation, .. } = saved.bodies[slot];
         let body = descriptions
             .get(description as usize)
             .ok_or(Invalid::new("description", "is missing"))?;
@@ -84,7 +84,8 @@ fn population(catalogue: &Catalogue, saved: &Contents) -> Result<Population, Inv
         let own = colliders.get(&slot).into_iter().flatten();
         all.bodies[slot].colliders = own.map(|&own| saved.colliders.key_of(own)).collect();
         all.set_parent(slot, parent);
-        all.describe(slot, body.clone());
+        limits::rotation("rotation", rotation)?;
+        all.describe(slot, body.clone().rotation(rotation));
     }
     fit_links(&mut all, catalogue, saved)?;
     all.unsettled = saved.unsettled;

@@ -49,6 +49,7 @@ fn contents(world: &World, memory: &Memory, shared: &mut Shared) -> Contents {
             description: shared.describe(&own.body),
             parent: own.lineage.map(|lineage| lineage.parent),
             ancestors: own.lineage.map_or(0, |lineage| lineage.depth),
+            rotation: own.body.rotation,
             is_lost: memory.bodies[slot as usize].flags & LOST != 0,
         }),
         colliders: all.colliders.map(|slot, _| colliders[&slot]),
@@ -108,9 +109,7 @@ impl Shared {
         // How it started no longer matters.
         let mut body =
             body.clone().at(Vec3::ZERO).velocity(Vec3::ZERO).angular_velocity(Vec3::ZERO);
-        if body.inherited_scale == Vec3::ONE {
-            body.rotation = Quat::IDENTITY;
-        }
+        body.rotation = Quat::IDENTITY;
         let shapes =
             body.colliders.iter_mut().map(|collider| self.set_aside(&mut collider.shape)).collect();
         let description = Description { body, shapes };
