@@ -35,6 +35,10 @@ struct Jacobian {
     swing_b: vec4f,
 }
 
+fn pivot_jacobian(arm_a: vec3f, arm_b: vec3f, swing_a: vec4f, swing_b: vec4f) -> Jacobian {
+    return Jacobian(axes_of(vec4f(0.0, 0.0, 0.0, 1.0)), mat3x3f(), arm_a, arm_b, swing_a, swing_b);
+}
+
 fn rates_along(j: Jacobian, a: Velocity, b: Velocity) -> Six {
     let spin_a = rotate(j.swing_a, a.angular);
     let spin_b = rotate(j.swing_b, b.angular);

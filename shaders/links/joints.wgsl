@@ -17,7 +17,34 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if idle(i, params.joint_count) || hitches[i].constraint == NONE {
         return;
     }
-    let j = jacobian_of(i);
+    if rigs[i].rows == PIVOT {
+        let j = pivot_jacobian(rigs[i].arm_a, rigs[i].arm_b, rigs[i].swing_a, rigs[i].swing_b);
+        deliver(i, j, Six(relax_pivot(i, j), vec3f()));
+    } else {
+        let j = jacobian_of(i);
+        deliver(i, j, relax(i, j));
+    }
+}
+
+// As `relax`, for three linear locks alone.
+fn relax_pivot(i: u32, j: Jacobian) -> vec3f {
+    let acceleration = acceleration_of(hitches[i]);
+    let rates = rates_along(j, velocities[joints[i].body_a], velocities[joints[i].body_b]).linear;
+    let last = vec3f(strains[i].impulses[0].x, strains[i].impulses[1].x, strains[i].impulses[2].x);
+    let start = last + acceleration.x * (last - vec3f(rigs[i].before[0].x, rigs[i].before[1].x, rigs[i].before[2].x));
+    let bias = vec3f(rigs[i].biases[0].x, rigs[i].biases[1].x, rigs[i].biases[2].x);
+    let answer = mat3x3f(rigs[i].linear[0].xyz, rigs[i].linear[1].xyz, rigs[i].linear[2].xyz) * (rates + bias);
+    let held = start + (answer - joint_softness() * start) / (1.0 / acceleration.y + joint_softness());
+    rigs[i].before[0].x = last.x;
+    rigs[i].before[1].x = last.y;
+    rigs[i].before[2].x = last.z;
+    strains[i].impulses[0].x = held.x;
+    strains[i].impulses[1].x = held.y;
+    strains[i].impulses[2].x = held.z;
+    return held;
+}
+
+fn relax(i: u32, j: Jacobian) -> Six {
     let rows = rigs[i].rows;
     let acceleration = acceleration_of(hitches[i]);
     var rates = rates_along(j, velocities[joints[i].body_a], velocities[joints[i].body_b]);
@@ -59,7 +86,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             strains[i].impulses[n].x = dot_six(held, unit_six(n));
         }
     }
-    total = plus_six(total, times_six(held, locked), 1.0);
+    return plus_six(total, times_six(held, locked), 1.0);
+}
+
+fn deliver(i: u32, j: Jacobian, total: Six) {
     pushes[hitches[i].constraint] = push_along(j, total);
     if call.round + 1u == params.sweeps {
         let kept = f32(call.substep > 0u);

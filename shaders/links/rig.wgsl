@@ -45,6 +45,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         strains[i] = Strain();
         strains[i].serial = joints[i].serial;
     }
+    if (joints[i].flags & AXIS_FLAGS) == PIVOT && rig_pivot(i) {
+        return;
+    }
     let a = joints[i].body_a;
     let b = joints[i].body_b;
     let posture = posture_of(i);
@@ -91,6 +94,47 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     rigs[i].swing_b = j.swing_b;
     rigs[i].rows = rows;
     pushes[hitches[i].constraint] = push_along(j, total);
+}
+
+// The same in a third of the time, with a 3 × 3 K in world axes. It gives up if frozen axes make that singular.
+fn rig_pivot(i: u32) -> bool {
+    let ends = vec2u(joints[i].body_a, joints[i].body_b);
+    let a = progress[ends.x];
+    let b = progress[ends.y];
+    let arm_b = rotate(b.rotation, joints[i].anchor_b);
+    let arm_a = (b.start - a.start) + (b.translation - a.translation) + arm_b;
+    let j = pivot_jacobian(arm_a, arm_b, a.swing, b.swing);
+    let k = response_of(j, arm_a, a.swing, mobilities[ends.x], hitches[i].splits.x).linear
+        + response_of(j, arm_b, b.swing, mobilities[ends.y], hitches[i].splits.y).linear;
+    let scale = 1.0 / max(max3(diagonal_of(k)), 1e-30);
+    let m = k * scale;
+    let cofactors = mat3x3f(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
+    let volume = dot(m[0], cofactors[0]);
+    if volume < LEAST_PIVOT_VOLUME {
+        return false;
+    }
+    let apart = arm_a - rotate(a.rotation, joints[i].anchor_a);
+    let bias = clamp(JOINT_RATE * apart, vec3f(-MAX_JOINT_SPEED), vec3f(MAX_JOINT_SPEED));
+    let inverse = cofactors * (-scale / volume);
+    rigs[i].linear[0] = vec4f(inverse[0], 0.0);
+    rigs[i].linear[1] = vec4f(inverse[1], 0.0);
+    rigs[i].linear[2] = vec4f(inverse[2], 0.0);
+    rigs[i].biases[0].x = bias.x;
+    rigs[i].biases[1].x = bias.y;
+    rigs[i].biases[2].x = bias.z;
+    rigs[i].arm_a = arm_a;
+    rigs[i].arm_b = arm_b;
+    rigs[i].swing_a = a.swing;
+    rigs[i].swing_b = b.swing;
+    rigs[i].rows = PIVOT;
+    pushes[hitches[i].constraint] = push_along(j, Six(vec3f(strains[i].impulses[0].x, strains[i].impulses[1].x, strains[i].impulses[2].x), vec3f()));
+    // Only users read these.
+    if call.substep + 1u == params.substeps {
+        let back = conjugate(multiply(a.rotation, joints[i].frame_a));
+        strains[i].offset = rotate(back, apart);
+        strains[i].angles = bend_of(multiply(back, multiply(b.rotation, joints[i].frame_b))).angles;
+    }
+    return true;
 }
 
 fn posture_of(i: u32) -> Posture {

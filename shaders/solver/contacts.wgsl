@@ -49,7 +49,7 @@ fn bias_of(c: Constraint) -> vec4f {
     let a = progress[c.body_a];
     let b = progress[c.body_b];
     let gap = c.separation + at_points(c.u, c.v, rates_of(c, a.translation, a.turn, b.translation, b.turn).press);
-    return select(max(PUSH_OUT_RATE * gap, vec4f(-MAX_PUSH_OUT_SPEED)), gap / params.substep, gap > vec4f());
+    return select(max(PUSH_OUT_RATE * gap, vec4f(-c.push_out)), gap / params.substep, gap > vec4f());
 }
 
 // Normals, twist, slide, and normals again. Each change δ moves the rates by K δ / α.

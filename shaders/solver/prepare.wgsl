@@ -46,6 +46,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     c.u = m.u;
     c.v = m.v;
     c.separation = m.separation;
+    // Along a row of bodies that overlap, the speeds would add up.
+    let drift = min(abs(dot(velocities[pair.body_a].linear, m.normal)), abs(dot(velocities[pair.body_b].linear, m.normal)));
+    c.push_out = max(MAX_PUSH_OUT_SPEED - drift, GENTLE_PUSH_OUT_SPEED);
     set_masses(&c, mobilities[pair.body_a], mobilities[pair.body_b], part_count(pair));
     set_surface(&c, m, colliders[pair.a], colliders[pair.b]);
     constraints[i] = c;

@@ -60,7 +60,7 @@ pub fn run(stage: &Stage, memory: &mut Memory, params: &Params) {
         Pass::Hitch => links::listing::hitch(memory),
         Pass::Mount => links::wheels::mount(memory),
         Pass::Shove => links::shove::run(memory, params),
-        Pass::Rig => links::rig::run(memory, params),
+        Pass::Rig => links::rig::run(memory, params, &stage.call),
         Pass::Joints => links::joints::run(memory, params, &stage.call),
         Pass::Wheels => links::wheels::run(memory, params, &stage.call),
         Pass::Settle => links::settle::run(memory, params),

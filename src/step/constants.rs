@@ -91,6 +91,9 @@ constants! {
     EXEMPT: u32 = 1 << 31;
 
     // Joint::flags, above a bit for each locked axis and one for each other that acts
+    AXIS_FLAGS: u32 = 0xfff;
+    /// Three linear locks and nothing else, as in a chain.
+    PIVOT: u32 = 7;
     /// And the next five: that axis's spring goes by the mass that it moves.
     WEIGHS_SPRING: u32 = 1 << 12;
     CONE: u32 = 1 << 18;
@@ -285,6 +288,8 @@ constants! {
     /// In 1/s.
     PUSH_OUT_RATE: f32 = 8.0;
     MAX_PUSH_OUT_SPEED: f32 = 3.0;
+    /// Between two bodies that both move along their normal already.
+    GENTLE_PUSH_OUT_SPEED: f32 = 0.5;
     /// Friction passes from static to dynamic between these speeds of slip.
     STICK_SPEED: f32 = 0.01;
     SLIDE_SPEED: f32 = 0.03;
@@ -298,6 +303,8 @@ constants! {
     LEAST_LIMIT_BOUNCE: f32 = 0.2;
     /// The damping, times its response, of a row that does not give.
     RIGID: f32 = 1e5;
+    /// The least determinant of a scaled 3 × 3 K that is inverted in one go.
+    LEAST_PIVOT_VOLUME: f32 = 0.002;
     /// A tyre's slip is a share of its speed, or of this if that is less.
     LEAST_SLIP_SPEED: f32 = 2.0;
     /// The most casts that a character makes in a step.

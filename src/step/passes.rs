@@ -150,7 +150,11 @@ pub fn schedule(params: &Params) -> Vec<Stage> {
     stages.push(Gather.into());
     for substep in 0..params.substeps {
         stages.push(Stage { pass: Accelerate, call: Call { substep, ..Call::default() } });
-        stages.extend(with(HAS_JOINTS, &[Rig, Gather]));
+        stages.extend(
+            with(HAS_JOINTS, &[Rig])
+                .map(|stage| Stage { call: Call { substep, ..stage.call }, ..stage }),
+        );
+        stages.extend(with(HAS_JOINTS, &[Gather]));
         for call in (0..params.sweeps).map(|round| sweep(params, substep, round)) {
             let sweeps = plain(&[Contacts])
                 .chain(with(HAS_JOINTS, &[Joints]))

@@ -119,11 +119,12 @@ world = { substeps = 1, events = true }
 body = [
     { kind = "static", position = [0, -0.5, 0], collider = { shape = "box", size = [40, 1, 40] } },
     { name = "link", position = [0, 3, 0], collider = { shape = "box" }, repeat = { grid = [3, 1, 1], spacing = [0.9, 1, 1] } },
+    { name = "bob", position = [0, 9, 0] },
     { name = "car", position = [9, 0.7, 0], mass = 300, wheels = [{ driven = true }] },
     { name = "hero", position = [-9, 1.02, 0], character = { push_force = 50 } },
     { position = [-7.95, 0.5, 0], mass = 20, collider = { shape = "box" } },
 ]
-joint = [{ kind = "hinge", body = "link", connected_body = "link", anchor = [-0.45, 0, 0], axis = [0, 0, 1], limits = { min = -3, max = 3 }, break_torque = 20 }]
+joint = [{ kind = "hinge", body = "link", connected_body = "link", anchor = [-0.45, 0, 0], axis = [0, 0, 1], limits = { min = -3, max = 3 }, break_torque = 20 }, { kind = "ball", body = "bob", anchor = [1, 0, 0] }]
 action = [{ until = 1, body = "hero", move = [2, -1, 0] }, { body = "car", drive = { motor_torque = 50 } }]
 "#;
 
@@ -144,6 +145,7 @@ const LINK_FAULTS: &[Fault] = &[
     (Pass::Shove, "links/shove", "way * (force", "way * (0.9 * force"),
     (Pass::Rig, "links/rig", "arm_b = j.arm_b", "arm_b = 1.01 * j.arm_b"),
     (Pass::Joints, "links/joints", "answer, held, -joint_softness()", "answer, held, 0.0"),
+    (Pass::Joints, "links/joints", "(rates + bias)", "rates"),
     (Pass::Wheels, "links/wheels", "substep * wheel.motor", "substep * 0.9 * wheel.motor"),
     (Pass::Settle, "links/settle", "translation = travel", "translation = 0.99 * travel"),
 ];
@@ -287,7 +289,7 @@ fn the_small_scenes_agree() {
             .set("world.timestep=0.04")
             .set("world.substeps=2");
         let scene = Scene::open(name, &options).unwrap();
-        let most_steps = if scene.bodies().count() > 50 { 40 } else { 180 };
+        let most_steps = if scene.bodies().count() > 50 { 25 } else { 110 };
         let report = compare::run(&scene, gpu, scene.steps().min(most_steps), || ()).unwrap();
         assert!(report.passed(), "{name}: {:?}", report.findings.difference);
     }

@@ -139,3 +139,18 @@ fn a_fast_body_lands_without_sinking_and_a_near_miss_flies_on() {
         near3(world.get(miss).velocity, [0.0, -25.0, 0.0], 1e-3);
     }
 }
+
+#[test]
+fn bodies_in_one_spot_part_gently() {
+    for mut world in worlds(space()) {
+        let all = world
+            .add_bodies(
+                (0..12).map(|k| if k % 2 == 0 { cube(Vec3::ZERO) } else { ball(Vec3::ZERO) }),
+            )
+            .unwrap();
+        world.run(3.0);
+        let fastest =
+            world.states(&all).unwrap().iter().map(|own| own.velocity.length()).fold(0.0, f32::max);
+        assert!(fastest < 12.0 && world.summary().unwrap().max_penetration < 0.01, "{fastest}");
+    }
+}

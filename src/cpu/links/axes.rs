@@ -19,15 +19,26 @@ pub fn matrix_of(columns: &[Vec4; 3]) -> Mat3A {
     Mat3A::from_cols(x, y, z)
 }
 
-pub fn rates_along(rig: &Rig, a: &Velocity, b: &Velocity) -> Six {
+/// Of B against A at the anchor, in world axes: the slide and the spin.
+pub fn motion_between(rig: &Rig, a: &Velocity, b: &Velocity) -> [Vec3A; 2] {
     let (spin_a, spin_b) =
         (rig.swing_a * Vec3A::from(a.angular), rig.swing_b * Vec3A::from(b.angular));
     let slide = (Vec3A::from(b.linear) + spin_b.cross(rig.arm_b.into()))
         - (Vec3A::from(a.linear) + spin_a.cross(rig.arm_a.into()));
-    six(
-        matrix_of(&rig.slides).transpose() * slide,
-        matrix_of(&rig.turns).transpose() * (spin_b - spin_a),
-    )
+    [slide, spin_b - spin_a]
+}
+
+pub fn rates_along(rig: &Rig, [slide, spin]: [Vec3A; 2]) -> Six {
+    six(matrix_of(&rig.slides).transpose() * slide, matrix_of(&rig.turns).transpose() * spin)
+}
+
+/// What the first three axes have for their locks.
+pub fn of_locks(axes: &[Vec4; 6]) -> Vec3A {
+    Vec3A::new(axes[0].x, axes[1].x, axes[2].x)
+}
+
+pub fn set_locks(axes: &mut [Vec4; 6], values: Vec3A) {
+    [axes[0].x, axes[1].x, axes[2].x] = values.into();
 }
 
 /// The impulse and the couple, in world axes.
@@ -36,8 +47,7 @@ pub fn in_world(rig: &Rig, impulse: Six) -> [Vec3A; 2] {
     [matrix_of(&rig.slides) * linear, matrix_of(&rig.turns) * angular]
 }
 
-pub fn push_along(rig: &Rig, impulse: Six) -> Push {
-    let [linear, couple] = in_world(rig, impulse);
+pub fn push_of(rig: &Rig, [linear, couple]: [Vec3A; 2]) -> Push {
     let on = |swing: Quat, arm: Vec3| {
         (swing.conjugate() * (Vec3A::from(arm).cross(linear) + couple)).into()
     };

@@ -1,64 +1,89 @@
-use glam::{Vec3, Vec4, vec2};
+use glam::{Vec3, Vec3A, Vec4, vec2};
 
 use super::axes::*;
 use super::soft::*;
 use crate::cpu::has;
 use crate::step::buffers::Memory;
-use crate::step::constants::{FAR, NONE};
-use crate::step::records::{Call, Freedom, Params, Rig};
+use crate::step::constants::{FAR, NONE, PIVOT};
+use crate::step::records::{Call, Freedom, Joint, Params, Rig, Strain};
 
 pub fn run(memory: &mut Memory, params: &Params, call: &Call) {
     let Memory { joints, hitches, velocities, strains, rigs, pushes, .. } = memory;
-    let softness = joint_softness(params);
     each_link((&*joints, strains, rigs), hitches, pushes, |hitch, (joint, strain, rig)| {
         if hitch.constraint == NONE {
             return None;
         }
-        let (momentum, gain) = acceleration_of(hitch, call);
-        let mut rates = rates_along(
+        let motion = motion_between(
             rig,
             &velocities[joint.body_a as usize],
             &velocities[joint.body_b as usize],
         );
-        let rows = rig.rows;
-        let locked = (0..6).filter(|n| has(rows, 1 << n));
-
-        let (mut held, mut answer) = ([0.0; 6], [0.0; 6]);
-        for n in locked.clone() {
-            let last = strain.impulses[n].x;
-            held[n] = last + momentum * (last - rig.before[n].x);
-            rig.before[n].x = last;
-            add_scaled(&mut answer, column_of(rig, n), rates[n] + rig.biases[n].x);
-        }
-        let pull = std::array::from_fn(|n| answer[n] - softness * held[n]);
-        add_scaled(&mut held, pull, 1.0 / (1.0 / gain + softness));
-        add_scaled(&mut rates, answer, -1.0);
-
-        for n in (0..6).filter(|n| has(rows, 64 << n)) {
-            let (column, last) = (column_of(rig, n), strain.impulses[n]);
-            let start = last + momentum * (last - rig.before[n]);
-            let impulse = relax_axis(
-                &joint.axes[n],
-                rig,
-                n,
-                start,
-                [rates[n], column[n] / gain],
-                params.substep,
-            );
-            (rig.before[n], strain.impulses[n]) = (last, impulse);
-            add_scaled(&mut held, column, -(impulse - start).element_sum());
-            add_scaled(&mut rates, column, (impulse - start).element_sum() / gain);
-        }
-        locked.for_each(|n| strain.impulses[n].x = held[n]);
-        let total = strain.impulses.map(Vec4::element_sum);
+        let acceleration = acceleration_of(hitch, call);
+        let total = match rig.rows {
+            PIVOT => [relax_pivot(strain, rig, motion[0], acceleration, params), Vec3A::ZERO],
+            _ => relax(joint, strain, rig, motion, acceleration, params),
+        };
         if call.round + 1 == params.sweeps {
-            let [force, torque] = in_world(rig, total).map(|own| Vec3::from(own) / params.timestep);
+            let [force, torque] = total.map(|own| Vec3::from(own) / params.timestep);
             let kept = f32::from(call.substep > 0);
             (strain.force, strain.torque) =
                 (kept * strain.force + force, kept * strain.torque + torque);
         }
-        Some(push_along(rig, total))
+        Some(push_of(rig, total))
     });
+}
+
+fn relax_pivot(
+    strain: &mut Strain,
+    rig: &mut Rig,
+    slide: Vec3A,
+    (momentum, gain): (f32, f32),
+    params: &Params,
+) -> Vec3A {
+    let (last, softness) = (of_locks(&strain.impulses), joint_softness(params));
+    let start = last + momentum * (last - of_locks(&rig.before));
+    let answer = matrix_of(&[0, 1, 2].map(|n| rig.linear[n])) * (slide + of_locks(&rig.biases));
+    let held = start + (answer - softness * start) / (1.0 / gain + softness);
+    set_locks(&mut rig.before, last);
+    set_locks(&mut strain.impulses, held);
+    held
+}
+
+fn relax(
+    joint: &Joint,
+    strain: &mut Strain,
+    rig: &mut Rig,
+    motion: [Vec3A; 2],
+    (momentum, gain): (f32, f32),
+    params: &Params,
+) -> [Vec3A; 2] {
+    let softness = joint_softness(params);
+    let mut rates = rates_along(rig, motion);
+    let rows = rig.rows;
+    let locked = (0..6).filter(|n| has(rows, 1 << n));
+
+    let (mut held, mut answer) = ([0.0; 6], [0.0; 6]);
+    for n in locked.clone() {
+        let last = strain.impulses[n].x;
+        held[n] = last + momentum * (last - rig.before[n].x);
+        rig.before[n].x = last;
+        add_scaled(&mut answer, column_of(rig, n), rates[n] + rig.biases[n].x);
+    }
+    let pull = std::array::from_fn(|n| answer[n] - softness * held[n]);
+    add_scaled(&mut held, pull, 1.0 / (1.0 / gain + softness));
+    add_scaled(&mut rates, answer, -1.0);
+
+    for n in (0..6).filter(|n| has(rows, 64 << n)) {
+        let (column, last) = (column_of(rig, n), strain.impulses[n]);
+        let start = last + momentum * (last - rig.before[n]);
+        let impulse =
+            relax_axis(&joint.axes[n], rig, n, start, [rates[n], column[n] / gain], params.substep);
+        (rig.before[n], strain.impulses[n]) = (last, impulse);
+        add_scaled(&mut held, column, -(impulse - start).element_sum());
+        add_scaled(&mut rates, column, (impulse - start).element_sum() / gain);
+    }
+    locked.for_each(|n| strain.impulses[n].x = held[n]);
+    in_world(rig, strain.impulses.map(Vec4::element_sum))
 }
 
 fn add_scaled(sum: &mut Six, other: Six, scale: f32) {

@@ -1,6 +1,6 @@
 use std::f32::consts::{PI, TAU};
 
-use glam::{BVec4A, Mat3, Quat, Vec2, Vec3, Vec4, Vec4Swizzles, vec2, vec3, vec4};
+use glam::{BVec4A, Mat3, Mat3A, Quat, Vec2, Vec3, Vec3A, Vec4, Vec4Swizzles, vec2, vec3, vec4};
 
 use super::axes::*;
 use super::soft::*;
@@ -8,11 +8,11 @@ use crate::cpu::has;
 use crate::cpu::math::{only, rotate};
 use crate::step::buffers::Memory;
 use crate::step::constants::*;
-use crate::step::records::{Freedom, Hitch, Joint, Mobility, Params, Progress, Rig, Strain};
+use crate::step::records::{Call, Freedom, Hitch, Joint, Mobility, Params, Rig, Strain};
 
 type Response = [Six; 6];
 
-pub fn run(memory: &mut Memory, params: &Params) {
+pub fn run(memory: &mut Memory, params: &Params, call: &Call) {
     let Memory { joints, hitches, mobilities, progress, velocities, strains, rigs, pushes, .. } =
         memory;
     each_link((&*joints, strains, rigs), hitches, pushes, |hitch, (joint, strain, rig)| {
@@ -22,7 +22,25 @@ pub fn run(memory: &mut Memory, params: &Params) {
             *strain = Strain { serial: joint.serial, ..Strain::default() };
         }
         let (a, b) = (joint.body_a as usize, joint.body_b as usize);
-        let [place, error, travel] = take_posture(joint, &progress[a], &progress[b], strain, rig);
+        rig.arm_b = rotate(progress[b].rotation, joint.anchor_b);
+        rig.arm_a = (progress[b].start - progress[a].start)
+            + (progress[b].translation - progress[a].translation)
+            + rig.arm_b;
+        (rig.swing_a, rig.swing_b) = (progress[a].swing, progress[b].swing);
+        let apart = rig.arm_a - rotate(progress[a].rotation, joint.anchor_a);
+        let frames =
+            || [progress[a].rotation * joint.frame_a, progress[b].rotation * joint.frame_b];
+        if joint.flags & AXIS_FLAGS == PIVOT
+            && rig_pivot(rig, apart, [&mobilities[a], &mobilities[b]], hitch)
+        {
+            if call.substep + 1 == params.substeps {
+                let [own, other] = frames();
+                (strain.offset, strain.angles) =
+                    (rotate(own.conjugate(), apart), bend_of(own.conjugate() * other).0);
+            }
+            return Some(push_of(rig, [of_locks(&strain.impulses), Vec3A::ZERO]));
+        }
+        let [place, error, travel] = take_posture(joint, apart, frames(), strain, rig);
         let of_a = response_of(rig, rig.arm_a, rig.swing_a, &mobilities[a], hitch.splits.x);
         let of_b = response_of(rig, rig.arm_b, rig.swing_b, &mobilities[b], hitch.splits.y);
         let mut k = joined([0, 1, 2].map(|block| of_a[block] + of_b[block]));
@@ -35,7 +53,7 @@ pub fn run(memory: &mut Memory, params: &Params) {
                 rig.rows |= 1 << n;
             }
         }
-        let rates = rates_along(rig, &velocities[a], &velocities[b]);
+        let rates = rates_along(rig, motion_between(rig, &velocities[a], &velocities[b]));
         for n in 0..6 {
             let bias = (JOINT_RATE * place[n]).clamp(-MAX_JOINT_SPEED, MAX_JOINT_SPEED);
             (rig.biases[n], rig.dampings[n]) = (Vec4::X * bias, Vec4::ZERO);
@@ -49,25 +67,44 @@ pub fn run(memory: &mut Memory, params: &Params) {
                 only(is_locked | rig.dampings[n].cmpgt(Vec4::ZERO), strain.impulses[n]);
             [rig.linear[n], rig.angular[n]] = halves(k[n]).map(|half| half.extend(0.0));
         }
-        Some(push_along(rig, strain.impulses.map(Vec4::element_sum)))
+        Some(push_of(rig, in_world(rig, strain.impulses.map(Vec4::element_sum))))
     });
 }
 
-/// Sets the rig's directions and arms, and returns the joint's place, its springs' errors and its last travel.
+fn rig_pivot(rig: &mut Rig, apart: Vec3, [a, b]: [&Mobility; 2], hitch: &Hitch) -> bool {
+    let response = |arm: Vec3, swing: Quat, body: &Mobility, split: f32| {
+        let levers =
+            Mat3A::from_quat(swing.conjugate()) * Mat3A::from(levers_of(arm, &Mat3::IDENTITY));
+        Mat3A::from_diagonal(body.inverse_mass * split)
+            + levers.transpose() * (Mat3A::from(split_inertia(body, split)) * levers)
+    };
+    let k = response(rig.arm_a, rig.swing_a, a, hitch.splits.x)
+        + response(rig.arm_b, rig.swing_b, b, hitch.splits.y);
+    let scale = 1.0 / k.diagonal().max_element().max(1e-30);
+    let Mat3A { x_axis: x, y_axis: y, z_axis: z } = k * scale;
+    let cofactors = [y.cross(z), z.cross(x), x.cross(y)];
+    let volume = x.dot(cofactors[0]);
+    if volume < LEAST_PIVOT_VOLUME {
+        return false;
+    }
+    rig.linear[..3].copy_from_slice(&cofactors.map(|own| (own * (-scale / volume)).extend(0.0)));
+    let most = Vec3::splat(MAX_JOINT_SPEED);
+    set_locks(&mut rig.biases, (JOINT_RATE * apart).clamp(-most, most).into());
+    rig.rows = PIVOT;
+    true
+}
+
+/// Sets the rig's directions, and returns the joint's place, its springs' errors and its last travel.
 fn take_posture(
     joint: &Joint,
-    a: &Progress,
-    b: &Progress,
+    apart: Vec3,
+    [frame, other]: [Quat; 2],
     strain: &mut Strain,
     rig: &mut Rig,
 ) -> [Six; 3] {
-    rig.arm_b = rotate(b.rotation, joint.anchor_b);
-    rig.arm_a = (b.start - a.start) + (b.translation - a.translation) + rig.arm_b;
-    (rig.swing_a, rig.swing_b) = (a.swing, b.swing);
-    let frame = a.rotation * joint.frame_a;
     let axes = Mat3::from_quat(frame);
-    let offset = axes.transpose_mul_vec3(rig.arm_a - rotate(a.rotation, joint.anchor_a));
-    let (mut angles, spins) = bend_of(frame.conjugate() * (b.rotation * joint.frame_b));
+    let offset = axes.transpose_mul_vec3(apart);
+    let (mut angles, spins) = bend_of(frame.conjugate() * other);
     let twist = joint.axes[3].limits;
     let is_limited = twist.y - twist.x < 1e9;
     if is_limited {

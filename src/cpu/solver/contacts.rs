@@ -5,7 +5,7 @@ use super::rows::{Rates, Rows, at_points, press_of};
 use crate::cpu::each;
 use crate::cpu::math::{only, symmetric};
 use crate::step::buffers::Memory;
-use crate::step::constants::{MAX_PUSH_OUT_SPEED, PUSH_OUT_RATE};
+use crate::step::constants::PUSH_OUT_RATE;
 use crate::step::records::{Call, Constraint, Goal, Impulse, Params};
 
 pub fn run(memory: &mut Memory, params: &Params, call: &Call) {
@@ -28,7 +28,7 @@ pub fn run(memory: &mut Memory, params: &Params, call: &Call) {
             if call.round == 0 {
                 let gap = c.separation + at_points(c.u, c.v, rows.rates(c, progress).press);
                 let carried = if call.substep == 0 { Vec4::ZERO } else { goal.carried + normal };
-                *goal = Goal { bias: bias_of(gap, params.substep), carried };
+                *goal = Goal { bias: bias_of(gap, c.push_out, params.substep), carried };
             } else {
                 normal += relaxation.momentum * (normal - before.normal);
                 grip += relaxation.momentum * (grip - Vec3A::from(before.grip));
@@ -41,8 +41,8 @@ pub fn run(memory: &mut Memory, params: &Params, call: &Call) {
     );
 }
 
-fn bias_of(gap: Vec4, substep: f32) -> Vec4 {
-    let push_out = (PUSH_OUT_RATE * gap).max(Vec4::splat(-MAX_PUSH_OUT_SPEED));
+fn bias_of(gap: Vec4, fastest: f32, substep: f32) -> Vec4 {
+    let push_out = (PUSH_OUT_RATE * gap).max(Vec4::splat(-fastest));
     Vec4::select(gap.cmpgt(Vec4::ZERO), gap / substep, push_out)
 }
 

@@ -38,6 +38,9 @@ pub fn run(memory: &mut Memory, params: &Params) {
         c.arm_b = arm_of(pair.body_b, m.arm_b, m.rotation_b);
         (c.body_a, c.body_b) = (pair.body_a, pair.body_b);
         (c.u, c.v, c.separation) = (m.u, m.v, m.separation);
+        let [a, b] =
+            [c.body_a, c.body_b].map(|body| velocities[body as usize].linear.dot(m.normal).abs());
+        c.push_out = (MAX_PUSH_OUT_SPEED - a.min(b)).max(GENTLE_PUSH_OUT_SPEED);
         set_masses(
             c,
             &mobilities[pair.body_a as usize],

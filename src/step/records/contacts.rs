@@ -1,4 +1,4 @@
-use glam::{Quat, Vec3, Vec4};
+use glam::{Quat, Vec2, Vec3, Vec4};
 
 use crate::step::constants::{EXEMPT, LINK_SHIFT, PARTS_SHIFT};
 use crate::step::layout::records;
@@ -130,7 +130,9 @@ records! {
         /// Neither body has another contact.
         alone: u32 as Exact,
         separation: Vec4 as Length,
-        _pad: Vec3 as Private,
+        _pad: Vec2 as Private,
+        /// The fastest that an overlap is pushed out.
+        push_out: f32 as Speed,
         bounciness: f32 as Unit,
     }
 
