@@ -28,6 +28,7 @@ fn begin(@builtin(global_invocation_id) id: vec3u) {
     } else if i == LEVELS {
         levels[i] = atomicLoad(&atomic_status.entry_count);
         atomicStore(&atomic_status.new_pair_count, 0u);
+        atomicStore(&atomic_status.repeat_tally, 0u);
     }
 }
 
@@ -35,7 +36,7 @@ fn begin(@builtin(global_invocation_id) id: vec3u) {
 @compute @workgroup_size(WORKGROUP)
 fn along_strips(@builtin(global_invocation_id) id: vec3u) {
     let i = thread(id);
-    if i >= levels[LEVELS] || !atomic_rebuilding() {
+    if i >= levels[LEVELS] || !atomic_rebuilding() || atomicLoad(&atomic_status.new_pair_count) > room.most_pairs {
         return;
     }
     let entry = sorted[i];
@@ -91,6 +92,7 @@ fn first_at_least(key: u32, start: u32, end: u32) -> u32 {
 // A pair that shares several strips belongs to the one that holds the larger of its minima.
 fn walk(collider: u32, own: Bounds, level: u32, first: u32, key: u32, last_key: u32) {
     let end = levels[LEVELS];
+    var repeats = 0u;
     for (var j = first; j < end; j++) {
         let entry = sorted[j];
         if entry.key > last_key {
@@ -98,8 +100,16 @@ fn walk(collider: u32, own: Bounds, level: u32, first: u32, key: u32, last_key: 
         }
         let other = padded[entry.value];
         let corner = quantise(max(own.min, other.min)) >> vec3u(level * LEVEL_BITS);
-        if may_meet(own, other) && strip_key(level, strip_at(corner)) == key {
-            if report(collider, entry.value) > room.most_pairs {
+        let meets = may_meet(own, other);
+        let belongs = strip_key(level, strip_at(corner)) == key;
+        repeats += u32(meets && !belongs);
+        if meets && belongs && report(collider, entry.value) > room.most_pairs {
+            return;
+        } else if repeats == MEETINGS_PER_TALLY {
+            // A crowd in one spot would be walked in full in each strip that reports nothing.
+            repeats = 0u;
+            if atomicAdd(&atomic_status.repeat_tally, 1u) > room.most_pairs / PAIRS_PER_TALLY {
+                atomicMax(&atomic_status.new_pair_count, room.most_pairs + 1u);
                 return;
             }
         }

@@ -2,7 +2,7 @@ use serde_json::json;
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
 use super::options::Simulation;
-use super::output::{Output, bytes};
+use super::output::{Output, bytes, note};
 use super::{Failure, Outcome};
 use crate::{Backend, BackendInfo, Error, Scene, World};
 
@@ -18,6 +18,10 @@ pub fn execute(simulation: &Simulation) -> Outcome {
         let world = World::new(scene.settings().clone(), backend)?;
         require_memory(&scene, &world.backend())?;
         world.require_room(&estimate)?;
+        world
+            .likely_shortage(&estimate)
+            .iter()
+            .for_each(|own| note(format_args!("warning: once its bodies touch, {own}")));
     }
     let lines = vec![
         format!(

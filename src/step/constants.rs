@@ -214,6 +214,9 @@ constants! {
     STRIP_LENGTH_BITS: u32 = 8;
     /// A collider lives on the finest level on which it spans less than this many quanta.
     LONGEST_SPAN: u32 = 16;
+    /// Two such blocks share at most 2 × 3 × 3 strips, so this many meetings stand for at least 56 pairs.
+    MEETINGS_PER_TALLY: u32 = 1024;
+    PAIRS_PER_TALLY: u32 = 56;
     /// Each level is 2² times as coarse as the one before.
     LEVEL_BITS: u32 = 2;
     LEVELS: u32 = 16;

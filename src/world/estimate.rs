@@ -80,6 +80,11 @@ impl Estimate {
 }
 
 impl World {
+    /// What would go wrong if there were as many contacts as is likely.
+    pub(crate) fn likely_shortage(&self, estimate: &Estimate) -> Option<crate::Error> {
+        estimate.capacity.check(&self.context()?).err()
+    }
+
     /// Contacts are left out, as they are only a guess.
     pub(crate) fn require_room(&self, estimate: &Estimate) -> Result<()> {
         let certain = Capacity { pairs: 0, entries: 0, ..estimate.capacity };

@@ -81,3 +81,14 @@ fn a_lost_device_is_an_error() {
     assert!(matches!(world.state(body), Err(Error::Device(_))));
     assert!(matches!(world.snapshot(), Err(Error::Device(_))));
 }
+
+#[test]
+fn a_crowd_in_one_spot_is_an_error() {
+    for mut world in worlds(space()).filter(|world| {
+        !world.backend().gpu || gpu().is_some_and(|own| own.largest_buffer() < 1 << 29)
+    }) {
+        world.add_bodies(vec![ball(Vec3::ZERO); 100_000]).unwrap();
+        let message = world.step().and_then(|()| world.wait()).unwrap_err().to_string();
+        assert!(message.contains("one spot"), "{message}");
+    }
+}

@@ -14,7 +14,14 @@ pub const MOST_PAIRS: u32 = 1 << 24;
 
 pub fn run(memory: &mut Memory, params: &Params) {
     let Memory { sorted, padded, colliders, new_pairs, status, .. } = memory;
-    let sweep = Sweep { grid: Grid(params), sorted, padded, colliders, total: AtomicU32::new(0) };
+    let sweep = Sweep {
+        grid: Grid(params),
+        sorted,
+        padded,
+        colliders,
+        total: AtomicU32::new(0),
+        repeat_tally: AtomicU32::new(0),
+    };
     let levels: Vec<&[Entry]> =
         sorted.chunk_by(|a, b| sweep.grid.level_in(a.key) == sweep.grid.level_in(b.key)).collect();
 
@@ -22,10 +29,13 @@ pub fn run(memory: &mut Memory, params: &Params) {
     new_pairs.par_extend(sweep.find(sorted.len(), |i, found| sweep.along_strip(i, found)));
     new_pairs
         .par_extend(sweep.find(padded.len(), |i, found| sweep.across_levels(i, &levels, found)));
+    if sweep.has_given_up() {
+        status[0].halted = 1;
+        return;
+    }
     new_pairs
         .par_sort_unstable_by_key(|pair| (u64::from(pair.a) << 32 | u64::from(pair.b), pair.part));
     status[0].new_pair_count = new_pairs.len() as u32;
-    status[0].halted = u32::from(sweep.total.into_inner() > MOST_PAIRS);
 }
 
 struct Sweep<'a> {
@@ -34,9 +44,15 @@ struct Sweep<'a> {
     padded: &'a [Bounds],
     colliders: &'a [Collider],
     total: AtomicU32,
+    repeat_tally: AtomicU32,
 }
 
 impl Sweep<'_> {
+    fn has_given_up(&self) -> bool {
+        self.total.load(Relaxed) > MOST_PAIRS
+            || self.repeat_tally.load(Relaxed) > MOST_PAIRS / PAIRS_PER_TALLY
+    }
+
     fn find(
         &self,
         count: usize,
@@ -44,7 +60,7 @@ impl Sweep<'_> {
     ) -> impl ParallelIterator<Item = Pair> {
         (0..count).into_par_iter().step_by(GRAIN).flat_map_iter(move |start| {
             let mut found = Vec::new();
-            if self.total.load(Relaxed) <= MOST_PAIRS {
+            if !self.has_given_up() {
                 (start..count.min(start + GRAIN)).for_each(|i| search(i, &mut found));
                 self.total.fetch_add(found.len() as u32, Relaxed);
             }
@@ -89,14 +105,20 @@ impl Sweep<'_> {
     fn walk(&self, collider: u32, entries: &[Entry], last_key: u32, found: &mut Vec<Pair>) {
         let own = &self.padded[collider as usize];
         let (level, key) = (self.grid.level_in(last_key), last_key & !(LAST_PLACE as u32));
+        let mut repeats = 0;
         for entry in entries.iter().take_while(|entry| entry.key <= last_key) {
             let other = &self.padded[entry.value as usize];
             if self.may_meet(own, other) {
                 let corner = self.grid.quantise(own.min.max(other.min)) >> (level * LEVEL_BITS);
                 if self.grid.strip_key(level, strip_at(corner)) == key {
                     self.report(collider, entry.value, found);
+                } else {
+                    repeats += 1;
                 }
             }
+        }
+        if repeats >= MEETINGS_PER_TALLY {
+            self.repeat_tally.fetch_add(repeats / MEETINGS_PER_TALLY, Relaxed);
         }
     }
 

@@ -109,6 +109,8 @@ records! {
         convex_count: u32 as Private,
         sifted_count: u32 as Private,
         mesh_count: u32 as Private,
+        /// Of meetings in strips that the pair does not belong to.
+        repeat_tally: u32 as Private,
         released_count: u32 as Private,
         /// Something moved or was edited in this step.
         stirring: u32 as Exact,
