@@ -102,7 +102,7 @@ fn recover() {
                 break;
             }
             let met = encounter(index, query);
-            let gap = least_gap(met, 2.0 * own.skin, false);
+            let gap = least_gap(met, 2.0 * own.skin);
             var normal = -rotate(met.rotation, gap.normal);
             let flags = bodies[met.collider.body].flags;
             // Two on one vertical line would both go the same way.

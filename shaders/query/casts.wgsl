@@ -9,6 +9,6 @@ var<storage, read_write> hits: array<Hit>;
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let i = thread(id);
     if !idle(i, params.query_count) {
-        hits[i] = first_in_way(queries[i], Goals(0.0, 0.0, 0u));
+        hits[i] = unless_cut(first_in_way(queries[i], Goals(0.0, 0.0, 0u)));
     }
 }

@@ -12,22 +12,38 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     let query = queries[thread(id)];
     var walk = colliders_near(query, 0.0);
+    walk.node = select(query.branch, 0u, walk.leaves == 0u);
     var count = 0u;
-    loop {
-        let index = next_collider(&walk, query, 1.0);
-        if index == NONE {
+    var index = NONE;
+    for (var tried = 0u; ; tried++) {
+        index = next_collider(&walk, query, 1.0);
+        if index == NONE || tried == MOST_CANDIDATES {
             break;
         }
         let met = encounter(index, query);
-        if least_gap(met, 0.0, true).width < 0.0 || encloses(met.collider, met.origin) {
+        if cuts_a_piece(met) || encloses(met.collider, met.origin) {
             count++;
             if count <= query.room {
                 matches[query.first + count] = index;
             }
         }
     }
-    matches[query.first] = count;
     for (var k = count + 1u; k <= query.room; k++) {
         matches[query.first + k] = NONE;
     }
+    matches[query.first] = select(count, UNFINISHED, index != NONE || were_loops_cut());
+}
+
+fn cuts_a_piece(met: Encounter) -> bool {
+    var walk = pieces_near(met.collider, met.origin, vec3f(), extent_of(met.solid));
+    var cuts = false;
+    while !cuts {
+        let index = next_piece(&walk, met.collider, 1.0, WHOLE);
+        if index == NONE {
+            break;
+        }
+        let piece = piece_of(met.collider, index, met.origin);
+        cuts = gap_between(met.solid, piece, first_guess(met.solid, piece), 0.0, 0.0).width < 0.0;
+    }
+    return cuts;
 }

@@ -9,6 +9,6 @@ var<storage, read_write> hits: array<Hit>;
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let i = thread(id);
     if !idle(i, params.query_count) {
-        hits[i] = first_on_ray(queries[i]);
+        hits[i] = unless_cut(first_on_ray(queries[i]));
     }
 }

@@ -13,6 +13,19 @@ fn no_hit() -> Hit {
     return Hit(vec3f(), NONE, vec3f(), 0.0);
 }
 
+// Old lavapipe silently ends every loop once a thread has made 65,535 rounds in all. Then it ends this one early too.
+fn were_loops_cut() -> bool {
+    var rest = params.query_count | 4u;
+    while rest != 0u {
+        rest >>= 1u;
+    }
+    return rest != 0u;
+}
+
+fn unless_cut(hit: Hit) -> Hit {
+    return Hit(hit.point, select(hit.collider, UNFINISHED, were_loops_cut()), hit.normal, hit.distance);
+}
+
 // A ray that sees what a body would collide with.
 fn query_from(body: u32, flags: u32) -> Query {
     let layer = flags >> LAYER_SHIFT;
@@ -109,8 +122,8 @@ fn first_in_way(query: Query, goals: Goals) -> Hit {
     return first;
 }
 
-// The least gap to a collider's pieces, in its axes, or FAR if none is within `reach`.
-fn least_gap(met: Encounter, reach: f32, meets_backs: bool) -> Gap {
+// The least gap to the fronts of a collider's pieces, in its axes, or FAR if none is within `reach`.
+fn least_gap(met: Encounter, reach: f32) -> Gap {
     var least = Gap(UP, FAR, vec3f());
     var walk = pieces_near(met.collider, met.origin, vec3f(), extent_of(met.solid) + reach);
     loop {
@@ -119,7 +132,7 @@ fn least_gap(met: Encounter, reach: f32, meets_backs: bool) -> Gap {
             break;
         }
         let piece = piece_of(met.collider, index, met.origin);
-        if meets_backs || !faces_away(piece) {
+        if !faces_away(piece) {
             let gap = gap_between(met.solid, piece, first_guess(met.solid, piece), reach, 0.0);
             if gap.width < min(least.width, reach) {
                 least = gap;

@@ -1,17 +1,19 @@
 //! Rays, shape casts and overlaps.
 
+use std::ops::Range;
+
 use glam::{Quat, Vec3};
 
 use super::{BodyHandle, ColliderHandle, World};
 use crate::error::Invalid;
 use crate::model::{Shape, limits};
 use crate::step::buffers::Buffer;
-use crate::step::constants::{HAS_INDEX, NONE, TRIGGER};
+use crate::step::constants::{HAS_INDEX, NONE, TRIGGER, UNFINISHED};
 use crate::step::engine::{Job, Work};
 use crate::step::layout::records_in;
 use crate::step::passes::Pass;
 use crate::step::records::{self, Params, Query};
-use crate::{Collider, Result};
+use crate::{Collider, Error, Result};
 
 /// Longer lists are cut up, so that their buffers stay small.
 const MOST_AT_ONCE: usize = 1 << 17;
@@ -147,35 +149,44 @@ impl World {
         filter: QueryFilter,
     ) -> Result<Vec<Vec<(BodyHandle, ColliderHandle)>>> {
         places.iter().try_for_each(|&own| limits::vector("place", own, limits::COORDINATE))?;
-        let (query, mut all) = (self.query(Some(shape), filter)?, Vec::new());
-        for places in places.chunks(MOST_AT_ONCE) {
-            let at = |place| Query { origin: query.origin + place, room: USUAL_OVERLAPS, ..query };
-            let lists = self.list_overlaps(places.iter().map(at).collect())?;
-            let named = |&slot: &u32| self.population.owned_collider_in(slot);
-            all.extend(lists.iter().map(|slots| slots.iter().map(named).collect()));
-        }
-        Ok(all)
+        let query = Query { room: USUAL_OVERLAPS, branch: 1, ..self.query(Some(shape), filter)? };
+        let at = |&place| Query { origin: query.origin + place, ..query };
+        let lists = self.list_overlaps(places.iter().map(at).enumerate().collect())?;
+        let named = |mut slots: Vec<u32>| {
+            slots.sort_unstable();
+            slots.iter().map(|&slot| self.population.owned_collider_in(slot)).collect()
+        };
+        Ok(lists.into_iter().map(named).collect())
     }
 
-    /// Asks again with more room if any list did not fit.
-    fn list_overlaps(&mut self, mut queries: Vec<Query>) -> Result<Vec<Vec<u32>>> {
-        let mut end = 0_u32;
-        for query in &mut queries {
-            query.first = end;
-            end = end.saturating_add(1 + query.room);
+    /// A query whose list did not fit is asked again with more room, and one that was too long for
+    /// a thread is asked of each part of its branch.
+    fn list_overlaps(&mut self, mut open: Vec<(usize, Query)>) -> Result<Vec<Vec<u32>>> {
+        let mut lists = vec![Vec::new(); open.len()];
+        while !open.is_empty() {
+            let (owners, mut queries): (Vec<usize>, Vec<Query>) =
+                open.drain(open.len().saturating_sub(MOST_AT_ONCE)..).unzip();
+            let mut end = 0;
+            for query in &mut queries {
+                query.first = end;
+                end += 1 + query.room;
+            }
+            let words = self.ask(Pass::Overlaps, &queries, (Buffer::Matches, end))?;
+            let leaves = self.flush()?.collider_count;
+            for (owner, query) in owners.into_iter().zip(queries) {
+                match words[query.first as usize] {
+                    UNFINISHED => {
+                        let parts = parts_of(query.branch, leaves).ok_or_else(cut_short)?;
+                        open.extend(parts.map(|branch| (owner, Query { branch, ..query })));
+                    }
+                    room if room > query.room => open.push((owner, Query { room, ..query })),
+                    count => {
+                        lists[owner].extend(&words[query.first as usize + 1..][..count as usize])
+                    }
+                }
+            }
         }
-        let words = self.ask(Pass::Overlaps, &queries, (Buffer::Matches, end))?;
-        let count = |query: &Query| words[query.first as usize];
-        if queries.iter().any(|query| count(query) > query.room) {
-            let roomy = queries.iter().map(|query| Query { room: count(query), ..*query });
-            return self.list_overlaps(roomy.collect());
-        }
-        let list = |query: &Query| {
-            let mut slots = words[query.first as usize + 1..][..count(query) as usize].to_vec();
-            slots.sort_unstable();
-            slots
-        };
-        Ok(queries.iter().map(list).collect())
+        Ok(lists)
     }
 
     /// All that the queries of one call share.
@@ -214,7 +225,12 @@ impl World {
         for rays in rays.chunks(MOST_AT_ONCE) {
             let queries: Vec<Query> = rays.iter().map(along).collect();
             let words = self.ask(pass, &queries, (Buffer::Hits, rays.len() as u32))?;
-            hits.extend(records_in(&words).map(|hit| self.hit_of(&hit)));
+            for hit in records_in::<records::Hit>(&words) {
+                if hit.collider == UNFINISHED {
+                    return Err(cut_short());
+                }
+                hits.push(self.hit_of(&hit));
+            }
         }
         Ok(hits)
     }
@@ -249,4 +265,20 @@ pub(crate) fn check_probe(shape: &Collider) -> limits::Checked {
         return Err(Invalid::new("shape", "is a mesh, but a query needs a convex shape"));
     }
     shape.check()
+}
+
+/// The inner nodes up to four levels under a node of a tree with so many leaves.
+fn parts_of(branch: u32, leaves: u32) -> Option<Range<u32>> {
+    (1..=4)
+        .rev()
+        .map(|levels| branch << levels..(branch + 1) << levels)
+        .find(|own| own.end <= leaves)
+}
+
+fn cut_short() -> Error {
+    Error::Limit(
+        "a query passes so many colliders or triangles that the driver cut it short, as old \
+         versions of lavapipe do. Update Mesa, or ask with a smaller shape"
+            .into(),
+    )
 }

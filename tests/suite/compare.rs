@@ -108,7 +108,7 @@ const SHAPE_FAULTS: &[Fault] = &[
     (Pass::Arrest, "continuous/arrest", "first.share + first.ride", "0.999 * first.share"),
     (Pass::Enclose, "query/enclose", "offset - extent", "offset - 1.01 * extent"),
     (Pass::Index, "query/index", "p.y ^= p.x;", ""),
-    (Pass::Rays, "query/rays", "queries[i]);", "queries[i]); hits[i].distance *= 1.001;"),
+    (Pass::Rays, "query/rays", "queries[i]));", "queries[i])); hits[i].distance *= 1.001;"),
     (Pass::Casts, "query/casts", "Goals(0.0,", "Goals(1e-3,"),
     (Pass::Overlaps, "query/overlaps", "+ count] = index", "+ count] = 0u"),
 ];

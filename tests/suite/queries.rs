@@ -147,3 +147,28 @@ fn an_overlap_lists_any_number_of_colliders() {
         assert!(found.iter().map(|own| own.0).eq(world.bodies()));
     }
 }
+
+#[test]
+fn an_overlap_finds_a_mesh_however_many_of_its_triangles_it_covers() {
+    for mut playback in playbacks(&built_in("terrain", 1000)) {
+        let world = playback.world();
+        let found =
+            world.overlap(&Collider::sphere(500.0), Vec3::ZERO, QueryFilter::default()).unwrap();
+        assert!(found.iter().map(|own| own.0).eq(world.bodies()));
+    }
+}
+
+/// Old lavapipe cannot make so long a search, and must say so.
+#[test]
+fn a_cast_from_within_thousands_is_right_or_refused() {
+    for mut playback in playbacks(&built_in("stacks", 10_000)) {
+        let world = playback.world();
+        let target =
+            world.add(Body::fixed().at([0.0, 700.0, 0.0]).collider(Collider::sphere(1.0))).unwrap();
+        let up = Ray::new(Vec3::ZERO, Vec3::Y);
+        match world.cast_shape(&Collider::sphere(500.0), up, QueryFilter::default()) {
+            Ok(hit) => assert_eq!(hit.map(|hit| hit.body), Some(target)),
+            Err(error) => assert!(error.to_string().contains("Update Mesa"), "{error}"),
+        }
+    }
+}

@@ -1,5 +1,5 @@
 use std::io::Write;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 pub use flotsam::glam::{Quat, Vec3, vec3};
 use flotsam::internals::gpu::{self, Context, Shaders, Style};
@@ -9,10 +9,20 @@ pub use flotsam::*;
 pub const G: f32 = 9.81;
 pub const DT: f32 = 1.0 / 60.0;
 
-/// One device for all tests, so that each shader is compiled once.
+/// The tests share devices, so that shaders are seldom compiled. A software device does one thing
+/// at a time, so there are two, and a test takes the one with fewer users.
 pub fn gpu() -> Option<&'static Context> {
-    static GPU: LazyLock<Option<Context>> = LazyLock::new(|| match gpu::open("") {
-        Ok(context) => Some(context),
+    static DEVICES: LazyLock<Vec<Context>> = LazyLock::new(open_devices);
+    static TICKETS: LazyLock<[Arc<usize>; 2]> = LazyLock::new(|| [0, 1].map(Arc::new));
+    thread_local! {
+        static TICKET: Arc<usize> = TICKETS.iter().min_by_key(|own| Arc::strong_count(own)).unwrap().clone();
+    }
+    DEVICES.get(TICKET.with(|ticket| **ticket))
+}
+
+fn open_devices() -> Vec<Context> {
+    match (0..2).map(|_| gpu::open("")).collect() {
+        Ok(devices) => devices,
         Err(error) if std::env::var_os("FLOTSAM_REQUIRE_GPU").is_some() => panic!("{error}"),
         Err(error) => {
             // Straight to the stream, as `eprintln!` is captured.
@@ -20,10 +30,9 @@ pub fn gpu() -> Option<&'static Context> {
                 std::io::stderr(),
                 "\nLEFT OUT: the GPU half of every test, and all tests of `compare`, as {error}\n"
             );
-            None
+            Vec::new()
         }
-    });
-    GPU.as_ref()
+    }
 }
 
 /// The device with the serial sort and scan, and with the tiled ones.

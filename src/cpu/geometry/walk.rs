@@ -27,6 +27,11 @@ impl Walk {
         }
     }
 
+    /// Leaves out all but what lies under one node.
+    pub fn keep_to(&mut self, branch: u32) {
+        self.node = if self.leaves == 0 { 0 } else { branch };
+    }
+
     /// The number of the next leaf that the line meets within `limit`.
     pub fn next_leaf(&mut self, limit: f32, box_of: impl Fn(u32) -> [Vec3; 2]) -> Option<u32> {
         let branches = (self.leaves / 16).max(1);

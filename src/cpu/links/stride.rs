@@ -119,7 +119,7 @@ impl Walker<'_> {
             let (query, mut way_out, mut nearest) = (self.where_it_is(), Vec3::ZERO, FAR);
             let mut near = Search::of(self.memory).near(&query, 2.0 * skin);
             while let Some(met) = near.next(1.0) {
-                let Some(gap) = met.least_gap(2.0 * skin, false) else { continue };
+                let Some(gap) = met.least_gap(2.0 * skin) else { continue };
                 let mut normal = -rotate(met.rotation, gap.normal);
                 let apart = self.memory.states[met.collider.body as usize]
                     .position

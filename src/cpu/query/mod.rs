@@ -7,7 +7,7 @@ use super::each;
 use super::geometry::cast::Goals;
 use super::geometry::ray::encloses;
 use crate::step::buffers::Memory;
-use crate::step::constants::NONE;
+use crate::step::constants::{MOST_CANDIDATES, NONE, UNFINISHED};
 use crate::step::records::{Hit, Query};
 
 pub fn rays(memory: &mut Memory) {
@@ -34,13 +34,14 @@ pub fn overlaps(memory: &mut Memory) {
     each((&memory.queries, lists.collect::<Vec<_>>()), |_, (query, list)| {
         list.fill(NONE);
         let (mut near, mut count) = (search.near(query, 0.0), 0);
-        while let Some(met) = near.next(1.0) {
-            if met.least_gap(0.0, true).is_some() || encloses(met.collider, met.cells, met.origin) {
+        near.walk.keep_to(query.branch);
+        for met in std::iter::from_fn(|| near.next(1.0)).take(MOST_CANDIDATES as usize) {
+            if met.cuts_a_piece() || encloses(met.collider, met.cells, met.origin) {
                 count += 1;
                 list.get_mut(count).into_iter().for_each(|slot| *slot = met.index);
             }
         }
-        list[0] = count as u32;
+        list[0] = if near.next(1.0).is_some() { UNFINISHED } else { count as u32 };
     });
     memory.matches = matches;
 }

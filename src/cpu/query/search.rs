@@ -30,7 +30,7 @@ pub struct Search<'a> {
 pub struct Near<'a> {
     search: Search<'a>,
     query: &'a Query,
-    walk: Walk,
+    pub walk: Walk,
 }
 
 /// A collider, and a query in its axes.
@@ -144,13 +144,23 @@ impl<'a> Near<'a> {
 }
 
 impl Encounter<'_> {
-    pub fn least_gap(&self, reach: f32, meets_backs: bool) -> Option<Gap> {
+    pub fn least_gap(&self, reach: f32) -> Option<Gap> {
+        self.gaps_within(reach, |piece| !faces_away(piece))
+            .min_by(|a, b| a.width.total_cmp(&b.width))
+    }
+
+    pub fn cuts_a_piece(&self) -> bool {
+        self.gaps_within(0.0, |_| true).next().is_some()
+    }
+
+    fn gaps_within(&self, reach: f32, counts: fn(&Solid) -> bool) -> impl Iterator<Item = Gap> {
         let Self { collider, cells, origin, solid, .. } = self;
         let mut pieces = Pieces::near(collider, cells, *origin, Vec3::ZERO, solid.extent() + reach);
-        std::iter::from_fn(|| pieces.next(1.0))
-            .filter(|(_, piece)| meets_backs || !faces_away(piece))
-            .map(|(_, piece)| gap_between(solid, &piece, first_guess(solid, &piece), reach, 0.0))
-            .filter(|gap| gap.width < reach)
-            .min_by(|a, b| a.width.total_cmp(&b.width))
+        std::iter::from_fn(move || pieces.next(1.0))
+            .filter(move |(_, piece)| counts(piece))
+            .map(move |(_, piece)| {
+                gap_between(solid, &piece, first_guess(solid, &piece), reach, 0.0)
+            })
+            .filter(move |gap| gap.width < reach)
     }
 }

@@ -1,4 +1,4 @@
-use glam::{Quat, Vec2, Vec3};
+use glam::{Quat, Vec3};
 
 use crate::step::layout::records;
 
@@ -28,7 +28,9 @@ records! {
         room: u32 as Exact,
         /// Another body that it does not see.
         platform: u32 as Exact,
-        _pad: Vec2 as Private,
+        /// The node of the tree under which an overlap looks.
+        branch: u32 as Exact,
+        _pad: u32 as Private,
     }
 
     struct Hit {
