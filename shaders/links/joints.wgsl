@@ -29,15 +29,12 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 // As `relax`, for three linear locks alone.
 fn relax_pivot(i: u32, j: Jacobian) -> vec3f {
     let acceleration = acceleration_of(hitches[i]);
-    let rates = rates_along(j, velocities[joints[i].body_a], velocities[joints[i].body_b]).linear;
+    let rates = rates_along(j, velocities[rigs[i].body_a], velocities[rigs[i].body_b]).linear;
     let last = vec3f(strains[i].impulses[0].x, strains[i].impulses[1].x, strains[i].impulses[2].x);
-    let start = last + acceleration.x * (last - vec3f(rigs[i].before[0].x, rigs[i].before[1].x, rigs[i].before[2].x));
-    let bias = vec3f(rigs[i].biases[0].x, rigs[i].biases[1].x, rigs[i].biases[2].x);
-    let answer = mat3x3f(rigs[i].linear[0].xyz, rigs[i].linear[1].xyz, rigs[i].linear[2].xyz) * (rates + bias);
+    let start = last + acceleration.x * (last - rigs[i].pivot_before);
+    let answer = symmetric(rigs[i].pivot_diagonal, rigs[i].pivot_off_diagonal) * (rates + rigs[i].pivot_bias);
     let held = start + (answer - joint_softness() * start) / (1.0 / acceleration.y + joint_softness());
-    rigs[i].before[0].x = last.x;
-    rigs[i].before[1].x = last.y;
-    rigs[i].before[2].x = last.z;
+    rigs[i].pivot_before = last;
     strains[i].impulses[0].x = held.x;
     strains[i].impulses[1].x = held.y;
     strains[i].impulses[2].x = held.z;
@@ -47,7 +44,7 @@ fn relax_pivot(i: u32, j: Jacobian) -> vec3f {
 fn relax(i: u32, j: Jacobian) -> Six {
     let rows = rigs[i].rows;
     let acceleration = acceleration_of(hitches[i]);
-    var rates = rates_along(j, velocities[joints[i].body_a], velocities[joints[i].body_b]);
+    var rates = rates_along(j, velocities[rigs[i].body_a], velocities[rigs[i].body_b]);
 
     var locked = Six();
     var held = Six();

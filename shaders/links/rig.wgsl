@@ -45,11 +45,13 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         strains[i] = Strain();
         strains[i].serial = joints[i].serial;
     }
-    if (joints[i].flags & AXIS_FLAGS) == PIVOT && rig_pivot(i) {
-        return;
-    }
     let a = joints[i].body_a;
     let b = joints[i].body_b;
+    rigs[i].body_a = a;
+    rigs[i].body_b = b;
+    if (joints[i].flags & AXIS_FLAGS) == PIVOT && rig_pivot(i, vec2u(a, b)) {
+        return;
+    }
     let posture = posture_of(i);
     let j = posture.jacobian;
     let of_a = response_of(j, j.arm_a, j.swing_a, mobilities[a], hitches[i].splits.x);
@@ -97,8 +99,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 }
 
 // The same in a third of the time, with a 3 × 3 K in world axes. It gives up if frozen axes make that singular.
-fn rig_pivot(i: u32) -> bool {
-    let ends = vec2u(joints[i].body_a, joints[i].body_b);
+fn rig_pivot(i: u32, ends: vec2u) -> bool {
     let a = progress[ends.x];
     let b = progress[ends.y];
     let arm_b = rotate(b.rotation, joints[i].anchor_b);
@@ -114,14 +115,10 @@ fn rig_pivot(i: u32) -> bool {
         return false;
     }
     let apart = arm_a - rotate(a.rotation, joints[i].anchor_a);
-    let bias = clamp(JOINT_RATE * apart, vec3f(-MAX_JOINT_SPEED), vec3f(MAX_JOINT_SPEED));
     let inverse = cofactors * (-scale / volume);
-    rigs[i].linear[0] = vec4f(inverse[0], 0.0);
-    rigs[i].linear[1] = vec4f(inverse[1], 0.0);
-    rigs[i].linear[2] = vec4f(inverse[2], 0.0);
-    rigs[i].biases[0].x = bias.x;
-    rigs[i].biases[1].x = bias.y;
-    rigs[i].biases[2].x = bias.z;
+    rigs[i].pivot_diagonal = diagonal_of(inverse);
+    rigs[i].pivot_off_diagonal = off_diagonal_of(inverse);
+    rigs[i].pivot_bias = clamp(JOINT_RATE * apart, vec3f(-MAX_JOINT_SPEED), vec3f(MAX_JOINT_SPEED));
     rigs[i].arm_a = arm_a;
     rigs[i].arm_b = arm_b;
     rigs[i].swing_a = a.swing;

@@ -9,14 +9,23 @@ use crate::step::constants::FAR;
 pub const FAR4: Vec4 = Vec4::splat(FAR);
 
 /// Unlike glam's, this leaves `v` exactly as it is when `q` has no axis.
+#[inline]
 pub fn rotate(q: Quat, v: Vec3) -> Vec3 {
-    let t = 2.0 * q.xyz().cross(v);
-    v + q.w * t + q.xyz().cross(t)
+    rotate_wide(q, v.into()).into()
 }
 
-pub fn turn_by(angles: Vec3) -> Quat {
+#[inline]
+pub fn rotate_wide(q: Quat, v: Vec3A) -> Vec3A {
+    let axis = Vec3A::from_vec4(q.into());
+    let t = (axis + axis).cross(v);
+    v + q.w * t + axis.cross(t)
+}
+
+#[inline]
+pub fn turn_by(angles: impl Into<Vec3A>) -> Quat {
+    let angles = angles.into();
     let xx = (0.25 * angles.length_squared()).min(4.0);
-    Quat::from_vec4((angles * (0.5 + xx * (1.0 / 6.0 + xx / 15.0))).extend(1.0).normalize())
+    Quat::from_vec4((angles * (0.5 + xx * (1.0 / 6.0 + xx * (1.0 / 15.0)))).extend(1.0).normalize())
 }
 
 /// The off-diagonal entries are yz, zx and xy.

@@ -145,7 +145,7 @@ const LINK_FAULTS: &[Fault] = &[
     (Pass::Shove, "links/shove", "way * (force", "way * (0.9 * force"),
     (Pass::Rig, "links/rig", "arm_b = j.arm_b", "arm_b = 1.01 * j.arm_b"),
     (Pass::Joints, "links/joints", "answer, held, -joint_softness()", "answer, held, 0.0"),
-    (Pass::Joints, "links/joints", "(rates + bias)", "rates"),
+    (Pass::Joints, "links/joints", "(rates + rigs[i].pivot_bias)", "rates"),
     (Pass::Wheels, "links/wheels", "substep * wheel.motor", "substep * 0.9 * wheel.motor"),
     (Pass::Settle, "links/settle", "translation = travel", "translation = 0.99 * travel"),
 ];

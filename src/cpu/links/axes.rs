@@ -1,6 +1,6 @@
 use glam::{Mat3, Mat3A, Quat, Vec3, Vec3A, Vec3Swizzles, Vec4, vec3};
 
-use crate::cpu::math::{angles_of, any_across, outer};
+use crate::cpu::math::{angles_of, any_across, outer, rotate_wide};
 use crate::step::records::{Push, Rig, Velocity};
 
 /// A value for each axis.
@@ -20,9 +20,10 @@ pub fn matrix_of(columns: &[Vec4; 3]) -> Mat3A {
 }
 
 /// Of B against A at the anchor, in world axes: the slide and the spin.
+#[inline]
 pub fn motion_between(rig: &Rig, a: &Velocity, b: &Velocity) -> [Vec3A; 2] {
     let (spin_a, spin_b) =
-        (rig.swing_a * Vec3A::from(a.angular), rig.swing_b * Vec3A::from(b.angular));
+        (rotate_wide(rig.swing_a, a.angular.into()), rotate_wide(rig.swing_b, b.angular.into()));
     let slide = (Vec3A::from(b.linear) + spin_b.cross(rig.arm_b.into()))
         - (Vec3A::from(a.linear) + spin_a.cross(rig.arm_a.into()));
     [slide, spin_b - spin_a]
@@ -33,12 +34,9 @@ pub fn rates_along(rig: &Rig, [slide, spin]: [Vec3A; 2]) -> Six {
 }
 
 /// What the first three axes have for their locks.
+#[inline]
 pub fn of_locks(axes: &[Vec4; 6]) -> Vec3A {
     Vec3A::new(axes[0].x, axes[1].x, axes[2].x)
-}
-
-pub fn set_locks(axes: &mut [Vec4; 6], values: Vec3A) {
-    [axes[0].x, axes[1].x, axes[2].x] = values.into();
 }
 
 /// The impulse and the couple, in world axes.
@@ -47,9 +45,10 @@ pub fn in_world(rig: &Rig, impulse: Six) -> [Vec3A; 2] {
     [matrix_of(&rig.slides) * linear, matrix_of(&rig.turns) * angular]
 }
 
+#[inline]
 pub fn push_of(rig: &Rig, [linear, couple]: [Vec3A; 2]) -> Push {
     let on = |swing: Quat, arm: Vec3| {
-        (swing.conjugate() * (Vec3A::from(arm).cross(linear) + couple)).into()
+        rotate_wide(swing.conjugate(), Vec3A::from(arm).cross(linear) + couple).into()
     };
     Push {
         linear: linear.into(),

@@ -3,6 +3,7 @@ use glam::{Vec3, Vec3A, Vec4, vec2};
 use super::axes::*;
 use super::soft::*;
 use crate::cpu::has;
+use crate::cpu::math::symmetric;
 use crate::step::buffers::Memory;
 use crate::step::constants::{FAR, NONE, PIVOT};
 use crate::step::records::{Call, Freedom, Joint, Params, Rig, Strain};
@@ -13,11 +14,8 @@ pub fn run(memory: &mut Memory, params: &Params, call: &Call) {
         if hitch.constraint == NONE {
             return None;
         }
-        let motion = motion_between(
-            rig,
-            &velocities[joint.body_a as usize],
-            &velocities[joint.body_b as usize],
-        );
+        let motion =
+            motion_between(rig, &velocities[rig.body_a as usize], &velocities[rig.body_b as usize]);
         let acceleration = acceleration_of(hitch, call);
         let total = match rig.rows {
             PIVOT => [relax_pivot(strain, rig, motion[0], acceleration, params), Vec3A::ZERO],
@@ -41,11 +39,12 @@ fn relax_pivot(
     params: &Params,
 ) -> Vec3A {
     let (last, softness) = (of_locks(&strain.impulses), joint_softness(params));
-    let start = last + momentum * (last - of_locks(&rig.before));
-    let answer = matrix_of(&[0, 1, 2].map(|n| rig.linear[n])) * (slide + of_locks(&rig.biases));
-    let held = start + (answer - softness * start) / (1.0 / gain + softness);
-    set_locks(&mut rig.before, last);
-    set_locks(&mut strain.impulses, held);
+    let start = last + momentum * (last - Vec3A::from(rig.pivot_before));
+    let answer = symmetric(rig.pivot_diagonal, rig.pivot_off_diagonal)
+        * (slide + Vec3A::from(rig.pivot_bias));
+    let held = start + (answer - softness * start) * (gain / (1.0 + gain * softness));
+    rig.pivot_before = last.into();
+    [strain.impulses[0].x, strain.impulses[1].x, strain.impulses[2].x] = held.into();
     held
 }
 

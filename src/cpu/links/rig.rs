@@ -5,7 +5,7 @@ use glam::{BVec4A, Mat3, Mat3A, Quat, Vec2, Vec3, Vec3A, Vec4, Vec4Swizzles, vec
 use super::axes::*;
 use super::soft::*;
 use crate::cpu::has;
-use crate::cpu::math::{only, rotate};
+use crate::cpu::math::{off_diagonal_of, only, rotate, symmetric};
 use crate::step::buffers::Memory;
 use crate::step::constants::*;
 use crate::step::records::{Call, Freedom, Hitch, Joint, Mobility, Params, Rig, Strain};
@@ -22,6 +22,7 @@ pub fn run(memory: &mut Memory, params: &Params, call: &Call) {
             *strain = Strain { serial: joint.serial, ..Strain::default() };
         }
         let (a, b) = (joint.body_a as usize, joint.body_b as usize);
+        (rig.body_a, rig.body_b) = (joint.body_a, joint.body_b);
         rig.arm_b = rotate(progress[b].rotation, joint.anchor_b);
         rig.arm_a = (progress[b].start - progress[a].start)
             + (progress[b].translation - progress[a].translation)
@@ -73,23 +74,30 @@ pub fn run(memory: &mut Memory, params: &Params, call: &Call) {
 
 fn rig_pivot(rig: &mut Rig, apart: Vec3, [a, b]: [&Mobility; 2], hitch: &Hitch) -> bool {
     let response = |arm: Vec3, swing: Quat, body: &Mobility, split: f32| {
-        let levers =
-            Mat3A::from_quat(swing.conjugate()) * Mat3A::from(levers_of(arm, &Mat3::IDENTITY));
+        let back = Mat3A::from_quat(swing.conjugate());
+        let arm = back * Vec3A::from(arm);
+        let levers = Mat3A::from_cols(
+            arm.cross(back.x_axis),
+            arm.cross(back.y_axis),
+            arm.cross(back.z_axis),
+        );
         Mat3A::from_diagonal(body.inverse_mass * split)
-            + levers.transpose() * (Mat3A::from(split_inertia(body, split)) * levers)
+            + levers.transpose() * (symmetric(body.diagonal, body.off_diagonal) * levers) * split
     };
     let k = response(rig.arm_a, rig.swing_a, a, hitch.splits.x)
         + response(rig.arm_b, rig.swing_b, b, hitch.splits.y);
     let scale = 1.0 / k.diagonal().max_element().max(1e-30);
     let Mat3A { x_axis: x, y_axis: y, z_axis: z } = k * scale;
-    let cofactors = [y.cross(z), z.cross(x), x.cross(y)];
-    let volume = x.dot(cofactors[0]);
+    let cofactors = Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y));
+    let volume = x.dot(cofactors.x_axis);
     if volume < LEAST_PIVOT_VOLUME {
         return false;
     }
-    rig.linear[..3].copy_from_slice(&cofactors.map(|own| (own * (-scale / volume)).extend(0.0)));
+    let inverse = cofactors * (-scale / volume);
+    rig.pivot_diagonal = inverse.diagonal().into();
+    rig.pivot_off_diagonal = off_diagonal_of(&inverse);
     let most = Vec3::splat(MAX_JOINT_SPEED);
-    set_locks(&mut rig.biases, (JOINT_RATE * apart).clamp(-most, most).into());
+    rig.pivot_bias = (JOINT_RATE * apart).clamp(-most, most);
     rig.rows = PIVOT;
     true
 }

@@ -41,14 +41,25 @@ pub fn levers_of(arm: Vec3, axes: &Mat3) -> Mat3 {
 pub fn each_link<I>(
     items: I,
     hitches: &[Hitch],
-    pushes: &mut [Push],
+    mut pushes: &mut [Push],
     thread: impl Fn(&Hitch, I::Item) -> Option<Push> + Sync + Send,
 ) where
     I: IntoParallelIterator<Iter: IndexedParallelIterator>,
 {
-    let links = items.into_par_iter().zip(hitches).with_min_len(GRAIN);
-    let given: Vec<Option<Push>> = links.map(|(item, hitch)| thread(hitch, item)).collect();
-    for (hitch, push) in hitches.iter().zip(given).filter(|(hitch, _)| hitch.constraint != NONE) {
-        push.into_iter().for_each(|push| pushes[hitch.constraint as usize] = push);
-    }
+    // Solved links are numbered in order, so each stretch of links has its own stretch of pushes.
+    let number = |hitch: &Hitch| (hitch.constraint != NONE).then_some(hitch.constraint as usize);
+    let mut stretches = Vec::from_iter(hitches.chunks(GRAIN).rev().map(|hitches| {
+        let first = hitches.iter().find_map(number).unwrap_or(pushes.len());
+        (hitches, first, pushes.split_off_mut(first..).unwrap_or_default())
+    }));
+    stretches.reverse();
+    items.into_par_iter().chunks(GRAIN).zip(stretches).for_each(
+        |(items, (hitches, first, pushes))| {
+            for (item, hitch) in items.into_iter().zip(hitches) {
+                if let (Some(push), Some(number)) = (thread(hitch, item), number(hitch)) {
+                    pushes[number - first] = push;
+                }
+            }
+        },
+    );
 }

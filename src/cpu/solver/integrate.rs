@@ -1,7 +1,7 @@
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 
 use super::tumbling::{precess, swing_of};
-use crate::cpu::math::{rotate, turn_by};
+use crate::cpu::math::{rotate_wide, turn_by};
 use crate::cpu::{each, has};
 use crate::step::buffers::Memory;
 use crate::step::constants::TUMBLES;
@@ -23,14 +23,18 @@ pub fn run(memory: &mut Memory, params: &Params) {
             }
             moved.turn += velocity.angular * h;
             let (body, tumbles) = (&bodies[i], has(mobility.flags, TUMBLES));
-            let spin =
-                if tumbles { rotate(moved.swing, velocity.angular) } else { velocity.angular };
+            let spin = Vec3A::from(velocity.angular);
+            let spin = if tumbles { rotate_wide(moved.swing, spin) } else { spin };
             moved.rotation = (turn_by(spin * h) * moved.rotation).normalize();
             if tumbles {
-                let spin =
-                    precess(spin, moved.rotation * body.principal_axes, body.inverse_moments, h);
+                let spin = precess(
+                    spin,
+                    moved.rotation * body.principal_axes,
+                    body.inverse_moments.into(),
+                    h,
+                );
                 moved.swing = swing_of(body, states[i].rotation, moved.rotation);
-                let spin = rotate(moved.swing.conjugate(), spin);
+                let spin = Vec3::from(rotate_wide(moved.swing.conjugate(), spin));
                 free.angular += spin - velocity.angular;
                 velocity.angular = spin;
             }

@@ -1,21 +1,23 @@
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec3A};
 
-use crate::cpu::math::{largest_axis, rotate, turn_by};
+use crate::cpu::math::{largest_axis, rotate_wide, turn_by};
 use crate::step::records::Body;
 
+#[inline]
 pub fn swing_of(body: &Body, start: Quat, now: Quat) -> Quat {
-    let axis = rotate(body.principal_axes, largest_axis(body.inverse_moments));
-    let (before, after) = (rotate(start, axis), rotate(now, axis));
+    let axis = rotate_wide(body.principal_axes, largest_axis(body.inverse_moments).into());
+    let (before, after) = (rotate_wide(start, axis), rotate_wide(now, axis));
     Quat::from_vec4(before.cross(after).extend((1.0 + before.dot(after)).max(1e-6)).normalize())
 }
 
-pub fn precess(spin: Vec3, axes: Quat, inverse_moments: Vec3, h: f32) -> Vec3 {
+#[inline]
+pub fn precess(spin: Vec3A, axes: Quat, inverse_moments: Vec3A, h: f32) -> Vec3A {
     let inverse = inverse_moments / inverse_moments.max_element();
-    let before = rotate(axes.conjugate(), spin);
+    let before = rotate_wide(axes.conjugate(), spin);
     let momentum = before / inverse;
-    let midway = inverse * rotate(turn_by(-0.5 * h * before), momentum);
-    let turned = rotate(turn_by(-h * midway), momentum);
+    let midway = inverse * rotate_wide(turn_by(-0.5 * h * before), momentum);
+    let turned = rotate_wide(turn_by(-h * midway), momentum);
     let after = inverse * turned;
     let energy_kept = before.dot(momentum) / after.dot(turned).max(1e-30);
-    spin + rotate(axes, after * energy_kept.min(1.0).sqrt() - before)
+    spin + rotate_wide(axes, after * energy_kept.min(1.0).sqrt() - before)
 }

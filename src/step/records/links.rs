@@ -68,16 +68,26 @@ records! {
     /// A joint made ready for one substep. Each of an axis's four rows asks for
     /// rate + bias + impulse / damping = 0, within its range of impulses.
     struct Rig {
-        slides: [Vec4; 3] as Unit,
-        turns: [Vec4; 3] as Unit,
         arm_a: Vec3 as Length,
         /// A bit for each locked axis, and above them one for each other axis that acts.
         rows: u32 as Exact,
         arm_b: Vec3 as Length,
-        _pad: u32 as Private,
+        _pad0: u32 as Private,
         /// See `solver/tumbling.wgsl`.
         swing_a: Quat as Unit,
         swing_b: Quat as Unit,
+        /// For three linear locks alone: −K⁻¹ in world axes, their biases, and their impulses of the
+        /// sweep before the last. Such a pivot reads no further, which keeps it to two cache lines.
+        pivot_diagonal: Vec3 as Mobility,
+        body_a: u32 as Exact,
+        pivot_off_diagonal: Vec3 as Mobility,
+        body_b: u32 as Exact,
+        pivot_bias: Vec3 as Bias,
+        _pad1: u32 as Private,
+        pivot_before: Vec3 as Impulse,
+        _pad2: u32 as Private,
+        slides: [Vec4; 3] as Unit,
+        turns: [Vec4; 3] as Unit,
         /// The columns of K, swept on the locked axes: their linear and their angular parts.
         linear: [Vec4; 6] as Mobility,
         angular: [Vec4; 6] as Mobility,
