@@ -13,6 +13,9 @@ use crate::gpu::{self, Context};
 use crate::render::{LARGEST_SIDE, NO_ADAPTER};
 use crate::{Error, Result};
 
+const NO_SURFACE: &str = "no graphics adapter can draw to a window on this display. Try another \
+    driver, or make pictures without a window with `flotsam run --png`.";
+
 pub struct Screen {
     pub context: Context,
     pub window: Arc<Window>,
@@ -34,9 +37,10 @@ impl Screen {
             .with_inner_size(LogicalSize::new(size.x, size.y));
         let window = Arc::new(events.create_window(attributes).map_err(Error::device)?);
         let instance = gpu::instance();
-        let no_adapter = || Error::NoAdapter(NO_ADAPTER.into());
-        let surface = instance.create_surface(window.clone()).map_err(|_| no_adapter())?;
         let mut adapters = gpu::adapters_of(&instance);
+        let problem = if adapters.is_empty() { NO_ADAPTER } else { NO_SURFACE };
+        let no_adapter = || Error::NoAdapter(problem.into());
+        let surface = instance.create_surface(window.clone()).map_err(|_| no_adapter())?;
         adapters.retain(|adapter| adapter.is_surface_supported(&surface));
         if adapters.is_empty() {
             return Err(no_adapter());

@@ -17,6 +17,8 @@ const SCENE: &str = "
     camera = { position = [0, 0, 10.5], target = [0, 0, 0], fov = 90 }
     body = [{ name = 'crate', drag = 5, collider = { shape = 'box', size = [3, 3, 1] } }]";
 const MIDDLE: &str = "470 200";
+/// It only keeps a failure from hanging.
+const PATIENCE: Duration = Duration::from_secs(120);
 
 struct Process(Child);
 
@@ -79,8 +81,13 @@ impl Desk {
             .env("WINIT_X11_SCALE_FACTOR", scale);
         let viewer = Process(viewer.current_dir(&folder).stdout(Stdio::piped()).spawn().unwrap());
         let mut desk = Self { viewer, _server: server, display, window: String::new(), folder };
-        desk.until("the window opens", |desk| !desk.xdotool("search --name paused").is_empty());
-        desk.window = desk.xdotool("search --name paused");
+        let start = Instant::now();
+        while desk.window.is_empty() {
+            let is_running = desk.viewer.0.try_wait().unwrap().is_none();
+            assert!(is_running && start.elapsed() < PATIENCE, "the window did not open");
+            std::thread::sleep(Duration::from_millis(50));
+            desk.window = desk.xdotool("search --name paused");
+        }
         desk.send("windowmove WINDOW 0 0 windowfocus --sync WINDOW");
         Some(desk)
     }
@@ -96,12 +103,11 @@ impl Desk {
         self.xdotool(line);
     }
 
-    /// The limit only keeps a failure from hanging.
     #[track_caller]
     fn until(&self, what: &str, is_so: impl Fn(&Self) -> bool) {
         let start = Instant::now();
         while !is_so(self) {
-            assert!(start.elapsed().as_secs() < 120, "gave up waiting until {what}");
+            assert!(start.elapsed() < PATIENCE, "gave up waiting until {what}");
             std::thread::sleep(Duration::from_millis(50));
         }
     }
