@@ -71,15 +71,16 @@ fn search_from(a: Solid, b: Solid, guess: vec3f, enough: f32) -> Gap {
         let corner = on_a - support(b, -direction, &summit_b);
         let width = -dot(corner, direction);
         let c = simplex.corners;
-        let is_known = all(corner == c[0]) || all(corner == c[1]) || all(corner == c[2]);
+        let is_stuck = width <= best.width && (all(corner == c[0]) || all(corner == c[1]) || all(corner == c[2]));
         if width > best.width {
             best = Gap(direction, width, best.point);
-        } else if is_known {
+        } else if is_stuck && length(simplex.toward) - max(best.width, 0.0) < CAST_TOLERANCE {
             break;
         }
         if width >= enough {
             break;
-        } else if round == 0u {
+        } else if round == 0u || is_stuck {
+            // Rounding can stall a simplex far from its aim. It then starts afresh.
             simplex = Simplex(mat3x3f(corner, corner, corner), mat3x3f(on_a, on_a, on_a), vec3f(), vec3f());
         }
         simplex = with_corner(simplex, corner, on_a, best.normal * max(-best.width, 0.0));

@@ -53,14 +53,15 @@ fn search_from(a: &Solid, b: &Solid, guess: Vec3, enough: f32) -> Gap {
         let on_a = a.support(direction, &mut summit_a);
         let corner = on_a - b.support(-direction, &mut summit_b);
         let width = -corner.dot(direction);
+        let is_stuck = width <= best.width && simplex.corners.contains(&corner);
         if width > best.width {
             (best.normal, best.width) = (direction, width);
-        } else if simplex.corners.contains(&corner) {
+        } else if is_stuck && simplex.toward.length() - best.width.max(0.0) < CAST_TOLERANCE {
             break;
         }
         if width >= enough {
             break;
-        } else if round == 0 {
+        } else if round == 0 || is_stuck {
             (simplex.corners, simplex.on_a) = ([corner; 3], [on_a; 3]);
         }
         simplex = simplex.with_corner(corner, on_a, best.normal * (-best.width).max(0.0));
@@ -120,4 +121,36 @@ fn shallowest_face(a: &Solid, b: &Solid) -> (Vec3, f32) {
             (b.support(-normal, &mut summit_b) - a.support(normal, &mut summit_a)).dot(normal);
         if width > best.1 + CAST_TOLERANCE { (normal, width) } else { best }
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::{Mat3, Quat};
+    use rapier3d::parry::query::PointQuery;
+    use rapier3d::parry::shape::Triangle;
+
+    use super::*;
+    use crate::model::Random;
+
+    /// A gap is the true one if its point on the box is no further than that from the triangle.
+    /// Faults show in one search of many thousands, and mostly between faces that are nearly flush.
+    #[test]
+    fn no_search_stalls_short_of_the_gap() {
+        let mut random = Random(0);
+        for _ in 0..500_000 {
+            let axes =
+                Mat3::from_quat(Quat::from_scaled_axis(random.within(Vec3::new(0.02, 3.0, 0.02))));
+            let (center, half) = (Vec3::ZERO, Vec3::splat(0.4));
+            let cube = Solid { center, axes, half, radius: 0.0, core: Core::Box };
+            let start = random.within(Vec3::new(1.0, 0.0, 1.0)) - 0.47 * Vec3::Y;
+            let [p, q, r] = [Vec3::ZERO, 0.9 * Vec3::X, 0.9 * Vec3::Z]
+                .map(|own| start + own + random.within(0.04 * Vec3::Y));
+            let axes = Mat3::from_cols(p, q, r);
+            let triangle = Solid { axes, half: Vec3::ZERO, core: Core::Triangle, ..cube };
+            let gap = gap_between(&cube, &triangle, first_guess(&cube, &triangle), FAR, 0.0);
+            let [p, q, r, point] = [p, q, r, gap.point].map(|own| own.to_array().into());
+            let distance = Triangle::new(p, q, r).distance_to_local_point(point, true);
+            assert!((distance - gap.width).abs() < 1e-4, "{} for {distance}: {axes}", gap.width);
+        }
+    }
 }
