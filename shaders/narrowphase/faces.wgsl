@@ -104,7 +104,8 @@ fn with_witness(print: Footprint, gap: Gap, margin: f32) -> Footprint {
 }
 
 fn contact_of(print: Footprint, margin: f32, slack: f32) -> Contact {
-    let kept = keep_four(print.found, margin, slack);
+    // Where two edges cross, each gives a point that lies just one slack off the other. Those are one point.
+    let kept = keep_four(print.found, margin, 2.5 * slack);
     let points = mat3x4f(kept.u, kept.v, vec4f(print.level)) * transpose(print.frame);
     return Contact(print.frame[2], points[0], points[1], points[2], kept.height);
 }
@@ -115,7 +116,7 @@ fn lifted(c: Contact, radius: f32) -> Contact {
     return Contact(c.normal, c.x + lift.x, c.y + lift.y, c.z + lift.z, c.separation);
 }
 
-// How far a point may lie outside a face, and within what two points are one.
+// How far a point may lie outside a face.
 fn slack_of(a: Solid, b: Solid) -> f32 {
     return min(0.1 * GRAZE, 2e-4 * max3(a.half)) + 0.01 * (a.radius + b.radius);
 }

@@ -107,7 +107,7 @@ impl Footprint {
     }
 
     pub fn contact(&self) -> Contact {
-        let kept = keep_four(&self.found, self.margin, self.slack);
+        let kept = keep_four(&self.found, self.margin, 2.5 * self.slack);
         let local = [kept.u, kept.v, Vec4::splat(self.level)];
         let points = [0, 1, 2].map(|k| project(local, self.frame.row(k)));
         Contact { normal: self.frame.z_axis, points, separation: kept.height }
