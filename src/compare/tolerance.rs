@@ -4,7 +4,7 @@
 //! largest number of that quantity in the record, or more where larger terms are known to cancel.
 
 use crate::step::buffers::{Buffer, Memory};
-use crate::step::constants::FAR;
+use crate::step::constants::{BUILT, FAR, HULL};
 use crate::step::layout::{Field, Quantity};
 use crate::step::records::Params;
 
@@ -28,6 +28,9 @@ pub struct Subject<'a> {
 
 impl Subject<'_> {
     pub fn tolerance(&self, field: &Field, scope: Scope) -> f32 {
+        if field.name == "normal" && self.is_hull_out_of_reach() {
+            return FAR;
+        }
         let own = self.largest(field.quantity);
         let per_pass = match field.quantity {
             Quantity::Exact | Quantity::Private => return 0.0,
@@ -52,6 +55,16 @@ impl Subject<'_> {
         let gap = 32.0 * EPSILON * self.largest(Quantity::Position).max(4.0);
         per_pass
             + if field.quantity == Quantity::Speed { gap / self.params.substep } else { 4.0 * gap }
+    }
+
+    /// Its search ends at the first axis that parts the two, which is kept only as the next guess.
+    fn is_hull_out_of_reach(&self) -> bool {
+        let Memory { manifolds, pairs, colliders, .. } = self.memory;
+        let is_hull =
+            |slot: u32| colliders.get(slot as usize).is_some_and(|own| own.flags & HULL != 0);
+        self.buffer == Buffer::Manifolds
+            && manifolds[self.index].flags == BUILT
+            && pairs.get(self.index).is_some_and(|pair| is_hull(pair.a) || is_hull(pair.b))
     }
 
     fn largest(&self, quantity: Quantity) -> f32 {
