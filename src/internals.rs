@@ -1,16 +1,16 @@
 //! Passes and records, for this crate's own tests and benches. Nothing here is promised to stay.
 
-pub use crate::step::{buffers, constants, engine, layout, passes, records};
+pub use crate::pipeline::{buffers, constants, engine, layout, passes, records};
 use crate::{Result, Settings, World};
 
 pub mod compare {
     pub use crate::compare::*;
 }
 pub mod cpu {
-    pub use crate::cpu::*;
+    pub use crate::backend::cpu::*;
 }
 pub mod gpu {
-    pub use crate::gpu::*;
+    pub use crate::backend::gpu::*;
 }
 
 #[cfg(feature = "cli")]

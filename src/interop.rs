@@ -4,8 +4,8 @@
 
 pub use wgpu;
 
-use crate::gpu::Context;
-use crate::step::buffers::Buffer;
+use crate::backend::gpu::Context;
+use crate::pipeline::buffers::Buffer;
 use crate::world::Residence;
 use crate::{BodyHandle, Result, Settings, World};
 

@@ -1,7 +1,7 @@
 // The part of a shape that lies below a level: exact for boxes, hulls and spheres, and by Gauss's rule
 // along a capsule.
 
-#import geometry/cells
+#import geometry/storage
 
 // Integrals over the wet part, about the shape's centre.
 struct Wet {

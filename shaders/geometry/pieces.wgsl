@@ -1,9 +1,9 @@
 // The convex pieces of a collider that are near a line: a mesh's triangles, or the collider itself.
 // All is in the collider's axes, and measured from the line's origin.
 
-#import geometry/cells
+#import geometry/storage
 #import geometry/solid
-#import geometry/walk
+#import geometry/bvh_traverse
 
 // Which share of a mesh is walked: the first of so many.
 const WHOLE = vec2u(0u, 1u);

@@ -1,6 +1,6 @@
 // The furthest point and the nearest face of a solid's core in a direction.
 
-#import geometry/cells
+#import geometry/storage
 #import geometry/solid
 
 // A polygon whose corner k is `origin` + `axes` · (its own corner k).

@@ -3,7 +3,7 @@
 // Each face's edges are clipped by the other face. Of the points that this gives, only the furthest in
 // twelve directions are kept, so there is no polygon of varying length to store.
 
-#import geometry/gap
+#import geometry/gjk
 #import narrowphase/contact
 #import narrowphase/reduce
 

@@ -1,8 +1,8 @@
 // What comes before and after the contact of a queued pair: its solids, and its manifold.
 
 #import common/math
-#import broadphase/slots
-#import family/lineage
+#import broadphase/manifold_slots
+#import hierarchy/ancestors
 #import narrowphase/contact
 
 var<storage, read_write> worklists: array<u32>;

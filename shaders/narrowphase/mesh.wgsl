@@ -1,7 +1,7 @@
 // A convex shape against a mesh. A thread walks its crew's triangles, and merges their contacts by
 // normal into the crew's manifolds. It works in the mesh's axes, from the shape's centre.
 
-#import geometry/ray
+#import geometry/raycast
 #import narrowphase/faces
 #import narrowphase/manifold
 

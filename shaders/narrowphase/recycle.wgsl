@@ -5,7 +5,7 @@
 
 #import common/activity
 #import common/math
-#import broadphase/slots
+#import broadphase/manifold_slots
 
 var<storage, read> pairs: array<Pair>;
 var<storage, read> bounds: array<Bounds>;

@@ -1,8 +1,8 @@
 // Finds the colliders of the world that a query meets.
 
-#import family/lineage
-#import geometry/cast
-#import geometry/ray
+#import hierarchy/ancestors
+#import geometry/shape_cast
+#import geometry/raycast
 
 var<storage, read> tree: array<Bounds>;
 var<storage, read> bodies: array<Body>;

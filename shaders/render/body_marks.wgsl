@@ -1,6 +1,6 @@
 // The debug views of bodies and their contacts.
 
-#import broadphase/slots
+#import broadphase/manifold_slots
 #import forces/waves
 #import render/facets
 #import render/stroke

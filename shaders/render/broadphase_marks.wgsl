@@ -1,7 +1,7 @@
 // The debug views of the broadphase, as the last step left it.
 
 #import broadphase/grid
-#import broadphase/slots
+#import broadphase/manifold_slots
 #import render/stroke
 
 var<storage, read> bounds: array<Bounds>;

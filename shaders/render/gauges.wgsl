@@ -1,6 +1,6 @@
 // Sums the world up, so that the panel's figures need no copy of it. The host adds the threads' parts.
 
-#import broadphase/slots
+#import broadphase/manifold_slots
 #import common/activity
 #import common/math
 #import render/difference

@@ -4,7 +4,7 @@
 #import render/seen
 #import render/sky
 #import render/shade
-#import render/sea
+#import render/water
 
 var colors: texture_2d<f32>;
 var normals: texture_2d<f32>;

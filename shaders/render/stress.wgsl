@@ -1,6 +1,6 @@
 // Gathers what each body's contacts do to it, for its colour. `stress` starts as zeros.
 
-#import broadphase/slots
+#import broadphase/manifold_slots
 
 var<storage, read> pairs: array<Pair>;
 var<storage, read> manifolds: array<Manifold>;

@@ -1,7 +1,7 @@
 // Starts each constraint from the impulses that its manifold ended the last step with.
 
-#import broadphase/slots
-#import solver/rows
+#import broadphase/manifold_slots
+#import solver/contact_rows
 
 var<storage, read> solved: array<u32>;
 var<storage, read> pairs: array<Pair>;

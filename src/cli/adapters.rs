@@ -2,7 +2,7 @@ use serde_json::json;
 
 use super::output::{Output, backend_line};
 use crate::BackendInfo;
-use crate::gpu::{NO_ADAPTER, adapters};
+use crate::backend::gpu::{NO_ADAPTER, adapters};
 
 pub fn execute() -> Output {
     let (mut lines, mut found) = (Vec::new(), Vec::new());

@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum};
 
 use super::Failure;
 use super::output::note;
-use crate::files;
+use crate::io;
 use crate::model::limits;
 use crate::{Backend, Playback, Scene, SceneOptions, Snapshot, World};
 

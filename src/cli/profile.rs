@@ -10,8 +10,8 @@ use serde_json::{Value, json};
 use super::options::Simulation;
 use super::output::{Output, backend_line, backend_word, bytes, progress};
 use super::{Failure, Outcome};
-use crate::step::engine::{Counters, Span};
-use crate::step::passes::Pass;
+use crate::backend::engine::{Counters, Span};
+use crate::pipeline::passes::Pass;
 use crate::{BackendInfo, Playback};
 
 const DEFAULT_STEPS: u64 = 120;

@@ -6,11 +6,11 @@ use std::ops::Range;
 use super::sites::{Mismatch, compare_buffer, compare_contacts};
 use super::ties::unexplained;
 use super::tolerance::Scope;
-use crate::gpu::Gpu;
-use crate::step::buffers::{Buffer, Extent, Memory};
-use crate::step::engine::{BackendInfo, Counters, Engine, Job, Span, Work};
-use crate::step::passes::{Pass, Stage};
-use crate::step::records::{Event, Params};
+use crate::backend::gpu::Gpu;
+use crate::pipeline::buffers::{Buffer, Extent, Memory};
+use crate::backend::engine::{BackendInfo, Counters, Engine, Job, Span, Work};
+use crate::pipeline::passes::{Pass, Stage};
+use crate::pipeline::records::{Event, Params};
 use crate::{Result, cpu};
 
 pub const WHOLE_STEP: &str = "whole step";

@@ -13,7 +13,7 @@ use std::any::Any;
 pub use checker::{Findings, Tally, WHOLE_STEP};
 
 use self::checker::Checker;
-use crate::gpu::{Context, Gpu};
+use crate::backend::gpu::{Context, Gpu};
 use crate::{Backend, BodyState, Playback, Result, Scene, Summary, World};
 
 pub struct Report {

@@ -4,10 +4,10 @@ use std::fmt;
 
 use super::checker::Tally;
 use super::tolerance::{Scope, Subject};
-use crate::step::buffers::{Buffer, Extent, Memory};
-use crate::step::constants::{HAS_POINTS, NONE};
-use crate::step::layout::{Field, Quantity};
-use crate::step::records::{Pair, Params};
+use crate::pipeline::buffers::{Buffer, Extent, Memory};
+use crate::pipeline::constants::{HAS_POINTS, NONE};
+use crate::pipeline::layout::{Field, Quantity};
+use crate::pipeline::records::{Pair, Params};
 
 #[derive(Debug, Clone, Copy)]
 pub enum Site {

@@ -8,12 +8,12 @@ use std::collections::HashSet;
 use super::checker::Tally;
 use super::sites::Mismatch;
 use super::tolerance::magnitude;
-use crate::cpu;
+use crate::backend::cpu;
 use crate::model::Random;
-use crate::step::buffers::{Buffer, Memory};
-use crate::step::constants::FAR;
-use crate::step::passes::Stage;
-use crate::step::records::Params;
+use crate::pipeline::buffers::{Buffer, Memory};
+use crate::pipeline::constants::FAR;
+use crate::pipeline::passes::Stage;
+use crate::pipeline::records::Params;
 
 const TRIES: u64 = 384;
 /// How hard successive tries shake, in units of the last place.

@@ -3,10 +3,10 @@
 //! A sum is only as exact as its largest term. So each tolerance is some roundings of a scale: the
 //! largest number of that quantity in the record, or more where larger terms are known to cancel.
 
-use crate::step::buffers::{Buffer, Memory};
-use crate::step::constants::{BUILT, FAR, HULL};
-use crate::step::layout::{Field, Quantity};
-use crate::step::records::Params;
+use crate::pipeline::buffers::{Buffer, Memory};
+use crate::pipeline::constants::{BUILT, FAR, HULL};
+use crate::pipeline::layout::{Field, Quantity};
+use crate::pipeline::records::Params;
 
 const EPSILON: f32 = f32::EPSILON;
 

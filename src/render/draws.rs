@@ -5,8 +5,8 @@ use std::ops::{Range, RangeInclusive};
 use super::instances::{Form, Instances, Role};
 use super::records::{Ink, LOOP_SEGMENTS};
 use super::{Layer, Look};
-use crate::step::constants::HAS_WATER;
-use crate::step::records::Params;
+use crate::pipeline::constants::HAS_WATER;
+use crate::pipeline::records::Params;
 
 const WIRE: Ink = Ink::new([0.05, 0.08, 0.12, 0.9], 0.0);
 const BARE_WIRE: Ink = Ink::new([0.95, 0.45, 0.1, 0.9], 0.0);

@@ -4,9 +4,9 @@ use glam::{BVec3, Quat, Vec3, Vec3Swizzles};
 
 use super::Camera;
 use crate::scene::Viewpoint;
-use crate::step::buffers::Buffer;
-use crate::step::constants::{DYNAMIC, KINEMATIC, NONE};
-use crate::step::records::{Collider, State};
+use crate::pipeline::buffers::Buffer;
+use crate::pipeline::constants::{DYNAMIC, KINEMATIC, NONE};
+use crate::pipeline::records::{Collider, State};
 use crate::{BodyHandle, Result, World};
 
 /// The share of the picture that the bodies fill.

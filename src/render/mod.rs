@@ -27,8 +27,8 @@ use self::pipelines::Pipelines;
 use self::records::Frame;
 use self::supply::Supply;
 use self::targets::{Resolution, Targets};
-use crate::gpu::{Context, Style};
-use crate::step::buffers::Buffer;
+use crate::backend::gpu::{Context, Style};
+use crate::pipeline::buffers::Buffer;
 use crate::world::{Exhibit, Revision};
 use crate::{BodyHandle, Result, World};
 

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use super::draws::{Mesh, Program, Stage};
 use super::{records, targets};
 use crate::Result;
-use crate::gpu::{Context, Shaders, Style, shader_files};
+use crate::backend::gpu::{Context, Shaders, Style, shader_files};
 
 const FILES: &[(&str, &str)] = shader_files! {
     "render/view" "render/seen" "render/placing" "render/coloring" "render/difference" "render/solids" "render/facets"
-    "render/light" "render/sky" "render/shade" "render/sea"
+    "render/light" "render/sky" "render/shade" "render/water"
     "render/stroke" "render/body_marks" "render/link_marks" "render/broadphase_marks"
     "render/stress" "render/gauges"
 };

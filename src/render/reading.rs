@@ -5,7 +5,7 @@ use glam::{UVec2, UVec4, Vec2};
 use super::Renderer;
 use super::records::{GAUGE_THREADS, Gauges};
 use super::targets::{self, Resolution};
-use crate::step::layout::records_in;
+use crate::pipeline::layout::records_in;
 use crate::{BodyHandle, Result, World};
 
 pub struct Image {

@@ -7,8 +7,8 @@ use super::instances::Typical;
 use super::look::{ASLEEP_COLOR, AWAKE_COLOR, RAMP, name_of};
 use super::targets::Resolution;
 use super::{Coloring, Layer, Shot};
-use crate::step::constants::NONE;
-use crate::step::layout::records;
+use crate::pipeline::constants::NONE;
+use crate::pipeline::layout::records;
 
 /// The segments of each loop that outlines a sphere or a capsule.
 pub const LOOP_SEGMENTS: u32 = 34;

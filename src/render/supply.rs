@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use wgpu::BufferUsages as Usage;
 
-use crate::gpu::Context;
-use crate::step::buffers::{Buffer, with_headroom};
+use crate::backend::gpu::Context;
+use crate::pipeline::buffers::{Buffer, with_headroom};
 use crate::world::{Exhibit, Residence, Revision};
 use crate::{Error, Result};
 

@@ -3,7 +3,7 @@
 use glam::UVec2;
 use wgpu::{TextureFormat as Format, TextureUsages as Usage, TextureView};
 
-use crate::gpu::Context;
+use crate::backend::gpu::Context;
 use crate::{Error, Result};
 
 /// It holds sRGB values, as egui and image files want them.

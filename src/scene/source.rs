@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use super::document::suggestion;
-use crate::files::{self, text};
+use crate::io::{self, text};
 use crate::{Error, Result};
 
 macro_rules! embed {

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, VecDeque};
 use std::time::{Duration, Instant};
 
 use crate::render::Gauges;
-use crate::step::engine::Span;
-use crate::step::passes::Pass;
+use crate::backend::engine::Span;
+use crate::pipeline::passes::Pass;
 
 const HISTORY: usize = 300;
 const GAUGE_INTERVAL: Duration = Duration::from_millis(100);

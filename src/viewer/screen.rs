@@ -9,7 +9,7 @@ use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
-use crate::gpu::{self, Context};
+use crate::backend::gpu::{self, Context};
 use crate::render::{LARGEST_SIDE, NO_ADAPTER};
 use crate::{Error, Result};
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::gpu::Context;
+use crate::backend::gpu::Context;
 use crate::render::Typical;
 use crate::{Backend, Playback, Quality, Result, Scene, SceneOptions, World};
 

@@ -14,7 +14,7 @@ use super::meters::Meters;
 use super::player;
 use super::session::{Engines, Session, Setup};
 use super::watch::Watch;
-use crate::gpu::Context;
+use crate::backend::gpu::Context;
 use crate::render::{self, Camera, Follower, Look, Renderer, Shot};
 use crate::scene::Viewpoint;
 use crate::world::Revision;

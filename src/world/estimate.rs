@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use super::World;
-use super::cells;
-use super::census::Census;
-use crate::gpu::Capacity;
-use crate::step::constants::*;
-use crate::step::records::{self, Params, Status};
+use super::upload::geometry;
+use super::store::feature_counts::Census;
+use crate::backend::gpu::Capacity;
+use crate::pipeline::constants::*;
+use crate::pipeline::records::{self, Params, Status};
 use crate::{Body, BodyKind, Collider, Result, Settings};
 
 /// As in a settled stack. A pile has up to twice as many.

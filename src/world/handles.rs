@@ -2,7 +2,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::slots::Key;
+use super::store::slots::Key;
 
 /// Names a body. Once the body is removed it is an error to use, and never names another,
 /// unless the world is rolled back to before it.

@@ -41,12 +41,12 @@ pub use snapshot::Snapshot;
 pub use summary::Summary;
 pub use travellers::{CharacterState, WheelState};
 
-use self::population::Population;
-use crate::gpu::{Context, Gpu};
+use self::store::body_set::Population;
+use crate::backend::gpu::{Context, Gpu};
 use crate::model::limits::MAX_BODIES;
-use crate::step::constants::{HAS_EVENTS, HAS_SLEEP, HAS_WATER};
-use crate::step::engine::{BackendInfo, Engine, Job, Work};
-use crate::step::records::Params;
+use crate::pipeline::constants::{HAS_EVENTS, HAS_SLEEP, HAS_WATER};
+use crate::backend::engine::{BackendInfo, Engine, Job, Work};
+use crate::pipeline::records::Params;
 use crate::{Body, BodyKind, Error, MassProperties, Result, Settings};
 
 const MOST_PARCELS: usize = 1 << 16;

@@ -81,7 +81,7 @@ fn every_kernel_fits_the_default_limits() {
 
 #[test]
 fn records_have_the_layout_that_naga_gives_them() {
-    let module = naga::front::wgsl::parse_str(&Shaders::new(Style::Tiled).compose("edit")).unwrap();
+    let module = naga::front::wgsl::parse_str(&Shaders::new(Style::Tiled).compose("edits/apply_edits")).unwrap();
     for layout in layouts() {
         let (_, declared) =
             module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(layout.name)).unwrap();

@@ -6,7 +6,7 @@ use glam::{Mat3, Quat, Vec3};
 
 use super::schema::{DriveMode, DriveType, JointType, Limit};
 use super::shapes::Frame;
-use crate::files::Parsed;
+use crate::io::Parsed;
 use crate::model::{Drive, Freedom, Freedoms};
 use crate::{Joint, Spring};
 

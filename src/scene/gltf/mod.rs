@@ -17,7 +17,7 @@ use self::source::{Source, item};
 use super::format::CameraTable;
 use super::palette::Palette;
 use super::values::Numbers;
-use crate::files::Parsed;
+use crate::io::Parsed;
 use crate::{Body, BodyKind, Combine, Joint, Material};
 
 /// Stands for an infinite mass.
@@ -35,7 +35,7 @@ pub struct Import {
 }
 
 pub fn is_gltf(path: &Path) -> bool {
-    matches!(&*crate::files::extension(path), "gltf" | "glb")
+    matches!(&*crate::io::extension(path), "gltf" | "glb")
 }
 
 /// `scale` enlarges the whole of it.

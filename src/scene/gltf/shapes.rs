@@ -7,7 +7,7 @@ use glam::{Affine3A, IVec3, Mat3, Quat, Vec3, vec3};
 
 use super::schema::{Geometry, Plane, Shape, Tapered};
 use super::source::{Source, item};
-use crate::files::{Parsed, Soup};
+use crate::io::{Parsed, Soup};
 use crate::model::ring;
 use crate::{Collider, ConvexHull};
 

@@ -9,8 +9,8 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::schema;
-use crate::files::gltf::Model;
-use crate::files::{self, Parsed};
+use crate::io::gltf::Model;
+use crate::io::{self, Parsed};
 
 const RIGID_BODIES: &str = "KHR_physics_rigid_bodies";
 const IMPLICIT_SHAPES: &str = "KHR_implicit_shapes";

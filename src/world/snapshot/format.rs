@@ -7,10 +7,10 @@ use glam::{Quat, Vec2, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
 use crate::model::Shape;
-use crate::step::constants::*;
-use crate::step::records;
-use crate::world::joinery::Bond;
-use crate::world::slots::{Key, Slots};
+use crate::pipeline::constants::*;
+use crate::pipeline::records;
+use crate::world::store::joint_set::Bond;
+use crate::world::store::slots::{Key, Slots};
 use crate::{Body, Event, Settings};
 
 pub const VERSION: u32 = 1;

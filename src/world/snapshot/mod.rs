@@ -16,7 +16,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 
 use self::format::{Catalogue, Contents, VERSION};
 use super::World;
-use crate::files::{self, Parsed};
+use crate::io::{self, Parsed};
 use crate::{Error, Result};
 
 const MAGIC: &[u8; 8] = b"FLOTSAM\0";

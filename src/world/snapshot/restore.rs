@@ -7,16 +7,16 @@ use std::sync::Arc;
 use glam::UVec4;
 
 use super::format::*;
-use crate::cpu::lost_flags;
+use crate::backend::cpu::lost_flags;
 use crate::error::Invalid;
 use crate::model::limits::{self, Checked, MAX_BODIES};
-use crate::step::buffers::{Buffer, Memory};
-use crate::step::constants::*;
-use crate::step::engine::{Job, Work};
-use crate::step::records::{self, Manifold, Pair};
-use crate::world::gear::Gear;
-use crate::world::population::{Population, Resident};
-use crate::world::slots::Slots;
+use crate::pipeline::buffers::{Buffer, Memory};
+use crate::pipeline::constants::*;
+use crate::backend::engine::{Job, Work};
+use crate::pipeline::records::{self, Manifold, Pair};
+use crate::world::upload::link_buffers::Gear;
+use crate::world::store::body_set::{Population, Resident};
+use crate::world::store::slots::Slots;
 use crate::{Body, BodyHandle, BodyKind, Result, Settings, World};
 
 /// On the same device as `old`.

@@ -5,10 +5,10 @@ use glam::{Quat, Vec3};
 
 use super::format::*;
 use crate::model::Shape;
-use crate::step::buffers::{Buffer, Memory};
-use crate::step::constants::{LINK_SHIFT, LOST};
-use crate::step::records::{Manifold, Pair};
-use crate::world::population::Population;
+use crate::pipeline::buffers::{Buffer, Memory};
+use crate::pipeline::constants::{LINK_SHIFT, LOST};
+use crate::pipeline::records::{Manifold, Pair};
+use crate::world::store::body_set::Population;
 use crate::{Body, Result, World};
 
 pub fn world(world: &mut World) -> Result<(Catalogue, Contents)> {
@@ -31,10 +31,10 @@ pub fn world(world: &mut World) -> Result<(Catalogue, Contents)> {
 fn contents(world: &World, memory: &Memory, shared: &mut Shared) -> Contents {
     let (all, gear) = (&world.population, &world.population.gear);
     let [colliders, wheels, characters] = parts(all);
-    let strain = |(slot, own): (u32, &crate::step::records::Strain)| {
+    let strain = |(slot, own): (u32, &crate::pipeline::records::Strain)| {
         (own.serial == gear.joints.get(slot).serial && own.serial != 0).then(|| Strain::of(own))
     };
-    let tread = |(slot, own): (u32, &crate::step::records::Tread)| {
+    let tread = |(slot, own): (u32, &crate::pipeline::records::Tread)| {
         (own.serial == gear.wheels.get(slot).serial && own.serial != 0).then(|| Tread::of(own))
     };
     Contents {

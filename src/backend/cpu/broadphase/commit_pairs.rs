@@ -1,0 +1,30 @@
+use rayon::prelude::*;
+
+use super::find_pair::find;
+use crate::backend::cpu::{GRAIN, has};
+use crate::pipeline::buffers::Memory;
+use crate::pipeline::constants::{IN_COLLISION, IN_TRIGGER, SEEN_FROM_B};
+use crate::pipeline::records::{Manifold, Pair, Params};
+
+pub fn run(memory: &mut Memory, params: &Params) {
+    let Memory { new_pairs, pairs, manifolds, status, .. } = memory;
+    if new_pairs == pairs {
+        return;
+    }
+    let kept = |(i, pair): (usize, &Pair)| {
+        // Links come last, and so keep their distance from the end.
+        let unmoved =
+            (i + pairs.len()).checked_sub(new_pairs.len()).filter(|&old| pairs[old] == *pair);
+        let Some(old) = unmoved.or_else(|| find(pairs, pair, params)) else {
+            return Manifold::default();
+        };
+        let swaps = pairs[old].a != pair.a && has(manifolds[old].flags, IN_COLLISION | IN_TRIGGER);
+        Manifold {
+            flags: manifolds[old].flags ^ if swaps { SEEN_FROM_B } else { 0 },
+            ..manifolds[old]
+        }
+    };
+    *manifolds = new_pairs.par_iter().with_min_len(GRAIN).enumerate().map(kept).collect();
+    pairs.clone_from(new_pairs);
+    status[0].pair_count = pairs.len() as u32;
+}

@@ -1,0 +1,3 @@
+mod listeners;
+pub mod exit_events;
+pub mod write_events;

@@ -1,0 +1,61 @@
+use glam::{Mat3, Quat, Vec3};
+
+use super::storage::Hull;
+use crate::pipeline::math::vectors::rotate;
+use crate::pipeline::constants::{LAYER_BITS, MEETING_FLAGS, TRIGGER};
+use crate::pipeline::records::{Body, Cell, Collider, State};
+
+#[derive(Clone, Copy)]
+pub enum Core<'a> {
+    Box,
+    Hull(Hull<'a>),
+    /// Its corners are the solid's `axes`.
+    Triangle,
+}
+
+/// Every point within `radius` of a core.
+#[derive(Clone, Copy)]
+pub struct Solid<'a> {
+    pub center: Vec3,
+    pub axes: Mat3,
+    pub half: Vec3,
+    pub radius: f32,
+    pub core: Core<'a>,
+}
+
+impl<'a> Solid<'a> {
+    /// A mesh counts as the box around it.
+    pub fn of(collider: &Collider, cells: &'a [Cell], center: Vec3, axes: Mat3) -> Self {
+        let core = Hull::of(collider, cells).map_or(Core::Box, Core::Hull);
+        Self { center, axes, half: collider.half, radius: collider.radius, core }
+    }
+
+    pub fn corners(&self) -> [Vec3; 3] {
+        [self.axes.x_axis, self.axes.y_axis, self.axes.z_axis]
+    }
+
+    pub fn triangle_normal(&self) -> Vec3 {
+        let [a, b, c] = self.corners();
+        (b - a).cross(c - a).normalize()
+    }
+
+    pub fn extent(&self) -> Vec3 {
+        self.axes.abs() * self.half + self.radius
+    }
+}
+
+/// A collider's centre, from `origin`, and its rotation.
+pub fn stance_of(collider: &Collider, state: &State, origin: Vec3) -> (Vec3, Quat) {
+    (
+        (state.position - origin) + rotate(state.rotation, collider.center),
+        state.rotation * collider.rotation,
+    )
+}
+
+pub fn core_radius(collider: &Collider) -> f32 {
+    collider.bounding_radius - collider.radius
+}
+
+pub fn meeting_flags(body: &Body, collider: &Collider) -> u32 {
+    body.flags & MEETING_FLAGS & !LAYER_BITS | collider.flags & (TRIGGER | LAYER_BITS)
+}

@@ -1,0 +1,11 @@
+mod axes;
+pub mod feel;
+pub mod joints;
+pub mod list_links;
+pub mod rig;
+pub mod finalize_links;
+pub mod shove;
+mod slide;
+mod soft_constraint;
+pub mod stride;
+pub mod wheels;

@@ -1,0 +1,70 @@
+use glam::{BVec4A, Vec3, Vec3Swizzles, Vec4, vec3, vec4};
+
+use crate::pipeline::math::vectors::{FAR4, only, side_of};
+use crate::pipeline::constants::{FAR, GRAZE};
+
+/// Four candidates over a face. Those that are absent have a height of `FAR`.
+#[derive(Clone, Copy)]
+pub struct Points {
+    pub u: Vec4,
+    pub v: Vec4,
+    pub height: Vec4,
+}
+
+pub fn keep_four(candidates: &[Points; 3], margin: f32, slack: f32) -> Points {
+    let weights = candidates.each_ref().map(|points| points.weight(margin));
+    let a = pick(candidates, &weights, -FAR, Points::depth);
+    let b = pick(candidates, &weights, slack * slack, |p| p.reach(a));
+    let least_area = slack * a.xy().distance(b.xy());
+    let c = pick(candidates, &weights, least_area, |p| p.area(a, b).abs());
+    let d = pick(candidates, &weights, least_area, |p| p.beyond(a, b, c));
+    let [u, v, height] = [0, 1, 2].map(|k| vec4(a[k], b[k], c[k], d[k]));
+    let present = BVec4A::new(true, true, b.z < FAR, b.z < FAR && c.z < FAR);
+    Points { u, v, height: Vec4::select(present, height, FAR4) }
+}
+
+/// The candidate with the best weighted score, as (u, v, height), if any scores over `least`.
+fn pick(
+    candidates: &[Points; 3],
+    weights: &[Vec4; 3],
+    least: f32,
+    score: impl Fn(&Points) -> Vec4,
+) -> Vec3 {
+    let (mut best, mut best_score) = (vec3(0.0, 0.0, FAR), -FAR);
+    for (points, &weight) in candidates.iter().zip(weights) {
+        let scores = score(points);
+        let weighted = Vec4::select(scores.cmpgt(Vec4::ZERO), scores * weight, scores);
+        let eligible = weight.cmpgt(Vec4::ZERO) & scores.cmpgt(Vec4::splat(least));
+        for (k, score) in Vec4::select(eligible, weighted, -FAR4).to_array().into_iter().enumerate()
+        {
+            if score > best_score + 1e-3 * score.abs() {
+                (best, best_score) = (vec3(points.u[k], points.v[k], points.height[k]), score);
+            }
+        }
+    }
+    best
+}
+
+impl Points {
+    fn weight(&self, margin: f32) -> Vec4 {
+        let closeness = (2.0 - self.height / GRAZE).clamp(Vec4::splat(0.01), Vec4::ONE);
+        only(self.height.cmplt(Vec4::splat(margin)), closeness)
+    }
+
+    fn depth(&self) -> Vec4 {
+        0.0016 * self.u + 0.0012 * self.v - self.height
+    }
+
+    fn reach(&self, a: Vec3) -> Vec4 {
+        (self.u - a.x) * (self.u - a.x) + (self.v - a.y) * (self.v - a.y)
+    }
+
+    fn area(&self, a: Vec3, b: Vec3) -> Vec4 {
+        (b.x - a.x) * (self.v - a.y) - (b.y - a.y) * (self.u - a.x)
+    }
+
+    fn beyond(&self, a: Vec3, b: Vec3, c: Vec3) -> Vec4 {
+        let outward = -side_of((b - a).xy().perp_dot((c - a).xy()));
+        (outward * self.area(a, b)).max(outward * self.area(b, c)).max(outward * self.area(c, a))
+    }
+}

@@ -1,0 +1,13 @@
+use crate::backend::cpu::has;
+use crate::pipeline::buffers::Memory;
+use crate::pipeline::constants::RESHAPED;
+use crate::pipeline::records::Params;
+
+pub fn an_attractor_moves(memory: &Memory, params: &Params) -> bool {
+    memory.attractors.iter().any(|attractor| {
+        let state = &memory.states[attractor.body as usize];
+        let speed =
+            state.velocity.length() + state.angular_velocity.length() * attractor.offset.length();
+        speed > params.sleep_speed || has(state.flags, RESHAPED)
+    })
+}

@@ -1,0 +1,23 @@
+use glam::{Mat3A, Quat, Vec3, Vec3A, Vec3Swizzles};
+
+use crate::pipeline::math::vectors::{free_axes, off_diagonal_of, symmetric};
+use crate::pipeline::constants::FROZEN_ROTATION_SHIFT;
+use crate::pipeline::records::Body;
+
+pub fn inverse_inertia(body: &Body, rotation: Quat) -> Mat3A {
+    let axes = Mat3A::from_quat(rotation * body.principal_axes);
+    let mut inverse = axes.mul_diagonal_scale(body.inverse_moments) * axes.transpose();
+    let free = free_axes(body.flags, FROZEN_ROTATION_SHIFT);
+    for k in (0..3).filter(|&k| free[k] == 0.0) {
+        inverse = hold(inverse, Vec3A::AXES[k]);
+    }
+    symmetric(
+        Vec3::from(inverse.diagonal()) * free,
+        off_diagonal_of(&inverse) * free.yzx() * free.zxy(),
+    )
+}
+
+fn hold(inverse: Mat3A, axis: Vec3A) -> Mat3A {
+    let w = inverse * axis;
+    inverse - Mat3A::from_cols(w, w, w).mul_diagonal_scale((w / w.dot(axis).max(1e-36)).into())
+}

@@ -1,0 +1,15 @@
+pub mod build_adjacency;
+pub mod prepare_restitution;
+pub mod solve_restitution;
+pub mod solve_contacts;
+pub mod finalize_bodies;
+pub mod gather_impulses;
+pub mod inertia;
+pub mod integrate_positions;
+pub mod prepare_bodies;
+pub mod prepare_contacts;
+pub mod store_impulses;
+mod contact_rows;
+pub mod mass_splitting;
+mod gyroscopic;
+pub mod warm_start;

@@ -1,0 +1,175 @@
+//! How many records each buffer has room for, and how that grows.
+
+use super::Context;
+use crate::pipeline::buffers::{Buffer, Extent, with_headroom};
+use crate::pipeline::constants::{HAS_HULLS, HAS_INDEX, HAS_MESHES, LEVELS, RADIX};
+use crate::backend::engine::BATCH_SIZE;
+use crate::pipeline::records::{Constraint, Entry, Params, Room, Status};
+use crate::{Error, Result};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub struct Capacity {
+    pub bodies: u32,
+    pub colliders: u32,
+    pub attractors: u32,
+    pub floaters: u32,
+    pub cells: u32,
+    pub queries: u32,
+    pub matches: u32,
+    pub parcels: u32,
+    pub joints: u32,
+    pub wheels: u32,
+    pub characters: u32,
+    pub entries: u32,
+    pub pairs: u32,
+    pub hubs: u32,
+    pub events: u32,
+    /// Every feature that has been used.
+    pub features: u32,
+}
+
+impl Capacity {
+    /// Room for a job's bodies, and a guess at what they will need unless the user has made one.
+    pub fn fitting(
+        self,
+        params: &Params,
+        initial_contacts: Option<u32>,
+        largest_buffer: u64,
+    ) -> Self {
+        let colliders = params.collider_count;
+        let mut next = Self {
+            bodies: grown(self.bodies, params.body_count),
+            colliders: grown(self.colliders, colliders),
+            attractors: grown(self.attractors, params.attractor_count),
+            floaters: grown(self.floaters, params.floater_count),
+            cells: grown(self.cells, params.cell_count),
+            queries: grown(self.queries, params.query_count),
+            matches: grown(self.matches, params.match_count),
+            parcels: grown(self.parcels, params.parcel_count),
+            joints: grown(self.joints, params.joint_count),
+            wheels: grown(self.wheels, params.wheel_count),
+            characters: grown(self.characters, params.character_count),
+            features: self.features | params.features,
+            ..self
+        };
+        if next.colliders != self.colliders {
+            let guess = |need: u32| {
+                initial_contacts
+                    .unwrap_or(with_headroom(need as usize) as u32)
+                    .min((largest_buffer / 16).min(1 << 30) as u32)
+            };
+            next.entries = self.entries.max(guess(3 * colliders));
+            next.pairs = self.pairs.max(guess(colliders).min(most_pairs(largest_buffer)));
+        }
+        next
+    }
+
+    /// Room for what a halted step asked for.
+    pub fn after(self, halted: &Status, largest_buffer: u64) -> Result<Self> {
+        let most = most_pairs(largest_buffer);
+        if halted.new_pair_count > most {
+            return Err(Error::too_many_pairs(most));
+        }
+        let next = self.with_room_for(halted);
+        Ok(Self { pairs: next.pairs.min(most), ..next })
+    }
+
+    pub fn with_room_for(self, need: &Status) -> Self {
+        Self {
+            entries: grown(self.entries, need.entry_count),
+            pairs: grown(self.pairs, need.new_pair_count),
+            hubs: grown(self.hubs, need.hub_count),
+            events: grown(self.events, need.event_bound),
+            ..self
+        }
+    }
+
+    pub fn check(&self, context: &Context) -> Result<()> {
+        let largest = context.largest_buffer();
+        let Some((name, size)) =
+            self.sizes().filter(|&(_, size)| size > largest).max_by_key(|&(_, size)| size)
+        else {
+            return Ok(());
+        };
+        let (need, have, adapter) = (size.div_ceil(1 << 20), largest >> 20, context.info().name);
+        Err(Error::Limit(format!(
+            "this world needs {need} MiB for its {name}, but the limit for a buffer on {adapter} is {have} MiB"
+        )))
+    }
+
+    pub fn links(&self) -> u32 {
+        self.joints + self.wheels + 4 * self.characters
+    }
+
+    pub fn room(&self, largest_buffer: u64) -> Room {
+        Room {
+            entries: self.entries,
+            pairs: self.pairs,
+            hubs: self.hubs,
+            most_pairs: most_pairs(largest_buffer),
+            events: self.events,
+            ..Room::default()
+        }
+    }
+
+    /// The bytes of every storage buffer: those of the shared table, then the GPU's own scratch.
+    pub fn sizes(&self) -> impl Iterator<Item = (&'static str, u64)> {
+        let [colliders, entries, pairs, hubs] =
+            [self.colliders, self.entries, self.pairs, self.hubs].map(u64::from);
+        let shared = Buffer::ALL.iter().map(|&buffer| {
+            (buffer.name(), self.records(buffer.extent()).max(1) * buffer.layout().size as u64)
+        });
+        let worklists = if self.features & (HAS_HULLS | HAS_MESHES) == 0 { 3 } else { 6 };
+        let spare = entries
+            .max(2 * pairs)
+            .max((worklists * pairs).div_ceil(2))
+            .max(self.records(Extent::Indexed(1)));
+        shared.chain([
+            ("tallies", 4 * (colliders.max(5 * pairs).max(pairs + u64::from(self.bodies)) + 1)),
+            ("islands", 8 * self.records(Buffer::Alarms.extent()).max(1)),
+            ("histograms", 4 * u64::from(RADIX * (RADIX + 1))),
+            ("levels", 4 * u64::from(LEVELS + 1)),
+            ("hubs", 4 * hubs.max(1)),
+            ("spare", size_of::<Entry>() as u64 * spare.max(2)),
+        ])
+    }
+
+    fn records(&self, extent: Extent) -> u64 {
+        let (bodies, pairs) = (u64::from(self.bodies), u64::from(self.pairs));
+        match extent {
+            Extent::One => 1,
+            Extent::Bodies => bodies,
+            Extent::BodyEnds => bodies + 1,
+            Extent::BodiesWith(feature) => bodies * u64::from(self.features & feature != 0),
+            Extent::Colliders => self.colliders.into(),
+            Extent::Attractors => self.attractors.into(),
+            Extent::Floaters => self.floaters.into(),
+            Extent::Indexed(each) => {
+                u64::from(each * self.colliders) * u64::from(self.features & HAS_INDEX != 0)
+            }
+            Extent::Parcels => self.parcels.into(),
+            Extent::Joints => self.joints.into(),
+            Extent::Wheels => self.wheels.into(),
+            Extent::Characters => self.characters.into(),
+            Extent::Links => self.links().into(),
+            Extent::Cells => self.cells.into(),
+            Extent::Queries => self.queries.into(),
+            Extent::Matches => self.matches.into(),
+            Extent::PairsWith(feature) => pairs * u64::from(self.features & feature != 0),
+            Extent::Batch => BATCH_SIZE as u64,
+            Extent::Events => self.events.into(),
+            Extent::Entries => self.entries.into(),
+            Extent::NewPairs | Extent::Pairs | Extent::Constraints => pairs,
+            Extent::NewSides | Extent::Iterates | Extent::Adjacent => 2 * pairs,
+        }
+    }
+}
+
+fn most_pairs(largest_buffer: u64) -> u32 {
+    (largest_buffer / size_of::<Constraint>() as u64).min(1 << 30) as u32
+}
+
+/// Growing by a quarter at the least keeps a pile that slowly forms from redoing step after step.
+fn grown(room: u32, need: u32) -> u32 {
+    if need <= room { room } else { (with_headroom(need as usize) as u32).max(room + room / 4) }
+}

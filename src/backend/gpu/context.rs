@@ -1,0 +1,195 @@
+//! A device, and the kernels that have been compiled on it. Worlds can share one.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use wgpu::naga;
+
+use super::{Shaders, Style};
+use crate::backend::engine::BackendInfo;
+use crate::{Error, Result};
+
+/// A file of `shaders/`, and an entry point in it.
+pub type KernelName = (&'static str, &'static str);
+
+pub struct Kernel {
+    pub pipeline: wgpu::ComputePipeline,
+    /// The number and the name of each binding that it uses.
+    pub bindings: Vec<(u32, String)>,
+}
+
+#[derive(Clone)]
+pub struct Context {
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    shaders: Arc<Shaders>,
+    kernels: Arc<Mutex<HashMap<KernelName, Arc<Kernel>>>>,
+}
+
+impl Context {
+    pub fn new(device: wgpu::Device, queue: wgpu::Queue) -> Self {
+        let software = device.adapter_info().device_type == wgpu::DeviceType::Cpu;
+        let shaders = Shaders::new(if software { Style::Serial } else { Style::Tiled });
+        Self { device, queue, shaders: Arc::new(shaders), kernels: Arc::default() }
+    }
+
+    /// The same device with other shaders. Kernels whose text is the same are not compiled again.
+    pub fn with_shaders(&self, shaders: Shaders) -> Self {
+        let mut kernels = self.kernels.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        kernels.retain(|(file, _), _| shaders.compose(file) == self.shaders.compose(file));
+        Self { shaders: Arc::new(shaders), kernels: Arc::new(Mutex::new(kernels)), ..self.clone() }
+    }
+
+    pub fn style(&self) -> Style {
+        self.shaders.style
+    }
+
+    pub fn info(&self) -> BackendInfo {
+        BackendInfo::of_adapter(&self.device.adapter_info())
+    }
+
+    /// The most bytes that one storage buffer can have.
+    pub fn largest_buffer(&self) -> u64 {
+        let limits = self.device.limits();
+        limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(u32::MAX.into())
+    }
+
+    pub fn kernel(&self, name: KernelName) -> Result<Arc<Kernel>> {
+        let mut kernels = self.kernels.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(kernel) = kernels.get(&name) {
+            return Ok(kernel.clone());
+        }
+        let kernel = Arc::new(self.guarded(|| self.compile(name))?);
+        kernels.insert(name, kernel.clone());
+        Ok(kernel)
+    }
+
+    /// A file's module, and the bindings that any of these entry points use.
+    pub fn module(
+        &self,
+        file: &str,
+        entries: &[&str],
+    ) -> Result<(wgpu::ShaderModule, Vec<(u32, String)>)> {
+        let text = self.shaders.compose(file);
+        let bindings = reflect(&text, entries)
+            .map_err(|problem| Error::Device(format!("{file}.wgsl: {problem}")))?;
+        let source = wgpu::ShaderSource::Wgsl(text.into());
+        let descriptor = wgpu::ShaderModuleDescriptor { label: Some(file), source };
+        Ok((self.device.create_shader_module(descriptor), bindings))
+    }
+
+    fn compile(&self, (file, entry): KernelName) -> Result<Kernel> {
+        let (module, bindings) = self.module(file, &[entry])?;
+        let pipeline = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: Some(&format!("{file}::{entry}")),
+            layout: None,
+            module: &module,
+            entry_point: Some(entry),
+            compilation_options: Default::default(),
+            cache: None,
+        });
+        Ok(Kernel { pipeline, bindings })
+    }
+
+    /// Turns what wgpu would panic on into an error, without touching the device's own handlers.
+    pub fn guarded<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+        let scopes =
+            [Validation, Internal, OutOfMemory].map(|filter| self.device.push_error_scope(filter));
+        let result = work();
+        let errors: Vec<_> =
+            scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+        errors.into_iter().next().map_or(result, |error| Err(Error::device(error)))
+    }
+
+    pub fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
+            size,
+            usage,
+            mapped_at_creation: false,
+        })
+    }
+
+    pub fn uniform(&self, record: &impl bytemuck::Pod) -> wgpu::Buffer {
+        self.filled(bytemuck::bytes_of(record), wgpu::BufferUsages::UNIFORM)
+    }
+
+    /// wgpu's own helper for this panics on a lost device.
+    pub fn filled(&self, bytes: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        let buffer =
+            self.buffer("constant", bytes.len() as u64, usage | wgpu::BufferUsages::COPY_DST);
+        self.queue.write_buffer(&buffer, 0, bytes);
+        buffer
+    }
+
+    pub fn staging_buffer(&self, size: u64) -> wgpu::Buffer {
+        self.buffer("staging", size, wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST)
+    }
+
+    pub fn encoder(&self) -> wgpu::CommandEncoder {
+        self.device.create_command_encoder(&Default::default())
+    }
+
+    /// Submits commands that fill `staging`, and starts to fetch it.
+    pub fn submit_and_fetch(&self, encoder: wgpu::CommandEncoder, staging: wgpu::Buffer) -> Fetch {
+        let submission = self.queue.submit([encoder.finish()]);
+        let mapped = Arc::new(OnceLock::new());
+        let signal = mapped.clone();
+        staging.map_async(wgpu::MapMode::Read, .., move |result| _ = signal.set(result));
+        Fetch { staging, submission, mapped }
+    }
+}
+
+/// A staging buffer on its way to the host.
+pub struct Fetch {
+    staging: wgpu::Buffer,
+    submission: wgpu::SubmissionIndex,
+    mapped: Arc<OnceLock<Result<(), wgpu::BufferAsyncError>>>,
+}
+
+impl Fetch {
+    /// As of the last time that the device was polled.
+    pub fn has_arrived(&self) -> bool {
+        self.mapped.get().is_some()
+    }
+
+    /// Waits for its words, and hands the buffer back for another use.
+    pub fn finish(self, context: &Context) -> Result<(Vec<u32>, wgpu::Buffer)> {
+        let until_done =
+            wgpu::PollType::Wait { submission_index: Some(self.submission), timeout: None };
+        context.device.poll(until_done).map_err(Error::device)?;
+        self.mapped.wait().clone().map_err(Error::device)?;
+        let words =
+            bytemuck::cast_slice(&self.staging.get_mapped_range(..).map_err(Error::device)?)
+                .to_vec();
+        self.staging.unmap();
+        Ok((words, self.staging))
+    }
+}
+
+impl BackendInfo {
+    pub(crate) fn of_adapter(info: &wgpu::AdapterInfo) -> Self {
+        Self {
+            name: info.name.clone(),
+            gpu: true,
+            software: info.device_type == wgpu::DeviceType::Cpu,
+        }
+    }
+}
+
+fn reflect(text: &str, entries: &[&str]) -> Result<Vec<(u32, String)>, String> {
+    let module = naga::front::wgsl::parse_str(text).map_err(|error| error.emit_to_string(text))?;
+    let mut validator =
+        naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default());
+    let info = validator.validate(&module).map_err(|error| error.emit_to_string(text))?;
+    let points =
+        (0..).zip(&module.entry_points).filter(|(_, point)| entries.contains(&&*point.name));
+    let uses: Vec<_> = points.map(|(index, _)| info.get_entry_point(index)).collect();
+    let bindings = module
+        .global_variables
+        .iter()
+        .filter(|&(handle, _)| uses.iter().any(|uses| !uses[handle].is_empty()))
+        .filter_map(|(_, global)| Some((global.binding?.binding, global.name.clone()?)));
+    Ok(bindings.collect())
+}

@@ -1,0 +1,166 @@
+//! Puts a shader together from its file, its imports and what Rust defines.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use crate::pipeline::constants;
+use crate::pipeline::layout::Record;
+use crate::pipeline::records::{self, Status};
+
+/// Dispatches that are too long for one dimension are folded into rows of this many workgroups.
+const ROW_GROUPS: u32 = 4096;
+const MOST_GROUPS: u32 = 65_535;
+pub const SERIAL_WORKGROUP: u32 = 16;
+
+macro_rules! shader_files {
+    ($($name:literal)*) => { &[$(($name, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $name, ".wgsl"))),)*] };
+}
+pub(crate) use shader_files;
+
+const FILES: &[(&str, &str)] = shader_files! {
+    "edit" "pose"
+    "family/carry" "family/follow" "family/lineage"
+    "sleep/islands" "sleep/pull" "sleep/rouse" "sleep/wake"
+    "events/listening" "events/part" "events/report"
+    "common/activity" "common/loss" "common/math" "common/prelude"
+    "lists/group_scan" "lists/pieces"
+    "lists/scan_serial" "lists/scan_tiled" "lists/sort_serial" "lists/sort_tiled"
+    "broadphase/bounds" "broadphase/commit" "broadphase/grid" "broadphase/incidence"
+    "broadphase/pad" "broadphase/search" "broadphase/slots" "broadphase/strips" "broadphase/sweep"
+    "narrowphase/box_box" "narrowphase/box_round" "narrowphase/clip" "narrowphase/contact"
+    "narrowphase/manifold" "narrowphase/recycle" "narrowphase/round_round"
+    "narrowphase/convex" "narrowphase/faces" "narrowphase/mesh" "narrowphase/reduce" "narrowphase/seams"
+    "geometry/cast" "geometry/cells" "geometry/gap" "geometry/pieces" "geometry/ray" "geometry/solid"
+    "geometry/support" "geometry/walk"
+    "continuous/arrest" "continuous/impact" "continuous/leeway"
+    "links/append" "links/axes" "links/exempt" "links/feel" "links/hitch" "links/install" "links/joints"
+    "links/muster" "links/rig" "links/settle" "links/shove" "links/slide" "links/soft" "links/stride" "links/wheels"
+    "query/casts" "query/enclose" "query/index" "query/overlaps" "query/rays" "query/search"
+    "forces/accelerate" "forces/displacement" "forces/hull" "forces/orient"
+    "forces/water" "forces/waves"
+    "solver/adjacency" "solver/aim" "solver/bounce" "solver/contacts" "solver/finish"
+    "solver/gather" "solver/integrate" "solver/mobility" "solver/prepare" "solver/remember"
+    "solver/inertia" "solver/rows" "solver/share" "solver/tumbling" "solver/warm_start"
+};
+
+/// The shape of the dispatches, the sort and the scan. Both give the same output.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Style {
+    /// Whole workgroups share the work through barriers, which a real GPU needs.
+    Tiled,
+    /// No barriers, which are slow on a software adapter.
+    Serial,
+}
+
+impl Style {
+    pub fn workgroup(self) -> u32 {
+        match self {
+            Self::Tiled => 64,
+            Self::Serial => 128,
+        }
+    }
+
+    fn interleaved_rows(self) -> u32 {
+        match self {
+            Self::Tiled => 0,
+            Self::Serial => 8,
+        }
+    }
+
+    /// The workgroups in x and y for a thread per item. A software adapter gives each core one
+    /// stretch of them, so there the items are dealt out row by row. Otherwise the last cores would
+    /// get only a buffer's unused end.
+    pub fn fold(self, items: u32) -> [u32; 2] {
+        match (items.max(1).div_ceil(self.workgroup()), self.interleaved_rows()) {
+            (groups, 0) => in_rows(groups),
+            (groups, rows) => [groups.div_ceil(rows), rows.min(groups)],
+        }
+    }
+}
+
+pub fn in_rows(groups: u32) -> [u32; 2] {
+    if groups <= MOST_GROUPS { [groups, 1] } else { [ROW_GROUPS, groups.div_ceil(ROW_GROUPS)] }
+}
+
+#[derive(Debug, Clone)]
+pub struct Shaders {
+    pub style: Style,
+    files: BTreeMap<&'static str, Cow<'static, str>>,
+    more_definitions: String,
+}
+
+impl Shaders {
+    pub fn new(style: Style) -> Self {
+        Self { style, files: BTreeMap::new(), more_definitions: String::new() }.extended(FILES, "")
+    }
+
+    /// Adds files, and definitions that every file gets.
+    #[must_use]
+    pub fn extended(mut self, files: &[(&'static str, &'static str)], definitions: &str) -> Self {
+        self.files.extend(files.iter().map(|&(name, text)| (name, text.into())));
+        self.more_definitions += definitions;
+        self
+    }
+
+    /// The files that hold entry points.
+    #[cfg(feature = "internals")]
+    pub fn roots(&self) -> impl Iterator<Item = &'static str> {
+        self.files
+            .iter()
+            .filter(|(_, text)| text.contains("@compute") || text.contains("@vertex"))
+            .map(|(&name, _)| name)
+    }
+
+    /// Replaces a piece of one file's text, so that a test can plant a fault.
+    #[cfg(feature = "internals")]
+    pub fn patch(mut self, file: &'static str, from: &str, to: &str) -> Self {
+        assert!(self.files[file].contains(from), "{file} does not hold `{from}`");
+        self.files.insert(file, self.files[file].replacen(from, to, 1).into());
+        self
+    }
+
+    /// The whole WGSL of one file.
+    pub fn compose(&self, file: &str) -> String {
+        let mut lines = Vec::new();
+        let mut included = Vec::new();
+        self.include("common/prelude", &mut included, &mut lines);
+        self.include(file, &mut included, &mut lines);
+
+        let mut text = self.definitions();
+        let mut bindings = 0..;
+        for line in lines {
+            if ["var<storage", "var<uniform", "var "].iter().any(|start| line.starts_with(start)) {
+                let _ = write!(text, "@group(0) @binding({}) ", bindings.next().unwrap_or(0));
+            }
+            text.extend([line, "\n"]);
+        }
+        text
+    }
+
+    fn include<'a>(&'a self, file: &'a str, included: &mut Vec<&'a str>, lines: &mut Vec<&'a str>) {
+        if included.contains(&file) {
+            return;
+        }
+        included.push(file);
+        for line in self.files[file].lines() {
+            match line.strip_prefix("#import ") {
+                Some(import) => self.include(import, included, lines),
+                None => lines.push(line),
+            }
+        }
+    }
+
+    fn definitions(&self) -> String {
+        let sizes = [
+            ("WORKGROUP", self.style.workgroup()),
+            ("SERIAL_WORKGROUP", SERIAL_WORKGROUP),
+            ("ROW_GROUPS", ROW_GROUPS),
+            ("INTERLEAVED_ROWS", self.style.interleaved_rows()),
+        ];
+        let mut text = constants::wgsl() + &self.more_definitions;
+        text.extend(sizes.map(|(name, value)| format!("const {name}: u32 = {value};\n")));
+        text.extend(records::layouts().map(|layout| layout.declare(layout.name, str::to_owned)));
+        text + &Status::LAYOUT.declare("AtomicStatus", |word| format!("atomic<{word}>"))
+    }
+}

@@ -1,0 +1,77 @@
+//! Times each stage with the device's own timestamps.
+
+use std::time::Duration;
+
+use wgpu::BufferUsages as Usage;
+
+use super::Context;
+use super::plan::Plan;
+use crate::backend::engine::Span;
+use crate::{Error, Result};
+
+/// How many stages are timed in one submission.
+const STAGES: usize = 256;
+const BYTES: u64 = 2 * STAGES as u64 * wgpu::QUERY_SIZE as u64;
+
+pub struct Timer {
+    queries: wgpu::QuerySet,
+    resolved: wgpu::Buffer,
+    first_tick: Option<u64>,
+    pub spans: Vec<Span>,
+}
+
+impl Timer {
+    pub fn new(context: &Context) -> Result<Self> {
+        if !context.device.features().contains(wgpu::Features::TIMESTAMP_QUERY) {
+            return Err(Error::Device(format!("{} has no timestamp queries", context.info().name)));
+        }
+        let descriptor = wgpu::QuerySetDescriptor {
+            label: None,
+            ty: wgpu::QueryType::Timestamp,
+            count: 2 * STAGES as u32,
+        };
+        Ok(Self {
+            queries: context.device.create_query_set(&descriptor),
+            resolved: context.buffer("timestamps", BYTES, Usage::QUERY_RESOLVE | Usage::COPY_SRC),
+            first_tick: None,
+            spans: Vec::new(),
+        })
+    }
+
+    /// Runs a plan with each stage in a compute pass of its own. Returns the number of dispatches.
+    pub fn run(&mut self, plan: &Plan, context: &Context) -> Result<u64> {
+        let period = f64::from(context.queue.get_timestamp_period());
+        let time = |from: u64, to: u64| {
+            Duration::from_nanos((to.saturating_sub(from) as f64 * period) as u64)
+        };
+        let mut dispatches = 0;
+        for (first, stages) in (0..).step_by(STAGES).zip(plan.stages.chunks(STAGES)) {
+            let mut encoder = context.encoder();
+            for k in 0..stages.len() {
+                let timestamp_writes = Some(wgpu::ComputePassTimestampWrites {
+                    query_set: &self.queries,
+                    beginning_of_pass_write_index: Some(2 * k as u32),
+                    end_of_pass_write_index: Some(2 * k as u32 + 1),
+                });
+                let descriptor = wgpu::ComputePassDescriptor { label: None, timestamp_writes };
+                dispatches += plan
+                    .record(first + k..first + k + 1, &mut encoder.begin_compute_pass(&descriptor));
+            }
+            let staging = context.staging_buffer(BYTES);
+            encoder.resolve_query_set(&self.queries, 0..2 * stages.len() as u32, &self.resolved, 0);
+            encoder.copy_buffer_to_buffer(&self.resolved, 0, &staging, 0, BYTES);
+            let (words, _) = context.submit_and_fetch(encoder, staging).finish(context)?;
+            for (stage, words) in stages.iter().zip(words.chunks_exact(4)) {
+                let [start, end]: [u64; 2] =
+                    bytemuck::pod_read_unaligned(bytemuck::cast_slice(words));
+                let origin = *self.first_tick.get_or_insert(start);
+                self.spans.push(Span {
+                    pass: stage.pass,
+                    start: time(origin, start),
+                    duration: time(start, end),
+                });
+            }
+        }
+        Ok(dispatches)
+    }
+}

@@ -1,3 +1,0 @@
-pub mod arrest;
-pub mod impact;
-pub mod leeway;

@@ -1,3 +1,0 @@
-mod listening;
-pub mod part;
-pub mod report;

@@ -1,3 +1,0 @@
-pub mod carry;
-pub mod follow;
-pub mod lineage;

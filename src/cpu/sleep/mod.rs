@@ -1,4 +1,0 @@
-pub mod islands;
-mod pull;
-pub mod rouse;
-pub mod wake;

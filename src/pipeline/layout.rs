@@ -1,0 +1,163 @@
+//! Records are defined once, in Rust. Their WGSL structs and their comparison come from here.
+
+use bytemuck::Pod;
+use glam::{Quat, UVec4, Vec2, Vec3, Vec4};
+
+use super::records::{Freedom, Wave};
+use crate::model::limits::MAX_WAVES;
+
+/// What a field measures, which decides how closely two backends must agree on it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Quantity {
+    /// An integer, or a float that is only copied.
+    Exact,
+    /// Padding, or a counter that only the GPU's mechanics need.
+    Private,
+    /// A place in the world.
+    Position,
+    /// An offset, a gap or an angle.
+    Length,
+    /// A unit vector, a rotation or a ratio.
+    Unit,
+    Speed,
+    /// A gap over a substep, which makes a small length a large speed.
+    Bias,
+    Impulse,
+    Force,
+    /// Velocity per impulse.
+    Mobility,
+    /// Impulse per velocity.
+    Inertia,
+    /// An integral over the wet part of a body.
+    Integral,
+    /// Such an integral, times the density of the water.
+    WaterForce,
+}
+
+impl Quantity {
+    pub fn is_rounded(self) -> bool {
+        !matches!(self, Self::Exact | Self::Private)
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Field {
+    pub name: &'static str,
+    pub wgsl: &'static str,
+    pub offset: usize,
+    pub size: usize,
+    pub quantity: Quantity,
+}
+
+impl Field {
+    pub fn words(&self) -> std::ops::Range<usize> {
+        self.offset / 4..(self.offset + self.size) / 4
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Layout {
+    pub name: &'static str,
+    pub size: usize,
+    pub fields: &'static [Field],
+}
+
+impl Layout {
+    /// The WGSL struct, under `name`, with each field's type passed through `wrap`.
+    pub fn declare(&self, name: &str, wrap: impl Fn(&str) -> String) -> String {
+        let fields = self.fields.iter().map(|f| format!("    {}: {},\n", f.name, wrap(f.wgsl)));
+        format!("struct {name} {{\n{}}}\n", fields.collect::<String>())
+    }
+}
+
+/// An element of a buffer.
+pub trait Record: Pod + Send + Sync {
+    const LAYOUT: Layout;
+}
+
+/// Words that come from the device need not be aligned as their records are.
+pub fn records_in<T: Record>(words: &[u32]) -> impl Iterator<Item = T> {
+    bytemuck::cast_slice(words).chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned)
+}
+
+impl Record for u32 {
+    const LAYOUT: Layout = Layout {
+        name: "u32",
+        size: 4,
+        fields: &[Field {
+            name: "value",
+            wgsl: "u32",
+            offset: 0,
+            size: 4,
+            quantity: Quantity::Exact,
+        }],
+    };
+}
+
+/// A Rust type with a WGSL type of the same size.
+pub trait Wgsl {
+    const NAME: &'static str;
+}
+
+macro_rules! wgsl_names {
+    ($($rust:ty => $wgsl:literal,)*) => {
+        $(impl Wgsl for $rust { const NAME: &'static str = $wgsl; })*
+    };
+}
+
+wgsl_names! {
+    u32 => "u32",
+    f32 => "f32",
+    Vec2 => "vec2f",
+    Vec3 => "vec3f",
+    Vec4 => "vec4f",
+    UVec4 => "vec4u",
+    [Vec4; 3] => "array<vec4f, 3>",
+    [Vec4; 4] => "array<vec4f, 4>",
+    [Vec4; 6] => "array<vec4f, 6>",
+    [Freedom; 6] => "array<Freedom, 6>",
+    Quat => "vec4f",
+    [f32; 3] => "array<f32, 3>",
+    [[f32; 3]; 2] => "array<array<f32, 3>, 2>",
+    [Wave; MAX_WAVES] => "array<Wave, 32>",
+    [UVec4; 8] => "array<vec4u, 8>",
+}
+
+/// Defines `#[repr(C)]` records, and `LAYOUTS` to list them.
+macro_rules! records {
+    ($(
+        $(#[$doc:meta])*
+        struct $name:ident { $($(#[$field_doc:meta])* $field:ident: $type:ty as $quantity:ident,)* }
+    )*) => {
+        $(
+            $(#[$doc])*
+            #[repr(C)]
+            #[derive(Debug, Clone, Copy, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+            pub struct $name { $($(#[$field_doc])* pub $field: $type,)* }
+
+            impl Default for $name {
+                fn default() -> Self {
+                    bytemuck::Zeroable::zeroed()
+                }
+            }
+
+            impl $super::layout::Record for $name {
+                const LAYOUT: $super::layout::Layout = $super::layout::Layout {
+                    name: stringify!($name),
+                    size: size_of::<$name>(),
+                    fields: &[$($super::layout::Field {
+                        name: stringify!($field),
+                        wgsl: <$type as $super::layout::Wgsl>::NAME,
+                        offset: std::mem::offset_of!($name, $field),
+                        size: size_of::<$type>(),
+                        quantity: $super::layout::Quantity::$quantity,
+                    },)*],
+                };
+            }
+        )*
+
+        pub(super) const LAYOUTS: &[$super::layout::Layout] =
+            &[$(<$name as $super::layout::Record>::LAYOUT,)*];
+    };
+}
+pub(crate) use records;

@@ -1,0 +1,87 @@
+//! What the crate's own renderer and viewer need of a world.
+
+use std::any::Any;
+
+use super::{BodyHandle, World};
+use crate::backend::cpu::Cpu;
+use crate::backend::gpu::{Context, Gpu};
+use crate::pipeline::buffers::{Buffer, Memory};
+use crate::backend::engine::Lists;
+use crate::pipeline::records::Params;
+use crate::{Body, Collider, Error, Result};
+
+/// Differs between worlds, and whenever a body has been added, removed or described anew.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Revision {
+    pub world: u32,
+    pub(super) changes: u64,
+}
+
+pub enum Residence<'a> {
+    Device(&'a Gpu),
+    Host(&'a Memory),
+}
+
+/// A world's buffers, with its poses ready to draw.
+pub struct Exhibit<'a> {
+    pub params: Params,
+    pub lists: Lists,
+    pub revision: Revision,
+    pub residence: Residence<'a>,
+}
+
+impl Exhibit<'_> {
+    /// The most records that a buffer may hold. How many it does hold, only the device knows.
+    pub fn room(&self, buffer: Buffer) -> u32 {
+        let bytes = match self.residence {
+            Residence::Device(gpu) => gpu.buffer(buffer).size() as usize,
+            Residence::Host(memory) => size_of_val(memory.column(buffer).words()),
+        };
+        (bytes / buffer.layout().size) as u32
+    }
+}
+
+impl World {
+    /// With no `blend`, no pose is interpolated or extrapolated.
+    pub(crate) fn exhibit(&mut self, blend: Option<f32>) -> Result<Exhibit<'_>> {
+        let (params, lists) = (self.update_poses(blend)?, self.population.lists());
+        let engine: &dyn Any = self.engine.as_ref();
+        let residence = (engine.downcast_ref().map(Residence::Device))
+            .or_else(|| engine.downcast_ref().map(|cpu: &Cpu| Residence::Host(cpu.buffers())))
+            .ok_or(Error::device("this backend cannot be drawn"))?;
+        Ok(Exhibit { params, lists, revision: self.revision(), residence })
+    }
+
+    /// The device, unless this is the CPU backend.
+    pub(crate) fn context(&self) -> Option<Context> {
+        let engine: &dyn Any = self.engine.as_ref();
+        engine.downcast_ref().map(Gpu::context)
+    }
+
+    pub(crate) fn revision(&self) -> Revision {
+        self.population.revision()
+    }
+
+    pub(crate) fn body_at(&self, slot: u32) -> Option<BodyHandle> {
+        self.population.live_body_in(slot)
+    }
+
+    pub(crate) fn description(&self, body: BodyHandle) -> Result<&Body> {
+        Ok(self.population.description(self.population.slot_of(body)?))
+    }
+
+    pub(crate) fn descriptions(&self) -> impl Iterator<Item = &Body> {
+        self.bodies().map(|body| self.population.description(body.slot()))
+    }
+
+    /// Each with its slot and its body.
+    pub(crate) fn all_colliders(&self) -> impl Iterator<Item = (u32, &Body, &Collider)> {
+        self.bodies().flat_map(|body| {
+            let own = self.population.description(body.slot());
+            let handles = self.population.colliders_of(body.slot());
+            handles
+                .zip(&own.colliders)
+                .map(move |(handle, collider)| (handle.key.slot, own, collider))
+        })
+    }
+}

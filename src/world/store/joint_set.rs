@@ -1,0 +1,141 @@
+//! The descriptions of a world's joints, and their records.
+
+use std::collections::BTreeSet;
+
+use glam::{Quat, Vec2, Vec3, Vec4, vec2};
+use serde::{Deserialize, Serialize};
+
+use super::body_set::Population;
+use super::slots::{Key, Slots};
+use crate::model::{self, Freedom, Joint, JointLimits, MassProperties, Spring};
+use crate::pipeline::constants::*;
+use crate::pipeline::records;
+
+/// A joint between two bodies. A is the connected one.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Bond {
+    pub joint: Joint,
+    pub bodies: [u32; 2],
+    /// B's pose in A's frame when the joint was added.
+    pub position: Vec3,
+    pub rotation: Quat,
+}
+
+pub struct Joinery {
+    pub bonds: Slots<Bond>,
+    /// Each as (body, joint).
+    ends: BTreeSet<(u32, u32)>,
+}
+
+impl Joinery {
+    pub fn new() -> Self {
+        Self { bonds: Slots::new(), ends: BTreeSet::new() }
+    }
+
+    pub fn on(&self, body: u32) -> Vec<u32> {
+        self.ends.range((body, 0)..=(body, u32::MAX)).map(|&(_, joint)| joint).collect()
+    }
+}
+
+impl Population {
+    pub fn add_joint(&mut self, bond: Bond) -> Key {
+        let key = self.joinery.bonds.insert(bond);
+        self.install_joint(key.slot);
+        key
+    }
+
+    pub fn install_joint(&mut self, slot: u32) {
+        self.joinery.ends.extend(self.joinery.bonds[slot].bodies.map(|body| (body, slot)));
+        self.gear.joints.edit(slot).serial = self.gear.next_serial();
+        self.write_joint(slot);
+    }
+
+    pub fn remove_joint(&mut self, slot: u32) {
+        self.wake_ends(slot);
+        self.gear.joints.edit(slot).serial = 0;
+        let bonds = &mut self.joinery.bonds;
+        for body in bonds.remove(bonds.key_of(slot)).into_iter().flat_map(|bond| bond.bodies) {
+            self.joinery.ends.remove(&(body, slot));
+        }
+    }
+
+    /// Also after a body's centre of mass or its scale has changed.
+    pub fn write_joint(&mut self, slot: u32) {
+        let Bond { joint, bodies, position, rotation } = &self.joinery.bonds[slot];
+        let [a, b] = bodies.map(|body| self.description(body));
+        let anchor = joint.anchor * b.world_scale();
+        let connected = joint
+            .connected_anchor
+            .map_or(position + rotation * anchor, |own| own * a.world_scale());
+        let frame = Quat::from_rotation_arc(Vec3::X, joint.axis.normalize());
+        let [frame_b, frame_a] =
+            joint.custom.as_ref().map_or([frame, rotation * frame], |custom| custom.1);
+        let record = records::Joint {
+            anchor_a: connected - MassProperties::of(a).center,
+            body_a: bodies[0],
+            anchor_b: anchor - MassProperties::of(b).center,
+            body_b: bodies[1],
+            frame_a: frame_a.normalize(),
+            frame_b: frame_b.normalize(),
+            serial: self.gear.joints.get(slot).serial,
+            ..encode(joint)
+        };
+        if std::mem::replace(self.gear.joints.edit(slot), record) != record {
+            self.wake_ends(slot);
+        }
+    }
+
+    /// A body that is not dynamic would wake all that touches it.
+    fn wake_ends(&mut self, slot: u32) {
+        for body in self.joinery.bonds[slot].bodies {
+            if self.description(body).kind == model::BodyKind::Dynamic {
+                self.edits.push(body, NUDGE, Vec4::ZERO, Vec4::ZERO);
+            }
+        }
+    }
+}
+
+fn encode(joint: &Joint) -> records::Joint {
+    let all = joint.freedoms();
+    let flags_of = |(n, axis): (usize, &Freedom)| {
+        let is_locked =
+            axis.give.is_none() && axis.limits.is_some_and(|own| own.min == 0.0 && own.max == 0.0);
+        let acts = !is_locked && *axis != Freedom::default();
+        let ignores_mass = axis.drive.is_some_and(|drive| drive.ignores_mass);
+        (u32::from(is_locked) + 64 * u32::from(acts) + WEIGHS_SPRING * u32::from(ignores_mass)) << n
+    };
+    records::Joint {
+        strength: vec2(joint.break_force, joint.break_torque).min(Vec2::splat(FAR)),
+        flags: all.axes.iter().enumerate().map(flags_of).sum::<u32>()
+            + RUNS * u32::from(all.axes.iter().any(Freedom::runs))
+            + CONE * u32::from(all.cone)
+            + SEPARATES * u32::from(!joint.collide),
+        radial: all.radial.map(f32::from).into(),
+        axes: all.axes.each_ref().map(encode_axis),
+        ..records::Joint::default()
+    }
+}
+
+fn encode_axis(axis: &Freedom) -> records::Freedom {
+    let limits = axis.limits.unwrap_or(JointLimits::new(-FAR, FAR));
+    let of_spring = |spring: Spring| vec2(spring.stiffness, spring.damper);
+    let motor_range =
+        axis.motor.map_or(Vec2::ZERO, |motor| match (motor.free_spin, motor.velocity) {
+            (true, 0.0) => Vec2::ZERO,
+            (true, ..0.0) => vec2(-motor.force, 0.0),
+            (true, _) => vec2(0.0, motor.force),
+            (false, _) => vec2(-motor.force, motor.force),
+        });
+    let finite = |range: Vec2| range.clamp(Vec2::splat(-FAR), Vec2::splat(FAR));
+    records::Freedom {
+        limits: finite(vec2(limits.min, limits.max)),
+        bounces: vec2(limits.min_bounce, limits.max_bounce),
+        give: axis.give.map_or(vec2(FAR, 0.0), of_spring),
+        spring: axis.drive.map_or(Vec2::ZERO, |drive| of_spring(drive.spring)),
+        aim: axis.drive.map_or(Vec2::ZERO, |drive| vec2(drive.spring.target, drive.speed)),
+        motor_range: finite(motor_range),
+        motor_speed: axis.motor.map_or(0.0, |motor| motor.velocity),
+        most_spring_force: axis.drive.map_or(0.0, |drive| drive.most_force.min(FAR)),
+        _pad: Vec2::ZERO,
+    }
+}

@@ -1,0 +1,103 @@
+//! Changes that wait for the next step or read.
+
+use std::collections::HashMap;
+
+use glam::Vec4;
+
+use crate::pipeline::constants::{NONE, PUSH, REMOVED, SET_BODY, SET_COLLIDER};
+use crate::backend::engine::{BATCH_SIZE, Batch};
+use crate::pipeline::records::{Body, Collider, Edit};
+
+/// The bodies of a batch are edited side by side. So an edit that reads another body goes in a
+/// later round than that body's edits so far, and in an earlier one than those to come.
+#[derive(Default)]
+pub struct Edits {
+    queued: Vec<(u32, Edit)>,
+    bodies: Vec<Body>,
+    colliders: Vec<Collider>,
+    /// Only for the bodies that have left round 0.
+    rounds: HashMap<u32, Rounds>,
+}
+
+#[derive(Default, Clone, Copy)]
+struct Rounds {
+    last_written: u32,
+    first_free: u32,
+}
+
+impl Edits {
+    pub fn push(&mut self, body: u32, kind: u32, first: Vec4, second: Vec4) {
+        self.queue(Edit { body, kind, first, second, ..Edit::default() }, 0);
+    }
+
+    pub fn push_force(&mut self, body: u32, flags: u32, amount: Vec4, point: Vec4) {
+        self.queue(
+            Edit { body, kind: PUSH, payload: flags, collider: 0, first: amount, second: point },
+            0,
+        );
+    }
+
+    pub fn set_body(&mut self, body: u32, record: Body) {
+        let payload = append(&mut self.bodies, record);
+        self.queue(Edit { body, kind: SET_BODY, payload, ..Edit::default() }, 0);
+    }
+
+    pub fn set_collider(&mut self, body: u32, collider: u32, record: Collider) {
+        let payload = append(&mut self.colliders, record);
+        self.queue(Edit { body, kind: SET_COLLIDER, payload, collider, ..Edit::default() }, 0);
+    }
+
+    pub fn clear_body(&mut self, body: u32) {
+        self.set_body(body, Body { flags: REMOVED, first_collider: NONE, ..Body::default() });
+    }
+
+    pub fn clear_collider(&mut self, body: u32, collider: u32) {
+        self.set_collider(body, collider, Collider { body: NONE, ..Collider::default() });
+    }
+
+    /// An edit that reads the state of `leader`.
+    pub fn follow(&mut self, body: u32, leader: u32, kind: u32, first: Vec4) {
+        let earliest = self.rounds.entry(leader).or_default().last_written + 1;
+        let round =
+            self.queue(Edit { body, kind, payload: leader, first, ..Edit::default() }, earliest);
+        self.rounds
+            .entry(leader)
+            .and_modify(|rounds| rounds.first_free = rounds.first_free.max(round + 1));
+    }
+
+    fn queue(&mut self, edit: Edit, earliest: u32) -> u32 {
+        let round =
+            self.rounds.get(&edit.body).map_or(earliest, |rounds| rounds.first_free.max(earliest));
+        if round > 0 {
+            self.rounds.insert(edit.body, Rounds { last_written: round, first_free: round });
+        }
+        self.queued.push((round, edit));
+        round
+    }
+
+    /// Empties the queue into batches, in which each body's edits lie together and in order.
+    pub fn take_batches(&mut self) -> impl Iterator<Item = Batch> + use<> {
+        let Self { mut queued, bodies, colliders, .. } = std::mem::take(self);
+        queued.sort_by_key(|&(round, edit)| (round, edit.body));
+        let mut queued = queued.into_iter().peekable();
+        std::iter::from_fn(move || {
+            let (round, mut batch) = (queued.peek()?.0, Batch::default());
+            while let Some((_, edit)) =
+                queued.next_if(|next| next.0 == round && batch.edits.len() < BATCH_SIZE)
+            {
+                let payload = match edit.kind {
+                    SET_BODY => append(&mut batch.bodies, bodies[edit.payload as usize]),
+                    SET_COLLIDER => append(&mut batch.colliders, colliders[edit.payload as usize]),
+                    _ => edit.payload,
+                };
+                batch.edits.push(Edit { payload, ..edit });
+            }
+            Some(batch)
+        })
+    }
+}
+
+fn append<T>(list: &mut Vec<T>, item: T) -> u32 {
+    list.push(item);
+    list.len() as u32 - 1
+}
