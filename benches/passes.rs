@@ -13,11 +13,11 @@ const SCENES: [(&str, u64); 5] =
     [("stacks", 30), ("pyramid", 30), ("pile", 150), ("crates", 90), ("planet", 150)];
 
 const PASSES: [(&str, &str, &[Pass]); 5] = [
-    ("sort", "stacks", &[Pass::Sort]),
-    ("sweep", "stacks", &[Pass::Sweep]),
+    ("sort", "stacks", &[Pass::SortEntries]),
+    ("sweep", "stacks", &[Pass::SweepPairs]),
     ("narrowphase", "planet", &[Pass::Narrowphase]),
-    ("solver", "pyramid", &[Pass::Contacts, Pass::Gather]),
-    ("buoyancy", "crates", &[Pass::Water]),
+    ("solver", "pyramid", &[Pass::SolveContacts, Pass::GatherImpulses]),
+    ("buoyancy", "crates", &[Pass::Buoyancy]),
 ];
 
 fn backends() -> Vec<(&'static str, Backend)> {

@@ -1,16 +1,11 @@
 //! Passes and records, for this crate's own tests and benches. Nothing here is promised to stay.
 
-pub use crate::pipeline::{buffers, constants, engine, layout, passes, records};
+pub use crate::backend::{cpu, engine, gpu, job};
+pub use crate::pipeline::{buffers, constants, flags, layout, passes, records, schedule};
 use crate::{Result, Settings, World};
 
 pub mod compare {
     pub use crate::compare::*;
-}
-pub mod cpu {
-    pub use crate::backend::cpu::*;
-}
-pub mod gpu {
-    pub use crate::backend::gpu::*;
 }
 
 #[cfg(feature = "cli")]
@@ -23,7 +18,7 @@ pub mod render {
         world: &mut crate::World,
         aspect: f32,
     ) -> crate::Result<Camera> {
-        frame(world, scene.viewpoint(), aspect, None)
+        frame(world, scene.camera_settings(), aspect, None)
     }
 }
 
@@ -36,7 +31,7 @@ pub fn engine_of(world: &mut World) -> &mut dyn engine::Engine {
 }
 
 /// The job that the next step would be, once all edits have been applied.
-pub fn next_step(world: &mut World) -> Result<engine::Job> {
+pub fn next_step(world: &mut World) -> Result<job::Job> {
     world.next_step()
 }
 

@@ -6,7 +6,7 @@ pub use wgpu;
 
 use crate::backend::gpu::Context;
 use crate::pipeline::buffers::Buffer;
-use crate::world::Residence;
+use crate::world::BufferLocation;
 use crate::{BodyHandle, Result, Settings, World};
 
 /// A device that worlds run on. They share the shaders that have been compiled for it.
@@ -36,9 +36,9 @@ impl SharedDevice {
 /// struct Pose { position: vec3f, rotation: vec4f }
 /// ```
 pub fn pose_buffer(world: &mut World, blend: f32) -> Result<Option<wgpu::Buffer>> {
-    Ok(match world.exhibit(Some(blend))?.residence {
-        Residence::Device(gpu) => Some(gpu.buffer(Buffer::Poses)),
-        Residence::Host(_) => None,
+    Ok(match world.render_view(Some(blend))?.location {
+        BufferLocation::Device(gpu) => Some(gpu.buffer(Buffer::Poses)),
+        BufferLocation::Host(_) => None,
     })
 }
 

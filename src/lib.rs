@@ -16,8 +16,6 @@
 //! Space is right-handed with Y up. Units are metres, kilograms, seconds and radians.
 
 #![cfg_attr(feature = "internals", allow(missing_docs))]
-// Some code is reached only from the command line and the window.
-#![cfg_attr(not(feature = "viewer"), allow(dead_code, unused_imports))]
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
@@ -29,27 +27,28 @@ struct Shapes;
 #[doc = include_str!("../docs/long-runs.md")]
 struct LongRuns;
 
+mod backend;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod compare;
-mod cpu;
 mod error;
-mod files;
-mod gpu;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals;
 pub mod interop;
+mod io;
 mod model;
+mod pipeline;
 #[cfg(feature = "cli")]
 mod render;
 mod scene;
-mod step;
 #[cfg(feature = "viewer")]
 mod viewer;
 mod world;
 
+pub use backend::Backend;
+pub use backend::engine::BackendInfo;
 pub use error::{Error, Invalid, Result};
 pub use glam;
 pub use model::{
@@ -59,9 +58,8 @@ pub use model::{
     TriangleMesh, Water, Wave, Wheel,
 };
 pub use scene::{Playback, Scene, SceneOptions};
-pub use step::engine::BackendInfo;
 pub use world::{
-    Backend, BodyHandle, BodyMut, CharacterState, ColliderHandle, Contact, Event, EventKind, Hit,
+    BodyHandle, BodyMut, CharacterState, ColliderHandle, Contact, Event, EventKind, Hit,
     JointHandle, JointState, QueryFilter, Ray, Snapshot, StateRequest, Summary, Wetness,
     WheelState, World,
 };

@@ -1,5 +1,7 @@
 use flotsam::glam::Vec3;
-use flotsam::internals::{buffers::Buffer, download, records::Joint};
+use flotsam::internals::buffers::Buffer;
+use flotsam::internals::download;
+use flotsam::internals::records::Joint;
 use flotsam::{Backend, BodyHandle, BodyKind, Playback, Scene};
 
 use crate::Fallible;

@@ -2,7 +2,8 @@
 
 use flotsam::glam::Vec3;
 use flotsam::internals::buffers::Memory;
-use flotsam::internals::constants::{CONE, FAR, SEPARATES};
+use flotsam::internals::constants::FAR;
+use flotsam::internals::flags::JointFlags;
 use flotsam::internals::records::Joint;
 use rapier3d::prelude::*;
 
@@ -30,7 +31,7 @@ pub fn joint(ours: &Joint, memory: &Memory) -> GenericJoint {
     let mut joint = GenericJointBuilder::new(locks)
         .local_frame1(pose(anchor_a, ours.frame_a))
         .local_frame2(pose(anchor_b, ours.frame_b))
-        .contacts_enabled(ours.flags & SEPARATES == 0);
+        .contacts_enabled(!ours.flags.contains(JointFlags::DISABLES_COLLISION));
     for (n, axis) in ours
         .axes
         .iter()
@@ -39,7 +40,7 @@ pub fn joint(ours: &Joint, memory: &Memory) -> GenericJoint {
     {
         joint = joint.limits(AXES[n], [axis.limits.x.max(-3.0), axis.limits.y]);
     }
-    if ours.flags & CONE != 0 {
+    if ours.flags.contains(JointFlags::CONE_LIMIT) {
         joint = joint
             .coupled_axes(JointAxesMask::ANG_Y | JointAxesMask::ANG_Z)
             .limits(JointAxis::AngY, [0.0, ours.axes[4].limits.y]);

@@ -4,8 +4,9 @@ use std::f32::consts::TAU;
 
 use flotsam::glam::{Quat, Vec3, vec2};
 use flotsam::internals::buffers::Buffer;
-use flotsam::internals::constants::*;
-use flotsam::internals::engine::Work;
+use flotsam::internals::constants::geometry::{CORNER_COUNT_SHIFT, FACE_SHIFT};
+use flotsam::internals::flags::{BodyFlags, ColliderFlags, Features};
+use flotsam::internals::job::Work;
 use flotsam::internals::{download, next_step, records};
 use flotsam::{Backend, Scene};
 use rapier3d::math::{Pose, Rotation, Vector};
@@ -37,7 +38,7 @@ impl Rapier {
         let mut ours = scene.start(Backend::Cpu)?;
         let memory = download(
             ours.world(),
-            &[Buffer::Bodies, Buffer::States, Buffer::Colliders, Buffer::Cells, Buffer::Joints],
+            &[Buffer::Bodies, Buffer::States, Buffer::Colliders, Buffer::Geometry, Buffer::Joints],
         )?;
         let job = next_step(ours.world())?;
         let Work::Step { lists, .. } = job.work else { return Err("not a step".into()) };
@@ -47,7 +48,7 @@ impl Rapier {
         world.integration_parameters.dt = job.params.timestep;
         let (mut movers, mut handles) = (Vec::new(), Vec::new());
         for (body, state) in memory.bodies.iter().zip(&memory.states) {
-            let dynamic = body.flags & DYNAMIC != 0;
+            let dynamic = body.flags.contains(BodyFlags::DYNAMIC);
             let builder =
                 if dynamic { RigidBodyBuilder::dynamic() } else { RigidBodyBuilder::fixed() };
             let builder = builder
@@ -56,7 +57,9 @@ impl Rapier {
                 .angular_damping(body.angular_drag)
                 .can_sleep(false);
             let handle = match memory.colliders.get(body.first_collider as usize) {
-                Some(own) => world.insert(builder, collider(own, &memory.cells)?.mass(body.mass)).0,
+                Some(own) => {
+                    world.insert(builder, collider(own, &memory.geometry)?.mass(body.mass)).0
+                }
                 None => world.bodies.insert(builder),
             };
             handles.push(handle);
@@ -89,7 +92,7 @@ impl Rapier {
                 .iter()
                 .map(|&(center, pull)| (center - place).normalize() * pull * mass)
                 .sum();
-            if params.has(HAS_WATER) {
+            if params.has(Features::WATER) {
                 let waves = params.waves[..params.wave_count as usize].iter().map(|wave| {
                     wave.amplitude
                         * (TAU * (wave.turns_per_metre.dot(vec2(place.x, place.z)) + wave.phase))
@@ -119,7 +122,7 @@ impl Simulator for Rapier {
 
     fn advance(&mut self, steps: u32) -> Fallible<()> {
         for _ in 0..steps {
-            if self.params.has(HAS_WATER) || !self.attractors.is_empty() {
+            if self.params.has(Features::WATER) || !self.attractors.is_empty() {
                 self.apply_forces();
             }
             self.world.step();
@@ -168,12 +171,15 @@ impl Simulator for Rapier {
     }
 }
 
-fn collider(record: &records::Collider, cells: &[records::Cell]) -> Fallible<ColliderBuilder> {
+fn collider(
+    record: &records::Collider,
+    cells: &[records::GeometryWord],
+) -> Fallible<ColliderBuilder> {
     let (half, radius) = (record.half, record.radius);
-    let cells = cells.get(record.geometry as usize..).unwrap_or_default();
+    let cells = cells.get(record.geometry_offset as usize..).unwrap_or_default();
     let shape = match (radius > 0.0, half.y > 0.0) {
-        _ if record.flags & HULL != 0 => hull(cells)?,
-        _ if record.flags & MESH != 0 => mesh(cells, record.scale)?,
+        _ if record.flags.contains(ColliderFlags::HULL) => hull(cells)?,
+        _ if record.flags.contains(ColliderFlags::MESH) => mesh(cells, record.scale)?,
         (false, _) => ColliderBuilder::cuboid(half.x, half.y, half.z),
         (true, false) => ColliderBuilder::ball(radius),
         (true, true) => ColliderBuilder::capsule_y(half.y, radius),
@@ -182,9 +188,10 @@ fn collider(record: &records::Collider, cells: &[records::Cell]) -> Fallible<Col
     Ok(shape.friction(record.friction.y).restitution(record.bounciness))
 }
 
-fn hull(cells: &[records::Cell]) -> Fallible<ColliderBuilder> {
+fn hull(cells: &[records::GeometryWord]) -> Fallible<ColliderBuilder> {
     let faces = (cells[0].link >> FACE_SHIFT) as usize;
-    let count = |face: &records::Cell| (face.link % (1 << FACE_SHIFT)) >> CORNER_COUNT_SHIFT;
+    let count =
+        |face: &records::GeometryWord| (face.link % (1 << FACE_SHIFT)) >> CORNER_COUNT_SHIFT;
     let corners = &cells[1 + faces..][..cells[1..=faces].iter().map(count).sum::<u32>() as usize];
     let mut points: Vec<Vector> = corners.iter().map(|corner| vector(corner.point)).collect();
     points.sort_by_key(|point| point.to_array().map(f32::to_bits));
@@ -193,7 +200,7 @@ fn hull(cells: &[records::Cell]) -> Fallible<ColliderBuilder> {
 }
 
 /// With inner edges that do not bump, as ours.
-fn mesh(cells: &[records::Cell], scale: Vec3) -> Fallible<ColliderBuilder> {
+fn mesh(cells: &[records::GeometryWord], scale: Vec3) -> Fallible<ColliderBuilder> {
     let n = cells[0].link;
     let corners = cells[4 * n as usize..7 * n as usize].iter().map(|own| vector(own.point * scale));
     let triangles = (0..n).map(|k| [3 * k, 3 * k + 1, 3 * k + 2]).collect();

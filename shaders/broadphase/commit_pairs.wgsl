@@ -7,18 +7,15 @@
 #import broadphase/find_pair
 #import broadphase/manifold_slots
 
-var<storage, read_write> new_pairs: array<Pair>;
-var<storage, read_write> pairs: array<Pair>;
-var<storage, read_write> manifolds: array<Manifold>;
 var<storage, read_write> released: array<u32>;
 
 // Marks the places past both lists, which stay as they are.
 const UNCHANGED = NONE - 1u;
 
 @compute @workgroup_size(WORKGROUP)
-fn keep(@builtin(global_invocation_id) id: vec3u) {
-    let i = thread(id);
-    if i >= room.pairs || !atomic_rebuilding() {
+fn keep_slots(@builtin(global_invocation_id) id: vec3u) {
+    let i = item_index(id);
+    if i >= capacities.pairs || !atomic_rebuilding() {
         return;
     }
     let old_count = atomicLoad(&atomic_status.pair_count);
@@ -33,8 +30,8 @@ fn keep(@builtin(global_invocation_id) id: vec3u) {
         if old != NONE {
             slot = slot_of(old);
             // Its events go on naming the same body first.
-            if pairs[old].a != new_pairs[i].a && has(manifolds[slot].flags, IN_COLLISION | IN_TRIGGER) {
-                manifolds[slot].flags ^= SEEN_FROM_B;
+            if pairs[old].a != new_pairs[i].a && has(manifolds[slot].flags, MANIFOLD_IN_COLLISION | MANIFOLD_IN_TRIGGER) {
+                manifolds[slot].flags ^= MANIFOLD_EVENTS_SWAPPED;
             }
         }
     }
@@ -45,9 +42,9 @@ fn keep(@builtin(global_invocation_id) id: vec3u) {
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn adopt(@builtin(global_invocation_id) id: vec3u) {
-    let i = thread(id);
-    if i >= room.pairs || !atomic_rebuilding() || new_pairs[i].slot == UNCHANGED {
+fn adopt_pairs(@builtin(global_invocation_id) id: vec3u) {
+    let i = item_index(id);
+    if i >= capacities.pairs || !atomic_rebuilding() || new_pairs[i].slot == UNCHANGED {
         return;
     }
     if i == 0u {

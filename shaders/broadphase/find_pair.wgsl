@@ -13,7 +13,7 @@ fn key_in(list: bool, i: u32) -> vec3u {
 // Resizing a collider can swap the two of a pair, which must not read as an exit and an enter.
 fn find(list: bool, count: u32, key: vec3u) -> u32 {
     let found = search(list, count, key);
-    if found == NONE && has(params.features, HAS_EVENTS) {
+    if found == NONE && has(params.features, FEATURE_EVENTS) {
         return search(list, count, key.yxz);
     }
     return found;

@@ -14,13 +14,13 @@ fn quantise(point: vec3f) -> vec3i {
     return vec3i(clamp(floor(point * params.quanta_per_metre), vec3f(-LAST_QUANTUM), vec3f(LAST_QUANTUM)));
 }
 
-fn level_of(b: Bounds) -> u32 {
+fn level_of(b: Aabb) -> u32 {
     let span = vec3u(max(quantise(b.max) - quantise(b.min), vec3i()));
     let spare_bits = 32u - countLeadingZeros(max(max(span.x, span.y), span.z) / LONGEST_SPAN);
     return (spare_bits + LEVEL_BITS - 1u) / LEVEL_BITS;
 }
 
-fn block_on(level: u32, b: Bounds) -> Block {
+fn block_on(level: u32, b: Aabb) -> Block {
     let shift = vec3u(level * LEVEL_BITS);
     let low = quantise(b.min) >> shift;
     return Block(low, max(low, quantise(b.max) >> shift));

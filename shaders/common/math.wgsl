@@ -14,7 +14,7 @@ fn multiply(a: vec4f, b: vec4f) -> vec4f {
     return vec4f(a.w * b.xyz + b.w * a.xyz + cross(a.xyz, b.xyz), a.w * b.w - dot(a.xyz, b.xyz));
 }
 
-fn axes_of(q: vec4f) -> mat3x3f {
+fn matrix_from_quat(q: vec4f) -> mat3x3f {
     let x = 2.0 * q.x * q;
     let y = 2.0 * q.y * q;
     let z = 2.0 * q.z * q;
@@ -27,7 +27,7 @@ fn axes_of(q: vec4f) -> mat3x3f {
 
 // The rotation by a vector of angle 2x is (axis · tan x, 1), normalised. The tangent is a series,
 // as GPUs may be off by 2⁻¹¹ in sin and cos.
-fn turn_by(angles: vec3f) -> vec4f {
+fn quat_from_small_angles(angles: vec3f) -> vec4f {
     let xx = min(0.25 * dot(angles, angles), 4.0);
     return normalize(vec4f(angles * (0.5 + xx * (1.0 / 6.0 + xx / 15.0)), 1.0));
 }
@@ -42,15 +42,15 @@ fn sin_cos(turns: f32) -> vec2f {
 }
 
 // Like `turn_by`, but dearer, and exact for any angle.
-fn rotation_by(angles: vec3f) -> vec4f {
+fn quat_from_angles(angles: vec3f) -> vec4f {
     let angle = max(length(angles), 1e-12);
     let half = sin_cos(angle / (4.0 * PI));
     return vec4f(angles * (half.x / angle), half.y);
 }
 
 // The inverse of `turn_by`. The angle is halved until a series for the arctangent is exact.
-fn angles_of(q: vec4f) -> vec3f {
-    var t = q.xyz * side_of(q.w) / (1.0 + abs(q.w));
+fn angles_from_quat(q: vec4f) -> vec3f {
+    var t = q.xyz * sign_nonzero(q.w) / (1.0 + abs(q.w));
     t /= 1.0 + sqrt(1.0 + dot(t, t));
     t /= 1.0 + sqrt(1.0 + dot(t, t));
     let tt = dot(t, t);
@@ -59,7 +59,7 @@ fn angles_of(q: vec4f) -> vec3f {
 
 // A unit vector across `normal`. It leans toward no axis, so that scenes built along the axes do
 // not sit where the choice flips.
-fn any_across(normal: vec3f) -> vec3f {
+fn any_perpendicular(normal: vec3f) -> vec3f {
     let lean = vec3f(0.8, 0.36, 0.48);
     let toward = select(lean, vec3f(-0.6, 0.48, 0.64), abs(dot(lean, normal)) > 0.9);
     return normalize(toward - normal * dot(toward, normal));
@@ -117,11 +117,11 @@ fn largest_axis(v: vec3f) -> vec3f {
 }
 
 // Like `sign`, but never zero.
-fn side_of(x: f32) -> f32 {
+fn sign_nonzero(x: f32) -> f32 {
     return select(1.0, -1.0, x < 0.0);
 }
 
-fn sides_of(v: vec3f) -> vec3f {
+fn signs_nonzero(v: vec3f) -> vec3f {
     return select(vec3f(1.0), vec3f(-1.0), v < vec3f(0.0));
 }
 
@@ -131,17 +131,17 @@ fn free_axes(flags: u32, shift: u32) -> vec3f {
 }
 
 // A vector without the padding of a vec3f, and back.
-fn tight(v: vec3f) -> array<f32, 3> {
+fn pack_vec3(v: vec3f) -> array<f32, 3> {
     return array(v.x, v.y, v.z);
 }
 
-fn loose(v: array<f32, 3>) -> vec3f {
+fn unpack_vec3(v: array<f32, 3>) -> vec3f {
     return vec3f(v[0], v[1], v[2]);
 }
 
 // A capsule along Y is the spheres on its core. This is the height of the one that a line meets
 // first, which is where it enters the endless cylinder.
-fn sphere_met(start: vec3f, d: vec3f, half_length: f32, radius: f32) -> f32 {
+fn capsule_entry_height(start: vec3f, d: vec3f, half_length: f32, radius: f32) -> f32 {
     let slant = max(dot(d.xz, d.xz), 1e-12);
     let nearest = -dot(start.xz, d.xz) / slant;
     let aside = start.xz + d.xz * nearest;

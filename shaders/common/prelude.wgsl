@@ -2,14 +2,14 @@
 // Bindings are numbered by the composer, and a kernel is given only those that it uses.
 
 var<uniform> params: Params;
-var<uniform> call: Call;
-var<uniform> room: Room;
+var<uniform> dispatch: DispatchParams;
+var<uniform> capacities: Capacities;
 // A kernel uses one of these two views of the status, never both.
 var<uniform> status: Status;
 var<storage, read_write> atomic_status: AtomicStatus;
 
-// The item that an invocation works on. See `Style::fold`.
-fn thread(id: vec3u) -> u32 {
+// The item that an invocation works on. See `KernelStyle::fold`.
+fn item_index(id: vec3u) -> u32 {
     if INTERLEAVED_ROWS > 0u {
         return (id.x / WORKGROUP * INTERLEAVED_ROWS + id.y) * WORKGROUP + id.x % WORKGROUP;
     }
@@ -17,7 +17,7 @@ fn thread(id: vec3u) -> u32 {
 }
 
 // Kernels are dispatched over a buffer's capacity, so that no count has to reach the host.
-fn idle(index: u32, count: u32) -> bool {
+fn is_idle(index: u32, count: u32) -> bool {
     return index >= count || status.halted != 0u;
 }
 
@@ -42,11 +42,11 @@ fn has(flags: u32, any_of: u32) -> bool {
 }
 
 fn part_number(pair: Pair) -> u32 {
-    return pair.part % (1u << PARTS_SHIFT);
+    return pair.part % (1u << PART_COUNT_SHIFT);
 }
 
 fn part_count(pair: Pair) -> u32 {
-    return ((pair.part & ~EXEMPT) >> PARTS_SHIFT) + 1u;
+    return ((pair.part & ~PAIR_FILTERED) >> PART_COUNT_SHIFT) + 1u;
 }
 
 fn is_link(pair: Pair) -> bool {

@@ -4,17 +4,9 @@
 #import common/world_bounds
 #import solver/inertia
 
-var<storage, read> edits: array<Edit>;
-var<storage, read> new_bodies: array<Body>;
-var<storage, read> new_colliders: array<Collider>;
-var<storage, read_write> bodies: array<Body>;
-var<storage, read_write> states: array<State>;
-var<storage, read_write> forces: array<Forces>;
-var<storage, read_write> colliders: array<Collider>;
-
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let first = thread(id);
+    let first = item_index(id);
     if first >= params.edit_count || atomic_halted() {
         return;
     }
@@ -26,7 +18,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     for (var i = first; i < params.edit_count && edits[i].body == body; i++) {
         apply(edits[i], &state);
     }
-    state.flags |= DISTURBED;
+    state.flags |= STATE_EDITED;
     state.velocity = tamed(state.velocity, body);
     state.angular_velocity = tamed(state.angular_velocity, body);
     states[body] = state;
@@ -34,48 +26,48 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 
 // What has overflowed stays finite until the step takes its body out.
 fn tamed(speed: vec3f, body: u32) -> vec3f {
-    return select(select(vec3f(2.0 * RUNAWAY), speed, is_tame(speed)), vec3f(), has(bodies[body].flags, LOST));
+    return select(select(vec3f(2.0 * RUNAWAY_SPEED), speed, is_bounded(speed)), vec3f(), has(bodies[body].flags, BODY_LOST));
 }
 
 fn apply(edit: Edit, state: ptr<function, State>) {
     switch edit.kind {
-        case SET_BODY: {
+        case EDIT_SET_BODY: {
             set_body(edit.body, new_bodies[edit.payload], state);
         }
-        case SET_COLLIDER: {
+        case EDIT_SET_COLLIDER: {
             colliders[edit.collider] = new_colliders[edit.payload];
-            (*state).flags |= RESHAPED;
+            (*state).flags |= STATE_CONTACTS_STALE;
             atomicStore(&atomic_status.rebuild, 1u);
         }
-        case SPAWN: {
-            bodies[edit.body].flags &= ~LOST;
+        case EDIT_SPAWN: {
+            bodies[edit.body].flags &= ~BODY_LOST;
             *state = State();
             (*state).position = edit.first.xyz;
             (*state).rotation = edit.second;
-            (*state).flags = RESHAPED | PLACED;
-            if has(params.features, HAS_FORCES) {
+            (*state).flags = STATE_CONTACTS_STALE | STATE_TELEPORTED;
+            if has(params.features, FEATURE_FORCES) {
                 forces[edit.body] = Forces();
             }
             atomicStore(&atomic_status.rebuild, 1u);
         }
-        case SET_POSITION, SET_ROTATION, SET_VELOCITY, SET_ANGULAR_VELOCITY: {
+        case EDIT_SET_POSITION, EDIT_SET_ROTATION, EDIT_SET_VELOCITY, EDIT_SET_ANGULAR_VELOCITY: {
             set_state(edit, state);
         }
-        case SET_CONSTANT_FORCE: {
+        case EDIT_SET_CONSTANT_FORCE: {
             forces[edit.body].force = edit.first.xyz;
             forces[edit.body].relative_force = edit.second.xyz;
         }
-        case SET_CONSTANT_TORQUE: {
+        case EDIT_SET_CONSTANT_TORQUE: {
             forces[edit.body].torque = edit.first.xyz;
             forces[edit.body].relative_torque = edit.second.xyz;
         }
-        case PUSH: {
+        case EDIT_ADD_FORCE: {
             push(edit, state);
         }
-        case MOVE_TO: {
+        case EDIT_MOVE_TO: {
             move_to(edit.first.xyz, edit.second, bodies[edit.body].center, state);
         }
-        case PLACE_UNDER, CARRY_POSITION, CARRY_ROTATION, CARRY_SCALE: {
+        case EDIT_LOCAL_TO_WORLD, EDIT_FOLLOW_POSITION, EDIT_FOLLOW_ROTATION, EDIT_FOLLOW_SCALE: {
             carry(edit, state);
         }
         default: {}
@@ -83,7 +75,7 @@ fn apply(edit: Edit, state: ptr<function, State>) {
 }
 
 fn forces_of(body: u32) -> Forces {
-    if has(params.features, HAS_FORCES) {
+    if has(params.features, FEATURE_FORCES) {
         return forces[body];
     }
     return Forces();
@@ -91,77 +83,77 @@ fn forces_of(body: u32) -> Forces {
 
 fn set_state(edit: Edit, state: ptr<function, State>) {
     let own = forces_of(edit.body);
-    if has((*state).flags, ARRIVING) {
-        (*state).flags &= ~ARRIVING;
-        (*state).velocity = own.carry_velocity;
-        (*state).angular_velocity = own.carry_spin;
+    if has((*state).flags, STATE_HAS_TARGET) {
+        (*state).flags &= ~STATE_HAS_TARGET;
+        (*state).velocity = own.inherited_velocity;
+        (*state).angular_velocity = own.inherited_angular_velocity;
     }
     // A dynamic child's velocity is set whole, and a kinematic one's on top of its parent's.
-    let carried = f32(!has(bodies[edit.body].flags, DYNAMIC));
+    let carried = f32(!has(bodies[edit.body].flags, BODY_DYNAMIC));
     switch edit.kind {
-        case SET_POSITION: { (*state).position = edit.first.xyz; }
-        case SET_ROTATION: { (*state).rotation = edit.first; }
-        case SET_VELOCITY: { (*state).velocity = edit.first.xyz + carried * own.carry_velocity; }
-        default: { (*state).angular_velocity = edit.first.xyz + carried * own.carry_spin; }
+        case EDIT_SET_POSITION: { (*state).position = edit.first.xyz; }
+        case EDIT_SET_ROTATION: { (*state).rotation = edit.first; }
+        case EDIT_SET_VELOCITY: { (*state).velocity = edit.first.xyz + carried * own.inherited_velocity; }
+        default: { (*state).angular_velocity = edit.first.xyz + carried * own.inherited_angular_velocity; }
     }
-    if edit.kind == SET_POSITION || edit.kind == SET_ROTATION {
-        (*state).flags |= RESHAPED | PLACED;
+    if edit.kind == EDIT_SET_POSITION || edit.kind == EDIT_SET_ROTATION {
+        (*state).flags |= STATE_CONTACTS_STALE | STATE_TELEPORTED;
     }
 }
 
 fn set_body(i: u32, given: Body, state: ptr<function, State>) {
     let old = bodies[i];
     var body = given;
-    body.flags = select(body.flags, lost_flags(body.flags), has(old.flags, LOST));
+    body.flags = select(body.flags, lost_flags(body.flags), has(old.flags, BODY_LOST));
     let changed = old.flags ^ body.flags;
     bodies[i] = body;
-    if has(changed, MEETING_FLAGS) {
+    if has(changed, BODY_FILTER) {
         atomicStore(&atomic_status.rebuild, 1u);
     }
-    if any(old.center != body.center) || parent_in(old.lineage) != parent_in(body.lineage) {
-        (*state).flags |= RESHAPED;
+    if any(old.center != body.center) || parent_in(old.hierarchy) != parent_in(body.hierarchy) {
+        (*state).flags |= STATE_CONTACTS_STALE;
     }
-    if old.mass != body.mass || has(changed, DYNAMIC | KINEMATIC) {
-        (*state).flags |= RESHAPED | REWEIGHED;
+    if old.mass != body.mass || has(changed, BODY_DYNAMIC | BODY_KINEMATIC) {
+        (*state).flags |= STATE_CONTACTS_STALE | STATE_MASS_CHANGED;
     }
     // A body that stops being dynamic, or becomes static, keeps only its parent's motion.
-    if has(changed, DYNAMIC | KINEMATIC) {
-        (*state).flags &= ~ARRIVING;
-        if !has(body.flags, DYNAMIC) {
-            (*state).velocity = forces_of(i).carry_velocity;
-            (*state).angular_velocity = forces_of(i).carry_spin;
+    if has(changed, BODY_DYNAMIC | BODY_KINEMATIC) {
+        (*state).flags &= ~STATE_HAS_TARGET;
+        if !has(body.flags, BODY_DYNAMIC) {
+            (*state).velocity = forces_of(i).inherited_velocity;
+            (*state).angular_velocity = forces_of(i).inherited_angular_velocity;
         }
     }
-    if parent_in(old.lineage) != parent_in(body.lineage) && has(params.features, HAS_FORCES) {
-        if has(old.flags & body.flags, DYNAMIC) {
-            (*state).flags |= ADOPTED;
+    if parent_in(old.hierarchy) != parent_in(body.hierarchy) && has(params.features, FEATURE_FORCES) {
+        if has(old.flags & body.flags, BODY_DYNAMIC) {
+            (*state).flags |= STATE_REPARENTED;
         } else {
-            (*state).velocity -= forces[i].carry_velocity;
-            (*state).angular_velocity -= forces[i].carry_spin;
+            (*state).velocity -= forces[i].inherited_velocity;
+            (*state).angular_velocity -= forces[i].inherited_angular_velocity;
         }
-        forces[i].carry_velocity = vec3f();
-        forces[i].carry_spin = vec3f();
+        forces[i].inherited_velocity = vec3f();
+        forces[i].inherited_angular_velocity = vec3f();
     }
 }
 
 fn push(edit: Edit, state: ptr<function, State>) {
     let body = bodies[edit.body];
     let rotation = (*state).rotation;
-    let amount = select(edit.first.xyz, rotate(rotation, edit.first.xyz), has(edit.payload, PUSH_LOCAL));
+    let amount = select(edit.first.xyz, rotate(rotation, edit.first.xyz), has(edit.payload, FORCE_LOCAL));
     var force = vec3f();
     var torque = vec3f();
-    if !has(edit.payload, PUSH_TURNS) {
-        force = amount * select(1.0, body.mass, has(edit.payload, PUSH_IGNORES_MASS));
-        if has(edit.payload, PUSH_AT_POINT) {
+    if !has(edit.payload, FORCE_TORQUE) {
+        force = amount * select(1.0, body.mass, has(edit.payload, FORCE_IGNORES_MASS));
+        if has(edit.payload, FORCE_AT_POINT) {
             torque = cross((edit.second.xyz - (*state).position) - rotate(rotation, body.center), force);
         }
-    } else if has(edit.payload, PUSH_IGNORES_MASS) {
+    } else if has(edit.payload, FORCE_IGNORES_MASS) {
         let axes = multiply(rotation, body.principal_axes);
         torque = rotate(axes, rotate(conjugate(axes), amount) / body.inverse_moments);
     } else {
         torque = amount;
     }
-    if has(edit.payload, PUSH_AT_ONCE) {
+    if has(edit.payload, FORCE_IMPULSE) {
         (*state).velocity += force * free_axes(body.flags, FROZEN_POSITION_SHIFT) / body.mass;
         (*state).angular_velocity += inverse_inertia(body, rotation) * torque;
     } else {
@@ -173,8 +165,8 @@ fn push(edit: Edit, state: ptr<function, State>) {
 fn move_to(position: vec3f, rotation: vec4f, center: vec3f, state: ptr<function, State>) {
     let travel = (position - (*state).position) + (rotate(rotation, center) - rotate((*state).rotation, center));
     (*state).velocity = travel / params.timestep;
-    (*state).angular_velocity = angles_of(multiply(rotation, conjugate((*state).rotation))) / params.timestep;
-    (*state).flags |= ARRIVING;
+    (*state).angular_velocity = angles_from_quat(multiply(rotation, conjugate((*state).rotation))) / params.timestep;
+    (*state).flags |= STATE_HAS_TARGET;
 }
 
 fn carry(edit: Edit, state: ptr<function, State>) {
@@ -182,14 +174,14 @@ fn carry(edit: Edit, state: ptr<function, State>) {
     let offset = (*state).position - leader.position;
     var turn = vec4f(0.0, 0.0, 0.0, 1.0);
     switch edit.kind {
-        case PLACE_UNDER: {
+        case EDIT_LOCAL_TO_WORLD: {
             turn = leader.rotation;
             (*state).position = leader.position + rotate(turn, (*state).position);
         }
-        case CARRY_POSITION: {
+        case EDIT_FOLLOW_POSITION: {
             (*state).position = edit.first.xyz + offset;
         }
-        case CARRY_ROTATION: {
+        case EDIT_FOLLOW_ROTATION: {
             turn = multiply(edit.first, conjugate(leader.rotation));
             (*state).position = leader.position + rotate(turn, offset);
         }
@@ -199,5 +191,5 @@ fn carry(edit: Edit, state: ptr<function, State>) {
         }
     }
     (*state).rotation = normalize(multiply(turn, (*state).rotation));
-    (*state).flags |= RESHAPED | PLACED;
+    (*state).flags |= STATE_CONTACTS_STALE | STATE_TELEPORTED;
 }

@@ -5,23 +5,17 @@
 #import common/math
 #import events/listeners
 
-var<storage, read> pairs: array<Pair>;
-var<storage, read> bodies: array<Body>;
-var<storage, read> states: array<State>;
-var<storage, read> progress: array<Progress>;
-var<storage, read_write> manifolds: array<Manifold>;
-var<storage, read_write> tallies: array<u32>;
-var<storage, read_write> events: array<Event>;
+var<storage, read_write> scan_counts: array<u32>;
 
 @compute @workgroup_size(WORKGROUP)
 fn count(@builtin(global_invocation_id) id: vec3u) {
-    let i = thread(id);
-    if !idle(i, status.pair_count) {
-        tallies[i] = u32(pair_event(i) != NONE);
+    let i = item_index(id);
+    if !is_idle(i, status.pair_count) {
+        scan_counts[i] = u32(pair_event(i) != NONE);
     }
-    if !idle(i, params.body_count) {
-        let changes = u32(has(states[i].flags, DOZED | WOKE | JUST_LOST)) + u32(has(states[i].flags, ENTERED_WATER | LEFT_WATER));
-        tallies[status.pair_count + i] = select(0u, changes, listens(i) && !has(bodies[i].flags, REMOVED));
+    if !is_idle(i, params.body_count) {
+        let changes = u32(has(states[i].flags, STATE_FELL_ASLEEP | STATE_WOKE | STATE_JUST_LOST)) + u32(has(states[i].flags, STATE_ENTERED_WATER | STATE_LEFT_WATER));
+        scan_counts[status.pair_count + i] = select(0u, changes, listens(i) && !has(bodies[i].flags, BODY_REMOVED));
     }
 }
 
@@ -36,38 +30,38 @@ fn pair_event(i: u32) -> u32 {
         flags |= manifolds[slot_of(i + k)].flags;
     }
     if is_link(pair) {
-        return select(NONE, select(CONTROLLER_HIT, JOINT_BREAK, pair.a >> LINK_SHIFT == JOINT_LINK), has(flags, HAS_NEWS));
-    } else if has(flags, IN_COLLISION) && has(flags, TOUCHING) {
-        let paused = ((states[pair.body_a].flags | states[pair.body_b].flags) & (ASLEEP | DOZED)) == ASLEEP;
-        return select(COLLISION_STAY, NONE, paused);
-    } else if has(flags, IN_TRIGGER) && has(flags, TRIGGERED) {
-        return TRIGGER_STAY;
+        return select(NONE, select(EVENT_CONTROLLER_HIT, EVENT_JOINT_BREAK, pair.a >> LINK_SHIFT == LINK_JOINT), has(flags, MANIFOLD_LINK_EVENT));
+    } else if has(flags, MANIFOLD_IN_COLLISION) && has(flags, MANIFOLD_TOUCHING) {
+        let paused = ((states[pair.body_a].flags | states[pair.body_b].flags) & (STATE_ASLEEP | STATE_FELL_ASLEEP)) == STATE_ASLEEP;
+        return select(EVENT_COLLISION_STAY, NONE, paused);
+    } else if has(flags, MANIFOLD_IN_TRIGGER) && has(flags, MANIFOLD_TRIGGER_OVERLAP) {
+        return EVENT_TRIGGER_STAY;
     } else if exit_of(flags) != NONE {
         return exit_of(flags);
     }
-    return select(select(NONE, TRIGGER_ENTER, has(flags, TRIGGERED)), COLLISION_ENTER, has(flags, TOUCHING));
+    return select(select(NONE, EVENT_TRIGGER_ENTER, has(flags, MANIFOLD_TRIGGER_OVERLAP)), EVENT_COLLISION_ENTER, has(flags, MANIFOLD_TOUCHING));
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn write(@builtin(global_invocation_id) id: vec3u) {
-    let i = thread(id);
+    let i = item_index(id);
     if atomic_halted() {
         return;
     }
     let pair_count = atomicLoad(&atomic_status.pair_count);
-    let first = atomicLoad(&atomic_status.parted_count);
+    let first = atomicLoad(&atomic_status.exit_event_count);
     if i == 0u {
-        atomicStore(&atomic_status.event_count, first + tallies[pair_count + params.body_count]);
+        atomicStore(&atomic_status.event_count, first + scan_counts[pair_count + params.body_count]);
     }
     if i < pair_count {
-        write_pair(i, first + tallies[i]);
+        write_pair(i, first + scan_counts[i]);
     }
-    if i < params.body_count && tallies[pair_count + i + 1u] != tallies[pair_count + i] {
+    if i < params.body_count && scan_counts[pair_count + i + 1u] != scan_counts[pair_count + i] {
         let flags = states[i].flags;
-        let of_water = select(WATER_EXIT, WATER_ENTER, has(flags, ENTERED_WATER));
-        var kind = select(of_water, select(WAKE, SLEEP, has(flags, DOZED)), has(flags, DOZED | WOKE));
-        kind = select(kind, LOSS, has(flags, JUST_LOST));
-        for (var k = tallies[pair_count + i]; k < tallies[pair_count + i + 1u]; k++) {
+        let of_water = select(EVENT_WATER_EXIT, EVENT_WATER_ENTER, has(flags, STATE_ENTERED_WATER));
+        var kind = select(of_water, select(EVENT_WAKE, EVENT_SLEEP, has(flags, STATE_FELL_ASLEEP)), has(flags, STATE_FELL_ASLEEP | STATE_WOKE));
+        kind = select(kind, EVENT_LOST, has(flags, STATE_JUST_LOST));
+        for (var k = scan_counts[pair_count + i]; k < scan_counts[pair_count + i + 1u]; k++) {
             events[first + k] = event_of(kind, Pair(NONE, NONE, i, NONE, 0u, 0u), 0u);
             kind = of_water;
         }
@@ -78,18 +72,18 @@ fn write_pair(i: u32, place: u32) {
     let pair = pairs[i];
     let kind = pair_event(i);
     var flags = manifolds[slot_of(i)].flags;
-    if kind == COLLISION_ENTER || kind == TRIGGER_ENTER {
-        flags |= select(IN_TRIGGER, IN_COLLISION, kind == COLLISION_ENTER) | select(SEEN_FROM_B, 0u, listens(pair.body_a));
+    if kind == EVENT_COLLISION_ENTER || kind == EVENT_TRIGGER_ENTER {
+        flags |= select(MANIFOLD_IN_TRIGGER, MANIFOLD_IN_COLLISION, kind == EVENT_COLLISION_ENTER) | select(MANIFOLD_EVENTS_SWAPPED, 0u, listens(pair.body_a));
     }
     if kind != NONE {
         var event = event_of(kind, pair, flags);
-        if kind == COLLISION_ENTER || kind == COLLISION_STAY || kind == CONTROLLER_HIT {
-            describe(&event, pair, hardest_part(i), select(1.0, -1.0, has(flags, SEEN_FROM_B)));
+        if kind == EVENT_COLLISION_ENTER || kind == EVENT_COLLISION_STAY || kind == EVENT_CONTROLLER_HIT {
+            describe(&event, pair, hardest_part(i), select(1.0, -1.0, has(flags, MANIFOLD_EVENTS_SWAPPED)));
         }
         events[place] = event;
     }
-    let over = kind == COLLISION_EXIT || kind == TRIGGER_EXIT || !(listens(pair.body_a) || listens(pair.body_b));
-    manifolds[slot_of(i)].flags = select(flags, flags & ~REPORTED, over);
+    let over = kind == EVENT_COLLISION_EXIT || kind == EVENT_TRIGGER_EXIT || !(listens(pair.body_a) || listens(pair.body_b));
+    manifolds[slot_of(i)].flags = select(flags, flags & ~MANIFOLD_EVENT_STATE, over);
 }
 
 // With the impulse of all the parts.
@@ -98,7 +92,7 @@ fn hardest_part(first: u32) -> Manifold {
     var most = -1.0;
     var total = 0.0;
     for (var i = first; i < first + part_count(pairs[first]); i++) {
-        let impulse = select(-1.0, manifolds[slot_of(i)].total_impulse, has(manifolds[slot_of(i)].flags, TOUCHING));
+        let impulse = select(-1.0, manifolds[slot_of(i)].total_impulse, has(manifolds[slot_of(i)].flags, MANIFOLD_TOUCHING));
         hardest = select(hardest, i, impulse > most);
         most = max(most, impulse);
         total += max(impulse, 0.0);
@@ -112,7 +106,7 @@ fn hardest_part(first: u32) -> Manifold {
 fn describe(event: ptr<function, Event>, pair: Pair, m: Manifold, sense: f32) {
     let a = states[pair.body_a];
     let b = states[pair.body_b];
-    let center = progress[pair.body_a].start + (progress[pair.body_a].translation + m.arm_a);
+    let center = body_deltas[pair.body_a].start_center + (body_deltas[pair.body_a].translation + m.arm_a);
     let bitangent = cross(m.normal, m.tangent);
     (*event).normal = sense * m.normal;
     (*event).impulse = m.total_impulse;

@@ -2,14 +2,6 @@
 
 #import geometry/raycast
 
-var<storage, read> bodies: array<Body>;
-var<storage, read> states: array<State>;
-var<storage, read> colliders: array<Collider>;
-var<storage, read> attractors: array<Attractor>;
-var<storage, read_write> mobilities: array<Mobility>;
-var<storage, read_write> progress: array<Progress>;
-var<storage, read_write> velocities: array<Velocity>;
-
 struct Ground {
     normal: vec3f,
     spin: vec3f,
@@ -17,8 +9,8 @@ struct Ground {
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let i = thread(id);
-    if idle(i, params.body_count) || (mobilities[i].flags & (DYNAMIC | ORIENTS)) != (DYNAMIC | ORIENTS) {
+    let i = item_index(id);
+    if is_idle(i, params.body_count) || (solver_bodies[i].flags & (BODY_DYNAMIC | BODY_ALIGNS_TO_ATTRACTOR)) != (BODY_DYNAMIC | BODY_ALIGNS_TO_ATTRACTOR) {
         return;
     }
     let ground = surface_below(i);
@@ -27,17 +19,17 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     // The shortest turn keeps the heading. From upside down, it goes over the body's own X.
-    let rotation = progress[i].rotation;
+    let rotation = body_deltas[i].rotation;
     let up = rotate(rotation, UP);
     var whole = vec4f(rotate(rotation, vec3f(1.0, 0.0, 0.0)), 0.0);
     if dot(up, normal) > -0.9999 {
         whole = normalize(vec4f(cross(up, normal), 1.0 + dot(up, normal)));
     }
     let turn = normalize(mix(whole, vec4f(0.0, 0.0, 0.0, 1.0), exp(-ORIENT_RATE * params.timestep)));
-    progress[i].rotation = normalize(multiply(turn, rotation));
-    progress[i].turn += 2.0 * turn.xyz;
+    body_deltas[i].rotation = normalize(multiply(turn, rotation));
+    body_deltas[i].angular_displacement += 2.0 * turn.xyz;
     velocities[i].angular = ground.spin + normal * dot(velocities[i].angular - ground.spin, normal);
-    mobilities[i].flags |= select(0u, NEVER_SLEEPS, length(whole.xyz) > UPRIGHT);
+    solver_bodies[i].flags |= select(0u, BODY_NEVER_SLEEPS, length(whole.xyz) > UPRIGHT);
 }
 
 // Zero if nothing pulls it.
@@ -68,7 +60,7 @@ fn surface_below(i: u32) -> Ground {
         let rotation = multiply(states[source].rotation, collider.rotation);
         let offset = (origin - states[source].position) - rotate(states[source].rotation, collider.center);
         let hit = cast_ray(collider, rotate(conjugate(rotation), offset), rotate(conjugate(rotation), down), 1e9);
-        if hit.travel < nearest.travel && !has(collider.flags, TRIGGER) {
+        if hit.travel < nearest.travel && !has(collider.flags, COLLIDER_TRIGGER) {
             nearest = RayHit(rotate(rotation, hit.normal), hit.travel);
         }
     }

@@ -28,14 +28,14 @@ fn plus_shifted(sum: Wet, part: Wet, center: vec3f) -> Wet {
 // A piece of the size `half`. One of a box is taken about its own centre. One of a capsule lies `along`
 // the axis, and is taken about the capsule's.
 fn displace(collider: Collider, axes: mat3x3f, half: vec3f, along: f32, level: f32) -> Wet {
-    if has(collider.flags, HULL) {
-        return wet_hull(collider.geometry, axes, min(level, collider.bounding_radius));
+    if has(collider.flags, COLLIDER_HULL) {
+        return wet_hull(collider.geometry_offset, axes, min(level, collider.bounding_radius));
     } else if collider.radius == 0.0 {
         return wet_box(scale_columns(axes, half), half, level);
     } else if collider.half.y == 0.0 {
         return wet_sphere(collider.radius, level);
     }
-    return wet_capsule(axes[1], collider.half.y, collider.radius, level, along * side_of(axes[1].y) + vec2f(-half.y, half.y));
+    return wet_capsule(axes[1], collider.half.y, collider.radius, level, along * sign_nonzero(axes[1].y) + vec2f(-half.y, half.y));
 }
 
 fn wet_sphere(r: f32, level: f32) -> Wet {
@@ -70,12 +70,12 @@ fn wet_box(arms: mat3x3f, half: vec3f, level: f32) -> Wet {
 // Each face is a fan of triangles.
 fn wet_hull(hull: u32, axes: mat3x3f, level: f32) -> Wet {
     var wet = Wet();
-    for (var k = 0u; k < face_of(cells[hull].link); k++) {
+    for (var k = 0u; k < face_of(geometry[hull].link); k++) {
         let link = face_cell(hull, k).link;
         let first = hull + first_of(link);
-        let apex = axes * cells[first].point - level * UP;
+        let apex = axes * geometry[first].point - level * UP;
         for (var j = first + 1u; j + 1u < first + count_of(link); j++) {
-            add_wet_part(&wet, apex, axes * cells[j].point - level * UP, axes * cells[j + 1u].point - level * UP);
+            add_wet_part(&wet, apex, axes * geometry[j].point - level * UP, axes * geometry[j + 1u].point - level * UP);
         }
     }
     wet.moment.y += level * wet.volume;
@@ -126,7 +126,7 @@ struct Discs {
 // Each cap and the tube is split where the level starts and stops cutting its discs, so that
 // Gauss's rule never meets a kink.
 fn wet_capsule(direction: vec3f, half_length: f32, r: f32, level: f32, window: vec2f) -> Wet {
-    let axis = direction * side_of(direction.y);
+    let axis = direction * sign_nonzero(direction.y);
     let slope = max(length(axis.xz), 0.01);
     let discs = Discs(axis, (UP - axis * axis.y) / slope, slope, half_length, r, level);
     var wet = Wet();

@@ -24,7 +24,7 @@ struct Hull {
 // `origin` is the centre of mass, with its height taken from the mean level.
 fn add_collider(hull: ptr<function, Hull>, collider: Collider, body: Body, state: State, origin: vec3f) {
     let center = rotate(state.rotation, collider.center - body.center);
-    let axes = axes_of(multiply(state.rotation, collider.rotation));
+    let axes = matrix_from_quat(multiply(state.rotation, collider.rotation));
     let size = 2.0 * (collider.half + collider.radius);
     let counts = piece_counts(collider, size);
     let half = 0.5 * size / vec3f(counts);
@@ -38,11 +38,11 @@ fn add_collider(hull: ptr<function, Hull>, collider: Collider, body: Body, state
         let local = (2.0 * vec3f(index) + 1.0 - vec3f(counts)) * half;
         let middle = center + axes * local;
         let bottom = origin.y + middle.y - dot(abs(UP * axes), half);
-        let sea = sea_at(origin.xz + middle.xz, -0.5 * (bottom + min(2.0 * (origin.y + middle.y) - bottom, 0.0)), spread);
+        let sea = sample_water(origin.xz + middle.xz, -0.5 * (bottom + min(2.0 * (origin.y + middle.y) - bottom, 0.0)), spread);
 
         // Clipping is done in a frame in which this piece's surface is level.
         let normal = normalize(vec3f(-sea.slope.x, 1.0, -sea.slope.y));
-        let tilt = axes_of(normalize(vec4f(cross(normal, UP), 1.0 + normal.y)));
+        let tilt = matrix_from_quat(normalize(vec4f(cross(normal, UP), 1.0 + normal.y)));
         let level = (sea.height - origin.y - middle.y) * normal.y;
         let whole_level = level + dot(normal, middle - center);
         var part = displace(collider, tilt * axes, half, local.y, select(level, whole_level, is_round));
@@ -74,7 +74,7 @@ fn add_collider(hull: ptr<function, Hull>, collider: Collider, body: Body, state
 // convex hull not at all.
 fn piece_counts(collider: Collider, size: vec3f) -> vec3u {
     let piece = max(params.longest_piece, max(max3(size) / 16.0, sqrt(max3(size * size.yzx)) / 5.0));
-    return select(vec3u(1u), vec3u(max(ceil(size / piece - 0.01), vec3f(1.0))), (collider.half > vec3f()) & vec3(!has(collider.flags, HULL)));
+    return select(vec3u(1u), vec3u(max(ceil(size / piece - 0.01), vec3f(1.0))), (collider.half > vec3f()) & vec3(!has(collider.flags, COLLIDER_HULL)));
 }
 
 // The covariance of a box's points, seen from above.

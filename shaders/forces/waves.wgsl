@@ -2,7 +2,7 @@
 
 #import common/math
 
-struct Sea {
+struct WaterSample {
     // Above the mean level.
     height: f32,
     slope: vec2f,
@@ -15,8 +15,8 @@ struct Sea {
 // The mean over a patch about `place`, with the water's motion at `depth` below the mean level.
 // `spread` is the patch's covariance (xx, xz, zz), under which a wave k fades by exp(−kᵀ S k / 2).
 // A wave η = a sin θ, θ = k·p − ω t, moves the water at a ω e^(−k depth) (k̂ sin θ − ŷ cos θ).
-fn sea_at(place: vec2f, depth: f32, spread: vec3f) -> Sea {
-    var sea = Sea(0.0, vec2f(), 0.0, params.current, vec3f());
+fn sample_water(place: vec2f, depth: f32, spread: vec3f) -> WaterSample {
+    var sea = WaterSample(0.0, vec2f(), 0.0, params.current, vec3f());
     let g = length(params.gravity);
     for (var n = 0u; n < params.wave_count; n++) {
         let wave = params.waves[n];

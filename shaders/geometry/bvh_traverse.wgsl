@@ -18,7 +18,7 @@ struct Walk {
 }
 
 fn start_walk(leaves: u32, origin: vec3f, direction: vec3f, reach: vec3f) -> Walk {
-    let pace = sides_of(direction) / max(abs(direction), vec3f(1e-18));
+    let pace = signs_nonzero(direction) / max(abs(direction), vec3f(1e-18));
     return Walk(min(leaves, 1u), 0u, leaves, origin, pace, reach + 1e-6 * (abs(origin) + 1.0));
 }
 

@@ -47,16 +47,16 @@ fn gap_between(a: Solid, b: Solid, guess: vec3f, enough: f32, trusted: f32) -> G
 
 // From A's centre to the nearest point of B's box, which on a wide floor is the answer.
 fn first_guess(a: Solid, b: Solid) -> vec3f {
-    if b.geometry == TRIANGLE {
+    if b.geometry_offset == TRIANGLE {
         let normal = triangle_normal(b);
-        return normal * side_of(dot(normal, b.axes[0] - a.center));
+        return normal * sign_nonzero(dot(normal, b.axes[0] - a.center));
     }
     let local = (a.center - b.center) * b.axes;
     let outside = local - clamp(local, -b.half, b.half);
     if length(outside) > CAST_TOLERANCE {
         return -(b.axes * normalize(outside));
     }
-    return -(b.axes * (largest_axis(abs(local) - b.half) * sides_of(local)));
+    return -(b.axes * (largest_axis(abs(local) - b.half) * signs_nonzero(local)));
 }
 
 fn search_from(a: Solid, b: Solid, guess: vec3f, enough: f32) -> Gap {
@@ -66,7 +66,7 @@ fn search_from(a: Solid, b: Solid, guess: vec3f, enough: f32) -> Gap {
     var simplex = Simplex();
     var direction = guess;
     var rounding = 0.0;
-    for (var round = 0u; round < MOST_ROUNDS; round++) {
+    for (var round = 0u; round < MAX_GJK_ITERATIONS; round++) {
         let on_a = support(a, direction, &summit_a);
         let corner = on_a - support(b, -direction, &summit_b);
         let width = -dot(corner, direction);

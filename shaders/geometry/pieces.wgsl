@@ -10,11 +10,11 @@ const WHOLE = vec2u(0u, 1u);
 
 // `origin` is measured from the collider's centre.
 fn pieces_near(collider: Collider, origin: vec3f, direction: vec3f, reach: vec3f) -> Walk {
-    if !has(collider.flags, MESH) {
+    if !has(collider.flags, COLLIDER_MESH) {
         return start_walk(1u, origin, direction, reach);
     }
     let scale = collider.scale;
-    return start_walk(cells[collider.geometry].link, origin / scale, direction / scale, reach / abs(scale));
+    return start_walk(geometry[collider.geometry_offset].link, origin / scale, direction / scale, reach / abs(scale));
 }
 
 // NONE after the last. A crew takes its turn of the branches that hold about 16 triangles.
@@ -28,9 +28,9 @@ fn next_piece(walk: ptr<function, Walk>, collider: Collider, limit: f32, crew: v
             backtrack(walk);
             return node - (*walk).leaves;
         } else {
-            let first = collider.geometry + 4u * node;
-            let left = entry_into(*walk, cells[first].point, cells[first + 1u].point, limit);
-            descend(walk, left, entry_into(*walk, cells[first + 2u].point, cells[first + 3u].point, limit));
+            let first = collider.geometry_offset + 4u * node;
+            let left = entry_into(*walk, geometry[first].point, geometry[first + 1u].point, limit);
+            descend(walk, left, entry_into(*walk, geometry[first + 2u].point, geometry[first + 3u].point, limit));
         }
     }
     return NONE;
@@ -42,19 +42,19 @@ fn corner_order(mesh: Collider) -> vec3u {
 }
 
 fn piece_of(collider: Collider, index: u32, origin: vec3f) -> Solid {
-    if !has(collider.flags, MESH) {
-        return Solid(-origin, axes_of(vec4f(0.0, 0.0, 0.0, 1.0)), collider.half, collider.radius, collider.geometry);
+    if !has(collider.flags, COLLIDER_MESH) {
+        return Solid(-origin, matrix_from_quat(vec4f(0.0, 0.0, 0.0, 1.0)), collider.half, collider.radius, collider.geometry_offset);
     }
-    let at = corners_of(collider.geometry) + 3u * index + corner_order(collider);
+    let at = corners_of(collider.geometry_offset) + 3u * index + corner_order(collider);
     let corners = mat3x3f(
-        cells[at.x].point * collider.scale - origin,
-        cells[at.y].point * collider.scale - origin,
-        cells[at.z].point * collider.scale - origin,
+        geometry[at.x].point * collider.scale - origin,
+        geometry[at.y].point * collider.scale - origin,
+        geometry[at.z].point * collider.scale - origin,
     );
     return Solid(vec3f(), corners, vec3f(), 0.0, TRIANGLE);
 }
 
 // Whether a piece is a triangle that turns its back on the origin.
 fn faces_away(piece: Solid) -> bool {
-    return piece.geometry == TRIANGLE && dot(triangle_normal(piece), piece.axes[0]) > 0.0;
+    return piece.geometry_offset == TRIANGLE && dot(triangle_normal(piece), piece.axes[0]) > 0.0;
 }

@@ -10,10 +10,10 @@ struct RayHit {
 
 // `start` is measured from the collider's centre, and `d` is of unit length.
 fn cast_ray(collider: Collider, start: vec3f, d: vec3f, limit: f32) -> RayHit {
-    if has(collider.flags, MESH) {
+    if has(collider.flags, COLLIDER_MESH) {
         return ray_mesh(collider, start, d, limit, false);
-    } else if has(collider.flags, HULL) {
-        return ray_hull(collider.geometry, start, d);
+    } else if has(collider.flags, COLLIDER_HULL) {
+        return ray_hull(collider.geometry_offset, start, d);
     } else if collider.radius == 0.0 {
         return ray_box(collider.half, start, d);
     }
@@ -23,7 +23,7 @@ fn cast_ray(collider: Collider, start: vec3f, d: vec3f, limit: f32) -> RayHit {
 // Whether a point lies within a closed mesh: the first triangle that a ray meets then shows its back.
 fn encloses(mesh: Collider, point: vec3f) -> bool {
     let d = vec3f(0.48, 0.8, 0.36);
-    if !has(mesh.flags, MESH) || cells[mesh.geometry + 1u].link == 0u {
+    if !has(mesh.flags, COLLIDER_MESH) || geometry[mesh.geometry_offset + 1u].link == 0u {
         return false;
     }
     let hit = ray_mesh(mesh, point, d, 1e9, true);
@@ -32,14 +32,14 @@ fn encloses(mesh: Collider, point: vec3f) -> bool {
 
 fn ray_box(half: vec3f, start: vec3f, d: vec3f) -> RayHit {
     let pace = 1.0 / max(abs(d), vec3f(1e-9));
-    let middle = -start * sides_of(d);
+    let middle = -start * signs_nonzero(d);
     let entry = (middle - half) * pace;
     let hits = max3(entry) >= 0.0 && max3(entry) <= min3((middle + half) * pace);
-    return RayHit(-largest_axis(entry) * sides_of(d), select(FAR, max3(entry), hits));
+    return RayHit(-largest_axis(entry) * signs_nonzero(d), select(FAR, max3(entry), hits));
 }
 
 fn ray_round(half_length: f32, radius: f32, start: vec3f, d: vec3f) -> RayHit {
-    let origin = start - UP * sphere_met(start, d, half_length, radius);
+    let origin = start - UP * capsule_entry_height(start, d, half_length, radius);
     let miss = origin - d * dot(origin, d);
     let chord_squared = radius * radius - dot(miss, miss);
     let half_chord = sqrt(max(chord_squared, 0.0));
@@ -50,10 +50,10 @@ fn ray_round(half_length: f32, radius: f32, start: vec3f, d: vec3f) -> RayHit {
 fn ray_hull(hull: u32, start: vec3f, d: vec3f) -> RayHit {
     var entry = RayHit(UP, -FAR);
     var exit = FAR;
-    for (var k = 0u; k < face_of(cells[hull].link); k++) {
+    for (var k = 0u; k < face_of(geometry[hull].link); k++) {
         let face = face_cell(hull, k);
         let slope = dot(face.point, d);
-        let travel = dot(face.point, cells[hull + first_of(face.link)].point - start) * side_of(slope) / max(abs(slope), 1e-9);
+        let travel = dot(face.point, geometry[hull + first_of(face.link)].point - start) * sign_nonzero(slope) / max(abs(slope), 1e-9);
         if slope >= 0.0 {
             exit = min(exit, travel);
         } else if travel > entry.travel {
@@ -75,7 +75,7 @@ fn ray_mesh(mesh: Collider, start: vec3f, d: vec3f, limit: f32, hits_backs: bool
         let triangle = piece_of(mesh, index, start);
         let normal = triangle_normal(triangle);
         let slope = dot(normal, d);
-        let travel = dot(normal, triangle.axes[0]) * side_of(slope) / max(abs(slope), 1e-9);
+        let travel = dot(normal, triangle.axes[0]) * sign_nonzero(slope) / max(abs(slope), 1e-9);
         let slack = slack_at(start, travel);
         let is_within = min3(insets_of(triangle, normal, d * travel)) >= -slack;
         let is_nearer = travel < nearest.travel + select(-slack, slack, index < winner);

@@ -8,13 +8,13 @@ struct Solid {
     half: vec3f,
     radius: f32,
     // A hull's first cell, NONE or TRIANGLE.
-    geometry: u32,
+    geometry_offset: u32,
 }
 
 const TRIANGLE = NONE - 1u;
 
 fn is_hull(s: Solid) -> bool {
-    return s.geometry < TRIANGLE;
+    return s.geometry_offset < TRIANGLE;
 }
 
 fn triangle_normal(s: Solid) -> vec3f {
@@ -43,6 +43,6 @@ fn core_radius(collider: Collider) -> f32 {
 }
 
 // What decides which others a collider may meet. Its layer is among its own flags.
-fn meeting_flags(body: u32, collider: u32) -> u32 {
-    return (body & MEETING_FLAGS & ~LAYER_BITS) | (collider & (TRIGGER | LAYER_BITS));
+fn filter_flags(body: u32, collider: u32) -> u32 {
+    return (body & BODY_FILTER & ~BODY_LAYER) | (collider & (COLLIDER_TRIGGER | BODY_LAYER));
 }

@@ -7,8 +7,6 @@
 //          and three corners for each triangle. A corner's link is the far corner of the neighbour across
 //          the edge that starts there: NONE at a rim. Last come three normals each, if it is smooth.
 
-var<storage, read> cells: array<Cell>;
-
 fn first_of(link: u32) -> u32 {
     return link % (1u << CORNER_COUNT_SHIFT);
 }
@@ -21,11 +19,11 @@ fn face_of(link: u32) -> u32 {
     return link >> FACE_SHIFT;
 }
 
-fn face_cell(hull: u32, face: u32) -> Cell {
-    return cells[hull + 1u + face];
+fn face_cell(hull: u32, face: u32) -> GeometryWord {
+    return geometry[hull + 1u + face];
 }
 
 // The cell of a mesh's first corner.
 fn corners_of(mesh: u32) -> u32 {
-    return mesh + 4u * cells[mesh].link;
+    return mesh + 4u * geometry[mesh].link;
 }

@@ -15,12 +15,12 @@ struct Face {
 }
 
 // Walks uphill along a hull's edges, from the corner that `spoke` leads to.
-fn climb(hull: u32, direction: vec3f, spoke: Cell) -> Cell {
+fn climb(hull: u32, direction: vec3f, spoke: GeometryWord) -> GeometryWord {
     var best = spoke;
     var height = dot(best.point, direction);
     var k = 0u;
     while k < count_of(best.link) {
-        let next = cells[hull + first_of(best.link) + k];
+        let next = geometry[hull + first_of(best.link) + k];
         let next_height = dot(next.point, direction);
         k++;
         if next_height > height {
@@ -33,19 +33,19 @@ fn climb(hull: u32, direction: vec3f, spoke: Cell) -> Cell {
 }
 
 // Where a climb on this solid starts.
-fn foot_of(s: Solid) -> Cell {
+fn foot_of(s: Solid) -> GeometryWord {
     if is_hull(s) {
-        return cells[s.geometry];
+        return geometry[s.geometry_offset];
     }
-    return Cell();
+    return GeometryWord();
 }
 
 // `summit` is where the last climb ended, which is mostly near.
-fn support(s: Solid, direction: vec3f, summit: ptr<function, Cell>) -> vec3f {
+fn support(s: Solid, direction: vec3f, summit: ptr<function, GeometryWord>) -> vec3f {
     let local = direction * s.axes;
-    var corner = select(sides_of(local) * s.half, largest_axis(local), s.geometry == TRIANGLE);
+    var corner = select(signs_nonzero(local) * s.half, largest_axis(local), s.geometry_offset == TRIANGLE);
     if is_hull(s) {
-        *summit = climb(s.geometry, local, *summit);
+        *summit = climb(s.geometry_offset, local, *summit);
         corner = (*summit).point;
     }
     return s.center + s.axes * corner;
@@ -53,16 +53,16 @@ fn support(s: Solid, direction: vec3f, summit: ptr<function, Cell>) -> vec3f {
 
 fn face_count(s: Solid) -> u32 {
     if is_hull(s) {
-        return face_of(cells[s.geometry].link);
+        return face_of(geometry[s.geometry_offset].link);
     }
-    return select(select(6u, 0u, s.radius > 0.0), 2u, s.geometry == TRIANGLE);
+    return select(select(6u, 0u, s.radius > 0.0), 2u, s.geometry_offset == TRIANGLE);
 }
 
 fn face_normal(s: Solid, k: u32) -> vec3f {
     let side = select(1.0, -1.0, k % 2u == 1u);
     if is_hull(s) {
-        return s.axes * face_cell(s.geometry, k).point;
-    } else if s.geometry == TRIANGLE {
+        return s.axes * face_cell(s.geometry_offset, k).point;
+    } else if s.geometry_offset == TRIANGLE {
         return side * triangle_normal(s);
     }
     return s.axes * select(vec3f(), vec3f(side), vec3u(k / 2u) == vec3u(0u, 1u, 2u));
@@ -71,9 +71,9 @@ fn face_normal(s: Solid, k: u32) -> vec3f {
 fn face_toward(s: Solid, direction: vec3f) -> Face {
     let local = direction * s.axes;
     if is_hull(s) {
-        let face = face_cell(s.geometry, highest_face(s.geometry, local));
-        return Face(s.axes * face.point, s.center, s.axes, s.geometry + first_of(face.link), count_of(face.link));
-    } else if s.geometry == TRIANGLE {
+        let face = face_cell(s.geometry_offset, highest_face(s.geometry_offset, local));
+        return Face(s.axes * face.point, s.center, s.axes, s.geometry_offset + first_of(face.link), count_of(face.link));
+    } else if s.geometry_offset == TRIANGLE {
         let sides = mat3x3f(s.axes[1] - s.axes[0], s.axes[2] - s.axes[1], vec3f());
         return Face(triangle_normal(s), s.axes[0], sides, NONE, 3u);
     } else if s.radius > 0.0 {
@@ -81,7 +81,7 @@ fn face_toward(s: Solid, direction: vec3f) -> Face {
         return Face(vec3f(), s.center - reach, mat3x3f(2.0 * reach, vec3f(), vec3f()), NONE, 2u);
     }
     let axis = largest_axis(abs(local));
-    let side = side_of(dot(local, axis));
+    let side = sign_nonzero(dot(local, axis));
     let u = s.axes * (axis.zxy * s.half);
     let v = s.axes * (axis.yzx * s.half) * side;
     let middle = s.center + s.axes * (axis * s.half) * side;
@@ -91,24 +91,24 @@ fn face_toward(s: Solid, direction: vec3f) -> Face {
 // The better of the two faces at the summit's most level edge. The best of all faces need not hold
 // that edge, and a hull that lay on it would rock.
 fn highest_face(hull: u32, direction: vec3f) -> u32 {
-    let summit = climb(hull, direction, cells[hull]);
+    let summit = climb(hull, direction, geometry[hull]);
     let first = hull + first_of(summit.link);
     var level = 0u;
     var best = -FAR;
     for (var k = 0u; k < count_of(summit.link); k++) {
-        let slope = dot(normalize(cells[first + k].point - summit.point), direction);
+        let slope = dot(normalize(geometry[first + k].point - summit.point), direction);
         level = select(level, k, slope > best);
         best = max(best, slope);
     }
-    let left = face_of(cells[first + level].link);
-    let right = face_of(cells[first + (level + 1u) % count_of(summit.link)].link);
+    let left = face_of(geometry[first + level].link);
+    let right = face_of(geometry[first + (level + 1u) % count_of(summit.link)].link);
     return select(left, right, dot(face_cell(hull, right).point - face_cell(hull, left).point, direction) > 0.0);
 }
 
 fn corner_on(face: Face, k: u32) -> vec3f {
     var own = vec3f(f32(k == 1u || k == 2u), f32(k >= 2u), 0.0);
     if face.first != NONE {
-        own = cells[face.first + k].point;
+        own = geometry[face.first + k].point;
     }
     return face.origin + face.axes * own;
 }

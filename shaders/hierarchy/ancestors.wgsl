@@ -7,8 +7,8 @@ fn are_fixed_together(pair: Pair) -> bool {
 
 fn is_fixed_to(child: u32, ancestor: u32) -> bool {
     var body = child;
-    while has(params.features, HAS_PARENTS) && body != ancestor && (bodies[body].flags & (CHILD | DYNAMIC)) == CHILD {
-        body = parent_in(bodies[body].lineage);
+    while has(params.features, FEATURE_HIERARCHY) && body != ancestor && (bodies[body].flags & (BODY_CHILD | BODY_DYNAMIC)) == BODY_CHILD {
+        body = parent_in(bodies[body].hierarchy);
     }
     return body == ancestor;
 }

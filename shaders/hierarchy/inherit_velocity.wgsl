@@ -4,44 +4,39 @@
 
 #import common/math
 
-var<storage, read> bodies: array<Body>;
-var<storage, read_write> states: array<State>;
-var<storage, read_write> forces: array<Forces>;
-var<storage, read_write> tethers: array<Tether>;
-
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let i = thread(id);
-    if idle(i, params.body_count) || ancestor_count(bodies[i].lineage) != call.round || has(bodies[i].flags, LOST) {
+    let i = item_index(id);
+    if is_idle(i, params.body_count) || ancestor_count(bodies[i].hierarchy) != dispatch.iteration || has(bodies[i].flags, BODY_LOST) {
         return;
     }
     let body = bodies[i];
     let state = states[i];
-    let p = parent_in(body.lineage);
+    let p = parent_in(body.hierarchy);
     let parent = states[p];
     let arm = (state.position - parent.position) + (rotate(state.rotation, body.center) - rotate(parent.rotation, bodies[p].center));
-    if has(state.flags | parent.flags, RESHAPED) {
+    if has(state.flags | parent.flags, STATE_CONTACTS_STALE) {
         let back = conjugate(parent.rotation);
-        tethers[i] = Tether(rotate(back, arm), 0u, multiply(back, state.rotation));
+        local_poses[i] = LocalPose(rotate(back, arm), 0u, multiply(back, state.rotation));
     }
 
     // Of a dynamic parent's motion, a dynamic child shares only what that parent is carried by.
-    let loose = has(body.flags & bodies[p].flags, DYNAMIC);
-    let spin = select(parent.angular_velocity, forces[p].carry_spin, loose);
-    let turn = turn_by(spin * params.timestep);
+    let loose = has(body.flags & bodies[p].flags, BODY_DYNAMIC);
+    let spin = select(parent.angular_velocity, forces[p].inherited_angular_velocity, loose);
+    let turn = quat_from_small_angles(spin * params.timestep);
     let t = 2.0 * cross(turn.xyz, arm);
     let chord = turn.w * t + cross(turn.xyz, t);
-    let velocity = select(parent.velocity, forces[p].carry_velocity, loose) + chord / params.timestep;
+    let velocity = select(parent.velocity, forces[p].inherited_velocity, loose) + chord / params.timestep;
 
-    if !has(state.flags, ARRIVING | ADOPTED) {
-        let frozen = select(0u, body.flags, has(body.flags, DYNAMIC));
-        states[i].velocity = recarry(state.velocity, forces[i].carry_velocity, velocity, free_axes(frozen, FROZEN_POSITION_SHIFT));
-        states[i].angular_velocity = recarry(state.angular_velocity, forces[i].carry_spin, spin, free_axes(frozen, FROZEN_ROTATION_SHIFT));
+    if !has(state.flags, STATE_HAS_TARGET | STATE_REPARENTED) {
+        let frozen = select(0u, body.flags, has(body.flags, BODY_DYNAMIC));
+        states[i].velocity = recarry(state.velocity, forces[i].inherited_velocity, velocity, free_axes(frozen, FROZEN_POSITION_SHIFT));
+        states[i].angular_velocity = recarry(state.angular_velocity, forces[i].inherited_angular_velocity, spin, free_axes(frozen, FROZEN_ROTATION_SHIFT));
     }
-    forces[i].carry_velocity = velocity;
-    forces[i].carry_spin = spin;
+    forces[i].inherited_velocity = velocity;
+    forces[i].inherited_angular_velocity = spin;
     if any(velocity != vec3f()) || any(spin != vec3f()) {
-        states[i].flags |= DISTURBED;
+        states[i].flags |= STATE_EDITED;
     }
 }
 

@@ -2,45 +2,37 @@
 
 #import common/math
 
-var<storage, read> bodies: array<Body>;
-var<storage, read> states: array<State>;
-var<storage, read_write> mobilities: array<Mobility>;
-var<storage, read_write> progress: array<Progress>;
-var<storage, read_write> velocities: array<Velocity>;
-var<storage, read_write> forces: array<Forces>;
-var<storage, read_write> tethers: array<Tether>;
-
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let i = thread(id);
-    if idle(i, params.body_count) || ancestor_count(bodies[i].lineage) != call.round || has(bodies[i].flags, DYNAMIC | LOST) {
+    let i = item_index(id);
+    if is_idle(i, params.body_count) || ancestor_count(bodies[i].hierarchy) != dispatch.iteration || has(bodies[i].flags, BODY_DYNAMIC | BODY_LOST) {
         return;
     }
-    let parent = parent_in(bodies[i].lineage);
-    if (mobilities[i].flags | mobilities[parent].flags) == 0u {
+    let parent = parent_in(bodies[i].hierarchy);
+    if (solver_bodies[i].flags | solver_bodies[parent].flags) == 0u {
         return;
     }
-    mobilities[i].flags = bodies[i].flags;
-    let led = progress[parent];
-    let apart = progress[i].start - led.start;
-    if has(states[i].flags, ARRIVING) {
+    solver_bodies[i].flags = bodies[i].flags;
+    let led = body_deltas[parent];
+    let apart = body_deltas[i].start_center - led.start_center;
+    if has(states[i].flags, STATE_HAS_TARGET) {
         let back = conjugate(led.rotation);
-        tethers[i] = Tether(rotate(back, apart + (progress[i].translation - led.translation)), 0u, multiply(back, progress[i].rotation));
-        forces[i].carry_velocity = vec3f();
-        forces[i].carry_spin = vec3f();
+        local_poses[i] = LocalPose(rotate(back, apart + (body_deltas[i].translation - led.translation)), 0u, multiply(back, body_deltas[i].rotation));
+        forces[i].inherited_velocity = vec3f();
+        forces[i].inherited_angular_velocity = vec3f();
         return;
     }
 
     // Its own motion is in its parent's frame, and turns with it.
     let back = conjugate(states[parent].rotation);
-    let velocity = rotate(back, states[i].velocity - forces[i].carry_velocity);
-    let spin = rotate(back, states[i].angular_velocity - forces[i].carry_spin);
-    var tether = tethers[i];
+    let velocity = rotate(back, states[i].velocity - forces[i].inherited_velocity);
+    let spin = rotate(back, states[i].angular_velocity - forces[i].inherited_angular_velocity);
+    var tether = local_poses[i];
     tether.offset += velocity * params.timestep;
-    tether.rotation = normalize(multiply(turn_by(spin * params.timestep), tether.rotation));
-    tethers[i] = tether;
-    progress[i].translation = led.translation + (rotate(led.rotation, tether.offset) - apart);
-    progress[i].rotation = normalize(multiply(led.rotation, tether.rotation));
-    velocities[i].linear = forces[i].carry_velocity + rotate(led.rotation, velocity);
-    velocities[i].angular = forces[i].carry_spin + rotate(led.rotation, spin);
+    tether.rotation = normalize(multiply(quat_from_small_angles(spin * params.timestep), tether.rotation));
+    local_poses[i] = tether;
+    body_deltas[i].translation = led.translation + (rotate(led.rotation, tether.offset) - apart);
+    body_deltas[i].rotation = normalize(multiply(led.rotation, tether.rotation));
+    velocities[i].linear = forces[i].inherited_velocity + rotate(led.rotation, velocity);
+    velocities[i].angular = forces[i].inherited_angular_velocity + rotate(led.rotation, spin);
 }

@@ -1,19 +1,16 @@
 // Adds the links to the new pair list.
 
-var<storage, read> links: array<Pair>;
-var<storage, read_write> new_pairs: array<Pair>;
-
 @compute @workgroup_size(WORKGROUP)
 fn write(@builtin(global_invocation_id) id: vec3u) {
-    let i = thread(id);
-    if rebuilding() && i < link_count() && status.new_pair_count + i < room.pairs {
+    let i = item_index(id);
+    if rebuilding() && i < link_count() && status.new_pair_count + i < capacities.pairs {
         new_pairs[status.new_pair_count + i] = links[i];
     }
 }
 
 @compute @workgroup_size(1)
 fn count() {
-    if atomic_rebuilding() && atomicAdd(&atomic_status.new_pair_count, link_count()) + link_count() > room.pairs {
+    if atomic_rebuilding() && atomicAdd(&atomic_status.new_pair_count, link_count()) + link_count() > capacities.pairs {
         halt();
     }
 }

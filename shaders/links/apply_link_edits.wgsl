@@ -1,21 +1,21 @@
 // Writes the words that the host has changed in joints, wheels and characters. A direct upload would
 // overtake a step that is being redone.
 
-var<storage, read> parcels: array<Entry>;
-var<storage, read_write> joints: array<u32>;
-var<storage, read_write> wheels: array<u32>;
-var<storage, read_write> characters: array<u32>;
+// The buffers `joints`, `wheels` and `characters`, as plain words.
+var<storage, read_write> joint_words: array<u32>;
+var<storage, read_write> wheel_words: array<u32>;
+var<storage, read_write> character_words: array<u32>;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    if idle(thread(id), params.parcel_count) {
+    if is_idle(item_index(id), params.link_edit_count) {
         return;
     }
-    let parcel = parcels[thread(id)];
+    let parcel = link_edits[item_index(id)];
     let word = parcel.key % (1u << LINK_SHIFT);
     switch parcel.key >> LINK_SHIFT {
-        case JOINT_LINK: { joints[word] = parcel.value; }
-        case WHEEL_LINK: { wheels[word] = parcel.value; }
-        default: { characters[word] = parcel.value; }
+        case LINK_JOINT: { joint_words[word] = parcel.value; }
+        case LINK_WHEEL: { wheel_words[word] = parcel.value; }
+        default: { character_words[word] = parcel.value; }
     }
 }

@@ -4,53 +4,41 @@
 #import broadphase/manifold_slots
 #import common/world_bounds
 
-var<storage, read> pairs: array<Pair>;
-var<storage, read> hitches: array<Hitch>;
-var<storage, read> bodies: array<Body>;
-var<storage, read> joints: array<Joint>;
-var<storage, read> characters: array<Character>;
-var<storage, read> strides: array<Stride>;
-var<storage, read_write> strains: array<Strain>;
-var<storage, read_write> manifolds: array<Manifold>;
-var<storage, read_write> mobilities: array<Mobility>;
-var<storage, read_write> progress: array<Progress>;
-var<storage, read_write> velocities: array<Velocity>;
-
 @compute @workgroup_size(WORKGROUP)
 fn break_joints(@builtin(global_invocation_id) id: vec3u) {
-    let i = thread(id);
-    if idle(i, params.joint_count) || hitches[i].constraint == NONE {
+    let i = item_index(id);
+    if is_idle(i, params.joint_count) || link_constraints[i].constraint == NONE {
         return;
     }
-    if has(joints[i].flags, RUNS) {
-        let body = select(joints[i].body_a, joints[i].body_b, has(mobilities[joints[i].body_b].flags, DYNAMIC));
-        mobilities[body].flags |= NEVER_SLEEPS;
+    if has(joints[i].flags, JOINT_DRIVEN) {
+        let body = select(joints[i].body_a, joints[i].body_b, has(solver_bodies[joints[i].body_b].flags, BODY_DYNAMIC));
+        solver_bodies[body].flags |= BODY_NEVER_SLEEPS;
     }
-    let is_overloaded = any(vec2f(length(strains[i].force), length(strains[i].torque)) > joints[i].strength);
+    let is_overloaded = any(vec2f(length(joint_sims[i].force), length(joint_sims[i].torque)) > joints[i].break_limits);
     if is_overloaded || is_gone(joints[i].body_a) || is_gone(joints[i].body_b) {
-        strains[i].is_broken = 1u;
-        manifolds[slot_of(status.pair_count - link_count() + i)].flags |= HAS_NEWS;
+        joint_sims[i].is_broken = 1u;
+        manifolds[slot_of(status.pair_count - link_count() + i)].flags |= MANIFOLD_LINK_EVENT;
     }
 }
 
 fn is_gone(body: u32) -> bool {
-    return is_leaving(progress[body]) || has(bodies[body].flags, LOST);
+    return is_lost(body_deltas[body]) || has(bodies[body].flags, BODY_LOST);
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn arrive(@builtin(global_invocation_id) id: vec3u) {
-    let i = thread(id);
-    if idle(i, params.character_count) || characters[i].serial == 0u {
+fn place_characters(@builtin(global_invocation_id) id: vec3u) {
+    let i = item_index(id);
+    if is_idle(i, params.character_count) || characters[i].serial == 0u {
         return;
     }
-    let travel = strides[i].travel;
-    progress[characters[i].body].translation = travel;
+    let travel = character_moves[i].travel;
+    body_deltas[characters[i].body].translation = travel;
     velocities[characters[i].body].linear = travel / params.timestep;
-    for (var k = 0u; k < 4u && strides[i].colliders[k] != NONE; k++) {
+    for (var k = 0u; k < 4u && character_moves[i].colliders[k] != NONE; k++) {
         let m = &manifolds[slot_of(status.pair_count - 4u * (params.character_count - i) + k)];
-        (*m).flags |= HAS_NEWS | TOUCHING;
-        (*m).normal = -strides[i].normals[k].xyz;
-        (*m).arm_a = strides[i].points[k].xyz - travel;
+        (*m).flags |= MANIFOLD_LINK_EVENT | MANIFOLD_TOUCHING;
+        (*m).normal = -character_moves[i].normals[k].xyz;
+        (*m).arm_a = character_moves[i].points[k].xyz - travel;
         (*m).separation.x = 0.0;
     }
 }

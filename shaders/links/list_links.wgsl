@@ -2,17 +2,9 @@
 // and with it a share of its bodies' masses, a place in their gather and in their island, and an event.
 // Its `a` is its kind and its number. One that does nothing joins the world's own body to itself.
 
-var<storage, read> joints: array<Joint>;
-var<storage, read> strains: array<Strain>;
-var<storage, read> wheels: array<Wheel>;
-var<storage, read> treads: array<Tread>;
-var<storage, read> characters: array<Character>;
-var<storage, read> strides: array<Stride>;
-var<storage, read_write> links: array<Pair>;
-
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let i = thread(id);
+    let i = item_index(id);
     if i >= link_count() || atomic_halted() {
         return;
     }
@@ -26,16 +18,16 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 
 fn link_at(i: u32) -> Pair {
     if i < params.joint_count {
-        let holds = joints[i].serial != 0u && (strains[i].is_broken == 0u || strains[i].serial != joints[i].serial);
-        return link_of(JOINT_LINK, i, holds, vec3u(joints[i].flags & SEPARATES, joints[i].body_a, joints[i].body_b));
+        let holds = joints[i].serial != 0u && (joint_sims[i].is_broken == 0u || joint_sims[i].serial != joints[i].serial);
+        return link_of(LINK_JOINT, i, holds, vec3u(joints[i].flags & JOINT_DISABLES_COLLISION, joints[i].body_a, joints[i].body_b));
     }
     let w = i - params.joint_count;
     if w < params.wheel_count {
-        return link_of(WHEEL_LINK, w, treads[w].collider != NONE, vec3u(0u, treads[w].ground, wheels[w].body));
+        return link_of(LINK_WHEEL, w, wheel_contacts[w].collider != NONE, vec3u(0u, wheel_contacts[w].ground, wheels[w].body));
     }
     let hit = w - params.wheel_count;
-    let collider = strides[hit / 4u].colliders[hit % 4u];
-    return link_of(HIT_LINK, hit, collider != NONE, vec3u(collider, characters[hit / 4u].body, strides[hit / 4u].bodies[hit % 4u]));
+    let collider = character_moves[hit / 4u].colliders[hit % 4u];
+    return link_of(LINK_CHARACTER_HIT, hit, collider != NONE, vec3u(collider, characters[hit / 4u].body, character_moves[hit / 4u].bodies[hit % 4u]));
 }
 
 fn link_of(kind: u32, number: u32, holds: bool, ids: vec3u) -> Pair {

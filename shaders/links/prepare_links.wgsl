@@ -2,15 +2,10 @@
 
 #import solver/mass_splitting
 
-var<storage, read> links: array<Pair>;
-var<storage, read> solved: array<u32>;
-var<storage, read> mobilities: array<Mobility>;
-var<storage, read_write> hitches: array<Hitch>;
-
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let i = thread(id);
-    if idle(i, link_count()) {
+    let i = item_index(id);
+    if is_idle(i, link_count()) {
         return;
     }
     let pair = status.pair_count - link_count() + i;
@@ -18,13 +13,13 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var high = status.constraint_count;
     while low < high {
         let middle = (low + high) / 2u;
-        low = select(low, middle + 1u, solved[middle] < pair);
-        high = select(middle, high, solved[middle] < pair);
+        low = select(low, middle + 1u, constraint_pairs[middle] < pair);
+        high = select(middle, high, constraint_pairs[middle] < pair);
     }
-    let a = mobilities[links[i].body_a];
-    let b = mobilities[links[i].body_b];
-    let loads = vec2u(a.load, b.load);
-    let shares = vec2u(share_of(a.mass, b.mass, 1u), share_of(b.mass, a.mass, 1u));
-    let is_solved = low < status.constraint_count && solved[low] == pair;
-    hitches[i] = Hitch(select(NONE, low, is_solved), u32(all(loads <= shares)), vec2f(loads) / vec2f(shares));
+    let a = solver_bodies[links[i].body_a];
+    let b = solver_bodies[links[i].body_b];
+    let loads = vec2u(a.share_sum, b.share_sum);
+    let shares = vec2u(mass_share(a.mass, b.mass, 1u), mass_share(b.mass, a.mass, 1u));
+    let is_solved = low < status.constraint_count && constraint_pairs[low] == pair;
+    link_constraints[i] = LinkConstraint(select(NONE, low, is_solved), u32(all(loads <= shares)), vec2f(loads) / vec2f(shares));
 }

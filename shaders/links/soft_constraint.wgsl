@@ -28,13 +28,13 @@ fn meet_row(row: vec2f, impulse: f32, rate: f32, response: f32) -> f32 {
 }
 
 // Chebyshev's μ and α. A link on its own does better without.
-fn acceleration_of(hitch: Hitch) -> vec2f {
-    return select(vec2f(call.momentum, call.gain), vec2f(0.0, 1.0), hitch.alone != 0u);
+fn acceleration_of(hitch: LinkConstraint) -> vec2f {
+    return select(vec2f(dispatch.momentum, dispatch.gain), vec2f(0.0, 1.0), hitch.is_isolated != 0u);
 }
 
 // The inverse inertia of a split body.
-fn split_inertia(body: Mobility, split: f32) -> mat3x3f {
-    return symmetric(body.diagonal * split, body.off_diagonal * split);
+fn split_inertia(body: SolverBody, split: f32) -> mat3x3f {
+    return symmetric(body.inverse_inertia_diagonal * split, body.inverse_inertia_off_diagonal * split);
 }
 
 // The columns are `arm` × each of the axes.

@@ -3,7 +3,7 @@
 
 #import lists/pieces
 
-var<storage, read_write> tallies: array<u32>;
+var<storage, read_write> scan_counts: array<u32>;
 var<storage, read_write> histograms: array<u32>;
 
 @compute @workgroup_size(SERIAL_WORKGROUP)
@@ -11,7 +11,7 @@ fn total(@builtin(global_invocation_id) id: vec3u) {
     let piece = piece_at(id.x);
     var sum = 0u;
     for (var i = piece.start; i < piece.end; i++) {
-        sum += tallies[i];
+        sum += scan_counts[i];
     }
     histograms[id.x] = sum;
 }
@@ -24,11 +24,11 @@ fn spread(@builtin(global_invocation_id) id: vec3u) {
         sum += histograms[earlier];
     }
     for (var i = piece.start; i < piece.end; i++) {
-        let tally = tallies[i];
-        tallies[i] = sum;
+        let tally = scan_counts[i];
+        scan_counts[i] = sum;
         sum += tally;
     }
-    if id.x == call.pieces - 1u {
-        tallies[piece.end] = sum;
+    if id.x == dispatch.chunk_count - 1u {
+        scan_counts[piece.end] = sum;
     }
 }

@@ -4,7 +4,7 @@
 #import lists/pieces
 #import lists/group_scan
 
-var<storage, read_write> tallies: array<u32>;
+var<storage, read_write> scan_counts: array<u32>;
 var<storage, read_write> histograms: array<u32>;
 
 @compute @workgroup_size(RADIX)
@@ -12,7 +12,7 @@ fn total(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) l
     let piece = piece_at(group.x);
     var sum = 0u;
     for (var i = piece.start + lane; i < piece.end; i += RADIX) {
-        sum += tallies[i];
+        sum += scan_counts[i];
     }
     let scanned = scan_group(lane, sum);
     if lane == 0u {
@@ -28,17 +28,17 @@ fn spread(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) 
         let first = tile + 4u * lane;
         var four = array<u32, 4>();
         for (var k = 0u; k < 4u && first + k < piece.end; k++) {
-            four[k] = tallies[first + k];
+            four[k] = scan_counts[first + k];
         }
         let scanned = scan_group(lane, four[0] + four[1] + four[2] + four[3]);
         var sum = carry + scanned.before;
         for (var k = 0u; k < 4u && first + k < piece.end; k++) {
-            tallies[first + k] = sum;
+            scan_counts[first + k] = sum;
             sum += four[k];
         }
         carry += scanned.total;
     }
-    if group.x == call.pieces - 1u && lane == 0u {
-        tallies[piece.end] = carry;
+    if group.x == dispatch.chunk_count - 1u && lane == 0u {
+        scan_counts[piece.end] = carry;
     }
 }

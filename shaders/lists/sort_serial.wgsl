@@ -3,8 +3,8 @@
 
 #import lists/pieces
 
-var<storage, read> source: array<Entry>;
-var<storage, read_write> destination: array<Entry>;
+var<storage, read> source: array<KeyValue>;
+var<storage, read_write> destination: array<KeyValue>;
 // A row of digit counts for each piece, then a row of totals.
 var<storage, read_write> histograms: array<u32>;
 
@@ -32,7 +32,7 @@ fn offset(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     var sum = 0u;
-    for (var piece = 0u; piece < call.pieces; piece++) {
+    for (var piece = 0u; piece < dispatch.chunk_count; piece++) {
         let tally = histograms[piece * RADIX + id.x];
         histograms[piece * RADIX + id.x] = sum;
         sum += tally;

@@ -4,8 +4,8 @@
 #import lists/pieces
 #import lists/group_scan
 
-var<storage, read> source: array<Entry>;
-var<storage, read_write> destination: array<Entry>;
+var<storage, read> source: array<KeyValue>;
+var<storage, read_write> destination: array<KeyValue>;
 // A row of digit counts for each piece, then a row of totals.
 var<storage, read_write> histograms: array<u32>;
 
@@ -36,7 +36,7 @@ fn offset(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) 
         return;
     }
     let cell = lane * RADIX + group.x;
-    let scanned = scan_group(lane, select(0u, histograms[cell], lane < call.pieces));
+    let scanned = scan_group(lane, select(0u, histograms[cell], lane < dispatch.chunk_count));
     histograms[cell] = scanned.before;
     if lane == 0u {
         histograms[TOTALS + group.x] = scanned.total;

@@ -5,8 +5,8 @@
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    if !idle(thread(id), status.box_box_count) {
-        let i = worklists[2u * room.pairs + thread(id)];
+    if !is_idle(item_index(id), status.box_box_count) {
+        let i = worklists[2u * capacities.pairs + item_index(id)];
         let meeting = meet(i);
         store(i, meeting, collide(meeting.a, meeting.b, meeting.margin));
     }
@@ -38,19 +38,19 @@ fn collide(a: Solid, b: Solid, margin: f32) -> Contact {
     }
 
     // B's face wins a near tie, and a face beats edges, so that rounding does not pick the axis.
-    let graze = min(GRAZE, 0.02 * min(min3(a.half), min3(b.half)));
+    let graze = min(GRAZING_OVERLAP, 0.02 * min(min3(a.half), min3(b.half)));
     let slop = 0.1 * graze;
     var on_a = max3(gaps_a) > max3(gaps_b) + slop;
     var face = largest_axis(select(gaps_b, gaps_a, on_a));
     if edges.gap > face_gap + slop {
         let across = normalize(cross(edges.of_a, edges.of_b));
-        let normal = across * side_of(dot(across, offset));
+        let normal = across * sign_nonzero(dot(across, offset));
         let in_a = abs(normal);
         let in_b = abs(normal * turn);
-        if max(max3(in_a), max3(in_b)) < ALIGNED {
+        if max(max3(in_a), max3(in_b)) < COS_ALIGNED {
             return crossed_edges(a, b, edges, normal, turn, offset);
         }
-        on_a = max3(in_b) < ALIGNED;
+        on_a = max3(in_b) < COS_ALIGNED;
         face = largest_axis(select(in_b, in_a, on_a));
     }
 
@@ -76,7 +76,7 @@ fn try_edges(best: ptr<function, Edges>, edge: vec3f, offset: vec3f, half_a: vec
     let e = abs(edge);
     let sines = sqrt(e.yzx * e.yzx + e.zxy * e.zxy);
     let widths = abs(cross(edge, offset)) - half_a.yzx * e.zxy - half_a.zxy * e.yzx - width_b;
-    let gaps = select(vec3f(-FAR), widths / max(sines, vec3f(ASKEW)), sines > vec3f(ASKEW));
+    let gaps = select(vec3f(-FAR), widths / max(sines, vec3f(SIN_ALIGNED)), sines > vec3f(SIN_ALIGNED));
     if max3(gaps) > (*best).gap {
         *best = Edges(largest_axis(gaps), edge, max3(gaps));
     }
@@ -84,8 +84,8 @@ fn try_edges(best: ptr<function, Edges>, edge: vec3f, offset: vec3f, half_a: vec
 
 fn crossed_edges(a: Solid, b: Solid, edges: Edges, normal: vec3f, turn: mat3x3f, offset: vec3f) -> Contact {
     let along_b = largest_axis(abs(edges.of_b * turn));
-    let middle_a = sides_of(normal) * a.half * (1.0 - edges.of_a);
-    let middle_b = offset - turn * (sides_of(normal * turn) * b.half * (1.0 - along_b));
+    let middle_a = signs_nonzero(normal) * a.half * (1.0 - edges.of_a);
+    let middle_b = offset - turn * (signs_nonzero(normal * turn) * b.half * (1.0 - along_b));
     let reach = vec2f(dot(a.half, edges.of_a), dot(b.half, along_b));
     let at = nearest_on_segments(edges.of_a, edges.of_b, middle_b - middle_a, reach);
     return one_point(a.axes * normal, a.center + a.axes * (middle_a + edges.of_a * at.x), edges.gap);

@@ -4,8 +4,8 @@
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    if !idle(thread(id), status.box_round_count) {
-        let i = worklists[room.pairs + thread(id)];
+    if !is_idle(item_index(id), status.box_round_count) {
+        let i = worklists[capacities.pairs + item_index(id)];
         let meeting = meet(i);
         store(i, meeting, collide(meeting.a, meeting.b, meeting.margin));
     }
@@ -50,7 +50,7 @@ fn box_round(cuboid: Solid, ball: Solid) -> Contact {
 
     // On a face, or along an edge, a capsule touches at both ends of the part that lies over it.
     // Its nearest point can be just past the rim, and is kept as well.
-    let over = abs(axis.normal) < vec3f(ASKEW);
+    let over = abs(axis.normal) < vec3f(SIN_ALIGNED);
     let inside = clip(core, select(vec3f(FAR), half, over));
     let ends = vec2f(min(inside.x, t), max(inside.y, t));
     let stretch = core.reach * (ends.y - ends.x);
@@ -77,7 +77,7 @@ fn excess(core: Segment, t: f32, half: vec3f) -> vec3f {
 
 // Where the segment crosses the planes at `sides`.
 fn crossings(core: Segment, sides: vec3f) -> vec3f {
-    return (sides - core.middle) / (sides_of(core.reach) * max(abs(core.reach), vec3f(1e-12)));
+    return (sides - core.middle) / (signs_nonzero(core.reach) * max(abs(core.reach), vec3f(1e-12)));
 }
 
 // The range of t inside a box. It is empty, with x > y, if the segment misses.
@@ -110,12 +110,12 @@ fn shallowest_axis(core: Segment, half: vec3f) -> Axis {
     let face_gaps = abs(core.middle) - half - reach;
     let lengths = sqrt(reach.yzx * reach.yzx + reach.zxy * reach.zxy);
     let widths = abs(cross(core.reach, core.middle)) - half.yzx * reach.zxy - half.zxy * reach.yzx;
-    let edge_gaps = select(vec3f(-FAR), widths / max(lengths, vec3f(1e-20)), lengths > vec3f(ASKEW * length(reach)));
+    let edge_gaps = select(vec3f(-FAR), widths / max(lengths, vec3f(1e-20)), lengths > vec3f(SIN_ALIGNED * length(reach)));
 
     var axis = Axis(largest_axis(face_gaps), max3(face_gaps));
     if max3(edge_gaps) > axis.gap + 1e-3 * min3(half) {
         axis = Axis(normalize(cross(largest_axis(edge_gaps), core.reach)), max3(edge_gaps));
     }
-    axis.normal *= side_of(dot(axis.normal, core.middle));
+    axis.normal *= sign_nonzero(dot(axis.normal, core.middle));
     return axis;
 }

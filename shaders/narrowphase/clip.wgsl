@@ -12,7 +12,7 @@ const CORNER_V = vec4f(1.0, 1.0, -1.0, -1.0);
 // The contact from `incident` to `reference`, whose face is across its local axis `face`.
 fn clip_faces(reference: Solid, incident: Solid, face: vec3f, margin: f32, slack: f32) -> Contact {
     let outward = reference.axes * face;
-    let normal = outward * side_of(dot(outward, incident.center - reference.center));
+    let normal = outward * sign_nonzero(dot(outward, incident.center - reference.center));
     let frame = mat3x3f(reference.axes * face.zxy, reference.axes * face.yzx, normal);
     let half = vec2f(dot(reference.half, face.zxy), dot(reference.half, face.yzx)) + slack;
 
@@ -20,7 +20,7 @@ fn clip_faces(reference: Solid, incident: Solid, face: vec3f, margin: f32, slack
     let facing = normal * incident.axes;
     let down = largest_axis(abs(facing));
     let center = (incident.center - reference.center) * frame - vec3f(0.0, 0.0, dot(reference.half, face));
-    let middle = center - axes * down * side_of(dot(facing, down));
+    let middle = center - axes * down * sign_nonzero(dot(facing, down));
 
     // From here (u, v) start under the incident box, which keeps them small on a wide floor.
     let rectangle = vec4f(-half - center.xy, half - center.xy);

@@ -5,11 +5,11 @@
 #import narrowphase/manifold
 
 @compute @workgroup_size(WORKGROUP)
-fn sift(@builtin(global_invocation_id) id: vec3u) {
-    if thread(id) >= atomicLoad(&atomic_status.convex_count) || atomic_halted() {
+fn test_cached_axis(@builtin(global_invocation_id) id: vec3u) {
+    if item_index(id) >= atomicLoad(&atomic_status.convex_count) || atomic_halted() {
         return;
     }
-    let i = worklists[3u * room.pairs + thread(id)];
+    let i = worklists[3u * capacities.pairs + item_index(id)];
     let meeting = meet(i);
     let normal = guess_for(i, meeting);
     var summit_a = foot_of(meeting.a);
@@ -18,20 +18,20 @@ fn sift(@builtin(global_invocation_id) id: vec3u) {
     if width >= meeting.margin + (meeting.a.radius + meeting.b.radius) {
         store(i, meeting, apart_along(normal));
     } else {
-        worklists[5u * room.pairs + atomicAdd(&atomic_status.sifted_count, 1u)] = i;
+        worklists[5u * capacities.pairs + atomicAdd(&atomic_status.sifted_count, 1u)] = i;
     }
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    if idle(thread(id), status.sifted_count) {
+    if is_idle(item_index(id), status.sifted_count) {
         return;
     }
-    let i = worklists[5u * room.pairs + thread(id)];
+    let i = worklists[5u * capacities.pairs + item_index(id)];
     let meeting = meet(i);
     let a = meeting.a;
     let b = meeting.b;
-    let gap = gap_between(a, b, guess_for(i, meeting), meeting.margin, select(0.1 * GRAZE, MARGIN, was_built(i, HAS_POINTS)));
+    let gap = gap_between(a, b, guess_for(i, meeting), meeting.margin, select(0.1 * GRAZING_OVERLAP, CONTACT_MARGIN, was_built(i, MANIFOLD_HAS_POINTS)));
 
     var contact = apart_along(gap.normal);
     if gap.width < meeting.margin {
@@ -42,11 +42,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 }
 
 fn was_built(i: u32, flag: u32) -> bool {
-    return has(manifolds[slot_of(i)].flags, flag) && !has(states[pairs[i].body_a].flags | states[pairs[i].body_b].flags, RESHAPED);
+    return has(manifolds[slot_of(i)].flags, flag) && !has(states[pairs[i].body_a].flags | states[pairs[i].body_b].flags, STATE_CONTACTS_STALE);
 }
 
 fn guess_for(i: u32, meeting: Meeting) -> vec3f {
-    if was_built(i, BUILT) {
+    if was_built(i, MANIFOLD_BUILT) {
         return manifolds[slot_of(i)].normal;
     }
     return first_guess(meeting.a, meeting.b);

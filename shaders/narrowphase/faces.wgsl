@@ -25,9 +25,9 @@ const DEPTH_WEIGHTS = vec3f(0.1, 10.0, 1000.0);
 fn footprint_of(a: Solid, b: Solid, gap: Gap, margin: f32, slack: f32) -> Footprint {
     let of_a = face_toward(a, gap.normal);
     let of_b = face_toward(b, -gap.normal);
-    var normal = select(gap.normal, of_a.normal, dot(of_a.normal, gap.normal) > FLUSH);
-    normal = select(normal, -of_b.normal, dot(of_b.normal, gap.normal) < -FLUSH);
-    let tangent = any_across(normal);
+    var normal = select(gap.normal, of_a.normal, dot(of_a.normal, gap.normal) > COS_COPLANAR);
+    normal = select(normal, -of_b.normal, dot(of_b.normal, gap.normal) < -COS_COPLANAR);
+    let tangent = any_perpendicular(normal);
     let none = Points(vec4f(), vec4f(), vec4f(FAR));
     var print = Footprint(mat3x3f(tangent, cross(normal, tangent), normal), dot(gap.point, normal), Candidates(none, none, none));
 
@@ -98,7 +98,7 @@ fn deepest_of(print: Footprint) -> f32 {
 
 // Corners and skew edges can leave the faces nothing in common. The search's own point then stands in.
 fn with_witness(print: Footprint, gap: Gap, margin: f32) -> Footprint {
-    let is_needed = deepest_of(print) > gap.width + 0.1 * GRAZE;
+    let is_needed = deepest_of(print) > gap.width + 0.1 * GRAZING_OVERLAP;
     let point = vec3f((gap.point * print.frame).xy, select(FAR, gap.width, is_needed));
     return Footprint(print.frame, print.level, offered(print.found, point, margin));
 }
@@ -118,5 +118,5 @@ fn lifted(c: Contact, radius: f32) -> Contact {
 
 // How far a point may lie outside a face.
 fn slack_of(a: Solid, b: Solid) -> f32 {
-    return min(0.1 * GRAZE, 2e-4 * max3(a.half)) + 0.01 * (a.radius + b.radius);
+    return min(0.1 * GRAZING_OVERLAP, 2e-4 * max3(a.half)) + 0.01 * (a.radius + b.radius);
 }

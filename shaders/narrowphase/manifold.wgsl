@@ -6,11 +6,6 @@
 #import narrowphase/contact
 
 var<storage, read_write> worklists: array<u32>;
-var<storage, read> pairs: array<Pair>;
-var<storage, read> colliders: array<Collider>;
-var<storage, read> bodies: array<Body>;
-var<storage, read> states: array<State>;
-var<storage, read_write> manifolds: array<Manifold>;
 
 struct Meeting {
     a: Solid,
@@ -33,13 +28,13 @@ fn meet(i: u32) -> Meeting {
     let offset = (b.position - a.position) + (rotate(b.rotation, center_b) - rotate(a.rotation, center_a));
 
     let speed = distance(a.velocity, b.velocity) + swing(collider_a, a, center_a) + swing(collider_b, b, center_b);
-    let trigger = has(collider_a.flags | collider_b.flags, TRIGGER);
-    let size = min(collider_a.bounding_radius, select(collider_b.bounding_radius, FAR, has(collider_b.flags, MESH)));
-    let margin = select(MARGIN + min(speed * params.timestep, size), 0.0, trigger);
+    let trigger = has(collider_a.flags | collider_b.flags, COLLIDER_TRIGGER);
+    let size = min(collider_a.bounding_radius, select(collider_b.bounding_radius, FAR, has(collider_b.flags, COLLIDER_MESH)));
+    let margin = select(CONTACT_MARGIN + min(speed * params.timestep, size), 0.0, trigger);
     // A fast pair that is cast needs no contact ahead of time, which a near miss would hit.
-    let fast = max(min(bodies[pair.body_a].thickness, bodies[pair.body_b].thickness), LEAST_FAST_TRAVEL);
-    let is_cast = has(bodies[pair.body_a].flags | bodies[pair.body_b].flags, CONTINUOUS) && speed * params.timestep > fast;
-    let reach = min(margin, select(FAR, 0.2 * GRAZE, is_cast));
+    let fast = max(min(bodies[pair.body_a].thickness, bodies[pair.body_b].thickness), CCD_MIN_TRAVEL);
+    let is_cast = has(bodies[pair.body_a].flags | bodies[pair.body_b].flags, BODY_CCD) && speed * params.timestep > fast;
+    let reach = min(margin, select(FAR, 0.2 * GRAZING_OVERLAP, is_cast));
     return Meeting(place(collider_a, a, center_a, vec3f()), place(collider_b, b, center_b, offset), offset, margin, reach);
 }
 
@@ -54,18 +49,18 @@ fn store(i: u32, meeting: Meeting, found: Contact) {
     contact.separation = select(vec4f(FAR), contact.separation, contact.separation < vec4f(meeting.margin));
 
     var m = Manifold();
-    m.normal = select(vec3f(), contact.normal, has(collider_a.flags | collider_b.flags, HULL) && !has(collider_b.flags, MESH));
+    m.normal = select(vec3f(), contact.normal, has(collider_a.flags | collider_b.flags, COLLIDER_HULL) && !has(collider_b.flags, COLLIDER_MESH));
     let near = min4(contact.separation) < meeting.reach && !are_fixed_together(pair);
     if near && meeting.margin == 0.0 {
-        m.flags = TRIGGERED;
+        m.flags = MANIFOLD_TRIGGER_OVERLAP;
     } else if near {
-        let grain = select(grain_of(collider_b, b), grain_of(collider_a, a), has(collider_a.flags, ANISOTROPIC));
+        let grain = select(grain_of(collider_b, b), grain_of(collider_a, a), has(collider_a.flags, COLLIDER_ANISOTROPIC));
         m = lay_out(contact, grain, offset);
-        if !has(a.flags | b.flags, REWEIGHED) {
+        if !has(a.flags | b.flags, STATE_MASS_CHANGED) {
             inherit(&m, manifolds[slot_of(i)]);
         }
     }
-    m.flags |= BUILT | (manifolds[slot_of(i)].flags & REPORTED);
+    m.flags |= MANIFOLD_BUILT | (manifolds[slot_of(i)].flags & MANIFOLD_EVENT_STATE);
     m.offset = offset;
     m.rotation_a = a.rotation;
     m.rotation_b = b.rotation;
@@ -74,7 +69,7 @@ fn store(i: u32, meeting: Meeting, found: Contact) {
 
 fn place(collider: Collider, state: State, center_of_mass: vec3f, origin: vec3f) -> Solid {
     let center = origin + rotate(state.rotation, collider.center - center_of_mass);
-    return Solid(center, axes_of(multiply(state.rotation, collider.rotation)), collider.half, collider.radius, collider.geometry);
+    return Solid(center, matrix_from_quat(multiply(state.rotation, collider.rotation)), collider.half, collider.radius, collider.geometry_offset);
 }
 
 // The most speed that spin gives to a collider's core.
@@ -89,20 +84,20 @@ fn grain_of(collider: Collider, state: State) -> vec3f {
 // Puts the points on a plane through the friction centre, which leans to those that touch.
 fn lay_out(c: Contact, grain: vec3f, offset: vec3f) -> Manifold {
     let present = c.separation < vec4f(FAR);
-    let closeness = select(vec4f(), clamp(2.0 - c.separation / MARGIN, vec4f(1e-6), vec4f(1.0)), present);
+    let closeness = select(vec4f(), clamp(2.0 - c.separation / CONTACT_MARGIN, vec4f(1e-6), vec4f(1.0)), present);
     let weight = closeness / sum4(closeness);
     let center = vec3f(dot(weight, c.x), dot(weight, c.y), dot(weight, c.z));
     let gap = dot(weight, select(vec4f(), c.separation, present));
 
     let flat_grain = grain - c.normal * dot(grain, c.normal);
-    var tangent = any_across(c.normal);
-    if length(flat_grain) > ASKEW {
+    var tangent = any_perpendicular(c.normal);
+    if length(flat_grain) > SIN_ALIGNED {
         tangent = normalize(flat_grain);
     }
     let arms = mat3x4f(c.x - center.x, c.y - center.y, c.z - center.z);
 
     var m = Manifold();
-    m.flags = HAS_POINTS;
+    m.flags = MANIFOLD_HAS_POINTS;
     m.normal = c.normal;
     m.tangent = tangent;
     m.arm_a = center;
@@ -116,7 +111,7 @@ fn lay_out(c: Contact, grain: vec3f, offset: vec3f) -> Manifold {
 
 // Hands each old normal impulse to the nearest new point, and turns the friction impulse.
 fn inherit(m: ptr<function, Manifold>, old: Manifold) {
-    if !has(old.flags, HAS_POINTS) || dot(old.normal, (*m).normal) < WARM_START_TURN {
+    if !has(old.flags, MANIFOLD_HAS_POINTS) || dot(old.normal, (*m).normal) < WARM_START_TURN {
         return;
     }
     let plane = mat2x3f((*m).tangent, cross((*m).normal, (*m).tangent));

@@ -5,37 +5,37 @@
 #import narrowphase/faces
 #import narrowphase/manifold
 
-var<private> merged: array<Contact, CREW_SIZE>;
+var<private> merged: array<Contact, MESH_BATCH_SIZE>;
 // The normals of the manifolds as they were, or zero for those that had no points.
-var<private> held: array<vec3f, CREW_SIZE>;
+var<private> held: array<vec3f, MESH_BATCH_SIZE>;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    if idle(thread(id), status.mesh_count) {
+    if is_idle(item_index(id), status.mesh_count) {
         return;
     }
-    let i = worklists[4u * room.pairs + thread(id)];
+    let i = worklists[4u * capacities.pairs + item_index(id)];
     let meeting = meet(i);
     let mesh = colliders[pairs[i].b];
     let axes = meeting.b.axes;
     let origin = (meeting.a.center - meeting.b.center) * axes;
-    let solid = Solid(vec3f(), transpose(axes) * meeting.a.axes, meeting.a.half, meeting.a.radius, meeting.a.geometry);
+    let solid = Solid(vec3f(), transpose(axes) * meeting.a.axes, meeting.a.half, meeting.a.radius, meeting.a.geometry_offset);
 
     var sunk = 0.0;
-    for (var k = 0u; k < CREW_SIZE; k++) {
-        let has_points = has(manifolds[slot_of(i + k)].flags, HAS_POINTS);
+    for (var k = 0u; k < MESH_BATCH_SIZE; k++) {
+        let has_points = has(manifolds[slot_of(i + k)].flags, MANIFOLD_HAS_POINTS);
         merged[k] = no_contact();
         held[k] = select(vec3f(), manifolds[slot_of(i + k)].normal * axes, has_points);
-        sunk = max(sunk, select(0.0, MARGIN - min4(manifolds[slot_of(i + k)].separation), has_points));
+        sunk = max(sunk, select(0.0, CONTACT_MARGIN - min4(manifolds[slot_of(i + k)].separation), has_points));
     }
-    collect(solid, mesh, origin, meeting.margin, sunk, vec2u(part_number(pairs[i]), part_count(pairs[i])) / CREW_SIZE);
+    collect(solid, mesh, origin, meeting.margin, sunk, vec2u(part_number(pairs[i]), part_count(pairs[i])) / MESH_BATCH_SIZE);
     if meeting.margin == 0.0 && encloses(mesh, origin) {
         merged[0] = one_point(UP, vec3f(), -1.0);
     }
 
     // Each manifold goes on with the contact that is most like it, to keep its impulses.
     var taken = 0u;
-    for (var k = 0u; k < CREW_SIZE; k++) {
+    for (var k = 0u; k < MESH_BATCH_SIZE; k++) {
         let heir = heir_of(held[k], taken);
         taken |= 1u << heir;
         let c = lifted(merged[heir], solid.radius);
@@ -49,7 +49,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 fn heir_of(normal: vec3f, taken: u32) -> u32 {
     var heir = 0u;
     var best = -FAR;
-    for (var k = 0u; k < CREW_SIZE; k++) {
+    for (var k = 0u; k < MESH_BATCH_SIZE; k++) {
         let score = select(WARM_START_TURN, dot(merged[k].normal, normal), min4(merged[k].separation) < FAR);
         if !has(taken, 1u << k) && score > best {
             heir = k;
@@ -91,15 +91,15 @@ fn was_held_by(normal: vec3f) -> bool {
 
 // `plane` is the gap to the triangle's plane. Only an edge that stands out can give another normal.
 fn touch_triangle(solid: Solid, triangle: Solid, plane: Gap, mesh: Collider, index: u32, origin: vec3f, margin: f32) {
-    let first = corners_of(mesh.geometry) + 3u * index;
-    let stored = vec3u(cells[first].link, cells[first + 1u].link, cells[first + 2u].link);
+    let first = corners_of(mesh.geometry_offset) + 3u * index;
+    let stored = vec3u(geometry[first].link, geometry[first + 1u].link, geometry[first + 2u].link);
     let links = select(stored, stored.zyx, corner_order(mesh).y == 2u);
-    let is_over_face = min3(insets_of(triangle, -plane.normal, plane.point)) >= 0.0 && plane.width > -GRAZE;
+    let is_over_face = min3(insets_of(triangle, -plane.normal, plane.point)) >= 0.0 && plane.width > -GRAZING_OVERLAP;
 
     var gap = plane;
     var is_exact = is_over_face;
     if margin == 0.0 || (!is_over_face && !faces_away(triangle) && any(links != vec3u(HIDDEN_EDGE))) {
-        gap = gap_between(solid, triangle, first_guess(solid, triangle), margin, GRAZE);
+        gap = gap_between(solid, triangle, first_guess(solid, triangle), margin, GRAZING_OVERLAP);
         if gap.width >= margin {
             return;
         } else if margin == 0.0 {
@@ -115,10 +115,10 @@ fn touch_triangle(solid: Solid, triangle: Solid, plane: Gap, mesh: Collider, ind
     var print = footprint_of(solid, triangle, gap, margin, slack_of(solid, triangle));
     if is_exact {
         print = with_witness(print, gap, margin);
-    } else if gap.width > plane.width + MARGIN {
+    } else if gap.width > plane.width + CONTACT_MARGIN {
         return;
     }
-    if has(mesh.flags, SMOOTH) && all(solid.half == vec3f()) && dot(gap.normal, plane.normal) > 0.766 {
+    if has(mesh.flags, COLLIDER_SMOOTH) && all(solid.half == vec3f()) && dot(gap.normal, plane.normal) > 0.766 {
         print = smoothed(print, triangle, mesh, index);
     }
     merge(print, margin, slack_of(solid, triangle));
@@ -140,7 +140,7 @@ fn stands_out(triangle: Solid, links: vec3u, normal: vec3f, mesh: Collider, orig
         if is_held && tilt > 1e-3 && edges.x != NONE {
             var far = cross(along, own);
             if edges.x != HIDDEN_EDGE {
-                far = cells[corners_of(mesh.geometry) + edges.x].point * mesh.scale - origin - corners[0];
+                far = geometry[corners_of(mesh.geometry_offset) + edges.x].point * mesh.scale - origin - corners[0];
             }
             stands = stands && dot(normal, normalize(far - along * dot(far, along))) <= 1e-3;
         }
@@ -153,12 +153,12 @@ fn stands_out(triangle: Solid, links: vec3u, normal: vec3f, mesh: Collider, orig
 
 // A sphere's contact, with the normal that is blended from the triangle's corners.
 fn smoothed(print: Footprint, triangle: Solid, mesh: Collider, index: u32) -> Footprint {
-    let at = corners_of(mesh.geometry) + 3u * (cells[mesh.geometry].link + index) + corner_order(mesh);
+    let at = corners_of(mesh.geometry_offset) + 3u * (geometry[mesh.geometry_offset].link + index) + corner_order(mesh);
     let c = triangle.axes;
     let areas = -print.frame[2] * mat3x3f(cross(c[1], c[2] - c[1]), cross(c[2], c[0] - c[2]), cross(c[0], c[1] - c[0]));
-    let blend = mat3x3f(cells[at.x].point, cells[at.y].point, cells[at.z].point) * max(areas, vec3f());
+    let blend = mat3x3f(geometry[at.x].point, geometry[at.y].point, geometry[at.z].point) * max(areas, vec3f());
     let normal = -normalize(blend / mesh.scale);
-    let tangent = any_across(normal);
+    let tangent = any_perpendicular(normal);
     return Footprint(mat3x3f(tangent, cross(normal, tangent), normal), 0.0, print.found);
 }
 
@@ -173,7 +173,7 @@ fn merge(fresh: Footprint, margin: f32, slack: f32) {
     var likeness = -FAR;
     var shallowest = 0u;
     var widest = -FAR;
-    for (var k = 0u; k < CREW_SIZE; k++) {
+    for (var k = 0u; k < MESH_BATCH_SIZE; k++) {
         let width = min4(merged[k].separation);
         let own = select(-1.0, dot(merged[k].normal, fresh.frame[2]), width < FAR);
         nearest = select(nearest, k, own > likeness);
@@ -182,7 +182,7 @@ fn merge(fresh: Footprint, margin: f32, slack: f32) {
         widest = max(widest, width);
     }
     let can_join = likeness > WARM_START_TURN;
-    let ousts = likeness < FLUSH && depth < widest && (widest > GRAZE || !can_join);
+    let ousts = likeness < COS_COPLANAR && depth < widest && (widest > GRAZING_OVERLAP || !can_join);
     if !ousts && !can_join {
         return;
     }

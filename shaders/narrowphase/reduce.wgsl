@@ -34,7 +34,7 @@ fn keep_four(c: Candidates, margin: f32, slack: f32) -> Points {
 
 // Points that touch count for more than speculative ones, and those past the margin for nothing.
 fn weight(p: Points, margin: f32) -> vec4f {
-    return select(vec4f(), clamp(2.0 - p.height / GRAZE, vec4f(0.01), vec4f(1.0)), p.height < vec4f(margin));
+    return select(vec4f(), clamp(2.0 - p.height / GRAZING_OVERLAP, vec4f(0.01), vec4f(1.0)), p.height < vec4f(margin));
 }
 
 // The slight lean settles which point of a flat contact comes first.
@@ -53,7 +53,7 @@ fn area(p: Points, a: vec3f, b: vec3f) -> vec4f {
 
 // Twice the area that p would add to the triangle (a, b, c).
 fn beyond(p: Points, a: vec3f, b: vec3f, c: vec3f) -> vec4f {
-    let outward = -side_of((b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x));
+    let outward = -sign_nonzero((b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x));
     return max(max(outward * area(p, a, b), outward * area(p, b, c)), outward * area(p, c, a));
 }
 

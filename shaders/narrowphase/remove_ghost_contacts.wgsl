@@ -6,14 +6,6 @@
 #import broadphase/manifold_slots
 #import geometry/support
 
-var<storage, read> pairs: array<Pair>;
-var<storage, read> sides: array<Entry>;
-var<storage, read> side_starts: array<u32>;
-var<storage, read> colliders: array<Collider>;
-var<storage, read> bodies: array<Body>;
-var<storage, read> states: array<State>;
-var<storage, read_write> manifolds: array<Manifold>;
-
 // A pair as its dynamic body sees it.
 struct Footing {
     own: u32,
@@ -24,8 +16,8 @@ struct Footing {
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let i = thread(id);
-    if idle(i, status.pair_count) {
+    let i = item_index(id);
+    if is_idle(i, status.pair_count) {
         return;
     }
     let footing = footing_of(i);
@@ -34,16 +26,16 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     let own = colliders[footing.own];
     let bump = select(FLAT_BUMP, ROUND_BUMP, own.radius > 0.0);
-    let first = side_starts[own.body];
+    let first = body_pair_offsets[own.body];
     var is_ghost = false;
-    for (var k = first; k < min(side_starts[own.body + 1u], first + MOST_SEAM_PAIRS); k++) {
-        let other = footing_of(sides[k].value / 2u);
+    for (var k = first; k < min(body_pair_offsets[own.body + 1u], first + MAX_SEAM_PAIRS); k++) {
+        let other = footing_of(body_pairs[k].value / 2u);
         if other.own == footing.own && other.ground != footing.ground && distance(other.normal, footing.normal) > bump {
             is_ghost = is_ghost || covers(other, footing, bump, states[own.body].position);
         }
     }
     let m = &manifolds[slot_of(i)];
-    (*m).flags = select((*m).flags & ~ON_SEAM, ((*m).flags | ON_SEAM) & ~TOUCHING, is_ghost);
+    (*m).flags = select((*m).flags & ~MANIFOLD_GHOST, ((*m).flags | MANIFOLD_GHOST) & ~MANIFOLD_TOUCHING, is_ghost);
     if is_ghost {
         (*m).normal_impulse = vec4f();
     }
@@ -52,8 +44,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 // `own` is NONE unless it has points, and just one of its bodies is dynamic.
 fn footing_of(i: u32) -> Footing {
     let pair = pairs[i];
-    let dynamic = vec2(has(bodies[pair.body_a].flags, DYNAMIC), has(bodies[pair.body_b].flags, DYNAMIC));
-    if dynamic.x == dynamic.y || is_link(pair) || !has(manifolds[slot_of(i)].flags, HAS_POINTS) {
+    let dynamic = vec2(has(bodies[pair.body_a].flags, BODY_DYNAMIC), has(bodies[pair.body_b].flags, BODY_DYNAMIC));
+    if dynamic.x == dynamic.y || is_link(pair) || !has(manifolds[slot_of(i)].flags, MANIFOLD_HAS_POINTS) {
         return Footing(NONE, NONE, vec3f());
     }
     let ids = select(vec2u(pair.b, pair.a), vec2u(pair.a, pair.b), dynamic.x);
@@ -70,12 +62,12 @@ fn covers(footing: Footing, other: Footing, bump: f32, origin: vec3f) -> bool {
         var summit = foot_of(solid);
         step = dot(support(solid, up, &summit), up) + solid.radius - step;
     }
-    return length(up + footing.normal) <= bump && length(up + other.normal) > bump && abs(step) < 0.2 * GRAZE;
+    return length(up + footing.normal) <= bump && length(up + other.normal) > bump && abs(step) < 0.2 * GRAZING_OVERLAP;
 }
 
 // A mesh counts as the box around it.
 fn ground_solid(index: u32, origin: vec3f) -> Solid {
     let collider = colliders[index];
     let stance = stance_of(collider, states[collider.body], origin);
-    return Solid(stance.offset, axes_of(stance.rotation), collider.half, collider.radius, select(NONE, collider.geometry, has(collider.flags, HULL)));
+    return Solid(stance.offset, matrix_from_quat(stance.rotation), collider.half, collider.radius, select(NONE, collider.geometry_offset, has(collider.flags, COLLIDER_HULL)));
 }

@@ -4,8 +4,8 @@
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    if !idle(thread(id), status.round_round_count) {
-        let i = worklists[thread(id)];
+    if !is_idle(item_index(id), status.round_round_count) {
+        let i = worklists[item_index(id)];
         let meeting = meet(i);
         store(i, meeting, collide(meeting.a, meeting.b, meeting.margin));
     }
@@ -24,8 +24,8 @@ fn collide(a: Solid, b: Solid, margin: f32) -> Contact {
     if apart < 1e-4 * radii {
         // The cores cross, so they part soonest across both.
         let across = cross(along_a, along_b);
-        normal = any_across(along_a);
-        if length(across) > ASKEW {
+        normal = any_perpendicular(along_a);
+        if length(across) > SIN_ALIGNED {
             normal = normalize(across);
         }
     }
@@ -38,7 +38,7 @@ fn collide(a: Solid, b: Solid, margin: f32) -> Contact {
     let s = vec2f(max(middle - shadow, -a.half.y), min(middle + shadow, a.half.y));
     let least_length = LINE_CONTACT * min(a.radius, b.radius);
     let stray = abs(dot(cross(normal, along_a), along_b)) * (s.y - s.x);
-    if s.y - s.x > least_length && stray < least_length && abs(cosine) > ALIGNED && abs(dot(normal, along_a)) < ASKEW {
+    if s.y - s.x > least_length && stray < least_length && abs(cosine) > COS_ALIGNED && abs(dot(normal, along_a)) < SIN_ALIGNED {
         let t = (s - middle) / cosine;
         let gaps = dot(normal, offset) + t * dot(normal, along_b) - s * dot(normal, along_a) - radii;
         return two_points(normal, surface + along_a * s.x, surface + along_a * s.y, gaps);

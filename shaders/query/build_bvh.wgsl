@@ -3,29 +3,26 @@
 
 #import broadphase/grid
 
-var<storage, read> boxes: array<Bounds>;
-var<storage, read> order: array<Entry>;
-var<storage, read_write> destination: array<Entry>;
-var<storage, read_write> tree: array<Bounds>;
+var<storage, read_write> destination: array<KeyValue>;
 
 @compute @workgroup_size(WORKGROUP)
 fn low_keys(@builtin(global_invocation_id) id: vec3u) {
-    let i = thread(id);
-    if !idle(i, params.collider_count) {
-        destination[i] = Entry(interleave(place_on_curve(boxes[i])), i);
+    let i = item_index(id);
+    if !is_idle(i, params.collider_count) {
+        destination[i] = KeyValue(interleave(place_on_curve(query_aabbs[i])), i);
     }
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn high_keys(@builtin(global_invocation_id) id: vec3u) {
-    let i = thread(id);
-    if !idle(i, params.collider_count) {
-        destination[i].key = interleave(place_on_curve(boxes[destination[i].value]) >> vec3u(8u));
+    let i = item_index(id);
+    if !is_idle(i, params.collider_count) {
+        destination[i].key = interleave(place_on_curve(query_aabbs[destination[i].value]) >> vec3u(8u));
     }
 }
 
 // Skilling's transform (2004), with 16 bits an axis. Space wraps, so a runaway body changes nothing.
-fn place_on_curve(b: Bounds) -> vec3u {
+fn place_on_curve(b: Aabb) -> vec3u {
     var p = (bitcast<vec3u>((quantise(b.min) + quantise(b.max)) >> vec3u(2u)) + CURVE_MIDDLE) & vec3u(0xffffu);
     for (var bit = 1u << 15u; bit > 1u; bit >>= 1u) {
         p.x ^= select(0u, bit - 1u, has(p.x, bit));
@@ -56,27 +53,27 @@ fn interleave(p: vec3u) -> u32 {
 
 // From left to right, the leaves on the last level come first.
 @compute @workgroup_size(WORKGROUP)
-fn leaves(@builtin(global_invocation_id) id: vec3u) {
-    let i = thread(id);
+fn write_leaves(@builtin(global_invocation_id) id: vec3u) {
+    let i = item_index(id);
     let n = params.collider_count;
-    if !idle(i, n) {
-        var leaf = boxes[order[i].value];
-        leaf.body = order[i].value;
-        tree[n + (i + (2u << firstLeadingBit(n))) % n] = leaf;
+    if !is_idle(i, n) {
+        var leaf = query_aabbs[bvh_order[i].value];
+        leaf.body = bvh_order[i].value;
+        bvh[n + (i + (2u << firstLeadingBit(n))) % n] = leaf;
     }
 }
 
 // A thread fills in a node of level 3 · `round` and the two levels under it.
 @compute @workgroup_size(WORKGROUP)
-fn branches(@builtin(global_invocation_id) id: vec3u) {
-    let top = (1u << (3u * call.round)) + thread(id);
-    if idle(thread(id), 1u << (3u * call.round)) {
+fn fit_internal_nodes(@builtin(global_invocation_id) id: vec3u) {
+    let top = (1u << (3u * dispatch.iteration)) + item_index(id);
+    if is_idle(item_index(id), 1u << (3u * dispatch.iteration)) {
         return;
     }
     for (var k = 7u; k > 0u; k--) {
         let node = ((top - 1u) << firstLeadingBit(k)) + k;
         if node < params.collider_count {
-            tree[node] = Bounds(min(tree[2u * node].min, tree[2u * node + 1u].min), NONE, max(tree[2u * node].max, tree[2u * node + 1u].max), 0u);
+            bvh[node] = Aabb(min(bvh[2u * node].min, bvh[2u * node + 1u].min), NONE, max(bvh[2u * node].max, bvh[2u * node + 1u].max), 0u);
         }
     }
 }

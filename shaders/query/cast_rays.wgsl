@@ -2,13 +2,10 @@
 
 #import query/search
 
-var<storage, read> queries: array<Query>;
-var<storage, read_write> hits: array<Hit>;
-
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let i = thread(id);
-    if !idle(i, params.query_count) {
+    let i = item_index(id);
+    if !is_idle(i, params.query_count) {
         hits[i] = unless_cut(first_on_ray(queries[i]));
     }
 }

@@ -2,36 +2,33 @@
 
 #import query/search
 
-var<storage, read> queries: array<Query>;
-var<storage, read_write> matches: array<u32>;
-
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    if idle(thread(id), params.query_count) {
+    if is_idle(item_index(id), params.query_count) {
         return;
     }
-    let query = queries[thread(id)];
+    let query = queries[item_index(id)];
     var walk = colliders_near(query, 0.0);
-    walk.node = select(query.branch, 0u, walk.leaves == 0u);
+    walk.node = select(query.root_node, 0u, walk.leaves == 0u);
     var count = 0u;
     var index = NONE;
     for (var tried = 0u; ; tried++) {
         index = next_collider(&walk, query, 1.0);
-        if index == NONE || tried == MOST_CANDIDATES {
+        if index == NONE || tried == MAX_CANDIDATES {
             break;
         }
         let met = encounter(index, query);
         if cuts_a_piece(met) || encloses(met.collider, met.origin) {
             count++;
-            if count <= query.room {
-                matches[query.first + count] = index;
+            if count <= query.match_capacity {
+                matches[query.match_offset + count] = index;
             }
         }
     }
-    for (var k = count + 1u; k <= query.room; k++) {
-        matches[query.first + k] = NONE;
+    for (var k = count + 1u; k <= query.match_capacity; k++) {
+        matches[query.match_offset + k] = NONE;
     }
-    matches[query.first] = select(count, UNFINISHED, index != NONE || were_loops_cut());
+    matches[query.match_offset] = select(count, UNFINISHED, index != NONE || were_loops_cut());
 }
 
 fn cuts_a_piece(met: Encounter) -> bool {

@@ -2,24 +2,19 @@
 
 #import geometry/solid
 
-var<storage, read> colliders: array<Collider>;
-var<storage, read> bodies: array<Body>;
-var<storage, read> states: array<State>;
-var<storage, read_write> boxes: array<Bounds>;
-
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let i = thread(id);
-    if idle(i, params.collider_count) {
+    let i = item_index(id);
+    if is_idle(i, params.collider_count) {
         return;
     }
     let collider = colliders[i];
-    if collider.body == NONE || has(bodies[collider.body].flags, LOST) {
-        boxes[i] = Bounds(vec3f(FAR), NONE, vec3f(-FAR), 0u);
+    if collider.body == NONE || has(bodies[collider.body].flags, BODY_LOST) {
+        query_aabbs[i] = Aabb(vec3f(FAR), NONE, vec3f(-FAR), 0u);
         return;
     }
     let stance = stance_of(collider, states[collider.body], vec3f());
-    let extent = min(abs_matrix(axes_of(stance.rotation)) * collider.half + collider.radius, vec3f(collider.bounding_radius));
-    let flags = meeting_flags(bodies[collider.body].flags, collider.flags);
-    boxes[i] = Bounds(stance.offset - extent, collider.body, stance.offset + extent, flags);
+    let extent = min(abs_matrix(matrix_from_quat(stance.rotation)) * collider.half + collider.radius, vec3f(collider.bounding_radius));
+    let flags = filter_flags(bodies[collider.body].flags, collider.flags);
+    query_aabbs[i] = Aabb(stance.offset - extent, collider.body, stance.offset + extent, flags);
 }

@@ -4,11 +4,6 @@
 #import geometry/shape_cast
 #import geometry/raycast
 
-var<storage, read> tree: array<Bounds>;
-var<storage, read> bodies: array<Body>;
-var<storage, read> colliders: array<Collider>;
-var<storage, read_write> states: array<State>;
-
 fn no_hit() -> Hit {
     return Hit(vec3f(), NONE, vec3f(), 0.0);
 }
@@ -32,15 +27,15 @@ fn query_from(body: u32, flags: u32) -> Query {
     var query = Query();
     query.layers = ~params.ignored_layers[layer / 4u][layer % 4u];
     query.rotation = vec4f(0.0, 0.0, 0.0, 1.0);
-    query.geometry = NONE;
-    query.unseen = TRIGGER;
-    query.ignored = body;
-    query.platform = NONE;
+    query.geometry_offset = NONE;
+    query.excluded_flags = COLLIDER_TRIGGER;
+    query.ignored_body = body;
+    query.ignored_platform = NONE;
     return query;
 }
 
 fn colliders_near(query: Query, more: f32) -> Walk {
-    let extent = abs_matrix(axes_of(query.rotation)) * query.half + (query.radius + more);
+    let extent = abs_matrix(matrix_from_quat(query.rotation)) * query.half + (query.radius + more);
     return start_walk(params.collider_count, query.origin, query.direction, extent);
 }
 
@@ -49,15 +44,15 @@ fn next_collider(walk: ptr<function, Walk>, query: Query, limit: f32) -> u32 {
     while (*walk).node != 0u {
         let node = (*walk).node;
         if node < (*walk).leaves {
-            let left = entry_into(*walk, tree[2u * node].min, tree[2u * node].max, limit);
-            descend(walk, left, entry_into(*walk, tree[2u * node + 1u].min, tree[2u * node + 1u].max, limit));
+            let left = entry_into(*walk, bvh[2u * node].min, bvh[2u * node].max, limit);
+            descend(walk, left, entry_into(*walk, bvh[2u * node + 1u].min, bvh[2u * node + 1u].max, limit));
             continue;
         }
         backtrack(walk);
-        let leaf = tree[node];
+        let leaf = bvh[node];
         let body = colliders[leaf.body].body;
-        if has(query.layers, 1u << (leaf.flags >> LAYER_SHIFT)) && !has(leaf.flags, query.unseen) && body != query.platform && body != NONE {
-            if !is_fixed_to(body, query.ignored) {
+        if has(query.layers, 1u << (leaf.flags >> LAYER_SHIFT)) && !has(leaf.flags, query.excluded_flags) && body != query.ignored_platform && body != NONE {
+            if !is_fixed_to(body, query.ignored_body) {
                 return leaf.body;
             }
         }
@@ -79,7 +74,7 @@ fn encounter(index: u32, query: Query) -> Encounter {
     let collider = colliders[index];
     let stance = stance_of(collider, states[collider.body], query.origin);
     let back = conjugate(stance.rotation);
-    let solid = Solid(vec3f(), axes_of(multiply(back, query.rotation)), query.half, query.radius, query.geometry);
+    let solid = Solid(vec3f(), matrix_from_quat(multiply(back, query.rotation)), query.half, query.radius, query.geometry_offset);
     return Encounter(collider, stance.rotation, rotate(back, -stance.offset), rotate(back, query.direction), solid);
 }
 
@@ -102,7 +97,7 @@ fn first_on_ray(query: Query) -> Hit {
     return first;
 }
 
-fn first_in_way(query: Query, goals: Goals) -> Hit {
+fn first_in_way(query: Query, goals: CastOptions) -> Hit {
     var first = no_hit();
     var limit = query.distance;
     var walk = colliders_near(query, goals.touch);

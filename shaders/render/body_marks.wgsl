@@ -5,12 +5,6 @@
 #import render/facets
 #import render/stroke
 
-var<storage, read> pairs: array<Pair>;
-var<storage, read> manifolds: array<Manifold>;
-var<storage, read> immersions: array<Immersion>;
-var<storage, read> attractors: array<Attractor>;
-var<storage, read> floaters: array<Floater>;
-
 @vertex
 fn wireframe(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Stroke {
     let p = place(instance);
@@ -26,7 +20,7 @@ fn wireframe(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instan
 @vertex
 fn facet_edge(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Stroke {
     let p = place(instance);
-    let edges = select(1u, 3u, has(colliders[instances[instance]].flags, MESH));
+    let edges = select(1u, 3u, has(colliders[instances[instance]].flags, COLLIDER_MESH));
     let facet = facet_of(instance, segment_of(vertex) / edges);
     if facet.is_absent {
         return no_stroke();
@@ -44,7 +38,7 @@ fn contact(@builtin(vertex_index) vertex: u32, @builtin(instance_index) i: u32) 
     }
     let m = manifolds[slot_of(i)];
     let which = vec4f(vec4u(segment_of(vertex) / 2u) == vec4u(0u, 1u, 2u, 3u));
-    if !has(m.flags, TOUCHING) || dot(m.built_separation, which) > 0.5 * FAR {
+    if !has(m.flags, MANIFOLD_TOUCHING) || dot(m.built_separation, which) > 0.5 * FAR {
         return no_stroke();
     }
     let point = center_of_mass(pairs[i].body_a) + m.arm_a + m.tangent * dot(m.u, which) + cross(m.normal, m.tangent) * dot(m.v, which);
@@ -55,12 +49,12 @@ fn contact(@builtin(vertex_index) vertex: u32, @builtin(instance_index) i: u32) 
     let shares = select(m.normal_impulse, vec4f(m.built_separation < vec4f(0.5 * FAR)), sum4(m.normal_impulse) <= 0.0);
     let force = m.total_impulse / params.timestep * dot(shares, which) / sum4(shares);
     let span = frame.typical_size * min(0.5 * sqrt(force / (frame.typical_mass * STANDARD_GRAVITY)), 5.0);
-    return line(vertex, point, point + m.normal * (side_of(m.normal.y) * span), ink.color.rgb);
+    return line(vertex, point, point + m.normal * (sign_nonzero(m.normal.y) * span), ink.color.rgb);
 }
 
 @vertex
 fn mass_center(@builtin(vertex_index) vertex: u32, @builtin(instance_index) body: u32) -> Stroke {
-    if !has(bodies[body].flags, DYNAMIC) {
+    if !has(bodies[body].flags, BODY_DYNAMIC) {
         return no_stroke();
     }
     return spot(vertex, center_of_mass(body), ink.color.rgb);
@@ -69,10 +63,10 @@ fn mass_center(@builtin(vertex_index) vertex: u32, @builtin(instance_index) body
 // The arm from the centre of mass, and then a dot.
 @vertex
 fn buoyancy_center(@builtin(vertex_index) vertex: u32, @builtin(instance_index) body: u32) -> Stroke {
-    if !has(bodies[body].flags, DYNAMIC) || immersions[body].volume <= 0.0 {
+    if !has(bodies[body].flags, BODY_DYNAMIC) || buoyancy_states[body].volume <= 0.0 {
         return no_stroke();
     }
-    let point = center_of_mass(body) + immersions[body].moment / immersions[body].volume;
+    let point = center_of_mass(body) + buoyancy_states[body].moment / buoyancy_states[body].volume;
     if segment_of(vertex) == 0u {
         return line(vertex, center_of_mass(body), point, ink.color.rgb);
     }
@@ -83,7 +77,7 @@ fn buoyancy_center(@builtin(vertex_index) vertex: u32, @builtin(instance_index) 
 fn floater(@builtin(vertex_index) vertex: u32, @builtin(instance_index) i: u32) -> Stroke {
     let point = point_on(floaters[i].body, bodies[floaters[i].body].center + floaters[i].offset);
     let place = frame.eye + point;
-    let is_under = place.y < params.water_height + sea_at(place.xz, 0.0, vec3f()).height;
+    let is_under = place.y < params.water_height + sample_water(place.xz, 0.0, vec3f()).height;
     return stroke(vertex, point, point, select(vec3f(1.0, 0.3, 0.2), ink.color.rgb, is_under), 9.0);
 }
 

@@ -4,15 +4,9 @@
 #import broadphase/manifold_slots
 #import render/stroke
 
-var<storage, read> bounds: array<Bounds>;
-var<storage, read> padded: array<Bounds>;
-var<storage, read> sorted: array<Entry>;
-var<storage, read> pairs: array<Pair>;
-var<storage, read> manifolds: array<Manifold>;
-
 @vertex
 fn swept_bounds(@builtin(vertex_index) vertex: u32, @builtin(instance_index) i: u32) -> Stroke {
-    let b = bounds[i];
+    let b = aabbs[i];
     if b.body == NONE || all(b.min == b.max) {
         return no_stroke();
     }
@@ -25,14 +19,14 @@ fn pair(@builtin(vertex_index) vertex: u32, @builtin(instance_index) i: u32) -> 
     if i >= status.pair_count || is_link(pairs[i]) {
         return no_stroke();
     }
-    let a = bounds[pairs[i].a];
-    let b = bounds[pairs[i].b];
-    let own = bounds[select(pairs[i].a, pairs[i].b, segment_of(vertex) == 1u)];
-    if !has(own.flags, DYNAMIC | KINEMATIC) {
+    let a = aabbs[pairs[i].a];
+    let b = aabbs[pairs[i].b];
+    let own = aabbs[select(pairs[i].a, pairs[i].b, segment_of(vertex) == 1u)];
+    if !has(own.flags, BODY_DYNAMIC | BODY_KINEMATIC) {
         return no_stroke();
     }
     let meeting = 0.5 * (max(a.min, b.min) + min(a.max, b.max));
-    let color = select(vec3f(0.25), ink.color.rgb, has(manifolds[slot_of(i)].flags, TOUCHING | TRIGGERED));
+    let color = select(vec3f(0.25), ink.color.rgb, has(manifolds[slot_of(i)].flags, MANIFOLD_TOUCHING | MANIFOLD_TRIGGER_OVERLAP));
     return stroke(vertex, 0.5 * (own.min + own.max) - frame.eye, meeting - frame.eye, color, 2.0);
 }
 
@@ -41,12 +35,12 @@ fn strip_of(entry: u32) -> vec4i {
     if entry >= status.entry_count {
         return vec4i(-1i);
     }
-    let b = padded[sorted[entry].value];
+    let b = fat_aabbs[sorted_entries[entry].value];
     let level = level_of(b);
     let block = block_on(level, b);
     for (var n = 0u; n < strip_count(block); n++) {
         let strip = nth_strip(block, n);
-        if strip_key(level, strip) == (sorted[entry].key & ~u32(LAST_PLACE)) {
+        if strip_key(level, strip) == (sorted_entries[entry].key & ~u32(LAST_PLACE)) {
             return vec4i(strip, i32(level));
         }
     }
@@ -66,12 +60,12 @@ fn strip(@builtin(vertex_index) vertex: u32, @builtin(instance_index) i: u32) ->
     let size = vec3f(vec3u(1u) << STRIP_BITS) * (f32(1u << (u32(own.w) * LEVEL_BITS)) / params.quanta_per_metre);
     var low = vec3f(own.xyz) * size;
     var high = low + size;
-    let start = padded[sorted[i].value].min.x;
-    let end = select(padded[sorted[i + 1u].value].min.x, padded[sorted[i].value].max.x, is_last);
+    let start = fat_aabbs[sorted_entries[i].value].min.x;
+    let end = select(fat_aabbs[sorted_entries[i + 1u].value].min.x, fat_aabbs[sorted_entries[i].value].max.x, is_last);
     high.x = clamp(end, low.x, high.x);
     low.x = max(start, low.x);
     // Drawn a little thin, so that neighbours do not share their lines.
     let inset = vec3f(0.0, 0.02 * size.yz);
-    let hue = scatter(sorted[i].key >> STRIP_LENGTH_BITS);
+    let hue = scatter(sorted_entries[i].key >> STRIP_LENGTH_BITS);
     return box_line(vertex, low + inset, high - inset, 0.55 + 0.45 * cos(2.0 * PI * (hue + vec3f(0.0, 0.33, 0.67))));
 }

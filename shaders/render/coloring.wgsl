@@ -4,7 +4,6 @@
 #import render/difference
 #import render/placing
 
-var<storage, read> states: array<State>;
 var<storage, read> reference_poses: array<Pose>;
 // From `render/stress`.
 var<storage, read> stress: array<u32>;
@@ -23,7 +22,7 @@ fn color_of(body: u32) -> vec3f {
         }
         case BY_SLEEP: {
             let color = select(AWAKE_COLOR, ASLEEP_COLOR, is_asleep(states[body]));
-            return select(color, KINEMATIC_COLOR, has(bodies[body].flags, KINEMATIC));
+            return select(color, KINEMATIC_COLOR, has(bodies[body].flags, BODY_KINEMATIC));
         }
         case BY_LOAD: { return ramp(f32(stress[body]) / LOAD_UNITS); }
         case BY_PENETRATION: { return ramp(bitcast<f32>(stress[body])); }

@@ -12,17 +12,17 @@ struct Facet {
 
 fn facet_of(instance: u32, index: u32) -> Facet {
     let collider = colliders[instances[instance]];
-    if has(collider.flags, MESH) {
+    if has(collider.flags, COLLIDER_MESH) {
         let triangle = piece_of(collider, index, vec3f());
         return Facet(triangle.axes, triangle_normal(triangle), false);
     }
-    let hull = collider.geometry;
-    let faces = face_of(cells[hull].link);
+    let hull = collider.geometry_offset;
+    let faces = face_of(geometry[hull].link);
     let last = face_cell(hull, faces - 1u).link;
     let own = 1u + faces + index;
-    let link = cells[hull + own].link;
+    let link = geometry[hull + own].link;
     let next = first_of(link) + (own + 1u - first_of(link)) % max(count_of(link), 1u);
-    let corners = mat3x3f(cells[hull + own].point, cells[hull + next].point, cells[hull + first_of(link)].point);
+    let corners = mat3x3f(geometry[hull + own].point, geometry[hull + next].point, geometry[hull + first_of(link)].point);
     return Facet(corners, face_cell(hull, face_of(link)).point, own >= first_of(last) + count_of(last));
 }
 

@@ -3,19 +3,12 @@
 #import render/placing
 #import render/stroke
 
-var<storage, read> joints: array<Joint>;
-var<storage, read> strains: array<Strain>;
-var<storage, read> wheels: array<Wheel>;
-var<storage, read> treads: array<Tread>;
-var<storage, read> characters: array<Character>;
-var<storage, read> strides: array<Stride>;
-
 const ALARM = vec3f(1.0, 0.2, 0.15);
 
 // An arm from each body to its anchor, the gap between the anchors, the axis, and a dot.
 @vertex
 fn joint(@builtin(vertex_index) vertex: u32, @builtin(instance_index) i: u32) -> Stroke {
-    if joints[i].serial == 0u || (strains[i].is_broken != 0u && strains[i].serial == joints[i].serial) {
+    if joints[i].serial == 0u || (joint_sims[i].is_broken != 0u && joint_sims[i].serial == joints[i].serial) {
         return no_stroke();
     }
     let a = joints[i].body_a;
@@ -36,7 +29,7 @@ fn joint(@builtin(vertex_index) vertex: u32, @builtin(instance_index) i: u32) ->
 @vertex
 fn wheel(@builtin(vertex_index) vertex: u32, @builtin(instance_index) i: u32) -> Stroke {
     let own = wheels[i];
-    let tread = treads[i];
+    let tread = wheel_contacts[i];
     let segment = segment_of(vertex);
     let touches = tread.collider != NONE && tread.serial == own.serial;
     if own.serial == 0u || (segment > LOOP_SEGMENTS + 1u && !touches) {
@@ -64,8 +57,8 @@ fn wish(@builtin(vertex_index) vertex: u32, @builtin(instance_index) i: u32) -> 
         return no_stroke();
     }
     let start = point_on(characters[i].body, vec3f());
-    let walked = start + (strides[i].travel - strides[i].ride) * (0.5 / params.timestep);
-    let wanted = walked + strides[i].denied * (0.5 / params.timestep);
+    let walked = start + (character_moves[i].travel - character_moves[i].platform_delta) * (0.5 / params.timestep);
+    let wanted = walked + character_moves[i].blocked_move * (0.5 / params.timestep);
     switch segment_of(vertex) {
         case 0u: { return stroke(vertex, start, wanted, vec3f(1.0), 3.0); }
         case 1u: { return stroke(vertex, walked, wanted, ALARM, 3.0); }

@@ -4,9 +4,6 @@
 
 // Colliders, sorted by shape and by role.
 var<storage, read> instances: array<u32>;
-var<storage, read> colliders: array<Collider>;
-var<storage, read> bodies: array<Body>;
-var<storage, read> poses: array<Pose>;
 
 struct Placed {
     center: vec3f,
@@ -31,7 +28,7 @@ fn center_of_mass(body: u32) -> vec3f {
 }
 
 fn is_static(body: u32) -> bool {
-    return !has(bodies[body].flags, DYNAMIC | KINEMATIC);
+    return !has(bodies[body].flags, BODY_DYNAMIC | BODY_KINEMATIC);
 }
 
 // A large, static, upright slab that stands between the eye and what it looks at.

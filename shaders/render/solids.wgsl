@@ -87,12 +87,12 @@ struct Spot {
 fn hit_box(in: Fragment) -> Spot {
     let inset = in.half - abs(in.local);
     let axis = largest_axis(-inset);
-    return Spot(in.point, axis * sides_of(in.local), min3(inset + axis * FAR), false);
+    return Spot(in.point, axis * signs_nonzero(in.local), min3(inset + axis * FAR), false);
 }
 
 fn hit_round(in: Fragment, direction: vec3f) -> Spot {
     let d = rotate(conjugate(in.rotation), direction);
-    let start = in.local - UP * sphere_met(in.local, d, in.half.y, in.radius);
+    let start = in.local - UP * capsule_entry_height(in.local, d, in.half.y, in.radius);
 
     let middle = -dot(start, d);
     let miss = start + d * middle;

@@ -8,7 +8,7 @@ const ABSORPTION = vec3f(0.85, 0.36, 0.28);
 
 fn through_water(behind: vec3f, ray: vec3f, depth: f32) -> vec3f {
     let height = height_above_sea(vec3f(), 0.0);
-    let crossing = cross_surface(ray, depth, side_of(height));
+    let crossing = cross_surface(ray, depth, sign_nonzero(height));
     if height < 0.0 {
         // Thinner from within, or a diver would see nothing.
         return absorbed(behind, DEEP, min(depth, crossing) * min(2.0 * frame.typical_size / frame.focus, 0.3));
@@ -33,9 +33,9 @@ fn through_water(behind: vec3f, ray: vec3f, depth: f32) -> vec3f {
 }
 
 // The simulation's own sea, averaged over a pixel.
-fn sea_under(point: vec3f, depth: f32) -> Sea {
+fn sea_under(point: vec3f, depth: f32) -> WaterSample {
     let width = footprint(depth);
-    return sea_at(frame.eye.xz + point.xz, 0.0, width * width * vec3f(1.0, 0.0, 1.0));
+    return sample_water(frame.eye.xz + point.xz, 0.0, width * width * vec3f(1.0, 0.0, 1.0));
 }
 
 fn height_above_sea(point: vec3f, depth: f32) -> f32 {

@@ -4,14 +4,6 @@
 
 #import sleep/moving_attractors
 
-var<storage, read> bodies: array<Body>;
-var<storage, read> constraints: array<Constraint>;
-var<storage, read> mobilities: array<Mobility>;
-var<storage, read> velocities: array<Velocity>;
-var<storage, read> neighbourhoods: array<Neighbourhood>;
-var<storage, read> attractors: array<Attractor>;
-var<storage, read_write> states: array<State>;
-var<storage, read_write> alarms: array<u32>;
 var<storage, read_write> atomic_islands: array<Island>;
 
 struct Island {
@@ -20,14 +12,14 @@ struct Island {
 }
 
 fn is_awake(i: u32) -> bool {
-    return !idle(i, params.body_count) && has(mobilities[i].flags, DYNAMIC);
+    return !is_idle(i, params.body_count) && has(solver_bodies[i].flags, BODY_DYNAMIC);
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn begin(@builtin(global_invocation_id) id: vec3u) {
-    let i = thread(id);
-    if !idle(i, params.body_count) && alarms[i] != 0u {
-        alarms[i] = 0u;
+    let i = item_index(id);
+    if !is_idle(i, params.body_count) && wake_flags[i] != 0u {
+        wake_flags[i] = 0u;
     }
     if is_awake(i) {
         let steps = select(0u, min(states[i].still_steps + 1u, params.sleep_steps), is_still(i));
@@ -40,30 +32,30 @@ fn begin(@builtin(global_invocation_id) id: vec3u) {
 fn is_still(i: u32) -> bool {
     let speed = length(velocities[i].linear);
     // A large hull rolls so slowly that only the speed of its ends shows it.
-    let reach = select(0.0, bodies[i].radius, has(mobilities[i].flags, WET));
+    let reach = select(0.0, bodies[i].radius, has(solver_bodies[i].flags, BODY_WET));
     let most_spin = min(params.sleep_spin, params.sleep_speed / max(reach, 1e-9));
     let slow = speed < params.sleep_speed && length(velocities[i].angular) < most_spin;
     // However weak the pull on it, a body that nothing holds is only starting to fall.
-    let falling = neighbourhoods[i].count == 0u && !has(mobilities[i].flags, WET) && speed > 1.0001 * length(states[i].velocity);
+    let falling = adjacency_ranges[i].count == 0u && !has(solver_bodies[i].flags, BODY_WET) && speed > 1.0001 * length(states[i].velocity);
     let least_spin = max(1.0001 * length(states[i].angular_velocity), CAPSIZING_SPIN * most_spin);
-    let capsizing = has(mobilities[i].flags, WET) && length(velocities[i].angular) > least_spin;
-    let kept_up = has(mobilities[i].flags, NEVER_SLEEPS) || has(states[i].flags, DISTURBED | WOKE) || params.unsettled != 0u;
+    let capsizing = has(solver_bodies[i].flags, BODY_WET) && length(velocities[i].angular) > least_spin;
+    let kept_up = has(solver_bodies[i].flags, BODY_NEVER_SLEEPS) || has(states[i].flags, STATE_EDITED | STATE_WOKE) || params.settings_changed != 0u;
     return slow && !falling && !capsizing && !kept_up && !an_attractor_moves();
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn unite(@builtin(global_invocation_id) id: vec3u) {
-    let i = thread(id);
-    if idle(i, status.constraint_count) {
+fn union_constraints(@builtin(global_invocation_id) id: vec3u) {
+    let i = item_index(id);
+    if is_idle(i, status.constraint_count) {
         return;
     }
-    var a = constraints[i].body_a;
-    var b = constraints[i].body_b;
-    let flags = vec2u(mobilities[a].flags, mobilities[b].flags);
-    if !has(flags.x & flags.y, DYNAMIC) {
+    var a = contact_constraints[i].body_a;
+    var b = contact_constraints[i].body_b;
+    let flags = vec2u(solver_bodies[a].flags, solver_bodies[b].flags);
+    if !has(flags.x & flags.y, BODY_DYNAMIC) {
         // What would wake it again at once keeps it awake.
-        if all(flags != vec2u()) || has(states[a].flags | states[b].flags, DISTURBED) {
-            atomicStore(&atomic_islands[select(b, a, has(flags.x, DYNAMIC))].restless, 1u);
+        if all(flags != vec2u()) || has(states[a].flags | states[b].flags, STATE_EDITED) {
+            atomicStore(&atomic_islands[select(b, a, has(flags.x, BODY_DYNAMIC))].restless, 1u);
         }
         return;
     }
@@ -89,8 +81,8 @@ fn root_of(body: u32) -> u32 {
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn vote(@builtin(global_invocation_id) id: vec3u) {
-    let i = thread(id);
+fn mark_awake_islands(@builtin(global_invocation_id) id: vec3u) {
+    let i = item_index(id);
     if is_awake(i) {
         let root = root_of(i);
         atomicStore(&atomic_islands[i].link, root);
@@ -101,14 +93,14 @@ fn vote(@builtin(global_invocation_id) id: vec3u) {
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn rest(@builtin(global_invocation_id) id: vec3u) {
-    let i = thread(id);
+fn put_to_sleep(@builtin(global_invocation_id) id: vec3u) {
+    let i = item_index(id);
     if !is_awake(i) {
         return;
     }
     let root = atomicLoad(&atomic_islands[i].link);
     if atomicLoad(&atomic_islands[root].restless) == 0u {
-        states[i].flags |= ASLEEP | DOZED;
+        states[i].flags |= STATE_ASLEEP | STATE_FELL_ASLEEP;
         states[i].island = root;
     }
 }

@@ -2,17 +2,13 @@
 
 #import sleep/moving_attractors
 
-var<storage, read> alarms: array<u32>;
-var<storage, read> attractors: array<Attractor>;
-var<storage, read_write> states: array<State>;
-
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let i = thread(id);
-    if idle(i, params.body_count) || !has(states[i].flags, ASLEEP) {
+    let i = item_index(id);
+    if is_idle(i, params.body_count) || !has(states[i].flags, STATE_ASLEEP) {
         return;
     }
-    if alarms[states[i].island] != 0u || params.unsettled != 0u || an_attractor_moves() {
-        states[i].flags = (states[i].flags & ~ASLEEP) | WOKE;
+    if wake_flags[states[i].island] != 0u || params.settings_changed != 0u || an_attractor_moves() {
+        states[i].flags = (states[i].flags & ~STATE_ASLEEP) | STATE_WOKE;
     }
 }

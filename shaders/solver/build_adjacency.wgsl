@@ -5,78 +5,69 @@
 #import broadphase/manifold_slots
 #import solver/mass_splitting
 
-var<storage, read> pairs: array<Pair>;
-var<storage, read> manifolds: array<Manifold>;
-var<storage, read> bodies: array<Body>;
-var<storage, read> states: array<State>;
-var<storage, read> sides: array<Entry>;
-var<storage, read> side_starts: array<u32>;
-var<storage, read_write> tallies: array<u32>;
-var<storage, read_write> solved: array<u32>;
-var<storage, read_write> adjacent: array<u32>;
-var<storage, read_write> neighbourhoods: array<Neighbourhood>;
+var<storage, read_write> scan_counts: array<u32>;
 
 @compute @workgroup_size(WORKGROUP)
 fn count(@builtin(global_invocation_id) id: vec3u) {
-    let i = thread(id);
-    if idle(i, status.pair_count) {
+    let i = item_index(id);
+    if is_idle(i, status.pair_count) {
         return;
     }
-    tallies[i] = u32(is_solved(i));
+    scan_counts[i] = u32(is_solved(i));
     count_side(2u * i);
     count_side(2u * i + 1u);
 }
 
 fn is_solved(pair: u32) -> bool {
-    let asleep = has(params.features, HAS_SLEEP) && has(states[pairs[pair].body_a].flags | states[pairs[pair].body_b].flags, ASLEEP);
-    return !asleep && (manifolds[slot_of(pair)].flags & (HAS_POINTS | ON_SEAM)) == HAS_POINTS;
+    let asleep = has(params.features, FEATURE_SLEEP) && has(states[pairs[pair].body_a].flags | states[pairs[pair].body_b].flags, STATE_ASLEEP);
+    return !asleep && (manifolds[slot_of(pair)].flags & (MANIFOLD_HAS_POINTS | MANIFOLD_GHOST)) == MANIFOLD_HAS_POINTS;
 }
 
 fn count_side(i: u32) {
-    let side = sides[i];
+    let side = body_pairs[i];
     var share = 0u;
     if side.key < params.body_count && is_solved(side.value / 2u) {
         let pair = pairs[side.value / 2u];
         let other = pair.body_a + pair.body_b - side.key;
-        share = share_of(bodies[side.key].mass, select(FAR, bodies[other].mass, has(bodies[other].flags, DYNAMIC)), part_count(pair));
+        share = mass_share(bodies[side.key].mass, select(FAR, bodies[other].mass, has(bodies[other].flags, BODY_DYNAMIC)), part_count(pair));
     }
-    tallies[status.pair_count + i] = u32(share > 0u);
-    tallies[3u * status.pair_count + i] = share;
+    scan_counts[status.pair_count + i] = u32(share > 0u);
+    scan_counts[3u * status.pair_count + i] = share;
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn write(@builtin(global_invocation_id) id: vec3u) {
-    let i = thread(id);
+    let i = item_index(id);
     if atomic_halted() {
         return;
     }
     let p = atomicLoad(&atomic_status.pair_count);
-    let constraint_count = tallies[p];
+    let constraint_count = scan_counts[p];
     if i == 0u {
         atomicStore(&atomic_status.constraint_count, constraint_count);
-        atomicStore(&atomic_status.contact_count, tallies[p - link_count()]);
-        atomicStore(&atomic_status.adjacent_count, tallies[3u * p] - constraint_count);
+        atomicStore(&atomic_status.contact_count, scan_counts[p - link_count()]);
+        atomicStore(&atomic_status.adjacent_count, scan_counts[3u * p] - constraint_count);
     }
     if i < p {
-        if tallies[i + 1u] != tallies[i] {
-            solved[tallies[i]] = i;
+        if scan_counts[i + 1u] != scan_counts[i] {
+            constraint_pairs[scan_counts[i]] = i;
         }
         write_side(2u * i, p, constraint_count);
         write_side(2u * i + 1u, p, constraint_count);
     }
     if i < params.body_count {
-        let start = side_starts[i];
-        let end = side_starts[i + 1u];
-        let first = tallies[p + start];
-        let load = tallies[3u * p + end] - tallies[3u * p + start];
-        neighbourhoods[i] = Neighbourhood(first - constraint_count, tallies[p + end] - first, load);
+        let start = body_pair_offsets[i];
+        let end = body_pair_offsets[i + 1u];
+        let first = scan_counts[p + start];
+        let load = scan_counts[3u * p + end] - scan_counts[3u * p + start];
+        adjacency_ranges[i] = AdjacencyRange(first - constraint_count, scan_counts[p + end] - first, load);
     }
 }
 
 fn write_side(i: u32, p: u32, constraint_count: u32) {
-    let place = tallies[p + i];
-    if tallies[p + i + 1u] != place {
-        let side = sides[i].value;
-        adjacent[place - constraint_count] = 2u * tallies[side / 2u] + side % 2u;
+    let place = scan_counts[p + i];
+    if scan_counts[p + i + 1u] != place {
+        let side = body_pairs[i].value;
+        adjacency[place - constraint_count] = 2u * scan_counts[side / 2u] + side % 2u;
     }
 }

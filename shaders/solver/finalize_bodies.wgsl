@@ -3,16 +3,9 @@
 #import common/world_bounds
 #import solver/gyroscopic
 
-var<storage, read> mobilities: array<Mobility>;
-var<storage, read> velocities: array<Velocity>;
-var<storage, read> progress: array<Progress>;
-var<storage, read_write> bodies: array<Body>;
-var<storage, read_write> states: array<State>;
-var<storage, read_write> forces: array<Forces>;
-
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let i = thread(id);
+    let i = item_index(id);
     if atomic_halted() {
         return;
     }
@@ -29,29 +22,29 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let flags = states[i].flags;
-    let moved = mobilities[i].flags != 0u;
-    if !moved && (flags & ~ASLEEP) == 0u {
+    let moved = solver_bodies[i].flags != 0u;
+    if !moved && (flags & ~STATE_ASLEEP) == 0u {
         return;
     }
-    if atomicLoad(&atomic_status.stirring) == 0u {
-        atomicStore(&atomic_status.stirring, 1u);
+    if atomicLoad(&atomic_status.any_active) == 0u {
+        atomicStore(&atomic_status.any_active, 1u);
     }
-    states[i].flags = flags & ASLEEP;
-    if has(flags, DISTURBED) && has(params.features, HAS_FORCES) {
+    states[i].flags = flags & STATE_ASLEEP;
+    if has(flags, STATE_EDITED) && has(params.features, FEATURE_FORCES) {
         forces[i].step_force = vec3f();
         forces[i].step_torque = vec3f();
     }
-    if moved && (is_leaving(progress[i]) || !is_tame(velocities[i].linear) || !is_tame(velocities[i].angular)) {
+    if moved && (is_lost(body_deltas[i]) || !is_bounded(velocities[i].linear) || !is_bounded(velocities[i].angular)) {
         take_out(i);
     } else if moved {
         let center = bodies[i].center;
-        let rotation = progress[i].rotation;
-        let stops = has(flags, ASLEEP | ARRIVING);
+        let rotation = body_deltas[i].rotation;
+        let stops = has(flags, STATE_ASLEEP | STATE_HAS_TARGET);
         var spin = velocities[i].angular;
-        if has(mobilities[i].flags, TUMBLES) {
+        if has(solver_bodies[i].flags, BODY_GYROSCOPIC) {
             spin = rotate(swing_of(bodies[i], states[i].rotation, rotation), spin);
         }
-        states[i].position += progress[i].translation + (rotate(states[i].rotation, center) - rotate(rotation, center));
+        states[i].position += body_deltas[i].translation + (rotate(states[i].rotation, center) - rotate(rotation, center));
         states[i].rotation = rotation;
         states[i].velocity = select(velocities[i].linear, vec3f(), stops);
         states[i].angular_velocity = select(spin, vec3f(), stops);
@@ -61,7 +54,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 // It keeps the pose that it began the step with.
 fn take_out(i: u32) {
     bodies[i].flags = lost_flags(bodies[i].flags);
-    states[i].flags = JUST_LOST | DISTURBED;
+    states[i].flags = STATE_JUST_LOST | STATE_EDITED;
     states[i].velocity = vec3f();
     states[i].angular_velocity = vec3f();
 }

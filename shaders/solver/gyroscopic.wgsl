@@ -18,8 +18,8 @@ fn precess(spin: vec3f, axes: vec4f, inverse_moments: vec3f) -> vec3f {
     let inverse = inverse_moments / max3(inverse_moments);
     let before = rotate(conjugate(axes), spin);
     let momentum = before / inverse;
-    let midway = inverse * rotate(turn_by(-0.5 * params.substep * before), momentum);
-    let turned = rotate(turn_by(-params.substep * midway), momentum);
+    let midway = inverse * rotate(quat_from_small_angles(-0.5 * params.substep * before), momentum);
+    let turned = rotate(quat_from_small_angles(-params.substep * midway), momentum);
     let after = inverse * turned;
     let energy_kept = dot(before, momentum) / max(dot(after, turned), 1e-30);
     return spin + rotate(axes, after * sqrt(min(energy_kept, 1.0)) - before);

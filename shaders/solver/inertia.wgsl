@@ -2,7 +2,7 @@
 
 // In world axes, with no answer about those that are frozen.
 fn inverse_inertia(body: Body, rotation: vec4f) -> mat3x3f {
-    let axes = axes_of(multiply(rotation, body.principal_axes));
+    let axes = matrix_from_quat(multiply(rotation, body.principal_axes));
     var inverse = scale_columns(axes, body.inverse_moments) * transpose(axes);
     let free = free_axes(body.flags, FROZEN_ROTATION_SHIFT);
     if any(free == vec3f()) {

@@ -5,15 +5,6 @@
 #import solver/contact_rows
 #import solver/mass_splitting
 
-var<storage, read> solved: array<u32>;
-var<storage, read> pairs: array<Pair>;
-var<storage, read> manifolds: array<Manifold>;
-var<storage, read> colliders: array<Collider>;
-var<storage, read> mobilities: array<Mobility>;
-var<storage, read> velocities: array<Velocity>;
-var<storage, read> progress: array<Progress>;
-var<storage, read_write> constraints: array<Constraint>;
-
 // K's three blocks.
 struct Response {
     press: mat3x3f,
@@ -26,17 +17,17 @@ struct Response {
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let i = thread(id);
-    if idle(i, status.constraint_count) {
+    let i = item_index(id);
+    if is_idle(i, status.constraint_count) {
         return;
     }
-    let pair = pairs[solved[i]];
-    let m = manifolds[slot_of(solved[i])];
-    var c = Constraint();
+    let pair = pairs[constraint_pairs[i]];
+    let m = manifolds[slot_of(constraint_pairs[i])];
+    var c = ContactConstraint();
     c.body_a = pair.body_a;
     c.body_b = pair.body_b;
     if is_link(pair) {
-        constraints[i] = c;
+        contact_constraints[i] = c;
         return;
     }
     c.normal = m.normal;
@@ -49,25 +40,25 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     // Along a row of bodies that overlap, the speeds would add up.
     let drift = min(abs(dot(velocities[pair.body_a].linear, m.normal)), abs(dot(velocities[pair.body_b].linear, m.normal)));
     c.push_out = max(MAX_PUSH_OUT_SPEED - drift, GENTLE_PUSH_OUT_SPEED);
-    set_masses(&c, mobilities[pair.body_a], mobilities[pair.body_b], part_count(pair));
+    set_masses(&c, solver_bodies[pair.body_a], solver_bodies[pair.body_b], part_count(pair));
     set_surface(&c, m, colliders[pair.a], colliders[pair.b]);
-    constraints[i] = c;
+    contact_constraints[i] = c;
 }
 
 // With a frozen arm, a turntable would send its load off along the tangent. Nothing pushes a
 // kinematic body back, so its arm is free to be where the contact is in the middle of this step.
 fn arm_of(body: u32, arm: vec3f, built_rotation: vec4f) -> vec3f {
-    if mobilities[body].flags == 0u || has(mobilities[body].flags, DYNAMIC) {
+    if solver_bodies[body].flags == 0u || has(solver_bodies[body].flags, BODY_DYNAMIC) {
         return arm;
     }
-    let now = rotate(multiply(progress[body].rotation, conjugate(built_rotation)), arm);
-    return rotate(turn_by(velocities[body].angular * (0.5 * params.timestep)), now);
+    let now = rotate(multiply(body_deltas[body].rotation, conjugate(built_rotation)), arm);
+    return rotate(quat_from_small_angles(velocities[body].angular * (0.5 * params.timestep)), now);
 }
 
-fn response(c: Constraint, arm: vec3f, body: Mobility, share: u32) -> Response {
-    let split = f32(body.load) / f32(share);
+fn response(c: ContactConstraint, arm: vec3f, body: SolverBody, share: u32) -> Response {
+    let split = f32(body.share_sum) / f32(share);
     let linear = body.inverse_mass * split;
-    let angular = symmetric(body.diagonal * split, body.off_diagonal * split);
+    let angular = symmetric(body.inverse_inertia_diagonal * split, body.inverse_inertia_off_diagonal * split);
     let n = c.normal;
     let t = c.tangent;
     let b = cross(n, t);
@@ -79,7 +70,7 @@ fn response(c: Constraint, arm: vec3f, body: Mobility, share: u32) -> Response {
         transpose(press_turn) * (angular * press_turn),
         transpose(press_turn) * turned,
         transpose(grip_turn) * turned,
-        vec2f(max3(linear), split * max3(body.diagonal)),
+        vec2f(max3(linear), split * max3(body.inverse_inertia_diagonal)),
     );
     k.press[0].x += dot(n * linear, n);
     k.mixed[0].x += dot(n * linear, t);
@@ -91,8 +82,8 @@ fn response(c: Constraint, arm: vec3f, body: Mobility, share: u32) -> Response {
     return k;
 }
 
-fn set_masses(c: ptr<function, Constraint>, a: Mobility, b: Mobility, parts: u32) {
-    let shares = vec2u(share_of(a.mass, b.mass, parts), share_of(b.mass, a.mass, parts));
+fn set_masses(c: ptr<function, ContactConstraint>, a: SolverBody, b: SolverBody, parts: u32) {
+    let shares = vec2u(mass_share(a.mass, b.mass, parts), mass_share(b.mass, a.mass, parts));
     let of_a = response(*c, (*c).arm_a, a, shares.x);
     let of_b = response(*c, (*c).arm_b, b, shares.y);
     let press = of_a.press + of_b.press;
@@ -119,7 +110,7 @@ fn set_masses(c: ptr<function, Constraint>, a: Mobility, b: Mobility, parts: u32
     (*c).slide_mass = inverse_above(mean * (1.0 + length(skew)), least.x);
     (*c).twist_mass = inverse_above(grip[2].z, least.y);
 
-    (*c).alone = u32(a.load <= shares.x && b.load <= shares.y);
+    (*c).is_isolated = u32(a.share_sum <= shares.x && b.share_sum <= shares.y);
     (*c).press_diagonal = diagonal_of(press);
     (*c).press_off_diagonal = off_diagonal_of(press);
     (*c).tangent_press = mixed[0];
@@ -133,7 +124,7 @@ fn inverse_above(k: f32, least: f32) -> f32 {
     return select(0.0, 1.0 / max(k, 1e-36), k > least);
 }
 
-fn set_surface(c: ptr<function, Constraint>, m: Manifold, a: Collider, b: Collider) {
+fn set_surface(c: ptr<function, ContactConstraint>, m: Manifold, a: Collider, b: Collider) {
     let va = velocities[(*c).body_a];
     let vb = velocities[(*c).body_b];
     let grip = rates_of(*c, va.linear, va.angular, vb.linear, vb.angular).grip;
@@ -149,7 +140,7 @@ fn set_surface(c: ptr<function, Constraint>, m: Manifold, a: Collider, b: Collid
 
 // Static and dynamic friction along the tangent, then along the bitangent.
 fn friction_of(collider: Collider, rotation: vec4f, m: Manifold) -> vec4f {
-    if !has(collider.flags, ANISOTROPIC) {
+    if !has(collider.flags, COLLIDER_ANISOTROPIC) {
         return collider.friction;
     }
     let grain = rotate(rotation, collider.friction_direction) * mat2x3f(m.tangent, cross(m.normal, m.tangent));

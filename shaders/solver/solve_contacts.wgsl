@@ -5,55 +5,48 @@
 
 #import solver/contact_rows
 
-var<storage, read> constraints: array<Constraint>;
-var<storage, read> velocities: array<Velocity>;
-var<storage, read> progress: array<Progress>;
-var<storage, read_write> goals: array<Goal>;
-var<storage, read_write> impulses: array<Impulse>;
-var<storage, read_write> pushes: array<Push>;
-
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let i = thread(id);
-    if idle(i, status.contact_count) {
+    let i = item_index(id);
+    if is_idle(i, status.contact_count) {
         return;
     }
-    let c = constraints[i];
+    let c = contact_constraints[i];
     // Acceleration leaves a ninth of any error. A contact on its own does better without, and an
     // impact then does not rebound.
-    let gain = select(call.gain, 1.0, c.alone != 0u);
-    let momentum = select(call.momentum, 0.0, c.alone != 0u);
-    let last = impulses[2u * i + 1u - call.slot];
+    let gain = select(dispatch.gain, 1.0, c.is_isolated != 0u);
+    let momentum = select(dispatch.momentum, 0.0, c.is_isolated != 0u);
+    let last = contact_impulses[2u * i + 1u - dispatch.slot];
     var l = last;
     var bias: vec4f;
-    if call.round == 0u {
+    if dispatch.iteration == 0u {
         bias = bias_of(c);
-        goals[i] = Goal(bias, select(goals[i].carried + last.normal, vec4f(), call.substep == 0u));
+        contact_biases[i] = ContactBias(bias, select(contact_biases[i].carried + last.normal, vec4f(), dispatch.substep == 0u));
     } else {
-        bias = goals[i].bias;
-        let before = impulses[2u * i + call.slot];
+        bias = contact_biases[i].bias;
+        let before = contact_impulses[2u * i + dispatch.slot];
         l.normal += momentum * (last.normal - before.normal);
-        l.grip += momentum * (last.grip - before.grip);
+        l.friction += momentum * (last.friction - before.friction);
     }
 
     let a = velocities[c.body_a];
     let b = velocities[c.body_b];
     l = relax(c, bias, l, rates_of(c, a.linear, a.angular, b.linear, b.angular), gain);
-    impulses[2u * i + call.slot].normal = l.normal;
-    impulses[2u * i + call.slot].grip = l.grip;
-    pushes[i] = push_of(c.normal, c.tangent, c.arm_a, c.arm_b, Rates(press_of(c.u, c.v, l.normal), l.grip));
+    contact_impulses[2u * i + dispatch.slot].normal = l.normal;
+    contact_impulses[2u * i + dispatch.slot].friction = l.friction;
+    world_impulses[i] = push_of(c.normal, c.tangent, c.arm_a, c.arm_b, Rates(press_of(c.u, c.v, l.normal), l.friction));
 }
 
 // A gap may close within the substep. An overlap is pushed out gently.
-fn bias_of(c: Constraint) -> vec4f {
-    let a = progress[c.body_a];
-    let b = progress[c.body_b];
-    let gap = c.separation + at_points(c.u, c.v, rates_of(c, a.translation, a.turn, b.translation, b.turn).press);
+fn bias_of(c: ContactConstraint) -> vec4f {
+    let a = body_deltas[c.body_a];
+    let b = body_deltas[c.body_b];
+    let gap = c.separation + at_points(c.u, c.v, rates_of(c, a.translation, a.angular_displacement, b.translation, b.angular_displacement).press);
     return select(max(PUSH_OUT_RATE * gap, vec4f(-c.push_out)), gap / params.substep, gap > vec4f());
 }
 
 // Normals, twist, slide, and normals again. Each change δ moves the rates by K δ / α.
-fn relax(c: Constraint, bias: vec4f, start: Impulse, rates: Rates, gain: f32) -> Impulse {
+fn relax(c: ContactConstraint, bias: vec4f, start: ContactImpulse, rates: Rates, gain: f32) -> ContactImpulse {
     let damping = 1.0 / gain;
     var press = rates.press;
     var grip = rates.grip;
@@ -65,19 +58,19 @@ fn relax(c: Constraint, bias: vec4f, start: Impulse, rates: Rates, gain: f32) ->
 
     let friction = vec2f(c.tangent_friction, c.bitangent_friction);
     let most_twist = 0.5 * (friction.x + friction.y) * dot(normal, sqrt(c.u * c.u + c.v * c.v));
-    let twist = clamp(start.grip.z - gain * c.twist_mass * grip.z, -most_twist, most_twist);
-    let twisted = (twist - start.grip.z) * damping;
+    let twist = clamp(start.friction.z - gain * c.twist_mass * grip.z, -most_twist, most_twist);
+    let twisted = (twist - start.friction.z) * damping;
     let slip = grip.xy + vec2f(c.tangent_twist, c.bitangent_twist) * twisted;
 
-    let slide = limit_friction(start.grip.xy - gain * c.slide_mass * slip, friction, sum4(normal));
-    let slid = (slide - start.grip.xy) * damping;
+    let slide = limit_friction(start.friction.xy - gain * c.slide_mass * slip, friction, sum4(normal));
+    let slid = (slide - start.friction.xy) * damping;
     press += c.twist_press * twisted + c.tangent_press * slid.x + c.bitangent_press * slid.y;
 
-    return Impulse(relax_normals(c, bias, normal, press, damping), vec3f(slide, twist), 0u);
+    return ContactImpulse(relax_normals(c, bias, normal, press, damping), vec3f(slide, twist), 0u);
 }
 
 // All four at once. One after another, they make towers lean.
-fn relax_normals(c: Constraint, bias: vec4f, l: vec4f, press: vec3f, damping: f32) -> vec4f {
+fn relax_normals(c: ContactConstraint, bias: vec4f, l: vec4f, press: vec3f, damping: f32) -> vec4f {
     let rate = min(at_points(c.u, c.v, press) + bias, vec4f(1e9));
     let relaxed = l - (rate * c.point_mass + params.softness * l) * (1.0 / (damping + params.softness));
     return select(vec4f(), max(relaxed, vec4f()), c.point_mass > vec4f());

@@ -1,6 +1,6 @@
 use super::cpu::Cpu;
-use super::gpu::{self, Gpu};
 use super::engine::Engine;
+use super::gpu::{self, Gpu};
 use crate::{Result, Settings};
 
 /// What runs a world.
@@ -19,7 +19,7 @@ pub enum Backend {
 }
 
 impl Backend {
-    pub(super) fn open(&self, settings: &Settings) -> Result<Box<dyn Engine>> {
+    pub(crate) fn open(&self, settings: &Settings) -> Result<Box<dyn Engine>> {
         let context = match self {
             Self::Auto => gpu::open_hardware()?,
             Self::Gpu => Some(gpu::open("")?),

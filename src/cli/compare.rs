@@ -3,8 +3,9 @@ use serde_json::{Value, json};
 use super::options::{BackendName, Simulation};
 use super::output::{Output, distance, number, progress};
 use super::{Failure, Outcome};
+use crate::Summary;
+use crate::backend::gpu;
 use crate::compare::{self, FreeRuns, Report, Tally, WHOLE_STEP};
-use crate::{Summary, gpu};
 
 pub fn execute(simulation: &Simulation) -> Outcome {
     if simulation.backend == BackendName::Cpu {

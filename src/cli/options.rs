@@ -8,9 +8,8 @@ use clap::{Args, ValueEnum};
 
 use super::Failure;
 use super::output::note;
-use crate::io;
 use crate::model::limits;
-use crate::{Backend, Playback, Scene, SceneOptions, Snapshot, World};
+use crate::{Backend, Playback, Scene, SceneOptions, Snapshot, World, io};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum BackendName {
@@ -131,7 +130,7 @@ impl Simulation {
             Err(_) if path.to_string_lossy().ends_with(is_separator) => {
                 Err(cannot_create(path, "it is a folder"))
             }
-            _ => files::temporary_beside(path)
+            _ => io::temporary_beside(path)
                 .map(drop)
                 .map_err(|error| cannot_create(path, error.kind())),
         }

@@ -10,9 +10,10 @@ use glam::{UVec2, Vec3};
 use super::Failure;
 use super::options::Simulation;
 use super::views::Views;
+use crate::backend::gpu;
 use crate::render::{self, Follower, Image, Look, Renderer, Shot};
-use crate::scene::Viewpoint;
-use crate::{Backend, Error, Playback, Scene, World, gpu};
+use crate::scene::SceneCamera;
+use crate::{Backend, Error, Playback, Scene, World};
 
 const PNG_SIZE: UVec2 = UVec2::new(1280, 720);
 const GIF_SIZE: UVec2 = UVec2::new(640, 360);
@@ -64,7 +65,7 @@ pub struct Pictures<'a> {
 struct Studio {
     renderer: Renderer,
     reference: Option<Playback>,
-    viewpoint: Viewpoint,
+    camera_settings: SceneCamera,
     look: Look,
     follower: Option<Follower>,
     /// How far the followed body has come.
@@ -105,7 +106,7 @@ impl<'a> Pictures<'a> {
         let studio = Studio {
             renderer: Renderer::new(&context),
             reference: look.needs_reference().then(|| scene.start(Backend::Cpu)).transpose()?,
-            viewpoint: *scene.viewpoint(),
+            camera_settings: *scene.camera_settings(),
             look,
             follower: followed.map(|body| Follower::new(world, body)).transpose()?,
             travel: Vec3::ZERO,
@@ -160,7 +161,12 @@ impl<'a> Pictures<'a> {
 impl Studio {
     fn shot(&self, world: &mut World, size: UVec2) -> Result<Shot, Failure> {
         Ok(Shot {
-            camera: render::frame(world, &self.viewpoint, size.x as f32 / size.y as f32, None)?,
+            camera: render::frame(
+                world,
+                &self.camera_settings,
+                size.x as f32 / size.y as f32,
+                None,
+            )?,
             look: self.look,
             size,
             pixels_per_point: (size.y as f32 / 900.0).max(0.8),

@@ -6,12 +6,15 @@ use std::ops::Range;
 use super::sites::{Mismatch, compare_buffer, compare_contacts};
 use super::ties::unexplained;
 use super::tolerance::Scope;
+use crate::Result;
+use crate::backend::cpu;
+use crate::backend::engine::{BackendInfo, Counters, Engine, Span};
 use crate::backend::gpu::Gpu;
+use crate::backend::job::{Job, Work};
 use crate::pipeline::buffers::{Buffer, Extent, Memory};
-use crate::backend::engine::{BackendInfo, Counters, Engine, Job, Span, Work};
-use crate::pipeline::passes::{Pass, Stage};
+use crate::pipeline::passes::Pass;
 use crate::pipeline::records::{Event, Params};
-use crate::{Result, cpu};
+use crate::pipeline::schedule::Stage;
 
 pub const WHOLE_STEP: &str = "whole step";
 
@@ -74,8 +77,8 @@ impl Checker {
         if let Work::Step { number, .. } = job.work {
             self.steps = number - 1;
         }
-        self.mirror.load(job);
-        self.twin.load(job);
+        job.load_into(&mut self.mirror);
+        job.load_into(&mut self.twin);
         let mut start = matches!(job.work, Work::Step { .. }).then(|| (self.mirror.clone(), 0));
         for (index, stage) in job.stages().iter().enumerate() {
             self.gpu.run_stage(job, index)?;
@@ -104,12 +107,15 @@ impl Checker {
 
     /// Returns whether it had ties.
     fn check_stage(&mut self, stage: &Stage, job: &Job) -> Result<bool> {
-        let (params, is_of_next_step) =
-            (&job.params, matches!(job.work, Work::Edit(_) | Work::Install(_) | Work::Step { .. }));
+        let (params, is_of_next_step) = (
+            &job.params,
+            matches!(job.work, Work::Edit(_) | Work::LinkEdits(_) | Work::Step { .. }),
+        );
         // The sort's lists are scratch, which holds nothing in a step that keeps its pairs.
         let keeps_pairs = self.written.status[0].rebuild == 0;
         let is_live = |buffer: &Buffer| !(keeps_pairs && buffer.extent() == Extent::Entries);
-        let outputs: Vec<Buffer> = stage.pass.writes().iter().copied().filter(is_live).collect();
+        let outputs: Vec<Buffer> =
+            stage.pass.info().writes.iter().copied().filter(is_live).collect();
         self.gpu.download(params, &outputs, &mut self.written)?;
         cpu::run(stage, &mut self.twin, params);
 
@@ -119,7 +125,7 @@ impl Checker {
         let compare =
             |&buffer| compare_buffer(buffer, &self.written, &self.twin, params, Scope::Pass, tally);
         let mut mismatches: Vec<Mismatch> = outputs.iter().flat_map(compare).collect();
-        if stage.pass.rounds() {
+        if !stage.pass.info().exact {
             mismatches =
                 unexplained(mismatches, &self.mirror, std::slice::from_ref(stage), params, tally);
         }

@@ -5,7 +5,8 @@ use std::fmt;
 use super::checker::Tally;
 use super::tolerance::{Scope, Subject};
 use crate::pipeline::buffers::{Buffer, Extent, Memory};
-use crate::pipeline::constants::{HAS_POINTS, NONE};
+use crate::pipeline::constants::NONE;
+use crate::pipeline::flags::ManifoldFlags;
 use crate::pipeline::layout::{Field, Quantity};
 use crate::pipeline::records::{Pair, Params};
 
@@ -50,7 +51,11 @@ impl Site {
             }
             Self::Contact(pair) => {
                 let found = memory.pairs.binary_search_by_key(&pair.key(), Pair::key);
-                found.is_ok_and(|index| memory.manifolds[index].flags & HAS_POINTS != 0).into()
+                found
+                    .is_ok_and(|index| {
+                        memory.manifolds[index].flags.contains(ManifoldFlags::HAS_POINTS)
+                    })
+                    .into()
             }
         }
     }
@@ -73,35 +78,40 @@ impl Site {
         };
         let of_collider = |collider: usize| Some(memory.colliders.get(collider)?.body);
         let of_constraint = |constraint: usize| {
-            Some(memory.pairs.get(*memory.solved.get(constraint)? as usize)?.body_a)
+            Some(memory.pairs.get(*memory.constraint_pairs.get(constraint)? as usize)?.body_a)
         };
         let body = match buffer.extent() {
-            Extent::One | Extent::Batch | Extent::Attractors | Extent::Floaters | Extent::Cells => {
-                None
-            }
-            Extent::Parcels => None,
+            Extent::One
+            | Extent::EditBatch
+            | Extent::Attractors
+            | Extent::Floaters
+            | Extent::Geometry => None,
+            Extent::LinkEdits => None,
             Extent::Joints => Some(memory.joints.get(index)?.body_b),
             Extent::Wheels => Some(memory.wheels.get(index)?.body),
             Extent::Characters => Some(memory.characters.get(index)?.body),
             Extent::Links => Some(memory.links.get(index)?.body_b),
             Extent::Matches => of_collider(*memory.matches.get(index)? as usize),
             Extent::Queries => of_collider(memory.hits.get(index)?.collider as usize),
-            Extent::Indexed(_) if buffer == Buffer::Boxes => of_collider(index),
-            Extent::Indexed(_) => of_collider(memory.order.get(index)?.value as usize),
+            Extent::BvhLeaves(_) if buffer == Buffer::QueryAabbs => of_collider(index),
+            Extent::BvhLeaves(_) => of_collider(memory.bvh_order.get(index)?.value as usize),
             Extent::Bodies | Extent::BodyEnds | Extent::BodiesWith(_) => Some(index as u32),
             Extent::Colliders => of_collider(index),
             Extent::Entries => {
-                let entries =
-                    if buffer == Buffer::Sorted { &memory.sorted } else { &memory.unsorted };
+                let entries = if buffer == Buffer::SortedEntries {
+                    &memory.sorted_entries
+                } else {
+                    &memory.unsorted_entries
+                };
                 of_collider(entries.get(index)?.value as usize)
             }
             Extent::NewPairs => Some(memory.new_pairs.get(index)?.body_a),
-            Extent::NewSides => Some(memory.sides.get(index)?.key),
+            Extent::NewPairSides => Some(memory.body_pairs.get(index)?.key),
             Extent::Events => Some(memory.events.get(index)?.body_a),
             Extent::Pairs | Extent::PairsWith(_) => Some(memory.pairs.get(index)?.body_a),
             Extent::Constraints => of_constraint(index),
             Extent::Iterates => of_constraint(index / 2),
-            Extent::Adjacent => of_constraint(*memory.adjacent.get(index)? as usize / 2),
+            Extent::Adjacent => of_constraint(*memory.adjacency.get(index)? as usize / 2),
         };
         body.filter(|&body| body != NONE)
     }
@@ -180,7 +190,7 @@ pub fn compare_contacts(gpu: &Memory, cpu: &Memory) -> Vec<Mismatch> {
     let touching =
         [gpu, cpu].into_iter().flat_map(|memory| memory.pairs.iter().zip(&memory.manifolds));
     let sites = touching
-        .filter(|(_, manifold)| manifold.flags & HAS_POINTS != 0)
+        .filter(|(_, manifold)| manifold.flags.contains(ManifoldFlags::HAS_POINTS))
         .map(|(&pair, _)| Site::Contact(pair));
     let both = sites.map(|site| Mismatch {
         site,

@@ -12,8 +12,8 @@ use crate::backend::cpu;
 use crate::model::Random;
 use crate::pipeline::buffers::{Buffer, Memory};
 use crate::pipeline::constants::FAR;
-use crate::pipeline::passes::Stage;
 use crate::pipeline::records::Params;
+use crate::pipeline::schedule::Stage;
 
 const TRIES: u64 = 384;
 /// How hard successive tries shake, in units of the last place.
@@ -51,7 +51,7 @@ pub fn unexplained(
         .collect();
     let touched: HashSet<Buffer> = stages
         .iter()
-        .flat_map(|stage| [stage.pass.reads(), stage.pass.writes()].concat())
+        .flat_map(|stage| [stage.pass.info().reads, stage.pass.info().writes].concat())
         .collect();
     for (seed, strength) in (0..TRIES).zip(STRENGTHS.into_iter().cycle()) {
         if doubts.is_empty() {

@@ -4,7 +4,8 @@
 //! largest number of that quantity in the record, or more where larger terms are known to cancel.
 
 use crate::pipeline::buffers::{Buffer, Memory};
-use crate::pipeline::constants::{BUILT, FAR, HULL};
+use crate::pipeline::constants::FAR;
+use crate::pipeline::flags::{ColliderFlags, ManifoldFlags};
 use crate::pipeline::layout::{Field, Quantity};
 use crate::pipeline::records::Params;
 
@@ -43,7 +44,7 @@ impl Subject<'_> {
             Quantity::Force => {
                 256.0 * EPSILON * own.max(self.impulse_scale() / self.params.substep)
             }
-            Quantity::Mobility | Quantity::Inertia => 128.0 * EPSILON * own,
+            Quantity::InverseMass | Quantity::Inertia => 128.0 * EPSILON * own,
             Quantity::Integral => 256.0 * EPSILON * own.max(self.integral_scale()),
             Quantity::WaterForce => {
                 256.0 * EPSILON * own.max(self.params.water_density * self.integral_scale())
@@ -60,10 +61,11 @@ impl Subject<'_> {
     /// Its search ends at the first axis that parts the two, which is kept only as the next guess.
     fn is_hull_out_of_reach(&self) -> bool {
         let Memory { manifolds, pairs, colliders, .. } = self.memory;
-        let is_hull =
-            |slot: u32| colliders.get(slot as usize).is_some_and(|own| own.flags & HULL != 0);
+        let is_hull = |slot: u32| {
+            colliders.get(slot as usize).is_some_and(|own| own.flags.contains(ColliderFlags::HULL))
+        };
         self.buffer == Buffer::Manifolds
-            && manifolds[self.index].flags == BUILT
+            && manifolds[self.index].flags == ManifoldFlags::BUILT
             && pairs.get(self.index).is_some_and(|pair| is_hull(pair.a) || is_hull(pair.b))
     }
 
@@ -76,13 +78,17 @@ impl Subject<'_> {
     fn impulse_scale(&self) -> f32 {
         let index = self.index;
         let of_link = |link: usize| {
-            self.memory.constraints.get(self.memory.hitches.get(link)?.constraint as usize)
+            self.memory
+                .contact_constraints
+                .get(self.memory.link_constraints.get(link)?.constraint as usize)
         };
         let constraint = match self.buffer {
-            Buffer::Impulses => self.memory.constraints.get(index / 2),
-            Buffer::Goals | Buffer::Pushes => self.memory.constraints.get(index),
-            Buffer::Strains | Buffer::Rigs => of_link(index),
-            Buffer::Treads => of_link(self.memory.joints.len() + index),
+            Buffer::ContactImpulses => self.memory.contact_constraints.get(index / 2),
+            Buffer::ContactBiases | Buffer::WorldImpulses => {
+                self.memory.contact_constraints.get(index)
+            }
+            Buffer::JointSims | Buffer::JointConstraints => of_link(index),
+            Buffer::WheelContacts => of_link(self.memory.joints.len() + index),
             _ => None,
         };
         let Some(constraint) = constraint else { return 0.0 };
@@ -91,12 +97,12 @@ impl Subject<'_> {
             .linear
             .length()
             .max(self.memory.velocities[b].linear.length());
-        let arm = if self.buffer == Buffer::Pushes {
+        let arm = if self.buffer == Buffer::WorldImpulses {
             constraint.arm_a.length().max(constraint.arm_b.length())
         } else {
             1.0
         };
-        self.memory.mobilities[a].mass.min(self.memory.mobilities[b].mass)
+        self.memory.solver_bodies[a].mass.min(self.memory.solver_bodies[b].mass)
             * speed.max(0.1)
             * arm.max(1.0)
     }

@@ -13,7 +13,7 @@ use glam::Vec3;
 
 use crate::{Error, Result, TriangleMesh};
 
-pub const MOST_BYTES: u64 = 512 << 20;
+pub const MAX_BYTES: u64 = 512 << 20;
 
 /// What is wrong with a file, without its name.
 pub type Parsed<T> = Result<T, String>;
@@ -64,14 +64,13 @@ pub fn extension(path: &Path) -> String {
 }
 
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
-    let too_large =
-        || io::Error::other(format!("the limit for a file is {} MiB", MOST_BYTES >> 20));
+    let too_large = || io::Error::other(format!("the limit for a file is {} MiB", MAX_BYTES >> 20));
     let (file, mut bytes) = (File::open(path)?, Vec::new());
-    if file.metadata()?.len() > MOST_BYTES {
+    if file.metadata()?.len() > MAX_BYTES {
         return Err(too_large());
     }
-    match file.take(MOST_BYTES + 1).read_to_end(&mut bytes)? as u64 {
-        ..=MOST_BYTES => Ok(bytes),
+    match file.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 {
+        ..=MAX_BYTES => Ok(bytes),
         _ => Err(too_large()),
     }
 }

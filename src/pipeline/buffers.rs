@@ -4,10 +4,9 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::constants::*;
-use crate::backend::engine::{Job, Work};
 use super::layout::{Layout, Record};
 use super::records::*;
+use crate::pipeline::flags::Features;
 
 /// What decides a buffer's length.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -17,28 +16,28 @@ pub enum Extent {
     /// One for each body and one more, for where the last one ends.
     BodyEnds,
     /// One for each body, in a world with this feature.
-    BodiesWith(u32),
+    BodiesWith(Features),
     Colliders,
     /// So many for each collider, in a world that is indexed.
-    Indexed(u32),
+    BvhLeaves(u32),
     Attractors,
     Floaters,
-    Cells,
+    Geometry,
     Queries,
     Matches,
-    Parcels,
+    LinkEdits,
     Joints,
     Wheels,
     Characters,
     Links,
     /// Part of a batch of edits.
-    Batch,
+    EditBatch,
     Entries,
     NewPairs,
     /// Two for each new pair.
-    NewSides,
+    NewPairSides,
     Pairs,
-    PairsWith(u32),
+    PairsWith(Features),
     Constraints,
     /// Two for each constraint.
     Iterates,
@@ -57,20 +56,22 @@ impl Extent {
             Self::Colliders => params.collider_count,
             Self::Attractors => params.attractor_count,
             Self::Floaters => params.floater_count,
-            Self::Indexed(each) => each * params.collider_count * u32::from(params.has(HAS_INDEX)),
-            Self::Parcels => params.parcel_count,
+            Self::BvhLeaves(each) => {
+                each * params.collider_count * u32::from(params.has(Features::BVH))
+            }
+            Self::LinkEdits => params.link_edit_count,
             Self::Joints => params.joint_count,
             Self::Wheels => params.wheel_count,
             Self::Characters => params.character_count,
             Self::Links => params.link_count(),
-            Self::Cells => params.cell_count,
+            Self::Geometry => params.geometry_word_count,
             Self::Queries => params.query_count,
             Self::Matches => params.match_count,
             Self::PairsWith(feature) => status.pair_count * u32::from(params.has(feature)),
-            Self::Batch => params.edit_count,
+            Self::EditBatch => params.edit_count,
             Self::Entries => status.entry_count,
             Self::NewPairs => status.new_pair_count,
-            Self::NewSides => 2 * status.new_pair_count,
+            Self::NewPairSides => 2 * status.new_pair_count,
             Self::Pairs => status.pair_count,
             Self::Constraints => status.constraint_count,
             Self::Iterates => 2 * status.constraint_count,
@@ -121,80 +122,80 @@ macro_rules! buffers {
 
 buffers! {
     Status status: [Status; One],
-    Edits edits: [Edit; Batch],
-    NewBodies new_bodies: [Body; Batch],
-    NewColliders new_colliders: [Collider; Batch],
+    Edits edits: [Edit; EditBatch],
+    NewBodies new_bodies: [Body; EditBatch],
+    NewColliders new_colliders: [Collider; EditBatch],
     Attractors attractors: [Attractor; Attractors],
     Floaters floaters: [Floater; Floaters],
-    Cells cells: [Cell; Cells],
+    Geometry geometry: [GeometryWord; Geometry],
 
     Bodies bodies: [Body; Bodies],
     States states: [State; Bodies],
-    Forces forces: [Forces; BodiesWith(HAS_FORCES)],
-    Tethers tethers: [Tether; BodiesWith(HAS_PARENTS)],
+    Forces forces: [Forces; BodiesWith(Features::FORCES)],
+    LocalPoses local_poses: [LocalPose; BodiesWith(Features::HIERARCHY)],
     Colliders colliders: [Collider; Colliders],
 
     /// Where each collider can get to in this step.
-    Bounds bounds: [Bounds; Colliders],
+    Aabbs aabbs: [Aabb; Colliders],
     /// Looser bounds, which the pair list was made from.
-    Padded padded: [Bounds; Colliders],
+    FatAabbs fat_aabbs: [Aabb; Colliders],
     /// A (strip and place in it, collider) for each strip that a collider lies in.
-    Unsorted unsorted: [Entry; Entries],
-    Sorted sorted: [Entry; Entries],
+    UnsortedEntries unsorted_entries: [KeyValue; Entries],
+    SortedEntries sorted_entries: [KeyValue; Entries],
     NewPairs new_pairs: [Pair; NewPairs],
     /// A (body, 2 × pair + side) for both sides of each pair, sorted by body.
-    Sides sides: [Entry; NewSides],
-    SideStarts side_starts: [u32; BodyEnds],
+    BodyPairs body_pairs: [KeyValue; NewPairSides],
+    BodyPairOffsets body_pair_offsets: [u32; BodyEnds],
     Pairs pairs: [Pair; Pairs],
     /// One for each pair, with or without points.
     Manifolds manifolds: [Manifold; Pairs],
 
     /// The pair of each constraint.
-    Solved solved: [u32; Constraints],
+    ConstraintPairs constraint_pairs: [u32; Constraints],
     /// 2 × constraint + side, body by body.
-    Adjacent adjacent: [u32; Adjacent],
-    Neighbourhoods neighbourhoods: [Neighbourhood; Bodies],
-    Immersions immersions: [Immersion; BodiesWith(HAS_WATER)],
-    Mobilities mobilities: [Mobility; Bodies],
+    Adjacency adjacency: [u32; Adjacent],
+    AdjacencyRanges adjacency_ranges: [AdjacencyRange; Bodies],
+    BuoyancyStates buoyancy_states: [BuoyancyState; BodiesWith(Features::WATER)],
+    SolverBodies solver_bodies: [SolverBody; Bodies],
     /// What each body's velocity would be with no contacts.
-    Unhindered unhindered: [Velocity; Bodies],
+    FreeVelocities free_velocities: [Velocity; Bodies],
     Velocities velocities: [Velocity; Bodies],
-    Progress progress: [Progress; Bodies],
-    Constraints constraints: [Constraint; Constraints],
-    Goals goals: [Goal; Constraints],
+    BodyDeltas body_deltas: [BodyDelta; Bodies],
+    ContactConstraints contact_constraints: [ContactConstraint; Constraints],
+    ContactBiases contact_biases: [ContactBias; Constraints],
     /// The last two iterates of each constraint, side by side.
-    Impulses impulses: [Impulse; Iterates],
-    Pushes pushes: [Push; Constraints],
+    ContactImpulses contact_impulses: [ContactImpulse; Iterates],
+    WorldImpulses world_impulses: [WorldImpulse; Constraints],
 
     /// A (kind of link and word, value) for each word that the host has changed.
-    Parcels parcels: [Entry; Parcels],
+    LinkEdits link_edits: [KeyValue; LinkEdits],
     Joints joints: [Joint; Joints],
-    Strains strains: [Strain; Joints],
-    Rigs rigs: [Rig; Joints],
+    JointSims joint_sims: [JointSim; Joints],
+    JointConstraints joint_constraints: [JointConstraint; Joints],
     Wheels wheels: [Wheel; Wheels],
-    Treads treads: [Tread; Wheels],
+    WheelContacts wheel_contacts: [WheelContact; Wheels],
     Characters characters: [Character; Characters],
-    Strides strides: [Stride; Characters],
+    CharacterMoves character_moves: [CharacterMove; Characters],
     /// The joints, the wheels, and four hits for each character.
     Links links: [Pair; Links],
-    Hitches hitches: [Hitch; Links],
+    LinkConstraints link_constraints: [LinkConstraint; Links],
 
-    Impacts impacts: [Impact; PairsWith(HAS_CONTINUOUS)],
+    TimesOfImpact times_of_impact: [TimeOfImpact; PairsWith(Features::CCD)],
 
     /// Where each collider is now.
-    Boxes boxes: [Bounds; Indexed(1)],
+    QueryAabbs query_aabbs: [Aabb; BvhLeaves(1)],
     /// The colliders along a space-filling curve.
-    Order order: [Entry; Indexed(1)],
+    BvhOrder bvh_order: [KeyValue; BvhLeaves(1)],
     /// A leaf's `body` is its collider.
-    Tree tree: [Bounds; Indexed(2)],
+    Bvh bvh: [Aabb; BvhLeaves(2)],
     Queries queries: [Query; Queries],
     Hits hits: [Hit; Queries],
     Matches matches: [u32; Matches],
 
     /// Not zero for each sleeping island that is to wake.
-    Alarms alarms: [u32; BodiesWith(HAS_SLEEP)],
+    WakeFlags wake_flags: [u32; BodiesWith(Features::SLEEP)],
     Events events: [Event; Events],
-    Poses poses: [Pose; BodiesWith(HAS_POSES)],
+    Poses poses: [Pose; BodiesWith(Features::POSES)],
 }
 
 impl Buffer {
@@ -202,8 +203,20 @@ impl Buffer {
     pub const LASTING: &[Self] = {
         use Buffer::*;
         &[
-            Status, Bodies, States, Forces, Tethers, Immersions, Mobilities, Progress, Pairs,
-            Manifolds, Colliders, Strains, Treads, Strides,
+            Status,
+            Bodies,
+            States,
+            Forces,
+            LocalPoses,
+            BuoyancyStates,
+            SolverBodies,
+            BodyDeltas,
+            Pairs,
+            Manifolds,
+            Colliders,
+            JointSims,
+            WheelContacts,
+            CharacterMoves,
         ]
     };
 }
@@ -215,32 +228,6 @@ impl Memory {
         let status = self.status[0];
         for &buffer in Buffer::ALL {
             self.column_mut(buffer).set_count(buffer.extent().live(params, &status));
-        }
-    }
-
-    /// Makes room for a job's bodies and colliders, and takes in what comes with it.
-    pub fn load(&mut self, job: &Job) {
-        self.fit(&job.params);
-        match &job.work {
-            Work::Edit(batch) => {
-                self.edits.clone_from(&batch.edits);
-                self.new_bodies.clone_from(&batch.bodies);
-                self.new_colliders.clone_from(&batch.colliders);
-            }
-            Work::Step { lists, .. } => {
-                self.attractors.copy_from_slice(&lists.attractors);
-                self.floaters.copy_from_slice(&lists.floaters);
-            }
-            Work::Upload { start, cells } => {
-                self.cells[*start as usize..][..cells.len()].copy_from_slice(cells)
-            }
-            Work::Install(parcels) => self.parcels.copy_from_slice(parcels),
-            Work::Query { queries, .. } => self.queries.copy_from_slice(queries),
-            Work::Restore(saved) => {
-                Buffer::LASTING.iter().for_each(|&own| self.set(own, saved.column(own).words()));
-                self.fit(&job.params);
-            }
-            Work::Pose | Work::Index | Work::Read(_) => {}
         }
     }
 

@@ -3,8 +3,7 @@
 use bytemuck::Pod;
 use glam::{Quat, UVec4, Vec2, Vec3, Vec4};
 
-use super::records::{Freedom, Wave};
-use crate::model::limits::MAX_WAVES;
+use super::wgsl::Wgsl;
 
 /// What a field measures, which decides how closely two backends must agree on it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -25,7 +24,7 @@ pub enum Quantity {
     Impulse,
     Force,
     /// Velocity per impulse.
-    Mobility,
+    InverseMass,
     /// Impulse per velocity.
     Inertia,
     /// An integral over the wet part of a body.
@@ -94,11 +93,6 @@ impl Record for u32 {
     };
 }
 
-/// A Rust type with a WGSL type of the same size.
-pub trait Wgsl {
-    const NAME: &'static str;
-}
-
 macro_rules! wgsl_names {
     ($($rust:ty => $wgsl:literal,)*) => {
         $(impl Wgsl for $rust { const NAME: &'static str = $wgsl; })*
@@ -115,11 +109,9 @@ wgsl_names! {
     [Vec4; 3] => "array<vec4f, 3>",
     [Vec4; 4] => "array<vec4f, 4>",
     [Vec4; 6] => "array<vec4f, 6>",
-    [Freedom; 6] => "array<Freedom, 6>",
     Quat => "vec4f",
     [f32; 3] => "array<f32, 3>",
     [[f32; 3]; 2] => "array<array<f32, 3>, 2>",
-    [Wave; MAX_WAVES] => "array<Wave, 32>",
     [UVec4; 8] => "array<vec4u, 8>",
 }
 
@@ -141,23 +133,23 @@ macro_rules! records {
                 }
             }
 
-            impl $super::layout::Record for $name {
-                const LAYOUT: $super::layout::Layout = $super::layout::Layout {
+            impl $crate::pipeline::layout::Record for $name {
+                const LAYOUT: $crate::pipeline::layout::Layout = $crate::pipeline::layout::Layout {
                     name: stringify!($name),
                     size: size_of::<$name>(),
-                    fields: &[$($super::layout::Field {
+                    fields: &[$($crate::pipeline::layout::Field {
                         name: stringify!($field),
-                        wgsl: <$type as $super::layout::Wgsl>::NAME,
+                        wgsl: <$type as $crate::pipeline::wgsl::Wgsl>::NAME,
                         offset: std::mem::offset_of!($name, $field),
                         size: size_of::<$type>(),
-                        quantity: $super::layout::Quantity::$quantity,
+                        quantity: $crate::pipeline::layout::Quantity::$quantity,
                     },)*],
                 };
             }
         )*
 
-        pub(super) const LAYOUTS: &[$super::layout::Layout] =
-            &[$(<$name as $super::layout::Record>::LAYOUT,)*];
+        pub(super) const LAYOUTS: &[$crate::pipeline::layout::Layout] =
+            &[$(<$name as $crate::pipeline::layout::Record>::LAYOUT,)*];
     };
 }
 pub(crate) use records;

@@ -5,7 +5,7 @@ use std::ops::{Range, RangeInclusive};
 use super::instances::{Form, Instances, Role};
 use super::records::{Ink, LOOP_SEGMENTS};
 use super::{Layer, Look};
-use crate::pipeline::constants::HAS_WATER;
+use crate::pipeline::flags::Features;
 use crate::pipeline::records::Params;
 
 const WIRE: Ink = Ink::new([0.05, 0.08, 0.12, 0.9], 0.0);
@@ -89,7 +89,7 @@ pub fn list(look: &Look, counts: &Counts) -> Vec<Draw> {
     };
     let marks =
         |file, vertex, segments, count, ink| [strokes(file, vertex, segments, 0..count, ink)];
-    let immersed = params.body_count * u32::from(params.has(HAS_WATER));
+    let immersed = params.body_count * u32::from(params.has(Features::WATER));
     let has_bodies = look.shows(Layer::Bodies);
 
     let mut draws = vec![light()];

@@ -3,10 +3,11 @@
 use glam::{BVec3, Quat, Vec3, Vec3Swizzles};
 
 use super::Camera;
-use crate::scene::Viewpoint;
 use crate::pipeline::buffers::Buffer;
-use crate::pipeline::constants::{DYNAMIC, KINEMATIC, NONE};
+use crate::pipeline::constants::NONE;
+use crate::pipeline::flags::BodyFlags;
 use crate::pipeline::records::{Collider, State};
+use crate::scene::SceneCamera;
 use crate::{BodyHandle, Result, World};
 
 /// The share of the picture that the bodies fill.
@@ -62,7 +63,7 @@ impl Solid<'_> {
 /// The scene's camera, with what it leaves open fitted to the bodies as they are now, or to `only`.
 pub fn frame(
     world: &mut World,
-    viewpoint: &Viewpoint,
+    camera_settings: &SceneCamera,
     aspect: f32,
     only: Option<BodyHandle>,
 ) -> Result<Camera> {
@@ -81,7 +82,11 @@ pub fn frame(
         .filter(|collider| wanted(collider.body))
         .map(|collider| Solid(collider, &memory.states[collider.body as usize]))
         .filter(|solid| solid.at(Vec3::ZERO).is_finite())
-        .partition(|solid| memory.bodies[solid.0.body as usize].flags & (DYNAMIC | KINEMATIC) != 0);
+        .partition(|solid| {
+            memory.bodies[solid.0.body as usize]
+                .flags
+                .intersects(BodyFlags::DYNAMIC | BodyFlags::KINEMATIC)
+        });
     let mut balls = if moving.is_empty() {
         fixed.iter().flat_map(Solid::corners).collect()
     } else {
@@ -93,7 +98,7 @@ pub fn frame(
     if let Some(water) = world.settings().water.as_ref().filter(|_| only.is_none()) {
         balls.push((extent(&balls).0.with_y(water.height), 0.0));
     }
-    Ok(fit(&balls, viewpoint, aspect))
+    Ok(fit(&balls, camera_settings, aspect))
 }
 
 /// A few bodies that have fallen off the world must not shrink the rest to a dot.
@@ -136,8 +141,8 @@ fn extent(balls: &[(Vec3, f32)]) -> (Vec3, f32) {
     (low.midpoint(high), 0.5 * low.distance(high))
 }
 
-fn fit(balls: &[(Vec3, f32)], viewpoint: &Viewpoint, aspect: f32) -> Camera {
-    let &Viewpoint { position, target, yaw, pitch, zoom, fov } = viewpoint;
+fn fit(balls: &[(Vec3, f32)], camera_settings: &SceneCamera, aspect: f32) -> Camera {
+    let &SceneCamera { position, target, yaw, pitch, zoom, fov } = camera_settings;
     let (middle, radius) = extent(balls);
     let mut camera = Camera { target: target.unwrap_or(middle), distance: 1.0, yaw, pitch, fov };
     let (into_view, slope) = (camera.rotation().conjugate(), FILL * camera.half_extent(aspect));

@@ -11,10 +11,9 @@ mod records;
 mod supply;
 mod targets;
 
-use glam::UVec2;
-
 pub use camera::Camera;
 pub use framing::{Follower, frame};
+use glam::UVec2;
 pub use instances::Typical;
 pub use look::{ASLEEP_COLOR, AWAKE_COLOR, Coloring, Layer, Look, RAMP, name_of};
 pub use pipelines::shaders;
@@ -27,9 +26,9 @@ use self::pipelines::Pipelines;
 use self::records::Frame;
 use self::supply::Supply;
 use self::targets::{Resolution, Targets};
-use crate::backend::gpu::{Context, Style};
+use crate::backend::gpu::{Context, KernelStyle};
 use crate::pipeline::buffers::Buffer;
-use crate::world::{Exhibit, Revision};
+use crate::world::{RenderView, Revision};
 use crate::{BodyHandle, Result, World};
 
 pub const NO_ADAPTER: &str = "drawing needs a graphics adapter, and none was found. \
@@ -113,8 +112,8 @@ impl Renderer {
             let time = world.steps() as f64 * f64::from(world.settings().timestep);
             self.supply
                 .upload("frame", &[Frame::new(shot, resolution, instances.typical, time)])?;
-            let exhibit = self.restock(world, reference, shot.blend)?;
-            self.submit(&exhibit, &instances, &shot.look)?;
+            let render_view = self.restock(world, reference, shot.blend)?;
+            self.submit(&render_view, &instances, &shot.look)?;
             self.instances = Some((world.revision(), instances));
             Ok(())
         })
@@ -141,29 +140,35 @@ impl Renderer {
         world: &'w mut World,
         reference: Option<&mut World>,
         blend: Option<f32>,
-    ) -> Result<Exhibit<'w>> {
-        let reference = reference.map(|reference| reference.exhibit(blend)).transpose()?;
-        let exhibit = world.exhibit(blend)?;
-        self.supply.restock(&exhibit, reference.as_ref())?;
-        Ok(exhibit)
+    ) -> Result<RenderView<'w>> {
+        let reference = reference.map(|reference| reference.render_view(blend)).transpose()?;
+        let render_view = world.render_view(blend)?;
+        self.supply.restock(&render_view, reference.as_ref())?;
+        Ok(render_view)
     }
 
-    fn submit(&mut self, exhibit: &Exhibit, instances: &Instances, look: &Look) -> Result<()> {
-        let (pairs, entries) = (exhibit.room(Buffer::Pairs), exhibit.room(Buffer::Sorted));
+    fn submit(
+        &mut self,
+        render_view: &RenderView,
+        instances: &Instances,
+        look: &Look,
+    ) -> Result<()> {
+        let (pairs, entries) =
+            (render_view.room(Buffer::Pairs), render_view.room(Buffer::SortedEntries));
         let draws =
-            draws::list(look, &Counts { instances, params: &exhibit.params, pairs, entries });
+            draws::list(look, &Counts { instances, params: &render_view.params, pairs, entries });
         let mut encoder = self.context.encoder();
 
-        let stress = self.supply.reserve("stress", 4 * exhibit.params.body_count as usize)?;
+        let stress = self.supply.reserve("stress", 4 * render_view.params.body_count as usize)?;
         if let Coloring::Load | Coloring::Penetration = look.coloring {
             let entry = if look.coloring == Coloring::Load { "load" } else { "penetration" };
             encoder.clear_buffer(&stress, 0, None);
-            self.dispatch(&mut encoder, ("render/stress", entry), pairs, exhibit)?;
+            self.dispatch(&mut encoder, ("render/stress", entry), pairs, render_view)?;
         }
         for stage in [Stage::Shadows, Stage::Surfaces, Stage::Picture] {
             let mut pass = self.begin(&mut encoder, stage);
             for draw in draws.iter().filter(|draw| draw.program.stage == stage) {
-                self.record(&mut pass, draw, exhibit)?;
+                self.record(&mut pass, draw, render_view)?;
             }
         }
         self.context.queue.submit([encoder.finish()]);
@@ -206,12 +211,16 @@ impl Renderer {
         &mut self,
         pass: &mut wgpu::RenderPass,
         draw: &Draw,
-        exhibit: &Exhibit,
+        render_view: &RenderView,
     ) -> Result<()> {
         let pipeline = self.pipelines.get(&self.context, draw.program)?;
         let layout = pipeline.inner.get_bind_group_layout(0);
         pass.set_pipeline(&pipeline.inner);
-        pass.set_bind_group(0, &self.bind(&layout, &pipeline.bindings, Some(draw), exhibit)?, &[]);
+        pass.set_bind_group(
+            0,
+            &self.bind(&layout, &pipeline.bindings, Some(draw), render_view)?,
+            &[],
+        );
         let instances = draw.instances.clone();
         match draw.program.mesh {
             Mesh::NearFaces | Mesh::FarFaces => {
@@ -230,14 +239,14 @@ impl Renderer {
         encoder: &mut wgpu::CommandEncoder,
         name: (&'static str, &'static str),
         threads: u32,
-        exhibit: &Exhibit,
+        render_view: &RenderView,
     ) -> Result<()> {
         let kernel = self.context.kernel(name)?;
         let layout = kernel.pipeline.get_bind_group_layout(0);
-        let [columns, rows] = Style::Tiled.fold(threads);
+        let [columns, rows] = KernelStyle::Tiled.fold(threads);
         let mut pass = encoder.begin_compute_pass(&Default::default());
         pass.set_pipeline(&kernel.pipeline);
-        pass.set_bind_group(0, &self.bind(&layout, &kernel.bindings, None, exhibit)?, &[]);
+        pass.set_bind_group(0, &self.bind(&layout, &kernel.bindings, None, render_view)?, &[]);
         pass.dispatch_workgroups(columns, rows, 1);
         Ok(())
     }
@@ -248,15 +257,15 @@ impl Renderer {
         layout: &wgpu::BindGroupLayout,
         bindings: &[(u32, String)],
         draw: Option<&Draw>,
-        exhibit: &Exhibit,
+        render_view: &RenderView,
     ) -> Result<wgpu::BindGroup> {
         let mut buffer_for = |name: &str| match (name, draw) {
             ("ink", Some(draw)) => Ok(Some(self.context.uniform(&draw.ink))),
             ("poses", Some(draw)) if draw.is_ghost => {
-                self.supply.get("reference_poses", exhibit).map(Some)
+                self.supply.get("reference_poses", render_view).map(Some)
             }
             _ if name == "shadow_sampler" || self.targets.named(name).is_some() => Ok(None),
-            _ => self.supply.get(name, exhibit).map(Some),
+            _ => self.supply.get(name, render_view).map(Some),
         };
         let buffers: Vec<_> =
             bindings.iter().map(|(_, name)| buffer_for(name)).collect::<Result<_>>()?;

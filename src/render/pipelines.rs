@@ -6,17 +6,10 @@ use std::sync::Arc;
 use super::draws::{Mesh, Program, Stage};
 use super::{records, targets};
 use crate::Result;
-use crate::backend::gpu::{Context, Shaders, Style, shader_files};
-
-const FILES: &[(&str, &str)] = shader_files! {
-    "render/view" "render/seen" "render/placing" "render/coloring" "render/difference" "render/solids" "render/facets"
-    "render/light" "render/sky" "render/shade" "render/water"
-    "render/stroke" "render/body_marks" "render/link_marks" "render/broadphase_marks"
-    "render/stress" "render/gauges"
-};
+use crate::backend::gpu::{Context, KernelStyle, Shaders};
 
 pub fn shaders() -> Shaders {
-    Shaders::new(Style::Tiled).extended(FILES, &records::wgsl())
+    Shaders::new(KernelStyle::Tiled).with_definitions(&records::wgsl())
 }
 
 pub struct Pipeline {

@@ -54,11 +54,11 @@ impl Renderer {
     pub fn gauges(&mut self, world: &mut World, reference: Option<&mut World>) -> Result<Gauges> {
         let context = self.context.clone();
         let (words, _) = context.guarded(|| {
-            let exhibit = self.restock(world, reference, None)?;
+            let render_view = self.restock(world, reference, None)?;
             let bytes = GAUGE_THREADS as usize * size_of::<Gauges>();
             let parts = self.supply.reserve("gauges", bytes)?;
             let (mut encoder, staging) = (context.encoder(), context.staging_buffer(bytes as u64));
-            self.dispatch(&mut encoder, ("render/gauges", "main"), GAUGE_THREADS, &exhibit)?;
+            self.dispatch(&mut encoder, ("render/gauges", "main"), GAUGE_THREADS, &render_view)?;
             encoder.copy_buffer_to_buffer(&parts, 0, &staging, 0, bytes as u64);
             context.submit_and_fetch(encoder, staging).finish(&context)
         })?;

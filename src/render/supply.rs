@@ -6,11 +6,11 @@ use wgpu::BufferUsages as Usage;
 
 use crate::backend::gpu::Context;
 use crate::pipeline::buffers::{Buffer, with_headroom};
-use crate::world::{Exhibit, Residence, Revision};
+use crate::world::{BufferLocation, RenderView, Revision};
 use crate::{Error, Result};
 
 /// No record is larger, and a binding must hold one.
-const LEAST_BYTES: u64 = 1024;
+const MIN_BYTES: u64 = 1024;
 
 pub struct Supply {
     context: Context,
@@ -18,7 +18,7 @@ pub struct Supply {
     /// Those of the simulation's buffers that have been uploaded for this frame.
     current: HashSet<Buffer>,
     /// Of the world whose cells have been uploaded. They change only with its bodies.
-    cells: Option<Revision>,
+    geometry: Option<Revision>,
     pub bytes_uploaded: u64,
 }
 
@@ -28,43 +28,51 @@ impl Supply {
             context,
             own: HashMap::new(),
             current: HashSet::new(),
-            cells: None,
+            geometry: None,
             bytes_uploaded: 0,
         }
     }
 
     /// Takes in the worlds' new state. With no reference, a world is its own.
-    pub fn restock(&mut self, exhibit: &Exhibit, reference: Option<&Exhibit>) -> Result<()> {
+    pub fn restock(
+        &mut self,
+        render_view: &RenderView,
+        reference: Option<&RenderView>,
+    ) -> Result<()> {
         self.current.clear();
-        self.upload("params", &[exhibit.params])?;
+        self.upload("params", &[render_view.params])?;
         self.own.remove("reference_poses");
-        let poses = match reference.map(|reference| &reference.residence) {
-            Some(Residence::Host(memory)) => self.upload("uploaded_reference", &memory.poses)?,
-            _ => self.get("poses", reference.unwrap_or(exhibit))?,
+        let poses = match reference.map(|reference| &reference.location) {
+            Some(BufferLocation::Host(memory)) => {
+                self.upload("uploaded_reference", &memory.poses)?
+            }
+            _ => self.get("poses", reference.unwrap_or(render_view))?,
         };
         self.own.insert("reference_poses", poses);
         Ok(())
     }
 
-    pub fn get(&mut self, name: &str, exhibit: &Exhibit) -> Result<wgpu::Buffer> {
+    pub fn get(&mut self, name: &str, render_view: &RenderView) -> Result<wgpu::Buffer> {
         let shared = Buffer::ALL.iter().find(|buffer| buffer.name() == name);
-        match (shared, &exhibit.residence) {
+        match (shared, &render_view.location) {
             (Some(&buffer), _) if self.current.contains(&buffer) => self.own(name),
             // The simulation's copies of these lists are only as new as its last step.
             (Some(Buffer::Attractors), _) => {
-                self.stock(Buffer::Attractors, &exhibit.lists.attractors)
+                self.stock(Buffer::Attractors, &render_view.lists.attractors)
             }
-            (Some(Buffer::Floaters), _) => self.stock(Buffer::Floaters, &exhibit.lists.floaters),
-            (Some(Buffer::Cells), Residence::Host(memory)) => {
-                match self.cells.replace(exhibit.revision) {
-                    Some(revision) if revision == exhibit.revision => self.own(name),
-                    _ => self.stock(Buffer::Cells, &memory.cells),
+            (Some(Buffer::Floaters), _) => {
+                self.stock(Buffer::Floaters, &render_view.lists.floaters)
+            }
+            (Some(Buffer::Geometry), BufferLocation::Host(memory)) => {
+                match self.geometry.replace(render_view.revision) {
+                    Some(revision) if revision == render_view.revision => self.own(name),
+                    _ => self.stock(Buffer::Geometry, &memory.geometry),
                 }
             }
-            (Some(&buffer), Residence::Host(memory)) => {
+            (Some(&buffer), BufferLocation::Host(memory)) => {
                 self.stock(buffer, memory.column(buffer).words())
             }
-            (Some(&buffer), Residence::Device(gpu)) => Ok(gpu.buffer(buffer)),
+            (Some(&buffer), BufferLocation::Device(gpu)) => Ok(gpu.buffer(buffer)),
             (None, _) => self.own(name),
         }
     }
@@ -95,14 +103,14 @@ impl Supply {
         if let Some(buffer) = self.own.get(name).filter(|buffer| buffer.size() >= bytes as u64) {
             return Ok(buffer.clone());
         }
-        let largest = self.context.largest_buffer() / LEAST_BYTES * LEAST_BYTES;
+        let largest = self.context.largest_buffer() / MIN_BYTES * MIN_BYTES;
         if bytes as u64 > largest {
             let (need, have, adapter) = (bytes >> 20, largest >> 20, self.context.info().name);
             return Err(Error::Limit(format!(
                 "drawing this world needs {need} MiB for its {name}, but the limit for a buffer on {adapter} is {have} MiB"
             )));
         }
-        let size = (with_headroom(bytes) as u64).next_multiple_of(LEAST_BYTES).min(largest);
+        let size = (with_headroom(bytes) as u64).next_multiple_of(MIN_BYTES).min(largest);
         let usage = Usage::STORAGE | Usage::UNIFORM | Usage::COPY_DST | Usage::COPY_SRC;
         let buffer = self.context.buffer(name, size, usage);
         self.own.insert(name, buffer.clone());

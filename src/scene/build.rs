@@ -14,7 +14,7 @@ use super::patch::Patch;
 use super::probes::Probe;
 use super::roster::Roster;
 use super::values::{LayerPairs, overlay};
-use super::{Scene, Viewpoint, sea, sizing};
+use super::{Scene, SceneCamera, sea, sizing};
 use crate::error::Invalid;
 use crate::model::limits::{self, MAX_ANCESTORS, MAX_BODIES, MAX_JOINTS};
 use crate::model::{Random, Shape};
@@ -44,9 +44,9 @@ pub fn scene(
     size.map_or(Ok(()), |size| builder.resize(&mut groups, size))?;
     let includes = builder.includes(whole, &include.unwrap_or_default(), &mut seeds)?;
     let in_file = includes.first().filter(|_| whole.is_some()).and_then(|own| own.camera.clone());
-    let camera = camera.or(in_file.filter(|own| Viewpoint::new(own).is_ok())).unwrap_or_default();
-    let viewpoint =
-        Viewpoint::new(&camera).map_err(|invalid| builder.invalid("camera", invalid))?;
+    let camera = camera.or(in_file.filter(|own| SceneCamera::new(own).is_ok())).unwrap_or_default();
+    let camera_settings =
+        SceneCamera::new(&camera).map_err(|invalid| builder.invalid("camera", invalid))?;
     let own_count = groups.iter().map(Group::count).fold(0, u64::saturating_add);
     groups.extend(includes.iter().flat_map(|include| include.groups.iter().cloned()));
     builder.check_groups(&groups)?;
@@ -75,7 +75,7 @@ pub fn scene(
         actions,
         probes,
         palette: builder.palette,
-        viewpoint,
+        camera_settings,
         followed,
         resumes: None,
         origin: document.origin(size, includes.iter().map(|include| include.checksum)),

@@ -13,7 +13,7 @@ use crate::error::Invalid;
 use crate::model::limits;
 use crate::{Axes, Body};
 
-const MOST_WARNINGS: usize = 20;
+const MAX_WARNINGS: usize = 20;
 
 pub struct Include {
     pub groups: Vec<Group>,
@@ -58,8 +58,8 @@ impl Include {
             parent: None,
             depth: 0,
         };
-        let more = import.warnings.len().saturating_sub(MOST_WARNINGS);
-        let warnings = import.warnings.into_iter().take(MOST_WARNINGS);
+        let more = import.warnings.len().saturating_sub(MAX_WARNINGS);
+        let warnings = import.warnings.into_iter().take(MAX_WARNINGS);
         Ok(Self {
             groups: import.bodies.into_iter().map(group).collect(),
             joints: import

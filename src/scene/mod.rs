@@ -4,6 +4,7 @@ mod action_checks;
 mod actions;
 mod bookmark;
 mod build;
+mod camera;
 mod document;
 mod format;
 mod gltf;
@@ -23,15 +24,14 @@ mod sizing;
 mod source;
 mod travellers;
 mod values;
-mod viewpoint;
 
 use std::path::Path;
 use std::sync::Arc;
 
+pub(crate) use camera::SceneCamera;
 pub use playback::Playback;
 pub(crate) use probes::Answer;
 pub(crate) use source::built_in_scenes;
-pub(crate) use viewpoint::Viewpoint;
 
 use self::actions::Action;
 use self::bookmark::Bookmark;
@@ -75,7 +75,7 @@ pub struct Scene {
     actions: Vec<Action>,
     probes: Vec<Probe>,
     palette: Palette,
-    viewpoint: Viewpoint,
+    camera_settings: SceneCamera,
     /// The number of the body that the camera follows.
     followed: Option<usize>,
     origin: Origin,
@@ -167,8 +167,8 @@ impl Scene {
         )
     }
 
-    pub(crate) fn viewpoint(&self) -> &Viewpoint {
-        &self.viewpoint
+    pub(crate) fn camera_settings(&self) -> &SceneCamera {
+        &self.camera_settings
     }
 
     /// Whether it can be sized to another number of bodies.

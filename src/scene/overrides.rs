@@ -7,14 +7,14 @@ use super::document::unknown;
 
 /// Setting one key of such a pair takes the other away.
 const RIVALS: [(&str, &str); 2] = [("mass", "density"), ("density", "mass")];
-const MOST_DEPTH: usize = 16;
+const MAX_DEPTH: usize = 16;
 
 /// Everything that the assignment adds gets a span that starts at `at`.
 pub fn apply<'a>(root: &mut DeTable<'a>, assignment: &'a str, at: usize) -> Result<(), String> {
     let (path, text) = assignment.split_once('=').ok_or("must have the form KEY=VALUE")?;
     let path: Vec<&str> =
         path.split(['.', '[', ']']).map(str::trim).filter(|part| !part.is_empty()).collect();
-    if path.is_empty() || path.len() > MOST_DEPTH {
+    if path.is_empty() || path.len() > MAX_DEPTH {
         return Err("needs a key such as `world.timestep` before the `=`".into());
     }
     let value = DeValue::parse(text.trim())

@@ -27,7 +27,7 @@ pub fn read(path: &Path) -> Result<String> {
     {
         return Ok((*text).to_owned());
     }
-    let text = match files::read(path) {
+    let text = match io::read(path) {
         Ok(bytes) => text::decode(&bytes),
         Err(error) if error.kind() == ErrorKind::NotFound => {
             let hint = suggestion(&name, BUILT_IN.iter().map(|&(name, _)| name));

@@ -1,7 +1,7 @@
 //! Decides how many fixed steps a frame takes.
 
 /// Stepping may always take this long in a frame, in seconds.
-const LEAST_BUDGET: f64 = 0.03;
+const MIN_BUDGET: f64 = 0.03;
 const SPEEDS: (f64, f64) = (1.0 / 64.0, 4.0);
 
 #[derive(Debug, Clone, Copy)]
@@ -42,7 +42,7 @@ impl Clock {
         self.owed += elapsed * self.speed / timestep;
         let due = self.owed.floor();
         self.owed -= due;
-        let affordable = costs.drawing.clamp(LEAST_BUDGET, 0.25) / costs.step.max(1e-5);
+        let affordable = costs.drawing.clamp(MIN_BUDGET, 0.25) / costs.step.max(1e-5);
         due.min(affordable.max(1.0)) as u64
     }
 

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::time::{Duration, Instant};
 
-use crate::render::Gauges;
 use crate::backend::engine::Span;
 use crate::pipeline::passes::Pass;
+use crate::render::Gauges;
 
 const HISTORY: usize = 300;
 const GAUGE_INTERVAL: Duration = Duration::from_millis(100);

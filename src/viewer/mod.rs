@@ -17,13 +17,12 @@ use std::time::{Duration, Instant};
 
 use egui::{Color32, Pos2, Rect, pos2, vec2};
 use glam::UVec2;
+pub use session::Engines;
+pub use state::Viewer;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
-
-pub use session::Engines;
-pub use state::Viewer;
 
 use self::keys::Command;
 use self::panel::Panel;

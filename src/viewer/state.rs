@@ -6,17 +6,16 @@ use std::time::Instant;
 use egui::Rect;
 use glam::{UVec2, Vec2};
 
-use super::Options;
 use super::clock::{Clock, Costs};
 use super::input::Pointer;
 use super::keys::Command;
 use super::meters::Meters;
-use super::player;
 use super::session::{Engines, Session, Setup};
 use super::watch::Watch;
+use super::{Options, player};
 use crate::backend::gpu::Context;
 use crate::render::{self, Camera, Follower, Look, Renderer, Shot};
-use crate::scene::Viewpoint;
+use crate::scene::SceneCamera;
 use crate::world::Revision;
 use crate::{BodyHandle, BodyState, Error, Result, Scene};
 
@@ -143,9 +142,11 @@ impl Viewer {
 
     fn frame_selection(&mut self) -> Result<()> {
         let Camera { yaw, pitch, fov, .. } = self.camera;
-        let viewpoint = Viewpoint { position: None, target: None, yaw, pitch, zoom: 1.0, fov };
+        let camera_settings =
+            SceneCamera { position: None, target: None, yaw, pitch, zoom: 1.0, fov };
         let world = self.session.world();
-        self.camera = render::frame(world, &viewpoint, aspect(self.pointer.area), self.selected)?;
+        self.camera =
+            render::frame(world, &camera_settings, aspect(self.pointer.area), self.selected)?;
         self.follower = self.selected.map(|body| Follower::new(world, body)).transpose()?;
         Ok(())
     }
@@ -177,7 +178,7 @@ impl Viewer {
     fn restart(&mut self, scene: Scene, setup: Setup) -> Result<()> {
         let old = &self.session;
         let is_other = (&setup.path, &setup.options) != (&old.setup.path, &old.setup.options);
-        let keeps_camera = !is_other && scene.viewpoint() == old.scene.viewpoint();
+        let keeps_camera = !is_other && scene.camera_settings() == old.scene.camera_settings();
         let name =
             self.selected.and_then(|body| old.playback.body_name(body)).filter(|_| !is_other);
         let mut session = Session::start(scene, setup, &self.context)?;
@@ -315,7 +316,7 @@ impl Viewer {
 }
 
 fn frame(session: &mut Session, area: Rect) -> Result<Camera> {
-    render::frame(session.playback.world(), session.scene.viewpoint(), aspect(area), None)
+    render::frame(session.playback.world(), session.scene.camera_settings(), aspect(area), None)
 }
 
 fn follower_of(session: &mut Session) -> Result<Option<Follower>> {

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use super::World;
-use super::upload::geometry;
-use super::store::feature_counts::Census;
+use super::store::feature_counts::FeatureCounts;
+use super::upload::geometry_words;
 use crate::backend::gpu::Capacity;
-use crate::pipeline::constants::*;
+use crate::pipeline::flags::{Features, flags_where};
 use crate::pipeline::records::{self, Params, Status};
 use crate::{Body, BodyKind, Collider, Result, Settings};
 
@@ -32,26 +32,26 @@ impl Estimate {
         let (body_count, colliders) = (total(|_| 1), total(|body| body.colliders.len()));
         let pairs = PAIRS_PER_COLLIDER
             * total(|body| body.colliders.len() * usize::from(body.kind == BodyKind::Dynamic));
-        let (mut census, mut seen) = (Census::default(), HashSet::new());
-        bodies.clone().for_each(|(body, _)| census.count(body, 1));
+        let (mut feature_counts, mut seen) = (FeatureCounts::default(), HashSet::new());
+        bodies.clone().for_each(|(body, _)| feature_counts.count(body, 1));
         let meshes =
             bodies.clone().flat_map(|(body, _)| body.shapes().filter_map(|solid| solid.mesh()));
-        let cell_count = meshes
+        let geometry_word_count = meshes
             .filter(|&mesh| seen.insert(std::ptr::from_ref(mesh)))
-            .map(cells::count_for)
+            .map(geometry_words::count_for)
             .sum();
         // Past this every limit is passed anyway, and the counts would overflow.
         let narrow = |count: u64| count.min(1 << 28) as u32;
         let params = Params {
             body_count: narrow(body_count),
             collider_count: narrow(colliders),
-            cell_count: narrow(cell_count),
+            geometry_word_count: narrow(geometry_word_count),
             joint_count: narrow(joints),
             wheel_count: narrow(total(|body| body.wheels.len())),
             character_count: narrow(total(|body| body.character.iter().len())),
-            features: census.features()
-                | HAS_SLEEP
-                | (HAS_WATER * u32::from(settings.water.is_some())),
+            features: feature_counts.features()
+                | Features::SLEEP
+                | flags_where([(settings.water.is_some(), Features::WATER)]),
             ..Params::default()
         };
         let need = Status {

@@ -1,55 +1,39 @@
 //! The world: handles, queued edits and stepping.
 
-mod backend;
-mod body_mut;
-mod cells;
-mod census;
-mod edits;
-mod encode;
+mod api;
 mod estimate;
-mod events;
-mod exhibit;
-mod family;
-mod forces;
-mod gear;
 mod handles;
-mod joinery;
-mod joints;
-mod population;
-mod queries;
-mod reading;
-mod roll;
-mod sea;
-mod shelf;
-mod slots;
+mod render_view;
 mod snapshot;
-mod summary;
-mod travellers;
+mod store;
+mod upload;
 
-pub use backend::Backend;
-pub use body_mut::BodyMut;
+pub use api::body_mut::BodyMut;
+pub use api::character::{CharacterState, WheelState};
+pub use api::events::{Contact, Event, EventKind};
+pub use api::joints::JointState;
+pub(crate) use api::queries::check_probe;
+pub use api::queries::{Hit, QueryFilter, Ray};
+pub use api::states::StateRequest;
+pub use api::summary::Summary;
+pub use api::water::Wetness;
 pub(crate) use estimate::Estimate;
-pub use events::{Contact, Event, EventKind};
-pub(crate) use exhibit::{Exhibit, Residence, Revision};
 pub use handles::{BodyHandle, ColliderHandle, JointHandle};
-pub use joints::JointState;
-pub(crate) use queries::check_probe;
-pub use queries::{Hit, QueryFilter, Ray};
-pub use reading::StateRequest;
-pub use sea::Wetness;
+pub(crate) use render_view::{BufferLocation, RenderView, Revision};
 pub use snapshot::Snapshot;
-pub use summary::Summary;
-pub use travellers::{CharacterState, WheelState};
 
-use self::store::body_set::Population;
+use self::store::body_set::BodySet;
+use self::upload::encode;
+use crate::backend::Backend;
+use crate::backend::engine::{BackendInfo, Engine};
 use crate::backend::gpu::{Context, Gpu};
+use crate::backend::job::{Job, Work};
 use crate::model::limits::MAX_BODIES;
-use crate::pipeline::constants::{HAS_EVENTS, HAS_SLEEP, HAS_WATER};
-use crate::backend::engine::{BackendInfo, Engine, Job, Work};
+use crate::pipeline::flags::Features;
 use crate::pipeline::records::Params;
 use crate::{Body, BodyKind, Error, MassProperties, Result, Settings};
 
-const MOST_PARCELS: usize = 1 << 16;
+const MAX_LINK_EDITS: usize = 1 << 16;
 
 /// Bodies, and the backend that simulates them.
 ///
@@ -57,7 +41,7 @@ const MOST_PARCELS: usize = 1 << 16;
 pub struct World {
     settings: Settings,
     engine: Box<dyn Engine>,
-    population: Population,
+    body_set: BodySet,
     events: Vec<Event>,
     /// Whether the last step let bodies sleep.
     may_have_sleepers: bool,
@@ -96,7 +80,7 @@ impl World {
         Ok(Self {
             settings,
             engine,
-            population: Population::new(),
+            body_set: BodySet::new(),
             events: Vec::new(),
             may_have_sleepers: false,
             is_indexed: false,
@@ -123,7 +107,7 @@ impl World {
     /// Changes the settings from the next step on, which wakes every body.
     pub fn set_settings(&mut self, settings: Settings) -> Result<()> {
         settings.check()?;
-        self.population.unsettled |= settings != self.settings;
+        self.body_set.unsettled |= settings != self.settings;
         self.settings = settings;
         Ok(())
     }
@@ -137,7 +121,7 @@ impl World {
     pub fn add(&mut self, body: Body) -> Result<BodyHandle> {
         self.check_room(1)?;
         body.check().map_err(|error| error.of("the new body"))?;
-        Ok(self.population.add(body, None))
+        Ok(self.body_set.add(body, None))
     }
 
     /// Adds all of these bodies, or none if any is invalid.
@@ -150,7 +134,7 @@ impl World {
         for (index, body) in bodies.iter().enumerate() {
             body.check().map_err(|error| error.of(format_args!("new body {index}")))?;
         }
-        Ok(bodies.into_iter().map(|body| self.population.add(body, None)).collect())
+        Ok(bodies.into_iter().map(|body| self.body_set.add(body, None)).collect())
     }
 
     /// Removes a body, with its colliders and its children.
@@ -160,16 +144,16 @@ impl World {
 
     /// Removes all of these bodies, or none if any handle is stale.
     pub fn remove_bodies(&mut self, bodies: &[BodyHandle]) -> Result<()> {
-        bodies.iter().try_for_each(|&body| self.population.slot_of(body).map(drop))?;
+        bodies.iter().try_for_each(|&body| self.body_set.slot_of(body).map(drop))?;
         for &body in bodies {
-            self.population.remove(body);
+            self.body_set.remove(body);
         }
         Ok(())
     }
 
     /// Whether the handle names a body of this world.
     pub fn contains(&self, body: BodyHandle) -> bool {
-        self.population.slot_of(body).is_ok()
+        self.body_set.slot_of(body).is_ok()
     }
 
     /// What moves a body.
@@ -184,17 +168,17 @@ impl World {
 
     /// A body's colliders, in the order in which they were added.
     pub fn colliders(&self, body: BodyHandle) -> Result<Vec<ColliderHandle>> {
-        Ok(self.population.colliders_of(self.population.slot_of(body)?).collect())
+        Ok(self.body_set.colliders_of(self.body_set.slot_of(body)?).collect())
     }
 
     /// Every body, static ones too.
     pub fn bodies(&self) -> impl Iterator<Item = BodyHandle> {
-        self.population.handles()
+        self.body_set.handles()
     }
 
     /// A body, to change.
     pub fn body(&mut self, body: BodyHandle) -> Result<BodyMut<'_>> {
-        BodyMut::new(&mut self.population, body)
+        BodyMut::new(&mut self.body_set, body)
     }
 
     /// Queues one step. It returns once the step four before it is done.
@@ -202,10 +186,10 @@ impl World {
         let job = self.next_step()?;
         self.engine.submit(job)?;
         self.collect_events();
-        self.population.end_step();
+        self.body_set.end_step();
         self.may_have_sleepers = self.settings.sleep;
         if self.settings.water.is_some() {
-            self.population.lasting_features |= HAS_WATER;
+            self.body_set.lasting_features |= Features::WATER;
         }
         self.wave_clock +=
             self.settings.gravity.as_dvec3().length().sqrt() * f64::from(self.settings.timestep);
@@ -236,30 +220,30 @@ impl World {
 
     pub(crate) fn next_step(&mut self) -> Result<Job> {
         let mut params = self.flush()?;
-        params.unsettled = self.population.unsettled.into();
+        params.settings_changed = self.body_set.unsettled.into();
         if self.may_have_sleepers {
             // If sleep has just been turned off, its passes run once more to wake them.
-            params.features |= HAS_SLEEP;
+            params.features |= Features::SLEEP;
         }
-        let work = Work::Step { number: self.steps + 1, lists: self.population.lists() };
+        let work = Work::Step { number: self.steps + 1, lists: self.body_set.lists() };
         Ok(Job { params, work })
     }
 
     /// Hands the queued edits to the backend.
     fn flush(&mut self) -> Result<Params> {
         if self.settings.events {
-            self.population.lasting_features |= HAS_EVENTS;
+            self.body_set.lasting_features |= Features::EVENTS;
         }
-        let params = encode::params(&self.settings, &self.population);
-        let params = sea::with_water(params, &self.settings, self.wave_clock);
-        for work in std::mem::take(&mut self.population.shelf.uploads) {
+        let params = encode::params(&self.settings, &self.body_set);
+        let params = api::water::with_water(params, &self.settings, self.wave_clock);
+        for work in std::mem::take(&mut self.body_set.geometry_pool.uploads) {
             self.engine.submit(Job { params, work })?;
         }
-        for parcels in self.population.gear.take_parcels().chunks(MOST_PARCELS) {
-            let params = Params { parcel_count: parcels.len() as u32, ..params };
-            self.engine.submit(Job { params, work: Work::Install(parcels.into()) })?;
+        for link_edits in self.body_set.link_buffers.take_link_edits().chunks(MAX_LINK_EDITS) {
+            let params = Params { link_edit_count: link_edits.len() as u32, ..params };
+            self.engine.submit(Job { params, work: Work::LinkEdits(link_edits.into()) })?;
         }
-        for batch in self.population.edits.take_batches() {
+        for batch in self.body_set.edits.take_batches() {
             self.is_indexed = false;
             let params = Params { edit_count: batch.edits.len() as u32, ..params };
             self.engine.submit(Job { params, work: Work::Edit(batch) })?;
@@ -268,7 +252,7 @@ impl World {
     }
 
     fn check_room(&self, more: usize) -> Result<()> {
-        if self.population.len() + more > MAX_BODIES {
+        if self.body_set.len() + more > MAX_BODIES {
             return Err(Error::Limit(format!("the limit for a world is {MAX_BODIES} bodies")));
         }
         Ok(())

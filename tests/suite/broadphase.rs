@@ -1,8 +1,8 @@
 //! The sweep against all pairs, and the sort against std's.
 
 use flotsam::internals::buffers::Memory;
-use flotsam::internals::constants::DYNAMIC;
 use flotsam::internals::engine::Engine;
+use flotsam::internals::flags::BodyFlags;
 use flotsam::internals::gpu::Gpu;
 use flotsam::internals::next_step;
 use flotsam::internals::passes::Pass;
@@ -26,10 +26,12 @@ fn body() -> impl Strategy<Value = Body> {
 }
 
 fn all_pairs(memory: &Memory) -> Vec<(u32, u32)> {
-    let count = memory.padded.len() as u32;
+    let count = memory.fat_aabbs.len() as u32;
     let meet = |&(i, j): &(u32, u32)| {
-        let (a, b) = (memory.padded[i as usize], memory.padded[j as usize]);
-        a.min.cmple(b.max).all() && b.min.cmple(a.max).all() && (a.flags | b.flags) & DYNAMIC != 0
+        let (a, b) = (memory.fat_aabbs[i as usize], memory.fat_aabbs[j as usize]);
+        a.min.cmple(b.max).all()
+            && b.min.cmple(a.max).all()
+            && (a.flags | b.flags).contains(BodyFlags::DYNAMIC)
     };
     (0..count).flat_map(|i| (i + 1..count).map(move |j| (i, j))).filter(meet).collect()
 }
@@ -44,7 +46,7 @@ proptest! {
         for mut world in on_gpu.chain(World::new(settings.clone(), Backend::Cpu)) {
             world.add_bodies(bodies.clone()).unwrap();
             world.step().unwrap();
-            let memory = download(&mut world, &[Buffer::Padded, Buffer::Pairs]).unwrap();
+            let memory = download(&mut world, &[Buffer::FatAabbs, Buffer::Pairs]).unwrap();
             prop_assert!(memory.pairs.is_sorted_by_key(|pair| (pair.a, pair.b)));
             let mut found: Vec<_> = memory.pairs.iter().map(|pair| (pair.a.min(pair.b), pair.a.max(pair.b))).collect();
             found.sort_unstable();
@@ -60,16 +62,16 @@ proptest! {
             let job = next_step(&mut world).unwrap();
             let engine: &mut dyn std::any::Any = engine_of(&mut world);
             let gpu: &mut Gpu = engine.downcast_mut().unwrap();
-            let sort = job.stages().iter().position(|stage| stage.pass == Pass::Sort).unwrap();
+            let sort = job.stages().iter().position(|stage| stage.pass == Pass::SortEntries).unwrap();
             let mut memory = Memory::default();
             gpu.load(&job).unwrap();
             (0..sort).for_each(|stage| gpu.run_stage(&job, stage).unwrap());
-            gpu.download(&job.params, &[Buffer::Unsorted], &mut memory).unwrap();
+            gpu.download(&job.params, &[Buffer::UnsortedEntries], &mut memory).unwrap();
             gpu.run_stage(&job, sort).unwrap();
-            gpu.download(&job.params, &[Buffer::Sorted], &mut memory).unwrap();
-            memory.unsorted.sort_by_key(|entry| entry.key);
-            prop_assert!(memory.sorted.len() >= bodies.len());
-            prop_assert_eq!(memory.sorted, memory.unsorted);
+            gpu.download(&job.params, &[Buffer::SortedEntries], &mut memory).unwrap();
+            memory.unsorted_entries.sort_by_key(|entry| entry.key);
+            prop_assert!(memory.sorted_entries.len() >= bodies.len());
+            prop_assert_eq!(memory.sorted_entries, memory.unsorted_entries);
         }
     }
 }
@@ -79,7 +81,7 @@ fn the_work_per_body_does_not_grow_with_the_world() {
     for count in [1000, 30_000] {
         let mut playback = built_in("stacks", count).start(Backend::Cpu).unwrap();
         playback.step().unwrap();
-        let sorted = download(playback.world(), &[Buffer::Sorted]).unwrap().sorted;
+        let sorted = download(playback.world(), &[Buffer::SortedEntries]).unwrap().sorted_entries;
         // A cube reaches less than five places along its strip.
         let tests = |i: usize| {
             sorted[i + 1..].iter().take_while(|entry| entry.key <= sorted[i].key + 4).count()

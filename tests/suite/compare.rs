@@ -1,7 +1,7 @@
 //! `compare` passes on sound shaders, and names the pass in which a fault is planted.
 
 use flotsam::internals::compare;
-use flotsam::internals::gpu::{Shaders, Style};
+use flotsam::internals::gpu::{KernelStyle, Shaders};
 use flotsam::internals::passes::Pass;
 
 use crate::support::*;
@@ -103,14 +103,19 @@ const SHAPE_FAULTS: &[Fault] = &[
         "contact.separation += 1e-4; store(i, meeting, contact)",
     ),
     (Pass::Narrowphase, "narrowphase/mesh", "points[1] + center.y", "points[1] + center.y + 1e-3"),
-    (Pass::Seams, "narrowphase/remove_ghost_contacts", "abs(step) <", "abs(step) >"),
-    (Pass::Impact, "ccd/ccd_time_of_impact", "-0.5 * graze", "-0.1 * graze"),
-    (Pass::Arrest, "ccd/ccd_clamp", "first.share + first.ride", "0.999 * first.share"),
-    (Pass::Enclose, "query/query_aabbs", "offset - extent", "offset - 1.01 * extent"),
-    (Pass::Index, "query/build_bvh", "p.y ^= p.x;", ""),
-    (Pass::Rays, "query/cast_rays", "queries[i]));", "queries[i])); hits[i].distance *= 1.001;"),
-    (Pass::Casts, "query/cast_shapes", "Goals(0.0,", "Goals(1e-3,"),
-    (Pass::Overlaps, "query/find_overlaps", "+ count] = index", "+ count] = 0u"),
+    (Pass::RemoveGhostContacts, "narrowphase/remove_ghost_contacts", "abs(step) <", "abs(step) >"),
+    (Pass::CcdTimeOfImpact, "ccd/ccd_time_of_impact", "-0.5 * graze", "-0.1 * graze"),
+    (Pass::CcdClamp, "ccd/ccd_clamp", "first.share + first.ride", "0.999 * first.share"),
+    (Pass::QueryAabbs, "query/query_aabbs", "offset - extent", "offset - 1.01 * extent"),
+    (Pass::BuildBvh, "query/build_bvh", "p.y ^= p.x;", ""),
+    (
+        Pass::CastRays,
+        "query/cast_rays",
+        "queries[i]));",
+        "queries[i])); hits[i].distance *= 1.001;",
+    ),
+    (Pass::CastShapes, "query/cast_shapes", "Goals(0.0,", "Goals(1e-3,"),
+    (Pass::FindOverlaps, "query/find_overlaps", "+ count] = index", "+ count] = 0u"),
 ];
 
 /// And for joints, wheels and characters.
@@ -130,46 +135,81 @@ action = [{ until = 1, body = "hero", move = [2, -1, 0] }, { body = "car", drive
 
 const LINK_FAULTS: &[Fault] = &[
     (
-        Pass::Install,
+        Pass::ApplyLinkEdits,
         "links/apply_link_edits",
         "joints[word] = parcel.value",
-        "joints[word] = parcel.value & ~SEPARATES",
+        "joints[word] = parcel.value & ~JOINT_DISABLES_COLLISION",
     ),
-    (Pass::Feel, "links/vehicle/wheel_raycast", "= hit.distance", "= 0.99 * hit.distance"),
-    (Pass::Stride, "links/character/character_move", "Goals(own.skin,", "Goals(1.1 * own.skin,"),
-    (Pass::Muster, "links/list_links", "& SEPARATES", "& 0u"),
-    (Pass::Append, "links/append_link_pairs", "= links[i]", "= links[0]"),
-    (Pass::Exempt, "links/joints/filter_jointed_pairs", "|= EXEMPT", "|= 0u"),
-    (Pass::Hitch, "links/prepare_links", "vec2f(loads) /", "1.01 * vec2f(loads) /"),
-    (Pass::Mount, "links/vehicle/solve_wheels", "= off_diagonal_of(k)", "= diagonal_of(k)"),
-    (Pass::Shove, "links/character/character_push", "way * (force", "way * (0.9 * force"),
-    (Pass::Rig, "links/joints/prepare_joints", "arm_b = j.arm_b", "arm_b = 1.01 * j.arm_b"),
-    (Pass::Joints, "links/joints/solve_joints", "answer, held, -joint_softness()", "answer, held, 0.0"),
-    (Pass::Joints, "links/joints/solve_joints", "(rates + rigs[i].pivot_bias)", "rates"),
-    (Pass::Wheels, "links/vehicle/solve_wheels", "substep * wheel.motor", "substep * 0.9 * wheel.motor"),
-    (Pass::Settle, "links/finalize_links", "translation = travel", "translation = 0.99 * travel"),
+    (Pass::WheelRaycast, "links/vehicle/wheel_raycast", "= hit.distance", "= 0.99 * hit.distance"),
+    (
+        Pass::CharacterMove,
+        "links/character/character_move",
+        "Goals(own.skin,",
+        "Goals(1.1 * own.skin,",
+    ),
+    (Pass::ListLinks, "links/list_links", "& JOINT_DISABLES_COLLISION", "& 0u"),
+    (Pass::AppendLinkPairs, "links/append_link_pairs", "= links[i]", "= links[0]"),
+    (Pass::FilterJointedPairs, "links/joints/filter_jointed_pairs", "|= PAIR_FILTERED", "|= 0u"),
+    (Pass::PrepareLinks, "links/prepare_links", "vec2f(loads) /", "1.01 * vec2f(loads) /"),
+    (Pass::PrepareWheels, "links/vehicle/solve_wheels", "= off_diagonal_of(k)", "= diagonal_of(k)"),
+    (Pass::CharacterPush, "links/character/character_push", "way * (force", "way * (0.9 * force"),
+    (
+        Pass::PrepareJoints,
+        "links/joints/prepare_joints",
+        "arm_b = j.arm_b",
+        "arm_b = 1.01 * j.arm_b",
+    ),
+    (
+        Pass::SolveJoints,
+        "links/joints/solve_joints",
+        "answer, held, -joint_softness()",
+        "answer, held, 0.0",
+    ),
+    (
+        Pass::SolveJoints,
+        "links/joints/solve_joints",
+        "(rates + joint_constraints[i].pivot_bias)",
+        "rates",
+    ),
+    (
+        Pass::SolveWheels,
+        "links/vehicle/solve_wheels",
+        "substep * wheel.motor",
+        "substep * 0.9 * wheel.motor",
+    ),
+    (
+        Pass::FinalizeLinks,
+        "links/finalize_links",
+        "translation = travel",
+        "translation = 0.99 * travel",
+    ),
 ];
 
 const FAULTS: &[Fault] = &[
-    (Pass::Edit, "edits/apply_edits", "edit.first.xyz + carried", "edit.first.yxz + carried"),
-    (Pass::Bounds, "broadphase/compute_aabbs", "0.5 * MARGIN", "0.49 * MARGIN"),
-    (Pass::Pad, "broadphase/fatten_aabbs", "loose.min -= padding;", ""),
-    (Pass::Strips, "broadphase/bin_colliders", "block.low.x", "block.high.x"),
+    (Pass::ApplyEdits, "edits/apply_edits", "edit.first.xyz + carried", "edit.first.yxz + carried"),
     (
-        Pass::Sort,
+        Pass::ComputeAabbs,
+        "broadphase/compute_aabbs",
+        "0.5 * CONTACT_MARGIN",
+        "0.49 * CONTACT_MARGIN",
+    ),
+    (Pass::FattenAabbs, "broadphase/fatten_aabbs", "loose.min -= padding;", ""),
+    (Pass::BinColliders, "broadphase/bin_colliders", "block.low.x", "block.high.x"),
+    (
+        Pass::SortEntries,
         "lists/pieces",
-        "(8u * call.round)",
-        "(8u * call.round + u32(call.list == ENTRY_LIST))",
+        "(8u * dispatch.round)",
+        "(8u * dispatch.round + u32(dispatch.list == LIST_STRIP_ENTRIES))",
     ),
-    (Pass::Sweep, "broadphase/sweep_pairs", "overlap && ", "overlap && a.body != 3u && "),
+    (Pass::SweepPairs, "broadphase/sweep_pairs", "overlap && ", "overlap && a.body != 3u && "),
     (
-        Pass::Incidence,
+        Pass::SortPairsByBody,
         "broadphase/sort_pairs_by_body",
-        "sides[middle].key < body",
-        "sides[middle].key <= body",
+        "body_pairs[middle].key < body",
+        "body_pairs[middle].key <= body",
     ),
     (
-        Pass::Commit,
+        Pass::CommitPairs,
         "broadphase/commit_pairs",
         "new_pairs[i].slot = slot;",
         "new_pairs[i].slot = slot; manifolds[slot_of(i)].normal_impulse = vec4f();",
@@ -187,34 +227,79 @@ const FAULTS: &[Fault] = &[
         "m.built_separation + rise",
         "m.built_separation - rise",
     ),
-    (Pass::Adjacency, "solver/build_adjacency", "+ side % 2u", ""),
-    (Pass::Water, "forces/buoyancy", "0.5 * distance(", "0.51 * distance("),
-    (Pass::Water, "forces/waves", "sea.slope += k", "sea.slope += 0.99 * k"),
-    (Pass::Orient, "forces/align_to_attractor", "-ORIENT_RATE", "-0.99 * ORIENT_RATE"),
-    (Pass::Mobility, "solver/prepare_bodies", "shares.xyz / body.mass", "1.0 / body.mass"),
-    (Pass::Prepare, "solver/prepare_contacts", "0.5 * (a + b)", "0.501 * (a + b)"),
+    (Pass::BuildAdjacency, "solver/build_adjacency", "+ side % 2u", ""),
+    (Pass::Buoyancy, "forces/buoyancy", "0.5 * distance(", "0.51 * distance("),
+    (Pass::Buoyancy, "forces/waves", "sea.slope += k", "sea.slope += 0.99 * k"),
+    (Pass::AlignToAttractor, "forces/align_to_attractor", "-ORIENT_RATE", "-0.99 * ORIENT_RATE"),
+    (Pass::PrepareBodies, "solver/prepare_bodies", "shares.xyz / body.mass", "1.0 / body.mass"),
+    (Pass::PrepareContacts, "solver/prepare_contacts", "0.5 * (a + b)", "0.501 * (a + b)"),
     (
         Pass::WarmStart,
         "solver/warm_start",
-        "Impulse(m.normal_impulse,",
-        "Impulse(0.99 * m.normal_impulse,",
+        "ContactImpulse(m.normal_impulse,",
+        "ContactImpulse(0.99 * m.normal_impulse,",
     ),
-    (Pass::Accelerate, "forces/integrate_velocities", "lift.force + wet.surge", "lift.force"),
-    (Pass::Contacts, "solver/solve_contacts", "l.normal += momentum", "l.normal += 0.9 * momentum"),
-    (Pass::Gather, "solver/gather_impulses", "total.angular += sense", "total.angular += 0.99 * sense"),
-    (Pass::Integrate, "solver/integrate_positions", "turn_by(spin *", "turn_by(0.99 * spin *"),
-    (Pass::Aim, "solver/prepare_restitution", "impact + lead", "impact - lead"),
-    (Pass::Bounce, "solver/solve_restitution", "+ bias) * mass", "+ 0.99 * bias) * mass"),
-    (Pass::Remember, "solver/store_impulses", "= last.grip.x", "= last.grip.y"),
-    (Pass::Carry, "hierarchy/inherit_velocity", "turn.w * t + cross(turn.xyz, t)", "t"),
-    (Pass::Follow, "hierarchy/update_child_poses", "tether.offset += velocity", "tether.offset -= velocity"),
-    (Pass::Part, "events/exit_events", "event_of(exit_of(flags)", "event_of(TRIGGER_EXIT"),
-    (Pass::Report, "events/write_events", "= m.total_impulse", "= m.normal_impulse.x"),
-    (Pass::Islands, "sleep/sleep_islands", "states[i].island = root;", "states[i].island = 0u;"),
-    (Pass::Rouse, "sleep/mark_wake_islands", "rouse(i, i);", ""),
-    (Pass::Wake, "sleep/wake_islands", " | WOKE", ""),
-    (Pass::Pose, "poses/interpolate_poses", "-params.lag;\n    }", "params.lag;\n    }"),
-    (Pass::Finish, "solver/finalize_bodies", "+= progress[i]", "+= 0.99 * progress[i]"),
+    (
+        Pass::IntegrateVelocities,
+        "forces/integrate_velocities",
+        "lift.force + wet.surge",
+        "lift.force",
+    ),
+    (
+        Pass::SolveContacts,
+        "solver/solve_contacts",
+        "l.normal += momentum",
+        "l.normal += 0.9 * momentum",
+    ),
+    (
+        Pass::GatherImpulses,
+        "solver/gather_impulses",
+        "total.angular += sense",
+        "total.angular += 0.99 * sense",
+    ),
+    (
+        Pass::IntegratePositions,
+        "solver/integrate_positions",
+        "quat_from_small_angles(spin *",
+        "quat_from_small_angles(0.99 * spin *",
+    ),
+    (Pass::PrepareRestitution, "solver/prepare_restitution", "impact + lead", "impact - lead"),
+    (Pass::SolveRestitution, "solver/solve_restitution", "+ bias) * mass", "+ 0.99 * bias) * mass"),
+    (Pass::StoreImpulses, "solver/store_impulses", "= last.grip.x", "= last.grip.y"),
+    (Pass::InheritVelocity, "hierarchy/inherit_velocity", "turn.w * t + cross(turn.xyz, t)", "t"),
+    (
+        Pass::UpdateChildPoses,
+        "hierarchy/update_child_poses",
+        "tether.offset += velocity",
+        "tether.offset -= velocity",
+    ),
+    (
+        Pass::ExitEvents,
+        "events/exit_events",
+        "event_of(exit_of(flags)",
+        "event_of(EVENT_TRIGGER_EXIT",
+    ),
+    (Pass::WriteEvents, "events/write_events", "= m.total_impulse", "= m.normal_impulse.x"),
+    (
+        Pass::SleepIslands,
+        "sleep/sleep_islands",
+        "states[i].island = root;",
+        "states[i].island = 0u;",
+    ),
+    (Pass::MarkWakeIslands, "sleep/mark_wake_islands", "rouse(i, i);", ""),
+    (Pass::WakeIslands, "sleep/wake_islands", " | STATE_WOKE", ""),
+    (
+        Pass::InterpolatePoses,
+        "poses/interpolate_poses",
+        "-params.lag;\n    }",
+        "params.lag;\n    }",
+    ),
+    (
+        Pass::FinalizeBodies,
+        "solver/finalize_bodies",
+        "+= body_deltas[i]",
+        "+= 0.99 * body_deltas[i]",
+    ),
 ];
 
 #[test]
@@ -264,7 +349,7 @@ fn the_stress_scenes_agree() {
     ] {
         let report = compare::run(&built_in(name, 150), gpu, steps, || ()).unwrap();
         assert!(report.passed(), "{name}: {:?}", report.findings.difference);
-        assert!(report.findings.passes[&Pass::Contacts].records > 0);
+        assert!(report.findings.passes[&Pass::SolveContacts].records > 0);
     }
 }
 
@@ -307,7 +392,7 @@ fn the_terrain_agrees() {
 
 #[test]
 fn the_tiled_kernels_agree() {
-    for gpu in both_styles().iter().filter(|gpu| gpu.style() == Style::Tiled) {
+    for gpu in both_styles().iter().filter(|gpu| gpu.style() == KernelStyle::Tiled) {
         let report = compare::run(&built_in("pyramid", 2500), gpu, 1, || ()).unwrap();
         assert!(report.passed(), "{:?}", report.findings.difference);
     }

@@ -210,7 +210,8 @@ fn a_closed_mesh_triggers_throughout() {
 #[test]
 fn bodies_share_a_mesh_and_its_room_is_used_again() {
     for mut world in worlds(earth()) {
-        let cells = |world: &mut World| download(world, &[Buffer::Cells]).unwrap().cells.len();
+        let cells =
+            |world: &mut World| download(world, &[Buffer::Geometry]).unwrap().geometry.len();
         let mesh = Collider::mesh(&floor_mesh(10, 1.0));
         let scaled = |k| Body::fixed().collider(mesh.clone()).scale(Vec3::splat(k as f32));
         let bodies = world.add_bodies((1..9).map(scaled)).unwrap();

@@ -1,8 +1,10 @@
 //! Contact depth and normal against parry3d's.
 
-use flotsam::internals::constants::{ALIGNED, FAR, HAS_POINTS};
+use flotsam::internals::constants::FAR;
+use flotsam::internals::constants::narrowphase::COS_ALIGNED;
+use flotsam::internals::flags::ManifoldFlags;
+use parry3d::query;
 use proptest::prelude::*;
-use rapier3d::parry::query;
 
 use crate::solids::*;
 use crate::support::arbitrary::*;
@@ -12,7 +14,7 @@ use crate::support::*;
 fn have_edges_side_by_side(a: &Solid, b: &Solid) -> bool {
     let turn = a.rotation.inverse() * b.rotation;
     a.kind + b.kind == 0
-        && Vec3::AXES.iter().any(|&axis| (turn * axis).abs().max_element() > ALIGNED)
+        && Vec3::AXES.iter().any(|&axis| (turn * axis).abs().max_element() > COS_ALIGNED)
 }
 
 /// Two solids, the offset that overlaps them by `depth`, and parry's normal there.
@@ -60,7 +62,7 @@ proptest! {
             let (mut other_normals, mut local_minima) = (0, 0);
             for (pair, manifold) in memory.pairs.iter().zip(&memory.manifolds) {
                 let (a, b, offset, depth, their_normal) = cases[pair.a as usize / 2].clone();
-                if manifold.flags & HAS_POINTS == 0 {
+                if !manifold.flags.contains(ManifoldFlags::HAS_POINTS) {
                     prop_assert!(a.kind + b.kind == 0 && depth < 0.005, "only grazing boxes go without: {:?}", (a, b, offset, depth));
                     continue;
                 }

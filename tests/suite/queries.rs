@@ -1,9 +1,9 @@
 //! Rays, shape casts and overlaps, against parry3d's and against closed forms.
 
+use parry3d::math::Pose;
+use parry3d::query::{self, ShapeCastOptions};
+use parry3d::shape::SharedShape;
 use proptest::prelude::*;
-use rapier3d::math::Pose;
-use rapier3d::parry::query::{self, ShapeCastOptions};
-use rapier3d::parry::shape::SharedShape;
 
 use crate::meshes::{floor_mesh, mesh_of};
 use crate::solids::*;

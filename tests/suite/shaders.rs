@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 
-use flotsam::internals::gpu::{Shaders, Style};
+use flotsam::internals::gpu::{KernelStyle, Shaders};
 use flotsam::internals::records::layouts;
 use flotsam::interop::wgpu::Limits;
 use naga::back::{hlsl, msl, spv};
@@ -14,11 +14,11 @@ fn sources() -> Vec<(&'static str, String)> {
     #[cfg(feature = "cli")]
     let tiled = flotsam::internals::render::shaders();
     #[cfg(not(feature = "cli"))]
-    let tiled = Shaders::new(Style::Tiled);
+    let tiled = Shaders::new(KernelStyle::Tiled);
     let of = |shaders: Shaders| {
         Vec::from_iter(shaders.roots().map(|file| (file, shaders.compose(file))))
     };
-    [tiled, Shaders::new(Style::Serial)].map(of).concat()
+    [tiled, Shaders::new(KernelStyle::Serial)].map(of).concat()
 }
 
 fn modules() -> impl Iterator<Item = (&'static str, Module, ModuleInfo)> {
@@ -81,7 +81,10 @@ fn every_kernel_fits_the_default_limits() {
 
 #[test]
 fn records_have_the_layout_that_naga_gives_them() {
-    let module = naga::front::wgsl::parse_str(&Shaders::new(Style::Tiled).compose("edits/apply_edits")).unwrap();
+    let module = naga::front::wgsl::parse_str(
+        &Shaders::new(KernelStyle::Tiled).compose("edits/apply_edits"),
+    )
+    .unwrap();
     for layout in layouts() {
         let (_, declared) =
             module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(layout.name)).unwrap();

@@ -1,10 +1,10 @@
 //! Random solids, each as ours and as parry3d's.
 
+use parry3d::mass_properties::MassProperties;
+use parry3d::math::{Pose, Rotation, Vector};
+use parry3d::shape::SharedShape;
+use parry3d::transformation::convex_hull;
 use proptest::prelude::*;
-use rapier3d::math::{Pose, Rotation, Vector};
-use rapier3d::parry::mass_properties::MassProperties;
-use rapier3d::parry::shape::SharedShape;
-use rapier3d::parry::transformation::convex_hull;
 
 use crate::support::arbitrary::*;
 use crate::support::*;

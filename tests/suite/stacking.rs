@@ -1,6 +1,6 @@
 //! Stacks stand, carry their whole weight, and fall when they should.
 
-use flotsam::internals::constants::HAS_POINTS;
+use flotsam::internals::flags::ManifoldFlags;
 
 use crate::support::*;
 
@@ -63,7 +63,10 @@ fn each_contact_carries_the_weight_above_it() {
         world.add_bodies(tower(8)).unwrap();
         world.run(2.0);
         let memory = download(&mut world, &[Buffer::Manifolds]).unwrap();
-        let solved = memory.manifolds.iter().filter(|manifold| manifold.flags & HAS_POINTS != 0);
+        let solved = memory
+            .manifolds
+            .iter()
+            .filter(|manifold| manifold.flags.contains(ManifoldFlags::HAS_POINTS));
         let mut loads: Vec<f32> =
             solved.map(|manifold| manifold.total_impulse / (G * DT)).collect();
         loads.sort_by(f32::total_cmp);

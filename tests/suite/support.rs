@@ -2,8 +2,9 @@ use std::io::Write;
 use std::sync::{Arc, LazyLock};
 
 pub use flotsam::glam::{Quat, Vec3, vec3};
-use flotsam::internals::gpu::{self, Context, Shaders, Style};
-pub use flotsam::internals::{buffers::Buffer, download, engine_of, world_on};
+pub use flotsam::internals::buffers::Buffer;
+use flotsam::internals::gpu::{self, Context, KernelStyle, Shaders};
+pub use flotsam::internals::{download, engine_of, world_on};
 pub use flotsam::*;
 
 pub const G: f32 = 9.81;
@@ -39,7 +40,8 @@ fn open_devices() -> Vec<Context> {
 pub fn both_styles() -> &'static [Context] {
     static STYLES: LazyLock<Vec<Context>> = LazyLock::new(|| {
         let styled = |gpu: &Context| {
-            [Style::Serial, Style::Tiled].map(|style| gpu.with_shaders(Shaders::new(style)))
+            [KernelStyle::Serial, KernelStyle::Tiled]
+                .map(|style| gpu.with_shaders(Shaders::new(style)))
         };
         gpu().into_iter().flat_map(styled).collect()
     });

@@ -38,8 +38,8 @@ proptest! {
                 world.put(solid(collider.clone(), [10.0 * k as f32, -level, 0.0]).rotation(rotation));
             }
             world.step().unwrap();
-            let memory = download(&mut world, &[Buffer::Immersions]).unwrap();
-            for (wet, (_, (volume, moment))) in memory.immersions.iter().zip(shapes.clone()) {
+            let memory = download(&mut world, &[Buffer::BuoyancyStates]).unwrap();
+            for (wet, (_, (volume, moment))) in memory.buoyancy_states.iter().zip(shapes.clone()) {
                 near(wet.volume, volume, 0.004);
                 near3(wet.moment, moment, 0.003);
             }

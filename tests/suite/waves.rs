@@ -82,7 +82,7 @@ fn a_long_hull_displaces_the_crests_and_troughs_along_it() {
             let log = solid(Collider::capsule(1.5, 23.0), [0.0, 0.0, 10.0]);
             world.put(log.rotation(Quat::from_rotation_z(0.5 * PI)));
             world.step().unwrap();
-            let wet = download(&mut world, &[Buffer::Immersions]).unwrap().immersions;
+            let wet = download(&mut world, &[Buffer::BuoyancyStates]).unwrap().buoyancy_states;
             let log_beam = |x: f32| 2.0 * (2.25 - (x.abs() - 10.0).max(0.0).powi(2)).sqrt();
             type Beam<'a> = &'a dyn Fn(f32) -> f32;
             let hulls: [(f32, Beam, f32); 2] =

@@ -4,9 +4,6 @@
 #import links/character/slide
 #import query/search
 
-var<storage, read> characters: array<Character>;
-var<storage, read_write> strides: array<Stride>;
-
 // What a leg is for.
 const SLIDING = 0u;
 const LIFTING = 1u;
@@ -38,22 +35,22 @@ var<private> walker: Walker;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let i = thread(id);
-    if idle(i, params.character_count) {
+    let i = item_index(id);
+    if is_idle(i, params.character_count) {
         return;
     }
     own = characters[i];
-    strides[i] = Stride();
-    strides[i].colliders = vec4u(NONE);
-    if own.serial == 0u || has(bodies[own.body].flags, LOST) {
+    character_moves[i] = CharacterMove();
+    character_moves[i].colliders = vec4u(NONE);
+    if own.serial == 0u || has(bodies[own.body].flags, BODY_LOST) {
         return;
     }
     walker = Walker(capsule_of(own.body), vec3f(), 1.0, SLIDING, Planes(), vec3f(), 0.0, NONE, vec3f(), 0u);
     recover();
     let recovered = walker.travel;
     var walked = recovered;
-    for (var leg = 0u; leg < MOST_LEGS + GLIDING_LEGS && walker.phase != DONE; leg++) {
-        walker.phase = select(walker.phase, max(walker.phase, RIDING), leg + 1u == MOST_LEGS);
+    for (var leg = 0u; leg < MAX_SLIDE_ITERATIONS + GLIDING_LEGS && walker.phase != DONE; leg++) {
+        walker.phase = select(walker.phase, max(walker.phase, RIDING), leg + 1u == MAX_SLIDE_ITERATIONS);
         if walker.phase == RIDING {
             walked = walker.travel;
             walker.drift = ride();
@@ -62,15 +59,15 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         }
         take_leg(i, leg);
     }
-    let rests = all(own.wish == vec3f()) && walker.platform != NONE;
-    strides[i].travel = walker.travel;
-    strides[i].ride = walker.travel - walked;
-    strides[i].denied = own.wish - (walked - recovered);
-    strides[i].flags = walker.flags | select(0u, GROUNDED, rests);
+    let rests = all(own.desired_move == vec3f()) && walker.platform != NONE;
+    character_moves[i].travel = walker.travel;
+    character_moves[i].platform_delta = walker.travel - walked;
+    character_moves[i].blocked_move = own.desired_move - (walked - recovered);
+    character_moves[i].flags = walker.flags | select(0u, CHARACTER_GROUNDED, rests);
     states[own.body].velocity = walker.travel / params.timestep;
     states[own.body].angular_velocity = vec3f();
     // It wakes what it pushes, even when that keeps it from moving.
-    states[own.body].flags |= select(0u, DISTURBED, own.push_force > 0.0 && has(walker.flags, HIT_SIDES));
+    states[own.body].flags |= select(0u, STATE_EDITED, own.push_force > 0.0 && has(walker.flags, CHARACTER_HIT_SIDES));
 }
 
 fn capsule_of(body: u32) -> Query {
@@ -106,16 +103,16 @@ fn recover() {
             var normal = -rotate(met.rotation, gap.normal);
             let flags = bodies[met.collider.body].flags;
             // Two on one vertical line would both go the same way.
-            if has(flags, CHARACTER) && abs(normal.y) < 0.7 && distance(states[met.collider.body].position.xz, query.origin.xz) < 1e-4 {
+            if has(flags, BODY_CHARACTER) && abs(normal.y) < 0.7 && distance(states[met.collider.body].position.xz, query.origin.xz) < 1e-4 {
                 normal = vec3f(select(-1.0, 1.0, own.body > met.collider.body), 0.0, 0.0);
             }
-            let is_below = gap.width < FAR && normal.y >= min(own.least_rise, 0.7);
+            let is_below = gap.width < FAR && normal.y >= min(own.min_slope_normal_y, 0.7);
             if is_below && gap.width < nearest && round == 0u {
                 nearest = gap.width;
                 walker.platform = met.collider.body;
             }
-            let depth = (own.skin - gap.width) * select(1.0, select(0.0, 0.5, round == 0u), has(flags, CHARACTER));
-            if depth > max(length(way_out), 0.02 * own.skin + 4.0 * CAST_TOLERANCE) && (is_below || !has(flags, DYNAMIC)) {
+            let depth = (own.skin - gap.width) * select(1.0, select(0.0, 0.5, round == 0u), has(flags, BODY_CHARACTER));
+            if depth > max(length(way_out), 0.02 * own.skin + 4.0 * CAST_TOLERANCE) && (is_below || !has(flags, BODY_DYNAMIC)) {
                 way_out = normal * depth;
             }
         }
@@ -129,7 +126,7 @@ fn recover() {
 // How the point of the platform under it moves in this step.
 fn ride() -> vec3f {
     let body = walker.platform;
-    if body == NONE || has(bodies[body].flags, CHARACTER) {
+    if body == NONE || has(bodies[body].flags, BODY_CHARACTER) {
         return vec3f();
     }
     let feet = walker.travel - UP * (walker.query.half.y + walker.query.radius);
@@ -139,13 +136,13 @@ fn ride() -> vec3f {
 // The same for a point of any body but a character. The point is measured from where the walker started.
 fn motion_of(body: u32, point: vec3f) -> vec3f {
     let arm = (walker.query.origin - states[body].position) + point - rotate(states[body].rotation, bodies[body].center);
-    return states[body].velocity * params.timestep + (rotate(turn_by(states[body].angular_velocity * params.timestep), arm) - arm);
+    return states[body].velocity * params.timestep + (rotate(quat_from_small_angles(states[body].angular_velocity * params.timestep), arm) - arm);
 }
 
 // How far a leg gets. During a ride, what is in the way may be riding too.
 fn room_before(hit: Hit, direction: vec3f) -> f32 {
     let body = colliders[hit.collider].body;
-    if has(bodies[body].flags, CHARACTER) {
+    if has(bodies[body].flags, BODY_CHARACTER) {
         return select(0.5 * hit.distance, FAR, walker.phase == GLIDING);
     } else if walker.phase == GLIDING {
         return hit.distance + max(dot(motion_of(body, hit.point - walker.query.origin), hit.normal) / min(dot(direction, hit.normal), -1e-6), 0.0);
@@ -161,14 +158,14 @@ fn plan_leg(leg: u32) -> vec4f {
     } else if walker.phase == LIFTING {
         return vec4f(UP * walker.lift, 0.0);
     }
-    let way = select(way_among(own.wish, walker.planes, walker.ground), flat_part(own.wish), walker.phase == STEPPING);
+    let way = select(way_among(own.desired_move, walker.planes, walker.ground), flat_part(own.desired_move), walker.phase == STEPPING);
     let is_free = walker.phase == SLIDING && all(walker.planes[0] == vec3f());
     let share = select(share_of_leg(way, leg), walker.left, is_free);
     return vec4f(way * share, share);
 }
 
 fn share_of_leg(way: vec3f, leg: u32) -> f32 {
-    let least = walker.left / f32(max((MOST_LEGS - leg) / 4u, 1u));
+    let least = walker.left / f32(max((MAX_SLIDE_ITERATIONS - leg) / 4u, 1u));
     return min(max(LEG_SHARE * walker.query.radius / max(length(way), 1e-9), least), walker.left);
 }
 
@@ -179,10 +176,10 @@ fn take_leg(i: u32, leg: u32) {
     query.direction = plan.xyz / max(span, 1e-20);
     // Another character may be coming as fast, so each takes half the room.
     query.distance = 2.0 * span + 4.0 * CAST_TOLERANCE;
-    query.platform = select(NONE, walker.platform, walker.phase == GLIDING);
+    query.ignored_platform = select(NONE, walker.platform, walker.phase == GLIDING);
     var hit = no_hit();
     if span > 1e-7 {
-        hit = first_in_way(query, Goals(own.skin, own.skin, FROM_WITHIN));
+        hit = first_in_way(query, CastOptions(own.skin, own.skin, CAST_HITS_FROM_INSIDE));
     }
     var reached = span;
     if hit.collider != NONE {
@@ -219,27 +216,27 @@ fn take_leg(i: u32, leg: u32) {
 
 fn meet(hit: Hit, leg: u32) {
     let rise = rise_of_step(hit);
-    let inward = -dot(own.wish.xz, hit.normal.xz) / max(length(hit.normal.xz), 1e-6);
-    let is_ground = hit.normal.y >= own.least_rise || rise < FAR;
-    walker.flags |= select(0u, GROUNDED, is_ground);
+    let inward = -dot(own.desired_move.xz, hit.normal.xz) / max(length(hit.normal.xz), 1e-6);
+    let is_ground = hit.normal.y >= own.min_slope_normal_y || rise < FAR;
+    walker.flags |= select(0u, CHARACTER_GROUNDED, is_ground);
     if rise < FAR && inward > 0.0 && walker.lift >= 0.0 {
         // As high as its round end must be to clear the edge after the next leg.
         let reach = walker.query.radius + own.skin;
-        let aside = max(reach * length(hit.normal.xz) - inward * share_of_leg(flat_part(own.wish), leg + 2u), 0.0);
+        let aside = max(reach * length(hit.normal.xz) - inward * share_of_leg(flat_part(own.desired_move), leg + 2u), 0.0);
         walker.lift = max(rise - reach + sqrt(reach * reach - min(aside * aside, reach * reach)), 0.0) + 4.0 * CAST_TOLERANCE;
         walker.phase = LIFTING;
         return;
     }
     walker.ground = select(walker.ground, hit.normal, is_ground && hit.normal.y > 0.05);
     walker.planes = with_plane(walker.planes, hit.normal);
-    if hit.normal.y > 0.01 && hit.normal.y < own.least_rise {
+    if hit.normal.y > 0.01 && hit.normal.y < own.min_slope_normal_y {
         walker.planes = with_plane(walker.planes, normalize(flat_part(hit.normal)));
     }
 }
 
 // How high over its feet the ground is just past a hit, or FAR unless that is the edge of a step.
 fn rise_of_step(hit: Hit) -> f32 {
-    if hit.normal.y > FLUSH || hit.normal.y < -0.01 || has(bodies[colliders[hit.collider].body].flags, CHARACTER) {
+    if hit.normal.y > COS_COPLANAR || hit.normal.y < -0.01 || has(bodies[colliders[hit.collider].body].flags, BODY_CHARACTER) {
         return FAR;
     }
     var query = where_it_is();
@@ -249,19 +246,19 @@ fn rise_of_step(hit: Hit) -> f32 {
     let top = cast_ray(met.collider, met.origin, rotate(conjugate(met.rotation), -UP), own.step_offset + STEP_PROBE);
     let normal = rotate(met.rotation, top.normal);
     let height = query.origin.y - top.travel;
-    let is_edge = normal.y >= own.least_rise && dot(normal, hit.normal) < ALIGNED && height > hit.point.y - STEP_PROBE;
+    let is_edge = normal.y >= own.min_slope_normal_y && dot(normal, hit.normal) < COS_ALIGNED && height > hit.point.y - STEP_PROBE;
     return select(FAR, height - feet, top.travel < FAR && is_edge);
 }
 
 fn note(i: u32, hit: Hit) {
-    walker.flags |= select(select(HIT_SIDES, HIT_ABOVE, hit.normal.y < -0.5), HIT_BELOW, hit.normal.y >= min(own.least_rise, 0.7));
-    for (var k = 0u; k < 4u && strides[i].colliders[k] != hit.collider; k++) {
-        if strides[i].colliders[k] == NONE {
+    walker.flags |= select(select(CHARACTER_HIT_SIDES, CHARACTER_HIT_ABOVE, hit.normal.y < -0.5), CHARACTER_HIT_BELOW, hit.normal.y >= min(own.min_slope_normal_y, 0.7));
+    for (var k = 0u; k < 4u && character_moves[i].colliders[k] != hit.collider; k++) {
+        if character_moves[i].colliders[k] == NONE {
             let is_it = vec4u(k) == vec4u(0u, 1u, 2u, 3u);
-            strides[i].colliders = select(strides[i].colliders, vec4u(hit.collider), is_it);
-            strides[i].bodies = select(strides[i].bodies, vec4u(colliders[hit.collider].body), is_it);
-            strides[i].normals[k] = vec4f(hit.normal, 0.0);
-            strides[i].points[k] = vec4f(hit.point - walker.query.origin, 0.0);
+            character_moves[i].colliders = select(character_moves[i].colliders, vec4u(hit.collider), is_it);
+            character_moves[i].bodies = select(character_moves[i].bodies, vec4u(colliders[hit.collider].body), is_it);
+            character_moves[i].normals[k] = vec4f(hit.normal, 0.0);
+            character_moves[i].points[k] = vec4f(hit.point - walker.query.origin, 0.0);
             return;
         }
     }

@@ -36,7 +36,7 @@ struct Jacobian {
 }
 
 fn pivot_jacobian(arm_a: vec3f, arm_b: vec3f, swing_a: vec4f, swing_b: vec4f) -> Jacobian {
-    return Jacobian(axes_of(vec4f(0.0, 0.0, 0.0, 1.0)), mat3x3f(), arm_a, arm_b, swing_a, swing_b);
+    return Jacobian(matrix_from_quat(vec4f(0.0, 0.0, 0.0, 1.0)), mat3x3f(), arm_a, arm_b, swing_a, swing_b);
 }
 
 fn rates_along(j: Jacobian, a: Velocity, b: Velocity) -> Six {
@@ -45,12 +45,12 @@ fn rates_along(j: Jacobian, a: Velocity, b: Velocity) -> Six {
     return Six(((b.linear + cross(spin_b, j.arm_b)) - (a.linear + cross(spin_a, j.arm_a))) * j.slides, (spin_b - spin_a) * j.turns);
 }
 
-fn push_along(j: Jacobian, impulse: Six) -> Push {
+fn push_along(j: Jacobian, impulse: Six) -> WorldImpulse {
     let linear = j.slides * impulse.linear;
     let couple = j.turns * impulse.angular;
     let on_a = rotate(conjugate(j.swing_a), cross(j.arm_a, linear) + couple);
     let on_b = rotate(conjugate(j.swing_b), cross(j.arm_b, linear) + couple);
-    return Push(tight(linear), array(tight(on_a), tight(on_b)));
+    return WorldImpulse(pack_vec3(linear), array(pack_vec3(on_a), pack_vec3(on_b)));
 }
 
 // The twist and the swing of a rotation, and the axes whose spins change them.
@@ -66,9 +66,9 @@ fn bend_of(q: vec4f) -> Bend {
         twist = normalize(vec4f(q.x, 0.0, 0.0, q.w));
     }
     let swing = multiply(q, conjugate(twist));
-    var axes = axes_of(swing);
+    var axes = matrix_from_quat(swing);
     axes[0] = (axes[0] + vec3f(1.0, 0.0, 0.0)) / max(1.0 + axes[0].x, 0.1);
-    return Bend(vec3f(angles_of(twist).x, angles_of(swing).yz), axes);
+    return Bend(vec3f(angles_from_quat(twist).x, angles_from_quat(swing).yz), axes);
 }
 
 // Axes of which one points along the part of `place` within `plane`: the one after the axis that is
@@ -78,6 +78,6 @@ fn radial_axes(place: vec3f, plane: vec3f) -> mat3x3f {
     let left_out = select(1.0 - plane, vec3f(0.0, 0.0, 1.0), is_ball);
     let within = place * plane;
     let outward = select(left_out.zxy, within / max(length(within), 1e-20), length(within) > 1e-6);
-    let across = select(left_out, any_across(outward), is_ball);
+    let across = select(left_out, any_perpendicular(outward), is_ball);
     return outer(across, left_out) + outer(outward, left_out.zxy) + outer(cross(across, outward), left_out.yzx);
 }

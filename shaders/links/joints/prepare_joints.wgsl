@@ -8,15 +8,6 @@
 #import links/joints/axes
 #import links/soft_constraint
 
-var<storage, read> joints: array<Joint>;
-var<storage, read> hitches: array<Hitch>;
-var<storage, read> mobilities: array<Mobility>;
-var<storage, read> progress: array<Progress>;
-var<storage, read> velocities: array<Velocity>;
-var<storage, read_write> strains: array<Strain>;
-var<storage, read_write> rigs: array<Rig>;
-var<storage, read_write> pushes: array<Push>;
-
 // A symmetric 6 × 6 matrix.
 struct Response {
     linear: mat3x3f,
@@ -37,25 +28,25 @@ struct Posture {
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let i = thread(id);
-    if idle(i, params.joint_count) || hitches[i].constraint == NONE {
+    let i = item_index(id);
+    if is_idle(i, params.joint_count) || link_constraints[i].constraint == NONE {
         return;
     }
-    if strains[i].serial != joints[i].serial {
-        strains[i] = Strain();
-        strains[i].serial = joints[i].serial;
+    if joint_sims[i].serial != joints[i].serial {
+        joint_sims[i] = JointSim();
+        joint_sims[i].serial = joints[i].serial;
     }
     let a = joints[i].body_a;
     let b = joints[i].body_b;
-    rigs[i].body_a = a;
-    rigs[i].body_b = b;
-    if (joints[i].flags & AXIS_FLAGS) == PIVOT && rig_pivot(i, vec2u(a, b)) {
+    joint_constraints[i].body_a = a;
+    joint_constraints[i].body_b = b;
+    if (joints[i].flags & JOINT_AXES) == JOINT_POINT_CONSTRAINT && rig_pivot(i, vec2u(a, b)) {
         return;
     }
     let posture = posture_of(i);
     let j = posture.jacobian;
-    let of_a = response_of(j, j.arm_a, j.swing_a, mobilities[a], hitches[i].splits.x);
-    let of_b = response_of(j, j.arm_b, j.swing_b, mobilities[b], hitches[i].splits.y);
+    let of_a = response_of(j, j.arm_a, j.swing_a, solver_bodies[a], link_constraints[i].split_factors.x);
+    let of_b = response_of(j, j.arm_b, j.swing_b, solver_bodies[b], link_constraints[i].split_factors.y);
     var k = Response(of_a.linear + of_b.linear, of_a.mixed + of_b.mixed, of_a.angular + of_b.angular);
     // A row that frozen axes leave next to no freedom would answer with a huge impulse.
     let least = Six(vec3f(1e-6 * max3(diagonal_of(k.linear))), vec3f(1e-6 * max3(diagonal_of(k.angular))));
@@ -80,80 +71,80 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             rows |= 64u << n;
         }
         let is_locked = vec4(has(rows, 1u << n), false, false, false);
-        let impulse = select(vec4f(), strains[i].impulses[n], is_locked | (own[1] > vec4f()));
-        strains[i].impulses[n] = impulse;
+        let impulse = select(vec4f(), joint_sims[i].impulses[n], is_locked | (own[1] > vec4f()));
+        joint_sims[i].impulses[n] = impulse;
         total = plus_six(total, unit, sum4(impulse));
-        rigs[i].linear[n] = vec4f(column.linear, 0.0);
-        rigs[i].angular[n] = vec4f(column.angular, 0.0);
-        rigs[i].biases[n] = own[0];
-        rigs[i].dampings[n] = own[1];
+        joint_constraints[i].linear[n] = vec4f(column.linear, 0.0);
+        joint_constraints[i].angular[n] = vec4f(column.angular, 0.0);
+        joint_constraints[i].biases[n] = own[0];
+        joint_constraints[i].dampings[n] = own[1];
     }
-    rigs[i].slides = array(vec4f(j.slides[0], 0.0), vec4f(j.slides[1], 0.0), vec4f(j.slides[2], 0.0));
-    rigs[i].turns = array(vec4f(j.turns[0], 0.0), vec4f(j.turns[1], 0.0), vec4f(j.turns[2], 0.0));
-    rigs[i].arm_a = j.arm_a;
-    rigs[i].arm_b = j.arm_b;
-    rigs[i].swing_a = j.swing_a;
-    rigs[i].swing_b = j.swing_b;
-    rigs[i].rows = rows;
-    pushes[hitches[i].constraint] = push_along(j, total);
+    joint_constraints[i].slides = array(vec4f(j.slides[0], 0.0), vec4f(j.slides[1], 0.0), vec4f(j.slides[2], 0.0));
+    joint_constraints[i].turns = array(vec4f(j.turns[0], 0.0), vec4f(j.turns[1], 0.0), vec4f(j.turns[2], 0.0));
+    joint_constraints[i].arm_a = j.arm_a;
+    joint_constraints[i].arm_b = j.arm_b;
+    joint_constraints[i].gyro_rotation_a = j.swing_a;
+    joint_constraints[i].gyro_rotation_b = j.swing_b;
+    joint_constraints[i].rows = rows;
+    world_impulses[link_constraints[i].constraint] = push_along(j, total);
 }
 
 // The same in a third of the time, with a 3 × 3 K in world axes. It gives up if frozen axes make that singular.
 fn rig_pivot(i: u32, ends: vec2u) -> bool {
-    let a = progress[ends.x];
-    let b = progress[ends.y];
+    let a = body_deltas[ends.x];
+    let b = body_deltas[ends.y];
     let arm_b = rotate(b.rotation, joints[i].anchor_b);
-    let arm_a = (b.start - a.start) + (b.translation - a.translation) + arm_b;
-    let j = pivot_jacobian(arm_a, arm_b, a.swing, b.swing);
-    let k = response_of(j, arm_a, a.swing, mobilities[ends.x], hitches[i].splits.x).linear
-        + response_of(j, arm_b, b.swing, mobilities[ends.y], hitches[i].splits.y).linear;
+    let arm_a = (b.start_center - a.start_center) + (b.translation - a.translation) + arm_b;
+    let j = pivot_jacobian(arm_a, arm_b, a.gyro_rotation, b.gyro_rotation);
+    let k = response_of(j, arm_a, a.gyro_rotation, solver_bodies[ends.x], link_constraints[i].split_factors.x).linear
+        + response_of(j, arm_b, b.gyro_rotation, solver_bodies[ends.y], link_constraints[i].split_factors.y).linear;
     let scale = 1.0 / max(max3(diagonal_of(k)), 1e-30);
     let m = k * scale;
     let cofactors = mat3x3f(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
     let volume = dot(m[0], cofactors[0]);
-    if volume < LEAST_PIVOT_VOLUME {
+    if volume < MIN_PIVOT_VOLUME {
         return false;
     }
     let apart = arm_a - rotate(a.rotation, joints[i].anchor_a);
     let inverse = cofactors * (-scale / volume);
-    rigs[i].pivot_diagonal = diagonal_of(inverse);
-    rigs[i].pivot_off_diagonal = off_diagonal_of(inverse);
-    rigs[i].pivot_bias = clamp(JOINT_RATE * apart, vec3f(-MAX_JOINT_SPEED), vec3f(MAX_JOINT_SPEED));
-    rigs[i].arm_a = arm_a;
-    rigs[i].arm_b = arm_b;
-    rigs[i].swing_a = a.swing;
-    rigs[i].swing_b = b.swing;
-    rigs[i].rows = PIVOT;
-    pushes[hitches[i].constraint] = push_along(j, Six(vec3f(strains[i].impulses[0].x, strains[i].impulses[1].x, strains[i].impulses[2].x), vec3f()));
+    joint_constraints[i].pivot_diagonal = diagonal_of(inverse);
+    joint_constraints[i].pivot_off_diagonal = off_diagonal_of(inverse);
+    joint_constraints[i].pivot_bias = clamp(JOINT_RATE * apart, vec3f(-MAX_JOINT_SPEED), vec3f(MAX_JOINT_SPEED));
+    joint_constraints[i].arm_a = arm_a;
+    joint_constraints[i].arm_b = arm_b;
+    joint_constraints[i].gyro_rotation_a = a.gyro_rotation;
+    joint_constraints[i].gyro_rotation_b = b.gyro_rotation;
+    joint_constraints[i].rows = JOINT_POINT_CONSTRAINT;
+    world_impulses[link_constraints[i].constraint] = push_along(j, Six(vec3f(joint_sims[i].impulses[0].x, joint_sims[i].impulses[1].x, joint_sims[i].impulses[2].x), vec3f()));
     // Only users read these.
-    if call.substep + 1u == params.substeps {
+    if dispatch.substep + 1u == params.substeps {
         let back = conjugate(multiply(a.rotation, joints[i].frame_a));
-        strains[i].offset = rotate(back, apart);
-        strains[i].angles = bend_of(multiply(back, multiply(b.rotation, joints[i].frame_b))).angles;
+        joint_sims[i].offset = rotate(back, apart);
+        joint_sims[i].angles = bend_of(multiply(back, multiply(b.rotation, joints[i].frame_b))).angles;
     }
     return true;
 }
 
 fn posture_of(i: u32) -> Posture {
-    let a = progress[joints[i].body_a];
-    let b = progress[joints[i].body_b];
+    let a = body_deltas[joints[i].body_a];
+    let b = body_deltas[joints[i].body_b];
     let arm_b = rotate(b.rotation, joints[i].anchor_b);
-    let arm_a = (b.start - a.start) + (b.translation - a.translation) + arm_b;
+    let arm_a = (b.start_center - a.start_center) + (b.translation - a.translation) + arm_b;
     let frame = multiply(a.rotation, joints[i].frame_a);
-    let axes = axes_of(frame);
+    let axes = matrix_from_quat(frame);
     let apart = arm_a - rotate(a.rotation, joints[i].anchor_a);
     let bend = bend_of(multiply(conjugate(frame), multiply(b.rotation, joints[i].frame_b)));
-    let before = Six(strains[i].offset, strains[i].angles);
+    let before = Six(joint_sims[i].offset, joint_sims[i].angles);
     let twist = joints[i].axes[3].limits;
     let is_limited = twist.y - twist.x < 1e9;
     let place = Six(apart * axes, vec3f(select(bend.angles.x, unwound(bend.angles.x, before.angular.x, twist), is_limited), bend.angles.yz));
-    strains[i].offset = place.linear;
-    strains[i].angles = place.angular;
+    joint_sims[i].offset = place.linear;
+    joint_sims[i].angles = place.angular;
 
     let flags = joints[i].flags;
     var error = place;
     for (var n = 0u; n < 6u; n++) {
-        error = plus_six(error, unit_six(n), -joints[i].axes[n].aim.x);
+        error = plus_six(error, unit_six(n), -joints[i].axes[n].spring_target.x);
     }
     // With no limits in the way, a spring takes the shorter way round.
     error.angular.x = select(within_half_turn(error.angular.x), error.angular.x, is_limited);
@@ -161,17 +152,17 @@ fn posture_of(i: u32) -> Posture {
     // Three locks keep the world's axes, in which a steady load does not turn.
     var slides = transpose(axes);
     if (flags & 7u) != 7u {
-        slides = axes_of(vec4f(0.0, 0.0, 0.0, 1.0));
+        slides = matrix_from_quat(vec4f(0.0, 0.0, 0.0, 1.0));
     }
     if any(joints[i].radial > vec3f()) {
         slides = radial_axes(place.linear, joints[i].radial);
     }
-    var turns = axes_of(vec4f(0.0, 0.0, 0.0, 1.0));
-    if has(flags, CONE) {
+    var turns = matrix_from_quat(vec4f(0.0, 0.0, 0.0, 1.0));
+    if has(flags, JOINT_CONE_LIMIT) {
         turns = radial_axes(place.angular, vec3f(0.0, 1.0, 1.0));
     }
     return Posture(
-        Jacobian(axes * slides, axes * bend.axes * turns, arm_a, arm_b, a.swing, b.swing),
+        Jacobian(axes * slides, axes * bend.axes * turns, arm_a, arm_b, a.gyro_rotation, b.gyro_rotation),
         Six(place.linear * slides, place.angular * turns),
         Six(error.linear * slides, error.angular * turns),
         plus_six(place, before, -1.0),
@@ -189,8 +180,8 @@ fn within_half_turn(angle: f32) -> f32 {
     return angle - 2.0 * PI * floor(angle / (2.0 * PI) + 0.5);
 }
 
-fn response_of(j: Jacobian, arm: vec3f, swing: vec4f, body: Mobility, split: f32) -> Response {
-    let back = axes_of(conjugate(swing));
+fn response_of(j: Jacobian, arm: vec3f, swing: vec4f, body: SolverBody, split: f32) -> Response {
+    let back = matrix_from_quat(conjugate(swing));
     let levers = back * levers_of(arm, j.slides);
     let turns = back * j.turns;
     let inertia = split_inertia(body, split);
@@ -222,23 +213,23 @@ fn masked(m: mat3x3f, rows: vec3f, columns: vec3f) -> mat3x3f {
 // The biases and the dampings of an axis's rows. `state` is its place, its spring's error, its rate, and its last rate.
 fn rows_of(i: u32, n: u32, state: vec4f, response: f32) -> mat2x4f {
     let axis = joints[i].axes[n];
-    let lower = limit_row(axis, state.x - axis.limits.x, state.zw, axis.bounces.x, response);
-    let upper = limit_row(axis, axis.limits.y - state.x, -state.zw, axis.bounces.y, response);
-    let mass = max(hitches[i].splits.x, hitches[i].splits.y) / response;
-    let spring = spring_row(axis.spring * select(1.0, mass, has(joints[i].flags, WEIGHS_SPRING << n)), state.y, axis.aim.y, response);
+    let lower = limit_row(axis, state.x - axis.limits.x, state.zw, axis.limit_restitution.x, response);
+    let upper = limit_row(axis, axis.limits.y - state.x, -state.zw, axis.limit_restitution.y, response);
+    let mass = max(link_constraints[i].split_factors.x, link_constraints[i].split_factors.y) / response;
+    let spring = spring_row(axis.spring * select(1.0, mass, has(joints[i].flags, JOINT_ACCELERATION_SPRING << n)), state.y, axis.spring_target.y, response);
     let motor = select(0.0, RIGID / response, axis.motor_range.y > axis.motor_range.x);
     return mat2x4f(vec4f(lower.x, -upper.x, spring.x, -axis.motor_speed), vec4f(lower.y, upper.y, spring.y, motor));
 }
 
-fn limit_row(axis: Freedom, gap: f32, rates: vec2f, bounce: f32, response: f32) -> vec2f {
-    if axis.give.x < FAR {
-        return select(vec2f(), spring_row(axis.give, min(gap, 0.0), 0.0, response), gap < 0.0);
+fn limit_row(axis: JointAxis, gap: f32, rates: vec2f, bounce: f32, response: f32) -> vec2f {
+    if axis.limit_spring.x < FAR {
+        return select(vec2f(), spring_row(axis.limit_spring, min(gap, 0.0), 0.0, response), gap < 0.0);
     } else if gap > 1e9 {
         return vec2f();
     }
     let row = stop_row(gap, response);
     // This substep's forces are left out of the bounce, or it would gain energy.
     let rate = max(rates.x, min(rates.y, 0.9 * rates.x));
-    let bounces = bounce > 0.0 && -rates.x > max(row.x, LEAST_LIMIT_BOUNCE);
+    let bounces = bounce > 0.0 && -rates.x > max(row.x, MIN_LIMIT_BOUNCE);
     return select(row, vec2f(min(row.x, bounce * rate), RIGID / response), bounces);
 }

@@ -2,19 +2,16 @@
 
 #import query/search
 
-var<storage, read> wheels: array<Wheel>;
-var<storage, read_write> treads: array<Tread>;
-
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let i = thread(id);
-    if idle(i, params.wheel_count) {
+    let i = item_index(id);
+    if is_idle(i, params.wheel_count) {
         return;
     }
     let wheel = wheels[i];
-    if treads[i].serial != wheel.serial {
-        treads[i] = Tread();
-        treads[i].serial = wheel.serial;
+    if wheel_contacts[i].serial != wheel.serial {
+        wheel_contacts[i] = WheelContact();
+        wheel_contacts[i].serial = wheel.serial;
     }
     var hit = no_hit();
     if wheel.serial != 0u {
@@ -26,14 +23,14 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         hit = first_on_ray(query);
         let axle = rotate(state.rotation, cross(UP, wheel.heading));
         let forward = cross(axle, hit.normal);
-        treads[i].forward = forward / max(length(forward), 1e-6);
+        wheel_contacts[i].forward = forward / max(length(forward), 1e-6);
     }
-    treads[i].point = hit.point;
-    treads[i].collider = hit.collider;
-    treads[i].normal = hit.normal;
-    treads[i].distance = hit.distance;
-    treads[i].ground = NONE;
+    wheel_contacts[i].point = hit.point;
+    wheel_contacts[i].collider = hit.collider;
+    wheel_contacts[i].normal = hit.normal;
+    wheel_contacts[i].distance = hit.distance;
+    wheel_contacts[i].ground = NONE;
     if hit.collider != NONE {
-        treads[i].ground = colliders[hit.collider].body;
+        wheel_contacts[i].ground = colliders[hit.collider].body;
     }
 }

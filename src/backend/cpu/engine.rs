@@ -1,17 +1,18 @@
 use std::ops::Range;
 use std::time::Instant;
 
+use super::broadphase::sweep_pairs::MAX_PAIRS;
+use crate::backend::engine::{BackendInfo, Counters, Engine, Span};
+use crate::backend::idle::IdleTracker;
+use crate::backend::job::{Job, Work};
 use crate::pipeline::buffers::{Buffer, Memory};
-use crate::backend::engine::{BackendInfo, Counters, Engine, Job, Span, Stillness, Work};
 use crate::pipeline::records::Event;
 use crate::{Error, Result};
-
-use super::broadphase::sweep_pairs::MOST_PAIRS;
 
 /// Runs each job at once, on rayon's threads.
 pub struct Cpu {
     memory: Memory,
-    stillness: Stillness,
+    idle_tracker: IdleTracker,
     events: Vec<(u64, Event)>,
     timing_since: Option<Instant>,
     spans: Vec<Span>,
@@ -22,7 +23,7 @@ impl Default for Cpu {
         let memory = Memory { status: vec![Default::default()], ..Memory::default() };
         Self {
             memory,
-            stillness: Stillness::default(),
+            idle_tracker: IdleTracker::default(),
             events: Vec::new(),
             timing_since: None,
             spans: Vec::new(),
@@ -48,15 +49,15 @@ impl Engine for Cpu {
 
     fn submit(&mut self, job: Job) -> Result<()> {
         self.wait()?;
-        if self.stillness.can_skip(&job) {
+        if self.idle_tracker.can_skip(&job) {
             return Ok(());
         }
-        self.memory.load(&job);
+        job.load_into(&mut self.memory);
         // Entering the pool once spares each pass a hand-over between threads.
         rayon::scope(|_| {
             for stage in job.stages() {
                 let start = self.timing_since.map(|origin| (origin.elapsed(), Instant::now()));
-                super::run(&stage, &mut self.memory, &job.params);
+                super::twins::run(&stage, &mut self.memory, &job.params);
                 if let Some((start, clock)) = start {
                     self.spans.push(Span { pass: stage.pass, start, duration: clock.elapsed() });
                 }
@@ -64,7 +65,7 @@ impl Engine for Cpu {
         });
         self.wait()?;
         if let Work::Step { number, .. } = job.work {
-            self.stillness.observe(number, &self.memory.status[0]);
+            self.idle_tracker.observe(number, &self.memory.status[0]);
         }
         self.events.extend(job.deliver(&self.memory));
         Ok(())
@@ -76,7 +77,7 @@ impl Engine for Cpu {
 
     fn wait(&mut self) -> Result<()> {
         if self.memory.status.iter().any(|status| status.halted != 0) {
-            return Err(Error::too_many_pairs(MOST_PAIRS));
+            return Err(Error::too_many_pairs(MAX_PAIRS));
         }
         Ok(())
     }

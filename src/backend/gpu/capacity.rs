@@ -1,10 +1,11 @@
 //! How many records each buffer has room for, and how that grows.
 
 use super::Context;
+use crate::backend::job::BATCH_SIZE;
 use crate::pipeline::buffers::{Buffer, Extent, with_headroom};
-use crate::pipeline::constants::{HAS_HULLS, HAS_INDEX, HAS_MESHES, LEVELS, RADIX};
-use crate::backend::engine::BATCH_SIZE;
-use crate::pipeline::records::{Constraint, Entry, Params, Room, Status};
+use crate::pipeline::constants::broadphase::{LEVELS, RADIX};
+use crate::pipeline::flags::Features;
+use crate::pipeline::records::{Capacities, ContactConstraint, KeyValue, Params, Status};
 use crate::{Error, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -13,10 +14,10 @@ pub struct Capacity {
     pub colliders: u32,
     pub attractors: u32,
     pub floaters: u32,
-    pub cells: u32,
+    pub geometry: u32,
     pub queries: u32,
     pub matches: u32,
-    pub parcels: u32,
+    pub link_edits: u32,
     pub joints: u32,
     pub wheels: u32,
     pub characters: u32,
@@ -25,7 +26,7 @@ pub struct Capacity {
     pub hubs: u32,
     pub events: u32,
     /// Every feature that has been used.
-    pub features: u32,
+    pub features: Features,
 }
 
 impl Capacity {
@@ -42,10 +43,10 @@ impl Capacity {
             colliders: grown(self.colliders, colliders),
             attractors: grown(self.attractors, params.attractor_count),
             floaters: grown(self.floaters, params.floater_count),
-            cells: grown(self.cells, params.cell_count),
+            geometry: grown(self.geometry, params.geometry_word_count),
             queries: grown(self.queries, params.query_count),
             matches: grown(self.matches, params.match_count),
-            parcels: grown(self.parcels, params.parcel_count),
+            link_edits: grown(self.link_edits, params.link_edit_count),
             joints: grown(self.joints, params.joint_count),
             wheels: grown(self.wheels, params.wheel_count),
             characters: grown(self.characters, params.character_count),
@@ -79,7 +80,7 @@ impl Capacity {
             entries: grown(self.entries, need.entry_count),
             pairs: grown(self.pairs, need.new_pair_count),
             hubs: grown(self.hubs, need.hub_count),
-            events: grown(self.events, need.event_bound),
+            events: grown(self.events, need.max_events),
             ..self
         }
     }
@@ -101,14 +102,14 @@ impl Capacity {
         self.joints + self.wheels + 4 * self.characters
     }
 
-    pub fn room(&self, largest_buffer: u64) -> Room {
-        Room {
+    pub fn room(&self, largest_buffer: u64) -> Capacities {
+        Capacities {
             entries: self.entries,
             pairs: self.pairs,
             hubs: self.hubs,
-            most_pairs: most_pairs(largest_buffer),
+            max_pairs: most_pairs(largest_buffer),
             events: self.events,
-            ..Room::default()
+            ..Capacities::default()
         }
     }
 
@@ -119,18 +120,19 @@ impl Capacity {
         let shared = Buffer::ALL.iter().map(|&buffer| {
             (buffer.name(), self.records(buffer.extent()).max(1) * buffer.layout().size as u64)
         });
-        let worklists = if self.features & (HAS_HULLS | HAS_MESHES) == 0 { 3 } else { 6 };
+        let worklists =
+            if !self.features.intersects(Features::HULLS | Features::MESHES) { 3 } else { 6 };
         let spare = entries
             .max(2 * pairs)
             .max((worklists * pairs).div_ceil(2))
-            .max(self.records(Extent::Indexed(1)));
+            .max(self.records(Extent::BvhLeaves(1)));
         shared.chain([
-            ("tallies", 4 * (colliders.max(5 * pairs).max(pairs + u64::from(self.bodies)) + 1)),
-            ("islands", 8 * self.records(Buffer::Alarms.extent()).max(1)),
+            ("scan_counts", 4 * (colliders.max(5 * pairs).max(pairs + u64::from(self.bodies)) + 1)),
+            ("islands", 8 * self.records(Buffer::WakeFlags.extent()).max(1)),
             ("histograms", 4 * u64::from(RADIX * (RADIX + 1))),
             ("levels", 4 * u64::from(LEVELS + 1)),
             ("hubs", 4 * hubs.max(1)),
-            ("spare", size_of::<Entry>() as u64 * spare.max(2)),
+            ("scratch", size_of::<KeyValue>() as u64 * spare.max(2)),
         ])
     }
 
@@ -140,33 +142,33 @@ impl Capacity {
             Extent::One => 1,
             Extent::Bodies => bodies,
             Extent::BodyEnds => bodies + 1,
-            Extent::BodiesWith(feature) => bodies * u64::from(self.features & feature != 0),
+            Extent::BodiesWith(feature) => bodies * u64::from(self.features.contains(feature)),
             Extent::Colliders => self.colliders.into(),
             Extent::Attractors => self.attractors.into(),
             Extent::Floaters => self.floaters.into(),
-            Extent::Indexed(each) => {
-                u64::from(each * self.colliders) * u64::from(self.features & HAS_INDEX != 0)
+            Extent::BvhLeaves(each) => {
+                u64::from(each * self.colliders) * u64::from(self.features.contains(Features::BVH))
             }
-            Extent::Parcels => self.parcels.into(),
+            Extent::LinkEdits => self.link_edits.into(),
             Extent::Joints => self.joints.into(),
             Extent::Wheels => self.wheels.into(),
             Extent::Characters => self.characters.into(),
             Extent::Links => self.links().into(),
-            Extent::Cells => self.cells.into(),
+            Extent::Geometry => self.geometry.into(),
             Extent::Queries => self.queries.into(),
             Extent::Matches => self.matches.into(),
-            Extent::PairsWith(feature) => pairs * u64::from(self.features & feature != 0),
-            Extent::Batch => BATCH_SIZE as u64,
+            Extent::PairsWith(feature) => pairs * u64::from(self.features.contains(feature)),
+            Extent::EditBatch => BATCH_SIZE as u64,
             Extent::Events => self.events.into(),
             Extent::Entries => self.entries.into(),
             Extent::NewPairs | Extent::Pairs | Extent::Constraints => pairs,
-            Extent::NewSides | Extent::Iterates | Extent::Adjacent => 2 * pairs,
+            Extent::NewPairSides | Extent::Iterates | Extent::Adjacent => 2 * pairs,
         }
     }
 }
 
 fn most_pairs(largest_buffer: u64) -> u32 {
-    (largest_buffer / size_of::<Constraint>() as u64).min(1 << 30) as u32
+    (largest_buffer / size_of::<ContactConstraint>() as u64).min(1 << 30) as u32
 }
 
 /// Growing by a quarter at the least keeps a pile that slowly forms from redoing step after step.

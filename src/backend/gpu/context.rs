@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use wgpu::naga;
 
-use super::{Shaders, Style};
+use super::{KernelStyle, Shaders};
 use crate::backend::engine::BackendInfo;
 use crate::{Error, Result};
 
@@ -29,7 +29,7 @@ pub struct Context {
 impl Context {
     pub fn new(device: wgpu::Device, queue: wgpu::Queue) -> Self {
         let software = device.adapter_info().device_type == wgpu::DeviceType::Cpu;
-        let shaders = Shaders::new(if software { Style::Serial } else { Style::Tiled });
+        let shaders = Shaders::new(if software { KernelStyle::Serial } else { KernelStyle::Tiled });
         Self { device, queue, shaders: Arc::new(shaders), kernels: Arc::default() }
     }
 
@@ -40,7 +40,7 @@ impl Context {
         Self { shaders: Arc::new(shaders), kernels: Arc::new(Mutex::new(kernels)), ..self.clone() }
     }
 
-    pub fn style(&self) -> Style {
+    pub fn style(&self) -> KernelStyle {
         self.shaders.style
     }
 

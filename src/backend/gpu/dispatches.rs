@@ -2,215 +2,221 @@
 
 use super::context::KernelName;
 use super::shaders::{SERIAL_WORKGROUP, in_rows};
-use super::{Capacity, Style};
-use crate::pipeline::constants::*;
-use crate::backend::engine::BATCH_SIZE;
-use crate::pipeline::passes::{Pass, Stage};
-use crate::pipeline::records::{Call, Params};
+use super::{Capacity, KernelStyle};
+use crate::backend::job::BATCH_SIZE;
+use crate::pipeline::constants::broadphase::{LEVELS, RADIX, STRIP_LENGTH_BITS};
+use crate::pipeline::flags::{Features, ListId};
+use crate::pipeline::passes::{Pass, Threads};
+use crate::pipeline::records::{DispatchParams, Params};
+use crate::pipeline::schedule::Stage;
 
 pub struct Launch {
     pub kernel: KernelName,
     pub groups: [u32; 2],
-    pub call: Call,
+    pub dispatch: DispatchParams,
     /// The buffers that `source` and `destination` stand for.
     pub route: [&'static str; 2],
 }
 
-pub fn recipe(stage: &Stage, params: &Params, capacity: &Capacity, style: Style) -> Vec<Launch> {
-    let Capacity {
-        bodies,
-        colliders,
-        entries,
-        pairs,
-        hubs,
-        queries,
-        parcels,
-        joints,
-        wheels,
-        characters,
-        ..
-    } = *capacity;
-    let mut r = Recipe { launches: Vec::new(), call: stage.call, route: [""; 2], style };
-    match stage.pass {
-        Pass::Edit => r.run("edit", "main", BATCH_SIZE as u32),
-        Pass::Install => r.run("links/install", "main", parcels),
-        Pass::Feel => r.run("links/feel", "main", wheels),
-        Pass::Stride => r.run("links/stride", "main", characters),
-        Pass::Muster => r.run("links/muster", "main", capacity.links()),
-        Pass::Append => {
-            r.run("links/append", "write", capacity.links());
-            r.run("links/append", "count", 1);
+/// The dispatches of one stage. Each covers a buffer's capacity, and its spare threads return at once.
+pub fn launches(
+    stage: &Stage,
+    params: &Params,
+    capacity: &Capacity,
+    style: KernelStyle,
+) -> Vec<Launch> {
+    let mut list = LaunchList {
+        launches: Vec::new(),
+        file: stage.pass.path(),
+        dispatch: stage.dispatch,
+        route: [""; 2],
+        style,
+    };
+    match thread_count(stage.pass.info().threads, capacity) {
+        Some(threads) => list.run("main", threads),
+        None => custom_launches(&mut list, stage.pass, params, capacity),
+    }
+    list.launches
+}
+
+fn thread_count(threads: Threads, capacity: &Capacity) -> Option<u32> {
+    Some(match threads {
+        Threads::Bodies => capacity.bodies,
+        Threads::Colliders => capacity.colliders,
+        Threads::Pairs => capacity.pairs,
+        Threads::PairsOrBodies => capacity.pairs.max(capacity.bodies),
+        Threads::Links => capacity.links(),
+        Threads::Joints => capacity.joints,
+        Threads::Wheels => capacity.wheels,
+        Threads::Characters => capacity.characters,
+        Threads::Edits => BATCH_SIZE as u32,
+        Threads::LinkEdits => capacity.link_edits,
+        Threads::Queries => capacity.queries,
+        Threads::Custom => return None,
+    })
+}
+
+/// The kernels of the passes that have more than one.
+fn custom_launches(list: &mut LaunchList, pass: Pass, params: &Params, capacity: &Capacity) {
+    let Capacity { bodies, colliders, entries, pairs, hubs, joints, characters, .. } = *capacity;
+    match pass {
+        Pass::BuildBvh => {
+            // The key is wider than a word, so its low half is sorted first, and then its high half.
+            for (entry, buffers) in
+                [("low_keys", ["bvh_order", "scratch"]), ("high_keys", ["scratch", "bvh_order"])]
+            {
+                list.route = ["", buffers[0]];
+                list.run(entry, colliders);
+                list.sort(ListId::BVH_LEAVES, colliders, 3, buffers, buffers[1]);
+            }
+            list.run("write_leaves", colliders);
+            // Each dispatch fits three levels of the tree, from the leaves up.
+            for round in (0..=colliders.max(1).ilog2() / 3).rev() {
+                list.dispatch = DispatchParams { iteration: round, ..DispatchParams::default() };
+                list.run("fit_internal_nodes", 1 << (3 * round));
+            }
         }
-        Pass::Exempt => r.run("links/exempt", "main", pairs),
-        Pass::Hitch => r.run("links/hitch", "main", capacity.links()),
-        Pass::Mount => r.run("links/wheels", "mount", wheels),
-        Pass::Shove => r.run("links/shove", "main", characters),
-        Pass::Rig => r.run("links/rig", "main", joints),
-        Pass::Joints => r.run("links/joints", "main", joints),
-        Pass::Wheels => r.run("links/wheels", "main", wheels),
-        Pass::Settle => {
-            for (entry, count) in [("break_joints", joints), ("arrive", characters)] {
-                if count > 0 {
-                    r.run("links/settle", entry, count);
+        Pass::FattenAabbs => {
+            list.run("check", colliders);
+            list.run("fatten", colliders);
+        }
+        Pass::BinColliders => {
+            list.run("count", colliders);
+            list.scan(ListId::COLLIDERS, colliders);
+            list.run("write", colliders);
+        }
+        Pass::SortEntries => {
+            let digits = (LEVELS.ilog2() + params.bucket_bits + STRIP_LENGTH_BITS).div_ceil(8);
+            let buffers = ["unsorted_entries", "scratch"];
+            list.sort(ListId::STRIP_ENTRIES, entries, digits, buffers, "sorted_entries");
+        }
+        Pass::SweepPairs => {
+            list.run("begin", colliders.max(LEVELS + 1));
+            list.run("along_strips", entries);
+            list.run("across_levels", colliders);
+            list.scan(ListId::COLLIDERS, colliders);
+            list.run("group", pairs);
+            list.run("rank", pairs);
+        }
+        Pass::AppendLinkPairs => {
+            list.run("write", capacity.links());
+            list.run("count", 1);
+        }
+        Pass::SortPairsByBody => {
+            let digits = bodies.max(1).ilog2() / 8 + 1;
+            // The sort starts in whichever buffer makes it end in `body_pairs`.
+            let buffers =
+                if digits % 2 == 0 { ["body_pairs", "scratch"] } else { ["scratch", "body_pairs"] };
+            list.route = ["", buffers[0]];
+            list.run("write_keys", pairs);
+            list.sort(ListId::BODY_PAIRS, 2 * pairs, digits, buffers, "body_pairs");
+            list.run("find_offsets", bodies + 1);
+            list.run("check_capacity", 1);
+        }
+        Pass::ExitEvents => {
+            list.run("count", pairs);
+            list.scan(ListId::EXIT_EVENTS, 2 * pairs);
+            list.run("write", pairs);
+        }
+        Pass::CommitPairs => {
+            list.run("keep_slots", pairs);
+            list.run("adopt_pairs", pairs);
+        }
+        Pass::Narrowphase => {
+            list.run_in("narrowphase/recycle", "main", pairs);
+            if params.has(Features::HULLS) {
+                list.run_in("narrowphase/convex", "test_cached_axis", pairs);
+            }
+            for (shapes, file) in [
+                (Features::ROUND_SHAPES, "narrowphase/round_round"),
+                (Features::ROUND_SHAPES | Features::BOXES, "narrowphase/box_round"),
+                (Features::BOXES, "narrowphase/box_box"),
+                (Features::HULLS, "narrowphase/convex"),
+                (Features::MESHES, "narrowphase/mesh"),
+            ] {
+                if params.has(shapes) {
+                    list.run_in(file, "main", pairs);
                 }
             }
         }
-        Pass::Carry => r.run("family/carry", "main", bodies),
-        Pass::Bounds => r.run("broadphase/bounds", "main", colliders),
-        Pass::Pad => {
-            r.run("broadphase/pad", "check", colliders);
-            r.run("broadphase/pad", "pad", colliders);
+        Pass::BuildAdjacency => {
+            list.run("count", pairs);
+            list.scan(ListId::ADJACENCY, 5 * pairs);
+            list.run("write", pairs.max(bodies));
         }
-        Pass::Strips => {
-            r.run("broadphase/strips", "count", colliders);
-            r.scan(COLLIDER_LIST, colliders);
-            r.run("broadphase/strips", "write", colliders);
-        }
-        Pass::Sort => {
-            let digits = (LEVELS.ilog2() + params.bucket_bits + STRIP_LENGTH_BITS).div_ceil(8);
-            r.sort(ENTRY_LIST, entries, digits, ["unsorted", "spare"], "sorted");
-        }
-        Pass::Sweep => {
-            r.run("broadphase/sweep", "begin", colliders.max(LEVELS + 1));
-            r.run("broadphase/sweep", "along_strips", entries);
-            r.run("broadphase/sweep", "across_levels", colliders);
-            r.scan(COLLIDER_LIST, colliders);
-            r.run("broadphase/sweep", "group", pairs);
-            r.run("broadphase/sweep", "rank", pairs);
-        }
-        Pass::Incidence => {
-            let digits = bodies.max(1).ilog2() / 8 + 1;
-            let hops = if digits % 2 == 0 { ["sides", "spare"] } else { ["spare", "sides"] };
-            r.route = ["", hops[0]];
-            r.run("broadphase/incidence", "list", pairs);
-            r.sort(SIDE_LIST, 2 * pairs, digits, hops, "sides");
-            r.run("broadphase/incidence", "index", bodies + 1);
-            r.run("broadphase/incidence", "check_room", 1);
-        }
-        Pass::Part => {
-            r.run("events/part", "count", pairs);
-            r.scan(PARTING_LIST, 2 * pairs);
-            r.run("events/part", "write", pairs);
-        }
-        Pass::Commit => {
-            r.run("broadphase/commit", "keep", pairs);
-            r.run("broadphase/commit", "adopt", pairs);
-        }
-        Pass::Narrowphase => {
-            r.run("narrowphase/recycle", "main", pairs);
-            if params.has(HAS_HULLS) {
-                r.run("narrowphase/convex", "sift", pairs);
-            }
-            let classes = [
-                (HAS_ROUNDS, "narrowphase/round_round"),
-                (HAS_ROUNDS | HAS_BOXES, "narrowphase/box_round"),
-                (HAS_BOXES, "narrowphase/box_box"),
-                (HAS_HULLS, "narrowphase/convex"),
-                (HAS_MESHES, "narrowphase/mesh"),
-            ];
-            for (_, file) in classes.into_iter().filter(|&(shapes, _)| params.has(shapes)) {
-                r.run(file, "main", pairs);
-            }
-        }
-        Pass::Seams => r.run("narrowphase/seams", "main", pairs),
-        Pass::Rouse => r.run("sleep/rouse", "main", pairs.max(bodies)),
-        Pass::Wake => r.run("sleep/wake", "main", bodies),
-        Pass::Adjacency => {
-            r.run("solver/adjacency", "count", pairs);
-            r.scan(LINK_LIST, 5 * pairs);
-            r.run("solver/adjacency", "write", pairs.max(bodies));
-        }
-        Pass::Water => r.run("forces/water", "main", bodies),
-        Pass::Mobility => r.run("solver/mobility", "main", bodies),
-        Pass::Prepare => r.run("solver/prepare", "main", pairs),
-        Pass::WarmStart => r.run("solver/warm_start", "main", pairs),
-        Pass::Accelerate => r.run("forces/accelerate", "main", bodies),
-        Pass::Contacts => r.run("solver/contacts", "main", pairs),
-        Pass::Gather => {
-            r.run("solver/gather", "main", bodies);
+        Pass::GatherImpulses => {
+            list.run("main", bodies);
             if hubs > 0 {
-                r.launch(("solver/gather", "hub"), in_rows(hubs));
+                list.launch((list.file, "gather_hub"), in_rows(hubs));
             }
         }
-        Pass::Integrate => r.run("solver/integrate", "main", bodies),
-        Pass::Aim => r.run("solver/aim", "main", bodies.max(pairs)),
-        Pass::Bounce => r.run("solver/bounce", "main", pairs),
-        Pass::Remember => r.run("solver/remember", "main", pairs),
-        Pass::Impact => r.run("continuous/impact", "main", pairs),
-        Pass::Arrest => r.run("continuous/arrest", "main", bodies),
-        Pass::Orient => r.run("forces/orient", "main", bodies),
-        Pass::Follow => r.run("family/follow", "main", bodies),
-        Pass::Islands => {
-            r.run("sleep/islands", "begin", bodies);
-            r.run("sleep/islands", "unite", pairs);
-            r.run("sleep/islands", "vote", bodies);
-            r.run("sleep/islands", "rest", bodies);
-        }
-        Pass::Report => {
-            r.run("events/report", "count", pairs.max(bodies));
-            r.scan(EVENT_LIST, pairs + bodies);
-            r.run("events/report", "write", pairs.max(bodies));
-        }
-        Pass::Finish => r.run("solver/finish", "main", bodies),
-        Pass::Pose => r.run("pose", "main", bodies),
-        Pass::Enclose => r.run("query/enclose", "main", colliders),
-        Pass::Index => {
-            for (entry, hops) in
-                [("low_keys", ["order", "spare"]), ("high_keys", ["spare", "order"])]
-            {
-                r.route = ["", hops[0]];
-                r.run("query/index", entry, colliders);
-                r.sort(INDEX_LIST, colliders, 3, hops, hops[1]);
-            }
-            r.run("query/index", "leaves", colliders);
-            for round in (0..=colliders.max(1).ilog2() / 3).rev() {
-                r.call = Call { round, ..Call::default() };
-                r.run("query/index", "branches", 1 << (3 * round));
+        Pass::FinalizeLinks => {
+            for (entry, count) in [("break_joints", joints), ("place_characters", characters)] {
+                if count > 0 {
+                    list.run(entry, count);
+                }
             }
         }
-        Pass::Rays => r.run("query/rays", "main", queries),
-        Pass::Casts => r.run("query/casts", "main", queries),
-        Pass::Overlaps => r.run("query/overlaps", "main", queries),
+        Pass::SleepIslands => {
+            list.run("begin", bodies);
+            list.run("union_constraints", pairs);
+            list.run("mark_awake_islands", bodies);
+            list.run("put_to_sleep", bodies);
+        }
+        Pass::WriteEvents => {
+            list.run("count", pairs.max(bodies));
+            list.scan(ListId::EVENTS, pairs + bodies);
+            list.run("write", pairs.max(bodies));
+        }
+        _ => unreachable!("`{}` has `Threads::Custom`, but no kernels are listed", pass.name()),
     }
-    r.launches
 }
 
-struct Recipe {
+struct LaunchList {
     launches: Vec<Launch>,
-    call: Call,
+    /// The pass's own shader.
+    file: &'static str,
+    dispatch: DispatchParams,
     route: [&'static str; 2],
-    style: Style,
+    style: KernelStyle,
 }
 
-impl Recipe {
+impl LaunchList {
     fn launch(&mut self, kernel: KernelName, groups: [u32; 2]) {
-        self.launches.push(Launch { kernel, groups, call: self.call, route: self.route });
+        self.launches.push(Launch { kernel, groups, dispatch: self.dispatch, route: self.route });
     }
 
     /// A thread for each item.
-    fn run(&mut self, file: &'static str, entry: &'static str, items: u32) {
+    fn run(&mut self, entry: &'static str, items: u32) {
+        self.run_in(self.file, entry, items);
+    }
+
+    fn run_in(&mut self, file: &'static str, entry: &'static str, items: u32) {
         self.launch((file, entry), self.style.fold(items));
     }
 
     /// A workgroup for each piece, or in the serial style a thread.
     fn run_pieces(&mut self, file: &'static str, entry: &'static str, pieces: u32) {
-        let groups = if self.style == Style::Tiled { pieces } else { pieces / SERIAL_WORKGROUP };
+        let groups =
+            if self.style == KernelStyle::Tiled { pieces } else { pieces / SERIAL_WORKGROUP };
         self.launch((file, entry), [groups, 1]);
     }
 
     /// Returns how many pieces the list is cut into.
-    fn cut(&mut self, list: u32, length: u32) -> u32 {
+    fn cut(&mut self, list: ListId, length: u32) -> u32 {
         let pieces = match self.style {
-            Style::Tiled => length.div_ceil(4 * RADIX).clamp(1, RADIX),
-            Style::Serial => (length / 4096).clamp(1, RADIX).next_multiple_of(2 * SERIAL_WORKGROUP),
+            KernelStyle::Tiled => length.div_ceil(4 * RADIX).clamp(1, RADIX),
+            KernelStyle::Serial => {
+                (length / 4096).clamp(1, RADIX).next_multiple_of(2 * SERIAL_WORKGROUP)
+            }
         };
-        self.call = Call { list, pieces, ..Call::default() };
+        self.dispatch = DispatchParams { list, chunk_count: pieces, ..DispatchParams::default() };
         pieces
     }
 
-    fn scan(&mut self, list: u32, length: u32) {
+    fn scan(&mut self, list: ListId, length: u32) {
         let file =
-            if self.style == Style::Tiled { "lists/scan_tiled" } else { "lists/scan_serial" };
+            if self.style == KernelStyle::Tiled { "lists/scan_tiled" } else { "lists/scan_serial" };
         let pieces = self.cut(list, length);
         self.run_pieces(file, "total", pieces);
         self.run_pieces(file, "spread", pieces);
@@ -219,18 +225,18 @@ impl Recipe {
     /// The list starts in `hops[0]`, goes back and forth, and ends in `target`.
     fn sort(
         &mut self,
-        list: u32,
+        list: ListId,
         length: u32,
         digits: u32,
         hops: [&'static str; 2],
         target: &'static str,
     ) {
         let file =
-            if self.style == Style::Tiled { "lists/sort_tiled" } else { "lists/sort_serial" };
+            if self.style == KernelStyle::Tiled { "lists/sort_tiled" } else { "lists/sort_serial" };
         let pieces = self.cut(list, length);
         for round in 0..digits {
             let from = round as usize % 2;
-            self.call.round = round;
+            self.dispatch.iteration = round;
             self.route = [hops[from], if round + 1 == digits { target } else { hops[1 - from] }];
             self.run_pieces(file, "count", pieces);
             self.run_pieces(file, "offset", RADIX);

@@ -10,17 +10,17 @@ use super::plan::Plan;
 use super::storage::Storage;
 use super::timing::Timer;
 use super::{Capacity, Context};
+use crate::backend::engine::{BackendInfo, Counters, Engine, STEPS_IN_FLIGHT, Span};
+use crate::backend::idle::IdleTracker;
+use crate::backend::job::{HostLists, Job, Work};
 use crate::pipeline::buffers::Buffer;
-use crate::backend::engine::{
-    BackendInfo, Counters, Engine, Job, Lists, STEPS_IN_FLIGHT, Span, Stillness, Work,
-};
 use crate::pipeline::layout::records_in;
 use crate::pipeline::passes::Pass;
 use crate::pipeline::records::{Event, Params, Status};
 use crate::{Error, Result};
 
 /// A step or a read whose status has not come back yet.
-struct Flight {
+struct InFlightJob {
     /// The status, and then the step's events or the states that were asked for.
     fetch: Fetch,
     job: Job,
@@ -35,10 +35,10 @@ pub struct Gpu {
     /// For each kind of work.
     plans: HashMap<Option<Pass>, Arc<Plan>>,
     uploaded_params: Params,
-    uploaded_lists: Lists,
+    uploaded_lists: HostLists,
     backlog: VecDeque<Job>,
-    flights: VecDeque<Flight>,
-    stillness: Stillness,
+    in_flight: VecDeque<InFlightJob>,
+    idle_tracker: IdleTracker,
     events: Vec<(u64, Event)>,
     timer: Option<Timer>,
     /// After a failure the device's state is unknown, so every later call fails alike.
@@ -55,10 +55,10 @@ impl Gpu {
                 initial_contacts,
                 plans: HashMap::new(),
                 uploaded_params: Params::default(),
-                uploaded_lists: Lists::default(),
+                uploaded_lists: HostLists::default(),
                 backlog: VecDeque::new(),
-                flights: VecDeque::new(),
-                stillness: Stillness::default(),
+                in_flight: VecDeque::new(),
+                idle_tracker: IdleTracker::default(),
                 events: Vec::new(),
                 timer: None,
                 failure: None,
@@ -98,10 +98,10 @@ impl Gpu {
                     self.storage.write(Buffer::Floaters.name(), &lists.floaters);
                 }
             }
-            Work::Upload { start, cells } => {
-                self.storage.write_at(Buffer::Cells.name(), *start, cells)
+            Work::Geometry { start, geometry } => {
+                self.storage.write_at(Buffer::Geometry.name(), *start, geometry)
             }
-            Work::Install(parcels) => self.storage.write(Buffer::Parcels.name(), parcels),
+            Work::LinkEdits(link_edits) => self.storage.write(Buffer::LinkEdits.name(), link_edits),
             Work::Query { queries, .. } => self.storage.write(Buffer::Queries.name(), queries),
             Work::Restore(saved) => {
                 let need =
@@ -111,7 +111,7 @@ impl Gpu {
                     self.storage.write(buffer.name(), saved.column(buffer).words());
                 }
             }
-            Work::Pose | Work::Index | Work::Read(_) => {}
+            Work::Poses | Work::BuildBvh | Work::Read(_) => {}
         }
         Ok(())
     }
@@ -150,14 +150,14 @@ impl Gpu {
     }
 
     /// Starts every job in the backlog, and lands flights for as long as `more` asks for it.
-    fn pump(&mut self, more: impl Fn(&Flight) -> bool) -> Result<()> {
+    fn pump(&mut self, more: impl Fn(&InFlightJob) -> bool) -> Result<()> {
         let is_step = |job: &Job| matches!(job.work, Work::Step { .. });
         loop {
-            let has_room =
-                self.flights.iter().filter(|flight| is_step(&flight.job)).count() < STEPS_IN_FLIGHT;
+            let has_room = self.in_flight.iter().filter(|flight| is_step(&flight.job)).count()
+                < STEPS_IN_FLIGHT;
             if let Some(job) = self.backlog.pop_front_if(|job| has_room || !is_step(job)) {
                 self.start(job)?;
-            } else if !self.backlog.is_empty() || self.flights.front().is_some_and(&more) {
+            } else if !self.backlog.is_empty() || self.in_flight.front().is_some_and(&more) {
                 self.land()?;
             } else {
                 return Ok(());
@@ -185,14 +185,14 @@ impl Gpu {
             }
             _ => {
                 self.context.queue.submit([encoder.finish()]);
-                if let Some(flight) = self.flights.back_mut() {
+                if let Some(flight) = self.in_flight.back_mut() {
                     flight.followers.push(job);
                 }
                 return Ok(());
             }
         }
         let fetch = self.storage.fetch(encoder, &parts);
-        self.flights.push_back(Flight { fetch, job, followers: Vec::new() });
+        self.in_flight.push_back(InFlightJob { fetch, job, followers: Vec::new() });
         Ok(())
     }
 
@@ -200,7 +200,7 @@ impl Gpu {
     fn land(&mut self) -> Result<()> {
         let mut first_halt = None;
         let mut again = VecDeque::new();
-        while let Some(Flight { fetch, job, followers }) = self.flights.pop_front() {
+        while let Some(InFlightJob { fetch, job, followers }) = self.in_flight.pop_front() {
             let words = self.storage.receive(fetch)?;
             let (status, rest) = words.split_at(size_of::<Status>() / 4);
             let status: Status = bytemuck::cast_slice(status)[0];
@@ -220,7 +220,7 @@ impl Gpu {
     fn deliver(&mut self, job: &Job, status: &Status, words: &[u32]) {
         match &job.work {
             Work::Step { number, .. } => {
-                self.stillness.observe(*number, status);
+                self.idle_tracker.observe(*number, status);
                 self.events.extend(
                     records_in(words)
                         .take(status.event_count as usize)
@@ -281,7 +281,7 @@ impl Engine for Gpu {
     }
 
     fn submit(&mut self, job: Job) -> Result<()> {
-        if self.stillness.can_skip(&job) {
+        if self.idle_tracker.can_skip(&job) {
             return self.wait();
         }
         self.backlog.push_back(job);

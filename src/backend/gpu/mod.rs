@@ -3,9 +3,9 @@
 mod adapters;
 mod capacity;
 mod context;
+mod dispatches;
 mod engine;
 mod plan;
-mod recipes;
 mod shaders;
 mod storage;
 mod timing;
@@ -16,5 +16,4 @@ pub use adapters::{
 pub use capacity::Capacity;
 pub use context::Context;
 pub use engine::Gpu;
-pub(crate) use shaders::shader_files;
-pub use shaders::{Shaders, Style};
+pub use shaders::{KernelStyle, Shaders};

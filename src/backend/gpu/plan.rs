@@ -4,13 +4,13 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::context::{Kernel, KernelName};
-use super::dispatches::{Launch, recipe};
+use super::dispatches::{Launch, launches};
 use super::storage::Storage;
 use super::{Capacity, Context};
 use crate::Result;
-use crate::backend::engine::Job;
-use crate::pipeline::passes::Stage;
+use crate::backend::job::Job;
 use crate::pipeline::records::Params;
+use crate::pipeline::schedule::Stage;
 
 struct Dispatch {
     kernel: Arc<Kernel>,
@@ -33,7 +33,8 @@ impl Plan {
         let mut binder = Binder { context, storage, made: HashMap::new() };
         let mut dispatches = Vec::new();
         for stage in &stages {
-            let launches = recipe(stage, &job.params, &binder.storage.capacity(), context.style());
+            let launches =
+                launches(stage, &job.params, &binder.storage.capacity(), context.style());
             dispatches
                 .push(launches.iter().map(|launch| binder.bind(launch)).collect::<Result<_>>()?);
         }
@@ -60,7 +61,13 @@ impl Plan {
 fn basis(params: &Params, storage: &Storage) -> Basis {
     (
         storage.capacity(),
-        [params.features, params.substeps, params.sweeps, params.bucket_bits, params.depth],
+        [
+            params.features.bits(),
+            params.substeps,
+            params.iterations,
+            params.bucket_bits,
+            params.hierarchy_depth,
+        ],
     )
 }
 
@@ -73,7 +80,7 @@ struct Binder<'a> {
 impl Binder<'_> {
     fn bind(&mut self, launch: &Launch) -> Result<Dispatch> {
         let kernel = self.context.kernel(launch.kernel)?;
-        let key = (launch.kernel, bytemuck::bytes_of(&launch.call).to_vec(), launch.route);
+        let key = (launch.kernel, bytemuck::bytes_of(&launch.dispatch).to_vec(), launch.route);
         let bind_group = self.made.entry(key).or_insert_with(|| {
             self.storage.counters.bind_groups_made += 1;
             bind_group(self.context, self.storage, &kernel, launch)
@@ -89,7 +96,7 @@ fn bind_group(
     launch: &Launch,
 ) -> wgpu::BindGroup {
     let buffer_for = |name: &str| match name {
-        "call" => context.uniform(&launch.call),
+        "dispatch" => context.uniform(&launch.dispatch),
         "source" => storage.get(launch.route[0]).clone(),
         "destination" => storage.get(launch.route[1]).clone(),
         name => storage.get(name).clone(),

@@ -4,56 +4,30 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use crate::pipeline::constants;
+use crate::pipeline::buffers::Buffer;
 use crate::pipeline::layout::Record;
+use crate::pipeline::passes::Pass;
 use crate::pipeline::records::{self, Status};
+use crate::pipeline::{constants, flags};
 
 /// Dispatches that are too long for one dimension are folded into rows of this many workgroups.
 const ROW_GROUPS: u32 = 4096;
-const MOST_GROUPS: u32 = 65_535;
+const MAX_GROUPS: u32 = 65_535;
 pub const SERIAL_WORKGROUP: u32 = 16;
 
-macro_rules! shader_files {
-    ($($name:literal)*) => { &[$(($name, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $name, ".wgsl"))),)*] };
-}
-pub(crate) use shader_files;
-
-const FILES: &[(&str, &str)] = shader_files! {
-    "edit" "pose"
-    "family/carry" "family/follow" "family/lineage"
-    "sleep/islands" "sleep/pull" "sleep/rouse" "sleep/wake"
-    "events/listening" "events/part" "events/report"
-    "common/activity" "common/loss" "common/math" "common/prelude"
-    "lists/group_scan" "lists/pieces"
-    "lists/scan_serial" "lists/scan_tiled" "lists/sort_serial" "lists/sort_tiled"
-    "broadphase/bounds" "broadphase/commit" "broadphase/grid" "broadphase/incidence"
-    "broadphase/pad" "broadphase/search" "broadphase/slots" "broadphase/strips" "broadphase/sweep"
-    "narrowphase/box_box" "narrowphase/box_round" "narrowphase/clip" "narrowphase/contact"
-    "narrowphase/manifold" "narrowphase/recycle" "narrowphase/round_round"
-    "narrowphase/convex" "narrowphase/faces" "narrowphase/mesh" "narrowphase/reduce" "narrowphase/seams"
-    "geometry/cast" "geometry/cells" "geometry/gap" "geometry/pieces" "geometry/ray" "geometry/solid"
-    "geometry/support" "geometry/walk"
-    "continuous/arrest" "continuous/impact" "continuous/leeway"
-    "links/append" "links/axes" "links/exempt" "links/feel" "links/hitch" "links/install" "links/joints"
-    "links/muster" "links/rig" "links/settle" "links/shove" "links/slide" "links/soft" "links/stride" "links/wheels"
-    "query/casts" "query/enclose" "query/index" "query/overlaps" "query/rays" "query/search"
-    "forces/accelerate" "forces/displacement" "forces/hull" "forces/orient"
-    "forces/water" "forces/waves"
-    "solver/adjacency" "solver/aim" "solver/bounce" "solver/contacts" "solver/finish"
-    "solver/gather" "solver/integrate" "solver/mobility" "solver/prepare" "solver/remember"
-    "solver/inertia" "solver/rows" "solver/share" "solver/tumbling" "solver/warm_start"
-};
+/// The name and the text of every file under `shaders/`, as `build.rs` lists them.
+const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/shader_files.rs"));
 
 /// The shape of the dispatches, the sort and the scan. Both give the same output.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Style {
+pub enum KernelStyle {
     /// Whole workgroups share the work through barriers, which a real GPU needs.
     Tiled,
     /// No barriers, which are slow on a software adapter.
     Serial,
 }
 
-impl Style {
+impl KernelStyle {
     pub fn workgroup(self) -> u32 {
         match self {
             Self::Tiled => 64,
@@ -80,25 +54,25 @@ impl Style {
 }
 
 pub fn in_rows(groups: u32) -> [u32; 2] {
-    if groups <= MOST_GROUPS { [groups, 1] } else { [ROW_GROUPS, groups.div_ceil(ROW_GROUPS)] }
+    if groups <= MAX_GROUPS { [groups, 1] } else { [ROW_GROUPS, groups.div_ceil(ROW_GROUPS)] }
 }
 
 #[derive(Debug, Clone)]
 pub struct Shaders {
-    pub style: Style,
+    pub style: KernelStyle,
     files: BTreeMap<&'static str, Cow<'static, str>>,
     more_definitions: String,
 }
 
 impl Shaders {
-    pub fn new(style: Style) -> Self {
-        Self { style, files: BTreeMap::new(), more_definitions: String::new() }.extended(FILES, "")
+    pub fn new(style: KernelStyle) -> Self {
+        let files = FILES.iter().map(|&(name, text)| (name, text.into())).collect();
+        Self { style, files, more_definitions: String::new() }
     }
 
-    /// Adds files, and definitions that every file gets.
+    /// Adds WGSL definitions that every file gets.
     #[must_use]
-    pub fn extended(mut self, files: &[(&'static str, &'static str)], definitions: &str) -> Self {
-        self.files.extend(files.iter().map(|&(name, text)| (name, text.into())));
+    pub fn with_definitions(mut self, definitions: &str) -> Self {
         self.more_definitions += definitions;
         self
     }
@@ -122,7 +96,8 @@ impl Shaders {
 
     /// The whole WGSL of one file.
     pub fn compose(&self, file: &str) -> String {
-        let mut lines = Vec::new();
+        let declarations = buffer_declarations(Pass::of_shader(file));
+        let mut lines: Vec<&str> = declarations.iter().map(String::as_str).collect();
         let mut included = Vec::new();
         self.include("common/prelude", &mut included, &mut lines);
         self.include(file, &mut included, &mut lines);
@@ -158,9 +133,20 @@ impl Shaders {
             ("ROW_GROUPS", ROW_GROUPS),
             ("INTERLEAVED_ROWS", self.style.interleaved_rows()),
         ];
-        let mut text = constants::wgsl() + &self.more_definitions;
+        let mut text = constants::wgsl() + &flags::wgsl() + &self.more_definitions;
         text.extend(sizes.map(|(name, value)| format!("const {name}: u32 = {value};\n")));
         text.extend(records::layouts().map(|layout| layout.declare(layout.name, str::to_owned)));
         text + &Status::LAYOUT.declare("AtomicStatus", |word| format!("atomic<{word}>"))
     }
+}
+
+/// Declares every buffer of the table, except the status, which the prelude declares. A buffer is
+/// writable only in a pass whose row says that it writes it. A kernel is bound only to those it uses.
+fn buffer_declarations(pass: Option<Pass>) -> Vec<String> {
+    let writes = pass.map_or(&[][..], |pass| pass.info().writes);
+    let declare = |buffer: &Buffer| {
+        let access = if writes.contains(buffer) { "read_write" } else { "read" };
+        format!("var<storage, {access}> {}: array<{}>;", buffer.name(), buffer.layout().name)
+    };
+    Buffer::ALL.iter().filter(|&&buffer| buffer != Buffer::Status).map(declare).collect()
 }

@@ -8,9 +8,9 @@ use wgpu::BufferUsages as Usage;
 use super::context::Fetch;
 use super::{Capacity, Context};
 use crate::Result;
-use crate::pipeline::buffers::Buffer;
 use crate::backend::engine::{Counters, STEPS_IN_FLIGHT};
-use crate::pipeline::records::{Manifold, Pair, Params, Room};
+use crate::pipeline::buffers::Buffer;
+use crate::pipeline::records::{Capacities, Manifold, Pair, Params};
 
 pub struct Storage {
     context: Context,
@@ -25,8 +25,9 @@ impl Storage {
         let uniform = |(name, size): (&'static str, usize)| {
             (name, context.buffer(name, size as u64, Usage::UNIFORM | Usage::COPY_DST))
         };
-        let buffers =
-            [("params", size_of::<Params>()), ("room", size_of::<Room>())].map(uniform).into();
+        let buffers = [("params", size_of::<Params>()), ("capacities", size_of::<Capacities>())]
+            .map(uniform)
+            .into();
         Self {
             context,
             buffers,
@@ -44,8 +45,11 @@ impl Storage {
     /// one buffer.
     pub fn get(&self, name: &str) -> &wgpu::Buffer {
         &self.buffers[match name.trim_start_matches("atomic_") {
-            "found" | "released" | "worklists" => "spare",
-            "grouped" => "sides",
+            "found" | "released" | "worklists" => "scratch",
+            "joint_words" => "joints",
+            "wheel_words" => "wheels",
+            "character_words" => "characters",
+            "grouped" => "body_pairs",
             name => name,
         }]
     }
@@ -73,7 +77,7 @@ impl Storage {
             }
         }
         self.context.queue.submit([encoder.finish()]);
-        self.write("room", &[capacity.room(self.context.largest_buffer())]);
+        self.write("capacities", &[capacity.room(self.context.largest_buffer())]);
         self.capacity = Some(capacity);
         Ok(())
     }

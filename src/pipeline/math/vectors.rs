@@ -2,7 +2,7 @@
 
 use std::f32::consts::PI;
 
-use glam::{BVec3, BVec4A, Mat3, Mat3A, Quat, Vec2, Vec3, Vec3A, Vec4, vec2, vec3, vec3a};
+use glam::{BVec4A, Mat3, Mat3A, Quat, Vec2, Vec3, Vec3A, Vec4, vec2, vec3, vec3a};
 
 use crate::pipeline::constants::FAR;
 
@@ -11,18 +11,18 @@ pub const FAR4: Vec4 = Vec4::splat(FAR);
 /// Unlike glam's, this leaves `v` exactly as it is when `q` has no axis.
 #[inline]
 pub fn rotate(q: Quat, v: Vec3) -> Vec3 {
-    rotate_wide(q, v.into()).into()
+    rotate_simd(q, v.into()).into()
 }
 
 #[inline]
-pub fn rotate_wide(q: Quat, v: Vec3A) -> Vec3A {
+pub fn rotate_simd(q: Quat, v: Vec3A) -> Vec3A {
     let axis = Vec3A::from_vec4(q.into());
     let t = (axis + axis).cross(v);
     v + q.w * t + axis.cross(t)
 }
 
 #[inline]
-pub fn turn_by(angles: impl Into<Vec3A>) -> Quat {
+pub fn quat_from_small_angles(angles: impl Into<Vec3A>) -> Quat {
     let angles = angles.into();
     let xx = (0.25 * angles.length_squared()).min(4.0);
     Quat::from_vec4((angles * (0.5 + xx * (1.0 / 6.0 + xx * (1.0 / 15.0)))).extend(1.0).normalize())
@@ -48,27 +48,21 @@ pub fn largest_axis(v: Vec3) -> Vec3 {
 }
 
 /// Like `signum`, but −0 counts as positive.
-pub fn side_of(x: f32) -> f32 {
+pub fn sign_nonzero(x: f32) -> f32 {
     if x < 0.0 { -1.0 } else { 1.0 }
 }
 
-pub fn sides_of(v: Vec3) -> Vec3 {
-    v.map(side_of)
+pub fn signs_nonzero(v: Vec3) -> Vec3 {
+    v.map(sign_nonzero)
 }
 
 pub fn saturate(x: f32) -> f32 {
     x.clamp(0.0, 1.0)
 }
 
-/// 1 for each axis that is not among the three bits at `shift`.
-pub fn free_axes(flags: u32, shift: u32) -> Vec3 {
-    let free = |bit: u32| (flags >> shift) & bit == 0;
-    Vec3::from(BVec3::new(free(1), free(2), free(4)))
-}
-
 /// `v` in the lanes of `mask`, and zero in the others.
 #[inline]
-pub fn only(mask: BVec4A, v: Vec4) -> Vec4 {
+pub fn masked(mask: BVec4A, v: Vec4) -> Vec4 {
     Vec4::select(mask, v, Vec4::ZERO)
 }
 
@@ -86,7 +80,7 @@ pub fn sin_cos(turns: f32) -> Vec2 {
     vec2(2.0 * s * c, 1.0 - 2.0 * s * s)
 }
 
-pub fn rotation_by(angles: Vec3) -> Quat {
+pub fn quat_from_angles(angles: Vec3) -> Quat {
     let angle = angles.length().max(1e-12);
     let half = sin_cos(angle / (4.0 * PI));
     Quat::from_vec4((angles * (half.x / angle)).extend(half.y))
@@ -98,14 +92,14 @@ pub fn first_best<T>(items: impl IntoIterator<Item = T>, score: impl Fn(&T) -> f
     scored.reduce(|best, next| if next.0 > best.0 { next } else { best }).map(|(_, item)| item)
 }
 
-pub fn angles_of(q: Quat) -> Vec3 {
+pub fn angles_from_quat(q: Quat) -> Vec3 {
     let halve = |t: Vec3| t / (1.0 + (1.0 + t.length_squared()).sqrt());
-    let t = halve(halve(q.xyz() * side_of(q.w) / (1.0 + q.w.abs())));
+    let t = halve(halve(q.xyz() * sign_nonzero(q.w) / (1.0 + q.w.abs())));
     let tt = t.length_squared();
     16.0 * t * (1.0 - tt * (1.0 / 3.0 - tt * (0.2 - tt / 7.0)))
 }
 
-pub fn any_across(normal: Vec3) -> Vec3 {
+pub fn any_perpendicular(normal: Vec3) -> Vec3 {
     let lean = vec3(0.8, 0.36, 0.48);
     let toward = if lean.dot(normal).abs() > 0.9 { vec3(-0.6, 0.48, 0.64) } else { lean };
     toward.reject_from_normalized(normal).normalize()

@@ -6,7 +6,7 @@ use super::vectors::sin_cos;
 use crate::pipeline::records::Params;
 
 #[derive(Default)]
-pub struct Sea {
+pub struct WaterSample {
     pub height: f32,
     pub slope: Vec2,
     pub rise: f32,
@@ -14,8 +14,8 @@ pub struct Sea {
     pub acceleration: Vec3,
 }
 
-pub fn sea_at(place: Vec2, depth: f32, spread: Vec3, params: &Params) -> Sea {
-    let mut sea = Sea { velocity: params.current, ..Sea::default() };
+pub fn sample_water(place: Vec2, depth: f32, spread: Vec3, params: &Params) -> WaterSample {
+    let mut sea = WaterSample { velocity: params.current, ..WaterSample::default() };
     let g = params.gravity.length();
     for wave in &params.waves[..params.wave_count as usize] {
         let k = 2.0 * PI * wave.turns_per_metre;

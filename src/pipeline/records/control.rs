@@ -1,6 +1,10 @@
+//! Records of what the host and the device tell each other.
+
 use glam::{UVec4, Vec2, Vec3, Vec4};
 
+use super::forces::Wave;
 use crate::model::limits::MAX_WAVES;
+use crate::pipeline::flags::{EditKind, Features, ListId};
 use crate::pipeline::layout::records;
 
 records! {
@@ -10,7 +14,7 @@ records! {
         timestep: f32 as Exact,
         substep: f32 as Exact,
         substeps: u32 as Exact,
-        sweeps: u32 as Exact,
+        iterations: u32 as Exact,
         /// γᵢ / dᵢ = b h / (κ N²)
         softness: f32 as Exact,
         bounce_threshold: f32 as Exact,
@@ -18,7 +22,7 @@ records! {
         water_height: f32 as Exact,
         water_density: f32 as Exact,
         water_drag: f32 as Exact,
-        features: u32 as Exact,
+        features: Features as Exact,
         body_count: u32 as Exact,
         collider_count: u32 as Exact,
         attractor_count: u32 as Exact,
@@ -27,16 +31,16 @@ records! {
         quanta_per_metre: f32 as Exact,
         bucket_bits: u32 as Exact,
         /// Keeps a huge collider's padding in scale with its small neighbours.
-        most_padding: f32 as Exact,
+        max_padding: f32 as Exact,
         sleep_speed: f32 as Exact,
         sleep_spin: f32 as Exact,
         sleep_steps: u32 as Exact,
         /// The settings have changed since the last step, so all bodies wake and pair up anew.
-        unsettled: u32 as Exact,
+        settings_changed: u32 as Exact,
         /// The most events of single bodies that a step can make.
-        body_event_bound: u32 as Exact,
+        max_body_events: u32 as Exact,
         /// The most ancestors that a body has had.
-        depth: u32 as Exact,
+        hierarchy_depth: u32 as Exact,
         /// By what part of a step extrapolated poses are ahead, and interpolated ones behind.
         lead: f32 as Exact,
         lag: f32 as Exact,
@@ -49,10 +53,10 @@ records! {
         /// Of a hull, for the shortest wave.
         longest_piece: f32 as Exact,
         floater_count: u32 as Exact,
-        cell_count: u32 as Exact,
+        geometry_word_count: u32 as Exact,
         query_count: u32 as Exact,
         match_count: u32 as Exact,
-        parcel_count: u32 as Exact,
+        link_edit_count: u32 as Exact,
         joint_count: u32 as Exact,
         wheel_count: u32 as Exact,
         character_count: u32 as Exact,
@@ -65,24 +69,16 @@ records! {
         waves: [Wave; MAX_WAVES] as Exact,
     }
 
-    /// As it is when the step begins.
-    struct Wave {
-        turns_per_metre: Vec2 as Exact,
-        amplitude: f32 as Exact,
-        /// In turns.
-        phase: f32 as Exact,
-    }
-
     /// What differs between the calls of one pass, or of one kernel, within a step.
-    struct Call {
+    struct DispatchParams {
         substep: u32 as Exact,
         /// The number of a sweep, of the radix sort's digit, or of a generation of children.
-        round: u32 as Exact,
-        /// Which of a constraint's two `Impulse` records a sweep writes. The last writes slot 0.
+        iteration: u32 as Exact,
+        /// Which of a constraint's two `ContactImpulse` records a sweep writes. The last writes slot 0.
         slot: u32 as Exact,
         /// Which list a scan or a sort works on, and how many pieces it is cut into.
-        list: u32 as Exact,
-        pieces: u32 as Exact,
+        list: ListId as Exact,
+        chunk_count: u32 as Exact,
         /// Chebyshev's μ and α.
         momentum: f32 as Exact,
         gain: f32 as Exact,
@@ -113,21 +109,21 @@ records! {
         repeat_tally: u32 as Private,
         released_count: u32 as Private,
         /// Something moved or was edited in this step.
-        stirring: u32 as Exact,
+        any_active: u32 as Exact,
         /// The exits of pairs that have left the list, which come first among the events.
-        parted_count: u32 as Exact,
+        exit_event_count: u32 as Exact,
         event_count: u32 as Exact,
         /// The most events that a step with this pair list can make.
-        event_bound: u32 as Exact,
+        max_events: u32 as Exact,
     }
 
     /// How many records the buffers that can fill up have room for.
-    struct Room {
+    struct Capacities {
         entries: u32 as Exact,
         pairs: u32 as Exact,
         hubs: u32 as Exact,
         /// The most pairs that the device could hold. The sweep gives up there.
-        most_pairs: u32 as Exact,
+        max_pairs: u32 as Exact,
         _pad: Vec3 as Private,
         events: u32 as Exact,
     }
@@ -135,7 +131,7 @@ records! {
     /// One change to a body. A batch is sorted by body, and otherwise in the order of the calls.
     struct Edit {
         body: u32 as Exact,
-        kind: u32 as Exact,
+        kind: EditKind as Exact,
         /// An index into the batch's bodies or colliders, another body, or a push's flags.
         payload: u32 as Exact,
         collider: u32 as Exact,
@@ -149,7 +145,7 @@ impl Params {
         self.joint_count + self.wheel_count + 4 * self.character_count
     }
 
-    pub fn has(&self, features: u32) -> bool {
-        self.features & features == features
+    pub fn has(&self, features: Features) -> bool {
+        self.features.contains(features)
     }
 }

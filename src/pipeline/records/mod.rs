@@ -1,22 +1,42 @@
-//! The `#[repr(C)]` records in the buffers. A `Vec3` is followed by a scalar, as WGSL aligns it
-//! to 16 bytes.
+//! The `#[repr(C)]` records in the buffers. Their WGSL structs are generated from these definitions.
+//!
+//! WGSL aligns a `vec3f` to 16 bytes, so every `Vec3` here is followed by a scalar or by padding.
 
 mod bodies;
-mod contacts;
+mod broadphase;
 mod control;
+mod events;
+mod forces;
 mod links;
+mod narrowphase;
 mod queries;
+mod solver;
 
 pub use bodies::*;
-pub use contacts::*;
+pub use broadphase::*;
 pub use control::*;
+pub use events::*;
+pub use forces::*;
 pub use links::*;
+pub use narrowphase::*;
 pub use queries::*;
+pub use solver::*;
 
 use super::layout::Layout;
 
+/// The layout of every record.
 pub fn layouts() -> impl Iterator<Item = &'static Layout> {
-    [bodies::LAYOUTS, contacts::LAYOUTS, control::LAYOUTS, links::LAYOUTS, queries::LAYOUTS]
-        .into_iter()
-        .flatten()
+    [
+        bodies::LAYOUTS,
+        broadphase::LAYOUTS,
+        control::LAYOUTS,
+        events::LAYOUTS,
+        forces::LAYOUTS,
+        links::LAYOUTS,
+        narrowphase::LAYOUTS,
+        queries::LAYOUTS,
+        solver::LAYOUTS,
+    ]
+    .into_iter()
+    .flatten()
 }

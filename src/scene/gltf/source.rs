@@ -39,7 +39,7 @@ pub struct Node {
 
 impl Source {
     pub fn open(path: &Path, scale: f32) -> Parsed<Self> {
-        let bytes = files::read(path).map_err(|error| files::describe(&error))?;
+        let bytes = io::read(path).map_err(|error| io::describe(&error))?;
         let (model, mut warnings) = (Model::parse(&bytes, path)?, Vec::new());
         let root = |name| model.document.extension_value(name);
         let physics = read(root(RIGID_BODIES), RIGID_BODIES, &mut warnings)?;

@@ -4,9 +4,8 @@ mod cards;
 mod figures;
 mod views;
 
-use egui::{ComboBox, DragValue, Grid, ScrollArea, Ui};
-
 pub use cards::overlays;
+use egui::{ComboBox, DragValue, Grid, ScrollArea, Ui};
 
 use super::Viewer;
 use super::keys::{ACTIONS, Command, GESTURES};

@@ -1,14 +1,14 @@
 use glam::{Quat, Vec3, Vec4};
 
-use crate::world::handles::{BodyHandle, ColliderHandle};
-use crate::world::store::body_set::Population;
 use crate::error::Invalid;
 use crate::model::limits::{self, Range};
 use crate::model::{
     Attractor, Axes, Body, BodyKind, Collider, CollisionDetection, ConstantForce, Floaters,
     Interpolation,
 };
-use crate::pipeline::constants::*;
+use crate::pipeline::flags::EditKind;
+use crate::world::handles::{BodyHandle, ColliderHandle};
+use crate::world::store::body_set::BodySet;
 use crate::{Error, Result};
 
 /// A body of a running world, from [`World::body`](crate::World::body).
@@ -16,28 +16,28 @@ use crate::{Error, Result};
 /// Each setter means what the [`Body`] builder of that name does. One that fails changes nothing,
 /// and one that changes something wakes the body and what it touches.
 pub struct BodyMut<'a> {
-    pub(in crate::world) population: &'a mut Population,
+    pub(in crate::world) body_set: &'a mut BodySet,
     pub(in crate::world) handle: BodyHandle,
     pub(in crate::world) slot: u32,
 }
 
 impl<'a> BodyMut<'a> {
-    pub(in crate::world) fn new(population: &'a mut Population, handle: BodyHandle) -> Result<Self> {
-        Ok(Self { slot: population.slot_of(handle)?, population, handle })
+    pub(in crate::world) fn new(body_set: &'a mut BodySet, handle: BodyHandle) -> Result<Self> {
+        Ok(Self { slot: body_set.slot_of(handle)?, body_set, handle })
     }
 
     /// Puts its origin at this point of the world at once, and takes its children along.
     pub fn set_position(&mut self, position: impl Into<Vec3>) -> Result<&mut Self> {
         let position = self.vector("position", position.into(), limits::COORDINATE)?;
-        self.carry(CARRY_POSITION, position);
-        Ok(self.edit(SET_POSITION, position, Vec4::ZERO))
+        self.carry(EditKind::FOLLOW_POSITION, position);
+        Ok(self.edit(EditKind::SET_POSITION, position, Vec4::ZERO))
     }
 
     /// Turns it about its origin at once, and takes its children along.
     pub fn set_rotation(&mut self, rotation: Quat) -> Result<&mut Self> {
         let rotation = self.rotation(rotation)?;
-        self.carry(CARRY_ROTATION, rotation);
-        Ok(self.edit(SET_ROTATION, rotation, Vec4::ZERO))
+        self.carry(EditKind::FOLLOW_ROTATION, rotation);
+        Ok(self.edit(EditKind::SET_ROTATION, rotation, Vec4::ZERO))
     }
 
     /// Takes a kinematic body to this pose in the world over the next step, and stops it there.
@@ -45,7 +45,7 @@ impl<'a> BodyMut<'a> {
     /// velocity before that step calls the move off.
     pub fn move_to(&mut self, position: impl Into<Vec3>, rotation: Quat) -> Result<&mut Self> {
         if self.kind() != BodyKind::Kinematic
-            || self.population.description(self.slot).character.is_some()
+            || self.body_set.description(self.slot).character.is_some()
         {
             return Err(Invalid::new("move_to", "needs a kinematic body that is no character")
                 .of(self.handle)
@@ -53,23 +53,23 @@ impl<'a> BodyMut<'a> {
         }
         let position = self.vector("position", position.into(), limits::COORDINATE)?;
         let rotation = self.rotation(rotation)?;
-        Ok(self.edit(MOVE_TO, position, rotation))
+        Ok(self.edit(EditKind::MOVE_TO, position, rotation))
     }
 
     /// Sets the velocity of its centre of mass. A static body has none, and that of a kinematic
     /// child is on top of what its parent gives it.
     pub fn set_velocity(&mut self, velocity: impl Into<Vec3>) -> Result<&mut Self> {
-        self.set_speed(SET_VELOCITY, "velocity", velocity.into())
+        self.set_speed(EditKind::SET_VELOCITY, "velocity", velocity.into())
     }
 
     /// The same for its spin, in world axes.
     pub fn set_angular_velocity(&mut self, spin: impl Into<Vec3>) -> Result<&mut Self> {
-        self.set_speed(SET_ANGULAR_VELOCITY, "angular_velocity", spin.into())
+        self.set_speed(EditKind::SET_ANGULAR_VELOCITY, "angular_velocity", spin.into())
     }
 
     /// Wakes it, with all that it touches.
     pub fn wake_up(&mut self) -> &mut Self {
-        self.edit(NUDGE, Vec4::ZERO, Vec4::ZERO)
+        self.edit(EditKind::WAKE, Vec4::ZERO, Vec4::ZERO)
     }
 
     /// Changes what moves it. A body that becomes kinematic or static stops.
@@ -180,7 +180,7 @@ impl<'a> BodyMut<'a> {
     /// Adds a collider. The centre of mass and the inertia follow.
     pub fn add_collider(&mut self, collider: Collider) -> Result<ColliderHandle> {
         self.change(|body| body.collider(collider))?;
-        Ok(self.population.colliders_of(self.slot).last().expect("one was just added"))
+        Ok(self.body_set.colliders_of(self.slot).last().expect("one was just added"))
     }
 
     /// Replaces one of its colliders, which keeps its handle.
@@ -199,59 +199,64 @@ impl<'a> BodyMut<'a> {
     /// Removes one of its colliders.
     pub fn remove_collider(&mut self, handle: ColliderHandle) -> Result<&mut Self> {
         let index = self.index_of(handle)?;
-        let mut body = self.population.description(self.slot).clone();
+        let mut body = self.body_set.description(self.slot).clone();
         let _ = body.colliders.remove(index);
         body.check().map_err(|error| error.of(self.handle))?;
-        self.population.move_collider_to_end(self.slot, index);
-        self.population.describe(self.slot, body);
+        self.body_set.move_collider_to_end(self.slot, index);
+        self.body_set.describe(self.slot, body);
         Ok(self)
     }
 
     fn index_of(&self, collider: ColliderHandle) -> Result<usize> {
-        let index = self.population.colliders_of(self.slot).position(|own| own == collider);
+        let index = self.body_set.colliders_of(self.slot).position(|own| own == collider);
         index.ok_or_else(|| Error::StaleHandle(format!("{collider} of {}", self.handle)))
     }
 
     pub(crate) fn change(&mut self, change: impl FnOnce(Body) -> Body) -> Result<&mut Self> {
-        let old = self.population.description(self.slot);
+        let old = self.body_set.description(self.slot);
         let body = change(old.clone());
         body.check().map_err(|error| error.of(self.handle))?;
-        if body.character.is_some() && self.population.lineage(self.slot).is_some() {
+        if body.character.is_some() && self.body_set.lineage(self.slot).is_some() {
             return Err(Invalid::parented_character().of(self.handle).into());
         }
         if body != *old {
             if body.scale != old.scale {
                 self.stretch_descendants(body.scale / old.scale)?;
             }
-            self.population.describe(self.slot, body);
+            self.body_set.describe(self.slot, body);
         }
         Ok(self)
     }
 
     pub(in crate::world) fn kind(&self) -> BodyKind {
-        self.population.description(self.slot).kind
+        self.body_set.description(self.slot).kind
     }
 
-    pub(in crate::world) fn vector(&self, key: &'static str, value: Vec3, range: Range) -> Result<Vec4> {
+    pub(in crate::world) fn vector(
+        &self,
+        key: &'static str,
+        value: Vec3,
+        range: Range,
+    ) -> Result<Vec4> {
         limits::vector(key, value, range).map_err(|error| error.of(self.handle))?;
         Ok(value.extend(0.0))
     }
 
     fn rotation(&self, rotation: Quat) -> Result<Vec4> {
         limits::rotation("rotation", rotation).map_err(|error| error.of(self.handle))?;
-        if self.population.description(self.slot).character.is_some() {
+        if self.body_set.description(self.slot).character.is_some() {
             limits::upright(rotation).map_err(|error| error.of(self.handle))?;
         }
         Ok(rotation.normalize().into())
     }
 
-    fn set_speed(&mut self, kind: u32, key: &'static str, value: Vec3) -> Result<&mut Self> {
+    fn set_speed(&mut self, kind: EditKind, key: &'static str, value: Vec3) -> Result<&mut Self> {
         let value = self.vector(key, value, limits::SPEED)?;
         Ok(if self.kind() == BodyKind::Static { self } else { self.edit(kind, value, Vec4::ZERO) })
     }
 
-    fn edit(&mut self, kind: u32, first: Vec4, second: Vec4) -> &mut Self {
-        self.population.edits.push(self.slot, kind, first, second);
+    fn edit(&mut self, kind: EditKind, first: Vec4, second: Vec4) -> &mut Self {
+        self.body_set.edits.push(self.slot, kind, first, second);
         self
     }
 }

@@ -5,13 +5,14 @@ use std::f32::consts::TAU;
 use glam::Vec3;
 
 use super::states::joined;
-use crate::world::{BodyHandle, BodyMut, Hit, World};
 use crate::error::Invalid;
 use crate::model::limits;
 use crate::pipeline::buffers::Buffer;
-use crate::pipeline::constants::*;
+use crate::pipeline::constants::NONE;
+use crate::pipeline::flags::CharacterFlags;
 use crate::pipeline::layout::records_in;
-use crate::pipeline::records::{self, Stride, Tread};
+use crate::pipeline::records::{self, CharacterMove, WheelContact};
+use crate::world::{BodyHandle, BodyMut, Hit, World};
 use crate::{Body, Character, Controls, Result, Wheel};
 
 /// What a character met in the last step.
@@ -54,9 +55,9 @@ impl BodyMut<'_> {
     /// Moves a character by this much in the next step, as far as it can. Calls add up.
     pub fn move_by(&mut self, displacement: impl Into<Vec3>) -> Result<&mut Self> {
         let by = self.vector("move", displacement.into(), limits::VERTEX)?.truncate();
-        let slot = self.population.gear.character_of.get(&self.slot).copied();
+        let slot = self.body_set.link_buffers.character_of.get(&self.slot).copied();
         let slot = slot.ok_or_else(|| Invalid::new("move", "needs a character").of(self.handle))?;
-        self.population.gear.walk(slot, by);
+        self.body_set.link_buffers.walk(slot, by);
         Ok(self)
     }
 
@@ -68,7 +69,7 @@ impl BodyMut<'_> {
     /// Gives the motor's torque to each driven wheel, the angle to each steered one, and the brake to all.
     pub fn drive(&mut self, controls: Controls) -> Result<&mut Self> {
         controls.check().map_err(|error| error.of(self.handle))?;
-        if self.population.description(self.slot).wheels.is_empty() {
+        if self.body_set.description(self.slot).wheels.is_empty() {
             return Err(Invalid::new("drive", "needs a body with wheels").of(self.handle).into());
         }
         self.change(|mut body| {
@@ -83,7 +84,7 @@ impl BodyMut<'_> {
 
     /// Gives one wheel all of these controls, whether or not it is driven or steered.
     pub fn drive_wheel(&mut self, index: usize, controls: Controls) -> Result<&mut Self> {
-        if index >= self.population.description(self.slot).wheels.len() {
+        if index >= self.body_set.description(self.slot).wheels.len() {
             return Err(Invalid::new("wheels", format!("has no wheel {index}"))
                 .of(self.handle)
                 .into());
@@ -104,17 +105,24 @@ impl World {
     /// What these characters met, after the queued steps.
     pub fn character_states(&mut self, characters: &[BodyHandle]) -> Result<Vec<CharacterState>> {
         let slot_of = |&body: &BodyHandle| {
-            let slot = self.population.gear.character_of.get(&self.population.slot_of(body)?);
+            let slot = self.body_set.link_buffers.character_of.get(&self.body_set.slot_of(body)?);
             Ok(*slot.ok_or_else(|| Invalid::new("character", "is not set").of(body))?)
         };
         let slots: Vec<u32> = characters.iter().map(slot_of).collect::<Result<_>>()?;
         self.flush()?;
-        let state = |Stride { flags, denied, .. }| {
-            let [grounded, below, sides, above] =
-                [GROUNDED, HIT_BELOW, HIT_SIDES, HIT_ABOVE].map(|own| flags & own != 0);
+        let state = |CharacterMove { flags, blocked_move: denied, .. }| {
+            let [grounded, below, sides, above] = [
+                CharacterFlags::GROUNDED,
+                CharacterFlags::HIT_BELOW,
+                CharacterFlags::HIT_SIDES,
+                CharacterFlags::HIT_ABOVE,
+            ]
+            .map(|flag| flags.contains(flag));
             CharacterState { grounded, below, sides, above, denied }
         };
-        Ok(records_in(&self.engine.read(Buffer::Strides, &joined(slots))?).map(state).collect())
+        Ok(records_in(&self.engine.read(Buffer::CharacterMoves, &joined(slots))?)
+            .map(state)
+            .collect())
     }
 
     /// The wheels of these bodies, body by body and each in the order in which they were added.
@@ -122,24 +130,24 @@ impl World {
         let mut slots: Vec<u32> = Vec::new();
         for &body in bodies {
             slots.extend(
-                self.population
-                    .gear
+                self.body_set
+                    .link_buffers
                     .wheels_of
-                    .get(&self.population.slot_of(body)?)
+                    .get(&self.body_set.slot_of(body)?)
                     .into_iter()
                     .flatten(),
             );
         }
         let substep = self.flush()?.substep;
-        let words = self.engine.read(Buffer::Treads, &joined(slots.iter().copied()))?;
-        let state = |(tread, slot): (Tread, u32)| {
-            let wheel = self.population.gear.wheels.get(slot);
+        let words = self.engine.read(Buffer::WheelContacts, &joined(slots.iter().copied()))?;
+        let state = |(tread, slot): (WheelContact, u32)| {
+            let wheel = self.body_set.link_buffers.wheels.get(slot);
             let tread = if tread.serial == wheel.serial {
                 tread
             } else {
-                Tread { collider: NONE, ..Tread::default() }
+                WheelContact { collider: NONE, ..WheelContact::default() }
             };
-            let Tread { point, collider, normal, distance, slip, .. } = tread;
+            let WheelContact { point, collider, normal, distance, slip, .. } = tread;
             let ground = self.hit_of(&records::Hit { point, collider, normal, distance });
             WheelState {
                 spin: tread.spin,

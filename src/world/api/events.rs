@@ -1,10 +1,11 @@
 use glam::{Vec3, vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::world::{BodyHandle, ColliderHandle, JointHandle, World};
 use crate::Result;
-use crate::pipeline::constants::*;
+use crate::pipeline::constants::{FAR, NONE};
+use crate::pipeline::flags::{EventCode, LinkKind};
 use crate::pipeline::records;
+use crate::world::{BodyHandle, ColliderHandle, JointHandle, World};
 
 /// What happened. A pair gets one enter, a stay for each later step, and one exit.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -118,46 +119,52 @@ impl World {
 
     /// Turns slots into handles, which must be done before a slot is used again.
     pub(in crate::world) fn collect_events(&mut self) {
-        let population = &self.population;
+        let body_set = &self.body_set;
         self.events.extend(self.engine.take_events().iter().map(|&(step, record)| {
             let records::Event { kind, a, b, body_a, body_b, .. } = record;
             let (body, other) =
-                if kind == JOINT_BREAK { (body_b, body_a) } else { (body_a, body_b) };
-            let is_pair = other != NONE && Some(other) != population.ground;
-            let of_colliders = is_pair && kind != JOINT_BREAK;
-            let own = if kind == CONTROLLER_HIT {
-                population.gear.capsules[(a % (1 << LINK_SHIFT)) as usize / 4]
+                if kind == EventCode::JOINT_BREAK { (body_b, body_a) } else { (body_a, body_b) };
+            let is_pair = other != NONE && Some(other) != body_set.ground;
+            let of_colliders = is_pair && kind != EventCode::JOINT_BREAK;
+            let own = if kind == EventCode::CONTROLLER_HIT {
+                body_set.link_buffers.capsules[LinkKind::unpack(a).1 as usize / 4]
             } else {
                 a
             };
             Event {
                 step,
                 kind: kind_of(kind),
-                body: population.body_in(body),
-                other: is_pair.then(|| population.body_in(other)),
-                colliders: of_colliders.then(|| [own, b].map(|slot| population.collider_in(slot))),
-                contact: matches!(kind, COLLISION_ENTER | COLLISION_STAY | CONTROLLER_HIT)
-                    .then(|| Contact::of(&record)),
-                joint: (kind == JOINT_BREAK).then(|| population.joint_in(a % (1 << LINK_SHIFT))),
+                body: body_set.body_in(body),
+                other: is_pair.then(|| body_set.body_in(other)),
+                colliders: of_colliders.then(|| [own, b].map(|slot| body_set.collider_in(slot))),
+                contact: matches!(
+                    kind,
+                    EventCode::COLLISION_ENTER
+                        | EventCode::COLLISION_STAY
+                        | EventCode::CONTROLLER_HIT
+                )
+                .then(|| Contact::of(&record)),
+                joint: (kind == EventCode::JOINT_BREAK)
+                    .then(|| body_set.joint_in(LinkKind::unpack(a).1)),
             }
         }));
     }
 }
 
-fn kind_of(code: u32) -> EventKind {
+fn kind_of(code: EventCode) -> EventKind {
     match code {
-        COLLISION_ENTER => EventKind::CollisionEnter,
-        COLLISION_STAY => EventKind::CollisionStay,
-        COLLISION_EXIT => EventKind::CollisionExit,
-        TRIGGER_ENTER => EventKind::TriggerEnter,
-        TRIGGER_STAY => EventKind::TriggerStay,
-        TRIGGER_EXIT => EventKind::TriggerExit,
-        JOINT_BREAK => EventKind::JointBreak,
-        CONTROLLER_HIT => EventKind::ControllerHit,
-        LOSS => EventKind::Lost,
-        SLEEP => EventKind::Sleep,
-        WATER_ENTER => EventKind::WaterEnter,
-        WATER_EXIT => EventKind::WaterExit,
+        EventCode::COLLISION_ENTER => EventKind::CollisionEnter,
+        EventCode::COLLISION_STAY => EventKind::CollisionStay,
+        EventCode::COLLISION_EXIT => EventKind::CollisionExit,
+        EventCode::TRIGGER_ENTER => EventKind::TriggerEnter,
+        EventCode::TRIGGER_STAY => EventKind::TriggerStay,
+        EventCode::TRIGGER_EXIT => EventKind::TriggerExit,
+        EventCode::JOINT_BREAK => EventKind::JointBreak,
+        EventCode::CONTROLLER_HIT => EventKind::ControllerHit,
+        EventCode::LOST => EventKind::Lost,
+        EventCode::SLEEP => EventKind::Sleep,
+        EventCode::WATER_ENTER => EventKind::WaterEnter,
+        EventCode::WATER_EXIT => EventKind::WaterExit,
         _ => EventKind::Wake,
     }
 }

@@ -2,14 +2,14 @@ use std::collections::BTreeSet;
 
 use glam::Vec3;
 
-use crate::world::store::joint_set::Bond;
 use super::states::joined;
-use crate::world::{BodyHandle, JointHandle, World};
 use crate::error::Invalid;
 use crate::model::limits::MAX_JOINTS;
 use crate::pipeline::buffers::Buffer;
 use crate::pipeline::layout::records_in;
-use crate::pipeline::records::Strain;
+use crate::pipeline::records::JointSim;
+use crate::world::store::joint_set::JointEntry;
+use crate::world::{BodyHandle, JointHandle, World};
 use crate::{BodyState, Error, Joint, Result};
 
 /// How a joint stood in the last step in which it was awake.
@@ -48,7 +48,7 @@ impl World {
         let joints: Vec<_> = joints.into_iter().take(MAX_JOINTS + 1).collect();
         if joints.is_empty() {
             return Ok(Vec::new());
-        } else if self.population.joinery.bonds.len() + joints.len() > MAX_JOINTS {
+        } else if self.body_set.joint_set.bonds.len() + joints.len() > MAX_JOINTS {
             return Err(Error::Limit(format!("the limit for a world is {MAX_JOINTS} joints")));
         }
         for (index, (body, connected, joint)) in joints.iter().enumerate() {
@@ -67,11 +67,11 @@ impl World {
                 states[bodies.partition_point(|&own| own < body)];
             (position, rotation)
         };
-        let ground = self.population.world_body();
+        let ground = self.body_set.world_body();
         let add = |(body, connected, joint): (BodyHandle, Option<BodyHandle>, Joint)| {
             let ((origin, turn), (position, rotation)) =
                 (connected.map(pose).unwrap_or_default(), pose(body));
-            let key = self.population.add_joint(Bond {
+            let key = self.body_set.add_joint(JointEntry {
                 joint,
                 bodies: [connected.map_or(ground, BodyHandle::slot), body.slot()],
                 position: turn.conjugate() * (position - origin),
@@ -84,43 +84,43 @@ impl World {
 
     /// Every joint, with its body and the one that it is connected to.
     pub fn joints(&self) -> impl Iterator<Item = (JointHandle, BodyHandle, Option<BodyHandle>)> {
-        let all = &self.population;
-        all.joinery.bonds.keys().map(|key| {
-            let [connected, body] = all.joinery.bonds[key.slot].bodies;
+        let all = &self.body_set;
+        all.joint_set.bonds.keys().map(|key| {
+            let [connected, body] = all.joint_set.bonds[key.slot].bodies;
             (all.joint_in(key.slot), all.body_in(body), all.live_body_in(connected))
         })
     }
 
     /// A joint's description.
     pub fn joint(&self, joint: JointHandle) -> Result<&Joint> {
-        Ok(&self.population.joinery.bonds[self.population.slot_of_joint(joint)?].joint)
+        Ok(&self.body_set.joint_set.bonds[self.body_set.slot_of_joint(joint)?].joint)
     }
 
     /// Describes a joint anew, which wakes its bodies. Its angle and offset keep their zero.
     pub fn set_joint(&mut self, handle: JointHandle, joint: Joint) -> Result<()> {
-        let slot = self.population.slot_of_joint(handle)?;
+        let slot = self.body_set.slot_of_joint(handle)?;
         joint.check().map_err(|error| error.of(handle))?;
-        self.population.joinery.bonds[slot].joint = joint;
-        self.population.write_joint(slot);
+        self.body_set.joint_set.bonds[slot].joint = joint;
+        self.body_set.write_joint(slot);
         Ok(())
     }
 
     /// Removes a joint. So does removing either of its bodies.
     pub fn remove_joint(&mut self, joint: JointHandle) -> Result<()> {
-        self.population.remove_joint(self.population.slot_of_joint(joint)?);
+        self.body_set.remove_joint(self.body_set.slot_of_joint(joint)?);
         Ok(())
     }
 
     /// The loads and the angles of these joints, after the queued steps.
     pub fn joint_states(&mut self, joints: &[JointHandle]) -> Result<Vec<JointState>> {
         let slots: Vec<u32> =
-            joints.iter().map(|&own| self.population.slot_of_joint(own)).collect::<Result<_>>()?;
+            joints.iter().map(|&own| self.body_set.slot_of_joint(own)).collect::<Result<_>>()?;
         self.flush()?;
-        let words = self.engine.read(Buffer::Strains, &joined(slots.iter().copied()))?;
-        let state = |(strain, slot): (Strain, u32)| {
-            let is_its_own = strain.serial == self.population.gear.joints.get(slot).serial;
-            let Strain { force, torque, angles, offset, is_broken, .. } =
-                if is_its_own { strain } else { Strain::default() };
+        let words = self.engine.read(Buffer::JointSims, &joined(slots.iter().copied()))?;
+        let state = |(strain, slot): (JointSim, u32)| {
+            let is_its_own = strain.serial == self.body_set.link_buffers.joints.get(slot).serial;
+            let JointSim { force, torque, angles, offset, is_broken, .. } =
+                if is_its_own { strain } else { JointSim::default() };
             JointState { force, torque, angle: angles.x, offset: offset.x, broken: is_broken != 0 }
         };
         Ok(records_in(&words).zip(slots).map(state).collect())
@@ -128,15 +128,15 @@ impl World {
 
     /// A body, and all that are joined to it through others.
     pub(crate) fn assembly_of(&self, body: BodyHandle) -> Vec<BodyHandle> {
-        let (joinery, mut seen, mut waiting) =
-            (&self.population.joinery, BTreeSet::new(), vec![body.slot()]);
+        let (joint_set, mut seen, mut waiting) =
+            (&self.body_set.joint_set, BTreeSet::new(), vec![body.slot()]);
         while let Some(slot) = waiting.pop() {
-            if self.population.live_body_in(slot).is_some() && seen.insert(slot) {
+            if self.body_set.live_body_in(slot).is_some() && seen.insert(slot) {
                 waiting.extend(
-                    joinery.on(slot).into_iter().flat_map(|joint| joinery.bonds[joint].bodies),
+                    joint_set.on(slot).into_iter().flat_map(|joint| joint_set.bonds[joint].bodies),
                 );
             }
         }
-        seen.into_iter().map(|slot| self.population.body_in(slot)).collect()
+        seen.into_iter().map(|slot| self.body_set.body_in(slot)).collect()
     }
 }

@@ -4,19 +4,21 @@ use std::ops::Range;
 
 use glam::{Quat, Vec3};
 
-use crate::world::{BodyHandle, ColliderHandle, World};
+use crate::backend::job::{Job, Work};
 use crate::error::Invalid;
 use crate::model::{Shape, limits};
 use crate::pipeline::buffers::Buffer;
-use crate::pipeline::constants::{HAS_INDEX, NONE, TRIGGER, UNFINISHED};
-use crate::backend::engine::{Job, Work};
+use crate::pipeline::constants::NONE;
+use crate::pipeline::constants::query::UNFINISHED;
+use crate::pipeline::flags::{BodyFlags, Features};
 use crate::pipeline::layout::records_in;
 use crate::pipeline::passes::Pass;
 use crate::pipeline::records::{self, Params, Query};
+use crate::world::{BodyHandle, ColliderHandle, World};
 use crate::{Collider, Error, Result};
 
 /// Longer lists are cut up, so that their buffers stay small.
-const MOST_AT_ONCE: usize = 1 << 17;
+const MAX_AT_ONCE: usize = 1 << 17;
 /// The room that an overlap first gets for its colliders.
 const USUAL_OVERLAPS: u32 = 7;
 const FURTHEST: f32 = 1e9;
@@ -107,7 +109,7 @@ impl World {
     /// The same for many rays, in one trip to the device.
     pub fn cast_rays(&mut self, rays: &[Ray], filter: QueryFilter) -> Result<Vec<Option<Hit>>> {
         let query = self.query(None, filter)?;
-        self.cast(Pass::Rays, query, rays)
+        self.cast(Pass::CastRays, query, rays)
     }
 
     /// Moves a convex shape along a ray. Its `at` is measured from the ray's origin.
@@ -128,7 +130,7 @@ impl World {
         filter: QueryFilter,
     ) -> Result<Vec<Option<Hit>>> {
         let query = self.query(Some(shape), filter)?;
-        self.cast(Pass::Casts, query, rays)
+        self.cast(Pass::CastShapes, query, rays)
     }
 
     /// The colliders that a convex shape would overlap at a place, each with its body.
@@ -149,12 +151,16 @@ impl World {
         filter: QueryFilter,
     ) -> Result<Vec<Vec<(BodyHandle, ColliderHandle)>>> {
         places.iter().try_for_each(|&own| limits::vector("place", own, limits::COORDINATE))?;
-        let query = Query { room: USUAL_OVERLAPS, branch: 1, ..self.query(Some(shape), filter)? };
+        let query = Query {
+            match_capacity: USUAL_OVERLAPS,
+            root_node: 1,
+            ..self.query(Some(shape), filter)?
+        };
         let at = |&place| Query { origin: query.origin + place, ..query };
         let lists = self.list_overlaps(places.iter().map(at).enumerate().collect())?;
         let named = |mut slots: Vec<u32>| {
             slots.sort_unstable();
-            slots.iter().map(|&slot| self.population.owned_collider_in(slot)).collect()
+            slots.iter().map(|&slot| self.body_set.owned_collider_in(slot)).collect()
         };
         Ok(lists.into_iter().map(named).collect())
     }
@@ -165,24 +171,27 @@ impl World {
         let mut lists = vec![Vec::new(); open.len()];
         while !open.is_empty() {
             let (owners, mut queries): (Vec<usize>, Vec<Query>) =
-                open.drain(open.len().saturating_sub(MOST_AT_ONCE)..).unzip();
+                open.drain(open.len().saturating_sub(MAX_AT_ONCE)..).unzip();
             let mut end = 0;
             for query in &mut queries {
-                query.first = end;
-                end += 1 + query.room;
+                query.match_offset = end;
+                end += 1 + query.match_capacity;
             }
-            let words = self.ask(Pass::Overlaps, &queries, (Buffer::Matches, end))?;
+            let words = self.ask(Pass::FindOverlaps, &queries, (Buffer::Matches, end))?;
             let leaves = self.flush()?.collider_count;
             for (owner, query) in owners.into_iter().zip(queries) {
-                match words[query.first as usize] {
+                match words[query.match_offset as usize] {
                     UNFINISHED => {
-                        let parts = parts_of(query.branch, leaves).ok_or_else(cut_short)?;
-                        open.extend(parts.map(|branch| (owner, Query { branch, ..query })));
+                        let parts = parts_of(query.root_node, leaves).ok_or_else(cut_short)?;
+                        open.extend(
+                            parts.map(|branch| (owner, Query { root_node: branch, ..query })),
+                        );
                     }
-                    room if room > query.room => open.push((owner, Query { room, ..query })),
-                    count => {
-                        lists[owner].extend(&words[query.first as usize + 1..][..count as usize])
+                    room if room > query.match_capacity => {
+                        open.push((owner, Query { match_capacity: room, ..query }))
                     }
+                    count => lists[owner]
+                        .extend(&words[query.match_offset as usize + 1..][..count as usize]),
                 }
             }
         }
@@ -193,11 +202,11 @@ impl World {
     fn query(&mut self, shape: Option<&Collider>, filter: QueryFilter) -> Result<Query> {
         let mut query = Query {
             layers: filter.layers,
-            unseen: if filter.triggers { 0 } else { TRIGGER },
-            ignored: filter.ignored.map_or(Ok(NONE), |body| self.population.slot_of(body))?,
+            excluded_flags: if filter.triggers { BodyFlags::empty() } else { BodyFlags::TRIGGER },
+            ignored_body: filter.ignored.map_or(Ok(NONE), |body| self.body_set.slot_of(body))?,
             rotation: Quat::IDENTITY,
-            geometry: NONE,
-            platform: NONE,
+            geometry_offset: NONE,
+            ignored_platform: NONE,
             ..Query::default()
         };
         if let Some(shape) = shape {
@@ -205,8 +214,8 @@ impl World {
             let solid = shape.solid(Vec3::ONE);
             (query.origin, query.rotation) = (solid.center, solid.rotation);
             (query.half, query.radius) = (solid.half, solid.radius);
-            query.geometry = self.population.shelf.take(&solid);
-            self.population.shelf.give_back(query.geometry);
+            query.geometry_offset = self.body_set.geometry_pool.take(&solid);
+            self.body_set.geometry_pool.give_back(query.geometry_offset);
         }
         Ok(query)
     }
@@ -222,7 +231,7 @@ impl World {
             ..query
         };
         let mut hits = Vec::with_capacity(rays.len());
-        for rays in rays.chunks(MOST_AT_ONCE) {
+        for rays in rays.chunks(MAX_AT_ONCE) {
             let queries: Vec<Query> = rays.iter().map(along).collect();
             let words = self.ask(pass, &queries, (Buffer::Hits, rays.len() as u32))?;
             for hit in records_in::<records::Hit>(&words) {
@@ -238,7 +247,7 @@ impl World {
     pub(in crate::world) fn hit_of(&self, hit: &records::Hit) -> Option<Hit> {
         let &records::Hit { point, collider, normal, distance } = hit;
         let (body, collider) =
-            (collider != NONE).then(|| self.population.owned_collider_in(collider))?;
+            (collider != NONE).then(|| self.body_set.owned_collider_in(collider))?;
         Some(Hit { body, collider, distance, point, normal })
     }
 
@@ -248,10 +257,10 @@ impl World {
         queries: &[Query],
         (buffer, count): (Buffer, u32),
     ) -> Result<Vec<u32>> {
-        self.population.lasting_features |= HAS_INDEX;
+        self.body_set.lasting_features |= Features::BVH;
         let params = self.flush()?;
         if !std::mem::replace(&mut self.is_indexed, true) {
-            self.engine.submit(Job { params, work: Work::Index })?;
+            self.engine.submit(Job { params, work: Work::BuildBvh })?;
         }
         let match_count = if buffer == Buffer::Matches { count } else { 0 };
         let params = Params { query_count: queries.len() as u32, match_count, ..params };

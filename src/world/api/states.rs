@@ -3,13 +3,13 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use crate::world::{BodyHandle, World};
+use crate::backend::job::{Job, Request, Work};
 use crate::model::limits;
 use crate::pipeline::buffers::{Buffer, Memory};
-use crate::pipeline::constants::{HAS_POSES, LOST};
-use crate::backend::engine::{Job, Request, Work};
+use crate::pipeline::flags::{BodyFlags, Features};
 use crate::pipeline::layout::records_in;
 use crate::pipeline::records::{self, Params, State};
+use crate::world::{BodyHandle, World};
 use crate::{BodyState, Pose, Result};
 
 /// States that are on their way, from [`World::request_states`].
@@ -50,7 +50,10 @@ impl World {
     /// numbers overflowed. Such a body keeps its handle and its last pose, and touches nothing.
     pub fn lost(&mut self) -> Result<Vec<BodyHandle>> {
         let records = self.download(&[Buffer::Bodies])?.bodies;
-        Ok(self.bodies().filter(|body| records[body.slot() as usize].flags & LOST != 0).collect())
+        Ok(self
+            .bodies()
+            .filter(|body| records[body.slot() as usize].flags.contains(BodyFlags::LOST))
+            .collect())
     }
 
     /// Takes in what the device has finished, without waiting for more.
@@ -72,9 +75,9 @@ impl World {
     pub(crate) fn update_poses(&mut self, blend: Option<f32>) -> Result<Params> {
         limits::number("blend", blend.unwrap_or(0.0), limits::FRACTION)?;
         let (lead, lag) = blend.map_or((0.0, 0.0), |blend| (blend, 1.0 - blend));
-        self.population.lasting_features |= HAS_POSES;
+        self.body_set.lasting_features |= Features::POSES;
         let params = Params { lead, lag, ..self.flush()? };
-        self.engine.submit(Job { params, work: Work::Pose })?;
+        self.engine.submit(Job { params, work: Work::Poses })?;
         Ok(params)
     }
 
@@ -87,7 +90,7 @@ impl World {
 
     /// The bodies' slots, with neighbours joined.
     pub(in crate::world) fn ranges_of(&self, bodies: &[BodyHandle]) -> Result<Vec<Range<usize>>> {
-        let slots = bodies.iter().map(|&body| self.population.slot_of(body));
+        let slots = bodies.iter().map(|&body| self.body_set.slot_of(body));
         Ok(joined(slots.collect::<Result<Vec<_>>>()?))
     }
 }

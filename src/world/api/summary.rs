@@ -1,9 +1,9 @@
-use crate::world::World;
 use crate::Result;
-use crate::backend::cpu::deepest_overlap;
 use crate::pipeline::buffers::{Buffer, Memory};
-use crate::pipeline::constants::{DYNAMIC, KINEMATIC, TOUCHING};
+use crate::pipeline::flags::{BodyFlags, ManifoldFlags};
+use crate::pipeline::math::separation::max_penetration;
 use crate::pipeline::records::{Body, State};
+use crate::world::World;
 
 /// Figures for a whole world.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -32,14 +32,16 @@ impl World {
         let memory = self.download(&[Bodies, States, Colliders, Pairs, Manifolds])?;
         let slots = self.bodies().map(|body| body.slot() as usize);
         let live: Vec<_> = slots.map(|slot| (&memory.bodies[slot], &memory.states[slot])).collect();
-        let bodies =
-            live.iter().filter(|(body, _)| body.flags & (DYNAMIC | KINEMATIC) != 0).count();
-        let dynamic = live.iter().filter(|(body, _)| body.flags & DYNAMIC != 0);
+        let bodies = live
+            .iter()
+            .filter(|(body, _)| body.flags.intersects(BodyFlags::DYNAMIC | BodyFlags::KINEMATIC))
+            .count();
+        let dynamic = live.iter().filter(|(body, _)| body.flags.contains(BodyFlags::DYNAMIC));
         Ok(Summary {
             bodies,
             awake: bodies - live.iter().filter(|(_, state)| state.is_asleep()).count(),
             contacts: touching_pairs(&memory),
-            max_penetration: deepest_overlap(&memory),
+            max_penetration: max_penetration(&memory),
             kinetic_energy: dynamic
                 .fold(0.0, |sum, (body, state)| sum + kinetic_energy(body, state)),
             state_hash: hash(live.iter().map(|&(_, state)| state)),
@@ -54,7 +56,7 @@ fn touching_pairs(memory: &Memory) -> usize {
         .pairs
         .iter()
         .zip(&memory.manifolds)
-        .filter(|(pair, m)| !pair.is_link() && m.flags & TOUCHING != 0);
+        .filter(|(pair, m)| !pair.is_link() && m.flags.contains(ManifoldFlags::TOUCHING));
     let mut keys: Vec<_> = touching.map(|(pair, _)| (pair.a, pair.b)).collect();
     keys.dedup();
     keys.len()

@@ -4,12 +4,13 @@ use std::f64::consts::TAU;
 
 use glam::{Vec3, Vec3Swizzles};
 
-use crate::world::{BodyHandle, World};
-use crate::backend::cpu::sea_at;
 use crate::pipeline::buffers::Buffer;
-use crate::pipeline::constants::{FAR, HAS_WATER};
+use crate::pipeline::constants::FAR;
+use crate::pipeline::flags::Features;
 use crate::pipeline::layout::records_in;
-use crate::pipeline::records::{Immersion, Params, Wave};
+use crate::pipeline::math::waves::sample_water;
+use crate::pipeline::records::{BuoyancyState, Params, Wave};
+use crate::world::{BodyHandle, World};
 use crate::{Result, Settings};
 
 /// A hull is cut into at least this many pieces for each length of the shortest wave.
@@ -50,18 +51,21 @@ impl World {
     pub fn water_height(&self, point: impl Into<Vec3>) -> Option<f32> {
         let mean = self.settings.water.as_ref()?.height;
         let params = with_water(Params::default(), &self.settings, self.wave_clock);
-        Some(mean + sea_at(point.into().xz(), 0.0, Vec3::ZERO, &params).height)
+        Some(mean + sample_water(point.into().xz(), 0.0, Vec3::ZERO, &params).height)
     }
 
     /// How wet each of these bodies was when the last step began. A static one never is.
     pub fn wetness(&mut self, bodies: &[BodyHandle]) -> Result<Vec<Wetness>> {
         let ranges = self.ranges_of(bodies)?;
-        if self.population.lasting_features & HAS_WATER == 0 {
+        if !self.body_set.lasting_features.contains(Features::WATER) {
             return Ok(vec![Wetness::default(); bodies.len()]);
         }
         self.flush()?;
-        let words = self.engine.read(Buffer::Immersions, &ranges)?;
-        let one = |wet: Immersion| Wetness { share: wet.wet_share, floaters: wet.wet_floaters };
+        let words = self.engine.read(Buffer::BuoyancyStates, &ranges)?;
+        let one = |wet: BuoyancyState| Wetness {
+            share: wet.submerged_fraction,
+            floaters: wet.wet_floaters,
+        };
         Ok(records_in(&words).map(one).collect())
     }
 }

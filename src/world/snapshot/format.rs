@@ -3,13 +3,16 @@
 //! It holds what lasts from one step to the next, and nothing that a step works out anew. The buffers'
 //! records can change freely, as these are copied to and from them by name.
 
+use bitflags::Flags;
 use glam::{Quat, Vec2, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
 use crate::model::Shape;
-use crate::pipeline::constants::*;
+use crate::pipeline::flags::{
+    BodyFlags, CharacterFlags, Features, LinkKind, ManifoldFlags, StateFlags, flags_where,
+};
 use crate::pipeline::records;
-use crate::world::store::joint_set::Bond;
+use crate::world::store::joint_set::JointEntry;
 use crate::world::store::slots::{Key, Slots};
 use crate::{Body, Event, Settings};
 
@@ -23,7 +26,7 @@ pub struct Catalogue {
     pub shapes: Vec<Shape>,
     /// Bodies that are alike share one.
     pub descriptions: Vec<Description>,
-    pub joints: Slots<Bond>,
+    pub joints: Slots<JointEntry>,
     pub events: Vec<Event>,
 }
 
@@ -56,8 +59,8 @@ pub struct Contents {
     pub loads: Vec<Load>,
     pub holds: Vec<Hold>,
     pub soakings: Vec<Soaking>,
-    pub strains: Vec<Option<Strain>>,
-    pub treads: Vec<Option<Tread>>,
+    pub joint_sims: Vec<Option<Strain>>,
+    pub wheel_contacts: Vec<Option<Tread>>,
     pub strides: Vec<Stride>,
     pub meetings: Vec<Meeting>,
 }
@@ -88,20 +91,21 @@ pub struct Meeting {
     pub contact: Option<Contact>,
 }
 
-pub const LINKS: [u32; 3] = [JOINT_LINK, WHEEL_LINK, HIT_LINK];
-pub const FEATURES: &[u32] = &[HAS_WATER, HAS_FORCES, HAS_EVENTS, HAS_PARENTS];
+pub const LINKS: [LinkKind; 3] = [LinkKind::JOINT, LinkKind::WHEEL, LinkKind::CHARACTER_HIT];
+pub const FEATURES: &[Features] =
+    &[Features::WATER, Features::FORCES, Features::EVENTS, Features::HIERARCHY];
 
 /// A flag's bit in the file is its place in the list.
-pub fn pack(flags: u32, list: &[u32]) -> u32 {
-    (0..).zip(list).map(|(bit, flag)| u32::from(flags & flag != 0) << bit).sum()
+pub fn pack<F: Flags + Copy>(flags: F, list: &[F]) -> u32 {
+    (0..).zip(list).map(|(bit, &flag)| u32::from(flags.contains(flag)) << bit).sum()
 }
 
-pub fn unpack(bits: u32, list: &[u32]) -> u32 {
-    (0..).zip(list).map(|(bit, flag)| (bits >> bit & 1) * flag).sum()
+pub fn unpack<F: Flags + Copy>(bits: u32, list: &[F]) -> F {
+    flags_where((0..).zip(list).map(|(bit, &flag)| (bits >> bit & 1 != 0, flag)))
 }
 
 macro_rules! kept {
-    ($(struct $name:ident of $record:ident $([$($flag:ident),*] as $flags:ident)? { $($field:ident: $type:ty,)* })*) => {$(
+    ($(struct $name:ident of $record:ident $([$($flag:path),*] as $flags:ident)? { $($field:ident: $type:ty,)* })*) => {$(
         #[derive(Serialize, Deserialize)]
         pub struct $name { $(pub $flags: u32,)? $(pub $field: $type,)* }
 
@@ -119,7 +123,7 @@ macro_rules! kept {
 }
 
 kept! {
-    struct Motion of State [ASLEEP, RESHAPED, DISTURBED, REWEIGHED, ARRIVING, ADOPTED, PLACED, JUST_LOST] as flags {
+    struct Motion of State [StateFlags::ASLEEP, StateFlags::CONTACTS_STALE, StateFlags::EDITED, StateFlags::MASS_CHANGED, StateFlags::HAS_TARGET, StateFlags::REPARENTED, StateFlags::TELEPORTED, StateFlags::JUST_LOST] as flags {
         position: Vec3,
         rotation: Quat,
         velocity: Vec3,
@@ -131,21 +135,21 @@ kept! {
     struct Load of Forces {
         step_force: Vec3,
         step_torque: Vec3,
-        carry_velocity: Vec3,
-        carry_spin: Vec3,
+        inherited_velocity: Vec3,
+        inherited_angular_velocity: Vec3,
     }
 
-    struct Hold of Tether {
+    struct Hold of LocalPose {
         offset: Vec3,
         rotation: Quat,
     }
 
-    struct Soaking of Immersion [WET] as flags {
-        wet_share: f32,
+    struct Soaking of BuoyancyState [BodyFlags::WET] as flags {
+        submerged_fraction: f32,
         wet_floaters: u32,
     }
 
-    struct Strain of Strain {
+    struct Strain of JointSim {
         is_broken: u32,
         force: Vec3,
         torque: Vec3,
@@ -154,7 +158,7 @@ kept! {
         impulses: [Vec4; 6],
     }
 
-    struct Tread of Tread {
+    struct Tread of WheelContact {
         spin: f32,
         roll: f32,
         slip: Vec2,
@@ -168,14 +172,14 @@ kept! {
         distance: f32,
     }
 
-    struct Stride of Stride [GROUNDED, HIT_BELOW, HIT_SIDES, HIT_ABOVE] as flags {
+    struct Stride of CharacterMove [CharacterFlags::GROUNDED, CharacterFlags::HIT_BELOW, CharacterFlags::HIT_SIDES, CharacterFlags::HIT_ABOVE] as flags {
         travel: Vec3,
-        ride: Vec3,
-        denied: Vec3,
+        platform_delta: Vec3,
+        blocked_move: Vec3,
     }
 
     struct Contact of Manifold
-        [HAS_POINTS, TOUCHING, BUILT, TRIGGERED, IN_COLLISION, IN_TRIGGER, SEEN_FROM_B, ON_SEAM] as flags
+        [ManifoldFlags::HAS_POINTS, ManifoldFlags::TOUCHING, ManifoldFlags::BUILT, ManifoldFlags::TRIGGER_OVERLAP, ManifoldFlags::IN_COLLISION, ManifoldFlags::IN_TRIGGER, ManifoldFlags::EVENTS_SWAPPED, ManifoldFlags::GHOST] as flags
     {
         normal: Vec3,
         tangent: Vec3,

@@ -57,7 +57,7 @@ impl Snapshot {
     /// Writes a file, which holds either all of this or what it held before.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
-        files::replace(path, |file| file.write_all(&self.bytes))
+        io::replace(path, |file| file.write_all(&self.bytes))
             .map_err(|error| Error::Write(format!("{}: {error}", path.display())))
     }
 
@@ -112,8 +112,7 @@ impl Snapshot {
 
 /// The header is read first, so that a large file of another kind costs nothing.
 fn read(path: &Path) -> Parsed<Vec<u8>> {
-    let (file, mut bytes) =
-        (File::open(path).map_err(|error| files::describe(&error))?, Vec::new());
+    let (file, mut bytes) = (File::open(path).map_err(|error| io::describe(&error))?, Vec::new());
     (&file).take(HEADER as u64).read_to_end(&mut bytes).map_err(|error| error.to_string())?;
     file.take(length_in(&bytes)?).read_to_end(&mut bytes).map_err(|error| error.to_string())?;
     Ok(bytes)

@@ -7,16 +7,17 @@ use std::sync::Arc;
 use glam::UVec4;
 
 use super::format::*;
-use crate::backend::cpu::lost_flags;
+use crate::backend::job::{Job, Work};
 use crate::error::Invalid;
 use crate::model::limits::{self, Checked, MAX_BODIES};
 use crate::pipeline::buffers::{Buffer, Memory};
-use crate::pipeline::constants::*;
-use crate::backend::engine::{Job, Work};
+use crate::pipeline::constants::NONE;
+use crate::pipeline::constants::packing::{LINK_SHIFT, PART_COUNT_SHIFT};
+use crate::pipeline::flags::{BodyFlags, LinkKind, ManifoldFlags};
 use crate::pipeline::records::{self, Manifold, Pair};
-use crate::world::upload::link_buffers::Gear;
-use crate::world::store::body_set::{Population, Resident};
+use crate::world::store::body_set::{BodyEntry, BodySet};
 use crate::world::store::slots::Slots;
+use crate::world::upload::link_buffers::LinkBuffers;
 use crate::{Body, BodyHandle, BodyKind, Result, Settings, World};
 
 /// On the same device as `old`.
@@ -25,13 +26,13 @@ pub fn world(old: &World, catalogue: Catalogue, saved: &Contents) -> Result<Worl
         Settings { initial_contacts: old.settings.initial_contacts, ..catalogue.settings.clone() };
     let mut world = World::with_engine(settings, old.engine.sibling()?)?;
     require("steps", saved.steps < 1 << 62 && saved.wave_clock.is_finite())?;
-    world.population = population(&catalogue, saved)?;
+    world.body_set = body_set(&catalogue, saved)?;
     (world.steps, world.wave_clock) = (saved.steps, saved.wave_clock);
     (world.may_have_sleepers, world.events) = (saved.may_have_sleepers, catalogue.events);
 
     let mut memory = world.download(Buffer::LASTING)?;
     overlay_bodies(&mut memory, saved)?;
-    overlay_links(&mut memory, saved, &world.population.gear)?;
+    overlay_links(&mut memory, saved, &world.body_set.link_buffers)?;
     overlay_meetings(&mut memory, &saved.meetings)?;
     let mut is_finite = true;
     memory.floats_in(Buffer::LASTING, |word| is_finite &= f32::from_bits(*word).is_finite());
@@ -45,7 +46,7 @@ fn require(key: &'static str, holds: bool) -> Checked {
     holds.then_some(()).ok_or_else(|| Invalid::new(key, "do not fit the rest"))
 }
 
-fn population(catalogue: &Catalogue, saved: &Contents) -> Result<Population, Invalid> {
+fn body_set(catalogue: &Catalogue, saved: &Contents) -> Result<BodySet, Invalid> {
     let descriptions: Vec<Body> = catalogue
         .descriptions
         .iter()
@@ -61,8 +62,8 @@ fn population(catalogue: &Catalogue, saved: &Contents) -> Result<Population, Inv
             .iter()
             .all(|own| own.keys().all(|&slot| saved.bodies.holds(slot))),
     )?;
-    all.gear.character_of = characters.iter().map(|(&body, own)| (body, own[0])).collect();
-    all.gear.wheels_of = wheels.clone();
+    all.link_buffers.character_of = characters.iter().map(|(&body, own)| (body, own[0])).collect();
+    all.link_buffers.wheels_of = wheels.clone();
 
     let mut slots: Vec<u32> = saved.bodies.keys().map(|key| key.slot).collect();
     slots.sort_by_key(|&slot| saved.bodies[slot].ancestors);
@@ -104,12 +105,12 @@ fn described(own: &Description, catalogue: &Catalogue) -> Result<Body, Invalid> 
 }
 
 /// The slots as they were, with nothing described yet.
-fn vacant(saved: &Contents) -> Result<Population, Invalid> {
+fn vacant(saved: &Contents) -> Result<BodySet, Invalid> {
     let Contents { bodies, colliders, wheels, characters, owners, ground, .. } = saved;
     let is_sound =
         bodies.is_sound() && [colliders, wheels, characters].iter().all(|own| own.is_sound());
     require("slots", is_sound && bodies.len() <= MAX_BODIES)?;
-    let has_links = wheels.extent() + characters.extent() + saved.strains.len() as u32 > 0;
+    let has_links = wheels.extent() + characters.extent() + saved.joint_sims.len() as u32 > 0;
     require("ground", ground.map_or(!has_links, |slot| bodies.holds(slot)))?;
     require(
         "owners",
@@ -117,13 +118,13 @@ fn vacant(saved: &Contents) -> Result<Population, Invalid> {
             && owners.iter().all(|key| key.slot < bodies.extent()),
     )?;
 
-    let mut all = Population::numbered(saved.world);
+    let mut all = BodySet::numbered(saved.world);
     all.bodies =
-        bodies.map(|_, _| Resident { body: Body::fixed(), colliders: Vec::new(), lineage: None });
+        bodies.map(|_, _| BodyEntry { body: Body::fixed(), colliders: Vec::new(), lineage: None });
     all.colliders = colliders.map(|_, _| NONE);
     all.owners = owners.iter().map(|&key| BodyHandle { key, world: saved.world }).collect();
     (all.ground, all.lasting_features) = (*ground, unpack(saved.features, FEATURES));
-    (all.gear.wheel_slots, all.gear.character_slots) =
+    (all.link_buffers.wheel_slots, all.link_buffers.character_slots) =
         (wheels.map(|_, _| ()), characters.map(|_, _| ()));
     (0..bodies.extent())
         .filter(|&slot| !bodies.holds(slot))
@@ -142,12 +143,12 @@ fn by_body(slots: &Slots<Part>) -> BTreeMap<u32, Vec<u32>> {
     all
 }
 
-fn fit_links(all: &mut Population, catalogue: &Catalogue, saved: &Contents) -> Checked {
+fn fit_links(all: &mut BodySet, catalogue: &Catalogue, saved: &Contents) -> Checked {
     let bonds = &catalogue.joints;
-    require("joints", bonds.is_sound() && bonds.extent() as usize == saved.strains.len())?;
-    all.joinery.bonds = bonds.clone();
+    require("joints", bonds.is_sound() && bonds.extent() as usize == saved.joint_sims.len())?;
+    all.joint_set.bonds = bonds.clone();
     for slot in 0..bonds.extent() {
-        all.gear.joints.edit(slot);
+        all.link_buffers.joints.edit(slot);
         let Some(bond) = bonds.get(bonds.key_of(slot)) else { continue };
         bond.joint.check()?;
         limits::vector("position", bond.position, -1e9..=1e9)?;
@@ -160,8 +161,8 @@ fn fit_links(all: &mut Population, catalogue: &Catalogue, saved: &Contents) -> C
         all.install_joint(slot);
     }
     for slot in 0..saved.wheels.extent() {
-        all.gear.wheels.edit(slot).serial =
-            if saved.wheels.holds(slot) { all.gear.next_serial() } else { 0 };
+        all.link_buffers.wheels.edit(slot).serial =
+            if saved.wheels.holds(slot) { all.link_buffers.next_serial() } else { 0 };
     }
     let (count, Contents { wishes, capsules, .. }) = (saved.characters.extent() as usize, saved);
     require(
@@ -169,10 +170,10 @@ fn fit_links(all: &mut Population, catalogue: &Catalogue, saved: &Contents) -> C
         [wishes.len(), capsules.len()] == [count; 2]
             && capsules.iter().all(|&own| own < saved.colliders.extent()),
     )?;
-    all.gear.capsules.clone_from(capsules);
+    all.link_buffers.capsules.clone_from(capsules);
     for (slot, &wish) in (0..).zip(wishes) {
         limits::vector("wish", wish, -1e18..=1e18)?;
-        all.gear.walk(slot, wish);
+        all.link_buffers.walk(slot, wish);
     }
     Ok(())
 }
@@ -190,42 +191,45 @@ fn overlay<S, R>(
 fn overlay_bodies(memory: &mut Memory, saved: &Contents) -> Checked {
     overlay("motions", &saved.motions, &mut memory.states, Motion::apply)?;
     overlay("loads", &saved.loads, &mut memory.forces, Load::apply)?;
-    overlay("holds", &saved.holds, &mut memory.tethers, Hold::apply)?;
-    overlay("soakings", &saved.soakings, &mut memory.immersions, Soaking::apply)?;
+    overlay("holds", &saved.holds, &mut memory.local_poses, Hold::apply)?;
+    overlay("soakings", &saved.soakings, &mut memory.buoyancy_states, Soaking::apply)?;
     require("islands", memory.states.iter().all(|state| state.island < saved.bodies.extent()))?;
     for key in saved.bodies.keys().filter(|key| saved.bodies[key.slot].is_lost) {
         let body = &mut memory.bodies[key.slot as usize];
-        body.flags = lost_flags(body.flags);
+        body.flags = body.flags.lost();
     }
     // A body that is at rest is set up anew only if it was moving in the step before.
-    memory.mobilities.fill(records::Mobility { flags: KINEMATIC, ..Default::default() });
-    for (progress, state) in memory.progress.iter_mut().zip(&memory.states) {
+    memory
+        .solver_bodies
+        .fill(records::SolverBody { flags: BodyFlags::KINEMATIC, ..Default::default() });
+    for (progress, state) in memory.body_deltas.iter_mut().zip(&memory.states) {
         progress.rotation = state.rotation;
     }
     Ok(())
 }
 
-fn overlay_links(memory: &mut Memory, saved: &Contents, gear: &Gear) -> Checked {
-    require("wheels", saved.treads.len() == memory.treads.len())?;
-    for ((slot, own), record) in (0..).zip(&saved.strains).zip(&mut memory.strains) {
+fn overlay_links(memory: &mut Memory, saved: &Contents, link_buffers: &LinkBuffers) -> Checked {
+    require("wheels", saved.wheel_contacts.len() == memory.wheel_contacts.len())?;
+    for ((slot, own), record) in (0..).zip(&saved.joint_sims).zip(&mut memory.joint_sims) {
         own.iter().for_each(|own| own.apply(record));
-        record.serial = gear.joints.get(slot).serial * u32::from(own.is_some());
+        record.serial = link_buffers.joints.get(slot).serial * u32::from(own.is_some());
     }
-    for ((slot, own), record) in (0..).zip(&saved.treads).zip(&mut memory.treads) {
+    for ((slot, own), record) in (0..).zip(&saved.wheel_contacts).zip(&mut memory.wheel_contacts) {
         let Some(own) = own else { continue };
         let is_grounded =
             own.collider < saved.colliders.extent() && own.ground < saved.bodies.extent();
         require("wheels", own.collider == NONE || is_grounded)?;
         own.apply(record);
-        record.serial = gear.wheels.get(slot).serial;
+        record.serial = link_buffers.wheels.get(slot).serial;
     }
-    memory.strides.iter_mut().for_each(|stride| stride.colliders = UVec4::splat(NONE));
-    overlay("strides", &saved.strides, &mut memory.strides, Stride::apply)
+    memory.character_moves.iter_mut().for_each(|stride| stride.colliders = UVec4::splat(NONE));
+    overlay("strides", &saved.strides, &mut memory.character_moves, Stride::apply)
 }
 
 fn overlay_meetings(memory: &mut Memory, meetings: &[Meeting]) -> Checked {
     for &Meeting { link, a, b, bodies, part, parts, ref contact } in meetings {
-        let kind = link.map_or(Some(0), |place| LINKS.get(place as usize).copied());
+        let kind =
+            link.map_or(Some(LinkKind::default()), |place| LINKS.get(place as usize).copied());
         let are_known = if link.is_some() {
             a >> LINK_SHIFT == 0
         } else {
@@ -234,18 +238,25 @@ fn overlay_meetings(memory: &mut Memory, meetings: &[Meeting]) -> Checked {
         let has_bodies = bodies.iter().all(|&own| (own as usize) < memory.bodies.len());
         require(
             "contacts",
-            kind.is_some() && are_known && has_bodies && part < parts && parts <= 1 << PARTS_SHIFT,
+            kind.is_some()
+                && are_known
+                && has_bodies
+                && part < parts
+                && parts <= 1 << PART_COUNT_SHIFT,
         )?;
         let mut manifold = Manifold::default();
         contact.iter().for_each(|own| own.apply(&mut manifold));
-        require("contacts", link.is_none() || manifold.flags & REPORTED == 0)?;
+        require(
+            "contacts",
+            link.is_none() || !manifold.flags.intersects(ManifoldFlags::EVENT_STATE),
+        )?;
         memory.manifolds.push(manifold);
         memory.pairs.push(Pair {
-            a: kind.unwrap_or(0) << LINK_SHIFT | a,
+            a: kind.unwrap_or_default().pack(a),
             b,
             body_a: bodies[0],
             body_b: bodies[1],
-            part: part | (parts - 1) << PARTS_SHIFT,
+            part: part | (parts - 1) << PART_COUNT_SHIFT,
             slot: 0,
         });
     }

@@ -6,9 +6,9 @@ use glam::{Quat, Vec3};
 use super::format::*;
 use crate::model::Shape;
 use crate::pipeline::buffers::{Buffer, Memory};
-use crate::pipeline::constants::{LINK_SHIFT, LOST};
+use crate::pipeline::flags::{BodyFlags, LinkKind};
 use crate::pipeline::records::{Manifold, Pair};
-use crate::world::store::body_set::Population;
+use crate::world::store::body_set::BodySet;
 use crate::{Body, Result, World};
 
 pub fn world(world: &mut World) -> Result<(Catalogue, Contents)> {
@@ -22,20 +22,22 @@ pub fn world(world: &mut World) -> Result<(Catalogue, Contents)> {
         settings: world.settings.clone(),
         shapes: shared.shapes,
         descriptions: shared.descriptions,
-        joints: world.population.joinery.bonds.clone(),
+        joints: world.body_set.joint_set.bonds.clone(),
         events: world.events.clone(),
     };
     Ok((catalogue, contents))
 }
 
 fn contents(world: &World, memory: &Memory, shared: &mut Shared) -> Contents {
-    let (all, gear) = (&world.population, &world.population.gear);
+    let (all, link_buffers) = (&world.body_set, &world.body_set.link_buffers);
     let [colliders, wheels, characters] = parts(all);
-    let strain = |(slot, own): (u32, &crate::pipeline::records::Strain)| {
-        (own.serial == gear.joints.get(slot).serial && own.serial != 0).then(|| Strain::of(own))
+    let strain = |(slot, own): (u32, &crate::pipeline::records::JointSim)| {
+        (own.serial == link_buffers.joints.get(slot).serial && own.serial != 0)
+            .then(|| Strain::of(own))
     };
-    let tread = |(slot, own): (u32, &crate::pipeline::records::Tread)| {
-        (own.serial == gear.wheels.get(slot).serial && own.serial != 0).then(|| Tread::of(own))
+    let tread = |(slot, own): (u32, &crate::pipeline::records::WheelContact)| {
+        (own.serial == link_buffers.wheels.get(slot).serial && own.serial != 0)
+            .then(|| Tread::of(own))
     };
     Contents {
         world: all.world,
@@ -50,44 +52,46 @@ fn contents(world: &World, memory: &Memory, shared: &mut Shared) -> Contents {
             parent: own.lineage.map(|lineage| lineage.parent),
             ancestors: own.lineage.map_or(0, |lineage| lineage.depth),
             rotation: own.body.rotation,
-            is_lost: memory.bodies[slot as usize].flags & LOST != 0,
+            is_lost: memory.bodies[slot as usize].flags.contains(BodyFlags::LOST),
         }),
         colliders: all.colliders.map(|slot, _| colliders[&slot]),
-        wheels: gear.wheel_slots.map(|slot, _| wheels[&slot]),
-        characters: gear.character_slots.map(|slot, _| characters[&slot]),
+        wheels: link_buffers.wheel_slots.map(|slot, _| wheels[&slot]),
+        characters: link_buffers.character_slots.map(|slot, _| characters[&slot]),
         owners: all.owners.iter().map(|owner| owner.key).collect(),
-        capsules: gear.capsules.clone(),
-        wishes: (0..gear.characters.len()).map(|slot| gear.characters.get(slot).wish).collect(),
+        capsules: link_buffers.capsules.clone(),
+        wishes: (0..link_buffers.characters.len())
+            .map(|slot| link_buffers.characters.get(slot).desired_move)
+            .collect(),
         motions: memory.states.iter().map(Motion::of).collect(),
         loads: memory.forces.iter().map(Load::of).collect(),
-        holds: memory.tethers.iter().map(Hold::of).collect(),
-        soakings: memory.immersions.iter().map(Soaking::of).collect(),
-        strains: (0..).zip(&memory.strains).map(strain).collect(),
-        treads: (0..).zip(&memory.treads).map(tread).collect(),
-        strides: memory.strides.iter().map(Stride::of).collect(),
+        holds: memory.local_poses.iter().map(Hold::of).collect(),
+        soakings: memory.buoyancy_states.iter().map(Soaking::of).collect(),
+        joint_sims: (0..).zip(&memory.joint_sims).map(strain).collect(),
+        wheel_contacts: (0..).zip(&memory.wheel_contacts).map(tread).collect(),
+        strides: memory.character_moves.iter().map(Stride::of).collect(),
         meetings: memory.pairs.iter().zip(&memory.manifolds).map(meeting).collect(),
     }
 }
 
 /// Whose each collider, wheel and character is, by its slot.
-fn parts(all: &Population) -> [HashMap<u32, Part>; 3] {
+fn parts(all: &BodySet) -> [HashMap<u32, Part>; 3] {
     let numbered = |body: u32| move |(slot, index): (u32, u32)| (slot, (body, index));
     let colliders = all.bodies.keys().flat_map(|body| {
         all.bodies[body.slot].colliders.iter().map(|key| key.slot).zip(0..).map(numbered(body.slot))
     });
     let wheels = all
-        .gear
+        .link_buffers
         .wheels_of
         .iter()
         .flat_map(|(&body, own)| own.iter().copied().zip(0..).map(numbered(body)));
-    let characters = all.gear.character_of.iter().map(|(&body, &slot)| (slot, (body, 0)));
+    let characters = all.link_buffers.character_of.iter().map(|(&body, &slot)| (slot, (body, 0)));
     [colliders.collect(), wheels.collect(), characters.collect()]
 }
 
 fn meeting((pair, manifold): (&Pair, &Manifold)) -> Meeting {
     Meeting {
-        link: LINKS.iter().position(|&kind| kind == pair.a >> LINK_SHIFT).map(|place| place as u8),
-        a: pair.a % (1 << LINK_SHIFT),
+        link: LINKS.iter().position(|&kind| kind == pair.link_kind()).map(|place| place as u8),
+        a: LinkKind::unpack(pair.a).1,
         b: pair.b,
         bodies: [pair.body_a, pair.body_b],
         part: pair.part_number() as u32,

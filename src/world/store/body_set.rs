@@ -5,20 +5,21 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use glam::{Vec3, Vec4};
 
-use super::feature_counts::Census;
+use super::feature_counts::FeatureCounts;
+use super::geometry_pool::GeometryPool;
+use super::joint_set::JointSet;
+use super::per_body_list::PerBodyList;
+use super::slots::{Key, Slots};
+use crate::backend::job::HostLists;
+use crate::model::{Body, BodyKind, ConstantForce, MassProperties};
+use crate::pipeline::constants::NONE;
+use crate::pipeline::flags::{EditKind, Features};
+use crate::pipeline::records;
+use crate::world::handles::{BodyHandle, ColliderHandle, JointHandle};
+use crate::world::render_view::Revision;
 use crate::world::upload::edits::Edits;
 use crate::world::upload::encode;
-use crate::world::render_view::Revision;
-use crate::world::upload::link_buffers::Gear;
-use crate::world::handles::{BodyHandle, ColliderHandle, JointHandle};
-use super::joint_set::Joinery;
-use super::per_body_list::Roll;
-use super::geometry_pool::Shelf;
-use super::slots::{Key, Slots};
-use crate::model::{Body, BodyKind, ConstantForce, MassProperties};
-use crate::pipeline::constants::*;
-use crate::backend::engine::Lists;
-use crate::pipeline::records;
+use crate::world::upload::link_buffers::LinkBuffers;
 use crate::{Error, Result};
 
 static WORLDS: AtomicU32 = AtomicU32::new(0);
@@ -29,40 +30,40 @@ pub struct Lineage {
     pub depth: u32,
 }
 
-pub struct Resident {
+pub struct BodyEntry {
     /// Its pose and velocities here are only those that it started with.
     pub body: Body,
     pub colliders: Vec<Key>,
     pub lineage: Option<Lineage>,
 }
 
-pub struct Population {
+pub struct BodySet {
     pub world: u32,
     descriptions_given: u64,
-    pub bodies: Slots<Resident>,
+    pub bodies: Slots<BodyEntry>,
     /// Each collider's first cell.
     pub colliders: Slots<u32>,
     /// The body of the collider that each slot holds, or held last.
     pub owners: Vec<BodyHandle>,
-    pub shelf: Shelf,
-    pub gear: Gear,
-    pub joinery: Joinery,
+    pub geometry_pool: GeometryPool,
+    pub link_buffers: LinkBuffers,
+    pub joint_set: JointSet,
     /// Stands for the world in links, from the first one on. It has no handle.
     pub ground: Option<u32>,
-    pub attractors: Roll<records::Attractor>,
-    pub floaters: Roll<records::Floater>,
+    pub attractors: PerBodyList<records::Attractor>,
+    pub floaters: PerBodyList<records::Floater>,
     /// Features whose buffers hold state, and which therefore stay on once they have been used.
-    pub lasting_features: u32,
+    pub lasting_features: Features,
     /// Each as (parent, child).
     children: BTreeSet<(u32, u32)>,
     depth: u32,
     /// Something has changed that concerns every body.
     pub unsettled: bool,
-    pub census: Census,
+    pub feature_counts: FeatureCounts,
     pub edits: Edits,
 }
 
-impl Population {
+impl BodySet {
     pub fn new() -> Self {
         Self::numbered(WORLDS.fetch_add(1, Ordering::Relaxed))
     }
@@ -76,17 +77,17 @@ impl Population {
             bodies: Slots::new(),
             colliders: Slots::new(),
             owners: Vec::new(),
-            shelf: Shelf::default(),
-            gear: Gear::new(),
-            joinery: Joinery::new(),
+            geometry_pool: GeometryPool::default(),
+            link_buffers: LinkBuffers::new(),
+            joint_set: JointSet::new(),
             ground: None,
-            attractors: Roll::default(),
-            floaters: Roll::default(),
-            lasting_features: 0,
+            attractors: PerBodyList::default(),
+            floaters: PerBodyList::default(),
+            lasting_features: Features::empty(),
             children: BTreeSet::new(),
             depth: 0,
             unsettled: false,
-            census: Census::default(),
+            feature_counts: FeatureCounts::default(),
             edits: Edits::default(),
         }
     }
@@ -103,12 +104,12 @@ impl Population {
         self.colliders.extent()
     }
 
-    pub fn features(&self) -> u32 {
-        self.lasting_features | self.census.features() | self.gear.features()
+    pub fn features(&self) -> Features {
+        self.lasting_features | self.feature_counts.features() | self.link_buffers.features()
     }
 
-    pub fn lists(&mut self) -> Lists {
-        Lists { attractors: self.attractors.joined(), floaters: self.floaters.joined() }
+    pub fn lists(&mut self) -> HostLists {
+        HostLists { attractors: self.attractors.joined(), floaters: self.floaters.joined() }
     }
 
     pub fn handles(&self) -> impl Iterator<Item = BodyHandle> {
@@ -172,7 +173,7 @@ impl Population {
         if let Some(new) = lineage {
             self.children.insert((new.parent, slot));
             self.depth = self.depth.max(new.depth);
-            self.lasting_features |= HAS_PARENTS | HAS_FORCES;
+            self.lasting_features |= Features::HIERARCHY | Features::FORCES;
         }
     }
 
@@ -182,12 +183,12 @@ impl Population {
     }
 
     pub fn slot_of_joint(&self, joint: JointHandle) -> Result<u32> {
-        let live = joint.world == self.world && self.joinery.bonds.get(joint.key).is_some();
+        let live = joint.world == self.world && self.joint_set.bonds.get(joint.key).is_some();
         live.then_some(joint.key.slot).ok_or_else(|| Error::StaleHandle(joint.to_string()))
     }
 
     pub fn joint_in(&self, slot: u32) -> JointHandle {
-        JointHandle { key: self.joinery.bonds.key_of(slot), world: self.world }
+        JointHandle { key: self.joint_set.bonds.key_of(slot), world: self.world }
     }
 
     pub fn world_body(&mut self) -> u32 {
@@ -205,23 +206,31 @@ impl Population {
 
     /// With a parent, the body's pose is relative to it.
     pub fn add(&mut self, body: Body, parent: Option<u32>) -> BodyHandle {
-        let speeds = [(SET_VELOCITY, body.velocity), (SET_ANGULAR_VELOCITY, body.angular_velocity)];
+        let speeds = [
+            (EditKind::SET_VELOCITY, body.velocity),
+            (EditKind::SET_ANGULAR_VELOCITY, body.angular_velocity),
+        ];
         let moves = body.kind != BodyKind::Static;
         let position = body.position
             * parent.map_or(Vec3::ONE, |parent| self.description(parent).world_scale());
-        let key = self.bodies.insert(Resident {
+        let key = self.bodies.insert(BodyEntry {
             body: Body::fixed(),
             colliders: Vec::new(),
             lineage: None,
         });
-        self.edits.push(key.slot, SPAWN, position.extend(0.0), body.rotation.normalize().into());
+        self.edits.push(
+            key.slot,
+            EditKind::SPAWN,
+            position.extend(0.0),
+            body.rotation.normalize().into(),
+        );
         self.set_parent(key.slot, parent);
         self.describe(key.slot, body);
         for (kind, value) in speeds.into_iter().filter(|&(_, value)| moves && value != Vec3::ZERO) {
             self.edits.push(key.slot, kind, value.extend(0.0), Vec4::ZERO);
         }
         if let Some(parent) = parent {
-            self.edits.follow(key.slot, parent, PLACE_UNDER, Vec4::ZERO);
+            self.edits.follow(key.slot, parent, EditKind::LOCAL_TO_WORLD, Vec4::ZERO);
         }
         BodyHandle { key, world: self.world }
     }
@@ -230,7 +239,7 @@ impl Population {
     pub fn remove(&mut self, body: BodyHandle) {
         let Ok(root) = self.slot_of(body) else { return };
         for slot in self.descendants(root).into_iter().rev().chain([root]) {
-            self.joinery.on(slot).into_iter().for_each(|joint| self.remove_joint(joint));
+            self.joint_set.on(slot).into_iter().for_each(|joint| self.remove_joint(joint));
             self.set_parent(slot, None);
             self.describe(slot, Body::fixed());
             self.edits.clear_body(slot);
@@ -241,9 +250,9 @@ impl Population {
     pub fn end_step(&mut self) {
         self.bodies.end_step();
         self.colliders.end_step();
-        self.shelf.end_step();
-        self.gear.end_step();
-        self.joinery.bonds.end_step();
+        self.geometry_pool.end_step();
+        self.link_buffers.end_step();
+        self.joint_set.bonds.end_step();
         self.unsettled = false;
     }
 
@@ -255,29 +264,29 @@ impl Population {
     /// Gives a body a new, checked description, and queues what has changed.
     pub fn describe(&mut self, slot: u32, body: Body) {
         self.descriptions_given += 1;
-        self.census.count(&body, 1);
+        self.feature_counts.count(&body, 1);
         let old = std::mem::replace(&mut self.bodies[slot].body, body);
-        self.census.count(&old, -1);
+        self.feature_counts.count(&old, -1);
         let body = &self.bodies[slot].body;
         if body.constant_force != old.constant_force {
             let ConstantForce { force, relative_force, torque, relative_torque } =
                 body.constant_force;
             self.edits.push(
                 slot,
-                SET_CONSTANT_FORCE,
+                EditKind::SET_CONSTANT_FORCE,
                 force.extend(0.0),
                 relative_force.extend(0.0),
             );
             self.edits.push(
                 slot,
-                SET_CONSTANT_TORQUE,
+                EditKind::SET_CONSTANT_TORQUE,
                 torque.extend(0.0),
                 relative_torque.extend(0.0),
             );
-            self.lasting_features |= HAS_FORCES;
+            self.lasting_features |= Features::FORCES;
         }
         if body.events {
-            self.lasting_features |= HAS_EVENTS;
+            self.lasting_features |= Features::EVENTS;
         }
         if body.colliders != old.colliders
             || body.layer != old.layer
@@ -286,7 +295,7 @@ impl Population {
             self.write_colliders(slot);
         }
 
-        let Resident { body, colliders, lineage } = &self.bodies[slot];
+        let BodyEntry { body, colliders, lineage } = &self.bodies[slot];
         let mass = MassProperties::of(body);
         self.edits.set_body(
             slot,
@@ -298,19 +307,19 @@ impl Population {
         let floaters =
             body.floaters.iter().flat_map(|own| encode::floaters(own, scale, &mass, slot));
         self.floaters.set(slot, floaters.collect());
-        self.gear.fit_wheels(slot, body);
-        self.gear.fit_character(slot, body, colliders.first().map_or(NONE, |key| key.slot));
+        self.link_buffers.fit_wheels(slot, body);
+        self.link_buffers.fit_character(slot, body, colliders.first().map_or(NONE, |key| key.slot));
         if body.character.is_some() || !body.wheels.is_empty() {
             self.world_body();
         }
-        self.joinery.on(slot).into_iter().for_each(|joint| self.write_joint(joint));
+        self.joint_set.on(slot).into_iter().for_each(|joint| self.write_joint(joint));
     }
 
     fn write_colliders(&mut self, slot: u32) {
         let owner = self.body_in(slot);
-        let Resident { body, colliders: keys, .. } = &mut self.bodies[slot];
+        let BodyEntry { body, colliders: keys, .. } = &mut self.bodies[slot];
         for key in keys.drain(body.colliders.len().min(keys.len())..) {
-            self.shelf.give_back(self.colliders.remove(key).unwrap_or(NONE));
+            self.geometry_pool.give_back(self.colliders.remove(key).unwrap_or(NONE));
             self.edits.clear_collider(slot, key.slot);
         }
         keys.reserve_exact(body.colliders.len() - keys.len());
@@ -322,10 +331,11 @@ impl Population {
             let record = records::Collider {
                 body: slot,
                 next,
-                geometry: self.shelf.take(&solid),
+                geometry_offset: self.geometry_pool.take(&solid),
                 ..encode::collider(collider, &solid, body.layer)
             };
-            self.shelf.give_back(std::mem::replace(&mut self.colliders[own], record.geometry));
+            self.geometry_pool
+                .give_back(std::mem::replace(&mut self.colliders[own], record.geometry_offset));
             self.owners[own as usize] = owner;
             self.edits.set_collider(slot, own, record);
         }

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use crate::model::{Body, BodyKind};
-use crate::pipeline::constants::*;
+use crate::pipeline::flags::{Features, flags_where};
 
 /// Leaves a float's exponent and two more bits.
 const WIDTH_CLASS_MASK: u32 = !0 << 21;
 
 #[derive(Default)]
-pub struct Census {
+pub struct FeatureCounts {
     boxes: isize,
     rounds: isize,
     hulls: isize,
@@ -24,7 +24,7 @@ pub struct Census {
     widths: BTreeMap<u32, isize>,
 }
 
-impl Census {
+impl FeatureCounts {
     /// `change` is 1 for a body that comes, and −1 for one that goes.
     pub fn count(&mut self, body: &Body, change: isize) {
         self.listeners += change * isize::from(body.events);
@@ -45,18 +45,18 @@ impl Census {
         }
     }
 
-    pub fn features(&self) -> u32 {
+    pub fn features(&self) -> Features {
         let counts = [
-            (self.boxes, HAS_BOXES),
-            (self.rounds, HAS_ROUNDS),
-            (self.hulls, HAS_HULLS),
-            (self.meshes, HAS_MESHES),
-            (self.grounds - 1, HAS_SEAMS),
-            (self.continuous, HAS_CONTINUOUS),
-            (self.bouncy, HAS_BOUNCE),
-            (self.orienting, HAS_ORIENTING),
+            (self.boxes, Features::BOXES),
+            (self.rounds, Features::ROUND_SHAPES),
+            (self.hulls, Features::HULLS),
+            (self.meshes, Features::MESHES),
+            (self.grounds - 1, Features::GHOST_REMOVAL),
+            (self.continuous, Features::CCD),
+            (self.bouncy, Features::RESTITUTION),
+            (self.orienting, Features::ALIGNMENT),
         ];
-        counts.iter().filter(|(count, _)| *count > 0).map(|(_, feature)| feature).sum()
+        flags_where(counts.map(|(count, feature)| (count > 0, feature)))
     }
 
     /// The lower quartile. Larger colliders go to coarser levels, but smaller ones would crowd.

@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::sync::Arc;
 
-use crate::world::upload::geometry;
+use crate::backend::engine::STEPS_IN_FLIGHT;
+use crate::backend::job::Work;
 use crate::model::{Shape, Solid};
 use crate::pipeline::constants::NONE;
-use crate::backend::engine::{STEPS_IN_FLIGHT, Work};
+use crate::world::upload::geometry_words;
 
 /// A shape's address, and what else its cells depend on.
 type Identity = (usize, [u32; 3]);
@@ -20,7 +21,7 @@ struct Item {
 }
 
 #[derive(Default)]
-pub struct Shelf {
+pub struct GeometryPool {
     starts: HashMap<Identity, u32>,
     items: HashMap<u32, Item>,
     /// The length of each free range, by its start.
@@ -32,7 +33,7 @@ pub struct Shelf {
     pub uploads: Vec<Work>,
 }
 
-impl Shelf {
+impl GeometryPool {
     /// Returns its first cell, or `NONE` for a shape that needs none.
     pub fn take(&mut self, solid: &Solid) -> u32 {
         let identity = match solid.shape {
@@ -73,13 +74,16 @@ impl Shelf {
     }
 
     fn stock(&mut self, identity: Identity, solid: &Solid) -> u32 {
-        let cells = match solid.shape {
-            Shape::Mesh { mesh, smooth } => cells::of_mesh(&mesh.0, *smooth),
-            _ => solid.hull().map(|hull| cells::of_hull(hull, solid.scale)).unwrap_or_default(),
+        let geometry = match solid.shape {
+            Shape::Mesh { mesh, smooth } => geometry_words::of_mesh(&mesh.0, *smooth),
+            _ => solid
+                .hull()
+                .map(|hull| geometry_words::of_hull(hull, solid.scale))
+                .unwrap_or_default(),
         };
-        let length = cells.len() as u32;
+        let length = geometry.len() as u32;
         let start = self.allot(length);
-        self.uploads.push(Work::Upload { start, cells: cells.into() });
+        self.uploads.push(Work::Geometry { start, geometry: geometry.into() });
         self.starts.insert(identity, start);
         self.items.insert(start, Item { identity, length, users: 0, _shape: solid.shape.clone() });
         start

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 #[derive(Default)]
-pub struct Roll<T> {
+pub struct PerBodyList<T> {
     by_body: BTreeMap<u32, Vec<T>>,
     len: usize,
     joined: Option<Arc<[T]>>,
 }
 
-impl<T: Copy + PartialEq> Roll<T> {
+impl<T: Copy + PartialEq> PerBodyList<T> {
     pub fn len(&self) -> u32 {
         self.len as u32
     }

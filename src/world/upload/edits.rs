@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use glam::Vec4;
 
-use crate::pipeline::constants::{NONE, PUSH, REMOVED, SET_BODY, SET_COLLIDER};
-use crate::backend::engine::{BATCH_SIZE, Batch};
+use crate::backend::job::{BATCH_SIZE, EditBatch};
+use crate::pipeline::constants::NONE;
+use crate::pipeline::flags::{BodyFlags, EditKind, ForceFlags};
 use crate::pipeline::records::{Body, Collider, Edit};
 
 /// The bodies of a batch are edited side by side. So an edit that reads another body goes in a
@@ -26,29 +27,42 @@ struct Rounds {
 }
 
 impl Edits {
-    pub fn push(&mut self, body: u32, kind: u32, first: Vec4, second: Vec4) {
+    pub fn push(&mut self, body: u32, kind: EditKind, first: Vec4, second: Vec4) {
         self.queue(Edit { body, kind, first, second, ..Edit::default() }, 0);
     }
 
-    pub fn push_force(&mut self, body: u32, flags: u32, amount: Vec4, point: Vec4) {
+    pub fn push_force(&mut self, body: u32, flags: ForceFlags, amount: Vec4, point: Vec4) {
         self.queue(
-            Edit { body, kind: PUSH, payload: flags, collider: 0, first: amount, second: point },
+            Edit {
+                body,
+                kind: EditKind::ADD_FORCE,
+                payload: flags.bits(),
+                collider: 0,
+                first: amount,
+                second: point,
+            },
             0,
         );
     }
 
     pub fn set_body(&mut self, body: u32, record: Body) {
         let payload = append(&mut self.bodies, record);
-        self.queue(Edit { body, kind: SET_BODY, payload, ..Edit::default() }, 0);
+        self.queue(Edit { body, kind: EditKind::SET_BODY, payload, ..Edit::default() }, 0);
     }
 
     pub fn set_collider(&mut self, body: u32, collider: u32, record: Collider) {
         let payload = append(&mut self.colliders, record);
-        self.queue(Edit { body, kind: SET_COLLIDER, payload, collider, ..Edit::default() }, 0);
+        self.queue(
+            Edit { body, kind: EditKind::SET_COLLIDER, payload, collider, ..Edit::default() },
+            0,
+        );
     }
 
     pub fn clear_body(&mut self, body: u32) {
-        self.set_body(body, Body { flags: REMOVED, first_collider: NONE, ..Body::default() });
+        self.set_body(
+            body,
+            Body { flags: BodyFlags::REMOVED, first_collider: NONE, ..Body::default() },
+        );
     }
 
     pub fn clear_collider(&mut self, body: u32, collider: u32) {
@@ -56,7 +70,7 @@ impl Edits {
     }
 
     /// An edit that reads the state of `leader`.
-    pub fn follow(&mut self, body: u32, leader: u32, kind: u32, first: Vec4) {
+    pub fn follow(&mut self, body: u32, leader: u32, kind: EditKind, first: Vec4) {
         let earliest = self.rounds.entry(leader).or_default().last_written + 1;
         let round =
             self.queue(Edit { body, kind, payload: leader, first, ..Edit::default() }, earliest);
@@ -76,18 +90,20 @@ impl Edits {
     }
 
     /// Empties the queue into batches, in which each body's edits lie together and in order.
-    pub fn take_batches(&mut self) -> impl Iterator<Item = Batch> + use<> {
+    pub fn take_batches(&mut self) -> impl Iterator<Item = EditBatch> + use<> {
         let Self { mut queued, bodies, colliders, .. } = std::mem::take(self);
         queued.sort_by_key(|&(round, edit)| (round, edit.body));
         let mut queued = queued.into_iter().peekable();
         std::iter::from_fn(move || {
-            let (round, mut batch) = (queued.peek()?.0, Batch::default());
+            let (round, mut batch) = (queued.peek()?.0, EditBatch::default());
             while let Some((_, edit)) =
                 queued.next_if(|next| next.0 == round && batch.edits.len() < BATCH_SIZE)
             {
                 let payload = match edit.kind {
-                    SET_BODY => append(&mut batch.bodies, bodies[edit.payload as usize]),
-                    SET_COLLIDER => append(&mut batch.colliders, colliders[edit.payload as usize]),
+                    EditKind::SET_BODY => append(&mut batch.bodies, bodies[edit.payload as usize]),
+                    EditKind::SET_COLLIDER => {
+                        append(&mut batch.colliders, colliders[edit.payload as usize])
+                    }
                     _ => edit.payload,
                 };
                 batch.edits.push(Edit { payload, ..edit });

@@ -2,13 +2,18 @@
 
 use glam::{UVec4, Vec3, Vec4, vec2, vec4};
 
-use crate::world::store::body_set::{Lineage, Population};
 use crate::model::{
     self, Axes, BodyKind, ConstantForce, Falloff, Interpolation, MassProperties, Settings, Shape,
     Solid,
 };
-use crate::pipeline::constants::*;
+use crate::pipeline::constants::broadphase::{PADDING, STRIP_WIDTH_BITS};
+use crate::pipeline::constants::narrowphase::CONTACT_MARGIN;
+use crate::pipeline::constants::packing::DEPTH_SHIFT;
+use crate::pipeline::constants::solver::PUSH_OUT_RATE;
+use crate::pipeline::constants::{FAR, NONE};
+use crate::pipeline::flags::{BodyFlags, ColliderFlags, CombineMode, Features, flags_where};
 use crate::pipeline::records::{Attractor, Body, Collider, Floater, Params};
+use crate::world::store::body_set::{BodySet, Lineage};
 
 /// The contact stiffness κ over (1 + 1/N). Past 2/3 columns go unstable.
 const STIFFNESS: f32 = 0.56;
@@ -20,47 +25,50 @@ const MANY_COLLIDERS: u32 = 150_000;
 /// How long an island must be still before it sleeps, in seconds.
 const TIME_TO_SLEEP: f64 = 0.5;
 
-pub fn params(settings: &Settings, population: &Population) -> Params {
+pub fn params(settings: &Settings, body_set: &BodySet) -> Params {
     let substep = settings.timestep / settings.substeps as f32;
     let sweeps = settings.sweeps as f32;
     let stiffness = STIFFNESS * (1.0 + 1.0 / sweeps);
-    let strip_width = STRIP_WIDTH * population.census.typical_width().max(MARGIN);
+    let strip_width = STRIP_WIDTH * body_set.feature_counts.typical_width().max(CONTACT_MARGIN);
     let switches = [
-        (settings.water.is_some(), HAS_WATER),
-        (settings.recycle_contacts, RECYCLES),
-        (settings.keep_pairs, KEEPS_PAIRS),
-        (settings.sleep, HAS_SLEEP),
-        (settings.events, ALL_LISTEN),
+        (settings.water.is_some(), Features::WATER),
+        (settings.recycle_contacts, Features::CONTACT_RECYCLING),
+        (settings.keep_pairs, Features::PAIR_CACHING),
+        (settings.sleep, Features::SLEEP),
+        (settings.events, Features::ALL_BODIES_REPORT),
     ];
-    let features = population.features() | flags(switches);
-    let listeners =
-        if settings.events { population.body_extent() } else { population.census.listeners as u32 };
+    let features = body_set.features() | flags_where(switches);
+    let listeners = if settings.events {
+        body_set.body_extent()
+    } else {
+        body_set.feature_counts.listeners as u32
+    };
     Params {
         gravity: settings.gravity,
         timestep: settings.timestep,
         substep,
         substeps: settings.substeps,
-        sweeps: settings.sweeps,
+        iterations: settings.sweeps,
         softness: PUSH_OUT_RATE * substep / (stiffness * sweeps * sweeps),
         bounce_threshold: settings.bounce_threshold,
         features,
-        body_count: population.body_extent(),
-        collider_count: population.collider_extent(),
-        attractor_count: population.attractors.len(),
-        floater_count: population.floaters.len(),
-        joint_count: population.gear.joints.len(),
-        wheel_count: population.gear.wheels.len(),
-        character_count: population.gear.characters.len(),
-        world_body: population.ground.unwrap_or(NONE),
-        cell_count: population.shelf.extent,
+        body_count: body_set.body_extent(),
+        collider_count: body_set.collider_extent(),
+        attractor_count: body_set.attractors.len(),
+        floater_count: body_set.floaters.len(),
+        joint_count: body_set.link_buffers.joints.len(),
+        wheel_count: body_set.link_buffers.wheels.len(),
+        character_count: body_set.link_buffers.characters.len(),
+        world_body: body_set.ground.unwrap_or(NONE),
+        geometry_word_count: body_set.geometry_pool.extent,
         quanta_per_metre: (1 << STRIP_WIDTH_BITS) as f32 / strip_width,
-        bucket_bits: if population.collider_extent() > MANY_COLLIDERS { 20 } else { 12 },
-        most_padding: 2.0 * PADDING * strip_width,
+        bucket_bits: if body_set.collider_extent() > MANY_COLLIDERS { 20 } else { 12 },
+        max_padding: 2.0 * PADDING * strip_width,
         sleep_speed: settings.sleep_velocity,
         sleep_spin: settings.sleep_angular_velocity,
         sleep_steps: (settings.steps_in(TIME_TO_SLEEP) as u32).max(2),
-        body_event_bound: listeners * if features & HAS_WATER == 0 { 1 } else { 2 },
-        depth: population.depth(),
+        max_body_events: listeners * if features.contains(Features::WATER) { 2 } else { 1 },
+        hierarchy_depth: body_set.depth(),
         lower_bounds: settings.bounds[0],
         upper_bounds: settings.bounds[1],
         ignored_layers: layer_matrix(settings),
@@ -87,24 +95,24 @@ pub fn body(
     let uneven = mass.moments.max_element() > 1.0001 * mass.moments.min_element()
         && body.inertia.is_none_or(|(moments, _)| moments.is_finite());
     let switches = [
-        (body.is_continuous(), CONTINUOUS),
-        (body.character.is_some(), CHARACTER),
-        (body.kind == BodyKind::Dynamic, DYNAMIC),
-        (body.kind == BodyKind::Kinematic, KINEMATIC),
-        (body.buoyancy, FLOATS),
-        (body.floaters.is_some(), ON_FLOATERS),
-        (body.orient_to_attractor, ORIENTS),
-        (lineage.is_some(), CHILD),
-        (body.events, LISTENS),
-        (body.constant_force != ConstantForce::default() || is_driven, NEVER_SLEEPS),
-        (body.interpolate == Interpolation::Interpolate, INTERPOLATES),
-        (body.interpolate == Interpolation::Extrapolate, EXTRAPOLATES),
+        (body.is_continuous(), BodyFlags::CCD),
+        (body.character.is_some(), BodyFlags::CHARACTER),
+        (body.kind == BodyKind::Dynamic, BodyFlags::DYNAMIC),
+        (body.kind == BodyKind::Kinematic, BodyFlags::KINEMATIC),
+        (body.buoyancy, BodyFlags::BUOYANT),
+        (body.floaters.is_some(), BodyFlags::HAS_FLOATERS),
+        (body.orient_to_attractor, BodyFlags::ALIGNS_TO_ATTRACTOR),
+        (lineage.is_some(), BodyFlags::CHILD),
+        (body.events, BodyFlags::REPORTS_EVENTS),
+        (body.constant_force != ConstantForce::default() || is_driven, BodyFlags::NEVER_SLEEPS),
+        (body.interpolate == Interpolation::Interpolate, BodyFlags::INTERPOLATES),
+        (body.interpolate == Interpolation::Extrapolate, BodyFlags::EXTRAPOLATES),
         (
             uneven
                 && !body.orient_to_attractor
                 && body.kind == BodyKind::Dynamic
                 && body.freeze_rotation == Axes::NONE,
-            TUMBLES,
+            BodyFlags::GYROSCOPIC,
         ),
     ];
     let reach = |solid: Solid| solid.center.distance(mass.center) + solid.bounding_radius();
@@ -112,10 +120,9 @@ pub fn body(
         center: mass.center,
         mass: mass.mass,
         inverse_moments: mass.moments.recip(),
-        flags: flags(switches)
-            | body.freeze_position.0 << FROZEN_POSITION_SHIFT
-            | body.freeze_rotation.0 << FROZEN_ROTATION_SHIFT
-            | body.layer << LAYER_SHIFT,
+        flags: flags_where(switches)
+            | BodyFlags::of_frozen_axes(body.freeze_position.0, body.freeze_rotation.0)
+            | BodyFlags::of_layer(body.layer),
         principal_axes: mass.axes,
         drag: body.drag.min(FAR),
         angular_drag: body.angular_drag.min(FAR),
@@ -127,7 +134,7 @@ pub fn body(
         thickness: body.solids().map(|solid| solid.thickness()).fold(FAR, f32::min),
         volume: mass.volume,
         first_collider,
-        lineage: lineage.map_or(0, |own| own.depth << DEPTH_SHIFT | own.parent),
+        hierarchy: lineage.map_or(0, |own| own.depth << DEPTH_SHIFT | own.parent),
         gravity_scale: if body.use_gravity { body.gravity_scale } else { 0.0 },
     }
 }
@@ -135,11 +142,11 @@ pub fn body(
 pub fn collider(collider: &model::Collider, solid: &Solid, layer: u32) -> Collider {
     let m = &collider.material;
     let switches = [
-        (m.friction_direction2.try_normalize().is_some(), ANISOTROPIC),
-        (collider.is_trigger, TRIGGER),
-        (solid.hull().is_some(), HULL),
-        (solid.mesh().is_some(), MESH),
-        (matches!(solid.shape, Shape::Mesh { smooth: true, .. }), SMOOTH),
+        (m.friction_direction2.try_normalize().is_some(), ColliderFlags::ANISOTROPIC),
+        (collider.is_trigger, ColliderFlags::TRIGGER),
+        (solid.hull().is_some(), ColliderFlags::HULL),
+        (solid.mesh().is_some(), ColliderFlags::MESH),
+        (matches!(solid.shape, Shape::Mesh { smooth: true, .. }), ColliderFlags::SMOOTH),
     ];
     let grain = m.friction_direction2.try_normalize();
     let across = vec4(m.static_friction, m.dynamic_friction, m.static_friction, m.dynamic_friction);
@@ -152,12 +159,13 @@ pub fn collider(collider: &model::Collider, solid: &Solid, layer: u32) -> Collid
         friction: if grain.is_some() { along } else { across },
         friction_direction: solid.rotation * grain.unwrap_or_default(),
         bounciness: m.bounciness,
-        flags: (m.friction_combine as u32 | u32::from(m.ranks[0]) << 2)
-            | (m.bounce_combine as u32 | u32::from(m.ranks[1]) << 2) << BOUNCE_COMBINE_SHIFT
-            | collider.layer.unwrap_or(layer) << LAYER_SHIFT
-            | flags(switches),
+        flags: ColliderFlags::of_combine_modes(
+            (CombineMode(m.friction_combine as u32), m.ranks[0]),
+            (CombineMode(m.bounce_combine as u32), m.ranks[1]),
+        ) | ColliderFlags::of_layer(collider.layer.unwrap_or(layer))
+            | flags_where(switches),
         scale: solid.scale,
-        fineness: solid.fineness(),
+        triangle_density: solid.fineness(),
         bounding_radius: solid.bounding_radius(),
         ..Collider::default()
     }
@@ -191,8 +199,4 @@ pub fn floaters(
         power: floaters.power,
         _pad: 0,
     })
-}
-
-fn flags<const N: usize>(switches: [(bool, u32); N]) -> u32 {
-    switches.iter().filter(|(on, _)| *on).map(|(_, flag)| flag).sum()
 }

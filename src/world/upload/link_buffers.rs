@@ -5,21 +5,22 @@ use std::collections::{BTreeMap, BTreeSet};
 use bytemuck::Pod;
 use glam::{Quat, Vec3, vec4};
 
-use crate::world::store::slots::Slots;
 use crate::model::{self, Body, SlipCurve};
-use crate::pipeline::constants::*;
-use crate::pipeline::records::{Character, Entry, Joint, Wheel};
+use crate::pipeline::constants::{FAR, NONE};
+use crate::pipeline::flags::{Features, LinkKind};
+use crate::pipeline::records::{Character, Joint, KeyValue, Wheel};
+use crate::world::store::slots::Slots;
 
-pub struct Rack<T> {
-    kind: u32,
+pub struct MirroredBuffer<T> {
+    kind: LinkKind,
     /// As the backend will have them, and as it has them.
     wanted: Vec<T>,
     sent: Vec<T>,
     touched: BTreeSet<u32>,
 }
 
-impl<T: Pod + Default> Rack<T> {
-    fn new(kind: u32) -> Self {
+impl<T: Pod + Default> MirroredBuffer<T> {
+    fn new(kind: LinkKind) -> Self {
         Self { kind, wanted: Vec::new(), sent: Vec::new(), touched: BTreeSet::new() }
     }
 
@@ -37,7 +38,7 @@ impl<T: Pod + Default> Rack<T> {
         &mut self.wanted[slot as usize]
     }
 
-    fn send(&mut self, parcels: &mut Vec<Entry>) {
+    fn send(&mut self, link_edits: &mut Vec<KeyValue>) {
         self.sent.resize(self.wanted.len(), T::default());
         let stride = size_of::<T>() / 4;
         let (wanted, sent): (&[u32], &mut [u32]) =
@@ -47,20 +48,18 @@ impl<T: Pod + Default> Rack<T> {
         {
             for word in first..first + stride {
                 if std::mem::replace(&mut sent[word], wanted[word]) != wanted[word] {
-                    parcels.push(Entry {
-                        key: self.kind << LINK_SHIFT | word as u32,
-                        value: wanted[word],
-                    });
+                    link_edits
+                        .push(KeyValue { key: self.kind.pack(word as u32), value: wanted[word] });
                 }
             }
         }
     }
 }
 
-pub struct Gear {
-    pub joints: Rack<Joint>,
-    pub wheels: Rack<Wheel>,
-    pub characters: Rack<Character>,
+pub struct LinkBuffers {
+    pub joints: MirroredBuffer<Joint>,
+    pub wheels: MirroredBuffer<Wheel>,
+    pub characters: MirroredBuffer<Character>,
     pub wheel_slots: Slots<()>,
     pub character_slots: Slots<()>,
     /// By body.
@@ -73,12 +72,12 @@ pub struct Gear {
     serials: u32,
 }
 
-impl Gear {
+impl LinkBuffers {
     pub fn new() -> Self {
         Self {
-            joints: Rack::new(JOINT_LINK),
-            wheels: Rack::new(WHEEL_LINK),
-            characters: Rack::new(HIT_LINK),
+            joints: MirroredBuffer::new(LinkKind::JOINT),
+            wheels: MirroredBuffer::new(LinkKind::WHEEL),
+            characters: MirroredBuffer::new(LinkKind::CHARACTER_HIT),
             wheel_slots: Slots::new(),
             character_slots: Slots::new(),
             wheels_of: BTreeMap::new(),
@@ -89,13 +88,13 @@ impl Gear {
         }
     }
 
-    pub fn features(&self) -> u32 {
+    pub fn features(&self) -> Features {
         let racks = [
-            (self.joints.len(), HAS_JOINTS),
-            (self.wheels.len(), HAS_WHEELS | HAS_INDEX),
-            (self.characters.len(), HAS_CHARACTERS | HAS_INDEX),
+            (self.joints.len(), Features::JOINTS),
+            (self.wheels.len(), Features::WHEELS | Features::BVH),
+            (self.characters.len(), Features::CHARACTERS | Features::BVH),
         ];
-        racks.iter().filter(|rack| rack.0 > 0).fold(0, |all, rack| all | rack.1 | HAS_LINKS)
+        racks.iter().filter(|rack| rack.0 > 0).map(|rack| rack.1 | Features::LINKS).collect()
     }
 
     pub fn next_serial(&mut self) -> u32 {
@@ -103,22 +102,24 @@ impl Gear {
         self.serials
     }
 
-    pub fn take_parcels(&mut self) -> Vec<Entry> {
-        let mut parcels = Vec::new();
-        self.joints.send(&mut parcels);
-        self.wheels.send(&mut parcels);
-        self.characters.send(&mut parcels);
-        parcels
+    pub fn take_link_edits(&mut self) -> Vec<KeyValue> {
+        let mut link_edits = Vec::new();
+        self.joints.send(&mut link_edits);
+        self.wheels.send(&mut link_edits);
+        self.characters.send(&mut link_edits);
+        link_edits
     }
 
     pub fn end_step(&mut self) {
         self.wheel_slots.end_step();
         self.character_slots.end_step();
-        self.walking.drain(..).for_each(|slot| self.characters.edit(slot).wish = Vec3::ZERO);
+        self.walking
+            .drain(..)
+            .for_each(|slot| self.characters.edit(slot).desired_move = Vec3::ZERO);
     }
 
     pub fn walk(&mut self, slot: u32, by: Vec3) {
-        self.characters.edit(slot).wish += by;
+        self.characters.edit(slot).desired_move += by;
         self.walking.push(slot);
     }
 
@@ -161,7 +162,7 @@ impl Gear {
             skin: character.skin_width,
             step_offset: character.step_offset,
             // A slope that is just at the limit can be climbed.
-            least_rise: character.slope_limit.cos() - 1e-4,
+            min_slope_normal_y: character.slope_limit.cos() - 1e-4,
             push_force: character.push_force,
             serial: 1,
             ..*record

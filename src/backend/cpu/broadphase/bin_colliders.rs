@@ -1,19 +1,19 @@
 use super::grid::{Grid, place_in};
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::NONE;
-use crate::pipeline::records::{Entry, Params};
+use crate::pipeline::records::{DispatchParams, KeyValue, Params};
 
-pub fn run(memory: &mut Memory, params: &Params) {
-    let Memory { padded, unsorted, status, .. } = memory;
+pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
+    let Memory { fat_aabbs, unsorted_entries, status, .. } = memory;
     let grid = Grid(params);
-    unsorted.clear();
-    for (value, bounds) in (0..).zip(&*padded).filter(|(_, bounds)| bounds.body != NONE) {
-        let level = grid.level_of(bounds);
-        let block = grid.block_on(level, bounds);
+    unsorted_entries.clear();
+    for (value, aabbs) in (0..).zip(&*fat_aabbs).filter(|(_, aabbs)| aabbs.body != NONE) {
+        let level = grid.level_of(aabbs);
+        let block = grid.block_on(level, aabbs);
         block.strips().for_each(|strip| {
             let key = grid.strip_key(level, strip) | place_in(strip, block.low.x);
-            unsorted.push(Entry { key, value });
+            unsorted_entries.push(KeyValue { key, value });
         });
     }
-    status[0].entry_count = unsorted.len() as u32;
+    status[0].entry_count = unsorted_entries.len() as u32;
 }

@@ -1,7 +1,10 @@
 use glam::{IVec3, UVec3, Vec3, ivec3};
 
-use crate::pipeline::constants::*;
-use crate::pipeline::records::{Bounds, Params};
+use crate::pipeline::constants::broadphase::{
+    BUCKET_STRIDE_X, BUCKET_STRIDE_Y, LAST_QUANTUM, LEVEL_BITS, LONGEST_SPAN, STRIP_LENGTH_BITS,
+    STRIP_WIDTH_BITS,
+};
+use crate::pipeline::records::{Aabb, Params};
 
 const STRIP_BITS: UVec3 = UVec3::new(STRIP_LENGTH_BITS, STRIP_WIDTH_BITS, STRIP_WIDTH_BITS);
 pub const LAST_PLACE: i32 = (1 << STRIP_LENGTH_BITS) - 1;
@@ -33,14 +36,14 @@ impl Grid<'_> {
         truncated - IVec3::from(truncated.as_vec3().cmpgt(scaled))
     }
 
-    pub fn level_of(&self, bounds: &Bounds) -> u32 {
-        let span = (self.quantise(bounds.max) - self.quantise(bounds.min)).max_element().max(0);
+    pub fn level_of(&self, aabbs: &Aabb) -> u32 {
+        let span = (self.quantise(aabbs.max) - self.quantise(aabbs.min)).max_element().max(0);
         (u32::BITS - (span as u32 / LONGEST_SPAN).leading_zeros()).div_ceil(LEVEL_BITS)
     }
 
-    pub fn block_on(&self, level: u32, bounds: &Bounds) -> Block {
-        let low = self.quantise(bounds.min) >> (level * LEVEL_BITS);
-        Block { low, high: low.max(self.quantise(bounds.max) >> (level * LEVEL_BITS)) }
+    pub fn block_on(&self, level: u32, aabbs: &Aabb) -> Block {
+        let low = self.quantise(aabbs.min) >> (level * LEVEL_BITS);
+        Block { low, high: low.max(self.quantise(aabbs.max) >> (level * LEVEL_BITS)) }
     }
 
     pub fn level_in(&self, key: u32) -> u32 {

@@ -1,9 +1,9 @@
-pub mod compute_aabbs;
+pub mod bin_colliders;
 pub mod commit_pairs;
-pub mod grid;
-pub mod sort_pairs_by_body;
+pub mod compute_aabbs;
 pub mod fatten_aabbs;
 pub mod find_pair;
+pub mod grid;
 pub mod sort_entries;
-pub mod bin_colliders;
+pub mod sort_pairs_by_body;
 pub mod sweep_pairs;

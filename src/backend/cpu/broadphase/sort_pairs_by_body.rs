@@ -1,29 +1,32 @@
-use crate::backend::cpu::has;
 use crate::pipeline::buffers::{Column, Memory};
-use crate::pipeline::constants::DYNAMIC;
-use crate::pipeline::records::{Entry, Params};
+use crate::pipeline::flags::BodyFlags;
+use crate::pipeline::records::{DispatchParams, KeyValue, Params};
 
 /// A counting sort by body.
-pub fn run(memory: &mut Memory, params: &Params) {
-    let Memory { new_pairs, bodies, sides, side_starts, .. } = memory;
+pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
+    let Memory { new_pairs, bodies, body_pairs, body_pair_offsets, .. } = memory;
     let key_of = |body: u32| {
-        if has(bodies[body as usize].flags, DYNAMIC) { body } else { params.body_count }
+        if bodies[body as usize].flags.contains(BodyFlags::DYNAMIC) {
+            body
+        } else {
+            params.body_count
+        }
     };
     let keys: Vec<u32> =
         new_pairs.iter().flat_map(|pair| [pair.body_a, pair.body_b].map(key_of)).collect();
 
-    side_starts.fill(0);
+    body_pair_offsets.fill(0);
     for &key in &keys {
-        side_starts[key as usize] += 1;
+        body_pair_offsets[key as usize] += 1;
     }
     let mut end = 0;
-    for start in side_starts.iter_mut() {
+    for start in body_pair_offsets.iter_mut() {
         end += *start;
         *start = end;
     }
-    sides.set_count(keys.len());
+    body_pairs.set_count(keys.len());
     for (side, &key) in keys.iter().enumerate().rev() {
-        side_starts[key as usize] -= 1;
-        sides[side_starts[key as usize] as usize] = Entry { key, value: side as u32 };
+        body_pair_offsets[key as usize] -= 1;
+        body_pairs[body_pair_offsets[key as usize] as usize] = KeyValue { key, value: side as u32 };
     }
 }

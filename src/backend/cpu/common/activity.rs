@@ -1,7 +1,6 @@
 use glam::Vec3;
 
-use crate::backend::cpu::has;
-use crate::pipeline::constants::{ASLEEP, DISTURBED, DYNAMIC};
+use crate::pipeline::flags::{BodyFlags, StateFlags};
 use crate::pipeline::records::State;
 
 pub fn is_moving(state: &State) -> bool {
@@ -9,7 +8,8 @@ pub fn is_moving(state: &State) -> bool {
 }
 
 /// Whether it wakes the sleepers that it touches.
-pub fn is_active(body_flags: u32, state: &State) -> bool {
-    let awake = has(body_flags, DYNAMIC) && !has(state.flags, ASLEEP);
-    awake || is_moving(state) || has(state.flags, DISTURBED)
+pub fn is_active(body_flags: BodyFlags, state: &State) -> bool {
+    let awake =
+        body_flags.contains(BodyFlags::DYNAMIC) && !state.flags.contains(StateFlags::ASLEEP);
+    awake || is_moving(state) || state.flags.contains(StateFlags::EDITED)
 }

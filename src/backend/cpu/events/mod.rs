@@ -1,3 +1,3 @@
-mod listeners;
 pub mod exit_events;
+mod listeners;
 pub mod write_events;

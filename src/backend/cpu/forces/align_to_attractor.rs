@@ -1,29 +1,35 @@
 use glam::{Quat, Vec3, Vec4};
 
+use crate::backend::cpu::common::{colliders_of, par_for_each};
 use crate::backend::cpu::geometry::raycast::cast_ray;
-use crate::pipeline::math::vectors::rotate;
-use crate::backend::cpu::{colliders_of, each, has};
 use crate::pipeline::buffers::Memory;
-use crate::pipeline::constants::*;
-use crate::pipeline::records::{Attractor, Body, Cell, Collider, Params, State};
+use crate::pipeline::constants::forces::{ATTRACTOR_CORE, ORIENT_RATE, UPRIGHT};
+use crate::pipeline::flags::{BodyFlags, ColliderFlags};
+use crate::pipeline::math::rotate;
+use crate::pipeline::records::{
+    Attractor, Body, Collider, DispatchParams, GeometryWord, Params, State,
+};
 
-pub fn run(memory: &mut Memory, params: &Params) {
+pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     let Memory {
         bodies,
         states,
         colliders,
-        cells,
+        geometry,
         attractors,
-        mobilities,
-        progress,
+        solver_bodies,
+        body_deltas,
         velocities,
         ..
     } = memory;
-    each((mobilities, progress, velocities), |i, (mobility, moved, velocity)| {
-        if mobility.flags & (DYNAMIC | ORIENTS) != DYNAMIC | ORIENTS {
+    par_for_each((solver_bodies, body_deltas, velocities), |i, (mobility, moved, velocity)| {
+        if mobility.flags & (BodyFlags::DYNAMIC | BodyFlags::ALIGNS_TO_ATTRACTOR)
+            != BodyFlags::DYNAMIC | BodyFlags::ALIGNS_TO_ATTRACTOR
+        {
             return;
         }
-        let Some((normal, spin)) = surface_below(i, bodies, states, colliders, cells, attractors)
+        let Some((normal, spin)) =
+            surface_below(i, bodies, states, colliders, geometry, attractors)
         else {
             return;
         };
@@ -37,10 +43,10 @@ pub fn run(memory: &mut Memory, params: &Params) {
             whole.lerp(Vec4::W, (-ORIENT_RATE * params.timestep).exp()).normalize(),
         );
         moved.rotation = (turn * moved.rotation).normalize();
-        moved.turn += 2.0 * turn.xyz();
+        moved.angular_displacement += 2.0 * turn.xyz();
         velocity.angular = spin + normal * (velocity.angular - spin).dot(normal);
         if whole.truncate().length() > UPRIGHT {
-            mobility.flags |= NEVER_SLEEPS;
+            mobility.flags |= BodyFlags::NEVER_SLEEPS;
         }
     });
 }
@@ -51,7 +57,7 @@ fn surface_below(
     bodies: &[Body],
     states: &[State],
     colliders: &[Collider],
-    cells: &[Cell],
+    geometry: &[GeometryWord],
     attractors: &[Attractor],
 ) -> Option<(Vec3, Vec3)> {
     let origin = states[i].position + rotate(states[i].rotation, bodies[i].center);
@@ -66,12 +72,13 @@ fn surface_below(
     });
     let (_, source, down) = pulls.min_by(|a, b| b.0.total_cmp(&a.0))?;
     let state = &states[source];
-    let solids = colliders_of(&bodies[source], colliders).filter(|own| !has(own.flags, TRIGGER));
+    let solids = colliders_of(&bodies[source], colliders)
+        .filter(|own| !own.flags.contains(ColliderFlags::TRIGGER));
     let hits = solids.filter_map(|collider| {
         let rotation = state.rotation * collider.rotation;
         let offset = (origin - state.position) - rotate(state.rotation, collider.center);
         let [start, d] = [offset, down].map(|vector| rotate(rotation.conjugate(), vector));
-        cast_ray(collider, cells, start, d, 1e9)
+        cast_ray(collider, geometry, start, d, 1e9)
             .map(|(travel, normal)| (travel, rotate(rotation, normal)))
     });
     Some((

@@ -2,54 +2,63 @@ use glam::{Vec3, Vec3Swizzles, Vec4, vec2, vec3};
 
 use super::displacement::Wet;
 use super::hydrodynamics::Hull;
-use crate::pipeline::math::waves::sea_at;
-use crate::pipeline::math::vectors::{rotate, saturate};
-use crate::backend::cpu::{colliders_of, each, has};
+use crate::backend::cpu::common::{colliders_of, par_for_each};
 use crate::pipeline::buffers::Memory;
-use crate::pipeline::constants::*;
-use crate::pipeline::records::{Body, Floater, Immersion, Params, State};
+use crate::pipeline::constants::FAR;
+use crate::pipeline::constants::forces::WAVE_MAKING_SPEED;
+use crate::pipeline::flags::{BodyFlags, ColliderFlags, StateFlags};
+use crate::pipeline::math::waves::sample_water;
+use crate::pipeline::math::{rotate, saturate};
+use crate::pipeline::records::{Body, BuoyancyState, DispatchParams, Floater, Params, State};
 
-pub fn run(memory: &mut Memory, params: &Params) {
-    let Memory { bodies, states, colliders, cells, floaters, immersions, .. } = memory;
+pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
+    let Memory { bodies, states, colliders, geometry, floaters, buoyancy_states, .. } = memory;
     let is_stirred = params.wave_count > 0 || params.current != Vec3::ZERO;
-    each((&*bodies, states, immersions), |i, (body, state, immersion)| {
+    par_for_each((&*bodies, states, buoyancy_states), |i, (body, state, immersion)| {
         let origin =
             (state.position - params.water_height * Vec3::Y) + rotate(state.rotation, body.center);
-        let moves = has(body.flags, DYNAMIC | KINEMATIC);
+        let moves = body.flags.intersects(BodyFlags::DYNAMIC | BodyFlags::KINEMATIC);
         let mut in_reach = moves && origin.y - body.radius < params.highest_crest;
         let mut hull = Hull::default();
         if in_reach {
-            for collider in
-                colliders_of(body, colliders).filter(|own| !has(own.flags, TRIGGER | MESH))
+            for collider in colliders_of(body, colliders)
+                .filter(|own| !own.flags.intersects(ColliderFlags::TRIGGER | ColliderFlags::MESH))
             {
-                hull.add_collider(collider, cells, body, state, origin, params);
+                hull.add_collider(collider, geometry, body, state, origin, params);
             }
         }
 
-        let mut wet =
-            Immersion { own_drag: vec2(body.drag, body.angular_drag), ..Immersion::default() };
+        let mut wet = BuoyancyState {
+            own_drag: vec2(body.drag, body.angular_drag),
+            ..BuoyancyState::default()
+        };
         if hull.wet.volume > 0.0 {
-            (wet.wet_share, wet.flags) = (saturate(hull.wet.volume / body.volume), WET);
+            (wet.submerged_fraction, wet.flags) =
+                (saturate(hull.wet.volume / body.volume), BodyFlags::WET);
         }
-        if moves && has(body.flags, ON_FLOATERS) {
+        if moves && body.flags.contains(BodyFlags::HAS_FLOATERS) {
             let first = |body: usize| floaters.partition_point(|own| (own.body as usize) < body);
             let own = &floaters[first(i)..first(i + 1)];
             in_reach = ride_floaters(&mut wet, own, body, state, origin, params);
-        } else if has(body.flags, FLOATS) && hull.wet.volume > 0.0 {
+        } else if body.flags.contains(BodyFlags::BUOYANT) && hull.wet.volume > 0.0 {
             float_hull(&mut wet, &hull, body, state, params);
         }
-        if is_stirred && in_reach && has(body.flags, FLOATS) {
-            wet.flags |= NEVER_SLEEPS;
+        if is_stirred && in_reach && body.flags.contains(BodyFlags::BUOYANT) {
+            wet.flags |= BodyFlags::NEVER_SLEEPS;
         }
         wet.shares = shares_of(&wet, body, params.substep);
-        if has(immersion.flags ^ wet.flags, WET) {
-            state.flags |= if has(wet.flags, WET) { ENTERED_WATER } else { LEFT_WATER };
+        if (immersion.flags ^ wet.flags).contains(BodyFlags::WET) {
+            state.flags |= if wet.flags.contains(BodyFlags::WET) {
+                StateFlags::ENTERED_WATER
+            } else {
+                StateFlags::LEFT_WATER
+            };
         }
         *immersion = wet;
     });
 }
 
-fn float_hull(wet: &mut Immersion, hull: &Hull, body: &Body, state: &State, params: &Params) {
+fn float_hull(wet: &mut BuoyancyState, hull: &Hull, body: &Body, state: &State, params: &Params) {
     take_integrals(wet, &hull.wet, hull.swell, -params.water_density * params.gravity, body.volume);
     wet.surge = params.water_density * hull.surge;
     wet.surge_torque = params.water_density * hull.surge_moment;
@@ -64,7 +73,7 @@ fn float_hull(wet: &mut Immersion, hull: &Hull, body: &Body, state: &State, para
 }
 
 fn ride_floaters(
-    wet: &mut Immersion,
+    wet: &mut BuoyancyState,
     floaters: &[Floater],
     body: &Body,
     state: &State,
@@ -74,11 +83,11 @@ fn ride_floaters(
     let (mut posts, mut swell, mut in_reach) = (Wet::default(), Vec3::ZERO, false);
     for floater in floaters {
         let arm = rotate(state.rotation, floater.offset);
-        let sea = sea_at(origin.xz() + arm.xz(), 0.0, Vec3::ZERO, params);
+        let sea = sample_water(origin.xz() + arm.xz(), 0.0, Vec3::ZERO, params);
         let depth = sea.height - origin.y - arm.y;
         in_reach |= origin.y + arm.y < params.highest_crest;
         wet.wet_floaters += u32::from(depth > 0.0);
-        if depth > 0.0 && has(body.flags, FLOATS) {
+        if depth > 0.0 && body.flags.contains(BodyFlags::BUOYANT) {
             let post = Wet {
                 volume: floater.power * depth,
                 plane: floater.power * Vec3::X,
@@ -91,7 +100,7 @@ fn ride_floaters(
             (wet.own_drag, wet.drift) = (floater.drag, params.current);
         }
     }
-    wet.flags = if wet.wet_floaters > 0 { WET } else { 0 };
+    wet.flags = if wet.wet_floaters > 0 { BodyFlags::WET } else { BodyFlags::empty() };
     take_integrals(wet, &posts, swell, Vec3::Y, FAR);
 
     let Wet { plane, inertia, .. } = posts;
@@ -105,21 +114,21 @@ fn ride_floaters(
     in_reach
 }
 
-fn take_integrals(wet: &mut Immersion, sums: &Wet, swell: Vec3, lift: Vec3, most_volume: f32) {
+fn take_integrals(wet: &mut BuoyancyState, sums: &Wet, swell: Vec3, lift: Vec3, most_volume: f32) {
     let &Wet { volume, moment, plane: waterplane, inertia: waterplane_inertia } = sums;
-    *wet = Immersion {
+    *wet = BuoyancyState {
         volume,
         moment,
         waterplane,
         waterplane_inertia,
         swell,
         lift,
-        most_volume,
+        max_volume: most_volume,
         ..*wet
     };
 }
 
-fn shares_of(wet: &Immersion, body: &Body, h: f32) -> Vec4 {
+fn shares_of(wet: &BuoyancyState, body: &Body, h: f32) -> Vec4 {
     if wet.volume <= 0.0 {
         return Vec4::ONE;
     }

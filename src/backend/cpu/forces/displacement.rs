@@ -3,8 +3,8 @@ use std::f32::consts::PI;
 use glam::{Mat3, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles, Vec4, vec2, vec3, vec4};
 
 use crate::backend::cpu::geometry::storage::Hull;
-use crate::pipeline::math::vectors::side_of;
-use crate::pipeline::records::{Cell, Collider};
+use crate::pipeline::math::sign_nonzero;
+use crate::pipeline::records::{Collider, GeometryWord};
 
 const GAUSS_POINTS: Vec4 = vec4(0.069_431_84, 0.330_009_5, 0.669_990_5, 0.930_568_16);
 const GAUSS_WEIGHTS: Vec4 = vec4(0.173_927_42, 0.326_072_58, 0.326_072_58, 0.173_927_42);
@@ -20,20 +20,20 @@ pub struct Wet {
 
 pub fn displace(
     collider: &Collider,
-    cells: &[Cell],
+    geometry: &[GeometryWord],
     axes: &Mat3,
     half: Vec3,
     along: f32,
     level: f32,
 ) -> Wet {
-    if let Some(hull) = Hull::of(collider, cells) {
+    if let Some(hull) = Hull::of(collider, geometry) {
         wet_hull(hull, axes, level.min(collider.bounding_radius))
     } else if collider.radius == 0.0 {
         wet_box(&axes.mul_diagonal_scale(half), half, level)
     } else if collider.half.y == 0.0 {
         wet_sphere(collider.radius, level)
     } else {
-        let window = along * side_of(axes.y_axis.y) + vec2(-half.y, half.y);
+        let window = along * sign_nonzero(axes.y_axis.y) + vec2(-half.y, half.y);
         wet_capsule(axes.y_axis, collider.half.y, collider.radius, level, window)
     }
 }
@@ -92,7 +92,7 @@ struct Discs {
 }
 
 fn wet_capsule(direction: Vec3, half_length: f32, r: f32, level: f32, window: Vec2) -> Wet {
-    let axis = direction * side_of(direction.y);
+    let axis = direction * sign_nonzero(direction.y);
     let slope = axis.xz().length().max(0.01);
     let discs = Discs {
         axis,

@@ -1,10 +1,11 @@
 use glam::{Mat3, Quat, UVec3, Vec3, Vec3Swizzles, uvec3, vec3};
 
 use super::displacement::{Wet, displace};
-use crate::pipeline::math::waves::sea_at;
-use crate::pipeline::math::vectors::{off_diagonal_of, rotate};
-use crate::pipeline::constants::{HULL, ROUND_GRIP};
-use crate::pipeline::records::{Body, Cell, Collider, Params, State};
+use crate::pipeline::constants::forces::ROUND_GRIP;
+use crate::pipeline::flags::ColliderFlags;
+use crate::pipeline::math::waves::sample_water;
+use crate::pipeline::math::{off_diagonal_of, rotate};
+use crate::pipeline::records::{Body, Collider, GeometryWord, Params, State};
 
 #[derive(Default)]
 pub struct Hull {
@@ -23,7 +24,7 @@ impl Hull {
     pub fn add_collider(
         &mut self,
         collider: &Collider,
-        cells: &[Cell],
+        geometry: &[GeometryWord],
         body: &Body,
         state: &State,
         origin: Vec3,
@@ -45,7 +46,7 @@ impl Hull {
             let middle = center + axes * local;
             let bottom = origin.y + middle.y - axes.row(1).abs().dot(half);
             let depth = -0.5 * (bottom + (2.0 * (origin.y + middle.y) - bottom).min(0.0));
-            let sea = sea_at(origin.xz() + middle.xz(), depth, spread, params);
+            let sea = sample_water(origin.xz() + middle.xz(), depth, spread, params);
 
             let normal = vec3(-sea.slope.x, 1.0, -sea.slope.y).normalize();
             let tilt = Quat::from_vec4(normal.cross(Vec3::Y).extend(1.0 + normal.y).normalize());
@@ -53,7 +54,7 @@ impl Hull {
             let level = (sea.height - origin.y - middle.y) * normal.y;
             let whole_level = level + normal.dot(middle - center);
             let (level, about) = if is_round { (whole_level, center) } else { (level, middle) };
-            let mut part = displace(collider, cells, &(tilt * axes), half, local.y, level);
+            let mut part = displace(collider, geometry, &(tilt * axes), half, local.y, level);
             if part.volume <= 0.0 {
                 continue;
             }
@@ -82,7 +83,7 @@ impl Hull {
 }
 
 fn piece_counts(collider: &Collider, size: Vec3, params: &Params) -> UVec3 {
-    if collider.flags & HULL != 0 {
+    if collider.flags.contains(ColliderFlags::HULL) {
         return UVec3::ONE;
     }
     let widest = (size * size.yzx()).max_element().sqrt();

@@ -1,41 +1,51 @@
 use glam::{Vec3, vec3};
 
-use crate::pipeline::math::world_bounds::is_tame;
-use crate::pipeline::math::vectors::{rotate, saturate, symmetric};
-use crate::backend::cpu::{each, has};
+use crate::backend::cpu::common::par_for_each;
 use crate::pipeline::buffers::Memory;
-use crate::pipeline::constants::{ATTRACTOR_CORE, DYNAMIC, WET};
-use crate::pipeline::records::{Attractor, Call, Immersion, Params, Progress, Velocity};
+use crate::pipeline::constants::forces::ATTRACTOR_CORE;
+use crate::pipeline::flags::BodyFlags;
+use crate::pipeline::math::world_bounds::is_bounded;
+use crate::pipeline::math::{rotate, saturate, symmetric};
+use crate::pipeline::records::{
+    Attractor, BodyDelta, BuoyancyState, DispatchParams, Params, Velocity,
+};
 
-pub fn run(memory: &mut Memory, params: &Params, call: &Call) {
+pub fn run(memory: &mut Memory, params: &Params, dispatch: &DispatchParams) {
     let Memory {
-        mobilities, progress, forces, attractors, immersions, unhindered, velocities, ..
+        solver_bodies,
+        body_deltas,
+        forces,
+        attractors,
+        buoyancy_states,
+        free_velocities,
+        velocities,
+        ..
     } = memory;
     let h = params.substep;
-    each((&*mobilities, unhindered, velocities), |i, (m, free, pushed)| {
-        if !has(m.flags, DYNAMIC) {
+    par_for_each((&*solver_bodies, free_velocities, velocities), |i, (m, free, pushed)| {
+        if !m.flags.contains(BodyFlags::DYNAMIC) {
             return;
         }
-        let moved = &progress[i];
-        let start = if call.substep == 0 { *free } else { *pushed };
+        let moved = &body_deltas[i];
+        let start = if dispatch.substep == 0 { *free } else { *pushed };
         let (mut v, mut w) = (start.linear, start.angular);
 
         let mut force =
-            m.mass * (m.gravity_scale * params.gravity + attraction(i, attractors, progress));
+            m.mass * (m.gravity_scale * params.gravity + attraction(i, attractors, body_deltas));
         let mut torque = Vec3::ZERO;
         let mut carried = [Vec3::ZERO; 2];
         if let Some(own) = forces.get(i) {
             carried = [
-                own.carry_velocity * (1.0 - m.linear_decay),
-                own.carry_spin * (1.0 - m.angular_decay),
+                own.inherited_velocity * (1.0 - m.linear_decay),
+                own.inherited_angular_velocity * (1.0 - m.angular_decay),
             ];
             force += own.force + own.step_force + rotate(moved.rotation, own.relative_force);
             torque += own.torque + own.step_torque + rotate(moved.rotation, own.relative_torque);
         }
-        if let Some(wet) = immersions.get(i).filter(|_| has(m.flags, WET)) {
+        if let Some(wet) = buoyancy_states.get(i).filter(|_| m.flags.contains(BodyFlags::WET)) {
             carried[0] += wet.drift * (1.0 - m.linear_decay);
             if wet.volume > 0.0 {
-                let (lift, righting) = buoyancy(wet, moved, call.substep as f32 * h);
+                let (lift, righting) = buoyancy(wet, moved, dispatch.substep as f32 * h);
                 let arm = wet.moment / wet.volume;
                 let resistance = symmetric(wet.resistance_diagonal, wet.resistance_off_diagonal)
                     * (wet.flow - v - w.cross(arm));
@@ -45,11 +55,13 @@ pub fn run(memory: &mut Memory, params: &Params, call: &Call) {
             }
         }
         v = (v + h * m.inverse_mass * force) * m.linear_decay + carried[0];
-        w = (w + h * (symmetric(m.diagonal, m.off_diagonal) * torque)) * m.angular_decay
+        w = (w + h
+            * (symmetric(m.inverse_inertia_diagonal, m.inverse_inertia_off_diagonal) * torque))
+            * m.angular_decay
             + carried[1];
-        if !is_tame(v) || !is_tame(w) {
+        if !is_bounded(v) || !is_bounded(w) {
             *pushed = Velocity::default();
-            *free = Velocity { has_run_away: 1, ..*pushed };
+            *free = Velocity { overflowed: 1, ..*pushed };
             return;
         }
 
@@ -59,11 +71,11 @@ pub fn run(memory: &mut Memory, params: &Params, call: &Call) {
     });
 }
 
-fn attraction(body: usize, attractors: &[Attractor], progress: &[Progress]) -> Vec3 {
+fn attraction(body: usize, attractors: &[Attractor], body_deltas: &[BodyDelta]) -> Vec3 {
     let mut pull = Vec3::ZERO;
     for attractor in attractors {
-        let (source, own) = (&progress[attractor.body as usize], &progress[body]);
-        let toward = (source.start - own.start)
+        let (source, own) = (&body_deltas[attractor.body as usize], &body_deltas[body]);
+        let toward = (source.start_center - own.start_center)
             + (source.translation - own.translation)
             + rotate(source.rotation, attractor.offset);
         let apart = toward.length();
@@ -76,8 +88,9 @@ fn attraction(body: usize, attractors: &[Attractor], progress: &[Progress]) -> V
 }
 
 /// The force and the torque.
-fn buoyancy(wet: &Immersion, moved: &Progress, elapsed: f32) -> (Vec3, Vec3) {
-    let sink = vec3(-moved.translation.y, -moved.turn.z, moved.turn.x);
+fn buoyancy(wet: &BuoyancyState, moved: &BodyDelta, elapsed: f32) -> (Vec3, Vec3) {
+    let sink =
+        vec3(-moved.translation.y, -moved.angular_displacement.z, moved.angular_displacement.x);
     let (plane, inertia) = (wet.waterplane, wet.waterplane_inertia);
     let swollen = wet.swell * elapsed;
     let volume = wet.volume + plane.dot(sink) + swollen.x;
@@ -86,7 +99,7 @@ fn buoyancy(wet: &Immersion, moved: &Progress, elapsed: f32) -> (Vec3, Vec3) {
         0.0,
         vec3(plane.z, inertia.y, inertia.z).dot(sink),
     ) + vec3(swollen.y, 0.0, swollen.z);
-    let moment =
-        (wet.moment + moved.turn.cross(wet.moment) + gained) * saturate(4.0 * volume / wet.volume);
-    (wet.lift * volume.clamp(0.0, wet.most_volume), moment.cross(wet.lift))
+    let moment = (wet.moment + moved.angular_displacement.cross(wet.moment) + gained)
+        * saturate(4.0 * volume / wet.volume);
+    (wet.lift * volume.clamp(0.0, wet.max_volume), moment.cross(wet.lift))
 }

@@ -1,6 +1,5 @@
-pub mod integrate_velocities;
-mod displacement;
-mod hydrodynamics;
 pub mod align_to_attractor;
 pub mod buoyancy;
-pub mod waves;
+mod displacement;
+mod hydrodynamics;
+pub mod integrate_velocities;

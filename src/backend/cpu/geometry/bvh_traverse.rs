@@ -1,7 +1,7 @@
 use glam::{Vec3, Vec3A};
 
-use crate::pipeline::math::vectors::sides_of;
 use crate::pipeline::constants::FAR;
+use crate::pipeline::math::signs_nonzero;
 
 pub struct Walk {
     node: u32,
@@ -21,7 +21,7 @@ impl Walk {
             trail: 0,
             leaves,
             origin: origin.into(),
-            pace: (sides_of(direction) / direction.abs().max(Vec3::splat(1e-18))).into(),
+            pace: (signs_nonzero(direction) / direction.abs().max(Vec3::splat(1e-18))).into(),
             reach: (reach + 1e-6 * (origin.abs() + 1.0)).into(),
             crew: [0, 1],
         }

@@ -1,8 +1,9 @@
 use glam::{Vec3, vec2};
 
 use super::solid::{Core, Solid};
-use crate::pipeline::math::vectors::{largest_axis, saturate, side_of, sides_of};
-use crate::pipeline::constants::{CAST_TOLERANCE, FAR, MOST_ROUNDS};
+use crate::pipeline::constants::FAR;
+use crate::pipeline::constants::geometry::{CAST_TOLERANCE, MAX_GJK_ITERATIONS};
+use crate::pipeline::math::{largest_axis, saturate, sign_nonzero, signs_nonzero};
 
 #[derive(Clone, Copy, Default)]
 pub struct Gap {
@@ -36,12 +37,12 @@ pub fn gap_between(a: &Solid, b: &Solid, guess: Vec3, enough: f32, trusted: f32)
 pub fn first_guess(a: &Solid, b: &Solid) -> Vec3 {
     if let Core::Triangle = b.core {
         let normal = b.triangle_normal();
-        return normal * side_of(normal.dot(b.axes.x_axis - a.center));
+        return normal * sign_nonzero(normal.dot(b.axes.x_axis - a.center));
     }
     let local = b.axes.transpose_mul_vec3(a.center - b.center);
     match local - local.clamp(-b.half, b.half) {
         outside if outside.length() > CAST_TOLERANCE => -(b.axes * outside.normalize()),
-        _ => -(b.axes * (largest_axis(local.abs() - b.half) * sides_of(local))),
+        _ => -(b.axes * (largest_axis(local.abs() - b.half) * signs_nonzero(local))),
     }
 }
 
@@ -49,7 +50,7 @@ fn search_from(a: &Solid, b: &Solid, guess: Vec3, enough: f32) -> Gap {
     let mut best = Gap { normal: guess, width: -FAR, point: a.center };
     let (mut summit_a, mut summit_b) = (a.foot(), b.foot());
     let (mut simplex, mut direction, mut rounding) = (Simplex::default(), guess, 0.0_f32);
-    for round in 0..MOST_ROUNDS {
+    for round in 0..MAX_GJK_ITERATIONS {
         let on_a = a.support(direction, &mut summit_a);
         let corner = on_a - b.support(-direction, &mut summit_b);
         let width = -corner.dot(direction);
@@ -126,8 +127,8 @@ fn shallowest_face(a: &Solid, b: &Solid) -> (Vec3, f32) {
 #[cfg(test)]
 mod tests {
     use glam::{Mat3, Quat};
-    use rapier3d::parry::query::PointQuery;
-    use rapier3d::parry::shape::Triangle;
+    use parry3d::query::PointQuery;
+    use parry3d::shape::Triangle;
 
     use super::*;
     use crate::model::Random;

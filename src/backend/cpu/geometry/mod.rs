@@ -1,8 +1,8 @@
-pub mod shape_cast;
-pub mod storage;
+pub mod bvh_traverse;
 pub mod gjk;
 pub mod pieces;
 pub mod raycast;
+pub mod shape_cast;
 pub mod solid;
+pub mod storage;
 pub mod support;
-pub mod bvh_traverse;

@@ -1,9 +1,9 @@
 use glam::{Mat3, Vec3};
 
-use super::storage::Mesh;
-use super::solid::{Core, Solid};
 use super::bvh_traverse::Walk;
-use crate::pipeline::records::{Cell, Collider};
+use super::solid::{Core, Solid};
+use super::storage::Mesh;
+use crate::pipeline::records::{Collider, GeometryWord};
 
 pub struct Pieces<'a> {
     pub walk: Walk,
@@ -15,16 +15,16 @@ pub struct Pieces<'a> {
 impl<'a> Pieces<'a> {
     pub fn near(
         collider: &Collider,
-        cells: &'a [Cell],
+        geometry: &'a [GeometryWord],
         origin: Vec3,
         direction: Vec3,
         reach: Vec3,
     ) -> Self {
-        let mesh = Mesh::of(collider, cells);
+        let mesh = Mesh::of(collider, geometry);
         let (leaves, scale) =
             mesh.map_or((1, Vec3::ONE), |mesh| (mesh.triangle_count(), mesh.scale));
         let walk = Walk::new(leaves, origin / scale, direction / scale, reach / scale.abs());
-        Self { walk, mesh, whole: Solid::of(collider, cells, -origin, Mat3::IDENTITY) }
+        Self { walk, mesh, whole: Solid::of(collider, geometry, -origin, Mat3::IDENTITY) }
     }
 
     pub fn next(&mut self, limit: f32) -> Option<(u32, Solid<'a>)> {

@@ -3,10 +3,12 @@ use glam::{Mat3, Vec3};
 use super::gjk::{Gap, first_guess, gap_between};
 use super::pieces::{Pieces, faces_away};
 use super::solid::{Core, Solid};
-use crate::backend::cpu::has;
-use crate::pipeline::math::vectors::{rotate, rotation_by};
-use crate::pipeline::constants::*;
-use crate::pipeline::records::{Cell, Collider};
+use crate::pipeline::constants::FAR;
+use crate::pipeline::constants::geometry::{CAST_TOLERANCE, MAX_GJK_ITERATIONS};
+use crate::pipeline::constants::narrowphase::GRAZING_OVERLAP;
+use crate::pipeline::flags::CastFlags;
+use crate::pipeline::math::{quat_from_angles, rotate};
+use crate::pipeline::records::{Collider, GeometryWord};
 
 #[derive(Default)]
 pub struct Motion {
@@ -16,10 +18,10 @@ pub struct Motion {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Goals {
+pub struct CastOptions {
     pub touch: f32,
     pub deep: f32,
-    pub flags: u32,
+    pub flags: CastFlags,
 }
 
 pub struct Stop {
@@ -31,24 +33,25 @@ pub struct Stop {
 pub struct Cast<'a> {
     pub solid: Solid<'a>,
     pub motion: Motion,
-    pub goals: Goals,
+    pub goals: CastOptions,
 }
 
 impl Cast<'_> {
     pub fn against(
         &self,
         collider: &Collider,
-        cells: &[Cell],
+        geometry: &[GeometryWord],
         origin: Vec3,
         mut limit: f32,
     ) -> Option<Stop> {
         let swing = self.motion.turn.length().min(2.0) * self.lever();
         let reach = self.solid.extent() + (swing + self.goals.touch.max(0.0));
         let (mut pieces, mut first) =
-            (Pieces::near(collider, cells, origin, self.motion.travel, reach), None);
+            (Pieces::near(collider, geometry, origin, self.motion.travel, reach), None);
         while let Some((_, piece)) = pieces.next(limit) {
-            let counts =
-                (has(self.goals.flags, MEETS_BACKS) || !faces_away(&piece)) && !self.skims(&piece);
+            let counts = (self.goals.flags.contains(CastFlags::HITS_BACK_FACES)
+                || !faces_away(&piece))
+                && !self.skims(&piece);
             let stop = counts.then(|| self.advance(&piece, limit)).flatten();
             if let Some(stop) = stop.filter(|stop| first.is_none() || stop.sunk < limit) {
                 (limit, first) = (stop.sunk, Some(stop));
@@ -69,7 +72,8 @@ impl Cast<'_> {
         let normal = first_guess(solid, piece);
         let width =
             normal.dot(piece.axes.x_axis - solid.support(normal, &mut solid.foot())) - solid.radius;
-        width > goals.deep - GRAZE && normal.dot(motion.travel) <= 1e-5 * motion.travel.length()
+        width > goals.deep - GRAZING_OVERLAP
+            && normal.dot(motion.travel) <= 1e-5 * motion.travel.length()
     }
 
     fn advance(&self, piece: &Solid, limit: f32) -> Option<Stop> {
@@ -79,11 +83,12 @@ impl Cast<'_> {
         let (mut goal, mut deep, mut t) = (goals.touch, goals.deep, 0.0);
         let (mut arm, curving) =
             (motion.arm, motion.turn.length() * motion.turn.cross(motion.arm).length());
-        for round in 0..MOST_ROUNDS {
+        for round in 0..MAX_GJK_ITERATIONS {
             let gap = gap_between(&solid, piece, normal, FAR, CAST_TOLERANCE);
             normal = gap.normal;
             if round == 0 {
-                if gap.width < -CAST_TOLERANCE && !has(goals.flags, FROM_WITHIN) {
+                if gap.width < -CAST_TOLERANCE && !goals.flags.contains(CastFlags::HITS_FROM_INSIDE)
+                {
                     return None;
                 }
                 deep = deep.min(gap.width - 2.0 * CAST_TOLERANCE);
@@ -99,14 +104,14 @@ impl Cast<'_> {
             }
             let swing = motion.turn.cross(normal).length() * start.half.length();
             let closing = (motion.travel + motion.turn.cross(arm)).dot(normal)
-                + if 3 * round < 2 * MOST_ROUNDS { swing } else { 0.0 };
+                + if 3 * round < 2 * MAX_GJK_ITERATIONS { swing } else { 0.0 };
             let room = gap.width - goal;
             let pace = 0.5 * (closing + (closing * closing + 2.0 * curving * room).sqrt());
             if pace * (limit - t) < room {
                 return None;
             }
             t += room / pace;
-            let turn = rotation_by(motion.turn * t);
+            let turn = quat_from_angles(motion.turn * t);
             arm = rotate(turn, motion.arm);
             solid.center = motion.travel * t + (arm - motion.arm);
             solid.axes = Mat3::from_quat(turn) * start.axes;

@@ -1,9 +1,9 @@
 use glam::{Mat3, Quat, Vec3};
 
 use super::storage::Hull;
-use crate::pipeline::math::vectors::rotate;
-use crate::pipeline::constants::{LAYER_BITS, MEETING_FLAGS, TRIGGER};
-use crate::pipeline::records::{Body, Cell, Collider, State};
+use crate::pipeline::flags::BodyFlags;
+use crate::pipeline::math::rotate;
+use crate::pipeline::records::{Body, Collider, GeometryWord, State};
 
 #[derive(Clone, Copy)]
 pub enum Core<'a> {
@@ -25,8 +25,8 @@ pub struct Solid<'a> {
 
 impl<'a> Solid<'a> {
     /// A mesh counts as the box around it.
-    pub fn of(collider: &Collider, cells: &'a [Cell], center: Vec3, axes: Mat3) -> Self {
-        let core = Hull::of(collider, cells).map_or(Core::Box, Core::Hull);
+    pub fn of(collider: &Collider, geometry: &'a [GeometryWord], center: Vec3, axes: Mat3) -> Self {
+        let core = Hull::of(collider, geometry).map_or(Core::Box, Core::Hull);
         Self { center, axes, half: collider.half, radius: collider.radius, core }
     }
 
@@ -56,6 +56,6 @@ pub fn core_radius(collider: &Collider) -> f32 {
     collider.bounding_radius - collider.radius
 }
 
-pub fn meeting_flags(body: &Body, collider: &Collider) -> u32 {
-    body.flags & MEETING_FLAGS & !LAYER_BITS | collider.flags & (TRIGGER | LAYER_BITS)
+pub fn filter_flags(body: &Body, collider: &Collider) -> BodyFlags {
+    (body.flags & BodyFlags::FILTER).difference(BodyFlags::LAYER) | collider.flags.filter()
 }

@@ -1,22 +1,22 @@
 use glam::{Mat3, Vec3, Vec3Swizzles, vec3};
 
-use super::storage::Hull;
 use super::solid::{Core, Solid};
-use crate::pipeline::math::vectors::{first_best, largest_axis, side_of, sides_of};
-use crate::pipeline::records::Cell;
+use super::storage::Hull;
+use crate::pipeline::math::{first_best, largest_axis, sign_nonzero, signs_nonzero};
+use crate::pipeline::records::GeometryWord;
 
-const fn corner(x: f32, y: f32) -> Cell {
-    Cell { point: vec3(x, y, 0.0), link: 0 }
+const fn corner(x: f32, y: f32) -> GeometryWord {
+    GeometryWord { point: vec3(x, y, 0.0), link: 0 }
 }
 
-const UNIT_SQUARE: [Cell; 4] =
+const UNIT_SQUARE: [GeometryWord; 4] =
     [corner(0.0, 0.0), corner(1.0, 0.0), corner(1.0, 1.0), corner(0.0, 1.0)];
 
 pub struct Face<'a> {
     pub normal: Vec3,
     origin: Vec3,
     axes: Mat3,
-    corners: &'a [Cell],
+    corners: &'a [GeometryWord],
 }
 
 impl Face<'_> {
@@ -40,15 +40,15 @@ impl Face<'_> {
 }
 
 impl<'a> Hull<'a> {
-    pub fn climb(self, direction: Vec3, mut best: Cell) -> Cell {
-        let height = |cell: &Cell| cell.point.dot(direction);
+    pub fn climb(self, direction: Vec3, mut best: GeometryWord) -> GeometryWord {
+        let height = |cell: &GeometryWord| cell.point.dot(direction);
         while let Some(next) = self.linked(&best).iter().find(|next| height(next) > height(&best)) {
             best = *next;
         }
         best
     }
 
-    fn highest_face(self, direction: Vec3) -> &'a Cell {
+    fn highest_face(self, direction: Vec3) -> &'a GeometryWord {
         let summit = self.climb(direction, self.0[0]);
         let spokes = self.linked(&summit);
         let slope = |&k: &usize| (spokes[k].point - summit.point).normalize().dot(direction);
@@ -59,15 +59,15 @@ impl<'a> Hull<'a> {
 }
 
 impl<'a> Solid<'a> {
-    pub fn foot(&self) -> Cell {
-        if let Core::Hull(hull) = self.core { hull.0[0] } else { Cell::default() }
+    pub fn foot(&self) -> GeometryWord {
+        if let Core::Hull(hull) = self.core { hull.0[0] } else { GeometryWord::default() }
     }
 
     #[inline]
-    pub fn support(&self, direction: Vec3, summit: &mut Cell) -> Vec3 {
+    pub fn support(&self, direction: Vec3, summit: &mut GeometryWord) -> Vec3 {
         let local = self.axes.transpose_mul_vec3(direction);
         let corner = match self.core {
-            Core::Box => sides_of(local) * self.half,
+            Core::Box => signs_nonzero(local) * self.half,
             Core::Triangle => largest_axis(local),
             Core::Hull(hull) => {
                 *summit = hull.climb(local, *summit);
@@ -115,7 +115,7 @@ impl<'a> Solid<'a> {
             }
             Core::Box => {
                 let axis = largest_axis(local.abs());
-                let side = side_of(local.dot(axis));
+                let side = sign_nonzero(local.dot(axis));
                 let (u, v) = (axes * (axis.zxy() * half), axes * (axis.yzx() * half) * side);
                 let middle = center + axes * (axis * half) * side;
                 flat(axes * axis * side, middle - u - v, 2.0 * u, 2.0 * v, 4)

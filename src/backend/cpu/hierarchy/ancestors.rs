@@ -1,4 +1,4 @@
-use crate::pipeline::constants::{CHILD, DYNAMIC};
+use crate::pipeline::flags::BodyFlags;
 use crate::pipeline::records::{Body, Pair};
 
 pub fn are_fixed_together(pair: &Pair, bodies: &[Body]) -> bool {
@@ -6,7 +6,9 @@ pub fn are_fixed_together(pair: &Pair, bodies: &[Body]) -> bool {
 }
 
 pub fn is_fixed_to(mut body: u32, ancestor: u32, bodies: &[Body]) -> bool {
-    while body != ancestor && bodies[body as usize].flags & (CHILD | DYNAMIC) == CHILD {
+    while body != ancestor
+        && bodies[body as usize].flags & (BodyFlags::CHILD | BodyFlags::DYNAMIC) == BodyFlags::CHILD
+    {
         body = bodies[body as usize].parent();
     }
     body == ancestor

@@ -1,49 +1,57 @@
 use glam::Vec3;
 
-use crate::backend::cpu::has;
-use crate::pipeline::math::vectors::{free_axes, rotate, turn_by};
 use crate::pipeline::buffers::Memory;
-use crate::pipeline::constants::*;
-use crate::pipeline::records::{Call, Params, Tether};
+use crate::pipeline::flags::{BodyFlags, StateFlags};
+use crate::pipeline::math::{quat_from_small_angles, rotate};
+use crate::pipeline::records::{DispatchParams, LocalPose, Params};
 
-pub fn run(memory: &mut Memory, params: &Params, call: &Call) {
-    let Memory { bodies, states, forces, tethers, .. } = memory;
-    for (i, body) in bodies
-        .iter()
-        .enumerate()
-        .filter(|(_, body)| body.depth() == call.round && !has(body.flags, LOST))
-    {
+pub fn run(memory: &mut Memory, params: &Params, dispatch: &DispatchParams) {
+    let Memory { bodies, states, forces, local_poses, .. } = memory;
+    for (i, body) in bodies.iter().enumerate().filter(|(_, body)| {
+        body.depth() == dispatch.iteration && !body.flags.contains(BodyFlags::LOST)
+    }) {
         let p = body.parent() as usize;
         let (parent, passed_on) = (states[p], forces[p]);
         let (state, own) = (&mut states[i], &mut forces[i]);
         let arm = (state.position - parent.position)
             + (rotate(state.rotation, body.center) - rotate(parent.rotation, bodies[p].center));
-        if has(state.flags | parent.flags, RESHAPED) {
+        if (state.flags | parent.flags).contains(StateFlags::CONTACTS_STALE) {
             let back = parent.rotation.conjugate();
-            tethers[i] =
-                Tether { offset: rotate(back, arm), _pad: 0, rotation: back * state.rotation };
+            local_poses[i] =
+                LocalPose { offset: rotate(back, arm), _pad: 0, rotation: back * state.rotation };
         }
 
-        let (velocity, spin) = if has(body.flags & bodies[p].flags, DYNAMIC) {
-            (passed_on.carry_velocity, passed_on.carry_spin)
+        let (velocity, spin) = if (body.flags & bodies[p].flags).contains(BodyFlags::DYNAMIC) {
+            (passed_on.inherited_velocity, passed_on.inherited_angular_velocity)
         } else {
             (parent.velocity, parent.angular_velocity)
         };
-        let turn = turn_by(spin * params.timestep);
+        let turn = quat_from_small_angles(spin * params.timestep);
         let t = 2.0 * turn.xyz().cross(arm);
         let velocity = velocity + (turn.w * t + turn.xyz().cross(t)) / params.timestep;
 
-        if !has(state.flags, ARRIVING | ADOPTED) {
-            let free =
-                |shift| free_axes(if has(body.flags, DYNAMIC) { body.flags } else { 0 }, shift);
-            state.velocity =
-                recarry(state.velocity, own.carry_velocity, velocity, free(FROZEN_POSITION_SHIFT));
-            state.angular_velocity =
-                recarry(state.angular_velocity, own.carry_spin, spin, free(FROZEN_ROTATION_SHIFT));
+        if !state.flags.intersects(StateFlags::HAS_TARGET | StateFlags::REPARENTED) {
+            let flags = if body.flags.contains(BodyFlags::DYNAMIC) {
+                body.flags
+            } else {
+                BodyFlags::empty()
+            };
+            state.velocity = recarry(
+                state.velocity,
+                own.inherited_velocity,
+                velocity,
+                flags.free_position_axes(),
+            );
+            state.angular_velocity = recarry(
+                state.angular_velocity,
+                own.inherited_angular_velocity,
+                spin,
+                flags.free_rotation_axes(),
+            );
         }
-        (own.carry_velocity, own.carry_spin) = (velocity, spin);
+        (own.inherited_velocity, own.inherited_angular_velocity) = (velocity, spin);
         if velocity != Vec3::ZERO || spin != Vec3::ZERO {
-            state.flags |= DISTURBED;
+            state.flags |= StateFlags::EDITED;
         }
     }
 }

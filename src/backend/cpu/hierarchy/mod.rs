@@ -1,3 +1,3 @@
+pub mod ancestors;
 pub mod inherit_velocity;
 pub mod update_child_poses;
-pub mod ancestors;

@@ -1,52 +1,54 @@
 use glam::vec2;
 
-use crate::backend::cpu::has;
-use crate::pipeline::math::world_bounds::is_leaving;
 use crate::pipeline::buffers::Memory;
-use crate::pipeline::constants::{DYNAMIC, HAS_NEWS, LOST, NEVER_SLEEPS, NONE, RUNS, TOUCHING};
-use crate::pipeline::records::Params;
+use crate::pipeline::constants::NONE;
+use crate::pipeline::flags::{BodyFlags, JointFlags, ManifoldFlags};
+use crate::pipeline::math::world_bounds::is_lost;
+use crate::pipeline::records::{DispatchParams, Params};
 
-pub fn run(memory: &mut Memory, params: &Params) {
+pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     let Memory {
-        hitches,
+        link_constraints,
         bodies,
         joints,
-        strains,
+        joint_sims,
         characters,
-        strides,
+        character_moves,
         manifolds,
-        mobilities,
-        progress,
+        solver_bodies,
+        body_deltas,
         velocities,
         ..
     } = memory;
-    let first = manifolds.len() - hitches.len();
+    let first = manifolds.len() - link_constraints.len();
     let is_gone = |body: u32| {
-        is_leaving(&progress[body as usize], params) || has(bodies[body as usize].flags, LOST)
+        is_lost(&body_deltas[body as usize], params)
+            || bodies[body as usize].flags.contains(BodyFlags::LOST)
     };
-    for (i, (joint, strain)) in joints.iter().zip(strains).enumerate() {
-        if hitches[i].constraint != NONE && has(joint.flags, RUNS) {
-            let is_b = has(mobilities[joint.body_b as usize].flags, DYNAMIC);
-            mobilities[if is_b { joint.body_b } else { joint.body_a } as usize].flags |=
-                NEVER_SLEEPS;
+    for (i, (joint, strain)) in joints.iter().zip(joint_sims).enumerate() {
+        if link_constraints[i].constraint != NONE && joint.flags.contains(JointFlags::DRIVEN) {
+            let is_b = solver_bodies[joint.body_b as usize].flags.contains(BodyFlags::DYNAMIC);
+            solver_bodies[if is_b { joint.body_b } else { joint.body_a } as usize].flags |=
+                BodyFlags::NEVER_SLEEPS;
         }
         let load = vec2(strain.force.length(), strain.torque.length());
-        let breaks =
-            || load.cmpgt(joint.strength).any() || is_gone(joint.body_a) || is_gone(joint.body_b);
-        if hitches[i].constraint != NONE && breaks() {
+        let breaks = || {
+            load.cmpgt(joint.break_limits).any() || is_gone(joint.body_a) || is_gone(joint.body_b)
+        };
+        if link_constraints[i].constraint != NONE && breaks() {
             strain.is_broken = 1;
-            manifolds[first + i].flags |= HAS_NEWS;
+            manifolds[first + i].flags |= ManifoldFlags::LINK_EVENT;
         }
     }
     let first = manifolds.len() - 4 * characters.len();
     for (i, (own, stride)) in
-        characters.iter().zip(strides).enumerate().filter(|(_, (own, _))| own.serial != 0)
+        characters.iter().zip(character_moves).enumerate().filter(|(_, (own, _))| own.serial != 0)
     {
-        progress[own.body as usize].translation = stride.travel;
+        body_deltas[own.body as usize].translation = stride.travel;
         velocities[own.body as usize].linear = stride.travel / params.timestep;
         for k in (0..4).take_while(|&k| stride.colliders[k] != NONE) {
             let m = &mut manifolds[first + 4 * i + k];
-            m.flags |= HAS_NEWS | TOUCHING;
+            m.flags |= ManifoldFlags::LINK_EVENT | ManifoldFlags::TOUCHING;
             (m.normal, m.arm_a) =
                 (-stride.normals[k].truncate(), stride.points[k].truncate() - stride.travel);
             m.separation.x = 0.0;

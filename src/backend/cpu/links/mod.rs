@@ -1,11 +1,11 @@
-mod axes;
-pub mod feel;
+//! Links: joints, wheels and character hits, which the solver treats as pairs of bodies.
+
+pub mod append_link_pairs;
+pub mod apply_link_edits;
+pub mod character;
+pub mod finalize_links;
 pub mod joints;
 pub mod list_links;
-pub mod rig;
-pub mod finalize_links;
-pub mod shove;
-mod slide;
-mod soft_constraint;
-pub mod stride;
-pub mod wheels;
+pub mod prepare_links;
+pub mod soft_constraint;
+pub mod vehicle;

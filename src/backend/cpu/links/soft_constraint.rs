@@ -1,10 +1,12 @@
 use glam::{Mat3, Vec2, Vec3, vec2};
 use rayon::prelude::*;
 
-use crate::backend::cpu::GRAIN;
-use crate::pipeline::math::vectors::symmetric;
-use crate::pipeline::constants::{JOINT_RATE, MAX_JOINT_SPEED, NONE, PUSH_OUT_RATE};
-use crate::pipeline::records::{Call, Hitch, Mobility, Params, Push};
+use crate::backend::cpu::common::MIN_TASK_LEN;
+use crate::pipeline::constants::NONE;
+use crate::pipeline::constants::links::{JOINT_RATE, MAX_JOINT_SPEED};
+use crate::pipeline::constants::solver::PUSH_OUT_RATE;
+use crate::pipeline::math::symmetric;
+use crate::pipeline::records::{DispatchParams, LinkConstraint, Params, SolverBody, WorldImpulse};
 
 pub fn spring_row(spring: Vec2, error: f32, speed: f32, response: f32, h: f32) -> Vec2 {
     let viscosity = (spring.x * h * h * response).clamp(0.02, 1.0) * h * spring.x + spring.y;
@@ -25,12 +27,13 @@ pub fn meet_row(row: Vec2, impulse: f32, rate: f32, response: f32) -> f32 {
     row.y * (impulse * response - rate - row.x) / (1.0 + row.y * response)
 }
 
-pub fn acceleration_of(hitch: &Hitch, call: &Call) -> (f32, f32) {
-    if hitch.alone != 0 { (0.0, 1.0) } else { (call.momentum, call.gain) }
+pub fn acceleration_of(hitch: &LinkConstraint, dispatch: &DispatchParams) -> (f32, f32) {
+    if hitch.is_isolated != 0 { (0.0, 1.0) } else { (dispatch.momentum, dispatch.gain) }
 }
 
-pub fn split_inertia(body: &Mobility, split: f32) -> Mat3 {
-    symmetric(body.diagonal * split, body.off_diagonal * split).into()
+pub fn split_inertia(body: &SolverBody, split: f32) -> Mat3 {
+    symmetric(body.inverse_inertia_diagonal * split, body.inverse_inertia_off_diagonal * split)
+        .into()
 }
 
 pub fn levers_of(arm: Vec3, axes: &Mat3) -> Mat3 {
@@ -40,24 +43,26 @@ pub fn levers_of(arm: Vec3, axes: &Mat3) -> Mat3 {
 /// A dispatch over links, each of which may give a push for its constraint.
 pub fn each_link<I>(
     items: I,
-    hitches: &[Hitch],
-    mut pushes: &mut [Push],
-    thread: impl Fn(&Hitch, I::Item) -> Option<Push> + Sync + Send,
+    link_constraints: &[LinkConstraint],
+    mut world_impulses: &mut [WorldImpulse],
+    thread: impl Fn(&LinkConstraint, I::Item) -> Option<WorldImpulse> + Sync + Send,
 ) where
     I: IntoParallelIterator<Iter: IndexedParallelIterator>,
 {
     // Solved links are numbered in order, so each stretch of links has its own stretch of pushes.
-    let number = |hitch: &Hitch| (hitch.constraint != NONE).then_some(hitch.constraint as usize);
-    let mut stretches = Vec::from_iter(hitches.chunks(GRAIN).rev().map(|hitches| {
-        let first = hitches.iter().find_map(number).unwrap_or(pushes.len());
-        (hitches, first, pushes.split_off_mut(first..).unwrap_or_default())
-    }));
+    let number =
+        |hitch: &LinkConstraint| (hitch.constraint != NONE).then_some(hitch.constraint as usize);
+    let mut stretches =
+        Vec::from_iter(link_constraints.chunks(MIN_TASK_LEN).rev().map(|link_constraints| {
+            let first = link_constraints.iter().find_map(number).unwrap_or(world_impulses.len());
+            (link_constraints, first, world_impulses.split_off_mut(first..).unwrap_or_default())
+        }));
     stretches.reverse();
-    items.into_par_iter().chunks(GRAIN).zip(stretches).for_each(
-        |(items, (hitches, first, pushes))| {
-            for (item, hitch) in items.into_iter().zip(hitches) {
+    items.into_par_iter().chunks(MIN_TASK_LEN).zip(stretches).for_each(
+        |(items, (link_constraints, first, world_impulses))| {
+            for (item, hitch) in items.into_iter().zip(link_constraints) {
                 if let (Some(push), Some(number)) = (thread(hitch, item), number(hitch)) {
-                    pushes[number - first] = push;
+                    world_impulses[number - first] = push;
                 }
             }
         },

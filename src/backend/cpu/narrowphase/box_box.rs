@@ -3,8 +3,9 @@ use glam::{Mat3, Vec3, Vec3Swizzles, vec2};
 use super::clip::clip_faces;
 use super::contact::{Contact, nearest_on_segments};
 use crate::backend::cpu::geometry::solid::Solid;
-use crate::pipeline::math::vectors::{largest_axis, side_of, sides_of};
-use crate::pipeline::constants::{ALIGNED, ASKEW, FAR, GRAZE};
+use crate::pipeline::constants::FAR;
+use crate::pipeline::constants::narrowphase::{COS_ALIGNED, GRAZING_OVERLAP, SIN_ALIGNED};
+use crate::pipeline::math::{largest_axis, sign_nonzero, signs_nonzero};
 
 /// In A's frame: an edge of each box, and the gap across the two.
 struct Edges {
@@ -35,18 +36,18 @@ pub fn collide(a: &Solid, b: &Solid, margin: f32) -> Contact {
         return Contact::one_point(Vec3::Y, a.center, face_gap);
     }
 
-    let graze = GRAZE.min(0.02 * a.half.min(b.half).min_element());
+    let graze = GRAZING_OVERLAP.min(0.02 * a.half.min(b.half).min_element());
     let slop = 0.1 * graze;
     let mut on_a = gaps_a.max_element() > gaps_b.max_element() + slop;
     let mut face = largest_axis(if on_a { gaps_a } else { gaps_b });
     if edges.gap > face_gap + slop {
         let across = edges.of_a.cross(edges.of_b).normalize();
-        let normal = across * side_of(across.dot(offset));
+        let normal = across * sign_nonzero(across.dot(offset));
         let (in_a, in_b) = (normal.abs(), turn.transpose_mul_vec3(normal).abs());
-        if in_a.max(in_b).max_element() < ALIGNED {
+        if in_a.max(in_b).max_element() < COS_ALIGNED {
             return crossed_edges(a, b, &edges, normal, &turn, offset);
         }
-        on_a = in_b.max_element() < ALIGNED;
+        on_a = in_b.max_element() < COS_ALIGNED;
         face = largest_axis(if on_a { in_a } else { in_b });
     }
 
@@ -66,7 +67,8 @@ impl Edges {
         let sines = (e.yzx() * e.yzx() + e.zxy() * e.zxy()).map(f32::sqrt);
         let widths =
             edge.cross(offset).abs() - half_a.yzx() * e.zxy() - half_a.zxy() * e.yzx() - width_b;
-        let gaps = Vec3::select(sines.cmpgt(Vec3::splat(ASKEW)), widths / sines, Vec3::splat(-FAR));
+        let gaps =
+            Vec3::select(sines.cmpgt(Vec3::splat(SIN_ALIGNED)), widths / sines, Vec3::splat(-FAR));
         if gaps.max_element() > self.gap {
             *self = Self { of_a: largest_axis(gaps), of_b: edge, gap: gaps.max_element() };
         }
@@ -82,9 +84,9 @@ fn crossed_edges(
     offset: Vec3,
 ) -> Contact {
     let along_b = largest_axis(turn.transpose_mul_vec3(edges.of_b).abs());
-    let middle_a = sides_of(normal) * a.half * (1.0 - edges.of_a);
+    let middle_a = signs_nonzero(normal) * a.half * (1.0 - edges.of_a);
     let middle_b =
-        offset - turn * (sides_of(turn.transpose_mul_vec3(normal)) * b.half * (1.0 - along_b));
+        offset - turn * (signs_nonzero(turn.transpose_mul_vec3(normal)) * b.half * (1.0 - along_b));
     let reach = vec2(a.half.dot(edges.of_a), b.half.dot(along_b));
     let at = nearest_on_segments(edges.of_a, edges.of_b, middle_b - middle_a, reach);
     Contact::one_point(

@@ -2,8 +2,9 @@ use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles, vec2};
 
 use super::contact::Contact;
 use crate::backend::cpu::geometry::solid::Solid;
-use crate::pipeline::math::vectors::{largest_axis, saturate, side_of, sides_of};
-use crate::pipeline::constants::{ASKEW, FAR, LINE_CONTACT};
+use crate::pipeline::constants::FAR;
+use crate::pipeline::constants::narrowphase::{LINE_CONTACT, SIN_ALIGNED};
+use crate::pipeline::math::{largest_axis, saturate, sign_nonzero, signs_nonzero};
 
 /// The points `middle` + t · `reach`, for t from −1 to 1.
 struct Segment {
@@ -28,7 +29,7 @@ pub fn collide(cuboid: &Solid, ball: &Solid) -> Contact {
         gap => Axis { normal: outside / gap, gap },
     };
 
-    let over = axis.normal.abs().cmplt(Vec3::splat(ASKEW));
+    let over = axis.normal.abs().cmplt(Vec3::splat(SIN_ALIGNED));
     let inside = core.clip(Vec3::select(over, half, Vec3::splat(FAR)));
     let ends = vec2(inside.x.min(t), inside.y.max(t));
     let stretch = core.reach * (ends.y - ends.x);
@@ -66,7 +67,8 @@ impl Segment {
     }
 
     fn crossings(&self, sides: Vec3) -> Vec3 {
-        (sides - self.middle) / (sides_of(self.reach) * self.reach.abs().max(Vec3::splat(1e-12)))
+        (sides - self.middle)
+            / (signs_nonzero(self.reach) * self.reach.abs().max(Vec3::splat(1e-12)))
     }
 
     fn clip(&self, half: Vec3) -> Vec2 {
@@ -96,7 +98,7 @@ impl Segment {
         let widths = self.reach.cross(self.middle).abs()
             - half.yzx() * reach.zxy()
             - half.zxy() * reach.yzx();
-        let crossed = lengths.cmpgt(Vec3::splat(ASKEW * reach.length()));
+        let crossed = lengths.cmpgt(Vec3::splat(SIN_ALIGNED * reach.length()));
         let edge_gaps = Vec3::select(crossed, widths / lengths, Vec3::splat(-FAR));
 
         let (normal, gap) = match (face_gaps.max_element(), edge_gaps.max_element()) {
@@ -105,6 +107,6 @@ impl Segment {
             }
             (face, _) => (largest_axis(face_gaps), face),
         };
-        Axis { normal: normal * side_of(normal.dot(self.middle)), gap }
+        Axis { normal: normal * sign_nonzero(normal.dot(self.middle)), gap }
     }
 }

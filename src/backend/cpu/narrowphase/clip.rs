@@ -3,7 +3,7 @@ use glam::{BVec4A, Mat3, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles, vec2, vec
 use super::contact::Contact;
 use super::reduce::{Points, keep_four};
 use crate::backend::cpu::geometry::solid::Solid;
-use crate::pipeline::math::vectors::{FAR4, largest_axis, only, project, side_of};
+use crate::pipeline::math::{FAR4, largest_axis, masked, project, sign_nonzero};
 
 const CORNER_U: Vec4 = vec4(1.0, -1.0, -1.0, 1.0);
 const CORNER_V: Vec4 = vec4(1.0, 1.0, -1.0, -1.0);
@@ -18,7 +18,7 @@ pub fn clip_faces(
 ) -> Contact {
     let offset = incident.center - reference.center;
     let outward = reference.axes * face;
-    let normal = outward * side_of(outward.dot(offset));
+    let normal = outward * sign_nonzero(outward.dot(offset));
     let to_face = Mat3::from_cols(reference.axes * face.zxy(), reference.axes * face.yzx(), normal)
         .transpose();
     let half = vec2(reference.half.dot(face.zxy()), reference.half.dot(face.yzx())) + slack;
@@ -27,13 +27,13 @@ pub fn clip_faces(
     let facing = incident.axes.transpose_mul_vec3(normal);
     let down = largest_axis(facing.abs());
     let center = to_face * offset - Vec3::Z * reference.half.dot(face);
-    let middle = center - axes * down * side_of(facing.dot(down));
+    let middle = center - axes * down * sign_nonzero(facing.dot(down));
 
     let rectangle = [-half - center.xy(), half - center.xy()];
     let found =
         candidates(rectangle, middle - center.with_z(0.0), axes * down.zxy(), axes * down.yzx());
     let kept = keep_four(&found, margin, slack);
-    let local = [kept.u, kept.v, only(kept.height.cmplt(FAR4), kept.height - center.z)];
+    let local = [kept.u, kept.v, masked(kept.height.cmplt(FAR4), kept.height - center.z)];
     let points = [0, 1, 2].map(|k| incident.center[k] + project(local, to_face.col(k)));
     Contact { normal: -normal, points, separation: kept.height }
 }

@@ -1,7 +1,7 @@
 use glam::{Vec2, Vec3, Vec4, vec2, vec4};
 
-use crate::pipeline::math::vectors::{FAR4, only};
 use crate::pipeline::constants::FAR;
+use crate::pipeline::math::{FAR4, masked};
 
 /// Up to four points on A's surface, one in each lane.
 #[derive(Clone, Copy)]
@@ -37,7 +37,7 @@ impl Contact {
 
     /// The same contact, seen from the other solid.
     pub fn flipped(self) -> Self {
-        let gap = only(self.separation.cmplt(FAR4), self.separation);
+        let gap = masked(self.separation.cmplt(FAR4), self.separation);
         let points = [0, 1, 2].map(|k| self.points[k] + self.normal[k] * gap);
         Self { normal: -self.normal, points, ..self }
     }

@@ -5,8 +5,9 @@ use super::reduce::{Points, keep_four};
 use crate::backend::cpu::geometry::gjk::Gap;
 use crate::backend::cpu::geometry::solid::Solid;
 use crate::backend::cpu::geometry::support::Face;
-use crate::pipeline::math::vectors::{FAR4, any_across, project};
-use crate::pipeline::constants::{FAR, FLUSH, GRAZE};
+use crate::pipeline::constants::FAR;
+use crate::pipeline::constants::narrowphase::{COS_COPLANAR, GRAZING_OVERLAP};
+use crate::pipeline::math::{FAR4, any_perpendicular, project};
 
 pub const EDGE_ON: f32 = 0.1;
 /// The first of each set's four directions, and its weight of depth.
@@ -22,14 +23,15 @@ pub struct Footprint {
 }
 
 pub fn frame_about(normal: Vec3) -> Mat3 {
-    let tangent = any_across(normal);
+    let tangent = any_perpendicular(normal);
     Mat3::from_cols(tangent, normal.cross(tangent), normal)
 }
 
 impl Footprint {
     pub fn of(a: &Solid, b: &Solid, gap: &Gap, margin: f32) -> Self {
         let (of_a, of_b) = (a.face_toward(gap.normal), b.face_toward(-gap.normal));
-        let flush = [-of_b.normal, of_a.normal].into_iter().find(|own| own.dot(gap.normal) > FLUSH);
+        let flush =
+            [-of_b.normal, of_a.normal].into_iter().find(|own| own.dot(gap.normal) > COS_COPLANAR);
         let frame = frame_about(flush.unwrap_or(gap.normal));
         let radii = a.radius + b.radius;
         let mut print = Self {
@@ -37,7 +39,7 @@ impl Footprint {
             level: gap.point.dot(frame.z_axis),
             found: [Points { u: Vec4::ZERO, v: Vec4::ZERO, height: FAR4 }; 3],
             margin,
-            slack: (0.1 * GRAZE).min(2e-4 * a.half.max_element()) + 0.01 * radii,
+            slack: (0.1 * GRAZING_OVERLAP).min(2e-4 * a.half.max_element()) + 0.01 * radii,
         };
         let (of_a, of_b) = (of_a.in_frame(&frame), of_b.in_frame(&frame));
         for (edges, window, sense) in [(&of_a, &of_b, -1.0), (&of_b, &of_a, 1.0)] {
@@ -101,7 +103,7 @@ impl Footprint {
     }
 
     pub fn add_witness(&mut self, gap: &Gap) {
-        if self.depth() > gap.width + 0.1 * GRAZE {
+        if self.depth() > gap.width + 0.1 * GRAZING_OVERLAP {
             self.offer(self.frame.transpose_mul_vec3(gap.point).with_z(gap.width));
         }
     }

@@ -1,13 +1,17 @@
 use glam::{Mat3, Vec3, Vec4, vec2};
 
-use super::Side;
 use super::contact::Contact;
-use crate::backend::cpu::hierarchy::ancestors::are_fixed_together;
 use crate::backend::cpu::geometry::solid::{Solid, core_radius};
-use crate::backend::cpu::has;
-use crate::pipeline::math::vectors::{FAR4, any_across, only, project, rotate};
+use crate::backend::cpu::hierarchy::ancestors::are_fixed_together;
 use crate::pipeline::buffers::Memory;
-use crate::pipeline::constants::*;
+use crate::pipeline::constants::FAR;
+use crate::pipeline::constants::ccd::CCD_MIN_TRAVEL;
+use crate::pipeline::constants::narrowphase::{
+    CONTACT_MARGIN, GRAZING_OVERLAP, SIN_ALIGNED, WARM_START_TURN,
+};
+use crate::pipeline::flags::{BodyFlags, ColliderFlags, ManifoldFlags, StateFlags};
+use crate::pipeline::math::separation::Side;
+use crate::pipeline::math::{FAR4, any_perpendicular, masked, project, rotate};
 use crate::pipeline::records::{Manifold, Pair, Params};
 
 pub struct Meeting<'a> {
@@ -29,24 +33,28 @@ impl<'a> Meeting<'a> {
     ) -> Self {
         let [a, b] = sides;
         let speed = a.state.velocity.distance(b.state.velocity) + swing(a) + swing(b);
-        let size_b = if has(b.collider.flags, MESH) { FAR } else { b.collider.bounding_radius };
+        let size_b = if b.collider.flags.contains(ColliderFlags::MESH) {
+            FAR
+        } else {
+            b.collider.bounding_radius
+        };
         let travel = speed * params.timestep;
-        let margin = if has(a.collider.flags | b.collider.flags, TRIGGER) {
+        let margin = if (a.collider.flags | b.collider.flags).contains(ColliderFlags::TRIGGER) {
             0.0
         } else {
-            MARGIN + travel.min(a.collider.bounding_radius.min(size_b))
+            CONTACT_MARGIN + travel.min(a.collider.bounding_radius.min(size_b))
         };
-        let fast = a.body.thickness.min(b.body.thickness).max(LEAST_FAST_TRAVEL);
-        let reach = match has(a.body.flags | b.body.flags, CONTINUOUS) && travel > fast {
+        let fast = a.body.thickness.min(b.body.thickness).max(CCD_MIN_TRAVEL);
+        let reach = match (a.body.flags | b.body.flags).contains(BodyFlags::CCD) && travel > fast {
             _ if are_fixed_together(pair, &memory.bodies) => -FAR,
-            true => margin.min(0.2 * GRAZE),
+            true => margin.min(0.2 * GRAZING_OVERLAP),
             false => margin,
         };
         let place = |Side { collider, body, state }: Side, origin: Vec3| {
             let center = origin + rotate(state.rotation, collider.center - body.center);
             Solid::of(
                 collider,
-                &memory.cells,
+                &memory.geometry,
                 center,
                 Mat3::from_quat(state.rotation * collider.rotation),
             )
@@ -60,20 +68,22 @@ impl<'a> Meeting<'a> {
         contact.separation = Vec4::select(near, contact.separation, FAR4);
 
         let mut m = Manifold::default();
-        if (a.collider.flags | b.collider.flags) & (HULL | MESH) == HULL {
+        if (a.collider.flags | b.collider.flags) & (ColliderFlags::HULL | ColliderFlags::MESH)
+            == ColliderFlags::HULL
+        {
             m.normal = contact.normal;
         }
         if contact.depth() < self.reach && self.margin == 0.0 {
-            m.flags = TRIGGERED;
+            m.flags = ManifoldFlags::TRIGGER_OVERLAP;
         } else if contact.depth() < self.reach {
-            let grained = if has(a.collider.flags, ANISOTROPIC) { a } else { b };
+            let grained = if a.collider.flags.contains(ColliderFlags::ANISOTROPIC) { a } else { b };
             let grain = rotate(grained.state.rotation, grained.collider.friction_direction);
             m = lay_out(&contact, grain, offset);
-            if !has(a.state.flags | b.state.flags, REWEIGHED) {
+            if !(a.state.flags | b.state.flags).contains(StateFlags::MASS_CHANGED) {
                 inherit(&mut m, manifold);
             }
         }
-        let flags = m.flags | BUILT | manifold.flags & REPORTED;
+        let flags = m.flags | ManifoldFlags::BUILT | manifold.flags & ManifoldFlags::EVENT_STATE;
         let (rotation_a, rotation_b) = (a.state.rotation, b.state.rotation);
         *manifold = Manifold { flags, offset, rotation_a, rotation_b, ..m };
     }
@@ -87,23 +97,27 @@ fn swing(Side { collider, body, state }: Side) -> f32 {
 fn lay_out(contact: &Contact, grain: Vec3, offset: Vec3) -> Manifold {
     let &Contact { normal, points, separation } = contact;
     let present = separation.cmplt(FAR4);
-    let closeness = only(present, (2.0 - separation / MARGIN).clamp(Vec4::splat(1e-6), Vec4::ONE));
+    let closeness =
+        masked(present, (2.0 - separation / CONTACT_MARGIN).clamp(Vec4::splat(1e-6), Vec4::ONE));
     let weight = closeness / closeness.element_sum();
     let center = Vec3::from(points.map(|lanes| weight.dot(lanes)));
-    let gap = weight.dot(only(present, separation));
+    let gap = weight.dot(masked(present, separation));
 
     let flat_grain = grain.reject_from_normalized(normal);
-    let tangent =
-        if flat_grain.length() > ASKEW { flat_grain.normalize() } else { any_across(normal) };
+    let tangent = if flat_grain.length() > SIN_ALIGNED {
+        flat_grain.normalize()
+    } else {
+        any_perpendicular(normal)
+    };
     let arms = [0, 1, 2].map(|k| points[k] - center[k]);
     Manifold {
-        flags: HAS_POINTS,
+        flags: ManifoldFlags::HAS_POINTS,
         normal,
         tangent,
         arm_a: center,
         arm_b: center + normal * gap - offset,
-        u: only(present, project(arms, tangent)),
-        v: only(present, project(arms, normal.cross(tangent))),
+        u: masked(present, project(arms, tangent)),
+        v: masked(present, project(arms, normal.cross(tangent))),
         built_separation: separation,
         separation,
         ..Manifold::default()
@@ -111,7 +125,8 @@ fn lay_out(contact: &Contact, grain: Vec3, offset: Vec3) -> Manifold {
 }
 
 fn inherit(m: &mut Manifold, old: &Manifold) {
-    if !has(old.flags, HAS_POINTS) || old.normal.dot(m.normal) < WARM_START_TURN {
+    if !old.flags.contains(ManifoldFlags::HAS_POINTS) || old.normal.dot(m.normal) < WARM_START_TURN
+    {
         return;
     }
     let (tangent, bitangent) = (m.tangent, m.normal.cross(m.tangent));
@@ -130,6 +145,6 @@ fn inherit(m: &mut Manifold, old: &Manifold) {
 fn nearest(m: &Manifold, u: f32, v: f32) -> Vec4 {
     let (du, dv) = (m.u - u, m.v - v);
     let apart = Vec4::select(m.separation.cmplt(FAR4), du * du + dv * dv, FAR4);
-    let heirs = only(apart.cmple(Vec4::splat(1.01 * apart.min_element())), Vec4::ONE);
+    let heirs = masked(apart.cmple(Vec4::splat(1.01 * apart.min_element())), Vec4::ONE);
     heirs / heirs.element_sum().max(1.0)
 }

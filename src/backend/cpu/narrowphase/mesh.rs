@@ -3,17 +3,21 @@ use glam::{Mat3, Vec3, vec3};
 use super::contact::Contact;
 use super::faces::{EDGE_ON, Footprint, frame_about};
 use super::manifold::Meeting;
-use crate::backend::cpu::geometry::storage::Mesh;
 use crate::backend::cpu::geometry::gjk::{Gap, first_guess, gap_between};
 use crate::backend::cpu::geometry::pieces::{Pieces, faces_away};
 use crate::backend::cpu::geometry::raycast::{encloses, insets_of};
 use crate::backend::cpu::geometry::solid::Solid;
-use crate::backend::cpu::has;
-use crate::pipeline::math::vectors::{first_best, project};
-use crate::pipeline::constants::*;
-use crate::pipeline::records::{Cell, Manifold, Pair};
+use crate::backend::cpu::geometry::storage::Mesh;
+use crate::pipeline::constants::geometry::{CAST_TOLERANCE, HIDDEN_EDGE, MESH_BATCH_SIZE};
+use crate::pipeline::constants::narrowphase::{
+    CONTACT_MARGIN, COS_COPLANAR, GRAZING_OVERLAP, WARM_START_TURN,
+};
+use crate::pipeline::constants::{FAR, NONE};
+use crate::pipeline::flags::{ColliderFlags, ManifoldFlags};
+use crate::pipeline::math::{first_best, project};
+use crate::pipeline::records::{GeometryWord, Manifold, Pair};
 
-const PLACES: usize = CREW_SIZE as usize;
+const PLACES: usize = MESH_BATCH_SIZE as usize;
 
 /// In the mesh's axes, from the solid's centre.
 struct Crew<'a> {
@@ -25,25 +29,35 @@ struct Crew<'a> {
     merged: [Contact; PLACES],
 }
 
-pub fn build(meeting: &Meeting, pair: &Pair, manifolds: &mut [Manifold], cells: &[Cell]) {
+pub fn build(
+    meeting: &Meeting,
+    pair: &Pair,
+    manifolds: &mut [Manifold],
+    geometry: &[GeometryWord],
+) {
     let &Meeting { a, b, margin, sides: [_, side], .. } = meeting;
-    let Some(mesh) = Mesh::of(side.collider, cells) else { return };
+    let Some(mesh) = Mesh::of(side.collider, geometry) else { return };
     let origin = b.axes.transpose_mul_vec3(a.center - b.center);
     let solid = Solid { center: Vec3::ZERO, axes: b.axes.transpose() * a.axes, ..a };
-    let is_smooth = has(side.collider.flags, SMOOTH) && a.half == Vec3::ZERO;
+    let is_smooth = side.collider.flags.contains(ColliderFlags::SMOOTH) && a.half == Vec3::ZERO;
     let mut crew = Crew { solid, mesh, origin, margin, is_smooth, merged: [Contact::NONE; PLACES] };
 
-    let old = manifolds.iter().filter(|old| has(old.flags, HAS_POINTS));
-    let sunk = old.map(|old| MARGIN - old.separation.min_element()).fold(0.0, f32::max);
+    let old = manifolds.iter().filter(|old| old.flags.contains(ManifoldFlags::HAS_POINTS));
+    let sunk = old.map(|old| CONTACT_MARGIN - old.separation.min_element()).fold(0.0, f32::max);
     let held: [Vec3; PLACES] = std::array::from_fn(|k| {
         b.axes.transpose_mul_vec3(manifolds[k].normal)
-            * f32::from(has(manifolds[k].flags, HAS_POINTS))
+            * f32::from(manifolds[k].flags.contains(ManifoldFlags::HAS_POINTS))
     });
     let was_held_by = |normal: Vec3| held.iter().any(|own| own.dot(normal) > WARM_START_TURN);
-    let mut pieces =
-        Pieces::near(side.collider, cells, origin, Vec3::ZERO, solid.extent() + margin.max(sunk));
+    let mut pieces = Pieces::near(
+        side.collider,
+        geometry,
+        origin,
+        Vec3::ZERO,
+        solid.extent() + margin.max(sunk),
+    );
     pieces.walk.crew =
-        [pair.part_number(), pair.part_count()].map(|parts| parts as u32 / CREW_SIZE);
+        [pair.part_number(), pair.part_count()].map(|parts| parts as u32 / MESH_BATCH_SIZE);
     let mut summit = solid.foot();
     while let Some((index, triangle)) = pieces.next(1.0) {
         let normal = -triangle.triangle_normal();
@@ -53,7 +67,7 @@ pub fn build(meeting: &Meeting, pair: &Pair, manifolds: &mut [Manifold], cells: 
             crew.touch_triangle(&triangle, index, Gap { normal, width, point });
         }
     }
-    if margin == 0.0 && encloses(side.collider, cells, origin) {
+    if margin == 0.0 && encloses(side.collider, geometry, origin) {
         crew.merged[0] = Contact::one_point(Vec3::Y, Vec3::ZERO, -1.0);
     }
 
@@ -76,7 +90,7 @@ impl Crew<'_> {
         let order = if self.mesh.is_mirrored() { [2, 1, 0] } else { [0, 1, 2] };
         let links = order.map(|k| self.mesh.corner(3 * index + k).link);
         let is_over_face = insets_of(triangle, -plane.normal, plane.point).min_element() >= 0.0
-            && plane.width > -GRAZE;
+            && plane.width > -GRAZING_OVERLAP;
 
         let (mut gap, mut is_exact) = (plane, is_over_face);
         if self.margin == 0.0 || !is_over_face && !faces_away(triangle) && links != [HIDDEN_EDGE; 3]
@@ -86,7 +100,7 @@ impl Crew<'_> {
                 triangle,
                 first_guess(&self.solid, triangle),
                 self.margin,
-                GRAZE,
+                GRAZING_OVERLAP,
             );
             if gap.width >= self.margin {
                 return;
@@ -99,7 +113,7 @@ impl Crew<'_> {
                 gap = Gap { width: plane.width.max(gap.width.min(2.0 * gap.width)), ..plane };
             }
         }
-        if !is_exact && gap.width > plane.width + MARGIN {
+        if !is_exact && gap.width > plane.width + CONTACT_MARGIN {
             return;
         }
         let mut print = Footprint::of(&self.solid, triangle, &gap, self.margin);
@@ -156,7 +170,7 @@ impl Crew<'_> {
         let shallowest = first_best(0..PLACES, |&k| merged[k].depth()).unwrap_or(0);
         let (likeness, widest) = (likeness_of(&nearest), merged[shallowest].depth());
         let can_join = likeness > WARM_START_TURN;
-        if likeness < FLUSH && depth < widest && (widest > GRAZE || !can_join) {
+        if likeness < COS_COPLANAR && depth < widest && (widest > GRAZING_OVERLAP || !can_join) {
             merged[shallowest] = print.contact();
         } else if can_join {
             let old = merged[nearest];

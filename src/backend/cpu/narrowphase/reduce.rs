@@ -1,7 +1,8 @@
 use glam::{BVec4A, Vec3, Vec3Swizzles, Vec4, vec3, vec4};
 
-use crate::pipeline::math::vectors::{FAR4, only, side_of};
-use crate::pipeline::constants::{FAR, GRAZE};
+use crate::pipeline::constants::FAR;
+use crate::pipeline::constants::narrowphase::GRAZING_OVERLAP;
+use crate::pipeline::math::{FAR4, masked, sign_nonzero};
 
 /// Four candidates over a face. Those that are absent have a height of `FAR`.
 #[derive(Clone, Copy)]
@@ -47,8 +48,8 @@ fn pick(
 
 impl Points {
     fn weight(&self, margin: f32) -> Vec4 {
-        let closeness = (2.0 - self.height / GRAZE).clamp(Vec4::splat(0.01), Vec4::ONE);
-        only(self.height.cmplt(Vec4::splat(margin)), closeness)
+        let closeness = (2.0 - self.height / GRAZING_OVERLAP).clamp(Vec4::splat(0.01), Vec4::ONE);
+        masked(self.height.cmplt(Vec4::splat(margin)), closeness)
     }
 
     fn depth(&self) -> Vec4 {
@@ -64,7 +65,7 @@ impl Points {
     }
 
     fn beyond(&self, a: Vec3, b: Vec3, c: Vec3) -> Vec4 {
-        let outward = -side_of((b - a).xy().perp_dot((c - a).xy()));
+        let outward = -sign_nonzero((b - a).xy().perp_dot((c - a).xy()));
         (outward * self.area(a, b)).max(outward * self.area(b, c)).max(outward * self.area(c, a))
     }
 }

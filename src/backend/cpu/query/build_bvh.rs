@@ -1,34 +1,40 @@
 use rayon::prelude::*;
 
-use crate::backend::cpu::GRAIN;
 use crate::backend::cpu::broadphase::grid::Grid;
+use crate::backend::cpu::common::MIN_TASK_LEN;
 use crate::pipeline::buffers::Memory;
-use crate::pipeline::constants::{CURVE_MIDDLE, NONE};
-use crate::pipeline::records::{Bounds, Entry, Params};
+use crate::pipeline::constants::NONE;
+use crate::pipeline::constants::query::CURVE_MIDDLE;
+use crate::pipeline::flags::BodyFlags;
+use crate::pipeline::records::{Aabb, DispatchParams, KeyValue, Params};
 
-pub fn run(memory: &mut Memory, params: &Params) {
-    let Memory { boxes, order, tree, .. } = memory;
-    let keyed = boxes.par_iter().with_min_len(GRAIN).map(|own| place_on_curve(own, &Grid(params)));
-    let mut sorted: Vec<(u64, usize)> = keyed.enumerate().map(|(i, key)| (key, i)).collect();
-    sorted.par_sort_unstable();
+pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
+    let Memory { query_aabbs, bvh_order, bvh, .. } = memory;
+    let keyed = query_aabbs
+        .par_iter()
+        .with_min_len(MIN_TASK_LEN)
+        .map(|own| place_on_curve(own, &Grid(params)));
+    let mut sorted_entries: Vec<(u64, usize)> =
+        keyed.enumerate().map(|(i, key)| (key, i)).collect();
+    sorted_entries.par_sort_unstable();
 
-    let n = boxes.len();
-    for (rank, &(key, i)) in sorted.iter().enumerate() {
-        order[rank] = Entry { key: (key >> 24) as u32, value: i as u32 };
-        tree[n + (rank + (2 << n.ilog2())) % n] = Bounds { body: i as u32, ..boxes[i] };
+    let n = query_aabbs.len();
+    for (rank, &(key, i)) in sorted_entries.iter().enumerate() {
+        bvh_order[rank] = KeyValue { key: (key >> 24) as u32, value: i as u32 };
+        bvh[n + (rank + (2 << n.ilog2())) % n] = Aabb { body: i as u32, ..query_aabbs[i] };
     }
     for node in (1..n).rev() {
-        let [left, right] = [tree[2 * node], tree[2 * node + 1]];
-        tree[node] = Bounds {
+        let [left, right] = [bvh[2 * node], bvh[2 * node + 1]];
+        bvh[node] = Aabb {
             min: left.min.min(right.min),
             body: NONE,
             max: left.max.max(right.max),
-            flags: 0,
+            flags: BodyFlags::empty(),
         };
     }
 }
 
-fn place_on_curve(bounds: &Bounds, grid: &Grid) -> u64 {
+fn place_on_curve(bounds: &Aabb, grid: &Grid) -> u64 {
     let middle = (grid.quantise(bounds.min) + grid.quantise(bounds.max)) >> 2_u32;
     let mut p = middle.to_array().map(|x| (x as u32).wrapping_add(CURVE_MIDDLE) & 0xffff);
     for bit in (1..16).rev().map(|shift| 1 << shift) {

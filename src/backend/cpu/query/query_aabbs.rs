@@ -1,23 +1,28 @@
 use glam::{Mat3, Vec3};
 
-use crate::backend::cpu::geometry::solid::{meeting_flags, stance_of};
-use crate::backend::cpu::{each, has};
+use crate::backend::cpu::common::par_for_each;
+use crate::backend::cpu::geometry::solid::{filter_flags, stance_of};
 use crate::pipeline::buffers::Memory;
-use crate::pipeline::constants::{FAR, LOST, NONE};
-use crate::pipeline::records::Bounds;
+use crate::pipeline::constants::{FAR, NONE};
+use crate::pipeline::flags::BodyFlags;
+use crate::pipeline::records::{Aabb, DispatchParams, Params};
 
-pub fn run(memory: &mut Memory) {
-    let Memory { colliders, bodies, states, boxes, .. } = memory;
-    each((&*colliders, boxes), |_, (collider, bounds)| {
-        if collider.body == NONE || has(bodies[collider.body as usize].flags, LOST) {
-            *bounds =
-                Bounds { min: Vec3::splat(FAR), body: NONE, max: Vec3::splat(-FAR), flags: 0 };
+pub fn run(memory: &mut Memory, _: &Params, _: &DispatchParams) {
+    let Memory { colliders, bodies, states, query_aabbs, .. } = memory;
+    par_for_each((&*colliders, query_aabbs), |_, (collider, bounds)| {
+        if collider.body == NONE || bodies[collider.body as usize].flags.contains(BodyFlags::LOST) {
+            *bounds = Aabb {
+                min: Vec3::splat(FAR),
+                body: NONE,
+                max: Vec3::splat(-FAR),
+                flags: BodyFlags::empty(),
+            };
             return;
         }
         let (center, rotation) = stance_of(collider, &states[collider.body as usize], Vec3::ZERO);
         let extent = (Mat3::from_quat(rotation).abs() * collider.half + collider.radius)
             .min(Vec3::splat(collider.bounding_radius));
-        let flags = meeting_flags(&bodies[collider.body as usize], collider);
-        *bounds = Bounds { min: center - extent, body: collider.body, max: center + extent, flags };
+        let flags = filter_flags(&bodies[collider.body as usize], collider);
+        *bounds = Aabb { min: center - extent, body: collider.body, max: center + extent, flags };
     });
 }

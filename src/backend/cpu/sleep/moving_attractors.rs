@@ -1,6 +1,5 @@
-use crate::backend::cpu::has;
 use crate::pipeline::buffers::Memory;
-use crate::pipeline::constants::RESHAPED;
+use crate::pipeline::flags::StateFlags;
 use crate::pipeline::records::Params;
 
 pub fn an_attractor_moves(memory: &Memory, params: &Params) -> bool {
@@ -8,6 +7,6 @@ pub fn an_attractor_moves(memory: &Memory, params: &Params) -> bool {
         let state = &memory.states[attractor.body as usize];
         let speed =
             state.velocity.length() + state.angular_velocity.length() * attractor.offset.length();
-        speed > params.sleep_speed || has(state.flags, RESHAPED)
+        speed > params.sleep_speed || state.flags.contains(StateFlags::CONTACTS_STALE)
     })
 }

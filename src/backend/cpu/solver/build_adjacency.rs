@@ -1,55 +1,68 @@
-use super::mass_splitting::share_of;
-use crate::backend::cpu::has;
+use super::mass_splitting::mass_share;
 use crate::pipeline::buffers::{Column, Memory};
-use crate::pipeline::constants::{ASLEEP, DYNAMIC, FAR, HAS_POINTS, HAS_SLEEP, NONE, ON_SEAM};
-use crate::pipeline::records::{Neighbourhood, Pair, Params};
+use crate::pipeline::constants::{FAR, NONE};
+use crate::pipeline::flags::{BodyFlags, Features, ManifoldFlags, StateFlags};
+use crate::pipeline::records::{AdjacencyRange, DispatchParams, Pair, Params};
 
-pub fn run(memory: &mut Memory, params: &Params) {
-    let Memory { pairs, manifolds, bodies, sides, side_starts, solved, adjacent, .. } = memory;
+pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
+    let Memory {
+        pairs,
+        manifolds,
+        bodies,
+        body_pairs,
+        body_pair_offsets,
+        constraint_pairs,
+        adjacency,
+        ..
+    } = memory;
     let mut constraint_of = vec![NONE; pairs.len()];
-    solved.clear();
+    constraint_pairs.clear();
     let asleep = |pair: &Pair| {
-        has(
-            memory.states[pair.body_a as usize].flags | memory.states[pair.body_b as usize].flags,
-            ASLEEP,
-        )
+        (memory.states[pair.body_a as usize].flags | memory.states[pair.body_b as usize].flags)
+            .contains(StateFlags::ASLEEP)
     };
     let is_solved = |&i: &usize| {
-        manifolds[i].flags & (HAS_POINTS | ON_SEAM) == HAS_POINTS
-            && !(params.has(HAS_SLEEP) && asleep(&pairs[i]))
+        manifolds[i].flags & (ManifoldFlags::HAS_POINTS | ManifoldFlags::GHOST)
+            == ManifoldFlags::HAS_POINTS
+            && !(params.has(Features::SLEEP) && asleep(&pairs[i]))
     };
     for pair in (0..pairs.len()).filter(is_solved) {
-        constraint_of[pair] = solved.len() as u32;
-        solved.push(pair as u32);
+        constraint_of[pair] = constraint_pairs.len() as u32;
+        constraint_pairs.push(pair as u32);
     }
 
-    let masses: Vec<f32> =
-        bodies.iter().map(|body| if has(body.flags, DYNAMIC) { body.mass } else { FAR }).collect();
-    adjacent.clear();
-    for (neighbourhood, ends) in memory.neighbourhoods.iter_mut().zip(side_starts.windows(2)) {
-        let (first, mut load) = (adjacent.len() as u32, 0_u32);
-        for side in &sides[ends[0] as usize..ends[1] as usize] {
+    let masses: Vec<f32> = bodies
+        .iter()
+        .map(|body| if body.flags.contains(BodyFlags::DYNAMIC) { body.mass } else { FAR })
+        .collect();
+    adjacency.clear();
+    for (neighbourhood, ends) in
+        memory.adjacency_ranges.iter_mut().zip(body_pair_offsets.windows(2))
+    {
+        let (first, mut load) = (adjacency.len() as u32, 0_u32);
+        for side in &body_pairs[ends[0] as usize..ends[1] as usize] {
             let pair = side.value as usize / 2;
             if constraint_of[pair] != NONE {
                 let other = pairs[pair].body_a + pairs[pair].body_b - side.key;
-                load = load.wrapping_add(share_of(
+                load = load.wrapping_add(mass_share(
                     masses[side.key as usize],
                     masses[other as usize],
                     pairs[pair].part_count(),
                 ));
-                adjacent.push(2 * constraint_of[pair] + side.value % 2);
+                adjacency.push(2 * constraint_of[pair] + side.value % 2);
             }
         }
-        *neighbourhood = Neighbourhood { first, count: adjacent.len() as u32 - first, load };
+        *neighbourhood =
+            AdjacencyRange { first, count: adjacency.len() as u32 - first, share_sum: load };
     }
 
-    let count = solved.len();
+    let count = constraint_pairs.len();
     memory.status[0].constraint_count = count as u32;
     memory.status[0].contact_count =
-        solved.partition_point(|&pair| !pairs[pair as usize].is_link()) as u32;
-    memory.status[0].adjacent_count = adjacent.len() as u32;
-    memory.constraints.set_count(count);
-    memory.goals.set_count(count);
-    memory.impulses.set_count(2 * count);
-    memory.pushes.set_count(count);
+        constraint_pairs.partition_point(|&pair| !pairs[pair as usize].is_link()) as u32;
+    memory.status[0].adjacent_count = adjacency.len() as u32;
+    memory.contact_constraints.set_count(count);
+    memory.contact_biases.set_count(count);
+    memory.contact_impulses.set_count(2 * count);
+    memory.world_impulses.set_count(count);
 }

@@ -1,6 +1,6 @@
 use glam::{Mat3A, Vec3, Vec3A, Vec3Swizzles, Vec4, vec3a};
 
-use crate::pipeline::records::{Constraint, Progress, Push, State, Velocity};
+use crate::pipeline::records::{BodyDelta, ContactConstraint, State, Velocity, WorldImpulse};
 
 /// B's motion against A's at the friction centre, or an impulse in the same six directions.
 pub struct Rates {
@@ -25,9 +25,9 @@ impl Motion for State {
     }
 }
 
-impl Motion for Progress {
+impl Motion for BodyDelta {
     fn parts(&self) -> [Vec3; 2] {
-        [self.translation, self.turn]
+        [self.translation, self.angular_displacement]
     }
 }
 
@@ -48,12 +48,12 @@ impl Rows {
     }
 
     #[inline]
-    pub fn of(c: &Constraint) -> Self {
+    pub fn of(c: &ContactConstraint) -> Self {
         Self::new(c.normal, c.tangent, c.arm_a, c.arm_b)
     }
 
     #[inline]
-    pub fn rates(&self, c: &Constraint, motions: &[impl Motion]) -> Rates {
+    pub fn rates(&self, c: &ContactConstraint, motions: &[impl Motion]) -> Rates {
         let [linear_a, angular_a] = motions[c.body_a as usize].parts().map(Vec3A::from);
         let [linear_b, angular_b] = motions[c.body_b as usize].parts().map(Vec3A::from);
         let to_frame = self.frame.transpose();
@@ -65,11 +65,11 @@ impl Rows {
     }
 
     #[inline]
-    pub fn push(&self, press: Vec3A, grip: Vec3A) -> Push {
+    pub fn push(&self, press: Vec3A, grip: Vec3A) -> WorldImpulse {
         let linear = self.frame * grip.zxy().with_x(press.x);
         let couple = self.frame * press.with_x(grip.z);
         let angular = self.arms.map(|arm| (arm.cross(linear) + couple).into());
-        Push { linear: linear.into(), angular }
+        WorldImpulse { linear: linear.into(), angular }
     }
 }
 

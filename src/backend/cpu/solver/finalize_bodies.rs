@@ -1,33 +1,37 @@
 use glam::Vec3;
 
 use super::gyroscopic::swing_of;
-use crate::pipeline::math::world_bounds::{is_leaving, is_tame, lost_flags};
-use crate::pipeline::math::vectors::rotate;
-use crate::backend::cpu::{each, has};
+use crate::backend::cpu::common::par_for_each;
 use crate::pipeline::buffers::Memory;
-use crate::pipeline::constants::{ARRIVING, ASLEEP, DISTURBED, JUST_LOST, TUMBLES};
-use crate::pipeline::records::Params;
+use crate::pipeline::flags::{BodyFlags, StateFlags};
+use crate::pipeline::math::rotate;
+use crate::pipeline::math::world_bounds::{is_bounded, is_lost};
+use crate::pipeline::records::{DispatchParams, Params};
 
-pub fn run(memory: &mut Memory, params: &Params) {
-    let Memory { bodies, mobilities, velocities, progress, states, forces, status, .. } = memory;
-    let stirring =
-        mobilities.iter().zip(&*states).any(|(m, state)| m.flags != 0 || has(state.flags, !ASLEEP));
-    (status[0].rebuild, status[0].stirring) = (0, stirring.into());
-    each(forces, |_, own| (own.step_force, own.step_torque) = (Vec3::ZERO, Vec3::ZERO));
-    each((bodies, states), |i, (body, state)| {
-        if mobilities[i].flags != 0 {
-            let (center, moved, speeds) = (body.center, &progress[i], &velocities[i]);
-            if is_leaving(moved, params) || !is_tame(speeds.linear) || !is_tame(speeds.angular) {
-                (body.flags, state.flags) = (lost_flags(body.flags), JUST_LOST | DISTURBED);
+pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
+    let Memory { bodies, solver_bodies, velocities, body_deltas, states, forces, status, .. } =
+        memory;
+    let stirring = solver_bodies
+        .iter()
+        .zip(&*states)
+        .any(|(m, state)| !m.flags.is_empty() || state.flags.intersects(!StateFlags::ASLEEP));
+    (status[0].rebuild, status[0].any_active) = (0, stirring.into());
+    par_for_each(forces, |_, own| (own.step_force, own.step_torque) = (Vec3::ZERO, Vec3::ZERO));
+    par_for_each((bodies, states), |i, (body, state)| {
+        if !solver_bodies[i].flags.is_empty() {
+            let (center, moved, speeds) = (body.center, &body_deltas[i], &velocities[i]);
+            if is_lost(moved, params) || !is_bounded(speeds.linear) || !is_bounded(speeds.angular) {
+                (body.flags, state.flags) =
+                    (body.flags.lost(), StateFlags::JUST_LOST | StateFlags::EDITED);
                 (state.velocity, state.angular_velocity) = (Vec3::ZERO, Vec3::ZERO);
                 return;
             }
-            let mut end = if has(state.flags, ASLEEP | ARRIVING) {
+            let mut end = if state.flags.intersects(StateFlags::ASLEEP | StateFlags::HAS_TARGET) {
                 Default::default()
             } else {
                 velocities[i]
             };
-            if has(mobilities[i].flags, TUMBLES) {
+            if solver_bodies[i].flags.contains(BodyFlags::GYROSCOPIC) {
                 end.angular = rotate(swing_of(body, state.rotation, moved.rotation), end.angular);
             }
             state.position += moved.translation
@@ -35,6 +39,6 @@ pub fn run(memory: &mut Memory, params: &Params) {
             state.rotation = moved.rotation;
             (state.velocity, state.angular_velocity) = (end.linear, end.angular);
         }
-        state.flags &= ASLEEP;
+        state.flags &= StateFlags::ASLEEP;
     });
 }

@@ -1,13 +1,12 @@
 use glam::{Mat3A, Quat, Vec3, Vec3A, Vec3Swizzles};
 
-use crate::pipeline::math::vectors::{free_axes, off_diagonal_of, symmetric};
-use crate::pipeline::constants::FROZEN_ROTATION_SHIFT;
+use crate::pipeline::math::{off_diagonal_of, symmetric};
 use crate::pipeline::records::Body;
 
 pub fn inverse_inertia(body: &Body, rotation: Quat) -> Mat3A {
     let axes = Mat3A::from_quat(rotation * body.principal_axes);
     let mut inverse = axes.mul_diagonal_scale(body.inverse_moments) * axes.transpose();
-    let free = free_axes(body.flags, FROZEN_ROTATION_SHIFT);
+    let free = body.flags.free_rotation_axes();
     for k in (0..3).filter(|&k| free[k] == 0.0) {
         inverse = hold(inverse, Vec3A::AXES[k]);
     }

@@ -2,31 +2,33 @@ use glam::{Mat3A, Quat, Vec3, Vec4};
 
 use super::inertia::inverse_inertia;
 use crate::backend::cpu::common::activity::is_moving;
-use crate::pipeline::math::vectors::{free_axes, off_diagonal_of, rotate};
-use crate::backend::cpu::{each, has};
+use crate::backend::cpu::common::par_for_each;
 use crate::pipeline::buffers::Memory;
-use crate::pipeline::constants::*;
-use crate::pipeline::records::{Body, Mobility, Params, Progress, Velocity};
+use crate::pipeline::constants::FAR;
+use crate::pipeline::flags::{BodyFlags, StateFlags};
+use crate::pipeline::math::{off_diagonal_of, rotate};
+use crate::pipeline::records::{Body, BodyDelta, DispatchParams, Params, SolverBody, Velocity};
 
-pub fn run(memory: &mut Memory, params: &Params) {
-    let Memory { bodies, states, neighbourhoods, immersions, .. } = memory;
+pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
+    let Memory { bodies, states, adjacency_ranges, buoyancy_states, .. } = memory;
     let outputs = (
-        &mut memory.mobilities,
-        &mut memory.unhindered,
+        &mut memory.solver_bodies,
+        &mut memory.free_velocities,
         &mut memory.velocities,
-        &mut memory.progress,
+        &mut memory.body_deltas,
     );
-    each(outputs, |i, (mobility, unhindered, velocity, progress)| {
+    par_for_each(outputs, |i, (mobility, free_velocities, velocity, body_deltas)| {
         let (body, state) = (&bodies[i], &states[i]);
-        let dynamic = has(body.flags, DYNAMIC);
-        let moves = if dynamic { !has(state.flags, ASLEEP) } else { is_moving(state) };
-        if !moves && mobility.flags == 0 && !has(state.flags, DISTURBED) {
+        let dynamic = body.flags.contains(BodyFlags::DYNAMIC);
+        let moves =
+            if dynamic { !state.flags.contains(StateFlags::ASLEEP) } else { is_moving(state) };
+        if !moves && mobility.flags.is_empty() && !state.flags.contains(StateFlags::EDITED) {
             return;
         }
-        *mobility = Mobility {
+        *mobility = SolverBody {
             mass: FAR,
-            flags: if moves { body.flags } else { 0 },
-            ..Mobility::default()
+            flags: if moves { body.flags } else { BodyFlags::empty() },
+            ..SolverBody::default()
         };
         *velocity = Velocity {
             linear: state.velocity,
@@ -35,48 +37,47 @@ pub fn run(memory: &mut Memory, params: &Params) {
         };
         if moves && dynamic {
             let (mut body, mut shares) = (*body, Vec4::ONE);
-            if let Some(wet) = immersions.get(i) {
+            if let Some(wet) = buoyancy_states.get(i) {
                 (shares, body.drag, body.angular_drag) =
                     (wet.shares, wet.own_drag.x, wet.own_drag.y);
                 body.flags |= wet.flags;
             }
             *mobility = mobility_of(&body, state.rotation, shares, params.substep);
-            mobility.load = neighbourhoods[i].load;
-            if !has(body.flags, CHILD) {
-                velocity.linear *= free_axes(body.flags, FROZEN_POSITION_SHIFT);
-                velocity.angular *= free_axes(body.flags, FROZEN_ROTATION_SHIFT);
+            mobility.share_sum = adjacency_ranges[i].share_sum;
+            if !body.flags.contains(BodyFlags::CHILD) {
+                velocity.linear *= body.flags.free_position_axes();
+                velocity.angular *= body.flags.free_rotation_axes();
             }
         }
-        *unhindered = *velocity;
+        *free_velocities = *velocity;
         let start = state.position + rotate(state.rotation, body.center);
-        *progress = Progress {
-            is_held: (mobility.load > 0).into(),
+        *body_deltas = BodyDelta {
+            is_constrained: (mobility.share_sum > 0).into(),
             rotation: state.rotation,
-            swing: Quat::IDENTITY,
-            start,
-            ..Progress::default()
+            gyro_rotation: Quat::IDENTITY,
+            start_center: start,
+            ..BodyDelta::default()
         };
     });
 }
 
-fn mobility_of(body: &Body, rotation: Quat, shares: Vec4, substep: f32) -> Mobility {
+fn mobility_of(body: &Body, rotation: Quat, shares: Vec4, substep: f32) -> SolverBody {
     let mut inverse = inverse_inertia(body, rotation);
-    if has(body.flags, ORIENTS) {
-        let up = rotate(rotation, Vec3::Y) * free_axes(body.flags, FROZEN_ROTATION_SHIFT);
+    if body.flags.contains(BodyFlags::ALIGNS_TO_ATTRACTOR) {
+        let up = rotate(rotation, Vec3::Y) * body.flags.free_rotation_axes();
         inverse = Mat3A::from_cols(up.into(), up.into(), up.into())
             .mul_diagonal_scale(up * up.dot(inverse * up));
     }
     let decay = |drag: f32| if drag >= FAR { 0.0 } else { (-(drag * substep).min(80.0)).exp() };
-    Mobility {
-        inverse_mass: free_axes(body.flags, FROZEN_POSITION_SHIFT)
-            * (shares.truncate() / body.mass),
-        diagonal: Vec3::from(inverse.diagonal()) * shares.w,
-        off_diagonal: off_diagonal_of(&inverse) * shares.w,
+    SolverBody {
+        inverse_mass: body.flags.free_position_axes() * (shares.truncate() / body.mass),
+        inverse_inertia_diagonal: Vec3::from(inverse.diagonal()) * shares.w,
+        inverse_inertia_off_diagonal: off_diagonal_of(&inverse) * shares.w,
         linear_decay: decay(body.drag),
         angular_decay: decay(body.angular_drag),
         mass: body.mass,
         gravity_scale: body.gravity_scale,
         flags: body.flags,
-        ..Mobility::default()
+        ..SolverBody::default()
     }
 }

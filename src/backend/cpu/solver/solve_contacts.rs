@@ -2,40 +2,51 @@ use glam::{Mat3A, Vec2, Vec3A, Vec3Swizzles, Vec4, vec2};
 use rayon::slice::ParallelSliceMut;
 
 use super::contact_rows::{Rates, Rows, at_points, press_of};
-use crate::backend::cpu::each;
-use crate::pipeline::math::vectors::{only, symmetric};
+use crate::backend::cpu::common::par_for_each;
 use crate::pipeline::buffers::Memory;
-use crate::pipeline::constants::PUSH_OUT_RATE;
-use crate::pipeline::records::{Call, Constraint, Goal, Impulse, Params};
+use crate::pipeline::constants::solver::PUSH_OUT_RATE;
+use crate::pipeline::math::{masked, symmetric};
+use crate::pipeline::records::{
+    ContactBias, ContactConstraint, ContactImpulse, DispatchParams, Params,
+};
 
-pub fn run(memory: &mut Memory, params: &Params, call: &Call) {
-    let Memory { constraints, velocities, progress, goals, impulses, pushes, .. } = memory;
-    let slot = call.slot as usize;
-    let accelerated = Relaxation::new(call.momentum, call.gain, params.softness);
+pub fn run(memory: &mut Memory, params: &Params, dispatch: &DispatchParams) {
+    let Memory {
+        contact_constraints,
+        velocities,
+        body_deltas,
+        contact_biases,
+        contact_impulses,
+        world_impulses,
+        ..
+    } = memory;
+    let slot = dispatch.slot as usize;
+    let accelerated = Relaxation::new(dispatch.momentum, dispatch.gain, params.softness);
     let plain = Relaxation::new(0.0, 1.0, params.softness);
-    each(
+    par_for_each(
         (
-            &constraints[..memory.status[0].contact_count as usize],
-            goals,
-            impulses.par_chunks_exact_mut(2),
-            pushes,
+            &contact_constraints[..memory.status[0].contact_count as usize],
+            contact_biases,
+            contact_impulses.par_chunks_exact_mut(2),
+            world_impulses,
         ),
         |_, (c, goal, iterates, push)| {
             let rows = Rows::of(c);
-            let relaxation = if c.alone != 0 { &plain } else { &accelerated };
+            let relaxation = if c.is_isolated != 0 { &plain } else { &accelerated };
             let (last, before) = (&iterates[1 - slot], &iterates[slot]);
-            let (mut normal, mut grip) = (last.normal, Vec3A::from(last.grip));
-            if call.round == 0 {
-                let gap = c.separation + at_points(c.u, c.v, rows.rates(c, progress).press);
-                let carried = if call.substep == 0 { Vec4::ZERO } else { goal.carried + normal };
-                *goal = Goal { bias: bias_of(gap, c.push_out, params.substep), carried };
+            let (mut normal, mut grip) = (last.normal, Vec3A::from(last.friction));
+            if dispatch.iteration == 0 {
+                let gap = c.separation + at_points(c.u, c.v, rows.rates(c, body_deltas).press);
+                let carried =
+                    if dispatch.substep == 0 { Vec4::ZERO } else { goal.carried + normal };
+                *goal = ContactBias { bias: bias_of(gap, c.push_out, params.substep), carried };
             } else {
                 normal += relaxation.momentum * (normal - before.normal);
-                grip += relaxation.momentum * (grip - Vec3A::from(before.grip));
+                grip += relaxation.momentum * (grip - Vec3A::from(before.friction));
             }
             let (normal, grip) =
                 relaxation.relax(c, goal.bias, normal, grip, rows.rates(c, velocities));
-            iterates[slot] = Impulse { normal, grip: grip.into(), _pad: 0 };
+            iterates[slot] = ContactImpulse { normal, friction: grip.into(), _pad: 0 };
             *push = rows.push(press_of(c.u, c.v, normal), grip);
         },
     );
@@ -69,7 +80,7 @@ impl Relaxation {
     #[inline]
     fn relax(
         &self,
-        c: &Constraint,
+        c: &ContactConstraint,
         bias: Vec4,
         old_normal: Vec4,
         old_grip: Vec3A,
@@ -102,10 +113,10 @@ impl Relaxation {
     }
 
     #[inline]
-    fn relax_normals(&self, c: &Constraint, bias: Vec4, l: Vec4, press: Vec3A) -> Vec4 {
+    fn relax_normals(&self, c: &ContactConstraint, bias: Vec4, l: Vec4, press: Vec3A) -> Vec4 {
         let rate = (at_points(c.u, c.v, press) + bias).min(Vec4::splat(1e9));
         let relaxed = l - (rate * c.point_mass + self.softness * l) * self.normal_gain;
-        only(c.point_mass.cmpgt(Vec4::ZERO), relaxed.max(Vec4::ZERO))
+        masked(c.point_mass.cmpgt(Vec4::ZERO), relaxed.max(Vec4::ZERO))
     }
 }
 

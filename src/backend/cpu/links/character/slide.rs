@@ -1,6 +1,6 @@
 use glam::{Vec3, Vec3Swizzles};
 
-use crate::pipeline::math::vectors::first_best;
+use crate::pipeline::math::first_best;
 
 #[derive(Default)]
 pub struct Planes {

@@ -4,76 +4,116 @@ use glam::{BVec4A, Mat3, Mat3A, Quat, Vec2, Vec3, Vec3A, Vec4, Vec4Swizzles, vec
 
 use super::axes::*;
 use crate::backend::cpu::links::soft_constraint::*;
-use crate::backend::cpu::has;
-use crate::pipeline::math::vectors::{off_diagonal_of, only, rotate, symmetric};
 use crate::pipeline::buffers::Memory;
-use crate::pipeline::constants::*;
-use crate::pipeline::records::{Call, Freedom, Hitch, Joint, Mobility, Params, Rig, Strain};
+use crate::pipeline::constants::links::{
+    JOINT_RATE, MAX_JOINT_SPEED, MIN_LIMIT_BOUNCE, MIN_PIVOT_VOLUME, RIGID,
+};
+use crate::pipeline::constants::{FAR, NONE};
+use crate::pipeline::flags::JointFlags;
+use crate::pipeline::math::{masked, off_diagonal_of, rotate, symmetric};
+use crate::pipeline::records::{
+    DispatchParams, Joint, JointAxis, JointConstraint, JointSim, LinkConstraint, Params, SolverBody,
+};
 
 type Response = [Six; 6];
 
-pub fn run(memory: &mut Memory, params: &Params, call: &Call) {
-    let Memory { joints, hitches, mobilities, progress, velocities, strains, rigs, pushes, .. } =
-        memory;
-    each_link((&*joints, strains, rigs), hitches, pushes, |hitch, (joint, strain, rig)| {
-        if hitch.constraint == NONE {
-            return None;
-        } else if strain.serial != joint.serial {
-            *strain = Strain { serial: joint.serial, ..Strain::default() };
-        }
-        let (a, b) = (joint.body_a as usize, joint.body_b as usize);
-        (rig.body_a, rig.body_b) = (joint.body_a, joint.body_b);
-        rig.arm_b = rotate(progress[b].rotation, joint.anchor_b);
-        rig.arm_a = (progress[b].start - progress[a].start)
-            + (progress[b].translation - progress[a].translation)
-            + rig.arm_b;
-        (rig.swing_a, rig.swing_b) = (progress[a].swing, progress[b].swing);
-        let apart = rig.arm_a - rotate(progress[a].rotation, joint.anchor_a);
-        let frames =
-            || [progress[a].rotation * joint.frame_a, progress[b].rotation * joint.frame_b];
-        if joint.flags & AXIS_FLAGS == PIVOT
-            && rig_pivot(rig, apart, [&mobilities[a], &mobilities[b]], hitch)
-        {
-            if call.substep + 1 == params.substeps {
-                let [own, other] = frames();
-                (strain.offset, strain.angles) =
-                    (rotate(own.conjugate(), apart), bend_of(own.conjugate() * other).0);
+pub fn run(memory: &mut Memory, params: &Params, dispatch: &DispatchParams) {
+    let Memory {
+        joints,
+        link_constraints,
+        solver_bodies,
+        body_deltas,
+        velocities,
+        joint_sims,
+        joint_constraints,
+        world_impulses,
+        ..
+    } = memory;
+    each_link(
+        (&*joints, joint_sims, joint_constraints),
+        link_constraints,
+        world_impulses,
+        |hitch, (joint, strain, rig)| {
+            if hitch.constraint == NONE {
+                return None;
+            } else if strain.serial != joint.serial {
+                *strain = JointSim { serial: joint.serial, ..JointSim::default() };
             }
-            return Some(push_of(rig, [of_locks(&strain.impulses), Vec3A::ZERO]));
-        }
-        let [place, error, travel] = take_posture(joint, apart, frames(), strain, rig);
-        let of_a = response_of(rig, rig.arm_a, rig.swing_a, &mobilities[a], hitch.splits.x);
-        let of_b = response_of(rig, rig.arm_b, rig.swing_b, &mobilities[b], hitch.splits.y);
-        let mut k = joined([0, 1, 2].map(|block| of_a[block] + of_b[block]));
-        let least = [0, 3].map(|n| 1e-6 * k[n][n].max(k[n + 1][n + 1]).max(k[n + 2][n + 2]));
+            let (a, b) = (joint.body_a as usize, joint.body_b as usize);
+            (rig.body_a, rig.body_b) = (joint.body_a, joint.body_b);
+            rig.arm_b = rotate(body_deltas[b].rotation, joint.anchor_b);
+            rig.arm_a = (body_deltas[b].start_center - body_deltas[a].start_center)
+                + (body_deltas[b].translation - body_deltas[a].translation)
+                + rig.arm_b;
+            (rig.gyro_rotation_a, rig.gyro_rotation_b) =
+                (body_deltas[a].gyro_rotation, body_deltas[b].gyro_rotation);
+            let apart = rig.arm_a - rotate(body_deltas[a].rotation, joint.anchor_a);
+            let frames = || {
+                [body_deltas[a].rotation * joint.frame_a, body_deltas[b].rotation * joint.frame_b]
+            };
+            if joint.flags & JointFlags::AXES == JointFlags::POINT_CONSTRAINT
+                && rig_pivot(rig, apart, [&solver_bodies[a], &solver_bodies[b]], hitch)
+            {
+                if dispatch.substep + 1 == params.substeps {
+                    let [own, other] = frames();
+                    (strain.offset, strain.angles) =
+                        (rotate(own.conjugate(), apart), bend_of(own.conjugate() * other).0);
+                }
+                return Some(push_of(rig, [of_locks(&strain.impulses), Vec3A::ZERO]));
+            }
+            let [place, error, travel] = take_posture(joint, apart, frames(), strain, rig);
+            let of_a = response_of(
+                rig,
+                rig.arm_a,
+                rig.gyro_rotation_a,
+                &solver_bodies[a],
+                hitch.split_factors.x,
+            );
+            let of_b = response_of(
+                rig,
+                rig.arm_b,
+                rig.gyro_rotation_b,
+                &solver_bodies[b],
+                hitch.split_factors.y,
+            );
+            let mut k = joined([0, 1, 2].map(|block| of_a[block] + of_b[block]));
+            let least = [0, 3].map(|n| 1e-6 * k[n][n].max(k[n + 1][n + 1]).max(k[n + 2][n + 2]));
 
-        rig.rows = 0;
-        for n in 0..6 {
-            if has(joint.flags, 1 << n) && k[n][n] > least[n / 3] {
-                sweep(&mut k, n);
-                rig.rows |= 1 << n;
+            rig.rows = JointFlags::empty();
+            for n in 0..6 {
+                if joint.flags.contains(JointFlags::locked(n)) && k[n][n] > least[n / 3] {
+                    sweep(&mut k, n);
+                    rig.rows |= JointFlags::locked(n);
+                }
             }
-        }
-        let rates = rates_along(rig, motion_between(rig, &velocities[a], &velocities[b]));
-        for n in 0..6 {
-            let bias = (JOINT_RATE * place[n]).clamp(-MAX_JOINT_SPEED, MAX_JOINT_SPEED);
-            (rig.biases[n], rig.dampings[n]) = (Vec4::X * bias, Vec4::ZERO);
-            if has(joint.flags, 64 << n) && k[n][n] > least[n / 3] {
-                let state = vec4(place[n], error[n], rates[n], travel[n] / params.substep);
-                (rig.biases[n], rig.dampings[n]) = rows_of(joint, n, hitch, state, k[n][n], params);
-                rig.rows |= 64 << n;
+            let rates = rates_along(rig, motion_between(rig, &velocities[a], &velocities[b]));
+            for n in 0..6 {
+                let bias = (JOINT_RATE * place[n]).clamp(-MAX_JOINT_SPEED, MAX_JOINT_SPEED);
+                (rig.biases[n], rig.dampings[n]) = (Vec4::X * bias, Vec4::ZERO);
+                if joint.flags.contains(JointFlags::active(n)) && k[n][n] > least[n / 3] {
+                    let state = vec4(place[n], error[n], rates[n], travel[n] / params.substep);
+                    (rig.biases[n], rig.dampings[n]) =
+                        rows_of(joint, n, hitch, state, k[n][n], params);
+                    rig.rows |= JointFlags::active(n);
+                }
+                let is_locked =
+                    BVec4A::new(rig.rows.contains(JointFlags::locked(n)), false, false, false);
+                strain.impulses[n] =
+                    masked(is_locked | rig.dampings[n].cmpgt(Vec4::ZERO), strain.impulses[n]);
+                [rig.linear[n], rig.angular[n]] = halves(k[n]).map(|half| half.extend(0.0));
             }
-            let is_locked = BVec4A::new(has(rig.rows, 1 << n), false, false, false);
-            strain.impulses[n] =
-                only(is_locked | rig.dampings[n].cmpgt(Vec4::ZERO), strain.impulses[n]);
-            [rig.linear[n], rig.angular[n]] = halves(k[n]).map(|half| half.extend(0.0));
-        }
-        Some(push_of(rig, in_world(rig, strain.impulses.map(Vec4::element_sum))))
-    });
+            Some(push_of(rig, in_world(rig, strain.impulses.map(Vec4::element_sum))))
+        },
+    );
 }
 
-fn rig_pivot(rig: &mut Rig, apart: Vec3, [a, b]: [&Mobility; 2], hitch: &Hitch) -> bool {
-    let response = |arm: Vec3, swing: Quat, body: &Mobility, split: f32| {
+fn rig_pivot(
+    rig: &mut JointConstraint,
+    apart: Vec3,
+    [a, b]: [&SolverBody; 2],
+    hitch: &LinkConstraint,
+) -> bool {
+    let response = |arm: Vec3, swing: Quat, body: &SolverBody, split: f32| {
         let back = Mat3A::from_quat(swing.conjugate());
         let arm = back * Vec3A::from(arm);
         let levers = Mat3A::from_cols(
@@ -82,15 +122,18 @@ fn rig_pivot(rig: &mut Rig, apart: Vec3, [a, b]: [&Mobility; 2], hitch: &Hitch) 
             arm.cross(back.z_axis),
         );
         Mat3A::from_diagonal(body.inverse_mass * split)
-            + levers.transpose() * (symmetric(body.diagonal, body.off_diagonal) * levers) * split
+            + levers.transpose()
+                * (symmetric(body.inverse_inertia_diagonal, body.inverse_inertia_off_diagonal)
+                    * levers)
+                * split
     };
-    let k = response(rig.arm_a, rig.swing_a, a, hitch.splits.x)
-        + response(rig.arm_b, rig.swing_b, b, hitch.splits.y);
+    let k = response(rig.arm_a, rig.gyro_rotation_a, a, hitch.split_factors.x)
+        + response(rig.arm_b, rig.gyro_rotation_b, b, hitch.split_factors.y);
     let scale = 1.0 / k.diagonal().max_element().max(1e-30);
     let Mat3A { x_axis: x, y_axis: y, z_axis: z } = k * scale;
     let cofactors = Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y));
     let volume = x.dot(cofactors.x_axis);
-    if volume < LEAST_PIVOT_VOLUME {
+    if volume < MIN_PIVOT_VOLUME {
         return false;
     }
     let inverse = cofactors * (-scale / volume);
@@ -98,7 +141,7 @@ fn rig_pivot(rig: &mut Rig, apart: Vec3, [a, b]: [&Mobility; 2], hitch: &Hitch) 
     rig.pivot_off_diagonal = off_diagonal_of(&inverse);
     let most = Vec3::splat(MAX_JOINT_SPEED);
     rig.pivot_bias = (JOINT_RATE * apart).clamp(-most, most);
-    rig.rows = PIVOT;
+    rig.rows = JointFlags::POINT_CONSTRAINT;
     true
 }
 
@@ -107,8 +150,8 @@ fn take_posture(
     joint: &Joint,
     apart: Vec3,
     [frame, other]: [Quat; 2],
-    strain: &mut Strain,
-    rig: &mut Rig,
+    strain: &mut JointSim,
+    rig: &mut JointConstraint,
 ) -> [Six; 3] {
     let axes = Mat3::from_quat(frame);
     let offset = axes.transpose_mul_vec3(apart);
@@ -121,18 +164,18 @@ fn take_posture(
     let travel = six(offset - strain.offset, angles - strain.angles);
     (strain.offset, strain.angles) = (offset, angles);
 
-    let [offset_aim, angle_aim] = halves(joint.axes.map(|axis| axis.aim.x));
+    let [offset_aim, angle_aim] = halves(joint.axes.map(|axis| axis.spring_target.x));
     let (offset_error, mut angle_error) = (offset - offset_aim, angles - angle_aim);
     if !is_limited {
         angle_error.x = within_half_turn(angle_error.x);
     }
 
-    let slides = match joint.flags & 7 {
+    let slides = match joint.flags & JointFlags::POINT_CONSTRAINT {
         _ if joint.radial != Vec3::ZERO => radial_axes(offset, joint.radial),
-        7 => axes.transpose(),
+        JointFlags::POINT_CONSTRAINT => axes.transpose(),
         _ => Mat3::IDENTITY,
     };
-    let turns = if has(joint.flags, CONE) {
+    let turns = if joint.flags.contains(JointFlags::CONE_LIMIT) {
         radial_axes(angles, vec3(0.0, 1.0, 1.0))
     } else {
         Mat3::IDENTITY
@@ -154,7 +197,13 @@ fn within_half_turn(angle: f32) -> f32 {
 }
 
 /// The linear, mixed and angular blocks.
-fn response_of(rig: &Rig, arm: Vec3, swing: Quat, body: &Mobility, split: f32) -> [Mat3; 3] {
+fn response_of(
+    rig: &JointConstraint,
+    arm: Vec3,
+    swing: Quat,
+    body: &SolverBody,
+    split: f32,
+) -> [Mat3; 3] {
     let (back, slides) = (Mat3::from_quat(swing.conjugate()), Mat3::from(matrix_of(&rig.slides)));
     let (levers, turns) =
         (back * levers_of(arm, &slides), back * Mat3::from(matrix_of(&rig.turns)));
@@ -188,41 +237,54 @@ fn sweep(k: &mut Response, n: usize) {
 fn rows_of(
     joint: &Joint,
     n: usize,
-    hitch: &Hitch,
+    hitch: &LinkConstraint,
     state: Vec4,
     response: f32,
     params: &Params,
 ) -> (Vec4, Vec4) {
     let axis = &joint.axes[n];
-    let lower =
-        limit_row(axis, state.x - axis.limits.x, state.zw(), axis.bounces.x, response, params);
-    let upper =
-        limit_row(axis, axis.limits.y - state.x, -state.zw(), axis.bounces.y, response, params);
-    let mass = if has(joint.flags, WEIGHS_SPRING << n) {
-        hitch.splits.max_element() / response
+    let lower = limit_row(
+        axis,
+        state.x - axis.limits.x,
+        state.zw(),
+        axis.limit_restitution.x,
+        response,
+        params,
+    );
+    let upper = limit_row(
+        axis,
+        axis.limits.y - state.x,
+        -state.zw(),
+        axis.limit_restitution.y,
+        response,
+        params,
+    );
+    let mass = if joint.flags.contains(JointFlags::acceleration_spring(n)) {
+        hitch.split_factors.max_element() / response
     } else {
         1.0
     };
-    let spring = spring_row(axis.spring * mass, state.y, axis.aim.y, response, params.substep);
+    let spring =
+        spring_row(axis.spring * mass, state.y, axis.spring_target.y, response, params.substep);
     let motor = if axis.motor_range.y > axis.motor_range.x { RIGID / response } else { 0.0 };
     (vec4(lower.x, -upper.x, spring.x, -axis.motor_speed), vec4(lower.y, upper.y, spring.y, motor))
 }
 
 fn limit_row(
-    axis: &Freedom,
+    axis: &JointAxis,
     gap: f32,
     rates: Vec2,
     bounce: f32,
     response: f32,
     params: &Params,
 ) -> Vec2 {
-    if axis.give.x < FAR && gap < 0.0 {
-        return spring_row(axis.give, gap, 0.0, response, params.substep);
-    } else if axis.give.x < FAR || gap > 1e9 {
+    if axis.limit_spring.x < FAR && gap < 0.0 {
+        return spring_row(axis.limit_spring, gap, 0.0, response, params.substep);
+    } else if axis.limit_spring.x < FAR || gap > 1e9 {
         return Vec2::ZERO;
     }
     let row = stop_row(gap, response, params);
     let rate = rates.x.max(rates.y.min(0.9 * rates.x));
-    let bounces = bounce > 0.0 && -rates.x > row.x.max(LEAST_LIMIT_BOUNCE);
+    let bounces = bounce > 0.0 && -rates.x > row.x.max(MIN_LIMIT_BOUNCE);
     if bounces { vec2(row.x.min(bounce * rate), RIGID / response) } else { row }
 }

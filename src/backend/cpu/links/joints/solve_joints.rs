@@ -2,38 +2,58 @@ use glam::{Vec3, Vec3A, Vec4, vec2};
 
 use super::axes::*;
 use crate::backend::cpu::links::soft_constraint::*;
-use crate::backend::cpu::has;
-use crate::pipeline::math::vectors::symmetric;
 use crate::pipeline::buffers::Memory;
-use crate::pipeline::constants::{FAR, NONE, PIVOT};
-use crate::pipeline::records::{Call, Freedom, Joint, Params, Rig, Strain};
+use crate::pipeline::constants::{FAR, NONE};
+use crate::pipeline::flags::JointFlags;
+use crate::pipeline::math::symmetric;
+use crate::pipeline::records::{
+    DispatchParams, Joint, JointAxis, JointConstraint, JointSim, Params,
+};
 
-pub fn run(memory: &mut Memory, params: &Params, call: &Call) {
-    let Memory { joints, hitches, velocities, strains, rigs, pushes, .. } = memory;
-    each_link((&*joints, strains, rigs), hitches, pushes, |hitch, (joint, strain, rig)| {
-        if hitch.constraint == NONE {
-            return None;
-        }
-        let motion =
-            motion_between(rig, &velocities[rig.body_a as usize], &velocities[rig.body_b as usize]);
-        let acceleration = acceleration_of(hitch, call);
-        let total = match rig.rows {
-            PIVOT => [relax_pivot(strain, rig, motion[0], acceleration, params), Vec3A::ZERO],
-            _ => relax(joint, strain, rig, motion, acceleration, params),
-        };
-        if call.round + 1 == params.sweeps {
-            let [force, torque] = total.map(|own| Vec3::from(own) / params.timestep);
-            let kept = f32::from(call.substep > 0);
-            (strain.force, strain.torque) =
-                (kept * strain.force + force, kept * strain.torque + torque);
-        }
-        Some(push_of(rig, total))
-    });
+pub fn run(memory: &mut Memory, params: &Params, dispatch: &DispatchParams) {
+    let Memory {
+        joints,
+        link_constraints,
+        velocities,
+        joint_sims,
+        joint_constraints,
+        world_impulses,
+        ..
+    } = memory;
+    each_link(
+        (&*joints, joint_sims, joint_constraints),
+        link_constraints,
+        world_impulses,
+        |hitch, (joint, strain, rig)| {
+            if hitch.constraint == NONE {
+                return None;
+            }
+            let motion = motion_between(
+                rig,
+                &velocities[rig.body_a as usize],
+                &velocities[rig.body_b as usize],
+            );
+            let acceleration = acceleration_of(hitch, dispatch);
+            let total = match rig.rows {
+                JointFlags::POINT_CONSTRAINT => {
+                    [relax_pivot(strain, rig, motion[0], acceleration, params), Vec3A::ZERO]
+                }
+                _ => relax(joint, strain, rig, motion, acceleration, params),
+            };
+            if dispatch.iteration + 1 == params.iterations {
+                let [force, torque] = total.map(|own| Vec3::from(own) / params.timestep);
+                let kept = f32::from(dispatch.substep > 0);
+                (strain.force, strain.torque) =
+                    (kept * strain.force + force, kept * strain.torque + torque);
+            }
+            Some(push_of(rig, total))
+        },
+    );
 }
 
 fn relax_pivot(
-    strain: &mut Strain,
-    rig: &mut Rig,
+    strain: &mut JointSim,
+    rig: &mut JointConstraint,
     slide: Vec3A,
     (momentum, gain): (f32, f32),
     params: &Params,
@@ -50,8 +70,8 @@ fn relax_pivot(
 
 fn relax(
     joint: &Joint,
-    strain: &mut Strain,
-    rig: &mut Rig,
+    strain: &mut JointSim,
+    rig: &mut JointConstraint,
     motion: [Vec3A; 2],
     (momentum, gain): (f32, f32),
     params: &Params,
@@ -59,7 +79,7 @@ fn relax(
     let softness = joint_softness(params);
     let mut rates = rates_along(rig, motion);
     let rows = rig.rows;
-    let locked = (0..6).filter(|n| has(rows, 1 << n));
+    let locked = (0..6).filter(|&n| rows.contains(JointFlags::locked(n)));
 
     let (mut held, mut answer) = ([0.0; 6], [0.0; 6]);
     for n in locked.clone() {
@@ -72,7 +92,7 @@ fn relax(
     add_scaled(&mut held, pull, 1.0 / (1.0 / gain + softness));
     add_scaled(&mut rates, answer, -1.0);
 
-    for n in (0..6).filter(|n| has(rows, 64 << n)) {
+    for n in (0..6).filter(|&n| rows.contains(JointFlags::active(n))) {
         let (column, last) = (column_of(rig, n), strain.impulses[n]);
         let start = last + momentum * (last - rig.before[n]);
         let impulse =
@@ -89,19 +109,19 @@ fn add_scaled(sum: &mut Six, other: Six, scale: f32) {
     sum.iter_mut().zip(other).for_each(|(sum, own)| *sum += own * scale);
 }
 
-fn column_of(rig: &Rig, n: usize) -> Six {
+fn column_of(rig: &JointConstraint, n: usize) -> Six {
     six(rig.linear[n].truncate(), rig.angular[n].truncate())
 }
 
 fn relax_axis(
-    axis: &Freedom,
-    rig: &Rig,
+    axis: &JointAxis,
+    rig: &JointConstraint,
     n: usize,
     start: Vec4,
     [mut rate, response]: [f32; 2],
     h: f32,
 ) -> Vec4 {
-    let most = axis.most_spring_force * h;
+    let most = axis.max_spring_force * h;
     let ranges = [vec2(0.0, FAR), vec2(-FAR, 0.0), vec2(-most, most), axis.motor_range * h];
     let mut l = start;
     for k in (0..4).rev() {

@@ -1,17 +1,17 @@
 use glam::Vec3;
 
-use crate::backend::cpu::each;
-use crate::pipeline::math::vectors::rotate;
+use crate::backend::cpu::common::par_for_each;
 use crate::backend::cpu::query::search::{NO_HIT, Search, query_from};
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::NONE;
-use crate::pipeline::records::{Hit, Params, Query, Tread};
+use crate::pipeline::math::rotate;
+use crate::pipeline::records::{DispatchParams, Hit, Params, Query, WheelContact};
 
-pub fn run(memory: &mut Memory, params: &Params) {
-    let mut treads = std::mem::take(&mut memory.treads);
-    each((&memory.wheels, &mut treads), |_, (wheel, tread)| {
+pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
+    let mut wheel_contacts = std::mem::take(&mut memory.wheel_contacts);
+    par_for_each((&memory.wheels, &mut wheel_contacts), |_, (wheel, tread)| {
         if tread.serial != wheel.serial {
-            *tread = Tread { serial: wheel.serial, ..Tread::default() };
+            *tread = WheelContact { serial: wheel.serial, ..WheelContact::default() };
         }
         let mut hit = NO_HIT;
         if wheel.serial != 0 {
@@ -28,7 +28,7 @@ pub fn run(memory: &mut Memory, params: &Params) {
         }
         let Hit { point, collider, normal, distance } = hit;
         let ground = memory.colliders.get(collider as usize).map_or(NONE, |own| own.body);
-        *tread = Tread { point, collider, normal, distance, ground, ..*tread };
+        *tread = WheelContact { point, collider, normal, distance, ground, ..*tread };
     });
-    memory.treads = treads;
+    memory.wheel_contacts = wheel_contacts;
 }

@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use glam::Vec3;
 
 use crate::model::{Polyhedron, Surface, edges_of};
-use crate::pipeline::constants::{CORNER_COUNT_SHIFT, FACE_SHIFT, HIDDEN_EDGE, NONE};
-use crate::pipeline::records::Cell;
+use crate::pipeline::constants::NONE;
+use crate::pipeline::constants::geometry::{CORNER_COUNT_SHIFT, FACE_SHIFT, HIDDEN_EDGE};
+use crate::pipeline::records::GeometryWord;
 
 /// An edge that bends away by less than this, in radians, is flat.
 const FLAT_EDGE: f32 = 1e-3;
@@ -14,7 +15,7 @@ const FLAT_EDGE: f32 = 1e-3;
 const CREASE: f32 = 0.766;
 
 /// A hull is small, so its scale is worked in.
-pub fn of_hull(hull: &Polyhedron, scale: Vec3) -> Vec<Cell> {
+pub fn of_hull(hull: &Polyhedron, scale: Vec3) -> Vec<GeometryWord> {
     let (corners, normals) = hull.stretched(scale);
     let mut faces = hull.faces.clone();
     if scale.signum().element_product() < 0.0 {
@@ -23,18 +24,18 @@ pub fn of_hull(hull: &Polyhedron, scale: Vec3) -> Vec<Cell> {
     let link = |first: usize, count: usize, face: usize| {
         (first | count << CORNER_COUNT_SHIFT | face << FACE_SHIFT) as u32
     };
-    let mut cells = vec![Cell::default(); 1 + faces.len()];
+    let mut cells = vec![GeometryWord::default(); 1 + faces.len()];
     for (index, face) in faces.iter().enumerate() {
         let link = link(cells.len(), face.len(), index);
-        cells[1 + index] = Cell { point: normals[index], link };
-        cells.extend(face.iter().map(|&own| Cell { point: corners[own as usize], link }));
+        cells[1 + index] = GeometryWord { point: normals[index], link };
+        cells.extend(face.iter().map(|&own| GeometryWord { point: corners[own as usize], link }));
     }
 
     let spokes = spokes_of(&faces, corners.len());
     let starts: Vec<usize> = (spokes.iter())
         .scan(cells.len(), |next, own| Some(std::mem::replace(next, *next + own.len())))
         .collect();
-    let spoke = |&(end, face): &(usize, usize)| Cell {
+    let spoke = |&(end, face): &(usize, usize)| GeometryWord {
         point: corners[end],
         link: link(starts[end], spokes[end].len(), face),
     };
@@ -59,7 +60,7 @@ fn spokes_of(faces: &[Vec<u32>], corner_count: usize) -> Vec<Vec<(usize, usize)>
     turns.iter().map(around).collect()
 }
 
-pub fn of_mesh(mesh: &Surface, smooth: bool) -> Vec<Cell> {
+pub fn of_mesh(mesh: &Surface, smooth: bool) -> Vec<GeometryWord> {
     let n = mesh.triangles.len();
     let point = |vertex: u32| mesh.vertices[vertex as usize] - mesh.middle;
     let mut leaves: Vec<_> =
@@ -67,7 +68,7 @@ pub fn of_mesh(mesh: &Surface, smooth: bool) -> Vec<Cell> {
     let mut triangles = vec![[0; 3]; n];
     split(1, &mut leaves, &mut triangles);
 
-    let mut cells = vec![Cell::default(); 4 * n];
+    let mut cells = vec![GeometryWord::default(); 4 * n];
     for code in (1..2 * n).rev() {
         let [a, b, c, d] = match code.checked_sub(n) {
             Some(leaf) => [0, 1, 2, 2].map(|k| point(triangles[leaf][k])),
@@ -88,12 +89,12 @@ pub fn of_mesh(mesh: &Surface, smooth: bool) -> Vec<Cell> {
             Some(far) if is_ridge(own.map(point), point(corners[far])) => far as u32,
             Some(_) => HIDDEN_EDGE,
         };
-        Cell { point: point(own[0]), link }
+        GeometryWord { point: point(own[0]), link }
     }));
     cells[0].link = n as u32;
     cells[1].link = cells[4 * n..].iter().all(|corner| corner.link != NONE).into();
     if smooth {
-        cells.extend(smooth_normals(mesh, &triangles).map(|point| Cell { point, link: 0 }));
+        cells.extend(smooth_normals(mesh, &triangles).map(|point| GeometryWord { point, link: 0 }));
     }
     cells
 }

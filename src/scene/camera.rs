@@ -8,7 +8,7 @@ use crate::model::limits;
 
 /// What is `None` is fitted to the bodies. Angles are in radians.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Viewpoint {
+pub struct SceneCamera {
     pub position: Option<Vec3>,
     pub target: Option<Vec3>,
     pub yaw: f32,
@@ -17,7 +17,7 @@ pub struct Viewpoint {
     pub fov: f32,
 }
 
-impl Viewpoint {
+impl SceneCamera {
     pub(super) fn new(table: &CameraTable) -> Result<Self, Invalid> {
         let (position, target) = (table.position.map(Vec3::from), table.target.map(Vec3::from));
         for (key, point) in [("position", position), ("target", target)] {

@@ -1,0 +1,3 @@
+//! Applies the user's edits.
+
+pub mod apply_edits;

@@ -1,0 +1,6 @@
+//! The six-axis joint that underlies every kind of joint.
+
+pub mod axes;
+pub mod filter_jointed_pairs;
+pub mod prepare_joints;
+pub mod solve_joints;

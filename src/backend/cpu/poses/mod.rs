@@ -1,0 +1,3 @@
+//! Poses to draw between steps.
+
+pub mod interpolate_poses;

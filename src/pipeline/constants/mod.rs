@@ -1,0 +1,31 @@
+//! Constants that both backends use, by subject. Every shader has all of them, under the same names.
+
+pub mod broadphase;
+pub mod ccd;
+pub mod forces;
+pub mod geometry;
+pub mod links;
+pub mod narrowphase;
+pub mod packing;
+pub mod query;
+mod sentinels;
+pub mod solver;
+
+pub use sentinels::{FAR, NONE, RUNAWAY_SPEED};
+
+/// The WGSL declarations of all constants.
+pub fn wgsl() -> String {
+    [
+        broadphase::wgsl(),
+        ccd::wgsl(),
+        forces::wgsl(),
+        geometry::wgsl(),
+        links::wgsl(),
+        narrowphase::wgsl(),
+        packing::wgsl(),
+        query::wgsl(),
+        sentinels::wgsl(),
+        solver::wgsl(),
+    ]
+    .concat()
+}

@@ -1,0 +1,59 @@
+//! Flags of manifolds and shape casts, and the kinds of event.
+
+use crate::pipeline::wgsl::{codes, flags};
+
+flags! {
+    /// What the narrowphase, the solver and the events know of a pair.
+    ManifoldFlags as MANIFOLD {
+        /// The manifold has contact points, which may all be speculative.
+        HAS_POINTS = 1;
+        /// The colliders overlapped or exchanged an impulse in the last step.
+        TOUCHING = 1 << 1;
+        /// The manifold holds the poses at which it was built, even if no points were found there.
+        BUILT = 1 << 2;
+        /// One of the two colliders is a trigger, and they overlap.
+        TRIGGER_OVERLAP = 1 << 3;
+        /// A collision enter event has been reported, and no exit yet.
+        IN_COLLISION = 1 << 4;
+        /// A trigger enter event has been reported, and no exit yet.
+        IN_TRIGGER = 1 << 5;
+        /// The pair's events name B first, because only B asked for events.
+        EVENTS_SWAPPED = 1 << 6;
+        /// A ghost contact, against the seam between two coplanar colliders. It is not solved.
+        GHOST = 1 << 7;
+        /// Only for a link: the joint broke, or the character hit something, in this step.
+        LINK_EVENT = 1 << 8;
+        /// The flags that are kept when the manifold is rebuilt or loses its points.
+        EVENT_STATE =
+            Self::IN_COLLISION.bits() | Self::IN_TRIGGER.bits() | Self::EVENTS_SWAPPED.bits();
+    }
+}
+
+flags! {
+    /// Hits that a shape cast ignores unless it asks for them.
+    CastFlags as CAST {
+        /// A convex piece counts even if the cast starts inside it.
+        HITS_FROM_INSIDE = 1;
+        /// A triangle counts even if the cast approaches it from behind.
+        HITS_BACK_FACES = 2;
+    }
+}
+
+codes! {
+    /// The kind of an `Event` record.
+    EventCode as EVENT {
+        COLLISION_ENTER = 0;
+        COLLISION_STAY = 1;
+        COLLISION_EXIT = 2;
+        TRIGGER_ENTER = 3;
+        TRIGGER_STAY = 4;
+        TRIGGER_EXIT = 5;
+        SLEEP = 6;
+        WAKE = 7;
+        WATER_ENTER = 8;
+        WATER_EXIT = 9;
+        JOINT_BREAK = 10;
+        CONTROLLER_HIT = 11;
+        LOST = 12;
+    }
+}

@@ -1,0 +1,8 @@
+//! Maths that the host and the CPU twins share.
+
+pub mod separation;
+mod vectors;
+pub mod waves;
+pub mod world_bounds;
+
+pub use vectors::*;

@@ -1,0 +1,127 @@
+//! The order in which a step runs the passes.
+
+use std::ops::RangeInclusive;
+
+use super::constants::ccd::CCD_ITERATIONS;
+use super::flags::Features;
+use super::passes::Pass;
+use super::records::{DispatchParams, Params};
+
+const RESTITUTION_ITERATIONS: u32 = 4;
+
+/// One call of a pass.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Stage {
+    pub pass: Pass,
+    pub dispatch: DispatchParams,
+}
+
+impl From<Pass> for Stage {
+    fn from(pass: Pass) -> Self {
+        Self { pass, dispatch: DispatchParams::default() }
+    }
+}
+
+/// The stages of one step.
+///
+/// Only passes before `CommitPairs` can overflow a buffer, and whatever they write is written again
+/// when the step is redone with larger buffers.
+pub fn step_schedule(params: &Params) -> Vec<Stage> {
+    use Pass::*;
+    let mut step = Schedule { params, stages: Vec::new() };
+
+    step.per_hierarchy_level(InheritVelocity);
+    step.run_all(QueryAabbs..=CharacterMove);
+    if params.has(Features::CHARACTERS) {
+        // A character's move needs its platform's velocity, and changes its own children's.
+        step.per_hierarchy_level(InheritVelocity);
+    }
+    step.run_all(ListLinks..=ExitEvents);
+    // This call sees the old pair list, and so wakes the bodies whose support has just been removed.
+    step.run(MarkWakeIslands);
+    step.run_all(CommitPairs..=CharacterPush);
+    step.run(GatherImpulses);
+
+    for substep in 0..params.substeps {
+        let dispatch = DispatchParams { substep, ..DispatchParams::default() };
+        step.run_all_with(IntegrateVelocities..=PrepareJoints, dispatch);
+        if params.has(Features::JOINTS) {
+            step.run(GatherImpulses);
+        }
+        for iteration in 0..params.iterations {
+            let dispatch = solver_iteration(params, substep, iteration);
+            step.run_all_with(SolveContacts..=SolveWheels, dispatch);
+            step.run(GatherImpulses);
+        }
+        step.run(IntegratePositions);
+    }
+
+    if params.has(Features::RESTITUTION) {
+        step.run(PrepareRestitution);
+        for _ in 0..RESTITUTION_ITERATIONS {
+            step.run(SolveRestitution);
+            step.run(GatherImpulses);
+        }
+    }
+    step.run_all(StoreImpulses..=FinalizeLinks);
+    step.run(CcdClamp);
+    for iteration in 1..=CCD_ITERATIONS {
+        step.run_all_with(CcdTimeOfImpact..=CcdClamp, numbered(iteration));
+    }
+    step.run(AlignToAttractor);
+    step.per_hierarchy_level(UpdateChildPoses);
+    step.run_all(SleepIslands..=FinalizeBodies);
+    step.stages
+}
+
+/// Collects stages, leaving out the passes whose features the world does not use.
+struct Schedule<'a> {
+    params: &'a Params,
+    stages: Vec<Stage>,
+}
+
+impl Schedule<'_> {
+    fn run(&mut self, pass: Pass) {
+        self.run_all(pass..=pass);
+    }
+
+    /// Runs a range of the table of passes.
+    fn run_all(&mut self, passes: RangeInclusive<Pass>) {
+        self.run_all_with(passes, DispatchParams::default());
+    }
+
+    fn run_all_with(&mut self, passes: RangeInclusive<Pass>, dispatch: DispatchParams) {
+        for &pass in &Pass::ALL[*passes.start() as usize..=*passes.end() as usize] {
+            let needs = pass.info().needs;
+            if needs.is_empty() || self.params.features.intersects(needs) {
+                self.stages.push(Stage { pass, dispatch });
+            }
+        }
+    }
+
+    /// Runs a pass for the children of root bodies, then for their children, and so on.
+    fn per_hierarchy_level(&mut self, pass: Pass) {
+        for level in 1..=self.params.hierarchy_depth {
+            self.run_all_with(pass..=pass, numbered(level));
+        }
+    }
+}
+
+fn numbered(round: u32) -> DispatchParams {
+    DispatchParams { iteration: round, ..DispatchParams::default() }
+}
+
+/// The Jacobi iterations of each substep are accelerated by Chebyshev polynomials of the fourth kind.
+/// Iteration k has the momentum μ = (2k − 1) / (2k + 3) and the gain α = (8k + 4) / (2k + 3).
+fn solver_iteration(params: &Params, substep: u32, iteration: u32) -> DispatchParams {
+    let k = iteration as f32;
+    let iterations_left = (params.substeps - substep) * params.iterations - iteration - 1;
+    DispatchParams {
+        substep,
+        iteration: iteration,
+        slot: iterations_left % 2,
+        momentum: ((2.0 * k - 1.0) / (2.0 * k + 3.0)).max(0.0),
+        gain: (8.0 * k + 4.0) / (2.0 * k + 3.0),
+        ..DispatchParams::default()
+    }
+}
