@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde_json::{Map, Value, json};
 
-use super::Failure;
+use super::failure::Failure;
 use super::output::number;
 use crate::scene::Answer;
 use crate::{Hit, Playback};

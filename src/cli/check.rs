@@ -1,10 +1,9 @@
 use serde_json::json;
-use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
+use super::memory::require_memory;
 use super::options::Simulation;
-use super::output::{Output, bytes, note};
-use super::{Failure, Outcome};
-use crate::{Backend, BackendInfo, Error, Scene, World};
+use super::output::{Outcome, Output, bytes, note};
+use crate::{Backend, World};
 
 pub fn execute(simulation: &Simulation) -> Outcome {
     let scene = simulation.scene()?;
@@ -46,25 +45,4 @@ pub fn execute(simulation: &Simulation) -> Outcome {
         "host_bytes": estimate.host_bytes,
     });
     Ok(Output::new(lines, json))
-}
-
-/// The system would end a process that takes too much, without a word.
-pub fn require_memory(scene: &Scene, backend: &BackendInfo) -> Result<(), Failure> {
-    let Ok(system) = System::new_with_specifics(
-        RefreshKind::nothing().with_memory(MemoryRefreshKind::everything()),
-    ) else {
-        return Ok(());
-    };
-    let total = system.cgroup_limits().map_or(system.total_memory(), |own| own.total_memory);
-    let (estimate, have) = (scene.estimate(), total + system.total_swap());
-    let need = estimate.host_bytes
-        + if backend.gpu && !backend.software { 0 } else { estimate.buffer_bytes() };
-    if have > 0 && need > have {
-        let (need, have) = (bytes(need as f64), bytes(have as f64));
-        return Err(Error::Limit(format!(
-            "this scene needs about {need} of memory, but the limit on this machine is {have}"
-        ))
-        .into());
-    }
-    Ok(())
 }

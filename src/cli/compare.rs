@@ -1,8 +1,8 @@
 use serde_json::{Value, json};
 
+use super::failure::Failure;
 use super::options::{BackendName, Simulation};
-use super::output::{Output, distance, number, progress};
-use super::{Failure, Outcome};
+use super::output::{Outcome, Output, distance, number, progress};
 use crate::Summary;
 use crate::backend::gpu;
 use crate::compare::{self, FreeRuns, Report, Tally, WHOLE_STEP};

@@ -4,7 +4,9 @@ mod adapters;
 mod answers;
 mod check;
 mod compare;
+mod failure;
 mod interrupt;
+mod memory;
 mod options;
 mod output;
 mod pictures;
@@ -16,8 +18,6 @@ mod trace;
 mod view;
 mod views;
 
-use std::io;
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -53,28 +53,6 @@ enum Command {
     /// Print a script that completes commands and flags in a shell
     Completions { shell: clap_complete::Shell },
 }
-
-#[derive(Debug, thiserror::Error)]
-enum Failure {
-    #[error(transparent)]
-    Library(#[from] crate::Error),
-    #[error("{0}")]
-    Usage(String),
-    #[error("cannot write {}: {}", .0.display(), .1)]
-    Write(PathBuf, io::Error),
-}
-
-impl Failure {
-    fn exit_code(&self) -> ExitCode {
-        use crate::Error::{File, Invalid, Scene};
-        match self {
-            Self::Usage(_) | Self::Library(File(_) | Invalid(_) | Scene(_)) => ExitCode::from(2),
-            Self::Library(_) | Self::Write(..) => ExitCode::FAILURE,
-        }
-    }
-}
-
-type Outcome = Result<output::Output, Failure>;
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf, is_separator};
 
 use clap::{Args, ValueEnum};
 
-use super::Failure;
+use super::failure::Failure;
+use super::memory::require_memory;
 use super::output::note;
 use crate::model::limits;
 use crate::{Backend, Playback, Scene, SceneOptions, Snapshot, World, io};
@@ -90,7 +91,7 @@ impl Simulation {
 
     pub fn set_up(&self, scene: &Scene) -> Result<Playback, Failure> {
         let world = World::new(scene.settings().clone(), self.backend()?)?;
-        super::check::require_memory(scene, &world.backend())?;
+        require_memory(scene, &world.backend())?;
         Ok(scene.start_in(world)?)
     }
 

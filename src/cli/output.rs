@@ -6,8 +6,11 @@ use std::process::ExitCode;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::Failure;
+use super::failure::Failure;
 use crate::BackendInfo;
+
+/// The result of running a command.
+pub type Outcome = Result<Output, Failure>;
 
 pub struct Output {
     pub lines: Vec<String>,

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use glam::{UVec2, Vec3};
 
-use super::Failure;
+use super::failure::Failure;
 use super::options::Simulation;
 use super::views::Views;
 use crate::backend::gpu;

@@ -7,9 +7,9 @@ use clap::Args;
 use indicatif::ProgressBar;
 use serde_json::{Value, json};
 
+use super::failure::Failure;
 use super::options::Simulation;
-use super::output::{Output, backend_line, backend_word, bytes, progress};
-use super::{Failure, Outcome};
+use super::output::{Outcome, Output, backend_line, backend_word, bytes, progress};
 use crate::backend::engine::{Counters, Span};
 use crate::pipeline::passes::Pass;
 use crate::{BackendInfo, Playback};

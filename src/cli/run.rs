@@ -7,12 +7,14 @@ use clap::Args;
 use glam::{Vec3, Vec3Swizzles};
 use serde_json::json;
 
+use super::failure::Failure;
 use super::interrupt::{INTERRUPTED, Stop};
 use super::options::Simulation;
-use super::output::{Output, backend_line, backend_word, bytes, distance, note, number, progress};
+use super::output::{
+    Outcome, Output, backend_line, backend_word, bytes, distance, note, number, progress,
+};
 use super::pictures::{self, Pictures};
 use super::trace::{EVENT_COLUMNS, STATE_COLUMNS, Table, time_of};
-use super::{Failure, Outcome};
 use crate::{BodyHandle, Playback};
 
 #[derive(Args)]

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use glam::Vec3;
 use serde::Serialize;
 
-use super::Failure;
+use super::failure::Failure;
 use super::options::Simulation;
 use crate::{Event, EventKind, Playback};
 

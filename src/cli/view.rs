@@ -2,9 +2,8 @@ use clap::Args;
 use glam::{UVec2, Vec3};
 use serde_json::json;
 
-use super::Outcome;
 use super::options::Simulation;
-use super::output::{Output, backend_word, number};
+use super::output::{Outcome, Output, backend_word, number};
 use super::views::Views;
 use crate::Backend;
 use crate::render::{Layer, name_of};

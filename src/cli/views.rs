@@ -3,7 +3,7 @@
 use clap::Args;
 use glam::UVec2;
 
-use super::Failure;
+use super::failure::Failure;
 use super::options::{BackendName, Simulation};
 use crate::render::{Coloring, LARGEST_SIDE, Layer, Look, name_of};
 
