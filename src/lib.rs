@@ -14,6 +14,12 @@
 //! ```
 //!
 //! Space is right-handed with Y up. Units are metres, kilograms, seconds and radians.
+//!
+//! Descriptions such as [`Body`] and [`Settings`] are made with builders, and read back with
+//! getters. The getter of the builder `drag` is `get_drag`. Where a builder takes several values,
+//! its getter returns them as a tuple, in the same order. Where a builder adds to a list, its getter
+//! is plural, as in `get_colliders`. What a constructor or `at` takes is read by the name of the
+//! argument, as in `get_radius` and `get_position`.
 
 #![cfg_attr(feature = "internals", allow(missing_docs))]
 
@@ -53,9 +59,9 @@ pub use error::{Error, Invalid, Result};
 pub use glam;
 pub use model::{
     Attractor, Axes, Body, BodyKind, BodyState, Character, Collider, CollisionDetection, Combine,
-    ConstantForce, Controls, ConvexHull, Falloff, Floaters, ForceMode, Interpolation, Joint,
-    JointLimits, MassProperties, Material, Motor, Pose, Quality, Settings, SlipCurve, Spring,
-    TriangleMesh, Water, Wave, Wheel,
+    ConstantForce, Controls, ConvexHull, Drive, Falloff, Floaters, ForceMode, Interpolation, Joint,
+    JointAxis, JointKind, JointLimits, MassProperties, Material, Motor, Pose, Quality, Settings,
+    Shape, SlipCurve, Spring, TriangleMesh, Water, Wave, Wheel,
 };
 pub use scene::{Playback, Scene, SceneOptions};
 pub use world::{

@@ -1,6 +1,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::getters::getters;
 use super::limits::{self, Checked};
 
 /// How an attractor's pull changes with distance.
@@ -50,4 +51,11 @@ impl Attractor {
         limits::vector("attractor.center", self.center, limits::COORDINATE)?;
         limits::number("attractor.range", self.range, 0.0..=f32::INFINITY)
     }
+}
+
+getters! { self: Attractor;
+    get_constant for new -> f32 { self.constant }
+    get_center for center -> Vec3 { self.center }
+    get_falloff for falloff -> Falloff { self.falloff }
+    get_range for range -> f32 { self.range }
 }

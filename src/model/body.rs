@@ -1,9 +1,9 @@
-use std::ops::BitOr;
-
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
+use super::axes::Axes;
 use super::collider::stretch;
+use super::getters::getters;
 use super::{Attractor, Character, Collider, ConstantForce, Floaters, Solid, Wheel};
 
 /// What moves a body.
@@ -43,31 +43,6 @@ pub enum CollisionDetection {
     Continuous,
     /// The same. Unity needs this name for a body that is to stop at dynamic ones.
     ContinuousDynamic,
-}
-
-/// A set of world axes. Join them with `|`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
-pub struct Axes(pub(crate) u32);
-
-impl Axes {
-    /// No axis.
-    pub const NONE: Self = Self(0);
-    /// The X axis.
-    pub const X: Self = Self(1);
-    /// The Y axis.
-    pub const Y: Self = Self(2);
-    /// The Z axis.
-    pub const Z: Self = Self(4);
-    /// All three.
-    pub const ALL: Self = Self(7);
-}
-
-impl BitOr for Axes {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
 }
 
 /// Where a body is and how it moves.
@@ -136,6 +111,8 @@ pub struct Body {
     pub(crate) character: Option<Character>,
     pub(crate) wheels: Vec<Wheel>,
     pub(crate) colliders: Vec<Collider>,
+    #[serde(default)]
+    pub(crate) user_data: u64,
 }
 
 impl Body {
@@ -169,6 +146,7 @@ impl Body {
             character: None,
             wheels: Vec::new(),
             colliders: Vec::new(),
+            user_data: 0,
         }
     }
 
@@ -328,6 +306,18 @@ impl Body {
         self
     }
 
+    /// A number for the program's own use, such as an entity's id. Snapshots keep it, and the
+    /// simulation never reads it. The default is 0.
+    #[doc(alias = "tag")]
+    pub fn user_data(self, user_data: u64) -> Self {
+        Self { user_data, ..self }
+    }
+
+    /// Whether the body is dynamic, kinematic or static.
+    pub fn get_kind(&self) -> BodyKind {
+        self.kind
+    }
+
     /// The capsule is its first collider.
     pub(crate) fn with_character(mut self, character: Character) -> Self {
         self.colliders.splice(..usize::from(self.character.is_some()), [character.capsule()]);
@@ -372,4 +362,44 @@ impl Body {
         let solid = self.colliders.iter().filter(|collider| !collider.is_trigger);
         solid.map(|collider| collider.solid(self.world_scale())).filter(|own| own.mesh().is_none())
     }
+}
+
+getters! { self: Body;
+    get_position for at -> Vec3 { self.position }
+    get_rotation for rotation -> Quat { self.rotation }
+    get_scale for scale -> Vec3 { self.scale }
+    get_velocity for velocity -> Vec3 { self.velocity }
+    get_angular_velocity for angular_velocity -> Vec3 { self.angular_velocity }
+    /// It is `None` for a body that has a density.
+    get_mass for mass -> Option<f32> {
+        if let Weight::Mass(mass) = self.weight { Some(mass) } else { None }
+    }
+    /// It is `None` for a body that has a mass.
+    get_density for density -> Option<f32> {
+        if let Weight::Density(density) = self.weight { Some(density) } else { None }
+    }
+    get_center_of_mass for center_of_mass -> Option<Vec3> { self.center_of_mass }
+    get_inertia for inertia -> Option<(Vec3, Quat)> { self.inertia }
+    get_drag for drag -> f32 { self.drag }
+    get_angular_drag for angular_drag -> f32 { self.angular_drag }
+    get_use_gravity for use_gravity -> bool { self.use_gravity }
+    get_gravity_scale for gravity_scale -> f32 { self.gravity_scale }
+    get_buoyancy for buoyancy -> bool { self.buoyancy }
+    get_freeze_position for freeze_position -> Axes { self.freeze_position }
+    get_freeze_rotation for freeze_rotation -> Axes { self.freeze_rotation }
+    get_layer for layer -> u32 { self.layer }
+    get_interpolate for interpolate -> Interpolation { self.interpolate }
+    get_collision_detection for collision_detection -> CollisionDetection {
+        self.collision_detection
+    }
+    get_events for events -> bool { self.events }
+    get_constant_force for constant_force -> ConstantForce { self.constant_force }
+    get_attractor for attractor -> Option<Attractor> { self.attractor }
+    get_orient_to_attractor for orient_to_attractor -> bool { self.orient_to_attractor }
+    get_floaters for floaters -> Option<&Floaters> { self.floaters.as_deref() }
+    get_character for character -> Option<Character> { self.character }
+    /// A character's capsule is the first.
+    get_colliders for collider -> &[Collider] { &self.colliders }
+    get_wheels for wheel -> &[Wheel] { &self.wheels }
+    get_user_data for user_data -> u64 { self.user_data }
 }

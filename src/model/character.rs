@@ -3,6 +3,7 @@ use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
 use serde::{Deserialize, Serialize};
 
 use super::Collider;
+use super::getters::getters;
 use super::limits::{self, Checked};
 use crate::error::Invalid;
 
@@ -51,12 +52,17 @@ impl Character {
         Self { push_force, ..self }
     }
 
+    /// The error for giving a character a parent.
+    pub(crate) fn parent_error() -> Invalid {
+        Invalid::new("parent", "is not for a character, which rides what it stands on")
+    }
+
     pub(crate) fn capsule(&self) -> Collider {
         Collider::capsule(self.radius, self.height)
     }
 
     pub(crate) fn check(&self) -> Checked {
-        self.capsule().check().map_err(|invalid| Invalid { within: "character", ..invalid })?;
+        self.capsule().check().map_err(|invalid| invalid.inside("character"))?;
         if !(0.0..=FRAC_PI_2).contains(&self.slope_limit) {
             return Err(Invalid::new(
                 "character.slope_limit",
@@ -67,4 +73,13 @@ impl Character {
         limits::number("character.skin_width", self.skin_width, 1e-3..=self.radius.max(1e-3))?;
         limits::number("character.push_force", self.push_force, 0.0..=1e15)
     }
+}
+
+getters! { self: Character;
+    get_radius for new -> f32 { self.radius }
+    get_height for new -> f32 { self.height }
+    get_slope_limit for slope_limit -> f32 { self.slope_limit }
+    get_step_offset for step_offset -> f32 { self.step_offset }
+    get_skin_width for skin_width -> f32 { self.skin_width }
+    get_push_force for push_force -> f32 { self.push_force }
 }

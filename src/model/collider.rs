@@ -1,18 +1,50 @@
 use glam::{Mat3, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
+use super::getters::getters;
 use super::limits::{self, Checked};
 use super::{ConvexHull, Material, Polyhedron, Surface, TriangleMesh};
 use crate::error::Invalid;
 
+/// The geometry of a [`Collider`], in metres and before any scale.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Shape {
-    Box { size: Vec3 },
-    Sphere { radius: f32 },
-    Capsule { radius: f32, height: f32 },
-    Cylinder { radius: f32, height: f32 },
+    /// From [`Collider::cuboid`].
+    #[doc(alias = "Cuboid")]
+    Box {
+        /// The full edge lengths.
+        size: Vec3,
+    },
+    /// From [`Collider::sphere`].
+    Sphere {
+        /// The radius.
+        radius: f32,
+    },
+    /// From [`Collider::capsule`].
+    Capsule {
+        /// The radius.
+        radius: f32,
+        /// The length along Y, with both caps.
+        height: f32,
+    },
+    /// From [`Collider::cylinder`].
+    Cylinder {
+        /// The radius.
+        radius: f32,
+        /// The length along Y.
+        height: f32,
+    },
+    /// From [`Collider::convex`].
     Convex(ConvexHull),
-    Mesh { mesh: TriangleMesh, smooth: bool },
+    /// From [`Collider::mesh`] or [`Collider::smooth_mesh`].
+    #[non_exhaustive]
+    Mesh {
+        /// The triangles.
+        mesh: TriangleMesh,
+        /// Whether it is from [`Collider::smooth_mesh`].
+        smooth: bool,
+    },
 }
 
 /// Every point within `radius` of a box. A box has no radius, a sphere's core is a point and a
@@ -149,6 +181,11 @@ impl Collider {
         Self { layer: Some(layer), ..self }
     }
 
+    /// The shape that the collider was made with.
+    pub fn get_shape(&self) -> &Shape {
+        &self.shape
+    }
+
     /// The solid that this collider is on a body of this scale. As in Unity, a shape keeps its
     /// kind: it is never sheared, and a radius takes the largest stretch across it.
     pub(crate) fn solid(&self, body_scale: Vec3) -> Solid<'_> {
@@ -208,4 +245,14 @@ pub fn stretch(scale: Vec3, rotation: Quat) -> Vec3 {
     }
     let axes = Mat3::from_quat(rotation);
     [axes.x_axis, axes.y_axis, axes.z_axis].map(|axis| (axis * scale).length()).into()
+}
+
+getters! { self: Collider;
+    get_position for at -> Vec3 { self.center }
+    get_rotation for rotation -> Quat { self.rotation }
+    get_scale for scale -> Vec3 { self.scale }
+    get_material for material -> Material { self.material }
+    get_trigger for trigger -> bool { self.is_trigger }
+    /// It is `None` for a collider that is on its body's layer.
+    get_layer for layer -> Option<u32> { self.layer }
 }

@@ -1,6 +1,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::getters::getters;
 use super::limits::{self, Checked};
 
 /// How a force or a torque is applied.
@@ -55,4 +56,11 @@ impl ConstantForce {
         limits::vector("constant_force.torque", self.torque, limits::FORCE)?;
         limits::vector("constant_force.relative_torque", self.relative_torque, limits::FORCE)
     }
+}
+
+getters! { self: ConstantForce;
+    get_force for force -> Vec3 { self.force }
+    get_relative_force for relative_force -> Vec3 { self.relative_force }
+    get_torque for torque -> Vec3 { self.torque }
+    get_relative_torque for relative_torque -> Vec3 { self.relative_torque }
 }

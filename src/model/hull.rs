@@ -84,6 +84,20 @@ impl ConvexHull {
         self.0.simplified
     }
 
+    /// The hull's corners, in the frame of the points that it was made from.
+    pub fn vertices(&self) -> &[Vec3] {
+        &self.0.points
+    }
+
+    /// The hull's faces as triangles. Each has three indices into [`vertices`](Self::vertices),
+    /// counter-clockwise from outside.
+    pub fn triangles(&self) -> Vec<[u32; 3]> {
+        let faces = self.0.faces.iter();
+        faces
+            .flat_map(|face| face[1..].windows(2).map(|edge| [face[0], edge[0], edge[1]]))
+            .collect()
+    }
+
     pub(crate) fn around(points: &[Vec3]) -> Result<Self, Invalid> {
         points.iter().try_for_each(|&point| limits::vector("points", point, limits::VERTEX))?;
         if points.len() < 4 {

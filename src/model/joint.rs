@@ -1,21 +1,33 @@
-use std::f32::consts::{PI, TAU};
+//! The description of a joint. Every kind is a setting of the solver's six-axis joint.
 
-use glam::{Quat, Vec3};
+use std::f32::consts::PI;
+
+use glam::{Mat3, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::limits::{self, Checked};
+use super::axes::Axes;
+use super::getters::getters;
+use super::joint_axis::{Drive, JointAxis, JointLimits, Motor, Spring};
+use super::limits::{self, Checked, STRENGTH};
+use super::six_axis::{Freedoms, SixAxis};
 use crate::error::Invalid;
 
-const STIFFNESS: limits::Range = 0.0..=1e15;
-const STRENGTH: limits::Range = 0.0..=f32::INFINITY;
-
+/// Which constructor made a [`Joint`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum JointKind {
+    /// From [`Joint::hinge`].
     Hinge,
+    /// From [`Joint::elastic`].
     Spring,
+    /// From [`Joint::fixed`].
     Fixed,
+    /// From [`Joint::ball`].
     Ball,
+    /// From [`Joint::slider`].
     Slider,
+    /// From [`Joint::six_axis`], or from a glTF file.
+    SixAxis,
 }
 
 /// The description of a joint, to give to [`World::add_joint`](crate::World::add_joint).
@@ -37,137 +49,11 @@ pub struct Joint {
     pub(crate) min_distance: f32,
     pub(crate) max_distance: f32,
     pub(crate) swing_limit: Option<f32>,
-    /// In place of its kind's, with the frame of each body.
+    /// A joint as glTF gave it: its axes, which replace those of `kind`, and its frames on the body
+    /// and on the connected body. A six-axis builder turns it into `six_axis`.
     pub(crate) custom: Option<Box<(Freedoms, [Quat; 2])>>,
-}
-
-/// A spring and a damper: per radian on a hinge, and otherwise per metre.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[must_use]
-pub struct Spring {
-    pub(crate) stiffness: f32,
-    pub(crate) damper: f32,
-    pub(crate) target: f32,
-}
-
-/// Drives a hinge or a slider at a speed.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[must_use]
-pub struct Motor {
-    pub(crate) velocity: f32,
-    pub(crate) force: f32,
-    pub(crate) free_spin: bool,
-}
-
-/// The ends of a hinge's or a slider's travel, or of a ball joint's twist.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[must_use]
-pub struct JointLimits {
-    pub(crate) min: f32,
-    pub(crate) max: f32,
-    pub(crate) min_bounce: f32,
-    pub(crate) max_bounce: f32,
-}
-
-/// What every kind of joint comes down to: three axes to slide along, then three to turn about.
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-pub struct Freedoms {
-    pub axes: [Freedom; 6],
-    /// Linear axes that are limited by their joint distance. The limit is on the axis after the one
-    /// that is left out, or of all three on the first.
-    pub radial: [bool; 3],
-    /// The limit about Y is on the whole swing.
-    pub cone: bool,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
-pub struct Freedom {
-    pub limits: Option<JointLimits>,
-    /// What holds it past its limits, if they are soft.
-    pub give: Option<Spring>,
-    pub drive: Option<Drive>,
-    pub motor: Option<Motor>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Drive {
-    pub spring: Spring,
-    pub speed: f32,
-    pub most_force: f32,
-    /// Its stiffness and damper are per unit of mass.
-    pub ignores_mass: bool,
-}
-
-impl Freedom {
-    pub const LOCKED: Self = Self::between(0.0, 0.0);
-
-    pub fn runs(&self) -> bool {
-        self.motor.is_some_and(|own| own.velocity != 0.0 && own.force > 0.0)
-            || self.drive.is_some_and(|own| own.speed != 0.0 && own.spring.damper > 0.0)
-    }
-
-    pub const fn between(min: f32, max: f32) -> Self {
-        Self { limits: Some(JointLimits::new(min, max)), give: None, drive: None, motor: None }
-    }
-}
-
-impl Spring {
-    /// It aims at zero.
-    pub const fn new(stiffness: f32, damper: f32) -> Self {
-        Self { stiffness, damper, target: 0.0 }
-    }
-
-    /// The angle or the offset that it aims at.
-    pub fn target(self, target: f32) -> Self {
-        Self { target, ..self }
-    }
-
-    pub(crate) fn check(&self) -> Checked {
-        limits::number("spring.stiffness", self.stiffness, STIFFNESS)?;
-        limits::number("spring.damper", self.damper, STIFFNESS)?;
-        limits::number("spring.target", self.target, limits::VERTEX)
-    }
-}
-
-impl Motor {
-    /// It aims at `velocity` with at most this torque or force.
-    pub fn new(velocity: f32, force: f32) -> Self {
-        Self { velocity, force, free_spin: false }
-    }
-
-    /// Whether it only ever speeds the joint up, and never brakes it.
-    pub fn free_spin(self, free_spin: bool) -> Self {
-        Self { free_spin, ..self }
-    }
-}
-
-impl JointLimits {
-    /// In radians or in metres. They do not bounce.
-    pub const fn new(min: f32, max: f32) -> Self {
-        Self { min, max, min_bounce: 0.0, max_bounce: 0.0 }
-    }
-
-    /// The share of its speed that it keeps at each end.
-    pub fn bounce(self, min_bounce: f32, max_bounce: f32) -> Self {
-        Self { min_bounce, max_bounce, ..self }
-    }
-
-    fn check(&self, is_angle: bool) -> Checked {
-        if self.min.is_nan() || self.max.is_nan() || self.min > self.max {
-            return Err(Invalid::new("limits.max", "must be a number that is no less than `min`"));
-        } else if is_angle
-            && !(self.max - self.min <= TAU + 1e-5 && self.max.abs().max(self.min.abs()) <= TAU)
-        {
-            return Err(Invalid::new(
-                "limits",
-                "must lie within a turn of zero, and of each other",
-            ));
-        }
-        limits::number("limits.min", self.min, f32::NEG_INFINITY..=1e6)?;
-        limits::number("limits.max", self.max, -1e6..=f32::INFINITY)?;
-        limits::number("limits.min_bounce", self.min_bounce, limits::FRACTION)?;
-        limits::number("limits.max_bounce", self.max_bounce, limits::FRACTION)
-    }
+    #[serde(default)]
+    six_axis: Option<Box<SixAxis>>,
 }
 
 impl Joint {
@@ -187,6 +73,7 @@ impl Joint {
             max_distance: 0.0,
             swing_limit: None,
             custom: None,
+            six_axis: (kind == JointKind::SixAxis).then(|| Box::new(SixAxis::LOCKED)),
         }
     }
 
@@ -215,6 +102,29 @@ impl Joint {
         Self::new(JointKind::Slider)
     }
 
+    /// A joint whose six degrees of freedom are set one by one. All start locked.
+    ///
+    /// The joint's frame has its origin at the [`anchor`](Self::anchor), its X along
+    /// [`axis`](Self::axis) and its Y toward [`secondary_axis`](Self::secondary_axis). Each body
+    /// carries a copy of it, and the two are parallel when the joint is added. Offsets are measured
+    /// along the connected body's copy. The rotation is split into a twist about X, which can turn
+    /// without end, and a swing about Y and Z, which cannot: keep it under 150°, unless all three
+    /// angular axes are free or only a cone limits them.
+    ///
+    /// ```
+    /// use flotsam::{Axes, Drive, Joint, JointAxis, JointLimits, Spring};
+    ///
+    /// // A wheel that turns about X, on a suspension along Y.
+    /// let suspension = JointAxis::limited(JointLimits::new(-0.1, 0.1))
+    ///     .drive(Drive::new(Spring::new(30_000.0, 2_000.0)));
+    /// let joint = Joint::six_axis().angular(Axes::X, JointAxis::free()).linear(Axes::Y, suspension);
+    /// assert!(joint.get_linear()[0].is_locked());
+    /// ```
+    #[doc(alias = "ConfigurableJoint", alias = "GenericJoint", alias = "D6", alias = "SixDOF")]
+    pub fn six_axis() -> Self {
+        Self::new(JointKind::SixAxis)
+    }
+
     /// In the body's frame, and scaled with it.
     pub fn anchor(self, anchor: impl Into<Vec3>) -> Self {
         Self { anchor: anchor.into(), ..self }
@@ -227,7 +137,7 @@ impl Joint {
 
     /// In the body's frame. The default is X.
     pub fn axis(self, axis: impl Into<Vec3>) -> Self {
-        Self { axis: axis.into(), ..self }
+        Self { axis: axis.into(), ..self.into_editable() }
     }
 
     /// Whether its two bodies collide. By default they do not.
@@ -265,29 +175,134 @@ impl Joint {
         Self { min_distance, max_distance, ..self }
     }
 
+    /// The direction of a six-axis joint's Y, in the body's frame. Only its part across
+    /// [`axis`](Self::axis) counts. By default the frame is the body's, turned the shortest way
+    /// from X to `axis`.
+    pub fn secondary_axis(self, axis: impl Into<Vec3>) -> Self {
+        self.edit_six_axis(|six| six.secondary_axis = Some(axis.into()))
+    }
+
+    /// How a six-axis joint slides along these axes of its frame, in metres.
+    pub fn linear(self, axes: Axes, motion: JointAxis) -> Self {
+        self.edit_six_axis(|six| axes.indices().for_each(|index| six.linear[index] = motion))
+    }
+
+    /// How a six-axis joint turns about these axes of its frame, in radians.
+    ///
+    /// X is the twist. Y and Z are the swing: their limits and targets must lie within 150° of
+    /// zero, and each needs limits if it has a motor or a target velocity, or if the other is
+    /// locked. So put a hinge or an axle on X.
+    pub fn angular(self, axes: Axes, motion: JointAxis) -> Self {
+        self.edit_six_axis(|six| axes.indices().for_each(|index| six.angular[index] = motion))
+    }
+
+    /// Limits the distance between a six-axis joint's anchors, in metres: within a disc for two
+    /// axes, or a sphere for three. `None` removes the limit.
+    ///
+    /// `limit` is a [limited](JointAxis::limited) axis, hard or soft, whose `min` is usually 0. It
+    /// unlocks `axes`. They can have no limits, motors or target velocities of their own, and their
+    /// drives may differ only in their targets.
+    #[doc(alias = "distance_limit", alias = "rope")]
+    pub fn radial_limit(self, axes: Axes, limit: impl Into<Option<JointAxis>>) -> Self {
+        self.edit_six_axis(|six| {
+            six.radial_limit = limit.into().map(|limit| (axes, limit));
+            if six.radial_limit.is_some() {
+                unlock(&mut six.linear, axes);
+            }
+        })
+    }
+
+    /// Limits the angle between a six-axis joint's two X axes, in radians up to π. `None` removes
+    /// the limit.
+    ///
+    /// It is to the angular Y and Z what [`radial_limit`](Self::radial_limit) is to linear axes,
+    /// and has the same rules.
+    pub fn cone_limit(self, limit: impl Into<Option<JointAxis>>) -> Self {
+        self.edit_six_axis(|six| {
+            six.cone_limit = limit.into();
+            if six.cone_limit.is_some() {
+                unlock(&mut six.angular, Axes::Y | Axes::Z);
+            }
+        })
+    }
+
+    /// Which constructor made the joint.
+    pub fn get_kind(&self) -> JointKind {
+        if self.custom.is_some() { JointKind::SixAxis } else { self.kind }
+    }
+
+    fn edit_six_axis(self, edit: impl FnOnce(&mut SixAxis)) -> Self {
+        let mut joint = self.into_editable();
+        edit(joint.six_axis.get_or_insert_with(|| Box::new(SixAxis::LOCKED)));
+        joint
+    }
+
+    /// Turns a joint from glTF into the same joint as the builders would make it.
+    fn into_editable(self) -> Self {
+        if self.custom.is_none() {
+            return self;
+        }
+        let (axis, six_axis) = (self.get_axis(), Some(Box::new(self.as_six_axis())));
+        Self { kind: JointKind::SixAxis, axis, custom: None, six_axis, ..self }
+    }
+
+    /// The six-axis description of a joint of any kind.
+    fn as_six_axis(&self) -> SixAxis {
+        if let Some(six_axis) = &self.six_axis {
+            return (**six_axis).clone();
+        }
+        let frames = self.custom.as_ref().map(|custom| custom.1.map(Quat::normalize));
+        SixAxis {
+            secondary_axis: frames.map(|[frame, _]| frame * Vec3::Y),
+            rest_rotation: frames.map(|[frame, connected]| connected * frame.conjugate()),
+            ..SixAxis::from_freedoms(self.freedoms())
+        }
+    }
+
+    /// The rotation of the joint's frame on its body, and on the connected body.
+    ///
+    /// `rest_rotation` is the body's rotation in the connected body's frame when the joint was
+    /// added.
+    pub(crate) fn frames(&self, rest_rotation: Quat) -> [Quat; 2] {
+        if let Some(custom) = &self.custom {
+            return custom.1;
+        }
+        let (x, six_axis) = (self.axis.normalize(), self.six_axis.as_deref());
+        let frame = match six_axis.and_then(|six| six.secondary_axis) {
+            None => Quat::from_rotation_arc(Vec3::X, x),
+            Some(secondary_axis) => {
+                let z = x.cross(secondary_axis.normalize()).normalize();
+                Quat::from_mat3(&Mat3::from_cols(x, z.cross(x), z))
+            }
+        };
+        [frame, six_axis.and_then(|six| six.rest_rotation).unwrap_or(rest_rotation) * frame]
+    }
+
+    /// The joint as the solver takes it.
     pub(crate) fn freedoms(&self) -> Freedoms {
         if let Some(custom) = &self.custom {
             return custom.0.clone();
+        } else if let Some(six_axis) = &self.six_axis {
+            return six_axis.freedoms();
         }
-        let drive =
-            |spring| Drive { spring, speed: 0.0, most_force: f32::INFINITY, ignores_mass: false };
-        let own = Freedom {
+        let own = JointAxis {
             limits: self.limits,
             give: None,
-            drive: self.spring.map(drive),
+            drive: self.spring.map(Drive::new),
             motor: self.motor,
         };
-        let mut all = Freedoms { axes: [Freedom::LOCKED; 6], ..Freedoms::default() };
+        let mut all = Freedoms { axes: [JointAxis::locked(); 6], ..Freedoms::default() };
         match self.kind {
-            JointKind::Fixed => {}
+            JointKind::Fixed | JointKind::SixAxis => {}
             JointKind::Slider => all.axes[0] = own,
             JointKind::Hinge => all.axes[3] = own,
             JointKind::Ball => {
-                let swing = self.swing_limit.map(|most| Freedom::between(f32::NEG_INFINITY, most));
+                let swing =
+                    self.swing_limit.map(|most| JointAxis::between(f32::NEG_INFINITY, most));
                 all.axes[3..].copy_from_slice(&[
                     own,
                     swing.unwrap_or_default(),
-                    Freedom::default(),
+                    JointAxis::default(),
                 ]);
                 all.cone = swing.is_some();
             }
@@ -296,12 +311,12 @@ impl Joint {
                 all = Freedoms::default();
                 // With no slack it has no direction at its rest point, and is a spring along each axis.
                 if self.max_distance == 0.0 {
-                    all.axes[..3].fill(Freedom { drive: Some(drive(spring)), ..own });
+                    all.axes[..3].fill(JointAxis { drive: Some(Drive::new(spring)), ..own });
                 } else {
                     all.radial = [true; 3];
-                    all.axes[0] = Freedom {
+                    all.axes[0] = JointAxis {
                         give: Some(spring),
-                        ..Freedom::between(self.min_distance, self.max_distance)
+                        ..JointAxis::between(self.min_distance, self.max_distance)
                     };
                 }
             }
@@ -329,13 +344,16 @@ impl Joint {
         self.limits.iter().try_for_each(|own| own.check(is_angle))?;
         let frames = self.custom.iter().flat_map(|custom| custom.1);
         frames.into_iter().try_for_each(|frame| limits::rotation("frame", frame))?;
-        self.freedoms().axes.iter().try_for_each(Freedom::check)
+        self.six_axis.iter().try_for_each(|six| six.check(self.axis))?;
+        self.freedoms().axes.iter().try_for_each(JointAxis::check)
     }
 
     fn check_keys(&self) -> Checked {
-        use JointKind::*;
+        use JointKind::{Ball, Hinge, SixAxis, Slider, Spring};
+        let six_axis_key = self.six_axis.as_ref().map_or("", |six| six.first_key());
         let has_target = self.spring.is_some_and(|spring| spring.target != 0.0);
-        let keys: [(_, _, &[JointKind]); 7] = [
+        let keys: [(_, _, &[JointKind]); 8] = [
+            (six_axis_key, self.six_axis.is_some(), &[SixAxis]),
             ("spring", self.spring.is_some(), &[Hinge, Slider, Spring]),
             ("spring.target", has_target, &[Hinge, Slider]),
             ("motor", self.motor.is_some(), &[Hinge, Slider]),
@@ -350,18 +368,35 @@ impl Joint {
     }
 }
 
-impl Freedom {
-    fn check(&self) -> Checked {
-        self.limits.iter().try_for_each(|own| own.check(false))?;
-        self.give.iter().try_for_each(Spring::check)?;
-        if let Some(drive) = self.drive {
-            drive.spring.check()?;
-            limits::number("spring.speed", drive.speed, limits::SPEED)?;
-            limits::number("spring.force", drive.most_force, STRENGTH)?;
+/// Frees those of `axes` that are locked. Any other setting stays, for validation to judge.
+fn unlock(motions: &mut [JointAxis; 3], axes: Axes) {
+    for index in axes.indices() {
+        if motions[index] == JointAxis::locked() {
+            motions[index] = JointAxis::free();
         }
-        self.motor.iter().try_for_each(|motor| {
-            limits::number("motor.velocity", motor.velocity, limits::SPEED)?;
-            limits::number("motor.force", motor.force, STRENGTH)
-        })
     }
+}
+
+getters! { self: Joint;
+    get_anchor for anchor -> Vec3 { self.anchor }
+    get_connected_anchor for connected_anchor -> Option<Vec3> { self.connected_anchor }
+    get_axis for axis -> Vec3 {
+        self.custom.as_ref().map_or(self.axis, |custom| custom.1[0].normalize() * Vec3::X)
+    }
+    get_collide for collide -> bool { self.collide }
+    get_breaks_at for breaks_at -> (f32, f32) { (self.break_force, self.break_torque) }
+    get_spring for spring -> Option<Spring> { self.spring }
+    get_motor for motor -> Option<Motor> { self.motor }
+    get_limits for limits -> Option<JointLimits> { self.limits }
+    get_swing_limit for swing_limit -> Option<f32> { self.swing_limit }
+    get_slack for slack -> (f32, f32) { (self.min_distance, self.max_distance) }
+    get_secondary_axis for secondary_axis -> Option<Vec3> { self.as_six_axis().secondary_axis }
+    /// The order is X, Y, Z. A joint of another kind gives the axes that it amounts to.
+    get_linear for linear -> [JointAxis; 3] { self.as_six_axis().linear }
+    /// The order is X, Y, Z. A joint of another kind gives the axes that it amounts to.
+    get_angular for angular -> [JointAxis; 3] { self.as_six_axis().angular }
+    get_radial_limit for radial_limit -> Option<(Axes, JointAxis)> {
+        self.as_six_axis().radial_limit
+    }
+    get_cone_limit for cone_limit -> Option<JointAxis> { self.as_six_axis().cone_limit }
 }

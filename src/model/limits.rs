@@ -31,6 +31,7 @@ pub const DENSITY: Range = 1e-6..=1e12;
 pub const INERTIA: Range = 1e-15..=f32::INFINITY;
 pub const SPEED: Range = -1e8..=1e8;
 pub const FORCE: Range = -1e20..=1e20;
+pub const STRENGTH: Range = 0.0..=f32::INFINITY;
 pub const COEFFICIENT: Range = 0.0..=1e6;
 pub const FRACTION: Range = 0.0..=1.0;
 pub const DRAG: Range = 0.0..=f32::INFINITY;

@@ -1,6 +1,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::getters::getters;
 use super::limits::{self, Checked};
 
 /// How the values of two touching materials become one. Of two modes, the later one wins.
@@ -107,4 +108,15 @@ impl Material {
         limits::number("static_friction2", self.static_friction2, limits::COEFFICIENT)?;
         limits::number("dynamic_friction2", self.dynamic_friction2, limits::COEFFICIENT)
     }
+}
+
+getters! { self: Material;
+    get_friction for friction -> (f32, f32) { (self.static_friction, self.dynamic_friction) }
+    get_bounciness for new -> f32 { self.bounciness }
+    /// The direction is zero if none is set.
+    get_friction_along for friction_along -> (Vec3, f32, f32) {
+        (self.friction_direction2, self.static_friction2, self.dynamic_friction2)
+    }
+    get_friction_combine for friction_combine -> Combine { self.friction_combine }
+    get_bounce_combine for bounce_combine -> Combine { self.bounce_combine }
 }

@@ -4,6 +4,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::Water;
+use super::getters::getters;
 use super::limits::{self, Checked};
 use crate::error::Invalid;
 
@@ -144,6 +145,12 @@ impl Settings {
         Self { initial_contacts: Some(count), ..self }
     }
 
+    /// Whether the bodies of two layers pass through each other. See
+    /// [`ignore_layers`](Self::ignore_layers).
+    pub fn get_ignore_layers(&self, a: u32, b: u32) -> bool {
+        self.ignored_layers.contains(&(a.min(b), a.max(b)))
+    }
+
     /// The number of steps that comes nearest to this many seconds.
     pub fn steps_in(&self, seconds: f64) -> u64 {
         (seconds / f64::from(self.timestep)).round() as u64
@@ -177,4 +184,26 @@ impl Settings {
         }
         self.water.iter().try_for_each(Water::check)
     }
+}
+
+getters! { self: Settings;
+    get_gravity for gravity -> Vec3 { self.gravity }
+    get_bounds for bounds -> (Vec3, Vec3) { self.bounds.into() }
+    get_timestep for timestep -> f32 { self.timestep }
+    /// It is `None` if the substeps and sweeps match no preset.
+    get_quality for quality -> Option<Quality> {
+        let matches = |&preset: &Quality| Self::default().quality(preset).effort() == self.effort();
+        [Quality::Default, Quality::High].into_iter().find(matches)
+    }
+    get_substeps for substeps -> u32 { self.substeps }
+    get_sweeps for sweeps -> u32 { self.sweeps }
+    get_bounce_threshold for bounce_threshold -> f32 { self.bounce_threshold }
+    get_recycle_contacts for recycle_contacts -> bool { self.recycle_contacts }
+    get_sleep for sleep -> bool { self.sleep }
+    get_sleep_thresholds for sleep_thresholds -> (f32, f32) {
+        (self.sleep_velocity, self.sleep_angular_velocity)
+    }
+    get_events for events -> bool { self.events }
+    get_water for water -> Option<&Water> { self.water.as_ref() }
+    get_initial_contacts for initial_contacts -> Option<u32> { self.initial_contacts }
 }

@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::Random;
+use super::getters::getters;
 use super::limits::{self, Checked, MAX_FLOATERS_PER_BODY, MAX_WAVES};
 use crate::error::Invalid;
 
@@ -183,5 +184,32 @@ impl Floaters {
             self.underwater_angular_drag,
             limits::DRAG,
         )
+    }
+}
+
+getters! { self: Water;
+    get_height for at -> f32 { self.height }
+    get_density for density -> f32 { self.density }
+    get_drag for drag -> f32 { self.drag }
+    get_current for current -> Vec3 { self.current }
+    /// The waves of the wind are not among them.
+    get_waves for wave -> &[Wave] { &self.waves }
+    get_wind for wind -> Option<(f32, Vec2, u64)> {
+        self.wind.map(|wind| (wind.speed, wind.direction, wind.seed))
+    }
+}
+
+getters! { self: Wave;
+    get_amplitude for new -> f32 { self.amplitude }
+    get_wavelength for new -> f32 { self.wavelength }
+    get_direction for new -> Vec2 { self.direction }
+    get_phase for phase -> f32 { self.phase }
+}
+
+getters! { self: Floaters;
+    get_points for new -> &[Vec3] { &self.points }
+    get_power for power -> f32 { self.power }
+    get_underwater_drag for underwater_drag -> (f32, f32) {
+        (self.underwater_drag, self.underwater_angular_drag)
     }
 }

@@ -1,6 +1,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::getters::getters;
 use super::limits::{self, Checked};
 use crate::error::Invalid;
 
@@ -84,6 +85,11 @@ impl Wheel {
         Self { forward_friction, sideways_friction, ..self }
     }
 
+    /// The controls that the wheel was last given, as by [`BodyMut::drive`](crate::BodyMut::drive).
+    pub fn get_controls(&self) -> Controls {
+        self.controls
+    }
+
     pub(crate) fn check(&self) -> Checked {
         limits::vector("center", self.center, limits::VERTEX)?;
         limits::number("radius", self.radius, limits::LENGTH)?;
@@ -144,4 +150,30 @@ impl Controls {
         limits::number("brake_torque", self.brake_torque, 0.0..=f32::INFINITY)?;
         limits::number("steer_angle", self.steer_angle, -1e3..=1e3)
     }
+}
+
+getters! { self: Wheel;
+    get_center for new -> Vec3 { self.center }
+    get_radius for new -> f32 { self.radius }
+    get_suspension for suspension -> (f32, f32, f32) {
+        (self.suspension_distance, self.stiffness, self.damper)
+    }
+    get_mass for mass -> f32 { self.mass }
+    get_driven for driven -> bool { self.driven }
+    get_steered for steered -> bool { self.steered }
+    get_friction for friction -> (SlipCurve, SlipCurve) {
+        (self.forward_friction, self.sideways_friction)
+    }
+}
+
+getters! { self: SlipCurve;
+    get_extremum for new -> [f32; 2] { [self.extremum_slip, self.extremum_value] }
+    get_asymptote for new -> [f32; 2] { [self.asymptote_slip, self.asymptote_value] }
+    get_stiffness for stiffness -> f32 { self.stiffness }
+}
+
+getters! { self: Controls;
+    get_motor_torque for motor_torque -> f32 { self.motor_torque }
+    get_brake_torque for brake_torque -> f32 { self.brake_torque }
+    get_steer_angle for steer_angle -> f32 { self.steer_angle }
 }

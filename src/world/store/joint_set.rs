@@ -68,9 +68,7 @@ impl BodySet {
         let connected = joint
             .connected_anchor
             .map_or(position + rotation * anchor, |own| own * a.world_scale());
-        let frame = Quat::from_rotation_arc(Vec3::X, joint.axis.normalize());
-        let [frame_b, frame_a] =
-            joint.custom.as_ref().map_or([frame, rotation * frame], |custom| custom.1);
+        let [frame_b, frame_a] = joint.frames(*rotation);
         let record = records::Joint {
             anchor_a: connected - MassProperties::of(a).center,
             body_a: bodies[0],
