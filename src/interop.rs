@@ -1,4 +1,4 @@
-//! Running on your own wgpu device, and drawing from it with no copy.
+//! Runs worlds on your own wgpu device, so that you can draw them without copying their poses.
 //!
 //! This module follows wgpu's version: when Flotsam moves to a newer wgpu, so do the types here.
 
@@ -9,28 +9,29 @@ use crate::pipeline::buffers::Buffer;
 use crate::world::BufferLocation;
 use crate::{BodyHandle, Result, Settings, World};
 
-/// A device that worlds run on. They share the shaders that have been compiled for it.
+/// A wgpu device of yours that worlds can run on. They share the shaders compiled for it.
 #[derive(Clone)]
 pub struct SharedDevice(pub(crate) Context);
 
 impl SharedDevice {
-    /// The device needs no features and wgpu's default limits. Larger buffer limits allow larger
-    /// worlds.
+    /// Wraps a device and its queue. The device needs no optional features, and wgpu's default
+    /// limits are enough. Larger buffer limits allow larger worlds.
     pub fn new(device: wgpu::Device, queue: wgpu::Queue) -> Self {
         Self(Context::new(device, queue))
     }
 
-    /// An empty world on this device.
+    /// Creates an empty world on this device.
     pub fn world(&self, settings: Settings) -> Result<World> {
         World::on_device(settings, self.0.clone())
     }
 }
 
-/// Queues the poses of [`World::poses`] for all bodies, and returns the storage buffer that they are
-/// written to, or `None` on the CPU backend. It does not wait.
+/// Queues a pass that writes every body's pose, as [`World::poses`] would give it, and returns the
+/// storage buffer that the pass writes. Returns `None` on the CPU backend. This call does not wait.
 ///
-/// Work that you submit to the same queue afterwards sees them. The buffer is replaced when the world
-/// grows, so compare it with the one that you have bound. It holds, at each body's [`pose_index`]:
+/// Work that you submit to the same queue afterwards sees the poses. The buffer is replaced when
+/// the world grows, so compare it with the one that you have bound. At each body's [`pose_index`]
+/// it holds:
 ///
 /// ```wgsl
 /// struct Pose { position: vec3f, rotation: vec4f }
@@ -42,7 +43,7 @@ pub fn pose_buffer(world: &mut World, blend: f32) -> Result<Option<wgpu::Buffer>
     })
 }
 
-/// A body's place in the [`pose_buffer`], which it keeps until it is removed.
+/// A body's index in the [`pose_buffer`]. It stays the same until the body is removed.
 pub fn pose_index(body: BodyHandle) -> u32 {
     body.slot()
 }

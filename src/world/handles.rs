@@ -1,25 +1,33 @@
+//! Handles: the names by which users refer to bodies, colliders and joints.
+//!
+//! A handle is a slot, the slot's generation and the id of its world. Users may store handles with
+//! serde, so the fields' names and order are fixed.
+
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::store::slots::Key;
+use super::slots::Key;
 
-/// Names a body. Once the body is removed it is an error to use, and never names another,
-/// unless the world is rolled back to before it.
+/// Identifies a body of one [`World`](crate::World).
+///
+/// Using it in another world, or after the body has been removed, gives
+/// [`Error::StaleHandle`](crate::Error::StaleHandle). It never identifies another body, unless the
+/// world is restored to a time before this one was added.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct BodyHandle {
     pub(super) key: Key,
     pub(super) world: u32,
 }
 
-/// Names a collider, in the same way.
+/// Identifies a collider of one world. It goes stale as a [`BodyHandle`] does.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ColliderHandle {
     pub(super) key: Key,
     pub(super) world: u32,
 }
 
-/// Names a joint, in the same way.
+/// Identifies a joint of one world. It goes stale as a [`BodyHandle`] does.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct JointHandle {
     pub(super) key: Key,
@@ -27,6 +35,7 @@ pub struct JointHandle {
 }
 
 impl BodyHandle {
+    /// The body's index in the backend's buffers.
     pub(crate) fn slot(self) -> u32 {
         self.key.slot
     }

@@ -2,6 +2,7 @@
 
 use std::any::Any;
 
+use super::store::body_set::Revision;
 use super::{BodyHandle, World};
 use crate::backend::cpu::Cpu;
 use crate::backend::gpu::{Context, Gpu};
@@ -9,13 +10,6 @@ use crate::backend::job::HostLists;
 use crate::pipeline::buffers::{Buffer, Memory};
 use crate::pipeline::records::Params;
 use crate::{Body, Collider, Error, Result};
-
-/// Differs between worlds, and whenever a body has been added, removed or described anew.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Revision {
-    pub world: u32,
-    pub(super) changes: u64,
-}
 
 pub enum BufferLocation<'a> {
     Device(&'a Gpu),
@@ -63,7 +57,7 @@ impl World {
     }
 
     pub(crate) fn body_at(&self, slot: u32) -> Option<BodyHandle> {
-        self.body_set.live_body_in(slot)
+        self.body_set.live_body_handle(slot)
     }
 
     pub(crate) fn description(&self, body: BodyHandle) -> Result<&Body> {

@@ -1,6 +1,4 @@
-//! Moving characters, driving wheels, and reading both back.
-
-use std::f32::consts::TAU;
+//! Character controllers: moving them, and reading what they hit.
 
 use glam::Vec3;
 
@@ -8,18 +6,18 @@ use super::states::joined;
 use crate::error::Invalid;
 use crate::model::limits;
 use crate::pipeline::buffers::Buffer;
-use crate::pipeline::constants::NONE;
 use crate::pipeline::flags::CharacterFlags;
 use crate::pipeline::layout::records_in;
-use crate::pipeline::records::{self, CharacterMove, WheelContact};
-use crate::world::{BodyHandle, BodyMut, Hit, World};
-use crate::{Body, Character, Controls, Result, Wheel};
+use crate::pipeline::records::CharacterMove;
+use crate::world::{BodyHandle, BodyMut, World};
+use crate::{Character, Result};
 
 /// What a character met in the last step.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct CharacterState {
-    /// Whether it stands on ground that it can walk on. A move with no downward part does not find that.
+    /// Whether it stands on ground that it can walk on. A move with no downward part does not find
+    /// that.
     pub grounded: bool,
     /// Whether its lower end hit something.
     pub below: bool,
@@ -31,73 +29,19 @@ pub struct CharacterState {
     pub denied: Vec3,
 }
 
-/// A wheel in the last step.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
-pub struct WheelState {
-    /// In rad/s. It is positive when it rolls forward.
-    pub spin: f32,
-    /// How far it has turned, from −π to π.
-    pub roll: f32,
-    /// How far its hub hangs below its `center`.
-    pub extension: f32,
-    /// How much faster its rim moves than the ground does, as a share of its speed.
-    pub forward_slip: f32,
-    /// The same for its drift toward the body's +X.
-    pub sideways_slip: f32,
-    /// What it presses on the ground with, in newtons.
-    pub load: f32,
-    /// Where its ray met the ground when the step began.
-    pub ground: Option<Hit>,
-}
-
 impl BodyMut<'_> {
     /// Moves a character by this much in the next step, as far as it can. Calls add up.
     pub fn move_by(&mut self, displacement: impl Into<Vec3>) -> Result<&mut Self> {
-        let by = self.vector("move", displacement.into(), limits::VERTEX)?.truncate();
+        let by = self.checked_vector("move", displacement.into(), limits::VERTEX)?.truncate();
         let slot = self.body_set.link_buffers.character_of.get(&self.slot).copied();
         let slot = slot.ok_or_else(|| Invalid::new("move", "needs a character").of(self.handle))?;
-        self.body_set.link_buffers.walk(slot, by);
+        self.body_set.link_buffers.add_desired_move(slot, by);
         Ok(self)
     }
 
     /// Describes a character anew.
     pub fn set_character(&mut self, character: Character) -> Result<&mut Self> {
         self.change(|body| body.with_character(character))
-    }
-
-    /// Gives the motor's torque to each driven wheel, the angle to each steered one, and the brake to all.
-    pub fn drive(&mut self, controls: Controls) -> Result<&mut Self> {
-        controls.check().map_err(|error| error.of(self.handle))?;
-        if self.body_set.description(self.slot).wheels.is_empty() {
-            return Err(Invalid::new("drive", "needs a body with wheels").of(self.handle).into());
-        }
-        self.change(|mut body| {
-            for wheel in &mut body.wheels {
-                wheel.controls = controls
-                    .motor_torque(controls.motor_torque * f32::from(wheel.driven))
-                    .steer_angle(controls.steer_angle * f32::from(wheel.steered));
-            }
-            body
-        })
-    }
-
-    /// Gives one wheel all of these controls, whether or not it is driven or steered.
-    pub fn drive_wheel(&mut self, index: usize, controls: Controls) -> Result<&mut Self> {
-        if index >= self.body_set.description(self.slot).wheels.len() {
-            return Err(Invalid::new("wheels", format!("has no wheel {index}"))
-                .of(self.handle)
-                .into());
-        }
-        self.change(|mut body| {
-            body.wheels[index].controls = controls;
-            body
-        })
-    }
-
-    /// Replaces its wheels, with their controls. Each keeps the spin of the one that had its place.
-    pub fn set_wheels(&mut self, wheels: impl IntoIterator<Item = Wheel>) -> Result<&mut Self> {
-        self.change(|body| Body { wheels: wheels.into_iter().collect(), ..body })
     }
 }
 
@@ -123,42 +67,5 @@ impl World {
         Ok(records_in(&self.engine.read(Buffer::CharacterMoves, &joined(slots))?)
             .map(state)
             .collect())
-    }
-
-    /// The wheels of these bodies, body by body and each in the order in which they were added.
-    pub fn wheel_states(&mut self, bodies: &[BodyHandle]) -> Result<Vec<WheelState>> {
-        let mut slots: Vec<u32> = Vec::new();
-        for &body in bodies {
-            slots.extend(
-                self.body_set
-                    .link_buffers
-                    .wheels_of
-                    .get(&self.body_set.slot_of(body)?)
-                    .into_iter()
-                    .flatten(),
-            );
-        }
-        let substep = self.flush()?.substep;
-        let words = self.engine.read(Buffer::WheelContacts, &joined(slots.iter().copied()))?;
-        let state = |(tread, slot): (WheelContact, u32)| {
-            let wheel = self.body_set.link_buffers.wheels.get(slot);
-            let tread = if tread.serial == wheel.serial {
-                tread
-            } else {
-                WheelContact { collider: NONE, ..WheelContact::default() }
-            };
-            let WheelContact { point, collider, normal, distance, slip, .. } = tread;
-            let ground = self.hit_of(&records::Hit { point, collider, normal, distance });
-            WheelState {
-                spin: tread.spin,
-                roll: TAU * tread.roll,
-                extension: ground.map_or(wheel.travel, |hit| hit.distance - wheel.radius),
-                forward_slip: ground.map_or(0.0, |_| slip.x),
-                sideways_slip: ground.map_or(0.0, |_| slip.y),
-                load: (tread.impulse.x + tread.impulse.y) / substep,
-                ground,
-            }
-        };
-        Ok(records_in(&words).zip(slots).map(state).collect())
     }
 }

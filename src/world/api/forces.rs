@@ -1,3 +1,5 @@
+//! Applying forces, torques and impulses to a body.
+
 use glam::Vec3;
 
 use crate::model::limits;
@@ -5,54 +7,57 @@ use crate::pipeline::flags::{Features, ForceFlags};
 use crate::world::BodyMut;
 use crate::{BodyKind, ForceMode, Result};
 
-/// As in Unity, these do nothing to a body that is not dynamic.
+/// Forces and torques. The [`ForceMode`] gives the unit, and says whether the amount acts
+/// throughout the next step or at once. Calls add up. As in Unity, a body that is not dynamic
+/// ignores them.
 impl BodyMut<'_> {
-    /// Pushes its centre of mass, in world axes.
+    /// Applies a force at the centre of mass, in world axes.
     pub fn add_force(&mut self, force: impl Into<Vec3>, mode: ForceMode) -> Result<&mut Self> {
-        self.push(ForceFlags::empty(), force.into(), Vec3::ZERO, mode)
+        self.queue_force(ForceFlags::empty(), force.into(), Vec3::ZERO, mode)
     }
 
-    /// The same in its own axes, as they are now.
+    /// Applies a force at the centre of mass, in the body's current axes.
     pub fn add_relative_force(
         &mut self,
         force: impl Into<Vec3>,
         mode: ForceMode,
     ) -> Result<&mut Self> {
-        self.push(ForceFlags::LOCAL, force.into(), Vec3::ZERO, mode)
+        self.queue_force(ForceFlags::LOCAL, force.into(), Vec3::ZERO, mode)
     }
 
-    /// Pushes it at a point of the world, which also turns it.
+    /// Applies a force in world axes at a point in world space. Off the centre of mass, this also
+    /// gives a torque.
     pub fn add_force_at_position(
         &mut self,
         force: impl Into<Vec3>,
         position: impl Into<Vec3>,
         mode: ForceMode,
     ) -> Result<&mut Self> {
-        self.push(ForceFlags::AT_POINT, force.into(), position.into(), mode)
+        self.queue_force(ForceFlags::AT_POINT, force.into(), position.into(), mode)
     }
 
-    /// Turns it about its centre of mass, in world axes.
+    /// Applies a torque about the centre of mass, in world axes.
     pub fn add_torque(&mut self, torque: impl Into<Vec3>, mode: ForceMode) -> Result<&mut Self> {
-        self.push(ForceFlags::TORQUE, torque.into(), Vec3::ZERO, mode)
+        self.queue_force(ForceFlags::TORQUE, torque.into(), Vec3::ZERO, mode)
     }
 
-    /// The same in its own axes, as they are now.
+    /// Applies a torque about the centre of mass, in the body's current axes.
     pub fn add_relative_torque(
         &mut self,
         torque: impl Into<Vec3>,
         mode: ForceMode,
     ) -> Result<&mut Self> {
-        self.push(ForceFlags::TORQUE | ForceFlags::LOCAL, torque.into(), Vec3::ZERO, mode)
+        self.queue_force(ForceFlags::TORQUE | ForceFlags::LOCAL, torque.into(), Vec3::ZERO, mode)
     }
 
-    fn push(
+    fn queue_force(
         &mut self,
         flags: ForceFlags,
         amount: Vec3,
         point: Vec3,
         mode: ForceMode,
     ) -> Result<&mut Self> {
-        let (manner, range) = match mode {
+        let (mode_flags, range) = match mode {
             ForceMode::Force => (ForceFlags::empty(), limits::FORCE),
             ForceMode::Acceleration => (ForceFlags::IGNORES_MASS, limits::SPEED),
             ForceMode::Impulse => (ForceFlags::IMPULSE, limits::FORCE),
@@ -60,17 +65,17 @@ impl BodyMut<'_> {
                 (ForceFlags::IMPULSE | ForceFlags::IGNORES_MASS, limits::SPEED)
             }
         };
-        let amount = self.vector(
+        let amount = self.checked_vector(
             if flags.contains(ForceFlags::TORQUE) { "torque" } else { "force" },
             amount,
             range,
         )?;
-        let point = self.vector("point", point, limits::COORDINATE)?;
+        let point = self.checked_vector("point", point, limits::COORDINATE)?;
         if self.kind() == BodyKind::Dynamic && amount.truncate() != Vec3::ZERO {
-            if !manner.contains(ForceFlags::IMPULSE) {
+            if !mode_flags.contains(ForceFlags::IMPULSE) {
                 self.body_set.lasting_features |= Features::FORCES;
             }
-            self.body_set.edits.push_force(self.slot, flags | manner, amount, point);
+            self.body_set.edits.push_force(self.slot, flags | mode_flags, amount, point);
         }
         Ok(self)
     }

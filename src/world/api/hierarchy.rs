@@ -1,4 +1,4 @@
-//! Parents and children.
+//! The hierarchy of bodies: parents, and the children that move with them.
 
 use std::collections::HashMap;
 
@@ -8,19 +8,20 @@ use crate::error::Invalid;
 use crate::model::{limits, stretch};
 use crate::pipeline::flags::EditKind;
 use crate::world::{BodyHandle, BodyMut, World};
-use crate::{Body, Result};
+use crate::{Body, Character, Result};
 
 impl World {
     /// Adds a body whose pose and scale are relative to `parent`.
     ///
-    /// A static or kinematic child follows its parent always. A dynamic one is carried when its
-    /// parent is placed or moves kinematically, and otherwise falls and collides freely.
+    /// A static or kinematic child always follows its parent. A dynamic child is carried when its
+    /// parent is teleported or moves kinematically, and otherwise falls and collides freely.
+    /// A character cannot be a child.
     pub fn add_child(&mut self, parent: BodyHandle, body: Body) -> Result<BodyHandle> {
-        self.check_room(1)?;
+        self.check_body_limit(1)?;
         let parent = self.body_set.slot_of(parent)?;
-        let depth = self.body_set.lineage(parent).map_or(1, |lineage| lineage.depth + 1);
+        let depth = self.body_set.parent_link(parent).map_or(1, |link| link.depth + 1);
         if body.character.is_some() {
-            return Err(Invalid::parented_character().of("the new body").into());
+            return Err(Character::parent_error().of("the new body").into());
         }
         let body = body.under(self.body_set.description(parent));
         limits::ancestors(depth).and(body.check()).map_err(|error| error.of("the new body"))?;
@@ -29,64 +30,71 @@ impl World {
 
     /// A body's parent, if it has one.
     pub fn parent(&self, body: BodyHandle) -> Result<Option<BodyHandle>> {
-        let lineage = self.body_set.lineage(self.body_set.slot_of(body)?);
-        Ok(lineage.map(|lineage| self.body_set.body_in(lineage.parent)))
+        let parent_link = self.body_set.parent_link(self.body_set.slot_of(body)?);
+        Ok(parent_link.map(|link| self.body_set.body_handle(link.parent)))
     }
 }
 
 impl BodyMut<'_> {
-    /// Gives it another parent, or none. It stays where it is, at the size that it has.
+    /// Gives the body another parent, or none. It keeps its pose and its size in world space.
+    ///
+    /// Fails if the body is a character, would be its own ancestor, or the hierarchy would be too
+    /// deep.
     pub fn set_parent(&mut self, parent: Option<BodyHandle>) -> Result<&mut Self> {
         let body_set = &mut *self.body_set;
         let parent = parent.map(|parent| body_set.slot_of(parent)).transpose()?;
         if parent.is_some() && body_set.description(self.slot).character.is_some() {
-            return Err(Invalid::parented_character().of(self.handle).into());
+            return Err(Character::parent_error().of(self.handle).into());
         }
-        let family: Vec<u32> =
+        let subtree: Vec<u32> =
             std::iter::once(self.slot).chain(body_set.descendants(self.slot)).collect();
-        if parent.is_some_and(|parent| family.contains(&parent)) {
+        if parent.is_some_and(|parent| subtree.contains(&parent)) {
             return Err(Invalid::new("parent", "would make the body its own ancestor")
                 .of(self.handle)
                 .into());
         }
-        let depth = |slot: u32| body_set.lineage(slot).map_or(0, |lineage| lineage.depth);
-        let below = depth(family[family.len() - 1]) - depth(self.slot);
-        limits::ancestors(parent.map_or(0, |parent| depth(parent) + 1) + below)
+        let depth = |slot: u32| body_set.parent_link(slot).map_or(0, |link| link.depth);
+        let subtree_height = depth(subtree[subtree.len() - 1]) - depth(self.slot);
+        limits::ancestors(parent.map_or(0, |parent| depth(parent) + 1) + subtree_height)
             .map_err(|error| error.of(self.handle))?;
 
-        for slot in family {
-            let own = if slot == self.slot {
+        // The descendants keep their parents, but their depths change.
+        for slot in subtree {
+            let new_parent = if slot == self.slot {
                 parent
             } else {
-                body_set.lineage(slot).map(|lineage| lineage.parent)
+                body_set.parent_link(slot).map(|link| link.parent)
             };
-            body_set.set_parent(slot, own);
-            body_set.describe(slot, body_set.description(slot).clone());
+            body_set.set_parent(slot, new_parent);
+            body_set.set_description(slot, body_set.description(slot).clone());
         }
         Ok(self)
     }
 
-    /// Queues an edit by which its descendants follow a change that is about to be queued for it.
-    pub(in crate::world) fn carry(&mut self, kind: EditKind, value: Vec4) {
+    /// Queues the edits that make the descendants follow a change of this body. They read the
+    /// body's old pose, so call this before queueing the change itself.
+    pub(super) fn move_descendants(&mut self, kind: EditKind, value: Vec4) {
         for descendant in self.body_set.descendants(self.slot) {
-            self.body_set.edits.follow(descendant, self.slot, kind, value);
+            self.body_set.edits.push_dependent(descendant, self.slot, kind, value);
         }
     }
 
-    pub(in crate::world) fn stretch_descendants(&mut self, factor: Vec3) -> Result<()> {
+    /// Passes a change of scale, as a factor per axis, on to the descendants. Changes nothing if
+    /// any of them would become invalid.
+    pub(super) fn scale_descendants(&mut self, factor: Vec3) -> Result<()> {
         let mut factors = HashMap::from([(self.slot, factor)]);
-        let mut stretched = Vec::new();
+        let mut scaled = Vec::new();
         for slot in self.body_set.descendants(self.slot) {
             let mut body = self.body_set.description(slot).clone();
-            let of_parent =
-                self.body_set.lineage(slot).map_or(factor, |lineage| factors[&lineage.parent]);
+            let parent_factor =
+                self.body_set.parent_link(slot).map_or(factor, |link| factors[&link.parent]);
             body.inherited_scale *=
-                *factors.entry(slot).or_insert(stretch(of_parent, body.rotation.normalize()));
-            body.check().map_err(|error| error.of(self.body_set.body_in(slot)))?;
-            stretched.push((slot, body));
+                *factors.entry(slot).or_insert(stretch(parent_factor, body.rotation.normalize()));
+            body.check().map_err(|error| error.of(self.body_set.body_handle(slot)))?;
+            scaled.push((slot, body));
         }
-        stretched.into_iter().for_each(|(slot, body)| self.body_set.describe(slot, body));
-        self.carry(EditKind::FOLLOW_SCALE, factor.extend(0.0));
+        scaled.into_iter().for_each(|(slot, body)| self.body_set.set_description(slot, body));
+        self.move_descendants(EditKind::FOLLOW_SCALE, factor.extend(0.0));
         Ok(())
     }
 }

@@ -48,7 +48,7 @@ impl World {
         let joints: Vec<_> = joints.into_iter().take(MAX_JOINTS + 1).collect();
         if joints.is_empty() {
             return Ok(Vec::new());
-        } else if self.body_set.joint_set.bonds.len() + joints.len() > MAX_JOINTS {
+        } else if self.body_set.joint_set.entries.len() + joints.len() > MAX_JOINTS {
             return Err(Error::Limit(format!("the limit for a world is {MAX_JOINTS} joints")));
         }
         for (index, (body, connected, joint)) in joints.iter().enumerate() {
@@ -67,7 +67,7 @@ impl World {
                 states[bodies.partition_point(|&own| own < body)];
             (position, rotation)
         };
-        let ground = self.body_set.world_body();
+        let ground = self.body_set.ensure_world_body();
         let add = |(body, connected, joint): (BodyHandle, Option<BodyHandle>, Joint)| {
             let ((origin, turn), (position, rotation)) =
                 (connected.map(pose).unwrap_or_default(), pose(body));
@@ -85,22 +85,22 @@ impl World {
     /// Every joint, with its body and the one that it is connected to.
     pub fn joints(&self) -> impl Iterator<Item = (JointHandle, BodyHandle, Option<BodyHandle>)> {
         let all = &self.body_set;
-        all.joint_set.bonds.keys().map(|key| {
-            let [connected, body] = all.joint_set.bonds[key.slot].bodies;
-            (all.joint_in(key.slot), all.body_in(body), all.live_body_in(connected))
+        all.joint_set.entries.keys().map(|key| {
+            let [connected, body] = all.joint_set.entries[key.slot].bodies;
+            (all.joint_handle(key.slot), all.body_handle(body), all.live_body_handle(connected))
         })
     }
 
     /// A joint's description.
     pub fn joint(&self, joint: JointHandle) -> Result<&Joint> {
-        Ok(&self.body_set.joint_set.bonds[self.body_set.slot_of_joint(joint)?].joint)
+        Ok(&self.body_set.joint_set.entries[self.body_set.slot_of_joint(joint)?].joint)
     }
 
     /// Describes a joint anew, which wakes its bodies. Its angle and offset keep their zero.
     pub fn set_joint(&mut self, handle: JointHandle, joint: Joint) -> Result<()> {
         let slot = self.body_set.slot_of_joint(handle)?;
         joint.check().map_err(|error| error.of(handle))?;
-        self.body_set.joint_set.bonds[slot].joint = joint;
+        self.body_set.joint_set.entries[slot].joint = joint;
         self.body_set.write_joint(slot);
         Ok(())
     }
@@ -131,12 +131,15 @@ impl World {
         let (joint_set, mut seen, mut waiting) =
             (&self.body_set.joint_set, BTreeSet::new(), vec![body.slot()]);
         while let Some(slot) = waiting.pop() {
-            if self.body_set.live_body_in(slot).is_some() && seen.insert(slot) {
+            if self.body_set.live_body_handle(slot).is_some() && seen.insert(slot) {
                 waiting.extend(
-                    joint_set.on(slot).into_iter().flat_map(|joint| joint_set.bonds[joint].bodies),
+                    joint_set
+                        .joints_of(slot)
+                        .into_iter()
+                        .flat_map(|joint| joint_set.entries[joint].bodies),
                 );
             }
         }
-        seen.into_iter().map(|slot| self.body_set.body_in(slot)).collect()
+        seen.into_iter().map(|slot| self.body_set.body_handle(slot)).collect()
     }
 }

@@ -160,7 +160,7 @@ impl World {
         let lists = self.list_overlaps(places.iter().map(at).enumerate().collect())?;
         let named = |mut slots: Vec<u32>| {
             slots.sort_unstable();
-            slots.iter().map(|&slot| self.body_set.owned_collider_in(slot)).collect()
+            slots.iter().map(|&slot| self.body_set.body_and_collider_handles(slot)).collect()
         };
         Ok(lists.into_iter().map(named).collect())
     }
@@ -214,8 +214,8 @@ impl World {
             let solid = shape.solid(Vec3::ONE);
             (query.origin, query.rotation) = (solid.center, solid.rotation);
             (query.half, query.radius) = (solid.half, solid.radius);
-            query.geometry_offset = self.body_set.geometry_pool.take(&solid);
-            self.body_set.geometry_pool.give_back(query.geometry_offset);
+            query.geometry_offset = self.body_set.geometry_pool.acquire(&solid);
+            self.body_set.geometry_pool.release(query.geometry_offset);
         }
         Ok(query)
     }
@@ -247,7 +247,7 @@ impl World {
     pub(in crate::world) fn hit_of(&self, hit: &records::Hit) -> Option<Hit> {
         let &records::Hit { point, collider, normal, distance } = hit;
         let (body, collider) =
-            (collider != NONE).then(|| self.body_set.owned_collider_in(collider))?;
+            (collider != NONE).then(|| self.body_set.body_and_collider_handles(collider))?;
         Some(Hit { body, collider, distance, point, normal })
     }
 
@@ -259,7 +259,7 @@ impl World {
     ) -> Result<Vec<u32>> {
         self.body_set.lasting_features |= Features::BVH;
         let params = self.flush()?;
-        if !std::mem::replace(&mut self.is_indexed, true) {
+        if !std::mem::replace(&mut self.bvh_is_current, true) {
             self.engine.submit(Job { params, work: Work::BuildBvh })?;
         }
         let match_count = if buffer == Buffer::Matches { count } else { 0 };

@@ -1,20 +1,15 @@
-//! The water: its part of the passes' parameters, and what can be asked of it.
-
-use std::f64::consts::TAU;
+//! Queries about the water: its height, and how far bodies are submerged.
 
 use glam::{Vec3, Vec3Swizzles};
 
+use crate::Result;
 use crate::pipeline::buffers::Buffer;
-use crate::pipeline::constants::FAR;
 use crate::pipeline::flags::Features;
 use crate::pipeline::layout::records_in;
 use crate::pipeline::math::waves::sample_water;
-use crate::pipeline::records::{BuoyancyState, Params, Wave};
+use crate::pipeline::records::{BuoyancyState, Params};
+use crate::world::params::with_water;
 use crate::world::{BodyHandle, World};
-use crate::{Result, Settings};
-
-/// A hull is cut into at least this many pieces for each length of the shortest wave.
-const PIECES_PER_WAVE: f32 = 3.0;
 
 /// How much of a body is in the water.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
@@ -24,26 +19,6 @@ pub struct Wetness {
     pub share: f32,
     /// How many of its floaters are under.
     pub floaters: u32,
-}
-
-/// Phases are found here, in `f64`, so that they stay exact however long the world has run.
-pub(in crate::world) fn with_water(params: Params, settings: &Settings, wave_clock: f64) -> Params {
-    let mut params = Params { water_height: -FAR, longest_piece: FAR, ..params };
-    let Some(water) = &settings.water else { return params };
-    (params.water_height, params.current) = (water.height, water.current);
-    (params.water_density, params.water_drag) = (water.density, water.drag);
-    for wave in water.all_waves() {
-        let advance = (TAU / f64::from(wave.wavelength)).sqrt() * wave_clock;
-        params.waves[params.wave_count as usize] = Wave {
-            turns_per_metre: wave.direction.normalize() / wave.wavelength,
-            amplitude: wave.amplitude,
-            phase: ((f64::from(wave.phase) - advance) / TAU).fract() as f32,
-        };
-        params.wave_count += 1;
-        params.highest_crest += wave.amplitude;
-        params.longest_piece = params.longest_piece.min(wave.wavelength / PIECES_PER_WAVE);
-    }
-    params
 }
 
 impl World {

@@ -1,7 +1,9 @@
-//! Version 1 of the format. Any change here needs a new version, and a migration from this one.
+//! Version 1 of the snapshot format. Any change to what is stored needs a new version, and a
+//! migration from this one.
 //!
-//! It holds what lasts from one step to the next, and nothing that a step works out anew. The buffers'
-//! records can change freely, as these are copied to and from them by name.
+//! A snapshot holds the state that lasts from one step to the next, and nothing that a step
+//! recomputes. Its structs are separate from the buffers' records and are copied field by field, so
+//! the records' layout is free to change.
 
 use bitflags::Flags;
 use glam::{Quat, Vec2, Vec3, Vec4};
@@ -12,90 +14,107 @@ use crate::pipeline::flags::{
     BodyFlags, CharacterFlags, Features, LinkKind, ManifoldFlags, StateFlags, flags_where,
 };
 use crate::pipeline::records;
+use crate::world::slots::{Key, Slots};
 use crate::world::store::joint_set::JointEntry;
-use crate::world::store::slots::{Key, Slots};
 use crate::{Body, Event, Settings};
 
 pub const VERSION: u32 = 1;
 
-/// What users describe. Its fields are stored by name, so a new one needs only a default.
+/// The descriptions. Fields are stored by name, in nested structs too, so a new field needs only a
+/// default, and a renamed one needs `#[serde(rename)]`.
 #[derive(Serialize, Deserialize)]
 pub struct Catalogue {
     pub settings: Settings,
-    /// The hulls and the meshes.
+    /// Each distinct hull and mesh.
     pub shapes: Vec<Shape>,
-    /// Bodies that are alike share one.
+    /// Each distinct description of a body.
     pub descriptions: Vec<Description>,
     pub joints: Slots<JointEntry>,
+    /// The events that had not been taken.
     pub events: Vec<Event>,
 }
 
+/// A body without its initial pose and velocities, and with placeholders for its hulls and meshes.
 #[derive(Serialize, Deserialize)]
 pub struct Description {
     pub body: Body,
-    /// For each collider: what to put in place of its shape.
+    /// For each collider, the index of its shape in `Catalogue::shapes`. `None` for a primitive.
     pub shapes: Vec<Option<u32>>,
 }
 
-/// Stored by position. Slots keep their numbers, which handles and the order of the solver's sums go by.
+/// The simulation's state. Fields are stored by position, in nested structs too, so their order is
+/// fixed and their names are free.
+///
+/// Slots keep their numbers, as handles and the order of the solver's sums depend on them.
 #[derive(Serialize, Deserialize)]
 pub struct Contents {
-    pub world: u32,
+    pub world_id: u32,
     pub steps: u64,
     pub wave_clock: f64,
     pub may_have_sleepers: bool,
-    pub unsettled: bool,
+    pub wake_all: bool,
+    /// The lasting features, packed by `FEATURES`.
     pub features: u32,
-    pub ground: Option<u32>,
-    pub bodies: Slots<Member>,
-    pub colliders: Slots<Part>,
-    pub wheels: Slots<Part>,
-    pub characters: Slots<Part>,
-    /// The rest go slot by slot, the vacant ones too.
-    pub owners: Vec<Key>,
-    pub capsules: Vec<u32>,
-    pub wishes: Vec<Vec3>,
-    pub motions: Vec<Motion>,
-    pub loads: Vec<Load>,
-    pub holds: Vec<Hold>,
-    pub soakings: Vec<Soaking>,
-    pub joint_sims: Vec<Option<Strain>>,
-    pub wheel_contacts: Vec<Option<Tread>>,
-    pub strides: Vec<Stride>,
-    pub meetings: Vec<Meeting>,
+    pub world_body: Option<u32>,
+    pub bodies: Slots<SavedBody>,
+    pub colliders: Slots<Owner>,
+    pub wheels: Slots<Owner>,
+    pub characters: Slots<Owner>,
+
+    // Each of these lists has an item per slot, including the empty slots.
+    pub collider_owners: Vec<Key>,
+    pub character_colliders: Vec<u32>,
+    pub desired_moves: Vec<Vec3>,
+    pub states: Vec<SavedState>,
+    pub forces: Vec<SavedForces>,
+    pub local_poses: Vec<SavedLocalPose>,
+    pub buoyancy_states: Vec<SavedBuoyancyState>,
+    /// `None` for a joint that no step has seen. The same holds for a wheel.
+    pub joint_sims: Vec<Option<SavedJointSim>>,
+    pub wheel_contacts: Vec<Option<SavedWheelContact>>,
+    pub character_moves: Vec<SavedCharacterMove>,
+
+    /// Sorted by key, as in the buffer.
+    pub pairs: Vec<SavedPair>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Member {
+pub struct SavedBody {
+    /// An index into `Catalogue::descriptions`.
     pub description: u32,
     pub parent: Option<u32>,
-    pub ancestors: u32,
+    /// The number of the body's ancestors.
+    pub depth: u32,
     pub is_lost: bool,
-    /// As it was added, by which a parent's uneven scale reaches it.
+    /// The rotation that the body was added with. It maps a parent's non-uniform scale to its axes.
     pub rotation: Quat,
 }
 
-/// A body, and a place in one of its lists.
-pub type Part = (u32, u32);
+/// The slot of the body that owns a collider, wheel or character, and its index in that body's
+/// list.
+pub type Owner = (u32, u32);
 
-/// Two things that are near each other, or linked.
+/// A broadphase pair or a link's pair, with its manifold. See `records::Pair`.
 #[derive(Serialize, Deserialize)]
-pub struct Meeting {
-    /// `None` for two colliders, or else the link's place in `LINKS`.
-    pub link: Option<u8>,
+pub struct SavedPair {
+    /// `None` for two colliders, or else an index into `LINK_KINDS`.
+    pub link_kind: Option<u8>,
     pub a: u32,
     pub b: u32,
     pub bodies: [u32; 2],
-    pub part: u32,
-    pub parts: u32,
-    pub contact: Option<Contact>,
+    /// A pair with a mesh can have several manifolds, each in a record of its own.
+    pub part_number: u32,
+    pub part_count: u32,
+    /// `None` if every field has its default.
+    pub manifold: Option<SavedManifold>,
 }
 
-pub const LINKS: [LinkKind; 3] = [LinkKind::JOINT, LinkKind::WHEEL, LinkKind::CHARACTER_HIT];
+pub const LINK_KINDS: [LinkKind; 3] = [LinkKind::JOINT, LinkKind::WHEEL, LinkKind::CHARACTER_HIT];
+/// The lasting features that a snapshot stores.
 pub const FEATURES: &[Features] =
     &[Features::WATER, Features::FORCES, Features::EVENTS, Features::HIERARCHY];
 
-/// A flag's bit in the file is its place in the list.
+/// Encodes flags so that their values in memory are free to change: bit i stands for `list[i]`.
 pub fn pack<F: Flags + Copy>(flags: F, list: &[F]) -> u32 {
     (0..).zip(list).map(|(bit, &flag)| u32::from(flags.contains(flag)) << bit).sum()
 }
@@ -104,8 +123,14 @@ pub fn unpack<F: Flags + Copy>(bits: u32, list: &[F]) -> F {
     flags_where((0..).zip(list).map(|(bit, &flag)| (bits >> bit & 1 != 0, flag)))
 }
 
-macro_rules! kept {
-    ($(struct $name:ident of $record:ident $([$($flag:path),*] as $flags:ident)? { $($field:ident: $type:ty,)* })*) => {$(
+/// Defines a struct for the saved fields of a record. `of` copies them from a record, and `apply`
+/// copies them back. The flags in brackets are packed in that order.
+macro_rules! saved_records {
+    ($(
+        struct $name:ident of $record:ident $([$($flag:path),* $(,)?] as $flags:ident)? {
+            $($field:ident: $type:ty,)*
+        }
+    )*) => {$(
         #[derive(Serialize, Deserialize)]
         pub struct $name { $(pub $flags: u32,)? $(pub $field: $type,)* }
 
@@ -122,8 +147,17 @@ macro_rules! kept {
     )*};
 }
 
-kept! {
-    struct Motion of State [StateFlags::ASLEEP, StateFlags::CONTACTS_STALE, StateFlags::EDITED, StateFlags::MASS_CHANGED, StateFlags::HAS_TARGET, StateFlags::REPARENTED, StateFlags::TELEPORTED, StateFlags::JUST_LOST] as flags {
+saved_records! {
+    struct SavedState of State [
+        StateFlags::ASLEEP,
+        StateFlags::CONTACTS_STALE,
+        StateFlags::EDITED,
+        StateFlags::MASS_CHANGED,
+        StateFlags::HAS_TARGET,
+        StateFlags::REPARENTED,
+        StateFlags::TELEPORTED,
+        StateFlags::JUST_LOST,
+    ] as flags {
         position: Vec3,
         rotation: Quat,
         velocity: Vec3,
@@ -132,24 +166,24 @@ kept! {
         island: u32,
     }
 
-    struct Load of Forces {
+    struct SavedForces of Forces {
         step_force: Vec3,
         step_torque: Vec3,
         inherited_velocity: Vec3,
         inherited_angular_velocity: Vec3,
     }
 
-    struct Hold of LocalPose {
+    struct SavedLocalPose of LocalPose {
         offset: Vec3,
         rotation: Quat,
     }
 
-    struct Soaking of BuoyancyState [BodyFlags::WET] as flags {
+    struct SavedBuoyancyState of BuoyancyState [BodyFlags::WET] as flags {
         submerged_fraction: f32,
         wet_floaters: u32,
     }
 
-    struct Strain of JointSim {
+    struct SavedJointSim of JointSim {
         is_broken: u32,
         force: Vec3,
         torque: Vec3,
@@ -158,7 +192,7 @@ kept! {
         impulses: [Vec4; 6],
     }
 
-    struct Tread of WheelContact {
+    struct SavedWheelContact of WheelContact {
         spin: f32,
         roll: f32,
         slip: Vec2,
@@ -172,15 +206,27 @@ kept! {
         distance: f32,
     }
 
-    struct Stride of CharacterMove [CharacterFlags::GROUNDED, CharacterFlags::HIT_BELOW, CharacterFlags::HIT_SIDES, CharacterFlags::HIT_ABOVE] as flags {
+    struct SavedCharacterMove of CharacterMove [
+        CharacterFlags::GROUNDED,
+        CharacterFlags::HIT_BELOW,
+        CharacterFlags::HIT_SIDES,
+        CharacterFlags::HIT_ABOVE,
+    ] as flags {
         travel: Vec3,
         platform_delta: Vec3,
         blocked_move: Vec3,
     }
 
-    struct Contact of Manifold
-        [ManifoldFlags::HAS_POINTS, ManifoldFlags::TOUCHING, ManifoldFlags::BUILT, ManifoldFlags::TRIGGER_OVERLAP, ManifoldFlags::IN_COLLISION, ManifoldFlags::IN_TRIGGER, ManifoldFlags::EVENTS_SWAPPED, ManifoldFlags::GHOST] as flags
-    {
+    struct SavedManifold of Manifold [
+        ManifoldFlags::HAS_POINTS,
+        ManifoldFlags::TOUCHING,
+        ManifoldFlags::BUILT,
+        ManifoldFlags::TRIGGER_OVERLAP,
+        ManifoldFlags::IN_COLLISION,
+        ManifoldFlags::IN_TRIGGER,
+        ManifoldFlags::EVENTS_SWAPPED,
+        ManifoldFlags::GHOST,
+    ] as flags {
         normal: Vec3,
         tangent: Vec3,
         u: Vec4,

@@ -3,7 +3,11 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
-use super::format::*;
+use super::format::{
+    Catalogue, Contents, Description, FEATURES, LINK_KINDS, Owner, SavedBody, SavedBuoyancyState,
+    SavedCharacterMove, SavedForces, SavedJointSim, SavedLocalPose, SavedManifold, SavedPair,
+    SavedState, SavedWheelContact, pack,
+};
 use crate::model::Shape;
 use crate::pipeline::buffers::{Buffer, Memory};
 use crate::pipeline::flags::{BodyFlags, LinkKind};
@@ -22,7 +26,7 @@ pub fn world(world: &mut World) -> Result<(Catalogue, Contents)> {
         settings: world.settings.clone(),
         shapes: shared.shapes,
         descriptions: shared.descriptions,
-        joints: world.body_set.joint_set.bonds.clone(),
+        joints: world.body_set.joint_set.entries.clone(),
         events: world.events.clone(),
     };
     Ok((catalogue, contents))
@@ -33,48 +37,48 @@ fn contents(world: &World, memory: &Memory, shared: &mut Shared) -> Contents {
     let [colliders, wheels, characters] = parts(all);
     let strain = |(slot, own): (u32, &crate::pipeline::records::JointSim)| {
         (own.serial == link_buffers.joints.get(slot).serial && own.serial != 0)
-            .then(|| Strain::of(own))
+            .then(|| SavedJointSim::of(own))
     };
     let tread = |(slot, own): (u32, &crate::pipeline::records::WheelContact)| {
         (own.serial == link_buffers.wheels.get(slot).serial && own.serial != 0)
-            .then(|| Tread::of(own))
+            .then(|| SavedWheelContact::of(own))
     };
     Contents {
-        world: all.world,
+        world_id: all.world_id,
         steps: world.steps,
         wave_clock: world.wave_clock,
         may_have_sleepers: world.may_have_sleepers,
-        unsettled: all.unsettled,
+        wake_all: all.wake_all,
         features: pack(all.lasting_features, FEATURES),
-        ground: all.ground,
-        bodies: all.bodies.map(|slot, own| Member {
+        world_body: all.world_body,
+        bodies: all.bodies.map(|slot, own| SavedBody {
             description: shared.describe(&own.body),
-            parent: own.lineage.map(|lineage| lineage.parent),
-            ancestors: own.lineage.map_or(0, |lineage| lineage.depth),
+            parent: own.parent_link.map(|parent_link| parent_link.parent),
+            depth: own.parent_link.map_or(0, |parent_link| parent_link.depth),
             rotation: own.body.rotation,
             is_lost: memory.bodies[slot as usize].flags.contains(BodyFlags::LOST),
         }),
         colliders: all.colliders.map(|slot, _| colliders[&slot]),
         wheels: link_buffers.wheel_slots.map(|slot, _| wheels[&slot]),
         characters: link_buffers.character_slots.map(|slot, _| characters[&slot]),
-        owners: all.owners.iter().map(|owner| owner.key).collect(),
-        capsules: link_buffers.capsules.clone(),
-        wishes: (0..link_buffers.characters.len())
+        collider_owners: all.collider_owners.iter().map(|owner| owner.key).collect(),
+        character_colliders: link_buffers.character_colliders.clone(),
+        desired_moves: (0..link_buffers.characters.len())
             .map(|slot| link_buffers.characters.get(slot).desired_move)
             .collect(),
-        motions: memory.states.iter().map(Motion::of).collect(),
-        loads: memory.forces.iter().map(Load::of).collect(),
-        holds: memory.local_poses.iter().map(Hold::of).collect(),
-        soakings: memory.buoyancy_states.iter().map(Soaking::of).collect(),
+        states: memory.states.iter().map(SavedState::of).collect(),
+        forces: memory.forces.iter().map(SavedForces::of).collect(),
+        local_poses: memory.local_poses.iter().map(SavedLocalPose::of).collect(),
+        buoyancy_states: memory.buoyancy_states.iter().map(SavedBuoyancyState::of).collect(),
         joint_sims: (0..).zip(&memory.joint_sims).map(strain).collect(),
         wheel_contacts: (0..).zip(&memory.wheel_contacts).map(tread).collect(),
-        strides: memory.character_moves.iter().map(Stride::of).collect(),
-        meetings: memory.pairs.iter().zip(&memory.manifolds).map(meeting).collect(),
+        character_moves: memory.character_moves.iter().map(SavedCharacterMove::of).collect(),
+        pairs: memory.pairs.iter().zip(&memory.manifolds).map(meeting).collect(),
     }
 }
 
 /// Whose each collider, wheel and character is, by its slot.
-fn parts(all: &BodySet) -> [HashMap<u32, Part>; 3] {
+fn parts(all: &BodySet) -> [HashMap<u32, Owner>; 3] {
     let numbered = |body: u32| move |(slot, index): (u32, u32)| (slot, (body, index));
     let colliders = all.bodies.keys().flat_map(|body| {
         all.bodies[body.slot].colliders.iter().map(|key| key.slot).zip(0..).map(numbered(body.slot))
@@ -88,15 +92,18 @@ fn parts(all: &BodySet) -> [HashMap<u32, Part>; 3] {
     [colliders.collect(), wheels.collect(), characters.collect()]
 }
 
-fn meeting((pair, manifold): (&Pair, &Manifold)) -> Meeting {
-    Meeting {
-        link: LINKS.iter().position(|&kind| kind == pair.link_kind()).map(|place| place as u8),
+fn meeting((pair, manifold): (&Pair, &Manifold)) -> SavedPair {
+    SavedPair {
+        link_kind: LINK_KINDS
+            .iter()
+            .position(|&kind| kind == pair.link_kind())
+            .map(|place| place as u8),
         a: LinkKind::unpack(pair.a).1,
         b: pair.b,
         bodies: [pair.body_a, pair.body_b],
-        part: pair.part_number() as u32,
-        parts: pair.part_count() as u32,
-        contact: (*manifold != Manifold::default()).then(|| Contact::of(manifold)),
+        part_number: pair.part_number() as u32,
+        part_count: pair.part_count() as u32,
+        manifold: (*manifold != Manifold::default()).then(|| SavedManifold::of(manifold)),
     }
 }
 

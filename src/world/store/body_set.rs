@@ -1,101 +1,119 @@
-//! The descriptions of a world's bodies, and the edits that keep the backend in step with them.
+//! Everything that the host keeps about a world's bodies, colliders and joints, with the lookups
+//! between handles and slots. `body_changes` and `joint_changes` hold the methods that change it.
 
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicU32, Ordering};
-
-use glam::{Vec3, Vec4};
 
 use super::feature_counts::FeatureCounts;
 use super::geometry_pool::GeometryPool;
 use super::joint_set::JointSet;
 use super::per_body_list::PerBodyList;
-use super::slots::{Key, Slots};
 use crate::backend::job::HostLists;
-use crate::model::{Body, BodyKind, ConstantForce, MassProperties};
-use crate::pipeline::constants::NONE;
-use crate::pipeline::flags::{EditKind, Features};
+use crate::model::Body;
+use crate::pipeline::flags::Features;
 use crate::pipeline::records;
 use crate::world::handles::{BodyHandle, ColliderHandle, JointHandle};
-use crate::world::render_view::Revision;
+use crate::world::slots::{Key, Slots};
 use crate::world::upload::edits::Edits;
-use crate::world::upload::encode;
 use crate::world::upload::link_buffers::LinkBuffers;
 use crate::{Error, Result};
 
-static WORLDS: AtomicU32 = AtomicU32::new(0);
+static NEXT_WORLD_ID: AtomicU32 = AtomicU32::new(0);
 
+/// A cache key for what is derived from descriptions. It differs between worlds, and changes
+/// whenever a body is added, removed or given a new description.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Revision {
+    pub world: u32,
+    changes: u64,
+}
+
+/// A child's place in the hierarchy.
 #[derive(Clone, Copy)]
-pub struct Lineage {
+pub struct ParentLink {
+    /// The parent's slot.
     pub parent: u32,
+    /// The number of the child's ancestors.
     pub depth: u32,
 }
 
 pub struct BodyEntry {
-    /// Its pose and velocities here are only those that it started with.
+    /// The description. Its pose and velocities are the initial ones: the backend has the current.
     pub body: Body,
+    /// The keys of `body.colliders`, in the same order.
     pub colliders: Vec<Key>,
-    pub lineage: Option<Lineage>,
+    pub parent_link: Option<ParentLink>,
+}
+
+impl BodyEntry {
+    /// A static body without colliders, for a slot whose description follows.
+    pub fn blank() -> Self {
+        Self { body: Body::fixed(), colliders: Vec::new(), parent_link: None }
+    }
 }
 
 pub struct BodySet {
-    pub world: u32,
-    descriptions_given: u64,
+    /// The id that this world's handles carry.
+    pub world_id: u32,
+    pub(super) description_changes: u64,
     pub bodies: Slots<BodyEntry>,
-    /// Each collider's first cell.
+    /// Each collider's offset in the geometry buffer, or `NONE` for a primitive.
     pub colliders: Slots<u32>,
-    /// The body of the collider that each slot holds, or held last.
-    pub owners: Vec<BodyHandle>,
+    /// By collider slot, the collider's body. An entry outlasts its collider's removal.
+    pub collider_owners: Vec<BodyHandle>,
     pub geometry_pool: GeometryPool,
     pub link_buffers: LinkBuffers,
     pub joint_set: JointSet,
-    /// Stands for the world in links, from the first one on. It has no handle.
-    pub ground: Option<u32>,
+    /// The slot of a hidden static body that stands for the world in links. The first link adds it.
+    pub world_body: Option<u32>,
     pub attractors: PerBodyList<records::Attractor>,
     pub floaters: PerBodyList<records::Floater>,
     /// Features whose buffers hold state, and which therefore stay on once they have been used.
     pub lasting_features: Features,
-    /// Each as (parent, child).
+    /// The (parent, child) slots of every child, as an index by parent.
     children: BTreeSet<(u32, u32)>,
-    depth: u32,
-    /// Something has changed that concerns every body.
-    pub unsettled: bool,
+    max_depth: u32,
+    /// Whether the next step must wake every body, as the settings or an attractor have changed.
+    pub wake_all: bool,
     pub feature_counts: FeatureCounts,
     pub edits: Edits,
 }
 
 impl BodySet {
     pub fn new() -> Self {
-        Self::numbered(WORLDS.fetch_add(1, Ordering::Relaxed))
+        Self::with_id(NEXT_WORLD_ID.fetch_add(1, Ordering::Relaxed))
     }
 
-    /// It takes the handles of the world that had this number.
-    pub fn numbered(world: u32) -> Self {
-        WORLDS.fetch_max(world.saturating_add(1).min(1 << 31), Ordering::Relaxed);
+    /// An empty set that takes the handles of the world with this id. Later worlds get higher ids.
+    pub fn with_id(world_id: u32) -> Self {
+        NEXT_WORLD_ID.fetch_max(world_id.saturating_add(1).min(1 << 31), Ordering::Relaxed);
         Self {
-            world,
-            descriptions_given: 0,
+            world_id,
+            description_changes: 0,
             bodies: Slots::new(),
             colliders: Slots::new(),
-            owners: Vec::new(),
+            collider_owners: Vec::new(),
             geometry_pool: GeometryPool::default(),
             link_buffers: LinkBuffers::new(),
             joint_set: JointSet::new(),
-            ground: None,
+            world_body: None,
             attractors: PerBodyList::default(),
             floaters: PerBodyList::default(),
             lasting_features: Features::empty(),
             children: BTreeSet::new(),
-            depth: 0,
-            unsettled: false,
+            max_depth: 0,
+            wake_all: false,
             feature_counts: FeatureCounts::default(),
             edits: Edits::default(),
         }
     }
 
+    /// The number of bodies, including the world body.
     pub fn len(&self) -> usize {
         self.bodies.len()
     }
 
+    /// The number of records in the buffers of bodies, including those of empty slots.
     pub fn body_extent(&self) -> u32 {
         self.bodies.extent()
     }
@@ -108,48 +126,55 @@ impl BodySet {
         self.lasting_features | self.feature_counts.features() | self.link_buffers.features()
     }
 
+    /// The lists that are sent whole with a step, and not through edits.
     pub fn lists(&mut self) -> HostLists {
         HostLists { attractors: self.attractors.joined(), floaters: self.floaters.joined() }
     }
 
+    /// Every body but the world body, in slot order.
     pub fn handles(&self) -> impl Iterator<Item = BodyHandle> {
         self.bodies
             .keys()
-            .filter(|key| Some(key.slot) != self.ground)
-            .map(|key| BodyHandle { key, world: self.world })
+            .filter(|key| Some(key.slot) != self.world_body)
+            .map(|key| BodyHandle { key, world: self.world_id })
     }
 
-    pub fn body_in(&self, slot: u32) -> BodyHandle {
-        BodyHandle { key: self.bodies.key_of(slot), world: self.world }
+    /// The handle of the body in a slot, or of the one that has just been removed from it.
+    pub fn body_handle(&self, slot: u32) -> BodyHandle {
+        BodyHandle { key: self.bodies.key_of(slot), world: self.world_id }
     }
 
-    pub fn live_body_in(&self, slot: u32) -> Option<BodyHandle> {
-        (slot < self.body_extent() && Some(slot) != self.ground)
-            .then(|| self.body_in(slot))
+    /// `None` for an empty slot, a slot out of range and the world body.
+    pub fn live_body_handle(&self, slot: u32) -> Option<BodyHandle> {
+        (slot < self.body_extent() && Some(slot) != self.world_body)
+            .then(|| self.body_handle(slot))
             .filter(|&body| self.slot_of(body).is_ok())
     }
 
     pub fn revision(&self) -> Revision {
-        Revision { world: self.world, changes: self.descriptions_given }
+        Revision { world: self.world_id, changes: self.description_changes }
     }
 
-    pub fn collider_in(&self, slot: u32) -> ColliderHandle {
-        ColliderHandle { key: self.colliders.key_of(slot), world: self.world }
+    /// The handle of the collider in a slot, or of the one that has just been removed from it.
+    pub fn collider_handle(&self, slot: u32) -> ColliderHandle {
+        ColliderHandle { key: self.colliders.key_of(slot), world: self.world_id }
     }
 
-    pub fn owned_collider_in(&self, slot: u32) -> (BodyHandle, ColliderHandle) {
-        (self.owners[slot as usize], self.collider_in(slot))
+    /// The handles of the collider in a slot and of its body.
+    pub fn body_and_collider_handles(&self, slot: u32) -> (BodyHandle, ColliderHandle) {
+        (self.collider_owners[slot as usize], self.collider_handle(slot))
     }
 
-    pub fn depth(&self) -> u32 {
-        self.depth
+    /// The greatest depth that a child has ever had in this world.
+    pub fn max_depth(&self) -> u32 {
+        self.max_depth
     }
 
-    pub fn lineage(&self, slot: u32) -> Option<Lineage> {
-        self.bodies[slot].lineage
+    pub fn parent_link(&self, slot: u32) -> Option<ParentLink> {
+        self.bodies[slot].parent_link
     }
 
-    /// Parents come before their children.
+    /// The slots of a body's descendants, breadth first, so parents come before their children.
     pub fn descendants(&self, slot: u32) -> Vec<u32> {
         let children =
             |parent| self.children.range((parent, 0)..=(parent, u32::MAX)).map(|&(_, child)| child);
@@ -161,39 +186,36 @@ impl BodySet {
         found
     }
 
-    /// Takes effect when the body is next described.
+    /// Changes the host's hierarchy only. The backend learns of it from the next `set_description`.
     pub fn set_parent(&mut self, slot: u32, parent: Option<u32>) {
-        let lineage = parent.map(|parent| Lineage {
+        let parent_link = parent.map(|parent| ParentLink {
             parent,
-            depth: self.lineage(parent).map_or(1, |own| own.depth + 1),
+            depth: self.parent_link(parent).map_or(1, |link| link.depth + 1),
         });
-        if let Some(old) = std::mem::replace(&mut self.bodies[slot].lineage, lineage) {
+        if let Some(old) = std::mem::replace(&mut self.bodies[slot].parent_link, parent_link) {
             self.children.remove(&(old.parent, slot));
         }
-        if let Some(new) = lineage {
+        if let Some(new) = parent_link {
             self.children.insert((new.parent, slot));
-            self.depth = self.depth.max(new.depth);
+            self.max_depth = self.max_depth.max(new.depth);
             self.lasting_features |= Features::HIERARCHY | Features::FORCES;
         }
     }
 
+    /// Fails if the handle is stale.
     pub fn slot_of(&self, body: BodyHandle) -> Result<u32> {
-        let live = body.world == self.world && self.bodies.get(body.key).is_some();
-        live.then_some(body.key.slot).ok_or_else(|| Error::StaleHandle(body.to_string()))
+        let is_live = body.world == self.world_id && self.bodies.get(body.key).is_some();
+        is_live.then_some(body.key.slot).ok_or_else(|| Error::stale(body))
     }
 
     pub fn slot_of_joint(&self, joint: JointHandle) -> Result<u32> {
-        let live = joint.world == self.world && self.joint_set.bonds.get(joint.key).is_some();
-        live.then_some(joint.key.slot).ok_or_else(|| Error::StaleHandle(joint.to_string()))
+        let is_live =
+            joint.world == self.world_id && self.joint_set.entries.get(joint.key).is_some();
+        is_live.then_some(joint.key.slot).ok_or_else(|| Error::stale(joint))
     }
 
-    pub fn joint_in(&self, slot: u32) -> JointHandle {
-        JointHandle { key: self.joint_set.bonds.key_of(slot), world: self.world }
-    }
-
-    pub fn world_body(&mut self) -> u32 {
-        let slot = self.ground.unwrap_or_else(|| self.add(Body::fixed(), None).slot());
-        *self.ground.insert(slot)
+    pub fn joint_handle(&self, slot: u32) -> JointHandle {
+        JointHandle { key: self.joint_set.entries.key_of(slot), world: self.world_id }
     }
 
     pub fn description(&self, slot: u32) -> &Body {
@@ -201,143 +223,6 @@ impl BodySet {
     }
 
     pub fn colliders_of(&self, slot: u32) -> impl Iterator<Item = ColliderHandle> {
-        self.bodies[slot].colliders.iter().map(|&key| ColliderHandle { key, world: self.world })
-    }
-
-    /// With a parent, the body's pose is relative to it.
-    pub fn add(&mut self, body: Body, parent: Option<u32>) -> BodyHandle {
-        let speeds = [
-            (EditKind::SET_VELOCITY, body.velocity),
-            (EditKind::SET_ANGULAR_VELOCITY, body.angular_velocity),
-        ];
-        let moves = body.kind != BodyKind::Static;
-        let position = body.position
-            * parent.map_or(Vec3::ONE, |parent| self.description(parent).world_scale());
-        let key = self.bodies.insert(BodyEntry {
-            body: Body::fixed(),
-            colliders: Vec::new(),
-            lineage: None,
-        });
-        self.edits.push(
-            key.slot,
-            EditKind::SPAWN,
-            position.extend(0.0),
-            body.rotation.normalize().into(),
-        );
-        self.set_parent(key.slot, parent);
-        self.describe(key.slot, body);
-        for (kind, value) in speeds.into_iter().filter(|&(_, value)| moves && value != Vec3::ZERO) {
-            self.edits.push(key.slot, kind, value.extend(0.0), Vec4::ZERO);
-        }
-        if let Some(parent) = parent {
-            self.edits.follow(key.slot, parent, EditKind::LOCAL_TO_WORLD, Vec4::ZERO);
-        }
-        BodyHandle { key, world: self.world }
-    }
-
-    /// Its descendants go with it. Does nothing if the body is gone already.
-    pub fn remove(&mut self, body: BodyHandle) {
-        let Ok(root) = self.slot_of(body) else { return };
-        for slot in self.descendants(root).into_iter().rev().chain([root]) {
-            self.joint_set.on(slot).into_iter().for_each(|joint| self.remove_joint(joint));
-            self.set_parent(slot, None);
-            self.describe(slot, Body::fixed());
-            self.edits.clear_body(slot);
-            self.bodies.remove(self.bodies.key_of(slot));
-        }
-    }
-
-    pub fn end_step(&mut self) {
-        self.bodies.end_step();
-        self.colliders.end_step();
-        self.geometry_pool.end_step();
-        self.link_buffers.end_step();
-        self.joint_set.bonds.end_step();
-        self.unsettled = false;
-    }
-
-    /// Makes a body's collider the last of its list, which is where `describe` removes from.
-    pub fn move_collider_to_end(&mut self, slot: u32, index: usize) {
-        self.bodies[slot].colliders[index..].rotate_left(1);
-    }
-
-    /// Gives a body a new, checked description, and queues what has changed.
-    pub fn describe(&mut self, slot: u32, body: Body) {
-        self.descriptions_given += 1;
-        self.feature_counts.count(&body, 1);
-        let old = std::mem::replace(&mut self.bodies[slot].body, body);
-        self.feature_counts.count(&old, -1);
-        let body = &self.bodies[slot].body;
-        if body.constant_force != old.constant_force {
-            let ConstantForce { force, relative_force, torque, relative_torque } =
-                body.constant_force;
-            self.edits.push(
-                slot,
-                EditKind::SET_CONSTANT_FORCE,
-                force.extend(0.0),
-                relative_force.extend(0.0),
-            );
-            self.edits.push(
-                slot,
-                EditKind::SET_CONSTANT_TORQUE,
-                torque.extend(0.0),
-                relative_torque.extend(0.0),
-            );
-            self.lasting_features |= Features::FORCES;
-        }
-        if body.events {
-            self.lasting_features |= Features::EVENTS;
-        }
-        if body.colliders != old.colliders
-            || body.layer != old.layer
-            || body.world_scale() != old.world_scale()
-        {
-            self.write_colliders(slot);
-        }
-
-        let BodyEntry { body, colliders, lineage } = &self.bodies[slot];
-        let mass = MassProperties::of(body);
-        self.edits.set_body(
-            slot,
-            encode::body(body, &mass, colliders.first().map_or(NONE, |key| key.slot), *lineage),
-        );
-        let scale = body.world_scale();
-        let attractor = body.attractor.iter().map(|own| encode::attractor(own, scale, &mass, slot));
-        self.unsettled |= self.attractors.set(slot, attractor.collect());
-        let floaters =
-            body.floaters.iter().flat_map(|own| encode::floaters(own, scale, &mass, slot));
-        self.floaters.set(slot, floaters.collect());
-        self.link_buffers.fit_wheels(slot, body);
-        self.link_buffers.fit_character(slot, body, colliders.first().map_or(NONE, |key| key.slot));
-        if body.character.is_some() || !body.wheels.is_empty() {
-            self.world_body();
-        }
-        self.joint_set.on(slot).into_iter().for_each(|joint| self.write_joint(joint));
-    }
-
-    fn write_colliders(&mut self, slot: u32) {
-        let owner = self.body_in(slot);
-        let BodyEntry { body, colliders: keys, .. } = &mut self.bodies[slot];
-        for key in keys.drain(body.colliders.len().min(keys.len())..) {
-            self.geometry_pool.give_back(self.colliders.remove(key).unwrap_or(NONE));
-            self.edits.clear_collider(slot, key.slot);
-        }
-        keys.reserve_exact(body.colliders.len() - keys.len());
-        keys.resize_with(body.colliders.len(), || self.colliders.insert(NONE));
-        self.owners.resize(self.colliders.extent() as usize, owner);
-        for (index, collider) in body.colliders.iter().enumerate() {
-            let next = keys.get(index + 1).map_or(NONE, |key| key.slot);
-            let (own, solid) = (keys[index].slot, collider.solid(body.world_scale()));
-            let record = records::Collider {
-                body: slot,
-                next,
-                geometry_offset: self.geometry_pool.take(&solid),
-                ..encode::collider(collider, &solid, body.layer)
-            };
-            self.geometry_pool
-                .give_back(std::mem::replace(&mut self.colliders[own], record.geometry_offset));
-            self.owners[own as usize] = owner;
-            self.edits.set_collider(slot, own, record);
-        }
+        self.bodies[slot].colliders.iter().map(|&key| ColliderHandle { key, world: self.world_id })
     }
 }

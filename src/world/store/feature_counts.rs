@@ -5,41 +5,44 @@ use std::collections::BTreeMap;
 use crate::model::{Body, BodyKind};
 use crate::pipeline::flags::{Features, flags_where};
 
-/// Leaves a float's exponent and two more bits.
+/// Keeps a float's exponent and two bits of its mantissa, which gives four size classes per octave.
 const WIDTH_CLASS_MASK: u32 = !0 << 21;
 
+/// How many colliders or bodies use each optional feature.
 #[derive(Default)]
 pub struct FeatureCounts {
     boxes: isize,
-    rounds: isize,
+    /// Colliders with a radius, such as spheres and capsules.
+    round_shapes: isize,
     hulls: isize,
     meshes: isize,
-    /// Solid colliders of bodies that are not dynamic.
-    grounds: isize,
-    continuous: isize,
-    bouncy: isize,
-    orienting: isize,
-    pub listeners: isize,
-    /// How many colliders there are of each class of width.
+    /// Solid colliders of bodies that are not dynamic. Ghost contacts need a seam between two.
+    non_dynamic_colliders: isize,
+    ccd_bodies: isize,
+    bouncy_colliders: isize,
+    aligning_bodies: isize,
+    /// Bodies that have events enabled.
+    pub reporting_bodies: isize,
+    /// A histogram of the colliders' widths, keyed by the masked bits of the width.
     widths: BTreeMap<u32, isize>,
 }
 
 impl FeatureCounts {
-    /// `change` is 1 for a body that comes, and −1 for one that goes.
+    /// Counts a body in, with a `change` of 1, or out, with −1.
     pub fn count(&mut self, body: &Body, change: isize) {
-        self.listeners += change * isize::from(body.events);
-        self.orienting += change * isize::from(body.orient_to_attractor);
-        self.continuous += change * isize::from(body.is_continuous());
+        self.reporting_bodies += change * isize::from(body.events);
+        self.aligning_bodies += change * isize::from(body.orient_to_attractor);
+        self.ccd_bodies += change * isize::from(body.is_continuous());
         for (collider, solid) in body.colliders.iter().zip(body.shapes()) {
             *match (solid.hull(), solid.mesh()) {
                 (Some(_), _) => &mut self.hulls,
                 (_, Some(_)) => &mut self.meshes,
                 _ if solid.radius == 0.0 => &mut self.boxes,
-                _ => &mut self.rounds,
+                _ => &mut self.round_shapes,
             } += change;
-            self.grounds +=
+            self.non_dynamic_colliders +=
                 change * isize::from(body.kind != BodyKind::Dynamic && !collider.is_trigger);
-            self.bouncy += change * isize::from(collider.material.bounciness > 0.0);
+            self.bouncy_colliders += change * isize::from(collider.material.bounciness > 0.0);
             let width = 2.0 * (solid.half.max_element() + solid.radius);
             *self.widths.entry(width.to_bits() & WIDTH_CLASS_MASK).or_default() += change;
         }
@@ -48,23 +51,25 @@ impl FeatureCounts {
     pub fn features(&self) -> Features {
         let counts = [
             (self.boxes, Features::BOXES),
-            (self.rounds, Features::ROUND_SHAPES),
+            (self.round_shapes, Features::ROUND_SHAPES),
             (self.hulls, Features::HULLS),
             (self.meshes, Features::MESHES),
-            (self.grounds - 1, Features::GHOST_REMOVAL),
-            (self.continuous, Features::CCD),
-            (self.bouncy, Features::RESTITUTION),
-            (self.orienting, Features::ALIGNMENT),
+            (self.non_dynamic_colliders - 1, Features::GHOST_REMOVAL),
+            (self.ccd_bodies, Features::CCD),
+            (self.bouncy_colliders, Features::RESTITUTION),
+            (self.aligning_bodies, Features::ALIGNMENT),
         ];
         flags_where(counts.map(|(count, feature)| (count > 0, feature)))
     }
 
-    /// The lower quartile. Larger colliders go to coarser levels, but smaller ones would crowd.
+    /// The lower quartile of the colliders' widths, which sizes the broadphase's strips. A low
+    /// quantile is the safe choice: larger colliders move to coarser levels, but smaller ones would
+    /// crowd a strip.
     pub fn typical_width(&self) -> f32 {
-        let mut seen = 0;
+        let mut cumulative = 0;
         let class = self.widths.iter().find(|&(_, count)| {
-            seen += count;
-            4 * seen > self.boxes + self.rounds + self.hulls + self.meshes
+            cumulative += count;
+            4 * cumulative > self.boxes + self.round_shapes + self.hulls + self.meshes
         });
         class.map_or(1.0, |(&bits, _)| f32::from_bits(bits))
     }

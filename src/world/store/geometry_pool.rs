@@ -1,4 +1,7 @@
-//! Keeps one copy of each hull and mesh among the backend's cells, for as long as it is used.
+//! Allocates hulls and meshes in the backend's geometry buffer.
+//!
+//! Colliders that share a shape share one reference-counted copy. Offsets and lengths count
+//! `GeometryWord`s.
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::sync::Arc;
@@ -9,34 +12,39 @@ use crate::model::{Shape, Solid};
 use crate::pipeline::constants::NONE;
 use crate::world::upload::geometry_words;
 
-/// A shape's address, and what else its cells depend on.
-type Identity = (usize, [u32; 3]);
+/// A shape's address, and what else its encoding depends on: a hull's scale, or a mesh's smoothing.
+type ShapeKey = (usize, [u32; 3]);
 
-struct Item {
-    identity: Identity,
+struct Allocation {
+    key: ShapeKey,
     length: u32,
-    users: usize,
-    /// Keeps the address taken.
+    references: usize,
+    /// Keeps the shape alive, so that no other shape can get its address.
     _shape: Shape,
 }
 
 #[derive(Default)]
 pub struct GeometryPool {
-    starts: HashMap<Identity, u32>,
-    items: HashMap<u32, Item>,
+    starts: HashMap<ShapeKey, u32>,
+    /// The allocations, by their start.
+    allocations: HashMap<u32, Allocation>,
     /// The length of each free range, by its start.
     gaps: BTreeMap<u32, u32>,
-    /// A step that is redone must find its cells as they were. Each with the step that left it unused.
-    idle: VecDeque<(u32, u64)>,
+    /// The start and the step count of each release that has not taken effect. Releases are
+    /// delayed, as a step in flight may be redone and must find its geometry unchanged.
+    pending_releases: VecDeque<(u32, u64)>,
     steps: u64,
+    /// One past the last word that has ever been allocated.
     pub extent: u32,
+    /// New geometry that waits for the next flush.
     pub uploads: Vec<Work>,
 }
 
 impl GeometryPool {
-    /// Returns its first cell, or `NONE` for a shape that needs none.
-    pub fn take(&mut self, solid: &Solid) -> u32 {
-        let identity = match solid.shape {
+    /// Adds a reference to a shape, and queues its upload if it is new. Returns its offset, or
+    /// `NONE` for a primitive, which has no geometry.
+    pub fn acquire(&mut self, solid: &Solid) -> u32 {
+        let key = match solid.shape {
             Shape::Mesh { mesh, smooth } => (Arc::as_ptr(&mesh.0).addr(), [u32::from(*smooth); 3]),
             _ => match solid.hull() {
                 Some(hull) => {
@@ -45,35 +53,36 @@ impl GeometryPool {
                 None => return NONE,
             },
         };
-        let start =
-            self.starts.get(&identity).copied().unwrap_or_else(|| self.stock(identity, solid));
-        self.items.entry(start).and_modify(|item| item.users += 1);
+        let start = self.starts.get(&key).copied().unwrap_or_else(|| self.insert(key, solid));
+        self.allocations.entry(start).and_modify(|allocation| allocation.references += 1);
         start
     }
 
-    /// The use lasts until the steps in flight are done.
-    pub fn give_back(&mut self, start: u32) {
+    /// Drops a reference, once the steps in flight are done. `NONE` is ignored.
+    pub fn release(&mut self, start: u32) {
         if start != NONE {
-            self.idle.push_back((start, self.steps));
+            self.pending_releases.push_back((start, self.steps));
         }
     }
 
+    /// Applies the releases that no step in flight can depend on.
     pub fn end_step(&mut self) {
         self.steps += 1;
         let done = self.steps.saturating_sub(STEPS_IN_FLIGHT as u64);
-        while let Some((start, _)) = self.idle.pop_front_if(|(_, step)| *step < done) {
-            let Some(item) = self.items.get_mut(&start) else { continue };
-            item.users -= 1;
-            if item.users == 0 {
-                self.starts.remove(&item.identity);
-                let length = item.length;
-                self.items.remove(&start);
+        while let Some((start, _)) = self.pending_releases.pop_front_if(|(_, step)| *step < done) {
+            let Some(allocation) = self.allocations.get_mut(&start) else { continue };
+            allocation.references -= 1;
+            if allocation.references == 0 {
+                self.starts.remove(&allocation.key);
+                let length = allocation.length;
+                self.allocations.remove(&start);
                 self.free(start, length);
             }
         }
     }
 
-    fn stock(&mut self, identity: Identity, solid: &Solid) -> u32 {
+    /// Encodes a shape, allocates its range and queues its upload. Returns its offset.
+    fn insert(&mut self, key: ShapeKey, solid: &Solid) -> u32 {
         let geometry = match solid.shape {
             Shape::Mesh { mesh, smooth } => geometry_words::of_mesh(&mesh.0, *smooth),
             _ => solid
@@ -82,28 +91,36 @@ impl GeometryPool {
                 .unwrap_or_default(),
         };
         let length = geometry.len() as u32;
-        let start = self.allot(length);
+        let start = self.allocate(length);
         self.uploads.push(Work::Geometry { start, geometry: geometry.into() });
-        self.starts.insert(identity, start);
-        self.items.insert(start, Item { identity, length, users: 0, _shape: solid.shape.clone() });
+        self.starts.insert(key, start);
+        self.allocations
+            .insert(start, Allocation { key, length, references: 0, _shape: solid.shape.clone() });
         start
     }
 
-    fn allot(&mut self, length: u32) -> u32 {
-        let Some((&start, &room)) = self.gaps.iter().find(|&(_, &room)| room >= length) else {
+    /// First fit, or else at the end of the buffer.
+    fn allocate(&mut self, length: u32) -> u32 {
+        let Some((&start, &gap_length)) =
+            self.gaps.iter().find(|&(_, &gap_length)| gap_length >= length)
+        else {
             self.extent += length;
             return self.extent - length;
         };
         self.gaps.remove(&start);
-        self.gaps.extend((room > length).then_some((start + length, room - length)));
+        self.gaps.extend((gap_length > length).then_some((start + length, gap_length - length)));
         start
     }
 
+    /// Frees a range, and merges it with the gaps on either side.
     fn free(&mut self, start: u32, length: u32) {
         let end = start + length + self.gaps.remove(&(start + length)).unwrap_or(0);
-        let before =
-            self.gaps.range(..start).next_back().filter(|&(own, room)| own + room == start);
-        let start = before.map_or(start, |(&own, _)| own);
+        let gap_before = self
+            .gaps
+            .range(..start)
+            .next_back()
+            .filter(|&(gap_start, gap_length)| gap_start + gap_length == start);
+        let start = gap_before.map_or(start, |(&gap_start, _)| gap_start);
         self.gaps.insert(start, end - start);
     }
 }

@@ -1,4 +1,4 @@
-//! A list of records that some bodies have, in the order of the bodies.
+//! A list of records that few bodies have, such as attractors, ordered by the body's slot.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -7,6 +7,7 @@ use std::sync::Arc;
 pub struct PerBodyList<T> {
     by_body: BTreeMap<u32, Vec<T>>,
     len: usize,
+    /// A cache of all records in one slice. A change clears it.
     joined: Option<Arc<[T]>>,
 }
 
@@ -15,7 +16,7 @@ impl<T: Copy + PartialEq> PerBodyList<T> {
         self.len as u32
     }
 
-    /// Returns whether that is a change.
+    /// Replaces a body's records. Returns whether they differ from the old ones.
     pub fn set(&mut self, body: u32, records: Vec<T>) -> bool {
         let old = self.by_body.remove(&body).unwrap_or_default();
         let differs = old != records;
@@ -27,7 +28,7 @@ impl<T: Copy + PartialEq> PerBodyList<T> {
         differs
     }
 
-    /// The same `Arc` for as long as nothing changes.
+    /// All records. The `Arc` stays the same until a change, so a backend can skip the upload.
     pub fn joined(&mut self) -> Arc<[T]> {
         self.joined
             .get_or_insert_with(|| self.by_body.values().flatten().copied().collect())

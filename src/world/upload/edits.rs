@@ -1,4 +1,4 @@
-//! Changes that wait for the next step or read.
+//! The queue of edits to bodies and colliders, which waits for the next step or read.
 
 use std::collections::HashMap;
 
@@ -9,24 +9,32 @@ use crate::pipeline::constants::NONE;
 use crate::pipeline::flags::{BodyFlags, EditKind, ForceFlags};
 use crate::pipeline::records::{Body, Collider, Edit};
 
-/// The bodies of a batch are edited side by side. So an edit that reads another body goes in a
-/// later round than that body's edits so far, and in an earlier one than those to come.
+/// Edits, each assigned to a round. Rounds run in order, as separate batches.
+///
+/// Within a batch, each body's edits run in order but different bodies run in parallel. So an edit
+/// that reads another body must go in a later round than that body's earlier edits, and in an
+/// earlier round than its later ones. Most edits read no other body, and stay in round 0.
 #[derive(Default)]
 pub struct Edits {
+    /// Each edit with its round.
     queued: Vec<(u32, Edit)>,
+    /// The records that the payloads of `SET_BODY` and `SET_COLLIDER` edits index.
     bodies: Vec<Body>,
     colliders: Vec<Collider>,
-    /// Only for the bodies that have left round 0.
+    /// By body. A body that has no entry is in round 0.
     rounds: HashMap<u32, Rounds>,
 }
 
 #[derive(Default, Clone, Copy)]
 struct Rounds {
+    /// The round of the body's latest edit.
     last_written: u32,
+    /// The earliest round for its next edit, which must follow every edit that reads the body.
     first_free: u32,
 }
 
 impl Edits {
+    /// Queues an edit. `kind` decides what `first` and `second` mean.
     pub fn push(&mut self, body: u32, kind: EditKind, first: Vec4, second: Vec4) {
         self.queue(Edit { body, kind, first, second, ..Edit::default() }, 0);
     }
@@ -58,6 +66,7 @@ impl Edits {
         );
     }
 
+    /// Marks a body's slot as empty.
     pub fn clear_body(&mut self, body: u32) {
         self.set_body(
             body,
@@ -65,20 +74,22 @@ impl Edits {
         );
     }
 
+    /// Marks a collider's slot as empty.
     pub fn clear_collider(&mut self, body: u32, collider: u32) {
         self.set_collider(body, collider, Collider { body: NONE, ..Collider::default() });
     }
 
-    /// An edit that reads the state of `leader`.
-    pub fn follow(&mut self, body: u32, leader: u32, kind: EditKind, first: Vec4) {
-        let earliest = self.rounds.entry(leader).or_default().last_written + 1;
+    /// Queues an edit of `body` that reads the state of the body `source`.
+    pub fn push_dependent(&mut self, body: u32, source: u32, kind: EditKind, first: Vec4) {
+        let earliest = self.rounds.entry(source).or_default().last_written + 1;
         let round =
-            self.queue(Edit { body, kind, payload: leader, first, ..Edit::default() }, earliest);
+            self.queue(Edit { body, kind, payload: source, first, ..Edit::default() }, earliest);
         self.rounds
-            .entry(leader)
+            .entry(source)
             .and_modify(|rounds| rounds.first_free = rounds.first_free.max(round + 1));
     }
 
+    /// Queues an edit in round `earliest` or later, and returns its round.
     fn queue(&mut self, edit: Edit, earliest: u32) -> u32 {
         let round =
             self.rounds.get(&edit.body).map_or(earliest, |rounds| rounds.first_free.max(earliest));
@@ -89,7 +100,7 @@ impl Edits {
         round
     }
 
-    /// Empties the queue into batches, in which each body's edits lie together and in order.
+    /// Empties the queue into batches, in which each body's edits are adjacent and in order.
     pub fn take_batches(&mut self) -> impl Iterator<Item = EditBatch> + use<> {
         let Self { mut queued, bodies, colliders, .. } = std::mem::take(self);
         queued.sort_by_key(|&(round, edit)| (round, edit.body));
@@ -113,6 +124,7 @@ impl Edits {
     }
 }
 
+/// Pushes an item and returns its index.
 fn append<T>(list: &mut Vec<T>, item: T) -> u32 {
     list.push(item);
     list.len() as u32 - 1

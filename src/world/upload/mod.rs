@@ -1,6 +1,7 @@
-//! Turns descriptions and edits into the records that a backend takes.
+//! Encodes descriptions and edits as records, and queues them until the next flush.
 
 pub mod edits;
 pub mod encode;
+pub mod encode_joint;
 pub mod geometry_words;
 pub mod link_buffers;

@@ -1,4 +1,4 @@
-//! Generational slots, whose indices are the records' places in the buffers.
+//! A generational arena. An item's slot is also the index of its record in the backend's buffers.
 
 use std::collections::VecDeque;
 use std::ops::{Index, IndexMut};
@@ -7,18 +7,22 @@ use serde::{Deserialize, Serialize};
 
 use crate::backend::engine::STEPS_IN_FLIGHT;
 
+/// A slot, and the generation that tells its successive items apart.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Key {
     pub slot: u32,
     generation: u32,
 }
 
+/// A slot is occupied, then vacated for a few steps, then free.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Slots<T> {
+    /// Each slot's generation and item.
     items: Vec<(u32, Option<T>)>,
+    /// Empty slots that can be reused.
     free: Vec<u32>,
-    /// Each with the step that drops its contacts. It is not handed out until that step's events,
-    /// which still name it, have been read.
+    /// Empty slots that cannot be reused yet, each with the step that drops its contacts. That
+    /// step's exit events still name the slot, so they must be read first.
     vacated: VecDeque<(u32, u64)>,
     next_step: u64,
 }
@@ -33,6 +37,7 @@ impl<T> Slots<T> {
         self.items.len() as u32
     }
 
+    /// The number of items.
     pub fn len(&self) -> usize {
         self.items.len() - self.free.len() - self.vacated.len()
     }
@@ -52,10 +57,11 @@ impl<T> Slots<T> {
         self.items[key.slot as usize].1.take()
     }
 
-    /// Goes by the count of steps and not by what has arrived, so that slots are the same in every run.
+    /// Frees the vacated slots whose events have been read. This counts steps, and does not ask the
+    /// backend what has finished, so that slots are assigned alike in every run.
     pub fn end_step(&mut self) {
-        let done = |(_, step): &mut (u32, u64)| *step + STEPS_IN_FLIGHT as u64 <= self.next_step;
-        while let Some((slot, _)) = self.vacated.pop_front_if(done) {
+        let is_done = |(_, step): &mut (u32, u64)| *step + STEPS_IN_FLIGHT as u64 <= self.next_step;
+        while let Some((slot, _)) = self.vacated.pop_front_if(is_done) {
             let generation = &mut self.items[slot as usize].0;
             *generation = generation.wrapping_add(1);
             self.free.push(slot);
@@ -71,35 +77,37 @@ impl<T> Slots<T> {
             .as_ref()
     }
 
-    pub fn holds(&self, slot: u32) -> bool {
+    pub fn is_occupied(&self, slot: u32) -> bool {
         self.items.get(slot as usize).is_some_and(|(_, item)| item.is_some())
     }
 
-    /// The same slots with other items.
-    pub fn map<U>(&self, mut change: impl FnMut(u32, &T) -> U) -> Slots<U> {
-        let item = |(slot, (generation, own)): (u32, &(u32, Option<T>))| {
-            (*generation, own.as_ref().map(|own| change(slot, own)))
+    /// A copy with the same keys and free lists, and each item converted.
+    pub fn map<U>(&self, mut convert: impl FnMut(u32, &T) -> U) -> Slots<U> {
+        let map_slot = |(slot, (generation, item)): (u32, &(u32, Option<T>))| {
+            (*generation, item.as_ref().map(|item| convert(slot, item)))
         };
         Slots {
-            items: (0..).zip(&self.items).map(item).collect(),
+            items: (0..).zip(&self.items).map(map_slot).collect(),
             free: self.free.clone(),
             vacated: self.vacated.clone(),
             next_step: self.next_step,
         }
     }
 
-    /// Whether just the empty slots are listed as such. Only a snapshot can make this false.
-    pub fn is_sound(&self) -> bool {
+    /// Whether the free and vacated lists hold exactly the empty slots, and the step numbers are
+    /// plausible. Only a corrupt snapshot can make this false.
+    pub fn is_consistent(&self) -> bool {
         let mut listed = Vec::from_iter(
             self.vacated.iter().map(|&(slot, _)| slot).chain(self.free.iter().copied()),
         );
         listed.sort_unstable();
-        let is_timely = self.next_step < 1 << 62
+        let steps_are_valid = self.next_step < 1 << 62
             && self.vacated.iter().all(|&(_, step)| step <= self.next_step);
-        is_timely && listed.into_iter().eq((0..self.extent()).filter(|&slot| !self.holds(slot)))
+        steps_are_valid
+            && listed.into_iter().eq((0..self.extent()).filter(|&slot| !self.is_occupied(slot)))
     }
 
-    /// Of what is in a slot, or was until lately.
+    /// The key of the item in a slot. For a vacated slot, it is that of the removed item.
     pub fn key_of(&self, slot: u32) -> Key {
         Key { slot, generation: self.items[slot as usize].0 }
     }

@@ -1,0 +1,67 @@
+//! Stepping a world, and the settings that govern a step.
+
+use crate::pipeline::flags::Features;
+use crate::world::World;
+use crate::{Result, Settings};
+
+impl World {
+    /// The world's current settings.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// The length of a step, in seconds.
+    pub fn timestep(&self) -> f32 {
+        self.settings.timestep
+    }
+
+    /// Replaces the settings from the next step on. If they differ, that step wakes every body.
+    /// Fails, and changes nothing, if a setting is out of range.
+    pub fn set_settings(&mut self, settings: Settings) -> Result<()> {
+        settings.check()?;
+        self.body_set.wake_all |= settings != self.settings;
+        self.settings = settings;
+        Ok(())
+    }
+
+    /// Turns on [`Settings::events`] without waking any body.
+    pub(crate) fn report_all_events(&mut self) {
+        self.settings.events = true;
+    }
+
+    /// Queues one step of [`timestep`](Self::timestep) seconds.
+    ///
+    /// Up to four steps can be in flight, so this waits only for the step four before this one. An
+    /// error in a step may therefore be returned by a later call.
+    pub fn step(&mut self) -> Result<()> {
+        let job = self.next_step()?;
+        self.engine.submit(job)?;
+        self.collect_events();
+        self.body_set.end_step();
+        self.may_have_sleepers = self.settings.sleep;
+        if self.settings.water.is_some() {
+            self.body_set.lasting_features |= Features::WATER;
+        }
+        self.wave_clock +=
+            self.settings.gravity.as_dvec3().length().sqrt() * f64::from(self.settings.timestep);
+        self.steps += 1;
+        self.bvh_is_current = false;
+        Ok(())
+    }
+
+    /// The number of steps that have been queued so far, finished or not.
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    /// Uploads the bodies and compiles the shaders now, so that the first step is not slow.
+    pub fn warm_up(&mut self) -> Result<()> {
+        let job = self.next_step()?;
+        self.engine.prepare(&job)
+    }
+
+    /// Blocks until every queued step is done.
+    pub fn wait(&mut self) -> Result<()> {
+        self.engine.wait()
+    }
+}

@@ -1,0 +1,78 @@
+//! The `World` struct and its constructors. Its other methods are in `api`, by subject.
+
+use std::fmt;
+
+use super::event::Event;
+use super::store::body_set::BodySet;
+use crate::backend::Backend;
+use crate::backend::engine::{BackendInfo, Engine};
+use crate::backend::gpu::{Context, Gpu};
+use crate::{Result, Settings};
+
+/// A simulation: bodies, joints, and the backend that steps them.
+///
+/// Edits and steps are queued for the backend, and return without waiting for it. A read such as
+/// [`state`](Self::state) waits for the queue, so it sees every earlier edit and step.
+pub struct World {
+    pub(super) settings: Settings,
+    pub(super) engine: Box<dyn Engine>,
+    pub(super) body_set: BodySet,
+    /// Events that have arrived from the backend and that the user has not taken, oldest first.
+    pub(super) events: Vec<Event>,
+    /// Whether sleep was enabled in the last step.
+    pub(super) may_have_sleepers: bool,
+    /// Whether no step or edit has been submitted since the BVH for queries was built.
+    pub(super) bvh_is_current: bool,
+    /// The number of steps submitted so far.
+    pub(super) steps: u64,
+    /// ∫ √g dt. A deep-water wave has ω = √(g k), so its phase has advanced by √k times this, even
+    /// if gravity or the timestep has changed on the way.
+    pub(super) wave_clock: f64,
+}
+
+impl fmt::Debug for World {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("World")
+            .field("backend", &self.backend().name)
+            .field("steps", &self.steps)
+            .finish_non_exhaustive()
+    }
+}
+
+impl World {
+    /// Creates an empty world. Fails if a setting is out of range or the backend cannot be opened.
+    pub fn new(settings: Settings, backend: Backend) -> Result<Self> {
+        settings.check()?;
+        let engine = backend.open(&settings)?;
+        Self::with_engine(settings, engine)
+    }
+
+    /// Creates an empty world on a GPU device that is already open.
+    pub(crate) fn on_device(settings: Settings, context: Context) -> Result<Self> {
+        let engine = Gpu::new(context, settings.initial_contacts)?;
+        Self::with_engine(settings, Box::new(engine))
+    }
+
+    pub(crate) fn with_engine(settings: Settings, engine: Box<dyn Engine>) -> Result<Self> {
+        settings.check()?;
+        Ok(Self {
+            settings,
+            engine,
+            body_set: BodySet::new(),
+            events: Vec::new(),
+            may_have_sleepers: false,
+            bvh_is_current: false,
+            steps: 0,
+            wave_clock: 0.0,
+        })
+    }
+
+    /// Describes the backend that runs this world.
+    pub fn backend(&self) -> BackendInfo {
+        self.engine.info()
+    }
+
+    pub(crate) fn engine(&mut self) -> &mut dyn Engine {
+        self.engine.as_mut()
+    }
+}

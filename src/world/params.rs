@@ -1,0 +1,114 @@
+//! Derives `Params`, the uniform that every pass reads, from a world's settings and contents.
+
+use std::f64::consts::TAU;
+
+use glam::UVec4;
+
+use super::store::body_set::BodySet;
+use crate::Settings;
+use crate::pipeline::constants::broadphase::{PADDING, STRIP_WIDTH_BITS};
+use crate::pipeline::constants::narrowphase::CONTACT_MARGIN;
+use crate::pipeline::constants::solver::PUSH_OUT_RATE;
+use crate::pipeline::constants::{FAR, NONE};
+use crate::pipeline::flags::{Features, flags_where};
+use crate::pipeline::records::{Params, Wave};
+
+/// The contact stiffness is κ = STIFFNESS · (1 + 1/N), for N solver iterations. Above 2/3, columns
+/// of bodies become unstable. See `docs/solver.md`.
+const STIFFNESS: f32 = 0.56;
+/// The width of a broadphase strip, in widths of a typical collider.
+const STRIP_WIDTH: f32 = 2.5;
+/// Above this many colliders, the sort key gets a fourth digit, so that strips seldom share a
+/// bucket.
+const MANY_COLLIDERS: u32 = 150_000;
+/// How long an island must be still before it sleeps, in seconds.
+const TIME_TO_SLEEP: f64 = 0.5;
+/// For buoyancy, a collider is cut into at least this many pieces per length of the shortest wave.
+const PIECES_PER_WAVE: f32 = 3.0;
+
+/// Every parameter but the water's, and those that belong to a single job.
+pub fn for_world(settings: &Settings, body_set: &BodySet) -> Params {
+    let substep = settings.timestep / settings.substeps as f32;
+    let iterations = settings.sweeps as f32;
+    let stiffness = STIFFNESS * (1.0 + 1.0 / iterations);
+    let strip_width = STRIP_WIDTH * body_set.feature_counts.typical_width().max(CONTACT_MARGIN);
+    let features = body_set.features()
+        | flags_where([
+            (settings.water.is_some(), Features::WATER),
+            (settings.recycle_contacts, Features::CONTACT_RECYCLING),
+            (settings.keep_pairs, Features::PAIR_CACHING),
+            (settings.sleep, Features::SLEEP),
+            (settings.events, Features::ALL_BODIES_REPORT),
+        ]);
+    let reporting_bodies = if settings.events {
+        body_set.body_extent()
+    } else {
+        body_set.feature_counts.reporting_bodies as u32
+    };
+    // In one step a body can fall asleep or wake, and also enter or leave the water.
+    let events_per_body = if features.contains(Features::WATER) { 2 } else { 1 };
+    Params {
+        gravity: settings.gravity,
+        timestep: settings.timestep,
+        substep,
+        substeps: settings.substeps,
+        iterations: settings.sweeps,
+        // softness = b h / (κ N²), for the push-out rate b and the substep h.
+        softness: PUSH_OUT_RATE * substep / (stiffness * iterations * iterations),
+        bounce_threshold: settings.bounce_threshold,
+        features,
+        body_count: body_set.body_extent(),
+        collider_count: body_set.collider_extent(),
+        attractor_count: body_set.attractors.len(),
+        floater_count: body_set.floaters.len(),
+        joint_count: body_set.link_buffers.joints.len(),
+        wheel_count: body_set.link_buffers.wheels.len(),
+        character_count: body_set.link_buffers.characters.len(),
+        world_body: body_set.world_body.unwrap_or(NONE),
+        geometry_word_count: body_set.geometry_pool.extent,
+        quanta_per_metre: (1 << STRIP_WIDTH_BITS) as f32 / strip_width,
+        bucket_bits: if body_set.collider_extent() > MANY_COLLIDERS { 20 } else { 12 },
+        max_padding: 2.0 * PADDING * strip_width,
+        sleep_speed: settings.sleep_velocity,
+        sleep_spin: settings.sleep_angular_velocity,
+        sleep_steps: (settings.steps_in(TIME_TO_SLEEP) as u32).max(2),
+        max_body_events: reporting_bodies * events_per_body,
+        hierarchy_depth: body_set.max_depth(),
+        lower_bounds: settings.bounds[0],
+        upper_bounds: settings.bounds[1],
+        ignored_layers: layer_matrix(settings),
+        ..Params::default()
+    }
+}
+
+/// A symmetric 32 × 32 bit matrix: bit b of row a is set if layers a and b do not collide.
+fn layer_matrix(settings: &Settings) -> [UVec4; 8] {
+    let mut rows = [0_u32; 32];
+    for &(a, b) in &settings.ignored_layers {
+        rows[a as usize] |= 1 << b;
+        rows[b as usize] |= 1 << a;
+    }
+    bytemuck::cast(rows)
+}
+
+/// Fills in the water's parameters. Wave phases are computed here, in `f64`, and reduced to less
+/// than one period, so that they keep their precision however long the world has run.
+pub fn with_water(params: Params, settings: &Settings, wave_clock: f64) -> Params {
+    let mut params = Params { water_height: -FAR, longest_piece: FAR, ..params };
+    let Some(water) = &settings.water else { return params };
+    (params.water_height, params.current) = (water.height, water.current);
+    (params.water_density, params.water_drag) = (water.density, water.drag);
+    for wave in water.all_waves() {
+        // ω t = √k · √g t, for the wave number k = 2π / λ.
+        let phase_advance = (TAU / f64::from(wave.wavelength)).sqrt() * wave_clock;
+        params.waves[params.wave_count as usize] = Wave {
+            turns_per_metre: wave.direction.normalize() / wave.wavelength,
+            amplitude: wave.amplitude,
+            phase: ((f64::from(wave.phase) - phase_advance) / TAU).fract() as f32,
+        };
+        params.wave_count += 1;
+        params.highest_crest += wave.amplitude;
+        params.longest_piece = params.longest_piece.min(wave.wavelength / PIECES_PER_WAVE);
+    }
+    params
+}

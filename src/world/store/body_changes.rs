@@ -1,0 +1,163 @@
+//! Adds, changes and removes bodies, and queues the edits that keep the backend in step with them.
+
+use glam::{Vec3, Vec4};
+
+use super::body_set::{BodyEntry, BodySet};
+use crate::model::{Body, BodyKind, ConstantForce, MassProperties};
+use crate::pipeline::constants::NONE;
+use crate::pipeline::flags::{EditKind, Features};
+use crate::pipeline::records;
+use crate::world::handles::BodyHandle;
+use crate::world::upload::encode;
+
+impl BodySet {
+    /// Returns the slot of the world body, which is added on first use.
+    pub fn ensure_world_body(&mut self) -> u32 {
+        let slot = self.world_body.unwrap_or_else(|| self.add(Body::fixed(), None).slot());
+        *self.world_body.insert(slot)
+    }
+
+    /// Adds a body that has been validated. With a parent, its pose is in the parent's frame.
+    pub fn add(&mut self, body: Body, parent: Option<u32>) -> BodyHandle {
+        let velocities = [
+            (EditKind::SET_VELOCITY, body.velocity),
+            (EditKind::SET_ANGULAR_VELOCITY, body.angular_velocity),
+        ];
+        let can_move = body.kind != BodyKind::Static;
+        let position = body.position
+            * parent.map_or(Vec3::ONE, |parent| self.description(parent).world_scale());
+        let key = self.bodies.insert(BodyEntry::blank());
+        self.edits.push(
+            key.slot,
+            EditKind::SPAWN,
+            position.extend(0.0),
+            body.rotation.normalize().into(),
+        );
+        self.set_parent(key.slot, parent);
+        self.set_description(key.slot, body);
+        for (kind, value) in
+            velocities.into_iter().filter(|&(_, value)| can_move && value != Vec3::ZERO)
+        {
+            self.edits.push(key.slot, kind, value.extend(0.0), Vec4::ZERO);
+        }
+        if let Some(parent) = parent {
+            self.edits.push_dependent(key.slot, parent, EditKind::LOCAL_TO_WORLD, Vec4::ZERO);
+        }
+        BodyHandle { key, world: self.world_id }
+    }
+
+    /// Removes a body with its descendants and their joints. Does nothing if the handle is stale.
+    pub fn remove(&mut self, body: BodyHandle) {
+        let Ok(root) = self.slot_of(body) else { return };
+        for slot in self.descendants(root).into_iter().rev().chain([root]) {
+            self.joint_set.joints_of(slot).into_iter().for_each(|joint| self.remove_joint(joint));
+            self.set_parent(slot, None);
+            self.set_description(slot, Body::fixed());
+            self.edits.clear_body(slot);
+            self.bodies.remove(self.bodies.key_of(slot));
+        }
+    }
+
+    /// Called after each step is submitted, to free what no step in flight can refer to.
+    pub fn end_step(&mut self) {
+        self.bodies.end_step();
+        self.colliders.end_step();
+        self.geometry_pool.end_step();
+        self.link_buffers.end_step();
+        self.joint_set.entries.end_step();
+        self.wake_all = false;
+    }
+
+    /// Moves a collider's key to the end of its body's list, which is where `set_description`
+    /// removes keys from.
+    pub fn move_collider_to_end(&mut self, slot: u32, index: usize) {
+        self.bodies[slot].colliders[index..].rotate_left(1);
+    }
+
+    /// Replaces a body's description with one that has been validated, and queues the edits for
+    /// what has changed. The description's pose and velocities are ignored.
+    pub fn set_description(&mut self, slot: u32, body: Body) {
+        self.description_changes += 1;
+        self.feature_counts.count(&body, 1);
+        let old = std::mem::replace(&mut self.bodies[slot].body, body);
+        self.feature_counts.count(&old, -1);
+        let body = &self.bodies[slot].body;
+        if body.constant_force != old.constant_force {
+            let ConstantForce { force, relative_force, torque, relative_torque } =
+                body.constant_force;
+            self.edits.push(
+                slot,
+                EditKind::SET_CONSTANT_FORCE,
+                force.extend(0.0),
+                relative_force.extend(0.0),
+            );
+            self.edits.push(
+                slot,
+                EditKind::SET_CONSTANT_TORQUE,
+                torque.extend(0.0),
+                relative_torque.extend(0.0),
+            );
+            self.lasting_features |= Features::FORCES;
+        }
+        if body.events {
+            self.lasting_features |= Features::EVENTS;
+        }
+        if body.colliders != old.colliders
+            || body.layer != old.layer
+            || body.world_scale() != old.world_scale()
+        {
+            self.write_colliders(slot);
+        }
+
+        let BodyEntry { body, colliders, parent_link } = &self.bodies[slot];
+        let mass = MassProperties::of(body);
+        let first_collider = colliders.first().map_or(NONE, |key| key.slot);
+        let parent_and_depth = parent_link.map(|link| (link.parent, link.depth));
+        self.edits.set_body(slot, encode::body(body, &mass, first_collider, parent_and_depth));
+        let scale = body.world_scale();
+        let attractor =
+            body.attractor.iter().map(|attractor| encode::attractor(attractor, scale, &mass, slot));
+        self.wake_all |= self.attractors.set(slot, attractor.collect());
+        let floaters = body
+            .floaters
+            .iter()
+            .flat_map(|floaters| encode::floaters(floaters, scale, &mass, slot));
+        self.floaters.set(slot, floaters.collect());
+        self.link_buffers.update_wheels(slot, body);
+        self.link_buffers.update_character(slot, body, first_collider);
+        if body.character.is_some() || !body.wheels.is_empty() {
+            self.ensure_world_body();
+        }
+        self.joint_set.joints_of(slot).into_iter().for_each(|joint| self.write_joint(joint));
+    }
+
+    /// Makes a body's collider slots match its description, by adding or removing keys at the end
+    /// of its list, and queues every collider's record. The records form a linked list.
+    fn write_colliders(&mut self, slot: u32) {
+        let owner = self.body_handle(slot);
+        let BodyEntry { body, colliders: keys, .. } = &mut self.bodies[slot];
+        for key in keys.drain(body.colliders.len().min(keys.len())..) {
+            self.geometry_pool.release(self.colliders.remove(key).unwrap_or(NONE));
+            self.edits.clear_collider(slot, key.slot);
+        }
+        keys.reserve_exact(body.colliders.len() - keys.len());
+        keys.resize_with(body.colliders.len(), || self.colliders.insert(NONE));
+        self.collider_owners.resize(self.colliders.extent() as usize, owner);
+        for (index, collider) in body.colliders.iter().enumerate() {
+            let next = keys.get(index + 1).map_or(NONE, |key| key.slot);
+            let (collider_slot, solid) = (keys[index].slot, collider.solid(body.world_scale()));
+            let record = records::Collider {
+                body: slot,
+                next,
+                geometry_offset: self.geometry_pool.acquire(&solid),
+                ..encode::collider(collider, &solid, body.layer)
+            };
+            self.geometry_pool.release(std::mem::replace(
+                &mut self.colliders[collider_slot],
+                record.geometry_offset,
+            ));
+            self.collider_owners[collider_slot as usize] = owner;
+            self.edits.set_collider(slot, collider_slot, record);
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! Adds, updates and removes joints, and keeps their records in step with their descriptions.
+
+use glam::Vec4;
+
+use super::body_set::BodySet;
+use super::joint_set::JointEntry;
+use crate::model::{BodyKind, MassProperties};
+use crate::pipeline::flags::EditKind;
+use crate::pipeline::records;
+use crate::world::slots::Key;
+use crate::world::upload::encode_joint;
+
+impl BodySet {
+    pub fn add_joint(&mut self, entry: JointEntry) -> Key {
+        let key = self.joint_set.entries.insert(entry);
+        self.install_joint(key.slot);
+        key
+    }
+
+    /// Indexes a joint that has just been given its slot, and writes its record with a new serial.
+    pub fn install_joint(&mut self, slot: u32) {
+        self.joint_set.ends.extend(self.joint_set.entries[slot].bodies.map(|body| (body, slot)));
+        self.link_buffers.joints.edit(slot).serial = self.link_buffers.next_serial();
+        self.write_joint(slot);
+    }
+
+    pub fn remove_joint(&mut self, slot: u32) {
+        self.wake_joint_bodies(slot);
+        self.link_buffers.joints.edit(slot).serial = 0;
+        let entries = &mut self.joint_set.entries;
+        for body in entries.remove(entries.key_of(slot)).into_iter().flat_map(|entry| entry.bodies)
+        {
+            self.joint_set.ends.remove(&(body, slot));
+        }
+    }
+
+    /// Encodes a joint's record, and wakes its bodies if the record has changed. Anchors are scaled
+    /// and relative to the centres of mass, so this must also follow a change to either body.
+    pub fn write_joint(&mut self, slot: u32) {
+        let JointEntry { joint, bodies, position, rotation } = &self.joint_set.entries[slot];
+        let [a, b] = bodies.map(|body| self.description(body));
+        let anchor = joint.anchor * b.world_scale();
+        let anchor_on_a =
+            joint.connected_anchor.map_or(position + rotation * anchor, |connected_anchor| {
+                connected_anchor * a.world_scale()
+            });
+        let [frame_b, frame_a] = joint.frames(*rotation);
+        let record = records::Joint {
+            anchor_a: anchor_on_a - MassProperties::of(a).center,
+            body_a: bodies[0],
+            anchor_b: anchor - MassProperties::of(b).center,
+            body_b: bodies[1],
+            frame_a: frame_a.normalize(),
+            frame_b: frame_b.normalize(),
+            serial: self.link_buffers.joints.get(slot).serial,
+            ..encode_joint::joint(joint)
+        };
+        if std::mem::replace(self.link_buffers.joints.edit(slot), record) != record {
+            self.wake_joint_bodies(slot);
+        }
+    }
+
+    /// Wakes only dynamic bodies. Waking the ground, say, would wake everything that rests on it.
+    fn wake_joint_bodies(&mut self, slot: u32) {
+        for body in self.joint_set.entries[slot].bodies {
+            if self.description(body).kind == BodyKind::Dynamic {
+                self.edits.push(body, EditKind::WAKE, Vec4::ZERO, Vec4::ZERO);
+            }
+        }
+    }
+}
