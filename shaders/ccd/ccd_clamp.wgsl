@@ -1,5 +1,8 @@
-// Cuts a continuous body's progress short at its first impact. It keeps its velocities.
-// Round 0 only keeps contacts from taking it out of its bounds, beyond which no pairs have been looked for.
+// Clamps each CCD body's motion over the step to its earliest time of impact (TOI). The body keeps
+// its velocities, so that the next step's contact resolves the collision.
+//
+// Iteration 0 runs before any cast. It only keeps contacts and joints from pushing the body out of
+// its swept AABB, outside which the broadphase has found no pairs.
 
 #import broadphase/manifold_slots
 #import common/math
@@ -11,41 +14,50 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if is_idle(i, params.body_count) || !has(bodies[i].flags, BODY_CCD) {
         return;
     }
-    var first = TimeOfImpact(vec3f(), share_within_bounds(i));
+    var earliest = TimeOfImpact(vec3f(), fraction_within_aabb(i));
     if dispatch.iteration > 0u {
-        first = first_impact(i);
+        earliest = earliest_impact(i);
     }
     if dispatch.iteration == CCD_ITERATIONS {
-        cross_triggers(i, first.toi);
+        flag_crossed_triggers(i, earliest.toi);
     }
-    if first.toi < 1.0 {
-        body_deltas[i].translation = body_deltas[i].translation * first.toi + first.ride;
-        body_deltas[i].angular_displacement *= first.toi;
-        body_deltas[i].rotation = normalize(multiply(quat_from_angles(body_deltas[i].angular_displacement), states[i].rotation));
+    if earliest.toi < 1.0 {
+        body_deltas[i].translation = body_deltas[i].translation * earliest.toi + earliest.carried_translation;
+        body_deltas[i].angular_displacement *= earliest.toi;
+        let rotation = quat_from_angles(body_deltas[i].angular_displacement);
+        body_deltas[i].rotation = normalize(multiply(rotation, states[i].rotation));
     }
 }
 
-fn share_within_bounds(i: u32) -> f32 {
-    let moved = body_deltas[i].translation;
-    let room = max(states[i].velocity * signs_nonzero(moved) * params.timestep, vec3f()) + (0.5 * CONTACT_MARGIN + leeway_of(bodies[i]));
-    return select(1.0, min3(room / max(abs(moved), room)), body_deltas[i].is_constrained != 0u && any(abs(moved) > room));
+// The fraction of the body's translation that stays inside its swept AABB.
+fn fraction_within_aabb(i: u32) -> f32 {
+    let translation = body_deltas[i].translation;
+    let allowed = max(states[i].velocity * signs_nonzero(translation) * params.timestep, vec3f())
+        + (0.5 * CONTACT_MARGIN + leeway_of(bodies[i]));
+    return select(
+        1.0,
+        min3(allowed / max(abs(translation), allowed)),
+        body_deltas[i].is_constrained != 0u && any(abs(translation) > allowed),
+    );
 }
 
-fn first_impact(i: u32) -> TimeOfImpact {
-    var first = TimeOfImpact(vec3f(), FAR);
+// The earliest impact among the body's pairs, triggers aside.
+fn earliest_impact(i: u32) -> TimeOfImpact {
+    var earliest = TimeOfImpact(vec3f(), FAR);
     for (var k = body_pair_offsets[i]; k < body_pair_offsets[i + 1u]; k++) {
         let impact = times_of_impact[body_pairs[k].value / 2u];
-        if impact.toi >= 0.0 && impact.toi < first.toi {
-            first = impact;
+        if impact.toi >= 0.0 && impact.toi < earliest.toi {
+            earliest = impact;
         }
     }
-    return first;
+    return earliest;
 }
 
-fn cross_triggers(i: u32, share: f32) {
+// Flags the triggers that the body enters before it stops at `toi`.
+fn flag_crossed_triggers(i: u32, toi: f32) {
     for (var k = body_pair_offsets[i]; k < body_pair_offsets[i + 1u]; k++) {
         let index = body_pairs[k].value / 2u;
-        if times_of_impact[index].toi < 0.0 && -1.0 - times_of_impact[index].toi <= share {
+        if times_of_impact[index].toi < 0.0 && -1.0 - times_of_impact[index].toi <= toi {
             manifolds[slot_of(index)].flags |= MANIFOLD_TRIGGER_OVERLAP;
         }
     }

@@ -1,5 +1,6 @@
-// Casts each continuous pair along the motion that the solver has given it, and finds where it would
-// pass into or through. `arrest` stops it there, and the next step's contact answers the blow.
+// Finds the time of impact (TOI) of each pair with a CCD body, by a shape cast along the motion
+// that the solver has produced. `ccd_clamp` then stops the body at that time, and the next step's
+// contact resolves the collision.
 
 #import hierarchy/ancestors
 #import geometry/shape_cast
@@ -14,62 +15,98 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let pair = pairs[i];
     let a = bodies[pair.body_a];
     let b = bodies[pair.body_b];
-    if part_number(pair) != 0u || is_link(pair) || has(pair.part, PAIR_FILTERED) || !has(a.flags | b.flags, BODY_CCD) || are_fixed_together(pair) {
+    // A pair with a mesh is listed in several parts, and the first casts against the whole mesh.
+    if part_number(pair) != 0u || is_link(pair) || has(pair.part, PAIR_FILTERED)
+        || !has(a.flags | b.flags, BODY_CCD) || are_fixed_together(pair) {
         return;
     }
-    // The one that is cast is continuous, and never a mesh.
-    let is_a = has(a.flags, BODY_CCD);
-    let ids = select(vec2u(pair.b, pair.a), vec2u(pair.a, pair.b), is_a);
-    let own = colliders[ids.x];
+    // The collider that is cast belongs to a CCD body, so it is never a mesh.
+    let casts_a = has(a.flags, BODY_CCD);
+    let ids = select(vec2u(pair.b, pair.a), vec2u(pair.a, pair.b), casts_a);
+    let collider = colliders[ids.x];
     let other = colliders[ids.y];
-    let thickness = min(select(b.thickness, a.thickness, is_a), 2.0 * own.bounding_radius);
-    let share = share_until_impact(own, other, thickness);
-    if share < FAR {
+    let thickness = min(select(b.thickness, a.thickness, casts_a), 2.0 * collider.bounding_radius);
+    let toi = time_of_impact(collider, other, thickness);
+    if toi < FAR {
         let is_mutual = has(a.flags & b.flags, BODY_CCD);
-        let ride = ride_from(share, body_deltas[own.body], body_deltas[other.body], is_mutual);
-        // Nothing checks a last ride, so only what cannot be stopped may give one.
-        times_of_impact[i] = TimeOfImpact(select(ride, vec3f(), dispatch.iteration == CCD_ITERATIONS && has(a.flags & b.flags, BODY_DYNAMIC)), share);
+        let carried = translation_after_impact(
+            toi,
+            body_deltas[collider.body],
+            body_deltas[other.body],
+            is_mutual,
+        );
+        // No cast checks the last iteration's carried translation, so there only a body that cannot
+        // itself be stopped may carry another.
+        let is_unchecked = dispatch.iteration == CCD_ITERATIONS && has(a.flags & b.flags, BODY_DYNAMIC);
+        times_of_impact[i] = TimeOfImpact(select(carried, vec3f(), is_unchecked), toi);
     }
 }
 
-// In the other's frame the path is taken to be straight.
-fn share_until_impact(own: Collider, other: Collider, thickness: f32) -> f32 {
-    let moved = body_deltas[own.body];
-    let carried = body_deltas[other.body];
-    let rotation = states[own.body].rotation;
-    let arm = rotate(rotation, own.center - bodies[own.body].center);
-    let back = conjugate(multiply(states[other.body].rotation, other.rotation));
-    let apart = moved.start_center - carried.start_center;
-    let end = rotate(quat_from_angles(-carried.angular_displacement), apart + (moved.translation - carried.translation));
-    let motion = Motion(rotate(back, end - apart), rotate(back, moved.angular_displacement - carried.angular_displacement), rotate(back, arm));
+// The time of impact in [0, 1], or −1 − toi for a trigger. The path is taken to be straight in the
+// frame of `other`. Returns FAR for a miss.
+fn time_of_impact(collider: Collider, other: Collider, thickness: f32) -> f32 {
+    let delta = body_deltas[collider.body];
+    let other_delta = body_deltas[other.body];
+    let rotation = states[collider.body].rotation;
+    let arm = rotate(rotation, collider.center - bodies[collider.body].center);
+    let to_other = conjugate(multiply(states[other.body].rotation, other.rotation));
+    let start_offset = delta.start_center - other_delta.start_center;
+    let end_offset = rotate(
+        quat_from_angles(-other_delta.angular_displacement),
+        start_offset + (delta.translation - other_delta.translation),
+    );
+    let motion = Motion(
+        rotate(to_other, end_offset - start_offset),
+        rotate(to_other, delta.angular_displacement - other_delta.angular_displacement),
+        rotate(to_other, arm),
+    );
 
-    let sink = CCD_PENETRATION_FRACTION * thickness;
-    if length(motion.travel) + length(motion.turn) * (length(arm) + length(own.half)) < sink {
+    // A motion shorter than the allowed penetration cannot tunnel.
+    let max_penetration = CCD_PENETRATION_FRACTION * thickness;
+    let max_travel = length(motion.travel)
+        + length(motion.angular_displacement) * (length(arm) + length(collider.half));
+    if max_travel < max_penetration {
         return FAR;
     }
-    // A body with contacts may have sunk a little, and must not trip on what is level with them.
-    let graze = min(GRAZING_OVERLAP, 0.05 * thickness);
-    var goals = CastOptions(-0.5 * graze, select(-graze, -sink, moved.is_constrained != 0u), CAST_HITS_FROM_INSIDE);
-    if has(own.flags | other.flags, COLLIDER_TRIGGER) {
-        goals = CastOptions(0.0, 0.0, CAST_HITS_BACK_FACES);
+    // A body with contacts may have sunk in a little, and must not trip on a surface that is level
+    // with those contacts. So it gets a deeper threshold than a body in free flight.
+    let grazing_depth = min(GRAZING_OVERLAP, 0.05 * thickness);
+    var options = CastOptions(
+        -0.5 * grazing_depth,
+        select(-grazing_depth, -max_penetration, delta.is_constrained != 0u),
+        CAST_HITS_FROM_INSIDE,
+    );
+    if has(collider.flags | other.flags, COLLIDER_TRIGGER) {
+        options = CastOptions(0.0, 0.0, CAST_HITS_BACK_FACES);
     }
-    let origin = rotate(back, apart + arm) - rotate(conjugate(other.rotation), other.center - bodies[other.body].center);
-    let solid = Solid(vec3f(), matrix_from_quat(multiply(back, multiply(rotation, own.rotation))), own.half, own.radius, own.geometry_offset);
-    let stop = cast_solid(solid, other, origin, motion, goals, 1.0);
-    if stop.sunk < FAR && has(own.flags | other.flags, COLLIDER_TRIGGER) {
-        return -1.0 - stop.sunk;
+    let origin = rotate(to_other, start_offset + arm)
+        - rotate(conjugate(other.rotation), other.center - bodies[other.body].center);
+    let shape = Solid(
+        vec3f(),
+        matrix_from_quat(multiply(to_other, multiply(rotation, collider.rotation))),
+        collider.half,
+        collider.radius,
+        collider.geometry_offset,
+    );
+    let hit = cast_solid(shape, other, origin, motion, options, 1.0);
+    if hit.sunk < FAR && has(collider.flags | other.flags, COLLIDER_TRIGGER) {
+        return -1.0 - hit.sunk;
     }
-    return select(stop.sunk, stop.touched, stop.sunk < FAR && stop.touched > 0.0);
+    // A pair that touches from the start may move on until it reaches the hit distance.
+    return select(hit.sunk, hit.touched, hit.sunk < FAR && hit.touched > 0.0);
 }
 
-// What is stopped goes along with what it has hit, or it would never catch up with it. Two that stop each
-// other take the shortest motion between their own.
-fn ride_from(share: f32, own: BodyDelta, other: BodyDelta, is_mutual: bool) -> vec3f {
+// The translation that a stopped body makes in the rest of the step. It moves along with the point
+// that it has hit, or it would never catch up with a moving body. Two CCD bodies that stop each
+// other both take the shortest translation on the segment between their own two.
+fn translation_after_impact(toi: f32, delta: BodyDelta, other_delta: BodyDelta, is_mutual: bool) -> vec3f {
     if is_mutual {
-        let between = other.translation - own.translation;
-        let blend = saturate(-dot(own.translation, between) / max(dot(between, between), 1e-20));
-        return (own.translation + between * blend) * (1.0 - share);
+        let difference = other_delta.translation - delta.translation;
+        let blend = saturate(-dot(delta.translation, difference) / max(dot(difference, difference), 1e-20));
+        return (delta.translation + difference * blend) * (1.0 - toi);
     }
-    let arm = (own.start_center - other.start_center) + (own.translation - other.translation) * share;
-    return other.translation * (1.0 - share) + (rotate(quat_from_angles(other.angular_displacement * (1.0 - share)), arm) - arm);
+    let arm = (delta.start_center - other_delta.start_center)
+        + (delta.translation - other_delta.translation) * toi;
+    return other_delta.translation * (1.0 - toi)
+        + (rotate(quat_from_angles(other_delta.angular_displacement * (1.0 - toi)), arm) - arm);
 }

@@ -1,47 +1,61 @@
-// Walks a tree of boxes along a line, nearer child first, with no stack.
+// Stackless traversal of a BVH along a ray, nearer child first.
 //
-// Node k has the children 2 k and 2 k + 1, and of n leaves the nodes n … 2 n − 1 are they. So a bit for each
-// level is enough to remember which siblings are still to come.
+// The BVH is implicit: node k has the children 2k and 2k + 1, and with n leaves, those are the
+// nodes n to 2n − 1. One bit per level is therefore enough to remember which siblings are still to
+// be visited. The caller owns the loop and loads the AABBs: see `next_piece` in `pieces.wgsl`.
 
 #import common/math
 
+// The state of a traversal. A ray with a zero direction and an `inflation` is an AABB query.
 struct Walk {
-    // Zero at the end.
+    // The next node to visit. The root is 1, and 0 means that the traversal has ended.
     node: u32,
-    trail: u32,
+    // Bit k is set if the sibling of the ancestor k levels up is still to be visited.
+    pending: u32,
     leaves: u32,
     origin: vec3f,
-    // 1 / the line's direction.
-    pace: vec3f,
-    // Every box is grown by this.
-    reach: vec3f,
+    // 1 / direction, kept finite.
+    inverse_direction: vec3f,
+    // Half extents by which every AABB is grown, which turns the ray into a swept box.
+    inflation: vec3f,
 }
 
-fn start_walk(leaves: u32, origin: vec3f, direction: vec3f, reach: vec3f) -> Walk {
-    let pace = signs_nonzero(direction) / max(abs(direction), vec3f(1e-18));
-    return Walk(min(leaves, 1u), 0u, leaves, origin, pace, reach + 1e-6 * (abs(origin) + 1.0));
+// Starts at the root. The inflation is padded for the rounding error of `origin`.
+fn start_walk(leaf_count: u32, origin: vec3f, direction: vec3f, inflation: vec3f) -> Walk {
+    let inverse_direction = signs_nonzero(direction) / max(abs(direction), vec3f(1e-18));
+    return Walk(
+        min(leaf_count, 1u),
+        0u,
+        leaf_count,
+        origin,
+        inverse_direction,
+        inflation + 1e-6 * (abs(origin) + 1.0),
+    );
 }
 
-// FAR unless the line meets the box within `limit`.
-fn entry_into(walk: Walk, low: vec3f, high: vec3f, limit: f32) -> f32 {
-    let at_low = (low - walk.origin - walk.reach) * walk.pace;
-    let at_high = (high - walk.origin + walk.reach) * walk.pace;
-    let entry = max(max3(select(at_low, at_high, walk.pace < vec3f())), 0.0);
-    let exit = min(min3(select(at_high, at_low, walk.pace < vec3f())), limit);
+// Slab test: the ray parameter at which the ray enters the AABB, or `FAR` if it does not within
+// `limit`.
+fn entry_into(traversal: Walk, aabb_min: vec3f, aabb_max: vec3f, limit: f32) -> f32 {
+    let t_min = (aabb_min - traversal.origin - traversal.inflation) * traversal.inverse_direction;
+    let t_max = (aabb_max - traversal.origin + traversal.inflation) * traversal.inverse_direction;
+    let entry = max(max3(select(t_min, t_max, traversal.inverse_direction < vec3f())), 0.0);
+    let exit = min(min3(select(t_max, t_min, traversal.inverse_direction < vec3f())), limit);
     return select(FAR, entry, entry <= 1.000001 * exit);
 }
 
-fn descend(walk: ptr<function, Walk>, left: f32, right: f32) {
+// Moves to the nearer child that the ray hits, given both children's results of the slab test.
+fn descend(traversal: ptr<function, Walk>, left: f32, right: f32) {
     if min(left, right) == FAR {
-        backtrack(walk);
+        backtrack(traversal);
         return;
     }
-    (*walk).node = 2u * (*walk).node + u32(right < left);
-    (*walk).trail = 2u * (*walk).trail + u32(max(left, right) < FAR);
+    (*traversal).node = 2u * (*traversal).node + u32(right < left);
+    (*traversal).pending = 2u * (*traversal).pending + u32(max(left, right) < FAR);
 }
 
-fn backtrack(walk: ptr<function, Walk>) {
-    let levels = min(countTrailingZeros((*walk).trail), 31u);
-    (*walk).node = select(((*walk).node >> levels) ^ 1u, 0u, (*walk).trail == 0u);
-    (*walk).trail = ((*walk).trail >> levels) & ~1u;
+// Moves to the deepest pending sibling, or ends the traversal if there is none.
+fn backtrack(traversal: ptr<function, Walk>) {
+    let levels = min(countTrailingZeros((*traversal).pending), 31u);
+    (*traversal).node = select(((*traversal).node >> levels) ^ 1u, 0u, (*traversal).pending == 0u);
+    (*traversal).pending = ((*traversal).pending >> levels) & ~1u;
 }

@@ -1,51 +1,61 @@
-// The gap between two convex solids, which is negative where they overlap.
+// The signed distance between two convex shapes, which is negative where they overlap.
 //
-//     gap = max over unit n of −h(n),   with h the support function of A − B
+//     distance = max over unit n of −h(n),   with h the support function of A − B
 //
-// Each round probes one direction, and keeps three points of A − B. While the solids are apart this is GJK.
-// When they overlap it is GJK toward the foot of the best plane so far, which lies outside A − B, so no
-// polytope has to be grown. The idea is Ross Nordby's, from Bepuphysics.
+// Each iteration evaluates one direction n, and keeps a simplex of three vertices of the Minkowski
+// difference A − B. While the shapes are apart this is GJK, which moves the simplex toward the
+// origin. When they overlap, the simplex moves instead toward the origin's projection onto the best
+// support plane so far. That point lies outside A − B, so no polytope has to be grown as in EPA.
+// The idea is Ross Nordby's, from Bepuphysics.
 
 #import geometry/support
 
+// The best separating axis of two shapes, and their distance along it.
 struct Gap {
-    // From A to B.
+    // The unit normal, from A to B.
     normal: vec3f,
+    // Signed distance in metres, negative for an overlap.
     width: f32,
-    // On A's core.
+    // The witness point: the point of A's core that is closest to B.
     point: vec3f,
 }
 
-// Three points of A − B, and the points of A that they come from.
+// A triangle in A − B. Repeated vertices make it a segment or a point.
 struct Simplex {
-    corners: mat3x3f,
+    vertices: mat3x3f,
+    // The support point of A from which each vertex comes.
     on_a: mat3x3f,
-    // From its nearest point to the aim, and that point on A.
-    toward: vec3f,
+    // From the simplex's closest point to the goal of the search.
+    to_goal: vec3f,
+    // The point of A that corresponds to that closest point.
     witness: vec3f,
 }
 
-// It gives up once the gap is known to be `enough`. A search can settle on a face that is not the
-// shallowest, so an overlap past `trusted` is checked against all faces.
-fn gap_between(a: Solid, b: Solid, guess: vec3f, enough: f32, trusted: f32) -> Gap {
+// The separation of two shapes' surfaces, searched from the axis `guess`.
+//
+// The search stops early once the distance is known to be at least `max_distance`. In an overlap it
+// can converge on a face that is not the shallowest, so a penetration deeper than `trusted_depth`
+// is checked against all face normals, and searched again from a better one.
+fn gap_between(a: Solid, b: Solid, guess: vec3f, max_distance: f32, trusted_depth: f32) -> Gap {
     let radii = a.radius + b.radius;
-    var gap = Gap(guess, 0.0, a.center);
+    var closest = Gap(guess, 0.0, a.center);
     for (var attempt = 0u; attempt < 2u; attempt++) {
-        gap = search_from(a, b, gap.normal, enough + radii);
-        if attempt == 1u || gap.width >= -trusted {
+        closest = search_cores(a, b, closest.normal, max_distance + radii);
+        if attempt == 1u || closest.width >= -trusted_depth {
             break;
         }
         let face = shallowest_face(a, b);
-        if face.w <= gap.width + CAST_TOLERANCE {
+        if face.w <= closest.width + CAST_TOLERANCE {
             break;
         }
-        gap.normal = face.xyz;
+        closest.normal = face.xyz;
     }
-    gap.width -= radii;
-    return gap;
+    closest.width -= radii;
+    return closest;
 }
 
-// From A's centre to the nearest point of B's box, which on a wide floor is the answer.
+// A first axis for GJK: a triangle's normal, or else the direction from A's centre to the closest
+// point of B's box. On a wide floor that is already the answer.
 fn first_guess(a: Solid, b: Solid) -> vec3f {
     if b.geometry_offset == TRIANGLE {
         let normal = triangle_normal(b);
@@ -59,95 +69,111 @@ fn first_guess(a: Solid, b: Solid) -> vec3f {
     return -(b.axes * (largest_axis(abs(local) - b.half) * signs_nonzero(local)));
 }
 
-fn search_from(a: Solid, b: Solid, guess: vec3f, enough: f32) -> Gap {
+// Runs GJK on the two cores, without their radii.
+fn search_cores(a: Solid, b: Solid, guess: vec3f, max_distance: f32) -> Gap {
     var best = Gap(guess, -FAR, a.center);
-    var summit_a = foot_of(a);
-    var summit_b = foot_of(b);
+    var hint_a = initial_hint(a);
+    var hint_b = initial_hint(b);
     var simplex = Simplex();
     var direction = guess;
-    var rounding = 0.0;
-    for (var round = 0u; round < MAX_GJK_ITERATIONS; round++) {
-        let on_a = support(a, direction, &summit_a);
-        let corner = on_a - support(b, -direction, &summit_b);
-        let width = -dot(corner, direction);
-        let c = simplex.corners;
-        let is_stuck = width <= best.width && (all(corner == c[0]) || all(corner == c[1]) || all(corner == c[2]));
-        if width > best.width {
-            best = Gap(direction, width, best.point);
-        } else if is_stuck && length(simplex.toward) - max(best.width, 0.0) < CAST_TOLERANCE {
+    var rounding_error = 0.0;
+    for (var iteration = 0u; iteration < MAX_GJK_ITERATIONS; iteration++) {
+        let on_a = support(a, direction, &hint_a);
+        let vertex = on_a - support(b, -direction, &hint_b);
+        let gap = -dot(vertex, direction);
+        let c = simplex.vertices;
+        // The search has stalled if this direction is no better and gives no new vertex.
+        let is_stalled = gap <= best.width
+            && (all(vertex == c[0]) || all(vertex == c[1]) || all(vertex == c[2]));
+        if gap > best.width {
+            best = Gap(direction, gap, best.point);
+        } else if is_stalled && length(simplex.to_goal) - max(best.width, 0.0) < CAST_TOLERANCE {
             break;
         }
-        if width >= enough {
+        if gap >= max_distance {
             break;
-        } else if round == 0u || is_stuck {
-            // Rounding can stall a simplex far from its aim. It then starts afresh.
-            simplex = Simplex(mat3x3f(corner, corner, corner), mat3x3f(on_a, on_a, on_a), vec3f(), vec3f());
+        } else if iteration == 0u || is_stalled {
+            // Rounding can stall a simplex far from its goal. It then restarts from this vertex.
+            simplex = Simplex(mat3x3f(vertex, vertex, vertex), mat3x3f(on_a, on_a, on_a), vec3f(), vec3f());
         }
-        simplex = with_corner(simplex, corner, on_a, best.normal * max(-best.width, 0.0));
+        simplex = add_vertex(simplex, vertex, on_a, best.normal * max(-best.width, 0.0));
         best.point = simplex.witness;
-        rounding = max(rounding, 4e-7 * (max3(abs(on_a)) + max3(abs(corner))));
-        let apart = length(simplex.toward);
-        direction = simplex.toward / max(apart, 1e-20);
-        if apart - max(best.width, 0.0) <= rounding {
-            best.normal = select(best.normal, direction, apart > 100.0 * rounding);
+        // Converged once the bounds on the distance agree to within the vertices' rounding error.
+        // The last direction is the more accurate normal, unless it is itself mostly rounding.
+        rounding_error = max(rounding_error, 4e-7 * (max3(abs(on_a)) + max3(abs(vertex))));
+        let goal_distance = length(simplex.to_goal);
+        direction = simplex.to_goal / max(goal_distance, 1e-20);
+        if goal_distance - max(best.width, 0.0) <= rounding_error {
+            best.normal = select(best.normal, direction, goal_distance > 100.0 * rounding_error);
             break;
         }
     }
     return best;
 }
 
-// Of the three triangles that hold the new corner, the one that comes nearest to `aim`.
-fn with_corner(old: Simplex, corner: vec3f, on_a: vec3f, aim: vec3f) -> Simplex {
-    let r = aim - corner;
-    var corners = old.corners;
-    var sources = old.on_a;
+// Adds a vertex: of the three triangles that it forms with the old simplex's edges, returns the one
+// that is closest to `goal`.
+fn add_vertex(old: Simplex, vertex: vec3f, on_a: vec3f, goal: vec3f) -> Simplex {
+    let r = goal - vertex;
+    var vertices = old.vertices;
+    var supports = old.on_a;
     var best = old;
-    var least = FAR;
+    var min_squared = FAR;
     for (var k = 0u; k < 3u; k++) {
-        let e = corners[0] - corner;
-        let f = corners[1] - corner;
+        let e = vertices[0] - vertex;
+        let f = vertices[1] - vertex;
+        // The closest point of the edge e. `weights` are its coordinates along e and f.
         let ee = max(dot(e, e), 1e-30);
-        var shares = vec2f(saturate(dot(r, e) / ee), 0.0);
-        var toward = r - e * shares.x;
-        // On a long edge rounding leaves a part along it, which would tilt the next probe.
-        toward -= e * select(0.0, dot(toward, e) / ee, shares.x > 0.0 && shares.x < 1.0);
+        var weights = vec2f(saturate(dot(r, e) / ee), 0.0);
+        var to_goal = r - e * weights.x;
+        // On a long edge, rounding leaves a component along the edge, which would tilt the next
+        // direction.
+        to_goal -= e * select(0.0, dot(to_goal, e) / ee, weights.x > 0.0 && weights.x < 1.0);
 
-        // The cross product of two long sides of a thin triangle would be mostly rounding.
-        let g = corners[1] - corners[0];
+        // The closest point of the interior. The normal is taken with the shorter of the other two
+        // edges, since the cross product of a thin triangle's long edges is mostly rounding.
+        let g = vertices[1] - vertices[0];
         let side = select(f, g, dot(g, g) < dot(f, f));
         let n = cross(e, side);
         let nn = dot(n, n);
-        let inner = vec2f(dot(cross(r, f), n), dot(cross(e, r), n)) / max(nn, 1e-36);
-        if nn > max(1e-10 * ee * dot(side, side), 1e-36) && min(inner.x, inner.y) >= 0.0 && inner.x + inner.y <= 1.0 {
-            shares = inner;
-            toward = n * (dot(r, n) / nn);
+        let interior = vec2f(dot(cross(r, f), n), dot(cross(e, r), n)) / max(nn, 1e-36);
+        if nn > max(1e-10 * ee * dot(side, side), 1e-36) && min(interior.x, interior.y) >= 0.0
+            && interior.x + interior.y <= 1.0 {
+            weights = interior;
+            to_goal = n * (dot(r, n) / nn);
         }
-        if dot(toward, toward) < least {
-            least = dot(toward, toward);
-            let witness = on_a + (sources[0] - on_a) * shares.x + (sources[1] - on_a) * shares.y;
-            best = Simplex(mat3x3f(corner, corners[0], corners[1]), mat3x3f(on_a, sources[0], sources[1]), toward, witness);
+        if dot(to_goal, to_goal) < min_squared {
+            min_squared = dot(to_goal, to_goal);
+            let witness = on_a + (supports[0] - on_a) * weights.x + (supports[1] - on_a) * weights.y;
+            best = Simplex(
+                mat3x3f(vertex, vertices[0], vertices[1]),
+                mat3x3f(on_a, supports[0], supports[1]),
+                to_goal,
+                witness,
+            );
         }
-        corners = mat3x3f(corners[1], corners[2], corners[0]);
-        sources = mat3x3f(sources[1], sources[2], sources[0]);
+        vertices = mat3x3f(vertices[1], vertices[2], vertices[0]);
+        supports = mat3x3f(supports[1], supports[2], supports[0]);
     }
     return best;
 }
 
-// The normal, and the gap along it.
+// SAT over the face normals of both shapes. Returns the best axis, from A to B, and the cores'
+// separation along it.
 fn shallowest_face(a: Solid, b: Solid) -> vec4f {
-    var summit_a = foot_of(a);
-    var summit_b = foot_of(b);
+    var hint_a = initial_hint(a);
+    var hint_b = initial_hint(b);
     var best = vec4f(UP, -FAR);
-    let of_b = face_count(b);
-    for (var k = 0u; k < of_b + face_count(a); k++) {
+    let faces_of_b = face_count(b);
+    for (var k = 0u; k < faces_of_b + face_count(a); k++) {
         var normal: vec3f;
-        if k < of_b {
+        if k < faces_of_b {
             normal = -face_normal(b, k);
         } else {
-            normal = face_normal(a, k - of_b);
+            normal = face_normal(a, k - faces_of_b);
         }
-        let width = dot(support(b, -normal, &summit_b) - support(a, normal, &summit_a), normal);
-        best = select(best, vec4f(normal, width), width > best.w + CAST_TOLERANCE);
+        let gap = dot(support(b, -normal, &hint_b) - support(a, normal, &hint_a), normal);
+        best = select(best, vec4f(normal, gap), gap > best.w + CAST_TOLERANCE);
     }
     return best;
 }

@@ -1,60 +1,74 @@
-// The convex pieces of a collider that are near a line: a mesh's triangles, or the collider itself.
-// All is in the collider's axes, and measured from the line's origin.
+// Visits the convex pieces of a collider that are near a ray: a mesh's triangles, or else the
+// collider itself. Pieces are given in the collider's axes, relative to the ray's origin.
 
 #import geometry/storage
 #import geometry/solid
 #import geometry/bvh_traverse
 
-// Which share of a mesh is walked: the first of so many.
+// The mesh batch that has every triangle: index 0 of 1.
 const WHOLE = vec2u(0u, 1u);
 
-// `origin` is measured from the collider's centre.
-fn pieces_near(collider: Collider, origin: vec3f, direction: vec3f, reach: vec3f) -> Walk {
+// Starts a traversal of the pieces within `inflation` of a ray. `origin` is relative to the
+// collider's centre. A mesh's BVH is stored unscaled, so the ray is divided by the scale.
+fn pieces_near(collider: Collider, origin: vec3f, direction: vec3f, inflation: vec3f) -> Walk {
     if !has(collider.flags, COLLIDER_MESH) {
-        return start_walk(1u, origin, direction, reach);
+        return start_walk(1u, origin, direction, inflation);
     }
     let scale = collider.scale;
-    return start_walk(geometry[collider.geometry_offset].link, origin / scale, direction / scale, reach / abs(scale));
+    return start_walk(
+        geometry[collider.geometry_offset].link,
+        origin / scale,
+        direction / scale,
+        inflation / abs(scale),
+    );
 }
 
-// NONE after the last. A crew takes its turn of the branches that hold about 16 triangles.
-fn next_piece(walk: ptr<function, Walk>, collider: Collider, limit: f32, crew: vec2u) -> u32 {
-    let branches = max((*walk).leaves / 16u, 1u);
-    while (*walk).node != 0u {
-        let node = (*walk).node;
-        if node >= branches && node < 2u * branches && node % crew.y != crew.x {
-            backtrack(walk);
-        } else if node >= (*walk).leaves {
-            backtrack(walk);
-            return node - (*walk).leaves;
+// The index of the next piece whose AABB the ray enters within `limit`, or NONE after the last.
+//
+// `batch` is (index, count). Subtrees of about 16 triangles are dealt to the batches in turn, and
+// those of other batches are skipped.
+fn next_piece(traversal: ptr<function, Walk>, collider: Collider, limit: f32, batch: vec2u) -> u32 {
+    let subtree_count = max((*traversal).leaves / 16u, 1u);
+    while (*traversal).node != 0u {
+        let node = (*traversal).node;
+        if node >= subtree_count && node < 2u * subtree_count && node % batch.y != batch.x {
+            backtrack(traversal);
+        } else if node >= (*traversal).leaves {
+            backtrack(traversal);
+            return node - (*traversal).leaves;
         } else {
+            // The two children's AABBs are four consecutive words.
             let first = collider.geometry_offset + 4u * node;
-            let left = entry_into(*walk, geometry[first].point, geometry[first + 1u].point, limit);
-            descend(walk, left, entry_into(*walk, geometry[first + 2u].point, geometry[first + 3u].point, limit));
+            let left = entry_into(*traversal, geometry[first].point, geometry[first + 1u].point, limit);
+            let right = entry_into(*traversal, geometry[first + 2u].point, geometry[first + 3u].point, limit);
+            descend(traversal, left, right);
         }
     }
     return NONE;
 }
 
-// A mirror would turn a triangle's back to the front, so its last two corners change places.
-fn corner_order(mesh: Collider) -> vec3u {
+// The order in which to read a triangle's vertices. A mirroring scale would reverse the winding, so
+// it swaps the last two.
+fn vertex_order(mesh: Collider) -> vec3u {
     return select(vec3u(0u, 1u, 2u), vec3u(0u, 2u, 1u), mesh.scale.x * mesh.scale.y * mesh.scale.z < 0.0);
 }
 
+// A piece as a convex shape, relative to `origin`.
 fn piece_of(collider: Collider, index: u32, origin: vec3f) -> Solid {
     if !has(collider.flags, COLLIDER_MESH) {
-        return Solid(-origin, matrix_from_quat(vec4f(0.0, 0.0, 0.0, 1.0)), collider.half, collider.radius, collider.geometry_offset);
+        let identity = matrix_from_quat(vec4f(0.0, 0.0, 0.0, 1.0));
+        return Solid(-origin, identity, collider.half, collider.radius, collider.geometry_offset);
     }
-    let at = corners_of(collider.geometry_offset) + 3u * index + corner_order(collider);
-    let corners = mat3x3f(
-        geometry[at.x].point * collider.scale - origin,
-        geometry[at.y].point * collider.scale - origin,
-        geometry[at.z].point * collider.scale - origin,
+    let words = mesh_vertex_offset(collider.geometry_offset) + 3u * index + vertex_order(collider);
+    let vertices = mat3x3f(
+        geometry[words.x].point * collider.scale - origin,
+        geometry[words.y].point * collider.scale - origin,
+        geometry[words.z].point * collider.scale - origin,
     );
-    return Solid(vec3f(), corners, vec3f(), 0.0, TRIANGLE);
+    return Solid(vec3f(), vertices, vec3f(), 0.0, TRIANGLE);
 }
 
-// Whether a piece is a triangle that turns its back on the origin.
+// Whether a piece is a triangle whose back is toward the ray's origin.
 fn faces_away(piece: Solid) -> bool {
     return piece.geometry_offset == TRIANGLE && dot(triangle_normal(piece), piece.axes[0]) > 0.0;
 }

@@ -1,106 +1,141 @@
-// Moves a convex solid against a collider, by conservative advancement (Mirtich 1996): in each round
-// it goes on for as long as the gap is sure to last. All is in the collider's axes, and measured from
-// where the solid's centre starts.
+// Casts a moving and rotating convex shape against a collider, by conservative advancement (Mirtich
+// 1996): each iteration measures the distance with GJK, and advances by a time in which that
+// distance cannot close.
+//
+// Everything is in the collider's axes, relative to where the shape's centre starts.
 
 #import geometry/gjk
 #import geometry/pieces
 
+// The shape's motion per unit of time.
 struct Motion {
     travel: vec3f,
-    turn: vec3f,
-    // From what it turns about to its centre.
+    // Axis times angle, in radians.
+    angular_displacement: vec3f,
+    // From the centre of rotation to the shape's centre.
     arm: vec3f,
 }
 
-// A cast hits only if the gap falls to `deep`, or from the start falls any further than it is.
-// It then reports where the gap was `touch`.
+// The two thresholds of a cast, as signed distances in metres. Having two lets a cast ignore a
+// graze, and still stop a real hit at the surface.
 struct CastOptions {
+    // A hit is reported at the time when the distance fell to this.
     touch: f32,
+    // The cast hits only if the distance falls to this. A shape that starts closer hits as soon as
+    // it gets any closer still.
     deep: f32,
     flags: u32,
 }
 
+// The result of a cast. Both times are FAR for a miss.
 struct Stop {
-    // The share of the motion until it touched, and until it was deep. FAR for a miss.
+    // The time at which the distance fell to `contact_distance`.
     touched: f32,
+    // The time at which the distance fell to `hit_distance`.
     sunk: f32,
+    // The separation at `contact_time`.
     gap: Gap,
 }
 
-// `origin` is the solid's centre, from the collider's.
-fn cast_solid(solid: Solid, collider: Collider, origin: vec3f, motion: Motion, goals: CastOptions, limit: f32) -> Stop {
-    let swing = min(length(motion.turn), 2.0) * (length(motion.arm) + length(solid.half));
-    var walk = pieces_near(collider, origin, motion.travel, extent_of(solid) + (swing + max(goals.touch, 0.0)));
-    var first = Stop(FAR, FAR, Gap());
+// The earliest hit on any piece of a collider, up to the time `limit`. `origin` is the shape's
+// centre, relative to the collider's.
+fn cast_solid(
+    shape: Solid,
+    collider: Collider,
+    origin: vec3f,
+    motion: Motion,
+    options: CastOptions,
+    limit: f32,
+) -> Stop {
+    // Rotation moves a point by no more than its arc, or than the diameter of its circle.
+    let rotation_margin = min(length(motion.angular_displacement), 2.0)
+        * (length(motion.arm) + length(shape.half));
+    let inflation = extent_of(shape) + (rotation_margin + max(options.touch, 0.0));
+    var traversal = pieces_near(collider, origin, motion.travel, inflation);
+    var earliest = Stop(FAR, FAR, Gap());
     loop {
-        let index = next_piece(&walk, collider, min(limit, first.sunk), WHOLE);
+        let index = next_piece(&traversal, collider, min(limit, earliest.sunk), WHOLE);
         if index == NONE {
             break;
         }
         let piece = piece_of(collider, index, origin);
-        if (has(goals.flags, CAST_HITS_BACK_FACES) || !faces_away(piece)) && !skims(solid, piece, motion, goals.deep) {
-            let stop = advance(solid, piece, motion, goals, min(limit, first.sunk));
-            if stop.sunk < first.sunk {
-                first = stop;
+        if (has(options.flags, CAST_HITS_BACK_FACES) || !faces_away(piece))
+            && !slides_along_plane(shape, piece, motion, options.deep) {
+            let hit = cast_against_piece(shape, piece, motion, options, min(limit, earliest.sunk));
+            if hit.sunk < earliest.sunk {
+                earliest = hit;
             }
         }
     }
-    return first;
+    return earliest;
 }
 
-// What glides along a triangle's plane must not catch on its edges.
-fn skims(solid: Solid, piece: Solid, motion: Motion, deep: f32) -> bool {
-    if piece.geometry_offset != TRIANGLE || any(motion.turn != vec3f()) {
+// Whether a shape that does not rotate stays on its side of a triangle's plane, to within a graze.
+// Such a triangle is skipped, so that a sliding shape does not catch on its edges.
+fn slides_along_plane(shape: Solid, piece: Solid, motion: Motion, hit_distance: f32) -> bool {
+    if piece.geometry_offset != TRIANGLE || any(motion.angular_displacement != vec3f()) {
         return false;
     }
-    let normal = first_guess(solid, piece);
-    var summit = foot_of(solid);
-    let width = dot(normal, piece.axes[0] - support(solid, normal, &summit)) - solid.radius;
-    return width > deep - GRAZING_OVERLAP && dot(normal, motion.travel) <= 1e-5 * length(motion.travel);
+    let normal = first_guess(shape, piece);
+    var hint = initial_hint(shape);
+    let gap = dot(normal, piece.axes[0] - support(shape, normal, &hint)) - shape.radius;
+    return gap > hit_distance - GRAZING_OVERLAP && dot(normal, motion.travel) <= 1e-5 * length(motion.travel);
 }
 
-fn advance(start: Solid, piece: Solid, motion: Motion, goals: CastOptions, limit: f32) -> Stop {
-    var solid = start;
-    var stop = Stop(FAR, FAR, Gap());
+// Conservative advancement against one convex piece. If the iterations run out, the time reached
+// counts as a hit.
+fn cast_against_piece(start: Solid, piece: Solid, motion: Motion, options: CastOptions, limit: f32) -> Stop {
+    var shape = start;
+    var hit = Stop(FAR, FAR, Gap());
     var normal = first_guess(start, piece);
-    var goal = goals.touch;
-    var deep = goals.deep;
+    var goal = options.touch;
+    var hit_distance = options.deep;
     var t = 0.0;
     var arm = motion.arm;
-    let curving = length(motion.turn) * length(cross(motion.turn, arm));
-    for (var round = 0u; round < MAX_GJK_ITERATIONS; round++) {
-        let gap = gap_between(solid, piece, normal, FAR, CAST_TOLERANCE);
-        normal = gap.normal;
-        if round == 0u {
-            if gap.width < -CAST_TOLERANCE && !has(goals.flags, CAST_HITS_FROM_INSIDE) {
-                return stop;
+    // The centripetal acceleration of the shape's centre.
+    let acceleration = length(motion.angular_displacement) * length(cross(motion.angular_displacement, arm));
+    for (var iteration = 0u; iteration < MAX_GJK_ITERATIONS; iteration++) {
+        let closest = gap_between(shape, piece, normal, FAR, CAST_TOLERANCE);
+        normal = closest.normal;
+        if iteration == 0u {
+            if closest.width < -CAST_TOLERANCE && !has(options.flags, CAST_HITS_FROM_INSIDE) {
+                return hit;
             }
-            deep = min(deep, gap.width - 2.0 * CAST_TOLERANCE);
+            hit_distance = min(hit_distance, closest.width - 2.0 * CAST_TOLERANCE);
         }
-        if stop.touched == FAR {
-            stop.gap = gap;
-            if gap.width - goal < CAST_TOLERANCE {
-                stop.touched = t;
-                goal = deep;
+        // Advance to the contact distance first, and from there to the hit distance.
+        if hit.touched == FAR {
+            hit.gap = closest;
+            if closest.width - goal < CAST_TOLERANCE {
+                hit.touched = t;
+                goal = hit_distance;
             }
         }
-        if gap.width - deep < CAST_TOLERANCE {
+        if closest.width - hit_distance < CAST_TOLERANCE {
             break;
         }
-        // In a time δ the gap shrinks by at most closing · δ + curving · δ² / 2. A spin that skims along
-        // could use up the rounds, so the last third go by its centre alone.
-        let swing = select(0.0, length(cross(motion.turn, normal)) * length(start.half), 3u * round < 2u * MAX_GJK_ITERATIONS);
-        let closing = dot(motion.travel + cross(motion.turn, arm), normal) + swing;
-        let room = gap.width - goal;
-        let pace = 0.5 * (closing + sqrt(closing * closing + 2.0 * curving * room));
-        if pace * (limit - t) < room {
-            return stop;
+        // In a time δ the distance shrinks by at most closing_speed · δ + acceleration · δ² / 2,
+        // and δ = remaining / mean_speed solves that for the remaining distance. A spinning shape
+        // that passes close by could use up the iterations, so the last third ignore its rotation
+        // about its own centre.
+        let rotation_speed = select(
+            0.0,
+            length(cross(motion.angular_displacement, normal)) * length(start.half),
+            3u * iteration < 2u * MAX_GJK_ITERATIONS,
+        );
+        let closing_speed = dot(motion.travel + cross(motion.angular_displacement, arm), normal)
+            + rotation_speed;
+        let remaining = closest.width - goal;
+        let mean_speed = 0.5
+            * (closing_speed + sqrt(closing_speed * closing_speed + 2.0 * acceleration * remaining));
+        if mean_speed * (limit - t) < remaining {
+            return hit;
         }
-        t += room / pace;
-        let turn = quat_from_angles(motion.turn * t);
-        arm = rotate(turn, motion.arm);
-        solid.center = motion.travel * t + (arm - motion.arm);
-        solid.axes = matrix_from_quat(turn) * start.axes;
+        t += remaining / mean_speed;
+        let rotation = quat_from_angles(motion.angular_displacement * t);
+        arm = rotate(rotation, motion.arm);
+        shape.center = motion.travel * t + (arm - motion.arm);
+        shape.axes = matrix_from_quat(rotation) * start.axes;
     }
-    return Stop(min(stop.touched, t), t, stop.gap);
+    return Stop(min(hit.touched, t), t, hit.gap);
 }

@@ -1,16 +1,33 @@
-// Hulls and meshes lie in one buffer of cells, each a point and a link.
+// The layout of convex hulls and triangle meshes in the `geometry` buffer. Each word is a `point`
+// and a 32-bit `link`. Offsets count words from the shape's first.
 //
-// A hull:  a spoke to its first corner, then its faces' normals, each face's corners in turn, and each
-//          corner's spokes in turn. A spoke is the far end of an edge, and names the face on the edge's left.
-//          A link is (first cell, count, face): of a face's corners, or of the far end's own spokes.
-// A mesh of n triangles:  n, whether it is closed, then the two corners of each node 1 … 2 n − 1 of its tree,
-//          and three corners for each triangle. A corner's link is the far corner of the neighbour across
-//          the edge that starts there: NONE at a rim. Last come three normals each, if it is smooth.
+// A convex hull's links pack (start, length, face): a range of words, and a face index.
+//
+//     words                 point            range in the link        face in the link
+//     1                     vertex 0         its half-edges           the number of faces
+//     1 per face            the normal       the face's vertices      the face
+//     each face's vertices  the vertex       the face's vertices      the face
+//     each vertex's edges   the end vertex   the end's half-edges     the face on the edge's left
+//
+// The half-edges that leave a vertex are stored in order around it.
+//
+// A triangle mesh of n triangles:
+//
+//     words                 point                                     link
+//     0 and 1               unused                                    n, and whether it is closed
+//     2k and 2k + 1         min and max of BVH node k, 1 ≤ k < 2n     unused
+//     3 per triangle        the vertices                              the edge's neighbour
+//     3 per triangle        vertex normals, only if it is smooth      unused
+//
+// A vertex's link describes the edge that starts there. It is the index of the opposite vertex in
+// the neighbouring triangle, NONE for a boundary edge, or INACTIVE_EDGE for a flat or concave one.
 
+// The start of a hull link's range, relative to the hull's first word.
 fn first_of(link: u32) -> u32 {
     return link % (1u << CORNER_COUNT_SHIFT);
 }
 
+// The number of words in a hull link's range.
 fn count_of(link: u32) -> u32 {
     return (link % (1u << FACE_SHIFT)) >> CORNER_COUNT_SHIFT;
 }
@@ -19,11 +36,12 @@ fn face_of(link: u32) -> u32 {
     return link >> FACE_SHIFT;
 }
 
+// A face's word: its normal, and a link to its vertices.
 fn face_cell(hull: u32, face: u32) -> GeometryWord {
     return geometry[hull + 1u + face];
 }
 
-// The cell of a mesh's first corner.
-fn corners_of(mesh: u32) -> u32 {
+// The index in `geometry` of a mesh's first vertex.
+fn mesh_vertex_offset(mesh: u32) -> u32 {
     return mesh + 4u * geometry[mesh].link;
 }

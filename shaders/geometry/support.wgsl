@@ -1,22 +1,25 @@
-// The furthest point and the nearest face of a solid's core in a direction.
+// Support mappings of a convex shape's core: its furthest vertex in a direction, for GJK, and the
+// face that looks most that way, for clipping.
 
 #import geometry/storage
 #import geometry/solid
 
-// A polygon whose corner k is `origin` + `axes` · (its own corner k).
+// A convex polygon, whose vertex k is `origin` + `axes` · (local vertex k).
 struct Face {
-    // Zero for the segment that is a round solid's core.
+    // The outward normal, or zero for the segment that is a sphere's or a capsule's core.
     normal: vec3f,
     origin: vec3f,
     axes: mat3x3f,
-    // The cell of its first corner, or NONE for the unit square.
+    // The index in `geometry` of the first local vertex, or NONE for the unit square's vertices. A
+    // triangle uses the first three of those, and a segment two.
     first: u32,
     count: u32,
 }
 
-// Walks uphill along a hull's edges, from the corner that `spoke` leads to.
-fn climb(hull: u32, direction: vec3f, spoke: GeometryWord) -> GeometryWord {
-    var best = spoke;
+// A hull's support vertex, by hill climbing along its edges from the given vertex. On a convex
+// hull, a vertex with no higher neighbour is the highest.
+fn climb(hull: u32, direction: vec3f, start: GeometryWord) -> GeometryWord {
+    var best = start;
     var height = dot(best.point, direction);
     var k = 0u;
     while k < count_of(best.link) {
@@ -32,83 +35,103 @@ fn climb(hull: u32, direction: vec3f, spoke: GeometryWord) -> GeometryWord {
     return best;
 }
 
-// Where a climb on this solid starts.
-fn foot_of(s: Solid) -> GeometryWord {
-    if is_hull(s) {
-        return geometry[s.geometry_offset];
+// The vertex at which the first hill climb starts. Only hulls use it.
+fn initial_hint(shape: Solid) -> GeometryWord {
+    if is_hull(shape) {
+        return geometry[shape.geometry_offset];
     }
     return GeometryWord();
 }
 
-// `summit` is where the last climb ended, which is mostly near.
-fn support(s: Solid, direction: vec3f, summit: ptr<function, GeometryWord>) -> vec3f {
-    let local = direction * s.axes;
-    var corner = select(signs_nonzero(local) * s.half, largest_axis(local), s.geometry_offset == TRIANGLE);
-    if is_hull(s) {
-        *summit = climb(s.geometry_offset, local, *summit);
-        corner = (*summit).point;
+// The point of the core that is furthest along `direction`. `hint` holds the vertex at which the
+// last hill climb ended, which is usually close to the next.
+fn support(shape: Solid, direction: vec3f, hint: ptr<function, GeometryWord>) -> vec3f {
+    let local = direction * shape.axes;
+    var vertex = select(
+        signs_nonzero(local) * shape.half,
+        largest_axis(local),
+        shape.geometry_offset == TRIANGLE,
+    );
+    if is_hull(shape) {
+        *hint = climb(shape.geometry_offset, local, *hint);
+        vertex = (*hint).point;
     }
-    return s.center + s.axes * corner;
+    return shape.center + shape.axes * vertex;
 }
 
-fn face_count(s: Solid) -> u32 {
-    if is_hull(s) {
-        return face_of(geometry[s.geometry_offset].link);
+// The number of face normals for SAT. A triangle has two, and a sphere or a capsule none.
+fn face_count(shape: Solid) -> u32 {
+    if is_hull(shape) {
+        return face_of(geometry[shape.geometry_offset].link);
     }
-    return select(select(6u, 0u, s.radius > 0.0), 2u, s.geometry_offset == TRIANGLE);
+    return select(select(6u, 0u, shape.radius > 0.0), 2u, shape.geometry_offset == TRIANGLE);
 }
 
-fn face_normal(s: Solid, k: u32) -> vec3f {
+// The outward normal of face k. The faces of a box or a triangle come in opposite pairs.
+fn face_normal(shape: Solid, k: u32) -> vec3f {
     let side = select(1.0, -1.0, k % 2u == 1u);
-    if is_hull(s) {
-        return s.axes * face_cell(s.geometry_offset, k).point;
-    } else if s.geometry_offset == TRIANGLE {
-        return side * triangle_normal(s);
+    if is_hull(shape) {
+        return shape.axes * face_cell(shape.geometry_offset, k).point;
+    } else if shape.geometry_offset == TRIANGLE {
+        return side * triangle_normal(shape);
     }
-    return s.axes * select(vec3f(), vec3f(side), vec3u(k / 2u) == vec3u(0u, 1u, 2u));
+    return shape.axes * select(vec3f(), vec3f(side), vec3u(k / 2u) == vec3u(0u, 1u, 2u));
 }
 
-fn face_toward(s: Solid, direction: vec3f) -> Face {
-    let local = direction * s.axes;
-    if is_hull(s) {
-        let face = face_cell(s.geometry_offset, highest_face(s.geometry_offset, local));
-        return Face(s.axes * face.point, s.center, s.axes, s.geometry_offset + first_of(face.link), count_of(face.link));
-    } else if s.geometry_offset == TRIANGLE {
-        let sides = mat3x3f(s.axes[1] - s.axes[0], s.axes[2] - s.axes[1], vec3f());
-        return Face(triangle_normal(s), s.axes[0], sides, NONE, 3u);
-    } else if s.radius > 0.0 {
-        let reach = s.axes[1] * s.half.y;
-        return Face(vec3f(), s.center - reach, mat3x3f(2.0 * reach, vec3f(), vec3f()), NONE, 2u);
+// The face of the core that looks most along `direction`. A triangle always gives its front.
+fn support_face(shape: Solid, direction: vec3f) -> Face {
+    let local = direction * shape.axes;
+    if is_hull(shape) {
+        let face = face_cell(shape.geometry_offset, hull_support_face(shape.geometry_offset, local));
+        return Face(
+            shape.axes * face.point,
+            shape.center,
+            shape.axes,
+            shape.geometry_offset + first_of(face.link),
+            count_of(face.link),
+        );
+    } else if shape.geometry_offset == TRIANGLE {
+        let sides = mat3x3f(shape.axes[1] - shape.axes[0], shape.axes[2] - shape.axes[1], vec3f());
+        return Face(triangle_normal(shape), shape.axes[0], sides, NONE, 3u);
+    } else if shape.radius > 0.0 {
+        let half_axis = shape.axes[1] * shape.half.y;
+        return Face(vec3f(), shape.center - half_axis, mat3x3f(2.0 * half_axis, vec3f(), vec3f()), NONE, 2u);
     }
     let axis = largest_axis(abs(local));
     let side = sign_nonzero(dot(local, axis));
-    let u = s.axes * (axis.zxy * s.half);
-    let v = s.axes * (axis.yzx * s.half) * side;
-    let middle = s.center + s.axes * (axis * s.half) * side;
-    return Face(s.axes * axis * side, middle - u - v, mat3x3f(2.0 * u, 2.0 * v, vec3f()), NONE, 4u);
+    let u = shape.axes * (axis.zxy * shape.half);
+    let v = shape.axes * (axis.yzx * shape.half) * side;
+    let face_center = shape.center + shape.axes * (axis * shape.half) * side;
+    return Face(shape.axes * axis * side, face_center - u - v, mat3x3f(2.0 * u, 2.0 * v, vec3f()), NONE, 4u);
 }
 
-// The better of the two faces at the summit's most level edge. The best of all faces need not hold
-// that edge, and a hull that lay on it would rock.
-fn highest_face(hull: u32, direction: vec3f) -> u32 {
-    let summit = climb(hull, direction, geometry[hull]);
-    let first = hull + first_of(summit.link);
-    var level = 0u;
+// A hull's support face: the better aligned of the two faces at the support vertex's most level
+// edge. The best aligned of all faces need not contain that edge, and a hull that lay on the edge
+// would then rock.
+fn hull_support_face(hull: u32, direction: vec3f) -> u32 {
+    let top = climb(hull, direction, geometry[hull]);
+    let first = hull + first_of(top.link);
+    var level_edge = 0u;
     var best = -FAR;
-    for (var k = 0u; k < count_of(summit.link); k++) {
-        let slope = dot(normalize(geometry[first + k].point - summit.point), direction);
-        level = select(level, k, slope > best);
+    for (var k = 0u; k < count_of(top.link); k++) {
+        let slope = dot(normalize(geometry[first + k].point - top.point), direction);
+        level_edge = select(level_edge, k, slope > best);
         best = max(best, slope);
     }
-    let left = face_of(geometry[first + level].link);
-    let right = face_of(geometry[first + (level + 1u) % count_of(summit.link)].link);
-    return select(left, right, dot(face_cell(hull, right).point - face_cell(hull, left).point, direction) > 0.0);
+    let left = face_of(geometry[first + level_edge].link);
+    let right = face_of(geometry[first + (level_edge + 1u) % count_of(top.link)].link);
+    return select(
+        left,
+        right,
+        dot(face_cell(hull, right).point - face_cell(hull, left).point, direction) > 0.0,
+    );
 }
 
-fn corner_on(face: Face, k: u32) -> vec3f {
-    var own = vec3f(f32(k == 1u || k == 2u), f32(k >= 2u), 0.0);
+// Vertex k of a face. The vertices run counter-clockwise about its normal.
+fn face_vertex(face: Face, k: u32) -> vec3f {
+    var local_vertex = vec3f(f32(k == 1u || k == 2u), f32(k >= 2u), 0.0);
     if face.first != NONE {
-        own = geometry[face.first + k].point;
+        local_vertex = geometry[face.first + k].point;
     }
-    return face.origin + face.axes * own;
+    return face.origin + face.axes * local_vertex;
 }

@@ -1,16 +1,16 @@
-// What the shape pairs share: solids in, contact points out. Places are measured from body A's
-// centre of mass.
+// The contact points that every pair of shapes produces, before they become a manifold. Positions
+// are in world axes, relative to body A's centre of mass.
 
 #import geometry/solid
 
-// Up to four points on A's surface, one in each lane.
+// Up to four points on A's surface with one normal. Each point is one lane of the vectors.
 struct Contact {
-    // From A to B.
+    // The unit normal, from A to B.
     normal: vec3f,
     x: vec4f,
     y: vec4f,
     z: vec4f,
-    // FAR where there is no point.
+    // Signed distance along the normal, negative for an overlap. `FAR` marks an absent point.
     separation: vec4f,
 }
 
@@ -32,17 +32,29 @@ fn one_point(normal: vec3f, p: vec3f, separation: f32) -> Contact {
     return two_points(normal, p, p, vec2f(separation, FAR));
 }
 
-// The same contact, seen from the other solid.
+// The same contact with A and B swapped: the normal is reversed, and the points move to the other
+// surface.
 fn flipped(c: Contact) -> Contact {
     let gap = select(vec4f(), c.separation, c.separation < vec4f(FAR));
-    return Contact(-c.normal, c.x + c.normal.x * gap, c.y + c.normal.y * gap, c.z + c.normal.z * gap, c.separation);
+    return Contact(
+        -c.normal,
+        c.x + c.normal.x * gap,
+        c.y + c.normal.y * gap,
+        c.z + c.normal.z * gap,
+        c.separation,
+    );
 }
 
-// The (s, t) that bring s · a nearest to offset + t · b, for unit a and b, with |(s, t)| ≤ reach.
-fn nearest_on_segments(a: vec3f, b: vec3f, offset: vec3f, reach: vec2f) -> vec2f {
+// The closest points of two segments with unit directions `a` and `b`: the (s, t) within
+// ±`half_lengths` that bring s · a closest to offset + t · b.
+fn closest_on_segments(a: vec3f, b: vec3f, offset: vec3f, half_lengths: vec2f) -> vec2f {
     let cosine = dot(a, b);
-    let across = cross(a, b);
-    let free = dot(cross(offset, b), across) / max(dot(across, across), 1e-10);
-    let t = clamp(clamp(free, -reach.x, reach.x) * cosine - dot(offset, b), -reach.y, reach.y);
-    return vec2f(clamp(t * cosine + dot(offset, a), -reach.x, reach.x), t);
+    let perpendicular = cross(a, b);
+    let unclamped = dot(cross(offset, b), perpendicular) / max(dot(perpendicular, perpendicular), 1e-10);
+    let t = clamp(
+        clamp(unclamped, -half_lengths.x, half_lengths.x) * cosine - dot(offset, b),
+        -half_lengths.y,
+        half_lengths.y,
+    );
+    return vec2f(clamp(t * cosine + dot(offset, a), -half_lengths.x, half_lengths.x), t);
 }

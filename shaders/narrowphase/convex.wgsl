@@ -1,5 +1,7 @@
-// A hull against any convex shape. Most such pairs are still apart along the axis that parted them last,
-// so `sift` tries that first, and leaves `main` only those that need a search.
+// Contacts between a convex hull and any convex shape, by GJK and face clipping.
+//
+// Most such pairs are still separated along the axis that their manifold has cached.
+// `test_cached_axis` tries that axis first, and queues only the other pairs for `main`.
 
 #import narrowphase/faces
 #import narrowphase/manifold
@@ -10,13 +12,13 @@ fn test_cached_axis(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let i = worklists[3u * capacities.pairs + item_index(id)];
-    let meeting = meet(i);
-    let normal = guess_for(i, meeting);
-    var summit_a = foot_of(meeting.a);
-    var summit_b = foot_of(meeting.b);
-    let width = dot(support(meeting.b, -normal, &summit_b) - support(meeting.a, normal, &summit_a), normal);
-    if width >= meeting.margin + (meeting.a.radius + meeting.b.radius) {
-        store(i, meeting, apart_along(normal));
+    let context = load_pair(i);
+    let normal = starting_axis(i, context);
+    var hint_a = initial_hint(context.a);
+    var hint_b = initial_hint(context.b);
+    let gap = dot(support(context.b, -normal, &hint_b) - support(context.a, normal, &hint_a), normal);
+    if gap >= context.margin + (context.a.radius + context.b.radius) {
+        store_manifold(i, context, separated_along(normal));
     } else {
         worklists[5u * capacities.pairs + atomicAdd(&atomic_status.sifted_count, 1u)] = i;
     }
@@ -28,30 +30,39 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let i = worklists[5u * capacities.pairs + item_index(id)];
-    let meeting = meet(i);
-    let a = meeting.a;
-    let b = meeting.b;
-    let gap = gap_between(a, b, guess_for(i, meeting), meeting.margin, select(0.1 * GRAZING_OVERLAP, CONTACT_MARGIN, was_built(i, MANIFOLD_HAS_POINTS)));
+    let context = load_pair(i);
+    let a = context.a;
+    let b = context.b;
+    let guess = starting_axis(i, context);
+    // A pair that already had contact points starts from a good axis, so GJK's result is trusted to
+    // a greater depth.
+    let trusted_depth = select(0.1 * GRAZING_OVERLAP, CONTACT_MARGIN, has_cached(i, MANIFOLD_HAS_POINTS));
+    let closest = gap_between(a, b, guess, context.margin, trusted_depth);
 
-    var contact = apart_along(gap.normal);
-    if gap.width < meeting.margin {
-        let print = with_witness(footprint_of(a, b, gap, meeting.margin, slack_of(a, b)), gap, meeting.margin);
-        contact = lifted(contact_of(print, meeting.margin, slack_of(a, b)), a.radius);
+    var contact = separated_along(closest.normal);
+    if closest.width < context.margin {
+        let clipped = face_overlap(a, b, closest, context.margin, clip_slack(a, b));
+        let overlap = add_witness(clipped, closest, context.margin);
+        contact = offset_to_surface(overlap_contact(overlap, context.margin, clip_slack(a, b)), a.radius);
     }
-    store(i, meeting, contact);
+    store_manifold(i, context, contact);
 }
 
-fn was_built(i: u32, flag: u32) -> bool {
-    return has(manifolds[slot_of(i)].flags, flag) && !has(states[pairs[i].body_a].flags | states[pairs[i].body_b].flags, STATE_CONTACTS_STALE);
+// Whether the pair's old manifold has `flag`, and no edit has made it stale.
+fn has_cached(i: u32, flag: u32) -> bool {
+    return has(manifolds[slot_of(i)].flags, flag)
+        && !has(states[pairs[i].body_a].flags | states[pairs[i].body_b].flags, STATE_CONTACTS_STALE);
 }
 
-fn guess_for(i: u32, meeting: Meeting) -> vec3f {
-    if was_built(i, MANIFOLD_BUILT) {
+// The axis to start from: the cached one, if there is one.
+fn starting_axis(i: u32, context: PairContext) -> vec3f {
+    if has_cached(i, MANIFOLD_BUILT) {
         return manifolds[slot_of(i)].normal;
     }
-    return first_guess(meeting.a, meeting.b);
+    return first_guess(context.a, context.b);
 }
 
-fn apart_along(normal: vec3f) -> Contact {
+// A contact with no points, which carries a separating axis to be cached.
+fn separated_along(normal: vec3f) -> Contact {
     return one_point(normal, vec3f(), FAR);
 }

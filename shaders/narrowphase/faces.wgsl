@@ -1,122 +1,158 @@
-// Finds where the two nearest faces of two solids lie over each other, seen along the normal.
+// Face clipping for any two convex shapes: finds where their support faces overlap, seen along the
+// contact normal.
 //
-// Each face's edges are clipped by the other face. Of the points that this gives, only the furthest in
-// twelve directions are kept, so there is no polygon of varying length to store.
+// Each face's edges are clipped against the other face. Of the resulting points, only the furthest
+// in each of twelve directions is kept, so there is no polygon of varying length to store.
+// `reduce.wgsl` then picks four of those.
 
 #import geometry/gjk
 #import narrowphase/contact
 #import narrowphase/reduce
 
-// Contact points on the way: (u, v) across the normal, and the gap there.
-struct Footprint {
-    // Its columns are u, v and the normal.
+// Candidate contact points, each as (u, v) across the normal and a separation along it.
+struct FaceOverlap {
+    // The columns are the u axis, the v axis and the normal.
     frame: mat3x3f,
-    // How far along the normal A's core reaches.
-    level: f32,
-    found: Candidates,
+    // The coordinate along the normal at which the points lie on A's core.
+    core_height: f32,
+    candidates: Candidates,
 }
 
-// A face that is this near to edge-on has no height to speak of.
-const EDGE_ON = 0.1;
-// Each set of four directions is turned 30° from the last, and cares more for depth.
+// A face is edge-on if its normal has less than this component along the contact normal. Heights
+// over such a face are ill-conditioned.
+const COS_EDGE_ON = 0.1;
+// How much depth counts against distance, in each set of four directions. Each set is rotated 30°
+// from the last, and the third in effect keeps the deepest points.
 const DEPTH_WEIGHTS = vec3f(0.1, 10.0, 1000.0);
 
-// The points lie on A's core, but the gaps are between the surfaces.
-fn footprint_of(a: Solid, b: Solid, gap: Gap, margin: f32, slack: f32) -> Footprint {
-    let of_a = face_toward(a, gap.normal);
-    let of_b = face_toward(b, -gap.normal);
-    var normal = select(gap.normal, of_a.normal, dot(of_a.normal, gap.normal) > COS_COPLANAR);
-    normal = select(normal, -of_b.normal, dot(of_b.normal, gap.normal) < -COS_COPLANAR);
+// Clips the two support faces against each other. The points lie on A's core, but their separations
+// are between the surfaces, and never less than the distance in `closest`.
+fn face_overlap(a: Solid, b: Solid, closest: Gap, margin: f32, slack: f32) -> FaceOverlap {
+    let face_a = support_face(a, closest.normal);
+    let face_b = support_face(b, -closest.normal);
+    // Snap to a face normal that is within 1°, preferring B's.
+    var normal = select(closest.normal, face_a.normal, dot(face_a.normal, closest.normal) > COS_COPLANAR);
+    normal = select(normal, -face_b.normal, dot(face_b.normal, closest.normal) < -COS_COPLANAR);
     let tangent = any_perpendicular(normal);
-    let none = Points(vec4f(), vec4f(), vec4f(FAR));
-    var print = Footprint(mat3x3f(tangent, cross(normal, tangent), normal), dot(gap.point, normal), Candidates(none, none, none));
+    let absent = Points(vec4f(), vec4f(), vec4f(FAR));
+    var overlap = FaceOverlap(
+        mat3x3f(tangent, cross(normal, tangent), normal),
+        dot(closest.point, normal),
+        Candidates(absent, absent, absent),
+    );
 
-    var edges = in_frame(of_a, print.frame);
-    var window = in_frame(of_b, print.frame);
-    // A point's gap is `sense` · (its level − the window's), less the radii.
-    for (var sense = -1.0; sense < 2.0; sense += 2.0) {
-        let count = select(0u, select(edges.count, 1u, edges.count == 2u), window.normal.z * sense > EDGE_ON);
-        let plane = vec4f(window.normal, -dot(window.normal, corner_on(window, 0u))) / max(abs(window.normal.z), EDGE_ON);
-        var start = corner_on(edges, edges.count - 1u);
+    var subject = in_frame(face_a, overlap.frame);
+    var clip_face = in_frame(face_b, overlap.frame);
+    // A's edges are clipped against B's face, then B's against A's. `winding` is the sign that the
+    // clip face's normal has along z. A segment has one edge, and clips nothing.
+    for (var winding = -1.0; winding < 2.0; winding += 2.0) {
+        let count = select(
+            0u,
+            select(subject.count, 1u, subject.count == 2u),
+            clip_face.normal.z * winding > COS_EDGE_ON,
+        );
+        // Scaled so that it gives a point's height over the clip face, measured along z.
+        let plane = vec4f(clip_face.normal, -dot(clip_face.normal, face_vertex(clip_face, 0u)))
+            / max(abs(clip_face.normal.z), COS_EDGE_ON);
+        var start = face_vertex(subject, subject.count - 1u);
         for (var k = 0u; k < count; k++) {
-            let end = corner_on(edges, k);
-            let span = part_within(window, start.xy, end.xy, sense, slack);
+            let end = face_vertex(subject, k);
+            let span = clip_edge(clip_face, start.xy, end.xy, winding, slack);
             let p = start + (end - start) * span.x;
             let q = start + (end - start) * span.y;
-            let heights = max(vec2f(dot(plane.xyz, p), dot(plane.xyz, q)) + (plane.w - a.radius - b.radius), vec2f(gap.width));
+            let unclamped = vec2f(dot(plane.xyz, p), dot(plane.xyz, q)) + (plane.w - a.radius - b.radius);
+            let heights = max(unclamped, vec2f(closest.width));
             if span.x <= span.y && min(heights.x, heights.y) < margin {
-                print.found = offered(offered(print.found, vec3f(p.xy, heights.x), margin), vec3f(q.xy, heights.y), margin);
+                let with_p = add_candidate(overlap.candidates, vec3f(p.xy, heights.x), margin);
+                overlap.candidates = add_candidate(with_p, vec3f(q.xy, heights.y), margin);
             }
             start = end;
         }
-        let other = edges;
-        edges = window;
-        window = other;
+        let other = subject;
+        subject = clip_face;
+        clip_face = other;
     }
-    return print;
+    return overlap;
 }
 
+// The same face in the coordinates of the orthonormal basis `frame`.
 fn in_frame(face: Face, frame: mat3x3f) -> Face {
-    return Face(face.normal * frame, face.origin * frame, transpose(frame) * face.axes, face.first, face.count);
+    return Face(
+        face.normal * frame,
+        face.origin * frame,
+        transpose(frame) * face.axes,
+        face.first,
+        face.count,
+    );
 }
 
-// The range of an edge that lies within a face. It is empty, with x > y, if none does.
-fn part_within(window: Face, start: vec2f, end: vec2f, sense: f32, slack: f32) -> vec2f {
+// The range of t for which start + t · (end − start) lies inside a face, seen along z. The range is
+// empty, with x > y, if the edge misses the face.
+fn clip_edge(clip_face: Face, start: vec2f, end: vec2f, winding: f32, slack: f32) -> vec2f {
     var span = vec2f(0.0, 1.0);
-    var before = corner_on(window, window.count - 1u).xy;
-    for (var k = 0u; k < window.count; k++) {
-        let corner = corner_on(window, k).xy;
-        let inward = sense * vec2f(before.y - corner.y, corner.x - before.x);
-        let insets = vec2f(dot(inward, start - corner), dot(inward, end - corner)) + slack * length(inward);
-        let crossing = insets.x / select(insets.x - insets.y, 1.0, insets.x == insets.y);
-        span.x = select(span.x, max(span.x, select(crossing, FAR, insets.y < 0.0)), insets.x < 0.0);
-        span.y = select(span.y, min(span.y, crossing), insets.y < 0.0);
-        before = corner;
+    var previous = face_vertex(clip_face, clip_face.count - 1u).xy;
+    for (var k = 0u; k < clip_face.count; k++) {
+        let vertex = face_vertex(clip_face, k).xy;
+        let inward = winding * vec2f(previous.y - vertex.y, vertex.x - previous.x);
+        let distances = vec2f(dot(inward, start - vertex), dot(inward, end - vertex))
+            + slack * length(inward);
+        let crossing = distances.x / select(distances.x - distances.y, 1.0, distances.x == distances.y);
+        span.x = select(span.x, max(span.x, select(crossing, FAR, distances.y < 0.0)), distances.x < 0.0);
+        span.y = select(span.y, min(span.y, crossing), distances.y < 0.0);
+        previous = vertex;
     }
     return span;
 }
 
-fn offered(c: Candidates, point: vec3f, margin: f32) -> Candidates {
+// Offers a point (u, v, separation) to all twelve directions, if it is within the margin.
+fn add_candidate(c: Candidates, point: vec3f, margin: f32) -> Candidates {
     let p = vec3f(point.xy, select(FAR, point.z, point.z < margin));
     return Candidates(
-        furthest(c.first, p, vec2f(1.0, 0.0), DEPTH_WEIGHTS.x),
-        furthest(c.second, p, vec2f(0.866, 0.5), DEPTH_WEIGHTS.y),
-        furthest(c.third, p, vec2f(0.5, 0.866), DEPTH_WEIGHTS.z),
+        keep_furthest(c.first, p, vec2f(1.0, 0.0), DEPTH_WEIGHTS.x),
+        keep_furthest(c.second, p, vec2f(0.866, 0.5), DEPTH_WEIGHTS.y),
+        keep_furthest(c.third, p, vec2f(0.5, 0.866), DEPTH_WEIGHTS.z),
     );
 }
 
-// The four lanes look along `d` and its quarter turns.
-fn furthest(kept: Points, p: vec3f, d: vec2f, depth_weight: f32) -> Points {
+// Keeps in each lane the point with the larger direction · (u, v) − depth_weight · separation. The
+// four lanes' directions are `d` and its rotations by 90°.
+fn keep_furthest(kept: Points, p: vec3f, d: vec2f, depth_weight: f32) -> Points {
     let gain = vec4f(d.x, -d.y, -d.x, d.y) * (p.x - kept.u) + vec4f(d.y, d.x, -d.y, -d.x) * (p.y - kept.v);
     let wins = (gain > depth_weight * (p.z - kept.height) + 1e-5) & vec4(p.z < FAR);
-    return Points(select(kept.u, p.xxxx, wins), select(kept.v, p.yyyy, wins), select(kept.height, p.zzzz, wins));
+    return Points(
+        select(kept.u, p.xxxx, wins),
+        select(kept.v, p.yyyy, wins),
+        select(kept.height, p.zzzz, wins),
+    );
 }
 
-fn deepest_of(print: Footprint) -> f32 {
-    return min4(print.found.third.height);
+// The separation of the deepest candidate, or `FAR` if there is none.
+fn min_separation(overlap: FaceOverlap) -> f32 {
+    return min4(overlap.candidates.third.height);
 }
 
-// Corners and skew edges can leave the faces nothing in common. The search's own point then stands in.
-fn with_witness(print: Footprint, gap: Gap, margin: f32) -> Footprint {
-    let is_needed = deepest_of(print) > gap.width + 0.1 * GRAZING_OVERLAP;
-    let point = vec3f((gap.point * print.frame).xy, select(FAR, gap.width, is_needed));
-    return Footprint(print.frame, print.level, offered(print.found, point, margin));
+// Adds GJK's witness point if clipping found nothing as deep. At a vertex, or between skew edges,
+// the two faces may not overlap at all.
+fn add_witness(overlap: FaceOverlap, closest: Gap, margin: f32) -> FaceOverlap {
+    let is_needed = min_separation(overlap) > closest.width + 0.1 * GRAZING_OVERLAP;
+    let point = vec3f((closest.point * overlap.frame).xy, select(FAR, closest.width, is_needed));
+    return FaceOverlap(overlap.frame, overlap.core_height, add_candidate(overlap.candidates, point, margin));
 }
 
-fn contact_of(print: Footprint, margin: f32, slack: f32) -> Contact {
-    // Where two edges cross, each gives a point that lies just one slack off the other. Those are one point.
-    let kept = keep_four(print.found, margin, 2.5 * slack);
-    let points = mat3x4f(kept.u, kept.v, vec4f(print.level)) * transpose(print.frame);
-    return Contact(print.frame[2], points[0], points[1], points[2], kept.height);
+// Reduces the candidates to at most four contact points, on A's core.
+fn overlap_contact(overlap: FaceOverlap, margin: f32, slack: f32) -> Contact {
+    let kept = reduce_to_four(overlap.candidates, margin, CROSSING_MERGE_SLACKS * slack);
+    let points = mat3x4f(kept.u, kept.v, vec4f(overlap.core_height)) * transpose(overlap.frame);
+    return Contact(overlap.frame[2], points[0], points[1], points[2], kept.height);
 }
 
-// From A's core to its surface.
-fn lifted(c: Contact, radius: f32) -> Contact {
-    let lift = c.normal * radius;
-    return Contact(c.normal, c.x + lift.x, c.y + lift.y, c.z + lift.z, c.separation);
+// Moves the points from A's core to its surface.
+fn offset_to_surface(c: Contact, radius: f32) -> Contact {
+    let offset = c.normal * radius;
+    return Contact(c.normal, c.x + offset.x, c.y + offset.y, c.z + offset.z, c.separation);
 }
 
-// How far a point may lie outside a face.
-fn slack_of(a: Solid, b: Solid) -> f32 {
+// How far a point may lie outside a face and still count, in metres.
+fn clip_slack(a: Solid, b: Solid) -> f32 {
     return min(0.1 * GRAZING_OVERLAP, 2e-4 * max3(a.half)) + 0.01 * (a.radius + b.radius);
 }

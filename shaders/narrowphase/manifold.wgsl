@@ -1,23 +1,30 @@
-// What comes before and after the contact of a queued pair: its solids, and its manifold.
+// What every narrowphase kernel does before and after it collides two shapes: `load_pair` places
+// the shapes and sets the speculative margin, and `store_manifold` turns the contact points into a
+// manifold, with the old manifold's impulses for warm starting.
 
 #import common/math
 #import broadphase/manifold_slots
 #import hierarchy/ancestors
 #import narrowphase/contact
 
+// The pair indices that `recycle.wgsl` has queued, in one list per kernel.
 var<storage, read_write> worklists: array<u32>;
 
-struct Meeting {
+// A pair's two shapes, in world axes and relative to A's centre of mass.
+struct PairContext {
     a: Solid,
     b: Solid,
     // From A's centre of mass to B's.
     offset: vec3f,
-    // Points count within `margin`, if the nearest is within `reach`. Both are zero for a trigger.
+    // The speculative margin: points with a larger separation are dropped. Zero for a trigger.
     margin: f32,
-    reach: f32,
+    // The pair gets contact points only if the deepest has a smaller separation than this.
+    max_separation: f32,
 }
 
-fn meet(i: u32) -> Meeting {
+// Places a pair's shapes. The margin grows with the distance that they can close in this step, up
+// to the smaller bounding radius.
+fn load_pair(i: u32) -> PairContext {
     let pair = pairs[i];
     let a = states[pair.body_a];
     let b = states[pair.body_b];
@@ -27,37 +34,60 @@ fn meet(i: u32) -> Meeting {
     let center_b = bodies[pair.body_b].center;
     let offset = (b.position - a.position) + (rotate(b.rotation, center_b) - rotate(a.rotation, center_a));
 
-    let speed = distance(a.velocity, b.velocity) + swing(collider_a, a, center_a) + swing(collider_b, b, center_b);
-    let trigger = has(collider_a.flags | collider_b.flags, COLLIDER_TRIGGER);
-    let size = min(collider_a.bounding_radius, select(collider_b.bounding_radius, FAR, has(collider_b.flags, COLLIDER_MESH)));
-    let margin = select(CONTACT_MARGIN + min(speed * params.timestep, size), 0.0, trigger);
-    // A fast pair that is cast needs no contact ahead of time, which a near miss would hit.
-    let fast = max(min(bodies[pair.body_a].thickness, bodies[pair.body_b].thickness), CCD_MIN_TRAVEL);
-    let is_cast = has(bodies[pair.body_a].flags | bodies[pair.body_b].flags, BODY_CCD) && speed * params.timestep > fast;
-    let reach = min(margin, select(FAR, 0.2 * GRAZING_OVERLAP, is_cast));
-    return Meeting(place(collider_a, a, center_a, vec3f()), place(collider_b, b, center_b, offset), offset, margin, reach);
+    let speed = distance(a.velocity, b.velocity) + max_rotation_speed(collider_a, a, center_a)
+        + max_rotation_speed(collider_b, b, center_b);
+    let is_trigger = has(collider_a.flags | collider_b.flags, COLLIDER_TRIGGER);
+    let size = min(
+        collider_a.bounding_radius,
+        select(collider_b.bounding_radius, FAR, has(collider_b.flags, COLLIDER_MESH)),
+    );
+    let margin = select(CONTACT_MARGIN + min(speed * params.timestep, size), 0.0, is_trigger);
+    // A fast pair that CCD will cast needs no speculative contact, which would stop a near miss.
+    let min_fast_travel = max(
+        min(bodies[pair.body_a].thickness, bodies[pair.body_b].thickness),
+        CCD_MIN_TRAVEL,
+    );
+    let is_cast = has(bodies[pair.body_a].flags | bodies[pair.body_b].flags, BODY_CCD)
+        && speed * params.timestep > min_fast_travel;
+    let max_separation = min(margin, select(FAR, 0.2 * GRAZING_OVERLAP, is_cast));
+    return PairContext(
+        place_shape(collider_a, a, center_a, vec3f()),
+        place_shape(collider_b, b, center_b, offset),
+        offset,
+        margin,
+        max_separation,
+    );
 }
 
-fn store(i: u32, meeting: Meeting, found: Contact) {
+// Replaces the pair's manifold. Its event flags are kept, and the bodies' poses are saved for
+// recycling.
+fn store_manifold(i: u32, context: PairContext, unfiltered: Contact) {
     let pair = pairs[i];
     let a = states[pair.body_a];
     let b = states[pair.body_b];
     let collider_a = colliders[pair.a];
     let collider_b = colliders[pair.b];
-    let offset = meeting.offset;
-    var contact = found;
-    contact.separation = select(vec4f(FAR), contact.separation, contact.separation < vec4f(meeting.margin));
+    let offset = context.offset;
+    var contact = unfiltered;
+    contact.separation = select(vec4f(FAR), contact.separation, contact.separation < vec4f(context.margin));
 
     var m = Manifold();
-    m.normal = select(vec3f(), contact.normal, has(collider_a.flags | collider_b.flags, COLLIDER_HULL) && !has(collider_b.flags, COLLIDER_MESH));
-    let near = min4(contact.separation) < meeting.reach && !are_fixed_together(pair);
-    if near && meeting.margin == 0.0 {
+    // A convex pair with a hull caches its axis even without points, as GJK's next start.
+    let caches_axis = has(collider_a.flags | collider_b.flags, COLLIDER_HULL)
+        && !has(collider_b.flags, COLLIDER_MESH);
+    m.normal = select(vec3f(), contact.normal, caches_axis);
+    let is_near = min4(contact.separation) < context.max_separation && !are_fixed_together(pair);
+    if is_near && context.margin == 0.0 {
         m.flags = MANIFOLD_TRIGGER_OVERLAP;
-    } else if near {
-        let grain = select(grain_of(collider_b, b), grain_of(collider_a, a), has(collider_a.flags, COLLIDER_ANISOTROPIC));
-        m = lay_out(contact, grain, offset);
+    } else if is_near {
+        let friction_axis = select(
+            friction_axis_of(collider_b, b),
+            friction_axis_of(collider_a, a),
+            has(collider_a.flags, COLLIDER_ANISOTROPIC),
+        );
+        m = build_manifold(contact, friction_axis, offset);
         if !has(a.flags | b.flags, STATE_MASS_CHANGED) {
-            inherit(&m, manifolds[slot_of(i)]);
+            transfer_impulses(&m, manifolds[slot_of(i)]);
         }
     }
     m.flags |= MANIFOLD_BUILT | (manifolds[slot_of(i)].flags & MANIFOLD_EVENT_STATE);
@@ -67,32 +97,47 @@ fn store(i: u32, meeting: Meeting, found: Contact) {
     manifolds[slot_of(i)] = m;
 }
 
-fn place(collider: Collider, state: State, center_of_mass: vec3f, origin: vec3f) -> Solid {
+// A collider's shape, given that its body's centre of mass is at `origin`.
+fn place_shape(collider: Collider, state: State, center_of_mass: vec3f, origin: vec3f) -> Solid {
     let center = origin + rotate(state.rotation, collider.center - center_of_mass);
-    return Solid(center, matrix_from_quat(multiply(state.rotation, collider.rotation)), collider.half, collider.radius, collider.geometry_offset);
+    return Solid(
+        center,
+        matrix_from_quat(multiply(state.rotation, collider.rotation)),
+        collider.half,
+        collider.radius,
+        collider.geometry_offset,
+    );
 }
 
-// The most speed that spin gives to a collider's core.
-fn swing(collider: Collider, state: State, center_of_mass: vec3f) -> f32 {
-    return length(state.angular_velocity) * (distance(collider.center, center_of_mass) + core_radius(collider));
+// An upper bound on the speed that rotation gives to any point of a collider's core.
+fn max_rotation_speed(collider: Collider, state: State, center_of_mass: vec3f) -> f32 {
+    return length(state.angular_velocity)
+        * (distance(collider.center, center_of_mass) + core_radius(collider));
 }
 
-fn grain_of(collider: Collider, state: State) -> vec3f {
+// The direction of anisotropic friction, in world axes.
+fn friction_axis_of(collider: Collider, state: State) -> vec3f {
     return rotate(state.rotation, collider.friction_direction);
 }
 
-// Puts the points on a plane through the friction centre, which leans to those that touch.
-fn lay_out(c: Contact, grain: vec3f, offset: vec3f) -> Manifold {
+// Builds a manifold with zero impulses. The friction centre is a mean of the points, weighted
+// toward those that touch, and the points are stored as (u, v) from it. The tangent follows
+// `friction_axis` where that is not along the normal.
+fn build_manifold(c: Contact, friction_axis: vec3f, offset: vec3f) -> Manifold {
     let present = c.separation < vec4f(FAR);
-    let closeness = select(vec4f(), clamp(2.0 - c.separation / CONTACT_MARGIN, vec4f(1e-6), vec4f(1.0)), present);
+    let closeness = select(
+        vec4f(),
+        clamp(2.0 - c.separation / CONTACT_MARGIN, vec4f(1e-6), vec4f(1.0)),
+        present,
+    );
     let weight = closeness / sum4(closeness);
     let center = vec3f(dot(weight, c.x), dot(weight, c.y), dot(weight, c.z));
     let gap = dot(weight, select(vec4f(), c.separation, present));
 
-    let flat_grain = grain - c.normal * dot(grain, c.normal);
+    let projected_axis = friction_axis - c.normal * dot(friction_axis, c.normal);
     var tangent = any_perpendicular(c.normal);
-    if length(flat_grain) > SIN_ALIGNED {
-        tangent = normalize(flat_grain);
+    if length(projected_axis) > SIN_ALIGNED {
+        tangent = normalize(projected_axis);
     }
     let arms = mat3x4f(c.x - center.x, c.y - center.y, c.z - center.z);
 
@@ -109,9 +154,10 @@ fn lay_out(c: Contact, grain: vec3f, offset: vec3f) -> Manifold {
     return m;
 }
 
-// Hands each old normal impulse to the nearest new point, and turns the friction impulse.
-fn inherit(m: ptr<function, Manifold>, old: Manifold) {
-    if !has(old.flags, MANIFOLD_HAS_POINTS) || dot(old.normal, (*m).normal) < WARM_START_TURN {
+// Warm starting: gives each old normal impulse to the nearest new point, and rotates the friction
+// impulse into the new tangent basis. Nothing is kept if the normal has turned too far.
+fn transfer_impulses(m: ptr<function, Manifold>, old: Manifold) {
+    if !has(old.flags, MANIFOLD_HAS_POINTS) || dot(old.normal, (*m).normal) < COS_WARM_START {
         return;
     }
     let plane = mat2x3f((*m).tangent, cross((*m).normal, (*m).tangent));
@@ -120,18 +166,28 @@ fn inherit(m: ptr<function, Manifold>, old: Manifold) {
     let shift = (old.arm_a - (*m).arm_a) * plane;
     let u = shift.x + old.u * old_u.x + old.v * old_v.x;
     let v = shift.y + old.u * old_u.y + old.v * old_v.y;
-    let heirs = mat4x4f(nearest(*m, u.x, v.x), nearest(*m, u.y, v.y), nearest(*m, u.z, v.z), nearest(*m, u.w, v.w));
+    let transfer = mat4x4f(
+        nearest_point_weights(*m, u.x, v.x),
+        nearest_point_weights(*m, u.y, v.y),
+        nearest_point_weights(*m, u.z, v.z),
+        nearest_point_weights(*m, u.w, v.w),
+    );
     let friction = old_u * old.tangent_impulse + old_v * old.bitangent_impulse;
-    (*m).normal_impulse = heirs * old.normal_impulse;
+    (*m).normal_impulse = transfer * old.normal_impulse;
     (*m).tangent_impulse = friction.x;
     (*m).bitangent_impulse = friction.y;
     (*m).twist_impulse = old.twist_impulse;
 }
 
-// 1 in the lane of the point nearest to (u, v). Points as near as each other share it.
-fn nearest(m: Manifold, u: f32, v: f32) -> vec4f {
-    let apart = select(vec4f(FAR), (m.u - u) * (m.u - u) + (m.v - v) * (m.v - v), m.separation < vec4f(FAR));
-    let least = min4(apart);
-    let heirs = select(vec4f(), vec4f(1.0), apart <= vec4f(1.01 * least));
-    return heirs / max(sum4(heirs), 1.0);
+// Weights that select the point nearest to (u, v). Points that are about equally near share the
+// weight, so that rounding does not choose between them.
+fn nearest_point_weights(m: Manifold, u: f32, v: f32) -> vec4f {
+    let squared = select(
+        vec4f(FAR),
+        (m.u - u) * (m.u - u) + (m.v - v) * (m.v - v),
+        m.separation < vec4f(FAR),
+    );
+    let min_squared = min4(squared);
+    let weights = select(vec4f(), vec4f(1.0), squared <= vec4f(1.01 * min_squared));
+    return weights / max(sum4(weights), 1.0);
 }

@@ -1,13 +1,17 @@
-// A convex shape against a mesh. A thread walks its crew's triangles, and merges their contacts by
-// normal into the crew's manifolds. It works in the mesh's axes, from the shape's centre.
+// Contacts between a convex shape and a triangle mesh.
+//
+// A thread handles one mesh batch: a share of the triangles near the shape, and MESH_BATCH_SIZE
+// manifolds. It collides the shape with each triangle, corrects the normals at internal edges, and
+// merges the contacts by normal. It works in the mesh's axes, relative to the shape's centre.
 
 #import geometry/raycast
 #import narrowphase/faces
 #import narrowphase/manifold
 
+// The batch's contacts so far, with their points on the shape's core.
 var<private> merged: array<Contact, MESH_BATCH_SIZE>;
-// The normals of the manifolds as they were, or zero for those that had no points.
-var<private> held: array<vec3f, MESH_BATCH_SIZE>;
+// The normals of the batch's old manifolds, or zero for those that had no points.
+var<private> old_normals: array<vec3f, MESH_BATCH_SIZE>;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
@@ -15,189 +19,249 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let i = worklists[4u * capacities.pairs + item_index(id)];
-    let meeting = meet(i);
+    let context = load_pair(i);
     let mesh = colliders[pairs[i].b];
-    let axes = meeting.b.axes;
-    let origin = (meeting.a.center - meeting.b.center) * axes;
-    let solid = Solid(vec3f(), transpose(axes) * meeting.a.axes, meeting.a.half, meeting.a.radius, meeting.a.geometry_offset);
+    let axes = context.b.axes;
+    let origin = (context.a.center - context.b.center) * axes;
+    let shape = Solid(
+        vec3f(),
+        transpose(axes) * context.a.axes,
+        context.a.half,
+        context.a.radius,
+        context.a.geometry_offset,
+    );
 
-    var sunk = 0.0;
+    // The search widens by the old penetration, so that a shape that has sunk in still finds the
+    // triangles that hold it.
+    var old_depth = 0.0;
     for (var k = 0u; k < MESH_BATCH_SIZE; k++) {
         let has_points = has(manifolds[slot_of(i + k)].flags, MANIFOLD_HAS_POINTS);
         merged[k] = no_contact();
-        held[k] = select(vec3f(), manifolds[slot_of(i + k)].normal * axes, has_points);
-        sunk = max(sunk, select(0.0, CONTACT_MARGIN - min4(manifolds[slot_of(i + k)].separation), has_points));
+        old_normals[k] = select(vec3f(), manifolds[slot_of(i + k)].normal * axes, has_points);
+        let depth = CONTACT_MARGIN - min4(manifolds[slot_of(i + k)].separation);
+        old_depth = max(old_depth, select(0.0, depth, has_points));
     }
-    collect(solid, mesh, origin, meeting.margin, sunk, vec2u(part_number(pairs[i]), part_count(pairs[i])) / MESH_BATCH_SIZE);
-    if meeting.margin == 0.0 && encloses(mesh, origin) {
+    let batch = vec2u(part_number(pairs[i]), part_count(pairs[i])) / MESH_BATCH_SIZE;
+    collide_batch(shape, mesh, origin, context.margin, old_depth, batch);
+    // A trigger also overlaps when the shape is wholly inside a closed mesh.
+    if context.margin == 0.0 && encloses(mesh, origin) {
         merged[0] = one_point(UP, vec3f(), -1.0);
     }
 
-    // Each manifold goes on with the contact that is most like it, to keep its impulses.
+    // Each manifold takes the contact whose normal is most like its old one, to keep its impulses.
     var taken = 0u;
     for (var k = 0u; k < MESH_BATCH_SIZE; k++) {
-        let heir = heir_of(held[k], taken);
-        taken |= 1u << heir;
-        let c = lifted(merged[heir], solid.radius);
+        let best_match = best_match_for(old_normals[k], taken);
+        taken |= 1u << best_match;
+        let c = offset_to_surface(merged[best_match], shape.radius);
         let points = mat3x4f(c.x, c.y, c.z) * transpose(axes);
-        let center = meeting.a.center;
-        store(i + k, meeting, Contact(axes * c.normal, points[0] + center.x, points[1] + center.y, points[2] + center.z, c.separation));
+        let center = context.a.center;
+        let contact = Contact(
+            axes * c.normal,
+            points[0] + center.x,
+            points[1] + center.y,
+            points[2] + center.z,
+            c.separation,
+        );
+        store_manifold(i + k, context, contact);
     }
 }
 
-// A manifold with no points, or none that is alike, would rather have an empty one.
-fn heir_of(normal: vec3f, taken: u32) -> u32 {
-    var heir = 0u;
+// The best contact for a manifold with the old `normal`, among those whose bit in `taken` is clear.
+// A manifold that had no points, or finds no similar normal, prefers an empty contact.
+fn best_match_for(normal: vec3f, taken: u32) -> u32 {
+    var best_match = 0u;
     var best = -FAR;
     for (var k = 0u; k < MESH_BATCH_SIZE; k++) {
-        let score = select(WARM_START_TURN, dot(merged[k].normal, normal), min4(merged[k].separation) < FAR);
+        let score = select(COS_WARM_START, dot(merged[k].normal, normal), min4(merged[k].separation) < FAR);
         if !has(taken, 1u << k) && score > best {
-            heir = k;
+            best_match = k;
             best = score;
         }
     }
-    return heir;
+    return best_match;
 }
 
-fn collect(solid: Solid, mesh: Collider, origin: vec3f, margin: f32, sunk: f32, crew: vec2u) {
-    var walk = pieces_near(mesh, origin, vec3f(), extent_of(solid) + max(margin, sunk));
-    var summit = foot_of(solid);
+// Collides the shape with each triangle of the batch whose plane is within the margin.
+fn collide_batch(shape: Solid, mesh: Collider, origin: vec3f, margin: f32, old_depth: f32, batch: vec2u) {
+    var traversal = pieces_near(mesh, origin, vec3f(), extent_of(shape) + max(margin, old_depth));
+    var hint = initial_hint(shape);
     loop {
-        // The cheap tests have a loop of their own, so that neighbouring threads do the dear part together.
+        // The cheap tests have a loop of their own, so that neighbouring threads reach the costly
+        // part together.
         var index = NONE;
         var triangle = Solid();
-        var gap = Gap();
+        var closest = Gap();
         loop {
-            index = next_piece(&walk, mesh, 1.0, crew);
+            index = next_piece(&traversal, mesh, 1.0, batch);
             if index == NONE {
                 return;
             }
             triangle = piece_of(mesh, index, origin);
-            gap.normal = -triangle_normal(triangle);
-            gap.point = support(solid, gap.normal, &summit);
-            gap.width = dot(gap.normal, triangle.axes[0] - gap.point) - solid.radius;
-            if gap.width < margin && (margin == 0.0 || !faces_away(triangle) || was_held_by(gap.normal)) {
+            closest.normal = -triangle_normal(triangle);
+            closest.point = support(shape, closest.normal, &hint);
+            closest.width = dot(closest.normal, triangle.axes[0] - closest.point) - shape.radius;
+            // Back faces are skipped, except by a trigger.
+            if closest.width < margin
+                && (margin == 0.0 || !faces_away(triangle) || matches_old_normal(closest.normal)) {
                 break;
             }
         }
-        touch_triangle(solid, triangle, gap, mesh, index, origin, margin);
+        collide_triangle(shape, triangle, closest, mesh, index, origin, margin);
     }
 }
 
-// A thin body can be pressed in past its centre, and must not then drop through.
-fn was_held_by(normal: vec3f) -> bool {
-    return any(normal * mat4x3f(held[0], held[1], held[2], held[3]) > vec4f(WARM_START_TURN));
+// Whether an old manifold had about this normal. A thin body can be pressed in past its centre, so
+// that it sees the triangle's back, and must not then fall through.
+fn matches_old_normal(normal: vec3f) -> bool {
+    let cosines = normal * mat4x3f(old_normals[0], old_normals[1], old_normals[2], old_normals[3]);
+    return any(cosines > vec4f(COS_WARM_START));
 }
 
-// `plane` is the gap to the triangle's plane. Only an edge that stands out can give another normal.
-fn touch_triangle(solid: Solid, triangle: Solid, plane: Gap, mesh: Collider, index: u32, origin: vec3f, margin: f32) {
-    let first = corners_of(mesh.geometry_offset) + 3u * index;
+// Collides the shape with one triangle. `plane` is the separation from the triangle's plane. Only
+// an active edge, which is a convex or a boundary one, can give another normal than the face's.
+fn collide_triangle(
+    shape: Solid,
+    triangle: Solid,
+    plane: Gap,
+    mesh: Collider,
+    index: u32,
+    origin: vec3f,
+    margin: f32,
+) {
+    let first = mesh_vertex_offset(mesh.geometry_offset) + 3u * index;
     let stored = vec3u(geometry[first].link, geometry[first + 1u].link, geometry[first + 2u].link);
-    let links = select(stored, stored.zyx, corner_order(mesh).y == 2u);
-    let is_over_face = min3(insets_of(triangle, -plane.normal, plane.point)) >= 0.0 && plane.width > -GRAZING_OVERLAP;
+    // Mirroring reverses the order of the edges.
+    let neighbours = select(stored, stored.zyx, vertex_order(mesh).y == 2u);
+    let is_over_face = min3(edge_distances(triangle, -plane.normal, plane.point)) >= 0.0
+        && plane.width > -GRAZING_OVERLAP;
 
-    var gap = plane;
+    // `is_exact` says that `closest` is the separation from the triangle itself, not just its
+    // plane.
+    var closest = plane;
     var is_exact = is_over_face;
-    if margin == 0.0 || (!is_over_face && !faces_away(triangle) && any(links != vec3u(HIDDEN_EDGE))) {
-        gap = gap_between(solid, triangle, first_guess(solid, triangle), margin, GRAZING_OVERLAP);
-        if gap.width >= margin {
+    if margin == 0.0 || (!is_over_face && !faces_away(triangle) && any(neighbours != vec3u(HIDDEN_EDGE))) {
+        closest = gap_between(shape, triangle, first_guess(shape, triangle), margin, GRAZING_OVERLAP);
+        if closest.width >= margin {
             return;
         } else if margin == 0.0 {
-            merged[0] = one_point(UP, vec3f(), gap.width);
+            merged[0] = one_point(UP, vec3f(), closest.width);
             return;
         }
-        is_exact = stands_out(triangle, links, -gap.normal, mesh, origin);
-        // Beside a step, what reaches under its top is not as deep in it as that.
+        is_exact = is_valid_normal(triangle, neighbours, -closest.normal, mesh, origin);
         if !is_exact {
-            gap = Gap(plane.normal, max(plane.width, min(gap.width, 2.0 * gap.width)), plane.point);
+            // Fall back to the face normal. A shape beside a step can reach far under the plane of
+            // its top while barely touching it, so limit the depth to twice the true one.
+            closest = Gap(
+                plane.normal,
+                max(plane.width, min(closest.width, 2.0 * closest.width)),
+                plane.point,
+            );
         }
     }
-    var print = footprint_of(solid, triangle, gap, margin, slack_of(solid, triangle));
+    var overlap = face_overlap(shape, triangle, closest, margin, clip_slack(shape, triangle));
     if is_exact {
-        print = with_witness(print, gap, margin);
-    } else if gap.width > plane.width + CONTACT_MARGIN {
+        overlap = add_witness(overlap, closest, margin);
+    } else if closest.width > plane.width + CONTACT_MARGIN {
+        // The shape is far under the plane without being as deep in the triangle: it is beside it.
         return;
     }
-    if has(mesh.flags, COLLIDER_SMOOTH) && all(solid.half == vec3f()) && dot(gap.normal, plane.normal) > 0.766 {
-        print = smoothed(print, triangle, mesh, index);
+    // Only a sphere is smoothed, and only within 40° of the face normal.
+    if has(mesh.flags, COLLIDER_SMOOTH) && all(shape.half == vec3f())
+        && dot(closest.normal, plane.normal) > 0.766 {
+        overlap = smooth_normal(overlap, triangle, mesh, index);
     }
-    merge(print, margin, slack_of(solid, triangle));
+    merge_contact(overlap, margin, clip_slack(shape, triangle));
 }
 
-// Whether a normal is the triangle's own, or one of a ridge or a rim that holds its highest corners.
-fn stands_out(triangle: Solid, links: vec3u, normal: vec3f, mesh: Collider, origin: vec3f) -> bool {
-    let own = triangle_normal(triangle);
+// Whether the mesh's surface really has `normal`, which points from the triangle to the shape.
+// Where it tilts outward over an edge that supports the contact, that edge must be a boundary, or
+// be convex with a neighbour that falls away at least as steeply.
+fn is_valid_normal(triangle: Solid, neighbours: vec3u, normal: vec3f, mesh: Collider, origin: vec3f) -> bool {
+    let face_normal = triangle_normal(triangle);
     let heights = normal * triangle.axes;
-    var is_high = max3(heights) - heights <= vec3f(0.02 * (max3(heights) - min3(heights)));
-    let is_edge = any(is_high & is_high.yzx);
-    var corners = triangle.axes;
-    var edges = links;
-    var stands = dot(normal, own) > -EDGE_ON;
+    // The vertices that are furthest along the normal make up the feature in contact.
+    var is_extreme = max3(heights) - heights <= vec3f(0.02 * (max3(heights) - min3(heights)));
+    let is_edge = any(is_extreme & is_extreme.yzx);
+    var vertices = triangle.axes;
+    var edges = neighbours;
+    var is_valid = dot(normal, face_normal) > -COS_EDGE_ON;
     for (var k = 0u; k < 3u; k++) {
-        let along = normalize(corners[1] - corners[0]);
-        let tilt = dot(normal, cross(along, own));
-        let is_held = select(is_high.x || is_high.y, is_high.x && is_high.y, is_edge);
-        if is_held && tilt > 1e-3 && edges.x != NONE {
-            var far = cross(along, own);
+        let edge = normalize(vertices[1] - vertices[0]);
+        let tilt = dot(normal, cross(edge, face_normal));
+        let supports_contact = select(is_extreme.x || is_extreme.y, is_extreme.x && is_extreme.y, is_edge);
+        if supports_contact && tilt > 1e-3 && edges.x != NONE {
+            var to_neighbour = cross(edge, face_normal);
             if edges.x != HIDDEN_EDGE {
-                far = geometry[corners_of(mesh.geometry_offset) + edges.x].point * mesh.scale - origin - corners[0];
+                let opposite = geometry[mesh_vertex_offset(mesh.geometry_offset) + edges.x].point;
+                to_neighbour = opposite * mesh.scale - origin - vertices[0];
             }
-            stands = stands && dot(normal, normalize(far - along * dot(far, along))) <= 1e-3;
+            is_valid = is_valid
+                && dot(normal, normalize(to_neighbour - edge * dot(to_neighbour, edge))) <= 1e-3;
         }
-        corners = mat3x3f(corners[1], corners[2], corners[0]);
+        vertices = mat3x3f(vertices[1], vertices[2], vertices[0]);
         edges = edges.yzx;
-        is_high = is_high.yzx;
+        is_extreme = is_extreme.yzx;
     }
-    return stands;
+    return is_valid;
 }
 
-// A sphere's contact, with the normal that is blended from the triangle's corners.
-fn smoothed(print: Footprint, triangle: Solid, mesh: Collider, index: u32) -> Footprint {
-    let at = corners_of(mesh.geometry_offset) + 3u * (geometry[mesh.geometry_offset].link + index) + corner_order(mesh);
+// Replaces a sphere's contact normal by the barycentric blend of the triangle's vertex normals.
+fn smooth_normal(overlap: FaceOverlap, triangle: Solid, mesh: Collider, index: u32) -> FaceOverlap {
+    let words = mesh_vertex_offset(mesh.geometry_offset)
+        + 3u * (geometry[mesh.geometry_offset].link + index) + vertex_order(mesh);
     let c = triangle.axes;
-    let areas = -print.frame[2] * mat3x3f(cross(c[1], c[2] - c[1]), cross(c[2], c[0] - c[2]), cross(c[0], c[1] - c[0]));
-    let blend = mat3x3f(geometry[at.x].point, geometry[at.y].point, geometry[at.z].point) * max(areas, vec3f());
+    let areas = -overlap.frame[2] * mat3x3f(
+        cross(c[1], c[2] - c[1]),
+        cross(c[2], c[0] - c[2]),
+        cross(c[0], c[1] - c[0]),
+    );
+    let normals = mat3x3f(geometry[words.x].point, geometry[words.y].point, geometry[words.z].point);
+    let blend = normals * max(areas, vec3f());
     let normal = -normalize(blend / mesh.scale);
     let tangent = any_perpendicular(normal);
-    return Footprint(mat3x3f(tangent, cross(normal, tangent), normal), 0.0, print.found);
+    return FaceOverlap(mat3x3f(tangent, cross(normal, tangent), normal), 0.0, overlap.candidates);
 }
 
-// It joins the contact whose normal is the same, or takes a free place. If there is none it ousts a
-// shallower contact, unless that one touches and there is one near enough to join.
-fn merge(fresh: Footprint, margin: f32, slack: f32) {
-    let depth = deepest_of(fresh);
-    if depth == FAR {
+// Adds a triangle's points to the batch. They join a contact with the same normal, to within 1°.
+// Otherwise they take a free slot or replace the shallowest contact, if they are deeper. Failing
+// that, or rather than replace a contact that touches, they join one within 25°, or else are
+// dropped.
+fn merge_contact(incoming: FaceOverlap, margin: f32, slack: f32) {
+    let new_gap = min_separation(incoming);
+    if new_gap == FAR {
         return;
     }
-    var nearest = 0u;
-    var likeness = -FAR;
+    var most_aligned = 0u;
+    var max_cosine = -FAR;
     var shallowest = 0u;
-    var widest = -FAR;
+    var max_gap = -FAR;
     for (var k = 0u; k < MESH_BATCH_SIZE; k++) {
-        let width = min4(merged[k].separation);
-        let own = select(-1.0, dot(merged[k].normal, fresh.frame[2]), width < FAR);
-        nearest = select(nearest, k, own > likeness);
-        likeness = max(likeness, own);
-        shallowest = select(shallowest, k, width > widest);
-        widest = max(widest, width);
+        let slot_gap = min4(merged[k].separation);
+        let cosine = select(-1.0, dot(merged[k].normal, incoming.frame[2]), slot_gap < FAR);
+        most_aligned = select(most_aligned, k, cosine > max_cosine);
+        max_cosine = max(max_cosine, cosine);
+        shallowest = select(shallowest, k, slot_gap > max_gap);
+        max_gap = max(max_gap, slot_gap);
     }
-    let can_join = likeness > WARM_START_TURN;
-    let ousts = likeness < COS_COPLANAR && depth < widest && (widest > GRAZING_OVERLAP || !can_join);
-    if !ousts && !can_join {
+    let can_join = max_cosine > COS_WARM_START;
+    let replaces = max_cosine < COS_COPLANAR && new_gap < max_gap && (max_gap > GRAZING_OVERLAP || !can_join);
+    if !replaces && !can_join {
         return;
     }
-    var print = fresh;
-    let old = merged[nearest];
-    var u = mat3x4f(old.x, old.y, old.z) * print.frame[0];
-    var v = mat3x4f(old.x, old.y, old.z) * print.frame[1];
-    var gaps = select(old.separation, vec4f(FAR), ousts);
+    var overlap = incoming;
+    let old = merged[most_aligned];
+    var u = mat3x4f(old.x, old.y, old.z) * overlap.frame[0];
+    var v = mat3x4f(old.x, old.y, old.z) * overlap.frame[1];
+    var gaps = select(old.separation, vec4f(FAR), replaces);
     for (var k = 0u; k < 4u; k++) {
-        print.found = offered(print.found, vec3f(u.x, v.x, gaps.x), margin);
+        overlap.candidates = add_candidate(overlap.candidates, vec3f(u.x, v.x, gaps.x), margin);
         u = u.yzwx;
         v = v.yzwx;
         gaps = gaps.yzwx;
     }
-    var contact = contact_of(print, margin, slack);
-    contact.normal = select(contact.normal, old.normal, min4(gaps) < depth + CAST_TOLERANCE);
-    merged[select(nearest, shallowest, ousts)] = contact;
+    var contact = overlap_contact(overlap, margin, slack);
+    // The deeper of the two contacts gives the normal.
+    contact.normal = select(contact.normal, old.normal, min4(gaps) < new_gap + CAST_TOLERANCE);
+    merged[select(most_aligned, shallowest, replaces)] = contact;
 }

@@ -1,13 +1,15 @@
-// Keeps the manifolds of pairs that have barely moved, and queues the others by their shapes.
+// The first narrowphase kernel. It recycles the manifolds of pairs that have barely moved, and
+// queues the other pairs for the kernel that handles their shapes.
 //
-// A kept manifold's normal and lever arms stay frozen in the world, and only its separations follow
-// the bodies. That is what holds tall towers. The idea is Erin Catto's, from Box3D.
+// A recycled manifold's normal and lever arms stay fixed in world axes, and only its separations
+// follow the bodies. That is what keeps tall stacks standing. The idea is Erin Catto's, from Box3D.
 
 #import common/activity
 #import common/math
 #import broadphase/manifold_slots
 
-// Five lists of pairs: with none, one and two boxes, with a hull, and with a mesh. `convex` adds a sixth.
+// Lists of pair indices, each `capacities.pairs` long. This kernel fills five: round–round,
+// box–round, box–box, pairs with a hull, and pairs with a mesh. `convex.wgsl` fills a sixth.
 var<storage, read_write> worklists: array<u32>;
 
 @compute @workgroup_size(WORKGROUP)
@@ -19,7 +21,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let pair = pairs[i];
     let slot = slot_of(i);
     if is_link(pair) {
-        manifolds[slot] = stand_in(pair);
+        manifolds[slot] = link_manifold(pair);
         return;
     }
     let a = aabbs[pair.a];
@@ -28,30 +30,34 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         manifolds[slot].flags &= MANIFOLD_EVENT_STATE;
         return;
     }
-    let trigger = has(a.flags | b.flags, COLLIDER_TRIGGER);
-    if has(params.features, FEATURE_SLEEP) && !trigger && !is_active(a.flags, states[a.body]) && !is_active(b.flags, states[b.body]) {
+    let is_trigger = has(a.flags | b.flags, COLLIDER_TRIGGER);
+    // A pair with no active body keeps its manifold untouched.
+    if has(params.features, FEATURE_SLEEP) && !is_trigger && !is_active(a.flags, states[a.body])
+        && !is_active(b.flags, states[b.body]) {
         return;
     }
-    // The first part of a crew speaks for all.
+    // A mesh batch is recycled or rebuilt as a whole, by the thread of its first part.
     if part_number(pair) % MESH_BATCH_SIZE != 0u {
         return;
     }
     let radii = vec2f(colliders[pair.a].radius, colliders[pair.b].radius);
-    var is_kept = has(params.features, FEATURE_CONTACT_RECYCLING) && !trigger;
-    for (var k = 0u; is_kept && k < min(part_count(pair), MESH_BATCH_SIZE); k++) {
-        is_kept = has(manifolds[slot_of(i + k)].flags, MANIFOLD_BUILT) && recycle(slot_of(i + k), pair, radii);
+    var is_recycled = has(params.features, FEATURE_CONTACT_RECYCLING) && !is_trigger;
+    for (var k = 0u; is_recycled && k < min(part_count(pair), MESH_BATCH_SIZE); k++) {
+        is_recycled = has(manifolds[slot_of(i + k)].flags, MANIFOLD_BUILT)
+            && recycle(slot_of(i + k), pair, radii);
     }
-    if is_kept {
+    if is_recycled {
         return;
     }
-    let shapes = colliders[pair.a].flags | colliders[pair.b].flags;
-    if has(shapes, COLLIDER_MESH) {
+    let shape_flags = colliders[pair.a].flags | colliders[pair.b].flags;
+    if has(shape_flags, COLLIDER_MESH) {
         worklists[4u * capacities.pairs + atomicAdd(&atomic_status.mesh_count, 1u)] = i;
         return;
-    } else if has(shapes, COLLIDER_HULL) {
+    } else if has(shape_flags, COLLIDER_HULL) {
         worklists[3u * capacities.pairs + atomicAdd(&atomic_status.convex_count, 1u)] = i;
         return;
     }
+    // A box is a collider with no radius, so this counts the boxes.
     switch u32(radii.x == 0.0) + u32(radii.y == 0.0) {
         case 0u: { worklists[atomicAdd(&atomic_status.round_round_count, 1u)] = i; }
         case 1u: { worklists[capacities.pairs + atomicAdd(&atomic_status.box_round_count, 1u)] = i; }
@@ -59,50 +65,60 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
-// To the contacts' passes a link is a manifold that is solved, but whose points are all absent.
-fn stand_in(link: Pair) -> Manifold {
+// The contact passes see a link as a manifold that is solved, but whose points are all absent.
+fn link_manifold(link: Pair) -> Manifold {
     var m = Manifold();
-    m.flags = select(0u, MANIFOLD_HAS_POINTS, has(bodies[link.body_a].flags | bodies[link.body_b].flags, BODY_DYNAMIC));
+    m.flags = select(
+        0u,
+        MANIFOLD_HAS_POINTS,
+        has(bodies[link.body_a].flags | bodies[link.body_b].flags, BODY_DYNAMIC),
+    );
     m.separation = vec4f(FAR);
     m.built_separation = m.separation;
     return m;
 }
 
+// Returns whether the manifold can be kept, and if so updates its separations.
 fn recycle(slot: u32, pair: Pair, radii: vec2f) -> bool {
     let m = manifolds[slot];
     let a = states[pair.body_a];
     let b = states[pair.body_b];
     let body_a = bodies[pair.body_a];
     let body_b = bodies[pair.body_b];
-    let offset = (b.position - a.position) + (rotate(b.rotation, body_b.center) - rotate(a.rotation, body_a.center));
-    // These take each body back to how it was turned when the manifold was built.
-    let back_a = multiply(m.rotation_a, conjugate(a.rotation));
-    let back_b = multiply(m.rotation_b, conjugate(b.rotation));
+    let offset = (b.position - a.position)
+        + (rotate(b.rotation, body_b.center) - rotate(a.rotation, body_a.center));
+    // These rotations take each body back to its orientation when the manifold was built.
+    let undo_a = multiply(m.rotation_a, conjugate(a.rotation));
+    let undo_b = multiply(m.rotation_b, conjugate(b.rotation));
 
     let dynamic = vec2(has(body_a.flags, BODY_DYNAMIC), has(body_b.flags, BODY_DYNAMIC));
-    let reach = select(vec2f(), vec2f(body_a.radius, body_b.radius), dynamic);
+    let radius = select(vec2f(), vec2f(body_a.radius, body_b.radius), dynamic);
     let thickness = select(vec2f(FAR), vec2f(body_a.thickness, body_b.thickness), dynamic);
-    let twist = 2.0 * length(multiply(back_b, conjugate(back_a)).xyz);
-    var slip = distance(rotate(back_b, offset), m.offset) + twist * max(reach.x, reach.y);
+    // `drift` bounds how far the bodies' points have moved against each other since then.
+    let relative_angle = 2.0 * length(multiply(undo_b, conjugate(undo_a)).xyz);
+    var drift = distance(rotate(undo_b, offset), m.offset) + relative_angle * max(radius.x, radius.y);
     if !has(m.flags, MANIFOLD_HAS_POINTS) {
-        // With no points to stop them, the bodies must stay apart through this step too.
-        let swing = length(a.angular_velocity) * body_a.radius + length(b.angular_velocity) * body_b.radius;
-        slip += (distance(a.velocity, b.velocity) + swing) * params.timestep;
+        // With no points to stop them, the bodies must also stay apart throughout this step.
+        let rotation_speed = length(a.angular_velocity) * body_a.radius
+            + length(b.angular_velocity) * body_b.radius;
+        drift += (distance(a.velocity, b.velocity) + rotation_speed) * params.timestep;
     }
-    let turn = max(dot(back_a.xyz, back_a.xyz), dot(back_b.xyz, back_b.xyz));
-    let most_slip = min(CONTACT_MARGIN, RECYCLE_SHARE * min(thickness.x, thickness.y));
-    if slip >= most_slip || turn >= RECYCLE_TURN || has(a.flags | b.flags, STATE_CONTACTS_STALE) {
+    // sin²(θ / 2), for the larger of the two bodies' rotations θ.
+    let sin_squared = max(dot(undo_a.xyz, undo_a.xyz), dot(undo_b.xyz, undo_b.xyz));
+    let max_drift = min(CONTACT_MARGIN, RECYCLE_MAX_DRIFT * min(thickness.x, thickness.y));
+    if drift >= max_drift || sin_squared >= RECYCLE_MAX_ROTATION
+        || has(a.flags | b.flags, STATE_CONTACTS_STALE) {
         return false;
     }
     if has(m.flags, MANIFOLD_HAS_POINTS) {
-        // A point r of a body has risen by n · (ΔR r − r) = (ΔR⁻¹ n − n) · r. A round shape's point
-        // is taken on its core, so that rolling does not lift it.
-        let tilt_a = rotate(back_a, m.normal) - m.normal;
-        let tilt_b = rotate(back_b, m.normal) - m.normal;
-        let rise = dot(m.normal, offset - m.offset)
+        // A body's point r has moved along the normal by n · (ΔR r − r) = (ΔR⁻¹ n − n) · r. A round
+        // shape's point is taken on its core, so that rolling does not change the separation.
+        let tilt_a = rotate(undo_a, m.normal) - m.normal;
+        let tilt_b = rotate(undo_b, m.normal) - m.normal;
+        let center_change = dot(m.normal, offset - m.offset)
             + dot(tilt_b, m.arm_b + m.normal * radii.y) - dot(tilt_a, m.arm_a - m.normal * radii.x);
         let tilt = tilt_b - tilt_a;
-        manifolds[slot].separation = m.built_separation + rise
+        manifolds[slot].separation = m.built_separation + center_change
             + m.u * dot(tilt, m.tangent) + m.v * dot(tilt, cross(m.normal, m.tangent));
     }
     return true;

@@ -1,16 +1,20 @@
-// Keeps a body from catching on the seam between two flush colliders that are not dynamic.
+// Disables ghost contacts, so that a dynamic body does not catch on the seam between two flush
+// static or kinematic colliders.
 //
-// A contact with a face holds the body above that face's whole plane for the step. So a second collider that
-// lies flush under the plane cannot be hit from the side, and a contact with another normal is a ghost.
+// A face contact keeps the body above that face's whole plane for the step. A second collider whose
+// top is flush with the plane therefore cannot be hit from the side, and a contact with it that has
+// any other normal is a ghost.
 
 #import broadphase/manifold_slots
 #import geometry/support
 
-// A pair as its dynamic body sees it.
-struct Footing {
-    own: u32,
+// A contact between a dynamic body and one that is not dynamic.
+struct GroundContact {
+    // The dynamic body's collider.
+    collider: u32,
+    // The static or kinematic collider.
     ground: u32,
-    // From the body to the ground.
+    // The unit normal, from the dynamic body to the ground.
     normal: vec3f,
 }
 
@@ -20,54 +24,72 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if is_idle(i, status.pair_count) {
         return;
     }
-    let footing = footing_of(i);
-    if footing.own == NONE {
+    let contact = ground_contact(i);
+    if contact.collider == NONE {
         return;
     }
-    let own = colliders[footing.own];
-    let bump = select(FLAT_BUMP, ROUND_BUMP, own.radius > 0.0);
-    let first = body_pair_offsets[own.body];
+    let collider = colliders[contact.collider];
+    let tolerance = select(GHOST_TOLERANCE_FLAT, GHOST_TOLERANCE_ROUND, collider.radius > 0.0);
+    let first = body_pair_offsets[collider.body];
     var is_ghost = false;
-    for (var k = first; k < min(body_pair_offsets[own.body + 1u], first + MAX_SEAM_PAIRS); k++) {
-        let other = footing_of(body_pairs[k].value / 2u);
-        if other.own == footing.own && other.ground != footing.ground && distance(other.normal, footing.normal) > bump {
-            is_ghost = is_ghost || covers(other, footing, bump, states[own.body].position);
+    for (var k = first; k < min(body_pair_offsets[collider.body + 1u], first + MAX_SEAM_PAIRS); k++) {
+        let other = ground_contact(body_pairs[k].value / 2u);
+        if other.collider == contact.collider && other.ground != contact.ground
+            && distance(other.normal, contact.normal) > tolerance {
+            is_ghost = is_ghost || makes_ghost(other, contact, tolerance, states[collider.body].position);
         }
     }
     let m = &manifolds[slot_of(i)];
-    (*m).flags = select((*m).flags & ~MANIFOLD_GHOST, ((*m).flags | MANIFOLD_GHOST) & ~MANIFOLD_TOUCHING, is_ghost);
+    (*m).flags = select(
+        (*m).flags & ~MANIFOLD_GHOST,
+        ((*m).flags | MANIFOLD_GHOST) & ~MANIFOLD_TOUCHING,
+        is_ghost,
+    );
     if is_ghost {
         (*m).normal_impulse = vec4f();
     }
 }
 
-// `own` is NONE unless it has points, and just one of its bodies is dynamic.
-fn footing_of(i: u32) -> Footing {
+// Pair i as a ground contact. `collider` is NONE unless the pair has contact points and exactly one
+// dynamic body.
+fn ground_contact(i: u32) -> GroundContact {
     let pair = pairs[i];
-    let dynamic = vec2(has(bodies[pair.body_a].flags, BODY_DYNAMIC), has(bodies[pair.body_b].flags, BODY_DYNAMIC));
+    let dynamic = vec2(
+        has(bodies[pair.body_a].flags, BODY_DYNAMIC),
+        has(bodies[pair.body_b].flags, BODY_DYNAMIC),
+    );
     if dynamic.x == dynamic.y || is_link(pair) || !has(manifolds[slot_of(i)].flags, MANIFOLD_HAS_POINTS) {
-        return Footing(NONE, NONE, vec3f());
+        return GroundContact(NONE, NONE, vec3f());
     }
     let ids = select(vec2u(pair.b, pair.a), vec2u(pair.a, pair.b), dynamic.x);
-    return Footing(ids.x, ids.y, manifolds[slot_of(i)].normal * select(-1.0, 1.0, dynamic.x));
+    return GroundContact(ids.x, ids.y, manifolds[slot_of(i)].normal * select(-1.0, 1.0, dynamic.x));
 }
 
-// Whether `footing` is on a face, and `other` is askew on a collider that reaches just as high.
-fn covers(footing: Footing, other: Footing, bump: f32, origin: vec3f) -> bool {
-    let floor = ground_solid(footing.ground, origin);
-    let up = face_toward(floor, -footing.normal).normal;
-    var step = 0.0;
+// Whether `face_contact` makes `suspect` a ghost: the first is on a face, the second has another
+// normal, and the second's ground reaches just as high as that face.
+fn makes_ghost(face_contact: GroundContact, suspect: GroundContact, tolerance: f32, origin: vec3f) -> bool {
+    let floor = ground_shape(face_contact.ground, origin);
+    let up = support_face(floor, -face_contact.normal).normal;
+    // After both iterations, this is the top of the suspect's ground less the top of the face.
+    var height_difference = 0.0;
     for (var k = 0u; k < 2u; k++) {
-        let solid = ground_solid(select(footing.ground, other.ground, k == 1u), origin);
-        var summit = foot_of(solid);
-        step = dot(support(solid, up, &summit), up) + solid.radius - step;
+        let shape = ground_shape(select(face_contact.ground, suspect.ground, k == 1u), origin);
+        var hint = initial_hint(shape);
+        height_difference = dot(support(shape, up, &hint), up) + shape.radius - height_difference;
     }
-    return length(up + footing.normal) <= bump && length(up + other.normal) > bump && abs(step) < 0.2 * GRAZING_OVERLAP;
+    return length(up + face_contact.normal) <= tolerance && length(up + suspect.normal) > tolerance
+        && abs(height_difference) < 0.2 * GRAZING_OVERLAP;
 }
 
-// A mesh counts as the box around it.
-fn ground_solid(index: u32, origin: vec3f) -> Solid {
+// A collider's shape, relative to `origin`. A mesh counts as its bounding box.
+fn ground_shape(index: u32, origin: vec3f) -> Solid {
     let collider = colliders[index];
-    let stance = stance_of(collider, states[collider.body], origin);
-    return Solid(stance.offset, matrix_from_quat(stance.rotation), collider.half, collider.radius, select(NONE, collider.geometry_offset, has(collider.flags, COLLIDER_HULL)));
+    let pose = stance_of(collider, states[collider.body], origin);
+    return Solid(
+        pose.offset,
+        matrix_from_quat(pose.rotation),
+        collider.half,
+        collider.radius,
+        select(NONE, collider.geometry_offset, has(collider.flags, COLLIDER_HULL)),
+    );
 }

@@ -1,21 +1,27 @@
-//! Constants of hulls, meshes and GJK.
+//! Constants of convex hulls, triangle meshes and GJK.
 
 use super::NONE;
 use crate::pipeline::wgsl::constants;
 
 constants! {
+    /// A hull's `GeometryWord::link` holds the start of a range below this bit, and the range's
+    /// length from it on.
     CORNER_COUNT_SHIFT: u32 = 12;
+    /// From this bit on, a hull's link holds a face index.
     FACE_SHIFT: u32 = 20;
-    /// The link of a mesh's edge that is flat or hollow, and so cannot be hit.
+    /// The link of a mesh edge that is flat or concave, and so gives no contact normal of its own.
     HIDDEN_EDGE: u32 = NONE - 1;
-    /// A mesh's contacts with a collider are merged into this many manifolds for each crew.
+    /// The manifolds in a mesh batch. A batch is one thread's share of the triangles near a
+    /// collider, and its contacts are merged by normal into this many manifolds.
     MESH_BATCH_SIZE: u32 = 4;
-    /// A collider that can cover many triangles shares them out among crews, each a thread.
-    /// A crew gets a few times 2⁷ of them, and there are at most 2⁸ crews.
+    /// A collider that can cover many triangles gets several batches, each of a few times
+    /// 2^this triangles.
     MESH_BATCH_LOAD_BITS: u32 = 7;
+    /// A pair has at most 2^this batches.
     MAX_MESH_BATCH_BITS: u32 = 8;
-    /// The most rounds of a search for the gap between two solids, and of a cast.
+    /// The iteration limit of GJK, and of a shape cast's conservative advancement.
     MAX_GJK_ITERATIONS: u32 = 32;
-    /// A cast ends this near its goal.
+    /// A shape cast ends within this many metres of its goal. GJK treats distances that differ by
+    /// less as equal.
     CAST_TOLERANCE: f32 = 5e-5;
 }

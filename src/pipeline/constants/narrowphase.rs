@@ -1,29 +1,37 @@
-//! Constants of the narrowphase.
+//! Constants of the narrowphase. Lengths are in metres.
 
 use crate::pipeline::wgsl::constants;
 
 constants! {
-    /// Colliders this near get a manifold even at rest.
+    /// The speculative margin of a pair at rest: colliders this close get contact points.
     CONTACT_MARGIN: f32 = 0.02;
-    /// Directions within 3.6° count as one.
+    /// cos 3.6°. Directions within that angle count as parallel.
     COS_ALIGNED: f32 = 0.998;
-    /// sin 3.6°
+    /// sin 3.6°, for the same test on a cross product.
     SIN_ALIGNED: f32 = 0.0632;
-    /// A manifold is kept until it has slipped this share of the thinner body, or the margin.
-    RECYCLE_SHARE: f32 = 0.02;
-    /// sin²(3° / 2): a manifold is kept until either body has turned 3°.
-    RECYCLE_TURN: f32 = 6.852e-4;
-    /// cos 25°: impulses are handed on unless the normal has turned further.
-    WARM_START_TURN: f32 = 0.9063;
-    /// Boxes whose faces overlap by less than this, or than 1% of the thinner, only graze.
+    /// A manifold is recycled until its bodies have drifted by this fraction of the thinner
+    /// body's thickness, or by `CONTACT_MARGIN` if that is less.
+    RECYCLE_MAX_DRIFT: f32 = 0.02;
+    /// sin²(3° / 2). A manifold is recycled until either body has rotated by 3°.
+    RECYCLE_MAX_ROTATION: f32 = 6.852e-4;
+    /// cos 25°. A rebuilt manifold is warm started unless its normal has turned further.
+    COS_WARM_START: f32 = 0.9063;
+    /// Boxes whose faces overlap by less than this, or than 1% of the thinner box, only graze and
+    /// get no contact. Other small tolerances of the narrowphase and CCD are fractions of it.
     GRAZING_OVERLAP: f32 = 0.005;
-    /// A capsule lies along a line if it strays from it by less than this share of its radius.
-    LINE_CONTACT: f32 = 0.1;
-    /// cos 1°: a normal this near a face's is taken as that.
+    /// A capsule gets two contact points if its line of contact is longer than this fraction of
+    /// its radius, and strays from the other shape's edge or core by less.
+    LINE_CONTACT_FRACTION: f32 = 0.1;
+    /// cos 1°. A contact normal within that angle of a face normal is snapped to it.
     COS_COPLANAR: f32 = 0.99985;
-    /// Normals that differ by more make a bump: for a flat side 1°, and for a round one far less.
-    FLAT_BUMP: f32 = 0.0175;
-    ROUND_BUMP: f32 = 5e-4;
-    /// A body with more pairs than this looks at only so many for a seam.
+    /// Contact points within this many times the clipping slack are merged. Where two edges cross,
+    /// each gives a point that lies one slack beyond the other edge, and the two are one contact.
+    CROSSING_MERGE_SLACKS: f32 = 2.5;
+    /// A contact of a box or a hull can be a ghost if its normal differs from the ground's face
+    /// normal by more than this angle in radians, which is 1°.
+    GHOST_TOLERANCE_FLAT: f32 = 0.0175;
+    /// The same angle for a sphere or a capsule, which a far smaller tilt would bump.
+    GHOST_TOLERANCE_ROUND: f32 = 5e-4;
+    /// The search for ghost contacts looks at no more than this many of a body's pairs.
     MAX_SEAM_PAIRS: u32 = 256;
 }

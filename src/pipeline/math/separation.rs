@@ -1,4 +1,5 @@
-//! The separations of a manifold's points at the bodies' current poses.
+//! The separations of a manifold's points at the bodies' current poses. Contact recycling uses
+//! them, and so does the host's measure of penetration.
 
 use glam::{Vec3, Vec4};
 
@@ -7,7 +8,7 @@ use crate::pipeline::buffers::Memory;
 use crate::pipeline::flags::{ManifoldFlags, StateFlags};
 use crate::pipeline::records::{Body, Collider, Manifold, Pair, State};
 
-/// One of the two colliders of a pair.
+/// One of the two colliders of a pair, with its body.
 #[derive(Clone, Copy)]
 pub struct Side<'a> {
     pub collider: &'a Collider,
@@ -15,21 +16,24 @@ pub struct Side<'a> {
     pub state: &'a State,
 }
 
-/// The built separations, carried along with the bodies.
+/// The separations at which the manifold was built, corrected for the bodies' motion since.
+/// `offset` is the current `center_offset`. `shaders/narrowphase/recycle.wgsl` has the equation.
 #[inline]
 pub fn separations(m: &Manifold, a: Side, b: Side, offset: Vec3) -> Vec4 {
     let tilt_a = rotate(m.rotation_a * a.state.rotation.conjugate(), m.normal) - m.normal;
     let tilt_b = rotate(m.rotation_b * b.state.rotation.conjugate(), m.normal) - m.normal;
-    let rise = m.normal.dot(offset - m.offset) + tilt_b.dot(m.arm_b + m.normal * b.collider.radius)
+    let center_change = m.normal.dot(offset - m.offset)
+        + tilt_b.dot(m.arm_b + m.normal * b.collider.radius)
         - tilt_a.dot(m.arm_a - m.normal * a.collider.radius);
     let tilt = tilt_b - tilt_a;
     m.built_separation
-        + rise
+        + center_change
         + m.u * tilt.dot(m.tangent)
         + m.v * tilt.dot(m.normal.cross(m.tangent))
 }
 
-/// How deep the deepest contact point is now that the step is over.
+/// The depth of the deepest contact point after the step, in metres. Ghost contacts and stale
+/// manifolds do not count.
 pub fn max_penetration(memory: &Memory) -> f32 {
     let depths = memory
         .pairs
@@ -38,10 +42,10 @@ pub fn max_penetration(memory: &Memory) -> f32 {
         .take_while(|(pair, _)| !pair.is_link())
         .filter_map(|(pair, manifold)| {
             let [a, b] = sides_of(pair, memory);
-            let current = manifold.flags & (ManifoldFlags::HAS_POINTS | ManifoldFlags::GHOST)
+            let is_current = manifold.flags & (ManifoldFlags::HAS_POINTS | ManifoldFlags::GHOST)
                 == ManifoldFlags::HAS_POINTS
                 && !(a.state.flags | b.state.flags).contains(StateFlags::CONTACTS_STALE);
-            current.then(|| -separations(manifold, a, b, between_centers(a, b)).min_element())
+            is_current.then(|| -separations(manifold, a, b, center_offset(a, b)).min_element())
         });
     depths.filter(|&depth| depth > 0.0).fold(0.0, f32::max)
 }
@@ -54,7 +58,8 @@ pub fn sides_of<'a>(pair: &Pair, memory: &'a Memory) -> [Side<'a>; 2] {
     })
 }
 
-pub fn between_centers(a: Side, b: Side) -> Vec3 {
+/// The vector from A's centre of mass to B's.
+pub fn center_offset(a: Side, b: Side) -> Vec3 {
     let center = |side: Side| rotate(side.state.rotation, side.body.center);
     (b.state.position - a.state.position) + (center(b) - center(a))
 }

@@ -1,3 +1,6 @@
+//! Clamps each CCD body's motion over the step to its earliest time of impact, or in iteration 0 to
+//! its swept AABB. The twin of `shaders/ccd/ccd_clamp.wgsl`.
+
 use glam::Vec3;
 
 use super::path_margin::leeway_of;
@@ -23,35 +26,41 @@ pub fn run(memory: &mut Memory, params: &Params, dispatch: &DispatchParams) {
     for (i, body) in
         bodies.iter().enumerate().filter(|(_, body)| body.flags.contains(BodyFlags::CCD))
     {
-        let own =
+        let entries =
             body_pairs[body_pair_offsets[i] as usize..body_pair_offsets[i + 1] as usize].iter();
-        let (own, moved) = (own.map(|side| side.value as usize / 2), &mut body_deltas[i]);
-        if dispatch.iteration == 0 && moved.is_constrained == 0 {
+        let pair_indices = entries.map(|entry| entry.value as usize / 2);
+        let delta = &mut body_deltas[i];
+        if dispatch.iteration == 0 && delta.is_constrained == 0 {
             continue;
         }
-        let TimeOfImpact { ride, toi: share } = if dispatch.iteration == 0 {
-            let ahead = states[i].velocity * signs_nonzero(moved.translation) * params.timestep;
-            let room = ahead.max(Vec3::ZERO) + (0.5 * CONTACT_MARGIN + leeway_of(body, params));
+        let TimeOfImpact { carried_translation, toi } = if dispatch.iteration == 0 {
+            // The fraction of the translation that stays inside the swept AABB.
+            let swept = states[i].velocity * signs_nonzero(delta.translation) * params.timestep;
+            let allowed = swept.max(Vec3::ZERO) + (0.5 * CONTACT_MARGIN + leeway_of(body, params));
             TimeOfImpact {
-                ride: Vec3::ZERO,
-                toi: (room / moved.translation.abs().max(room)).min_element(),
+                carried_translation: Vec3::ZERO,
+                toi: (allowed / delta.translation.abs().max(allowed)).min_element(),
             }
         } else {
-            let stops = |&k: &usize| times_of_impact[k].toi >= 0.0;
-            first_best(own.clone().filter(stops).map(|k| times_of_impact[k]), |impact| -impact.toi)
-                .unwrap_or(TimeOfImpact { ride: Vec3::ZERO, toi: FAR })
+            // The earliest impact among the body's pairs, triggers aside.
+            let is_solid_hit = |&k: &usize| times_of_impact[k].toi >= 0.0;
+            first_best(
+                pair_indices.clone().filter(is_solid_hit).map(|k| times_of_impact[k]),
+                |impact| -impact.toi,
+            )
+            .unwrap_or(TimeOfImpact { carried_translation: Vec3::ZERO, toi: FAR })
         };
+        // Flag the triggers that the body enters before it stops.
         if dispatch.iteration == CCD_ITERATIONS {
-            let crossed = own.filter(|&k| {
-                times_of_impact[k].toi < 0.0 && -1.0 - times_of_impact[k].toi <= share
-            });
+            let crossed = pair_indices
+                .filter(|&k| times_of_impact[k].toi < 0.0 && -1.0 - times_of_impact[k].toi <= toi);
             crossed.for_each(|k| manifolds[k].flags |= ManifoldFlags::TRIGGER_OVERLAP);
         }
-        if share < 1.0 {
-            moved.translation = moved.translation * share + ride;
-            moved.angular_displacement *= share;
-            moved.rotation =
-                (quat_from_angles(moved.angular_displacement) * states[i].rotation).normalize();
+        if toi < 1.0 {
+            delta.translation = delta.translation * toi + carried_translation;
+            delta.angular_displacement *= toi;
+            delta.rotation =
+                (quat_from_angles(delta.angular_displacement) * states[i].rotation).normalize();
         }
     }
 }

@@ -1,3 +1,6 @@
+//! Finds the time of impact of each pair with a CCD body, by a shape cast along the motion that the
+//! solver has produced. The twin of `shaders/ccd/ccd_time_of_impact.wgsl`.
+
 use glam::{Mat3, Vec3};
 
 use crate::backend::cpu::common::par_for_each;
@@ -17,11 +20,12 @@ pub fn run(memory: &mut Memory, _: &Params, dispatch: &DispatchParams) {
     times_of_impact.resize(memory.pairs.len(), TimeOfImpact::default());
     par_for_each((&memory.pairs, &mut times_of_impact), |_, (pair, impact)| {
         *impact = impact_of(pair, memory, dispatch)
-            .unwrap_or(TimeOfImpact { ride: Vec3::ZERO, toi: FAR });
+            .unwrap_or(TimeOfImpact { carried_translation: Vec3::ZERO, toi: FAR });
     });
     memory.times_of_impact = times_of_impact;
 }
 
+/// The impact of a pair, or `None` if it needs no cast or the cast misses.
 fn impact_of(pair: &Pair, memory: &Memory, dispatch: &DispatchParams) -> Option<TimeOfImpact> {
     let [a, b] = [pair.body_a, pair.body_b].map(|body| memory.bodies[body as usize].flags);
     let (ids, is_mutual) = match (a.contains(BodyFlags::CCD), b.contains(BodyFlags::CCD)) {
@@ -31,66 +35,101 @@ fn impact_of(pair: &Pair, memory: &Memory, dispatch: &DispatchParams) -> Option<
         (true, both) => ([pair.a, pair.b], both),
         (false, true) => ([pair.b, pair.a], false),
     };
-    let [own, other] = ids.map(|index| &memory.colliders[index as usize]);
-    let share = share_until_impact(own, other, memory)?;
-    let [own, other] = [own, other].map(|collider| &memory.body_deltas[collider.body as usize]);
-    let rides = dispatch.iteration < CCD_ITERATIONS || !(a & b).contains(BodyFlags::DYNAMIC);
-    let ride = if rides { ride_from(share, own, other, is_mutual) } else { Vec3::ZERO };
-    Some(TimeOfImpact { ride, toi: share })
+    let [collider, other] = ids.map(|index| &memory.colliders[index as usize]);
+    let toi = time_of_impact(collider, other, memory)?;
+    let [delta, other_delta] =
+        [collider, other].map(|collider| &memory.body_deltas[collider.body as usize]);
+    // No cast checks the last iteration's carried translation, so there only a body that cannot
+    // itself be stopped may carry another.
+    let may_carry = dispatch.iteration < CCD_ITERATIONS || !(a & b).contains(BodyFlags::DYNAMIC);
+    let carried_translation = if may_carry {
+        translation_after_impact(toi, delta, other_delta, is_mutual)
+    } else {
+        Vec3::ZERO
+    };
+    Some(TimeOfImpact { carried_translation, toi })
 }
 
-fn share_until_impact(own: &Collider, other: &Collider, memory: &Memory) -> Option<f32> {
+/// The time of impact in [0, 1], or −1 − toi for a trigger. The path is taken to be straight in the
+/// frame of `other`.
+fn time_of_impact(collider: &Collider, other: &Collider, memory: &Memory) -> Option<f32> {
     let Memory { bodies, states, body_deltas, geometry, .. } = memory;
-    let (i, j) = (own.body as usize, other.body as usize);
-    let (moved, carried) = (&body_deltas[i], &body_deltas[j]);
-    let arm = rotate(states[i].rotation, own.center - bodies[i].center);
-    let back = (states[j].rotation * other.rotation).conjugate();
-    let apart = moved.start_center - carried.start_center;
-    let end = rotate(
-        quat_from_angles(-carried.angular_displacement),
-        apart + (moved.translation - carried.translation),
+    let (i, j) = (collider.body as usize, other.body as usize);
+    let (delta, other_delta) = (&body_deltas[i], &body_deltas[j]);
+    let arm = rotate(states[i].rotation, collider.center - bodies[i].center);
+    let to_other = (states[j].rotation * other.rotation).conjugate();
+    let start_offset = delta.start_center - other_delta.start_center;
+    let end_offset = rotate(
+        quat_from_angles(-other_delta.angular_displacement),
+        start_offset + (delta.translation - other_delta.translation),
     );
-    let [travel, turn, lever] =
-        [end - apart, moved.angular_displacement - carried.angular_displacement, arm]
-            .map(|own| rotate(back, own));
+    let [translation, angular_displacement, local_arm] = [
+        end_offset - start_offset,
+        delta.angular_displacement - other_delta.angular_displacement,
+        arm,
+    ]
+    .map(|v| rotate(to_other, v));
 
-    let thickness = bodies[i].thickness.min(2.0 * own.bounding_radius);
-    let (sink, graze) =
+    let thickness = bodies[i].thickness.min(2.0 * collider.bounding_radius);
+    let (max_penetration, grazing_depth) =
         (CCD_PENETRATION_FRACTION * thickness, GRAZING_OVERLAP.min(0.05 * thickness));
-    if travel.length() + turn.length() * (arm.length() + own.half.length()) < sink {
+    // A motion shorter than the allowed penetration cannot tunnel.
+    let max_travel = translation.length()
+        + angular_displacement.length() * (arm.length() + collider.half.length());
+    if max_travel < max_penetration {
         return None;
     }
-    let is_trigger = (own.flags | other.flags).contains(ColliderFlags::TRIGGER);
-    let deep = if moved.is_constrained != 0 { -sink } else { -graze };
-    let goals = if is_trigger {
+    let is_trigger = (collider.flags | other.flags).contains(ColliderFlags::TRIGGER);
+    // A body with contacts may have sunk in a little, and must not trip on a surface that is level
+    // with those contacts. So it gets a deeper threshold than a body in free flight.
+    let hit_distance = if delta.is_constrained != 0 { -max_penetration } else { -grazing_depth };
+    let options = if is_trigger {
         CastOptions { flags: CastFlags::HITS_BACK_FACES, ..CastOptions::default() }
     } else {
-        CastOptions { touch: -0.5 * graze, deep, flags: CastFlags::HITS_FROM_INSIDE }
+        CastOptions {
+            touch: -0.5 * grazing_depth,
+            deep: hit_distance,
+            flags: CastFlags::HITS_FROM_INSIDE,
+        }
     };
-    let origin = rotate(back, apart + arm)
+    let origin = rotate(to_other, start_offset + arm)
         - rotate(other.rotation.conjugate(), other.center - bodies[j].center);
-    let solid = Solid::of(
-        own,
+    let shape = Solid::of(
+        collider,
         geometry,
         Vec3::ZERO,
-        Mat3::from_quat(back * (states[i].rotation * own.rotation)),
+        Mat3::from_quat(to_other * (states[i].rotation * collider.rotation)),
     );
-    let cast = Cast { solid, motion: Motion { travel, turn, arm: lever }, goals };
-    cast.against(other, geometry, origin, 1.0).map(|stop| match stop.touched {
-        _ if is_trigger => -1.0 - stop.sunk,
-        0.0 => stop.sunk,
-        touched => touched,
+    let cast = Cast {
+        solid: shape,
+        motion: Motion { travel: translation, angular_displacement, arm: local_arm },
+        goals: options,
+    };
+    // A pair that touches from the start may move on until it reaches the hit distance.
+    cast.against(other, geometry, origin, 1.0).map(|hit| match hit.touched {
+        _ if is_trigger => -1.0 - hit.sunk,
+        0.0 => hit.sunk,
+        contact_time => contact_time,
     })
 }
 
-fn ride_from(share: f32, own: &BodyDelta, other: &BodyDelta, is_mutual: bool) -> Vec3 {
+/// The translation that a stopped body makes in the rest of the step. It moves along with the point
+/// that it has hit, or it would never catch up with a moving body. Two CCD bodies that stop each
+/// other both take the shortest translation on the segment between their own two.
+fn translation_after_impact(
+    toi: f32,
+    delta: &BodyDelta,
+    other_delta: &BodyDelta,
+    is_mutual: bool,
+) -> Vec3 {
     if is_mutual {
-        let between = other.translation - own.translation;
-        let blend = saturate(-own.translation.dot(between) / between.length_squared().max(1e-20));
-        return (own.translation + between * blend) * (1.0 - share);
+        let difference = other_delta.translation - delta.translation;
+        let blend =
+            saturate(-delta.translation.dot(difference) / difference.length_squared().max(1e-20));
+        return (delta.translation + difference * blend) * (1.0 - toi);
     }
-    let arm =
-        (own.start_center - other.start_center) + (own.translation - other.translation) * share;
-    other.translation * (1.0 - share)
-        + (rotate(quat_from_angles(other.angular_displacement * (1.0 - share)), arm) - arm)
+    let arm = (delta.start_center - other_delta.start_center)
+        + (delta.translation - other_delta.translation) * toi;
+    other_delta.translation * (1.0 - toi)
+        + (rotate(quat_from_angles(other_delta.angular_displacement * (1.0 - toi)), arm) - arm)
 }

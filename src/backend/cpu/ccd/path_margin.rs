@@ -1,6 +1,10 @@
+//! The margin around a CCD body's straight path, which `compute_aabbs` and `ccd_clamp` share. The
+//! twin of `shaders/ccd/path_margin.wgsl`.
+
 use crate::pipeline::constants::ccd::CCD_PENETRATION_FRACTION;
 use crate::pipeline::records::{Body, Params};
 
+/// How far contacts and gravity may take a CCD body off its straight path in one step, in metres.
 pub fn leeway_of(body: &Body, params: &Params) -> f32 {
     CCD_PENETRATION_FRACTION * body.thickness.min(2.0 * body.radius)
         + params.gravity.length()

@@ -1,76 +1,94 @@
+//! Stackless traversal of an implicit BVH along a ray, nearer child first.
+//! `shaders/geometry/bvh_traverse.wgsl` describes the numbering of the nodes.
+
 use glam::{Vec3, Vec3A};
 
 use crate::pipeline::constants::FAR;
 use crate::pipeline::math::signs_nonzero;
 
+/// The state of a traversal. A ray with a zero direction and an `inflation` is an AABB query.
 pub struct Walk {
+    /// The next node to visit. The root is 1, and 0 means that the traversal has ended.
     node: u32,
-    trail: u32,
+    /// Bit k is set if the sibling of the ancestor k levels up is still to be visited.
+    pending: u32,
     leaves: u32,
     origin: Vec3A,
-    pace: Vec3A,
-    reach: Vec3A,
-    /// Which share of the branches it takes, of so many.
-    pub crew: [u32; 2],
+    /// 1 / direction, kept finite.
+    inverse_direction: Vec3A,
+    /// Half extents by which every AABB is grown, which turns the ray into a swept box.
+    inflation: Vec3A,
+    /// The mesh batch, as [index, count]. Subtrees of about 16 leaves are dealt to the batches in
+    /// turn, and the traversal skips those of other batches.
+    pub batch: [u32; 2],
 }
 
 impl Walk {
-    pub fn new(leaves: u32, origin: Vec3, direction: Vec3, reach: Vec3) -> Self {
+    /// Starts at the root. The inflation is padded for the rounding error of `origin`.
+    pub fn new(leaf_count: u32, origin: Vec3, direction: Vec3, inflation: Vec3) -> Self {
         Self {
-            node: leaves.min(1),
-            trail: 0,
-            leaves,
+            node: leaf_count.min(1),
+            pending: 0,
+            leaves: leaf_count,
             origin: origin.into(),
-            pace: (signs_nonzero(direction) / direction.abs().max(Vec3::splat(1e-18))).into(),
-            reach: (reach + 1e-6 * (origin.abs() + 1.0)).into(),
-            crew: [0, 1],
+            inverse_direction: (signs_nonzero(direction) / direction.abs().max(Vec3::splat(1e-18)))
+                .into(),
+            inflation: (inflation + 1e-6 * (origin.abs() + 1.0)).into(),
+            batch: [0, 1],
         }
     }
 
-    /// Leaves out all but what lies under one node.
-    pub fn keep_to(&mut self, branch: u32) {
-        self.node = if self.leaves == 0 { 0 } else { branch };
+    /// Restricts a new traversal to the subtree under `root`.
+    pub fn keep_to(&mut self, root: u32) {
+        self.node = if self.leaves == 0 { 0 } else { root };
     }
 
-    /// The number of the next leaf that the line meets within `limit`.
-    pub fn next_leaf(&mut self, limit: f32, box_of: impl Fn(u32) -> [Vec3; 2]) -> Option<u32> {
-        let branches = (self.leaves / 16).max(1);
+    /// The index of the next leaf whose AABB the ray enters within `limit`. `aabb_of` gives a
+    /// node's minimum and maximum.
+    pub fn next_leaf(&mut self, limit: f32, aabb_of: impl Fn(u32) -> [Vec3; 2]) -> Option<u32> {
+        let subtree_count = (self.leaves / 16).max(1);
         while let node @ 1.. = self.node {
-            if (branches..2 * branches).contains(&node) && node % self.crew[1] != self.crew[0] {
+            if (subtree_count..2 * subtree_count).contains(&node)
+                && node % self.batch[1] != self.batch[0]
+            {
                 self.backtrack();
             } else if node >= self.leaves {
                 self.backtrack();
                 return Some(node - self.leaves);
             } else {
-                let [left, right] = [0, 1].map(|k| self.entry_into(box_of(2 * node + k), limit));
+                let [left, right] = [0, 1].map(|k| self.entry_into(aabb_of(2 * node + k), limit));
                 self.descend(left, right);
             }
         }
         None
     }
 
+    /// Slab test: the ray parameter at which the ray enters the AABB, or `FAR` if it does not
+    /// within `limit`.
     #[inline]
-    fn entry_into(&self, [low, high]: [Vec3; 2], limit: f32) -> f32 {
-        let at_low = (Vec3A::from(low) - self.origin - self.reach) * self.pace;
-        let at_high = (Vec3A::from(high) - self.origin + self.reach) * self.pace;
-        let backward = self.pace.cmplt(Vec3A::ZERO);
-        let entry = Vec3A::select(backward, at_high, at_low).max_element().max(0.0);
-        let exit = Vec3A::select(backward, at_low, at_high).min_element().min(limit);
+    fn entry_into(&self, [aabb_min, aabb_max]: [Vec3; 2], limit: f32) -> f32 {
+        let t_min = (Vec3A::from(aabb_min) - self.origin - self.inflation) * self.inverse_direction;
+        let t_max = (Vec3A::from(aabb_max) - self.origin + self.inflation) * self.inverse_direction;
+        let backward = self.inverse_direction.cmplt(Vec3A::ZERO);
+        let entry = Vec3A::select(backward, t_max, t_min).max_element().max(0.0);
+        let exit = Vec3A::select(backward, t_min, t_max).min_element().min(limit);
         if entry <= 1.000_001 * exit { entry } else { FAR }
     }
 
+    /// Moves to the nearer child that the ray hits, given both children's results of the slab test.
     fn descend(&mut self, left: f32, right: f32) {
         if left.min(right) == FAR {
             return self.backtrack();
         }
         self.node = 2 * self.node + u32::from(right < left);
-        self.trail = 2 * self.trail + u32::from(left.max(right) < FAR);
+        self.pending = 2 * self.pending + u32::from(left.max(right) < FAR);
     }
 
+    /// Moves to the deepest pending sibling, or ends the traversal if there is none.
     fn backtrack(&mut self) {
-        (self.node, self.trail) = match self.trail.trailing_zeros() {
+        (self.node, self.pending) = match self.pending.trailing_zeros() {
             u32::BITS => (0, 0),
-            levels => (self.node >> levels ^ 1, self.trail >> levels ^ 1),
+            levels => (self.node >> levels ^ 1, self.pending >> levels ^ 1),
         };
     }
 }

@@ -1,3 +1,6 @@
+//! The signed distance between two convex shapes, by a variant of GJK that also finds the
+//! penetration depth. `shaders/geometry/gjk.wgsl` has the method.
+
 use glam::{Vec3, vec2};
 
 use super::solid::{Core, Solid};
@@ -5,35 +8,54 @@ use crate::pipeline::constants::FAR;
 use crate::pipeline::constants::geometry::{CAST_TOLERANCE, MAX_GJK_ITERATIONS};
 use crate::pipeline::math::{largest_axis, saturate, sign_nonzero, signs_nonzero};
 
+/// The best separating axis of two shapes, and their distance along it.
 #[derive(Clone, Copy, Default)]
 pub struct Gap {
-    /// From A to B.
+    /// The unit normal, from A to B.
     pub normal: Vec3,
+    /// Signed distance in metres, negative for an overlap.
     pub width: f32,
-    /// On A's core.
+    /// The witness point: the point of A's core that is closest to B.
     pub point: Vec3,
 }
 
+/// A triangle in A − B. Repeated vertices make it a segment or a point.
 #[derive(Clone, Copy, Default)]
 struct Simplex {
-    corners: [Vec3; 3],
+    vertices: [Vec3; 3],
+    /// The support point of A from which each vertex comes.
     on_a: [Vec3; 3],
-    toward: Vec3,
+    /// From the simplex's closest point to the goal of the search.
+    to_goal: Vec3,
+    /// The point of A that corresponds to that closest point.
     witness: Vec3,
 }
 
-pub fn gap_between(a: &Solid, b: &Solid, guess: Vec3, enough: f32, trusted: f32) -> Gap {
+/// The separation of two shapes' surfaces, searched from the axis `guess`.
+///
+/// The search stops early once the distance is known to be at least `max_distance`. In an overlap
+/// it can converge on a face that is not the shallowest, so a penetration deeper than
+/// `trusted_depth` is checked against all face normals, and searched again from a better one.
+pub fn gap_between(
+    a: &Solid,
+    b: &Solid,
+    guess: Vec3,
+    max_distance: f32,
+    trusted_depth: f32,
+) -> Gap {
     let radii = a.radius + b.radius;
-    let mut gap = search_from(a, b, guess, enough + radii);
-    if gap.width < -trusted {
-        let (normal, width) = shallowest_face(a, b);
-        if width > gap.width + CAST_TOLERANCE {
-            gap = search_from(a, b, normal, enough + radii);
+    let mut closest = search_cores(a, b, guess, max_distance + radii);
+    if closest.width < -trusted_depth {
+        let (normal, gap) = shallowest_face(a, b);
+        if gap > closest.width + CAST_TOLERANCE {
+            closest = search_cores(a, b, normal, max_distance + radii);
         }
     }
-    Gap { width: gap.width - radii, ..gap }
+    Gap { width: closest.width - radii, ..closest }
 }
 
+/// A first axis for GJK: a triangle's normal, or else the direction from A's centre to the closest
+/// point of B's box. On a wide floor that is already the answer.
 pub fn first_guess(a: &Solid, b: &Solid) -> Vec3 {
     if let Core::Triangle = b.core {
         let normal = b.triangle_normal();
@@ -46,67 +68,76 @@ pub fn first_guess(a: &Solid, b: &Solid) -> Vec3 {
     }
 }
 
-fn search_from(a: &Solid, b: &Solid, guess: Vec3, enough: f32) -> Gap {
+/// Runs GJK on the two cores, without their radii.
+fn search_cores(a: &Solid, b: &Solid, guess: Vec3, max_distance: f32) -> Gap {
     let mut best = Gap { normal: guess, width: -FAR, point: a.center };
-    let (mut summit_a, mut summit_b) = (a.foot(), b.foot());
-    let (mut simplex, mut direction, mut rounding) = (Simplex::default(), guess, 0.0_f32);
-    for round in 0..MAX_GJK_ITERATIONS {
-        let on_a = a.support(direction, &mut summit_a);
-        let corner = on_a - b.support(-direction, &mut summit_b);
-        let width = -corner.dot(direction);
-        let is_stuck = width <= best.width && simplex.corners.contains(&corner);
-        if width > best.width {
-            (best.normal, best.width) = (direction, width);
-        } else if is_stuck && simplex.toward.length() - best.width.max(0.0) < CAST_TOLERANCE {
+    let (mut hint_a, mut hint_b) = (a.initial_hint(), b.initial_hint());
+    let (mut simplex, mut direction, mut rounding_error) = (Simplex::default(), guess, 0.0_f32);
+    for iteration in 0..MAX_GJK_ITERATIONS {
+        let on_a = a.support(direction, &mut hint_a);
+        let vertex = on_a - b.support(-direction, &mut hint_b);
+        let gap = -vertex.dot(direction);
+        let is_stalled = gap <= best.width && simplex.vertices.contains(&vertex);
+        if gap > best.width {
+            (best.normal, best.width) = (direction, gap);
+        } else if is_stalled && simplex.to_goal.length() - best.width.max(0.0) < CAST_TOLERANCE {
             break;
         }
-        if width >= enough {
+        if gap >= max_distance {
             break;
-        } else if round == 0 || is_stuck {
-            (simplex.corners, simplex.on_a) = ([corner; 3], [on_a; 3]);
+        } else if iteration == 0 || is_stalled {
+            (simplex.vertices, simplex.on_a) = ([vertex; 3], [on_a; 3]);
         }
-        simplex = simplex.with_corner(corner, on_a, best.normal * (-best.width).max(0.0));
+        simplex = simplex.add_vertex(vertex, on_a, best.normal * (-best.width).max(0.0));
         best.point = simplex.witness;
-        rounding = rounding.max(4e-7 * (on_a.abs().max_element() + corner.abs().max_element()));
-        let apart = simplex.toward.length();
-        direction = simplex.toward / apart.max(1e-20);
-        if apart - best.width.max(0.0) <= rounding {
-            return if apart > 100.0 * rounding { Gap { normal: direction, ..best } } else { best };
+        // Converged once the bounds on the distance agree to within the vertices' rounding error.
+        rounding_error =
+            rounding_error.max(4e-7 * (on_a.abs().max_element() + vertex.abs().max_element()));
+        let goal_distance = simplex.to_goal.length();
+        direction = simplex.to_goal / goal_distance.max(1e-20);
+        if goal_distance - best.width.max(0.0) <= rounding_error {
+            return if goal_distance > 100.0 * rounding_error {
+                Gap { normal: direction, ..best }
+            } else {
+                best
+            };
         }
     }
     best
 }
 
 impl Simplex {
-    fn with_corner(self, corner: Vec3, on_a: Vec3, aim: Vec3) -> Self {
-        let (r, mut best, mut least) = (aim - corner, self, FAR);
+    /// Adds a vertex: of the three triangles that it forms with the old simplex's edges, returns
+    /// the one that is closest to `goal`.
+    fn add_vertex(self, vertex: Vec3, on_a: Vec3, goal: Vec3) -> Self {
+        let (r, mut best, mut min_squared) = (goal - vertex, self, FAR);
         for (p, q) in [(0, 1), (1, 2), (2, 0)] {
-            let (e, f) = (self.corners[p] - corner, self.corners[q] - corner);
+            let (e, f) = (self.vertices[p] - vertex, self.vertices[q] - vertex);
             let ee = e.length_squared().max(1e-30);
-            let mut shares = vec2(saturate(r.dot(e) / ee), 0.0);
-            let mut toward = r - e * shares.x;
-            if shares.x > 0.0 && shares.x < 1.0 {
-                toward -= e * (toward.dot(e) / ee);
+            let mut weights = vec2(saturate(r.dot(e) / ee), 0.0);
+            let mut to_goal = r - e * weights.x;
+            if weights.x > 0.0 && weights.x < 1.0 {
+                to_goal -= e * (to_goal.dot(e) / ee);
             }
 
-            let g = self.corners[q] - self.corners[p];
+            let g = self.vertices[q] - self.vertices[p];
             let side = if g.length_squared() < f.length_squared() { g } else { f };
             let n = e.cross(side);
             let nn = n.length_squared();
-            let inner = vec2(r.cross(f).dot(n), e.cross(r).dot(n)) / nn.max(1e-36);
-            let is_sound = nn > (1e-10 * ee * side.length_squared()).max(1e-36);
-            if is_sound && inner.min_element() >= 0.0 && inner.element_sum() <= 1.0 {
-                (shares, toward) = (inner, n * (r.dot(n) / nn));
+            let interior = vec2(r.cross(f).dot(n), e.cross(r).dot(n)) / nn.max(1e-36);
+            let has_area = nn > (1e-10 * ee * side.length_squared()).max(1e-36);
+            if has_area && interior.min_element() >= 0.0 && interior.element_sum() <= 1.0 {
+                (weights, to_goal) = (interior, n * (r.dot(n) / nn));
             }
-            if toward.length_squared() < least {
-                least = toward.length_squared();
+            if to_goal.length_squared() < min_squared {
+                min_squared = to_goal.length_squared();
                 best = Self {
-                    corners: [corner, self.corners[p], self.corners[q]],
+                    vertices: [vertex, self.vertices[p], self.vertices[q]],
                     on_a: [on_a, self.on_a[p], self.on_a[q]],
-                    toward,
+                    to_goal,
                     witness: on_a
-                        + (self.on_a[p] - on_a) * shares.x
-                        + (self.on_a[q] - on_a) * shares.y,
+                        + (self.on_a[p] - on_a) * weights.x
+                        + (self.on_a[q] - on_a) * weights.y,
                 };
             }
         }
@@ -114,27 +145,28 @@ impl Simplex {
     }
 }
 
+/// SAT over the face normals of both shapes. Returns the best axis, from A to B, and the cores'
+/// separation along it.
 fn shallowest_face(a: &Solid, b: &Solid) -> (Vec3, f32) {
-    let (mut summit_a, mut summit_b) = (a.foot(), b.foot());
+    let (mut hint_a, mut hint_b) = (a.initial_hint(), b.initial_hint());
     let normals = b.face_normals().map(|normal| -normal).chain(a.face_normals());
     normals.fold((Vec3::Y, -FAR), |best, normal| {
-        let width =
-            (b.support(-normal, &mut summit_b) - a.support(normal, &mut summit_a)).dot(normal);
-        if width > best.1 + CAST_TOLERANCE { (normal, width) } else { best }
+        let gap = (b.support(-normal, &mut hint_b) - a.support(normal, &mut hint_a)).dot(normal);
+        if gap > best.1 + CAST_TOLERANCE { (normal, gap) } else { best }
     })
 }
 
 #[cfg(test)]
 mod tests {
-    use glam::{Mat3, Quat};
+    use glam::{Mat3, Quat, Vec3};
     use parry3d::query::PointQuery;
     use parry3d::shape::Triangle;
 
-    use super::*;
+    use super::{Core, FAR, Solid, first_guess, gap_between};
     use crate::model::Random;
 
-    /// A gap is the true one if its point on the box is no further than that from the triangle.
-    /// Faults show in one search of many thousands, and mostly between faces that are nearly flush.
+    /// A distance is the true one if the witness point on the box is no further than that from the
+    /// triangle. Faults show in one search of many thousands, mostly between nearly flush faces.
     #[test]
     fn no_search_stalls_short_of_the_gap() {
         let mut random = Random(0);
@@ -145,13 +177,17 @@ mod tests {
             let cube = Solid { center, axes, half, radius: 0.0, core: Core::Box };
             let start = random.within(Vec3::new(1.0, 0.0, 1.0)) - 0.47 * Vec3::Y;
             let [p, q, r] = [Vec3::ZERO, 0.9 * Vec3::X, 0.9 * Vec3::Z]
-                .map(|own| start + own + random.within(0.04 * Vec3::Y));
+                .map(|point| start + point + random.within(0.04 * Vec3::Y));
             let axes = Mat3::from_cols(p, q, r);
             let triangle = Solid { axes, half: Vec3::ZERO, core: Core::Triangle, ..cube };
-            let gap = gap_between(&cube, &triangle, first_guess(&cube, &triangle), FAR, 0.0);
-            let [p, q, r, point] = [p, q, r, gap.point].map(|own| own.to_array().into());
+            let closest = gap_between(&cube, &triangle, first_guess(&cube, &triangle), FAR, 0.0);
+            let [p, q, r, point] = [p, q, r, closest.point].map(|point| point.to_array().into());
             let distance = Triangle::new(p, q, r).distance_to_local_point(point, true);
-            assert!((distance - gap.width).abs() < 1e-4, "{} for {distance}: {axes}", gap.width);
+            assert!(
+                (distance - closest.width).abs() < 1e-4,
+                "{} for {distance}: {axes}",
+                closest.width
+            );
         }
     }
 }

@@ -1,3 +1,5 @@
+//! Geometry that the narrowphase, CCD and queries share: GJK, ray and shape casts, BVH traversal.
+
 pub mod bvh_traverse;
 pub mod gjk;
 pub mod pieces;

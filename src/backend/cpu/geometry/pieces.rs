@@ -1,3 +1,6 @@
+//! Visits the convex pieces of a collider that are near a ray: a mesh's triangles, or else the
+//! collider itself. The twin of `shaders/geometry/pieces.wgsl`.
+
 use glam::{Mat3, Vec3};
 
 use super::bvh_traverse::Walk;
@@ -5,39 +8,45 @@ use super::solid::{Core, Solid};
 use super::storage::Mesh;
 use crate::pipeline::records::{Collider, GeometryWord};
 
+/// A traversal of one collider. Pieces are given in its axes, relative to the ray's origin.
 pub struct Pieces<'a> {
-    pub walk: Walk,
+    pub traversal: Walk,
     mesh: Option<Mesh<'a>>,
-    /// Its centre is the line's origin, negated.
-    whole: Solid<'a>,
+    /// The collider as one convex shape. Its centre is minus the ray's origin.
+    convex: Solid<'a>,
 }
 
 impl<'a> Pieces<'a> {
+    /// Starts a traversal of the pieces within `inflation` of a ray. `origin` is relative to the
+    /// collider's centre. A mesh's BVH is stored unscaled, so the ray is divided by the scale.
     pub fn near(
         collider: &Collider,
         geometry: &'a [GeometryWord],
         origin: Vec3,
         direction: Vec3,
-        reach: Vec3,
+        inflation: Vec3,
     ) -> Self {
         let mesh = Mesh::of(collider, geometry);
-        let (leaves, scale) =
+        let (leaf_count, scale) =
             mesh.map_or((1, Vec3::ONE), |mesh| (mesh.triangle_count(), mesh.scale));
-        let walk = Walk::new(leaves, origin / scale, direction / scale, reach / scale.abs());
-        Self { walk, mesh, whole: Solid::of(collider, geometry, -origin, Mat3::IDENTITY) }
+        let traversal =
+            Walk::new(leaf_count, origin / scale, direction / scale, inflation / scale.abs());
+        Self { traversal, mesh, convex: Solid::of(collider, geometry, -origin, Mat3::IDENTITY) }
     }
 
+    /// The next piece whose AABB the ray enters within `limit`, with its index.
     pub fn next(&mut self, limit: f32) -> Option<(u32, Solid<'a>)> {
         let Some(mesh) = self.mesh else {
-            return Some((self.walk.next_leaf(limit, |_| [Vec3::ZERO; 2])?, self.whole));
+            return Some((self.traversal.next_leaf(limit, |_| [Vec3::ZERO; 2])?, self.convex));
         };
-        let index = self.walk.next_leaf(limit, |node| mesh.node(node))?;
-        let [a, b, c] = mesh.corners(index).map(|corner| corner * mesh.scale + self.whole.center);
+        let index = self.traversal.next_leaf(limit, |node| mesh.node_aabb(node))?;
+        let [a, b, c] = mesh.vertices(index).map(|vertex| vertex * mesh.scale + self.convex.center);
         let (center, half, axes) = (Vec3::ZERO, Vec3::ZERO, Mat3::from_cols(a, b, c));
         Some((index, Solid { center, axes, half, radius: 0.0, core: Core::Triangle }))
     }
 }
 
+/// Whether a piece is a triangle whose back is toward the ray's origin.
 pub fn faces_away(piece: &Solid) -> bool {
     matches!(piece.core, Core::Triangle) && piece.triangle_normal().dot(piece.axes.x_axis) > 0.0
 }

@@ -1,3 +1,6 @@
+//! Casts a moving and rotating convex shape against a collider, by conservative advancement.
+//! `shaders/geometry/shape_cast.wgsl` has the bound on each advance.
+
 use glam::{Mat3, Vec3};
 
 use super::gjk::{Gap, first_guess, gap_between};
@@ -10,26 +13,39 @@ use crate::pipeline::flags::CastFlags;
 use crate::pipeline::math::{quat_from_angles, rotate};
 use crate::pipeline::records::{Collider, GeometryWord};
 
+/// The shape's motion per unit of time.
 #[derive(Default)]
 pub struct Motion {
     pub travel: Vec3,
-    pub turn: Vec3,
+    /// Axis times angle, in radians.
+    pub angular_displacement: Vec3,
+    /// From the centre of rotation to the shape's centre.
     pub arm: Vec3,
 }
 
+/// The two thresholds of a cast, as signed distances in metres. Having two lets a cast ignore a
+/// graze, and still stop a real hit at the surface.
 #[derive(Clone, Copy, Default)]
 pub struct CastOptions {
+    /// A hit is reported at the time when the distance fell to this.
     pub touch: f32,
+    /// The cast hits only if the distance falls to this. A shape that starts closer hits as soon as
+    /// it gets any closer still.
     pub deep: f32,
     pub flags: CastFlags,
 }
 
+/// Where a cast hit.
 pub struct Stop {
+    /// The time at which the distance fell to `contact_distance`.
     pub touched: f32,
+    /// The time at which the distance fell to `hit_distance`.
     pub sunk: f32,
+    /// The separation at `contact_time`.
     pub gap: Gap,
 }
 
+/// A shape and its motion, in the axes of the collider that it is cast against.
 pub struct Cast<'a> {
     pub solid: Solid<'a>,
     pub motion: Motion,
@@ -37,6 +53,8 @@ pub struct Cast<'a> {
 }
 
 impl Cast<'_> {
+    /// The earliest hit on any piece of a collider, up to the time `limit`. `origin` is the shape's
+    /// centre, relative to the collider's.
     pub fn against(
         &self,
         collider: &Collider,
@@ -44,78 +62,92 @@ impl Cast<'_> {
         origin: Vec3,
         mut limit: f32,
     ) -> Option<Stop> {
-        let swing = self.motion.turn.length().min(2.0) * self.lever();
-        let reach = self.solid.extent() + (swing + self.goals.touch.max(0.0));
-        let (mut pieces, mut first) =
-            (Pieces::near(collider, geometry, origin, self.motion.travel, reach), None);
+        // Rotation moves a point by no more than its arc, or than the diameter of its circle.
+        let rotation_margin =
+            self.motion.angular_displacement.length().min(2.0) * self.max_radius();
+        let inflation = self.solid.extent() + (rotation_margin + self.goals.touch.max(0.0));
+        let mut pieces = Pieces::near(collider, geometry, origin, self.motion.travel, inflation);
+        let mut earliest = None;
         while let Some((_, piece)) = pieces.next(limit) {
-            let counts = (self.goals.flags.contains(CastFlags::HITS_BACK_FACES)
+            let can_hit = (self.goals.flags.contains(CastFlags::HITS_BACK_FACES)
                 || !faces_away(&piece))
-                && !self.skims(&piece);
-            let stop = counts.then(|| self.advance(&piece, limit)).flatten();
-            if let Some(stop) = stop.filter(|stop| first.is_none() || stop.sunk < limit) {
-                (limit, first) = (stop.sunk, Some(stop));
+                && !self.slides_along_plane(&piece);
+            let hit = can_hit.then(|| self.cast_against_piece(&piece, limit)).flatten();
+            if let Some(hit) = hit.filter(|hit| earliest.is_none() || hit.sunk < limit) {
+                (limit, earliest) = (hit.sunk, Some(hit));
             }
         }
-        first
+        earliest
     }
 
-    fn lever(&self) -> f32 {
+    /// A bound on the distance of the core's points from the centre of rotation.
+    fn max_radius(&self) -> f32 {
         self.motion.arm.length() + self.solid.half.length()
     }
 
-    fn skims(&self, piece: &Solid) -> bool {
-        let Self { solid, motion, goals } = self;
-        if !matches!(piece.core, Core::Triangle) || motion.turn != Vec3::ZERO {
+    /// Whether a shape that does not rotate stays on its side of a triangle's plane, to within a
+    /// graze. Such a triangle is skipped, so that a sliding shape does not catch on its edges.
+    fn slides_along_plane(&self, piece: &Solid) -> bool {
+        let Self { solid: shape, motion, goals: options } = self;
+        if !matches!(piece.core, Core::Triangle) || motion.angular_displacement != Vec3::ZERO {
             return false;
         }
-        let normal = first_guess(solid, piece);
-        let width =
-            normal.dot(piece.axes.x_axis - solid.support(normal, &mut solid.foot())) - solid.radius;
-        width > goals.deep - GRAZING_OVERLAP
+        let normal = first_guess(shape, piece);
+        let gap = normal.dot(piece.axes.x_axis - shape.support(normal, &mut shape.initial_hint()))
+            - shape.radius;
+        gap > options.deep - GRAZING_OVERLAP
             && normal.dot(motion.travel) <= 1e-5 * motion.travel.length()
     }
 
-    fn advance(&self, piece: &Solid, limit: f32) -> Option<Stop> {
-        let Self { solid: start, motion, goals } = self;
-        let (mut solid, mut normal) = (*start, first_guess(start, piece));
-        let (mut touched, mut first_gap) = (FAR, Gap::default());
-        let (mut goal, mut deep, mut t) = (goals.touch, goals.deep, 0.0);
-        let (mut arm, curving) =
-            (motion.arm, motion.turn.length() * motion.turn.cross(motion.arm).length());
-        for round in 0..MAX_GJK_ITERATIONS {
-            let gap = gap_between(&solid, piece, normal, FAR, CAST_TOLERANCE);
-            normal = gap.normal;
-            if round == 0 {
-                if gap.width < -CAST_TOLERANCE && !goals.flags.contains(CastFlags::HITS_FROM_INSIDE)
+    /// Conservative advancement against one convex piece. If the iterations run out, the time
+    /// reached counts as a hit.
+    fn cast_against_piece(&self, piece: &Solid, limit: f32) -> Option<Stop> {
+        let Self { solid: start, motion, goals: options } = self;
+        let (mut shape, mut normal) = (*start, first_guess(start, piece));
+        let (mut contact_time, mut at_contact) = (FAR, Gap::default());
+        let (mut goal, mut hit_distance, mut t) = (options.touch, options.deep, 0.0);
+        let mut arm = motion.arm;
+        // The centripetal acceleration of the shape's centre.
+        let acceleration =
+            motion.angular_displacement.length() * motion.angular_displacement.cross(arm).length();
+        for iteration in 0..MAX_GJK_ITERATIONS {
+            let closest = gap_between(&shape, piece, normal, FAR, CAST_TOLERANCE);
+            normal = closest.normal;
+            if iteration == 0 {
+                if closest.width < -CAST_TOLERANCE
+                    && !options.flags.contains(CastFlags::HITS_FROM_INSIDE)
                 {
                     return None;
                 }
-                deep = deep.min(gap.width - 2.0 * CAST_TOLERANCE);
+                hit_distance = hit_distance.min(closest.width - 2.0 * CAST_TOLERANCE);
             }
-            if touched == FAR {
-                first_gap = gap;
-                if gap.width - goal < CAST_TOLERANCE {
-                    (touched, goal) = (t, deep);
+            if contact_time == FAR {
+                at_contact = closest;
+                if closest.width - goal < CAST_TOLERANCE {
+                    (contact_time, goal) = (t, hit_distance);
                 }
             }
-            if gap.width - deep < CAST_TOLERANCE {
+            if closest.width - hit_distance < CAST_TOLERANCE {
                 break;
             }
-            let swing = motion.turn.cross(normal).length() * start.half.length();
-            let closing = (motion.travel + motion.turn.cross(arm)).dot(normal)
-                + if 3 * round < 2 * MAX_GJK_ITERATIONS { swing } else { 0.0 };
-            let room = gap.width - goal;
-            let pace = 0.5 * (closing + (closing * closing + 2.0 * curving * room).sqrt());
-            if pace * (limit - t) < room {
+            let rotation_speed =
+                motion.angular_displacement.cross(normal).length() * start.half.length();
+            let closing_speed = (motion.travel + motion.angular_displacement.cross(arm))
+                .dot(normal)
+                + if 3 * iteration < 2 * MAX_GJK_ITERATIONS { rotation_speed } else { 0.0 };
+            let remaining = closest.width - goal;
+            let mean_speed = 0.5
+                * (closing_speed
+                    + (closing_speed * closing_speed + 2.0 * acceleration * remaining).sqrt());
+            if mean_speed * (limit - t) < remaining {
                 return None;
             }
-            t += room / pace;
-            let turn = quat_from_angles(motion.turn * t);
-            arm = rotate(turn, motion.arm);
-            solid.center = motion.travel * t + (arm - motion.arm);
-            solid.axes = Mat3::from_quat(turn) * start.axes;
+            t += remaining / mean_speed;
+            let rotation = quat_from_angles(motion.angular_displacement * t);
+            arm = rotate(rotation, motion.arm);
+            shape.center = motion.travel * t + (arm - motion.arm);
+            shape.axes = Mat3::from_quat(rotation) * start.axes;
         }
-        Some(Stop { touched: touched.min(t), sunk: t, gap: first_gap })
+        Some(Stop { touched: contact_time.min(t), sunk: t, gap: at_contact })
     }
 }

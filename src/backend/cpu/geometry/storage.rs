@@ -1,10 +1,13 @@
+//! Views of a convex hull or a triangle mesh in the geometry buffer.
+//! `shaders/geometry/storage.wgsl` describes the layout.
+
 use glam::Vec3;
 
 use crate::pipeline::constants::geometry::{CORNER_COUNT_SHIFT, FACE_SHIFT};
 use crate::pipeline::flags::ColliderFlags;
 use crate::pipeline::records::{Collider, GeometryWord};
 
-/// The cells from a hull's first on.
+/// A convex hull: the buffer's words from the hull's first on.
 #[derive(Clone, Copy)]
 pub struct Hull<'a>(pub &'a [GeometryWord]);
 
@@ -16,21 +19,24 @@ impl<'a> Hull<'a> {
             .then(|| Self(&geometry[collider.geometry_offset as usize..]))
     }
 
+    /// One word per face: its normal, and a link to its vertices.
     pub fn faces(self) -> &'a [GeometryWord] {
         &self.0[1..][..(self.0[0].link >> FACE_SHIFT) as usize]
     }
 
-    pub fn left_of(self, spoke: &GeometryWord) -> &'a GeometryWord {
-        &self.0[1 + (spoke.link >> FACE_SHIFT) as usize]
+    /// The face on the left of a half-edge.
+    pub fn left_face(self, edge: &GeometryWord) -> &'a GeometryWord {
+        &self.0[1 + (edge.link >> FACE_SHIFT) as usize]
     }
 
-    /// A face's corners, or the spokes at the end of a spoke.
-    pub fn linked(self, cell: &GeometryWord) -> &'a [GeometryWord] {
-        let count = (cell.link % (1 << FACE_SHIFT)) >> CORNER_COUNT_SHIFT;
-        &self.0[cell.link as usize % (1 << CORNER_COUNT_SHIFT)..][..count as usize]
+    /// The words that a link names: a face's vertices, or the half-edges that leave an edge's end.
+    pub fn linked(self, word: &GeometryWord) -> &'a [GeometryWord] {
+        let count = (word.link % (1 << FACE_SHIFT)) >> CORNER_COUNT_SHIFT;
+        &self.0[word.link as usize % (1 << CORNER_COUNT_SHIFT)..][..count as usize]
     }
 }
 
+/// A triangle mesh, with its collider's scale. All points that it returns are unscaled.
 #[derive(Clone, Copy)]
 pub struct Mesh<'a> {
     geometry: &'a [GeometryWord],
@@ -39,36 +45,40 @@ pub struct Mesh<'a> {
 
 impl<'a> Mesh<'a> {
     pub fn of(collider: &Collider, geometry: &'a [GeometryWord]) -> Option<Self> {
-        let own = || Self {
+        let view = || Self {
             geometry: &geometry[collider.geometry_offset as usize..],
             scale: collider.scale,
         };
-        collider.flags.contains(ColliderFlags::MESH).then(own)
+        collider.flags.contains(ColliderFlags::MESH).then(view)
     }
 
     pub fn triangle_count(self) -> u32 {
         self.geometry[0].link
     }
 
+    /// Whether the mesh has no boundary edge, and so has an inside.
     pub fn is_closed(self) -> bool {
         self.geometry[1].link != 0
     }
 
-    pub fn node(self, node: u32) -> [Vec3; 2] {
+    /// The minimum and maximum of a BVH node's AABB.
+    pub fn node_aabb(self, node: u32) -> [Vec3; 2] {
         [0, 1].map(|k| self.geometry[2 * node as usize + k].point)
     }
 
-    pub fn corner(self, corner: u32) -> GeometryWord {
-        self.geometry[(4 * self.triangle_count() + corner) as usize]
+    /// Vertex k of triangle t has the index 3t + k.
+    pub fn vertex(self, index: u32) -> GeometryWord {
+        self.geometry[(4 * self.triangle_count() + index) as usize]
     }
 
     pub fn is_mirrored(self) -> bool {
         self.scale.element_product() < 0.0
     }
 
-    /// Counter-clockwise from the front. Past the last triangle come their normals.
-    pub fn corners(self, triangle: u32) -> [Vec3; 3] {
+    /// A triangle's vertices, counter-clockwise from the front even if the scale mirrors it. The
+    /// indices after the last triangle give the triangles' vertex normals.
+    pub fn vertices(self, triangle: u32) -> [Vec3; 3] {
         let order = if self.is_mirrored() { [0, 2, 1] } else { [0, 1, 2] };
-        order.map(|k| self.corner(3 * triangle + k).point)
+        order.map(|k| self.vertex(3 * triangle + k).point)
     }
 }

@@ -1,3 +1,6 @@
+//! Support mappings of a convex shape's core: its furthest vertex in a direction, for GJK, and the
+//! face that looks most that way, for clipping. The twin of `shaders/geometry/support.wgsl`.
+
 use glam::{Mat3, Vec3, Vec3Swizzles, vec3};
 
 use super::solid::{Core, Solid};
@@ -5,78 +8,90 @@ use super::storage::Hull;
 use crate::pipeline::math::{first_best, largest_axis, sign_nonzero, signs_nonzero};
 use crate::pipeline::records::GeometryWord;
 
-const fn corner(x: f32, y: f32) -> GeometryWord {
+const fn vertex(x: f32, y: f32) -> GeometryWord {
     GeometryWord { point: vec3(x, y, 0.0), link: 0 }
 }
 
+/// The local vertices of a box's face. A triangle uses the first three, and a segment two.
 const UNIT_SQUARE: [GeometryWord; 4] =
-    [corner(0.0, 0.0), corner(1.0, 0.0), corner(1.0, 1.0), corner(0.0, 1.0)];
+    [vertex(0.0, 0.0), vertex(1.0, 0.0), vertex(1.0, 1.0), vertex(0.0, 1.0)];
 
+/// A convex polygon, whose vertex k is `origin` + `axes` · (local vertex k).
 pub struct Face<'a> {
+    /// The outward normal, or zero for the segment that is a sphere's or a capsule's core.
     pub normal: Vec3,
     origin: Vec3,
     axes: Mat3,
-    corners: &'a [GeometryWord],
+    vertices: &'a [GeometryWord],
 }
 
 impl Face<'_> {
     pub fn count(&self) -> usize {
-        self.corners.len()
+        self.vertices.len()
     }
 
-    pub fn corner(&self, k: usize) -> Vec3 {
-        self.origin + self.axes * self.corners[k].point
+    pub fn vertex(&self, k: usize) -> Vec3 {
+        self.origin + self.axes * self.vertices[k].point
     }
 
+    /// The same face in the coordinates of the orthonormal basis `frame`.
     pub fn in_frame(self, frame: &Mat3) -> Self {
-        let back = frame.transpose();
+        let to_frame = frame.transpose();
         Self {
-            normal: back * self.normal,
-            origin: back * self.origin,
-            axes: back * self.axes,
+            normal: to_frame * self.normal,
+            origin: to_frame * self.origin,
+            axes: to_frame * self.axes,
             ..self
         }
     }
 }
 
 impl<'a> Hull<'a> {
+    /// A hull's support vertex, by hill climbing along its edges from the given vertex.
     pub fn climb(self, direction: Vec3, mut best: GeometryWord) -> GeometryWord {
-        let height = |cell: &GeometryWord| cell.point.dot(direction);
+        let height = |word: &GeometryWord| word.point.dot(direction);
         while let Some(next) = self.linked(&best).iter().find(|next| height(next) > height(&best)) {
             best = *next;
         }
         best
     }
 
-    fn highest_face(self, direction: Vec3) -> &'a GeometryWord {
-        let summit = self.climb(direction, self.0[0]);
-        let spokes = self.linked(&summit);
-        let slope = |&k: &usize| (spokes[k].point - summit.point).normalize().dot(direction);
-        let level = first_best(0..spokes.len(), slope).unwrap_or(0);
-        let [left, right] = [level, (level + 1) % spokes.len()].map(|k| self.left_of(&spokes[k]));
+    /// A hull's support face: the better aligned of the two faces at the support vertex's most
+    /// level edge.
+    fn hull_support_face(self, direction: Vec3) -> &'a GeometryWord {
+        let top = self.climb(direction, self.0[0]);
+        let edges = self.linked(&top);
+        let slope = |&k: &usize| (edges[k].point - top.point).normalize().dot(direction);
+        let level_edge = first_best(0..edges.len(), slope).unwrap_or(0);
+        let [left, right] =
+            [level_edge, (level_edge + 1) % edges.len()].map(|k| self.left_face(&edges[k]));
         if (right.point - left.point).dot(direction) > 0.0 { right } else { left }
     }
 }
 
 impl<'a> Solid<'a> {
-    pub fn foot(&self) -> GeometryWord {
+    /// The vertex at which the first hill climb starts. Only hulls use it.
+    pub fn initial_hint(&self) -> GeometryWord {
         if let Core::Hull(hull) = self.core { hull.0[0] } else { GeometryWord::default() }
     }
 
+    /// The point of the core that is furthest along `direction`. `hint` holds the vertex at which
+    /// the last hill climb ended, which is usually close to the next.
     #[inline]
-    pub fn support(&self, direction: Vec3, summit: &mut GeometryWord) -> Vec3 {
+    pub fn support(&self, direction: Vec3, hint: &mut GeometryWord) -> Vec3 {
         let local = self.axes.transpose_mul_vec3(direction);
-        let corner = match self.core {
+        let vertex = match self.core {
             Core::Box => signs_nonzero(local) * self.half,
             Core::Triangle => largest_axis(local),
             Core::Hull(hull) => {
-                *summit = hull.climb(local, *summit);
-                summit.point
+                *hint = hull.climb(local, *hint);
+                hint.point
             }
         };
-        self.center + self.axes * corner
+        self.center + self.axes * vertex
     }
 
+    /// The outward face normals, for SAT. A triangle has two, and a sphere or a capsule none.
     pub fn face_normals(&self) -> impl Iterator<Item = Vec3> {
         let count = match self.core {
             Core::Hull(hull) => hull.faces().len(),
@@ -91,34 +106,40 @@ impl<'a> Solid<'a> {
         })
     }
 
-    pub fn face_toward(&self, direction: Vec3) -> Face<'a> {
+    /// The face of the core that looks most along `direction`. A triangle always gives its front.
+    pub fn support_face(&self, direction: Vec3) -> Face<'a> {
         let &Self { center, axes, half, .. } = self;
         let local = axes.transpose_mul_vec3(direction);
-        let flat = |normal, origin, u, v, count: usize| Face {
+        let polygon = |normal, origin, u, v, count: usize| Face {
             normal,
             origin,
             axes: Mat3::from_cols(u, v, Vec3::ZERO),
-            corners: &UNIT_SQUARE[..count],
+            vertices: &UNIT_SQUARE[..count],
         };
         match self.core {
             Core::Hull(hull) => {
-                let face = hull.highest_face(local);
-                Face { normal: axes * face.point, origin: center, axes, corners: hull.linked(face) }
+                let face = hull.hull_support_face(local);
+                Face {
+                    normal: axes * face.point,
+                    origin: center,
+                    axes,
+                    vertices: hull.linked(face),
+                }
             }
             Core::Triangle => {
-                let [a, b, c] = self.corners();
-                flat(self.triangle_normal(), a, b - a, c - b, 3)
+                let [a, b, c] = self.vertices();
+                polygon(self.triangle_normal(), a, b - a, c - b, 3)
             }
             Core::Box if self.radius > 0.0 => {
-                let reach = axes.y_axis * half.y;
-                flat(Vec3::ZERO, center - reach, 2.0 * reach, Vec3::ZERO, 2)
+                let half_axis = axes.y_axis * half.y;
+                polygon(Vec3::ZERO, center - half_axis, 2.0 * half_axis, Vec3::ZERO, 2)
             }
             Core::Box => {
                 let axis = largest_axis(local.abs());
                 let side = sign_nonzero(local.dot(axis));
                 let (u, v) = (axes * (axis.zxy() * half), axes * (axis.yzx() * half) * side);
-                let middle = center + axes * (axis * half) * side;
-                flat(axes * axis * side, middle - u - v, 2.0 * u, 2.0 * v, 4)
+                let face_center = center + axes * (axis * half) * side;
+                polygon(axes * axis * side, face_center - u - v, 2.0 * u, 2.0 * v, 4)
             }
         }
     }

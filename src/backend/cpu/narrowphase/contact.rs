@@ -1,16 +1,19 @@
+//! The contact points that every pair of shapes produces, before they become a manifold. The twin
+//! of `shaders/narrowphase/contact.wgsl`.
+
 use glam::{Vec2, Vec3, Vec4, vec2, vec4};
 
 use crate::pipeline::constants::FAR;
 use crate::pipeline::math::{FAR4, masked};
 
-/// Up to four points on A's surface, one in each lane.
+/// Up to four points on A's surface with one normal. Each point is one lane of the vectors.
 #[derive(Clone, Copy)]
 pub struct Contact {
-    /// From A to B.
+    /// The unit normal, from A to B.
     pub normal: Vec3,
-    /// The points' x, y and z.
+    /// The points' x, y and z, relative to A's centre of mass.
     pub points: [Vec4; 3],
-    /// `FAR` where there is no point.
+    /// Signed distance along the normal, negative for an overlap. `FAR` marks an absent point.
     pub separation: Vec4,
 }
 
@@ -26,16 +29,18 @@ impl Contact {
         Self::two_points(normal, p, p, vec2(separation, FAR))
     }
 
-    pub fn depth(&self) -> f32 {
+    /// The separation of the deepest point, or `FAR` if there is no point.
+    pub fn min_separation(&self) -> f32 {
         self.separation.min_element()
     }
 
-    /// From A's core to its surface.
-    pub fn lifted(self, radius: f32) -> Self {
+    /// Moves the points from A's core to its surface.
+    pub fn offset_to_surface(self, radius: f32) -> Self {
         Self { points: [0, 1, 2].map(|k| self.points[k] + self.normal[k] * radius), ..self }
     }
 
-    /// The same contact, seen from the other solid.
+    /// The same contact with A and B swapped: the normal is reversed, and the points move to the
+    /// other surface.
     pub fn flipped(self) -> Self {
         let gap = masked(self.separation.cmplt(FAR4), self.separation);
         let points = [0, 1, 2].map(|k| self.points[k] + self.normal[k] * gap);
@@ -43,10 +48,13 @@ impl Contact {
     }
 }
 
-pub fn nearest_on_segments(a: Vec3, b: Vec3, offset: Vec3, reach: Vec2) -> Vec2 {
-    let within = |x: f32, most: f32| x.max(-most).min(most);
-    let (cosine, across) = (a.dot(b), a.cross(b));
-    let free = offset.cross(b).dot(across) / across.length_squared().max(1e-10);
-    let t = within(within(free, reach.x) * cosine - offset.dot(b), reach.y);
-    vec2(within(t * cosine + offset.dot(a), reach.x), t)
+/// The closest points of two segments with unit directions `a` and `b`: the (s, t) within
+/// ±`half_lengths` that bring s · a closest to offset + t · b.
+pub fn closest_on_segments(a: Vec3, b: Vec3, offset: Vec3, half_lengths: Vec2) -> Vec2 {
+    let clamp_abs = |x: f32, limit: f32| x.max(-limit).min(limit);
+    let (cosine, perpendicular) = (a.dot(b), a.cross(b));
+    let unclamped = offset.cross(b).dot(perpendicular) / perpendicular.length_squared().max(1e-10);
+    let t =
+        clamp_abs(clamp_abs(unclamped, half_lengths.x) * cosine - offset.dot(b), half_lengths.y);
+    vec2(clamp_abs(t * cosine + offset.dot(a), half_lengths.x), t)
 }

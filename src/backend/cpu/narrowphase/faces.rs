@@ -1,91 +1,118 @@
+//! Face clipping for any two convex shapes: finds where their support faces overlap, seen along the
+//! contact normal. `shaders/narrowphase/faces.wgsl` has the method.
+
 use glam::{Mat3, Vec2, Vec3, Vec3Swizzles, Vec4, vec2, vec4};
 
 use super::contact::Contact;
-use super::reduce::{Points, keep_four};
+use super::reduce::{Points, reduce_to_four};
 use crate::backend::cpu::geometry::gjk::Gap;
 use crate::backend::cpu::geometry::solid::Solid;
 use crate::backend::cpu::geometry::support::Face;
 use crate::pipeline::constants::FAR;
-use crate::pipeline::constants::narrowphase::{COS_COPLANAR, GRAZING_OVERLAP};
+use crate::pipeline::constants::narrowphase::{
+    COS_COPLANAR, CROSSING_MERGE_SLACKS, GRAZING_OVERLAP,
+};
 use crate::pipeline::math::{FAR4, any_perpendicular, project};
 
-pub const EDGE_ON: f32 = 0.1;
-/// The first of each set's four directions, and its weight of depth.
-const LOOKOUTS: [(Vec2, f32); 3] =
+/// A face is edge-on if its normal has less than this component along the contact normal. Heights
+/// over such a face are ill-conditioned.
+pub const COS_EDGE_ON: f32 = 0.1;
+/// For each set of four directions: the first of them, and how much depth counts against distance.
+const DIRECTIONS: [(Vec2, f32); 3] =
     [(vec2(1.0, 0.0), 0.1), (vec2(0.866, 0.5), 10.0), (vec2(0.5, 0.866), 1000.0)];
 
-pub struct Footprint {
+/// Candidate contact points, each as (u, v) across the normal and a separation along it.
+pub struct FaceOverlap {
+    /// The columns are the u axis, the v axis and the normal.
     pub frame: Mat3,
-    pub level: f32,
-    found: [Points; 3],
+    /// The coordinate along the normal at which the points lie on A's core.
+    pub core_height: f32,
+    candidates: [Points; 3],
+    /// Points with a larger separation are dropped.
     margin: f32,
+    /// How far a point may lie outside a face and still count, in metres.
     slack: f32,
 }
 
-pub fn frame_about(normal: Vec3) -> Mat3 {
+/// An orthonormal basis whose z axis is `normal`.
+pub fn basis_around(normal: Vec3) -> Mat3 {
     let tangent = any_perpendicular(normal);
     Mat3::from_cols(tangent, normal.cross(tangent), normal)
 }
 
-impl Footprint {
-    pub fn of(a: &Solid, b: &Solid, gap: &Gap, margin: f32) -> Self {
-        let (of_a, of_b) = (a.face_toward(gap.normal), b.face_toward(-gap.normal));
-        let flush =
-            [-of_b.normal, of_a.normal].into_iter().find(|own| own.dot(gap.normal) > COS_COPLANAR);
-        let frame = frame_about(flush.unwrap_or(gap.normal));
+impl FaceOverlap {
+    /// Clips the two support faces against each other. The points lie on A's core, but their
+    /// separations are between the surfaces, and never less than the distance in `closest`.
+    pub fn of(a: &Solid, b: &Solid, closest: &Gap, margin: f32) -> Self {
+        let (face_a, face_b) = (a.support_face(closest.normal), b.support_face(-closest.normal));
+        // Snap to a face normal that is within 1°, preferring B's.
+        let face_normal = [-face_b.normal, face_a.normal]
+            .into_iter()
+            .find(|normal| normal.dot(closest.normal) > COS_COPLANAR);
+        let frame = basis_around(face_normal.unwrap_or(closest.normal));
         let radii = a.radius + b.radius;
-        let mut print = Self {
+        let mut overlap = Self {
             frame,
-            level: gap.point.dot(frame.z_axis),
-            found: [Points { u: Vec4::ZERO, v: Vec4::ZERO, height: FAR4 }; 3],
+            core_height: closest.point.dot(frame.z_axis),
+            candidates: [Points { u: Vec4::ZERO, v: Vec4::ZERO, height: FAR4 }; 3],
             margin,
             slack: (0.1 * GRAZING_OVERLAP).min(2e-4 * a.half.max_element()) + 0.01 * radii,
         };
-        let (of_a, of_b) = (of_a.in_frame(&frame), of_b.in_frame(&frame));
-        for (edges, window, sense) in [(&of_a, &of_b, -1.0), (&of_b, &of_a, 1.0)] {
-            if window.normal.z * sense <= EDGE_ON {
+        let (face_a, face_b) = (face_a.in_frame(&frame), face_b.in_frame(&frame));
+        // A's edges are clipped against B's face, then B's against A's. `winding` is the sign that
+        // the clip face's normal has along z. A segment has one edge, and clips nothing.
+        for (subject, clip_face, winding) in [(&face_a, &face_b, -1.0), (&face_b, &face_a, 1.0)] {
+            if clip_face.normal.z * winding <= COS_EDGE_ON {
                 continue;
             }
-            let slope = window.normal / window.normal.z.abs();
-            let level = slope.dot(window.corner(0)) + radii;
-            let mut start = edges.corner(edges.count() - 1);
-            for end in
-                (0..if edges.count() == 2 { 1 } else { edges.count() }).map(|k| edges.corner(k))
-            {
-                for share in
-                    print.part_within(window, start.xy(), end.xy(), sense).into_iter().flatten()
-                {
-                    let point = start + (end - start) * share;
-                    print.offer(point.with_z((slope.dot(point) - level).max(gap.width)));
+            let plane_normal = clip_face.normal / clip_face.normal.z.abs();
+            let offset = plane_normal.dot(clip_face.vertex(0)) + radii;
+            let mut start = subject.vertex(subject.count() - 1);
+            let edge_count = if subject.count() == 2 { 1 } else { subject.count() };
+            for end in (0..edge_count).map(|k| subject.vertex(k)) {
+                let span = overlap.clip_edge(clip_face, start.xy(), end.xy(), winding);
+                for t in span.into_iter().flatten() {
+                    let point = start + (end - start) * t;
+                    let height = (plane_normal.dot(point) - offset).max(closest.width);
+                    overlap.add_candidate(point.with_z(height));
                 }
                 start = end;
             }
         }
-        print
+        overlap
     }
 
-    fn part_within(&self, window: &Face, start: Vec2, end: Vec2, sense: f32) -> Option<[f32; 2]> {
-        let (mut span, mut before) = ([0.0_f32, 1.0], window.corner(window.count() - 1).xy());
-        for corner in (0..window.count()).map(|k| window.corner(k).xy()) {
-            let inward = sense * (corner - before).perp();
+    /// The range of t for which start + t · (end − start) lies inside a face, seen along z.
+    fn clip_edge(
+        &self,
+        clip_face: &Face,
+        start: Vec2,
+        end: Vec2,
+        winding: f32,
+    ) -> Option<[f32; 2]> {
+        let (mut span, mut previous) =
+            ([0.0_f32, 1.0], clip_face.vertex(clip_face.count() - 1).xy());
+        for vertex in (0..clip_face.count()).map(|k| clip_face.vertex(k).xy()) {
+            let inward = winding * (vertex - previous).perp();
             let [p, q] =
-                [start, end].map(|own| inward.dot(own - corner) + self.slack * inward.length());
+                [start, end].map(|point| inward.dot(point - vertex) + self.slack * inward.length());
             match (p < 0.0, q < 0.0) {
                 (true, true) => return None,
                 (true, false) => span[0] = span[0].max(p / (p - q)),
                 (false, true) => span[1] = span[1].min(p / (p - q)),
                 (false, false) => {}
             }
-            before = corner;
+            previous = vertex;
         }
         (span[0] <= span[1]).then_some(span)
     }
 
-    pub fn offer(&mut self, p: Vec3) {
+    /// Offers a point (u, v, separation) to all twelve directions, if it is within the margin.
+    pub fn add_candidate(&mut self, p: Vec3) {
         if p.z >= self.margin {
             return;
         }
-        for (kept, (d, depth_weight)) in self.found.iter_mut().zip(LOOKOUTS) {
+        for (kept, (d, depth_weight)) in self.candidates.iter_mut().zip(DIRECTIONS) {
             let gain = vec4(d.x, -d.y, -d.x, d.y) * (p.x - kept.u)
                 + vec4(d.y, d.x, -d.y, -d.x) * (p.y - kept.v);
             let wins = gain.cmpgt(depth_weight * (p.z - kept.height) + 1e-5);
@@ -98,19 +125,24 @@ impl Footprint {
         }
     }
 
-    pub fn depth(&self) -> f32 {
-        self.found[2].height.min_element().min(FAR)
+    /// The separation of the deepest candidate, or `FAR` if there is none.
+    pub fn min_separation(&self) -> f32 {
+        self.candidates[2].height.min_element().min(FAR)
     }
 
-    pub fn add_witness(&mut self, gap: &Gap) {
-        if self.depth() > gap.width + 0.1 * GRAZING_OVERLAP {
-            self.offer(self.frame.transpose_mul_vec3(gap.point).with_z(gap.width));
+    /// Adds GJK's witness point if clipping found nothing as deep. At a vertex, or between skew
+    /// edges, the two faces may not overlap at all.
+    pub fn add_witness(&mut self, closest: &Gap) {
+        if self.min_separation() > closest.width + 0.1 * GRAZING_OVERLAP {
+            self.add_candidate(self.frame.transpose_mul_vec3(closest.point).with_z(closest.width));
         }
     }
 
+    /// Reduces the candidates to at most four contact points, on A's core.
     pub fn contact(&self) -> Contact {
-        let kept = keep_four(&self.found, self.margin, 2.5 * self.slack);
-        let local = [kept.u, kept.v, Vec4::splat(self.level)];
+        let kept =
+            reduce_to_four(&self.candidates, self.margin, CROSSING_MERGE_SLACKS * self.slack);
+        let local = [kept.u, kept.v, Vec4::splat(self.core_height)];
         let points = [0, 1, 2].map(|k| project(local, self.frame.row(k)));
         Contact { normal: self.frame.z_axis, points, separation: kept.height }
     }

@@ -1,3 +1,7 @@
+//! What comes before and after colliding two shapes: placing them and setting the speculative
+//! margin, then turning the contact points into a warm-started manifold. The twin of
+//! `shaders/narrowphase/manifold.wgsl`.
+
 use glam::{Mat3, Vec3, Vec4, vec2};
 
 use super::contact::Contact;
@@ -7,23 +11,29 @@ use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::FAR;
 use crate::pipeline::constants::ccd::CCD_MIN_TRAVEL;
 use crate::pipeline::constants::narrowphase::{
-    CONTACT_MARGIN, GRAZING_OVERLAP, SIN_ALIGNED, WARM_START_TURN,
+    CONTACT_MARGIN, COS_WARM_START, GRAZING_OVERLAP, SIN_ALIGNED,
 };
 use crate::pipeline::flags::{BodyFlags, ColliderFlags, ManifoldFlags, StateFlags};
 use crate::pipeline::math::separation::Side;
 use crate::pipeline::math::{FAR4, any_perpendicular, masked, project, rotate};
 use crate::pipeline::records::{Manifold, Pair, Params};
 
-pub struct Meeting<'a> {
+/// A pair's two shapes, in world axes and relative to A's centre of mass.
+pub struct PairContext<'a> {
     pub sides: [Side<'a>; 2],
     pub a: Solid<'a>,
     pub b: Solid<'a>,
+    /// The speculative margin: points with a larger separation are dropped. Zero for a trigger.
     pub margin: f32,
+    /// From A's centre of mass to B's.
     offset: Vec3,
-    reach: f32,
+    /// The pair gets contact points only if the deepest has a smaller separation than this.
+    max_separation: f32,
 }
 
-impl<'a> Meeting<'a> {
+impl<'a> PairContext<'a> {
+    /// Places a pair's shapes. The margin grows with the distance that they can close in this step,
+    /// up to the smaller bounding radius.
     pub fn new(
         pair: &Pair,
         sides: [Side<'a>; 2],
@@ -32,7 +42,9 @@ impl<'a> Meeting<'a> {
         params: &Params,
     ) -> Self {
         let [a, b] = sides;
-        let speed = a.state.velocity.distance(b.state.velocity) + swing(a) + swing(b);
+        let speed = a.state.velocity.distance(b.state.velocity)
+            + max_rotation_speed(a)
+            + max_rotation_speed(b);
         let size_b = if b.collider.flags.contains(ColliderFlags::MESH) {
             FAR
         } else {
@@ -44,13 +56,19 @@ impl<'a> Meeting<'a> {
         } else {
             CONTACT_MARGIN + travel.min(a.collider.bounding_radius.min(size_b))
         };
-        let fast = a.body.thickness.min(b.body.thickness).max(CCD_MIN_TRAVEL);
-        let reach = match (a.body.flags | b.body.flags).contains(BodyFlags::CCD) && travel > fast {
-            _ if are_fixed_together(pair, &memory.bodies) => -FAR,
-            true => margin.min(0.2 * GRAZING_OVERLAP),
-            false => margin,
+        // A fast pair that CCD will cast needs no speculative contact, which would stop a near
+        // miss.
+        let min_fast_travel = a.body.thickness.min(b.body.thickness).max(CCD_MIN_TRAVEL);
+        let is_cast =
+            (a.body.flags | b.body.flags).contains(BodyFlags::CCD) && travel > min_fast_travel;
+        let max_separation = if are_fixed_together(pair, &memory.bodies) {
+            -FAR
+        } else if is_cast {
+            margin.min(0.2 * GRAZING_OVERLAP)
+        } else {
+            margin
         };
-        let place = |Side { collider, body, state }: Side, origin: Vec3| {
+        let place_shape = |Side { collider, body, state }: Side, origin: Vec3| {
             let center = origin + rotate(state.rotation, collider.center - body.center);
             Solid::of(
                 collider,
@@ -59,28 +77,40 @@ impl<'a> Meeting<'a> {
                 Mat3::from_quat(state.rotation * collider.rotation),
             )
         };
-        Self { sides, a: place(a, Vec3::ZERO), b: place(b, offset), margin, offset, reach }
+        Self {
+            sides,
+            a: place_shape(a, Vec3::ZERO),
+            b: place_shape(b, offset),
+            margin,
+            offset,
+            max_separation,
+        }
     }
 
-    pub fn store(&self, mut contact: Contact, manifold: &mut Manifold) {
+    /// Replaces the pair's manifold. Its event flags are kept, and the bodies' poses are saved for
+    /// recycling.
+    pub fn store_manifold(&self, mut contact: Contact, manifold: &mut Manifold) {
         let ([a, b], offset) = (self.sides, self.offset);
-        let near = contact.separation.cmplt(Vec4::splat(self.margin));
-        contact.separation = Vec4::select(near, contact.separation, FAR4);
+        let is_near = contact.separation.cmplt(Vec4::splat(self.margin));
+        contact.separation = Vec4::select(is_near, contact.separation, FAR4);
 
+        // A convex pair with a hull caches its axis even without points, as GJK's next start.
         let mut m = Manifold::default();
         if (a.collider.flags | b.collider.flags) & (ColliderFlags::HULL | ColliderFlags::MESH)
             == ColliderFlags::HULL
         {
             m.normal = contact.normal;
         }
-        if contact.depth() < self.reach && self.margin == 0.0 {
+        if contact.min_separation() < self.max_separation && self.margin == 0.0 {
             m.flags = ManifoldFlags::TRIGGER_OVERLAP;
-        } else if contact.depth() < self.reach {
-            let grained = if a.collider.flags.contains(ColliderFlags::ANISOTROPIC) { a } else { b };
-            let grain = rotate(grained.state.rotation, grained.collider.friction_direction);
-            m = lay_out(&contact, grain, offset);
+        } else if contact.min_separation() < self.max_separation {
+            let anisotropic =
+                if a.collider.flags.contains(ColliderFlags::ANISOTROPIC) { a } else { b };
+            let friction_axis =
+                rotate(anisotropic.state.rotation, anisotropic.collider.friction_direction);
+            m = build_manifold(&contact, friction_axis, offset);
             if !(a.state.flags | b.state.flags).contains(StateFlags::MASS_CHANGED) {
-                inherit(&mut m, manifold);
+                transfer_impulses(&mut m, manifold);
             }
         }
         let flags = m.flags | ManifoldFlags::BUILT | manifold.flags & ManifoldFlags::EVENT_STATE;
@@ -89,12 +119,16 @@ impl<'a> Meeting<'a> {
     }
 }
 
-fn swing(Side { collider, body, state }: Side) -> f32 {
+/// An upper bound on the speed that rotation gives to any point of a collider's core.
+fn max_rotation_speed(Side { collider, body, state }: Side) -> f32 {
     state.angular_velocity.length()
         * (collider.center.distance(body.center) + core_radius(collider))
 }
 
-fn lay_out(contact: &Contact, grain: Vec3, offset: Vec3) -> Manifold {
+/// Builds a manifold with zero impulses. The friction centre is a mean of the points, weighted
+/// toward those that touch, and the points are stored as (u, v) from it. The tangent follows
+/// `friction_axis` where that is not along the normal.
+fn build_manifold(contact: &Contact, friction_axis: Vec3, offset: Vec3) -> Manifold {
     let &Contact { normal, points, separation } = contact;
     let present = separation.cmplt(FAR4);
     let closeness =
@@ -103,9 +137,9 @@ fn lay_out(contact: &Contact, grain: Vec3, offset: Vec3) -> Manifold {
     let center = Vec3::from(points.map(|lanes| weight.dot(lanes)));
     let gap = weight.dot(masked(present, separation));
 
-    let flat_grain = grain.reject_from_normalized(normal);
-    let tangent = if flat_grain.length() > SIN_ALIGNED {
-        flat_grain.normalize()
+    let projected_axis = friction_axis.reject_from_normalized(normal);
+    let tangent = if projected_axis.length() > SIN_ALIGNED {
+        projected_axis.normalize()
     } else {
         any_perpendicular(normal)
     };
@@ -124,9 +158,10 @@ fn lay_out(contact: &Contact, grain: Vec3, offset: Vec3) -> Manifold {
     }
 }
 
-fn inherit(m: &mut Manifold, old: &Manifold) {
-    if !old.flags.contains(ManifoldFlags::HAS_POINTS) || old.normal.dot(m.normal) < WARM_START_TURN
-    {
+/// Warm starting: gives each old normal impulse to the nearest new point, and rotates the friction
+/// impulse into the new tangent basis. Nothing is kept if the normal has turned too far.
+fn transfer_impulses(m: &mut Manifold, old: &Manifold) {
+    if !old.flags.contains(ManifoldFlags::HAS_POINTS) || old.normal.dot(m.normal) < COS_WARM_START {
         return;
     }
     let (tangent, bitangent) = (m.tangent, m.normal.cross(m.tangent));
@@ -135,16 +170,18 @@ fn inherit(m: &mut Manifold, old: &Manifold) {
     let shift = in_plane(old.arm_a - m.arm_a);
     for k in 0..4 {
         let point = shift + old.u[k] * old_u + old.v[k] * old_v;
-        m.normal_impulse += nearest(m, point.x, point.y) * old.normal_impulse[k];
+        m.normal_impulse += nearest_point_weights(m, point.x, point.y) * old.normal_impulse[k];
     }
     let friction = old_u * old.tangent_impulse + old_v * old.bitangent_impulse;
     (m.tangent_impulse, m.bitangent_impulse) = friction.into();
     m.twist_impulse = old.twist_impulse;
 }
 
-fn nearest(m: &Manifold, u: f32, v: f32) -> Vec4 {
+/// Weights that select the point nearest to (u, v). Points that are about equally near share the
+/// weight, so that rounding does not choose between them.
+fn nearest_point_weights(m: &Manifold, u: f32, v: f32) -> Vec4 {
     let (du, dv) = (m.u - u, m.v - v);
-    let apart = Vec4::select(m.separation.cmplt(FAR4), du * du + dv * dv, FAR4);
-    let heirs = masked(apart.cmple(Vec4::splat(1.01 * apart.min_element())), Vec4::ONE);
-    heirs / heirs.element_sum().max(1.0)
+    let squared = Vec4::select(m.separation.cmplt(FAR4), du * du + dv * dv, FAR4);
+    let weights = masked(squared.cmple(Vec4::splat(1.01 * squared.min_element())), Vec4::ONE);
+    weights / weights.element_sum().max(1.0)
 }

@@ -1,184 +1,234 @@
+//! Contacts between a convex shape and a triangle mesh: collides the shape with each triangle of
+//! one mesh batch, and merges the contacts by normal into the batch's manifolds. The twin of
+//! `shaders/narrowphase/mesh.wgsl`.
+
 use glam::{Mat3, Vec3, vec3};
 
 use super::contact::Contact;
-use super::faces::{EDGE_ON, Footprint, frame_about};
-use super::manifold::Meeting;
+use super::faces::{COS_EDGE_ON, FaceOverlap, basis_around};
+use super::manifold::PairContext;
 use crate::backend::cpu::geometry::gjk::{Gap, first_guess, gap_between};
 use crate::backend::cpu::geometry::pieces::{Pieces, faces_away};
-use crate::backend::cpu::geometry::raycast::{encloses, insets_of};
+use crate::backend::cpu::geometry::raycast::{edge_distances, encloses};
 use crate::backend::cpu::geometry::solid::Solid;
 use crate::backend::cpu::geometry::storage::Mesh;
 use crate::pipeline::constants::geometry::{CAST_TOLERANCE, HIDDEN_EDGE, MESH_BATCH_SIZE};
 use crate::pipeline::constants::narrowphase::{
-    CONTACT_MARGIN, COS_COPLANAR, GRAZING_OVERLAP, WARM_START_TURN,
+    CONTACT_MARGIN, COS_COPLANAR, COS_WARM_START, GRAZING_OVERLAP,
 };
 use crate::pipeline::constants::{FAR, NONE};
 use crate::pipeline::flags::{ColliderFlags, ManifoldFlags};
 use crate::pipeline::math::{first_best, project};
 use crate::pipeline::records::{GeometryWord, Manifold, Pair};
 
-const PLACES: usize = MESH_BATCH_SIZE as usize;
+/// The number of manifolds in a batch.
+const SLOTS: usize = MESH_BATCH_SIZE as usize;
 
-/// In the mesh's axes, from the solid's centre.
-struct Crew<'a> {
-    solid: Solid<'a>,
+/// The contacts of one mesh batch so far. Everything is in the mesh's axes, relative to the shape's
+/// centre.
+struct MeshBatch<'a> {
+    shape: Solid<'a>,
     mesh: Mesh<'a>,
+    /// The shape's centre, relative to the mesh's.
     origin: Vec3,
     margin: f32,
+    /// Whether the shape is a sphere and the mesh has vertex normals.
     is_smooth: bool,
-    merged: [Contact; PLACES],
+    /// The points of these contacts lie on the shape's core.
+    merged: [Contact; SLOTS],
 }
 
+/// Rebuilds the manifolds of one mesh batch.
 pub fn build(
-    meeting: &Meeting,
+    context: &PairContext,
     pair: &Pair,
     manifolds: &mut [Manifold],
     geometry: &[GeometryWord],
 ) {
-    let &Meeting { a, b, margin, sides: [_, side], .. } = meeting;
+    let &PairContext { a, b, margin, sides: [_, side], .. } = context;
     let Some(mesh) = Mesh::of(side.collider, geometry) else { return };
     let origin = b.axes.transpose_mul_vec3(a.center - b.center);
-    let solid = Solid { center: Vec3::ZERO, axes: b.axes.transpose() * a.axes, ..a };
+    let shape = Solid { center: Vec3::ZERO, axes: b.axes.transpose() * a.axes, ..a };
     let is_smooth = side.collider.flags.contains(ColliderFlags::SMOOTH) && a.half == Vec3::ZERO;
-    let mut crew = Crew { solid, mesh, origin, margin, is_smooth, merged: [Contact::NONE; PLACES] };
+    let mut batch =
+        MeshBatch { shape, mesh, origin, margin, is_smooth, merged: [Contact::NONE; SLOTS] };
 
+    // The search widens by the old penetration, so that a shape that has sunk in still finds the
+    // triangles that hold it.
     let old = manifolds.iter().filter(|old| old.flags.contains(ManifoldFlags::HAS_POINTS));
-    let sunk = old.map(|old| CONTACT_MARGIN - old.separation.min_element()).fold(0.0, f32::max);
-    let held: [Vec3; PLACES] = std::array::from_fn(|k| {
+    let old_depth =
+        old.map(|old| CONTACT_MARGIN - old.separation.min_element()).fold(0.0, f32::max);
+    let old_normals: [Vec3; SLOTS] = std::array::from_fn(|k| {
         b.axes.transpose_mul_vec3(manifolds[k].normal)
             * f32::from(manifolds[k].flags.contains(ManifoldFlags::HAS_POINTS))
     });
-    let was_held_by = |normal: Vec3| held.iter().any(|own| own.dot(normal) > WARM_START_TURN);
+    // Whether an old manifold had about this normal. A thin body can be pressed in past its centre,
+    // so that it sees the triangle's back, and must not then fall through.
+    let matches_old_normal =
+        |normal: Vec3| old_normals.iter().any(|old| old.dot(normal) > COS_WARM_START);
     let mut pieces = Pieces::near(
         side.collider,
         geometry,
         origin,
         Vec3::ZERO,
-        solid.extent() + margin.max(sunk),
+        shape.extent() + margin.max(old_depth),
     );
-    pieces.walk.crew =
+    pieces.traversal.batch =
         [pair.part_number(), pair.part_count()].map(|parts| parts as u32 / MESH_BATCH_SIZE);
-    let mut summit = solid.foot();
+    let mut hint = shape.initial_hint();
     while let Some((index, triangle)) = pieces.next(1.0) {
         let normal = -triangle.triangle_normal();
-        let point = solid.support(normal, &mut summit);
-        let width = normal.dot(triangle.axes.x_axis - point) - solid.radius;
-        if width < margin && (margin == 0.0 || !faces_away(&triangle) || was_held_by(normal)) {
-            crew.touch_triangle(&triangle, index, Gap { normal, width, point });
+        let point = shape.support(normal, &mut hint);
+        let plane_gap = normal.dot(triangle.axes.x_axis - point) - shape.radius;
+        if plane_gap < margin
+            && (margin == 0.0 || !faces_away(&triangle) || matches_old_normal(normal))
+        {
+            batch.collide_triangle(&triangle, index, Gap { normal, width: plane_gap, point });
         }
     }
+    // A trigger also overlaps when the shape is wholly inside a closed mesh.
     if margin == 0.0 && encloses(side.collider, geometry, origin) {
-        crew.merged[0] = Contact::one_point(Vec3::Y, Vec3::ZERO, -1.0);
+        batch.merged[0] = Contact::one_point(Vec3::Y, Vec3::ZERO, -1.0);
     }
 
-    let mut left = crew.merged.map(Some);
-    for (manifold, normal) in manifolds.iter_mut().zip(held) {
+    // Each manifold takes the contact whose normal is most like its old one, to keep its impulses.
+    let mut unclaimed = batch.merged.map(Some);
+    for (manifold, normal) in manifolds.iter_mut().zip(old_normals) {
         let score = |contact: &&mut Option<Contact>| match contact {
-            Some(contact) if contact.depth() < FAR => contact.normal.dot(normal),
-            Some(_) => WARM_START_TURN,
+            Some(contact) if contact.min_separation() < FAR => contact.normal.dot(normal),
+            Some(_) => COS_WARM_START,
             None => -FAR,
         };
-        let heir = first_best(&mut left, score).and_then(Option::take).unwrap_or(Contact::NONE);
-        let Contact { normal, points, separation } = heir.lifted(solid.radius);
+        let best_match =
+            first_best(&mut unclaimed, score).and_then(Option::take).unwrap_or(Contact::NONE);
+        let Contact { normal, points, separation } = best_match.offset_to_surface(shape.radius);
         let points = [0, 1, 2].map(|k| project(points, b.axes.row(k)) + a.center[k]);
-        meeting.store(Contact { normal: b.axes * normal, points, separation }, manifold);
+        context.store_manifold(Contact { normal: b.axes * normal, points, separation }, manifold);
     }
 }
 
-impl Crew<'_> {
-    fn touch_triangle(&mut self, triangle: &Solid, index: u32, plane: Gap) {
+impl MeshBatch<'_> {
+    /// Collides the shape with one triangle. `plane` is the separation from the triangle's plane.
+    /// Only an active edge, which is a convex or a boundary one, can give another normal than the
+    /// face's.
+    fn collide_triangle(&mut self, triangle: &Solid, index: u32, plane: Gap) {
         let order = if self.mesh.is_mirrored() { [2, 1, 0] } else { [0, 1, 2] };
-        let links = order.map(|k| self.mesh.corner(3 * index + k).link);
-        let is_over_face = insets_of(triangle, -plane.normal, plane.point).min_element() >= 0.0
+        let neighbours = order.map(|k| self.mesh.vertex(3 * index + k).link);
+        let is_over_face = edge_distances(triangle, -plane.normal, plane.point).min_element()
+            >= 0.0
             && plane.width > -GRAZING_OVERLAP;
 
-        let (mut gap, mut is_exact) = (plane, is_over_face);
-        if self.margin == 0.0 || !is_over_face && !faces_away(triangle) && links != [HIDDEN_EDGE; 3]
+        // `is_exact` says that `closest` is the separation from the triangle itself, not just its
+        // plane.
+        let (mut closest, mut is_exact) = (plane, is_over_face);
+        if self.margin == 0.0
+            || !is_over_face && !faces_away(triangle) && neighbours != [HIDDEN_EDGE; 3]
         {
-            gap = gap_between(
-                &self.solid,
+            closest = gap_between(
+                &self.shape,
                 triangle,
-                first_guess(&self.solid, triangle),
+                first_guess(&self.shape, triangle),
                 self.margin,
                 GRAZING_OVERLAP,
             );
-            if gap.width >= self.margin {
+            if closest.width >= self.margin {
                 return;
             } else if self.margin == 0.0 {
-                self.merged[0] = Contact::one_point(Vec3::Y, Vec3::ZERO, gap.width);
+                self.merged[0] = Contact::one_point(Vec3::Y, Vec3::ZERO, closest.width);
                 return;
             }
-            is_exact = self.stands_out(triangle, links, -gap.normal);
+            is_exact = self.is_valid_normal(triangle, neighbours, -closest.normal);
             if !is_exact {
-                gap = Gap { width: plane.width.max(gap.width.min(2.0 * gap.width)), ..plane };
+                // Fall back to the face normal. A shape beside a step can reach far under the plane
+                // of its top while barely touching it, so limit the depth to twice the true one.
+                closest =
+                    Gap { width: plane.width.max(closest.width.min(2.0 * closest.width)), ..plane };
             }
         }
-        if !is_exact && gap.width > plane.width + CONTACT_MARGIN {
+        if !is_exact && closest.width > plane.width + CONTACT_MARGIN {
             return;
         }
-        let mut print = Footprint::of(&self.solid, triangle, &gap, self.margin);
+        let mut overlap = FaceOverlap::of(&self.shape, triangle, &closest, self.margin);
         if is_exact {
-            print.add_witness(&gap);
+            overlap.add_witness(&closest);
         }
-        if self.is_smooth && gap.normal.dot(plane.normal) > 0.766 {
-            self.smooth(&mut print, triangle, index);
+        // Only a sphere is smoothed, and only within 40° of the face normal.
+        if self.is_smooth && closest.normal.dot(plane.normal) > 0.766 {
+            self.smooth_normal(&mut overlap, triangle, index);
         }
-        self.merge(print);
+        self.merge_contact(overlap);
     }
 
-    fn stands_out(&self, triangle: &Solid, links: [u32; 3], normal: Vec3) -> bool {
-        let (own, corners) = (triangle.triangle_normal(), triangle.corners());
+    /// Whether the mesh's surface really has `normal`, which points from the triangle to the shape.
+    /// Where it tilts outward over an edge that supports the contact, that edge must be a boundary,
+    /// or be convex with a neighbour that falls away at least as steeply.
+    fn is_valid_normal(&self, triangle: &Solid, neighbours: [u32; 3], normal: Vec3) -> bool {
+        let (face_normal, vertices) = (triangle.triangle_normal(), triangle.vertices());
         let heights = triangle.axes.transpose_mul_vec3(normal);
         let (top, spread) = (heights.max_element(), heights.max_element() - heights.min_element());
-        let is_high = heights.to_array().map(|height| top - height <= 0.02 * spread);
-        let high_count = is_high.iter().filter(|&&high| high).count().min(2);
-        let clears = |k: usize| {
-            let along = (corners[(k + 1) % 3] - corners[k]).normalize();
-            let is_held = usize::from(is_high[k]) + usize::from(is_high[(k + 1) % 3]) >= high_count;
-            let far = match links[k] {
-                _ if !is_held || normal.dot(along.cross(own)) <= 1e-3 => return true,
+        let is_extreme = heights.to_array().map(|height| top - height <= 0.02 * spread);
+        let extreme_count = is_extreme.iter().filter(|&&extreme| extreme).count().min(2);
+        let edge_allows_normal = |k: usize| {
+            let edge = (vertices[(k + 1) % 3] - vertices[k]).normalize();
+            let supports_contact =
+                usize::from(is_extreme[k]) + usize::from(is_extreme[(k + 1) % 3]) >= extreme_count;
+            let to_neighbour = match neighbours[k] {
+                _ if !supports_contact || normal.dot(edge.cross(face_normal)) <= 1e-3 => {
+                    return true;
+                }
                 NONE => return true,
-                HIDDEN_EDGE => along.cross(own),
-                corner => {
-                    self.mesh.corner(corner).point * self.mesh.scale - self.origin - corners[k]
+                HIDDEN_EDGE => edge.cross(face_normal),
+                opposite => {
+                    self.mesh.vertex(opposite).point * self.mesh.scale - self.origin - vertices[k]
                 }
             };
-            normal.dot(far.reject_from_normalized(along).normalize()) <= 1e-3
+            normal.dot(to_neighbour.reject_from_normalized(edge).normalize()) <= 1e-3
         };
-        normal.dot(own) > -EDGE_ON && (0..3).all(clears)
+        normal.dot(face_normal) > -COS_EDGE_ON && (0..3).all(edge_allows_normal)
     }
 
-    fn smooth(&self, print: &mut Footprint, triangle: &Solid, index: u32) {
-        let [a, b, c] = triangle.corners();
+    /// Replaces a sphere's contact normal by the barycentric blend of the triangle's vertex
+    /// normals.
+    fn smooth_normal(&self, overlap: &mut FaceOverlap, triangle: &Solid, index: u32) {
+        let [a, b, c] = triangle.vertices();
         let areas = [b.cross(c - b), c.cross(a - c), a.cross(b - a)]
-            .map(|area| -print.frame.z_axis.dot(area));
-        let [p, q, r] = self.mesh.corners(self.mesh.triangle_count() + index);
+            .map(|area| -overlap.frame.z_axis.dot(area));
+        let [p, q, r] = self.mesh.vertices(self.mesh.triangle_count() + index);
         let blend = Mat3::from_cols(p, q, r) * Vec3::from(areas).max(Vec3::ZERO);
-        (print.frame, print.level) = (frame_about(-(blend / self.mesh.scale).normalize()), 0.0);
+        (overlap.frame, overlap.core_height) =
+            (basis_around(-(blend / self.mesh.scale).normalize()), 0.0);
     }
 
-    fn merge(&mut self, mut print: Footprint) {
-        let (depth, merged) = (print.depth(), &mut self.merged);
-        if depth == FAR {
+    /// Adds a triangle's points to the batch. They join a contact with the same normal, to within
+    /// 1°. Otherwise they take a free slot or replace the shallowest contact, if they are deeper.
+    /// Failing that, or rather than replace a contact that touches, they join one within 25°, or
+    /// else are dropped.
+    fn merge_contact(&mut self, mut overlap: FaceOverlap) {
+        let (new_gap, merged) = (overlap.min_separation(), &mut self.merged);
+        if new_gap == FAR {
             return;
         }
-        let likeness_of = |&k: &usize| match merged[k].depth() {
+        let cosine_to = |&k: &usize| match merged[k].min_separation() {
             FAR => -1.0,
-            _ => merged[k].normal.dot(print.frame.z_axis),
+            _ => merged[k].normal.dot(overlap.frame.z_axis),
         };
-        let nearest = first_best(0..PLACES, likeness_of).unwrap_or(0);
-        let shallowest = first_best(0..PLACES, |&k| merged[k].depth()).unwrap_or(0);
-        let (likeness, widest) = (likeness_of(&nearest), merged[shallowest].depth());
-        let can_join = likeness > WARM_START_TURN;
-        if likeness < COS_COPLANAR && depth < widest && (widest > GRAZING_OVERLAP || !can_join) {
-            merged[shallowest] = print.contact();
+        let most_aligned = first_best(0..SLOTS, cosine_to).unwrap_or(0);
+        let shallowest = first_best(0..SLOTS, |&k| merged[k].min_separation()).unwrap_or(0);
+        let (max_cosine, max_gap) = (cosine_to(&most_aligned), merged[shallowest].min_separation());
+        let can_join = max_cosine > COS_WARM_START;
+        if max_cosine < COS_COPLANAR
+            && new_gap < max_gap
+            && (max_gap > GRAZING_OVERLAP || !can_join)
+        {
+            merged[shallowest] = overlap.contact();
         } else if can_join {
-            let old = merged[nearest];
-            let [u, v] = [0, 1].map(|k| project(old.points, print.frame.col(k)));
-            (0..4).for_each(|k| print.offer(vec3(u[k], v[k], old.separation[k])));
-            merged[nearest] = print.contact();
-            if old.depth() < depth + CAST_TOLERANCE {
-                merged[nearest].normal = old.normal;
+            let old = merged[most_aligned];
+            let [u, v] = [0, 1].map(|k| project(old.points, overlap.frame.col(k)));
+            (0..4).for_each(|k| overlap.add_candidate(vec3(u[k], v[k], old.separation[k])));
+            merged[most_aligned] = overlap.contact();
+            // The deeper of the two contacts gives the normal.
+            if old.min_separation() < new_gap + CAST_TOLERANCE {
+                merged[most_aligned].normal = old.normal;
             }
         }
     }

@@ -1,32 +1,42 @@
+//! Contact recycling: keeps the manifold of a pair that has barely moved since it was built.
+//! `shaders/narrowphase/recycle.wgsl` has the equations.
+
 use glam::Vec3;
 
 use crate::pipeline::constants::FAR;
-use crate::pipeline::constants::narrowphase::{CONTACT_MARGIN, RECYCLE_SHARE, RECYCLE_TURN};
+use crate::pipeline::constants::narrowphase::{
+    CONTACT_MARGIN, RECYCLE_MAX_DRIFT, RECYCLE_MAX_ROTATION,
+};
 use crate::pipeline::flags::{BodyFlags, ManifoldFlags, StateFlags};
 use crate::pipeline::math::rotate;
 use crate::pipeline::math::separation::{Side, separations};
 use crate::pipeline::records::{Manifold, Params};
 
-/// Brings the separations up to date if the manifold can be kept, and says whether it can.
+/// Returns whether the manifold can be kept, and if so updates its separations.
 pub fn recycle(m: &mut Manifold, a: Side, b: Side, offset: Vec3, params: &Params) -> bool {
-    let back_a = m.rotation_a * a.state.rotation.conjugate();
-    let back_b = m.rotation_b * b.state.rotation.conjugate();
+    // These rotations take each body back to its orientation when the manifold was built.
+    let undo_a = m.rotation_a * a.state.rotation.conjugate();
+    let undo_b = m.rotation_b * b.state.rotation.conjugate();
 
     let dynamic =
         [a.body, b.body].into_iter().filter(|body| body.flags.contains(BodyFlags::DYNAMIC));
-    let reach = dynamic.clone().map(|body| body.radius).fold(0.0, f32::max);
+    let radius = dynamic.clone().map(|body| body.radius).fold(0.0, f32::max);
     let thickness = dynamic.map(|body| body.thickness).fold(FAR, f32::min);
-    let twist = 2.0 * (back_b * back_a.conjugate()).xyz().length();
-    let mut slip = rotate(back_b, offset).distance(m.offset) + twist * reach;
+    // `drift` bounds how far the bodies' points have moved against each other since then.
+    let relative_angle = 2.0 * (undo_b * undo_a.conjugate()).xyz().length();
+    let mut drift = rotate(undo_b, offset).distance(m.offset) + relative_angle * radius;
     if !m.flags.contains(ManifoldFlags::HAS_POINTS) {
-        let swing = |side: Side| side.state.angular_velocity.length() * side.body.radius;
-        slip +=
-            (a.state.velocity.distance(b.state.velocity) + (swing(a) + swing(b))) * params.timestep;
+        // With no points to stop them, the bodies must also stay apart throughout this step.
+        let rotation_speed = |side: Side| side.state.angular_velocity.length() * side.body.radius;
+        drift += (a.state.velocity.distance(b.state.velocity)
+            + (rotation_speed(a) + rotation_speed(b)))
+            * params.timestep;
     }
-    let turn = back_a.xyz().length_squared().max(back_b.xyz().length_squared());
-    let most_slip = CONTACT_MARGIN.min(RECYCLE_SHARE * thickness);
-    if slip >= most_slip
-        || turn >= RECYCLE_TURN
+    // sin²(θ / 2), for the larger of the two bodies' rotations θ.
+    let sin_squared = undo_a.xyz().length_squared().max(undo_b.xyz().length_squared());
+    let max_drift = CONTACT_MARGIN.min(RECYCLE_MAX_DRIFT * thickness);
+    if drift >= max_drift
+        || sin_squared >= RECYCLE_MAX_ROTATION
         || (a.state.flags | b.state.flags).contains(StateFlags::CONTACTS_STALE)
     {
         return false;

@@ -1,3 +1,7 @@
+//! Disables ghost contacts, so that a dynamic body does not catch on the seam between two flush
+//! static or kinematic colliders. `shaders/narrowphase/remove_ghost_contacts.wgsl` has the
+//! argument.
+
 use glam::{Mat3, Vec3, Vec4};
 use rayon::prelude::*;
 
@@ -5,14 +9,18 @@ use crate::backend::cpu::common::MIN_TASK_LEN;
 use crate::backend::cpu::geometry::solid::{Solid, stance_of};
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::narrowphase::{
-    FLAT_BUMP, GRAZING_OVERLAP, MAX_SEAM_PAIRS, ROUND_BUMP,
+    GHOST_TOLERANCE_FLAT, GHOST_TOLERANCE_ROUND, GRAZING_OVERLAP, MAX_SEAM_PAIRS,
 };
 use crate::pipeline::flags::{BodyFlags, ManifoldFlags};
 use crate::pipeline::records::{DispatchParams, Params};
 
-struct Footing {
-    own: u32,
+/// A contact between a dynamic body and one that is not dynamic.
+struct GroundContact {
+    /// The dynamic body's collider.
+    collider: u32,
+    /// The static or kinematic collider.
     ground: u32,
+    /// The unit normal, from the dynamic body to the ground.
     normal: Vec3,
 }
 
@@ -29,44 +37,61 @@ pub fn run(memory: &mut Memory, _: &Params, _: &DispatchParams) {
     }
 }
 
+/// Whether another contact of the same collider makes this one a ghost. `None` if the pair is not a
+/// ground contact.
 fn is_ghost(i: usize, memory: &Memory) -> Option<bool> {
-    let footing = footing_of(i, memory)?;
-    let own = &memory.colliders[footing.own as usize];
-    let bump = if own.radius > 0.0 { ROUND_BUMP } else { FLAT_BUMP };
-    let [first, end] = [0, 1].map(|k| memory.body_pair_offsets[own.body as usize + k] as usize);
+    let contact = ground_contact(i, memory)?;
+    let collider = &memory.colliders[contact.collider as usize];
+    let tolerance =
+        if collider.radius > 0.0 { GHOST_TOLERANCE_ROUND } else { GHOST_TOLERANCE_FLAT };
+    let [first, end] =
+        [0, 1].map(|k| memory.body_pair_offsets[collider.body as usize + k] as usize);
     let body_pairs = memory.body_pairs[first..end].iter().take(MAX_SEAM_PAIRS as usize);
-    let origin = memory.states[own.body as usize].position;
-    Some(body_pairs.filter_map(|side| footing_of(side.value as usize / 2, memory)).any(|other| {
-        other.own == footing.own
-            && other.ground != footing.ground
-            && other.normal.distance(footing.normal) > bump
-            && covers(&other, &footing, bump, origin, memory)
-    }))
+    let origin = memory.states[collider.body as usize].position;
+    Some(body_pairs.filter_map(|entry| ground_contact(entry.value as usize / 2, memory)).any(
+        |other| {
+            other.collider == contact.collider
+                && other.ground != contact.ground
+                && other.normal.distance(contact.normal) > tolerance
+                && makes_ghost(&other, &contact, tolerance, origin, memory)
+        },
+    ))
 }
 
-fn footing_of(i: usize, memory: &Memory) -> Option<Footing> {
+/// Pair `i` as a ground contact, if it has contact points and exactly one dynamic body.
+fn ground_contact(i: usize, memory: &Memory) -> Option<GroundContact> {
     let (pair, m) = (&memory.pairs[i], &memory.manifolds[i]);
     match [pair.body_a, pair.body_b]
         .map(|body| memory.bodies[body as usize].flags.contains(BodyFlags::DYNAMIC))
     {
-        [true, false] => Some(Footing { own: pair.a, ground: pair.b, normal: m.normal }),
-        [false, true] => Some(Footing { own: pair.b, ground: pair.a, normal: -m.normal }),
+        [true, false] => Some(GroundContact { collider: pair.a, ground: pair.b, normal: m.normal }),
+        [false, true] => {
+            Some(GroundContact { collider: pair.b, ground: pair.a, normal: -m.normal })
+        }
         _ => None,
     }
     .filter(|_| !pair.is_link() && m.flags.contains(ManifoldFlags::HAS_POINTS))
 }
 
-fn covers(footing: &Footing, other: &Footing, bump: f32, origin: Vec3, memory: &Memory) -> bool {
-    let solids = [footing.ground, other.ground].map(|index| {
+/// Whether `face_contact` makes `suspect` a ghost: the first is on a face, the second has another
+/// normal, and the second's ground reaches just as high as that face.
+fn makes_ghost(
+    face_contact: &GroundContact,
+    suspect: &GroundContact,
+    tolerance: f32,
+    origin: Vec3,
+    memory: &Memory,
+) -> bool {
+    let shapes = [face_contact.ground, suspect.ground].map(|index| {
         let collider = &memory.colliders[index as usize];
         let (center, rotation) =
             stance_of(collider, &memory.states[collider.body as usize], origin);
         Solid::of(collider, &memory.geometry, center, Mat3::from_quat(rotation))
     });
-    let up = solids[0].face_toward(-footing.normal).normal;
+    let up = shapes[0].support_face(-face_contact.normal).normal;
     let [floor, top] =
-        solids.map(|solid| solid.support(up, &mut solid.foot()).dot(up) + solid.radius);
-    (up + footing.normal).length() <= bump
-        && (up + other.normal).length() > bump
+        shapes.map(|shape| shape.support(up, &mut shape.initial_hint()).dot(up) + shape.radius);
+    (up + face_contact.normal).length() <= tolerance
+        && (up + suspect.normal).length() > tolerance
         && (top - floor).abs() < 0.2 * GRAZING_OVERLAP
 }
