@@ -1,48 +1,14 @@
-//! Scene files: TOML to the model.
-
-mod action_checks;
-mod actions;
-mod bookmark;
-mod build;
-mod camera;
-mod document;
-mod format;
-mod gltf;
-mod includes;
-mod joints;
-mod layout;
-mod origin;
-mod overrides;
-mod palette;
-mod patch;
-mod playback;
-mod probes;
-mod roster;
-mod sea;
-mod shapes;
-mod sizing;
-mod source;
-mod travellers;
-mod values;
+//! [`Scene`]: reading a scene, and starting it in a world.
 
 use std::path::Path;
 use std::sync::Arc;
 
-pub(crate) use camera::SceneCamera;
-pub use playback::Playback;
-pub(crate) use probes::Answer;
-pub(crate) use source::built_in_scenes;
-
-use self::actions::Action;
-use self::bookmark::Bookmark;
-use self::document::Document;
-use self::joints::Joints;
-use self::layout::Group;
-use self::origin::Origin;
-use self::palette::Palette;
-use self::probes::Probe;
+use super::build::{BodyGroup, SceneCamera, SceneData, build_scene};
+use super::format::{Document, read_text};
+use super::gltf;
+use super::playback::{Playback, PlaybackState};
 use crate::world::Estimate;
-use crate::{Backend, Body, Error, Result, Settings, Snapshot, World};
+use crate::{Backend, Body, BodyKind, Error, Result, Settings, Snapshot, World};
 
 /// Changes to make to a scene as it is read.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -54,131 +20,138 @@ pub struct SceneOptions {
 
 impl SceneOptions {
     /// Overrides a value, as in `world.gravity=[0,-1.6,0]` or `body.crate.mass=5`.
+    #[doc(alias = "override")]
     pub fn set(mut self, assignment: impl Into<String>) -> Self {
         self.overrides.push(assignment.into());
         self
     }
 
-    /// Sizes a scene whose bodies say how they grow to about this many.
+    /// Resizes the scene to about `count` bodies. The scene needs a repeated body with the key
+    /// `grows`.
+    #[doc(alias = "resize")]
     pub fn bodies(self, count: u64) -> Self {
         Self { bodies: Some(count), ..self }
     }
 }
 
-/// A checked scene: settings, named bodies and a timeline of actions.
+/// A validated scene: settings, named bodies and joints, and a timeline of actions.
 #[derive(Debug, Clone)]
 pub struct Scene {
-    settings: Settings,
-    seconds: f64,
-    groups: Vec<Group>,
-    joints: Vec<Joints>,
-    actions: Vec<Action>,
-    probes: Vec<Probe>,
-    palette: Palette,
-    camera_settings: SceneCamera,
-    /// The number of the body that the camera follows.
-    followed: Option<usize>,
-    origin: Origin,
-    /// What it starts from in place of its beginning, and that step.
-    resumes: Option<(Arc<Snapshot>, u64)>,
-    warnings: Vec<String>,
+    data: SceneData,
+    /// The snapshot that a playback starts from in place of step 0, and the snapshot's step.
+    resume_from: Option<(Arc<Snapshot>, u64)>,
 }
 
 impl Scene {
-    /// Reads a TOML, glTF or GLB file, or if there is none of that name, a built-in scene such as `"stacks"`.
+    /// Reads a TOML, glTF or GLB file. If no file has that name, reads the built-in scene that
+    /// has it, such as `"stacks"`.
+    #[doc(alias = "load")]
     pub fn open(path: impl AsRef<Path>, options: &SceneOptions) -> Result<Self> {
-        let (path, SceneOptions { overrides, bodies }) = (path.as_ref(), options);
-        let (name, folder) = (path.display().to_string(), path.parent().unwrap_or(Path::new("")));
+        let (path, overrides) = (path.as_ref(), &options.overrides);
+        let name = path.display().to_string();
         if gltf::is_gltf(path) {
-            if let Some(own) = overrides.iter().find(|own| own.starts_with("body.")) {
+            if let Some(assignment) = overrides.iter().find(|text| text.starts_with("body.")) {
                 return Err(Error::Scene(format!(
-                    "{name}: --set {own}: it cannot reach a glTF body. Include the file in a TOML scene, and use an action's `set`"
+                    "{name}: --set {assignment}: it cannot reach a glTF body. Include the file in \
+                     a TOML scene, and use an action's `set`"
                 )));
             }
-            return build::scene(
-                &Document::new(&name, "", overrides),
-                Path::new(""),
-                Some(&name),
-                *bodies,
-            );
+            // A glTF file is built as an empty TOML scene that includes it.
+            let document = Document::new(&name, "", overrides);
+            return Self::build(&document, Path::new(""), Some(&name), options);
         }
-        build::scene(&Document::new(&name, &source::read(path)?, overrides), folder, None, *bodies)
+        let text = read_text(path)?;
+        let folder = path.parent().unwrap_or(Path::new(""));
+        Self::build(&Document::new(&name, &text, overrides), folder, None, options)
     }
 
-    /// Reads a scene from its text. Its paths are relative to the working directory.
+    /// Reads a scene from TOML text. Paths in the text are relative to the working directory.
     pub fn parse(text: &str, options: &SceneOptions) -> Result<Self> {
         let document = Document::new("scene", text, &options.overrides);
-        build::scene(&document, Path::new(""), None, options.bodies)
+        Self::build(&document, Path::new(""), None, options)
     }
 
-    /// What is allowed, but may well be a mistake.
+    fn build(
+        document: &Document,
+        folder: &Path,
+        gltf_file: Option<&str>,
+        options: &SceneOptions,
+    ) -> Result<Self> {
+        let data = build_scene(document, folder, gltf_file, options.bodies)?;
+        Ok(Self { data, resume_from: None })
+    }
+
+    /// Messages about things in the scene that are allowed, but are likely to be mistakes.
     pub fn warnings(&self) -> &[String] {
-        &self.warnings
+        &self.data.warnings
     }
 
-    /// The settings that its world starts with.
+    /// The settings that the scene's world starts with.
     pub fn settings(&self) -> &Settings {
-        &self.settings
+        &self.data.settings
     }
 
-    /// How many steps it asks to be run for.
+    /// The length of a run in steps, from the scene's `world.seconds`.
     pub fn steps(&self) -> u64 {
-        self.settings.steps_in(self.seconds)
+        self.data.settings.steps_in(self.data.seconds)
     }
 
-    /// Its bodies and their names, in the file's order, with repeats written out. A child's
-    /// pose is relative to its parent.
+    /// The scene's bodies and their names, in the file's order, with every copy of a repeated
+    /// body. A child's pose is relative to its parent.
     pub fn bodies(&self) -> impl Iterator<Item = (String, Body)> {
-        self.groups.iter().flat_map(Group::bodies)
+        self.data.groups.iter().flat_map(BodyGroup::bodies)
     }
 
-    /// Sets the scene up in a new world.
+    /// Creates a world with the scene's settings, and adds the scene to it.
     pub fn start(&self, backend: Backend) -> Result<Playback> {
-        self.start_in(World::new(self.settings.clone(), backend)?)
+        self.start_in(World::new(self.data.settings.clone(), backend)?)
     }
 
-    /// Adds the scene to a world of your own, which keeps its settings.
+    /// Adds the scene to an existing world. The world keeps its settings.
     pub fn start_in(&self, world: World) -> Result<Playback> {
         world.require_room(&self.estimate())?;
-        let mut playback = Playback::new(self, world)?;
-        self.resumes.iter().try_for_each(|(snapshot, _)| playback.restore(snapshot))?;
+        let mut playback = Playback::new(&self.data, world)?;
+        if let Some((snapshot, _)) = &self.resume_from {
+            playback.restore(snapshot)?;
+        }
         Ok(playback)
     }
 
+    /// Makes playbacks start from `snapshot`, which must have been saved from this scene.
     pub(crate) fn resumed(self, snapshot: Snapshot) -> Result<Self> {
-        let step = Bookmark::read(&snapshot, &self.origin)?.steps;
-        Ok(Self { resumes: Some((Arc::new(snapshot), step)), ..self })
+        let step = PlaybackState::read(&snapshot, &self.data.inputs)?.steps;
+        Ok(Self { resume_from: Some((Arc::new(snapshot), step)), ..self })
     }
 
+    /// The step that a playback starts at: 0, or the step of the snapshot that it resumes.
     pub(crate) fn first_step(&self) -> u64 {
-        self.resumes.as_ref().map_or(0, |&(_, step)| step)
+        self.resume_from.as_ref().map_or(0, |&(_, step)| step)
     }
 
     pub(crate) fn steps_left(&self) -> u64 {
         self.steps().saturating_sub(self.first_step())
     }
 
+    /// Estimates the memory that the scene needs, without creating its bodies.
     pub(crate) fn estimate(&self) -> Estimate {
-        let bodies = self.groups.iter().map(|group| (&group.body, group.count()));
-        Estimate::new(
-            &self.settings,
-            bodies,
-            self.joints.iter().map(|own| own.ends.len() as u64).sum(),
-        )
+        let bodies = self.data.groups.iter().map(|group| (&group.body, group.count()));
+        let joint_count = self.data.joints.iter().map(|group| group.ends.len() as u64).sum();
+        Estimate::new(&self.data.settings, bodies, joint_count)
     }
 
     pub(crate) fn camera_settings(&self) -> &SceneCamera {
-        &self.camera_settings
+        &self.data.camera
     }
 
-    /// Whether it can be sized to another number of bodies.
+    /// Whether [`SceneOptions::bodies`] can resize the scene.
     pub(crate) fn grows(&self) -> bool {
-        self.groups.iter().any(sizing::repeats)
+        self.data.groups.iter().any(BodyGroup::is_resizable)
     }
 
-    /// How many bodies it has, and how many of them are static.
+    /// The number of all bodies, and the number of static bodies.
     pub(crate) fn counts(&self) -> (u64, u64) {
-        let fixed = self.groups.iter().filter(|group| group.body.kind == crate::BodyKind::Static);
-        (self.groups.iter().map(Group::count).sum(), fixed.map(Group::count).sum())
+        let groups = &self.data.groups;
+        let static_groups = groups.iter().filter(|group| group.body.kind == BodyKind::Static);
+        (groups.iter().map(BodyGroup::count).sum(), static_groups.map(BodyGroup::count).sum())
     }
 }

@@ -1,18 +1,20 @@
-//! What can be told of an action's table before the scene runs.
+//! Validates an action's table when the scene is read, so that mistakes show before it runs.
 
 use std::ops::Range;
 
 use glam::{Quat, Vec3};
 
-use super::document::unknown;
-use super::format::ActionTable;
-use super::joints::{self, Joints};
-use super::travellers;
+use super::bodies::controls;
+use super::joints::{self, JointGroup};
 use crate::error::Invalid;
 use crate::model::limits::{self, Checked};
+use crate::scene::format::tables::ActionTable;
+use crate::scene::format::unknown_name;
 use crate::{Body, ForceMode, Settings};
 
-pub fn steps_of(table: &ActionTable, settings: &Settings) -> Result<Range<u64>, Invalid> {
+/// The steps before which the action is performed, from its `at` and `until`. With no `until`, an
+/// `on_hit` action runs for ever, and any other runs once.
+pub fn step_range(table: &ActionTable, settings: &Settings) -> Result<Range<u64>, Invalid> {
     let at = table.at.unwrap_or(0.0);
     limits::number("at", at as f32, limits::SECONDS)?;
     let first = settings.steps_in(at);
@@ -24,18 +26,23 @@ pub fn steps_of(table: &ActionTable, settings: &Settings) -> Result<Range<u64>, 
     }
 }
 
-pub fn find_joints(name: &str, table: &ActionTable, all: &[Joints]) -> Result<usize, Invalid> {
-    let missing =
-        || Invalid::new("joint", unknown("joint", name, all.iter().map(|own| own.name.as_str())));
-    let index = all.iter().position(|own| own.name == name).ok_or_else(missing)?;
-    let joint = &all[index].joint;
-    table
-        .motor
-        .iter()
-        .try_for_each(|own| joint.clone().motor(joints::motor(joint.kind, own)).check())?;
+/// The index of the named joint group. Also checks that its joints accept the action's `motor`.
+pub fn find_joint_group(
+    name: &str,
+    table: &ActionTable,
+    groups: &[JointGroup],
+) -> Result<usize, Invalid> {
+    let names = groups.iter().map(|group| group.name.as_str());
+    let index = names.clone().position(|known| known == name);
+    let index = index.ok_or_else(|| Invalid::new("joint", unknown_name("joint", name, names)))?;
+    let joint = &groups[index].joint;
+    if let Some(motor) = &table.motor {
+        joint.clone().motor(joints::motor(joint.kind, motor)).check()?;
+    }
     Ok(index)
 }
 
+/// Checks the keys that only a character or a vehicle accepts.
 pub fn check_body(table: &ActionTable, body: &Body) -> Checked {
     if table.r#move.is_some() && body.character.is_none() {
         return Err(Invalid::new("move", "needs a character"));
@@ -43,33 +50,36 @@ pub fn check_body(table: &ActionTable, body: &Body) -> Checked {
         return Err(Invalid::new("drive", "needs a body with wheels"));
     }
     limits::vector("move", table.r#move.unwrap_or_default().into(), limits::VERTEX)?;
-    let drive = table.drive.iter().try_for_each(|own| travellers::controls(own).check());
+    let drive = table.drive.iter().try_for_each(|drive| controls(drive).check());
     drive.map_err(|invalid| Invalid { within: "drive", ..invalid })
 }
 
+/// Checks that the keys make sense together, and that the forces and poses are within limits.
 pub fn check_keys(table: &ActionTable) -> Checked {
-    let pushes = [
+    let forces = [
         ("force", table.force),
         ("torque", table.torque),
         ("relative_force", table.relative_force),
         ("relative_torque", table.relative_torque),
     ];
-    let has_push = pushes.iter().any(|(_, amount)| amount.is_some());
+    let has_force = forces.iter().any(|(_, amount)| amount.is_some());
     let steers = table.move_to.is_some() || table.r#move.is_some() || table.drive.is_some();
-    let needs_body = has_push
+    let needs_body = has_force
         || table.set.is_some()
         || steers
         || table.on_hit.is_some()
         || table.remove.is_some() && table.joint.is_none();
-    let fixed = table.set.as_ref().is_some_and(|set| {
+    let sets_immutable_key = table.set.as_ref().is_some_and(|set| {
         set.name.is_some() || set.repeat.is_some() || set.shell.is_some() || set.grows.is_some()
     });
-    let faults = [
+    // Each rule is: whether it is broken, the key to blame, and the message.
+    let rules = [
         (needs_body && table.body.is_none(), "body", "is needed"),
         (
             !needs_body && table.body.is_some(),
             "body",
-            "has nothing done to it: give `force`, `torque`, `set`, `move_to`, `move`, `drive` or `remove`",
+            "has nothing done to it: give `force`, `torque`, `set`, `move_to`, `move`, \
+             `drive` or `remove`",
         ),
         (
             !needs_body
@@ -91,17 +101,17 @@ pub fn check_keys(table: &ActionTable) -> Checked {
         ),
         (table.motor.is_some() && table.joint.is_none(), "motor", "needs `joint`"),
         (table.point.is_some() && table.force.is_none(), "point", "needs `force`"),
-        (table.mode.is_some() && !has_push, "mode", "needs a force or a torque"),
-        (fixed, "set", "cannot change `name`, `repeat`, `shell` or `grows`"),
+        (table.mode.is_some() && !has_force, "mode", "needs a force or a torque"),
+        (sets_immutable_key, "set", "cannot change `name`, `repeat`, `shell` or `grows`"),
     ];
-    if let Some((_, key, problem)) = faults.into_iter().find(|fault| fault.0) {
+    if let Some((_, key, problem)) = rules.into_iter().find(|&(is_broken, ..)| is_broken) {
         return Err(Invalid::new(key, problem));
     }
     let ignores_mass = matches!(
         table.mode.map(Into::into),
         Some(ForceMode::Acceleration | ForceMode::VelocityChange)
     );
-    for (key, amount) in pushes {
+    for (key, amount) in forces {
         limits::vector(
             key,
             amount.unwrap_or_default().into(),

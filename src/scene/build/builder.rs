@@ -1,97 +1,110 @@
-//! From a file's tables to the model, with every error traced to its key.
+//! Builds a scene from its document, table by table, and traces every error to its key.
 
 use std::collections::HashSet;
 use std::path::Path;
 
 use super::actions::Action;
-use super::document::Document;
-use super::format::*;
+use super::assets::Assets;
+use super::bodies::{self, BodyGroup, BodyNames, BodyPatch, Layout};
+use super::camera::SceneCamera;
 use super::includes::Include;
-use super::joints::Joints;
-use super::layout::{Group, Layout};
-use super::palette::Palette;
-use super::patch::Patch;
-use super::probes::Probe;
-use super::roster::Roster;
-use super::values::{LayerPairs, overlay};
-use super::{Scene, SceneCamera, sea, sizing};
+use super::joints::JointGroup;
+use super::queries::Query;
+use super::scene_data::SceneData;
+use super::{warnings, water};
 use crate::error::Invalid;
+use crate::model::Random;
 use crate::model::limits::{self, MAX_ANCESTORS, MAX_BODIES, MAX_JOINTS};
-use crate::model::{Random, Shape};
+use crate::scene::format::tables::{
+    ActionTable, BodyTable, BoundsTable, Header, IncludeTable, JointTable, QueryTable, RootTable,
+    VERSION, WaterTable, WorldTable,
+};
+use crate::scene::format::values::overlay;
+use crate::scene::format::{Document, SceneInputs};
 use crate::{Axes, Body, Error, Result, Settings};
 
-/// `whole` is a glTF file that is the scene itself.
-pub fn scene(
+/// Builds and validates the scene that `document` describes.
+///
+/// Paths in the document are relative to `folder`. `gltf_file` is given if a glTF file is opened
+/// as the scene itself, and `body_count` if the scene is to be resized.
+pub fn build_scene(
     document: &Document,
     folder: &Path,
-    whole: Option<&str>,
-    size: Option<u64>,
-) -> Result<Scene> {
-    let File { world, water, camera, materials, body, include, joint, action, query, .. } =
-        read(document)?;
-    let (world, tables) = (world.unwrap_or_default(), body.unwrap_or_default());
-    let mut builder = Builder { document, palette: Palette::new(), origins: Vec::new() };
-    builder.palette.shapes.folder = folder.to_owned();
-    let settings = builder.settings(&world, water.as_ref())?;
-    for (name, table) in materials.iter().flatten() {
-        let added = builder.palette.add_material(name, table);
-        added.map_err(|invalid| builder.invalid(&format!("materials.{name}"), invalid))?;
+    gltf_file: Option<&str>,
+    body_count: Option<u64>,
+) -> Result<SceneData> {
+    let root = read_root(document)?;
+    let (world, body_tables) = (root.world.unwrap_or_default(), root.body.unwrap_or_default());
+    let mut builder = Builder { document, assets: Assets::new(folder), group_tables: Vec::new() };
+    let settings = builder.settings(&world, root.water.as_ref())?;
+    for (name, table) in root.materials.iter().flatten() {
+        let added = builder.assets.add_material(name, table);
+        added.map_err(|invalid| builder.error(&format!("materials.{name}"), invalid))?;
     }
 
+    // Each `[[body]]` and each `[[include]]` draws one seed, in that order.
     let mut seeds = Random(world.seed.unwrap_or(0) as u64);
-    let group = |(index, table)| builder.group(index, table, seeds.bits());
-    let mut groups: Vec<Group> = tables.iter().enumerate().map(group).collect::<Result<_>>()?;
-    size.map_or(Ok(()), |size| builder.resize(&mut groups, size))?;
-    let includes = builder.includes(whole, &include.unwrap_or_default(), &mut seeds)?;
-    let in_file = includes.first().filter(|_| whole.is_some()).and_then(|own| own.camera.clone());
-    let camera = camera.or(in_file.filter(|own| SceneCamera::new(own).is_ok())).unwrap_or_default();
-    let camera_settings =
-        SceneCamera::new(&camera).map_err(|invalid| builder.invalid("camera", invalid))?;
-    let own_count = groups.iter().map(Group::count).fold(0, u64::saturating_add);
+    let group = |(index, table)| builder.body_group(index, table, seeds.bits());
+    let mut groups: Vec<_> = body_tables.iter().enumerate().map(group).collect::<Result<_>>()?;
+    if let Some(body_count) = body_count {
+        builder.resize(&mut groups, body_count)?;
+    }
+    let includes = builder.includes(gltf_file, &root.include.unwrap_or_default(), &mut seeds)?;
+
+    // A glTF file's camera is used only if that file is the scene itself, and the camera is valid.
+    let gltf_camera = gltf_file.and_then(|_| includes[0].camera.clone());
+    let gltf_camera = gltf_camera.filter(|table| SceneCamera::new(table).is_ok());
+    let camera_table = root.camera.or(gltf_camera).unwrap_or_default();
+    let camera =
+        SceneCamera::new(&camera_table).map_err(|invalid| builder.error("camera", invalid))?;
+
+    let first_included_body = groups.iter().map(BodyGroup::count).fold(0, u64::saturating_add);
     groups.extend(includes.iter().flat_map(|include| include.groups.iter().cloned()));
     builder.check_groups(&groups)?;
-    builder.link_parents(&mut groups, &tables)?;
-    let mut joints = builder.joints(&joint.unwrap_or_default(), &groups)?;
-    builder.add_included_joints(&mut joints, &includes, own_count)?;
-    let actions = builder.actions(&action.unwrap_or_default(), &settings, &groups, &joints)?;
-    let followed = camera.follow.map(|name| builder.followed(&name, &groups)).transpose()?;
-    let probe = |(index, table)| {
-        let probe = Probe::new(index, table, &mut builder.palette);
-        probe.map_err(|invalid| builder.invalid(&format!("query[{index}]"), invalid))
-    };
-    let probes = query.iter().flatten().enumerate().map(probe).collect::<Result<_>>()?;
+    builder.link_parents(&mut groups, &body_tables)?;
 
-    let mut warnings = builder.unused_layers(&world, &actions);
-    warnings.extend(builder.simplified_hulls(&groups[..tables.len()]));
+    let mut joints = builder.joints(&root.joint.unwrap_or_default(), &groups)?;
+    builder.add_included_joints(&mut joints, &includes, first_included_body)?;
+    let actions = builder.actions(&root.action.unwrap_or_default(), &settings, &groups, &joints)?;
+    let followed_body =
+        camera_table.follow.map(|name| builder.followed_body(&name, &groups)).transpose()?;
+    let queries = builder.queries(&root.query.unwrap_or_default())?;
+
+    let assets = builder.assets;
+    let mut warnings = warnings::unused_layers(document, &assets, &world, &actions);
+    warnings.extend(warnings::simplified_hulls(document, &groups[..body_tables.len()]));
     warnings.extend(includes.iter().flat_map(|include| include.warnings.iter().cloned()));
-    warnings
-        .extend(groups.is_empty().then(|| document.refusal("the scene has no bodies").to_string()));
-    let settings = builder.palette.ignore(settings, &world.ignore_layers.unwrap_or_default().0);
-    Ok(Scene {
-        settings,
+    if groups.is_empty() {
+        warnings.push(document.error("the scene has no bodies").to_string());
+    }
+    let checksums = includes.iter().map(|include| include.checksum).collect();
+    Ok(SceneData {
+        // The collision matrix comes last, when every layer has its number.
+        settings: assets.with_ignored_layers(settings, &world.ignore_layers.unwrap_or_default().0),
         seconds: world.seconds.unwrap_or(10.0),
         groups,
         joints,
         actions,
-        probes,
-        palette: builder.palette,
-        camera_settings,
-        followed,
-        resumes: None,
-        origin: document.origin(size, includes.iter().map(|include| include.checksum)),
+        queries,
+        assets,
+        camera,
+        followed_body,
+        inputs: SceneInputs::new(document, body_count, checksums),
         warnings,
     })
 }
 
-fn read(document: &Document) -> Result<File> {
-    let file = document.deserialize::<File>();
-    let version = match &file {
-        Ok(file) => file.version,
+/// Deserializes the document. A file of another version is refused for its version, and not for
+/// the unknown keys that it may have.
+fn read_root(document: &Document) -> Result<RootTable> {
+    let root = document.deserialize::<RootTable>();
+    let version = match &root {
+        Ok(root) => root.version,
         Err(_) => document.deserialize::<Header>()?.version,
     };
     match version {
-        None | Some(VERSION) => file,
-        Some(other) => Err(document.fault(
+        None | Some(VERSION) => root,
+        Some(other) => Err(document.error_at(
             "version",
             format_args!("is {other}, but this Flotsam reads version {VERSION}"),
         )),
@@ -100,22 +113,24 @@ fn read(document: &Document) -> Result<File> {
 
 struct Builder<'a> {
     document: &'a Document<'a>,
-    palette: Palette,
-    /// The list and the table that each group comes from.
-    origins: Vec<(&'static str, usize)>,
+    assets: Assets,
+    /// The table that each body group comes from, such as `("include", 2)`.
+    group_tables: Vec<(&'static str, usize)>,
 }
 
 impl Builder<'_> {
-    fn invalid(&self, path: &str, Invalid { key, problem, item, within, .. }: Invalid) -> Error {
+    /// Locates an error from the table at `path` in the document.
+    fn error(&self, path: &str, Invalid { key, problem, item, within, .. }: Invalid) -> Error {
         let item = item.map_or(String::new(), |(list, index)| format!("{list}[{index}]"));
         let parts: Vec<&str> =
             [path, within, &item, key].into_iter().filter(|part| !part.is_empty()).collect();
-        self.document.fault(&parts.join("."), problem)
+        self.document.error_at(&parts.join("."), problem)
     }
 
-    fn in_body(&self, index: usize, invalid: Invalid) -> Error {
-        let (list, table) = self.origins[index];
-        self.invalid(&format!("{list}[{table}]"), invalid)
+    /// Locates an error about a body group in the table that the group comes from.
+    fn group_error(&self, group: usize, invalid: Invalid) -> Error {
+        let (list, index) = self.group_tables[group];
+        self.error(&format!("{list}[{index}]"), invalid)
     }
 
     fn settings(&self, world: &WorldTable, water: Option<&WaterTable>) -> Result<Settings> {
@@ -130,23 +145,23 @@ impl Builder<'_> {
         }
         let seconds =
             limits::number("seconds", world.seconds.unwrap_or(0.0) as f32, limits::SECONDS);
-        settings.check().and(seconds).map_err(|invalid| self.invalid("world", invalid))?;
+        settings.check().and(seconds).map_err(|invalid| self.error("world", invalid))?;
         settings.water = water
-            .map(sea::water)
+            .map(water::water)
             .transpose()
-            .map_err(|(path, invalid)| self.invalid(&path, invalid))?;
+            .map_err(|(path, invalid)| self.error(&path, invalid))?;
         Ok(settings)
     }
 
-    fn group(&mut self, index: usize, table: &BodyTable, seed: u64) -> Result<Group> {
-        self.origins.push(("body", index));
-        let parts = Patch::new(table, &mut self.palette).and_then(|patch| {
-            Ok((patch, Layout::new(table.repeat.as_ref(), table.shell.as_ref())?))
-        });
-        let (patch, layout) = parts.map_err(|invalid| self.in_body(index, invalid))?;
-        Ok(Group {
+    fn body_group(&mut self, index: usize, table: &BodyTable, seed: u64) -> Result<BodyGroup> {
+        self.group_tables.push(("body", index));
+        let patch = BodyPatch::new(table, &mut self.assets)
+            .map_err(|invalid| self.group_error(index, invalid))?;
+        let layout = Layout::new(table.repeat.as_ref(), table.shell.as_ref())
+            .map_err(|invalid| self.group_error(index, invalid))?;
+        Ok(BodyGroup {
             name: table.name.clone().unwrap_or_else(|| format!("body{index}")),
-            body: patch.start(patch.describe(Body::dynamic())),
+            body: patch.apply(Body::dynamic()),
             layout,
             grows: table.grows.clone().map_or(Axes::NONE, Into::into),
             seed,
@@ -156,59 +171,59 @@ impl Builder<'_> {
         })
     }
 
+    /// Imports `gltf_file`, if there is one, and then the file of each table.
     fn includes(
         &mut self,
-        whole: Option<&str>,
+        gltf_file: Option<&str>,
         tables: &[IncludeTable],
         seeds: &mut Random,
     ) -> Result<Vec<Include>> {
-        let mut all = Vec::new();
-        if let Some(file) = whole {
+        let mut includes = Vec::new();
+        if let Some(file) = gltf_file {
+            // With an empty name, the bodies' names get no prefix.
             let table =
                 IncludeTable { file: file.into(), name: Some(String::new()), ..Default::default() };
-            all.push(
-                Include::new(&table, 0, &mut self.palette)
-                    .map_err(|invalid| Error::File(invalid.problem))?,
-            );
+            let include = Include::new(&table, 0, &mut self.assets);
+            includes.push(include.map_err(|invalid| Error::File(invalid.problem))?);
         }
         for (index, table) in tables.iter().enumerate() {
-            let include = Include::new(table, seeds.bits(), &mut self.palette);
-            all.push(
-                include.map_err(|invalid| self.invalid(&format!("include[{index}]"), invalid))?,
-            );
+            let include = Include::new(table, seeds.bits(), &mut self.assets)
+                .map_err(|invalid| self.error(&format!("include[{index}]"), invalid))?;
+            includes.push(include);
         }
-        for (index, include) in all.iter().enumerate() {
-            self.origins.extend(include.groups.iter().map(|_| ("include", index)));
+        for (index, include) in includes.iter().enumerate() {
+            self.group_tables.extend(include.groups.iter().map(|_| ("include", index)));
         }
-        Ok(all)
+        Ok(includes)
     }
 
+    /// `first_body` is the index of the first body of the first include.
     fn add_included_joints(
         &self,
-        joints: &mut Vec<Joints>,
+        joints: &mut Vec<JointGroup>,
         includes: &[Include],
-        mut first: u64,
+        mut first_body: u64,
     ) -> Result<()> {
-        let mut total: u64 = joints.iter().map(|own| own.ends.len() as u64).sum();
+        let mut total: u64 = joints.iter().map(|group| group.ends.len() as u64).sum();
         for (index, include) in includes.iter().enumerate() {
             total += include.joint_count();
             if total > MAX_JOINTS as u64 {
                 let problem = format!("makes {total} joints, but the limit is {MAX_JOINTS}");
-                return Err(self.document.fault(&format!("include[{index}].repeat"), problem));
+                return Err(self.document.error_at(&format!("include[{index}].repeat"), problem));
             }
-            joints.extend(include.joints(first as usize));
-            first += include.body_count();
+            joints.extend(include.joint_groups(first_body as usize));
+            first_body += include.body_count();
         }
         Ok(())
     }
 
-    fn resize(&self, groups: &mut [Group], size: u64) -> Result<()> {
-        if !(1..=MAX_BODIES as u64).contains(&size) {
-            Err(self
-                .document
-                .refusal(format_args!("--bodies is {size}, but the limits are 1 and {MAX_BODIES}")))
-        } else if !sizing::resize(groups, size) {
-            Err(self.document.refusal(
+    fn resize(&self, groups: &mut [BodyGroup], body_count: u64) -> Result<()> {
+        if !(1..=MAX_BODIES as u64).contains(&body_count) {
+            Err(self.document.error(format_args!(
+                "--bodies is {body_count}, but the limits are 1 and {MAX_BODIES}"
+            )))
+        } else if !bodies::resize(groups, body_count) {
+            Err(self.document.error(
                 "--bodies needs a scene with a repeated body that `grows`, such as `stacks`",
             ))
         } else {
@@ -216,140 +231,114 @@ impl Builder<'_> {
         }
     }
 
-    fn check_groups(&self, groups: &[Group]) -> Result<()> {
+    /// Checks each group's body, and that its copies are neither too many nor too far away.
+    fn check_groups(&self, groups: &[BodyGroup]) -> Result<()> {
         let mut total = 0_u64;
         for (index, group) in groups.iter().enumerate() {
-            let fault = |invalid| self.in_body(index, invalid);
-            group.body.check().map_err(fault)?;
+            let error = |invalid| self.group_error(index, invalid);
+            group.body.check().map_err(error)?;
             let key = if let Layout::Shell { .. } = group.layout { "shell" } else { "repeat" };
             total = total.saturating_add(group.count());
             if total > MAX_BODIES as u64 {
-                return Err(fault(Invalid::new(
-                    key,
-                    format!("makes {total} bodies, but the limit is {MAX_BODIES}"),
-                )));
+                let problem = format!("makes {total} bodies, but the limit is {MAX_BODIES}");
+                return Err(error(Invalid::new(key, problem)));
             }
             let limit = *limits::COORDINATE.end();
-            if (group.body.position.abs() + group.reach()).max_element() > limit {
-                return Err(fault(Invalid::new(
-                    key,
-                    format!("reaches past the limit of {limit} m"),
-                )));
+            if (group.body.position.abs() + group.max_offset()).max_element() > limit {
+                let problem = format!("reaches past the limit of {limit} m");
+                return Err(error(Invalid::new(key, problem)));
             }
         }
         Ok(())
     }
 
-    fn roster<'g>(&self, groups: &'g [Group]) -> Result<Roster<'g>> {
-        Roster::new(groups).map_err(|(index, invalid)| self.in_body(index, invalid))
+    fn body_names<'g>(&self, groups: &'g [BodyGroup]) -> Result<BodyNames<'g>> {
+        BodyNames::new(groups).map_err(|(group, invalid)| self.group_error(group, invalid))
     }
 
-    fn followed(&self, name: &str, groups: &[Group]) -> Result<usize> {
-        let named = self.roster(groups)?.find_one("follow", name);
-        Ok(named.map_err(|invalid| self.invalid("camera", invalid))?.bodies.start)
+    fn followed_body(&self, name: &str, groups: &[BodyGroup]) -> Result<usize> {
+        let selection = self.body_names(groups)?.find_one("follow", name);
+        Ok(selection.map_err(|invalid| self.error("camera", invalid))?.bodies.start)
     }
 
-    fn link_parents(&self, groups: &mut [Group], tables: &[BodyTable]) -> Result<()> {
-        let roster = self.roster(groups)?;
-        let find = |(index, table): (usize, &BodyTable)| {
-            let named =
-                table.parent.as_ref().map(|name| roster.find_one("parent", name)).transpose();
-            Ok(named
-                .map_err(|invalid| self.in_body(index, invalid))?
-                .map(|named| (named.group, named.copy)))
-        };
-        let parents: Vec<Option<(usize, usize)>> =
-            tables.iter().enumerate().map(find).collect::<Result<_>>()?;
+    /// Resolves each table's `parent`, and sets its group's `parent` and `depth`.
+    fn link_parents(&self, groups: &mut [BodyGroup], tables: &[BodyTable]) -> Result<()> {
+        let names = self.body_names(groups)?;
+        let mut parents = vec![None; tables.len()];
+        for (index, table) in tables.iter().enumerate() {
+            let Some(name) = &table.parent else { continue };
+            let parent = names
+                .find_one("parent", name)
+                .map_err(|invalid| self.group_error(index, invalid))?;
+            parents[index] = Some((parent.group, parent.first_copy));
+        }
         for index in (0..parents.len()).filter(|&index| parents[index].is_some()) {
-            let line = std::iter::successors(Some(index), |&group| Some(parents[group]?.0));
-            let line: Vec<usize> = line.take(MAX_ANCESTORS as usize + 2).collect();
-            if (1..line.len()).any(|k| line[..k].contains(&line[k])) {
-                return Err(
-                    self.in_body(index, Invalid::new("parent", "leads into a cycle of parents"))
-                );
+            // The group and its ancestors, cut off at one more than the limit allows.
+            let chain = std::iter::successors(Some(index), |&group| Some(parents[group]?.0));
+            let chain: Vec<usize> = chain.take(MAX_ANCESTORS as usize + 2).collect();
+            if (1..chain.len()).any(|i| chain[..i].contains(&chain[i])) {
+                let invalid = Invalid::new("parent", "leads into a cycle of parents");
+                return Err(self.group_error(index, invalid));
             }
-            let placed = line
+            // The scale that the body inherits may take its colliders past the limits.
+            let scaled_body = chain
                 .iter()
                 .rev()
                 .map(|&group| groups[group].body.clone())
                 .reduce(|parent, child| child.under(&parent));
-            let check = limits::ancestors(line.len() as u32 - 1)
-                .and(placed.iter().try_for_each(Body::check));
-            check.map_err(|invalid| self.in_body(index, invalid))?;
-            (groups[index].parent, groups[index].depth) = (parents[index], line.len() - 1);
+            limits::ancestors(chain.len() as u32 - 1)
+                .and(scaled_body.iter().try_for_each(Body::check))
+                .map_err(|invalid| self.group_error(index, invalid))?;
+            (groups[index].parent, groups[index].depth) = (parents[index], chain.len() - 1);
         }
         Ok(())
     }
 
-    fn joints(&self, tables: &[JointTable], groups: &[Group]) -> Result<Vec<Joints>> {
-        let (roster, mut names, mut total) = (self.roster(groups)?, HashSet::new(), 0);
-        let joints = |(index, table)| {
-            let fault = |invalid| self.invalid(&format!("joint[{index}]"), invalid);
-            let joints = Joints::new(index, table, groups, &roster).map_err(fault)?;
+    fn joints(&self, tables: &[JointTable], groups: &[BodyGroup]) -> Result<Vec<JointGroup>> {
+        let body_names = self.body_names(groups)?;
+        let (mut joint_names, mut total) = (HashSet::new(), 0);
+        let build = |(index, table)| {
+            let error = |invalid| self.error(&format!("joint[{index}]"), invalid);
+            let joints = JointGroup::new(index, table, groups, &body_names).map_err(error)?;
             total += joints.ends.len();
-            if !names.insert(joints.name.clone()) {
-                return Err(fault(Invalid::new(
-                    "name",
-                    format!("`{}` is taken, and names must be unique", joints.name),
-                )));
+            if !joint_names.insert(joints.name.clone()) {
+                let problem = format!("`{}` is taken, and names must be unique", joints.name);
+                return Err(error(Invalid::new("name", problem)));
             } else if total > MAX_JOINTS {
-                return Err(fault(Invalid::new(
-                    "body",
-                    format!("makes {total} joints, but the limit is {MAX_JOINTS}"),
-                )));
+                let problem = format!("makes {total} joints, but the limit is {MAX_JOINTS}");
+                return Err(error(Invalid::new("body", problem)));
             }
             Ok(joints)
         };
-        tables.iter().enumerate().map(joints).collect()
+        tables.iter().enumerate().map(build).collect()
     }
 
     fn actions(
         &mut self,
         tables: &[ActionTable],
         settings: &Settings,
-        groups: &[Group],
-        joints: &[Joints],
+        groups: &[BodyGroup],
+        joints: &[JointGroup],
     ) -> Result<Vec<Action>> {
-        let roster = self.roster(groups)?;
-        let action = |(index, table)| {
-            let action = Action::new(table, settings, groups, joints, &roster, &mut self.palette);
-            action.map_err(|invalid| self.invalid(&format!("action[{index}]"), invalid))
+        let names = self.body_names(groups)?;
+        let build = |(index, table)| {
+            Action::new(table, settings, groups, joints, &names, &mut self.assets)
+                .map_err(|invalid| self.error(&format!("action[{index}]"), invalid))
         };
-        let actions: Vec<Action> = tables.iter().enumerate().map(action).collect::<Result<_>>()?;
+        let actions: Vec<Action> = tables.iter().enumerate().map(build).collect::<Result<_>>()?;
         for (index, action) in actions.iter().enumerate() {
             action
-                .check_among(&actions)
-                .map_err(|invalid| self.invalid(&format!("action[{index}]"), invalid))?;
+                .check_in_timeline(&actions)
+                .map_err(|invalid| self.error(&format!("action[{index}]"), invalid))?;
         }
         Ok(actions)
     }
 
-    fn simplified_hulls(&self, groups: &[Group]) -> Vec<String> {
-        let is_simplified =
-            |shape: &Shape| matches!(shape, Shape::Convex(hull) if hull.is_simplified());
-        let warn = |(index, group): (usize, &Group)| {
-            let collider = group.body.colliders.iter().position(|own| is_simplified(&own.shape));
-            let problem = "has a hull past the limit of 255 triangles, which was simplified";
-            Some(
-                self.document
-                    .fault(&format!("body[{index}].collider[{}]", collider?), problem)
-                    .to_string(),
-            )
+    fn queries(&mut self, tables: &[QueryTable]) -> Result<Vec<Query>> {
+        let build = |(index, table)| {
+            Query::new(index, table, &mut self.assets)
+                .map_err(|invalid| self.error(&format!("query[{index}]"), invalid))
         };
-        groups.iter().enumerate().filter_map(warn).take(10).collect()
-    }
-
-    /// Such a layer is harmless, but more likely misspelt.
-    fn unused_layers(&self, world: &WorldTable, actions: &[Action]) -> Vec<String> {
-        let in_actions = actions
-            .iter()
-            .enumerate()
-            .map(|(index, action)| (format!("action[{index}]"), &action.table.ignore_layers));
-        let lists = std::iter::once(("world".to_owned(), &world.ignore_layers)).chain(in_actions);
-        let warn = |(path, pairs): (String, &Option<LayerPairs>)| {
-            let problem = self.palette.unused_layers(&pairs.as_ref()?.0).next()?;
-            Some(self.document.fault(&format!("{path}.ignore_layers"), problem).to_string())
-        };
-        lists.filter_map(warn).take(10).collect()
+        tables.iter().enumerate().map(build).collect()
     }
 }

@@ -1,19 +1,25 @@
-//! A scene's `[camera]`.
+//! A scene's `[camera]` table.
 
 use glam::Vec3;
 
-use super::format::CameraTable;
 use crate::error::Invalid;
 use crate::model::limits;
+use crate::scene::format::tables::CameraTable;
 
-/// What is `None` is fitted to the bodies. Angles are in radians.
+/// The camera that a scene asks for. Angles are in radians.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct SceneCamera {
+    /// The eye. With `None`, `yaw`, `pitch` and `zoom` place the eye on an orbit about the target.
     pub position: Option<Vec3>,
+    /// The point to look at. With `None`, it is the middle of the bodies.
     pub target: Option<Vec3>,
+    /// The angle about the target, from +Z toward +X.
     pub yaw: f32,
+    /// The angle above the target.
     pub pitch: f32,
+    /// How many times closer the eye is than the distance at which all bodies fit.
     pub zoom: f32,
+    /// The vertical field of view.
     pub fov: f32,
 }
 
@@ -26,7 +32,7 @@ impl SceneCamera {
         if position.is_some() && position == target {
             return Err(Invalid::new("target", "must differ from `position`"));
         }
-        let orbit = |key, given: Option<f32>, default, range| match given {
+        let orbit_value = |key, given: Option<f32>, default, range| match given {
             Some(_) if position.is_some() => {
                 Err(Invalid::new(key, "cannot be given as well as `position`"))
             }
@@ -38,9 +44,9 @@ impl SceneCamera {
         Ok(Self {
             position,
             target,
-            yaw: orbit("yaw", table.yaw, 30.0, -360.0..=360.0)?.to_radians(),
-            pitch: orbit("pitch", table.pitch, 25.0, -90.0..=90.0)?.to_radians(),
-            zoom: orbit("zoom", table.zoom, 1.0, 1e-3..=1e4)?,
+            yaw: orbit_value("yaw", table.yaw, 30.0, -360.0..=360.0)?.to_radians(),
+            pitch: orbit_value("pitch", table.pitch, 25.0, -90.0..=90.0)?.to_radians(),
+            zoom: orbit_value("zoom", table.zoom, 1.0, 1e-3..=1e4)?,
             fov: fov.to_radians(),
         })
     }

@@ -1,32 +1,37 @@
-//! A scene's `[[include]]`: the bodies and joints of a glTF file, placed and repeated as a whole.
+//! A scene's `[[include]]` tables: the bodies and joints of a glTF file, placed and repeated as a
+//! whole.
 
 use std::path::Path;
 
 use glam::{Quat, Vec3};
 
-use super::format::{CameraTable, IncludeTable};
-use super::gltf;
-use super::joints::Joints;
-use super::layout::{Group, Layout};
-use super::palette::Palette;
+use super::assets::Assets;
+use super::bodies::{BodyGroup, Layout};
+use super::joints::JointGroup;
 use crate::error::Invalid;
 use crate::model::limits;
+use crate::scene::format::tables::{CameraTable, IncludeTable};
+use crate::scene::gltf::{self, ImportedJoint};
 use crate::{Axes, Body};
 
+/// Further warnings about one file are only counted.
 const MAX_WARNINGS: usize = 20;
 
+/// An imported glTF file, placed in the scene.
 pub struct Include {
-    pub groups: Vec<Group>,
-    joints: Vec<(String, crate::Joint, [usize; 2])>,
-    /// In the file's own space.
+    /// One group for each body of the file, and never empty. All have the same layout.
+    pub groups: Vec<BodyGroup>,
+    joints: Vec<ImportedJoint>,
+    /// The file's first camera, which the include's position and rotation do not move.
     pub camera: Option<CameraTable>,
     pub warnings: Vec<String>,
+    /// The file's part of the scene's fingerprint.
     pub checksum: u32,
 }
 
 impl Include {
-    pub fn new(table: &IncludeTable, seed: u64, palette: &mut Palette) -> Result<Self, Invalid> {
-        let path = palette.shapes.path_of(&table.file);
+    pub fn new(table: &IncludeTable, seed: u64, assets: &mut Assets) -> Result<Self, Invalid> {
+        let path = assets.geometry.path_of(&table.file);
         let position = table.position.map_or(Vec3::ZERO, Into::into);
         let (rotation, scale) =
             (table.rotation.map_or(Quat::IDENTITY, Into::into), table.scale.unwrap_or(1.0));
@@ -41,15 +46,15 @@ impl Include {
         }
         let (layout, rotation) = (Layout::new(table.repeat.as_ref(), None)?, rotation.normalize());
         let in_file = |problem| format!("{}: {problem}", path.display());
-        let import = gltf::import(&path, scale, palette)
+        let import = gltf::import(&path, scale, &mut |filter| assets.add_filter(filter))
             .map_err(|problem| Invalid::new("file", in_file(problem)))?;
 
         let stem = Path::new(&table.file).file_stem().unwrap_or_default().to_string_lossy();
         let prefix = table.name.as_deref().unwrap_or(&stem);
-        let named =
+        let prefixed =
             |name: String| if prefix.is_empty() { name } else { format!("{prefix}/{name}") };
-        let group = |(name, body): (String, Body)| Group {
-            name: named(name),
+        let group = |(name, body): (String, Body)| BodyGroup {
+            name: prefixed(name),
             body: body.turned(rotation, Vec3::ZERO).shifted(position),
             layout,
             grows: Axes::NONE,
@@ -58,17 +63,17 @@ impl Include {
             parent: None,
             depth: 0,
         };
-        let more = import.warnings.len().saturating_sub(MAX_WARNINGS);
+        let omitted = import.warnings.len().saturating_sub(MAX_WARNINGS);
         let warnings = import.warnings.into_iter().take(MAX_WARNINGS);
         Ok(Self {
             groups: import.bodies.into_iter().map(group).collect(),
             joints: import
                 .joints
                 .into_iter()
-                .map(|(name, joint, ends)| (named(name), joint, ends))
+                .map(|joint| ImportedJoint { name: prefixed(joint.name), ..joint })
                 .collect(),
             warnings: warnings
-                .chain((more > 0).then(|| format!("and {more} more warnings")))
+                .chain((omitted > 0).then(|| format!("and {omitted} more warnings")))
                 .map(in_file)
                 .collect(),
             camera: import.camera,
@@ -77,21 +82,20 @@ impl Include {
     }
 
     pub fn body_count(&self) -> u64 {
-        self.groups.iter().map(Group::count).fold(0, u64::saturating_add)
+        self.groups.iter().map(BodyGroup::count).fold(0, u64::saturating_add)
     }
 
     pub fn joint_count(&self) -> u64 {
         self.groups[0].count().saturating_mul(self.joints.len() as u64)
     }
 
-    /// `first` is the number of its first body in the scene.
-    pub fn joints(&self, first: usize) -> impl Iterator<Item = Joints> {
+    /// One group for each joint of the file. `first_body` is the index of the include's first body.
+    pub fn joint_groups(&self, first_body: usize) -> impl Iterator<Item = JointGroup> {
         let copies = self.groups[0].count() as usize;
-        self.joints.iter().map(move |(name, joint, [body, connected])| {
-            let number = |group: usize, copy: usize| first + group * copies + copy;
-            let ends =
-                (0..copies).map(|copy| (number(*body, copy), Some(number(*connected, copy))));
-            Joints { name: name.clone(), joint: joint.clone(), ends: ends.collect() }
+        self.joints.iter().map(move |ImportedJoint { name, joint, bodies: [body, connected] }| {
+            let index = |group: usize, copy: usize| first_body + group * copies + copy;
+            let ends = (0..copies).map(|copy| (index(*body, copy), Some(index(*connected, copy))));
+            JointGroup { name: name.clone(), joint: joint.clone(), ends: ends.collect() }
         })
     }
 }

@@ -1,54 +1,54 @@
-//! A scene's `[[joint]]`.
+//! A scene's `[[joint]]` tables.
 
-use super::format::{JointTable, MotorTable};
-use super::layout::{Group, Layout};
-use super::roster::Roster;
-use super::values::overlay;
+use super::bodies::{BodyGroup, BodyNames, Layout};
 use crate::error::Invalid;
 use crate::model::JointKind;
+use crate::scene::format::tables::{JointTable, MotorTable};
+use crate::scene::format::values::overlay;
 use crate::{Joint, JointLimits, Motor, Spring};
 
-/// One table's joints: one for each body that it names.
+/// The joints of one table: one for each body that the table's `body` selects.
 #[derive(Debug, Clone)]
-pub struct Joints {
+pub struct JointGroup {
     pub name: String,
     pub joint: Joint,
-    /// The numbers of each one's body and connected body.
+    /// The indices of each joint's body and connected body. `None` is the world.
     pub ends: Vec<(usize, Option<usize>)>,
 }
 
-impl Joints {
+impl JointGroup {
+    /// `index` is the table's position in the file, which gives the default name.
     pub fn new(
         index: usize,
         table: &JointTable,
-        groups: &[Group],
-        roster: &Roster,
+        groups: &[BodyGroup],
+        names: &BodyNames,
     ) -> Result<Self, Invalid> {
-        let own = roster.find("body", &table.body)?;
-        let other = table
-            .connected_body
-            .as_ref()
-            .map(|name| roster.find("connected_body", name))
-            .transpose()?;
-        let row = if let Layout::Grid(grid) = groups[own.group].layout {
-            grid.size.x as usize
-        } else {
-            usize::MAX
+        let selection = names.find("body", &table.body)?;
+        let connected = match &table.connected_body {
+            Some(name) => Some(names.find("connected_body", name)?.bodies),
+            None => None,
         };
-        let connected = |(copy, body): (usize, usize)| {
-            let connected = match other.as_ref().map(|other| &other.bodies) {
+        let row_length = match groups[selection.group].layout {
+            Layout::Grid(grid) => grid.size.x as usize,
+            _ => usize::MAX,
+        };
+        let connect = |(copy, body): (usize, usize)| {
+            let connected_body = match &connected {
                 None => None,
-                Some(all) if *all == own.bodies && all.len() > 1 => {
-                    (copy % row > 0).then(|| body - 1)
+                // A repeat that is joined to itself forms a chain along each row. The first link
+                // of a row hangs on the world.
+                Some(others) if *others == selection.bodies && others.len() > 1 => {
+                    (copy % row_length > 0).then(|| body - 1)
                 }
-                Some(all) if all.contains(&body) => return Err("is the body itself"),
-                Some(all) if all.len() == 1 => Some(all.start),
-                Some(all) if all.len() == own.bodies.len() => Some(all.start + copy),
+                Some(others) if others.contains(&body) => return Err("is the body itself"),
+                Some(others) if others.len() == 1 => Some(others.start),
+                Some(others) if others.len() == selection.bodies.len() => Some(others.start + copy),
                 Some(_) => return Err("needs one body, or as many copies as `body` has"),
             };
-            Ok((body, connected))
+            Ok((body, connected_body))
         };
-        let ends = own.bodies.clone().enumerate().map(connected).collect::<Result<_, _>>();
+        let ends = selection.bodies.clone().enumerate().map(connect).collect::<Result<_, _>>();
         Ok(Self {
             name: table.name.clone().unwrap_or_else(|| format!("joint{index}")),
             joint: joint(table)?,
@@ -56,36 +56,41 @@ impl Joints {
         })
     }
 
+    /// The name of one joint, such as `link[3]`. A group's only joint has the group's name.
     pub fn name_of(&self, copy: usize) -> String {
         if self.ends.len() == 1 { self.name.clone() } else { format!("{}[{copy}]", self.name) }
     }
 }
 
-/// Scenes have degrees.
-fn in_units(kind: JointKind, value: f32) -> f32 {
+/// Converts a value along a joint's axis from a scene's units: metres stay, degrees become radians.
+fn to_model_units(kind: JointKind, value: f32) -> f32 {
     if kind == JointKind::Slider { value } else { value.to_radians() }
 }
 
+/// The motor that `table` describes for a joint of this kind.
 pub fn motor(kind: JointKind, table: &MotorTable) -> Motor {
-    Motor::new(in_units(kind, table.velocity), table.force).free_spin(table.free_spin == Some(true))
+    let velocity = to_model_units(kind, table.velocity);
+    Motor::new(velocity, table.force).free_spin(table.free_spin == Some(true))
 }
 
 fn joint(table: &JointTable) -> Result<Joint, Invalid> {
-    let (kind, mut joint) = (table.kind.0, Joint::new(table.kind.0));
+    let kind = table.kind.0;
+    let mut joint = Joint::new(kind);
     overlay!(table => joint; anchor, axis, collide, break_force, break_torque, min_distance);
     joint.max_distance = table.max_distance.unwrap_or(joint.min_distance);
     joint.connected_anchor = table.connected_anchor.map(Into::into);
     joint.swing_limit = table.swing_limit.map(f32::to_radians);
-    joint.motor = table.motor.as_ref().map(|own| motor(kind, own));
-    joint.spring = table.spring.as_ref().map(|own| {
+    joint.motor = table.motor.as_ref().map(|table| motor(kind, table));
+    joint.spring = table.spring.as_ref().map(|table| {
         let mut spring =
             if kind == JointKind::Spring { Spring::new(10.0, 0.2) } else { Spring::new(0.0, 0.0) };
-        overlay!(own => spring; stiffness, damper);
-        spring.target(in_units(kind, own.target.unwrap_or(0.0)))
+        overlay!(table => spring; stiffness, damper);
+        spring.target(to_model_units(kind, table.target.unwrap_or(0.0)))
     });
-    joint.limits = table.limits.as_ref().map(|own| {
-        let mut limits = JointLimits::new(in_units(kind, own.min), in_units(kind, own.max));
-        overlay!(own => limits; min_bounce, max_bounce);
+    joint.limits = table.limits.as_ref().map(|table| {
+        let mut limits =
+            JointLimits::new(to_model_units(kind, table.min), to_model_units(kind, table.max));
+        overlay!(table => limits; min_bounce, max_bounce);
         limits
     });
     joint.check().map(|()| joint)

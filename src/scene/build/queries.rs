@@ -1,78 +1,82 @@
-//! A scene's `[[query]]`.
+//! A scene's `[[query]]` tables: ray casts, shape casts and overlap tests.
 
 use glam::Vec3;
 
-use super::document::suggestion;
-use super::format::QueryTable;
-use super::palette::Palette;
-use super::shapes;
+use super::assets::Assets;
+use super::bodies;
 use crate::error::Invalid;
 use crate::model::limits;
+use crate::scene::format::tables::QueryTable;
 use crate::world::check_probe;
 use crate::{BodyHandle, Collider, Hit, QueryFilter, Ray, Result, World};
 
+/// A validated query, which can be run against a world at any step.
 #[derive(Debug, Clone)]
-pub struct Probe {
+pub struct Query {
     pub name: String,
-    question: Question,
+    kind: QueryKind,
     filter: QueryFilter,
 }
 
 #[derive(Debug, Clone)]
-enum Question {
-    Ray(Ray),
-    Cast(Collider, Ray),
+enum QueryKind {
+    RayCast(Ray),
+    ShapeCast(Collider, Ray),
+    /// A shape and its position.
     Overlap(Collider, Vec3),
 }
 
+/// The result of a query.
 pub enum Answer {
+    /// The closest hit of a ray cast or a shape cast.
     First(Option<Hit>),
+    /// The bodies that an overlap test found.
     All(Vec<BodyHandle>),
 }
 
-impl Probe {
-    pub fn new(index: usize, table: &QueryTable, palette: &mut Palette) -> Result<Self, Invalid> {
+impl Query {
+    /// `index` is the table's position in the file, which gives the default name.
+    pub fn new(index: usize, table: &QueryTable, assets: &mut Assets) -> Result<Self, Invalid> {
         let origin = Vec3::from(table.origin);
         limits::vector("origin", origin, limits::COORDINATE)?;
-        let ray = table
-            .direction
-            .map(|own| Ray::new(origin, own).within(table.distance.unwrap_or(f32::INFINITY)));
+        let max_distance = table.distance.unwrap_or(f32::INFINITY);
+        let ray = table.direction.map(|direction| Ray::new(origin, direction).within(max_distance));
         ray.iter().try_for_each(Ray::check)?;
-        let shape = table.collider.as_ref().map(|own| {
-            let shape = shapes::collider(own, palette)
-                .and_then(|shape| check_probe(&shape).map(|()| shape));
-            shape.map_err(|invalid| Invalid { within: "collider", ..invalid })
+        let shape = table.collider.as_ref().map(|table| {
+            bodies::collider(table, assets)
+                .and_then(|shape| check_probe(&shape).map(|()| shape))
+                .map_err(|invalid| Invalid { within: "collider", ..invalid })
         });
-        let question = match (shape.transpose()?, ray) {
-            (None, Some(ray)) => Question::Ray(ray),
-            (Some(shape), Some(ray)) => Question::Cast(shape, ray),
-            (Some(shape), None) if table.distance.is_none() => Question::Overlap(shape, origin),
+        let kind = match (shape.transpose()?, ray) {
+            (None, Some(ray)) => QueryKind::RayCast(ray),
+            (Some(shape), Some(ray)) => QueryKind::ShapeCast(shape, ray),
+            (Some(shape), None) if table.distance.is_none() => QueryKind::Overlap(shape, origin),
             _ => return Err(Invalid::new("direction", "is needed")),
         };
-        let bit = |mask: u32, name: &String| {
-            let hint = || suggestion(name, palette.layer_names());
-            let missing =
-                || Invalid::new("layers", format!("no body is on the layer `{name}`{}", hint()));
-            Ok(mask | 1 << palette.layer(name).ok_or_else(missing)?)
-        };
-        let layers =
-            table.layers.as_ref().map_or(Ok(u32::MAX), |names| names.iter().try_fold(0, bit))?;
+        let mut layer_mask = if table.layers.is_some() { 0 } else { u32::MAX };
+        for name in table.layers.iter().flatten() {
+            let layer = assets.require_layer(name);
+            layer_mask |= 1 << layer.map_err(|problem| Invalid::new("layers", problem))?;
+        }
         Ok(Self {
             name: table.name.clone().unwrap_or_else(|| format!("query{index}")),
-            question,
-            filter: QueryFilter::default().layers(layers).triggers(table.triggers == Some(true)),
+            kind,
+            filter: QueryFilter::default()
+                .layers(layer_mask)
+                .triggers(table.triggers == Some(true)),
         })
     }
 
-    pub fn ask(&self, world: &mut World) -> Result<Answer> {
-        Ok(match &self.question {
-            Question::Ray(ray) => Answer::First(world.cast_ray(*ray, self.filter)?),
-            Question::Cast(shape, ray) => {
+    pub fn run(&self, world: &mut World) -> Result<Answer> {
+        Ok(match &self.kind {
+            QueryKind::RayCast(ray) => Answer::First(world.cast_ray(*ray, self.filter)?),
+            QueryKind::ShapeCast(shape, ray) => {
                 Answer::First(world.cast_shape(shape, *ray, self.filter)?)
             }
-            Question::Overlap(shape, place) => Answer::All(
-                world.overlap(shape, *place, self.filter)?.into_iter().map(|own| own.0).collect(),
-            ),
+            QueryKind::Overlap(shape, position) => {
+                let overlaps = world.overlap(shape, *position, self.filter)?;
+                Answer::All(overlaps.into_iter().map(|(body, _)| body).collect())
+            }
         })
     }
 }

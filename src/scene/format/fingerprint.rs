@@ -1,4 +1,6 @@
-//! What a scene was made from, by which a snapshot knows it again.
+//! A scene's fingerprint: checksums by which a snapshot is matched to the scene that saved it.
+//!
+//! Snapshots store the fingerprint, so a change to how it is computed would reject saved files.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -9,55 +11,67 @@ use toml::Value;
 use super::document::Document;
 use crate::Result;
 
-/// These change nothing that a snapshot holds.
-const FREE_KEYS: [&str; 3] = ["seconds", "events", "initial_contacts"];
-const FREE_TABLES: [&str; 3] = ["version", "camera", "query"];
+/// Keys of `[world]`, and top-level keys, that change nothing that a snapshot holds. They may
+/// differ between the run that saves and the run that resumes.
+const IGNORED_WORLD_KEYS: [&str; 3] = ["seconds", "events", "initial_contacts"];
+const IGNORED_ROOT_KEYS: [&str; 3] = ["version", "camera", "query"];
 
+/// The inputs that a scene was built from. They are kept so that the fingerprint is computed only
+/// when a snapshot needs it.
 #[derive(Debug, Clone)]
-pub struct Origin {
-    pub text: Arc<str>,
-    pub overrides: Vec<String>,
-    pub bodies: Option<u64>,
-    /// The checksum of each included file.
-    pub includes: Vec<u32>,
+pub struct SceneInputs {
+    text: Arc<str>,
+    overrides: Vec<String>,
+    /// The value of `--bodies`.
+    body_count: Option<u64>,
+    /// The checksum of each included glTF file.
+    include_checksums: Vec<u32>,
 }
 
-impl Origin {
-    /// A checksum for each part of the scene. It goes by the values and not by the layout.
+impl SceneInputs {
+    pub fn new(document: &Document, body_count: Option<u64>, include_checksums: Vec<u32>) -> Self {
+        let (text, overrides) = (document.text.into(), document.overrides.to_vec());
+        Self { text, overrides, body_count, include_checksums }
+    }
+
+    /// A CRC-32 for each top-level key, so that a mismatch can name the part that differs. Only
+    /// values count: comments, spacing and the order of keys do not.
     pub fn fingerprint(&self) -> Result<BTreeMap<String, u32>> {
         let mut root: toml::Table =
             Document::new("scene", &self.text, &self.overrides).deserialize()?;
         if let Some(Value::Table(world)) = root.get_mut("world") {
-            world.retain(|key, _| !FREE_KEYS.contains(&key));
+            world.retain(|key, _| !IGNORED_WORLD_KEYS.contains(&key));
         }
         root.retain(|key, value| {
-            !FREE_TABLES.contains(&key)
-                && !value.as_table().is_some_and(|own| key == "world" && own.is_empty())
+            let is_empty_world =
+                key == "world" && value.as_table().is_some_and(toml::Table::is_empty);
+            !IGNORED_ROOT_KEYS.contains(&key) && !is_empty_world
         });
-        root.extend(self.bodies.map(|count| ("--bodies".into(), Value::Integer(count as i64))));
-        let files = self.includes.iter().map(|&own| Value::Integer(own.into()));
+        root.extend(self.body_count.map(|count| ("--bodies".into(), Value::Integer(count as i64))));
+        let files = self.include_checksums.iter().map(|&checksum| Value::Integer(checksum.into()));
         root.insert("glTF files".into(), Value::Array(files.collect()));
         let checksum = |(key, value): (String, Value)| {
             let mut hasher = Hasher::new();
-            feed(&mut hasher, &value);
+            hash_value(&mut hasher, &value);
             (key, hasher.finalize())
         };
         Ok(root.into_iter().map(checksum).collect())
     }
 }
 
-fn feed(hasher: &mut Hasher, value: &Value) {
+/// Integers are hashed as floats, because `1` and `1.0` mean the same in a scene.
+fn hash_value(hasher: &mut Hasher, value: &Value) {
     match value {
         Value::Integer(number) => hasher.update(&(*number as f64).to_le_bytes()),
         Value::Float(number) => hasher.update(&number.to_le_bytes()),
         Value::String(text) => hasher.update(text.as_bytes()),
         Value::Boolean(flag) => hasher.update(&[u8::from(*flag)]),
         Value::Datetime(_) => {}
-        Value::Array(items) => items.iter().for_each(|item| feed(hasher, item)),
+        Value::Array(items) => items.iter().for_each(|item| hash_value(hasher, item)),
         Value::Table(table) => {
             for (key, item) in table.iter().collect::<BTreeMap<_, _>>() {
                 hasher.update(key.as_bytes());
-                feed(hasher, item);
+                hash_value(hasher, item);
             }
         }
     }

@@ -1,59 +1,65 @@
-//! `KEY=VALUE` assignments, applied to the TOML before it is read.
+//! Applies `--set KEY=VALUE` overrides to the parsed TOML, before it is deserialized.
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::document::unknown;
+use super::suggestions::unknown_name;
 
-/// Setting one key of such a pair takes the other away.
-const RIVALS: [(&str, &str); 2] = [("mass", "density"), ("density", "mass")];
+/// Pairs of keys that exclude each other. Setting the first removes the second.
+const EXCLUSIVE_KEYS: [(&str, &str); 2] = [("mass", "density"), ("density", "mass")];
+/// The most parts that a key's path may have, which bounds the recursion.
 const MAX_DEPTH: usize = 16;
 
-/// Everything that the assignment adds gets a span that starts at `at`.
-pub fn apply<'a>(root: &mut DeTable<'a>, assignment: &'a str, at: usize) -> Result<(), String> {
+/// Applies one assignment, such as `body.crate.mass=5`. Every key and value that it adds gets an
+/// empty span at `offset`, by which an error is traced back to the assignment.
+pub fn apply<'a>(root: &mut DeTable<'a>, assignment: &'a str, offset: usize) -> Result<(), String> {
     let (path, text) = assignment.split_once('=').ok_or("must have the form KEY=VALUE")?;
     let path: Vec<&str> =
         path.split(['.', '[', ']']).map(str::trim).filter(|part| !part.is_empty()).collect();
     if path.is_empty() || path.len() > MAX_DEPTH {
         return Err("needs a key such as `world.timestep` before the `=`".into());
     }
+    // Text that is no TOML value is a string, so that a word needs no quotes in the shell.
     let value = DeValue::parse(text.trim())
         .map_or(DeValue::String(text.trim().into()), Spanned::into_inner);
-    set_in_table(root, &path, moved(value, at), at)
+    set_in_table(root, &path, with_span(value, offset), offset)
 }
 
+/// Sets the value at `path` in `table`, and creates the missing tables on the way.
 fn set_in_table<'a>(
     table: &mut DeTable<'a>,
     path: &[&'a str],
     value: Spanned<DeValue<'a>>,
-    at: usize,
+    offset: usize,
 ) -> Result<(), String> {
-    let key = Spanned::new(at..at, path[0].into());
+    let key = Spanned::new(offset..offset, path[0].into());
     if path.len() == 1 {
-        if let Some((_, rival)) = RIVALS.iter().find(|(own, _)| *own == path[0]) {
-            table.remove(*rival);
+        if let Some((_, excluded)) = EXCLUSIVE_KEYS.iter().find(|(name, _)| *name == path[0]) {
+            table.remove(*excluded);
         }
         table.insert(key, value);
         return Ok(());
     }
-    let inner =
-        table.entry(key).or_insert_with(|| Spanned::new(at..at, DeValue::Table(DeTable::new())));
-    set_in(inner, path, value, at)
+    let inner = table
+        .entry(key)
+        .or_insert_with(|| Spanned::new(offset..offset, DeValue::Table(DeTable::new())));
+    set_in_value(inner, path, value, offset)
 }
 
-/// `path` starts with the name of `outer` itself.
-fn set_in<'a>(
+/// Sets the value at `path`, whose first part is the key of `outer` itself. An item of a list is
+/// selected by its `name`, by its default name such as `body2`, or by its index.
+fn set_in_value<'a>(
     outer: &mut Spanned<DeValue<'a>>,
     path: &[&'a str],
     value: Spanned<DeValue<'a>>,
-    at: usize,
+    offset: usize,
 ) -> Result<(), String> {
     let (name, Some(part)) = (path[0], path.get(1)) else {
         *outer = value;
         return Ok(());
     };
     match outer.get_mut() {
-        DeValue::Table(table) => set_in_table(table, &path[1..], value, at),
+        DeValue::Table(table) => set_in_table(table, &path[1..], value, offset),
         DeValue::Array(items) => {
             let name_of = |(index, item): (usize, &Spanned<DeValue>)| {
                 let given = item.get_ref().get("name").and_then(|name| name.get_ref().as_str());
@@ -62,29 +68,33 @@ fn set_in<'a>(
             let names: Vec<String> = items.iter().enumerate().map(name_of).collect();
             let index = names.iter().position(|name| name == part).or(part.parse().ok());
             let item = index.and_then(|index| items.get_mut(index));
-            set_in(
-                item.ok_or_else(|| unknown(name, part, names.iter().map(String::as_str)))?,
+            set_in_value(
+                item.ok_or_else(|| unknown_name(name, part, names.iter().map(String::as_str)))?,
                 &path[1..],
                 value,
-                at,
+                offset,
             )
         }
         _ => Err(format!("`{name}` has no keys inside it")),
     }
 }
 
-fn moved(value: DeValue, at: usize) -> Spanned<DeValue> {
+/// Gives `value`, and all that it contains, an empty span at `offset`.
+fn with_span(value: DeValue, offset: usize) -> Spanned<DeValue> {
     let value = match value {
-        DeValue::Array(items) => {
-            DeValue::Array(items.into_iter().map(|item| moved(item.into_inner(), at)).collect())
-        }
+        DeValue::Array(items) => DeValue::Array(
+            items.into_iter().map(|item| with_span(item.into_inner(), offset)).collect(),
+        ),
         DeValue::Table(table) => {
             let entries = table.into_iter().map(|(key, inner)| {
-                (Spanned::new(at..at, key.into_inner()), moved(inner.into_inner(), at))
+                (
+                    Spanned::new(offset..offset, key.into_inner()),
+                    with_span(inner.into_inner(), offset),
+                )
             });
             DeValue::Table(entries.collect())
         }
-        plain => plain,
+        scalar => scalar,
     };
-    Spanned::new(at..at, value)
+    Spanned::new(offset..offset, value)
 }

@@ -1,17 +1,22 @@
-//! The tables of a scene file, key by key. What is left out keeps the model's own default.
+//! The tables of a scene file, with one field for each key. docs/scenes.md explains the keys.
+//!
+//! Values are in the file's units, so angles are in degrees. An optional key that is left out is
+//! `None`, and the model's default then applies.
 
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
 use super::values::{
-    AxisSet, LayerPairs, Numbers, OrList, Rotation, Scale, ShapeName, Vector, Word,
+    AxisSet, Keyword, LayerPairs, Numbers, OneOrList, Rotation, Scale, ShapeName, Vector,
 };
 use crate::model::JointKind;
 use crate::{BodyKind, CollisionDetection, Combine, Falloff, ForceMode, Interpolation, Quality};
 
+/// The version of the format that this build reads.
 pub const VERSION: u32 = 1;
 
+/// Declares structs that have public fields and refuse unknown keys.
 macro_rules! tables {
     ($($(#[$extra:meta])* struct $name:ident { $($key:ident: $type:ty,)* })*) => {$(
         #[derive(Debug, Clone, Deserialize)]
@@ -21,14 +26,15 @@ macro_rules! tables {
     )*};
 }
 
-/// Only the version, which is read first so that a newer file is refused for the right reason.
+/// Only the version of a file. It can be read even from a file whose other keys are unknown.
 #[derive(Deserialize)]
 pub struct Header {
     pub version: Option<u32>,
 }
 
 tables! {
-    struct File {
+    /// The whole file.
+    struct RootTable {
         version: Option<u32>,
         world: Option<WorldTable>,
         water: Option<WaterTable>,
@@ -41,13 +47,14 @@ tables! {
         query: Option<Vec<QueryTable>>,
     }
 
+    /// `[world]`
     #[derive(Default)]
     struct WorldTable {
         gravity: Option<Vector>,
         bounds: Option<BoundsTable>,
         timestep: Option<f32>,
         seconds: Option<f64>,
-        quality: Option<Word<Quality>>,
+        quality: Option<Keyword<Quality>>,
         substeps: Option<u32>,
         sweeps: Option<u32>,
         sleep: Option<bool>,
@@ -61,11 +68,13 @@ tables! {
         seed: Option<i64>,
     }
 
+    /// `world.bounds`
     struct BoundsTable {
         min: Option<Vector>,
         max: Option<Vector>,
     }
 
+    /// `[water]`
     struct WaterTable {
         height: Option<f32>,
         density: Option<f32>,
@@ -75,6 +84,7 @@ tables! {
         wind: Option<WindTable>,
     }
 
+    /// An item of `water.waves`.
     struct WaveTable {
         amplitude: f32,
         wavelength: f32,
@@ -82,12 +92,14 @@ tables! {
         phase: Option<f32>,
     }
 
+    /// `water.wind`
     struct WindTable {
         speed: f32,
         direction: Option<Numbers<f32, 2>>,
         seed: Option<i64>,
     }
 
+    /// A body's `floaters`.
     struct FloatersTable {
         points: Option<Vec<Vector>>,
         power: Option<f32>,
@@ -95,6 +107,7 @@ tables! {
         underwater_angular_drag: Option<f32>,
     }
 
+    /// `[camera]`
     #[derive(Default)]
     struct CameraTable {
         position: Option<Vector>,
@@ -106,20 +119,22 @@ tables! {
         follow: Option<String>,
     }
 
+    /// `[materials.NAME]`
     struct MaterialTable {
         static_friction: Option<f32>,
         dynamic_friction: Option<f32>,
         bounciness: Option<f32>,
-        friction_combine: Option<Word<Combine>>,
-        bounce_combine: Option<Word<Combine>>,
+        friction_combine: Option<Keyword<Combine>>,
+        bounce_combine: Option<Keyword<Combine>>,
         friction_direction2: Option<Vector>,
         static_friction2: Option<f32>,
         dynamic_friction2: Option<f32>,
     }
 
+    /// `[[body]]`, and an action's `set`.
     struct BodyTable {
         name: Option<String>,
-        kind: Option<Word<BodyKind>>,
+        kind: Option<Keyword<BodyKind>>,
         position: Option<Vector>,
         rotation: Option<Rotation>,
         scale: Option<Scale>,
@@ -137,8 +152,8 @@ tables! {
         buoyancy: Option<bool>,
         freeze_position: Option<AxisSet>,
         freeze_rotation: Option<AxisSet>,
-        interpolate: Option<Word<Interpolation>>,
-        collision_detection: Option<Word<CollisionDetection>>,
+        interpolate: Option<Keyword<Interpolation>>,
+        collision_detection: Option<Keyword<CollisionDetection>>,
         layer: Option<String>,
         parent: Option<String>,
         events: Option<bool>,
@@ -146,7 +161,7 @@ tables! {
         attractor: Option<AttractorTable>,
         orient_to_attractor: Option<bool>,
         floaters: Option<FloatersTable>,
-        collider: Option<OrList<ColliderTable, Vec<ColliderTable>>>,
+        collider: Option<OneOrList<ColliderTable, Vec<ColliderTable>>>,
         character: Option<CharacterTable>,
         wheels: Option<Vec<WheelTable>>,
         repeat: Option<RepeatTable>,
@@ -154,6 +169,7 @@ tables! {
         grows: Option<AxisSet>,
     }
 
+    /// `[[include]]`
     #[derive(Default)]
     struct IncludeTable {
         file: String,
@@ -164,8 +180,9 @@ tables! {
         repeat: Option<RepeatTable>,
     }
 
+    /// The `collider` of a body or of a query.
     struct ColliderTable {
-        shape: Word<ShapeName>,
+        shape: Keyword<ShapeName>,
         size: Option<Vector>,
         radius: Option<f32>,
         height: Option<f32>,
@@ -183,6 +200,7 @@ tables! {
         smooth_sphere_collisions: Option<bool>,
     }
 
+    /// A mesh collider's `hills`: generated terrain.
     struct HillsTable {
         size: f32,
         cells: u32,
@@ -191,6 +209,7 @@ tables! {
         seed: Option<i64>,
     }
 
+    /// `[[query]]`
     struct QueryTable {
         name: Option<String>,
         origin: Vector,
@@ -201,6 +220,7 @@ tables! {
         triggers: Option<bool>,
     }
 
+    /// A body's `constant_force`.
     struct ConstantForceTable {
         force: Option<Vector>,
         relative_force: Option<Vector>,
@@ -208,13 +228,15 @@ tables! {
         relative_torque: Option<Vector>,
     }
 
+    /// A body's `attractor`.
     struct AttractorTable {
         constant: Option<f32>,
         center: Option<Vector>,
-        falloff: Option<Word<Falloff>>,
+        falloff: Option<Keyword<Falloff>>,
         range: Option<f32>,
     }
 
+    /// `[[action]]`
     struct ActionTable {
         at: Option<f64>,
         until: Option<f64>,
@@ -224,7 +246,7 @@ tables! {
         torque: Option<Vector>,
         relative_force: Option<Vector>,
         relative_torque: Option<Vector>,
-        mode: Option<Word<ForceMode>>,
+        mode: Option<Keyword<ForceMode>>,
         set: Option<BodyTable>,
         move_to: Option<TargetTable>,
         remove: Option<bool>,
@@ -237,8 +259,9 @@ tables! {
         ignore_layers: Option<LayerPairs>,
     }
 
+    /// `[[joint]]`
     struct JointTable {
-        kind: Word<JointKind>,
+        kind: Keyword<JointKind>,
         body: String,
         name: Option<String>,
         connected_body: Option<String>,
@@ -256,18 +279,21 @@ tables! {
         limits: Option<LimitsTable>,
     }
 
+    /// A joint's `spring`.
     struct SpringTable {
         stiffness: Option<f32>,
         damper: Option<f32>,
         target: Option<f32>,
     }
 
+    /// The `motor` of a joint or of an action.
     struct MotorTable {
         velocity: f32,
         force: f32,
         free_spin: Option<bool>,
     }
 
+    /// A joint's `limits`.
     struct LimitsTable {
         min: f32,
         max: f32,
@@ -275,6 +301,7 @@ tables! {
         max_bounce: Option<f32>,
     }
 
+    /// A body's `character`.
     struct CharacterTable {
         radius: Option<f32>,
         height: Option<f32>,
@@ -284,6 +311,7 @@ tables! {
         push_force: Option<f32>,
     }
 
+    /// An item of a body's `wheels`.
     struct WheelTable {
         center: Option<Vector>,
         radius: Option<f32>,
@@ -297,6 +325,7 @@ tables! {
         sideways_friction: Option<CurveTable>,
     }
 
+    /// A wheel's `forward_friction` or `sideways_friction`.
     struct CurveTable {
         extremum_slip: Option<f32>,
         extremum_value: Option<f32>,
@@ -305,17 +334,20 @@ tables! {
         stiffness: Option<f32>,
     }
 
+    /// An action's `drive`.
     struct DriveTable {
         motor_torque: Option<f32>,
         brake_torque: Option<f32>,
         steer_angle: Option<f32>,
     }
 
+    /// An action's `move_to`.
     struct TargetTable {
         position: Option<Vector>,
         rotation: Option<Rotation>,
     }
 
+    /// The `repeat` of a body or of an include.
     struct RepeatTable {
         grid: Numbers<u32, 3>,
         spacing: Vector,
@@ -324,6 +356,7 @@ tables! {
         taper: Option<bool>,
     }
 
+    /// A body's `shell`.
     struct ShellTable {
         count: u32,
         radius: f32,

@@ -1,4 +1,4 @@
-//! The kinds of value that scene files use: vectors, rotations, fixed words and lists.
+//! The kinds of value that scene files use: vectors, rotations, keywords and lists.
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -13,14 +13,16 @@ use crate::{
     Axes, BodyKind, CollisionDetection, Combine, Falloff, ForceMode, Interpolation, Quality,
 };
 
-/// Copies each key that a table has to the field of the same name.
+/// `overlay!(table => target; a, b)` copies each of the keys `a` and `b`, if the table has it, to
+/// the target's field of the same name.
 macro_rules! overlay {
     ($table:expr => $target:expr; $($key:ident),*) => {
         $(if let Some(value) = &$table.$key { $target.$key = value.to_owned().into(); })*
     };
 }
-pub(super) use overlay;
+pub(in crate::scene) use overlay;
 
+/// Pairs of layer names, as `ignore_layers` lists them.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(try_from = "Vec<Vec<String>>")]
 pub struct LayerPairs(pub Vec<[String; 2]>);
@@ -35,7 +37,7 @@ impl TryFrom<Vec<Vec<String>>> for LayerPairs {
     }
 }
 
-/// Exactly `N`. A plain array would let one more pass unseen.
+/// A list of exactly `N` numbers. Deserializing a plain array would ignore any extra ones.
 #[derive(Debug, Clone, Copy, Deserialize)]
 #[serde(try_from = "Vec<T>")]
 pub struct Numbers<T, const N: usize>(pub [T; N]);
@@ -65,7 +67,7 @@ impl From<Vector> for Vec3 {
     }
 }
 
-/// Degrees about the fixed axes, Z first, then X, then Y; or a quaternion.
+/// A rotation, written as three Euler angles in degrees or as a quaternion `[x, y, z, w]`.
 #[derive(Debug, Clone, Copy, Deserialize)]
 #[serde(try_from = "Vec<f32>")]
 pub struct Rotation(Quat);
@@ -75,7 +77,7 @@ impl TryFrom<Vec<f32>> for Rotation {
 
     fn try_from(parts: Vec<f32>) -> Result<Self, String> {
         match parts[..] {
-            [x, y, z] => Ok(Self(from_degrees(Vec3::new(x, y, z)))),
+            [x, y, z] => Ok(Self(rotation_from_degrees(Vec3::new(x, y, z)))),
             [x, y, z, w] => Ok(Self(Quat::from_xyzw(x, y, z, w))),
             _ => {
                 Err(format!("needs 3 angles or a quaternion's 4 numbers, but has {}", parts.len()))
@@ -90,26 +92,29 @@ impl From<Rotation> for Quat {
     }
 }
 
-pub fn from_degrees(angles: Vec3) -> Quat {
+/// Rotates about the fixed axes in Unity's order: Z first, then X, then Y.
+pub fn rotation_from_degrees(angles: Vec3) -> Quat {
     let radians = angles.map(f32::to_radians);
     Quat::from_euler(EulerRot::YXZ, radians.y, radians.x, radians.z)
 }
 
-/// One value, or a list.
+/// A key that takes either one value or a list.
 #[derive(Debug, Clone)]
-pub enum OrList<One, List> {
+pub enum OneOrList<One, List> {
     One(One),
     List(List),
 }
 
-pub type Scale = OrList<f32, Vector>;
-pub type AxisSet = OrList<bool, Vec<Word<Axes>>>;
+/// A uniform scale, or one factor for each axis.
+pub type Scale = OneOrList<f32, Vector>;
+/// `true` for all axes, `false` for none, or a list such as `["x", "z"]`.
+pub type AxisSet = OneOrList<bool, Vec<Keyword<Axes>>>;
 
 impl From<Scale> for Vec3 {
     fn from(scale: Scale) -> Self {
         match scale {
-            OrList::One(scale) => Self::splat(scale),
-            OrList::List(scale) => scale.into(),
+            OneOrList::One(scale) => Self::splat(scale),
+            OneOrList::List(scale) => scale.into(),
         }
     }
 }
@@ -117,43 +122,43 @@ impl From<Scale> for Vec3 {
 impl From<AxisSet> for Axes {
     fn from(axes: AxisSet) -> Self {
         match axes {
-            OrList::One(true) => Self::ALL,
-            OrList::One(false) => Self::NONE,
-            OrList::List(axes) => axes.iter().fold(Self::NONE, |all, axis| all | axis.0),
+            OneOrList::One(true) => Self::ALL,
+            OneOrList::One(false) => Self::NONE,
+            OneOrList::List(axes) => axes.iter().fold(Self::NONE, |set, axis| set | axis.0),
         }
     }
 }
 
-impl<T> OrList<T, Vec<T>> {
+impl<T> OneOrList<T, Vec<T>> {
     pub fn as_slice(&self) -> &[T] {
         match self {
-            Self::One(one) => std::slice::from_ref(one),
+            Self::One(item) => std::slice::from_ref(item),
             Self::List(list) => list,
         }
     }
 }
 
-// An untagged enum would lose the place of an error inside it.
-impl<'de, One: Deserialize<'de>, List: Deserialize<'de>> Deserialize<'de> for OrList<One, List> {
+// Written by hand, because `#[serde(untagged)]` loses the line and the message of an inner error.
+impl<'de, One: Deserialize<'de>, List: Deserialize<'de>> Deserialize<'de> for OneOrList<One, List> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(OrListVisitor(PhantomData))
+        deserializer.deserialize_any(OneOrListVisitor(PhantomData))
     }
 }
 
-struct OrListVisitor<One, List>(PhantomData<(One, List)>);
+struct OneOrListVisitor<One, List>(PhantomData<(One, List)>);
 
 macro_rules! visit_one {
     ($($method:ident: $type:ty),*) => {
         $(fn $method<E: de::Error>(self, value: $type) -> Result<Self::Value, E> {
-            One::deserialize(value.into_deserializer()).map(OrList::One)
+            One::deserialize(value.into_deserializer()).map(OneOrList::One)
         })*
     };
 }
 
 impl<'de, One: Deserialize<'de>, List: Deserialize<'de>> de::Visitor<'de>
-    for OrListVisitor<One, List>
+    for OneOrListVisitor<One, List>
 {
-    type Value = OrList<One, List>;
+    type Value = OneOrList<One, List>;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("one value or a list")
@@ -162,18 +167,19 @@ impl<'de, One: Deserialize<'de>, List: Deserialize<'de>> de::Visitor<'de>
     visit_one!(visit_bool: bool, visit_i64: i64, visit_f64: f64, visit_str: &str);
 
     fn visit_map<A: de::MapAccess<'de>>(self, map: A) -> Result<Self::Value, A::Error> {
-        One::deserialize(MapAccessDeserializer::new(map)).map(OrList::One)
+        One::deserialize(MapAccessDeserializer::new(map)).map(OneOrList::One)
     }
 
     fn visit_seq<A: de::SeqAccess<'de>>(self, list: A) -> Result<Self::Value, A::Error> {
-        List::deserialize(SeqAccessDeserializer::new(list)).map(OrList::List)
+        List::deserialize(SeqAccessDeserializer::new(list)).map(OneOrList::List)
     }
 }
 
-/// A fixed word, in any letter case.
+/// An enum value that is written as a keyword, in any letter case.
 #[derive(Debug, Clone, Copy)]
-pub struct Word<T>(pub T);
+pub struct Keyword<T>(pub T);
 
+/// The values of a collider's `shape` key.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ShapeName {
     Box,
@@ -184,9 +190,10 @@ pub enum ShapeName {
     Mesh,
 }
 
-macro_rules! words {
-    ($($type:ident { $($word:literal => $value:ident),* })*) => {$(
-        impl<'de> Deserialize<'de> for Word<$type> {
+/// Implements `Deserialize` for the `Keyword` of each listed enum.
+macro_rules! keywords {
+    ($($type:ident { $($word:literal => $value:ident),* $(,)? })*) => {$(
+        impl<'de> Deserialize<'de> for Keyword<$type> {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
                 let word = String::deserialize(deserializer)?;
                 match word.to_lowercase().as_str() {
@@ -196,23 +203,45 @@ macro_rules! words {
             }
         }
 
-        impl From<Word<$type>> for $type {
-            fn from(word: Word<$type>) -> Self {
+        impl From<Keyword<$type>> for $type {
+            fn from(word: Keyword<$type>) -> Self {
                 word.0
             }
         }
     )*};
 }
 
-words! {
+keywords! {
     Axes { "x" => X, "y" => Y, "z" => Z }
     BodyKind { "dynamic" => Dynamic, "kinematic" => Kinematic, "static" => Static }
-    CollisionDetection { "discrete" => Discrete, "continuous" => Continuous, "continuous_dynamic" => ContinuousDynamic }
+    CollisionDetection {
+        "discrete" => Discrete,
+        "continuous" => Continuous,
+        "continuous_dynamic" => ContinuousDynamic,
+    }
     Combine { "average" => Average, "min" => Min, "multiply" => Multiply, "max" => Max }
     Falloff { "inverse_square" => InverseSquare, "constant" => Constant }
-    ForceMode { "force" => Force, "acceleration" => Acceleration, "impulse" => Impulse, "velocity_change" => VelocityChange }
+    ForceMode {
+        "force" => Force,
+        "acceleration" => Acceleration,
+        "impulse" => Impulse,
+        "velocity_change" => VelocityChange,
+    }
     Interpolation { "none" => None, "interpolate" => Interpolate, "extrapolate" => Extrapolate }
-    JointKind { "hinge" => Hinge, "spring" => Spring, "fixed" => Fixed, "ball" => Ball, "slider" => Slider }
+    JointKind {
+        "hinge" => Hinge,
+        "spring" => Spring,
+        "fixed" => Fixed,
+        "ball" => Ball,
+        "slider" => Slider,
+    }
     Quality { "default" => Default, "high" => High }
-    ShapeName { "box" => Box, "sphere" => Sphere, "capsule" => Capsule, "cylinder" => Cylinder, "convex" => Convex, "mesh" => Mesh }
+    ShapeName {
+        "box" => Box,
+        "sphere" => Sphere,
+        "capsule" => Capsule,
+        "cylinder" => Cylinder,
+        "convex" => Convex,
+        "mesh" => Mesh,
+    }
 }

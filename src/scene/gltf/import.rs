@@ -1,45 +1,52 @@
-//! The bodies and joints of a glTF file with `KHR_physics_rigid_bodies`.
-
-mod joints;
-mod schema;
-mod shapes;
-mod source;
+//! Walks a glTF file's nodes, and builds its bodies, colliders, joints and camera.
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use glam::{Affine3A, Quat, Vec3, Vec4};
-pub use schema::Filter;
 
-use self::schema::{Mode, Motion, Volume};
-use self::shapes::{Frame, Shapes};
-use self::source::{Source, item};
-use super::format::CameraTable;
-use super::palette::Palette;
-use super::values::Numbers;
+use super::frame::Frame;
+use super::joints;
+use super::schema::{self, ColliderOrTrigger, CollisionFilter, CombineMode, Motion};
+use super::shapes::ShapeCache;
+use super::source::{Source, item};
+use crate::error::Invalid;
 use crate::io::Parsed;
+use crate::scene::format::tables::CameraTable;
+use crate::scene::format::values::Numbers;
 use crate::{Body, BodyKind, Combine, Joint, Material};
 
-/// Stands for an infinite mass.
-const IMMOVABLE: f32 = 1e12;
+/// The mass in kg that stands in for an infinite one.
+const INFINITE_MASS: f32 = 1e12;
 
-/// In the file's own space.
+/// The contents of a glTF file, in the file's coordinates.
 #[derive(Default)]
 pub struct Import {
     pub bodies: Vec<(String, Body)>,
-    /// Each with the numbers of its body and its connected body.
-    pub joints: Vec<(String, Joint, [usize; 2])>,
+    pub joints: Vec<ImportedJoint>,
     pub camera: Option<CameraTable>,
     pub warnings: Vec<String>,
     pub checksum: u32,
 }
 
+/// A named joint between two of the imported bodies.
+pub struct ImportedJoint {
+    pub name: String,
+    pub joint: Joint,
+    /// The indices of its body and its connected body in `Import::bodies`.
+    pub bodies: [usize; 2],
+}
+
+/// Gives the collision layer that stands for a filter, or fails if the scene has none left.
+type FilterLayer<'a> = &'a mut dyn FnMut(&CollisionFilter) -> Result<u32, Invalid>;
+
+/// Whether the path ends in `.gltf` or `.glb`.
 pub fn is_gltf(path: &Path) -> bool {
     matches!(&*crate::io::extension(path), "gltf" | "glb")
 }
 
-/// `scale` enlarges the whole of it.
-pub fn import(path: &Path, scale: f32, palette: &mut Palette) -> Parsed<Import> {
+/// Imports the file at `path`, with all lengths multiplied by `scale`. Fails if it has no bodies.
+pub fn import(path: &Path, scale: f32, filter_layer: FilterLayer) -> Parsed<Import> {
     let source = Source::open(path, scale)?;
     let import = Import {
         warnings: source.warnings.clone(),
@@ -49,14 +56,14 @@ pub fn import(path: &Path, scale: f32, palette: &mut Palette) -> Parsed<Import> 
     let mut builder = Builder {
         source: &source,
         scale,
-        palette,
-        shapes: Shapes::default(),
-        owners: HashMap::new(),
+        filter_layer,
+        shapes: ShapeCache::default(),
+        body_by_owner: HashMap::new(),
         names: HashSet::new(),
         import,
     };
     for index in 0..source.nodes.len() {
-        builder.add_node(index).map_err(|problem| source.about(index, problem))?;
+        builder.add_node(index).map_err(|problem| source.describe(index, problem))?;
     }
     if builder.import.bodies.is_empty() {
         return Err(format!(
@@ -72,19 +79,20 @@ pub fn import(path: &Path, scale: f32, palette: &mut Palette) -> Parsed<Import> 
     Ok(Import { camera: camera(&source, &builder.import.bodies), ..builder.import })
 }
 
-/// The file's first camera, aimed as far ahead as the bodies are.
+/// The file's first camera. glTF gives only a direction, so the target is put as far ahead as the
+/// bodies' mean position is from the eye.
 fn camera(source: &Source, bodies: &[(String, Body)]) -> Option<CameraTable> {
     let (node, fov) = source
         .nodes
         .iter()
         .find_map(|node| Some((node, source.model.cameras.get(&node.number)?)))?;
-    let (eye, ahead) = (
+    let (eye, forward) = (
         Vec3::from(node.to_world.translation),
         node.to_world.transform_vector3(Vec3::NEG_Z).try_normalize()?,
     );
     let middle = bodies.iter().map(|(_, body)| body.position).sum::<Vec3>() / bodies.len() as f32;
     let [position, target] =
-        [eye, eye + ahead * eye.distance(middle)].map(|own| Some(Numbers(own.to_array())));
+        [eye, eye + forward * eye.distance(middle)].map(|point| Some(Numbers(point.to_array())));
     Some(CameraTable {
         position,
         target,
@@ -96,10 +104,11 @@ fn camera(source: &Source, bodies: &[(String, Body)]) -> Option<CameraTable> {
 struct Builder<'a> {
     source: &'a Source,
     scale: f32,
-    palette: &'a mut Palette,
-    shapes: Shapes,
-    /// The number of each node's body, for the nodes that are one.
-    owners: HashMap<usize, usize>,
+    filter_layer: FilterLayer<'a>,
+    shapes: ShapeCache,
+    /// The index in `import.bodies` for each node that owns a body.
+    body_by_owner: HashMap<usize, usize>,
+    /// The body names that are taken.
     names: HashSet<String>,
     import: Import,
 }
@@ -116,127 +125,145 @@ impl Builder<'_> {
         physics.joint.iter().try_for_each(|joint| self.add_joint(index, joint))
     }
 
-    /// The number of the body that a node is part of, and the node's place on that body.
+    /// The index of the body that a node is part of, and the node's transform in that body's frame.
+    /// Creates the body on first use.
     fn body_of(&mut self, index: usize) -> (usize, Affine3A) {
         let node = &self.source.nodes[index];
         let owner = &self.source.nodes[node.owner];
-        let frame = Frame::of(&owner.to_world);
-        let number = *self.owners.entry(node.owner).or_insert(self.import.bodies.len());
-        if number == self.import.bodies.len() {
-            let body =
-                owner.physics.motion.as_ref().map_or(Body::fixed(), |own| moving(own, &frame));
+        let frame = Frame::new(&owner.to_world);
+        let body_index = *self.body_by_owner.entry(node.owner).or_insert(self.import.bodies.len());
+        if body_index == self.import.bodies.len() {
+            let body = owner
+                .physics
+                .motion
+                .as_ref()
+                .map_or(Body::fixed(), |motion| moving_body(motion, &frame));
             let mut name = owner.name.clone();
             while !self.names.insert(name.clone()) {
                 name = format!("{name}#{}", owner.number);
             }
             self.import.bodies.push((name, body.at(frame.origin).rotation(frame.rotation)));
         }
-        let rigid = Affine3A::from_rotation_translation(frame.rotation, frame.origin);
-        (number, rigid.inverse() * node.to_world)
+        let body_to_world = Affine3A::from_rotation_translation(frame.rotation, frame.origin);
+        (body_index, body_to_world.inverse() * node.to_world)
     }
 
-    fn add_collider(&mut self, index: usize, volume: &Volume, is_trigger: bool) -> Parsed<()> {
-        let (number, place) = self.body_of(index);
+    fn add_collider(
+        &mut self,
+        index: usize,
+        volume: &ColliderOrTrigger,
+        is_trigger: bool,
+    ) -> Parsed<()> {
+        let (body_index, local_transform) = self.body_of(index);
+        // A compound trigger has no geometry: the nodes that are its parts add theirs.
         let Some(geometry) = &volume.geometry else {
             let is_compound = is_trigger && !volume.nodes.is_empty();
             return is_compound.then_some(()).ok_or("it needs a `geometry`".into());
         };
-        if place.matrix3 == glam::Mat3A::ZERO {
+        if local_transform.matrix3 == glam::Mat3A::ZERO {
             self.warn(index, "its scale is zero, which turns its shape off");
             return Ok(());
         }
-        let is_dynamic = self.import.bodies[number].1.kind == BodyKind::Dynamic;
-        let frame = Frame::of(&place);
-        let (collider, caveats) = self.shapes.fit(self.source, geometry, &frame, is_dynamic)?;
-        caveats.into_iter().for_each(|caveat| self.warn(index, caveat));
+        let is_dynamic = self.import.bodies[body_index].1.kind == BodyKind::Dynamic;
+        let frame = Frame::new(&local_transform);
+        let (collider, warnings) =
+            self.shapes.collider(self.source, geometry, &frame, is_dynamic)?;
+        warnings.into_iter().for_each(|warning| self.warn(index, warning));
 
         let center = frame.origin + frame.rotation * collider.center;
         let mut collider = collider.at(center).rotation(frame.rotation).trigger(is_trigger);
         let physics = &self.source.physics;
-        if let Some(own) = volume.physics_material {
-            collider.material = material(item(&physics.physics_materials, own, "material")?);
+        if let Some(number) = volume.physics_material {
+            collider.material = material(item(&physics.physics_materials, number, "material")?);
         }
-        if let Some(own) = volume.collision_filter {
-            let layer = self.palette.add_filter(item(&physics.collision_filters, own, "filter")?);
+        if let Some(number) = volume.collision_filter {
+            let layer = (self.filter_layer)(item(&physics.collision_filters, number, "filter")?);
             collider.layer =
                 Some(layer.map_err(|invalid| format!("its filter {}", invalid.problem))?);
         }
-        self.import.bodies[number].1.colliders.push(collider);
+        self.import.bodies[body_index].1.colliders.push(collider);
         Ok(())
     }
 
-    /// glTF measures the connected node against the joint's, so that node is our `body`.
-    fn add_joint(&mut self, index: usize, own: &schema::Joint) -> Parsed<()> {
-        let (Some(connected), Some(kind)) = (own.connected_node, own.joint) else {
+    /// glTF measures the connected node relative to the node that has the joint, and Flotsam
+    /// measures `body` relative to `connected_body`. So the connected node becomes `body`.
+    fn add_joint(&mut self, index: usize, node_joint: &schema::Joint) -> Parsed<()> {
+        let (Some(connected), Some(number)) = (node_joint.connected_node, node_joint.joint) else {
             return Err("its joint needs `connectedNode` and `joint`".into());
         };
-        let kind = item(&self.source.physics.physics_joints, kind, "joint")?;
+        let description = item(&self.source.physics.physics_joints, number, "joint")?;
         self.source
             .model
             .document
             .nodes()
             .nth(connected)
             .ok_or(format!("there is no node {connected}"))?;
-        let Ok(connected) = self.source.place_of(connected) else {
+        let Ok(connected) = self.source.index_of(connected) else {
             self.warn(index, "its joint leads out of the scene, and is left out");
             return Ok(());
         };
         let ends = [connected, index].map(|node| self.body_of(node));
-        let bodies = ends.map(|(number, _)| number);
+        let bodies = ends.map(|(body_index, _)| body_index);
         if bodies[0] == bodies[1] {
             self.warn(index, "its joint has both ends on one body, and is left out");
             return Ok(());
         }
-        let (joint, caveats) =
-            joints::joint(kind, ends.map(|(_, place)| Frame::of(&place)), self.scale)?;
-        caveats.into_iter().for_each(|caveat| self.warn(index, caveat));
+        let (joint, warnings) = joints::joint(
+            description,
+            ends.map(|(_, local_transform)| Frame::new(&local_transform)),
+            self.scale,
+        )?;
+        warnings.into_iter().for_each(|warning| self.warn(index, warning));
         let node = &self.source.nodes[index];
         let name = format!("{}#{}", node.name, node.number);
-        self.import.joints.push((name, joint.collide(own.enable_collision), bodies));
+        let joint = joint.collide(node_joint.enable_collision);
+        self.import.joints.push(ImportedJoint { name, joint, bodies });
         Ok(())
     }
 
-    fn warn(&mut self, index: usize, caveat: &str) {
-        self.import.warnings.push(self.source.about(index, caveat));
+    fn warn(&mut self, index: usize, warning: &str) {
+        self.import.warnings.push(self.source.describe(index, warning));
     }
 }
 
-/// In glTF a zero stands for infinity, and nothing has drag.
-fn moving(motion: &Motion, frame: &Frame) -> Body {
+/// The body for a node with `motion`. In glTF, a mass or a moment of inertia of zero means
+/// infinity, and bodies have no drag.
+fn moving_body(motion: &Motion, frame: &Frame) -> Body {
     let mut body = if motion.is_kinematic { Body::kinematic() } else { Body::dynamic() }
-        .velocity(frame.rotation * (frame.signs() * motion.linear_velocity))
-        .angular_velocity(frame.rotation * (frame.turning_signs() * motion.angular_velocity))
+        .velocity(frame.rotation * (frame.linear_signs() * motion.linear_velocity))
+        .angular_velocity(frame.rotation * (frame.angular_signs() * motion.angular_velocity))
         .angular_drag(0.0)
         .gravity_scale(motion.gravity_factor.unwrap_or(1.0));
     body.center_of_mass = motion.center_of_mass.map(|center| frame.stretch * center);
     body.inertia = motion.inertia_diagonal.map(|moments| {
         let moments = Vec3::select(moments.cmpeq(Vec3::ZERO), Vec3::INFINITY, moments);
         let axes = Vec4::from(motion.inertia_orientation.unwrap_or(Quat::IDENTITY));
-        (moments, Quat::from_vec4(axes * frame.turning_signs().extend(1.0)))
+        (moments, Quat::from_vec4(axes * frame.angular_signs().extend(1.0)))
     });
     match motion.mass {
-        Some(0.0) => body.mass(IMMOVABLE).use_gravity(false),
+        Some(0.0) => body.mass(INFINITE_MASS).use_gravity(false),
         Some(mass) => body.mass(mass),
         None => body,
     }
 }
 
-fn material(own: &schema::Material) -> Material {
-    let modes = [own.friction_combine, own.restitution_combine];
+fn material(imported: &schema::Material) -> Material {
+    let modes = [imported.friction_combine, imported.restitution_combine];
     let [friction_combine, bounce_combine] = modes.map(|mode| match mode {
-        None | Some(Mode::Average) => Combine::Average,
-        Some(Mode::Minimum) => Combine::Min,
-        Some(Mode::Maximum) => Combine::Max,
-        Some(Mode::Multiply) => Combine::Multiply,
+        None | Some(CombineMode::Average) => Combine::Average,
+        Some(CombineMode::Minimum) => Combine::Min,
+        Some(CombineMode::Maximum) => Combine::Max,
+        Some(CombineMode::Multiply) => Combine::Multiply,
     });
-    let usual = Material::default();
+    let defaults = Material::default();
     Material {
-        static_friction: own.static_friction.unwrap_or(usual.static_friction),
-        dynamic_friction: own.dynamic_friction.unwrap_or(usual.dynamic_friction),
-        bounciness: own.restitution,
+        static_friction: imported.static_friction.unwrap_or(defaults.static_friction),
+        dynamic_friction: imported.dynamic_friction.unwrap_or(defaults.dynamic_friction),
+        bounciness: imported.restitution,
         friction_combine,
         bounce_combine,
+        // glTF has another priority among the modes. A mode that is left out ranks lowest.
         ranks: modes.map(|mode| mode.map_or(0, |mode| 1 + mode as u8)),
-        ..usual
+        ..defaults
     }
 }

@@ -1,101 +1,68 @@
-//! From glTF's geometry to the nearest collider.
+//! Converts glTF geometry to colliders. A shape that Flotsam lacks is approximated, with a warning.
 
 use std::collections::HashMap;
 use std::f32::consts::{FRAC_PI_2, TAU};
 
-use glam::{Affine3A, IVec3, Mat3, Quat, Vec3, vec3};
+use glam::{Affine3A, IVec3, Vec3, vec3};
 
+use super::frame::Frame;
 use super::schema::{Geometry, Plane, Shape, Tapered};
 use super::source::{Source, item};
 use crate::io::{Parsed, Soup};
 use crate::model::ring;
 use crate::{Collider, ConvexHull};
 
-/// The width that stands for an endless plane's, and the depth of the ground under it.
+/// The width and the depth, in metres, of the box that stands in for an infinite plane.
 const PLANE_WIDTH: f32 = 2000.0;
 const PLANE_DEPTH: f32 = 10.0;
-/// What a flat hull is given, over its width.
-const THICKENING: f32 = 0.005;
+/// The thickness that a flat hull is given, as a fraction of its width.
+const FLAT_HULL_THICKNESS: f32 = 0.005;
 
-/// A transform as a stretch, which may shear or mirror, then a rotation and a shift.
-pub struct Frame {
-    pub origin: Vec3,
-    pub rotation: Quat,
-    pub stretch: Mat3,
-}
+/// A collider in its node's frame, and warnings of how it differs from what the file asks for.
+type Converted = (Collider, Vec<&'static str>);
 
-impl Frame {
-    pub fn of(transform: &Affine3A) -> Self {
-        let matrix = Mat3::from(transform.matrix3);
-        let y = matrix.y_axis.try_normalize().unwrap_or(Vec3::Y);
-        let z = matrix.z_axis.reject_from_normalized(y).try_normalize();
-        let z = z.unwrap_or_else(|| y.any_orthonormal_vector());
-        let axes = Mat3::from_cols(y.cross(z), y, z);
-        let rotation = Quat::from_mat3(&axes).normalize();
-        Self { origin: transform.translation.into(), rotation, stretch: axes.transpose() * matrix }
-    }
-
-    /// Of the node's own axes along ours. A mirror is always in X.
-    pub fn signs(&self) -> Vec3 {
-        vec3(self.stretch.x_axis.x.signum(), 1.0, 1.0)
-    }
-
-    /// A mirror reverses the turns about the other two axes.
-    pub fn turning_signs(&self) -> Vec3 {
-        self.signs() * self.signs().x
-    }
-
-    /// `None` if it shears.
-    fn scale(&self) -> Option<Vec3> {
-        let scale = self.stretch.diagonal();
-        let is_plain =
-            self.stretch.abs_diff_eq(Mat3::from_diagonal(scale), 1e-4 * scale.abs().max_element());
-        is_plain.then_some(scale.abs())
-    }
-}
-
-/// A collider in the axes of its node, and how it differs from what the file asks for.
-type Fit = (Collider, Vec<&'static str>);
-
-/// Nodes with the same geometry and the same stretch share one hull or mesh.
+/// Converted geometry. Nodes with the same geometry and the same stretch share one hull or mesh.
 #[derive(Default)]
-pub struct Shapes(HashMap<Identity, Fit>);
+pub struct ShapeCache(HashMap<CacheKey, Converted>);
 
-type Identity = ([Option<usize>; 3], [bool; 2], [IVec3; 3]);
+/// The geometry's shape, node and mesh; `convex_hull` and `is_dynamic`; and the rounded stretch.
+type CacheKey = ([Option<usize>; 3], [bool; 2], [IVec3; 3]);
 
-impl Shapes {
-    pub fn fit(
+impl ShapeCache {
+    /// The collider for `geometry`, with the stretch of `frame` baked in.
+    pub fn collider(
         &mut self,
         source: &Source,
         geometry: &Geometry,
         frame: &Frame,
         is_dynamic: bool,
-    ) -> Parsed<Fit> {
+    ) -> Parsed<Converted> {
         let &Geometry { shape, node, mesh, convex_hull } = geometry;
-        let stretch = [0, 1, 2].map(|k| (frame.stretch.col(k) * 1e5).round().as_ivec3());
+        let stretch = [0, 1, 2].map(|i| (frame.stretch.col(i) * 1e5).round().as_ivec3());
         let key = ([shape, node, mesh], [convex_hull, is_dynamic], stretch);
-        if let Some(fit) = self.0.get(&key) {
-            return Ok(fit.clone());
+        if let Some(converted) = self.0.get(&key) {
+            return Ok(converted.clone());
         }
-        let fit = match (shape, node, mesh) {
+        let converted = match (shape, node, mesh) {
             (Some(shape), None, None) => {
-                implicit(item(&source.shapes, shape, "shape")?, frame, is_dynamic)
+                from_implicit_shape(item(&source.shapes, shape, "shape")?, frame, is_dynamic)
             }
             (None, Some(_), None) | (None, None, Some(_)) => {
-                of_triangles(source, geometry, frame, is_dynamic)
+                from_triangles(source, geometry, frame, is_dynamic)
             }
             _ => Err("its geometry needs one of `shape`, `node` and `mesh`".into()),
         }?;
-        Ok(self.0.entry(key).or_insert(fit).clone())
+        Ok(self.0.entry(key).or_insert(converted).clone())
     }
 }
 
-fn of_triangles(
+/// A mesh or a convex hull, from a glTF mesh or from the meshes of a node and its descendants.
+fn from_triangles(
     source: &Source,
     geometry: &Geometry,
     frame: &Frame,
     is_dynamic: bool,
-) -> Parsed<Fit> {
+) -> Parsed<Converted> {
     let (model, mut soup, stretch) =
         (&source.model, Soup::default(), Affine3A::from_mat3(frame.stretch));
     let mut is_deformed = false;
@@ -103,20 +70,21 @@ fn of_triangles(
         let node =
             model.document.nodes().nth(number).ok_or(format!("there is no node {number}"))?;
         let parts = model.under(node.children().collect())?.into_iter();
-        for (node, place) in
-            parts.map(|own| (own.node, own.to_world)).chain([(node, Affine3A::IDENTITY)])
+        for (node, transform) in
+            parts.map(|part| (part.node, part.to_world)).chain([(node, Affine3A::IDENTITY)])
         {
             node.mesh()
-                .map_or(Ok(()), |mesh| model.add_mesh(&mut soup, &mesh, &(stretch * place)))?;
+                .map_or(Ok(()), |mesh| model.add_mesh(&mut soup, &mesh, &(stretch * transform)))?;
             is_deformed |= model.is_deformed(&node);
         }
     } else if let Some(number) = geometry.mesh {
         let mesh =
             model.document.meshes().nth(number).ok_or(format!("there is no mesh {number}"))?;
         model.add_mesh(&mut soup, &mesh, &stretch)?;
-        is_deformed = mesh.weights().is_some_and(|all| all.iter().any(|&own| own != 0.0));
+        is_deformed =
+            mesh.weights().is_some_and(|weights| weights.iter().any(|&weight| weight != 0.0));
     }
-    let (collider, mut caveats) = match (geometry.convex_hull, is_dynamic) {
+    let (collider, mut warnings) = match (geometry.convex_hull, is_dynamic) {
         (true, _) => hull(&soup.vertices, None)?,
         (false, true) => hull(
             &soup.vertices,
@@ -124,66 +92,72 @@ fn of_triangles(
         )?,
         (false, false) => (Collider::mesh(&soup.weld()?), Vec::new()),
     };
-    caveats
+    warnings
         .extend(is_deformed.then_some("its mesh is used at rest, without its skin and its morphs"));
-    Ok((collider, caveats))
+    Ok((collider, warnings))
 }
 
-fn implicit(shape: &Shape, frame: &Frame, is_dynamic: bool) -> Parsed<Fit> {
+/// The primitive for an implicit shape, or a convex hull if no primitive has that form.
+fn from_implicit_shape(shape: &Shape, frame: &Frame, is_dynamic: bool) -> Parsed<Converted> {
     const UNEVEN: &str = "it is round and stretched unevenly, so a convex hull stands in";
     let scale = frame.scale();
-    let even = scale.filter(|own| own.max_element() < 1.001 * own.min_element()).map(|own| own.y);
-    let stand_in = |points: Vec<Vec3>, caveat| {
+    let uniform_scale = scale
+        .filter(|scale| scale.max_element() < 1.001 * scale.min_element())
+        .map(|scale| scale.y);
+    let stretched_hull = |points: Vec<Vec3>, warning| {
         let stretched: Vec<Vec3> = points.into_iter().map(|point| frame.stretch * point).collect();
-        hull(&stretched, caveat)
+        hull(&stretched, warning)
     };
     match &*shape.r#type {
         "box" => {
             let size = shape.r#box.size.unwrap_or(Vec3::ONE);
             let corner =
-                |k: u32| size * (Vec3::from([1, 2, 4].map(|bit| f32::from(k & bit != 0))) - 0.5);
-            match scale.filter(|own| own.min_element() > 0.0) {
+                |i: u32| size * (Vec3::from([1, 2, 4].map(|bit| f32::from(i & bit != 0))) - 0.5);
+            match scale.filter(|scale| scale.min_element() > 0.0) {
                 Some(scale) => Ok((Collider::cuboid(size * scale), Vec::new())),
-                None => stand_in((0..8).map(corner).collect(), None),
+                None => stretched_hull((0..8).map(corner).collect(), None),
             }
         }
-        "sphere" => match (shape.sphere.radius.unwrap_or(0.5), even) {
+        "sphere" => match (shape.sphere.radius.unwrap_or(0.5), uniform_scale) {
             (radius, Some(scale)) => Ok((Collider::sphere(radius * scale), Vec::new())),
-            (radius, None) => stand_in(pill(0.0, radius, radius), Some(UNEVEN)),
+            (radius, None) => stretched_hull(capsule_points(0.0, radius, radius), Some(UNEVEN)),
         },
-        "capsule" => match (sizes(&shape.capsule)?, even) {
-            ([height, low, high], _) if low != high => stand_in(
-                pill(height, low, high),
+        "capsule" => match (dimensions(&shape.capsule)?, uniform_scale) {
+            ([height, bottom, top], _) if bottom != top => stretched_hull(
+                capsule_points(height, bottom, top),
                 Some("it is a tapered capsule, so a convex hull stands in"),
             ),
             ([height, radius, _], Some(scale)) => Ok((
                 Collider::capsule(radius, height + 2.0 * radius).scale(Vec3::splat(scale)),
                 Vec::new(),
             )),
-            ([height, radius, _], None) => stand_in(pill(height, radius, radius), Some(UNEVEN)),
-        },
-        "cylinder" => match (sizes(&shape.cylinder)?, scale) {
-            ([height, low, high], Some(scale)) if low == high => {
-                Ok((Collider::cylinder(low, height).scale(scale), Vec::new()))
+            ([height, radius, _], None) => {
+                stretched_hull(capsule_points(height, radius, radius), Some(UNEVEN))
             }
-            ([height, low, high], _) => stand_in(
-                ring(low, -0.5 * height).chain(ring(high, 0.5 * height)).collect(),
-                (low != high).then_some("it is a tapered cylinder, so a convex hull stands in"),
+        },
+        "cylinder" => match (dimensions(&shape.cylinder)?, scale) {
+            ([height, bottom, top], Some(scale)) if bottom == top => {
+                Ok((Collider::cylinder(bottom, height).scale(scale), Vec::new()))
+            }
+            ([height, bottom, top], _) => stretched_hull(
+                ring(bottom, -0.5 * height).chain(ring(top, 0.5 * height)).collect(),
+                (bottom != top).then_some("it is a tapered cylinder, so a convex hull stands in"),
             ),
         },
         "plane" => plane(&shape.plane, frame, is_dynamic),
         other => Err(format!(
-            "its shape is a `{other}`, but the known ones are box, sphere, capsule, cylinder and plane"
+            "its shape is a `{other}`, but the known ones are box, sphere, capsule, cylinder \
+             and plane"
         )),
     }
 }
 
-/// The height, and the radii at the bottom and at the top.
-fn sizes(own: &Tapered) -> Parsed<[f32; 3]> {
+/// The height, the bottom radius and the top radius, with the extension's defaults.
+fn dimensions(shape: &Tapered) -> Parsed<[f32; 3]> {
     let sizes = [
-        own.height.unwrap_or(0.5),
-        own.radius_bottom.unwrap_or(0.25),
-        own.radius_top.unwrap_or(0.25),
+        shape.height.unwrap_or(0.5),
+        shape.radius_bottom.unwrap_or(0.25),
+        shape.radius_top.unwrap_or(0.25),
     ];
     sizes
         .iter()
@@ -192,28 +166,31 @@ fn sizes(own: &Tapered) -> Parsed<[f32; 3]> {
         .ok_or("its shape has a negative size".into())
 }
 
-/// Points on two spheres whose centres are `height` apart. They make 122 corners, of 129 allowed.
-fn pill(height: f32, low: f32, high: f32) -> Vec<Vec3> {
+/// Points on a tapered capsule: two spherical caps whose centres are `height` apart. They give a
+/// hull of 122 vertices, within the 129 that the limit of 255 triangles allows.
+fn capsule_points(height: f32, bottom: f32, top: f32) -> Vec<Vec3> {
     const RINGS: u32 = 5;
     const SIDES: u32 = 12;
-    // The side leans by this angle, and so meets each sphere that far above its equator.
-    let lean = ((low - high) / height.max(1e-9)).clamp(-1.0, 1.0).asin();
+    // The conical side leans by this angle, so it touches each sphere at this latitude.
+    let lean = ((bottom - top) / height.max(1e-9)).clamp(-1.0, 1.0).asin();
     let cap = |(radius, y, pole): (f32, f32, f32)| {
-        (0..=RINGS * SIDES).map(move |k| {
-            let (rise, reach) =
-                (lean + (pole - lean) * (k / SIDES) as f32 / RINGS as f32).sin_cos();
-            let (sin, cos) = (TAU * (k % SIDES) as f32 / SIDES as f32).sin_cos();
-            radius * vec3(reach * sin, rise, reach * cos) + y * Vec3::Y
+        (0..=RINGS * SIDES).map(move |i| {
+            let (sin_latitude, cos_latitude) =
+                (lean + (pole - lean) * (i / SIDES) as f32 / RINGS as f32).sin_cos();
+            let (sin, cos) = (TAU * (i % SIDES) as f32 / SIDES as f32).sin_cos();
+            radius * vec3(cos_latitude * sin, sin_latitude, cos_latitude * cos) + y * Vec3::Y
         })
     };
-    [(low, -0.5 * height, -FRAC_PI_2), (high, 0.5 * height, FRAC_PI_2)]
+    [(bottom, -0.5 * height, -FRAC_PI_2), (top, 0.5 * height, FRAC_PI_2)]
         .into_iter()
         .flat_map(cap)
         .collect()
 }
 
-fn plane(own: &Plane, frame: &Frame, is_dynamic: bool) -> Parsed<Fit> {
-    if own.size_x.or(own.size_z).is_none() && !own.double_sided {
+/// A thick box for an infinite one-sided plane. Any other plane becomes a quad: a mesh, or on a
+/// dynamic body a thin hull.
+fn plane(plane: &Plane, frame: &Frame, is_dynamic: bool) -> Parsed<Converted> {
+    if plane.size_x.or(plane.size_z).is_none() && !plane.double_sided {
         let slab = Collider::cuboid([PLANE_WIDTH, PLANE_DEPTH, PLANE_WIDTH]).at([
             0.0,
             -0.5 * PLANE_DEPTH,
@@ -225,23 +202,26 @@ fn plane(own: &Plane, frame: &Frame, is_dynamic: bool) -> Parsed<Fit> {
         0.5 * size.map_or(axis.normalize_or_zero() * PLANE_WIDTH, |size| axis * size)
     };
     let (x, z) =
-        (half(own.size_x, frame.stretch.x_axis).abs(), half(own.size_z, frame.stretch.z_axis));
+        (half(plane.size_x, frame.stretch.x_axis).abs(), half(plane.size_z, frame.stretch.z_axis));
     let vertices = vec![-x - z, z - x, x + z, x - z];
     if is_dynamic {
         return hull(&vertices, Some("it is a plane, so a thin box stands in"));
     }
     let mut triangles = vec![[0, 1, 2], [0, 2, 3], [0, 2, 1], [0, 3, 2]];
-    triangles.truncate(if own.double_sided { 4 } else { 2 });
+    triangles.truncate(if plane.double_sided { 4 } else { 2 });
     let mesh = Soup { vertices, triangles }.weld()?;
     Ok((Collider::mesh(&mesh), vec!["it is a plane, so a mesh at most 2 km wide stands in"]))
 }
 
-fn hull(points: &[Vec3], reason: Option<&'static str>) -> Parsed<Fit> {
+/// The convex hull of `points`, thickened if they are coplanar. `reason` is the warning that says
+/// why a hull is used, if the file did not ask for one.
+fn hull(points: &[Vec3], reason: Option<&'static str>) -> Parsed<Converted> {
     let thickened = |invalid: crate::Invalid| {
         let width = points.iter().map(|point| point.distance(points[0])).fold(0.0, f32::max);
         let shifts = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
-        let cloud = shifts
-            .flat_map(|way| points.iter().map(move |point| point + way * 0.5 * THICKENING * width));
+        let cloud = shifts.flat_map(|direction| {
+            points.iter().map(move |point| point + direction * 0.5 * FLAT_HULL_THICKNESS * width)
+        });
         let hull = ConvexHull::around(&cloud.collect::<Vec<_>>());
         let hull = hull.map_err(|_| format!("its geometry {}", invalid.problem))?;
         Ok::<_, String>((hull, Some("its hull is flat, and was given some thickness")))

@@ -1,34 +1,39 @@
+//! [`Playback`]: a world that steps through a scene's timeline, and knows its bodies by name.
+
+use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 
-use super::Scene;
-use super::actions::Action;
-use super::bookmark::Bookmark;
-use super::origin::Origin;
-use super::palette::Palette;
-use super::probes::{Answer, Probe};
+use super::playback_state::PlaybackState;
+use super::{perform, spawn};
+use crate::scene::build::{Action, Answer, Assets, Query, SceneData};
+use crate::scene::format::SceneInputs;
 use crate::{BodyHandle, BodyKind, Error, EventKind, JointHandle, Result, Snapshot, World};
 
-/// A scene that runs in a world, with its actions.
+/// A scene that is running in a world. [`Scene::start`](crate::Scene::start) creates one.
 pub struct Playback {
     world: World,
-    /// Both in the scene's order.
-    names: Vec<String>,
-    handles: Vec<BodyHandle>,
-    numbers: HashMap<BodyHandle, usize>,
-    /// Table by table.
+    /// The name and the handle for each body index.
+    body_names: Vec<String>,
+    bodies: Vec<BodyHandle>,
+    /// The inverse of `bodies`.
+    body_indices: HashMap<BodyHandle, usize>,
+    /// The handles of each joint group.
     joints: Vec<Vec<JointHandle>>,
     joint_names: HashMap<JointHandle, String>,
-    /// The bodies that were hit in the last step, if an action asks.
-    struck: BTreeSet<BodyHandle>,
-    /// Each with its place in the file. The first to begin is last.
+    /// The bodies that began a collision in the last step. Filled only while an `on_hit` action
+    /// is running.
+    hit_bodies: BTreeSet<BodyHandle>,
+    /// All actions, each with its index in the file, sorted so that the first to start is last.
     timeline: Vec<(usize, Action)>,
-    /// Those of them that have not begun.
-    waiting: Vec<(usize, Action)>,
+    /// The actions that have not started, in the order of `timeline`.
+    pending: Vec<(usize, Action)>,
+    /// The actions of the latest step, in the file's order.
     running: Vec<(usize, Action)>,
-    probes: Vec<Probe>,
-    palette: Palette,
-    followed: Option<BodyHandle>,
-    origin: Origin,
+    queries: Vec<Query>,
+    assets: Assets,
+    followed_body: Option<BodyHandle>,
+    inputs: SceneInputs,
+    /// The number of steps taken.
     steps: u64,
 }
 
@@ -39,53 +44,41 @@ impl std::fmt::Debug for Playback {
 }
 
 impl Playback {
-    pub(super) fn new(scene: &Scene, mut world: World) -> Result<Self> {
-        let mut added: Vec<Vec<(String, BodyHandle)>> = vec![Vec::new(); scene.groups.len()];
-        let mut order: Vec<usize> = (0..scene.groups.len()).collect();
-        order.sort_by_key(|&index| scene.groups[index].depth);
-        for index in order {
-            let parent = scene.groups[index].parent.map(|(group, copy)| added[group][copy].1);
-            for (name, body) in scene.groups[index].bodies() {
-                let handle = match parent {
-                    Some(parent) => world.add_child(parent, body)?,
-                    None => world.add(body)?,
-                };
-                added[index].push((name, handle));
-            }
-        }
-        let (names, handles): (Vec<String>, Vec<BodyHandle>) = added.into_iter().flatten().unzip();
-        let numbers = handles.iter().copied().zip(0..).collect();
-        let (joints, joint_names) = add_joints(scene, &handles, &mut world)?;
-        let mut waiting: Vec<_> = scene.actions.iter().cloned().enumerate().collect();
-        waiting.sort_by_key(|(_, action)| std::cmp::Reverse(action.steps.start));
+    pub(in crate::scene) fn new(scene: &SceneData, mut world: World) -> Result<Self> {
+        let (body_names, bodies) = spawn::add_bodies(scene, &mut world)?;
+        let (joints, joint_names) = spawn::add_joints(scene, &bodies, &mut world)?;
+        let mut timeline: Vec<_> = scene.actions.iter().cloned().enumerate().collect();
+        timeline.sort_by_key(|(_, action)| Reverse(action.steps.start));
         let mut playback = Self {
             world,
-            followed: scene.followed.map(|number| handles[number]),
-            names,
-            handles,
-            numbers,
+            followed_body: scene.followed_body.map(|index| bodies[index]),
+            body_names,
+            body_indices: bodies.iter().copied().zip(0..).collect(),
+            bodies,
             joints,
             joint_names,
-            struck: BTreeSet::new(),
-            timeline: waiting.clone(),
-            waiting,
+            hit_bodies: BTreeSet::new(),
+            pending: timeline.clone(),
+            timeline,
             running: Vec::new(),
-            probes: scene.probes.clone(),
-            palette: scene.palette.clone(),
-            origin: scene.origin.clone(),
+            queries: scene.queries.clone(),
+            assets: scene.assets.clone(),
+            inputs: scene.inputs.clone(),
             steps: 0,
         };
-        playback.listen_for_hits().map(|()| playback)
+        playback.enable_hit_events()?;
+        Ok(playback)
     }
 
-    fn listen_for_hits(&mut self) -> Result<()> {
+    /// Turns on the events of the bodies that `on_hit` actions watch, and of those joined to them.
+    fn enable_hit_events(&mut self) -> Result<()> {
         for (_, action) in self.timeline.iter().filter(|(_, action)| action.waits_for_hit()) {
-            let named = self.handles[action.bodies.clone()]
+            let watched: BTreeSet<BodyHandle> = self.bodies[action.bodies.clone()]
                 .iter()
-                .filter(|&&body| self.world.contains(body));
-            for body in
-                named.flat_map(|&body| self.world.assembly_of(body)).collect::<BTreeSet<_>>()
-            {
+                .filter(|&&body| self.world.contains(body))
+                .flat_map(|&body| self.world.assembly_of(body))
+                .collect();
+            for body in watched {
                 self.world.body(body)?.set_events(true)?;
             }
         }
@@ -94,121 +87,139 @@ impl Playback {
 
     /// Performs the actions that are due, in the file's order, and queues one step.
     pub fn step(&mut self) -> Result<()> {
+        self.perform_actions()?;
+        self.steps += 1;
+        self.world.step()?;
+        self.collect_hits()
+    }
+
+    fn perform_actions(&mut self) -> Result<()> {
         let step = self.steps;
-        self.running.extend(std::iter::from_fn(|| {
-            self.waiting.pop_if(|(_, action)| action.steps.start <= step)
-        }));
+        while let Some(due) = self.pending.pop_if(|(_, action)| action.steps.start <= step) {
+            self.running.push(due);
+        }
         self.running.retain(|(_, action)| action.steps.contains(&step));
         self.running.sort_by_key(|&(index, _)| index);
         for (index, action) in &self.running {
-            let is_named = |body: &BodyHandle| {
-                self.numbers.get(body).is_some_and(|own| action.bodies.contains(own))
-            };
-            let targets = match action.waits_for_hit() {
-                false => self.handles[action.bodies.clone()].to_vec(),
-                true => {
-                    let struck = self.struck.iter().map(|&body| self.world.assembly_of(body));
-                    Vec::from_iter(
-                        struck
-                            .filter(|all| all.iter().any(is_named))
-                            .flatten()
-                            .collect::<BTreeSet<_>>(),
-                    )
-                }
-            };
-            let joints = action.joints.map_or(&[][..], |table| &self.joints[table]);
-            let outcome =
-                action.perform(step, &mut self.world, &targets, &self.handles, &self.palette);
-            outcome.and_then(|()| action.perform_on_joints(&mut self.world, joints)).map_err(
-                |error| match error {
-                    Error::Invalid(_) | Error::StaleHandle(_) => {
-                        let name = action.table.body.as_deref().unwrap_or("the world");
-                        Error::Scene(format!(
-                            "action[{index}] on `{name}`, before step {}: {error}",
-                            step + 1
-                        ))
-                    }
-                    other => other,
-                },
-            )?;
+            let targets = self.targets(action);
+            let joints = action.joint_group.map_or(&[][..], |group| &self.joints[group]);
+            let world = &mut self.world;
+            perform::on_settings(action, world, &self.assets)
+                .and_then(|()| perform::on_bodies(action, step, world, &targets, &self.bodies))
+                .and_then(|()| perform::on_joints(action, world, joints))
+                .map_err(|error| self.action_error(*index, action, error))?;
         }
-        let silences = |(_, action): &(usize, Action)| {
+        // `set = { events = false }` must not disable an `on_hit` action.
+        let disables_events = |(_, action): &(usize, Action)| {
             action.table.set.as_ref().is_some_and(|set| set.events == Some(false))
         };
-        if self.running.iter().any(silences) {
-            self.listen_for_hits()?;
-        }
-        self.steps += 1;
-        self.world.step()?;
-        self.struck.clear();
-        if self.running.iter().any(|(_, action)| action.waits_for_hit()) {
-            let hits = self
-                .world
-                .last_events()?
-                .iter()
-                .filter(|event| event.kind == EventKind::CollisionEnter);
-            self.struck.extend(hits.flat_map(|event| [event.body].into_iter().chain(event.other)));
+        if self.running.iter().any(disables_events) {
+            self.enable_hit_events()?;
         }
         Ok(())
     }
 
-    /// Saves the world, and how far the actions have come.
+    /// The bodies to perform `action` on in this step. For an `on_hit` action, these are the
+    /// assemblies (bodies connected by joints) that were hit and that contain a selected body.
+    fn targets(&self, action: &Action) -> Vec<BodyHandle> {
+        if !action.waits_for_hit() {
+            return self.bodies[action.bodies.clone()].to_vec();
+        }
+        let is_selected = |body: &BodyHandle| {
+            self.body_indices.get(body).is_some_and(|index| action.bodies.contains(index))
+        };
+        let assemblies = self.hit_bodies.iter().map(|&body| self.world.assembly_of(body));
+        let targets: BTreeSet<BodyHandle> =
+            assemblies.filter(|assembly| assembly.iter().any(is_selected)).flatten().collect();
+        targets.into_iter().collect()
+    }
+
+    /// Blames the action for an error that its input caused. Other errors pass through.
+    fn action_error(&self, index: usize, action: &Action, error: Error) -> Error {
+        if !matches!(error, Error::Invalid(_) | Error::StaleHandle(_)) {
+            return error;
+        }
+        let (name, step) = (action.table.body.as_deref().unwrap_or("the world"), self.steps + 1);
+        Error::Scene(format!("action[{index}] on `{name}`, before step {step}: {error}"))
+    }
+
+    /// Reads the last step's collisions back, which waits for the device, if an action needs them.
+    fn collect_hits(&mut self) -> Result<()> {
+        self.hit_bodies.clear();
+        if self.running.iter().any(|(_, action)| action.waits_for_hit()) {
+            for event in self.world.last_events()? {
+                if event.kind == EventKind::CollisionEnter {
+                    self.hit_bodies.insert(event.body);
+                    self.hit_bodies.extend(event.other);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Saves the world, and the playback's position in the timeline.
     pub fn snapshot(&mut self) -> Result<Snapshot> {
-        self.world.snapshot_with(Some(Bookmark {
-            scene: self.origin.fingerprint()?,
+        self.world.snapshot_with(Some(PlaybackState {
+            fingerprint: self.inputs.fingerprint()?,
             steps: self.steps,
-            bodies: self.handles.clone(),
+            bodies: self.bodies.clone(),
             joints: self.joints.clone(),
-            struck: self.struck.clone(),
+            hit_bodies: self.hit_bodies.clone(),
         }))
     }
 
-    /// Goes on from a snapshot that a playback of the same scene has taken.
+    /// Resumes from a snapshot that a playback of the same scene has taken.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
-        let Bookmark { steps, bodies, joints, struck, .. } =
-            Bookmark::read(snapshot, &self.origin)?;
-        let has_joints = joints.iter().map(Vec::len).eq(self.joints.iter().map(Vec::len));
-        if bodies.len() != self.handles.len() || !has_joints || steps >> 62 != 0 {
+        let PlaybackState { steps, bodies, joints, hit_bodies, .. } =
+            PlaybackState::read(snapshot, &self.inputs)?;
+        let joints_match = joints.iter().map(Vec::len).eq(self.joints.iter().map(Vec::len));
+        // Only a damaged file has so many steps, and counting on from there could overflow.
+        let is_damaged = steps >= 1 << 62;
+        if bodies.len() != self.bodies.len() || !joints_match || is_damaged {
             return Err(snapshot.refusal("it has other bodies or joints than this scene"));
         }
-        let reports_all = self.world.settings().events;
+        // A run may ask for all events even though the run that saved the snapshot did not.
+        let reports_all_events = self.world.settings().events;
         self.world.restore(snapshot)?;
-        if reports_all {
+        if reports_all_events {
             self.world.report_all_events();
         }
-        let renamed = self.joints.iter().flatten().zip(joints.iter().flatten());
-        self.joint_names =
-            renamed.filter_map(|(old, &new)| Some((new, self.joint_names.remove(old)?))).collect();
-        self.followed = self.followed.map(|body| bodies[self.numbers[&body]]);
-        self.numbers = bodies.iter().copied().zip(0..).collect();
-        (self.handles, self.joints, self.struck, self.steps) = (bodies, joints, struck, steps);
-        (self.waiting, self.running) = (self.timeline.clone(), Vec::new());
+        // The snapshot's handles replace those that this playback was given.
+        let old_and_new = self.joints.iter().flatten().zip(joints.iter().flatten());
+        self.joint_names = old_and_new
+            .filter_map(|(old, &new)| Some((new, self.joint_names.remove(old)?)))
+            .collect();
+        self.followed_body = self.followed_body.map(|body| bodies[self.body_indices[&body]]);
+        self.body_indices = bodies.iter().copied().zip(0..).collect();
+        (self.bodies, self.joints, self.hit_bodies) = (bodies, joints, hit_bodies);
+        // The next step drops the actions that have already ended.
+        (self.steps, self.pending, self.running) = (steps, self.timeline.clone(), Vec::new());
         Ok(())
     }
 
-    /// The world, to read or to change. Its own `step` performs no actions.
+    /// The world, to read or to change. [`World::step`] does not perform the scene's actions.
     pub fn world(&mut self) -> &mut World {
         &mut self.world
     }
 
-    /// The world, with no more actions to come.
+    /// Ends the playback and returns its world. The remaining actions are dropped.
     pub fn into_world(self) -> World {
         self.world
     }
 
-    /// The body that has this name in the scene.
+    /// The body that has this name in the scene, such as `"floor"` or `"crate[3]"`.
     pub fn body(&self, name: &str) -> Option<BodyHandle> {
-        self.names.iter().position(|own| own == name).map(|number| self.handles[number])
+        self.body_names.iter().position(|known| known == name).map(|index| self.bodies[index])
     }
 
-    /// The name that a body has in the scene, even once it has been removed.
+    /// The name that a body has in the scene, even after the body has been removed.
     pub fn body_name(&self, body: BodyHandle) -> Option<&str> {
-        self.numbers.get(&body).map(|&number| self.names[number].as_str())
+        self.body_indices.get(&body).map(|&index| self.body_names[index].as_str())
     }
 
     /// The joint that has this name in the scene.
     pub fn joint(&self, name: &str) -> Option<JointHandle> {
-        self.joint_names.iter().find(|(_, own)| *own == name).map(|(&joint, _)| joint)
+        self.joint_names.iter().find(|(_, known)| *known == name).map(|(&joint, _)| joint)
     }
 
     /// The name that a joint has in the scene.
@@ -218,61 +229,42 @@ impl Playback {
 
     /// The number of the layer that has this name in the scene.
     pub fn layer(&self, name: &str) -> Option<u32> {
-        self.palette.layer(name)
+        self.assets.layer(name)
     }
 
-    /// Whether any action has yet to move or drive this body.
+    /// Whether a running or pending action moves or drives this body.
     pub(crate) fn is_steering(&self, body: BodyHandle) -> bool {
-        self.waiting
-            .iter()
-            .chain(&self.running)
-            .any(|(_, action)| action.steers(self.numbers[&body]))
+        let mut actions = self.pending.iter().chain(&self.running);
+        actions.any(|(_, action)| action.steers(self.body_indices[&body]))
     }
 
+    /// Drops the actions that move or drive this body, so that the user can take it over.
     pub(crate) fn stop_steering(&mut self, body: BodyHandle) {
-        for list in [&mut self.waiting, &mut self.running] {
-            list.retain(|(_, action)| !action.steers(self.numbers[&body]));
+        for actions in [&mut self.pending, &mut self.running] {
+            actions.retain(|(_, action)| !action.steers(self.body_indices[&body]));
         }
     }
 
-    /// Each with the name of its query.
+    /// Runs the scene's queries. Returns each query's name and result.
     pub(crate) fn answers(&mut self) -> Result<Vec<(String, Answer)>> {
-        self.probes
-            .iter()
-            .map(|probe| Ok((probe.name.clone(), probe.ask(&mut self.world)?)))
-            .collect()
+        let run = |query: &Query| Ok((query.name.clone(), query.run(&mut self.world)?));
+        self.queries.iter().map(run).collect()
     }
 
     /// The body that the scene's camera follows.
     pub(crate) fn followed(&self) -> Option<BodyHandle> {
-        self.followed
+        self.followed_body
     }
 
-    /// The scene's bodies that are in the world and not static.
+    /// The scene's bodies that are still in the world and are not static.
     pub(crate) fn moving_bodies(&self) -> Vec<BodyHandle> {
         let moves =
             |&body: &BodyHandle| self.world.kind(body).is_ok_and(|kind| kind != BodyKind::Static);
-        self.handles.iter().copied().filter(moves).collect()
+        self.bodies.iter().copied().filter(moves).collect()
     }
 
+    /// The name of the scene's body that has this slot in the body buffers.
     pub(crate) fn name_of_slot(&self, slot: u32) -> Option<&str> {
-        self.body_name(*self.handles.iter().find(|body| body.slot() == slot)?)
+        self.body_name(*self.bodies.iter().find(|body| body.slot() == slot)?)
     }
-}
-
-type AddedJoints = (Vec<Vec<JointHandle>>, HashMap<JointHandle, String>);
-
-fn add_joints(scene: &Scene, bodies: &[BodyHandle], world: &mut World) -> Result<AddedJoints> {
-    let all = scene.joints.iter().flat_map(|own| {
-        own.ends.iter().map(|&(body, other)| {
-            (bodies[body], other.map(|other| bodies[other]), own.joint.clone())
-        })
-    });
-    let added = world.add_joints(all)?;
-    let names =
-        scene.joints.iter().flat_map(|own| (0..own.ends.len()).map(|copy| own.name_of(copy)));
-    let mut rest = added.iter().copied();
-    let tables =
-        scene.joints.iter().map(|own| rest.by_ref().take(own.ends.len()).collect()).collect();
-    Ok((tables, added.into_iter().zip(names).collect()))
 }

@@ -1,25 +1,29 @@
-//! The keys of a body's table, ready to lay over a new body or a running one.
+//! Applies the keys of a body's table to a body: to a new one for `[[body]]`, or to one in the
+//! world for an action's `set`.
 
 use glam::{Quat, Vec3};
 
-use super::format::BodyTable;
-use super::palette::Palette;
-use super::shapes::collider;
-use super::travellers;
-use super::values::overlay;
+use super::character::character;
+use super::colliders::collider;
+use super::vehicle::wheel;
 use crate::error::Invalid;
 use crate::model::Weight;
+use crate::scene::build::assets::Assets;
+use crate::scene::format::tables::BodyTable;
+use crate::scene::format::values::overlay;
 use crate::{Attractor, Body, Collider, ConstantForce, Floaters};
 
+/// A body's table, with its colliders built and its layer resolved. Keys that the table leaves out
+/// keep the body's values.
 #[derive(Debug, Clone)]
-pub struct Patch {
+pub struct BodyPatch {
     pub table: BodyTable,
     colliders: Option<Vec<Collider>>,
     layer: Option<u32>,
 }
 
-impl Patch {
-    pub fn new(table: &BodyTable, palette: &mut Palette) -> Result<Self, Invalid> {
+impl BodyPatch {
+    pub fn new(table: &BodyTable, assets: &mut Assets) -> Result<Self, Invalid> {
         if table.mass.is_some() && table.density.is_some() {
             return Err(Invalid::new("density", "cannot be given as well as `mass`"));
         } else if table.character.is_some() && table.parent.is_some() {
@@ -27,31 +31,33 @@ impl Patch {
         } else if table.inertia.is_none() && table.inertia_rotation.is_some() {
             return Err(Invalid::new("inertia_rotation", "needs `inertia`"));
         }
-        let one = |(index, table)| {
-            collider(table, palette)
+        let build_collider = |(index, table)| {
+            collider(table, assets)
                 .map_err(|error| Invalid { item: Some(("collider", index)), ..error })
         };
         let colliders = table
             .collider
             .as_ref()
-            .map(|list| list.as_slice().iter().enumerate().map(one).collect())
+            .map(|list| list.as_slice().iter().enumerate().map(build_collider).collect())
             .transpose()?;
-        let layer = table.layer.as_ref().map(|name| palette.add_layer(name)).transpose()?;
+        let layer = table.layer.as_ref().map(|name| assets.add_layer(name)).transpose()?;
         Ok(Self { table: table.clone(), colliders, layer })
     }
 
-    /// Sets the pose and the velocities that a body starts with.
-    pub fn start(&self, mut body: Body) -> Body {
+    /// Applies the properties, and also the initial pose and velocities.
+    pub fn apply(&self, body: Body) -> Body {
+        let mut body = self.apply_properties(body);
         overlay!(self.table => body; position, rotation, velocity, angular_velocity);
         body
     }
 
-    /// Sets all the rest.
-    pub fn describe(&self, mut body: Body) -> Body {
+    /// Applies all but the pose, the velocities and the parent, which a body in the world changes
+    /// through `BodyMut`.
+    pub fn apply_properties(&self, mut body: Body) -> Body {
         let table = &self.table;
-        overlay!(table => body; kind, scale, drag, angular_drag, use_gravity, buoyancy, collision_detection);
-        overlay!(table => body; freeze_position, freeze_rotation, interpolate, events, orient_to_attractor);
-        overlay!(table => body; gravity_scale);
+        overlay!(table => body; kind, scale, drag, angular_drag, use_gravity, gravity_scale);
+        overlay!(table => body; freeze_position, freeze_rotation, interpolate, events);
+        overlay!(table => body; buoyancy, collision_detection, orient_to_attractor);
         overlay!(self => body; colliders, layer);
         body.weight = table
             .mass
@@ -59,13 +65,14 @@ impl Patch {
             .or(table.density.map(Weight::Density))
             .unwrap_or(body.weight);
         body.center_of_mass = table.center_of_mass.map(Into::into).or(body.center_of_mass);
-        if let Some(own) = &table.character {
-            let character = travellers::character(own, body.character);
+        if let Some(character_table) = &table.character {
+            let character = character(character_table, body.character);
             body = body.with_character(character);
+            // `with_character` makes the body kinematic. Another `kind` must fail the body's check.
             overlay!(table => body; kind);
         }
         if let Some(wheels) = &table.wheels {
-            body.wheels = wheels.iter().map(travellers::wheel).collect();
+            body.wheels = wheels.iter().map(wheel).collect();
         }
         if let Some(moments) = table.inertia {
             body.inertia =
@@ -85,7 +92,7 @@ impl Patch {
                 floaters.points = points.iter().map(|&point| point.into()).collect();
             }
             overlay!(table => floaters; power, underwater_drag, underwater_angular_drag);
-            body.floaters = Some(floaters).filter(|own| !own.points.is_empty());
+            body.floaters = Some(floaters).filter(|floaters| !floaters.points.is_empty());
         }
         body
     }

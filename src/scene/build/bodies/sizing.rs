@@ -1,93 +1,102 @@
-//! Resizes a scene to about a given number of bodies.
+//! Resizes a scene to about a given number of bodies, for `--bodies`.
 
 use glam::{BVec3, UVec3, Vec3};
 
-use super::layout::{Grid, Group, Layout};
+use super::group::BodyGroup;
+use super::layout::{Grid, Layout};
 use crate::Axes;
 
-/// Repeats that grow get more copies, about their middle. Single bodies that grow, such as floors
-/// and walls, are stretched as the first repeat is. Returns whether anything grows.
-pub fn resize(groups: &mut [Group], wanted: u64) -> bool {
-    let total: f64 =
-        groups.iter().filter(|group| repeats(group)).map(|group| group.count() as f64).sum();
-    let factor = wanted as f64 / total;
-    let stretches: Vec<Vec3> =
-        groups.iter_mut().filter(|group| repeats(group)).map(|group| grow(group, factor)).collect();
+/// Scales the groups that have the key `grows`, until the repeated ones have about `body_count`
+/// bodies in all. Returns false, and changes nothing, if no repeated group grows.
+///
+/// A repeated group gains or loses copies, and keeps its centre. A single body, such as a floor
+/// or a wall, is stretched by the same ratio as the first repeated group.
+pub fn resize(groups: &mut [BodyGroup], body_count: u64) -> bool {
+    let resizable = groups.iter().filter(|group| group.is_resizable());
+    let factor = body_count as f64 / resizable.map(|group| group.count() as f64).sum::<f64>();
+    let resizable = groups.iter_mut().filter(|group| group.is_resizable());
+    let stretches: Vec<Vec3> = resizable.map(|group| resize_group(group, factor)).collect();
     let Some(&stretch) = stretches.first() else { return false };
     for group in groups.iter_mut().filter(|group| matches!(group.layout, Layout::Single)) {
-        // Hills that shrank would turn into spikes.
-        let least = f32::from(group.body.shapes().any(|solid| solid.mesh().is_some()));
-        let stretch = Vec3::select(mask(group.grows), stretch.max(Vec3::splat(least)), Vec3::ONE);
+        // A mesh never shrinks, because terrain that keeps its height would turn into spikes.
+        let has_mesh = group.body.shapes().any(|shape| shape.mesh().is_some());
+        let min_stretch = if has_mesh { Vec3::ONE } else { Vec3::ZERO };
+        let stretch = Vec3::select(axis_mask(group.grows), stretch.max(min_stretch), Vec3::ONE);
         group.body.position *= stretch;
         group.body.scale *= stretch;
     }
     true
 }
 
-pub fn repeats(group: &Group) -> bool {
-    group.grows != Axes::NONE && !matches!(group.layout, Layout::Single)
-}
-
-fn mask(axes: Axes) -> BVec3 {
+fn axis_mask(axes: Axes) -> BVec3 {
     BVec3::from([Axes::X, Axes::Y, Axes::Z].map(|axis| axes.0 & axis.0 != 0))
 }
 
-/// Returns how much room the group needs now, over what it needed before.
-fn grow(group: &mut Group, factor: f64) -> Vec3 {
+/// Multiplies the number of copies by about `factor`. Returns the ratio of the group's new extent
+/// to its old extent, along each axis.
+fn resize_group(group: &mut BodyGroup, factor: f64) -> Vec3 {
     match &mut group.layout {
         Layout::Single => Vec3::ONE,
         Layout::Shell { count, radius, .. } => {
+            // The sphere's area grows with the count.
             let stretch = factor.sqrt() as f32;
-            (*count, *radius) = (whole(f64::from(*count) * factor), *radius * stretch);
+            (*count, *radius) = (round_count(f64::from(*count) * factor), *radius * stretch);
             Vec3::splat(stretch)
         }
         Layout::Grid(grid) => {
-            let old = grid.size.as_vec3();
+            let (old, grows) = (grid.size.as_vec3(), axis_mask(group.grows));
             grid.size = if grid.taper {
-                pyramids(grid, factor)
+                resize_pyramids(grid, factor)
             } else {
-                block(grid.size, mask(group.grows), factor)
+                resize_block(grid.size, grows, factor)
             };
             let new = grid.size.as_vec3();
             group.body.position -=
-                Vec3::select(mask(group.grows), 0.5 * (new - old) * grid.spacing, Vec3::ZERO);
+                Vec3::select(grows, 0.5 * (new - old) * grid.spacing, Vec3::ZERO);
             (new + 1.0) / (old + 1.0)
         }
     }
 }
 
-/// Of the blocks with nearly the same proportions, the one whose count is nearest.
-fn block(size: UVec3, grows: BVec3, factor: f64) -> UVec3 {
-    let axes: Vec<usize> = (0..3).filter(|&k| grows.test(k)).collect();
+/// The new size of a full grid. Sizes are whole numbers, so this tries proportions up to 19% off
+/// the old ones, and takes those whose count is nearest to the target.
+fn resize_block(size: UVec3, grows: BVec3, factor: f64) -> UVec3 {
+    let axes: Vec<usize> = (0..3).filter(|&axis| grows.test(axis)).collect();
     let count = |size: UVec3| size.as_dvec3().element_product();
-    let (wanted, stretch) = (count(size) * factor, factor.powf(1.0 / axes.len() as f64));
+    let (target, stretch) = (count(size) * factor, factor.powf(1.0 / axes.len() as f64));
     let candidate = |percent: i32| {
         let mut new = size;
-        for &k in &axes {
-            new[k] = whole(f64::from(size[k]) * stretch * (1.0 + f64::from(percent) / 100.0));
+        let deviation = 1.0 + f64::from(percent) / 100.0;
+        for &axis in &axes {
+            new[axis] = round_count(f64::from(size[axis]) * stretch * deviation);
         }
+        // The last axis makes up for the others.
         let last = axes[axes.len() - 1];
-        new[last] = whole(f64::from(new[last]) * wanted / count(new));
+        new[last] = round_count(f64::from(new[last]) * target / count(new));
         new
     };
-    let miss = |size: &UVec3| (count(*size) - wanted).abs();
+    let error = |size: &UVec3| (count(*size) - target).abs();
     (0..20)
         .flat_map(|percent| [percent, -percent])
         .map(candidate)
-        .min_by(|a, b| miss(a).total_cmp(&miss(b)))
+        .min_by(|a, b| error(a).total_cmp(&error(b)))
         .unwrap_or(size)
 }
 
-/// More or fewer pyramids, which shrink only where whole ones would miss the count by over 15%.
-fn pyramids(grid: &Grid, factor: f64) -> UVec3 {
-    let wanted = f64::from(grid.size.z) * factor;
-    if (f64::from(whole(wanted)) / wanted - 1.0).abs() <= 0.15 {
-        return grid.size.with_z(whole(wanted));
+/// The new size of a tapered grid, which is a row of `size.z` pyramids. The number of pyramids
+/// changes. Their base changes too only if the count would otherwise be off by more than 15%.
+fn resize_pyramids(grid: &Grid, factor: f64) -> UVec3 {
+    let pyramids = f64::from(grid.size.z) * factor;
+    if (f64::from(round_count(pyramids)) / pyramids - 1.0).abs() <= 0.15 {
+        return grid.size.with_z(round_count(pyramids));
     }
-    let each = grid.count() as f64 * factor / wanted.ceil();
-    UVec3::new(whole((2.0 * each + 0.25).sqrt() - 0.5), grid.size.y, whole(wanted.ceil()))
+    // Solves base (base + 1) / 2 = bodies_each.
+    let bodies_each = grid.count() as f64 * factor / pyramids.ceil();
+    let base = (2.0 * bodies_each + 0.25).sqrt() - 0.5;
+    UVec3::new(round_count(base), grid.size.y, round_count(pyramids.ceil()))
 }
 
-fn whole(count: f64) -> u32 {
+/// The nearest whole number that is at least 1.
+fn round_count(count: f64) -> u32 {
     (count.round() as u32).max(1)
 }

@@ -1,30 +1,25 @@
-//! A body's `character` and `wheels`, and an action's `drive`.
+//! A body's `wheels` tables, and an action's `drive` table.
 
-use super::format::{CharacterTable, DriveTable, WheelTable};
-use super::values::overlay;
-use crate::{Character, Controls, Wheel};
-
-pub fn character(table: &CharacterTable, old: Option<Character>) -> Character {
-    let mut character = old.unwrap_or(Character::new(0.5, 2.0));
-    overlay!(table => character; radius, height, step_offset, skin_width, push_force);
-    table.slope_limit.map_or(character, |degrees| character.slope_limit(degrees.to_radians()))
-}
+use crate::scene::format::tables::{DriveTable, WheelTable};
+use crate::scene::format::values::overlay;
+use crate::{Controls, Wheel};
 
 pub fn wheel(table: &WheelTable) -> Wheel {
     let mut wheel = Wheel::new([0.0; 3], 0.5);
-    overlay!(table => wheel; center, radius, mass, suspension_distance, stiffness, damper, driven, steered);
-    let curves = [
+    overlay!(table => wheel; center, radius, mass, driven, steered);
+    overlay!(table => wheel; suspension_distance, stiffness, damper);
+    for (table, curve) in [
         (&table.forward_friction, &mut wheel.forward_friction),
         (&table.sideways_friction, &mut wheel.sideways_friction),
-    ];
-    for (table, curve) in
-        curves.into_iter().filter_map(|(table, curve)| Some((table.as_ref()?, curve)))
-    {
-        overlay!(table => curve; extremum_slip, extremum_value, asymptote_slip, asymptote_value, stiffness);
+    ] {
+        let Some(table) = table else { continue };
+        overlay!(table => curve; extremum_slip, extremum_value);
+        overlay!(table => curve; asymptote_slip, asymptote_value, stiffness);
     }
     wheel
 }
 
+/// The table has its steering angle in degrees. Controls that it leaves out are zero.
 pub fn controls(table: &DriveTable) -> Controls {
     let mut controls =
         Controls::default().steer_angle(table.steer_angle.unwrap_or(0.0).to_radians());

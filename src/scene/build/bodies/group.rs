@@ -1,0 +1,89 @@
+//! A body together with its repeated copies.
+
+use glam::Vec3;
+
+use super::layout::Layout;
+use crate::model::{Random, fibonacci_point};
+use crate::scene::format::values::rotation_from_degrees;
+use crate::{Axes, Body};
+
+/// One `[[body]]` table, or one body of an included file. The copies are generated on demand, so
+/// a scene of a million bodies is validated without creating them.
+#[derive(Debug, Clone)]
+pub struct BodyGroup {
+    pub name: String,
+    /// The template for the copies.
+    pub body: Body,
+    pub layout: Layout,
+    /// The axes along which the group grows when the scene is resized.
+    pub grows: Axes,
+    /// Seeds the copies' random offsets and rotations.
+    pub seed: u64,
+    /// The point that a copy's random rotation is about, if not its origin. The bodies of an
+    /// included file share a pivot and a seed, so each copy of the file moves as a whole.
+    pub pivot: Option<Vec3>,
+    /// The parent's group, and which copy of that group it is.
+    pub parent: Option<(usize, usize)>,
+    /// The number of ancestors.
+    pub depth: usize,
+}
+
+impl BodyGroup {
+    /// The number of bodies.
+    pub fn count(&self) -> u64 {
+        match self.layout {
+            Layout::Single => 1,
+            Layout::Grid(grid) => grid.count(),
+            Layout::Shell { count, .. } => count.into(),
+        }
+    }
+
+    /// Whether `name[index]` is one of the bodies. A body that is not repeated has no copies.
+    pub fn has_copy(&self, index: u64) -> bool {
+        !matches!(self.layout, Layout::Single) && index < self.count()
+    }
+
+    /// Whether resizing the scene changes the number of copies.
+    pub fn is_resizable(&self) -> bool {
+        self.grows != Axes::NONE && !matches!(self.layout, Layout::Single)
+    }
+
+    /// A bound on how far any copy is from the template's position, along each axis.
+    pub fn max_offset(&self) -> Vec3 {
+        match self.layout {
+            Layout::Single => Vec3::ZERO,
+            Layout::Grid(grid) => (grid.size.as_vec3() * grid.spacing).abs() + grid.jitter,
+            Layout::Shell { radius, height, .. } => Vec3::splat(radius + height),
+        }
+    }
+
+    /// Generates the bodies with their names. Every call gives the same bodies.
+    pub fn bodies(&self) -> Box<dyn Iterator<Item = (String, Body)> + '_> {
+        let mut random = Random(self.seed);
+        let copy = |(index, (offset, degrees)): (usize, (Vec3, Vec3))| {
+            let (body, rotation) = (self.body.clone(), rotation_from_degrees(degrees));
+            let body = match self.pivot {
+                Some(pivot) => body.turned(rotation, pivot),
+                None => body.rotation(rotation * self.body.rotation),
+            };
+            (format!("{}[{index}]", self.name), body.shifted(offset))
+        };
+        match self.layout {
+            Layout::Single => Box::new(std::iter::once((self.name.clone(), self.body.clone()))),
+            Layout::Grid(grid) => {
+                let pose = move |point: Vec3| {
+                    let offset = point * grid.spacing + random.within(grid.jitter);
+                    (offset, random.within(grid.rotation_jitter))
+                };
+                Box::new(grid.points().map(pose).enumerate().map(copy))
+            }
+            Layout::Shell { count, radius, height } => {
+                let pose = move |index| {
+                    let distance = radius + 0.5 * height * (1.0 + random.signed());
+                    (fibonacci_point(index, count) * distance, random.within(Vec3::splat(180.0)))
+                };
+                Box::new((0..count).map(pose).enumerate().map(copy))
+            }
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! A scene's `[[body]]` tables: their keys, their repeated copies and their names.
+
+mod body_names;
+mod character;
+mod colliders;
+mod group;
+mod layout;
+mod patch;
+mod sizing;
+mod vehicle;
+
+pub use body_names::BodyNames;
+pub use colliders::collider;
+pub use group::BodyGroup;
+pub use layout::Layout;
+pub use patch::BodyPatch;
+pub use sizing::resize;
+pub use vehicle::controls;

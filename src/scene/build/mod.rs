@@ -1,0 +1,27 @@
+//! Turns a scene file's tables into checked bodies, joints, actions and queries.
+//!
+//! `builder` drives the work. The other files each convert one kind of table, and fail with an
+//! `Invalid` that names the key within that table. The builder adds the table's path and its line.
+
+mod action_checks;
+mod actions;
+mod assets;
+mod bodies;
+mod builder;
+mod camera;
+mod geometry;
+mod includes;
+mod joints;
+mod queries;
+mod scene_data;
+mod warnings;
+mod water;
+
+pub use actions::Action;
+pub use assets::Assets;
+pub use bodies::{BodyGroup, controls};
+pub use builder::build_scene;
+pub use camera::SceneCamera;
+pub use joints::motor;
+pub use queries::{Answer, Query};
+pub use scene_data::SceneData;

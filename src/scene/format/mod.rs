@@ -1,0 +1,14 @@
+//! The TOML format of scenes: its tables and values, and errors that point at a line.
+
+mod document;
+mod fingerprint;
+mod overrides;
+mod source;
+mod suggestions;
+pub mod tables;
+pub mod values;
+
+pub use document::Document;
+pub use fingerprint::SceneInputs;
+pub use source::{built_in_scenes, read_text};
+pub use suggestions::{did_you_mean, unknown_name};

@@ -1,0 +1,46 @@
+//! Adds a scene's bodies and joints to a world.
+
+use std::collections::HashMap;
+
+use crate::scene::build::SceneData;
+use crate::{BodyHandle, JointHandle, Result, World};
+
+/// Adds the bodies, parents before their children. Returns their names and handles by body index.
+pub fn add_bodies(scene: &SceneData, world: &mut World) -> Result<(Vec<String>, Vec<BodyHandle>)> {
+    let mut by_group: Vec<Vec<(String, BodyHandle)>> = vec![Vec::new(); scene.groups.len()];
+    let mut order: Vec<usize> = (0..scene.groups.len()).collect();
+    order.sort_by_key(|&index| scene.groups[index].depth);
+    for index in order {
+        let parent = scene.groups[index].parent.map(|(group, copy)| by_group[group][copy].1);
+        for (name, body) in scene.groups[index].bodies() {
+            let handle = match parent {
+                Some(parent) => world.add_child(parent, body)?,
+                None => world.add(body)?,
+            };
+            by_group[index].push((name, handle));
+        }
+    }
+    Ok(by_group.into_iter().flatten().unzip())
+}
+
+/// The handles of each joint group, and the name of each joint.
+type AddedJoints = (Vec<Vec<JointHandle>>, HashMap<JointHandle, String>);
+
+/// Adds the joints. `bodies` has the handle for each body index.
+pub fn add_joints(
+    scene: &SceneData,
+    bodies: &[BodyHandle],
+    world: &mut World,
+) -> Result<AddedJoints> {
+    let groups = &scene.joints;
+    let handles = world.add_joints(groups.iter().flat_map(|group| {
+        group.ends.iter().map(|&(body, connected)| {
+            (bodies[body], connected.map(|index| bodies[index]), group.joint.clone())
+        })
+    }))?;
+    let names = groups.iter().flat_map(|group| (0..group.ends.len()).map(|i| group.name_of(i)));
+    let mut rest = handles.iter().copied();
+    let by_group =
+        groups.iter().map(|group| rest.by_ref().take(group.ends.len()).collect()).collect();
+    Ok((by_group, handles.into_iter().zip(names).collect()))
+}
