@@ -1,7 +1,11 @@
-// Lists each collider once for every strip that it lies in. A scan runs between the two kernels.
+// Writes the broadphase's entries: a (sort key, collider) for each strip of the grid that a collider's
+// fat AABB touches. `broadphase/grid` explains strips and keys.
+//
+// The kernels run as `count`, a prefix scan of `scan_counts`, and `write`.
 
 #import broadphase/grid
 
+// The number of entries of each collider. After the scan, the index of its first entry.
 var<storage, read_write> scan_counts: array<u32>;
 
 @compute @workgroup_size(WORKGROUP)
@@ -10,10 +14,11 @@ fn count(@builtin(global_invocation_id) id: vec3u) {
     if i >= params.collider_count || !rebuilding() {
         return;
     }
-    let b = fat_aabbs[i];
-    scan_counts[i] = select(strip_count(block_on(level_of(b), b)), 0u, b.body == NONE);
+    let aabb = fat_aabbs[i];
+    scan_counts[i] = select(strip_count(block_on(level_of(aabb), aabb)), 0u, aabb.body == NONE);
 }
 
+// If the entries do not fit, this halts the step and leaves their number for the host to read.
 @compute @workgroup_size(WORKGROUP)
 fn write(@builtin(global_invocation_id) id: vec3u) {
     let i = item_index(id);
@@ -31,11 +36,12 @@ fn write(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let level = level_of(fat_aabbs[i]);
-    let block = block_on(level, fat_aabbs[i]);
+    let quantised = block_on(level, fat_aabbs[i]);
     let first = scan_counts[i];
     let strips = scan_counts[i + 1u] - first;
     for (var n = 0u; n < strips; n++) {
-        let strip = nth_strip(block, n);
-        unsorted_entries[first + n] = KeyValue(strip_key(level, strip) | place_in(strip, block.low.x), i);
+        let strip = nth_strip(quantised, n);
+        unsorted_entries[first + n] =
+            KeyValue(strip_key(level, strip) | x_offset_in(strip, quantised.min.x), i);
     }
 }

@@ -1,4 +1,7 @@
-// The box around everywhere that a collider can get to in this step, and half the margin more.
+// Computes each collider's swept AABB, which bounds everywhere that it can get to in this step.
+//
+// The AABB is grown by half the contact margin, so two AABBs overlap once their colliders are within
+// the margin. A free slot, or a collider of a lost body, gets an AABB whose `body` is NONE.
 
 #import ccd/path_margin
 #import geometry/support
@@ -19,31 +22,39 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let center = state.position + rotate(state.rotation, collider.center);
     let axes = matrix_from_quat(multiply(state.rotation, collider.rotation));
 
-    // Travel past a collider's own size is not swept, or near misses would hit. What a continuous body
-    // may be cast against is swept all the way.
-    let is_swept = has(params.features, FEATURE_CCD) && (has(body.flags, BODY_CCD) || !has(body.flags, BODY_DYNAMIC));
-    let reach = distance(collider.center, body.center) + core_radius(collider);
+    // The motion is normally capped at the collider's own size, or speculative contacts would turn near
+    // misses into hits. CCD needs the whole motion of its bodies, and of those that are not dynamic.
+    let covers_whole_motion = has(params.features, FEATURE_CCD)
+        && (has(body.flags, BODY_CCD) || !has(body.flags, BODY_DYNAMIC));
+    let lever_arm = distance(collider.center, body.center) + core_radius(collider);
     let size = collider.bounding_radius;
-    let most = select(size, FAR, is_swept);
-    let swing = min(length(state.angular_velocity) * reach * params.timestep, select(size, 2.0 * reach, is_swept));
-    let travel = clamp(state.velocity * params.timestep, vec3f(-most), vec3f(most));
-    var leeway = 0.0;
+    let max_translation = select(size, FAR, covers_whole_motion);
+    // Rotation moves a point by at most the arc |ω| r Δt, and never by more than the diameter 2 r.
+    let rotation_margin = min(
+        length(state.angular_velocity) * lever_arm * params.timestep,
+        select(size, 2.0 * lever_arm, covers_whole_motion),
+    );
+    let translation = clamp(state.velocity * params.timestep, vec3f(-max_translation), vec3f(max_translation));
+    var ccd_margin = 0.0;
     if has(body.flags, BODY_CCD) {
-        // A hit can set it spinning, which swings the colliders that are off its centre.
-        leeway = leeway_of(body) + 2.0 * distance(collider.center, body.center) + forced_travel(collider.body);
+        // Contacts, gravity and forces can take the body off its straight path. A hit can also set it
+        // rotating, which moves a collider by up to twice its distance from the centre of mass.
+        ccd_margin = leeway_of(body) + 2.0 * distance(collider.center, body.center)
+            + displacement_by_forces(collider.body);
     }
 
-    let extents = extents_of(collider, axes);
-    let spare = 0.5 * CONTACT_MARGIN + swing + leeway;
+    let extents = world_extents(collider, axes);
+    let margin = 0.5 * CONTACT_MARGIN + rotation_margin + ccd_margin;
     aabbs[i] = Aabb(
-        center + (min(travel, vec3f()) - (extents[0] + spare)),
+        center + (min(translation, vec3f()) - (extents[0] + margin)),
         collider.body,
-        center + (max(travel, vec3f()) + (extents[1] + spare)),
-        filter_flags(body.flags, collider.flags) | select(0u, BODY_SWEPT, max3(abs(travel)) > 4.0 * size),
+        center + (max(translation, vec3f()) + (extents[1] + margin)),
+        filter_flags(body.flags, collider.flags) | select(0u, BODY_SWEPT, max3(abs(translation)) > 4.0 * size),
     );
 }
 
-fn forced_travel(body: u32) -> f32 {
+// An upper bound on how far the user's forces move the body in one step: |F| / m · Δt².
+fn displacement_by_forces(body: u32) -> f32 {
     if !has(params.features, FEATURE_FORCES) {
         return 0.0;
     }
@@ -51,22 +62,23 @@ fn forced_travel(body: u32) -> f32 {
     return force / bodies[body].mass * params.timestep * params.timestep;
 }
 
-// How far it reaches against the world's axes, and along them. The box around a hull's box would give
-// twice the pairs.
-fn extents_of(collider: Collider, axes: mat3x3f) -> mat2x3f {
+// How far the collider extends from its centre along −x, −y, −z (column 0) and +x, +y, +z (column 1).
+// A hull takes six support queries, because the AABB of its oriented box would give twice the pairs.
+fn world_extents(collider: Collider, axes: mat3x3f) -> mat2x3f {
     if !has(collider.flags, COLLIDER_HULL) {
         let extent = abs_matrix(axes) * collider.half + collider.radius;
         return mat2x3f(extent, extent);
     }
-    var summit = geometry[collider.geometry_offset];
+    // Each hill climb starts from the vertex at which the last one ended.
+    var support_vertex = geometry[collider.geometry_offset];
     var extents = mat2x3f();
     for (var k = 0u; k < 6u; k++) {
         let axis = select(vec3f(), vec3f(1.0), vec3u(k % 3u) == vec3u(0u, 1u, 2u));
-        let along = f32(k / 3u);
-        let direction = axis * axes * (2.0 * along - 1.0);
-        summit = climb(collider.geometry_offset, direction, summit);
-        let extent = axis * dot(summit.point, direction);
-        extents += mat2x3f(extent * (1.0 - along), extent * along);
+        let is_positive = f32(k / 3u);
+        let local_direction = axis * axes * (2.0 * is_positive - 1.0);
+        support_vertex = climb(collider.geometry_offset, local_direction, support_vertex);
+        let extent = axis * dot(support_vertex.point, local_direction);
+        extents += mat2x3f(extent * (1.0 - is_positive), extent * is_positive);
     }
     return extents;
 }

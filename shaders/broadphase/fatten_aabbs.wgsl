@@ -1,5 +1,10 @@
-// Asks for a new pair list if any collider has left its padded bounds, and then pads them all anew.
+// Decides whether the pair list must be rebuilt, and if so refits the fat AABBs.
+//
+// Pairs are found from fat AABBs: the swept AABBs plus some padding. While every collider stays inside
+// its fat AABB no new pair can arise, and the rest of the broadphase is skipped. Once one has left, the
+// whole list is rebuilt, so all fat AABBs are refitted together.
 
+// Sets `rebuild` in the status if any collider has left its fat AABB, or has another body or filter.
 @compute @workgroup_size(WORKGROUP)
 fn check(@builtin(global_invocation_id) id: vec3u) {
     let i = item_index(id);
@@ -9,16 +14,16 @@ fn check(@builtin(global_invocation_id) id: vec3u) {
     if i >= params.collider_count {
         return;
     }
-    let tight = aabbs[i];
-    let loose = fat_aabbs[i];
-    let inside = all(tight.min >= loose.min) && all(tight.max <= loose.max);
-    let same = tight.body == loose.body && tight.flags == loose.flags;
-    if !(inside && same && has(params.features, FEATURE_PAIR_CACHING)) {
+    let aabb = aabbs[i];
+    let fat = fat_aabbs[i];
+    let is_inside = all(aabb.min >= fat.min) && all(aabb.max <= fat.max);
+    let has_same_filter = aabb.body == fat.body && aabb.flags == fat.flags;
+    if !(is_inside && has_same_filter && has(params.features, FEATURE_PAIR_CACHING)) {
         atomicStore(&atomic_status.rebuild, 1u);
     }
 }
 
-// Clears what the host has read of the last step.
+// Resets the parts of the status that describe one step. A change of settings forces a rebuild.
 fn begin_step() {
     atomicStore(&atomic_status.any_active, 0u);
     atomicStore(&atomic_status.exit_event_count, 0u);
@@ -26,17 +31,18 @@ fn begin_step() {
     atomicOr(&atomic_status.rebuild, params.settings_changed);
 }
 
+// Only colliders that can move are padded. A static one would gain nothing but pairs.
 @compute @workgroup_size(WORKGROUP)
 fn fatten(@builtin(global_invocation_id) id: vec3u) {
     let i = item_index(id);
     if i >= params.collider_count || !rebuilding() {
         return;
     }
-    var loose = aabbs[i];
-    if has(loose.flags, BODY_DYNAMIC | BODY_KINEMATIC | BODY_CHILD) {
+    var fat = aabbs[i];
+    if has(fat.flags, BODY_DYNAMIC | BODY_KINEMATIC | BODY_CHILD) {
         let padding = min(PADDING * colliders[i].bounding_radius, params.max_padding);
-        loose.min -= padding;
-        loose.max += padding;
+        fat.min -= padding;
+        fat.max += padding;
     }
-    fat_aabbs[i] = loose;
+    fat_aabbs[i] = fat;
 }

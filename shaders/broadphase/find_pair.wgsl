@@ -1,34 +1,42 @@
-// Finds a pair, for a shader that binds `pairs` and `new_pairs`.
+// Looks a pair up in the old list (`pairs`) or the new one (`new_pairs`), both sorted by `pair_key`.
 
+// WGSL cannot pass a storage buffer to a function, so a flag selects the list.
 const OLD_LIST = false;
 const NEW_LIST = true;
 
-fn key_in(list: bool, i: u32) -> vec3u {
+// The sort key of pair i: (collider A, collider B, part).
+fn pair_key(list: bool, i: u32) -> vec3u {
     if list == NEW_LIST {
         return vec3u(new_pairs[i].a, new_pairs[i].b, part_number(new_pairs[i]));
     }
     return vec3u(pairs[i].a, pairs[i].b, part_number(pairs[i]));
 }
 
-// Resizing a collider can swap the two of a pair, which must not read as an exit and an enter.
-fn find(list: bool, count: u32, key: vec3u) -> u32 {
-    let found = search(list, count, key);
-    if found == NONE && has(params.features, FEATURE_EVENTS) {
-        return search(list, count, key.yxz);
+// The index of the pair with this key among the list's first `count`, or NONE.
+//
+// A is the smaller collider, so resizing one can swap A and B. That must not be reported as an exit
+// and an enter, so a world with events also tries the swapped key.
+fn find_pair(list: bool, count: u32, key: vec3u) -> u32 {
+    let index = binary_search_pairs(list, count, key);
+    if index == NONE && has(params.features, FEATURE_EVENTS) {
+        return binary_search_pairs(list, count, key.yxz);
     }
-    return found;
+    return index;
 }
 
-// A binary search of fixed length keeps neighbouring threads in step.
-fn search(list: bool, count: u32, key: vec3u) -> u32 {
+// Finds the last pair whose key is not above `key`, and returns its index if the keys are equal.
+// Every thread takes the same number of iterations, so neighbouring threads do not diverge.
+fn binary_search_pairs(list: bool, count: u32, key: vec3u) -> u32 {
     if count == 0u {
         return NONE;
     }
-    var first = 0u;
+    var index = 0u;
     for (var stride = 1u << firstLeadingBit(count); stride > 0u; stride /= 2u) {
-        let next = min(first + stride, count - 1u);
-        let other = key_in(list, next);
-        first = select(next, first, key.x < other.x || (key.x == other.x && (key.y < other.y || (key.y == other.y && key.z < other.z))));
+        let probe = min(index + stride, count - 1u);
+        let other = pair_key(list, probe);
+        let is_before_probe = key.x < other.x
+            || (key.x == other.x && (key.y < other.y || (key.y == other.y && key.z < other.z)));
+        index = select(probe, index, is_before_probe);
     }
-    return select(NONE, first, all(key == key_in(list, first)));
+    return select(NONE, index, all(key == pair_key(list, index)));
 }

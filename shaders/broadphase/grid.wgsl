@@ -1,58 +1,89 @@
-// Space is cut into strips that run along x, on several levels of coarseness. All of it is in
-// integers, so both backends agree exactly.
+// The grid of the sort-and-sweep broadphase, and the sort keys that it gives.
+//
+// A single sweep along x would test each collider against all that share its range of x, which in a
+// flat scene is thousands. So space is cut into long, thin cells, and each is swept on its own (Liu
+// et al. 2010). The terms:
+//
+//   quantum  The grid's unit of length. Coordinates are rounded down to whole quanta, and all that
+//            follows is integer arithmetic, so both backends agree exactly.
+//   strip    A cell of the grid: 256 quanta long in x, and 8 wide in y and z. On level 0 that width
+//            is a few typical colliders.
+//   level    One of 16 grids, each with quanta 4 times as large as the last. A collider is listed on
+//            the finest level on which it spans less than MAX_SPAN quanta, so that it touches at most
+//            2 × 3 × 3 strips, however large it is.
+//   bucket   A hash of a strip's coordinates. Space wraps around, so the grid needs no bounds and a
+//            runaway body changes nothing. Strips that share a bucket only cost extra AABB tests.
+//   entry    A (key, collider) for one strip that the collider's fat AABB touches.
+//
+// From the high bits to the low, a key is
+//
+//   | level: 4 bits | bucket: params.bucket_bits | x offset of the AABB's minimum in the strip: 8 bits |
+//
+// so one radix sort groups the entries by strip and orders each strip along x. `bin_colliders` writes
+// the entries, and `sweep_pairs` sweeps them.
 
-// Bounds in quanta, both ends included.
-struct Block {
-    low: vec3i,
-    high: vec3i,
+// An AABB in the quanta of one level. Both ends are inclusive.
+struct QuantisedAabb {
+    min: vec3i,
+    max: vec3i,
 }
 
+// The base-2 logarithm of a strip's size in quanta.
 const STRIP_BITS = vec3u(STRIP_LENGTH_BITS, STRIP_WIDTH_BITS, STRIP_WIDTH_BITS);
+// The largest x offset within a strip, and so the mask of that part of a key.
 const LAST_PLACE = (1i << STRIP_LENGTH_BITS) - 1i;
 
+// Converts a point from metres to the quanta of level 0.
 fn quantise(point: vec3f) -> vec3i {
-    return vec3i(clamp(floor(point * params.quanta_per_metre), vec3f(-LAST_QUANTUM), vec3f(LAST_QUANTUM)));
+    return vec3i(clamp(floor(point * params.quanta_per_metre), vec3f(-MAX_QUANTA), vec3f(MAX_QUANTA)));
 }
 
-fn level_of(b: Aabb) -> u32 {
-    let span = vec3u(max(quantise(b.max) - quantise(b.min), vec3i()));
-    let spare_bits = 32u - countLeadingZeros(max(max(span.x, span.y), span.z) / LONGEST_SPAN);
-    return (spare_bits + LEVEL_BITS - 1u) / LEVEL_BITS;
+// The finest level on which the AABB spans less than MAX_SPAN quanta along every axis.
+fn level_of(aabb: Aabb) -> u32 {
+    let span = vec3u(max(quantise(aabb.max) - quantise(aabb.min), vec3i()));
+    let excess_bits = 32u - countLeadingZeros(max(max(span.x, span.y), span.z) / MAX_SPAN);
+    return (excess_bits + LEVEL_BITS - 1u) / LEVEL_BITS;
 }
 
-fn block_on(level: u32, b: Aabb) -> Block {
+// Converts an AABB from metres to the quanta of `level`.
+fn block_on(level: u32, aabb: Aabb) -> QuantisedAabb {
     let shift = vec3u(level * LEVEL_BITS);
-    let low = quantise(b.min) >> shift;
-    return Block(low, max(low, quantise(b.max) >> shift));
+    let lower = quantise(aabb.min) >> shift;
+    return QuantisedAabb(lower, max(lower, quantise(aabb.max) >> shift));
 }
 
+// The coordinates of the strip that contains a quantised point.
 fn strip_at(quanta: vec3i) -> vec3i {
     return quanta >> STRIP_BITS;
 }
 
-fn strip_count(block: Block) -> u32 {
-    let size = vec3u(strip_at(block.high) - strip_at(block.low)) + 1u;
+// How many strips the AABB touches.
+fn strip_count(quantised: QuantisedAabb) -> u32 {
+    let size = vec3u(strip_at(quantised.max) - strip_at(quantised.min)) + 1u;
     return size.x * size.y * size.z;
 }
 
-fn nth_strip(block: Block, n: u32) -> vec3i {
-    let size = vec3u(strip_at(block.high) - strip_at(block.low)) + 1u;
+// Enumerates the strips that the AABB touches. z varies fastest, and x slowest.
+fn nth_strip(quantised: QuantisedAabb, n: u32) -> vec3i {
+    let size = vec3u(strip_at(quantised.max) - strip_at(quantised.min)) + 1u;
     let row = n / size.z;
     let slab = row / size.y;
-    return strip_at(block.low) + vec3i(vec3u(slab, row - slab * size.y, n - row * size.z));
+    return strip_at(quantised.min) + vec3i(vec3u(slab, row - slab * size.y, n - row * size.z));
 }
 
+// The smallest key of a level.
 fn level_key(level: u32) -> u32 {
     return level << (params.bucket_bits + STRIP_LENGTH_BITS);
 }
 
-// A key is (level, bucket, place along the strip). This is the one for place 0.
+// The smallest key of a strip: its level and its bucket, with an x offset of 0.
 fn strip_key(level: u32, strip: vec3i) -> u32 {
-    let wrapped = dot(bitcast<vec3u>(strip), vec3u(BUCKET_STRIDE_X, BUCKET_STRIDE_Y, 1u));
-    let bucket = wrapped & ((1u << params.bucket_bits) - 1u);
+    let hash = dot(bitcast<vec3u>(strip), vec3u(BUCKET_STRIDE_X, BUCKET_STRIDE_Y, 1u));
+    let bucket = hash & ((1u << params.bucket_bits) - 1u);
     return level_key(level) | (bucket << STRIP_LENGTH_BITS);
 }
 
-fn place_in(strip: vec3i, x: i32) -> u32 {
+// How many quanta `x` lies from the strip's start, clamped to the strip.
+fn x_offset_in(strip: vec3i, x: i32) -> u32 {
     return u32(clamp(x - (strip.x << STRIP_LENGTH_BITS), 0i, LAST_PLACE));
 }

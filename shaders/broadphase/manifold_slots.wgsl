@@ -1,4 +1,8 @@
-// Where the manifold of pair i is, for a shader that binds `pairs`.
+// On the GPU a manifold stays in one slot of `manifolds` while its pair moves about in the pair list.
+// `broadphase/commit_pairs` assigns the slots.
+
+// The index in `manifolds` of pair i's manifold. A pair stores its slot XOR its own index, so that a
+// zeroed buffer is a valid assignment: pair i has slot i.
 fn slot_of(i: u32) -> u32 {
     return pairs[i].slot ^ i;
 }

@@ -1,14 +1,19 @@
-// What every shader starts with, after the constants and records that Rust defines.
-// Bindings are numbered by the composer, and a kernel is given only those that it uses.
+// The uniforms and helpers that every shader starts with, after the constants, records and buffers that
+// are generated from `src/pipeline`.
+//
+// Shaders declare no binding numbers. `src/backend/gpu/shaders.rs` adds them, and binds each kernel only
+// to the buffers that it uses.
 
 var<uniform> params: Params;
 var<uniform> dispatch: DispatchParams;
 var<uniform> capacities: Capacities;
-// A kernel uses one of these two views of the status, never both.
+// Two views of one buffer: a kernel that only reads the status uses the first, and one that writes it the
+// second. No kernel may use both, so the helpers below come in both forms.
 var<uniform> status: Status;
 var<storage, read_write> atomic_status: AtomicStatus;
 
-// The item that an invocation works on. See `KernelStyle::fold`.
+// The index of the item that an invocation works on. Dispatches are two-dimensional, and this undoes the
+// folding of `KernelStyle::fold`.
 fn item_index(id: vec3u) -> u32 {
     if INTERLEAVED_ROWS > 0u {
         return (id.x / WORKGROUP * INTERLEAVED_ROWS + id.y) * WORKGROUP + id.x % WORKGROUP;
@@ -16,11 +21,13 @@ fn item_index(id: vec3u) -> u32 {
     return id.x + id.y * ROW_GROUPS * WORKGROUP;
 }
 
-// Kernels are dispatched over a buffer's capacity, so that no count has to reach the host.
+// Whether this thread has nothing to do. Kernels are dispatched over a buffer's whole capacity, so that
+// the host need not read any count back, and the threads past the count return at once.
 fn is_idle(index: u32, count: u32) -> bool {
     return index >= count || status.halted != 0u;
 }
 
+// Whether the broadphase builds a new pair list in this step.
 fn rebuilding() -> bool {
     return status.rebuild != 0u && status.halted == 0u;
 }
@@ -33,14 +40,18 @@ fn atomic_rebuilding() -> bool {
     return atomicLoad(&atomic_status.rebuild) != 0u && !atomic_halted();
 }
 
+// Reports that a buffer is too small. Later kernels change nothing that lasts, until the host has grown the
+// buffer and redoes the step.
 fn halt() {
     atomicStore(&atomic_status.halted, 1u);
 }
 
+// Whether any of the bits in `any_of` is set.
 fn has(flags: u32, any_of: u32) -> bool {
     return (flags & any_of) != 0u;
 }
 
+// A pair with a mesh is listed in several consecutive parts, each with a manifold. Other pairs have one.
 fn part_number(pair: Pair) -> u32 {
     return pair.part % (1u << PART_COUNT_SHIFT);
 }
@@ -49,18 +60,22 @@ fn part_count(pair: Pair) -> u32 {
     return ((pair.part & ~PAIR_FILTERED) >> PART_COUNT_SHIFT) + 1u;
 }
 
+// Whether the pair stands for a joint, a wheel or a character's hit, and not for two colliders.
 fn is_link(pair: Pair) -> bool {
     return pair.a >> LINK_SHIFT != 0u;
 }
 
+// The length of `links`, which has four hits for each character.
 fn link_count() -> u32 {
     return params.joint_count + params.wheel_count + 4u * params.character_count;
 }
 
-fn ancestor_count(lineage: u32) -> u32 {
-    return lineage >> DEPTH_SHIFT;
+// The number of a body's ancestors, from `Body::hierarchy`.
+fn hierarchy_depth(hierarchy: u32) -> u32 {
+    return hierarchy >> DEPTH_SHIFT;
 }
 
-fn parent_in(lineage: u32) -> u32 {
-    return select(lineage % (1u << DEPTH_SHIFT), NONE, lineage == 0u);
+// The index of a body's parent, or NONE, from `Body::hierarchy`.
+fn hierarchy_parent(hierarchy: u32) -> u32 {
+    return select(hierarchy % (1u << DEPTH_SHIFT), NONE, hierarchy == 0u);
 }

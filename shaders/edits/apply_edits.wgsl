@@ -1,5 +1,8 @@
-// Applies a batch of edits. The first edit of each body applies all of that body's, in order.
-// An edit may read another body's state, which the host then keeps out of the batch.
+// Applies a batch of the user's edits to bodies and colliders. `EditKind` describes each kind.
+//
+// The batch is sorted by body. There is a thread for each edit, but only that of a body's first edit works:
+// it applies all of that body's edits, in order. An edit may read another body's state, and the host then
+// keeps that body's own edits out of the batch.
 
 #import common/world_bounds
 #import solver/inertia
@@ -16,20 +19,23 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     var state = states[body];
     for (var i = first; i < params.edit_count && edits[i].body == body; i++) {
-        apply(edits[i], &state);
+        apply_edit(edits[i], &state);
     }
     state.flags |= STATE_EDITED;
-    state.velocity = tamed(state.velocity, body);
-    state.angular_velocity = tamed(state.angular_velocity, body);
+    state.velocity = sanitize_velocity(state.velocity, body);
+    state.angular_velocity = sanitize_velocity(state.angular_velocity, body);
     states[body] = state;
 }
 
-// What has overflowed stays finite until the step takes its body out.
-fn tamed(speed: vec3f, body: u32) -> vec3f {
-    return select(select(vec3f(2.0 * RUNAWAY_SPEED), speed, is_bounded(speed)), vec3f(), has(bodies[body].flags, BODY_LOST));
+// Replaces a velocity that has overflowed with a finite one above RUNAWAY_SPEED, so that no NaN spreads
+// before the next step marks the body as lost. A lost body has no velocity.
+fn sanitize_velocity(velocity: vec3f, body: u32) -> vec3f {
+    let finite = select(vec3f(2.0 * RUNAWAY_SPEED), velocity, is_bounded(velocity));
+    return select(finite, vec3f(), has(bodies[body].flags, BODY_LOST));
 }
 
-fn apply(edit: Edit, state: ptr<function, State>) {
+// Applies one edit. `state` is the thread's copy of the body's state, which `main` writes back.
+fn apply_edit(edit: Edit, state: ptr<function, State>) {
     switch edit.kind {
         case EDIT_SET_BODY: {
             set_body(edit.body, new_bodies[edit.payload], state);
@@ -62,18 +68,19 @@ fn apply(edit: Edit, state: ptr<function, State>) {
             forces[edit.body].relative_torque = edit.second.xyz;
         }
         case EDIT_ADD_FORCE: {
-            push(edit, state);
+            add_force(edit, state);
         }
         case EDIT_MOVE_TO: {
             move_to(edit.first.xyz, edit.second, bodies[edit.body].center, state);
         }
         case EDIT_LOCAL_TO_WORLD, EDIT_FOLLOW_POSITION, EDIT_FOLLOW_ROTATION, EDIT_FOLLOW_SCALE: {
-            carry(edit, state);
+            follow_ancestor(edit, state);
         }
         default: {}
     }
 }
 
+// The body's `Forces`, or zeros in a world that has no such buffer.
 fn forces_of(body: u32) -> Forces {
     if has(params.features, FEATURE_FORCES) {
         return forces[body];
@@ -81,36 +88,43 @@ fn forces_of(body: u32) -> Forces {
     return Forces();
 }
 
+// Sets the position, the rotation or one of the velocities. Any of these cancels a kinematic target.
 fn set_state(edit: Edit, state: ptr<function, State>) {
-    let own = forces_of(edit.body);
+    let body_forces = forces_of(edit.body);
     if has((*state).flags, STATE_HAS_TARGET) {
         (*state).flags &= ~STATE_HAS_TARGET;
-        (*state).velocity = own.inherited_velocity;
-        (*state).angular_velocity = own.inherited_angular_velocity;
+        (*state).velocity = body_forces.inherited_velocity;
+        (*state).angular_velocity = body_forces.inherited_angular_velocity;
     }
-    // A dynamic child's velocity is set whole, and a kinematic one's on top of its parent's.
-    let carried = f32(!has(bodies[edit.body].flags, BODY_DYNAMIC));
+    // A dynamic child is given its world velocity. A kinematic child's is added to what it inherits.
+    let inherited_weight = f32(!has(bodies[edit.body].flags, BODY_DYNAMIC));
     switch edit.kind {
         case EDIT_SET_POSITION: { (*state).position = edit.first.xyz; }
         case EDIT_SET_ROTATION: { (*state).rotation = edit.first; }
-        case EDIT_SET_VELOCITY: { (*state).velocity = edit.first.xyz + carried * own.inherited_velocity; }
-        default: { (*state).angular_velocity = edit.first.xyz + carried * own.inherited_angular_velocity; }
+        case EDIT_SET_VELOCITY: {
+            (*state).velocity = edit.first.xyz + inherited_weight * body_forces.inherited_velocity;
+        }
+        default: {
+            (*state).angular_velocity =
+                edit.first.xyz + inherited_weight * body_forces.inherited_angular_velocity;
+        }
     }
     if edit.kind == EDIT_SET_POSITION || edit.kind == EDIT_SET_ROTATION {
         (*state).flags |= STATE_CONTACTS_STALE | STATE_TELEPORTED;
     }
 }
 
-fn set_body(i: u32, given: Body, state: ptr<function, State>) {
+// Replaces the record of body i, and invalidates what depended on the old one. A lost body stays lost.
+fn set_body(i: u32, new_body: Body, state: ptr<function, State>) {
     let old = bodies[i];
-    var body = given;
+    var body = new_body;
     body.flags = select(body.flags, lost_flags(body.flags), has(old.flags, BODY_LOST));
     let changed = old.flags ^ body.flags;
     bodies[i] = body;
     if has(changed, BODY_FILTER) {
         atomicStore(&atomic_status.rebuild, 1u);
     }
-    if any(old.center != body.center) || parent_in(old.hierarchy) != parent_in(body.hierarchy) {
+    if any(old.center != body.center) || hierarchy_parent(old.hierarchy) != hierarchy_parent(body.hierarchy) {
         (*state).flags |= STATE_CONTACTS_STALE;
     }
     if old.mass != body.mass || has(changed, BODY_DYNAMIC | BODY_KINEMATIC) {
@@ -124,7 +138,9 @@ fn set_body(i: u32, given: Body, state: ptr<function, State>) {
             (*state).angular_velocity = forces_of(i).inherited_angular_velocity;
         }
     }
-    if parent_in(old.hierarchy) != parent_in(body.hierarchy) && has(params.features, FEATURE_FORCES) {
+    // With a new parent, a dynamic body keeps its world velocity. Any other loses what it inherited.
+    if hierarchy_parent(old.hierarchy) != hierarchy_parent(body.hierarchy)
+        && has(params.features, FEATURE_FORCES) {
         if has(old.flags & body.flags, BODY_DYNAMIC) {
             (*state).flags |= STATE_REPARENTED;
         } else {
@@ -136,22 +152,25 @@ fn set_body(i: u32, given: Body, state: ptr<function, State>) {
     }
 }
 
-fn push(edit: Edit, state: ptr<function, State>) {
+// Adds the force, torque or impulse in `edit.first`, as the `ForceFlags` in the payload direct. For
+// FORCE_AT_POINT, `edit.second` is the point in the world.
+fn add_force(edit: Edit, state: ptr<function, State>) {
     let body = bodies[edit.body];
     let rotation = (*state).rotation;
-    let amount = select(edit.first.xyz, rotate(rotation, edit.first.xyz), has(edit.payload, FORCE_LOCAL));
+    let vector = select(edit.first.xyz, rotate(rotation, edit.first.xyz), has(edit.payload, FORCE_LOCAL));
     var force = vec3f();
     var torque = vec3f();
     if !has(edit.payload, FORCE_TORQUE) {
-        force = amount * select(1.0, body.mass, has(edit.payload, FORCE_IGNORES_MASS));
+        force = vector * select(1.0, body.mass, has(edit.payload, FORCE_IGNORES_MASS));
         if has(edit.payload, FORCE_AT_POINT) {
             torque = cross((edit.second.xyz - (*state).position) - rotate(rotation, body.center), force);
         }
     } else if has(edit.payload, FORCE_IGNORES_MASS) {
+        // The vector is an angular acceleration α, so τ = I α, with I diagonal in the principal axes.
         let axes = multiply(rotation, body.principal_axes);
-        torque = rotate(axes, rotate(conjugate(axes), amount) / body.inverse_moments);
+        torque = rotate(axes, rotate(conjugate(axes), vector) / body.inverse_moments);
     } else {
-        torque = amount;
+        torque = vector;
     }
     if has(edit.payload, FORCE_IMPULSE) {
         (*state).velocity += force * free_axes(body.flags, FROZEN_POSITION_SHIFT) / body.mass;
@@ -162,34 +181,41 @@ fn push(edit: Edit, state: ptr<function, State>) {
     }
 }
 
+// Sets a kinematic target: gives the body the velocities that take it to this pose in one step. `center` is
+// its centre of mass, in its own frame.
 fn move_to(position: vec3f, rotation: vec4f, center: vec3f, state: ptr<function, State>) {
-    let travel = (position - (*state).position) + (rotate(rotation, center) - rotate((*state).rotation, center));
-    (*state).velocity = travel / params.timestep;
-    (*state).angular_velocity = angles_from_quat(multiply(rotation, conjugate((*state).rotation))) / params.timestep;
+    let translation = (position - (*state).position)
+        + (rotate(rotation, center) - rotate((*state).rotation, center));
+    (*state).velocity = translation / params.timestep;
+    (*state).angular_velocity =
+        angles_from_quat(multiply(rotation, conjugate((*state).rotation))) / params.timestep;
     (*state).flags |= STATE_HAS_TARGET;
 }
 
-fn carry(edit: Edit, state: ptr<function, State>) {
-    let leader = states[edit.payload];
-    let offset = (*state).position - leader.position;
-    var turn = vec4f(0.0, 0.0, 0.0, 1.0);
+// Moves a body along with the ancestor in the payload, which is about to get the position, rotation or
+// scale factor in `edit.first`. EDIT_LOCAL_TO_WORLD instead converts the body's pose from that ancestor's
+// frame to the world's.
+fn follow_ancestor(edit: Edit, state: ptr<function, State>) {
+    let ancestor = states[edit.payload];
+    let offset = (*state).position - ancestor.position;
+    var delta_rotation = vec4f(0.0, 0.0, 0.0, 1.0);
     switch edit.kind {
         case EDIT_LOCAL_TO_WORLD: {
-            turn = leader.rotation;
-            (*state).position = leader.position + rotate(turn, (*state).position);
+            delta_rotation = ancestor.rotation;
+            (*state).position = ancestor.position + rotate(delta_rotation, (*state).position);
         }
         case EDIT_FOLLOW_POSITION: {
             (*state).position = edit.first.xyz + offset;
         }
         case EDIT_FOLLOW_ROTATION: {
-            turn = multiply(edit.first, conjugate(leader.rotation));
-            (*state).position = leader.position + rotate(turn, offset);
+            delta_rotation = multiply(edit.first, conjugate(ancestor.rotation));
+            (*state).position = ancestor.position + rotate(delta_rotation, offset);
         }
         default: {
-            let stretched = rotate(conjugate(leader.rotation), offset) * edit.first.xyz;
-            (*state).position = leader.position + rotate(leader.rotation, stretched);
+            let scaled_offset = rotate(conjugate(ancestor.rotation), offset) * edit.first.xyz;
+            (*state).position = ancestor.position + rotate(ancestor.rotation, scaled_offset);
         }
     }
-    (*state).rotation = normalize(multiply(turn, (*state).rotation));
+    (*state).rotation = normalize(multiply(delta_rotation, (*state).rotation));
     (*state).flags |= STATE_CONTACTS_STALE | STATE_TELEPORTED;
 }

@@ -1,11 +1,14 @@
-// A scan or a sort cuts its list into pieces that are worked on side by side.
+// What the prefix scan and the radix sort share. Both cut their list into `dispatch.chunk_count`
+// contiguous chunks, at most RADIX of them, and work on the chunks in parallel.
 
-struct Piece {
+// The items from `start` up to, but not including, `end`.
+struct Chunk {
     start: u32,
     end: u32,
 }
 
-// The broadphase's lists are empty in a step that keeps its pairs.
+// The length of the list that `dispatch.list` names. Counts stay on the device, so the host cannot pass
+// it in. Every list is empty in a halted step, and the broadphase's are in a step that keeps its pairs.
 fn list_length() -> u32 {
     switch dispatch.list {
         case LIST_COLLIDERS: { return select(0u, params.collider_count, rebuilding()); }
@@ -14,16 +17,19 @@ fn list_length() -> u32 {
         case LIST_EXIT_EVENTS: { return select(0u, status.pair_count + status.new_pair_count, rebuilding()); }
         case LIST_EVENTS: { return select(0u, status.pair_count + params.body_count, status.halted == 0u); }
         case LIST_BVH_LEAVES: { return select(0u, params.collider_count, status.halted == 0u); }
+        // LIST_ADJACENCY, for which `solver/build_adjacency` writes five counts a pair.
         default: { return select(0u, 5u * status.pair_count, status.halted == 0u); }
     }
 }
 
-fn piece_at(index: u32) -> Piece {
+// All chunks have the same size, except that the last ones may be short or empty.
+fn chunk_at(index: u32) -> Chunk {
     let count = list_length();
     let size = (count + dispatch.chunk_count - 1u) / dispatch.chunk_count;
-    return Piece(min(index * size, count), min((index + 1u) * size, count));
+    return Chunk(min(index * size, count), min((index + 1u) * size, count));
 }
 
+// The byte of the key that this round of the radix sort orders by. Round 0 takes the lowest.
 fn digit_of(key: u32) -> u32 {
     return (key >> (8u * dispatch.iteration)) % RADIX;
 }

@@ -1,16 +1,23 @@
-// Turns `tallies` into its exclusive prefix sums, with the total after the last.
-// For software adapters, on which barriers are slow: a thread for each piece.
+// Replaces `scan_counts` with its exclusive prefix sums, and appends the total: [2, 0, 3] becomes
+// [0, 2, 2, 5]. A pass that counts its outputs, scans and then writes puts them in a fixed order.
+//
+// The kernel `total` sums each chunk of the list. Then `spread` scans each chunk, starting from the sum
+// of all the chunks before it.
+//
+// This form has one thread for each chunk and no barriers, which are slow on software adapters.
+// `lists/scan_tiled` gives the same result on real GPUs.
 
 #import lists/pieces
 
 var<storage, read_write> scan_counts: array<u32>;
+// The sum of each chunk. The buffer is shared with the radix sort.
 var<storage, read_write> histograms: array<u32>;
 
 @compute @workgroup_size(SERIAL_WORKGROUP)
 fn total(@builtin(global_invocation_id) id: vec3u) {
-    let piece = piece_at(id.x);
+    let chunk = chunk_at(id.x);
     var sum = 0u;
-    for (var i = piece.start; i < piece.end; i++) {
+    for (var i = chunk.start; i < chunk.end; i++) {
         sum += scan_counts[i];
     }
     histograms[id.x] = sum;
@@ -18,17 +25,17 @@ fn total(@builtin(global_invocation_id) id: vec3u) {
 
 @compute @workgroup_size(SERIAL_WORKGROUP)
 fn spread(@builtin(global_invocation_id) id: vec3u) {
-    let piece = piece_at(id.x);
+    let chunk = chunk_at(id.x);
     var sum = 0u;
-    for (var earlier = 0u; earlier < id.x && piece.end > 0u; earlier++) {
+    for (var earlier = 0u; earlier < id.x && chunk.end > 0u; earlier++) {
         sum += histograms[earlier];
     }
-    for (var i = piece.start; i < piece.end; i++) {
-        let tally = scan_counts[i];
+    for (var i = chunk.start; i < chunk.end; i++) {
+        let count = scan_counts[i];
         scan_counts[i] = sum;
-        sum += tally;
+        sum += count;
     }
     if id.x == dispatch.chunk_count - 1u {
-        scan_counts[piece.end] = sum;
+        scan_counts[chunk.end] = sum;
     }
 }

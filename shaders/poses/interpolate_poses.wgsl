@@ -1,4 +1,8 @@
-// Where to draw each body between two steps.
+// Computes the pose at which to draw each body between two steps. The simulation does not read it.
+//
+// An extrapolating body is moved ahead by its velocity, for `params.lead` of a step. An interpolating
+// body is moved back by `params.lag` of its last step's motion, unless it has been teleported since. Any
+// other body is drawn where it is.
 
 #import common/math
 
@@ -11,15 +15,16 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let body = bodies[i];
     let state = states[i];
     var translation = vec3f();
-    var turn = vec3f();
+    var angles = vec3f();
     if has(body.flags, BODY_EXTRAPOLATES) {
         translation = state.velocity * (params.lead * params.timestep);
-        turn = state.angular_velocity * (params.lead * params.timestep);
+        angles = state.angular_velocity * (params.lead * params.timestep);
     } else if has(body.flags, BODY_INTERPOLATES) && !has(state.flags, STATE_TELEPORTED) {
         translation = body_deltas[i].translation * -params.lag;
-        turn = body_deltas[i].angular_displacement * -params.lag;
+        angles = body_deltas[i].angular_displacement * -params.lag;
     }
-    let rotation = multiply(quat_from_small_angles(turn), state.rotation);
-    let swing = rotate(state.rotation, body.center) - rotate(rotation, body.center);
-    poses[i] = Pose(state.position + (translation + swing), 0u, rotation);
+    let rotation = multiply(quat_from_small_angles(angles), state.rotation);
+    // The body rotates about its centre of mass, which moves its origin.
+    let origin_shift = rotate(state.rotation, body.center) - rotate(rotation, body.center);
+    poses[i] = Pose(state.position + (translation + origin_shift), 0u, rotation);
 }

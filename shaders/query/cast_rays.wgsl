@@ -1,4 +1,4 @@
-// The first collider on each ray.
+// Ray casts: finds the closest hit of each ray in `queries`, with one thread for each.
 
 #import query/search
 
@@ -6,6 +6,6 @@
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let i = item_index(id);
     if !is_idle(i, params.query_count) {
-        hits[i] = unless_cut(first_on_ray(queries[i]));
+        hits[i] = flag_if_unfinished(first_on_ray(queries[i]));
     }
 }

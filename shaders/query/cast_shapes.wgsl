@@ -1,4 +1,5 @@
-// The first collider in the way of each moving shape.
+// Shape casts: finds the first collider that each moving convex shape in `queries` hits, with one
+// thread for each.
 
 #import query/search
 
@@ -6,6 +7,6 @@
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let i = item_index(id);
     if !is_idle(i, params.query_count) {
-        hits[i] = unless_cut(first_in_way(queries[i], CastOptions(0.0, 0.0, 0u)));
+        hits[i] = flag_if_unfinished(first_in_way(queries[i], CastOptions(0.0, 0.0, 0u)));
     }
 }

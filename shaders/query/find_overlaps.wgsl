@@ -1,4 +1,9 @@
-// Counts the colliders that each shape overlaps, and lists as many as it has room for.
+// Overlap queries: finds the colliders that each convex shape in `queries` overlaps.
+//
+// A query's results start at `match_offset` in `matches`: the number of overlaps, and then the first
+// `match_capacity` colliders, padded with NONE. If there are more, the host asks again with a larger
+// capacity. A thread tests at most MAX_CANDIDATES colliders. Beyond that it reports UNFINISHED in place of
+// the number, and the host splits the query among subtrees of the BVH.
 
 #import query/search
 
@@ -8,17 +13,18 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let query = queries[item_index(id)];
-    var walk = colliders_near(query, 0.0);
-    walk.node = select(query.root_node, 0u, walk.leaves == 0u);
+    var traversal = colliders_near(query, 0.0);
+    traversal.node = select(query.root_node, 0u, traversal.leaves == 0u);
     var count = 0u;
     var index = NONE;
-    for (var tried = 0u; ; tried++) {
-        index = next_collider(&walk, query, 1.0);
-        if index == NONE || tried == MAX_CANDIDATES {
+    for (var tested = 0u; ; tested++) {
+        index = next_collider(&traversal, query, 1.0);
+        if index == NONE || tested == MAX_CANDIDATES {
             break;
         }
-        let met = encounter(index, query);
-        if cuts_a_piece(met) || encloses(met.collider, met.origin) {
+        let candidate = encounter(index, query);
+        // A shape that is wholly inside a mesh intersects none of its triangles.
+        if intersects_any_piece(candidate) || encloses(candidate.collider, candidate.origin) {
             count++;
             if count <= query.match_capacity {
                 matches[query.match_offset + count] = index;
@@ -28,19 +34,21 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     for (var k = count + 1u; k <= query.match_capacity; k++) {
         matches[query.match_offset + k] = NONE;
     }
-    matches[query.match_offset] = select(count, UNFINISHED, index != NONE || were_loops_cut());
+    matches[query.match_offset] = select(count, UNFINISHED, index != NONE || hit_driver_loop_limit());
 }
 
-fn cuts_a_piece(met: Encounter) -> bool {
-    var walk = pieces_near(met.collider, met.origin, vec3f(), extent_of(met.solid));
-    var cuts = false;
-    while !cuts {
-        let index = next_piece(&walk, met.collider, 1.0, WHOLE);
+// Whether GJK finds the query's shape to penetrate the collider, or for a mesh any of its triangles.
+fn intersects_any_piece(candidate: Candidate) -> bool {
+    var traversal = pieces_near(candidate.collider, candidate.origin, vec3f(), extent_of(candidate.solid));
+    var intersects = false;
+    while !intersects {
+        let index = next_piece(&traversal, candidate.collider, 1.0, WHOLE);
         if index == NONE {
             break;
         }
-        let piece = piece_of(met.collider, index, met.origin);
-        cuts = gap_between(met.solid, piece, first_guess(met.solid, piece), 0.0, 0.0).width < 0.0;
+        let piece = piece_of(candidate.collider, index, candidate.origin);
+        let separation = gap_between(candidate.solid, piece, first_guess(candidate.solid, piece), 0.0, 0.0);
+        intersects = separation.width < 0.0;
     }
-    return cuts;
+    return intersects;
 }

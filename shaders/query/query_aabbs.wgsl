@@ -1,4 +1,7 @@
-// The box around each collider as it is now. That of a free slot is inside out, so nothing meets it.
+// Computes the AABB of each collider at its current pose, with no motion and no margin, for the BVH.
+//
+// A free slot, or a collider of a lost body, gets an inverted AABB. No query hits that, and it adds nothing
+// to a union.
 
 #import geometry/solid
 
@@ -13,8 +16,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         query_aabbs[i] = Aabb(vec3f(FAR), NONE, vec3f(-FAR), 0u);
         return;
     }
-    let stance = stance_of(collider, states[collider.body], vec3f());
-    let extent = min(abs_matrix(matrix_from_quat(stance.rotation)) * collider.half + collider.radius, vec3f(collider.bounding_radius));
+    let pose = stance_of(collider, states[collider.body], vec3f());
+    // The oriented box and the bounding sphere both contain the collider, so take the tighter on each axis.
+    let box_extent = abs_matrix(matrix_from_quat(pose.rotation)) * collider.half + collider.radius;
+    let extent = min(box_extent, vec3f(collider.bounding_radius));
     let flags = filter_flags(bodies[collider.body].flags, collider.flags);
-    query_aabbs[i] = Aabb(stance.offset - extent, collider.body, stance.offset + extent, flags);
+    query_aabbs[i] = Aabb(pose.offset - extent, collider.body, pose.offset + extent, flags);
 }

@@ -1,24 +1,29 @@
-// Sounds the alarm of each sleeping island that was edited, or that touches an active body.
+// Flags each sleeping island in which a body was edited, or has a contact or a link with an active body.
+// `wake_islands` then wakes all the bodies of those islands.
 
 #import broadphase/manifold_slots
 #import common/activity
 
+// The atomic view of `wake_flags`. An island's flag is at the index of its root body.
 var<storage, read_write> atomic_wake_flags: array<atomic<u32>>;
 
+// Thread i checks both body i and pair i.
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let i = item_index(id);
     if !is_idle(i, params.body_count) {
-        rouse(i, i);
+        // A sleeping body that was edited is itself active.
+        mark_if_disturbed(i, i);
     }
     if !is_idle(i, status.pair_count) && has(manifolds[slot_of(i)].flags, MANIFOLD_HAS_POINTS) {
-        rouse(pairs[i].body_a, pairs[i].body_b);
-        rouse(pairs[i].body_b, pairs[i].body_a);
+        mark_if_disturbed(pairs[i].body_a, pairs[i].body_b);
+        mark_if_disturbed(pairs[i].body_b, pairs[i].body_a);
     }
 }
 
-fn rouse(sleeper: u32, other: u32) {
-    if has(states[sleeper].flags, STATE_ASLEEP) && is_active(bodies[other].flags, states[other]) {
-        atomicStore(&atomic_wake_flags[states[sleeper].island], 1u);
+// Flags the island of `body` if that is asleep and `other` is active.
+fn mark_if_disturbed(body: u32, other: u32) {
+    if has(states[body].flags, STATE_ASLEEP) && is_active(bodies[other].flags, states[other]) {
+        atomicStore(&atomic_wake_flags[states[body].island], 1u);
     }
 }

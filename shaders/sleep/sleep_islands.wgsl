@@ -1,16 +1,29 @@
-// Puts each island of touching bodies to sleep once all of them have been still for long enough.
-// Islands come from a lock-free union-find. Links point to lower bodies only, so whatever the order
-// of the threads, an island's root is its lowest body.
+// Puts an island to sleep once all its bodies have been at rest for `params.sleep_steps` steps.
+//
+// An island is a set of awake dynamic bodies that contacts and links connect. Islands are found anew in
+// each step by a lock-free union-find: each body points to a parent in its island, and the root points to
+// itself. A parent always has a lower index than its child. So there can be no cycles, and whatever the
+// order of the threads, the root ends up as the island's lowest body.
+//
+// The kernels, in order:
+//
+//   begin               Updates each body's sleep timer, and makes it an island of its own.
+//   union_constraints   Merges the islands of the two bodies of each constraint.
+//   mark_awake_islands  Points each body straight at its root, and flags the root if it must stay awake.
+//   put_to_sleep        Puts to sleep each body whose root is not flagged.
 
 #import sleep/moving_attractors
 
-var<storage, read_write> atomic_islands: array<Island>;
+// One node of the union-find for each body.
+var<storage, read_write> atomic_islands: array<IslandNode>;
 
-struct Island {
-    link: atomic<u32>,
-    restless: atomic<u32>,
+struct IslandNode {
+    parent: atomic<u32>,
+    // Not zero if this body must stay awake. In the end, a root's flag stands for its whole island.
+    stays_awake: atomic<u32>,
 }
 
+// Whether body i is dynamic and awake. The solver's flags are zero for a sleeping body.
 fn is_awake(i: u32) -> bool {
     return !is_idle(i, params.body_count) && has(solver_bodies[i].flags, BODY_DYNAMIC);
 }
@@ -18,29 +31,36 @@ fn is_awake(i: u32) -> bool {
 @compute @workgroup_size(WORKGROUP)
 fn begin(@builtin(global_invocation_id) id: vec3u) {
     let i = item_index(id);
+    // `wake_islands` has used this step's wake flags, so clear them for the next.
     if !is_idle(i, params.body_count) && wake_flags[i] != 0u {
         wake_flags[i] = 0u;
     }
     if is_awake(i) {
-        let steps = select(0u, min(states[i].still_steps + 1u, params.sleep_steps), is_still(i));
-        states[i].still_steps = steps;
-        atomicStore(&atomic_islands[i].link, i);
-        atomicStore(&atomic_islands[i].restless, u32(steps < params.sleep_steps));
+        let still_steps = select(0u, min(states[i].still_steps + 1u, params.sleep_steps), is_at_rest(i));
+        states[i].still_steps = still_steps;
+        atomicStore(&atomic_islands[i].parent, i);
+        atomicStore(&atomic_islands[i].stays_awake, u32(still_steps < params.sleep_steps));
     }
 }
 
-fn is_still(i: u32) -> bool {
+// Whether this step counts toward the body's sleep. `velocities` holds its velocity at the end of the step,
+// and `states` that at the start.
+fn is_at_rest(i: u32) -> bool {
     let speed = length(velocities[i].linear);
-    // A large hull rolls so slowly that only the speed of its ends shows it.
-    let reach = select(0.0, bodies[i].radius, has(solver_bodies[i].flags, BODY_WET));
-    let most_spin = min(params.sleep_spin, params.sleep_speed / max(reach, 1e-9));
-    let slow = speed < params.sleep_speed && length(velocities[i].angular) < most_spin;
-    // However weak the pull on it, a body that nothing holds is only starting to fall.
-    let falling = adjacency_ranges[i].count == 0u && !has(solver_bodies[i].flags, BODY_WET) && speed > 1.0001 * length(states[i].velocity);
-    let least_spin = max(1.0001 * length(states[i].angular_velocity), CAPSIZING_SPIN * most_spin);
-    let capsizing = has(solver_bodies[i].flags, BODY_WET) && length(velocities[i].angular) > least_spin;
-    let kept_up = has(solver_bodies[i].flags, BODY_NEVER_SLEEPS) || has(states[i].flags, STATE_EDITED | STATE_WOKE) || params.settings_changed != 0u;
-    return slow && !falling && !capsizing && !kept_up && !an_attractor_moves();
+    // A large ship rolls so slowly that only the speed of its ends shows it. So in water, ω r must be below
+    // the linear threshold too.
+    let radius = select(0.0, bodies[i].radius, has(solver_bodies[i].flags, BODY_WET));
+    let max_angular_speed = min(params.sleep_spin, params.sleep_speed / max(radius, 1e-9));
+    let is_slow = speed < params.sleep_speed && length(velocities[i].angular) < max_angular_speed;
+    // A body that nothing supports and that gains speed is starting to fall, however weak the gravity.
+    let is_falling = adjacency_ranges[i].count == 0u && !has(solver_bodies[i].flags, BODY_WET)
+        && speed > 1.0001 * length(states[i].velocity);
+    // Likewise, a floating body that gains angular speed may be starting to capsize.
+    let capsizing_speed = max(1.0001 * length(states[i].angular_velocity), CAPSIZING_SPIN * max_angular_speed);
+    let is_capsizing = has(solver_bodies[i].flags, BODY_WET) && length(velocities[i].angular) > capsizing_speed;
+    let is_kept_awake = has(solver_bodies[i].flags, BODY_NEVER_SLEEPS)
+        || has(states[i].flags, STATE_EDITED | STATE_WOKE) || params.settings_changed != 0u;
+    return is_slow && !is_falling && !is_capsizing && !is_kept_awake && !any_attractor_moves();
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -53,53 +73,56 @@ fn union_constraints(@builtin(global_invocation_id) id: vec3u) {
     var b = contact_constraints[i].body_b;
     let flags = vec2u(solver_bodies[a].flags, solver_bodies[b].flags);
     if !has(flags.x & flags.y, BODY_DYNAMIC) {
-        // What would wake it again at once keeps it awake.
+        // Islands do not extend through static or kinematic bodies. But one that moves (its solver flags
+        // are not zero) or was edited would wake the dynamic body again at once, so it keeps that awake.
         if all(flags != vec2u()) || has(states[a].flags | states[b].flags, STATE_EDITED) {
-            atomicStore(&atomic_islands[select(b, a, has(flags.x, BODY_DYNAMIC))].restless, 1u);
+            atomicStore(&atomic_islands[select(b, a, has(flags.x, BODY_DYNAMIC))].stays_awake, 1u);
         }
         return;
     }
+    // Attach the higher root to the lower. If the higher was still a root, that ends the loop. If another
+    // thread gave it a parent first, only the lower of the two parents is kept, so they are merged next.
     while a != b {
-        a = root_of(a);
-        b = root_of(b);
-        let high = max(a, b);
+        a = find_root(a);
+        b = find_root(b);
+        let higher = max(a, b);
         b = min(a, b);
-        // If another thread linked `high` first, what it was linked to must be joined as well.
-        let before = atomicMin(&atomic_islands[high].link, b);
-        a = select(before, b, before == high);
+        let old_parent = atomicMin(&atomic_islands[higher].parent, b);
+        a = select(old_parent, b, old_parent == higher);
     }
 }
 
-fn root_of(body: u32) -> u32 {
-    var at = body;
-    var up = atomicLoad(&atomic_islands[at].link);
-    while up != at {
-        at = up;
-        up = atomicLoad(&atomic_islands[at].link);
+fn find_root(body: u32) -> u32 {
+    var node = body;
+    var parent = atomicLoad(&atomic_islands[node].parent);
+    while parent != node {
+        node = parent;
+        parent = atomicLoad(&atomic_islands[node].parent);
     }
-    return at;
+    return node;
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn mark_awake_islands(@builtin(global_invocation_id) id: vec3u) {
     let i = item_index(id);
     if is_awake(i) {
-        let root = root_of(i);
-        atomicStore(&atomic_islands[i].link, root);
-        if atomicLoad(&atomic_islands[i].restless) != 0u {
-            atomicStore(&atomic_islands[root].restless, 1u);
+        let root = find_root(i);
+        atomicStore(&atomic_islands[i].parent, root);
+        if atomicLoad(&atomic_islands[i].stays_awake) != 0u {
+            atomicStore(&atomic_islands[root].stays_awake, 1u);
         }
     }
 }
 
+// A sleeping body remembers its root, by which the whole island is woken together.
 @compute @workgroup_size(WORKGROUP)
 fn put_to_sleep(@builtin(global_invocation_id) id: vec3u) {
     let i = item_index(id);
     if !is_awake(i) {
         return;
     }
-    let root = atomicLoad(&atomic_islands[i].link);
-    if atomicLoad(&atomic_islands[root].restless) == 0u {
+    let root = atomicLoad(&atomic_islands[i].parent);
+    if atomicLoad(&atomic_islands[root].stays_awake) == 0u {
         states[i].flags |= STATE_ASLEEP | STATE_FELL_ASLEEP;
         states[i].island = root;
     }

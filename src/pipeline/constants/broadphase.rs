@@ -1,27 +1,33 @@
-//! Constants of the broadphase.
+//! Constants of the broadphase. `shaders/broadphase/grid.wgsl` explains quanta, strips, levels and
+//! buckets.
 
 use crate::pipeline::wgsl::constants;
 
 constants! {
-    /// The number of values of a radix sort digit, and the most chunks that a list is cut into.
+    /// The number of values of one digit of the radix sort. It is also the workgroup size of the
+    /// tiled scan and sort, and the most chunks that they cut a list into.
     RADIX: u32 = 256;
-    /// Padding of the bounds that pairs are found from, as a share of the bounding radius.
+    /// The padding of a fat AABB, as a fraction of the collider's bounding radius.
     PADDING: f32 = 0.05;
-    /// A strip is 2³ quanta wide and 2⁸ long.
+    /// A strip is 2³ quanta wide in y and z.
     STRIP_WIDTH_BITS: u32 = 3;
+    /// A strip is 2⁸ quanta long in x.
     STRIP_LENGTH_BITS: u32 = 8;
-    /// A collider lives on the finest level on which it spans less than this many quanta.
-    LONGEST_SPAN: u32 = 16;
-    /// Two such blocks share at most 2 × 3 × 3 strips, so this many meetings stand for at least 56 pairs.
-    MEETINGS_PER_TALLY: u32 = 1024;
-    PAIRS_PER_TALLY: u32 = 56;
-    /// Each level is 2² times as coarse as the one before.
+    /// A collider is listed on the finest level on which it spans less than this many quanta.
+    MAX_SPAN: u32 = 16;
+    /// A duplicate is an overlap found in a strip that does not own the pair. The sweep counts them
+    /// in batches of this size, to notice early that there are too many pairs.
+    DUPLICATE_BATCH_SIZE: u32 = 1024;
+    /// Two AABBs share at most 2 × 3 × 3 strips, so a batch implies at least 1024 / 18 pairs.
+    PAIRS_PER_DUPLICATE_BATCH: u32 = 56;
+    /// Each level's quanta are 2² times as large as those of the level before.
     LEVEL_BITS: u32 = 2;
+    /// The number of levels, which is enough for an AABB that spans all quantised coordinates.
     LEVELS: u32 = 16;
-    /// Quantised coordinates stop here, so that their differences fit an i32.
-    LAST_QUANTUM: f32 = 536_870_912.0;
-    /// Strips wrap into buckets as z + 264 y + 1344 x. Modulo 256 that is z + 8 y + 64 x, so no
-    /// two strips of one collider share a bucket.
+    /// Quantised coordinates are clamped to ±2²⁹, so that their differences fit an `i32`.
+    MAX_QUANTA: f32 = 536_870_912.0;
+    /// A strip's bucket is z + 264 y + 1344 x, modulo the number of buckets. Modulo 256 that is z +
+    /// 8 y + 64 x, so no two strips of one collider share a bucket.
     BUCKET_STRIDE_Y: u32 = 264;
     BUCKET_STRIDE_X: u32 = 1344;
 }

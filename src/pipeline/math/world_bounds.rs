@@ -1,15 +1,24 @@
+//! Detects lost bodies: those that have left the world's bounds, or whose numbers have overflowed.
+//!
+//! The counterpart of `shaders/common/world_bounds.wgsl`.
+
 use glam::Vec3;
 
 use crate::pipeline::constants::RUNAWAY_SPEED;
 use crate::pipeline::records::{BodyDelta, Params};
 
+/// Whether every component is finite and smaller in magnitude than `RUNAWAY_SPEED`.
 pub fn is_bounded(v: Vec3) -> bool {
     v.abs().cmplt(Vec3::splat(RUNAWAY_SPEED)).all()
 }
 
-pub fn is_lost(moved: &BodyDelta, params: &Params) -> bool {
-    let end = moved.start_center + moved.translation;
-    let is_outside = (end.cmplt(params.lower_bounds) | end.cmpgt(params.upper_bounds)).any();
-    let is_wild = moved.overflowed != 0 || !is_bounded(end) || !is_bounded(moved.rotation.xyz());
-    is_wild || is_outside && moved.translation != Vec3::ZERO
+/// Whether this step's motion loses the body. A body outside the bounds is not lost while it stays
+/// put.
+pub fn is_lost(delta: &BodyDelta, params: &Params) -> bool {
+    let end_center = delta.start_center + delta.translation;
+    let is_outside =
+        (end_center.cmplt(params.lower_bounds) | end_center.cmpgt(params.upper_bounds)).any();
+    let has_overflowed =
+        delta.overflowed != 0 || !is_bounded(end_center) || !is_bounded(delta.rotation.xyz());
+    has_overflowed || is_outside && delta.translation != Vec3::ZERO
 }

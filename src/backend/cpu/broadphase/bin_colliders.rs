@@ -1,4 +1,8 @@
-use super::grid::{Grid, place_in};
+//! Writes a (sort key, collider) entry for each strip of the grid that a fat AABB touches.
+//!
+//! The CPU twin of `shaders/broadphase/bin_colliders.wgsl`.
+
+use super::grid::{Grid, x_offset_in};
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::NONE;
 use crate::pipeline::records::{DispatchParams, KeyValue, Params};
@@ -7,12 +11,12 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     let Memory { fat_aabbs, unsorted_entries, status, .. } = memory;
     let grid = Grid(params);
     unsorted_entries.clear();
-    for (value, aabbs) in (0..).zip(&*fat_aabbs).filter(|(_, aabbs)| aabbs.body != NONE) {
-        let level = grid.level_of(aabbs);
-        let block = grid.block_on(level, aabbs);
-        block.strips().for_each(|strip| {
-            let key = grid.strip_key(level, strip) | place_in(strip, block.low.x);
-            unsorted_entries.push(KeyValue { key, value });
+    for (collider, aabb) in (0..).zip(&*fat_aabbs).filter(|(_, aabb)| aabb.body != NONE) {
+        let level = grid.level_of(aabb);
+        let quantised = grid.quantise_aabb(level, aabb);
+        quantised.strips().for_each(|strip| {
+            let key = grid.strip_key(level, strip) | x_offset_in(strip, quantised.min.x);
+            unsorted_entries.push(KeyValue { key, value: collider });
         });
     }
     status[0].entry_count = unsorted_entries.len() as u32;

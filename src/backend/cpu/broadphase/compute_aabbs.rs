@@ -1,3 +1,7 @@
+//! Computes each collider's swept AABB, which bounds everywhere that it can get to in this step.
+//!
+//! The CPU twin of `shaders/broadphase/compute_aabbs.wgsl`, which explains the margins.
+
 use glam::{Mat3, Vec3};
 
 use crate::backend::cpu::ccd::path_margin::leeway_of;
@@ -13,26 +17,29 @@ use crate::pipeline::records::{Aabb, Collider, DispatchParams, GeometryWord, Par
 
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     let Memory { colliders, geometry, bodies, states, forces, aabbs, .. } = memory;
-    par_for_each((&*colliders, aabbs), |_, (collider, aabbs)| {
+    par_for_each((&*colliders, aabbs), |_, (collider, aabb)| {
         if collider.body == NONE || bodies[collider.body as usize].flags.contains(BodyFlags::LOST) {
-            *aabbs = Aabb { body: NONE, ..Aabb::default() };
+            *aabb = Aabb { body: NONE, ..Aabb::default() };
             return;
         }
         let (body, state) = (&bodies[collider.body as usize], &states[collider.body as usize]);
         let center = state.position + rotate(state.rotation, collider.center);
         let axes = Mat3::from_quat(state.rotation * collider.rotation);
 
-        let reach = collider.center.distance(body.center) + core_radius(collider);
-        let is_swept = params.has(Features::CCD)
+        let lever_arm = collider.center.distance(body.center) + core_radius(collider);
+        // The motion is capped at the collider's own size, unless CCD needs all of it.
+        let covers_whole_motion = params.has(Features::CCD)
             && (body.flags.contains(BodyFlags::CCD) || !body.flags.contains(BodyFlags::DYNAMIC));
         let size = collider.bounding_radius;
-        let (most, most_swing) = if is_swept { (FAR, 2.0 * reach) } else { (size, size) };
-        let swing = (state.angular_velocity.length() * reach * params.timestep).min(most_swing);
-        let travel =
-            (state.velocity * params.timestep).clamp(Vec3::splat(-most), Vec3::splat(most));
-        let leeway = if body.flags.contains(BodyFlags::CCD) {
-            let force = forces.get(collider.body as usize).map_or(0.0, |own| {
-                (own.force + own.step_force).length() + own.relative_force.length()
+        let (max_translation, max_rotation_margin) =
+            if covers_whole_motion { (FAR, 2.0 * lever_arm) } else { (size, size) };
+        let rotation_margin = (state.angular_velocity.length() * lever_arm * params.timestep)
+            .min(max_rotation_margin);
+        let translation = (state.velocity * params.timestep)
+            .clamp(Vec3::splat(-max_translation), Vec3::splat(max_translation));
+        let ccd_margin = if body.flags.contains(BodyFlags::CCD) {
+            let force = forces.get(collider.body as usize).map_or(0.0, |applied| {
+                (applied.force + applied.step_force).length() + applied.relative_force.length()
             });
             leeway_of(body, params)
                 + 2.0 * collider.center.distance(body.center)
@@ -40,35 +47,37 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
         } else {
             0.0
         };
-        let swept = if travel.abs().max_element() > 4.0 * size {
+        let swept_flag = if translation.abs().max_element() > 4.0 * size {
             BodyFlags::SWEPT
         } else {
             BodyFlags::empty()
         };
 
-        let [below, above] = extents_of(collider, geometry, &axes)
-            .map(|own| own + (0.5 * CONTACT_MARGIN + swing + leeway));
-        *aabbs = Aabb {
-            min: center + (travel.min(Vec3::ZERO) - below),
+        let [below, above] = world_extents(collider, geometry, &axes)
+            .map(|extent| extent + (0.5 * CONTACT_MARGIN + rotation_margin + ccd_margin));
+        *aabb = Aabb {
+            min: center + (translation.min(Vec3::ZERO) - below),
             body: collider.body,
-            max: center + (travel.max(Vec3::ZERO) + above),
-            flags: filter_flags(body, collider) | swept,
+            max: center + (translation.max(Vec3::ZERO) + above),
+            flags: filter_flags(body, collider) | swept_flag,
         };
     });
 }
 
-fn extents_of(collider: &Collider, geometry: &[GeometryWord], axes: &Mat3) -> [Vec3; 2] {
+/// How far the collider extends from its centre along the negative world axes, and the positive.
+fn world_extents(collider: &Collider, geometry: &[GeometryWord], axes: &Mat3) -> [Vec3; 2] {
     let Some(hull) = Hull::of(collider, geometry) else {
         return [axes.abs() * collider.half + collider.radius; 2];
     };
-    let mut summit = hull.0[0];
-    let mut reach = |direction: Vec3| {
-        summit = hull.climb(direction, summit);
-        summit.point.dot(direction)
+    let mut support_vertex = hull.0[0];
+    let mut extent_along = |direction: Vec3| {
+        support_vertex = hull.climb(direction, support_vertex);
+        support_vertex.point.dot(direction)
     };
-    [-1.0, 1.0].map(|side| [0, 1, 2].map(|k| reach(axes.row(k) * side)).into())
+    [-1.0, 1.0].map(|sign| [0, 1, 2].map(|k| extent_along(axes.row(k) * sign)).into())
 }
 
+/// Whether two AABBs overlap or touch.
 pub fn overlap(a: &Aabb, b: &Aabb) -> bool {
     (a.min.cmple(b.max) & b.min.cmple(a.max)).all()
 }

@@ -1,3 +1,7 @@
+//! Asks for a new pair list if any collider has left its fat AABB, and then refits all fat AABBs.
+//!
+//! The CPU twin of `shaders/broadphase/fatten_aabbs.wgsl`.
+
 use crate::backend::cpu::common::par_for_each;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::broadphase::PADDING;
@@ -6,25 +10,26 @@ use crate::pipeline::records::{Aabb, DispatchParams, Params};
 
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     let Memory { aabbs, colliders, fat_aabbs, status, .. } = memory;
+    // Reset the parts of the status that describe one step.
     (status[0].any_active, status[0].exit_event_count, status[0].event_count) = (0, 0, 0);
     status[0].rebuild |= params.settings_changed;
-    let holds = |(tight, loose): (&Aabb, &Aabb)| {
-        let inside = (tight.min.cmpge(loose.min) & tight.max.cmple(loose.max)).all();
-        inside
-            && tight.body == loose.body
-            && tight.flags == loose.flags
+    let is_still_valid = |(aabb, fat): (&Aabb, &Aabb)| {
+        let is_inside = (aabb.min.cmpge(fat.min) & aabb.max.cmple(fat.max)).all();
+        is_inside
+            && aabb.body == fat.body
+            && aabb.flags == fat.flags
             && params.has(Features::PAIR_CACHING)
     };
-    if status[0].rebuild == 0 && aabbs.iter().zip(&*fat_aabbs).all(holds) {
+    if status[0].rebuild == 0 && aabbs.iter().zip(&*fat_aabbs).all(is_still_valid) {
         return;
     }
     status[0].rebuild = 1;
-    par_for_each(fat_aabbs, |i, loose| {
-        *loose = aabbs[i];
-        if loose.flags.intersects(BodyFlags::DYNAMIC | BodyFlags::KINEMATIC | BodyFlags::CHILD) {
+    par_for_each(fat_aabbs, |i, fat| {
+        *fat = aabbs[i];
+        if fat.flags.intersects(BodyFlags::DYNAMIC | BodyFlags::KINEMATIC | BodyFlags::CHILD) {
             let padding = (PADDING * colliders[i].bounding_radius).min(params.max_padding);
-            loose.min -= padding;
-            loose.max += padding;
+            fat.min -= padding;
+            fat.max += padding;
         }
     });
 }

@@ -1,11 +1,16 @@
+//! Lists the pairs of each dynamic body, as (body, 2 × pair + side) sorted by body.
+//!
+//! The CPU twin of `shaders/broadphase/sort_pairs_by_body.wgsl`. A stable counting sort takes the
+//! place of the radix sort, and the CPU needs no list of hubs.
+
 use crate::pipeline::buffers::{Column, Memory};
 use crate::pipeline::flags::BodyFlags;
 use crate::pipeline::records::{DispatchParams, KeyValue, Params};
 
-/// A counting sort by body.
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     let Memory { new_pairs, bodies, body_pairs, body_pair_offsets, .. } = memory;
-    let key_of = |body: u32| {
+    // A body that is not dynamic needs no list, so it sorts after all the others.
+    let sort_key = |body: u32| {
         if bodies[body as usize].flags.contains(BodyFlags::DYNAMIC) {
             body
         } else {
@@ -13,20 +18,23 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
         }
     };
     let keys: Vec<u32> =
-        new_pairs.iter().flat_map(|pair| [pair.body_a, pair.body_b].map(key_of)).collect();
+        new_pairs.iter().flat_map(|pair| [pair.body_a, pair.body_b].map(sort_key)).collect();
 
+    // Count each body's entries, and sum the counts to find where each body's range ends.
     body_pair_offsets.fill(0);
     for &key in &keys {
         body_pair_offsets[key as usize] += 1;
     }
     let mut end = 0;
-    for start in body_pair_offsets.iter_mut() {
-        end += *start;
-        *start = end;
+    for offset in body_pair_offsets.iter_mut() {
+        end += *offset;
+        *offset = end;
     }
+    // Fill each range from its end, which leaves its offset at its start.
     body_pairs.set_count(keys.len());
-    for (side, &key) in keys.iter().enumerate().rev() {
+    for (pair_side, &key) in keys.iter().enumerate().rev() {
         body_pair_offsets[key as usize] -= 1;
-        body_pairs[body_pair_offsets[key as usize] as usize] = KeyValue { key, value: side as u32 };
+        body_pairs[body_pair_offsets[key as usize] as usize] =
+            KeyValue { key, value: pair_side as u32 };
     }
 }

@@ -1,14 +1,19 @@
+//! The sweep of sort-and-sweep: finds every pair of colliders whose fat AABBs overlap, and lists
+//! them sorted by (a, b, part).
+//!
+//! The CPU twin of `shaders/broadphase/sweep_pairs.wgsl`, which explains the method.
+
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
 use super::compute_aabbs::overlap;
-use super::grid::{Grid, LAST_PLACE, place_in, strip_at};
+use super::grid::{Grid, MAX_X_OFFSET, strip_at, x_offset_in};
 use crate::backend::cpu::common::MIN_TASK_LEN;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::broadphase::{
-    LEVEL_BITS, LONGEST_SPAN, MEETINGS_PER_TALLY, PAIRS_PER_TALLY,
+    DUPLICATE_BATCH_SIZE, LEVEL_BITS, MAX_SPAN, PAIRS_PER_DUPLICATE_BATCH,
 };
 use crate::pipeline::constants::geometry::{
     MAX_MESH_BATCH_BITS, MESH_BATCH_LOAD_BITS, MESH_BATCH_SIZE,
@@ -18,7 +23,7 @@ use crate::pipeline::constants::{FAR, NONE};
 use crate::pipeline::flags::{BodyFlags, ColliderFlags};
 use crate::pipeline::records::{Aabb, Collider, DispatchParams, KeyValue, Pair, Params};
 
-/// About 12 GB of contacts.
+/// The sweep gives up beyond this many pairs, which would take about 12 GB of contacts.
 pub const MAX_PAIRS: u32 = 1 << 24;
 
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
@@ -28,18 +33,21 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
         sorted_entries,
         fat_aabbs,
         colliders,
-        total: AtomicU32::new(0),
-        repeat_tally: AtomicU32::new(0),
+        pair_count: AtomicU32::new(0),
+        duplicate_batches: AtomicU32::new(0),
     };
     let levels: Vec<&[KeyValue]> = sorted_entries
-        .chunk_by(|a, b| sweep.grid.level_in(a.key) == sweep.grid.level_in(b.key))
+        .chunk_by(|a, b| sweep.grid.level_of_key(a.key) == sweep.grid.level_of_key(b.key))
         .collect();
 
     new_pairs.clear();
-    new_pairs.par_extend(sweep.find(sorted_entries.len(), |i, found| sweep.along_strip(i, found)));
-    new_pairs
-        .par_extend(sweep.find(fat_aabbs.len(), |i, found| sweep.across_levels(i, &levels, found)));
-    if sweep.has_given_up() {
+    new_pairs.par_extend(
+        sweep.collect_pairs(sorted_entries.len(), |i, found| sweep.along_strip(i, found)),
+    );
+    new_pairs.par_extend(
+        sweep.collect_pairs(fat_aabbs.len(), |i, found| sweep.across_levels(i, &levels, found)),
+    );
+    if sweep.exceeds_limit() {
         status[0].halted = 1;
         return;
     }
@@ -48,127 +56,156 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     status[0].new_pair_count = new_pairs.len() as u32;
 }
 
+/// What the threads of one sweep share.
 struct Sweep<'a> {
     grid: Grid<'a>,
     sorted_entries: &'a [KeyValue],
     fat_aabbs: &'a [Aabb],
     colliders: &'a [Collider],
-    total: AtomicU32,
-    repeat_tally: AtomicU32,
+    /// The number of pairs found so far.
+    pair_count: AtomicU32,
+    /// The overlaps found in strips that do not own them, in units of `DUPLICATE_BATCH_SIZE`.
+    duplicate_batches: AtomicU32,
 }
 
 impl Sweep<'_> {
-    fn has_given_up(&self) -> bool {
-        self.total.load(Relaxed) > MAX_PAIRS
-            || self.repeat_tally.load(Relaxed) > MAX_PAIRS / PAIRS_PER_TALLY
+    /// Whether the pairs found, or those that the duplicates imply, are more than `MAX_PAIRS`.
+    fn exceeds_limit(&self) -> bool {
+        self.pair_count.load(Relaxed) > MAX_PAIRS
+            || self.duplicate_batches.load(Relaxed) > MAX_PAIRS / PAIRS_PER_DUPLICATE_BATCH
     }
 
-    fn find(
+    /// Calls `search` for each index below `count`, in parallel, until the limit is exceeded.
+    fn collect_pairs(
         &self,
         count: usize,
         search: impl Fn(usize, &mut Vec<Pair>) + Sync + Send,
     ) -> impl ParallelIterator<Item = Pair> {
         (0..count).into_par_iter().step_by(MIN_TASK_LEN).flat_map_iter(move |start| {
             let mut found = Vec::new();
-            if !self.has_given_up() {
+            if !self.exceeds_limit() {
                 (start..count.min(start + MIN_TASK_LEN)).for_each(|i| search(i, &mut found));
-                self.total.fetch_add(found.len() as u32, Relaxed);
+                self.pair_count.fetch_add(found.len() as u32, Relaxed);
             }
             found
         })
     }
 
+    /// Tests entry `i` against those after it in its strip, as far as its maximum x.
     fn along_strip(&self, i: usize, found: &mut Vec<Pair>) {
         let entry = self.sorted_entries[i];
-        let block = self
-            .grid
-            .block_on(self.grid.level_in(entry.key), &self.fat_aabbs[entry.value as usize]);
-        let place = entry.key & LAST_PLACE as u32;
-        let starts_here = place == (block.low.x & LAST_PLACE) as u32;
-        let strip = strip_at(if starts_here { block.low } else { block.high });
-        let last_key = (entry.key - place) | place_in(strip, block.high.x);
-        self.walk(entry.value, &self.sorted_entries[i + 1..], last_key, found);
+        let quantised = self.grid.quantise_aabb(
+            self.grid.level_of_key(entry.key),
+            &self.fat_aabbs[entry.value as usize],
+        );
+        // The key holds only a hash of the strip. An AABB touches at most two strips along x, and
+        // the x offset tells which of them this entry is in.
+        let x_offset = entry.key & MAX_X_OFFSET as u32;
+        let starts_here = x_offset == (quantised.min.x & MAX_X_OFFSET) as u32;
+        let strip = strip_at(if starts_here { quantised.min } else { quantised.max });
+        let last_key = (entry.key - x_offset) | x_offset_in(strip, quantised.max.x);
+        self.sweep_strip(entry.value, &self.sorted_entries[i + 1..], last_key, found);
     }
 
+    /// Looks a collider up in the strips of every coarser level. `levels` holds the entries of each
+    /// level that has any.
     fn across_levels(&self, collider: usize, levels: &[&[KeyValue]], found: &mut Vec<Pair>) {
-        let own = &self.fat_aabbs[collider];
-        let own_level = self.grid.level_of(own);
+        let aabb = &self.fat_aabbs[collider];
+        let collider_level = self.grid.level_of(aabb);
         for entries in levels {
-            let level = self.grid.level_in(entries[0].key);
-            if level <= own_level || own.body == NONE {
+            let level = self.grid.level_of_key(entries[0].key);
+            if level <= collider_level || aabb.body == NONE {
                 continue;
             }
-            let block = self.grid.block_on(level, own);
-            block.strips().for_each(|strip| {
-                let key = self.grid.strip_key(level, strip);
-                let first_key = key | place_in(strip, block.low.x - LONGEST_SPAN as i32);
+            let quantised = self.grid.quantise_aabb(level, aabb);
+            quantised.strips().for_each(|strip| {
+                let base_key = self.grid.strip_key(level, strip);
+                // An entry that starts more than `MAX_SPAN` before this AABB cannot reach it.
+                let first_key = base_key | x_offset_in(strip, quantised.min.x - MAX_SPAN as i32);
                 let first = entries.partition_point(|entry| entry.key < first_key);
-                self.walk(
+                self.sweep_strip(
                     collider as u32,
                     &entries[first..],
-                    key | place_in(strip, block.high.x),
+                    base_key | x_offset_in(strip, quantised.max.x),
                     found,
                 );
             });
         }
     }
 
-    fn walk(&self, collider: u32, entries: &[KeyValue], last_key: u32, found: &mut Vec<Pair>) {
-        let own = &self.fat_aabbs[collider as usize];
-        let (level, key) = (self.grid.level_in(last_key), last_key & !(LAST_PLACE as u32));
-        let mut repeats = 0;
+    /// Tests a collider against `entries`, up to `last_key`. Of the strips that two AABBs share,
+    /// only that which contains the minimum corner of their intersection adds the pair.
+    fn sweep_strip(
+        &self,
+        collider: u32,
+        entries: &[KeyValue],
+        last_key: u32,
+        found: &mut Vec<Pair>,
+    ) {
+        let aabb = &self.fat_aabbs[collider as usize];
+        let (level, base_key) =
+            (self.grid.level_of_key(last_key), last_key & !(MAX_X_OFFSET as u32));
+        let mut duplicates = 0;
         for entry in entries.iter().take_while(|entry| entry.key <= last_key) {
             let other = &self.fat_aabbs[entry.value as usize];
-            if self.may_meet(own, other) {
-                let corner = self.grid.quantise(own.min.max(other.min)) >> (level * LEVEL_BITS);
-                if self.grid.strip_key(level, strip_at(corner)) == key {
-                    self.report(collider, entry.value, found);
+            if self.should_pair(aabb, other) {
+                let corner = self.grid.quantise(aabb.min.max(other.min)) >> (level * LEVEL_BITS);
+                if self.grid.strip_key(level, strip_at(corner)) == base_key {
+                    self.add_pair(collider, entry.value, found);
                 } else {
-                    repeats += 1;
+                    duplicates += 1;
                 }
             }
         }
-        if repeats >= MEETINGS_PER_TALLY {
-            self.repeat_tally.fetch_add(repeats / MEETINGS_PER_TALLY, Relaxed);
+        if duplicates >= DUPLICATE_BATCH_SIZE {
+            self.duplicate_batches.fetch_add(duplicates / DUPLICATE_BATCH_SIZE, Relaxed);
         }
     }
 
-    fn may_meet(&self, a: &Aabb, b: &Aabb) -> bool {
+    /// The AABB test and the collision filter.
+    fn should_pair(&self, a: &Aabb, b: &Aabb) -> bool {
         let layer = a.flags.layer() as usize;
-        let ignored = self.grid.0.ignored_layers[layer / 4][layer % 4];
+        let ignored_layers = self.grid.0.ignored_layers[layer / 4][layer % 4];
         let either = a.flags | b.flags;
         overlap(a, b)
             && a.body != b.body
             && (either.contains(BodyFlags::DYNAMIC)
                 || either.contains(BodyFlags::TRIGGER) && either.contains(BodyFlags::KINEMATIC))
-            && ignored & 1 << b.flags.layer() == 0
+            && ignored_layers & 1 << b.flags.layer() == 0
     }
 
-    fn report(&self, i: u32, j: u32, found: &mut Vec<Pair>) {
-        let (a, b) = if (self.size_of(i), i) < (self.size_of(j), j) { (i, j) } else { (j, i) };
+    /// Appends all parts of the pair of colliders `i` and `j`, with the smaller collider as A.
+    fn add_pair(&self, i: u32, j: u32, found: &mut Vec<Pair>) {
+        let (a, b) =
+            if (self.ordering_size(i), i) < (self.ordering_size(j), j) { (i, j) } else { (j, i) };
         let [body_a, body_b] = [a, b].map(|index| self.fat_aabbs[index as usize].body);
-        let parts = parts_between(&self.colliders[a as usize], &self.colliders[b as usize]);
+        let parts = parts_needed(&self.colliders[a as usize], &self.colliders[b as usize]);
         let part =
             |k| Pair { a, b, body_a, body_b, part: k | (parts - 1) << PART_COUNT_SHIFT, slot: 0 };
         found.extend((0..parts).map(part));
     }
 
-    fn size_of(&self, i: u32) -> f32 {
+    /// The size that decides which collider of a pair is A. A mesh is always B.
+    fn ordering_size(&self, i: u32) -> f32 {
         match (&self.colliders[i as usize], &self.fat_aabbs[i as usize]) {
             (collider, _) if collider.flags.contains(ColliderFlags::MESH) => FAR,
-            (_, aabbs) if aabbs.flags.contains(BodyFlags::SWEPT) => {
-                (aabbs.max - aabbs.min).max_element()
+            (_, aabb) if aabb.flags.contains(BodyFlags::SWEPT) => {
+                (aabb.max - aabb.min).max_element()
             }
             (collider, _) => collider.bounding_radius,
         }
     }
 }
 
-fn parts_between(a: &Collider, b: &Collider) -> u32 {
+/// How many parts the pair is listed in: one for two convex colliders, none for two meshes, and
+/// otherwise `MESH_BATCH_SIZE` for each batch of triangles that `a` may cover.
+fn parts_needed(a: &Collider, b: &Collider) -> u32 {
     if a.flags.contains(ColliderFlags::MESH) || !b.flags.contains(ColliderFlags::MESH) {
         return u32::from(!a.flags.contains(ColliderFlags::MESH));
     }
-    let eighths = 2 * (a.bounding_radius.to_bits() >> 20) + (b.triangle_density.to_bits() >> 20);
+    // About 8 (log₂(radius² · triangle density) + 3 · 127), from the floats' bits.
+    let log_eighths =
+        2 * (a.bounding_radius.to_bits() >> 20) + (b.triangle_density.to_bits() >> 20);
     MESH_BATCH_SIZE
-        << (eighths / 8).saturating_sub(3 * 127 + MESH_BATCH_LOAD_BITS).min(MAX_MESH_BATCH_BITS)
+        << (log_eighths / 8).saturating_sub(3 * 127 + MESH_BATCH_LOAD_BITS).min(MAX_MESH_BATCH_BITS)
 }

@@ -2,9 +2,12 @@
 
 use crate::pipeline::records::{Body, Collider};
 
+/// The body's colliders, following `Collider::next` until `NONE`.
 pub fn colliders_of<'a>(
     body: &Body,
-    all: &'a [Collider],
+    colliders: &'a [Collider],
 ) -> impl Iterator<Item = &'a Collider> + use<'a> {
-    std::iter::successors(all.get(body.first_collider as usize), |own| all.get(own.next as usize))
+    std::iter::successors(colliders.get(body.first_collider as usize), |collider| {
+        colliders.get(collider.next as usize)
+    })
 }

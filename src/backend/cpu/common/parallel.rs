@@ -2,12 +2,12 @@
 
 use rayon::prelude::*;
 
-/// The least work that is worth handing to another thread.
+/// The fewest items that are worth handing to another thread.
 pub const MIN_TASK_LEN: usize = 256;
 
-/// A dispatch: calls `thread` with each index and item. No item depends on another, so the result
+/// Calls `kernel` with each index and item, in parallel. No item depends on another, so the result
 /// does not depend on the number of threads.
-pub fn par_for_each<I>(items: I, thread: impl Fn(usize, I::Item) + Sync + Send)
+pub fn par_for_each<I>(items: I, kernel: impl Fn(usize, I::Item) + Sync + Send)
 where
     I: IntoParallelIterator<Iter: IndexedParallelIterator>,
 {
@@ -15,5 +15,5 @@ where
         .into_par_iter()
         .with_min_len(MIN_TASK_LEN)
         .enumerate()
-        .for_each(|(i, item)| thread(i, item));
+        .for_each(|(i, item)| kernel(i, item));
 }

@@ -1,3 +1,8 @@
+//! Applies a batch of the user's edits to bodies and colliders, in order. `EditKind` describes each
+//! kind.
+//!
+//! The CPU twin of `shaders/edits/apply_edits.wgsl`.
+
 use glam::{Quat, Vec3};
 
 use crate::backend::cpu::solver::inertia::inverse_inertia;
@@ -15,8 +20,9 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     for edit in &*edits {
         let (i, payload) = (edit.body as usize, edit.payload as usize);
         let (first, second) = (edit.first.truncate(), edit.second.truncate());
-        let (mut state, mut unused) = (states[i], Forces::default());
-        let forces = memory.forces.get_mut(i).unwrap_or(&mut unused);
+        let (mut state, mut no_forces) = (states[i], Forces::default());
+        // A world that uses no forces has no such buffer.
+        let forces = memory.forces.get_mut(i).unwrap_or(&mut no_forces);
         match edit.kind {
             EditKind::SET_BODY => {
                 let old = std::mem::replace(&mut bodies[i], new_bodies[payload]);
@@ -51,51 +57,60 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
             EditKind::SET_CONSTANT_TORQUE => {
                 (forces.torque, forces.relative_torque) = (first, second)
             }
-            EditKind::ADD_FORCE => push(edit, &bodies[i], &mut state, forces),
+            EditKind::ADD_FORCE => add_force(edit, &bodies[i], &mut state, forces),
             EditKind::MOVE_TO => {
                 move_to(first, Quat::from_vec4(edit.second), bodies[i].center, &mut state, timestep)
             }
             EditKind::LOCAL_TO_WORLD
             | EditKind::FOLLOW_POSITION
             | EditKind::FOLLOW_ROTATION
-            | EditKind::FOLLOW_SCALE => carry(edit, &states[payload], &mut state),
+            | EditKind::FOLLOW_SCALE => follow_ancestor(edit, &states[payload], &mut state),
             _ => {}
         }
         states[i] = State { flags: state.flags | StateFlags::EDITED, ..state };
     }
     for i in edits.iter().map(|edit| edit.body as usize) {
-        states[i].velocity = tamed(states[i].velocity, &bodies[i]);
-        states[i].angular_velocity = tamed(states[i].angular_velocity, &bodies[i]);
+        states[i].velocity = sanitize_velocity(states[i].velocity, &bodies[i]);
+        states[i].angular_velocity = sanitize_velocity(states[i].angular_velocity, &bodies[i]);
     }
 }
 
-fn tamed(speed: Vec3, body: &Body) -> Vec3 {
-    match is_bounded(speed) {
+/// Replaces a velocity that has overflowed with a finite one above `RUNAWAY_SPEED`, so that no NaN
+/// spreads before the next step marks the body as lost. A lost body has no velocity.
+fn sanitize_velocity(velocity: Vec3, body: &Body) -> Vec3 {
+    match is_bounded(velocity) {
         _ if body.flags.contains(BodyFlags::LOST) => Vec3::ZERO,
-        true => speed,
+        true => velocity,
         false => Vec3::splat(2.0 * RUNAWAY_SPEED),
     }
 }
 
-fn set_state(edit: &Edit, body: &Body, state: &mut State, own: &Forces) {
+/// Sets the position, the rotation or one of the velocities. Any of these cancels a kinematic
+/// target.
+fn set_state(edit: &Edit, body: &Body, state: &mut State, forces: &Forces) {
     if state.flags.contains(StateFlags::HAS_TARGET) {
         state.flags &= !StateFlags::HAS_TARGET;
         (state.velocity, state.angular_velocity) =
-            (own.inherited_velocity, own.inherited_angular_velocity);
+            (forces.inherited_velocity, forces.inherited_angular_velocity);
     }
-    let (value, carried) =
+    // A dynamic child is given its world velocity. A kinematic child's is added to what it
+    // inherits.
+    let (value, inherited_weight) =
         (edit.first.truncate(), f32::from(!body.flags.contains(BodyFlags::DYNAMIC)));
     match edit.kind {
         EditKind::SET_POSITION => state.position = value,
         EditKind::SET_ROTATION => state.rotation = Quat::from_vec4(edit.first),
-        EditKind::SET_VELOCITY => state.velocity = value + carried * own.inherited_velocity,
-        _ => state.angular_velocity = value + carried * own.inherited_angular_velocity,
+        EditKind::SET_VELOCITY => {
+            state.velocity = value + inherited_weight * forces.inherited_velocity
+        }
+        _ => state.angular_velocity = value + inherited_weight * forces.inherited_angular_velocity,
     }
     if let EditKind::SET_POSITION | EditKind::SET_ROTATION = edit.kind {
         state.flags |= StateFlags::CONTACTS_STALE | StateFlags::TELEPORTED;
     }
 }
 
+/// Invalidates what depended on a body's old record.
 fn set_body(old: &Body, body: &Body, state: &mut State, forces: &mut Forces) {
     let changes_kind =
         (old.flags ^ body.flags).intersects(BodyFlags::DYNAMIC | BodyFlags::KINEMATIC);
@@ -107,12 +122,14 @@ fn set_body(old: &Body, body: &Body, state: &mut State, forces: &mut Forces) {
     }
     if changes_kind {
         state.flags &= !StateFlags::HAS_TARGET;
+        // A body that becomes static or kinematic keeps only its parent's motion.
         if !body.flags.contains(BodyFlags::DYNAMIC) {
             (state.velocity, state.angular_velocity) =
                 (forces.inherited_velocity, forces.inherited_angular_velocity);
         }
     }
     if old.parent() != body.parent() {
+        // A dynamic body keeps its world velocity. Any other loses what it inherited.
         if (old.flags & body.flags).contains(BodyFlags::DYNAMIC) {
             state.flags |= StateFlags::REPARENTED;
         } else {
@@ -123,24 +140,28 @@ fn set_body(old: &Body, body: &Body, state: &mut State, forces: &mut Forces) {
     }
 }
 
-fn push(edit: &Edit, body: &Body, state: &mut State, forces: &mut Forces) {
-    let is = |flag| ForceFlags::from_bits_retain(edit.payload).contains(flag);
-    let amount = if is(ForceFlags::LOCAL) {
+/// Adds the force, torque or impulse in `edit.first`, as the `ForceFlags` in the payload direct.
+/// For `AT_POINT`, `edit.second` is the point in the world.
+fn add_force(edit: &Edit, body: &Body, state: &mut State, forces: &mut Forces) {
+    let has = |flag| ForceFlags::from_bits_retain(edit.payload).contains(flag);
+    let vector = if has(ForceFlags::LOCAL) {
         rotate(state.rotation, edit.first.truncate())
     } else {
         edit.first.truncate()
     };
-    let (force, torque) = if !is(ForceFlags::TORQUE) {
-        let force = if is(ForceFlags::IGNORES_MASS) { amount * body.mass } else { amount };
+    let (force, torque) = if !has(ForceFlags::TORQUE) {
+        let force = if has(ForceFlags::IGNORES_MASS) { vector * body.mass } else { vector };
         let arm = (edit.second.truncate() - state.position) - rotate(state.rotation, body.center);
-        (force, if is(ForceFlags::AT_POINT) { arm.cross(force) } else { Vec3::ZERO })
-    } else if is(ForceFlags::IGNORES_MASS) {
+        (force, if has(ForceFlags::AT_POINT) { arm.cross(force) } else { Vec3::ZERO })
+    } else if has(ForceFlags::IGNORES_MASS) {
+        // The vector is an angular acceleration α, so τ = I α, with I diagonal in the principal
+        // axes.
         let axes = state.rotation * body.principal_axes;
-        (Vec3::ZERO, rotate(axes, rotate(axes.conjugate(), amount) / body.inverse_moments))
+        (Vec3::ZERO, rotate(axes, rotate(axes.conjugate(), vector) / body.inverse_moments))
     } else {
-        (Vec3::ZERO, amount)
+        (Vec3::ZERO, vector)
     };
-    if is(ForceFlags::IMPULSE) {
+    if has(ForceFlags::IMPULSE) {
         state.velocity += force * body.flags.free_position_axes() / body.mass;
         state.angular_velocity += inverse_inertia(body, state.rotation) * torque;
     } else {
@@ -149,32 +170,37 @@ fn push(edit: &Edit, body: &Body, state: &mut State, forces: &mut Forces) {
     }
 }
 
+/// Sets a kinematic target: gives the body the velocities that take it to this pose in one step.
+/// `center` is its centre of mass, in its own frame.
 fn move_to(position: Vec3, rotation: Quat, center: Vec3, state: &mut State, timestep: f32) {
-    let travel =
+    let translation =
         (position - state.position) + (rotate(rotation, center) - rotate(state.rotation, center));
-    state.velocity = travel / timestep;
+    state.velocity = translation / timestep;
     state.angular_velocity = angles_from_quat(rotation * state.rotation.conjugate()) / timestep;
     state.flags |= StateFlags::HAS_TARGET;
 }
 
-fn carry(edit: &Edit, leader: &State, state: &mut State) {
-    let offset = state.position - leader.position;
-    let mut turn = Quat::IDENTITY;
+/// Moves a body along with an ancestor that is about to get the position, rotation or scale factor
+/// in `edit.first`. `LOCAL_TO_WORLD` instead converts the body's pose from the ancestor's frame.
+fn follow_ancestor(edit: &Edit, ancestor: &State, state: &mut State) {
+    let offset = state.position - ancestor.position;
+    let mut delta_rotation = Quat::IDENTITY;
     state.position = match edit.kind {
         EditKind::LOCAL_TO_WORLD => {
-            turn = leader.rotation;
-            leader.position + rotate(turn, state.position)
+            delta_rotation = ancestor.rotation;
+            ancestor.position + rotate(delta_rotation, state.position)
         }
         EditKind::FOLLOW_POSITION => edit.first.truncate() + offset,
         EditKind::FOLLOW_ROTATION => {
-            turn = Quat::from_vec4(edit.first) * leader.rotation.conjugate();
-            leader.position + rotate(turn, offset)
+            delta_rotation = Quat::from_vec4(edit.first) * ancestor.rotation.conjugate();
+            ancestor.position + rotate(delta_rotation, offset)
         }
         _ => {
-            let stretched = rotate(leader.rotation.conjugate(), offset) * edit.first.truncate();
-            leader.position + rotate(leader.rotation, stretched)
+            let scaled_offset =
+                rotate(ancestor.rotation.conjugate(), offset) * edit.first.truncate();
+            ancestor.position + rotate(ancestor.rotation, scaled_offset)
         }
     };
-    state.rotation = (turn * state.rotation).normalize();
+    state.rotation = (delta_rotation * state.rotation).normalize();
     state.flags |= StateFlags::CONTACTS_STALE | StateFlags::TELEPORTED;
 }

@@ -1,5 +1,10 @@
-use super::listeners::{event_of, exit_of, is_heard};
-use crate::backend::cpu::broadphase::find_pair::find;
+//! Writes exit events for the pairs that are about to leave the pair list, and computes the most
+//! events that a step with the new list can report.
+//!
+//! The CPU twin of `shaders/events/exit_events.wgsl`.
+
+use super::listeners::{exit_kind, new_event, pair_reports_events};
+use crate::backend::cpu::broadphase::find_pair::find_pair;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::records::{DispatchParams, Params};
 
@@ -7,11 +12,13 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     let Memory { pairs, new_pairs, manifolds, bodies, events, status, .. } = memory;
     events.clear();
     for (pair, manifold) in pairs.iter().zip(manifolds) {
-        let exit = exit_of(manifold.flags).filter(|_| find(new_pairs, pair, params).is_none());
-        events.extend(exit.map(|kind| event_of(kind, pair, manifold.flags)));
+        let exit =
+            exit_kind(manifold.flags).filter(|_| find_pair(new_pairs, pair, params).is_none());
+        events.extend(exit.map(|kind| new_event(kind, pair, manifold.flags)));
     }
-    let heard = new_pairs.iter().filter(|pair| is_heard(pair, bodies, params)).count();
+    let reporting_pairs =
+        new_pairs.iter().filter(|pair| pair_reports_events(pair, bodies, params)).count();
     status[0].exit_event_count = events.len() as u32;
     status[0].event_count = events.len() as u32;
-    status[0].max_events = (events.len() + heard) as u32 + params.max_body_events;
+    status[0].max_events = (events.len() + reporting_pairs) as u32 + params.max_body_events;
 }

@@ -1,3 +1,8 @@
+//! Computes the pose at which to draw each body between two steps: ahead of its state if it
+//! extrapolates, and behind if it interpolates.
+//!
+//! The CPU twin of `shaders/poses/interpolate_poses.wgsl`.
+
 use glam::Vec3;
 
 use crate::backend::cpu::common::par_for_each;
@@ -8,19 +13,20 @@ use crate::pipeline::records::{DispatchParams, Params, Pose};
 
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     let Memory { bodies, states, body_deltas, poses, .. } = memory;
-    par_for_each((&*bodies, &*states, &*body_deltas, poses), |_, (body, state, moved, pose)| {
-        let [translation, turn] = if body.flags.contains(BodyFlags::EXTRAPOLATES) {
+    par_for_each((&*bodies, &*states, &*body_deltas, poses), |_, (body, state, delta, pose)| {
+        let [translation, angles] = if body.flags.contains(BodyFlags::EXTRAPOLATES) {
             [state.velocity, state.angular_velocity]
                 .map(|rate| rate * (params.lead * params.timestep))
         } else if body.flags.contains(BodyFlags::INTERPOLATES)
             && !state.flags.contains(StateFlags::TELEPORTED)
         {
-            [moved.translation, moved.angular_displacement].map(|whole| whole * -params.lag)
+            [delta.translation, delta.angular_displacement].map(|motion| motion * -params.lag)
         } else {
             [Vec3::ZERO; 2]
         };
-        let rotation = quat_from_small_angles(turn) * state.rotation;
-        let swing = rotate(state.rotation, body.center) - rotate(rotation, body.center);
-        *pose = Pose { position: state.position + (translation + swing), _pad: 0, rotation };
+        let rotation = quat_from_small_angles(angles) * state.rotation;
+        // The body rotates about its centre of mass, which moves its origin.
+        let origin_shift = rotate(state.rotation, body.center) - rotate(rotation, body.center);
+        *pose = Pose { position: state.position + (translation + origin_shift), _pad: 0, rotation };
     });
 }

@@ -1,7 +1,11 @@
-use super::first_hits::answer;
+//! Ray casts: finds the closest hit of each ray.
+//!
+//! The CPU twin of `shaders/query/cast_rays.wgsl`.
+
+use super::first_hits::write_hits;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::records::{DispatchParams, Params};
 
 pub fn run(memory: &mut Memory, _: &Params, _: &DispatchParams) {
-    answer(memory, |search, query| search.first_on_ray(query));
+    write_hits(memory, |search, query| search.first_on_ray(query));
 }

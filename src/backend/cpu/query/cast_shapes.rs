@@ -1,8 +1,12 @@
-use super::first_hits::answer;
+//! Shape casts: finds the first collider that each moving convex shape hits.
+//!
+//! The CPU twin of `shaders/query/cast_shapes.wgsl`.
+
+use super::first_hits::write_hits;
 use crate::backend::cpu::geometry::shape_cast::CastOptions;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::records::{DispatchParams, Params};
 
 pub fn run(memory: &mut Memory, _: &Params, _: &DispatchParams) {
-    answer(memory, |search, query| search.first_in_way(query, CastOptions::default()));
+    write_hits(memory, |search, query| search.first_in_way(query, CastOptions::default()));
 }

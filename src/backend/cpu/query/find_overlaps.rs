@@ -1,3 +1,8 @@
+//! Overlap queries: counts the colliders that each convex shape overlaps, and lists as many as its
+//! capacity allows.
+//!
+//! The CPU twin of `shaders/query/find_overlaps.wgsl`, which describes the layout of the results.
+
 use super::search::Search;
 use crate::backend::cpu::common::par_for_each;
 use crate::backend::cpu::geometry::raycast::encloses;
@@ -8,22 +13,26 @@ use crate::pipeline::records::{DispatchParams, Params};
 
 pub fn run(memory: &mut Memory, _: &Params, _: &DispatchParams) {
     let mut matches = std::mem::take(&mut memory.matches);
-    let (mut rest, search) = (&mut matches[..], Search::of(memory));
+    let (mut remaining, search) = (&mut matches[..], Search::of(memory));
+    // Each query gets a slice of its own: one word for the count, and then its colliders.
     let lists = memory
         .queries
         .iter()
-        .filter_map(|query| rest.split_off_mut(..=query.match_capacity as usize));
+        .filter_map(|query| remaining.split_off_mut(..=query.match_capacity as usize));
     par_for_each((&memory.queries, lists.collect::<Vec<_>>()), |_, (query, list)| {
         list.fill(NONE);
-        let (mut near, mut count) = (search.near(query, 0.0), 0);
-        near.walk.keep_to(query.root_node);
-        for met in std::iter::from_fn(|| near.next(1.0)).take(MAX_CANDIDATES as usize) {
-            if met.cuts_a_piece() || encloses(met.collider, met.geometry, met.origin) {
+        let (mut candidates, mut count) = (search.near(query, 0.0), 0);
+        candidates.traversal.keep_to(query.root_node);
+        for candidate in std::iter::from_fn(|| candidates.next(1.0)).take(MAX_CANDIDATES as usize) {
+            // A shape that is wholly inside a mesh intersects none of its triangles.
+            if candidate.intersects_any_piece()
+                || encloses(candidate.collider, candidate.geometry, candidate.origin)
+            {
                 count += 1;
-                list.get_mut(count).into_iter().for_each(|slot| *slot = met.index);
+                list.get_mut(count).into_iter().for_each(|slot| *slot = candidate.index);
             }
         }
-        list[0] = if near.next(1.0).is_some() { UNFINISHED } else { count as u32 };
+        list[0] = if candidates.next(1.0).is_some() { UNFINISHED } else { count as u32 };
     });
     memory.matches = matches;
 }

@@ -1,3 +1,7 @@
+//! Computes the AABB of each collider at its current pose, for the BVH.
+//!
+//! The CPU twin of `shaders/query/query_aabbs.wgsl`.
+
 use glam::{Mat3, Vec3};
 
 use crate::backend::cpu::common::par_for_each;
@@ -9,9 +13,10 @@ use crate::pipeline::records::{Aabb, DispatchParams, Params};
 
 pub fn run(memory: &mut Memory, _: &Params, _: &DispatchParams) {
     let Memory { colliders, bodies, states, query_aabbs, .. } = memory;
-    par_for_each((&*colliders, query_aabbs), |_, (collider, bounds)| {
+    par_for_each((&*colliders, query_aabbs), |_, (collider, aabb)| {
         if collider.body == NONE || bodies[collider.body as usize].flags.contains(BodyFlags::LOST) {
-            *bounds = Aabb {
+            // No query hits an inverted AABB, and it adds nothing to a union.
+            *aabb = Aabb {
                 min: Vec3::splat(FAR),
                 body: NONE,
                 max: Vec3::splat(-FAR),
@@ -20,9 +25,10 @@ pub fn run(memory: &mut Memory, _: &Params, _: &DispatchParams) {
             return;
         }
         let (center, rotation) = stance_of(collider, &states[collider.body as usize], Vec3::ZERO);
+        // The tighter of the oriented box and the bounding sphere, on each axis.
         let extent = (Mat3::from_quat(rotation).abs() * collider.half + collider.radius)
             .min(Vec3::splat(collider.bounding_radius));
         let flags = filter_flags(&bodies[collider.body as usize], collider);
-        *bounds = Aabb { min: center - extent, body: collider.body, max: center + extent, flags };
+        *aabb = Aabb { min: center - extent, body: collider.body, max: center + extent, flags };
     });
 }

@@ -1,3 +1,8 @@
+//! Scene queries against the world's BVH, for the user's casts and overlaps and for wheels and
+//! characters. The traversal yields candidate colliders, and each is tested in its local frame.
+//!
+//! The CPU twin of `shaders/query/search.wgsl`.
+
 use glam::{Mat3, Quat, Vec3};
 
 use crate::backend::cpu::geometry::bvh_traverse::Walk;
@@ -14,9 +19,11 @@ use crate::pipeline::flags::BodyFlags;
 use crate::pipeline::math::rotate;
 use crate::pipeline::records::{Aabb, Body, Collider, GeometryWord, Hit, Params, Query, State};
 
+/// The result of a cast that misses.
 pub const NO_HIT: Hit =
     Hit { point: Vec3::ZERO, collider: NONE, normal: Vec3::ZERO, distance: 0.0 };
 
+/// The buffers that a query reads.
 #[derive(Clone, Copy)]
 pub struct Search<'a> {
     bvh: &'a [Aabb],
@@ -26,24 +33,30 @@ pub struct Search<'a> {
     geometry: &'a [GeometryWord],
 }
 
-/// The colliders that a query may meet.
-pub struct Near<'a> {
+/// A traversal of the BVH, which yields the colliders that a query may touch.
+pub struct Candidates<'a> {
     search: Search<'a>,
     query: &'a Query,
-    pub walk: Walk,
+    pub traversal: Walk,
 }
 
-/// A collider, and a query in its axes.
-pub struct Encounter<'a> {
+/// A collider to test, with the query transformed into that collider's local frame.
+pub struct Candidate<'a> {
+    /// The index of the collider.
     pub index: u32,
     pub collider: &'a Collider,
     pub geometry: &'a [GeometryWord],
+    /// From the collider's axes to the world's.
     pub rotation: Quat,
+    /// The query's origin, relative to the collider's centre.
     pub origin: Vec3,
     direction: Vec3,
+    /// The query's shape, centred on zero.
     solid: Solid<'a>,
 }
 
+/// A ray query whose filter accepts what `body` collides with: no triggers, no ignored layers, and
+/// not the body itself. The caller sets the origin, the direction and the distance.
 pub fn query_from(body: u32, bodies: &[Body], params: &Params) -> Query {
     let layer = bodies[body as usize].flags.layer() as usize;
     Query {
@@ -62,76 +75,94 @@ impl<'a> Search<'a> {
         Self { bvh, bodies, colliders, states, geometry }
     }
 
-    pub fn near(self, query: &'a Query, more: f32) -> Near<'a> {
-        let extent = Mat3::from_quat(query.rotation).abs() * query.half + (query.radius + more);
-        let walk = Walk::new(self.colliders.len() as u32, query.origin, query.direction, extent);
-        Near { search: self, query, walk }
+    /// Starts a traversal along the query's ray, with every node grown by the shape's AABB and by
+    /// `margin`.
+    pub fn near(self, query: &'a Query, margin: f32) -> Candidates<'a> {
+        let extent = Mat3::from_quat(query.rotation).abs() * query.half + (query.radius + margin);
+        let traversal =
+            Walk::new(self.colliders.len() as u32, query.origin, query.direction, extent);
+        Candidates { search: self, query, traversal }
     }
 
-    pub fn encounter(self, index: u32, query: &Query) -> Encounter<'a> {
+    /// Transforms the query into the local frame of collider `index`.
+    pub fn encounter(self, index: u32, query: &Query) -> Candidate<'a> {
         let Self { colliders, states, geometry, .. } = self;
         let collider = &colliders[index as usize];
         let (offset, rotation) = stance_of(collider, &states[collider.body as usize], query.origin);
-        let back = rotation.conjugate();
+        let to_local = rotation.conjugate();
         let solid = Solid {
             center: Vec3::ZERO,
-            axes: Mat3::from_quat(back * query.rotation),
+            axes: Mat3::from_quat(to_local * query.rotation),
             half: query.half,
             radius: query.radius,
             core: geometry
                 .get(query.geometry_offset as usize..)
-                .map_or(Core::Box, |own| Core::Hull(Hull(own))),
+                .map_or(Core::Box, |words| Core::Hull(Hull(words))),
         };
-        let (origin, direction) = (rotate(back, -offset), rotate(back, query.direction));
-        Encounter { index, collider, geometry, rotation, origin, direction, solid }
+        let (origin, direction) = (rotate(to_local, -offset), rotate(to_local, query.direction));
+        Candidate { index, collider, geometry, rotation, origin, direction, solid }
     }
 
+    /// The closest hit of a ray. Each hit shortens the ray, which prunes the rest of the traversal.
     pub fn first_on_ray(self, query: &Query) -> Option<Hit> {
-        let (mut near, mut limit, mut first) = (self.near(query, 0.0), query.distance, None);
-        while let Some(met) = near.next(limit) {
-            let hit = cast_ray(met.collider, self.geometry, met.origin, met.direction, limit);
-            if let Some((distance, normal)) = hit.filter(|&(distance, _)| distance < limit) {
+        let (mut candidates, mut max_distance, mut closest) =
+            (self.near(query, 0.0), query.distance, None);
+        while let Some(candidate) = candidates.next(max_distance) {
+            let hit = cast_ray(
+                candidate.collider,
+                self.geometry,
+                candidate.origin,
+                candidate.direction,
+                max_distance,
+            );
+            if let Some((distance, normal)) = hit.filter(|&(distance, _)| distance < max_distance) {
                 let (point, normal) =
-                    (query.origin + query.direction * distance, rotate(met.rotation, normal));
-                (limit, first) =
-                    (distance, Some(Hit { point, collider: met.index, normal, distance }));
+                    (query.origin + query.direction * distance, rotate(candidate.rotation, normal));
+                (max_distance, closest) =
+                    (distance, Some(Hit { point, collider: candidate.index, normal, distance }));
             }
         }
-        first
+        closest
     }
 
-    pub fn first_in_way(self, query: &Query, goals: CastOptions) -> Option<Hit> {
-        let (mut near, mut limit, mut first) =
-            (self.near(query, goals.touch), query.distance, None);
-        while let Some(met) = near.next(limit) {
-            let motion = Motion { travel: met.direction, ..Motion::default() };
-            let stop = Cast { solid: met.solid, motion, goals }.against(
-                met.collider,
+    /// The first hit of a convex shape that moves along the query's ray, without rotating. Hits are
+    /// ordered by where the shape gets as deep as `options` requires, but report the distance at
+    /// which it touched.
+    pub fn first_in_way(self, query: &Query, options: CastOptions) -> Option<Hit> {
+        let (mut candidates, mut max_distance, mut closest) =
+            (self.near(query, options.touch), query.distance, None);
+        while let Some(candidate) = candidates.next(max_distance) {
+            let motion = Motion { travel: candidate.direction, ..Motion::default() };
+            let hit = Cast { solid: candidate.solid, motion, goals: options }.against(
+                candidate.collider,
                 self.geometry,
-                met.origin,
-                limit,
+                candidate.origin,
+                max_distance,
             );
-            if let Some(stop) = stop.filter(|stop| stop.sunk < limit) {
-                let Gap { normal, width, point } = stop.gap;
-                limit = stop.sunk;
-                first = Some(Hit {
+            if let Some(hit) = hit.filter(|hit| hit.sunk < max_distance) {
+                let Gap { normal, width, point } = hit.gap;
+                max_distance = hit.sunk;
+                closest = Some(Hit {
                     point: query.origin
-                        + rotate(met.rotation, point + normal * (query.radius + width)),
-                    collider: met.index,
-                    normal: -rotate(met.rotation, normal),
-                    distance: stop.touched,
+                        + rotate(candidate.rotation, point + normal * (query.radius + width)),
+                    collider: candidate.index,
+                    normal: -rotate(candidate.rotation, normal),
+                    distance: hit.touched,
                 });
             }
         }
-        first
+        closest
     }
 }
 
-impl<'a> Near<'a> {
-    pub fn next(&mut self, limit: f32) -> Option<Encounter<'a>> {
+impl<'a> Candidates<'a> {
+    /// The next collider that passes the filter, and whose AABB the ray enters within
+    /// `max_distance`.
+    pub fn next(&mut self, max_distance: f32) -> Option<Candidate<'a>> {
         let (Search { bvh, bodies, colliders, .. }, query) = (self.search, self.query);
-        let box_of = |node: u32| [bvh[node as usize].min, bvh[node as usize].max];
-        let leaves = std::iter::from_fn(|| self.walk.next_leaf(limit, box_of));
+        let node_bounds = |node: u32| [bvh[node as usize].min, bvh[node as usize].max];
+        let leaves = std::iter::from_fn(|| self.traversal.next_leaf(max_distance, node_bounds));
+        // A leaf's `body` holds the index of its collider.
         let &Aabb { body: index, .. } =
             leaves.map(|leaf| &bvh[colliders.len() + leaf as usize]).find(|leaf| {
                 query.layers & 1 << leaf.flags.layer() != 0
@@ -143,25 +174,33 @@ impl<'a> Near<'a> {
     }
 }
 
-impl Encounter<'_> {
-    pub fn least_gap(&self, reach: f32) -> Option<Gap> {
-        self.gaps_within(reach, |piece| !faces_away(piece))
+impl Candidate<'_> {
+    /// The smallest separation of the query's shape from the collider, in the collider's axes, if
+    /// any is below `max_distance`. Triangles that face away are skipped.
+    pub fn least_gap(&self, max_distance: f32) -> Option<Gap> {
+        self.gaps_within(max_distance, |piece| !faces_away(piece))
             .min_by(|a, b| a.width.total_cmp(&b.width))
     }
 
-    pub fn cuts_a_piece(&self) -> bool {
+    /// Whether the query's shape penetrates the collider, or for a mesh any of its triangles.
+    pub fn intersects_any_piece(&self) -> bool {
         self.gaps_within(0.0, |_| true).next().is_some()
     }
 
-    fn gaps_within(&self, reach: f32, counts: fn(&Solid) -> bool) -> impl Iterator<Item = Gap> {
+    /// The separations below `max_distance`, by GJK, from each convex piece that `accepts` passes.
+    fn gaps_within(
+        &self,
+        max_distance: f32,
+        accepts: fn(&Solid) -> bool,
+    ) -> impl Iterator<Item = Gap> {
         let Self { collider, geometry, origin, solid, .. } = self;
         let mut pieces =
-            Pieces::near(collider, geometry, *origin, Vec3::ZERO, solid.extent() + reach);
+            Pieces::near(collider, geometry, *origin, Vec3::ZERO, solid.extent() + max_distance);
         std::iter::from_fn(move || pieces.next(1.0))
-            .filter(move |(_, piece)| counts(piece))
+            .filter(move |(_, piece)| accepts(piece))
             .map(move |(_, piece)| {
-                gap_between(solid, &piece, first_guess(solid, &piece), reach, 0.0)
+                gap_between(solid, &piece, first_guess(solid, &piece), max_distance, 0.0)
             })
-            .filter(move |gap| gap.width < reach)
+            .filter(move |gap| gap.width < max_distance)
     }
 }
