@@ -1,4 +1,4 @@
-// Finds each link's constraint, and how far its bodies are split.
+// Finds each link's index among this step's constraints, and its mass splitting factors.
 
 #import solver/mass_splitting
 
@@ -8,6 +8,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if is_idle(i, link_count()) {
         return;
     }
+    // Binary search for the link's pair. `constraint_pairs` is sorted, so links follow contacts.
     let pair = status.pair_count - link_count() + i;
     var low = status.contact_count;
     var high = status.constraint_count;
@@ -18,8 +19,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     let a = solver_bodies[links[i].body_a];
     let b = solver_bodies[links[i].body_b];
-    let loads = vec2u(a.share_sum, b.share_sum);
+    let share_sums = vec2u(a.share_sum, b.share_sum);
     let shares = vec2u(mass_share(a.mass, b.mass, 1u), mass_share(b.mass, a.mass, 1u));
     let is_solved = low < status.constraint_count && constraint_pairs[low] == pair;
-    link_constraints[i] = LinkConstraint(select(NONE, low, is_solved), u32(all(loads <= shares)), vec2f(loads) / vec2f(shares));
+    let constraint = select(NONE, low, is_solved);
+    let is_isolated = u32(all(share_sums <= shares));
+    let split_factors = vec2f(share_sums) / vec2f(shares);
+    link_constraints[i] = LinkConstraint(constraint, is_isolated, split_factors);
 }

@@ -1,43 +1,68 @@
-// One row of a link:  rate + bias + impulse / damping = 0.
+// Soft constraint rows, which joints and wheels share. A row is solved for
+//
+//     v + bias + λ / damping = 0
+//
+// where v is the relative velocity along the row and λ is the impulse over the substep h. The
+// damping is the reciprocal of the usual softness (Box2D's γ, or CFM). A row of zero damping is
+// off.
+//
+// `k` is the row's inverse effective mass J M⁻¹ Jᵀ: the change in v for a unit of impulse.
 
 #import common/math
 
-// The bias and the damping of a spring (stiffness, damper) that is off by `error` and aims at `speed`.
+// A row's bias (x) and damping (y).
+alias SoftRow = vec2f;
+
+// The row of a spring with stiffness s = `spring.x` and damper c = `spring.y`. For a position error
+// C, its force is
 //
-// Its force is −k (C + θ h v) − c (v − speed). With θ = 1 a spring is stable however stiff it is, and with θ = 0 it
-// loses no energy. So θ grows with k h² K, for a row whose response is K.
-fn spring_row(spring: vec2f, error: f32, speed: f32, response: f32) -> vec2f {
+//     F = −s (C + θ h v) − c (v − target_speed)
+//
+// With θ = 1 the spring is stable however stiff it is, and with θ = 0 it loses no energy. So θ
+// grows with s h² k, the stiffness relative to the mass and the substep.
+fn spring_row(spring: vec2f, error: f32, target_speed: f32, k: f32) -> SoftRow {
     let h = params.substep;
-    let viscosity = clamp(spring.x * h * h * response, 0.02, 1.0) * h * spring.x + spring.y;
-    return vec2f((spring.x * error - spring.y * speed) / max(viscosity, 1e-20), h * viscosity);
+    let theta = clamp(spring.x * h * h * k, 0.02, 1.0);
+    let total_damper = theta * h * spring.x + spring.y;
+    let bias = (spring.x * error - spring.y * target_speed) / max(total_damper, 1e-20);
+    return SoftRow(bias, h * total_damper);
 }
 
-// The same for a hard stop that is `gap` away. It may close that within the substep.
-fn stop_row(gap: f32, response: f32) -> vec2f {
-    let bias = select(max(JOINT_RATE * gap, -MAX_JOINT_SPEED), gap / params.substep, gap > 0.0);
-    return vec2f(bias, 1.0 / (joint_softness() * response));
+// The row of a hard limit that is `gap` away. A positive gap is speculative: the bodies may close
+// it within the substep. A negative gap is corrected at `JOINT_BIAS_RATE`.
+fn hard_limit_row(gap: f32, k: f32) -> SoftRow {
+    let bias = select(max(JOINT_BIAS_RATE * gap, -MAX_JOINT_BIAS_SPEED), gap / params.substep, gap > 0.0);
+    return SoftRow(bias, 1.0 / (joint_softness() * k));
 }
 
+// The softness of locks and hard limits, as a multiple of k. It is the contacts' softness, scaled
+// for the joints' higher bias rate.
 fn joint_softness() -> f32 {
-    return params.softness * (JOINT_RATE / PUSH_OUT_RATE);
+    return params.softness * (JOINT_BIAS_RATE / PUSH_OUT_RATE);
 }
 
-// The impulse that meets a row, where each change δ of `impulse` moves the rate by `response` · δ.
-fn meet_row(row: vec2f, impulse: f32, rate: f32, response: f32) -> f32 {
-    return row.y * (impulse * response - rate - row.x) / (1.0 + row.y * response);
+// The new accumulated impulse λ′ of a row, before clamping. It solves
+//
+//     v + k (λ′ − λ) + bias + λ′ / damping = 0
+fn solve_row(row: SoftRow, impulse: f32, velocity: f32, k: f32) -> f32 {
+    return row.y * (impulse * k - velocity - row.x) / (1.0 + row.y * k);
 }
 
-// Chebyshev's μ and α. A link on its own does better without.
-fn acceleration_of(hitch: LinkConstraint) -> vec2f {
-    return select(vec2f(dispatch.momentum, dispatch.gain), vec2f(0.0, 1.0), hitch.is_isolated != 0u);
+// This iteration's Chebyshev momentum μ (x) and gain α (y). A link that shares its bodies with no
+// other constraint converges faster without acceleration.
+fn chebyshev_coefficients(link: LinkConstraint) -> vec2f {
+    return select(vec2f(dispatch.momentum, dispatch.gain), vec2f(0.0, 1.0), link.is_isolated != 0u);
 }
 
-// The inverse inertia of a split body.
-fn split_inertia(body: SolverBody, split: f32) -> mat3x3f {
-    return symmetric(body.inverse_inertia_diagonal * split, body.inverse_inertia_off_diagonal * split);
+// A body's world inverse inertia, as a link sees it under mass splitting.
+fn split_inverse_inertia(body: SolverBody, split_factor: f32) -> mat3x3f {
+    return symmetric(
+        body.inverse_inertia_diagonal * split_factor,
+        body.inverse_inertia_off_diagonal * split_factor,
+    );
 }
 
-// The columns are `arm` × each of the axes.
-fn levers_of(arm: vec3f, axes: mat3x3f) -> mat3x3f {
+// The angular part of the Jacobian of three linear rows: its columns are `arm` × each axis.
+fn angular_jacobian(arm: vec3f, axes: mat3x3f) -> mat3x3f {
     return mat3x3f(cross(arm, axes[0]), cross(arm, axes[1]), cross(arm, axes[2]));
 }

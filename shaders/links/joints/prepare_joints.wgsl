@@ -1,29 +1,31 @@
-// Makes each joint ready for a substep. Its anchors turn with the bodies, or a chain would gain energy.
+// Computes each joint's Jacobian, effective mass and biases, and warm starts it. This runs in every
+// substep: if the anchors did not turn with the bodies, a chain would gain energy.
 //
-// K is swept on the locked axes (Goodnight 1979). With l for those and f for the others, it then holds
-//     −K_ll⁻¹   for the locks,
-//     K_ll⁻¹ K_lf   for how they answer an impulse along another axis, and
-//     K_ff − K_fl K_ll⁻¹ K_lf   for how that axis moves while they hold.
+// Each of the six axes is locked, active or free. A locked axis has one rigid row. An active axis
+// has four soft rows: a lower limit, an upper limit, a spring and a motor. In
+// `JointConstraint.rows`, as in the joint's flags, bit n marks axis n as locked, and bit 6 + n
+// marks it as active.
 
 #import links/joints/axes
+#import links/joints/effective_mass
 #import links/soft_constraint
 
-// A symmetric 6 × 6 matrix.
-struct Response {
-    linear: mat3x3f,
-    // A column for each angular axis.
-    mixed: mat3x3f,
-    angular: mat3x3f,
+// A joint's Jacobian and coordinates at the start of a substep.
+struct JointPose {
+    jacobian: Jacobian,
+    position: Vec6,
+    // The position minus the springs' targets.
+    spring_error: Vec6,
+    // The change in position over the last substep.
+    last_delta: Vec6,
 }
 
-// A joint as it stands.
-struct Posture {
-    jacobian: Jacobian,
-    place: Six,
-    // From where its springs aim.
-    error: Six,
-    // In the last substep.
-    travel: Six,
+// The state of one active axis.
+struct AxisState {
+    position: f32,
+    spring_error: f32,
+    // The current velocity (x), and the mean velocity over the last substep (y).
+    velocities: vec2f,
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -32,6 +34,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if is_idle(i, params.joint_count) || link_constraints[i].constraint == NONE {
         return;
     }
+    // A new joint must not inherit the state of an earlier one in its slot.
     if joint_sims[i].serial != joints[i].serial {
         joint_sims[i] = JointSim();
         joint_sims[i].serial = joints[i].serial;
@@ -40,196 +43,209 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let b = joints[i].body_b;
     joint_constraints[i].body_a = a;
     joint_constraints[i].body_b = b;
-    if (joints[i].flags & JOINT_AXES) == JOINT_POINT_CONSTRAINT && rig_pivot(i, vec2u(a, b)) {
+    if (joints[i].flags & JOINT_AXES) == JOINT_POINT_CONSTRAINT && try_prepare_point(i, vec2u(a, b)) {
         return;
     }
-    let posture = posture_of(i);
-    let j = posture.jacobian;
-    let of_a = response_of(j, j.arm_a, j.swing_a, solver_bodies[a], link_constraints[i].split_factors.x);
-    let of_b = response_of(j, j.arm_b, j.swing_b, solver_bodies[b], link_constraints[i].split_factors.y);
-    var k = Response(of_a.linear + of_b.linear, of_a.mixed + of_b.mixed, of_a.angular + of_b.angular);
-    // A row that frozen axes leave next to no freedom would answer with a huge impulse.
-    let least = Six(vec3f(1e-6 * max3(diagonal_of(k.linear))), vec3f(1e-6 * max3(diagonal_of(k.angular))));
+    let pose = update_pose(i);
+    let j = pose.jacobian;
+    let k_a = body_k(j, j.arm_a, j.gyro_rotation_a, solver_bodies[a], link_constraints[i].split_factors.x);
+    let k_b = body_k(j, j.arm_b, j.gyro_rotation_b, solver_bodies[b], link_constraints[i].split_factors.y);
+    var k = Symmetric6(k_a.linear + k_b.linear, k_a.mixed + k_b.mixed, k_a.angular + k_b.angular);
+    // Bodies with frozen axes can make K singular. An axis whose diagonal entry is below this
+    // threshold is skipped, as it would get a huge impulse.
+    let min_k = Vec6(vec3f(1e-6 * max3(diagonal_of(k.linear))), vec3f(1e-6 * max3(diagonal_of(k.angular))));
 
     var rows = 0u;
     for (var n = 0u; n < 6u; n++) {
-        let unit = unit_six(n);
-        if has(joints[i].flags, 1u << n) && dot_six(column_of(k, unit), unit) > dot_six(least, unit) {
-            k = swept(k, unit);
+        let unit = unit6(n);
+        if has(joints[i].flags, 1u << n) && dot6(column6(k, unit), unit) > dot6(min_k, unit) {
+            k = eliminate_axis(k, unit);
             rows |= 1u << n;
         }
     }
-    let rates = rates_along(j, velocities[a], velocities[b]);
-    var total = Six();
+
+    let velocity = axis_velocities(j, velocities[a], velocities[b]);
+    var total_impulse = Vec6();
     for (var n = 0u; n < 6u; n++) {
-        let unit = unit_six(n);
-        let column = column_of(k, unit);
-        let place = dot_six(posture.place, unit);
-        var own = mat2x4f(vec4f(clamp(JOINT_RATE * place, -MAX_JOINT_SPEED, MAX_JOINT_SPEED), vec3f()), vec4f());
-        if has(joints[i].flags, 64u << n) && dot_six(column, unit) > dot_six(least, unit) {
-            own = rows_of(i, n, vec4f(place, dot_six(posture.error, unit), dot_six(rates, unit), dot_six(posture.travel, unit) / params.substep), dot_six(column, unit));
+        let unit = unit6(n);
+        let column = column6(k, unit);
+        let position = dot6(pose.position, unit);
+        // Column 0 holds the biases and column 1 the dampings. A lock needs only its bias.
+        let lock_bias = clamp(JOINT_BIAS_RATE * position, -MAX_JOINT_BIAS_SPEED, MAX_JOINT_BIAS_SPEED);
+        var axis_rows = mat2x4f(vec4f(lock_bias, vec3f()), vec4f());
+        if has(joints[i].flags, 64u << n) && dot6(column, unit) > dot6(min_k, unit) {
+            let state = AxisState(
+                position,
+                dot6(pose.spring_error, unit),
+                vec2f(dot6(velocity, unit), dot6(pose.last_delta, unit) / params.substep),
+            );
+            axis_rows = active_axis_rows(i, n, state, dot6(column, unit));
             rows |= 64u << n;
         }
+        // Warm start the rows that are on, and clear the impulses of the others.
         let is_locked = vec4(has(rows, 1u << n), false, false, false);
-        let impulse = select(vec4f(), joint_sims[i].impulses[n], is_locked | (own[1] > vec4f()));
+        let impulse = select(vec4f(), joint_sims[i].impulses[n], is_locked | (axis_rows[1] > vec4f()));
         joint_sims[i].impulses[n] = impulse;
-        total = plus_six(total, unit, sum4(impulse));
-        joint_constraints[i].linear[n] = vec4f(column.linear, 0.0);
-        joint_constraints[i].angular[n] = vec4f(column.angular, 0.0);
-        joint_constraints[i].biases[n] = own[0];
-        joint_constraints[i].dampings[n] = own[1];
+        total_impulse = add_scaled6(total_impulse, unit, sum4(impulse));
+        joint_constraints[i].k_linear[n] = vec4f(column.linear, 0.0);
+        joint_constraints[i].k_angular[n] = vec4f(column.angular, 0.0);
+        joint_constraints[i].biases[n] = axis_rows[0];
+        joint_constraints[i].dampings[n] = axis_rows[1];
     }
-    joint_constraints[i].slides = array(vec4f(j.slides[0], 0.0), vec4f(j.slides[1], 0.0), vec4f(j.slides[2], 0.0));
-    joint_constraints[i].turns = array(vec4f(j.turns[0], 0.0), vec4f(j.turns[1], 0.0), vec4f(j.turns[2], 0.0));
+    joint_constraints[i].linear_axes =
+        array(vec4f(j.linear_axes[0], 0.0), vec4f(j.linear_axes[1], 0.0), vec4f(j.linear_axes[2], 0.0));
+    joint_constraints[i].angular_axes =
+        array(vec4f(j.angular_axes[0], 0.0), vec4f(j.angular_axes[1], 0.0), vec4f(j.angular_axes[2], 0.0));
     joint_constraints[i].arm_a = j.arm_a;
     joint_constraints[i].arm_b = j.arm_b;
-    joint_constraints[i].gyro_rotation_a = j.swing_a;
-    joint_constraints[i].gyro_rotation_b = j.swing_b;
+    joint_constraints[i].gyro_rotation_a = j.gyro_rotation_a;
+    joint_constraints[i].gyro_rotation_b = j.gyro_rotation_b;
     joint_constraints[i].rows = rows;
-    world_impulses[link_constraints[i].constraint] = push_along(j, total);
+    world_impulses[link_constraints[i].constraint] = joint_world_impulse(j, total_impulse);
 }
 
-// The same in a third of the time, with a 3 × 3 K in world axes. It gives up if frozen axes make that singular.
-fn rig_pivot(i: u32, ends: vec2u) -> bool {
-    let a = body_deltas[ends.x];
-    let b = body_deltas[ends.y];
+// The fast path for a point constraint, which takes a third of the time: it inverts a 3 × 3 K in
+// world axes. Returns false, and writes nothing, if frozen axes make that K nearly singular.
+fn try_prepare_point(i: u32, body_ids: vec2u) -> bool {
+    let a = body_deltas[body_ids.x];
+    let b = body_deltas[body_ids.y];
     let arm_b = rotate(b.rotation, joints[i].anchor_b);
     let arm_a = (b.start_center - a.start_center) + (b.translation - a.translation) + arm_b;
-    let j = pivot_jacobian(arm_a, arm_b, a.gyro_rotation, b.gyro_rotation);
-    let k = response_of(j, arm_a, a.gyro_rotation, solver_bodies[ends.x], link_constraints[i].split_factors.x).linear
-        + response_of(j, arm_b, b.gyro_rotation, solver_bodies[ends.y], link_constraints[i].split_factors.y).linear;
+    let j = point_jacobian(arm_a, arm_b, a.gyro_rotation, b.gyro_rotation);
+    let split_factors = link_constraints[i].split_factors;
+    let k_a = body_k(j, arm_a, a.gyro_rotation, solver_bodies[body_ids.x], split_factors.x).linear;
+    let k_b = body_k(j, arm_b, b.gyro_rotation, solver_bodies[body_ids.y], split_factors.y).linear;
+    let k = k_a + k_b;
+    // Scaling K makes the test of its determinant independent of the bodies' masses.
     let scale = 1.0 / max(max3(diagonal_of(k)), 1e-30);
     let m = k * scale;
     let cofactors = mat3x3f(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
-    let volume = dot(m[0], cofactors[0]);
-    if volume < MIN_PIVOT_VOLUME {
+    let det = dot(m[0], cofactors[0]);
+    if det < MIN_POINT_DETERMINANT {
         return false;
     }
-    let apart = arm_a - rotate(a.rotation, joints[i].anchor_a);
-    let inverse = cofactors * (-scale / volume);
-    joint_constraints[i].pivot_diagonal = diagonal_of(inverse);
-    joint_constraints[i].pivot_off_diagonal = off_diagonal_of(inverse);
-    joint_constraints[i].pivot_bias = clamp(JOINT_RATE * apart, vec3f(-MAX_JOINT_SPEED), vec3f(MAX_JOINT_SPEED));
+    let separation = arm_a - rotate(a.rotation, joints[i].anchor_a);
+    let negated_mass = cofactors * (-scale / det);
+    joint_constraints[i].point_mass_diagonal = diagonal_of(negated_mass);
+    joint_constraints[i].point_mass_off_diagonal = off_diagonal_of(negated_mass);
+    joint_constraints[i].point_bias =
+        clamp(JOINT_BIAS_RATE * separation, vec3f(-MAX_JOINT_BIAS_SPEED), vec3f(MAX_JOINT_BIAS_SPEED));
     joint_constraints[i].arm_a = arm_a;
     joint_constraints[i].arm_b = arm_b;
     joint_constraints[i].gyro_rotation_a = a.gyro_rotation;
     joint_constraints[i].gyro_rotation_b = b.gyro_rotation;
     joint_constraints[i].rows = JOINT_POINT_CONSTRAINT;
-    world_impulses[link_constraints[i].constraint] = push_along(j, Six(vec3f(joint_sims[i].impulses[0].x, joint_sims[i].impulses[1].x, joint_sims[i].impulses[2].x), vec3f()));
-    // Only users read these.
+    world_impulses[link_constraints[i].constraint] = joint_world_impulse(j, Vec6(
+        vec3f(joint_sims[i].impulses[0].x, joint_sims[i].impulses[1].x, joint_sims[i].impulses[2].x),
+        vec3f(),
+    ));
+    // This path does not use the joint's coordinates. They are computed once in a step, for users.
     if dispatch.substep + 1u == params.substeps {
-        let back = conjugate(multiply(a.rotation, joints[i].frame_a));
-        joint_sims[i].offset = rotate(back, apart);
-        joint_sims[i].angles = bend_of(multiply(back, multiply(b.rotation, joints[i].frame_b))).angles;
+        let world_to_frame = conjugate(multiply(a.rotation, joints[i].frame_a));
+        joint_sims[i].offset = rotate(world_to_frame, separation);
+        joint_sims[i].angles =
+            twist_swing(multiply(world_to_frame, multiply(b.rotation, joints[i].frame_b))).angles;
     }
     return true;
 }
 
-fn posture_of(i: u32) -> Posture {
+// Measures the joint from its bodies' current poses, and stores its coordinates in `joint_sims`.
+fn update_pose(i: u32) -> JointPose {
     let a = body_deltas[joints[i].body_a];
     let b = body_deltas[joints[i].body_b];
     let arm_b = rotate(b.rotation, joints[i].anchor_b);
     let arm_a = (b.start_center - a.start_center) + (b.translation - a.translation) + arm_b;
-    let frame = multiply(a.rotation, joints[i].frame_a);
-    let axes = matrix_from_quat(frame);
-    let apart = arm_a - rotate(a.rotation, joints[i].anchor_a);
-    let bend = bend_of(multiply(conjugate(frame), multiply(b.rotation, joints[i].frame_b)));
-    let before = Six(joint_sims[i].offset, joint_sims[i].angles);
-    let twist = joints[i].axes[3].limits;
-    let is_limited = twist.y - twist.x < 1e9;
-    let place = Six(apart * axes, vec3f(select(bend.angles.x, unwound(bend.angles.x, before.angular.x, twist), is_limited), bend.angles.yz));
-    joint_sims[i].offset = place.linear;
-    joint_sims[i].angles = place.angular;
+    let frame_a = multiply(a.rotation, joints[i].frame_a);
+    let frame_axes = matrix_from_quat(frame_a);
+    let separation = arm_a - rotate(a.rotation, joints[i].anchor_a);
+    let rotation = twist_swing(multiply(conjugate(frame_a), multiply(b.rotation, joints[i].frame_b)));
+    let previous = Vec6(joint_sims[i].offset, joint_sims[i].angles);
+    let twist_limits = joints[i].axes[3].limits;
+    let is_twist_limited = twist_limits.y - twist_limits.x < 1e9;
+    let offset = separation * frame_axes;
+    let twist = select(
+        rotation.angles.x,
+        unwrap_twist(rotation.angles.x, previous.angular.x, twist_limits),
+        is_twist_limited,
+    );
+    let position = Vec6(offset, vec3f(twist, rotation.angles.yz));
+    joint_sims[i].offset = position.linear;
+    joint_sims[i].angles = position.angular;
 
     let flags = joints[i].flags;
-    var error = place;
+    var error = position;
     for (var n = 0u; n < 6u; n++) {
-        error = plus_six(error, unit_six(n), -joints[i].axes[n].spring_target.x);
+        error = add_scaled6(error, unit6(n), -joints[i].axes[n].spring_target.x);
     }
     // With no limits in the way, a spring takes the shorter way round.
-    error.angular.x = select(within_half_turn(error.angular.x), error.angular.x, is_limited);
+    error.angular.x = select(wrap_angle(error.angular.x), error.angular.x, is_twist_limited);
 
-    // Three locks keep the world's axes, in which a steady load does not turn.
-    var slides = transpose(axes);
+    // Choose the directions of the rows, in A's joint frame. Three linear locks use the world's
+    // axes, in which a steady load such as gravity does not turn, so its warm start stays right.
+    var linear_basis = transpose(frame_axes);
     if (flags & 7u) != 7u {
-        slides = matrix_from_quat(vec4f(0.0, 0.0, 0.0, 1.0));
+        linear_basis = matrix_from_quat(vec4f(0.0, 0.0, 0.0, 1.0));
     }
     if any(joints[i].radial > vec3f()) {
-        slides = radial_axes(place.linear, joints[i].radial);
+        linear_basis = radial_axes(position.linear, joints[i].radial);
     }
-    var turns = matrix_from_quat(vec4f(0.0, 0.0, 0.0, 1.0));
+    var angular_basis = matrix_from_quat(vec4f(0.0, 0.0, 0.0, 1.0));
     if has(flags, JOINT_CONE_LIMIT) {
-        turns = radial_axes(place.angular, vec3f(0.0, 1.0, 1.0));
+        angular_basis = radial_axes(position.angular, vec3f(0.0, 1.0, 1.0));
     }
-    return Posture(
-        Jacobian(axes * slides, axes * bend.axes * turns, arm_a, arm_b, a.gyro_rotation, b.gyro_rotation),
-        Six(place.linear * slides, place.angular * turns),
-        Six(error.linear * slides, error.angular * turns),
-        plus_six(place, before, -1.0),
+    let linear_axes = frame_axes * linear_basis;
+    let angular_axes = frame_axes * rotation.axes * angular_basis;
+    return JointPose(
+        Jacobian(linear_axes, angular_axes, arm_a, arm_b, a.gyro_rotation, b.gyro_rotation),
+        Vec6(position.linear * linear_basis, position.angular * angular_basis),
+        Vec6(error.linear * linear_basis, error.angular * angular_basis),
+        add_scaled6(position, previous, -1.0),
     );
 }
 
-// A twist has no end. It is taken to be near the last one, unless that puts it far from its limits.
-fn unwound(angle: f32, before: f32, limits: vec2f) -> f32 {
+// A measured twist is known only up to whole revolutions. Picks the value nearest to the previous
+// twist or, if that is far outside the limits, the value nearest to their middle.
+fn unwrap_twist(angle: f32, previous: f32, limits: vec2f) -> f32 {
     let middle = 0.5 * (limits.x + limits.y);
-    let near = before + within_half_turn(angle - before);
-    return select(middle + within_half_turn(angle - middle), near, abs(near - middle) < PI + 1.0);
+    let continuous = previous + wrap_angle(angle - previous);
+    return select(middle + wrap_angle(angle - middle), continuous, abs(continuous - middle) < PI + 1.0);
 }
 
-fn within_half_turn(angle: f32) -> f32 {
+// Wraps an angle to [−π, π).
+fn wrap_angle(angle: f32) -> f32 {
     return angle - 2.0 * PI * floor(angle / (2.0 * PI) + 0.5);
 }
 
-fn response_of(j: Jacobian, arm: vec3f, swing: vec4f, body: SolverBody, split: f32) -> Response {
-    let back = matrix_from_quat(conjugate(swing));
-    let levers = back * levers_of(arm, j.slides);
-    let turns = back * j.turns;
-    let inertia = split_inertia(body, split);
-    let sliding = scale_columns(transpose(j.slides), body.inverse_mass * split) * j.slides;
-    return Response(sliding + transpose(levers) * (inertia * levers), transpose(levers) * (inertia * turns), transpose(turns) * (inertia * turns));
-}
-
-fn column_of(k: Response, unit: Six) -> Six {
-    return Six(k.linear * unit.linear + k.mixed * unit.angular, unit.linear * k.mixed + k.angular * unit.angular);
-}
-
-// With c for the pivot's column, but −1 at the pivot: K without that row and column, less c cᵀ / the pivot.
-fn swept(k: Response, unit: Six) -> Response {
-    let column = column_of(k, unit);
-    let kept = Six(1.0 - unit.linear, 1.0 - unit.angular);
-    let c = plus_six(times_six(column, kept), unit, -1.0);
-    let d = plus_six(Six(), c, 1.0 / dot_six(column, unit));
-    return Response(
-        masked(k.linear, kept.linear, kept.linear) - outer(c.linear, d.linear),
-        masked(k.mixed, kept.linear, kept.angular) - outer(c.linear, d.angular),
-        masked(k.angular, kept.angular, kept.angular) - outer(c.angular, d.angular),
+// The biases (column 0) and dampings (column 1) of the four rows of joint i's axis n.
+fn active_axis_rows(i: u32, n: u32, state: AxisState, k: f32) -> mat2x4f {
+    let axis = joints[i].axes[n];
+    let lower = limit_row(axis, state.position - axis.limits.x, state.velocities, axis.limit_restitution.x, k);
+    let upper = limit_row(axis, axis.limits.y - state.position, -state.velocities, axis.limit_restitution.y, k);
+    // An acceleration spring scales with the effective mass, estimated without mass splitting.
+    let mass = max(link_constraints[i].split_factors.x, link_constraints[i].split_factors.y) / k;
+    let gains = axis.spring * select(1.0, mass, has(joints[i].flags, JOINT_ACCELERATION_SPRING << n));
+    let spring = spring_row(gains, state.spring_error, axis.spring_target.y, k);
+    let motor_damping = select(0.0, RIGID_DAMPING / k, axis.motor_range.y > axis.motor_range.x);
+    return mat2x4f(
+        vec4f(lower.x, -upper.x, spring.x, -axis.motor_speed),
+        vec4f(lower.y, upper.y, spring.y, motor_damping),
     );
 }
 
-fn masked(m: mat3x3f, rows: vec3f, columns: vec3f) -> mat3x3f {
-    return scale_columns(mat3x3f(m[0] * rows, m[1] * rows, m[2] * rows), columns);
-}
-
-// The biases and the dampings of an axis's rows. `state` is its place, its spring's error, its rate, and its last rate.
-fn rows_of(i: u32, n: u32, state: vec4f, response: f32) -> mat2x4f {
-    let axis = joints[i].axes[n];
-    let lower = limit_row(axis, state.x - axis.limits.x, state.zw, axis.limit_restitution.x, response);
-    let upper = limit_row(axis, axis.limits.y - state.x, -state.zw, axis.limit_restitution.y, response);
-    let mass = max(link_constraints[i].split_factors.x, link_constraints[i].split_factors.y) / response;
-    let spring = spring_row(axis.spring * select(1.0, mass, has(joints[i].flags, JOINT_ACCELERATION_SPRING << n)), state.y, axis.spring_target.y, response);
-    let motor = select(0.0, RIGID / response, axis.motor_range.y > axis.motor_range.x);
-    return mat2x4f(vec4f(lower.x, -upper.x, spring.x, -axis.motor_speed), vec4f(lower.y, upper.y, spring.y, motor));
-}
-
-fn limit_row(axis: JointAxis, gap: f32, rates: vec2f, bounce: f32, response: f32) -> vec2f {
+// The row of a limit that is `gap` away. `gap_rates` holds the rate at which the gap grows now (x),
+// and its mean rate over the last substep (y).
+fn limit_row(axis: JointAxis, gap: f32, gap_rates: vec2f, restitution: f32, k: f32) -> SoftRow {
     if axis.limit_spring.x < FAR {
-        return select(vec2f(), spring_row(axis.limit_spring, min(gap, 0.0), 0.0, response), gap < 0.0);
+        // A soft limit is a spring that acts only past the limit.
+        return select(SoftRow(), spring_row(axis.limit_spring, min(gap, 0.0), 0.0, k), gap < 0.0);
     } else if gap > 1e9 {
-        return vec2f();
+        // The axis has no limit.
+        return SoftRow();
     }
-    let row = stop_row(gap, response);
-    // This substep's forces are left out of the bounce, or it would gain energy.
-    let rate = max(rates.x, min(rates.y, 0.9 * rates.x));
-    let bounces = bounce > 0.0 && -rates.x > max(row.x, MIN_LIMIT_BOUNCE);
-    return select(row, vec2f(min(row.x, bounce * rate), RIGID / response), bounces);
+    let row = hard_limit_row(gap, k);
+    // The current rate includes this substep's forces, and bouncing with it would add energy. So
+    // the bounce uses the last substep's rate, kept between 90% and 100% of the current one.
+    let impact_rate = max(gap_rates.x, min(gap_rates.y, 0.9 * gap_rates.x));
+    let bounces = restitution > 0.0 && -gap_rates.x > max(row.x, LIMIT_RESTITUTION_THRESHOLD);
+    return select(row, SoftRow(min(row.x, restitution * impact_rate), RIGID_DAMPING / k), bounces);
 }

@@ -1,7 +1,11 @@
-// One Jacobi sweep over the wheels: a spring and a bump stop along the ground's normal, and grip across it.
+// One Jacobi iteration over the wheels. A wheel has four rows, which it solves in turn: the
+// suspension spring and the bump stop along the ground's normal, then forward and sideways
+// friction.
 //
-// Up to its extremum a slip curve is a damper, of grip × load / (slip × speed). At a standstill that is rigid, so a
-// braked car does not creep. Past the extremum the curve only limits the impulse.
+// Friction follows a slip curve, as in Unity's WheelCollider. Up to its extremum the curve is
+// linear, so it is a damper of coefficient friction × load / (slip × speed), with the extremum's
+// friction and slip. At a standstill that damper is rigid, so a braked car does not creep. Past the
+// extremum the curve only limits the impulse.
 
 #import links/soft_constraint
 #import links/vehicle/contact_patch
@@ -13,73 +17,93 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let wheel = wheels[i];
-    let hitch = link_constraints[params.joint_count + i];
-    var t = wheel_contacts[i];
-    if hitch.constraint != NONE {
-        t = relax_wheel(wheel, t, hitch);
+    let link = link_constraints[params.joint_count + i];
+    var contact = wheel_contacts[i];
+    if link.constraint != NONE {
+        contact = solve_wheel(wheel, contact, link);
     }
+    // The last iteration of a substep integrates the wheel's own rotation, in the air too.
     if dispatch.iteration + 1u == params.iterations {
         let is_awake = has(solver_bodies[wheel.body].flags, BODY_DYNAMIC);
-        t.spin = select(0.0, braked(wheel, momentum_of(wheel, t) - wheel.radius * t.impulse.z) / wheel.inertia, is_awake);
-        t.roll += t.spin * params.substep / (2.0 * PI);
-        t.roll -= round(t.roll);
+        let momentum = apply_brake(wheel, free_momentum(wheel, contact) - wheel.radius * contact.impulse.z);
+        contact.spin = select(0.0, momentum / wheel.inertia, is_awake);
+        contact.roll += contact.spin * params.substep / (2.0 * PI);
+        contact.roll -= round(contact.roll);
     }
-    wheel_contacts[i] = t;
+    wheel_contacts[i] = contact;
 }
 
-// What its angular momentum would be after this substep with no grip and no brake.
-fn momentum_of(wheel: Wheel, t: WheelContact) -> f32 {
-    return wheel.inertia * t.spin + params.substep * wheel.motor_torque;
+// The wheel's angular momentum after this substep, if there were no friction and no brake.
+fn free_momentum(wheel: Wheel, contact: WheelContact) -> f32 {
+    return wheel.inertia * contact.spin + params.substep * wheel.motor_torque;
 }
 
-fn braked(wheel: Wheel, momentum: f32) -> f32 {
-    let most = params.substep * wheel.brake_torque;
-    return momentum - clamp(momentum, -most, most);
+// The angular momentum that is left once the brake has removed all that it can in a substep.
+fn apply_brake(wheel: Wheel, momentum: f32) -> f32 {
+    let max_impulse = params.substep * wheel.brake_torque;
+    return momentum - clamp(momentum, -max_impulse, max_impulse);
 }
 
-fn relax_wheel(wheel: Wheel, tread: WheelContact, hitch: LinkConstraint) -> WheelContact {
-    var t = tread;
-    let p = patch_of(wheel, t);
-    let a = velocities[t.ground];
+fn solve_wheel(wheel: Wheel, old_contact: WheelContact, link: LinkConstraint) -> WheelContact {
+    var contact = old_contact;
+    let tyre = contact_patch(wheel, contact);
+    let a = velocities[contact.ground];
     let b = velocities[wheel.body];
-    var rates = ((b.linear + cross(b.angular, p.arms[1])) - (a.linear + cross(a.angular, p.arms[0]))) * p.axes;
-    let speed = abs(rates.y);
+    // Of the chassis relative to the ground: along the normal (x), forward (y) and sideways (z).
+    var velocity = ((b.linear + cross(b.angular, tyre.arms[1])) - (a.linear + cross(a.angular, tyre.arms[0])))
+        * tyre.axes;
+    let speed = abs(velocity.y);
     if dispatch.iteration == 0u {
-        t.slip = vec2f(wheel.radius * t.spin - rates.y, rates.z) / max(speed, MIN_SLIP_SPEED);
+        let sliding_velocity = vec2f(wheel.radius * contact.spin - velocity.y, velocity.z);
+        contact.slip = sliding_velocity / max(speed, MIN_SLIP_SPEED);
     }
-    let acceleration = acceleration_of(hitch);
-    let k = symmetric(t.diagonal, t.off_diagonal) * (1.0 / acceleration.y);
-    let start = t.impulse + acceleration.x * (t.impulse - t.before);
+    let chebyshev = chebyshev_coefficients(link);
+    let k = symmetric(contact.k_diagonal, contact.k_off_diagonal) * (1.0 / chebyshev.y);
+    let start = contact.impulse + chebyshev.x * (contact.impulse - contact.before);
 
-    let ground = body_deltas[t.ground];
-    let own = body_deltas[wheel.body];
-    let risen = dot(t.normal, (own.translation + cross(own.angular_displacement, p.arms[1])) - (ground.translation + cross(ground.angular_displacement, p.arms[0])));
-    let extension = t.distance - wheel.radius + risen;
-    let spring = spring_row(vec2f(wheel.stiffness, wheel.damper), extension - wheel.travel, 0.0, t.diagonal.x);
-    var l = start;
-    l.x = max(meet_row(spring, l.x, rates.x, k[0].x), 0.0);
-    rates += k[0] * (l.x - start.x);
-    let stop = stop_row(extension, t.diagonal.x);
-    l.y = max(meet_row(vec2f(max(stop.x, -MAX_PUSH_OUT_SPEED), stop.y), l.y, rates.x, k[0].x), 0.0);
-    rates += k[0] * (l.y - start.y);
+    // The ray is cast once in a step, so the suspension's length follows the bodies' motion since.
+    let ground = body_deltas[contact.ground];
+    let chassis = body_deltas[wheel.body];
+    let rise = dot(
+        contact.normal,
+        (chassis.translation + cross(chassis.angular_displacement, tyre.arms[1]))
+            - (ground.translation + cross(ground.angular_displacement, tyre.arms[0])),
+    );
+    let extension = contact.distance - wheel.radius + rise;
+    let spring =
+        spring_row(vec2f(wheel.stiffness, wheel.damper), extension - wheel.travel, 0.0, contact.k_diagonal.x);
+    var impulse = start;
+    impulse.x = max(solve_row(spring, impulse.x, velocity.x, k[0].x), 0.0);
+    velocity += k[0] * (impulse.x - start.x);
 
-    // First as if the brake held. What it cannot hold turns the wheel.
-    let along = grip_of(wheel.forward_curve, t.slip.x, speed, l.x + l.y);
-    let held = (l.z * k[1].y - rates.y) / (k[1].y + along.x);
-    let slipping = wheel.radius * braked(wheel, momentum_of(wheel, t) - wheel.radius * held);
-    l.z = clamp(held + slipping / (wheel.inertia * (k[1].y + along.x) + wheel.radius * wheel.radius), -along.y, along.y);
-    rates += k[1] * (l.z - start.z);
-    let across = grip_of(wheel.sideways_curve, t.slip.y, speed, l.x + l.y);
-    l.w = clamp((l.w * k[2].z - rates.z) / (k[2].z + across.x), -across.y, across.y);
+    // The bump stop pushes out no faster than a contact does.
+    let limit = hard_limit_row(extension, contact.k_diagonal.x);
+    let bump_stop = SoftRow(max(limit.x, -MAX_PUSH_OUT_SPEED), limit.y);
+    impulse.y = max(solve_row(bump_stop, impulse.y, velocity.x, k[0].x), 0.0);
+    velocity += k[0] * (impulse.y - start.y);
 
-    t.before = t.impulse;
-    t.impulse = l;
-    world_impulses[hitch.constraint] = push_on(p, l);
-    return t;
+    // Forward friction is first solved as if the brake locked the wheel. The angular momentum L
+    // that the brake cannot hold then turns the wheel, which adds r L / (I (k + softness) + r²).
+    let forward = friction_row(wheel.forward_curve, contact.slip.x, speed, impulse.x + impulse.y);
+    let locked_impulse = (impulse.z * k[1].y - velocity.y) / (k[1].y + forward.x);
+    let rim_momentum =
+        wheel.radius * apply_brake(wheel, free_momentum(wheel, contact) - wheel.radius * locked_impulse);
+    let rolling_impulse = rim_momentum / (wheel.inertia * (k[1].y + forward.x) + wheel.radius * wheel.radius);
+    impulse.z = clamp(locked_impulse + rolling_impulse, -forward.y, forward.y);
+    velocity += k[1] * (impulse.z - start.z);
+
+    let sideways = friction_row(wheel.sideways_curve, contact.slip.y, speed, impulse.x + impulse.y);
+    impulse.w = clamp((impulse.w * k[2].z - velocity.z) / (k[2].z + sideways.x), -sideways.y, sideways.y);
+
+    contact.before = contact.impulse;
+    contact.impulse = impulse;
+    world_impulses[link.constraint] = wheel_world_impulse(tyre, impulse);
+    return contact;
 }
 
-// The speed of slip for each unit of impulse, and the most impulse.
-fn grip_of(curve: vec4f, slip: f32, speed: f32, load: f32) -> vec2f {
-    let grip = mix(curve.y, curve.w, smoothstep(curve.x, curve.z, abs(slip)));
-    return vec2f(curve.x * speed / max(curve.y * load, 1e-9), grip * load);
+// A friction row's softness (x), which is the sliding speed per unit of impulse, and its maximum
+// impulse (y).
+fn friction_row(curve: vec4f, slip: f32, speed: f32, normal_impulse: f32) -> vec2f {
+    let friction = mix(curve.y, curve.w, smoothstep(curve.x, curve.z, abs(slip)));
+    return vec2f(curve.x * speed / max(curve.y * normal_impulse, 1e-9), friction * normal_impulse);
 }

@@ -1,4 +1,5 @@
-// Casts each wheel's ray, from the top of its suspension to the bottom of its tyre.
+// Finds the ground under each wheel. The ray runs down from the hub at full compression to the
+// bottom of the tyre at full extension.
 
 #import query/search
 
@@ -9,6 +10,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let wheel = wheels[i];
+    // A new wheel must not inherit the state of an earlier one in its slot.
     if wheel_contacts[i].serial != wheel.serial {
         wheel_contacts[i] = WheelContact();
         wheel_contacts[i].serial = wheel.serial;
@@ -21,6 +23,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         query.direction = rotate(state.rotation, -UP);
         query.distance = wheel.travel + wheel.radius;
         hit = first_on_ray(query);
+        // The wheel rolls at right angles to its axle, in the ground's plane.
         let axle = rotate(state.rotation, cross(UP, wheel.heading));
         let forward = cross(axle, hit.normal);
         wheel_contacts[i].forward = forward / max(length(forward), 1e-6);

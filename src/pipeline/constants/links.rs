@@ -1,25 +1,28 @@
-//! Constants of joints, wheels and characters.
+//! Tuning constants of joints, wheels and characters.
 
 use crate::pipeline::wgsl::constants;
 
 constants! {
-    /// How fast a joint closes a gap, in 1/s, and at the most in m/s or rad/s.
-    JOINT_RATE: f32 = 30.0;
-    MAX_JOINT_SPEED: f32 = 30.0;
-    /// A slower joint does not bounce off its limit.
-    MIN_LIMIT_BOUNCE: f32 = 0.2;
-    /// The damping, times its response, of a row that does not give.
-    RIGID: f32 = 1e5;
-    /// The least determinant of a scaled 3 × 3 K that is inverted in one go.
-    MIN_PIVOT_VOLUME: f32 = 0.002;
-    /// A tyre's slip is a share of its speed, or of this if that is less.
+    /// The fraction of its position error that a joint corrects per second (Baumgarte's β / h).
+    JOINT_BIAS_RATE: f32 = 30.0;
+    /// The cap on that correction, in m/s or rad/s.
+    MAX_JOINT_BIAS_SPEED: f32 = 30.0;
+    /// A joint that reaches its limit slower than this, in m/s or rad/s, does not bounce.
+    LIMIT_RESTITUTION_THRESHOLD: f32 = 0.2;
+    /// The damping that makes a soft row act as rigid, as a multiple of the row's effective mass.
+    RIGID_DAMPING: f32 = 1e5;
+    /// A point constraint falls back to the general solver if the determinant of its 3 × 3 K,
+    /// scaled to a largest diagonal entry of 1, is below this.
+    MIN_POINT_DETERMINANT: f32 = 0.002;
+    /// Tyre slip is the sliding speed over the forward speed. This floor on the divisor, in m/s,
+    /// keeps it finite at a standstill.
     MIN_SLIP_SPEED: f32 = 2.0;
-    /// The most casts that a character makes in a step.
+    /// The maximum number of shape casts in one step of a character's collide and slide.
     MAX_SLIDE_ITERATIONS: u32 = 48;
-    /// The share of its radius that it slides before it feels for the surface again.
-    LEG_SHARE: f32 = 0.125;
-    /// Those that it has left for sliding along what its platform takes it into.
-    GLIDING_LEGS: u32 = 3;
-    /// How far past a step's edge it looks for the top.
-    STEP_PROBE: f32 = 0.01;
+    /// How far a character slides along a surface in one iteration, as a fraction of its radius.
+    SLIDE_LENGTH_FRACTION: f32 = 0.125;
+    /// Extra slide casts, reserved for the motion of the platform that a character stands on.
+    PLATFORM_SLIDE_ITERATIONS: u32 = 3;
+    /// How far past the edge of a stair, in metres, a character casts the ray that finds its top.
+    STAIR_PROBE_DISTANCE: f32 = 0.01;
 }

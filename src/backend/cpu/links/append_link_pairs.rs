@@ -1,3 +1,5 @@
+//! Appends the links to the new pair list. The twin of `shaders/links/append_link_pairs.wgsl`.
+
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::records::{DispatchParams, Params};
 

@@ -1,3 +1,6 @@
+//! Lists each joint, wheel and character hit as a pair of bodies, and asks for a new pair list if
+//! any has changed. The twin of `shaders/links/list_links.wgsl`, which gives the encoding.
+
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::NONE;
 use crate::pipeline::flags::{JointFlags, LinkKind};
@@ -15,34 +18,30 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
         status,
         ..
     } = memory;
-    let link = |kind: LinkKind, number: usize, holds: bool, ids: [u32; 3]| {
+    // An inactive link keeps its place, and joins the static world body to itself.
+    let link_pair = |kind: LinkKind, index: usize, is_active: bool, active_fields: [u32; 3]| {
         let [b, body_a, body_b] =
-            if holds { ids } else { [0, params.world_body, params.world_body] };
-        Pair { a: kind.pack(number as u32), b, body_a, body_b, ..Pair::default() }
+            if is_active { active_fields } else { [0, params.world_body, params.world_body] };
+        Pair { a: kind.pack(index as u32), b, body_a, body_b, ..Pair::default() }
     };
-    let of_joints = joints.iter().zip(&*joint_sims).enumerate().map(|(i, (joint, strain))| {
-        let holds = joint.serial != 0 && (strain.is_broken == 0 || strain.serial != joint.serial);
-        link(
-            LinkKind::JOINT,
-            i,
-            holds,
-            [(joint.flags & JointFlags::DISABLES_COLLISION).bits(), joint.body_a, joint.body_b],
-        )
+    let joint_links = joints.iter().zip(&*joint_sims).enumerate().map(|(i, (joint, joint_sim))| {
+        // If the serials differ, the broken flag belongs to an earlier joint in this slot.
+        let is_active =
+            joint.serial != 0 && (joint_sim.is_broken == 0 || joint_sim.serial != joint.serial);
+        let filter = (joint.flags & JointFlags::DISABLES_COLLISION).bits();
+        link_pair(LinkKind::JOINT, i, is_active, [filter, joint.body_a, joint.body_b])
     });
-    let of_wheels = wheels.iter().zip(&*wheel_contacts).enumerate().map(|(i, (wheel, tread))| {
-        link(LinkKind::WHEEL, i, tread.collider != NONE, [0, tread.ground, wheel.body])
+    let wheel_links =
+        wheels.iter().zip(&*wheel_contacts).enumerate().map(|(i, (wheel, contact))| {
+            link_pair(LinkKind::WHEEL, i, contact.collider != NONE, [0, contact.ground, wheel.body])
+        });
+    let hit_links = (0..4 * characters.len()).map(|hit| {
+        let (character, result) = (&characters[hit / 4], &character_moves[hit / 4]);
+        let collider = result.colliders[hit % 4];
+        let fields = [collider, character.body, result.bodies[hit % 4]];
+        link_pair(LinkKind::CHARACTER_HIT, hit, collider != NONE, fields)
     });
-    let of_hits = (0..4 * characters.len()).map(|hit| {
-        let (collider, other) =
-            (character_moves[hit / 4].colliders[hit % 4], character_moves[hit / 4].bodies[hit % 4]);
-        link(
-            LinkKind::CHARACTER_HIT,
-            hit,
-            collider != NONE,
-            [collider, characters[hit / 4].body, other],
-        )
-    });
-    for (old, new) in links.iter_mut().zip(of_joints.chain(of_wheels).chain(of_hits)) {
+    for (old, new) in links.iter_mut().zip(joint_links.chain(wheel_links).chain(hit_links)) {
         status[0].rebuild |= u32::from(std::mem::replace(old, new) != new);
     }
 }

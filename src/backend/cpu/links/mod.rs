@@ -6,6 +6,7 @@ pub mod character;
 pub mod finalize_links;
 pub mod joints;
 pub mod list_links;
+mod parallel;
 pub mod prepare_links;
 pub mod soft_constraint;
 pub mod vehicle;

@@ -1,70 +1,61 @@
-use glam::{Mat3, Vec2, Vec3, vec2};
-use rayon::prelude::*;
+//! Soft constraint rows, which joints and wheels share. The twin of
+//! `shaders/links/soft_constraint.wgsl`, which has the equations.
+//!
+//! `k` is a row's inverse effective mass, and `h` is the length of a substep.
 
-use crate::backend::cpu::common::MIN_TASK_LEN;
-use crate::pipeline::constants::NONE;
-use crate::pipeline::constants::links::{JOINT_RATE, MAX_JOINT_SPEED};
+use glam::{Mat3, Vec2, Vec3, vec2};
+
+use crate::pipeline::constants::links::{JOINT_BIAS_RATE, MAX_JOINT_BIAS_SPEED};
 use crate::pipeline::constants::solver::PUSH_OUT_RATE;
 use crate::pipeline::math::symmetric;
-use crate::pipeline::records::{DispatchParams, LinkConstraint, Params, SolverBody, WorldImpulse};
+use crate::pipeline::records::{DispatchParams, LinkConstraint, Params, SolverBody};
 
-pub fn spring_row(spring: Vec2, error: f32, speed: f32, response: f32, h: f32) -> Vec2 {
-    let viscosity = (spring.x * h * h * response).clamp(0.02, 1.0) * h * spring.x + spring.y;
-    vec2((spring.x * error - spring.y * speed) / viscosity.max(1e-20), h * viscosity)
+/// A row's bias (x) and damping (y). A row of zero damping is off.
+pub type SoftRow = Vec2;
+
+/// The row of a spring with stiffness `spring.x` and damper `spring.y`.
+pub fn spring_row(spring: Vec2, error: f32, target_speed: f32, k: f32, h: f32) -> SoftRow {
+    let theta = (spring.x * h * h * k).clamp(0.02, 1.0);
+    let total_damper = theta * h * spring.x + spring.y;
+    let bias = (spring.x * error - spring.y * target_speed) / total_damper.max(1e-20);
+    vec2(bias, h * total_damper)
 }
 
-pub fn stop_row(gap: f32, response: f32, params: &Params) -> Vec2 {
-    let bias =
-        if gap > 0.0 { gap / params.substep } else { (JOINT_RATE * gap).max(-MAX_JOINT_SPEED) };
-    vec2(bias, 1.0 / (joint_softness(params) * response))
+/// The row of a hard limit that is `gap` away. The bodies may close a positive gap in one substep.
+pub fn hard_limit_row(gap: f32, k: f32, params: &Params) -> SoftRow {
+    let bias = if gap > 0.0 {
+        gap / params.substep
+    } else {
+        (JOINT_BIAS_RATE * gap).max(-MAX_JOINT_BIAS_SPEED)
+    };
+    vec2(bias, 1.0 / (joint_softness(params) * k))
 }
 
+/// The softness of locks and hard limits, as a multiple of `k`.
 pub fn joint_softness(params: &Params) -> f32 {
-    params.softness * (JOINT_RATE / PUSH_OUT_RATE)
+    params.softness * (JOINT_BIAS_RATE / PUSH_OUT_RATE)
 }
 
-pub fn meet_row(row: Vec2, impulse: f32, rate: f32, response: f32) -> f32 {
-    row.y * (impulse * response - rate - row.x) / (1.0 + row.y * response)
+/// The new accumulated impulse of a row, before clamping.
+pub fn solve_row(row: SoftRow, impulse: f32, velocity: f32, k: f32) -> f32 {
+    row.y * (impulse * k - velocity - row.x) / (1.0 + row.y * k)
 }
 
-pub fn acceleration_of(hitch: &LinkConstraint, dispatch: &DispatchParams) -> (f32, f32) {
-    if hitch.is_isolated != 0 { (0.0, 1.0) } else { (dispatch.momentum, dispatch.gain) }
+/// This iteration's Chebyshev momentum and gain. An isolated link converges faster without them.
+pub fn chebyshev_coefficients(link: &LinkConstraint, dispatch: &DispatchParams) -> (f32, f32) {
+    if link.is_isolated != 0 { (0.0, 1.0) } else { (dispatch.momentum, dispatch.gain) }
 }
 
-pub fn split_inertia(body: &SolverBody, split: f32) -> Mat3 {
-    symmetric(body.inverse_inertia_diagonal * split, body.inverse_inertia_off_diagonal * split)
-        .into()
+/// A body's world inverse inertia, as a link sees it under mass splitting.
+pub fn split_inverse_inertia(body: &SolverBody, split_factor: f32) -> Mat3 {
+    symmetric(
+        body.inverse_inertia_diagonal * split_factor,
+        body.inverse_inertia_off_diagonal * split_factor,
+    )
+    .into()
 }
 
-pub fn levers_of(arm: Vec3, axes: &Mat3) -> Mat3 {
+/// The angular part of the Jacobian of three linear rows: its columns are `arm` × each axis.
+pub fn angular_jacobian(arm: Vec3, axes: &Mat3) -> Mat3 {
     Mat3::from_cols(arm.cross(axes.x_axis), arm.cross(axes.y_axis), arm.cross(axes.z_axis))
-}
-
-/// A dispatch over links, each of which may give a push for its constraint.
-pub fn each_link<I>(
-    items: I,
-    link_constraints: &[LinkConstraint],
-    mut world_impulses: &mut [WorldImpulse],
-    thread: impl Fn(&LinkConstraint, I::Item) -> Option<WorldImpulse> + Sync + Send,
-) where
-    I: IntoParallelIterator<Iter: IndexedParallelIterator>,
-{
-    // Solved links are numbered in order, so each stretch of links has its own stretch of pushes.
-    let number =
-        |hitch: &LinkConstraint| (hitch.constraint != NONE).then_some(hitch.constraint as usize);
-    let mut stretches =
-        Vec::from_iter(link_constraints.chunks(MIN_TASK_LEN).rev().map(|link_constraints| {
-            let first = link_constraints.iter().find_map(number).unwrap_or(world_impulses.len());
-            (link_constraints, first, world_impulses.split_off_mut(first..).unwrap_or_default())
-        }));
-    stretches.reverse();
-    items.into_par_iter().chunks(MIN_TASK_LEN).zip(stretches).for_each(
-        |(items, (link_constraints, first, world_impulses))| {
-            for (item, hitch) in items.into_iter().zip(link_constraints) {
-                if let (Some(push), Some(number)) = (thread(hitch, item), number(hitch)) {
-                    world_impulses[number - first] = push;
-                }
-            }
-        },
-    );
 }

@@ -1,3 +1,6 @@
+//! Lets characters push the dynamic bodies that they walked into, with at most their `push_force`.
+//! The twin of `shaders/links/character/character_push.wgsl`.
+
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::NONE;
 use crate::pipeline::records::{DispatchParams, Params};
@@ -13,27 +16,28 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
         world_impulses,
         ..
     } = memory;
-    let link_constraints =
+    // Each character has four links, one for each hit, and these links end the list.
+    let hit_links =
         link_constraints[link_constraints.len() - 4 * characters.len()..].chunks_exact(4);
-    for ((own, stride), link_constraints) in
-        characters.iter().zip(&*character_moves).zip(link_constraints)
-    {
-        if own.serial == 0 {
+    for ((character, result), links) in characters.iter().zip(&*character_moves).zip(hit_links) {
+        if character.serial == 0 {
             continue;
         }
-        let ride = stride.platform_delta / params.timestep;
-        velocities[own.body as usize].linear = ride;
-        for k in (0..4)
-            .filter(|&k| link_constraints[k].constraint != NONE && stride.normals[k].y.abs() < 0.7)
-        {
-            let (body, way) =
-                (stride.bodies[k] as usize, -stride.normals[k].truncate().with_y(0.0).normalize());
-            let lack = (own.desired_move / params.timestep + ride - states[body].velocity).dot(way)
-                / params.timestep;
-            let force = (solver_bodies[body].mass * (lack + params.gravity.length()))
-                .clamp(0.0, own.push_force);
-            world_impulses[link_constraints[k].constraint as usize].linear =
-                (way * (force * params.substep)).into();
+        // The solver sees only the platform's velocity, so that walking pushes nothing by contact.
+        let platform_velocity = result.platform_delta / params.timestep;
+        velocities[character.body as usize].linear = platform_velocity;
+        let is_side_hit = |k: usize| result.normals[k].y.abs() < 0.7;
+        for k in (0..4).filter(|&k| links[k].constraint != NONE && is_side_hit(k)) {
+            // Clamp the push, so that a light body is not launched.
+            let body = result.bodies[k] as usize;
+            let direction = -result.normals[k].truncate().with_y(0.0).normalize();
+            let desired_velocity = character.desired_move / params.timestep + platform_velocity;
+            let acceleration =
+                (desired_velocity - states[body].velocity).dot(direction) / params.timestep;
+            let needed_force = solver_bodies[body].mass * (acceleration + params.gravity.length());
+            let force = needed_force.clamp(0.0, character.push_force);
+            world_impulses[links[k].constraint as usize].linear =
+                (direction * (force * params.substep)).into();
         }
     }
 }

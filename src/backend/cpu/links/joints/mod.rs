@@ -1,6 +1,7 @@
 //! The six-axis joint that underlies every kind of joint.
 
 pub mod axes;
+mod effective_mass;
 pub mod filter_jointed_pairs;
 pub mod prepare_joints;
 pub mod solve_joints;

@@ -1,21 +1,45 @@
+//! Computes each joint's Jacobian, effective mass and biases for a substep, and warm starts it. The
+//! twin of `shaders/links/joints/prepare_joints.wgsl`, which explains the rows.
+
 use std::f32::consts::{PI, TAU};
 
-use glam::{BVec4A, Mat3, Mat3A, Quat, Vec2, Vec3, Vec3A, Vec4, Vec4Swizzles, vec2, vec3, vec4};
+use glam::{BVec4A, Mat3, Mat3A, Quat, Vec2, Vec3, Vec3A, Vec4, vec2, vec3, vec4};
 
-use super::axes::*;
-use crate::backend::cpu::links::soft_constraint::*;
+use super::axes::{
+    Vec6, axis_velocities, joint_world_impulse, point_impulse, radial_axes, relative_velocity,
+    split6, to_world_axes, twist_swing, vec6,
+};
+use super::effective_mass::{Symmetric6, eliminate_axis, joint_k, point_k};
+use crate::backend::cpu::links::parallel::par_for_each_link;
+use crate::backend::cpu::links::soft_constraint::{SoftRow, hard_limit_row, spring_row};
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::links::{
-    JOINT_RATE, MAX_JOINT_SPEED, MIN_LIMIT_BOUNCE, MIN_PIVOT_VOLUME, RIGID,
+    JOINT_BIAS_RATE, LIMIT_RESTITUTION_THRESHOLD, MAX_JOINT_BIAS_SPEED, MIN_POINT_DETERMINANT,
+    RIGID_DAMPING,
 };
 use crate::pipeline::constants::{FAR, NONE};
 use crate::pipeline::flags::JointFlags;
-use crate::pipeline::math::{masked, off_diagonal_of, rotate, symmetric};
+use crate::pipeline::math::{masked, off_diagonal_of, rotate};
 use crate::pipeline::records::{
     DispatchParams, Joint, JointAxis, JointConstraint, JointSim, LinkConstraint, Params, SolverBody,
 };
 
-type Response = [Six; 6];
+/// A joint's coordinates at the start of a substep.
+struct JointPose {
+    position: Vec6,
+    /// The position minus the springs' targets.
+    spring_error: Vec6,
+    /// The change in position over the last substep.
+    last_delta: Vec6,
+}
+
+/// The state of one axis.
+struct AxisState {
+    position: f32,
+    spring_error: f32,
+    /// The current velocity (x), and the mean velocity over the last substep (y).
+    velocities: Vec2,
+}
 
 pub fn run(memory: &mut Memory, params: &Params, dispatch: &DispatchParams) {
     let Memory {
@@ -29,262 +53,248 @@ pub fn run(memory: &mut Memory, params: &Params, dispatch: &DispatchParams) {
         world_impulses,
         ..
     } = memory;
-    each_link(
-        (&*joints, joint_sims, joint_constraints),
-        link_constraints,
-        world_impulses,
-        |hitch, (joint, strain, rig)| {
-            if hitch.constraint == NONE {
-                return None;
-            } else if strain.serial != joint.serial {
-                *strain = JointSim { serial: joint.serial, ..JointSim::default() };
-            }
-            let (a, b) = (joint.body_a as usize, joint.body_b as usize);
-            (rig.body_a, rig.body_b) = (joint.body_a, joint.body_b);
-            rig.arm_b = rotate(body_deltas[b].rotation, joint.anchor_b);
-            rig.arm_a = (body_deltas[b].start_center - body_deltas[a].start_center)
-                + (body_deltas[b].translation - body_deltas[a].translation)
-                + rig.arm_b;
-            (rig.gyro_rotation_a, rig.gyro_rotation_b) =
-                (body_deltas[a].gyro_rotation, body_deltas[b].gyro_rotation);
-            let apart = rig.arm_a - rotate(body_deltas[a].rotation, joint.anchor_a);
-            let frames = || {
-                [body_deltas[a].rotation * joint.frame_a, body_deltas[b].rotation * joint.frame_b]
-            };
-            if joint.flags & JointFlags::AXES == JointFlags::POINT_CONSTRAINT
-                && rig_pivot(rig, apart, [&solver_bodies[a], &solver_bodies[b]], hitch)
-            {
-                if dispatch.substep + 1 == params.substeps {
-                    let [own, other] = frames();
-                    (strain.offset, strain.angles) =
-                        (rotate(own.conjugate(), apart), bend_of(own.conjugate() * other).0);
-                }
-                return Some(push_of(rig, [of_locks(&strain.impulses), Vec3A::ZERO]));
-            }
-            let [place, error, travel] = take_posture(joint, apart, frames(), strain, rig);
-            let of_a = response_of(
-                rig,
-                rig.arm_a,
-                rig.gyro_rotation_a,
-                &solver_bodies[a],
-                hitch.split_factors.x,
-            );
-            let of_b = response_of(
-                rig,
-                rig.arm_b,
-                rig.gyro_rotation_b,
-                &solver_bodies[b],
-                hitch.split_factors.y,
-            );
-            let mut k = joined([0, 1, 2].map(|block| of_a[block] + of_b[block]));
-            let least = [0, 3].map(|n| 1e-6 * k[n][n].max(k[n + 1][n + 1]).max(k[n + 2][n + 2]));
+    let items = (&*joints, joint_sims, joint_constraints);
+    par_for_each_link(items, link_constraints, world_impulses, |link, (joint, sim, constraint)| {
+        if link.constraint == NONE {
+            return None;
+        }
+        // A new joint must not inherit the state of an earlier one in its slot.
+        if sim.serial != joint.serial {
+            *sim = JointSim { serial: joint.serial, ..JointSim::default() };
+        }
+        let body_ids = [joint.body_a as usize, joint.body_b as usize];
+        let [a, b] = body_ids.map(|body| &body_deltas[body]);
+        let bodies = body_ids.map(|body| &solver_bodies[body]);
+        (constraint.body_a, constraint.body_b) = (joint.body_a, joint.body_b);
+        constraint.arm_b = rotate(b.rotation, joint.anchor_b);
+        constraint.arm_a =
+            (b.start_center - a.start_center) + (b.translation - a.translation) + constraint.arm_b;
+        constraint.gyro_rotation_a = a.gyro_rotation;
+        constraint.gyro_rotation_b = b.gyro_rotation;
+        let separation = constraint.arm_a - rotate(a.rotation, joint.anchor_a);
+        let frames = || [a.rotation * joint.frame_a, b.rotation * joint.frame_b];
 
-            rig.rows = JointFlags::empty();
-            for n in 0..6 {
-                if joint.flags.contains(JointFlags::locked(n)) && k[n][n] > least[n / 3] {
-                    sweep(&mut k, n);
-                    rig.rows |= JointFlags::locked(n);
-                }
+        if joint.flags & JointFlags::AXES == JointFlags::POINT_CONSTRAINT
+            && try_prepare_point(constraint, separation, bodies, link)
+        {
+            // This path does not use the joint's coordinates. They are computed for users.
+            if dispatch.substep + 1 == params.substeps {
+                let [frame_a, frame_b] = frames();
+                sim.offset = rotate(frame_a.conjugate(), separation);
+                sim.angles = twist_swing(frame_a.conjugate() * frame_b).0;
             }
-            let rates = rates_along(rig, motion_between(rig, &velocities[a], &velocities[b]));
-            for n in 0..6 {
-                let bias = (JOINT_RATE * place[n]).clamp(-MAX_JOINT_SPEED, MAX_JOINT_SPEED);
-                (rig.biases[n], rig.dampings[n]) = (Vec4::X * bias, Vec4::ZERO);
-                if joint.flags.contains(JointFlags::active(n)) && k[n][n] > least[n / 3] {
-                    let state = vec4(place[n], error[n], rates[n], travel[n] / params.substep);
-                    (rig.biases[n], rig.dampings[n]) =
-                        rows_of(joint, n, hitch, state, k[n][n], params);
-                    rig.rows |= JointFlags::active(n);
-                }
-                let is_locked =
-                    BVec4A::new(rig.rows.contains(JointFlags::locked(n)), false, false, false);
-                strain.impulses[n] =
-                    masked(is_locked | rig.dampings[n].cmpgt(Vec4::ZERO), strain.impulses[n]);
-                [rig.linear[n], rig.angular[n]] = halves(k[n]).map(|half| half.extend(0.0));
-            }
-            Some(push_of(rig, in_world(rig, strain.impulses.map(Vec4::element_sum))))
-        },
-    );
+            let impulse = [point_impulse(&sim.impulses), Vec3A::ZERO];
+            return Some(joint_world_impulse(constraint, impulse));
+        }
+
+        let pose = update_pose(joint, separation, frames(), sim, constraint);
+        let k = joint_k(constraint, bodies, link.split_factors);
+        let [velocity_a, velocity_b] = body_ids.map(|body| &velocities[body]);
+        let velocity = relative_velocity(constraint, velocity_a, velocity_b);
+        prepare_rows(
+            joint,
+            link,
+            &pose,
+            k,
+            axis_velocities(constraint, velocity),
+            constraint,
+            params,
+        );
+        // Warm start the rows that are on, and clear the impulses of the others.
+        for (n, impulse) in sim.impulses.iter_mut().enumerate() {
+            let is_locked = constraint.rows.contains(JointFlags::locked(n));
+            let is_on = BVec4A::new(is_locked, false, false, false)
+                | constraint.dampings[n].cmpgt(Vec4::ZERO);
+            *impulse = masked(is_on, *impulse);
+        }
+        let impulse = to_world_axes(constraint, sim.impulses.map(Vec4::element_sum));
+        Some(joint_world_impulse(constraint, impulse))
+    });
 }
 
-fn rig_pivot(
-    rig: &mut JointConstraint,
-    apart: Vec3,
-    [a, b]: [&SolverBody; 2],
-    hitch: &LinkConstraint,
+/// Eliminates the locked axes from `k`, and stores it with the bias and damping of every row.
+fn prepare_rows(
+    joint: &Joint,
+    link: &LinkConstraint,
+    pose: &JointPose,
+    mut k: Symmetric6,
+    velocity: Vec6,
+    constraint: &mut JointConstraint,
+    params: &Params,
+) {
+    // Bodies with frozen axes can make K singular. An axis whose diagonal entry is below this
+    // threshold, linear or angular, is skipped, as it would get a huge impulse.
+    let min_k = [0, 3].map(|n| 1e-6 * k[n][n].max(k[n + 1][n + 1]).max(k[n + 2][n + 2]));
+
+    constraint.rows = JointFlags::empty();
+    for n in 0..6 {
+        if joint.flags.contains(JointFlags::locked(n)) && k[n][n] > min_k[n / 3] {
+            eliminate_axis(&mut k, n);
+            constraint.rows |= JointFlags::locked(n);
+        }
+    }
+    for n in 0..6 {
+        let position = pose.position[n];
+        let lock_bias =
+            (JOINT_BIAS_RATE * position).clamp(-MAX_JOINT_BIAS_SPEED, MAX_JOINT_BIAS_SPEED);
+        (constraint.biases[n], constraint.dampings[n]) = (Vec4::X * lock_bias, Vec4::ZERO);
+        if joint.flags.contains(JointFlags::active(n)) && k[n][n] > min_k[n / 3] {
+            let state = AxisState {
+                position,
+                spring_error: pose.spring_error[n],
+                velocities: vec2(velocity[n], pose.last_delta[n] / params.substep),
+            };
+            (constraint.biases[n], constraint.dampings[n]) =
+                active_axis_rows(joint, n, link, &state, k[n][n], params);
+            constraint.rows |= JointFlags::active(n);
+        }
+        [constraint.k_linear[n], constraint.k_angular[n]] =
+            split6(k[n]).map(|half| half.extend(0.0));
+    }
+}
+
+/// The fast path for a point constraint, which inverts a 3 × 3 K. Returns false, and writes
+/// nothing, if frozen axes make that K nearly singular.
+fn try_prepare_point(
+    constraint: &mut JointConstraint,
+    separation: Vec3,
+    bodies: [&SolverBody; 2],
+    link: &LinkConstraint,
 ) -> bool {
-    let response = |arm: Vec3, swing: Quat, body: &SolverBody, split: f32| {
-        let back = Mat3A::from_quat(swing.conjugate());
-        let arm = back * Vec3A::from(arm);
-        let levers = Mat3A::from_cols(
-            arm.cross(back.x_axis),
-            arm.cross(back.y_axis),
-            arm.cross(back.z_axis),
-        );
-        Mat3A::from_diagonal(body.inverse_mass * split)
-            + levers.transpose()
-                * (symmetric(body.inverse_inertia_diagonal, body.inverse_inertia_off_diagonal)
-                    * levers)
-                * split
-    };
-    let k = response(rig.arm_a, rig.gyro_rotation_a, a, hitch.split_factors.x)
-        + response(rig.arm_b, rig.gyro_rotation_b, b, hitch.split_factors.y);
+    let k = point_k(constraint, bodies, link.split_factors);
+    // Scaling K makes the test of its determinant independent of the bodies' masses.
     let scale = 1.0 / k.diagonal().max_element().max(1e-30);
     let Mat3A { x_axis: x, y_axis: y, z_axis: z } = k * scale;
     let cofactors = Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y));
-    let volume = x.dot(cofactors.x_axis);
-    if volume < MIN_PIVOT_VOLUME {
+    let det = x.dot(cofactors.x_axis);
+    if det < MIN_POINT_DETERMINANT {
         return false;
     }
-    let inverse = cofactors * (-scale / volume);
-    rig.pivot_diagonal = inverse.diagonal().into();
-    rig.pivot_off_diagonal = off_diagonal_of(&inverse);
-    let most = Vec3::splat(MAX_JOINT_SPEED);
-    rig.pivot_bias = (JOINT_RATE * apart).clamp(-most, most);
-    rig.rows = JointFlags::POINT_CONSTRAINT;
+    let negated_mass = cofactors * (-scale / det);
+    constraint.point_mass_diagonal = negated_mass.diagonal().into();
+    constraint.point_mass_off_diagonal = off_diagonal_of(&negated_mass);
+    let max_bias = Vec3::splat(MAX_JOINT_BIAS_SPEED);
+    constraint.point_bias = (JOINT_BIAS_RATE * separation).clamp(-max_bias, max_bias);
+    constraint.rows = JointFlags::POINT_CONSTRAINT;
     true
 }
 
-/// Sets the rig's directions, and returns the joint's place, its springs' errors and its last travel.
-fn take_posture(
+/// Measures the joint from its two frames. Stores its coordinates in `sim`, and the directions of
+/// its axes in `constraint`.
+fn update_pose(
     joint: &Joint,
-    apart: Vec3,
-    [frame, other]: [Quat; 2],
-    strain: &mut JointSim,
-    rig: &mut JointConstraint,
-) -> [Six; 3] {
-    let axes = Mat3::from_quat(frame);
-    let offset = axes.transpose_mul_vec3(apart);
-    let (mut angles, spins) = bend_of(frame.conjugate() * other);
-    let twist = joint.axes[3].limits;
-    let is_limited = twist.y - twist.x < 1e9;
-    if is_limited {
-        angles.x = unwound(angles.x, strain.angles.x, twist);
+    separation: Vec3,
+    [frame_a, frame_b]: [Quat; 2],
+    sim: &mut JointSim,
+    constraint: &mut JointConstraint,
+) -> JointPose {
+    let frame_axes = Mat3::from_quat(frame_a);
+    let offset = frame_axes.transpose_mul_vec3(separation);
+    let (mut angles, rotation_axes) = twist_swing(frame_a.conjugate() * frame_b);
+    let twist_limits = joint.axes[3].limits;
+    let is_twist_limited = twist_limits.y - twist_limits.x < 1e9;
+    if is_twist_limited {
+        angles.x = unwrap_twist(angles.x, sim.angles.x, twist_limits);
     }
-    let travel = six(offset - strain.offset, angles - strain.angles);
-    (strain.offset, strain.angles) = (offset, angles);
+    let last_delta = vec6(offset - sim.offset, angles - sim.angles);
+    (sim.offset, sim.angles) = (offset, angles);
 
-    let [offset_aim, angle_aim] = halves(joint.axes.map(|axis| axis.spring_target.x));
-    let (offset_error, mut angle_error) = (offset - offset_aim, angles - angle_aim);
-    if !is_limited {
-        angle_error.x = within_half_turn(angle_error.x);
+    let [target_offset, target_angles] = split6(joint.axes.map(|axis| axis.spring_target.x));
+    let (offset_error, mut angle_error) = (offset - target_offset, angles - target_angles);
+    // With no limits in the way, a spring takes the shorter way round.
+    if !is_twist_limited {
+        angle_error.x = wrap_angle(angle_error.x);
     }
 
-    let slides = match joint.flags & JointFlags::POINT_CONSTRAINT {
+    // Three linear locks use the world's axes, in which a steady load does not turn.
+    let linear_basis = match joint.flags & JointFlags::POINT_CONSTRAINT {
         _ if joint.radial != Vec3::ZERO => radial_axes(offset, joint.radial),
-        JointFlags::POINT_CONSTRAINT => axes.transpose(),
+        JointFlags::POINT_CONSTRAINT => frame_axes.transpose(),
         _ => Mat3::IDENTITY,
     };
-    let turns = if joint.flags.contains(JointFlags::CONE_LIMIT) {
+    let angular_basis = if joint.flags.contains(JointFlags::CONE_LIMIT) {
         radial_axes(angles, vec3(0.0, 1.0, 1.0))
     } else {
         Mat3::IDENTITY
     };
-    [rig.slides, rig.turns] =
-        [axes * slides, axes * spins * turns].map(|own| [0, 1, 2].map(|k| own.col(k).extend(0.0)));
-    let along =
-        |linear, angular| six(slides.transpose_mul_vec3(linear), turns.transpose_mul_vec3(angular));
-    [along(offset, angles), along(offset_error, angle_error), travel]
+    let padded_columns = |axes: Mat3| [0, 1, 2].map(|n| axes.col(n).extend(0.0));
+    constraint.linear_axes = padded_columns(frame_axes * linear_basis);
+    constraint.angular_axes = padded_columns(frame_axes * rotation_axes * angular_basis);
+    let in_bases = |linear, angular| {
+        vec6(linear_basis.transpose_mul_vec3(linear), angular_basis.transpose_mul_vec3(angular))
+    };
+    JointPose {
+        position: in_bases(offset, angles),
+        spring_error: in_bases(offset_error, angle_error),
+        last_delta,
+    }
 }
 
-fn unwound(angle: f32, before: f32, limits: Vec2) -> f32 {
-    let (middle, near) = (0.5 * (limits.x + limits.y), before + within_half_turn(angle - before));
-    if (near - middle).abs() < PI + 1.0 { near } else { middle + within_half_turn(angle - middle) }
+/// A measured twist is known only up to whole revolutions. Picks the value nearest to the previous
+/// twist or, if that is far outside the limits, the value nearest to their middle.
+fn unwrap_twist(angle: f32, previous: f32, limits: Vec2) -> f32 {
+    let middle = 0.5 * (limits.x + limits.y);
+    let continuous = previous + wrap_angle(angle - previous);
+    if (continuous - middle).abs() < PI + 1.0 {
+        continuous
+    } else {
+        middle + wrap_angle(angle - middle)
+    }
 }
 
-fn within_half_turn(angle: f32) -> f32 {
+/// Wraps an angle to [−π, π).
+fn wrap_angle(angle: f32) -> f32 {
     angle - TAU * (angle / TAU + 0.5).floor()
 }
 
-/// The linear, mixed and angular blocks.
-fn response_of(
-    rig: &JointConstraint,
-    arm: Vec3,
-    swing: Quat,
-    body: &SolverBody,
-    split: f32,
-) -> [Mat3; 3] {
-    let (back, slides) = (Mat3::from_quat(swing.conjugate()), Mat3::from(matrix_of(&rig.slides)));
-    let (levers, turns) =
-        (back * levers_of(arm, &slides), back * Mat3::from(matrix_of(&rig.turns)));
-    let inertia = split_inertia(body, split);
-    let sliding = slides.transpose().mul_diagonal_scale(body.inverse_mass * split) * slides;
-    let turned = inertia * turns;
-    [
-        sliding + levers.transpose() * (inertia * levers),
-        levers.transpose() * turned,
-        turns.transpose() * turned,
-    ]
-}
-
-fn joined([linear, mixed, angular]: [Mat3; 3]) -> Response {
-    std::array::from_fn(|n| match n {
-        ..3 => six(linear.col(n), mixed.row(n)),
-        _ => six(mixed.col(n - 3), angular.col(n - 3)),
-    })
-}
-
-fn sweep(k: &mut Response, n: usize) {
-    let (mut c, inverse) = (k[n], 1.0 / k[n][n]);
-    c[n] = -1.0;
-    k[n] = [0.0; 6];
-    for (column, factor) in k.iter_mut().zip(c) {
-        column[n] = 0.0;
-        column.iter_mut().zip(c).for_each(|(entry, own)| *entry -= own * (factor * inverse));
-    }
-}
-
-fn rows_of(
+/// The biases and the dampings of axis `n`'s rows: lower limit, upper limit, spring and motor.
+fn active_axis_rows(
     joint: &Joint,
     n: usize,
-    hitch: &LinkConstraint,
-    state: Vec4,
-    response: f32,
+    link: &LinkConstraint,
+    state: &AxisState,
+    k: f32,
     params: &Params,
 ) -> (Vec4, Vec4) {
     let axis = &joint.axes[n];
-    let lower = limit_row(
-        axis,
-        state.x - axis.limits.x,
-        state.zw(),
-        axis.limit_restitution.x,
-        response,
-        params,
-    );
-    let upper = limit_row(
-        axis,
-        axis.limits.y - state.x,
-        -state.zw(),
-        axis.limit_restitution.y,
-        response,
-        params,
-    );
+    let (lower_gap, upper_gap) = (state.position - axis.limits.x, axis.limits.y - state.position);
+    let lower = limit_row(axis, lower_gap, state.velocities, axis.limit_restitution.x, k, params);
+    let upper = limit_row(axis, upper_gap, -state.velocities, axis.limit_restitution.y, k, params);
+    // An acceleration spring scales with the effective mass, estimated without mass splitting.
     let mass = if joint.flags.contains(JointFlags::acceleration_spring(n)) {
-        hitch.split_factors.max_element() / response
+        link.split_factors.max_element() / k
     } else {
         1.0
     };
-    let spring =
-        spring_row(axis.spring * mass, state.y, axis.spring_target.y, response, params.substep);
-    let motor = if axis.motor_range.y > axis.motor_range.x { RIGID / response } else { 0.0 };
-    (vec4(lower.x, -upper.x, spring.x, -axis.motor_speed), vec4(lower.y, upper.y, spring.y, motor))
+    let gains = axis.spring * mass;
+    let spring = spring_row(gains, state.spring_error, axis.spring_target.y, k, params.substep);
+    let motor_damping =
+        if axis.motor_range.y > axis.motor_range.x { RIGID_DAMPING / k } else { 0.0 };
+    (
+        vec4(lower.x, -upper.x, spring.x, -axis.motor_speed),
+        vec4(lower.y, upper.y, spring.y, motor_damping),
+    )
 }
 
+/// The row of a limit that is `gap` away. `gap_rates` holds the rate at which the gap grows now
+/// (x), and its mean rate over the last substep (y).
 fn limit_row(
     axis: &JointAxis,
     gap: f32,
-    rates: Vec2,
-    bounce: f32,
-    response: f32,
+    gap_rates: Vec2,
+    restitution: f32,
+    k: f32,
     params: &Params,
-) -> Vec2 {
-    if axis.limit_spring.x < FAR && gap < 0.0 {
-        return spring_row(axis.limit_spring, gap, 0.0, response, params.substep);
-    } else if axis.limit_spring.x < FAR || gap > 1e9 {
-        return Vec2::ZERO;
+) -> SoftRow {
+    let is_soft = axis.limit_spring.x < FAR;
+    if is_soft && gap < 0.0 {
+        return spring_row(axis.limit_spring, gap, 0.0, k, params.substep);
+    } else if is_soft || gap > 1e9 {
+        return SoftRow::ZERO;
     }
-    let row = stop_row(gap, response, params);
-    let rate = rates.x.max(rates.y.min(0.9 * rates.x));
-    let bounces = bounce > 0.0 && -rates.x > row.x.max(MIN_LIMIT_BOUNCE);
-    if bounces { vec2(row.x.min(bounce * rate), RIGID / response) } else { row }
+    let row = hard_limit_row(gap, k, params);
+    // The current rate includes this substep's forces, and bouncing with it would add energy.
+    let impact_rate = gap_rates.x.max(gap_rates.y.min(0.9 * gap_rates.x));
+    let bounces = restitution > 0.0 && -gap_rates.x > row.x.max(LIMIT_RESTITUTION_THRESHOLD);
+    if bounces { vec2(row.x.min(restitution * impact_rate), RIGID_DAMPING / k) } else { row }
 }

@@ -1,22 +1,30 @@
+//! The Jacobian of a wheel's contact with the ground. The twin of
+//! `shaders/links/vehicle/contact_patch.wgsl`.
+
 use glam::{Mat3, Vec3, Vec4, vec3};
 
 use crate::pipeline::records::{BodyDelta, Wheel, WheelContact, WorldImpulse};
 
-pub struct Patch {
+pub struct ContactPatch {
+    /// The ground's normal, the forward direction and the sideways direction, in world axes.
     pub axes: Mat3,
+    /// The lever arms from each body's centre of mass to the contact point.
     pub arms: [Vec3; 2],
-    /// The ground and the wheel's body.
+    /// The ground, then the chassis.
     pub bodies: [usize; 2],
 }
 
-impl Patch {
-    pub fn of(wheel: &Wheel, t: &WheelContact, body_deltas: &[BodyDelta]) -> Self {
-        let bodies = [t.ground as usize, wheel.body as usize];
-        let axes = Mat3::from_cols(t.normal, t.forward, t.normal.cross(t.forward));
-        Self { axes, arms: bodies.map(|body| t.point - body_deltas[body].start_center), bodies }
+impl ContactPatch {
+    pub fn new(wheel: &Wheel, contact: &WheelContact, body_deltas: &[BodyDelta]) -> Self {
+        let bodies = [contact.ground as usize, wheel.body as usize];
+        let axes =
+            Mat3::from_cols(contact.normal, contact.forward, contact.normal.cross(contact.forward));
+        let arms = bodies.map(|body| contact.point - body_deltas[body].start_center);
+        Self { axes, arms, bodies }
     }
 
-    pub fn push(&self, impulse: Vec4) -> WorldImpulse {
+    /// Converts the four row impulses of `WheelContact::impulse` to world axes, for the gather.
+    pub fn world_impulse(&self, impulse: Vec4) -> WorldImpulse {
         let linear = self.axes * vec3(impulse.x + impulse.y, impulse.z, impulse.w);
         WorldImpulse {
             linear: linear.into(),
@@ -24,10 +32,13 @@ impl Patch {
         }
     }
 
-    pub fn rates(&self, motion_of: impl Fn(usize) -> (Vec3, Vec3)) -> Vec3 {
-        let at_patch = |k: usize| {
-            motion_of(self.bodies[k]).0 + motion_of(self.bodies[k]).1.cross(self.arms[k])
+    /// The motion of the chassis relative to the ground, along `axes`. `body_motion` gives a body's
+    /// linear and angular motion, as velocities or as displacements.
+    pub fn relative_motion(&self, body_motion: impl Fn(usize) -> (Vec3, Vec3)) -> Vec3 {
+        let at_contact = |side: usize| {
+            let (linear, angular) = body_motion(self.bodies[side]);
+            linear + angular.cross(self.arms[side])
         };
-        self.axes.transpose_mul_vec3(at_patch(1) - at_patch(0))
+        self.axes.transpose_mul_vec3(at_contact(1) - at_contact(0))
     }
 }

@@ -1,11 +1,15 @@
-use glam::Vec3;
+//! Computes each grounded wheel's inverse effective mass K, and warm starts the wheel. The twin of
+//! `shaders/links/vehicle/prepare_wheels.wgsl`.
 
-use super::contact_patch::Patch;
-use crate::backend::cpu::links::soft_constraint::*;
+use glam::{Mat3, Vec3};
+
+use super::contact_patch::ContactPatch;
+use crate::backend::cpu::links::parallel::par_for_each_link;
+use crate::backend::cpu::links::soft_constraint::{angular_jacobian, split_inverse_inertia};
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::NONE;
 use crate::pipeline::math::off_diagonal_of;
-use crate::pipeline::records::{DispatchParams, Params};
+use crate::pipeline::records::{DispatchParams, Params, SolverBody};
 
 pub fn run(memory: &mut Memory, _: &Params, _: &DispatchParams) {
     let Memory {
@@ -18,26 +22,31 @@ pub fn run(memory: &mut Memory, _: &Params, _: &DispatchParams) {
         world_impulses,
         ..
     } = memory;
-    each_link(
-        (&*wheels, wheel_contacts),
-        &link_constraints[joints.len()..],
-        world_impulses,
-        |hitch, (wheel, t)| {
-            if hitch.constraint == NONE {
-                t.impulse *= f32::from(t.collider != NONE);
-                return None;
-            }
-            let p = Patch::of(wheel, t, body_deltas);
-            let response = |k: usize| {
-                let (body, levers) = (&solver_bodies[p.bodies[k]], levers_of(p.arms[k], &p.axes));
-                p.axes.transpose().mul_diagonal_scale(body.inverse_mass * hitch.split_factors[k])
-                    * p.axes
-                    + levers.transpose() * (split_inertia(body, hitch.split_factors[k]) * levers)
-            };
-            let k = response(0) + response(1);
-            t.diagonal = k.diagonal().max(Vec3::splat(1e-4 * k.diagonal().max_element() + 1e-20));
-            t.off_diagonal = off_diagonal_of(&k.into());
-            Some(p.push(t.impulse))
-        },
-    );
+    let items = (&*wheels, wheel_contacts);
+    let links = &link_constraints[joints.len()..];
+    par_for_each_link(items, links, world_impulses, |link, (wheel, contact)| {
+        if link.constraint == NONE {
+            // A wheel in the air loses its impulses. A sleeping one keeps them for when it wakes.
+            contact.impulse *= f32::from(contact.collider != NONE);
+            return None;
+        }
+        let tyre = ContactPatch::new(wheel, contact, body_deltas);
+        let [k_ground, k_chassis] = [0, 1].map(|side| {
+            let body = &solver_bodies[tyre.bodies[side]];
+            body_k(tyre.axes, tyre.arms[side], body, link.split_factors[side])
+        });
+        let k = k_ground + k_chassis;
+        // The floor keeps the solver from dividing by zero along an axis that is frozen.
+        contact.k_diagonal =
+            k.diagonal().max(Vec3::splat(1e-4 * k.diagonal().max_element() + 1e-20));
+        contact.k_off_diagonal = off_diagonal_of(&k.into());
+        Some(tyre.world_impulse(contact.impulse))
+    });
+}
+
+/// One body's term of K, along `axes`.
+fn body_k(axes: Mat3, arm: Vec3, body: &SolverBody, split_factor: f32) -> Mat3 {
+    let angular = angular_jacobian(arm, &axes);
+    axes.transpose().mul_diagonal_scale(body.inverse_mass * split_factor) * axes
+        + angular.transpose() * (split_inverse_inertia(body, split_factor) * angular)
 }

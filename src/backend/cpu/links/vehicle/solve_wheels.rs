@@ -1,9 +1,16 @@
+//! One Jacobi iteration over the wheels: the suspension spring, the bump stop, and forward and
+//! sideways friction. The twin of `shaders/links/vehicle/solve_wheels.wgsl`, which explains the
+//! tyre model.
+
 use std::f32::consts::TAU;
 
 use glam::{FloatExt, Mat3, Vec4, vec2};
 
-use super::contact_patch::Patch;
-use crate::backend::cpu::links::soft_constraint::*;
+use super::contact_patch::ContactPatch;
+use crate::backend::cpu::links::parallel::par_for_each_link;
+use crate::backend::cpu::links::soft_constraint::{
+    chebyshev_coefficients, hard_limit_row, solve_row, spring_row,
+};
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::NONE;
 use crate::pipeline::constants::links::MIN_SLIP_SPEED;
@@ -26,88 +33,104 @@ pub fn run(memory: &mut Memory, params: &Params, dispatch: &DispatchParams) {
         world_impulses,
         ..
     } = memory;
-    let sweep = Sweep { body_deltas, velocities, params, dispatch };
-    each_link(
-        (&*wheels, wheel_contacts),
-        &link_constraints[joints.len()..],
-        world_impulses,
-        |hitch, (wheel, t)| {
-            let push = (hitch.constraint != NONE).then(|| sweep.relax(wheel, t, hitch));
-            if wheel.serial != 0 && dispatch.iteration + 1 == params.iterations {
-                let is_awake =
-                    solver_bodies[wheel.body as usize].flags.contains(BodyFlags::DYNAMIC);
-                t.spin = if is_awake {
-                    sweep.momentum_after(wheel, t, t.impulse.z) / wheel.inertia
-                } else {
-                    0.0
-                };
-                t.roll += t.spin * params.substep / TAU;
-                t.roll -= t.roll.round_ties_even();
-            }
-            push
-        },
-    );
+    let solver = WheelSolver { body_deltas, velocities, params, dispatch };
+    let items = (&*wheels, wheel_contacts);
+    let links = &link_constraints[joints.len()..];
+    par_for_each_link(items, links, world_impulses, |link, (wheel, contact)| {
+        let impulse = (link.constraint != NONE).then(|| solver.solve_wheel(wheel, contact, link));
+        // The last iteration of a substep integrates the wheel's own rotation, in the air too.
+        if wheel.serial != 0 && dispatch.iteration + 1 == params.iterations {
+            let is_awake = solver_bodies[wheel.body as usize].flags.contains(BodyFlags::DYNAMIC);
+            contact.spin = if is_awake {
+                solver.momentum_after(wheel, contact, contact.impulse.z) / wheel.inertia
+            } else {
+                0.0
+            };
+            contact.roll += contact.spin * params.substep / TAU;
+            contact.roll -= contact.roll.round_ties_even();
+        }
+        impulse
+    });
 }
 
-struct Sweep<'a> {
+/// The inputs that all wheels share in one iteration.
+struct WheelSolver<'a> {
     body_deltas: &'a [BodyDelta],
     velocities: &'a [Velocity],
     params: &'a Params,
     dispatch: &'a DispatchParams,
 }
 
-impl Sweep<'_> {
-    fn momentum_after(&self, wheel: &Wheel, t: &WheelContact, grip: f32) -> f32 {
+impl WheelSolver<'_> {
+    /// The wheel's angular momentum after a substep of the motor, forward friction and the brake.
+    fn momentum_after(&self, wheel: &Wheel, contact: &WheelContact, friction_impulse: f32) -> f32 {
         let h = self.params.substep;
-        let momentum = (wheel.inertia * t.spin + h * wheel.motor_torque) - wheel.radius * grip;
+        let free_momentum = wheel.inertia * contact.spin + h * wheel.motor_torque;
+        let momentum = free_momentum - wheel.radius * friction_impulse;
         momentum - momentum.clamp(-h * wheel.brake_torque, h * wheel.brake_torque)
     }
 
-    fn relax(&self, wheel: &Wheel, t: &mut WheelContact, hitch: &LinkConstraint) -> WorldImpulse {
-        let p = Patch::of(wheel, t, self.body_deltas);
-        let mut rates =
-            p.rates(|body| (self.velocities[body].linear, self.velocities[body].angular));
-        let speed = rates.y.abs();
+    fn solve_wheel(
+        &self,
+        wheel: &Wheel,
+        contact: &mut WheelContact,
+        link: &LinkConstraint,
+    ) -> WorldImpulse {
+        let tyre = ContactPatch::new(wheel, contact, self.body_deltas);
+        // Along the normal (x), forward (y) and sideways (z).
+        let mut velocity = tyre
+            .relative_motion(|body| (self.velocities[body].linear, self.velocities[body].angular));
+        let speed = velocity.y.abs();
         if self.dispatch.iteration == 0 {
-            t.slip = vec2(wheel.radius * t.spin - rates.y, rates.z) / speed.max(MIN_SLIP_SPEED);
+            let sliding_velocity = vec2(wheel.radius * contact.spin - velocity.y, velocity.z);
+            contact.slip = sliding_velocity / speed.max(MIN_SLIP_SPEED);
         }
-        let (momentum, gain) = acceleration_of(hitch, self.dispatch);
-        let k = Mat3::from(symmetric(t.diagonal, t.off_diagonal)) * (1.0 / gain);
-        let start = t.impulse + momentum * (t.impulse - t.before);
+        let (momentum, gain) = chebyshev_coefficients(link, self.dispatch);
+        let k = Mat3::from(symmetric(contact.k_diagonal, contact.k_off_diagonal)) * (1.0 / gain);
+        let start = contact.impulse + momentum * (contact.impulse - contact.before);
 
-        let risen = p
-            .rates(|body| {
-                (self.body_deltas[body].translation, self.body_deltas[body].angular_displacement)
-            })
-            .x;
-        let extension = t.distance - wheel.radius + risen;
-        let (spring, h) = (vec2(wheel.stiffness, wheel.damper), self.params.substep);
-        let spring = spring_row(spring, extension - wheel.travel, 0.0, t.diagonal.x, h);
-        let stop =
-            stop_row(extension, t.diagonal.x, self.params).max(vec2(-MAX_PUSH_OUT_SPEED, 0.0));
-        let mut l = start;
-        for (n, row) in [spring, stop].into_iter().enumerate() {
-            l[n] = meet_row(row, l[n], rates.x, k.x_axis.x).max(0.0);
-            rates += k.x_axis * (l[n] - start[n]);
+        // The ray is cast once in a step, so the suspension follows the bodies' motion since.
+        let displacement = tyre.relative_motion(|body| {
+            (self.body_deltas[body].translation, self.body_deltas[body].angular_displacement)
+        });
+        let extension = contact.distance - wheel.radius + displacement.x;
+        let (gains, h) = (vec2(wheel.stiffness, wheel.damper), self.params.substep);
+        let spring = spring_row(gains, extension - wheel.travel, 0.0, contact.k_diagonal.x, h);
+        let bump_stop = hard_limit_row(extension, contact.k_diagonal.x, self.params)
+            .max(vec2(-MAX_PUSH_OUT_SPEED, 0.0));
+        let mut impulse = start;
+        for (n, row) in [spring, bump_stop].into_iter().enumerate() {
+            impulse[n] = solve_row(row, impulse[n], velocity.x, k.x_axis.x).max(0.0);
+            velocity += k.x_axis * (impulse[n] - start[n]);
         }
+        let normal_impulse = impulse.x + impulse.y;
 
-        let (give, most) = grip_of(wheel.forward_curve, t.slip.x, speed, l.x + l.y);
-        let held = (l.z * k.y_axis.y - rates.y) / (k.y_axis.y + give);
-        let slipping = wheel.radius * self.momentum_after(wheel, t, held);
-        let turning =
-            slipping / (wheel.inertia * (k.y_axis.y + give) + wheel.radius * wheel.radius);
-        l.z = (held + turning).max(-most).min(most);
-        rates += k.y_axis * (l.z - start.z);
-        let (give, most) = grip_of(wheel.sideways_curve, t.slip.y, speed, l.x + l.y);
-        l.w = ((l.w * k.z_axis.z - rates.z) / (k.z_axis.z + give)).max(-most).min(most);
+        // Forward friction is first solved as if the brake locked the wheel. What the brake cannot
+        // hold then turns the wheel.
+        let (softness, max_impulse) =
+            friction_row(wheel.forward_curve, contact.slip.x, speed, normal_impulse);
+        let locked_impulse = (impulse.z * k.y_axis.y - velocity.y) / (k.y_axis.y + softness);
+        let rim_momentum = wheel.radius * self.momentum_after(wheel, contact, locked_impulse);
+        let rolling_impulse =
+            rim_momentum / (wheel.inertia * (k.y_axis.y + softness) + wheel.radius * wheel.radius);
+        impulse.z = (locked_impulse + rolling_impulse).max(-max_impulse).min(max_impulse);
+        velocity += k.y_axis * (impulse.z - start.z);
 
-        (t.before, t.impulse) = (t.impulse, l);
-        p.push(l)
+        let (softness, max_impulse) =
+            friction_row(wheel.sideways_curve, contact.slip.y, speed, normal_impulse);
+        let sideways_impulse = (impulse.w * k.z_axis.z - velocity.z) / (k.z_axis.z + softness);
+        impulse.w = sideways_impulse.max(-max_impulse).min(max_impulse);
+
+        contact.before = contact.impulse;
+        contact.impulse = impulse;
+        tyre.world_impulse(impulse)
     }
 }
 
-fn grip_of(curve: Vec4, slip: f32, speed: f32, load: f32) -> (f32, f32) {
-    let past = saturate((slip.abs() - curve.x) / (curve.z - curve.x));
-    let grip = curve.y.lerp(curve.w, past * past * (3.0 - 2.0 * past));
-    (curve.x * speed / (curve.y * load).max(1e-9), grip * load)
+/// A friction row's softness (the sliding speed per unit of impulse), and its maximum impulse.
+fn friction_row(curve: Vec4, slip: f32, speed: f32, normal_impulse: f32) -> (f32, f32) {
+    // Smoothstep from the extremum to the asymptote.
+    let t = saturate((slip.abs() - curve.x) / (curve.z - curve.x));
+    let friction = curve.y.lerp(curve.w, t * t * (3.0 - 2.0 * t));
+    (curve.x * speed / (curve.y * normal_impulse).max(1e-9), friction * normal_impulse)
 }

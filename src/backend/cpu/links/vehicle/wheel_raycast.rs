@@ -1,3 +1,6 @@
+//! Finds the ground under each wheel, by a ray along its suspension. The twin of
+//! `shaders/links/vehicle/wheel_raycast.wgsl`.
+
 use glam::Vec3;
 
 use crate::backend::cpu::common::par_for_each;
@@ -9,9 +12,10 @@ use crate::pipeline::records::{DispatchParams, Hit, Params, Query, WheelContact}
 
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     let mut wheel_contacts = std::mem::take(&mut memory.wheel_contacts);
-    par_for_each((&memory.wheels, &mut wheel_contacts), |_, (wheel, tread)| {
-        if tread.serial != wheel.serial {
-            *tread = WheelContact { serial: wheel.serial, ..WheelContact::default() };
+    par_for_each((&memory.wheels, &mut wheel_contacts), |_, (wheel, contact)| {
+        // A new wheel must not inherit the state of an earlier one in its slot.
+        if contact.serial != wheel.serial {
+            *contact = WheelContact { serial: wheel.serial, ..WheelContact::default() };
         }
         let mut hit = NO_HIT;
         if wheel.serial != 0 {
@@ -23,12 +27,13 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
                 ..query_from(wheel.body, &memory.bodies, params)
             };
             hit = Search::of(memory).first_on_ray(&query).unwrap_or(NO_HIT);
-            let forward = rotate(state.rotation, Vec3::Y.cross(wheel.heading)).cross(hit.normal);
-            tread.forward = forward / forward.length().max(1e-6);
+            let axle = rotate(state.rotation, Vec3::Y.cross(wheel.heading));
+            let forward = axle.cross(hit.normal);
+            contact.forward = forward / forward.length().max(1e-6);
         }
         let Hit { point, collider, normal, distance } = hit;
-        let ground = memory.colliders.get(collider as usize).map_or(NONE, |own| own.body);
-        *tread = WheelContact { point, collider, normal, distance, ground, ..*tread };
+        let ground = memory.colliders.get(collider as usize).map_or(NONE, |collider| collider.body);
+        *contact = WheelContact { point, collider, normal, distance, ground, ..*contact };
     });
     memory.wheel_contacts = wheel_contacts;
 }
