@@ -1,53 +1,66 @@
-// Stands bodies on the attractor that pulls them most, by adding a turn to the step's progress.
+// Stands bodies upright on the attractor that pulls them most, such as a character on a planet.
+//
+// The pass runs after the solver. It rotates the body's Y axis part of the way toward the surface
+// normal below the body, by changing its `BodyDelta` directly and not by a torque.
 
 #import geometry/raycast
 
+// The surface of the attractor's body, below the body that aligns to it.
 struct Ground {
     normal: vec3f,
-    spin: vec3f,
+    angular_velocity: vec3f,
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
+    const REQUIRED_FLAGS = BODY_DYNAMIC | BODY_ALIGNS_TO_ATTRACTOR;
     let i = item_index(id);
-    if is_idle(i, params.body_count) || (solver_bodies[i].flags & (BODY_DYNAMIC | BODY_ALIGNS_TO_ATTRACTOR)) != (BODY_DYNAMIC | BODY_ALIGNS_TO_ATTRACTOR) {
+    if is_idle(i, params.body_count) || (solver_bodies[i].flags & REQUIRED_FLAGS) != REQUIRED_FLAGS {
         return;
     }
-    let ground = surface_below(i);
+    let ground = ground_below(i);
     let normal = ground.normal;
     if all(normal == vec3f()) {
         return;
     }
-    // The shortest turn keeps the heading. From upside down, it goes over the body's own X.
+    // The shortest arc from `up` to the normal keeps the heading. A body that is upside down has no
+    // shortest arc, and makes a half turn about its own X.
     let rotation = body_deltas[i].rotation;
     let up = rotate(rotation, UP);
-    var whole = vec4f(rotate(rotation, vec3f(1.0, 0.0, 0.0)), 0.0);
+    var full_correction = vec4f(rotate(rotation, vec3f(1.0, 0.0, 0.0)), 0.0);
     if dot(up, normal) > -0.9999 {
-        whole = normalize(vec4f(cross(up, normal), 1.0 + dot(up, normal)));
+        full_correction = normalize(vec4f(cross(up, normal), 1.0 + dot(up, normal)));
     }
-    let turn = normalize(mix(whole, vec4f(0.0, 0.0, 0.0, 1.0), exp(-ORIENT_RATE * params.timestep)));
-    body_deltas[i].rotation = normalize(multiply(turn, rotation));
-    body_deltas[i].angular_displacement += 2.0 * turn.xyz;
-    velocities[i].angular = ground.spin + normal * dot(velocities[i].angular - ground.spin, normal);
-    solver_bodies[i].flags |= select(0u, BODY_NEVER_SLEEPS, length(whole.xyz) > UPRIGHT);
+    // Blending toward the identity makes the tilt decay as exp(−ALIGN_RATE · t).
+    let correction =
+        normalize(mix(full_correction, vec4f(0.0, 0.0, 0.0, 1.0), exp(-ALIGN_RATE * params.timestep)));
+    body_deltas[i].rotation = normalize(multiply(correction, rotation));
+    body_deltas[i].angular_displacement += 2.0 * correction.xyz;
+    // Relative to the ground, the body keeps only its angular velocity about the normal.
+    velocities[i].angular =
+        ground.angular_velocity + normal * dot(velocities[i].angular - ground.angular_velocity, normal);
+    solver_bodies[i].flags |= select(0u, BODY_NEVER_SLEEPS, length(full_correction.xyz) > ALIGN_TOLERANCE);
 }
 
-// Zero if nothing pulls it.
-fn surface_below(i: u32) -> Ground {
+// Casts a ray from body i's centre of mass toward its strongest attractor, against the solid
+// colliders of that attractor's body. If the ray misses, the normal points away from the attractor.
+// If no attractor pulls the body, the normal is zero.
+fn ground_below(i: u32) -> Ground {
     let origin = states[i].position + rotate(states[i].rotation, bodies[i].center);
-    var strongest = 0.0;
+    var max_pull = 0.0;
     var source = NONE;
     var down = vec3f();
     for (var k = 0u; k < params.attractor_count; k++) {
-        let own = attractors[k];
-        let toward = (states[own.body].position - origin) + rotate(states[own.body].rotation, bodies[own.body].center + own.offset);
-        let apart = length(toward);
-        if own.body != i && apart > ATTRACTOR_CORE && apart <= own.range {
-            let pull = own.constant + own.inverse_square / (apart * apart);
-            if pull > strongest {
-                strongest = pull;
-                source = own.body;
-                down = toward / apart;
+        let attractor = attractors[k];
+        let to_attractor = (states[attractor.body].position - origin)
+            + rotate(states[attractor.body].rotation, bodies[attractor.body].center + attractor.offset);
+        let dist = length(to_attractor);
+        if attractor.body != i && dist > ATTRACTOR_CORE_RADIUS && dist <= attractor.range {
+            let pull = attractor.constant + attractor.inverse_square / (dist * dist);
+            if pull > max_pull {
+                max_pull = pull;
+                source = attractor.body;
+                down = to_attractor / dist;
             }
         }
     }
@@ -55,11 +68,12 @@ fn surface_below(i: u32) -> Ground {
         return Ground();
     }
     var nearest = RayHit(-down, FAR);
-    for (var c = bodies[source].first_collider; c != NONE; c = colliders[c].next) {
-        let collider = colliders[c];
+    for (var index = bodies[source].first_collider; index != NONE; index = colliders[index].next) {
+        let collider = colliders[index];
         let rotation = multiply(states[source].rotation, collider.rotation);
         let offset = (origin - states[source].position) - rotate(states[source].rotation, collider.center);
-        let hit = cast_ray(collider, rotate(conjugate(rotation), offset), rotate(conjugate(rotation), down), 1e9);
+        let hit =
+            cast_ray(collider, rotate(conjugate(rotation), offset), rotate(conjugate(rotation), down), 1e9);
         if hit.travel < nearest.travel && !has(collider.flags, COLLIDER_TRIGGER) {
             nearest = RayHit(rotate(rotation, hit.normal), hit.travel);
         }

@@ -1,4 +1,8 @@
-// Finds each moving body's wet part, once a step, and flags those that enter or leave the water.
+// Computes each body's `BuoyancyState`, once in a step, and flags the bodies that enter or leave
+// the water. `integrate_velocities` turns that record into forces in each substep.
+//
+// A body floats either by the volume that its colliders displace, or on floaters: points that are
+// pushed up in proportion to their depth. Both models fill the same record.
 
 #import forces/hydrodynamics
 
@@ -10,81 +14,114 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     let body = bodies[i];
     let state = states[i];
+    // The centre of mass, with its height measured from the mean water level.
     let origin = (state.position - params.water_height * UP) + rotate(state.rotation, body.center);
-    let moves = has(body.flags, BODY_DYNAMIC | BODY_KINEMATIC);
-    var in_reach = moves && origin.y - body.radius < params.highest_crest;
-    var hull = Hull();
-    for (var c = select(NONE, body.first_collider, in_reach); c != NONE; c = colliders[c].next) {
-        if !has(colliders[c].flags, COLLIDER_TRIGGER | COLLIDER_MESH) {
-            add_collider(&hull, colliders[c], body, state, origin);
+    let can_move = has(body.flags, BODY_DYNAMIC | BODY_KINEMATIC);
+    var below_crests = can_move && origin.y - body.radius < params.highest_crest;
+    var sums = HydroSums();
+    let first_collider = select(NONE, body.first_collider, below_crests);
+    for (var collider = first_collider; collider != NONE; collider = colliders[collider].next) {
+        if !has(colliders[collider].flags, COLLIDER_TRIGGER | COLLIDER_MESH) {
+            add_collider(&sums, colliders[collider], body, state, origin);
         }
     }
 
-    var wet = BuoyancyState();
-    wet.own_drag = vec2f(body.drag, body.angular_drag);
-    wet.submerged_fraction = saturate(hull.wet.volume / body.volume);
-    wet.flags = select(0u, BODY_WET, hull.wet.volume > 0.0);
-    if moves && has(body.flags, BODY_HAS_FLOATERS) {
-        in_reach = ride_floaters(&wet, i, body, state, origin);
-    } else if has(body.flags, BODY_BUOYANT) && hull.wet.volume > 0.0 {
-        float_hull(&wet, hull, body, state);
+    var buoyancy = BuoyancyState();
+    buoyancy.drag = vec2f(body.drag, body.angular_drag);
+    buoyancy.submerged_fraction = saturate(sums.displacement.volume / body.volume);
+    buoyancy.flags = select(0u, BODY_WET, sums.displacement.volume > 0.0);
+    if can_move && has(body.flags, BODY_HAS_FLOATERS) {
+        below_crests = float_on_floaters(&buoyancy, i, body, state, origin);
+    } else if has(body.flags, BODY_BUOYANT) && sums.displacement.volume > 0.0 {
+        float_by_volume(&buoyancy, sums, body, state);
     }
-    let is_stirred = params.wave_count > 0u || any(params.current != vec3f());
-    wet.flags |= select(0u, BODY_NEVER_SLEEPS, is_stirred && in_reach && has(body.flags, BODY_BUOYANT));
-    wet.shares = shares_of(wet, body);
-    if has(buoyancy_states[i].flags ^ wet.flags, BODY_WET) {
-        states[i].flags |= select(STATE_LEFT_WATER, STATE_ENTERED_WATER, has(wet.flags, BODY_WET));
+    let water_moves = params.wave_count > 0u || any(params.current != vec3f());
+    buoyancy.flags |=
+        select(0u, BODY_NEVER_SLEEPS, water_moves && below_crests && has(body.flags, BODY_BUOYANT));
+    buoyancy.inverse_mass_scale = inverse_mass_scale(buoyancy, body);
+    if has(buoyancy_states[i].flags ^ buoyancy.flags, BODY_WET) {
+        states[i].flags |= select(STATE_LEFT_WATER, STATE_ENTERED_WATER, has(buoyancy.flags, BODY_WET));
     }
-    buoyancy_states[i] = wet;
+    buoyancy_states[i] = buoyancy;
 }
 
-fn float_hull(wet: ptr<function, BuoyancyState>, hull: Hull, body: Body, state: State) {
-    take_integrals(wet, hull.wet, hull.swell, -params.water_density * params.gravity, body.volume);
-    (*wet).surge = params.water_density * hull.surge;
-    (*wet).surge_torque = params.water_density * hull.surge_moment;
-    (*wet).flow = hull.flow / hull.wet.volume;
-    // F = ρ A (c + u / 2) u, which at speed is a drag coefficient of 1.
-    let resistance = params.water_drag * params.water_density * (WAVE_MAKING_SPEED + 0.5 * distance(state.velocity, (*wet).flow));
-    (*wet).resistance_diagonal = resistance * hull.area_diagonal;
-    (*wet).resistance_off_diagonal = resistance * hull.area_off_diagonal;
-    (*wet).turning_diagonal = resistance * hull.sweep_diagonal;
-    (*wet).turning_off_diagonal = resistance * hull.sweep_off_diagonal;
+// Fills in the buoyancy, wave forces and resistance of a body that floats by its displaced volume.
+fn float_by_volume(buoyancy: ptr<function, BuoyancyState>, sums: HydroSums, body: Body, state: State) {
+    set_hydrostatics(
+        buoyancy,
+        sums.displacement,
+        sums.displacement_rate,
+        -params.water_density * params.gravity,
+        body.volume,
+    );
+    (*buoyancy).wave_force = params.water_density * sums.acceleration;
+    (*buoyancy).wave_torque = params.water_density * sums.acceleration_moment;
+    (*buoyancy).water_velocity = sums.velocity / sums.displacement.volume;
+    // F = ρ A (c + u / 2) u, for the speed u through the water and c = `WAVE_MAKING_SPEED`. At high
+    // speed that is quadratic drag with a drag coefficient of 1.
+    let resistance_per_area = params.water_drag * params.water_density
+        * (WAVE_MAKING_SPEED + 0.5 * distance(state.velocity, (*buoyancy).water_velocity));
+    (*buoyancy).resistance_diagonal = resistance_per_area * sums.area_diagonal;
+    (*buoyancy).resistance_off_diagonal = resistance_per_area * sums.area_off_diagonal;
+    (*buoyancy).angular_resistance_diagonal = resistance_per_area * sums.area_moment_diagonal;
+    (*buoyancy).angular_resistance_off_diagonal = resistance_per_area * sums.area_moment_off_diagonal;
 }
 
-// A floater is a thin post of the cross-section `power`, in a liquid that lifts 1 N for each m³.
-// Returns whether a crest could reach any.
-fn ride_floaters(wet: ptr<function, BuoyancyState>, i: u32, body: Body, state: State, origin: vec3f) -> bool {
-    var posts = Wet();
-    var swell = vec3f();
-    var in_reach = false;
+// Fills in the record of body i from its floaters, and returns whether a wave crest could reach
+// any.
+//
+// A floater is modelled as a thin vertical column with the cross-section `power`, in a liquid that
+// lifts 1 N for each m³. That gives the force `power` × depth from the same integrals as a
+// displaced volume.
+fn float_on_floaters(
+    buoyancy: ptr<function, BuoyancyState>,
+    i: u32,
+    body: Body,
+    state: State,
+    origin: vec3f,
+) -> bool {
+    var columns = Displacement();
+    var displacement_rate = vec3f();
+    var below_crests = false;
     for (var k = first_floater(i); k < params.floater_count && floaters[k].body == i; k++) {
         let floater = floaters[k];
         let arm = rotate(state.rotation, floater.offset);
-        let sea = sample_water(origin.xz + arm.xz, 0.0, vec3f());
-        let depth = sea.height - origin.y - arm.y;
-        in_reach = in_reach || origin.y + arm.y < params.highest_crest;
-        (*wet).wet_floaters += u32(depth > 0.0);
+        let water = sample_water(origin.xz + arm.xz, 0.0, vec3f());
+        let depth = water.height - origin.y - arm.y;
+        below_crests = below_crests || origin.y + arm.y < params.highest_crest;
+        (*buoyancy).wet_floaters += u32(depth > 0.0);
         if depth > 0.0 && has(body.flags, BODY_BUOYANT) {
-            posts = plus_shifted(posts, Wet(floater.power * depth, vec3f(), vec3f(floater.power, 0.0, 0.0), vec3f()), arm);
-            swell += floater.power * vec3f(1.0, arm.xz) * (sea.rise + dot(sea.slope, state.velocity.xz));
-            (*wet).own_drag = floater.drag;
-            (*wet).drift = params.current;
+            columns = add_shifted(
+                columns,
+                Displacement(floater.power * depth, vec3f(), vec3f(floater.power, 0.0, 0.0), vec3f()),
+                arm,
+            );
+            displacement_rate +=
+                floater.power * vec3f(1.0, arm.xz) * (water.height_rate + dot(water.slope, state.velocity.xz));
+            (*buoyancy).drag = floater.drag;
+            (*buoyancy).drag_target = params.current;
         }
     }
-    (*wet).flags = select(0u, BODY_WET, (*wet).wet_floaters > 0u);
-    take_integrals(wet, posts, swell, UP, FAR);
+    (*buoyancy).flags = select(0u, BODY_WET, (*buoyancy).wet_floaters > 0u);
+    set_hydrostatics(buoyancy, columns, displacement_rate, UP, FAR);
 
-    // A floater sinks for up to a step before it pushes, and so gives back (ω Δt)² more energy than it
-    // took. This damper takes that away again, and is next to nothing unless the floaters are stiff.
-    let stiffness = max(posts.plane.x / body.mass, (posts.inertia.x + posts.inertia.z) * max3(body.inverse_moments));
-    let damping = params.timestep * min(sqrt(stiffness) * params.timestep, 1.0);
-    (*wet).resistance_diagonal = UP * (damping * posts.plane.x);
-    (*wet).turning_diagonal = damping * vec3f(posts.inertia.z, 0.0, posts.inertia.x);
-    (*wet).turning_off_diagonal = UP * (-damping * posts.inertia.y);
-    (*wet).flow = UP * (swell.x / max(posts.plane.x, 1e-20));
-    return in_reach;
+    // A floater sinks for up to a step Δt before it starts to push, so it returns (ω Δt)² more
+    // energy than it took, where ω is the natural frequency of heave or roll. This vertical damper
+    // removes that energy, and is negligible unless the floaters are stiff.
+    let frequency_squared = max(
+        columns.waterplane.x / body.mass,
+        (columns.waterplane_inertia.x + columns.waterplane_inertia.z) * max3(body.inverse_moments),
+    );
+    let damping = params.timestep * min(sqrt(frequency_squared) * params.timestep, 1.0);
+    (*buoyancy).resistance_diagonal = UP * (damping * columns.waterplane.x);
+    (*buoyancy).angular_resistance_diagonal =
+        damping * vec3f(columns.waterplane_inertia.z, 0.0, columns.waterplane_inertia.x);
+    (*buoyancy).angular_resistance_off_diagonal = UP * (-damping * columns.waterplane_inertia.y);
+    (*buoyancy).water_velocity = UP * (displacement_rate.x / max(columns.waterplane.x, 1e-20));
+    return below_crests;
 }
 
+// Finds the body's first floater by binary search, as the list is sorted by body.
 fn first_floater(body: u32) -> u32 {
     var low = 0u;
     var high = params.floater_count;
@@ -99,30 +136,53 @@ fn first_floater(body: u32) -> u32 {
     return low;
 }
 
-fn take_integrals(wet: ptr<function, BuoyancyState>, sums: Wet, swell: vec3f, lift: vec3f, most_volume: f32) {
-    (*wet).volume = sums.volume;
-    (*wet).moment = sums.moment;
-    (*wet).waterplane = sums.plane;
-    (*wet).waterplane_inertia = sums.inertia;
-    (*wet).swell = swell;
-    (*wet).lift = lift;
-    (*wet).max_volume = most_volume;
+// Stores the fields from which `integrate_velocities` computes the buoyant force and torque.
+fn set_hydrostatics(
+    buoyancy: ptr<function, BuoyancyState>,
+    displacement: Displacement,
+    displacement_rate: vec3f,
+    force_per_volume: vec3f,
+    max_volume: f32,
+) {
+    (*buoyancy).volume = displacement.volume;
+    (*buoyancy).moment = displacement.moment;
+    (*buoyancy).waterplane = displacement.waterplane;
+    (*buoyancy).waterplane_inertia = displacement.waterplane_inertia;
+    (*buoyancy).displacement_rate = displacement_rate;
+    (*buoyancy).force_per_volume = force_per_volume;
+    (*buoyancy).max_volume = max_volume;
 }
 
-// A light body is too stiff for explicit steps. So in this step it gets the mass M + 2 h C + h² K / 2,
-// for the water's resistance C and stiffness K, against forces and contacts alike. With the 2, sliding
-// and turning each take away at most half of the wet part's speed, which is thus never reversed.
-fn shares_of(wet: BuoyancyState, body: Body) -> vec4f {
-    if wet.volume <= 0.0 {
+// The factors on the body's inverse mass along each world axis (xyz), and on its inverse inertia
+// (w).
+//
+// The water's forces on a light body are too stiff for explicit integration. So in this step the
+// body responds to forces and contacts alike with the mass
+//
+//     M + 2 h C + h² K / 2
+//
+// for the substep h, and the water's resistance C and hydrostatic stiffness K. With the factor 2,
+// translation and rotation each remove at most half of the submerged part's speed, so resistance
+// never reverses it.
+fn inverse_mass_scale(buoyancy: BuoyancyState, body: Body) -> vec4f {
+    if buoyancy.volume <= 0.0 {
         return vec4f(1.0);
     }
     let h = params.substep;
-    let spring = 0.5 * h * h * abs(wet.lift);
-    let coupling = abs(wet.resistance_off_diagonal);
-    let damper = 2.0 * h * (wet.resistance_diagonal + coupling.yzx + coupling.zxy);
-    let arm = wet.moment / wet.volume;
-    let righting = wet.waterplane_inertia.x + wet.waterplane_inertia.z + length(wet.moment);
-    let turning = dot(2.0 * h * wet.turning_diagonal + damper * (arm.yzx * arm.yzx + arm.zxy * arm.zxy), vec3f(1.0));
-    let roll = (turning + length(spring) * righting) * max3(body.inverse_moments);
-    return 1.0 / (1.0 + vec4f((damper + spring * wet.waterplane.x) / body.mass, roll));
+    // h² K / 2 for each m² of waterplane.
+    let spring_mass = 0.5 * h * h * abs(buoyancy.force_per_volume);
+    // 2 h C, with C bounded along each axis by the sum of its row.
+    let coupling = abs(buoyancy.resistance_off_diagonal);
+    let damper_mass = 2.0 * h * (buoyancy.resistance_diagonal + coupling.yzx + coupling.zxy);
+
+    // Rotation gets one bound for all axes. The resistance acts at the centre of buoyancy, `arm`.
+    let arm = buoyancy.moment / buoyancy.volume;
+    let righting_bound =
+        buoyancy.waterplane_inertia.x + buoyancy.waterplane_inertia.z + length(buoyancy.moment);
+    let damper_inertia = dot(
+        2.0 * h * buoyancy.angular_resistance_diagonal + damper_mass * (arm.yzx * arm.yzx + arm.zxy * arm.zxy),
+        vec3f(1.0),
+    );
+    let inertia_ratio = (damper_inertia + length(spring_mass) * righting_bound) * max3(body.inverse_moments);
+    return 1.0 / (1.0 + vec4f((damper_mass + spring_mass * buoyancy.waterplane.x) / body.mass, inertia_ratio));
 }

@@ -1,121 +1,164 @@
-// The part of a shape that lies below a level: exact for boxes, hulls and spheres, and by Gauss's rule
-// along a capsule.
+// The volume that a shape displaces below a horizontal water level, with its moments and its
+// waterplane. The result is exact for boxes, convex hulls and spheres. A capsule is integrated
+// along its axis by Gauss–Legendre quadrature.
+//
+// Throughout, `level` is the height of the water above the shape's centre.
 
 #import geometry/storage
 
-// Integrals over the wet part, about the shape's centre.
-struct Wet {
+// Integrals over the submerged part of a shape, about the shape's centre.
+struct Displacement {
     volume: f32,
-    // ∫ r dV
+    // ∫ r dV, which is the volume times the centre of buoyancy.
     moment: vec3f,
-    // ∫ (1, x, z) dA and ∫ (x², x z, z²) dA over the cut that the level makes.
-    plane: vec3f,
-    inertia: vec3f,
+    // ∫ (1, x, z) dA over the waterplane, which is the shape's cross-section at the water level.
+    waterplane: vec3f,
+    // ∫ (x², x z, z²) dA over the waterplane.
+    waterplane_inertia: vec3f,
 }
 
-// Adds a part whose centre is at `center`.
-fn plus_shifted(sum: Wet, part: Wet, center: vec3f) -> Wet {
-    let c = center.xz;
-    let first = part.plane.yz;
-    return Wet(
+// Adds to `sum` a part whose integrals are about the point `center`, by the parallel axis theorem.
+fn add_shifted(sum: Displacement, part: Displacement, center: vec3f) -> Displacement {
+    let shift = center.xz;
+    let first_moment = part.waterplane.yz;
+    return Displacement(
         sum.volume + part.volume,
         sum.moment + (part.moment + part.volume * center),
-        sum.plane + (part.plane + part.plane.x * vec3f(0.0, c)),
-        sum.inertia + (part.inertia + c.xxy * first.xyy + first.xxy * c.xyy + part.plane.x * c.xxy * c.xyy),
+        sum.waterplane + (part.waterplane + part.waterplane.x * vec3f(0.0, shift)),
+        sum.waterplane_inertia + (part.waterplane_inertia
+            + shift.xxy * first_moment.xyy
+            + first_moment.xxy * shift.xyy
+            + part.waterplane.x * shift.xxy * shift.xyy),
     );
 }
 
-// A piece of the size `half`. One of a box is taken about its own centre. One of a capsule lies `along`
-// the axis, and is taken about the capsule's.
-fn displace(collider: Collider, axes: mat3x3f, half: vec3f, along: f32, level: f32) -> Wet {
+// The displacement of one piece of a collider. The piece has the half extents `half` along the
+// collider's `axes`. A piece of a box is taken about its own centre. A piece of a capsule lies at
+// `axial_offset` along the axis, and is taken about the capsule's centre. Other shapes are one
+// piece.
+fn piece_displacement(
+    collider: Collider,
+    axes: mat3x3f,
+    half: vec3f,
+    axial_offset: f32,
+    level: f32,
+) -> Displacement {
     if has(collider.flags, COLLIDER_HULL) {
-        return wet_hull(collider.geometry_offset, axes, min(level, collider.bounding_radius));
+        // A level far above the hull would only cost precision.
+        return hull_displacement(collider.geometry_offset, axes, min(level, collider.bounding_radius));
     } else if collider.radius == 0.0 {
-        return wet_box(scale_columns(axes, half), half, level);
+        return box_displacement(scale_columns(axes, half), half, level);
     } else if collider.half.y == 0.0 {
-        return wet_sphere(collider.radius, level);
+        return sphere_displacement(collider.radius, level);
     }
-    return wet_capsule(axes[1], collider.half.y, collider.radius, level, along * sign_nonzero(axes[1].y) + vec2f(-half.y, half.y));
+    return capsule_displacement(
+        axes[1], collider.half.y, collider.radius, level,
+        axial_offset * sign_nonzero(axes[1].y) + vec2f(-half.y, half.y),
+    );
 }
 
-fn wet_sphere(r: f32, level: f32) -> Wet {
+// The submerged part of a sphere is a spherical cap of the height `draft`.
+fn sphere_displacement(r: f32, level: f32) -> Displacement {
     let draft = clamp(level + r, 0.0, 2.0 * r);
-    let cut = PI * draft * (2.0 * r - draft);
-    let second = cut * cut / (4.0 * PI);
+    let area = PI * draft * (2.0 * r - draft);
+    // π a⁴ / 4, for the waterplane's radius a, is both that disc's second moment and the cap's
+    // moment.
+    let second_moment = area * area / (4.0 * PI);
     let volume = PI * draft * draft * (r - draft / 3.0);
-    return Wet(volume, -second * UP, vec3f(cut, 0.0, 0.0), vec3f(second, 0.0, second));
+    return Displacement(
+        volume, -second_moment * UP, vec3f(area, 0.0, 0.0), vec3f(second_moment, 0.0, second_moment),
+    );
 }
 
-// The divergence theorem, with fields that vanish at the level, needs only the wet faces.
-fn wet_box(arms: mat3x3f, half: vec3f, level: f32) -> Wet {
-    let height = abs(arms[0].y) + abs(arms[1].y) + abs(arms[2].y);
-    var wet = Wet();
-    if level >= height {
-        wet.volume = 8.0 * half.x * half.y * half.z;
-    } else if level > -height {
+// Sums over the box's 12 triangles. The columns of `half_axes` lead from its centre to three faces.
+fn box_displacement(half_axes: mat3x3f, half: vec3f, level: f32) -> Displacement {
+    let half_height = abs(half_axes[0].y) + abs(half_axes[1].y) + abs(half_axes[2].y);
+    var sum = Displacement();
+    if level >= half_height {
+        sum.volume = 8.0 * half.x * half.y * half.z;
+    } else if level > -half_height {
         for (var k = 0u; k < 12u; k++) {
+            // k / 4 picks an axis, bit 0 one of its two faces, and bit 1 a triangle of that face.
             let axis = select(vec3f(), vec3f(1.0), vec3u(k / 4u) == vec3u(0u, 1u, 2u));
             let side = select(-1.0, 1.0, has(k, 1u));
             let flip = select(-1.0, 1.0, has(k, 2u));
-            let middle = arms * axis * side - level * UP;
-            let u = arms * axis.zxy * flip;
-            let v = arms * axis.yzx * (flip * side);
-            add_wet_part(&wet, middle + u + v, middle - u + v, middle - u - v);
+            let face_center = half_axes * axis * side - level * UP;
+            let u = half_axes * axis.zxy * flip;
+            let v = half_axes * axis.yzx * (flip * side);
+            add_clipped_triangle(&sum, face_center + u + v, face_center - u + v, face_center - u - v);
         }
-        wet.moment.y += level * wet.volume;
+        // The triangles' heights were measured from the level, not from the centre.
+        sum.moment.y += level * sum.volume;
     }
-    return wet;
+    return sum;
 }
 
-// Each face is a fan of triangles.
-fn wet_hull(hull: u32, axes: mat3x3f, level: f32) -> Wet {
-    var wet = Wet();
+// Sums over the faces of the convex hull at `hull` in `geometry`, each as a fan of triangles.
+fn hull_displacement(hull: u32, axes: mat3x3f, level: f32) -> Displacement {
+    var sum = Displacement();
     for (var k = 0u; k < face_of(geometry[hull].link); k++) {
         let link = face_cell(hull, k).link;
         let first = hull + first_of(link);
         let apex = axes * geometry[first].point - level * UP;
         for (var j = first + 1u; j + 1u < first + count_of(link); j++) {
-            add_wet_part(&wet, apex, axes * geometry[j].point - level * UP, axes * geometry[j + 1u].point - level * UP);
+            add_clipped_triangle(
+                &sum, apex, axes * geometry[j].point - level * UP, axes * geometry[j + 1u].point - level * UP,
+            );
         }
     }
-    wet.moment.y += level * wet.volume;
-    return wet;
+    // The triangles' heights were measured from the level, not from the centre.
+    sum.moment.y += level * sum.volume;
+    return sum;
 }
 
-// The corners' y are heights above the level. A cut triangle's wet part is its tip, or all but its tip.
-fn add_wet_part(wet: ptr<function, Wet>, a: vec3f, b: vec3f, c: vec3f) {
-    let under = vec3f(a.y, b.y, c.y) < vec3f();
-    let count = u32(under.x) + u32(under.y) + u32(under.z);
-    let shadow = 0.5 * cross(b - a, c - a).y;
-    if count >= 2u {
-        add_triangle(wet, a, b, c, shadow);
+// Adds the submerged part of a surface triangle, whose corners' y are heights above the level.
+// Where the level cuts the triangle, one corner, the tip, is alone on its side. A submerged tip is
+// added. A dry tip is subtracted from the whole triangle.
+fn add_clipped_triangle(sum: ptr<function, Displacement>, a: vec3f, b: vec3f, c: vec3f) {
+    let is_under = vec3f(a.y, b.y, c.y) < vec3f();
+    let under_count = u32(is_under.x) + u32(is_under.y) + u32(is_under.z);
+    let projected_area = 0.5 * cross(b - a, c - a).y;
+    if under_count >= 2u {
+        add_triangle(sum, a, b, c, projected_area);
     }
-    if count == 1u || count == 2u {
-        let alone = under == vec3(count == 1u);
-        let tip = select(select(c, b, alone.y), a, alone.x);
-        let p = select(a, b, alone.x) - tip;
-        let q = select(c, b, alone.z) - tip;
+    if under_count == 1u || under_count == 2u {
+        let is_tip = is_under == vec3(under_count == 1u);
+        let tip = select(select(c, b, is_tip.y), a, is_tip.x);
+        // The two edges from the tip, p and q, cross the level at the fractions t.
+        let p = select(a, b, is_tip.x) - tip;
+        let q = select(c, b, is_tip.z) - tip;
         let t = -tip.y / vec2f(p.y, q.y);
-        let part = t.x * t.y * select(-1.0, 1.0, count == 1u);
-        add_triangle(wet, tip, tip + p * t.x, tip + q * t.y, part * shadow);
+        let area_fraction = t.x * t.y * select(-1.0, 1.0, under_count == 1u);
+        add_triangle(sum, tip, tip + p * t.x, tip + q * t.y, area_fraction * projected_area);
     }
 }
 
-// Over a triangle, ∫ f g = (Σ fᵢ gᵢ + Σ fᵢ Σ gᵢ) / 12 times its area. `shadow` is that area seen from above.
-fn add_triangle(wet: ptr<function, Wet>, a: vec3f, b: vec3f, c: vec3f, shadow: f32) {
+// Adds a submerged surface triangle. `projected_area` is its area seen from above, and is negative
+// if the triangle faces down.
+//
+// The divergence theorem turns the volume integrals into surface integrals of y, x y, y² / 2 and z
+// y. These vanish at the level, so only the submerged faces count. The waterplane closes the
+// surface, so its integrals are minus those of the faces' projections. For linear f and g over a
+// triangle,
+//
+//     ∫ f g dA = area · (Σ fᵢ gᵢ + Σ fᵢ Σ gᵢ) / 12
+fn add_triangle(sum: ptr<function, Displacement>, a: vec3f, b: vec3f, c: vec3f, projected_area: f32) {
     let s = a + b + c;
-    let squares = (a * a + b * b + c * c + s * s) * (shadow / 12.0);
-    let products = (a.yzx * a.zxy + b.yzx * b.zxy + c.yzx * c.zxy + s.yzx * s.zxy) * (shadow / 12.0);
-    (*wet).volume += shadow * s.y / 3.0;
-    (*wet).moment += vec3f(products.z, 0.5 * squares.y, products.x);
-    (*wet).plane -= shadow * vec3f(1.0, s.xz / 3.0);
-    (*wet).inertia -= vec3f(squares.x, products.y, squares.z);
+    // ∫ (x², y², z²) dA and ∫ (y z, z x, x y) dA
+    let squares = (a * a + b * b + c * c + s * s) * (projected_area / 12.0);
+    let products = (a.yzx * a.zxy + b.yzx * b.zxy + c.yzx * c.zxy + s.yzx * s.zxy) * (projected_area / 12.0);
+    (*sum).volume += projected_area * s.y / 3.0;
+    (*sum).moment += vec3f(products.z, 0.5 * squares.y, products.x);
+    (*sum).waterplane -= projected_area * vec3f(1.0, s.xz / 3.0);
+    (*sum).waterplane_inertia -= vec3f(squares.x, products.y, squares.z);
 }
 
-// A capsule is a stack of discs along its axis.
-struct Discs {
+// A capsule, seen as a stack of discs along its axis.
+struct DiscStack {
+    // The capsule's axis, pointing upward.
     axis: vec3f,
-    // The steepest way up within a disc, and how steep it is.
+    // The direction of steepest ascent within a disc, and the height gained for each metre along
+    // it.
     uphill: vec3f,
     slope: f32,
     half_length: f32,
@@ -123,58 +166,79 @@ struct Discs {
     level: f32,
 }
 
-// Each cap and the tube is split where the level starts and stops cutting its discs, so that
-// Gauss's rule never meets a kink.
-fn wet_capsule(direction: vec3f, half_length: f32, r: f32, level: f32, window: vec2f) -> Wet {
+// The displacement of the part of a capsule between the two positions `piece_span` on its upward
+// axis.
+//
+// The lower cap, the cylinder and the upper cap are each split where the level starts and stops
+// cutting their discs, so that the quadrature never spans a kink.
+fn capsule_displacement(
+    direction: vec3f,
+    half_length: f32,
+    r: f32,
+    level: f32,
+    piece_span: vec2f,
+) -> Displacement {
     let axis = direction * sign_nonzero(direction.y);
+    // The discs of an upright capsule are given a slight slope, which avoids dividing by zero.
     let slope = max(length(axis.xz), 0.01);
-    let discs = Discs(axis, (UP - axis * axis.y) / slope, slope, half_length, r, level);
-    var wet = Wet();
-    for (var part = -1.0; part <= 1.0; part += 1.0) {
+    let discs = DiscStack(axis, (UP - axis * axis.y) / slope, slope, half_length, r, level);
+    var sum = Displacement();
+    // Section −1 is the lower cap, 0 the cylinder and 1 the upper cap. Along the axis, a section
+    // covers `span`, and the level cuts its discs within `cut_span`.
+    for (var section = -1.0; section <= 1.0; section += 1.0) {
         var span = vec2f(-half_length, half_length);
-        var cut = (level + vec2f(-r, r) * slope) / max(axis.y, 1e-6);
-        if part != 0.0 {
-            let center = part * half_length;
+        var cut_span = (level + vec2f(-r, r) * slope) / max(axis.y, 1e-6);
+        if section != 0.0 {
+            let center = section * half_length;
             let height = clamp(level - center * axis.y, -r, r);
-            span = center + r * vec2f(min(part, 0.0), max(part, 0.0));
-            cut = center + height * axis.y + vec2f(-slope, slope) * sqrt(max(r * r - height * height, 0.0));
+            span = center + r * vec2f(min(section, 0.0), max(section, 0.0));
+            cut_span =
+                center + height * axis.y + vec2f(-slope, slope) * sqrt(max(r * r - height * height, 0.0));
         }
-        span = clamp(span, window.xx, window.yy);
-        var ends = vec4f(span.x, clamp(cut, span.xx, span.yy), span.y);
+        span = clamp(span, piece_span.xx, piece_span.yy);
+        var ends = vec4f(span.x, clamp(cut_span, span.xx, span.yy), span.y);
         for (var k = 0u; k < 3u; k++) {
             if ends.y > ends.x {
-                add_discs(&wet, discs, ends.x, ends.y);
+                add_discs(&sum, discs, ends.x, ends.y);
             }
             ends = ends.yzww;
         }
     }
-    return wet;
+    return sum;
 }
 
-fn add_discs(wet: ptr<function, Wet>, d: Discs, start: f32, end: f32) {
+// Integrates the discs from `start` to `end` along the axis, by four-point Gauss–Legendre
+// quadrature. Each vector component is one disc, at the position s and with the weight ds.
+//
+// The submerged part of a disc of radius r is a circular segment, whose chord lies at q uphill of
+// the centre and has the half length c. Its area is r² acos(−q / r) + q c, and its moment is ⅔ c³
+// downhill.
+fn add_discs(sum: ptr<function, Displacement>, discs: DiscStack, start: f32, end: f32) {
     let s = mix(vec4f(start), vec4f(end), vec4f(0.06943184, 0.33000948, 0.66999052, 0.93056816));
     let ds = (end - start) * vec4f(0.17392742, 0.32607258, 0.32607258, 0.17392742);
-    let into_cap = max(abs(s) - d.half_length, vec4f());
-    let radius = sqrt(max(d.radius * d.radius - into_cap * into_cap, vec4f(1e-12)));
-    let x = clamp((d.level - s * d.axis.y) / (d.slope * radius), vec4f(-1.0), vec4f(1.0));
-    let q = x * radius;
-    let half_chord = radius * sqrt((1.0 - x) * (1.0 + x));
-    let angle = arc_cosine(-x);
-    let volume = (radius * radius * angle + q * half_chord) * ds;
-    let lean = 2.0 / 3.0 * dot(half_chord * half_chord * half_chord, ds);
+    let into_cap = max(abs(s) - discs.half_length, vec4f());
+    let r = sqrt(max(discs.radius * discs.radius - into_cap * into_cap, vec4f(1e-12)));
+    let q_over_r = clamp((discs.level - s * discs.axis.y) / (discs.slope * r), vec4f(-1.0), vec4f(1.0));
+    let q = q_over_r * r;
+    let half_chord = r * sqrt((1.0 - q_over_r) * (1.0 + q_over_r));
+    let angle = arc_cosine(-q_over_r);
+    let volume = (r * r * angle + q * half_chord) * ds;
+    let downhill_moment = 2.0 / 3.0 * dot(half_chord * half_chord * half_chord, ds);
 
-    let strip = 2.0 * half_chord * ds / d.slope;
-    let along_x = s * d.axis.x + q * d.uphill.x;
-    let along_z = s * d.axis.z + q * d.uphill.z;
-    let across = cross(d.axis, d.uphill).xz;
-    (*wet).volume += sum4(volume);
-    (*wet).moment += d.axis * dot(volume, s) - d.uphill * lean;
-    (*wet).plane += strip * mat3x4f(vec4f(1.0), along_x, along_z);
-    (*wet).inertia += strip * mat3x4f(along_x * along_x, along_x * along_z, along_z * along_z)
-        + across.xxy * across.xyy * (lean / d.slope);
+    // Each chord is a strip of the waterplane. Its second moment along its own length is ⅔ c³ too.
+    let strip_area = 2.0 * half_chord * ds / discs.slope;
+    let strip_x = s * discs.axis.x + q * discs.uphill.x;
+    let strip_z = s * discs.axis.z + q * discs.uphill.z;
+    let chord_direction = cross(discs.axis, discs.uphill).xz;
+    (*sum).volume += sum4(volume);
+    (*sum).moment += discs.axis * dot(volume, s) - discs.uphill * downhill_moment;
+    (*sum).waterplane += strip_area * mat3x4f(vec4f(1.0), strip_x, strip_z);
+    (*sum).waterplane_inertia += strip_area * mat3x4f(strip_x * strip_x, strip_x * strip_z, strip_z * strip_z)
+        + chord_direction.xxy * chord_direction.xyy * (downhill_moment / discs.slope);
 }
 
-// After Abramowitz and Stegun, 4.4.45: within 2e-4, and alike on every device.
+// acos, after Abramowitz and Stegun, 4.4.45. It is within 2e-4, and unlike the built-in function it
+// is alike on every device.
 fn arc_cosine(x: vec4f) -> vec4f {
     let a = abs(x);
     let angle = sqrt(1.0 - a) * (1.5707963 + a * (-0.2121144 + a * (0.074261 - 0.0187293 * a)));

@@ -1,83 +1,111 @@
-// What the water does to a collider. One that is long beside the waves is cut into pieces, and each
-// is clipped against the plane that fits the surface above it.
+// Sums, collider by collider, the integrals from which `buoyancy` derives the water's forces on a
+// body.
+//
+// A collider that is long compared with the waves is cut into pieces. Each piece is clipped against
+// the plane that best fits the water's surface over it.
 
 #import forces/displacement
 #import forces/waves
 
-// Sums over a body's pieces, about its centre of mass.
-struct Hull {
-    wet: Wet,
-    // How fast the surface's own motion changes ∫ (1, x, z) dV.
-    swell: vec3f,
-    // ∫ a dV and ∫ r × a dV for the water's acceleration a, and ∫ u dV for its velocity u.
-    surge: vec3f,
-    surge_moment: vec3f,
-    flow: vec3f,
-    // The wet part shows the area dᵀ A d to a flow along d.
+// Sums over the submerged parts of a body's pieces, in world axes and about its centre of mass.
+struct HydroSums {
+    displacement: Displacement,
+    // The rate at which the surface's rise and fall changes ∫ (1, x, z) dV.
+    displacement_rate: vec3f,
+    // ∫ a dV and ∫ r × a dV, for the water's acceleration a.
+    acceleration: vec3f,
+    acceleration_moment: vec3f,
+    // ∫ u dV, for the water's velocity u.
+    velocity: vec3f,
+    // The symmetric tensor A for which dᵀ A d is the frontal area in a flow along d.
     area_diagonal: vec3f,
     area_off_diagonal: vec3f,
-    // ∫ r² dA of what a spin about each axis sweeps.
-    sweep_diagonal: vec3f,
-    sweep_off_diagonal: vec3f,
+    // The same for rotation about d: ∫ r² dA of the frontal area, at the distance r from the axis.
+    area_moment_diagonal: vec3f,
+    area_moment_off_diagonal: vec3f,
 }
 
-// `origin` is the centre of mass, with its height taken from the mean level.
-fn add_collider(hull: ptr<function, Hull>, collider: Collider, body: Body, state: State, origin: vec3f) {
+// Adds one collider to its body's sums. `origin` is the body's centre of mass, with its height
+// measured from the mean water level. Other positions are relative to `origin`.
+fn add_collider(sums: ptr<function, HydroSums>, collider: Collider, body: Body, state: State, origin: vec3f) {
     let center = rotate(state.rotation, collider.center - body.center);
     let axes = matrix_from_quat(multiply(state.rotation, collider.rotation));
     let size = 2.0 * (collider.half + collider.radius);
     let counts = piece_counts(collider, size);
-    let half = 0.5 * size / vec3f(counts);
+    let piece_half = 0.5 * size / vec3f(counts);
     let is_round = collider.radius > 0.0;
-    let spread = spread_of(scale_columns(axes, half)) * select(1.0, 0.75, is_round);
-    // A round surface turns within itself, and meets only a little friction.
-    let extent = collider.half + ROUND_GRIP * collider.radius;
+    // A disc has ¾ of the variance of the square around it.
+    let footprint = footprint_covariance(scale_columns(axes, piece_half)) * select(1.0, 0.75, is_round);
+    // The mean squared lever arm along each axis. A round surface pushes no water aside as it
+    // rotates and meets only skin friction, so only a part of its radius counts.
+    let extent = collider.half + ROUND_LEVER_FRACTION * collider.radius;
     let arms_squared = extent * extent / 3.0 + (center * axes) * (center * axes);
     for (var n = 0u; n < counts.x * counts.y * counts.z; n++) {
         let index = vec3u(n % counts.x, n / counts.x % counts.y, n / (counts.x * counts.y));
-        let local = (2.0 * vec3f(index) + 1.0 - vec3f(counts)) * half;
-        let middle = center + axes * local;
-        let bottom = origin.y + middle.y - dot(abs(UP * axes), half);
-        let sea = sample_water(origin.xz + middle.xz, -0.5 * (bottom + min(2.0 * (origin.y + middle.y) - bottom, 0.0)), spread);
+        let local_center = (2.0 * vec3f(index) + 1.0 - vec3f(counts)) * piece_half;
+        let piece_center = center + axes * local_center;
+        // The water's motion is sampled halfway up the part of the piece that is below the mean
+        // level.
+        let bottom = origin.y + piece_center.y - dot(abs(UP * axes), piece_half);
+        let water = sample_water(
+            origin.xz + piece_center.xz,
+            -0.5 * (bottom + min(2.0 * (origin.y + piece_center.y) - bottom, 0.0)),
+            footprint,
+        );
 
-        // Clipping is done in a frame in which this piece's surface is level.
-        let normal = normalize(vec3f(-sea.slope.x, 1.0, -sea.slope.y));
+        // Clip in a tilted frame, in which the surface over this piece is horizontal. A piece of a
+        // round shape is measured from the collider's centre, and any other from its own.
+        let normal = normalize(vec3f(-water.slope.x, 1.0, -water.slope.y));
         let tilt = matrix_from_quat(normalize(vec4f(cross(normal, UP), 1.0 + normal.y)));
-        let level = (sea.height - origin.y - middle.y) * normal.y;
-        let whole_level = level + dot(normal, middle - center);
-        var part = displace(collider, tilt * axes, half, local.y, select(level, whole_level, is_round));
-        if part.volume <= 0.0 {
+        let piece_level = (water.height - origin.y - piece_center.y) * normal.y;
+        let collider_level = piece_level + dot(normal, piece_center - center);
+        var piece = piece_displacement(
+            collider, tilt * axes, piece_half, local_center.y, select(piece_level, collider_level, is_round),
+        );
+        if piece.volume <= 0.0 {
             continue;
         }
-        part.moment = part.moment * tilt;
-        let shifted = plus_shifted(Wet(), part, select(middle, center, is_round));
-        (*hull).wet = plus_shifted((*hull).wet, shifted, vec3f());
-        (*hull).swell += shifted.plane * (sea.rise + dot(sea.slope, state.velocity.xz));
-        (*hull).surge += sea.acceleration * part.volume;
-        (*hull).surge_moment += cross(shifted.moment, sea.acceleration);
-        (*hull).flow += sea.velocity * part.volume;
+        // Back to world axes, and to the centre of mass.
+        piece.moment = piece.moment * tilt;
+        let shifted = add_shifted(Displacement(), piece, select(piece_center, center, is_round));
+        (*sums).displacement = add_shifted((*sums).displacement, shifted, vec3f());
+        (*sums).displacement_rate +=
+            shifted.waterplane * (water.height_rate + dot(water.slope, state.velocity.xz));
+        (*sums).acceleration += water.acceleration * piece.volume;
+        (*sums).acceleration_moment += cross(shifted.moment, water.acceleration);
+        (*sums).velocity += water.velocity * piece.volume;
 
-        // Along each axis, the area is the wet volume over the wet length.
+        // Along each of the collider's axes, the frontal area is the submerged volume over the
+        // submerged length. That length is the collider's size, or draft / steepness if the axis
+        // leaves the water.
         let steepness = abs(normal * axes);
-        let draft = max(whole_level + dot(steepness, collider.half) + collider.radius, 1e-3 * min3(size));
-        let shown = part.volume * max(1.0 / size, steepness / draft);
-        let areas = scale_columns(axes, shown) * transpose(axes);
-        let sweeps = scale_columns(axes, shown.yzx * arms_squared.zxy + shown.zxy * arms_squared.yzx) * transpose(axes);
-        (*hull).sweep_diagonal += diagonal_of(sweeps);
-        (*hull).sweep_off_diagonal += off_diagonal_of(sweeps);
-        (*hull).area_diagonal += diagonal_of(areas);
-        (*hull).area_off_diagonal += off_diagonal_of(areas);
+        let draft = max(collider_level + dot(steepness, collider.half) + collider.radius, 1e-3 * min3(size));
+        let areas = piece.volume * max(1.0 / size, steepness / draft);
+        let area_tensor = scale_columns(axes, areas) * transpose(axes);
+        let moment_tensor =
+            scale_columns(axes, areas.yzx * arms_squared.zxy + areas.zxy * arms_squared.yzx) * transpose(axes);
+        (*sums).area_moment_diagonal += diagonal_of(moment_tensor);
+        (*sums).area_moment_off_diagonal += off_diagonal_of(moment_tensor);
+        (*sums).area_diagonal += diagonal_of(area_tensor);
+        (*sums).area_off_diagonal += off_diagonal_of(area_tensor);
     }
 }
 
-// At most 16 along a side, and about 25 over a face. A capsule is cut only across its axis, and a
-// convex hull not at all.
+// The number of pieces along each of the collider's axes: at most 16 along a side, and about 25
+// over a face. A capsule is cut only across its axis, and a sphere or a convex hull not at all.
 fn piece_counts(collider: Collider, size: vec3f) -> vec3u {
-    let piece = max(params.longest_piece, max(max3(size) / 16.0, sqrt(max3(size * size.yzx)) / 5.0));
-    return select(vec3u(1u), vec3u(max(ceil(size / piece - 0.01), vec3f(1.0))), (collider.half > vec3f()) & vec3(!has(collider.flags, COLLIDER_HULL)));
+    let piece_length = max(params.longest_piece, max(max3(size) / 16.0, sqrt(max3(size * size.yzx)) / 5.0));
+    return select(
+        vec3u(1u),
+        vec3u(max(ceil(size / piece_length - 0.01), vec3f(1.0))),
+        (collider.half > vec3f()) & vec3(!has(collider.flags, COLLIDER_HULL)),
+    );
 }
 
-// The covariance of a box's points, seen from above.
-fn spread_of(arms: mat3x3f) -> vec3f {
-    return (arms[0].xxz * arms[0].xzz + arms[1].xxz * arms[1].xzz + arms[2].xxz * arms[2].xzz) / 3.0;
+// The covariance (xx, xz, zz) of a box's points, seen from above. The columns of `half_axes` lead
+// from the box's centre to three faces.
+fn footprint_covariance(half_axes: mat3x3f) -> vec3f {
+    return (half_axes[0].xxz * half_axes[0].xzz
+        + half_axes[1].xxz * half_axes[1].xzz
+        + half_axes[2].xxz * half_axes[2].xzz) / 3.0;
 }

@@ -1,10 +1,16 @@
-// Starts a substep: v* = v + h a, and u = v* + the last substep's contact pushes.
-// Forces that depend on position are found anew each time, or orbits and floating bodies drift.
+// Starts a substep h: applies gravity, attractors, the user's forces, the water and drag.
+//
+//     v* = (v + h M⁻¹ F) · decay    the free velocity, without this substep's constraint impulses
+//     v  = v* + Δv                  warm started by Δv, the effect of the last substep's impulses
+//
+// Forces that depend on position are computed anew in each substep, or orbits and floating bodies
+// would drift.
 
 #import common/world_bounds
 #import common/math
 
-struct Load {
+// A force, and a torque about the centre of mass.
+struct Wrench {
     force: vec3f,
     torque: vec3f,
 }
@@ -15,75 +21,100 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if is_idle(i, params.body_count) || !has(solver_bodies[i].flags, BODY_DYNAMIC) {
         return;
     }
-    let m = solver_bodies[i];
-    let pushed = velocities[i];
+    let body = solver_bodies[i];
+    let solved = velocities[i];
     let free = free_velocities[i];
-    // Before the first substep the pushes are only a guess, and have not yet acted.
-    var v = select(pushed.linear, free.linear, dispatch.substep == 0u);
-    var w = select(pushed.angular, free.angular, dispatch.substep == 0u);
+    // Before the first substep, `solved` holds only the warm start's impulses, which have not acted
+    // yet.
+    var linear = select(solved.linear, free.linear, dispatch.substep == 0u);
+    var angular = select(solved.angular, free.angular, dispatch.substep == 0u);
 
-    var load = Load(m.mass * (m.gravity_scale * params.gravity + attraction(i)), vec3f());
-    var carried = Velocity();
+    var total = Wrench(body.mass * (body.gravity_scale * params.gravity + attraction(i)), vec3f());
+    // Drag slows a body to a target velocity, not always to rest. This is target · (1 − decay).
+    var drag_offset = Velocity();
     if has(params.features, FEATURE_FORCES) {
-        let own = forces[i];
-        load.force += own.force + own.step_force + rotate(body_deltas[i].rotation, own.relative_force);
-        load.torque += own.torque + own.step_torque + rotate(body_deltas[i].rotation, own.relative_torque);
-        // Drag does not slow what a parent carries.
-        carried.linear = own.inherited_velocity * (1.0 - m.linear_decay);
-        carried.angular = own.inherited_angular_velocity * (1.0 - m.angular_decay);
+        let applied = forces[i];
+        total.force +=
+            applied.force + applied.step_force + rotate(body_deltas[i].rotation, applied.relative_force);
+        total.torque +=
+            applied.torque + applied.step_torque + rotate(body_deltas[i].rotation, applied.relative_torque);
+        // Drag does not slow the velocity that a child inherits from its parent.
+        drag_offset.linear = applied.inherited_velocity * (1.0 - body.linear_decay);
+        drag_offset.angular = applied.inherited_angular_velocity * (1.0 - body.angular_decay);
     }
-    if has(m.flags, BODY_WET) {
-        let wet = buoyancy_states[i];
-        carried.linear += wet.drift * (1.0 - m.linear_decay);
-        if wet.volume > 0.0 {
-            let lift = buoyancy(wet, body_deltas[i]);
-            let arm = wet.moment / wet.volume;
-            let resistance = symmetric(wet.resistance_diagonal, wet.resistance_off_diagonal) * (wet.flow - v - cross(w, arm));
-            load.force += lift.force + wet.surge + resistance;
-            load.torque += lift.torque + wet.surge_torque + cross(arm, resistance);
-            load.torque -= symmetric(wet.turning_diagonal, wet.turning_off_diagonal) * w;
+    if has(body.flags, BODY_WET) {
+        let buoyancy = buoyancy_states[i];
+        drag_offset.linear += buoyancy.drag_target * (1.0 - body.linear_decay);
+        if buoyancy.volume > 0.0 {
+            let lift = hydrostatic_lift(buoyancy, body_deltas[i]);
+            // The resistance acts at the centre of buoyancy.
+            let arm = buoyancy.moment / buoyancy.volume;
+            let resistance = symmetric(buoyancy.resistance_diagonal, buoyancy.resistance_off_diagonal)
+                * (buoyancy.water_velocity - linear - cross(angular, arm));
+            total.force += lift.force + buoyancy.wave_force + resistance;
+            total.torque += lift.torque + buoyancy.wave_torque + cross(arm, resistance);
+            total.torque -=
+                symmetric(buoyancy.angular_resistance_diagonal, buoyancy.angular_resistance_off_diagonal)
+                    * angular;
         }
     }
-    v = (v + params.substep * m.inverse_mass * load.force) * m.linear_decay + carried.linear;
-    w = (w + params.substep * (symmetric(m.inverse_inertia_diagonal, m.inverse_inertia_off_diagonal) * load.torque)) * m.angular_decay + carried.angular;
-    if !is_bounded(v) || !is_bounded(w) {
-        // Stopped before its contacts can pass that on.
+    linear = (linear + params.substep * body.inverse_mass * total.force) * body.linear_decay
+        + drag_offset.linear;
+    angular = (angular + params.substep
+        * (symmetric(body.inverse_inertia_diagonal, body.inverse_inertia_off_diagonal) * total.torque))
+        * body.angular_decay + drag_offset.angular;
+    if !is_bounded(linear) || !is_bounded(angular) {
+        // Stop the body and mark it as overflowed, before its contacts can pass that speed to
+        // others.
         free_velocities[i] = Velocity(vec3f(), 1u, vec3f(), 0u);
         velocities[i] = Velocity();
         return;
     }
 
-    free_velocities[i].linear = v;
-    free_velocities[i].angular = w;
-    velocities[i].linear = v + (pushed.linear - free.linear);
-    velocities[i].angular = w + (pushed.angular - free.angular);
+    free_velocities[i].linear = linear;
+    free_velocities[i].angular = angular;
+    velocities[i].linear = linear + (solved.linear - free.linear);
+    velocities[i].angular = angular + (solved.angular - free.angular);
 }
 
+// The acceleration that all attractors give the body, in m/s².
 fn attraction(body: u32) -> vec3f {
-    var pull = vec3f();
+    var acceleration = vec3f();
     for (var k = 0u; k < params.attractor_count; k++) {
         let attractor = attractors[k];
         let source = body_deltas[attractor.body];
-        let toward = (source.start_center - body_deltas[body].start_center) + (source.translation - body_deltas[body].translation)
+        let to_attractor = (source.start_center - body_deltas[body].start_center)
+            + (source.translation - body_deltas[body].translation)
             + rotate(source.rotation, attractor.offset);
-        let apart = length(toward);
-        if attractor.body != body && apart <= attractor.range {
-            let r = max(apart, ATTRACTOR_CORE);
-            pull += toward / r * (attractor.constant + attractor.inverse_square / (r * r));
+        let dist = length(to_attractor);
+        if attractor.body != body && dist <= attractor.range {
+            let r = max(dist, ATTRACTOR_CORE_RADIUS);
+            acceleration += to_attractor / r * (attractor.constant + attractor.inverse_square / (r * r));
         }
     }
-    return pull;
+    return acceleration;
 }
 
-// The wet part of the step's start, carried along by the body's progress. The point (x, z) of the
-// waterplane has sunk by δ = sink · (1, x, z).
-fn buoyancy(wet: BuoyancyState, moved: BodyDelta) -> Load {
-    let sink = vec3f(-moved.translation.y, -moved.angular_displacement.z, moved.angular_displacement.x);
-    let plane = wet.waterplane;
-    let inertia = wet.waterplane_inertia;
-    let swollen = wet.swell * (f32(dispatch.substep) * params.substep);
-    let volume = wet.volume + dot(plane, sink) + swollen.x;
-    let gained = vec3f(dot(vec3f(plane.y, inertia.xy), sink), 0.0, dot(vec3f(plane.z, inertia.yz), sink)) + vec3f(swollen.y, 0.0, swollen.z);
-    let moment = (wet.moment + cross(moved.angular_displacement, wet.moment) + gained) * saturate(4.0 * volume / wet.volume);
-    return Load(wet.lift * clamp(volume, 0.0, wet.max_volume), cross(moment, wet.lift));
+// The buoyant force and torque in this substep. The displacement of the step's start is updated to
+// first order, for the motion of the body and of the surface since then.
+//
+// The point (x, z) of the waterplane has sunk by δ = sink · (1, x, z). That adds ∫ δ dA to the
+// volume, and ∫ (x, 0, z) δ dA to its moment.
+fn hydrostatic_lift(buoyancy: BuoyancyState, delta: BodyDelta) -> Wrench {
+    let sink = vec3f(-delta.translation.y, -delta.angular_displacement.z, delta.angular_displacement.x);
+    let waterplane = buoyancy.waterplane;
+    let inertia = buoyancy.waterplane_inertia;
+    let from_waves = buoyancy.displacement_rate * (f32(dispatch.substep) * params.substep);
+    let volume = buoyancy.volume + dot(waterplane, sink) + from_waves.x;
+    let moment_change =
+        vec3f(dot(vec3f(waterplane.y, inertia.xy), sink), 0.0, dot(vec3f(waterplane.z, inertia.yz), sink))
+        + vec3f(from_waves.y, 0.0, from_waves.z);
+    // The moment rotates with the body, and fades out as the last quarter of the volume leaves the
+    // water.
+    let moment = (buoyancy.moment + cross(delta.angular_displacement, buoyancy.moment) + moment_change)
+        * saturate(4.0 * volume / buoyancy.volume);
+    return Wrench(
+        buoyancy.force_per_volume * clamp(volume, 0.0, buoyancy.max_volume),
+        cross(moment, buoyancy.force_per_volume),
+    );
 }

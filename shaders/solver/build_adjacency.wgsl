@@ -1,6 +1,16 @@
-// Numbers the manifolds that have points and are awake, and lists them body by body. One scan between the two
-// kernels does three jobs: for P pairs, `tallies` holds a flag for each pair, a flag for each of
-// the 2 P sides, and then each side's share of its body's mass.
+// Numbers the constraints to solve in this step, and lists them body by body for `gather_impulses`.
+//
+// A pair becomes a constraint if it is awake and its manifold has points. Each pair has two sides,
+// one for each body. `body_pairs` lists the sides sorted by body: the key is the body, and the
+// value is 2 · pair for side A or 2 · pair + 1 for side B. `adjacency` gets the same list, with
+// only the solved pairs, and with constraint indices in place of pair indices.
+//
+// The kernel `count` fills `scan_counts`, one exclusive prefix sum runs over all of it, and the
+// kernel `write` reads the sums. For P pairs, `scan_counts` has three sections:
+//
+//     [0, P)       1 for each pair that is solved
+//     [P, 3 P)     1 for each entry of `body_pairs` that is solved and has a dynamic body
+//     [3 P, 5 P)   each such entry's share of its body's mass
 
 #import broadphase/manifold_slots
 #import solver/mass_splitting
@@ -18,56 +28,71 @@ fn count(@builtin(global_invocation_id) id: vec3u) {
     count_side(2u * i + 1u);
 }
 
+// Whether the pair becomes a constraint in this step.
 fn is_solved(pair: u32) -> bool {
-    let asleep = has(params.features, FEATURE_SLEEP) && has(states[pairs[pair].body_a].flags | states[pairs[pair].body_b].flags, STATE_ASLEEP);
-    return !asleep && (manifolds[slot_of(pair)].flags & (MANIFOLD_HAS_POINTS | MANIFOLD_GHOST)) == MANIFOLD_HAS_POINTS;
+    let asleep = has(params.features, FEATURE_SLEEP)
+        && has(states[pairs[pair].body_a].flags | states[pairs[pair].body_b].flags, STATE_ASLEEP);
+    return !asleep
+        && (manifolds[slot_of(pair)].flags & (MANIFOLD_HAS_POINTS | MANIFOLD_GHOST)) == MANIFOLD_HAS_POINTS;
 }
 
-fn count_side(i: u32) {
-    let side = body_pairs[i];
+// Fills the second and third sections of `scan_counts` for one entry of `body_pairs`.
+fn count_side(entry: u32) {
+    let side = body_pairs[entry];
     var share = 0u;
+    // The side of a body that is not dynamic has a key beyond the last body.
     if side.key < params.body_count && is_solved(side.value / 2u) {
         let pair = pairs[side.value / 2u];
-        let other = pair.body_a + pair.body_b - side.key;
-        share = mass_share(bodies[side.key].mass, select(FAR, bodies[other].mass, has(bodies[other].flags, BODY_DYNAMIC)), part_count(pair));
+        let other_body = pair.body_a + pair.body_b - side.key;
+        share = mass_share(
+            bodies[side.key].mass,
+            select(FAR, bodies[other_body].mass, has(bodies[other_body].flags, BODY_DYNAMIC)),
+            part_count(pair),
+        );
     }
-    scan_counts[status.pair_count + i] = u32(share > 0u);
-    scan_counts[3u * status.pair_count + i] = share;
+    scan_counts[status.pair_count + entry] = u32(share > 0u);
+    scan_counts[3u * status.pair_count + entry] = share;
 }
 
+// Invocation i handles pair i, entries 2 i and 2 i + 1 of `body_pairs`, and body i. An item was
+// counted if the prefix sum changes across it.
 @compute @workgroup_size(WORKGROUP)
 fn write(@builtin(global_invocation_id) id: vec3u) {
     let i = item_index(id);
     if atomic_halted() {
         return;
     }
-    let p = atomicLoad(&atomic_status.pair_count);
-    let constraint_count = scan_counts[p];
+    let pair_count = atomicLoad(&atomic_status.pair_count);
+    let constraint_count = scan_counts[pair_count];
     if i == 0u {
         atomicStore(&atomic_status.constraint_count, constraint_count);
-        atomicStore(&atomic_status.contact_count, scan_counts[p - link_count()]);
-        atomicStore(&atomic_status.adjacent_count, scan_counts[3u * p] - constraint_count);
+        // The links are the last pairs in the list, so all constraints before them are contacts.
+        atomicStore(&atomic_status.contact_count, scan_counts[pair_count - link_count()]);
+        atomicStore(&atomic_status.adjacent_count, scan_counts[3u * pair_count] - constraint_count);
     }
-    if i < p {
+    if i < pair_count {
         if scan_counts[i + 1u] != scan_counts[i] {
             constraint_pairs[scan_counts[i]] = i;
         }
-        write_side(2u * i, p, constraint_count);
-        write_side(2u * i + 1u, p, constraint_count);
+        write_side(2u * i, pair_count, constraint_count);
+        write_side(2u * i + 1u, pair_count, constraint_count);
     }
     if i < params.body_count {
         let start = body_pair_offsets[i];
         let end = body_pair_offsets[i + 1u];
-        let first = scan_counts[p + start];
-        let load = scan_counts[3u * p + end] - scan_counts[3u * p + start];
-        adjacency_ranges[i] = AdjacencyRange(first - constraint_count, scan_counts[p + end] - first, load);
+        let first = scan_counts[pair_count + start];
+        let share_sum = scan_counts[3u * pair_count + end] - scan_counts[3u * pair_count + start];
+        adjacency_ranges[i] =
+            AdjacencyRange(first - constraint_count, scan_counts[pair_count + end] - first, share_sum);
     }
 }
 
-fn write_side(i: u32, p: u32, constraint_count: u32) {
-    let place = scan_counts[p + i];
-    if scan_counts[p + i + 1u] != place {
-        let side = body_pairs[i].value;
-        adjacency[place - constraint_count] = 2u * scan_counts[side / 2u] + side % 2u;
+// Copies one entry of `body_pairs` to `adjacency`, if it was counted. The sums of the second
+// section start from the total of the first, which is `constraint_count`.
+fn write_side(entry: u32, pair_count: u32, constraint_count: u32) {
+    let prefix_sum = scan_counts[pair_count + entry];
+    if scan_counts[pair_count + entry + 1u] != prefix_sum {
+        let side = body_pairs[entry].value;
+        adjacency[prefix_sum - constraint_count] = 2u * scan_counts[side / 2u] + side % 2u;
     }
 }

@@ -1,4 +1,5 @@
-// Adds the step's progress to each body's state, and clears what held for this step alone.
+// The last pass of a step. Writes each body's new pose and velocities to its state, takes lost
+// bodies out of the simulation, and clears the flags, forces and counters that last for one step.
 
 #import common/world_bounds
 #import solver/gyroscopic
@@ -22,10 +23,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let flags = states[i].flags;
-    let moved = solver_bodies[i].flags != 0u;
-    if !moved && (flags & ~STATE_ASLEEP) == 0u {
+    let has_moved = solver_bodies[i].flags != 0u;
+    if !has_moved && (flags & ~STATE_ASLEEP) == 0u {
         return;
     }
+    // Loading first spares most invocations a contended write.
     if atomicLoad(&atomic_status.any_active) == 0u {
         atomicStore(&atomic_status.any_active, 1u);
     }
@@ -34,27 +36,34 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         forces[i].step_force = vec3f();
         forces[i].step_torque = vec3f();
     }
-    if moved && (is_lost(body_deltas[i]) || !is_bounded(velocities[i].linear) || !is_bounded(velocities[i].angular)) {
-        take_out(i);
-    } else if moved {
+    if has_moved
+        && (is_lost(body_deltas[i])
+            || !is_bounded(velocities[i].linear)
+            || !is_bounded(velocities[i].angular)) {
+        mark_lost(i);
+    } else if has_moved {
         let center = bodies[i].center;
         let rotation = body_deltas[i].rotation;
+        // A body stops when it falls asleep, or when it has reached its kinematic target.
         let stops = has(flags, STATE_ASLEEP | STATE_HAS_TARGET);
-        var spin = velocities[i].angular;
+        var angular_velocity = velocities[i].angular;
         if has(solver_bodies[i].flags, BODY_GYROSCOPIC) {
-            spin = rotate(swing_of(bodies[i], states[i].rotation, rotation), spin);
+            angular_velocity =
+                rotate(long_axis_rotation(bodies[i], states[i].rotation, rotation), angular_velocity);
         }
-        states[i].position += body_deltas[i].translation + (rotate(states[i].rotation, center) - rotate(rotation, center));
+        // The solver moves the centre of mass, but the state holds the body's origin.
+        states[i].position +=
+            body_deltas[i].translation + (rotate(states[i].rotation, center) - rotate(rotation, center));
         states[i].rotation = rotation;
         states[i].velocity = select(velocities[i].linear, vec3f(), stops);
-        states[i].angular_velocity = select(spin, vec3f(), stops);
+        states[i].angular_velocity = select(angular_velocity, vec3f(), stops);
     }
 }
 
-// It keeps the pose that it began the step with.
-fn take_out(i: u32) {
-    bodies[i].flags = lost_flags(bodies[i].flags);
-    states[i].flags = STATE_JUST_LOST | STATE_EDITED;
-    states[i].velocity = vec3f();
-    states[i].angular_velocity = vec3f();
+// Makes a body static, at the pose that it had when the step began.
+fn mark_lost(body: u32) {
+    bodies[body].flags = lost_flags(bodies[body].flags);
+    states[body].flags = STATE_JUST_LOST | STATE_EDITED;
+    states[body].velocity = vec3f();
+    states[body].angular_velocity = vec3f();
 }

@@ -1,47 +1,61 @@
-// Each body sums its constraints' pushes in a fixed order, with its true mass: u = v* + M⁻¹ Σ Jᵀ λ.
+// The second half of a Jacobi iteration: each body sums the impulses of its constraints.
+//
+//     v = v* + M⁻¹ Σ Jᵀ λ
+//
+// v* is the free velocity, which the body would have without constraints, and M is its true mass,
+// not the split one. Each body reads its own adjacency list in a fixed order, so the sum needs no
+// atomics and has the same bits on every run.
 
 #import common/math
 
+// The bodies that have more than `HUB_DEGREE` pairs.
 var<storage, read> hubs: array<u32>;
 
-struct Total {
+// A total impulse on one body. The angular part is about its centre of mass.
+struct ImpulseSum {
     linear: vec3f,
     angular: vec3f,
 }
 
+// One invocation for each body. Bodies with many constraints are left to `gather_hub`.
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let body = item_index(id);
     if is_idle(body, params.body_count) {
         return;
     }
-    let list = adjacency_ranges[body];
-    if list.count > 0u && list.count <= HUB_DEGREE {
-        apply(body, sum_pushes(list.first, list.first + list.count, 1u));
+    let range = adjacency_ranges[body];
+    if range.count > 0u && range.count <= HUB_DEGREE {
+        apply_impulse_sum(body, sum_impulses(range.first, range.first + range.count, 1u));
     }
 }
 
-fn sum_pushes(start: u32, end: u32, stride: u32) -> Total {
-    var total = Total();
+// Sums every `stride`-th entry of `adjacency` from `start` to `end`. An entry is 2 · constraint
+// for body A, which gets the opposite impulse, or 2 · constraint + 1 for body B.
+fn sum_impulses(start: u32, end: u32, stride: u32) -> ImpulseSum {
+    var total = ImpulseSum();
     for (var j = start; j < end; j += stride) {
         let side = adjacency[j];
-        let sense = select(-1.0, 1.0, side % 2u == 1u);
-        total.linear += sense * unpack_vec3(world_impulses[side / 2u].linear);
-        total.angular += sense * unpack_vec3(world_impulses[side / 2u].angular[side % 2u]);
+        let side_sign = select(-1.0, 1.0, side % 2u == 1u);
+        total.linear += side_sign * unpack_vec3(world_impulses[side / 2u].linear);
+        total.angular += side_sign * unpack_vec3(world_impulses[side / 2u].angular[side % 2u]);
     }
     return total;
 }
 
-fn apply(body: u32, total: Total) {
-    let m = solver_bodies[body];
+fn apply_impulse_sum(body: u32, total: ImpulseSum) {
+    let solver_body = solver_bodies[body];
     let free = free_velocities[body];
-    velocities[body].linear = free.linear + m.inverse_mass * total.linear;
-    velocities[body].angular = free.angular + symmetric(m.inverse_inertia_diagonal, m.inverse_inertia_off_diagonal) * total.angular;
+    velocities[body].linear = free.linear + solver_body.inverse_mass * total.linear;
+    velocities[body].angular = free.angular
+        + symmetric(solver_body.inverse_inertia_diagonal, solver_body.inverse_inertia_off_diagonal)
+            * total.angular;
 }
 
-var<workgroup> totals: array<Total, HUB_DEGREE>;
+var<workgroup> partial_sums: array<ImpulseSum, HUB_DEGREE>;
 
-// A workgroup for each body that touches very many, such as a deck full of crates.
+// One workgroup for each hub, such as a deck full of crates. Each lane sums a part of the list,
+// and a tree reduction adds up the parts.
 @compute @workgroup_size(HUB_DEGREE)
 fn gather_hub(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let index = group.x + group.y * ROW_GROUPS;
@@ -49,16 +63,17 @@ fn gather_hub(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
         return;
     }
     let body = hubs[index];
-    let list = adjacency_ranges[body];
-    totals[lane] = sum_pushes(list.first + lane, list.first + list.count, HUB_DEGREE);
+    let range = adjacency_ranges[body];
+    partial_sums[lane] = sum_impulses(range.first + lane, range.first + range.count, HUB_DEGREE);
     for (var width = HUB_DEGREE / 2u; width > 0u; width /= 2u) {
         workgroupBarrier();
         if lane < width {
-            totals[lane].linear += totals[lane + width].linear;
-            totals[lane].angular += totals[lane + width].angular;
+            partial_sums[lane].linear += partial_sums[lane + width].linear;
+            partial_sums[lane].angular += partial_sums[lane + width].angular;
         }
     }
-    if lane == 0u && list.count > HUB_DEGREE {
-        apply(body, totals[0]);
+    // If few of the hub's pairs are constraints in this step, `main` handles it.
+    if lane == 0u && range.count > HUB_DEGREE {
+        apply_impulse_sum(body, partial_sums[0]);
     }
 }

@@ -1,26 +1,35 @@
-// Spin of a body whose principal moments differ.
+// Rotation of a body whose principal moments of inertia differ, such as a rod or a top.
 
 #import common/math
 
+// The shortest rotation that takes the body's long axis, the axis of least inertia, from where it
+// was at `start_rotation` to where it is at `rotation`.
+//
 // The solver keeps the inertia and the lever arms of the step's start. A rod spins about its length
-// for next to nothing, and once it has swung, that spin would read as a huge one across it. So within
-// a step, spin is kept as if the axis of least inertia had not swung. This turns it into the true one.
-fn swing_of(body: Body, start: vec4f, now: vec4f) -> vec4f {
+// with almost no energy, and once the rod has tilted, that stale inertia would read the spin as a
+// huge angular momentum across it. So within a step, the angular velocity is stored as if the long
+// axis had not moved. This rotation turns the stored angular velocity into the true one.
+fn long_axis_rotation(body: Body, start_rotation: vec4f, rotation: vec4f) -> vec4f {
     let axis = rotate(body.principal_axes, largest_axis(body.inverse_moments));
-    let before = rotate(start, axis);
-    let after = rotate(now, axis);
+    let before = rotate(start_rotation, axis);
+    let after = rotate(rotation, axis);
     return normalize(vec4f(cross(before, after), max(1.0 + dot(before, after), 1e-6)));
 }
 
-// Euler's equation, dL/dt = L × ω in the principal axes, by the midpoint rule. L is only turned, so
-// it keeps its size, and any energy that rounding adds is taken out again.
-fn precess(spin: vec3f, axes: vec4f, inverse_moments: vec3f) -> vec3f {
-    let inverse = inverse_moments / max3(inverse_moments);
-    let before = rotate(conjugate(axes), spin);
-    let momentum = before / inverse;
-    let midway = inverse * rotate(quat_from_small_angles(-0.5 * params.substep * before), momentum);
-    let turned = rotate(quat_from_small_angles(-params.substep * midway), momentum);
-    let after = inverse * turned;
-    let energy_kept = dot(before, momentum) / max(dot(after, turned), 1e-30);
-    return spin + rotate(axes, after * sqrt(min(energy_kept, 1.0)) - before);
+// Applies gyroscopic torque to an angular velocity for one substep. `axes` rotates the body's
+// principal axes into the world's.
+//
+// This integrates Euler's equation, dL/dt = L × ω in the principal axes, by the midpoint rule. The
+// angular momentum L is only rotated, so it keeps its length, and any energy that the step adds is
+// scaled away.
+fn precess(angular_velocity: vec3f, axes: vec4f, inverse_moments: vec3f) -> vec3f {
+    // Only the ratios of the moments matter.
+    let inverse_ratios = inverse_moments / max3(inverse_moments);
+    let omega = rotate(conjugate(axes), angular_velocity);
+    let momentum = omega / inverse_ratios;
+    let mid_omega = inverse_ratios * rotate(quat_from_small_angles(-0.5 * params.substep * omega), momentum);
+    let new_momentum = rotate(quat_from_small_angles(-params.substep * mid_omega), momentum);
+    let new_omega = inverse_ratios * new_momentum;
+    let energy_ratio = dot(omega, momentum) / max(dot(new_omega, new_momentum), 1e-30);
+    return angular_velocity + rotate(axes, new_omega * sqrt(min(energy_ratio, 1.0)) - omega);
 }

@@ -1,4 +1,5 @@
-// Moves each body through one substep.
+// Ends a substep: advances each moving body's `BodyDelta` by its solved velocity, and applies
+// gyroscopic torque. The body's state is not written until `finalize_bodies`.
 
 #import solver/gyroscopic
 
@@ -17,18 +18,23 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     body_deltas[i].angular_displacement += velocity.angular * params.substep;
-    let tumbles = has(solver_bodies[i].flags, BODY_GYROSCOPIC);
-    var spin = velocity.angular;
-    if tumbles {
-        spin = rotate(body_deltas[i].gyro_rotation, spin);
+
+    // A gyroscopic body's stored angular velocity differs from its true one, ω, by `gyro_rotation`.
+    // `long_axis_rotation` explains why.
+    let is_gyroscopic = has(solver_bodies[i].flags, BODY_GYROSCOPIC);
+    var omega = velocity.angular;
+    if is_gyroscopic {
+        omega = rotate(body_deltas[i].gyro_rotation, omega);
     }
-    let rotation = normalize(multiply(quat_from_small_angles(spin * params.substep), body_deltas[i].rotation));
+    let rotation =
+        normalize(multiply(quat_from_small_angles(omega * params.substep), body_deltas[i].rotation));
     body_deltas[i].rotation = rotation;
-    if tumbles {
-        spin = precess(spin, multiply(rotation, bodies[i].principal_axes), bodies[i].inverse_moments);
-        body_deltas[i].gyro_rotation = swing_of(bodies[i], states[i].rotation, rotation);
-        spin = rotate(conjugate(body_deltas[i].gyro_rotation), spin);
-        free_velocities[i].angular += spin - velocity.angular;
-        velocities[i].angular = spin;
+    if is_gyroscopic {
+        omega = precess(omega, multiply(rotation, bodies[i].principal_axes), bodies[i].inverse_moments);
+        body_deltas[i].gyro_rotation = long_axis_rotation(bodies[i], states[i].rotation, rotation);
+        omega = rotate(conjugate(body_deltas[i].gyro_rotation), omega);
+        // Both velocities change alike, as their difference must remain the constraints' effect.
+        free_velocities[i].angular += omega - velocity.angular;
+        velocities[i].angular = omega;
     }
 }

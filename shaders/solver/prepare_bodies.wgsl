@@ -1,4 +1,5 @@
-// Sets each body up for the substeps: how it answers an impulse, and where it starts.
+// Sets each body up for the substeps: its inverse mass and world inertia, its starting velocity,
+// and a `BodyDelta` with no motion in it yet.
 
 #import common/activity
 #import solver/inertia
@@ -11,56 +12,73 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     var body = bodies[i];
     let state = states[i];
-    let dynamic = has(body.flags, BODY_DYNAMIC);
-    let moves = select(is_moving(state), !has(state.flags, STATE_ASLEEP), dynamic);
+    let is_dynamic = has(body.flags, BODY_DYNAMIC);
+    let moves = select(is_moving(state), !has(state.flags, STATE_ASLEEP), is_dynamic);
+    // A body that was already at rest in the last step still has valid records.
     if !moves && solver_bodies[i].flags == 0u && !has(state.flags, STATE_EDITED) {
         return;
     }
-    var mobility = SolverBody();
+    var solver_body = SolverBody();
     var velocity = Velocity(state.velocity, 0u, state.angular_velocity, 0u);
-    mobility.mass = FAR;
-    mobility.flags = select(0u, body.flags, moves);
-    if moves && dynamic {
-        var shares = vec4f(1.0);
+    solver_body.mass = FAR;
+    solver_body.flags = select(0u, body.flags, moves);
+    if moves && is_dynamic {
+        var inverse_mass_scale = vec4f(1.0);
         if has(params.features, FEATURE_WATER) {
-            shares = buoyancy_states[i].shares;
+            inverse_mass_scale = buoyancy_states[i].inverse_mass_scale;
             body.flags |= buoyancy_states[i].flags;
-            body.drag = buoyancy_states[i].own_drag.x;
-            body.angular_drag = buoyancy_states[i].own_drag.y;
+            body.drag = buoyancy_states[i].drag.x;
+            body.angular_drag = buoyancy_states[i].drag.y;
         }
-        mobility = mobility_of(body, state.rotation, shares);
-        mobility.share_sum = adjacency_ranges[i].share_sum;
-        // A child keeps its parent's motion along frozen axes, and `carry` has dropped the rest.
+        solver_body = dynamic_solver_body(body, state.rotation, inverse_mass_scale);
+        solver_body.share_sum = adjacency_ranges[i].share_sum;
+        // A child keeps its parent's motion along frozen axes, and `inherit_velocity` has already
+        // removed the child's own.
         if !has(body.flags, BODY_CHILD) {
             velocity.linear *= free_axes(body.flags, FROZEN_POSITION_SHIFT);
             velocity.angular *= free_axes(body.flags, FROZEN_ROTATION_SHIFT);
         }
     }
-    solver_bodies[i] = mobility;
+    solver_bodies[i] = solver_body;
     free_velocities[i] = velocity;
     velocities[i] = velocity;
-    body_deltas[i] = BodyDelta(vec3f(), u32(mobility.share_sum > 0u), vec3f(), 0u, state.rotation, vec4f(0.0, 0.0, 0.0, 1.0), state.position + rotate(state.rotation, body.center), 0u);
+    body_deltas[i] = BodyDelta(
+        vec3f(), // translation
+        u32(solver_body.share_sum > 0u), // is_constrained
+        vec3f(), // angular_displacement
+        0u, // overflowed
+        state.rotation,
+        vec4f(0.0, 0.0, 0.0, 1.0), // gyro_rotation
+        state.position + rotate(state.rotation, body.center), // start_center
+        0u,
+    );
 }
 
-fn mobility_of(body: Body, rotation: vec4f, shares: vec4f) -> SolverBody {
+// The record of an awake dynamic body. `inverse_mass_scale` makes a body in water heavier, along
+// each world axis (xyz) and in rotation (w).
+fn dynamic_solver_body(body: Body, rotation: vec4f, inverse_mass_scale: vec4f) -> SolverBody {
     var inverse = inverse_inertia(body, rotation);
     if has(body.flags, BODY_ALIGNS_TO_ATTRACTOR) {
-        // Only `orient` tips it. If contacts could, it would roll a little in each step, and creep.
+        // Impulses may rotate the body only about its own Y, and `align_to_attractor` alone tilts
+        // it. If contacts could, the body would roll a little in each step, and creep.
         let up = rotate(rotation, UP) * free_axes(body.flags, FROZEN_ROTATION_SHIFT);
         inverse = scale_columns(mat3x3f(up, up, up), up * dot(up, inverse * up));
     }
-    var m = SolverBody();
-    m.inverse_mass = free_axes(body.flags, FROZEN_POSITION_SHIFT) * (shares.xyz / body.mass);
-    m.inverse_inertia_diagonal = diagonal_of(inverse) * shares.w;
-    m.inverse_inertia_off_diagonal = off_diagonal_of(inverse) * shares.w;
-    m.linear_decay = decay(body.drag);
-    m.angular_decay = decay(body.angular_drag);
-    m.mass = body.mass;
-    m.flags = body.flags;
-    m.gravity_scale = body.gravity_scale;
-    return m;
+    var solver_body = SolverBody();
+    solver_body.inverse_mass =
+        free_axes(body.flags, FROZEN_POSITION_SHIFT) * (inverse_mass_scale.xyz / body.mass);
+    solver_body.inverse_inertia_diagonal = diagonal_of(inverse) * inverse_mass_scale.w;
+    solver_body.inverse_inertia_off_diagonal = off_diagonal_of(inverse) * inverse_mass_scale.w;
+    solver_body.linear_decay = decay(body.drag);
+    solver_body.angular_decay = decay(body.angular_drag);
+    solver_body.mass = body.mass;
+    solver_body.flags = body.flags;
+    solver_body.gravity_scale = body.gravity_scale;
+    return solver_body;
 }
 
+// exp(−drag · h): the fraction of a velocity that is left after a substep h. Infinite drag is
+// stored as `FAR`, and leaves none.
 fn decay(drag: f32) -> f32 {
     return select(exp(-min(drag * params.substep, 80.0)), 0.0, drag >= FAR);
 }

@@ -1,17 +1,25 @@
-// Turns each manifold into a constraint: K = Σ c J M⁻¹ Jᵀ over the two split bodies, and the
-// friction and bounce of the two materials.
+// Turns each manifold into a contact constraint, with its effective masses, friction and
+// restitution.
+//
+// The inverse effective mass of the six rows (see `contact_rows.wgsl`) is the 6 × 6 matrix
+//
+//     K = Σ c J M⁻¹ Jᵀ
+//
+// summed over the two bodies, where c ≥ 1 is the body's mass splitting factor.
 
 #import broadphase/manifold_slots
 #import solver/contact_rows
 #import solver/mass_splitting
 
-// K's three blocks.
-struct Response {
-    press: mat3x3f,
-    // A column for each grip.
-    mixed: mat3x3f,
-    grip: mat3x3f,
-    // What K's entries for a slide and for a turn would be with no axis frozen, roughly.
+// One body's term of K, in 3 × 3 blocks.
+struct KBlocks {
+    // Normal rows against normal rows.
+    normal: mat3x3f,
+    // Normal rows against friction rows, with a column for each friction row.
+    coupling: mat3x3f,
+    // Friction rows against friction rows. The entry [1].x lacks its linear term, and is not read.
+    friction: mat3x3f,
+    // Roughly the size that K's linear (x) and angular (y) entries would have with no axis frozen.
     scale: vec2f,
 }
 
@@ -22,131 +30,164 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let pair = pairs[constraint_pairs[i]];
-    let m = manifolds[slot_of(constraint_pairs[i])];
-    var c = ContactConstraint();
-    c.body_a = pair.body_a;
-    c.body_b = pair.body_b;
+    let manifold = manifolds[slot_of(constraint_pairs[i])];
+    var contact = ContactConstraint();
+    contact.body_a = pair.body_a;
+    contact.body_b = pair.body_b;
+    // A link has its own solver. Its record here only names the two bodies, for `sleep_islands`.
     if is_link(pair) {
-        contact_constraints[i] = c;
+        contact_constraints[i] = contact;
         return;
     }
-    c.normal = m.normal;
-    c.tangent = m.tangent;
-    c.arm_a = arm_of(pair.body_a, m.arm_a, m.rotation_a);
-    c.arm_b = arm_of(pair.body_b, m.arm_b, m.rotation_b);
-    c.u = m.u;
-    c.v = m.v;
-    c.separation = m.separation;
-    // Along a row of bodies that overlap, the speeds would add up.
-    let drift = min(abs(dot(velocities[pair.body_a].linear, m.normal)), abs(dot(velocities[pair.body_b].linear, m.normal)));
-    c.push_out = max(MAX_PUSH_OUT_SPEED - drift, GENTLE_PUSH_OUT_SPEED);
-    set_masses(&c, solver_bodies[pair.body_a], solver_bodies[pair.body_b], part_count(pair));
-    set_surface(&c, m, colliders[pair.a], colliders[pair.b]);
-    contact_constraints[i] = c;
+    contact.normal = manifold.normal;
+    contact.tangent = manifold.tangent;
+    contact.arm_a = lever_arm(pair.body_a, manifold.arm_a, manifold.rotation_a);
+    contact.arm_b = lever_arm(pair.body_b, manifold.arm_b, manifold.rotation_b);
+    contact.u = manifold.u;
+    contact.v = manifold.v;
+    contact.separation = manifold.separation;
+    // Push out more slowly if both bodies already move along the normal. Otherwise the speeds would
+    // add up along a row of overlapping bodies.
+    let slower_speed = min(
+        abs(dot(velocities[pair.body_a].linear, manifold.normal)),
+        abs(dot(velocities[pair.body_b].linear, manifold.normal)),
+    );
+    contact.max_push_out_speed = max(MAX_PUSH_OUT_SPEED - slower_speed, REDUCED_PUSH_OUT_SPEED);
+    set_effective_masses(&contact, solver_bodies[pair.body_a], solver_bodies[pair.body_b], part_count(pair));
+    set_material(&contact, manifold, colliders[pair.a], colliders[pair.b]);
+    contact_constraints[i] = contact;
 }
 
-// With a frozen arm, a turntable would send its load off along the tangent. Nothing pushes a
-// kinematic body back, so its arm is free to be where the contact is in the middle of this step.
-fn arm_of(body: u32, arm: vec3f, built_rotation: vec4f) -> vec3f {
+// The lever arm to use for `body`. A recycled manifold keeps the `arm` that it was built with, and
+// with that stale arm a turntable would send its load off along the tangent. No impulse acts on a
+// kinematic body, so its arm can safely be rotated to where the contact is at the middle of this
+// step.
+fn lever_arm(body: u32, arm: vec3f, built_rotation: vec4f) -> vec3f {
     if solver_bodies[body].flags == 0u || has(solver_bodies[body].flags, BODY_DYNAMIC) {
         return arm;
     }
-    let now = rotate(multiply(body_deltas[body].rotation, conjugate(built_rotation)), arm);
-    return rotate(quat_from_small_angles(velocities[body].angular * (0.5 * params.timestep)), now);
+    let current_arm = rotate(multiply(body_deltas[body].rotation, conjugate(built_rotation)), arm);
+    return rotate(quat_from_small_angles(velocities[body].angular * (0.5 * params.timestep)), current_arm);
 }
 
-fn response(c: ContactConstraint, arm: vec3f, body: SolverBody, share: u32) -> Response {
+// c J M⁻¹ Jᵀ for one body, of whose mass the contact has this `share`.
+fn k_blocks(contact: ContactConstraint, arm: vec3f, body: SolverBody, share: u32) -> KBlocks {
     let split = f32(body.share_sum) / f32(share);
-    let linear = body.inverse_mass * split;
-    let angular = symmetric(body.inverse_inertia_diagonal * split, body.inverse_inertia_off_diagonal * split);
-    let n = c.normal;
-    let t = c.tangent;
+    let inverse_mass = body.inverse_mass * split;
+    let inverse_inertia =
+        symmetric(body.inverse_inertia_diagonal * split, body.inverse_inertia_off_diagonal * split);
+    let n = contact.normal;
+    let t = contact.tangent;
     let b = cross(n, t);
-    let press_turn = mat3x3f(cross(arm, n), t, b);
-    let grip_turn = mat3x3f(cross(arm, t), cross(arm, b), n);
-    let turned = angular * grip_turn;
+    // The angular parts of the Jacobian, with a column for each row of the constraint.
+    let normal_jacobian = mat3x3f(cross(arm, n), t, b);
+    let friction_jacobian = mat3x3f(cross(arm, t), cross(arm, b), n);
+    let friction_response = inverse_inertia * friction_jacobian;
 
-    var k = Response(
-        transpose(press_turn) * (angular * press_turn),
-        transpose(press_turn) * turned,
-        transpose(grip_turn) * turned,
-        vec2f(max3(linear), split * max3(body.inverse_inertia_diagonal)),
+    var k = KBlocks(
+        transpose(normal_jacobian) * (inverse_inertia * normal_jacobian),
+        transpose(normal_jacobian) * friction_response,
+        transpose(friction_jacobian) * friction_response,
+        vec2f(max3(inverse_mass), split * max3(body.inverse_inertia_diagonal)),
     );
-    k.press[0].x += dot(n * linear, n);
-    k.mixed[0].x += dot(n * linear, t);
-    k.mixed[1].x += dot(n * linear, b);
-    k.grip[0].x += dot(t * linear, t);
-    k.grip[0].y += dot(t * linear, b);
-    k.grip[1].y += dot(b * linear, b);
+    // The linear parts. They couple n, t and b, as the inverse mass may differ between world axes.
+    k.normal[0].x += dot(n * inverse_mass, n);
+    k.coupling[0].x += dot(n * inverse_mass, t);
+    k.coupling[1].x += dot(n * inverse_mass, b);
+    k.friction[0].x += dot(t * inverse_mass, t);
+    k.friction[0].y += dot(t * inverse_mass, b);
+    k.friction[1].y += dot(b * inverse_mass, b);
     k.scale.x += k.scale.y * dot(arm, arm);
     return k;
 }
 
-fn set_masses(c: ptr<function, ContactConstraint>, a: SolverBody, b: SolverBody, parts: u32) {
+// Stores the effective masses, and the entries of K that couple the rows.
+fn set_effective_masses(contact: ptr<function, ContactConstraint>, a: SolverBody, b: SolverBody, parts: u32) {
     let shares = vec2u(mass_share(a.mass, b.mass, parts), mass_share(b.mass, a.mass, parts));
-    let of_a = response(*c, (*c).arm_a, a, shares.x);
-    let of_b = response(*c, (*c).arm_b, b, shares.y);
-    let press = of_a.press + of_b.press;
-    let mixed = of_a.mixed + of_b.mixed;
-    let grip = of_a.grip + of_b.grip;
-    // A row that frozen axes leave next to no freedom would answer with a huge impulse.
-    let least = 1e-6 * (of_a.scale + of_b.scale);
+    let k_a = k_blocks(*contact, (*contact).arm_a, a, shares.x);
+    let k_b = k_blocks(*contact, (*contact).arm_b, b, shares.y);
+    let k_normal = k_a.normal + k_b.normal;
+    let k_coupling = k_a.coupling + k_b.coupling;
+    let k_friction = k_a.friction + k_b.friction;
+    // A row that frozen axes leave almost no freedom would get a huge impulse, so it is disabled.
+    let min_k = 1e-6 * (k_a.scale + k_b.scale);
 
-    // dᵢ = Σⱼ |Kᵢⱼ|. The diagonal alone topples towers of planks.
-    let u = (*c).u;
-    let v = (*c).v;
-    let present = select(vec4f(), vec4f(1.0), (*c).separation < vec4f(FAR));
-    let sums = mat4x4f(
-        abs(at_points(u, v, press * vec3f(1.0, v.x, -u.x))),
-        abs(at_points(u, v, press * vec3f(1.0, v.y, -u.y))),
-        abs(at_points(u, v, press * vec3f(1.0, v.z, -u.z))),
-        abs(at_points(u, v, press * vec3f(1.0, v.w, -u.w))),
-    ) * present;
-    (*c).point_mass = select(vec4f(), present / max(sums, vec4f(1e-36)), sums > vec4f(least.x));
+    // The four points are solved at once, so point i gets the mass 1 / Σⱼ |Kᵢⱼ|, where K is taken
+    // between the points. The usual 1 / Kᵢᵢ overshoots, and topples towers of planks.
+    let u = (*contact).u;
+    let v = (*contact).v;
+    let point_mask = select(vec4f(), vec4f(1.0), (*contact).separation < vec4f(FAR));
+    let row_sums = mat4x4f(
+        abs(rows_to_points(u, v, k_normal * vec3f(1.0, v.x, -u.x))),
+        abs(rows_to_points(u, v, k_normal * vec3f(1.0, v.y, -u.y))),
+        abs(rows_to_points(u, v, k_normal * vec3f(1.0, v.z, -u.z))),
+        abs(rows_to_points(u, v, k_normal * vec3f(1.0, v.w, -u.w))),
+    ) * point_mask;
+    (*contact).normal_mass =
+        select(vec4f(), point_mask / max(row_sums, vec4f(1e-36)), row_sums > vec4f(min_k.x));
 
-    // The larger eigenvalue of the tangent block, so that friction is alike in every direction.
-    let mean = 0.5 * (grip[0].x + grip[1].y);
-    let skew = vec2f(0.5 * (grip[0].x - grip[1].y), grip[0].y) / max(mean, 1e-36);
-    (*c).slide_mass = inverse_above(mean * (1.0 + length(skew)), least.x);
-    (*c).twist_mass = inverse_above(grip[2].z, least.y);
+    // Both tangent rows use the larger eigenvalue of their 2 × 2 block, mean · (1 + |deviation|),
+    // so that friction is the same in every direction.
+    let mean = 0.5 * (k_friction[0].x + k_friction[1].y);
+    let deviation = vec2f(0.5 * (k_friction[0].x - k_friction[1].y), k_friction[0].y) / max(mean, 1e-36);
+    (*contact).tangent_mass = effective_mass(mean * (1.0 + length(deviation)), min_k.x);
+    (*contact).twist_mass = effective_mass(k_friction[2].z, min_k.y);
 
-    (*c).is_isolated = u32(a.share_sum <= shares.x && b.share_sum <= shares.y);
-    (*c).press_diagonal = diagonal_of(press);
-    (*c).press_off_diagonal = off_diagonal_of(press);
-    (*c).tangent_press = mixed[0];
-    (*c).bitangent_press = mixed[1];
-    (*c).twist_press = mixed[2];
-    (*c).tangent_twist = grip[2].x;
-    (*c).bitangent_twist = grip[2].y;
+    (*contact).is_isolated = u32(a.share_sum <= shares.x && b.share_sum <= shares.y);
+    (*contact).k_normal_diagonal = diagonal_of(k_normal);
+    (*contact).k_normal_off_diagonal = off_diagonal_of(k_normal);
+    (*contact).k_tangent_normal = k_coupling[0];
+    (*contact).k_bitangent_normal = k_coupling[1];
+    (*contact).k_twist_normal = k_coupling[2];
+    (*contact).k_tangent_twist = k_friction[2].x;
+    (*contact).k_bitangent_twist = k_friction[2].y;
 }
 
-fn inverse_above(k: f32, least: f32) -> f32 {
-    return select(0.0, 1.0 / max(k, 1e-36), k > least);
+// 1 / k, or zero for a row that is disabled because k is too small.
+fn effective_mass(k: f32, min_k: f32) -> f32 {
+    return select(0.0, 1.0 / max(k, 1e-36), k > min_k);
 }
 
-fn set_surface(c: ptr<function, ContactConstraint>, m: Manifold, a: Collider, b: Collider) {
-    let va = velocities[(*c).body_a];
-    let vb = velocities[(*c).body_b];
-    let grip = rates_of(*c, va.linear, va.angular, vb.linear, vb.angular).grip;
-    let slip = length(grip.xy) + abs(grip.z) * sqrt(0.25 * (dot(m.u, m.u) + dot(m.v, m.v)));
-    let sliding = saturate((slip - STICK_SPEED) / (SLIDE_SPEED - STICK_SPEED));
+// Combines the two colliders' materials. Friction blends from static to dynamic with the slip speed
+// at the start of the step.
+fn set_material(contact: ptr<function, ContactConstraint>, manifold: Manifold, a: Collider, b: Collider) {
+    let velocity_a = velocities[(*contact).body_a];
+    let velocity_b = velocities[(*contact).body_b];
+    let slip = relative_motion(
+        *contact, velocity_a.linear, velocity_a.angular, velocity_b.linear, velocity_b.angular,
+    ).friction;
+    // Twist counts at the points' root mean square distance from the friction centre.
+    let slip_speed = length(slip.xy)
+        + abs(slip.z) * sqrt(0.25 * (dot(manifold.u, manifold.u) + dot(manifold.v, manifold.v)));
+    let dynamic_weight = saturate((slip_speed - STICK_SPEED) / (SLIDE_SPEED - STICK_SPEED));
 
-    let both = combine(friction_of(a, m.rotation_a, m), friction_of(b, m.rotation_b, m), a.flags, b.flags, 0u);
-    let friction = both.xz + (both.yw - both.xz) * sliding;
-    (*c).tangent_friction = friction.x;
-    (*c).bitangent_friction = friction.y;
-    (*c).bounciness = combine(vec4f(a.bounciness), vec4f(b.bounciness), a.flags, b.flags, BOUNCE_COMBINE_SHIFT).x;
+    let coefficients = combine(
+        friction_coefficients(a, manifold.rotation_a, manifold),
+        friction_coefficients(b, manifold.rotation_b, manifold),
+        a.flags,
+        b.flags,
+        0u,
+    );
+    let friction = coefficients.xz + (coefficients.yw - coefficients.xz) * dynamic_weight;
+    (*contact).tangent_friction = friction.x;
+    (*contact).bitangent_friction = friction.y;
+    (*contact).restitution =
+        combine(vec4f(a.bounciness), vec4f(b.bounciness), a.flags, b.flags, BOUNCE_COMBINE_SHIFT).x;
 }
 
-// Static and dynamic friction along the tangent, then along the bitangent.
-fn friction_of(collider: Collider, rotation: vec4f, m: Manifold) -> vec4f {
+// A collider's static and dynamic friction along the tangent (xy) and along the bitangent (zw).
+// Anisotropic friction is blended by the squared cosine between each and the friction direction.
+fn friction_coefficients(collider: Collider, rotation: vec4f, manifold: Manifold) -> vec4f {
     if !has(collider.flags, COLLIDER_ANISOTROPIC) {
         return collider.friction;
     }
-    let grain = rotate(rotation, collider.friction_direction) * mat2x3f(m.tangent, cross(m.normal, m.tangent));
-    return mix(collider.friction.zwzw, collider.friction.xyxy, (grain * grain).xxyy);
+    let cosines = rotate(rotation, collider.friction_direction)
+        * mat2x3f(manifold.tangent, cross(manifold.normal, manifold.tangent));
+    return mix(collider.friction.zwzw, collider.friction.xyxy, (cosines * cosines).xxyy);
 }
 
+// Combines two colliders' coefficients. The five bits at `shift` in each collider's flags hold a
+// priority above a two-bit mode, so the higher priority wins, and then the higher mode.
 fn combine(a: vec4f, b: vec4f, flags_a: u32, flags_b: u32, shift: u32) -> vec4f {
     switch max((flags_a >> shift) & 31u, (flags_b >> shift) & 31u) & 3u {
         case COMBINE_MIN: { return min(a, b); }

@@ -1,7 +1,12 @@
-// Sets the speeds that the bounce sweeps aim at, and the velocities that they start from.
+// Sets up the restitution iterations, which run after the last substep.
+//
+// The solved velocities become the free velocities, so restitution adds to them. Its impulses start
+// from zero, in the constraint's second `ContactImpulse`. A point that had an impulse in this step
+// gets the bias −(rebound speed). Any other point gets `FAR`, and takes no part.
 
 #import solver/contact_rows
 
+// Invocation i handles both body i and constraint i.
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let i = item_index(id);
@@ -9,24 +14,48 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         free_velocities[i] = velocities[i];
     }
     if !is_idle(i, status.constraint_count) {
-        let loaded = contact_biases[i].carried + contact_impulses[2u * i].normal > vec4f();
-        contact_biases[i].bias = select(vec4f(FAR), -rebound(contact_constraints[i]), loaded);
+        let had_impulse = contact_biases[i].prior_impulse + contact_impulses[2u * i].normal > vec4f();
+        contact_biases[i].bias = select(vec4f(FAR), -rebound_speeds(contact_constraints[i]), had_impulse);
         contact_impulses[2u * i + 1u] = ContactImpulse();
     }
 }
 
-// e √((v + c)² − 2 g Δs) + c: the speed at the moment of impact, where c = g h / 2 is how far the
-// integrator's velocity runs ahead of its position. Aiming at e v would lose height on each bounce.
-fn rebound(c: ContactConstraint) -> vec4f {
-    let a = states[c.body_a];
-    let b = states[c.body_b];
-    let approach = -at_points(c.u, c.v, rates_of(c, a.velocity, a.angular_velocity, b.velocity, b.angular_velocity).press);
-    let moved_a = body_deltas[c.body_a];
-    let moved_b = body_deltas[c.body_b];
-    let opened = at_points(c.u, c.v, rates_of(c, moved_a.translation, moved_a.angular_displacement, moved_b.translation, moved_b.angular_displacement).press);
+// The speed at which each point should separate, or zero where it does not bounce:
+//
+//     e √((v + c)² − 2 g Δs) + c
+//
+// e is the restitution, v the approach speed at the start of the step, g the approach acceleration
+// from gravity, and Δs the change in separation over the step. The root is the speed at the moment
+// of impact. c = g h / 2 is the lead between the integrator's velocity and its position, for a
+// substep h. The usual target, e v, would lose height on each bounce.
+fn rebound_speeds(contact: ContactConstraint) -> vec4f {
+    let a = states[contact.body_a];
+    let b = states[contact.body_b];
+    let approach_speed = -rows_to_points(
+        contact.u,
+        contact.v,
+        relative_motion(contact, a.velocity, a.angular_velocity, b.velocity, b.angular_velocity).normal,
+    );
+    let delta_a = body_deltas[contact.body_a];
+    let delta_b = body_deltas[contact.body_b];
+    let separation_change = rows_to_points(
+        contact.u,
+        contact.v,
+        relative_motion(
+            contact,
+            delta_a.translation, delta_a.angular_displacement,
+            delta_b.translation, delta_b.angular_displacement,
+        ).normal,
+    );
 
-    let g = dot(params.gravity, c.normal) * (solver_bodies[c.body_a].gravity_scale - solver_bodies[c.body_b].gravity_scale);
+    let g = dot(params.gravity, contact.normal)
+        * (solver_bodies[contact.body_a].gravity_scale - solver_bodies[contact.body_b].gravity_scale);
     let lead = 0.5 * g * params.substep;
-    let impact = sqrt(max((approach + lead) * (approach + lead) - 2.0 * g * opened, vec4f()));
-    return select(vec4f(), c.bounciness * impact + lead, (approach > vec4f(params.bounce_threshold)) & vec4(c.bounciness > 0.0));
+    let impact_speed =
+        sqrt(max((approach_speed + lead) * (approach_speed + lead) - 2.0 * g * separation_change, vec4f()));
+    return select(
+        vec4f(),
+        contact.restitution * impact_speed + lead,
+        (approach_speed > vec4f(params.bounce_threshold)) & vec4(contact.restitution > 0.0),
+    );
 }

@@ -1,7 +1,18 @@
-// One Jacobi sweep: every constraint reads the same velocities and improves its own impulses.
+// The first half of a Jacobi iteration: every contact constraint reads the same velocities and
+// updates its own impulses. `gather_impulses` then applies them to the bodies.
 //
-//     Cᵢ = sᵢ + Jᵢ (Δx, Δθ)          the gap at point i
-//     rᵢ = Jᵢ u + biasᵢ + γᵢ λᵢ ≥ 0   with λᵢ ≥ 0, and one of the two zero
+// Each contact point i is a soft constraint on its normal impulse λᵢ over the substep:
+//
+//     Cᵢ = sᵢ + Jᵢ (Δx, Δθ)           the separation: sᵢ at the step's start, plus the motion since
+//     rᵢ = Jᵢ v + bias(Cᵢ) + γᵢ λᵢ    the residual, for the velocities v and the compliance γᵢ
+//     rᵢ ≥ 0,  λᵢ ≥ 0,  rᵢ λᵢ = 0
+//
+// Chebyshev acceleration gives iteration k a momentum μ and a gain α. With the effective mass m:
+//
+//     λₖ₊₁ = project(λₖ + μ (λₖ − λₖ₋₁) − α m r)
+//
+// A constraint's two `ContactImpulse` records hold λₖ and λₖ₋₁. λₖ₊₁ overwrites the older one,
+// which is at `dispatch.slot`.
 
 #import solver/contact_rows
 
@@ -11,87 +22,139 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if is_idle(i, status.contact_count) {
         return;
     }
-    let c = contact_constraints[i];
-    // Acceleration leaves a ninth of any error. A contact on its own does better without, and an
-    // impact then does not rebound.
-    let gain = select(dispatch.gain, 1.0, c.is_isolated != 0u);
-    let momentum = select(dispatch.momentum, 0.0, c.is_isolated != 0u);
-    let last = contact_impulses[2u * i + 1u - dispatch.slot];
-    var l = last;
+    let contact = contact_constraints[i];
+    // Four accelerated iterations leave a ninth of an error that plain ones remove at once. So an
+    // isolated contact goes without acceleration, and an impact on it does not rebound.
+    let gain = select(dispatch.gain, 1.0, contact.is_isolated != 0u);
+    let momentum = select(dispatch.momentum, 0.0, contact.is_isolated != 0u);
+    let latest = contact_impulses[2u * i + 1u - dispatch.slot];
+    var impulse = latest;
     var bias: vec4f;
     if dispatch.iteration == 0u {
-        bias = bias_of(c);
-        contact_biases[i] = ContactBias(bias, select(contact_biases[i].carried + last.normal, vec4f(), dispatch.substep == 0u));
+        // A substep begins. It is warm started from `latest`, the result of the substep before.
+        bias = contact_bias(contact);
+        contact_biases[i] = ContactBias(
+            bias,
+            select(contact_biases[i].prior_impulse + latest.normal, vec4f(), dispatch.substep == 0u),
+        );
     } else {
         bias = contact_biases[i].bias;
-        let before = contact_impulses[2u * i + dispatch.slot];
-        l.normal += momentum * (last.normal - before.normal);
-        l.friction += momentum * (last.friction - before.friction);
+        let older = contact_impulses[2u * i + dispatch.slot];
+        impulse.normal += momentum * (latest.normal - older.normal);
+        impulse.friction += momentum * (latest.friction - older.friction);
     }
 
-    let a = velocities[c.body_a];
-    let b = velocities[c.body_b];
-    l = relax(c, bias, l, rates_of(c, a.linear, a.angular, b.linear, b.angular), gain);
-    contact_impulses[2u * i + dispatch.slot].normal = l.normal;
-    contact_impulses[2u * i + dispatch.slot].friction = l.friction;
-    world_impulses[i] = push_of(c.normal, c.tangent, c.arm_a, c.arm_b, Rates(press_of(c.u, c.v, l.normal), l.friction));
+    let a = velocities[contact.body_a];
+    let b = velocities[contact.body_b];
+    impulse = solve_contact(
+        contact, bias, impulse, relative_motion(contact, a.linear, a.angular, b.linear, b.angular), gain,
+    );
+    contact_impulses[2u * i + dispatch.slot].normal = impulse.normal;
+    contact_impulses[2u * i + dispatch.slot].friction = impulse.friction;
+    world_impulses[i] = to_world_impulse(
+        contact.normal, contact.tangent, contact.arm_a, contact.arm_b,
+        RowValues(points_to_rows(contact.u, contact.v, impulse.normal), impulse.friction),
+    );
 }
 
-// A gap may close within the substep. An overlap is pushed out gently.
-fn bias_of(c: ContactConstraint) -> vec4f {
-    let a = body_deltas[c.body_a];
-    let b = body_deltas[c.body_b];
-    let gap = c.separation + at_points(c.u, c.v, rates_of(c, a.translation, a.angular_displacement, b.translation, b.angular_displacement).press);
-    return select(max(PUSH_OUT_RATE * gap, vec4f(-c.push_out)), gap / params.substep, gap > vec4f());
+// The velocity bias of each point, in m/s. A speculative point, with C > 0, may close its gap
+// within the substep h, so its bias is C / h. An overlap is pushed out at a limited speed.
+fn contact_bias(contact: ContactConstraint) -> vec4f {
+    let a = body_deltas[contact.body_a];
+    let b = body_deltas[contact.body_b];
+    let separation = contact.separation + rows_to_points(
+        contact.u,
+        contact.v,
+        relative_motion(contact, a.translation, a.angular_displacement, b.translation, b.angular_displacement)
+            .normal,
+    );
+    return select(
+        max(PUSH_OUT_RATE * separation, vec4f(-contact.max_push_out_speed)),
+        separation / params.substep,
+        separation > vec4f(),
+    );
 }
 
-// Normals, twist, slide, and normals again. Each change δ moves the rates by K δ / α.
-fn relax(c: ContactConstraint, bias: vec4f, start: ContactImpulse, rates: Rates, gain: f32) -> ContactImpulse {
-    let damping = 1.0 / gain;
-    var press = rates.press;
-    var grip = rates.grip;
+// Updates one constraint's impulses in sequence: normal, twist, tangent, and normal again. After
+// each change δ, the rows that follow see their velocities moved by K δ / α, which is without the
+// gain.
+fn solve_contact(
+    contact: ContactConstraint,
+    bias: vec4f,
+    old: ContactImpulse,
+    velocity: RowValues,
+    gain: f32,
+) -> ContactImpulse {
+    let inverse_gain = 1.0 / gain;
+    var normal_velocity = velocity.normal;
+    var friction_velocity = velocity.friction;
 
-    let normal = relax_normals(c, bias, start.normal, press, damping);
-    let pressed = press_of(c.u, c.v, normal - start.normal) * damping;
-    press += symmetric(c.press_diagonal, c.press_off_diagonal) * pressed;
-    grip += pressed * mat3x3f(c.tangent_press, c.bitangent_press, c.twist_press);
+    let normal_impulse = solve_normals(contact, bias, old.normal, normal_velocity, inverse_gain);
+    let normal_change = points_to_rows(contact.u, contact.v, normal_impulse - old.normal) * inverse_gain;
+    normal_velocity += symmetric(contact.k_normal_diagonal, contact.k_normal_off_diagonal) * normal_change;
+    friction_velocity +=
+        normal_change * mat3x3f(contact.k_tangent_normal, contact.k_bitangent_normal, contact.k_twist_normal);
 
-    let friction = vec2f(c.tangent_friction, c.bitangent_friction);
-    let most_twist = 0.5 * (friction.x + friction.y) * dot(normal, sqrt(c.u * c.u + c.v * c.v));
-    let twist = clamp(start.friction.z - gain * c.twist_mass * grip.z, -most_twist, most_twist);
-    let twisted = (twist - start.friction.z) * damping;
-    let slip = grip.xy + vec2f(c.tangent_twist, c.bitangent_twist) * twisted;
+    // Twist friction is limited to the mean coefficient times Σ λᵢ · (point i's distance from the
+    // centre).
+    let friction = vec2f(contact.tangent_friction, contact.bitangent_friction);
+    let max_twist = 0.5 * (friction.x + friction.y)
+        * dot(normal_impulse, sqrt(contact.u * contact.u + contact.v * contact.v));
+    let twist_impulse =
+        clamp(old.friction.z - gain * contact.twist_mass * friction_velocity.z, -max_twist, max_twist);
+    let twist_change = (twist_impulse - old.friction.z) * inverse_gain;
+    let slip = friction_velocity.xy + vec2f(contact.k_tangent_twist, contact.k_bitangent_twist) * twist_change;
 
-    let slide = limit_friction(start.friction.xy - gain * c.slide_mass * slip, friction, sum4(normal));
-    let slid = (slide - start.friction.xy) * damping;
-    press += c.twist_press * twisted + c.tangent_press * slid.x + c.bitangent_press * slid.y;
+    let tangent_impulse =
+        clamp_friction(old.friction.xy - gain * contact.tangent_mass * slip, friction, sum4(normal_impulse));
+    let tangent_change = (tangent_impulse - old.friction.xy) * inverse_gain;
+    normal_velocity += contact.k_twist_normal * twist_change
+        + contact.k_tangent_normal * tangent_change.x
+        + contact.k_bitangent_normal * tangent_change.y;
 
-    return ContactImpulse(relax_normals(c, bias, normal, press, damping), vec3f(slide, twist), 0u);
+    return ContactImpulse(
+        solve_normals(contact, bias, normal_impulse, normal_velocity, inverse_gain),
+        vec3f(tangent_impulse, twist_impulse),
+        0u,
+    );
 }
 
-// All four at once. One after another, they make towers lean.
-fn relax_normals(c: ContactConstraint, bias: vec4f, l: vec4f, press: vec3f, damping: f32) -> vec4f {
-    let rate = min(at_points(c.u, c.v, press) + bias, vec4f(1e9));
-    let relaxed = l - (rate * c.point_mass + params.softness * l) * (1.0 / (damping + params.softness));
-    return select(vec4f(), max(relaxed, vec4f()), c.point_mass > vec4f());
+// Updates the normal impulses of all four points at once. Solving them one after another makes
+// towers lean. With the softness σ = γᵢ mᵢ, which is the same for all points:
+//
+//     λᵢ ← max(0, λᵢ − (mᵢ (Jᵢ v + biasᵢ) + σ λᵢ) / (1 / α + σ))
+fn solve_normals(
+    contact: ContactConstraint,
+    bias: vec4f,
+    impulse: vec4f,
+    normal_velocity: vec3f,
+    inverse_gain: f32,
+) -> vec4f {
+    // The limit caps the huge bias of a missing point, whose separation is `FAR`.
+    let error = min(rows_to_points(contact.u, contact.v, normal_velocity) + bias, vec4f(1e9));
+    let unclamped = impulse
+        - (error * contact.normal_mass + params.softness * impulse) * (1.0 / (inverse_gain + params.softness));
+    return select(vec4f(), max(unclamped, vec4f()), contact.normal_mass > vec4f());
 }
 
-// The nearest impulse within the disc, or the ellipse, whose radii are friction × load.
-fn limit_friction(impulse: vec2f, friction: vec2f, load: f32) -> vec2f {
-    let size = length(impulse);
+// Projects a tangent impulse onto the friction cone: the nearest point of the disc, or for
+// anisotropic friction the ellipse, whose radii are `friction` × `normal_impulse`.
+fn clamp_friction(impulse: vec2f, friction: vec2f, normal_impulse: f32) -> vec2f {
+    let magnitude = length(impulse);
     if friction.x == friction.y {
-        return impulse * min(friction.x * load / max(size, 1e-18), 1.0);
+        return impulse * min(friction.x * normal_impulse / max(magnitude, 1e-18), 1.0);
     }
-    // The nearest point is r² x / (r² + τ), at the τ ≥ 0 for which y = r x / (r² + τ) is a unit
-    // vector. Newton's method on 1 / |y| finds it in a few rounds.
+    // In units of the normal impulse, the point nearest to x in an ellipse of radii r is r y, where
+    // y = r x / (r² + τ) and τ ≥ 0 is the smallest value for which |y| ≤ 1. Newton's method on
+    // 1 / |y| finds τ in a few iterations.
     let r = max(friction, vec2f(1e-4));
-    let x = impulse / max(max(load, 1e-4 * size), 1e-18);
-    let floors = r * (abs(x) - r);
-    var tau = max(max(floors.x, floors.y), 0.0);
+    let x = impulse / max(max(normal_impulse, 1e-4 * magnitude), 1e-18);
+    let lower_bounds = r * (abs(x) - r);
+    var tau = max(max(lower_bounds.x, lower_bounds.y), 0.0);
     for (var k = 0u; k < 4u; k++) {
         let y = r * x / (r * r + tau);
         tau += max(length(y) - 1.0, 0.0) * dot(y, y) / max(dot(y, y / (r * r + tau)), 1e-18);
     }
     let y = r * x / (r * r + tau);
-    return load * r * y / max(length(y), 1.0);
+    return normal_impulse * r * y / max(length(y), 1.0);
 }

@@ -1,4 +1,9 @@
-// One plain sweep on the normals alone, with no softness and no acceleration.
+// One Jacobi iteration of restitution, toward the rebound speeds that `prepare_restitution` has
+// set. It solves only the normal impulses, with no softness and no Chebyshev acceleration:
+//
+//     λᵢ ← max(0, λᵢ − mᵢ (Jᵢ v + biasᵢ))
+//
+// The impulses accumulate in the constraint's second `ContactImpulse`.
 
 #import solver/contact_rows
 
@@ -8,18 +13,25 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if is_idle(i, status.constraint_count) {
         return;
     }
-    let c = contact_constraints[i];
-    let a = velocities[c.body_a];
-    let b = velocities[c.body_b];
+    let contact = contact_constraints[i];
+    let a = velocities[contact.body_a];
+    let b = velocities[contact.body_b];
     let bias = contact_biases[i].bias;
-    let mass = select(vec4f(), c.point_mass, bias < vec4f(FAR));
-    var press = rates_of(c, a.linear, a.angular, b.linear, b.angular).press;
-    var l = contact_impulses[2u * i + 1u].normal;
+    // A point whose bias is `FAR` takes no part.
+    let mass = select(vec4f(), contact.normal_mass, bias < vec4f(FAR));
+    var normal_velocity = relative_motion(contact, a.linear, a.angular, b.linear, b.angular).normal;
+    var impulse = contact_impulses[2u * i + 1u].normal;
+    // These inner iterations converge the four points against each other, and need no gather.
     for (var k = 0u; k < RESTITUTION_INNER_ITERATIONS; k++) {
-        let next = max(l - (at_points(c.u, c.v, press) + bias) * mass, vec4f());
-        press += symmetric(c.press_diagonal, c.press_off_diagonal) * press_of(c.u, c.v, next - l);
-        l = next;
+        let new_impulse =
+            max(impulse - (rows_to_points(contact.u, contact.v, normal_velocity) + bias) * mass, vec4f());
+        normal_velocity += symmetric(contact.k_normal_diagonal, contact.k_normal_off_diagonal)
+            * points_to_rows(contact.u, contact.v, new_impulse - impulse);
+        impulse = new_impulse;
     }
-    contact_impulses[2u * i + 1u].normal = l;
-    world_impulses[i] = push_of(c.normal, c.tangent, c.arm_a, c.arm_b, Rates(press_of(c.u, c.v, l), vec3f()));
+    contact_impulses[2u * i + 1u].normal = impulse;
+    world_impulses[i] = to_world_impulse(
+        contact.normal, contact.tangent, contact.arm_a, contact.arm_b,
+        RowValues(points_to_rows(contact.u, contact.v, impulse), vec3f()),
+    );
 }

@@ -1,4 +1,5 @@
-// Keeps each constraint's last impulses in its manifold, for the next step to start from.
+// Stores each constraint's results in its manifold: the last substep's impulses, to warm start the
+// next step, and the whole step's normal impulse and the `TOUCHING` flag, for events.
 
 #import broadphase/manifold_slots
 #import common/math
@@ -9,19 +10,21 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if is_idle(i, status.constraint_count) {
         return;
     }
-    var last = contact_impulses[2u * i];
-    var total = sum4(contact_biases[i].carried + last.normal);
+    // The last iteration has written the constraint's first `ContactImpulse`, and restitution its
+    // second.
+    var impulse = contact_impulses[2u * i];
+    var total = sum4(contact_biases[i].prior_impulse + impulse.normal);
     if has(params.features, FEATURE_RESTITUTION) {
         total += sum4(contact_impulses[2u * i + 1u].normal);
-        // A point that bounced is leaving, and must not be kicked again.
-        last.normal = select(last.normal, vec4f(), contact_biases[i].bias < vec4f());
+        // A negative bias marks a point that bounced. It is separating, so it gets no warm start.
+        impulse.normal = select(impulse.normal, vec4f(), contact_biases[i].bias < vec4f());
     }
-    let m = &manifolds[slot_of(constraint_pairs[i])];
-    let touching = total > 0.0 || any((*m).separation < vec4f());
-    (*m).flags = ((*m).flags & ~MANIFOLD_TOUCHING) | select(0u, MANIFOLD_TOUCHING, touching);
-    (*m).total_impulse = total;
-    (*m).normal_impulse = last.normal;
-    (*m).tangent_impulse = last.friction.x;
-    (*m).bitangent_impulse = last.friction.y;
-    (*m).twist_impulse = last.friction.z;
+    let manifold = &manifolds[slot_of(constraint_pairs[i])];
+    let touching = total > 0.0 || any((*manifold).separation < vec4f());
+    (*manifold).flags = ((*manifold).flags & ~MANIFOLD_TOUCHING) | select(0u, MANIFOLD_TOUCHING, touching);
+    (*manifold).total_impulse = total;
+    (*manifold).normal_impulse = impulse.normal;
+    (*manifold).tangent_impulse = impulse.friction.x;
+    (*manifold).bitangent_impulse = impulse.friction.y;
+    (*manifold).twist_impulse = impulse.friction.z;
 }

@@ -1,4 +1,5 @@
-// Starts each constraint from the impulses that its manifold ended the last step with.
+// Warm starting: each contact constraint begins with the impulses that its manifold stored at the
+// end of the last step. `gather_impulses` then applies them to the bodies.
 
 #import broadphase/manifold_slots
 #import solver/contact_rows
@@ -9,10 +10,18 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if is_idle(i, status.constraint_count) {
         return;
     }
-    let m = manifolds[slot_of(constraint_pairs[i])];
-    let impulse = ContactImpulse(m.normal_impulse, vec3f(m.tangent_impulse, m.bitangent_impulse, m.twist_impulse), 0u);
+    let manifold = manifolds[slot_of(constraint_pairs[i])];
+    let impulse = ContactImpulse(
+        manifold.normal_impulse,
+        vec3f(manifold.tangent_impulse, manifold.bitangent_impulse, manifold.twist_impulse),
+        0u,
+    );
     contact_biases[i] = ContactBias();
+    // Which of the two records the first iteration reads depends on the number of iterations.
     contact_impulses[2u * i] = impulse;
     contact_impulses[2u * i + 1u] = impulse;
-    world_impulses[i] = push_of(m.normal, m.tangent, m.arm_a, m.arm_b, Rates(press_of(m.u, m.v, impulse.normal), impulse.friction));
+    world_impulses[i] = to_world_impulse(
+        manifold.normal, manifold.tangent, manifold.arm_a, manifold.arm_b,
+        RowValues(points_to_rows(manifold.u, manifold.v, impulse.normal), impulse.friction),
+    );
 }

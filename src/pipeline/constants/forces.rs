@@ -3,16 +3,19 @@
 use crate::pipeline::wgsl::constants;
 
 constants! {
-    /// The part of the resistance that grows only as the speed does. It stands for the waves that a body makes.
+    /// The speed c, in m/s, in the water's resistance ρ A (c + u / 2) u. This linear term stands
+    /// for the energy that a body loses by making waves.
     WAVE_MAKING_SPEED: f32 = 0.75;
-    /// The lever of the water on a round surface that spins, as a share of its radius.
-    ROUND_GRIP: f32 = 0.5;
-    /// A floating body whose spin is growing stays awake from this share of the sleep threshold.
+    /// The lever arm with which water resists the rotation of a round surface, as a fraction of its
+    /// radius.
+    ROUND_LEVER_FRACTION: f32 = 0.5;
+    /// A floating body whose angular speed is growing may be capsizing. It stays awake once that
+    /// speed is above this fraction of the sleep threshold.
     CAPSIZING_SPIN: f32 = 0.02;
-    /// How fast a body rights itself on an attractor, in 1/s.
-    ORIENT_RATE: f32 = 20.0;
-    /// sin(0.1° / 2): any further from upright, and it stays awake.
-    UPRIGHT: f32 = 8.7e-4;
-    /// Within this distance of its centre an attractor's pull falls to zero.
-    ATTRACTOR_CORE: f32 = 0.1;
+    /// The rate, in 1/s, at which the tilt of a body that aligns to an attractor decays.
+    ALIGN_RATE: f32 = 20.0;
+    /// sin(0.1° / 2). An aligning body that is tilted by more than 0.1° stays awake.
+    ALIGN_TOLERANCE: f32 = 8.7e-4;
+    /// Within this distance of an attractor's centre, in metres, its pull falls linearly to zero.
+    ATTRACTOR_CORE_RADIUS: f32 = 0.1;
 }

@@ -3,17 +3,22 @@
 use crate::pipeline::wgsl::constants;
 
 constants! {
-    /// A contact's share of a body's mass is kept in fixed point, so sums have no order.
+    /// The fixed-point value of a mass splitting share of 1. Shares are integers so that their sum
+    /// does not depend on the order of addition.
     FULL_SHARE: u32 = 1 << 14;
-    /// A body with more contacts than this is gathered by a whole workgroup.
+    /// A body with more constraints than this is a hub: a whole workgroup sums its impulses.
     HUB_DEGREE: u32 = 64;
-    /// In 1/s.
+    /// The Baumgarte rate, in 1/s: an overlap is pushed out at this rate times its depth.
     PUSH_OUT_RATE: f32 = 8.0;
+    /// The limit on that push-out speed, in m/s.
     MAX_PUSH_OUT_SPEED: f32 = 3.0;
-    /// Between two bodies that both move along their normal already.
-    GENTLE_PUSH_OUT_SPEED: f32 = 0.5;
-    /// Friction passes from static to dynamic between these speeds of slip.
+    /// The limit falls as low as this, in m/s, between two bodies that both already move along
+    /// their contact normal.
+    REDUCED_PUSH_OUT_SPEED: f32 = 0.5;
+    /// Friction is static below this slip speed, in m/s.
     STICK_SPEED: f32 = 0.01;
+    /// Friction is dynamic above this slip speed, in m/s, and a blend between the two speeds.
     SLIDE_SPEED: f32 = 0.03;
+    /// How often each restitution iteration updates a manifold's four points against each other.
     RESTITUTION_INNER_ITERATIONS: u32 = 4;
 }

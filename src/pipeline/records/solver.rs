@@ -1,4 +1,4 @@
-//! Records of the contact solver.
+//! Records of the solver: its view of each body, and the contact constraints.
 
 use glam::{Quat, Vec2, Vec3, Vec4};
 
@@ -6,18 +6,22 @@ use crate::pipeline::flags::BodyFlags;
 use crate::pipeline::layout::records;
 
 records! {
-    /// How a body answers an impulse during this step. All zeros unless it is dynamic.
+    /// How a body responds to impulses during this step. Unless the body is dynamic and awake, all
+    /// fields but `mass` and `flags` are zero.
     struct SolverBody {
+        /// Along each world axis. It is zero along a frozen one.
         inverse_mass: Vec3 as InverseMass,
-        /// What drag leaves of its velocity after a substep.
+        /// The fraction of the linear velocity that drag leaves after a substep.
         linear_decay: f32 as Unit,
-        /// The inverse inertia in world axes: xx, yy, zz.
+        /// The inverse inertia tensor in world axes: xx, yy, zz.
         inverse_inertia_diagonal: Vec3 as InverseMass,
+        /// The fraction of the angular velocity that drag leaves after a substep.
         angular_decay: f32 as Unit,
-        /// yz, zx, xy
+        /// The tensor's other entries: yz, zx, xy.
         inverse_inertia_off_diagonal: Vec3 as InverseMass,
-        /// The sum of its contacts' shares.
+        /// The sum of its constraints' shares of its mass. See `solver/mass_splitting.wgsl`.
         share_sum: u32 as Exact,
+        /// `FAR` for a body that impulses do not move.
         mass: f32 as Exact,
         /// The body's flags, or none if it does not move in this step.
         flags: BodyFlags as Exact,
@@ -25,95 +29,120 @@ records! {
         _pad: u32 as Private,
     }
 
+    /// A body's velocity during the step, in world axes. `velocities` includes the constraints'
+    /// impulses of the current substep, and `free_velocities` does not.
     struct Velocity {
         linear: Vec3 as Speed,
-        /// Only in `unhindered`: it has passed `RUNAWAY_SPEED`, and been stopped.
+        /// Only in `free_velocities`: 1 if the body has passed `RUNAWAY_SPEED` and been stopped.
         overflowed: u32 as Private,
         angular: Vec3 as Speed,
         _pad: u32 as Private,
     }
 
-    /// How far a body has come in this step. Kept apart from its position, which is too coarse
-    /// far from the origin to take a substep's move.
+    /// A body's motion so far in this step. It is kept apart from the position, which far from the
+    /// origin has too little precision for the motion of one substep.
     struct BodyDelta {
+        /// How far the centre of mass has moved.
         translation: Vec3 as Length,
-        /// It has contacts or joints.
+        /// 1 if the body has contacts or links.
         is_constrained: u32 as Exact,
-        /// ∫ ω dt
+        /// ∫ ω dt, in radians.
         angular_displacement: Vec3 as Length,
+        /// 1 if the body's velocity has overflowed, which makes it lost at the end of the step.
         overflowed: u32 as Exact,
+        /// The body's current rotation in the world, not a difference.
         rotation: Quat as Unit,
-        /// What turns its spin into the true one. See `solver/gyroscopic.wgsl`.
+        /// Rotates the stored angular velocity into the true one. See `solver/gyroscopic.wgsl`.
         gyro_rotation: Quat as Unit,
-        /// Its centre of mass when the step began.
+        /// The centre of mass when the step began.
         start_center: Vec3 as Position,
         _pad: u32 as Private,
     }
 
-    /// A body's part of the list of adjacent constraints.
+    /// The range of `adjacency` that lists one body's constraints.
     struct AdjacencyRange {
         first: u32 as Exact,
         count: u32 as Exact,
-        /// The sum of their shares of its mass.
+        /// The sum of those constraints' shares of the body's mass.
         share_sum: u32 as Exact,
     }
 
-    /// A manifold made ready for the sweeps.
+    /// A manifold, prepared for the solver's iterations. It is constant during a step.
     ///
-    /// Its seven rows span six motions of B against A at the friction centre. Three *press*:
-    /// along the normal, about the tangent and about the bitangent. Three *grip*: along the
-    /// tangent, along the bitangent and about the normal. Point i closes at (1, vᵢ, −uᵢ) · press,
-    /// so 19 numbers of the 6 × 6 matrix K do the work of the 7 × 7 one.
+    /// The constraint has seven impulses: a normal impulse at each of four points, and two tangent
+    /// impulses and a twist at the friction centre. They act through six rows, which are the
+    /// components of B's motion relative to A at that centre:
+    ///
+    /// - three *normal rows*: along the normal, about the tangent and about the bitangent;
+    /// - three *friction rows*: along the tangent, along the bitangent and about the normal.
+    ///
+    /// Point i separates at (1, vᵢ, −uᵢ) · normal rows. So 19 numbers from the rows' 6 × 6 inverse
+    /// effective mass K do the work of the impulses' 7 × 7 matrix.
     struct ContactConstraint {
+        /// From A to B.
         normal: Vec3 as Unit,
         body_a: u32 as Exact,
+        /// The bitangent is normal × tangent.
         tangent: Vec3 as Unit,
         body_b: u32 as Exact,
+        /// From A's centre of mass to the friction centre.
         arm_a: Vec3 as Length,
+        /// The friction coefficient along the tangent.
         tangent_friction: f32 as Unit,
+        /// From B's centre of mass to the friction centre.
         arm_b: Vec3 as Length,
         bitangent_friction: f32 as Unit,
+        /// Each point's offset from the friction centre along the tangent.
         u: Vec4 as Length,
+        /// The same along the bitangent.
         v: Vec4 as Length,
-        /// 1 / Σⱼ |Kᵢⱼ| over the points; zero where there is none.
-        point_mass: Vec4 as Inertia,
-        /// K's block for press against press.
-        press_diagonal: Vec3 as InverseMass,
-        slide_mass: f32 as Inertia,
-        press_off_diagonal: Vec3 as InverseMass,
+        /// Each point's effective mass, 1 / Σⱼ |Kᵢⱼ| over the points. Zero where there is no point.
+        normal_mass: Vec4 as Inertia,
+        /// K's symmetric block for the normal rows: xx, yy, zz.
+        k_normal_diagonal: Vec3 as InverseMass,
+        /// The effective mass along both the tangent and the bitangent.
+        tangent_mass: f32 as Inertia,
+        /// That block's other entries: yz, zx, xy.
+        k_normal_off_diagonal: Vec3 as InverseMass,
+        /// The effective inertia about the normal.
         twist_mass: f32 as Inertia,
-        /// K's entries for each grip against press, and for each slide against the twist.
-        tangent_press: Vec3 as InverseMass,
-        tangent_twist: f32 as InverseMass,
-        bitangent_press: Vec3 as InverseMass,
-        bitangent_twist: f32 as InverseMass,
-        twist_press: Vec3 as InverseMass,
-        /// Neither body has another contact.
+        /// This and the next four are the entries of K that couple the two named kinds of row.
+        k_tangent_normal: Vec3 as InverseMass,
+        k_tangent_twist: f32 as InverseMass,
+        k_bitangent_normal: Vec3 as InverseMass,
+        k_bitangent_twist: f32 as InverseMass,
+        k_twist_normal: Vec3 as InverseMass,
+        /// 1 if neither body shares its mass with another constraint.
         is_isolated: u32 as Exact,
+        /// Each point's separation when the step began: negative for an overlap, `FAR` for no point.
         separation: Vec4 as Length,
         _pad: Vec2 as Private,
-        /// The fastest that an overlap is pushed out.
-        push_out: f32 as Speed,
-        bounciness: f32 as Unit,
+        /// The limit on the speed at which an overlap is pushed out.
+        max_push_out_speed: f32 as Speed,
+        /// The coefficient of restitution.
+        restitution: f32 as Unit,
     }
 
-    /// What changes of a constraint from one substep to the next.
+    /// The part of a contact constraint that changes from one substep to the next.
     struct ContactBias {
-        /// Each point aims to separate at −`bias`.
+        /// Each point's velocity bias: it must separate at −`bias` or faster.
         bias: Vec4 as Bias,
-        /// The normal impulses of the substeps before this one.
-        carried: Vec4 as Impulse,
+        /// Each point's normal impulse, summed over this step's earlier substeps.
+        prior_impulse: Vec4 as Impulse,
     }
 
-    /// A constraint's impulses for one substep.
+    /// A contact constraint's impulses over one substep. Constraint i has two of these, at 2 i and
+    /// 2 i + 1, for the last two iterations. After the substeps, restitution uses the second.
     struct ContactImpulse {
+        /// At each of the four points.
         normal: Vec4 as Impulse,
+        /// Along the tangent, along the bitangent and about the normal.
         friction: Vec3 as Impulse,
         _pad: u32 as Private,
     }
 
-    /// The same impulses in world axes: B gets them, and A their opposite. Every sweep writes and
-    /// reads it, so it has no padding.
+    /// A constraint's total impulse in world axes. B gets it, and A gets the opposite. Every
+    /// iteration writes and reads this record, so it has no padding.
     struct WorldImpulse {
         linear: [f32; 3] as Impulse,
         /// About A's centre of mass, and about B's.

@@ -1,7 +1,12 @@
+//! Computes each body's `BuoyancyState` once in a step, from its displaced volume or from its
+//! floaters, and flags the bodies that enter or leave the water.
+//!
+//! The CPU twin of `shaders/forces/buoyancy.wgsl`, which has the equations.
+
 use glam::{Vec3, Vec3Swizzles, Vec4, vec2, vec3};
 
-use super::displacement::Wet;
-use super::hydrodynamics::Hull;
+use super::displacement::Displacement;
+use super::hydrodynamics::HydroSums;
 use crate::backend::cpu::common::{colliders_of, par_for_each};
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::FAR;
@@ -13,133 +18,166 @@ use crate::pipeline::records::{Body, BuoyancyState, DispatchParams, Floater, Par
 
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     let Memory { bodies, states, colliders, geometry, floaters, buoyancy_states, .. } = memory;
-    let is_stirred = params.wave_count > 0 || params.current != Vec3::ZERO;
-    par_for_each((&*bodies, states, buoyancy_states), |i, (body, state, immersion)| {
+    let water_moves = params.wave_count > 0 || params.current != Vec3::ZERO;
+    par_for_each((&*bodies, states, buoyancy_states), |i, (body, state, stored)| {
+        // The centre of mass, with its height measured from the mean water level.
         let origin =
             (state.position - params.water_height * Vec3::Y) + rotate(state.rotation, body.center);
-        let moves = body.flags.intersects(BodyFlags::DYNAMIC | BodyFlags::KINEMATIC);
-        let mut in_reach = moves && origin.y - body.radius < params.highest_crest;
-        let mut hull = Hull::default();
-        if in_reach {
-            for collider in colliders_of(body, colliders)
-                .filter(|own| !own.flags.intersects(ColliderFlags::TRIGGER | ColliderFlags::MESH))
-            {
-                hull.add_collider(collider, geometry, body, state, origin, params);
+        let can_move = body.flags.intersects(BodyFlags::DYNAMIC | BodyFlags::KINEMATIC);
+        let mut below_crests = can_move && origin.y - body.radius < params.highest_crest;
+        let mut sums = HydroSums::default();
+        if below_crests {
+            for collider in colliders_of(body, colliders).filter(|collider| {
+                !collider.flags.intersects(ColliderFlags::TRIGGER | ColliderFlags::MESH)
+            }) {
+                sums.add_collider(collider, geometry, body, state, origin, params);
             }
         }
 
-        let mut wet = BuoyancyState {
-            own_drag: vec2(body.drag, body.angular_drag),
-            ..BuoyancyState::default()
-        };
-        if hull.wet.volume > 0.0 {
-            (wet.submerged_fraction, wet.flags) =
-                (saturate(hull.wet.volume / body.volume), BodyFlags::WET);
+        let mut buoyancy =
+            BuoyancyState { drag: vec2(body.drag, body.angular_drag), ..BuoyancyState::default() };
+        if sums.displacement.volume > 0.0 {
+            (buoyancy.submerged_fraction, buoyancy.flags) =
+                (saturate(sums.displacement.volume / body.volume), BodyFlags::WET);
         }
-        if moves && body.flags.contains(BodyFlags::HAS_FLOATERS) {
-            let first = |body: usize| floaters.partition_point(|own| (own.body as usize) < body);
-            let own = &floaters[first(i)..first(i + 1)];
-            in_reach = ride_floaters(&mut wet, own, body, state, origin, params);
-        } else if body.flags.contains(BodyFlags::BUOYANT) && hull.wet.volume > 0.0 {
-            float_hull(&mut wet, &hull, body, state, params);
+        if can_move && body.flags.contains(BodyFlags::HAS_FLOATERS) {
+            let first_floater =
+                |body: usize| floaters.partition_point(|floater| (floater.body as usize) < body);
+            let body_floaters = &floaters[first_floater(i)..first_floater(i + 1)];
+            below_crests =
+                float_on_floaters(&mut buoyancy, body_floaters, body, state, origin, params);
+        } else if body.flags.contains(BodyFlags::BUOYANT) && sums.displacement.volume > 0.0 {
+            float_by_volume(&mut buoyancy, &sums, body, state, params);
         }
-        if is_stirred && in_reach && body.flags.contains(BodyFlags::BUOYANT) {
-            wet.flags |= BodyFlags::NEVER_SLEEPS;
+        if water_moves && below_crests && body.flags.contains(BodyFlags::BUOYANT) {
+            buoyancy.flags |= BodyFlags::NEVER_SLEEPS;
         }
-        wet.shares = shares_of(&wet, body, params.substep);
-        if (immersion.flags ^ wet.flags).contains(BodyFlags::WET) {
-            state.flags |= if wet.flags.contains(BodyFlags::WET) {
+        buoyancy.inverse_mass_scale = inverse_mass_scale(&buoyancy, body, params.substep);
+        if (stored.flags ^ buoyancy.flags).contains(BodyFlags::WET) {
+            state.flags |= if buoyancy.flags.contains(BodyFlags::WET) {
                 StateFlags::ENTERED_WATER
             } else {
                 StateFlags::LEFT_WATER
             };
         }
-        *immersion = wet;
+        *stored = buoyancy;
     });
 }
 
-fn float_hull(wet: &mut BuoyancyState, hull: &Hull, body: &Body, state: &State, params: &Params) {
-    take_integrals(wet, &hull.wet, hull.swell, -params.water_density * params.gravity, body.volume);
-    wet.surge = params.water_density * hull.surge;
-    wet.surge_torque = params.water_density * hull.surge_moment;
-    wet.flow = hull.flow / hull.wet.volume;
-    let resistance = params.water_drag
+/// Fills in the buoyancy, wave forces and resistance of a body that floats by its displaced volume.
+fn float_by_volume(
+    buoyancy: &mut BuoyancyState,
+    sums: &HydroSums,
+    body: &Body,
+    state: &State,
+    params: &Params,
+) {
+    set_hydrostatics(
+        buoyancy,
+        &sums.displacement,
+        sums.displacement_rate,
+        -params.water_density * params.gravity,
+        body.volume,
+    );
+    buoyancy.wave_force = params.water_density * sums.acceleration;
+    buoyancy.wave_torque = params.water_density * sums.acceleration_moment;
+    buoyancy.water_velocity = sums.velocity / sums.displacement.volume;
+    let resistance_per_area = params.water_drag
         * params.water_density
-        * (WAVE_MAKING_SPEED + 0.5 * state.velocity.distance(wet.flow));
-    wet.resistance_diagonal = resistance * hull.area_diagonal;
-    wet.resistance_off_diagonal = resistance * hull.area_off_diagonal;
-    wet.turning_diagonal = resistance * hull.sweep_diagonal;
-    wet.turning_off_diagonal = resistance * hull.sweep_off_diagonal;
+        * (WAVE_MAKING_SPEED + 0.5 * state.velocity.distance(buoyancy.water_velocity));
+    buoyancy.resistance_diagonal = resistance_per_area * sums.area_diagonal;
+    buoyancy.resistance_off_diagonal = resistance_per_area * sums.area_off_diagonal;
+    buoyancy.angular_resistance_diagonal = resistance_per_area * sums.area_moment_diagonal;
+    buoyancy.angular_resistance_off_diagonal = resistance_per_area * sums.area_moment_off_diagonal;
 }
 
-fn ride_floaters(
-    wet: &mut BuoyancyState,
+/// Fills in a body's record from its floaters, and returns whether a wave crest could reach any.
+///
+/// A floater is modelled as a thin vertical column with the cross-section `power`, in a liquid that
+/// lifts 1 N for each m³.
+fn float_on_floaters(
+    buoyancy: &mut BuoyancyState,
     floaters: &[Floater],
     body: &Body,
     state: &State,
     origin: Vec3,
     params: &Params,
 ) -> bool {
-    let (mut posts, mut swell, mut in_reach) = (Wet::default(), Vec3::ZERO, false);
+    let (mut columns, mut displacement_rate, mut below_crests) =
+        (Displacement::default(), Vec3::ZERO, false);
     for floater in floaters {
         let arm = rotate(state.rotation, floater.offset);
-        let sea = sample_water(origin.xz() + arm.xz(), 0.0, Vec3::ZERO, params);
-        let depth = sea.height - origin.y - arm.y;
-        in_reach |= origin.y + arm.y < params.highest_crest;
-        wet.wet_floaters += u32::from(depth > 0.0);
+        let water = sample_water(origin.xz() + arm.xz(), 0.0, Vec3::ZERO, params);
+        let depth = water.height - origin.y - arm.y;
+        below_crests |= origin.y + arm.y < params.highest_crest;
+        buoyancy.wet_floaters += u32::from(depth > 0.0);
         if depth > 0.0 && body.flags.contains(BodyFlags::BUOYANT) {
-            let post = Wet {
+            let column = Displacement {
                 volume: floater.power * depth,
-                plane: floater.power * Vec3::X,
-                ..Wet::default()
+                waterplane: floater.power * Vec3::X,
+                ..Displacement::default()
             };
-            posts.add_shifted(&post, arm);
-            swell += floater.power
+            columns.add_shifted(&column, arm);
+            displacement_rate += floater.power
                 * vec3(1.0, arm.x, arm.z)
-                * (sea.rise + sea.slope.dot(state.velocity.xz()));
-            (wet.own_drag, wet.drift) = (floater.drag, params.current);
+                * (water.height_rate + water.slope.dot(state.velocity.xz()));
+            (buoyancy.drag, buoyancy.drag_target) = (floater.drag, params.current);
         }
     }
-    wet.flags = if wet.wet_floaters > 0 { BodyFlags::WET } else { BodyFlags::empty() };
-    take_integrals(wet, &posts, swell, Vec3::Y, FAR);
+    buoyancy.flags = if buoyancy.wet_floaters > 0 { BodyFlags::WET } else { BodyFlags::empty() };
+    set_hydrostatics(buoyancy, &columns, displacement_rate, Vec3::Y, FAR);
 
-    let Wet { plane, inertia, .. } = posts;
-    let stiffness =
-        (plane.x / body.mass).max((inertia.x + inertia.z) * body.inverse_moments.max_element());
-    let damping = params.timestep * (stiffness.sqrt() * params.timestep).min(1.0);
-    wet.resistance_diagonal = Vec3::Y * (damping * plane.x);
-    wet.turning_diagonal = damping * vec3(inertia.z, 0.0, inertia.x);
-    wet.turning_off_diagonal = Vec3::Y * (-damping * inertia.y);
-    wet.flow = Vec3::Y * (swell.x / plane.x.max(1e-20));
-    in_reach
+    // This vertical damper removes the energy that stiff floaters would gain in each step.
+    let Displacement { waterplane, waterplane_inertia, .. } = columns;
+    let frequency_squared = (waterplane.x / body.mass)
+        .max((waterplane_inertia.x + waterplane_inertia.z) * body.inverse_moments.max_element());
+    let damping = params.timestep * (frequency_squared.sqrt() * params.timestep).min(1.0);
+    buoyancy.resistance_diagonal = Vec3::Y * (damping * waterplane.x);
+    buoyancy.angular_resistance_diagonal =
+        damping * vec3(waterplane_inertia.z, 0.0, waterplane_inertia.x);
+    buoyancy.angular_resistance_off_diagonal = Vec3::Y * (-damping * waterplane_inertia.y);
+    buoyancy.water_velocity = Vec3::Y * (displacement_rate.x / waterplane.x.max(1e-20));
+    below_crests
 }
 
-fn take_integrals(wet: &mut BuoyancyState, sums: &Wet, swell: Vec3, lift: Vec3, most_volume: f32) {
-    let &Wet { volume, moment, plane: waterplane, inertia: waterplane_inertia } = sums;
-    *wet = BuoyancyState {
+/// Stores the fields from which `integrate_velocities` computes the buoyant force and torque.
+fn set_hydrostatics(
+    buoyancy: &mut BuoyancyState,
+    displacement: &Displacement,
+    displacement_rate: Vec3,
+    force_per_volume: Vec3,
+    max_volume: f32,
+) {
+    let &Displacement { volume, moment, waterplane, waterplane_inertia } = displacement;
+    *buoyancy = BuoyancyState {
         volume,
         moment,
         waterplane,
         waterplane_inertia,
-        swell,
-        lift,
-        max_volume: most_volume,
-        ..*wet
+        displacement_rate,
+        force_per_volume,
+        max_volume,
+        ..*buoyancy
     };
 }
 
-fn shares_of(wet: &BuoyancyState, body: &Body, h: f32) -> Vec4 {
-    if wet.volume <= 0.0 {
+/// The factors on the body's inverse mass along each world axis (xyz), and on its inverse inertia
+/// (w), which keep a light body stable in the substep `h`.
+fn inverse_mass_scale(buoyancy: &BuoyancyState, body: &Body, h: f32) -> Vec4 {
+    if buoyancy.volume <= 0.0 {
         return Vec4::ONE;
     }
-    let spring = 0.5 * h * h * wet.lift.abs();
-    let coupling = wet.resistance_off_diagonal.abs();
-    let damper = 2.0 * h * (wet.resistance_diagonal + coupling.yzx() + coupling.zxy());
-    let arm = wet.moment / wet.volume;
-    let righting = wet.waterplane_inertia.x + wet.waterplane_inertia.z + wet.moment.length();
-    let turning = (2.0 * h * wet.turning_diagonal
-        + damper * (arm.yzx() * arm.yzx() + arm.zxy() * arm.zxy()))
+    let spring_mass = 0.5 * h * h * buoyancy.force_per_volume.abs();
+    let coupling = buoyancy.resistance_off_diagonal.abs();
+    let damper_mass = 2.0 * h * (buoyancy.resistance_diagonal + coupling.yzx() + coupling.zxy());
+    let arm = buoyancy.moment / buoyancy.volume;
+    let righting_bound =
+        buoyancy.waterplane_inertia.x + buoyancy.waterplane_inertia.z + buoyancy.moment.length();
+    let damper_inertia = (2.0 * h * buoyancy.angular_resistance_diagonal
+        + damper_mass * (arm.yzx() * arm.yzx() + arm.zxy() * arm.zxy()))
     .element_sum();
-    let roll = (turning + spring.length() * righting) * body.inverse_moments.max_element();
-    1.0 / (1.0 + ((damper + spring * wet.waterplane.x) / body.mass).extend(roll))
+    let inertia_ratio = (damper_inertia + spring_mass.length() * righting_bound)
+        * body.inverse_moments.max_element();
+    1.0 / (1.0
+        + ((damper_mass + spring_mass * buoyancy.waterplane.x) / body.mass).extend(inertia_ratio))
 }

@@ -1,3 +1,8 @@
+//! The volume that a shape displaces below a horizontal water level, with its moments and its
+//! waterplane. Throughout, `level` is the height of the water above the shape's centre.
+//!
+//! The CPU twin of `shaders/forces/displacement.wgsl`, which has the equations.
+
 use std::f32::consts::PI;
 
 use glam::{Mat3, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles, Vec4, vec2, vec3, vec4};
@@ -6,95 +11,124 @@ use crate::backend::cpu::geometry::storage::Hull;
 use crate::pipeline::math::sign_nonzero;
 use crate::pipeline::records::{Collider, GeometryWord};
 
+/// The nodes of four-point Gauss–Legendre quadrature on [0, 1].
 const GAUSS_POINTS: Vec4 = vec4(0.069_431_84, 0.330_009_5, 0.669_990_5, 0.930_568_16);
+/// The weights of those nodes.
 const GAUSS_WEIGHTS: Vec4 = vec4(0.173_927_42, 0.326_072_58, 0.326_072_58, 0.173_927_42);
 
-/// Integrals over the wet part, about the shape's centre.
+/// Integrals over the submerged part of a shape, about the shape's centre.
 #[derive(Default)]
-pub struct Wet {
+pub struct Displacement {
     pub volume: f32,
+    /// ∫ r dV, which is the volume times the centre of buoyancy.
     pub moment: Vec3,
-    pub plane: Vec3,
-    pub inertia: Vec3,
+    /// ∫ (1, x, z) dA over the waterplane, which is the shape's cross-section at the water level.
+    pub waterplane: Vec3,
+    /// ∫ (x², x z, z²) dA over the waterplane.
+    pub waterplane_inertia: Vec3,
 }
 
-pub fn displace(
+/// The displacement of one piece of a collider. The piece has the half extents `half` along the
+/// collider's `axes`. A piece of a box is taken about its own centre. A piece of a capsule lies at
+/// `axial_offset` along the axis, and is taken about the capsule's centre. Other shapes are one
+/// piece.
+pub fn piece_displacement(
     collider: &Collider,
     geometry: &[GeometryWord],
     axes: &Mat3,
     half: Vec3,
-    along: f32,
+    axial_offset: f32,
     level: f32,
-) -> Wet {
+) -> Displacement {
     if let Some(hull) = Hull::of(collider, geometry) {
-        wet_hull(hull, axes, level.min(collider.bounding_radius))
+        hull_displacement(hull, axes, level.min(collider.bounding_radius))
     } else if collider.radius == 0.0 {
-        wet_box(&axes.mul_diagonal_scale(half), half, level)
+        box_displacement(&axes.mul_diagonal_scale(half), half, level)
     } else if collider.half.y == 0.0 {
-        wet_sphere(collider.radius, level)
+        sphere_displacement(collider.radius, level)
     } else {
-        let window = along * sign_nonzero(axes.y_axis.y) + vec2(-half.y, half.y);
-        wet_capsule(axes.y_axis, collider.half.y, collider.radius, level, window)
+        let piece_span = axial_offset * sign_nonzero(axes.y_axis.y) + vec2(-half.y, half.y);
+        capsule_displacement(axes.y_axis, collider.half.y, collider.radius, level, piece_span)
     }
 }
 
-fn wet_sphere(r: f32, level: f32) -> Wet {
+/// The submerged part of a sphere is a spherical cap of the height `draft`.
+fn sphere_displacement(r: f32, level: f32) -> Displacement {
     let draft = (level + r).clamp(0.0, 2.0 * r);
-    let cut = PI * draft * (2.0 * r - draft);
-    let second = cut * cut / (4.0 * PI);
-    Wet {
+    let area = PI * draft * (2.0 * r - draft);
+    let second_moment = area * area / (4.0 * PI);
+    Displacement {
         volume: PI * draft * draft * (r - draft / 3.0),
-        moment: -second * Vec3::Y,
-        plane: cut * Vec3::X,
-        inertia: vec3(second, 0.0, second),
+        moment: -second_moment * Vec3::Y,
+        waterplane: area * Vec3::X,
+        waterplane_inertia: vec3(second_moment, 0.0, second_moment),
     }
 }
 
-fn wet_box(arms: &Mat3, half: Vec3, level: f32) -> Wet {
-    let height = arms.row(1).abs().element_sum();
-    let mut wet = Wet::default();
-    if level >= height {
-        wet.volume = 8.0 * half.element_product();
-    } else if level > -height {
+/// Sums over the box's 12 triangles. The columns of `half_axes` lead from its centre to three
+/// faces.
+fn box_displacement(half_axes: &Mat3, half: Vec3, level: f32) -> Displacement {
+    let half_height = half_axes.row(1).abs().element_sum();
+    let mut sum = Displacement::default();
+    if level >= half_height {
+        sum.volume = 8.0 * half.element_product();
+    } else if level > -half_height {
         for k in 0..3 {
             for (flip, side) in [(-1.0, -1.0), (-1.0, 1.0), (1.0, -1.0), (1.0, 1.0)] {
-                let middle = arms.col(k) * side - level * Vec3::Y;
-                let (u, v) = (arms.col((k + 1) % 3) * flip, arms.col((k + 2) % 3) * (flip * side));
-                wet.add_wet_part([middle + u + v, middle - u + v, middle - u - v]);
+                let face_center = half_axes.col(k) * side - level * Vec3::Y;
+                let (u, v) =
+                    (half_axes.col((k + 1) % 3) * flip, half_axes.col((k + 2) % 3) * (flip * side));
+                sum.add_clipped_triangle([
+                    face_center + u + v,
+                    face_center - u + v,
+                    face_center - u - v,
+                ]);
             }
         }
-        wet.moment.y += level * wet.volume;
+        sum.moment.y += level * sum.volume;
     }
-    wet
+    sum
 }
 
-fn wet_hull(hull: Hull, axes: &Mat3, level: f32) -> Wet {
-    let mut wet = Wet::default();
+/// Sums over the convex hull's faces, each as a fan of triangles.
+fn hull_displacement(hull: Hull, axes: &Mat3, level: f32) -> Displacement {
+    let mut sum = Displacement::default();
     for corners in hull.faces().iter().map(|face| hull.linked(face)) {
         for edge in corners[1..].windows(2) {
-            wet.add_wet_part(
-                [corners[0], edge[0], edge[1]].map(|own| axes * own.point - level * Vec3::Y),
+            sum.add_clipped_triangle(
+                [corners[0], edge[0], edge[1]].map(|corner| axes * corner.point - level * Vec3::Y),
             );
         }
     }
-    wet.moment.y += level * wet.volume;
-    wet
+    sum.moment.y += level * sum.volume;
+    sum
 }
 
-/// A capsule is a stack of discs along its axis.
-struct Discs {
+/// A capsule, seen as a stack of discs along its axis.
+struct DiscStack {
+    /// The capsule's axis, pointing upward.
     axis: Vec3,
+    /// The direction of steepest ascent within a disc.
     uphill: Vec3,
+    /// The height gained for each metre along `uphill`.
     slope: f32,
     half_length: f32,
     radius: f32,
     level: f32,
 }
 
-fn wet_capsule(direction: Vec3, half_length: f32, r: f32, level: f32, window: Vec2) -> Wet {
+/// The displacement of the part of a capsule between the two positions `piece_span` on its upward
+/// axis.
+fn capsule_displacement(
+    direction: Vec3,
+    half_length: f32,
+    r: f32,
+    level: f32,
+    piece_span: Vec2,
+) -> Displacement {
     let axis = direction * sign_nonzero(direction.y);
     let slope = axis.xz().length().max(0.01);
-    let discs = Discs {
+    let discs = DiscStack {
         axis,
         uphill: (Vec3::Y - axis * axis.y) / slope,
         slope,
@@ -102,98 +136,115 @@ fn wet_capsule(direction: Vec3, half_length: f32, r: f32, level: f32, window: Ve
         radius: r,
         level,
     };
-    let cap = |end: f32| {
-        let center = end * half_length;
+    // For each section, the span that it covers on the axis, and the span in which the level cuts
+    // its discs. Integrating between those ends keeps kinks out of the quadrature.
+    let cap = |section: f32| {
+        let center = section * half_length;
         let height = (level - center * axis.y).clamp(-r, r);
-        let cut = center
+        let cut_span = center
             + height * axis.y
             + vec2(-slope, slope) * (r * r - height * height).max(0.0).sqrt();
-        (center + r * vec2(end.min(0.0), end.max(0.0)), cut)
+        (center + r * vec2(section.min(0.0), section.max(0.0)), cut_span)
     };
-    let tube = (vec2(-half_length, half_length), (level + vec2(-r, r) * slope) / axis.y.max(1e-6));
+    let cylinder =
+        (vec2(-half_length, half_length), (level + vec2(-r, r) * slope) / axis.y.max(1e-6));
 
-    let mut wet = Wet::default();
-    for (span, cut) in [cap(-1.0), tube, cap(1.0)] {
-        let span: Vec2 = span.clamp(window.xx(), window.yy());
-        let cut: Vec2 = cut.clamp(span.xx(), span.yy());
-        for (start, end) in [(span.x, cut.x), (cut.x, cut.y), (cut.y, span.y)] {
+    let mut sum = Displacement::default();
+    for (span, cut_span) in [cap(-1.0), cylinder, cap(1.0)] {
+        let span: Vec2 = span.clamp(piece_span.xx(), piece_span.yy());
+        let cut_span: Vec2 = cut_span.clamp(span.xx(), span.yy());
+        for (start, end) in [(span.x, cut_span.x), (cut_span.x, cut_span.y), (cut_span.y, span.y)] {
             if end > start {
-                wet.add_discs(&discs, start, end);
+                sum.add_discs(&discs, start, end);
             }
         }
     }
-    wet
+    sum
 }
 
-impl Wet {
+impl Displacement {
+    /// Adds a part whose integrals are about the point `center`, by the parallel axis theorem.
     pub fn add_shifted(&mut self, part: &Self, center: Vec3) {
-        let (c, first) = (center.xz(), part.plane.yz());
+        let (shift, first_moment) = (center.xz(), part.waterplane.yz());
         self.volume += part.volume;
         self.moment += part.moment + part.volume * center;
-        self.plane += part.plane + part.plane.x * vec3(0.0, c.x, c.y);
-        self.inertia += part.inertia
-            + c.xxy() * first.xyy()
-            + first.xxy() * c.xyy()
-            + part.plane.x * c.xxy() * c.xyy();
+        self.waterplane += part.waterplane + part.waterplane.x * vec3(0.0, shift.x, shift.y);
+        self.waterplane_inertia += part.waterplane_inertia
+            + shift.xxy() * first_moment.xyy()
+            + first_moment.xxy() * shift.xyy()
+            + part.waterplane.x * shift.xxy() * shift.xyy();
     }
 
-    fn add_wet_part(&mut self, [a, b, c]: [Vec3; 3]) {
-        let count = [a, b, c].iter().filter(|corner| corner.y < 0.0).count();
-        let shadow = 0.5 * (b - a).cross(c - a).y;
-        if count >= 2 {
-            self.add_triangle([a, b, c], shadow);
+    /// Adds the submerged part of a surface triangle, whose corners' y are heights above the level.
+    /// Where the level cuts the triangle, one corner, the tip, is alone on its side. A submerged
+    /// tip is added. A dry tip is subtracted from the whole triangle.
+    fn add_clipped_triangle(&mut self, [a, b, c]: [Vec3; 3]) {
+        let under_count = [a, b, c].iter().filter(|corner| corner.y < 0.0).count();
+        let projected_area = 0.5 * (b - a).cross(c - a).y;
+        if under_count >= 2 {
+            self.add_triangle([a, b, c], projected_area);
         }
-        if count == 1 || count == 2 {
-            let alone = |corner: Vec3| (corner.y < 0.0) == (count == 1);
-            let [tip, p, q] = if alone(a) {
+        if under_count == 1 || under_count == 2 {
+            let is_tip = |corner: Vec3| (corner.y < 0.0) == (under_count == 1);
+            let [tip, p, q] = if is_tip(a) {
                 [a, b, c]
-            } else if alone(b) {
+            } else if is_tip(b) {
                 [b, a, c]
             } else {
                 [c, a, b]
             };
             let (p, q) = (p - tip, q - tip);
             let t = -tip.y / vec2(p.y, q.y);
-            let part = t.x * t.y * if count == 1 { 1.0 } else { -1.0 };
-            self.add_triangle([tip, tip + p * t.x, tip + q * t.y], part * shadow);
+            let area_fraction = t.x * t.y * if under_count == 1 { 1.0 } else { -1.0 };
+            self.add_triangle([tip, tip + p * t.x, tip + q * t.y], area_fraction * projected_area);
         }
     }
 
-    fn add_triangle(&mut self, [a, b, c]: [Vec3; 3], shadow: f32) {
+    /// Adds a submerged surface triangle, by the divergence theorem. `projected_area` is its area
+    /// seen from above, and is negative if the triangle faces down.
+    fn add_triangle(&mut self, [a, b, c]: [Vec3; 3], projected_area: f32) {
         let s = a + b + c;
-        let squares = (a * a + b * b + c * c + s * s) * (shadow / 12.0);
+        let squares = (a * a + b * b + c * c + s * s) * (projected_area / 12.0);
         let products =
-            [a, b, c, s].map(|p| p.yzx() * p.zxy()).iter().sum::<Vec3>() * (shadow / 12.0);
-        self.volume += shadow * s.y / 3.0;
+            [a, b, c, s].map(|p| p.yzx() * p.zxy()).iter().sum::<Vec3>() * (projected_area / 12.0);
+        self.volume += projected_area * s.y / 3.0;
         self.moment += vec3(products.z, 0.5 * squares.y, products.x);
-        self.plane -= shadow * vec3(1.0, s.x / 3.0, s.z / 3.0);
-        self.inertia -= vec3(squares.x, products.y, squares.z);
+        self.waterplane -= projected_area * vec3(1.0, s.x / 3.0, s.z / 3.0);
+        self.waterplane_inertia -= vec3(squares.x, products.y, squares.z);
     }
 
-    fn add_discs(&mut self, d: &Discs, start: f32, end: f32) {
+    /// Integrates the discs from `start` to `end` along the axis. Each vector component is one
+    /// disc, whose submerged part is a circular segment with its chord at `q` uphill of the centre.
+    fn add_discs(&mut self, discs: &DiscStack, start: f32, end: f32) {
         let s = start + (end - start) * GAUSS_POINTS;
         let ds = (end - start) * GAUSS_WEIGHTS;
-        let into_cap = (s.abs() - d.half_length).max(Vec4::ZERO);
-        let radius = (d.radius * d.radius - into_cap * into_cap).max(Vec4::splat(1e-12)).sqrt();
-        let x = ((d.level - s * d.axis.y) / (d.slope * radius)).clamp(Vec4::NEG_ONE, Vec4::ONE);
-        let q = x * radius;
-        let half_chord = radius * ((1.0 - x) * (1.0 + x)).sqrt();
-        let angle = arc_cosine(-x);
-        let volume = (radius * radius * angle + q * half_chord) * ds;
-        let lean = 2.0 / 3.0 * (half_chord * half_chord * half_chord).dot(ds);
+        let into_cap = (s.abs() - discs.half_length).max(Vec4::ZERO);
+        let r = (discs.radius * discs.radius - into_cap * into_cap).max(Vec4::splat(1e-12)).sqrt();
+        let q_over_r =
+            ((discs.level - s * discs.axis.y) / (discs.slope * r)).clamp(Vec4::NEG_ONE, Vec4::ONE);
+        let q = q_over_r * r;
+        let half_chord = r * ((1.0 - q_over_r) * (1.0 + q_over_r)).sqrt();
+        let angle = arc_cosine(-q_over_r);
+        let volume = (r * r * angle + q * half_chord) * ds;
+        let downhill_moment = 2.0 / 3.0 * (half_chord * half_chord * half_chord).dot(ds);
 
-        let strip = 2.0 * half_chord * ds / d.slope;
-        let (along_x, along_z) = (s * d.axis.x + q * d.uphill.x, s * d.axis.z + q * d.uphill.z);
-        let over_cut = |integrands: [Vec4; 3]| Vec3::from(integrands.map(|f| strip.dot(f)));
-        let across = d.axis.cross(d.uphill).xz();
+        // Each chord is a strip of the waterplane.
+        let strip_area = 2.0 * half_chord * ds / discs.slope;
+        let (strip_x, strip_z) =
+            (s * discs.axis.x + q * discs.uphill.x, s * discs.axis.z + q * discs.uphill.z);
+        let over_waterplane =
+            |integrands: [Vec4; 3]| Vec3::from(integrands.map(|f| strip_area.dot(f)));
+        let chord_direction = discs.axis.cross(discs.uphill).xz();
         self.volume += volume.element_sum();
-        self.moment += d.axis * volume.dot(s) - d.uphill * lean;
-        self.plane += over_cut([Vec4::ONE, along_x, along_z]);
-        self.inertia += over_cut([along_x * along_x, along_x * along_z, along_z * along_z])
-            + across.xxy() * across.xyy() * (lean / d.slope);
+        self.moment += discs.axis * volume.dot(s) - discs.uphill * downhill_moment;
+        self.waterplane += over_waterplane([Vec4::ONE, strip_x, strip_z]);
+        self.waterplane_inertia +=
+            over_waterplane([strip_x * strip_x, strip_x * strip_z, strip_z * strip_z])
+                + chord_direction.xxy() * chord_direction.xyy() * (downhill_moment / discs.slope);
     }
 }
 
+/// The shader's approximation of acos, after Abramowitz and Stegun, 4.4.45.
 fn arc_cosine(x: Vec4) -> Vec4 {
     let a = x.abs();
     let angle =

@@ -1,26 +1,41 @@
+//! Sums, collider by collider, the integrals from which `buoyancy` derives the water's forces on a
+//! body. A collider that is long compared with the waves is cut into pieces, and each is clipped
+//! against the plane that best fits the surface over it.
+//!
+//! The CPU twin of `shaders/forces/hydrodynamics.wgsl`, which has the equations.
+
 use glam::{Mat3, Quat, UVec3, Vec3, Vec3Swizzles, uvec3, vec3};
 
-use super::displacement::{Wet, displace};
-use crate::pipeline::constants::forces::ROUND_GRIP;
+use super::displacement::{Displacement, piece_displacement};
+use crate::pipeline::constants::forces::ROUND_LEVER_FRACTION;
 use crate::pipeline::flags::ColliderFlags;
 use crate::pipeline::math::waves::sample_water;
 use crate::pipeline::math::{off_diagonal_of, rotate};
 use crate::pipeline::records::{Body, Collider, GeometryWord, Params, State};
 
+/// Sums over the submerged parts of a body's pieces, in world axes and about its centre of mass.
 #[derive(Default)]
-pub struct Hull {
-    pub wet: Wet,
-    pub swell: Vec3,
-    pub surge: Vec3,
-    pub surge_moment: Vec3,
-    pub flow: Vec3,
+pub struct HydroSums {
+    pub displacement: Displacement,
+    /// The rate at which the surface's rise and fall changes ∫ (1, x, z) dV.
+    pub displacement_rate: Vec3,
+    /// ∫ a dV, for the water's acceleration a.
+    pub acceleration: Vec3,
+    /// ∫ r × a dV
+    pub acceleration_moment: Vec3,
+    /// ∫ u dV, for the water's velocity u.
+    pub velocity: Vec3,
+    /// The symmetric tensor A for which dᵀ A d is the frontal area in a flow along d.
     pub area_diagonal: Vec3,
     pub area_off_diagonal: Vec3,
-    pub sweep_diagonal: Vec3,
-    pub sweep_off_diagonal: Vec3,
+    /// The same for rotation about d: ∫ r² dA of the frontal area, at the distance r from the axis.
+    pub area_moment_diagonal: Vec3,
+    pub area_moment_off_diagonal: Vec3,
 }
 
-impl Hull {
+impl HydroSums {
+    /// Adds one collider of the body. `origin` is the body's centre of mass, with its height
+    /// measured from the mean water level.
     pub fn add_collider(
         &mut self,
         collider: &Collider,
@@ -34,64 +49,84 @@ impl Hull {
         let axes = Mat3::from_quat(state.rotation * collider.rotation);
         let size = 2.0 * (collider.half + collider.radius);
         let counts = piece_counts(collider, size, params);
-        let half = 0.5 * size / counts.as_vec3();
+        let piece_half = 0.5 * size / counts.as_vec3();
         let is_round = collider.radius > 0.0;
-        let spread = spread_of(&axes.mul_diagonal_scale(half)) * if is_round { 0.75 } else { 1.0 };
+        // A disc has ¾ of the variance of the square around it.
+        let footprint = footprint_covariance(&axes.mul_diagonal_scale(piece_half))
+            * if is_round { 0.75 } else { 1.0 };
+        // The mean squared lever arm along each axis. Only a part of the radius counts.
         let (extent, offset) =
-            (collider.half + ROUND_GRIP * collider.radius, axes.transpose() * center);
+            (collider.half + ROUND_LEVER_FRACTION * collider.radius, axes.transpose() * center);
         let arms_squared = extent * extent / 3.0 + offset * offset;
         for n in 0..counts.element_product() {
             let index = uvec3(n % counts.x, n / counts.x % counts.y, n / (counts.x * counts.y));
-            let local = (2.0 * index.as_vec3() + 1.0 - counts.as_vec3()) * half;
-            let middle = center + axes * local;
-            let bottom = origin.y + middle.y - axes.row(1).abs().dot(half);
-            let depth = -0.5 * (bottom + (2.0 * (origin.y + middle.y) - bottom).min(0.0));
-            let sea = sample_water(origin.xz() + middle.xz(), depth, spread, params);
+            let local_center = (2.0 * index.as_vec3() + 1.0 - counts.as_vec3()) * piece_half;
+            let piece_center = center + axes * local_center;
+            // Sample the water halfway up the part of the piece that is below the mean level.
+            let bottom = origin.y + piece_center.y - axes.row(1).abs().dot(piece_half);
+            let depth = -0.5 * (bottom + (2.0 * (origin.y + piece_center.y) - bottom).min(0.0));
+            let water = sample_water(origin.xz() + piece_center.xz(), depth, footprint, params);
 
-            let normal = vec3(-sea.slope.x, 1.0, -sea.slope.y).normalize();
+            // Clip in a tilted frame, in which the surface over this piece is horizontal.
+            let normal = vec3(-water.slope.x, 1.0, -water.slope.y).normalize();
             let tilt = Quat::from_vec4(normal.cross(Vec3::Y).extend(1.0 + normal.y).normalize());
             let tilt = Mat3::from_quat(tilt);
-            let level = (sea.height - origin.y - middle.y) * normal.y;
-            let whole_level = level + normal.dot(middle - center);
-            let (level, about) = if is_round { (whole_level, center) } else { (level, middle) };
-            let mut part = displace(collider, geometry, &(tilt * axes), half, local.y, level);
-            if part.volume <= 0.0 {
+            let piece_level = (water.height - origin.y - piece_center.y) * normal.y;
+            let collider_level = piece_level + normal.dot(piece_center - center);
+            let (level, reference_point) =
+                if is_round { (collider_level, center) } else { (piece_level, piece_center) };
+            let mut piece = piece_displacement(
+                collider,
+                geometry,
+                &(tilt * axes),
+                piece_half,
+                local_center.y,
+                level,
+            );
+            if piece.volume <= 0.0 {
                 continue;
             }
-            part.moment = tilt.transpose() * part.moment;
-            let mut shifted = Wet::default();
-            shifted.add_shifted(&part, about);
-            self.wet.add_shifted(&shifted, Vec3::ZERO);
-            self.swell += shifted.plane * (sea.rise + sea.slope.dot(state.velocity.xz()));
-            self.surge += sea.acceleration * part.volume;
-            self.surge_moment += shifted.moment.cross(sea.acceleration);
-            self.flow += sea.velocity * part.volume;
+            // Back to world axes, and to the centre of mass.
+            piece.moment = tilt.transpose() * piece.moment;
+            let mut shifted = Displacement::default();
+            shifted.add_shifted(&piece, reference_point);
+            self.displacement.add_shifted(&shifted, Vec3::ZERO);
+            self.displacement_rate +=
+                shifted.waterplane * (water.height_rate + water.slope.dot(state.velocity.xz()));
+            self.acceleration += water.acceleration * piece.volume;
+            self.acceleration_moment += shifted.moment.cross(water.acceleration);
+            self.velocity += water.velocity * piece.volume;
 
+            // Along each axis, the frontal area is the submerged volume over the submerged length.
             let steepness = (axes.transpose() * normal).abs();
-            let draft = (whole_level + steepness.dot(collider.half) + collider.radius)
+            let draft = (collider_level + steepness.dot(collider.half) + collider.radius)
                 .max(1e-3 * size.min_element());
-            let shown = part.volume * size.recip().max(steepness / draft);
-            let swept = shown.yzx() * arms_squared.zxy() + shown.zxy() * arms_squared.yzx();
-            let [areas, sweeps] =
-                [shown, swept].map(|own| axes.mul_diagonal_scale(own) * axes.transpose());
-            self.sweep_diagonal += sweeps.diagonal();
-            self.sweep_off_diagonal += off_diagonal_of(&sweeps.into());
-            self.area_diagonal += areas.diagonal();
-            self.area_off_diagonal += off_diagonal_of(&areas.into());
+            let areas = piece.volume * size.recip().max(steepness / draft);
+            let area_moments = areas.yzx() * arms_squared.zxy() + areas.zxy() * arms_squared.yzx();
+            let [area_tensor, moment_tensor] = [areas, area_moments]
+                .map(|diagonal| axes.mul_diagonal_scale(diagonal) * axes.transpose());
+            self.area_moment_diagonal += moment_tensor.diagonal();
+            self.area_moment_off_diagonal += off_diagonal_of(&moment_tensor.into());
+            self.area_diagonal += area_tensor.diagonal();
+            self.area_off_diagonal += off_diagonal_of(&area_tensor.into());
         }
     }
 }
 
+/// The number of pieces along each of the collider's axes: at most 16 along a side, and about 25
+/// over a face. A capsule is cut only across its axis, and a sphere or a convex hull not at all.
 fn piece_counts(collider: &Collider, size: Vec3, params: &Params) -> UVec3 {
     if collider.flags.contains(ColliderFlags::HULL) {
         return UVec3::ONE;
     }
-    let widest = (size * size.yzx()).max_element().sqrt();
-    let piece = params.longest_piece.max(size.max_element() / 16.0).max(widest / 5.0);
-    let counts = (size / piece - 0.01).ceil().max(Vec3::ONE).as_uvec3();
+    let face_size = (size * size.yzx()).max_element().sqrt();
+    let piece_length = params.longest_piece.max(size.max_element() / 16.0).max(face_size / 5.0);
+    let counts = (size / piece_length - 0.01).ceil().max(Vec3::ONE).as_uvec3();
     UVec3::select(collider.half.cmpgt(Vec3::ZERO), counts, UVec3::ONE)
 }
 
-fn spread_of(arms: &Mat3) -> Vec3 {
-    (0..3).map(|k| arms.col(k).xxz() * arms.col(k).xzz()).sum::<Vec3>() / 3.0
+/// The covariance (xx, xz, zz) of a box's points, seen from above. The columns of `half_axes` lead
+/// from the box's centre to three faces.
+fn footprint_covariance(half_axes: &Mat3) -> Vec3 {
+    (0..3).map(|k| half_axes.col(k).xxz() * half_axes.col(k).xzz()).sum::<Vec3>() / 3.0
 }

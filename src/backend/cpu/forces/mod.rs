@@ -1,3 +1,5 @@
+//! The CPU twins of the passes that apply gravity, attractors, water, drag and the user's forces.
+
 pub mod align_to_attractor;
 pub mod buoyancy;
 mod displacement;

@@ -1,3 +1,8 @@
+//! Numbers the constraints to solve in this step, and lists them body by body with their shares of
+//! each body's mass. The shader builds the same lists with a prefix sum.
+//!
+//! The CPU twin of `shaders/solver/build_adjacency.wgsl`.
+
 use super::mass_splitting::mass_share;
 use crate::pipeline::buffers::{Column, Memory};
 use crate::pipeline::constants::{FAR, NONE};
@@ -17,47 +22,48 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     } = memory;
     let mut constraint_of = vec![NONE; pairs.len()];
     constraint_pairs.clear();
-    let asleep = |pair: &Pair| {
+    let is_asleep = |pair: &Pair| {
         (memory.states[pair.body_a as usize].flags | memory.states[pair.body_b as usize].flags)
             .contains(StateFlags::ASLEEP)
     };
     let is_solved = |&i: &usize| {
         manifolds[i].flags & (ManifoldFlags::HAS_POINTS | ManifoldFlags::GHOST)
             == ManifoldFlags::HAS_POINTS
-            && !(params.has(Features::SLEEP) && asleep(&pairs[i]))
+            && !(params.has(Features::SLEEP) && is_asleep(&pairs[i]))
     };
     for pair in (0..pairs.len()).filter(is_solved) {
         constraint_of[pair] = constraint_pairs.len() as u32;
         constraint_pairs.push(pair as u32);
     }
 
+    // To mass splitting, a body that is not dynamic is infinitely heavy.
     let masses: Vec<f32> = bodies
         .iter()
         .map(|body| if body.flags.contains(BodyFlags::DYNAMIC) { body.mass } else { FAR })
         .collect();
     adjacency.clear();
-    for (neighbourhood, ends) in
-        memory.adjacency_ranges.iter_mut().zip(body_pair_offsets.windows(2))
-    {
-        let (first, mut load) = (adjacency.len() as u32, 0_u32);
-        for side in &body_pairs[ends[0] as usize..ends[1] as usize] {
+    for (range, offsets) in memory.adjacency_ranges.iter_mut().zip(body_pair_offsets.windows(2)) {
+        let (first, mut share_sum) = (adjacency.len() as u32, 0_u32);
+        for side in &body_pairs[offsets[0] as usize..offsets[1] as usize] {
+            // A side is 2 · pair for body A, or 2 · pair + 1 for body B. `adjacency` encodes
+            // constraints in the same way.
             let pair = side.value as usize / 2;
             if constraint_of[pair] != NONE {
-                let other = pairs[pair].body_a + pairs[pair].body_b - side.key;
-                load = load.wrapping_add(mass_share(
+                let other_body = pairs[pair].body_a + pairs[pair].body_b - side.key;
+                share_sum = share_sum.wrapping_add(mass_share(
                     masses[side.key as usize],
-                    masses[other as usize],
+                    masses[other_body as usize],
                     pairs[pair].part_count(),
                 ));
                 adjacency.push(2 * constraint_of[pair] + side.value % 2);
             }
         }
-        *neighbourhood =
-            AdjacencyRange { first, count: adjacency.len() as u32 - first, share_sum: load };
+        *range = AdjacencyRange { first, count: adjacency.len() as u32 - first, share_sum };
     }
 
     let count = constraint_pairs.len();
     memory.status[0].constraint_count = count as u32;
+    // The links are the last pairs in the list, so all constraints before them are contacts.
     memory.status[0].contact_count =
         constraint_pairs.partition_point(|&pair| !pairs[pair as usize].is_link()) as u32;
     memory.status[0].adjacent_count = adjacency.len() as u32;

@@ -1,6 +1,11 @@
+//! The last pass of a step. Writes each body's new pose and velocities to its state, takes lost
+//! bodies out of the simulation, and clears the flags and forces that last for one step.
+//!
+//! The CPU twin of `shaders/solver/finalize_bodies.wgsl`.
+
 use glam::Vec3;
 
-use super::gyroscopic::swing_of;
+use super::gyroscopic::long_axis_rotation;
 use crate::backend::cpu::common::par_for_each;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::flags::{BodyFlags, StateFlags};
@@ -11,33 +16,44 @@ use crate::pipeline::records::{DispatchParams, Params};
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     let Memory { bodies, solver_bodies, velocities, body_deltas, states, forces, status, .. } =
         memory;
-    let stirring = solver_bodies
-        .iter()
-        .zip(&*states)
-        .any(|(m, state)| !m.flags.is_empty() || state.flags.intersects(!StateFlags::ASLEEP));
-    (status[0].rebuild, status[0].any_active) = (0, stirring.into());
-    par_for_each(forces, |_, own| (own.step_force, own.step_torque) = (Vec3::ZERO, Vec3::ZERO));
+    let any_active = solver_bodies.iter().zip(&*states).any(|(solver_body, state)| {
+        !solver_body.flags.is_empty() || state.flags.intersects(!StateFlags::ASLEEP)
+    });
+    (status[0].rebuild, status[0].any_active) = (0, any_active.into());
+    par_for_each(forces, |_, applied| {
+        (applied.step_force, applied.step_torque) = (Vec3::ZERO, Vec3::ZERO)
+    });
     par_for_each((bodies, states), |i, (body, state)| {
         if !solver_bodies[i].flags.is_empty() {
-            let (center, moved, speeds) = (body.center, &body_deltas[i], &velocities[i]);
-            if is_lost(moved, params) || !is_bounded(speeds.linear) || !is_bounded(speeds.angular) {
+            let (center, delta, velocity) = (body.center, &body_deltas[i], &velocities[i]);
+            if is_lost(delta, params)
+                || !is_bounded(velocity.linear)
+                || !is_bounded(velocity.angular)
+            {
+                // A lost body becomes static, at the pose that it had when the step began.
                 (body.flags, state.flags) =
                     (body.flags.lost(), StateFlags::JUST_LOST | StateFlags::EDITED);
                 (state.velocity, state.angular_velocity) = (Vec3::ZERO, Vec3::ZERO);
                 return;
             }
-            let mut end = if state.flags.intersects(StateFlags::ASLEEP | StateFlags::HAS_TARGET) {
-                Default::default()
-            } else {
-                velocities[i]
-            };
+            // A body stops when it falls asleep, or when it has reached its kinematic target.
+            let mut end_velocity =
+                if state.flags.intersects(StateFlags::ASLEEP | StateFlags::HAS_TARGET) {
+                    Default::default()
+                } else {
+                    velocities[i]
+                };
             if solver_bodies[i].flags.contains(BodyFlags::GYROSCOPIC) {
-                end.angular = rotate(swing_of(body, state.rotation, moved.rotation), end.angular);
+                end_velocity.angular = rotate(
+                    long_axis_rotation(body, state.rotation, delta.rotation),
+                    end_velocity.angular,
+                );
             }
-            state.position += moved.translation
-                + (rotate(state.rotation, center) - rotate(moved.rotation, center));
-            state.rotation = moved.rotation;
-            (state.velocity, state.angular_velocity) = (end.linear, end.angular);
+            // The solver moves the centre of mass, but the state holds the body's origin.
+            state.position += delta.translation
+                + (rotate(state.rotation, center) - rotate(delta.rotation, center));
+            state.rotation = delta.rotation;
+            (state.velocity, state.angular_velocity) = (end_velocity.linear, end_velocity.angular);
         }
         state.flags &= StateFlags::ASLEEP;
     });

@@ -1,3 +1,8 @@
+//! The second half of a Jacobi iteration: each body sums the impulses of its constraints, in a
+//! fixed order, and adds their effect to its free velocity.
+//!
+//! The CPU twin of `shaders/solver/gather_impulses.wgsl`, which has the equations.
+
 use glam::Vec3A;
 
 use crate::backend::cpu::common::par_for_each;
@@ -17,21 +22,26 @@ pub fn run(memory: &mut Memory, _: &Params, _: &DispatchParams) {
     } = memory;
     par_for_each(
         (&*adjacency_ranges, &*solver_bodies, &*free_velocities, velocities),
-        |_, (list, m, free, velocity)| {
-            if list.count == 0 {
+        |_, (range, solver_body, free, velocity)| {
+            if range.count == 0 {
                 return;
             }
             let (mut linear, mut angular) = (Vec3A::ZERO, Vec3A::ZERO);
-            for &side in &adjacency[list.first as usize..][..list.count as usize] {
-                let (push, end) = (&world_impulses[side as usize / 2], side as usize % 2);
-                let sense = [-1.0, 1.0][end];
-                linear += sense * Vec3A::from(push.linear);
-                angular += sense * Vec3A::from(push.angular[end]);
+            for &side in &adjacency[range.first as usize..][..range.count as usize] {
+                // An entry is 2 · constraint for body A, which gets the opposite impulse, or 2 ·
+                // constraint + 1 for body B.
+                let (impulse, body_side) = (&world_impulses[side as usize / 2], side as usize % 2);
+                let side_sign = [-1.0, 1.0][body_side];
+                linear += side_sign * Vec3A::from(impulse.linear);
+                angular += side_sign * Vec3A::from(impulse.angular[body_side]);
             }
             velocity.linear =
-                (Vec3A::from(free.linear) + Vec3A::from(m.inverse_mass) * linear).into();
+                (Vec3A::from(free.linear) + Vec3A::from(solver_body.inverse_mass) * linear).into();
             velocity.angular = (Vec3A::from(free.angular)
-                + symmetric(m.inverse_inertia_diagonal, m.inverse_inertia_off_diagonal) * angular)
+                + symmetric(
+                    solver_body.inverse_inertia_diagonal,
+                    solver_body.inverse_inertia_off_diagonal,
+                ) * angular)
                 .into();
         },
     );

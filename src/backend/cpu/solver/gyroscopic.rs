@@ -1,23 +1,33 @@
+//! Rotation of a body whose principal moments of inertia differ, such as a rod or a top.
+//!
+//! The CPU twin of `shaders/solver/gyroscopic.wgsl`, which has the equations.
+
 use glam::{Quat, Vec3A};
 
 use crate::pipeline::math::{largest_axis, quat_from_small_angles, rotate_simd};
 use crate::pipeline::records::Body;
 
+/// The shortest rotation that takes the body's axis of least inertia from where it was at
+/// `start_rotation` to where it is at `rotation`. It turns the angular velocity that is stored
+/// during a step into the true one.
 #[inline]
-pub fn swing_of(body: &Body, start: Quat, now: Quat) -> Quat {
+pub fn long_axis_rotation(body: &Body, start_rotation: Quat, rotation: Quat) -> Quat {
     let axis = rotate_simd(body.principal_axes, largest_axis(body.inverse_moments).into());
-    let (before, after) = (rotate_simd(start, axis), rotate_simd(now, axis));
+    let (before, after) = (rotate_simd(start_rotation, axis), rotate_simd(rotation, axis));
     Quat::from_vec4(before.cross(after).extend((1.0 + before.dot(after)).max(1e-6)).normalize())
 }
 
+/// Applies gyroscopic torque to an angular velocity for the substep `h`, without adding energy.
+/// `axes` rotates the body's principal axes into the world's.
 #[inline]
-pub fn precess(spin: Vec3A, axes: Quat, inverse_moments: Vec3A, h: f32) -> Vec3A {
-    let inverse = inverse_moments / inverse_moments.max_element();
-    let before = rotate_simd(axes.conjugate(), spin);
-    let momentum = before / inverse;
-    let midway = inverse * rotate_simd(quat_from_small_angles(-0.5 * h * before), momentum);
-    let turned = rotate_simd(quat_from_small_angles(-h * midway), momentum);
-    let after = inverse * turned;
-    let energy_kept = before.dot(momentum) / after.dot(turned).max(1e-30);
-    spin + rotate_simd(axes, after * energy_kept.min(1.0).sqrt() - before)
+pub fn precess(angular_velocity: Vec3A, axes: Quat, inverse_moments: Vec3A, h: f32) -> Vec3A {
+    let inverse_ratios = inverse_moments / inverse_moments.max_element();
+    let omega = rotate_simd(axes.conjugate(), angular_velocity);
+    let momentum = omega / inverse_ratios;
+    let mid_omega =
+        inverse_ratios * rotate_simd(quat_from_small_angles(-0.5 * h * omega), momentum);
+    let new_momentum = rotate_simd(quat_from_small_angles(-h * mid_omega), momentum);
+    let new_omega = inverse_ratios * new_momentum;
+    let energy_ratio = omega.dot(momentum) / new_omega.dot(new_momentum).max(1e-30);
+    angular_velocity + rotate_simd(axes, new_omega * energy_ratio.min(1.0).sqrt() - omega)
 }

@@ -1,6 +1,11 @@
+//! Ends a substep: advances each moving body's `BodyDelta` by its solved velocity, and applies
+//! gyroscopic torque.
+//!
+//! The CPU twin of `shaders/solver/integrate_positions.wgsl`.
+
 use glam::{Vec3, Vec3A};
 
-use super::gyroscopic::{precess, swing_of};
+use super::gyroscopic::{long_axis_rotation, precess};
 use crate::backend::cpu::common::par_for_each;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::flags::BodyFlags;
@@ -13,31 +18,36 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     let h = params.substep;
     par_for_each(
         (&*solver_bodies, free_velocities, velocities, body_deltas),
-        |i, (mobility, free, velocity, moved)| {
-            if mobility.flags.is_empty() {
+        |i, (solver_body, free, velocity, delta)| {
+            if solver_body.flags.is_empty() {
                 return;
             }
-            moved.overflowed |= free.overflowed;
-            moved.translation += velocity.linear * h;
+            delta.overflowed |= free.overflowed;
+            delta.translation += velocity.linear * h;
             if velocity.angular == Vec3::ZERO {
                 return;
             }
-            moved.angular_displacement += velocity.angular * h;
-            let (body, tumbles) = (&bodies[i], mobility.flags.contains(BodyFlags::GYROSCOPIC));
-            let spin = Vec3A::from(velocity.angular);
-            let spin = if tumbles { rotate_simd(moved.gyro_rotation, spin) } else { spin };
-            moved.rotation = (quat_from_small_angles(spin * h) * moved.rotation).normalize();
-            if tumbles {
-                let spin = precess(
-                    spin,
-                    moved.rotation * body.principal_axes,
+            delta.angular_displacement += velocity.angular * h;
+            let (body, is_gyroscopic) =
+                (&bodies[i], solver_body.flags.contains(BodyFlags::GYROSCOPIC));
+            // A gyroscopic body's stored angular velocity differs from its true one, ω, by
+            // `gyro_rotation`.
+            let omega = Vec3A::from(velocity.angular);
+            let omega = if is_gyroscopic { rotate_simd(delta.gyro_rotation, omega) } else { omega };
+            delta.rotation = (quat_from_small_angles(omega * h) * delta.rotation).normalize();
+            if is_gyroscopic {
+                let omega = precess(
+                    omega,
+                    delta.rotation * body.principal_axes,
                     body.inverse_moments.into(),
                     h,
                 );
-                moved.gyro_rotation = swing_of(body, states[i].rotation, moved.rotation);
-                let spin = Vec3::from(rotate_simd(moved.gyro_rotation.conjugate(), spin));
-                free.angular += spin - velocity.angular;
-                velocity.angular = spin;
+                delta.gyro_rotation = long_axis_rotation(body, states[i].rotation, delta.rotation);
+                let omega = Vec3::from(rotate_simd(delta.gyro_rotation.conjugate(), omega));
+                // Both velocities change alike, as their difference must remain the constraints'
+                // effect.
+                free.angular += omega - velocity.angular;
+                velocity.angular = omega;
             }
         },
     );

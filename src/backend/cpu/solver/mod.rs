@@ -1,3 +1,6 @@
+//! The CPU twins of the solver's passes: soft contacts, solved in substeps by Jacobi iterations
+//! with mass splitting. `docs/solver.md` explains the method.
+
 pub mod build_adjacency;
 mod contact_rows;
 pub mod finalize_bodies;

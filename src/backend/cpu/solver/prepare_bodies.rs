@@ -1,3 +1,8 @@
+//! Sets each body up for the substeps: its inverse mass and world inertia, its starting velocity,
+//! and a `BodyDelta` with no motion in it yet.
+//!
+//! The CPU twin of `shaders/solver/prepare_bodies.wgsl`.
+
 use glam::{Mat3A, Quat, Vec3, Vec4};
 
 use super::inertia::inverse_inertia;
@@ -17,15 +22,16 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
         &mut memory.velocities,
         &mut memory.body_deltas,
     );
-    par_for_each(outputs, |i, (mobility, free_velocities, velocity, body_deltas)| {
+    par_for_each(outputs, |i, (solver_body, free, velocity, delta)| {
         let (body, state) = (&bodies[i], &states[i]);
-        let dynamic = body.flags.contains(BodyFlags::DYNAMIC);
+        let is_dynamic = body.flags.contains(BodyFlags::DYNAMIC);
         let moves =
-            if dynamic { !state.flags.contains(StateFlags::ASLEEP) } else { is_moving(state) };
-        if !moves && mobility.flags.is_empty() && !state.flags.contains(StateFlags::EDITED) {
+            if is_dynamic { !state.flags.contains(StateFlags::ASLEEP) } else { is_moving(state) };
+        // A body that was already at rest in the last step still has valid records.
+        if !moves && solver_body.flags.is_empty() && !state.flags.contains(StateFlags::EDITED) {
             return;
         }
-        *mobility = SolverBody {
+        *solver_body = SolverBody {
             mass: FAR,
             flags: if moves { body.flags } else { BodyFlags::empty() },
             ..SolverBody::default()
@@ -35,44 +41,54 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
             angular: state.angular_velocity,
             ..Velocity::default()
         };
-        if moves && dynamic {
-            let (mut body, mut shares) = (*body, Vec4::ONE);
-            if let Some(wet) = buoyancy_states.get(i) {
-                (shares, body.drag, body.angular_drag) =
-                    (wet.shares, wet.own_drag.x, wet.own_drag.y);
-                body.flags |= wet.flags;
+        if moves && is_dynamic {
+            let (mut body, mut inverse_mass_scale) = (*body, Vec4::ONE);
+            if let Some(buoyancy) = buoyancy_states.get(i) {
+                (inverse_mass_scale, body.drag, body.angular_drag) =
+                    (buoyancy.inverse_mass_scale, buoyancy.drag.x, buoyancy.drag.y);
+                body.flags |= buoyancy.flags;
             }
-            *mobility = mobility_of(&body, state.rotation, shares, params.substep);
-            mobility.share_sum = adjacency_ranges[i].share_sum;
+            *solver_body =
+                dynamic_solver_body(&body, state.rotation, inverse_mass_scale, params.substep);
+            solver_body.share_sum = adjacency_ranges[i].share_sum;
+            // A child keeps its parent's motion along frozen axes.
             if !body.flags.contains(BodyFlags::CHILD) {
                 velocity.linear *= body.flags.free_position_axes();
                 velocity.angular *= body.flags.free_rotation_axes();
             }
         }
-        *free_velocities = *velocity;
-        let start = state.position + rotate(state.rotation, body.center);
-        *body_deltas = BodyDelta {
-            is_constrained: (mobility.share_sum > 0).into(),
+        *free = *velocity;
+        let start_center = state.position + rotate(state.rotation, body.center);
+        *delta = BodyDelta {
+            is_constrained: (solver_body.share_sum > 0).into(),
             rotation: state.rotation,
             gyro_rotation: Quat::IDENTITY,
-            start_center: start,
+            start_center,
             ..BodyDelta::default()
         };
     });
 }
 
-fn mobility_of(body: &Body, rotation: Quat, shares: Vec4, substep: f32) -> SolverBody {
+/// The record of an awake dynamic body. `inverse_mass_scale` makes a body in water heavier, along
+/// each world axis (xyz) and in rotation (w).
+fn dynamic_solver_body(
+    body: &Body,
+    rotation: Quat,
+    inverse_mass_scale: Vec4,
+    substep: f32,
+) -> SolverBody {
     let mut inverse = inverse_inertia(body, rotation);
     if body.flags.contains(BodyFlags::ALIGNS_TO_ATTRACTOR) {
+        // Impulses may rotate the body only about its own Y. `align_to_attractor` alone tilts it.
         let up = rotate(rotation, Vec3::Y) * body.flags.free_rotation_axes();
         inverse = Mat3A::from_cols(up.into(), up.into(), up.into())
             .mul_diagonal_scale(up * up.dot(inverse * up));
     }
     let decay = |drag: f32| if drag >= FAR { 0.0 } else { (-(drag * substep).min(80.0)).exp() };
     SolverBody {
-        inverse_mass: body.flags.free_position_axes() * (shares.truncate() / body.mass),
-        inverse_inertia_diagonal: Vec3::from(inverse.diagonal()) * shares.w,
-        inverse_inertia_off_diagonal: off_diagonal_of(&inverse) * shares.w,
+        inverse_mass: body.flags.free_position_axes() * (inverse_mass_scale.truncate() / body.mass),
+        inverse_inertia_diagonal: Vec3::from(inverse.diagonal()) * inverse_mass_scale.w,
+        inverse_inertia_off_diagonal: off_diagonal_of(&inverse) * inverse_mass_scale.w,
         linear_decay: decay(body.drag),
         angular_decay: decay(body.angular_drag),
         mass: body.mass,

@@ -1,11 +1,16 @@
+//! Turns each manifold into a contact constraint, with its effective masses, friction and
+//! restitution. K is the inverse effective mass of the constraint's six rows.
+//!
+//! The CPU twin of `shaders/solver/prepare_contacts.wgsl`, which has the equations.
+
 use glam::{Mat3A, Quat, Vec2, Vec3, Vec3A, Vec3Swizzles, Vec4, Vec4Swizzles, vec2, vec3a};
 
-use super::contact_rows::{Rows, at_points};
+use super::contact_rows::{Jacobian, rows_to_points};
 use super::mass_splitting::mass_share;
 use crate::backend::cpu::common::par_for_each;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::solver::{
-    GENTLE_PUSH_OUT_SPEED, MAX_PUSH_OUT_SPEED, SLIDE_SPEED, STICK_SPEED,
+    MAX_PUSH_OUT_SPEED, REDUCED_PUSH_OUT_SPEED, SLIDE_SPEED, STICK_SPEED,
 };
 use crate::pipeline::flags::{BodyFlags, ColliderFlags, CombineMode};
 use crate::pipeline::math::{
@@ -15,11 +20,16 @@ use crate::pipeline::records::{
     Collider, ContactConstraint, DispatchParams, Manifold, Params, SolverBody, Velocity,
 };
 
-/// K's three blocks.
-struct Response {
-    press: Mat3A,
-    mixed: Mat3A,
-    grip: Mat3A,
+/// One body's term of K, in 3 × 3 blocks.
+struct KBlocks {
+    /// Normal rows against normal rows.
+    normal: Mat3A,
+    /// Normal rows against friction rows, with a column for each friction row.
+    coupling: Mat3A,
+    /// Friction rows against friction rows. The entry `y_axis.x` lacks its linear term, and is not
+    /// read.
+    friction: Mat3A,
+    /// Roughly the size that K's linear (x) and angular (y) entries would have with no axis frozen.
     scale: Vec2,
 }
 
@@ -34,118 +44,162 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
         contact_constraints,
         ..
     } = memory;
-    let arm_of = |body: u32, arm: Vec3, built_rotation: Quat| {
+    // A moving kinematic body's arm is rotated to where the contact is at the middle of this step.
+    let lever_arm = |body: u32, arm: Vec3, built_rotation: Quat| {
         let body = body as usize;
         if solver_bodies[body].flags.is_empty()
             || solver_bodies[body].flags.contains(BodyFlags::DYNAMIC)
         {
             return arm;
         }
-        let now = rotate(memory.body_deltas[body].rotation * built_rotation.conjugate(), arm);
-        rotate(quat_from_small_angles(velocities[body].angular * (0.5 * params.timestep)), now)
+        let current_arm =
+            rotate(memory.body_deltas[body].rotation * built_rotation.conjugate(), arm);
+        rotate(
+            quat_from_small_angles(velocities[body].angular * (0.5 * params.timestep)),
+            current_arm,
+        )
     };
-    par_for_each((&*constraint_pairs, contact_constraints), |_, (&pair, c)| {
-        let (m, pair) = (&manifolds[pair as usize], pairs[pair as usize]);
+    par_for_each((&*constraint_pairs, contact_constraints), |_, (&pair, contact)| {
+        let (manifold, pair) = (&manifolds[pair as usize], pairs[pair as usize]);
+        // A link has its own solver. This record only names its bodies, for `sleep_islands`.
         if pair.is_link() {
-            *c = ContactConstraint {
+            *contact = ContactConstraint {
                 body_a: pair.body_a,
                 body_b: pair.body_b,
                 ..ContactConstraint::default()
             };
             return;
         }
-        (c.normal, c.tangent) = (m.normal, m.tangent);
-        c.arm_a = arm_of(pair.body_a, m.arm_a, m.rotation_a);
-        c.arm_b = arm_of(pair.body_b, m.arm_b, m.rotation_b);
-        (c.body_a, c.body_b) = (pair.body_a, pair.body_b);
-        (c.u, c.v, c.separation) = (m.u, m.v, m.separation);
-        let [a, b] =
-            [c.body_a, c.body_b].map(|body| velocities[body as usize].linear.dot(m.normal).abs());
-        c.push_out = (MAX_PUSH_OUT_SPEED - a.min(b)).max(GENTLE_PUSH_OUT_SPEED);
-        set_masses(
-            c,
+        (contact.normal, contact.tangent) = (manifold.normal, manifold.tangent);
+        contact.arm_a = lever_arm(pair.body_a, manifold.arm_a, manifold.rotation_a);
+        contact.arm_b = lever_arm(pair.body_b, manifold.arm_b, manifold.rotation_b);
+        (contact.body_a, contact.body_b) = (pair.body_a, pair.body_b);
+        (contact.u, contact.v, contact.separation) = (manifold.u, manifold.v, manifold.separation);
+        // Push out more slowly if both bodies already move along the normal.
+        let [speed_a, speed_b] = [contact.body_a, contact.body_b]
+            .map(|body| velocities[body as usize].linear.dot(manifold.normal).abs());
+        contact.max_push_out_speed =
+            (MAX_PUSH_OUT_SPEED - speed_a.min(speed_b)).max(REDUCED_PUSH_OUT_SPEED);
+        set_effective_masses(
+            contact,
             &solver_bodies[pair.body_a as usize],
             &solver_bodies[pair.body_b as usize],
             pair.part_count(),
         );
-        set_surface(c, m, &colliders[pair.a as usize], &colliders[pair.b as usize], velocities);
+        set_material(
+            contact,
+            manifold,
+            &colliders[pair.a as usize],
+            &colliders[pair.b as usize],
+            velocities,
+        );
     });
 }
 
-fn response(c: &ContactConstraint, arm: Vec3, body: &SolverBody, share: u32) -> Response {
+/// One body's term of K, when the contact has this `share` of its mass.
+fn k_blocks(contact: &ContactConstraint, arm: Vec3, body: &SolverBody, share: u32) -> KBlocks {
     let split = body.share_sum as f32 / share as f32;
-    let linear = Vec3A::from(body.inverse_mass * split);
-    let angular =
+    let inverse_mass = Vec3A::from(body.inverse_mass * split);
+    let inverse_inertia =
         symmetric(body.inverse_inertia_diagonal * split, body.inverse_inertia_off_diagonal * split);
-    let [arm, n, t] = [arm, c.normal, c.tangent].map(Vec3A::from);
+    let [arm, n, t] = [arm, contact.normal, contact.tangent].map(Vec3A::from);
     let b = n.cross(t);
-    let press_turn = Mat3A::from_cols(arm.cross(n), t, b);
-    let grip_turn = Mat3A::from_cols(arm.cross(t), arm.cross(b), n);
-    let turned = angular * grip_turn;
+    // The angular parts of the Jacobian, with a column for each row of the constraint.
+    let normal_jacobian = Mat3A::from_cols(arm.cross(n), t, b);
+    let friction_jacobian = Mat3A::from_cols(arm.cross(t), arm.cross(b), n);
+    let friction_response = inverse_inertia * friction_jacobian;
 
-    let turn_scale = split * body.inverse_inertia_diagonal.max_element();
-    let mut k = Response {
-        press: press_turn.transpose() * (angular * press_turn),
-        mixed: press_turn.transpose() * turned,
-        grip: grip_turn.transpose() * turned,
-        scale: vec2(linear.max_element() + turn_scale * arm.length_squared(), turn_scale),
+    let angular_scale = split * body.inverse_inertia_diagonal.max_element();
+    let mut k = KBlocks {
+        normal: normal_jacobian.transpose() * (inverse_inertia * normal_jacobian),
+        coupling: normal_jacobian.transpose() * friction_response,
+        friction: friction_jacobian.transpose() * friction_response,
+        scale: vec2(
+            inverse_mass.max_element() + angular_scale * arm.length_squared(),
+            angular_scale,
+        ),
     };
-    k.press.x_axis.x += (n * linear).dot(n);
-    k.mixed.x_axis.x += (n * linear).dot(t);
-    k.mixed.y_axis.x += (n * linear).dot(b);
-    k.grip.x_axis.x += (t * linear).dot(t);
-    k.grip.x_axis.y += (t * linear).dot(b);
-    k.grip.y_axis.y += (b * linear).dot(b);
+    // The linear parts. They couple n, t and b, as the inverse mass may differ between world axes.
+    k.normal.x_axis.x += (n * inverse_mass).dot(n);
+    k.coupling.x_axis.x += (n * inverse_mass).dot(t);
+    k.coupling.y_axis.x += (n * inverse_mass).dot(b);
+    k.friction.x_axis.x += (t * inverse_mass).dot(t);
+    k.friction.x_axis.y += (t * inverse_mass).dot(b);
+    k.friction.y_axis.y += (b * inverse_mass).dot(b);
     k
 }
 
-fn set_masses(c: &mut ContactConstraint, a: &SolverBody, b: &SolverBody, parts: usize) {
+/// Stores the effective masses, and the entries of K that couple the rows.
+fn set_effective_masses(
+    contact: &mut ContactConstraint,
+    a: &SolverBody,
+    b: &SolverBody,
+    parts: usize,
+) {
     let (share_a, share_b) = (mass_share(a.mass, b.mass, parts), mass_share(b.mass, a.mass, parts));
-    let (of_a, of_b) = (response(c, c.arm_a, a, share_a), response(c, c.arm_b, b, share_b));
-    let (press, mixed, grip) =
-        (of_a.press + of_b.press, of_a.mixed + of_b.mixed, of_a.grip + of_b.grip);
-    let least = 1e-6 * (of_a.scale + of_b.scale);
+    let (k_a, k_b) = (
+        k_blocks(contact, contact.arm_a, a, share_a),
+        k_blocks(contact, contact.arm_b, b, share_b),
+    );
+    let (k_normal, k_coupling, k_friction) =
+        (k_a.normal + k_b.normal, k_a.coupling + k_b.coupling, k_a.friction + k_b.friction);
+    // A row that frozen axes leave almost no freedom would get a huge impulse, so it is disabled.
+    let min_k = 1e-6 * (k_a.scale + k_b.scale);
 
-    let present = masked(c.separation.cmplt(FAR4), Vec4::ONE);
-    let column =
-        |k: usize| at_points(c.u, c.v, press * vec3a(1.0, c.v[k], -c.u[k])).abs() * present[k];
-    let sums: Vec4 = (0..4).map(column).sum();
-    c.point_mass = masked(sums.cmpgt(Vec4::splat(least.x)), present / sums.max(Vec4::splat(1e-36)));
+    // The four points are solved at once, so point i gets the mass 1 / Σⱼ |Kᵢⱼ|.
+    let point_mask = masked(contact.separation.cmplt(FAR4), Vec4::ONE);
+    let column = |k: usize| {
+        rows_to_points(contact.u, contact.v, k_normal * vec3a(1.0, contact.v[k], -contact.u[k]))
+            .abs()
+            * point_mask[k]
+    };
+    let row_sums: Vec4 = (0..4).map(column).sum();
+    contact.normal_mass =
+        masked(row_sums.cmpgt(Vec4::splat(min_k.x)), point_mask / row_sums.max(Vec4::splat(1e-36)));
 
-    let mean = 0.5 * (grip.x_axis.x + grip.y_axis.y);
-    let skew = vec2(0.5 * (grip.x_axis.x - grip.y_axis.y), grip.x_axis.y) / mean.max(1e-36);
-    c.slide_mass = inverse_above(mean * (1.0 + skew.length()), least.x);
-    c.twist_mass = inverse_above(grip.z_axis.z, least.y);
+    // Both tangent rows use the larger eigenvalue of their 2 × 2 block.
+    let mean = 0.5 * (k_friction.x_axis.x + k_friction.y_axis.y);
+    let deviation = vec2(0.5 * (k_friction.x_axis.x - k_friction.y_axis.y), k_friction.x_axis.y)
+        / mean.max(1e-36);
+    contact.tangent_mass = effective_mass(mean * (1.0 + deviation.length()), min_k.x);
+    contact.twist_mass = effective_mass(k_friction.z_axis.z, min_k.y);
 
-    c.is_isolated = u32::from(a.share_sum <= share_a && b.share_sum <= share_b);
-    (c.press_diagonal, c.press_off_diagonal) = (press.diagonal().into(), off_diagonal_of(&press));
-    [c.tangent_press, c.bitangent_press, c.twist_press] = [0, 1, 2].map(|k| mixed.col(k).into());
-    (c.tangent_twist, c.bitangent_twist) = grip.z_axis.xy().into();
+    contact.is_isolated = u32::from(a.share_sum <= share_a && b.share_sum <= share_b);
+    (contact.k_normal_diagonal, contact.k_normal_off_diagonal) =
+        (k_normal.diagonal().into(), off_diagonal_of(&k_normal));
+    [contact.k_tangent_normal, contact.k_bitangent_normal, contact.k_twist_normal] =
+        [0, 1, 2].map(|k| k_coupling.col(k).into());
+    (contact.k_tangent_twist, contact.k_bitangent_twist) = k_friction.z_axis.xy().into();
 }
 
-fn inverse_above(k: f32, least: f32) -> f32 {
-    if k > least { 1.0 / k.max(1e-36) } else { 0.0 }
+/// 1 / k, or zero for a row that is disabled because k is too small.
+fn effective_mass(k: f32, min_k: f32) -> f32 {
+    if k > min_k { 1.0 / k.max(1e-36) } else { 0.0 }
 }
 
-fn set_surface(
-    c: &mut ContactConstraint,
-    m: &Manifold,
+/// Combines the two colliders' materials. Friction blends from static to dynamic with the slip
+/// speed at the start of the step.
+fn set_material(
+    contact: &mut ContactConstraint,
+    manifold: &Manifold,
     a: &Collider,
     b: &Collider,
     velocities: &[Velocity],
 ) {
-    let grip = Rows::of(c).rates(c, velocities).grip;
-    let slip = grip.xy().length() + grip.z.abs() * (0.25 * (m.u.dot(m.u) + m.v.dot(m.v))).sqrt();
-    let sliding = saturate((slip - STICK_SPEED) / (SLIDE_SPEED - STICK_SPEED));
+    let slip = Jacobian::of(contact).relative_motion(contact, velocities).friction;
+    // Twist counts at the points' root mean square distance from the friction centre.
+    let slip_speed = slip.xy().length()
+        + slip.z.abs() * (0.25 * (manifold.u.dot(manifold.u) + manifold.v.dot(manifold.v))).sqrt();
+    let dynamic_weight = saturate((slip_speed - STICK_SPEED) / (SLIDE_SPEED - STICK_SPEED));
 
-    let both = combine(
-        friction_of(a, m.rotation_a, m),
-        friction_of(b, m.rotation_b, m),
+    let coefficients = combine(
+        friction_coefficients(a, manifold.rotation_a, manifold),
+        friction_coefficients(b, manifold.rotation_b, manifold),
         a.flags.friction_combine(b.flags),
     );
-    (c.tangent_friction, c.bitangent_friction) =
-        (both.xz() + (both.yw() - both.xz()) * sliding).into();
-    c.bounciness = combine(
+    (contact.tangent_friction, contact.bitangent_friction) =
+        (coefficients.xz() + (coefficients.yw() - coefficients.xz()) * dynamic_weight).into();
+    contact.restitution = combine(
         Vec4::splat(a.bounciness),
         Vec4::splat(b.bounciness),
         a.flags.restitution_combine(b.flags),
@@ -153,16 +207,20 @@ fn set_surface(
     .x;
 }
 
-fn friction_of(collider: &Collider, rotation: Quat, m: &Manifold) -> Vec4 {
+/// A collider's static and dynamic friction along the tangent (xy) and along the bitangent (zw).
+fn friction_coefficients(collider: &Collider, rotation: Quat, manifold: &Manifold) -> Vec4 {
     if !collider.flags.contains(ColliderFlags::ANISOTROPIC) {
         return collider.friction;
     }
-    let grain = rotate(rotation, collider.friction_direction);
-    let (u, v) = (grain.dot(m.tangent), grain.dot(m.normal.cross(m.tangent)));
+    let direction = rotate(rotation, collider.friction_direction);
+    let (cos_t, cos_b) =
+        (direction.dot(manifold.tangent), direction.dot(manifold.normal.cross(manifold.tangent)));
     let (along, across) = (collider.friction.xyxy(), collider.friction.zwzw());
-    across + (along - across) * Vec4::new(u * u, u * u, v * v, v * v)
+    across
+        + (along - across) * Vec4::new(cos_t * cos_t, cos_t * cos_t, cos_b * cos_b, cos_b * cos_b)
 }
 
+/// Combines two colliders' coefficients. The default mode is their average.
 fn combine(a: Vec4, b: Vec4, mode: CombineMode) -> Vec4 {
     match mode {
         CombineMode::MIN => a.min(b),

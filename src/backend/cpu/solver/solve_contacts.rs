@@ -1,7 +1,12 @@
+//! The first half of a Jacobi iteration: every contact constraint reads the same velocities and
+//! updates its own normal and friction impulses, with Chebyshev acceleration.
+//!
+//! The CPU twin of `shaders/solver/solve_contacts.wgsl`, which has the equations.
+
 use glam::{Mat3A, Vec2, Vec3A, Vec3Swizzles, Vec4, vec2};
 use rayon::slice::ParallelSliceMut;
 
-use super::contact_rows::{Rates, Rows, at_points, press_of};
+use super::contact_rows::{Jacobian, RowValues, points_to_rows, rows_to_points};
 use crate::backend::cpu::common::par_for_each;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::solver::PUSH_OUT_RATE;
@@ -21,8 +26,8 @@ pub fn run(memory: &mut Memory, params: &Params, dispatch: &DispatchParams) {
         ..
     } = memory;
     let slot = dispatch.slot as usize;
-    let accelerated = Relaxation::new(dispatch.momentum, dispatch.gain, params.softness);
-    let plain = Relaxation::new(0.0, 1.0, params.softness);
+    let accelerated = Iteration::new(dispatch.momentum, dispatch.gain, params.softness);
+    let plain = Iteration::new(0.0, 1.0, params.softness);
     par_for_each(
         (
             &contact_constraints[..memory.status[0].contact_count as usize],
@@ -30,109 +35,166 @@ pub fn run(memory: &mut Memory, params: &Params, dispatch: &DispatchParams) {
             contact_impulses.par_chunks_exact_mut(2),
             world_impulses,
         ),
-        |_, (c, goal, iterates, push)| {
-            let rows = Rows::of(c);
-            let relaxation = if c.is_isolated != 0 { &plain } else { &accelerated };
-            let (last, before) = (&iterates[1 - slot], &iterates[slot]);
-            let (mut normal, mut grip) = (last.normal, Vec3A::from(last.friction));
+        |_, (contact, stored, impulses, world_impulse)| {
+            let jacobian = Jacobian::of(contact);
+            // An isolated contact converges faster without acceleration.
+            let iteration = if contact.is_isolated != 0 { &plain } else { &accelerated };
+            // The two records hold the last two iterations' impulses. The older one is overwritten.
+            let (latest, older) = (&impulses[1 - slot], &impulses[slot]);
+            let (mut normal_impulse, mut friction_impulse) =
+                (latest.normal, Vec3A::from(latest.friction));
             if dispatch.iteration == 0 {
-                let gap = c.separation + at_points(c.u, c.v, rows.rates(c, body_deltas).press);
-                let carried =
-                    if dispatch.substep == 0 { Vec4::ZERO } else { goal.carried + normal };
-                *goal = ContactBias { bias: bias_of(gap, c.push_out, params.substep), carried };
+                // A substep begins. It is warm started from the result of the substep before.
+                let separation = contact.separation
+                    + rows_to_points(
+                        contact.u,
+                        contact.v,
+                        jacobian.relative_motion(contact, body_deltas).normal,
+                    );
+                let prior_impulse = if dispatch.substep == 0 {
+                    Vec4::ZERO
+                } else {
+                    stored.prior_impulse + normal_impulse
+                };
+                *stored = ContactBias {
+                    bias: contact_bias(separation, contact.max_push_out_speed, params.substep),
+                    prior_impulse,
+                };
             } else {
-                normal += relaxation.momentum * (normal - before.normal);
-                grip += relaxation.momentum * (grip - Vec3A::from(before.friction));
+                normal_impulse += iteration.momentum * (normal_impulse - older.normal);
+                friction_impulse +=
+                    iteration.momentum * (friction_impulse - Vec3A::from(older.friction));
             }
-            let (normal, grip) =
-                relaxation.relax(c, goal.bias, normal, grip, rows.rates(c, velocities));
-            iterates[slot] = ContactImpulse { normal, friction: grip.into(), _pad: 0 };
-            *push = rows.push(press_of(c.u, c.v, normal), grip);
+            let (normal_impulse, friction_impulse) = iteration.solve_contact(
+                contact,
+                stored.bias,
+                normal_impulse,
+                friction_impulse,
+                jacobian.relative_motion(contact, velocities),
+            );
+            impulses[slot] = ContactImpulse {
+                normal: normal_impulse,
+                friction: friction_impulse.into(),
+                _pad: 0,
+            };
+            *world_impulse = jacobian.to_world_impulse(
+                points_to_rows(contact.u, contact.v, normal_impulse),
+                friction_impulse,
+            );
         },
     );
 }
 
-fn bias_of(gap: Vec4, fastest: f32, substep: f32) -> Vec4 {
-    let push_out = (PUSH_OUT_RATE * gap).max(Vec4::splat(-fastest));
-    Vec4::select(gap.cmpgt(Vec4::ZERO), gap / substep, push_out)
+/// The velocity bias of each point, in m/s. A speculative point may close its gap within the
+/// substep, and an overlap is pushed out at a limited speed.
+fn contact_bias(separation: Vec4, max_push_out_speed: f32, substep: f32) -> Vec4 {
+    let push_out = (PUSH_OUT_RATE * separation).max(Vec4::splat(-max_push_out_speed));
+    Vec4::select(separation.cmpgt(Vec4::ZERO), separation / substep, push_out)
 }
 
-/// The coefficients of one sweep.
-struct Relaxation {
+/// The coefficients of one Jacobi iteration.
+struct Iteration {
+    /// Chebyshev's μ.
     momentum: f32,
+    /// Chebyshev's α.
     gain: f32,
-    damping: f32,
+    inverse_gain: f32,
+    /// σ: a point's compliance times its effective mass.
     softness: f32,
+    /// 1 / (1 / α + σ)
     normal_gain: f32,
 }
 
-impl Relaxation {
+impl Iteration {
     fn new(momentum: f32, gain: f32, softness: f32) -> Self {
         Self {
             momentum,
             gain,
-            damping: 1.0 / gain,
+            inverse_gain: 1.0 / gain,
             softness,
             normal_gain: 1.0 / (1.0 / gain + softness),
         }
     }
 
+    /// Updates one constraint's impulses in sequence: normal, twist, tangent, and normal again.
+    /// Returns the new normal and friction impulses.
     #[inline]
-    fn relax(
+    fn solve_contact(
         &self,
-        c: &ContactConstraint,
+        contact: &ContactConstraint,
         bias: Vec4,
         old_normal: Vec4,
-        old_grip: Vec3A,
-        rates: Rates,
+        old_friction: Vec3A,
+        velocity: RowValues,
     ) -> (Vec4, Vec3A) {
-        let Rates { mut press, mut grip } = rates;
-        let mixed = Mat3A::from_cols(
-            c.tangent_press.into(),
-            c.bitangent_press.into(),
-            c.twist_press.into(),
+        let RowValues { normal: mut normal_velocity, friction: mut friction_velocity } = velocity;
+        let k_coupling = Mat3A::from_cols(
+            contact.k_tangent_normal.into(),
+            contact.k_bitangent_normal.into(),
+            contact.k_twist_normal.into(),
         );
 
-        let normal = self.relax_normals(c, bias, old_normal, press);
-        let pressed = press_of(c.u, c.v, normal - old_normal) * self.damping;
-        press += symmetric(c.press_diagonal, c.press_off_diagonal) * pressed;
-        grip += mixed.transpose() * pressed;
+        let normal_impulse = self.solve_normals(contact, bias, old_normal, normal_velocity);
+        let normal_change =
+            points_to_rows(contact.u, contact.v, normal_impulse - old_normal) * self.inverse_gain;
+        normal_velocity +=
+            symmetric(contact.k_normal_diagonal, contact.k_normal_off_diagonal) * normal_change;
+        friction_velocity += k_coupling.transpose() * normal_change;
 
-        let friction = vec2(c.tangent_friction, c.bitangent_friction);
-        let most_twist = 0.5 * friction.element_sum() * normal.dot((c.u * c.u + c.v * c.v).sqrt());
-        let twist =
-            (old_grip.z - self.gain * c.twist_mass * grip.z).max(-most_twist).min(most_twist);
-        let twisted = (twist - old_grip.z) * self.damping;
-        let slip = grip.xy() + vec2(c.tangent_twist, c.bitangent_twist) * twisted;
+        let friction = vec2(contact.tangent_friction, contact.bitangent_friction);
+        let max_twist = 0.5
+            * friction.element_sum()
+            * normal_impulse.dot((contact.u * contact.u + contact.v * contact.v).sqrt());
+        let twist_impulse = (old_friction.z - self.gain * contact.twist_mass * friction_velocity.z)
+            .max(-max_twist)
+            .min(max_twist);
+        let twist_change = (twist_impulse - old_friction.z) * self.inverse_gain;
+        let slip = friction_velocity.xy()
+            + vec2(contact.k_tangent_twist, contact.k_bitangent_twist) * twist_change;
 
-        let wanted = old_grip.xy() - self.gain * c.slide_mass * slip;
-        let new_grip = Vec3A::from((limit_friction(wanted, friction, normal.element_sum()), twist));
-        press += mixed * ((new_grip - old_grip) * self.damping);
+        let unclamped = old_friction.xy() - self.gain * contact.tangent_mass * slip;
+        let friction_impulse = Vec3A::from((
+            clamp_friction(unclamped, friction, normal_impulse.element_sum()),
+            twist_impulse,
+        ));
+        normal_velocity += k_coupling * ((friction_impulse - old_friction) * self.inverse_gain);
 
-        (self.relax_normals(c, bias, normal, press), new_grip)
+        (self.solve_normals(contact, bias, normal_impulse, normal_velocity), friction_impulse)
     }
 
+    /// Updates the normal impulses of all four points at once.
     #[inline]
-    fn relax_normals(&self, c: &ContactConstraint, bias: Vec4, l: Vec4, press: Vec3A) -> Vec4 {
-        let rate = (at_points(c.u, c.v, press) + bias).min(Vec4::splat(1e9));
-        let relaxed = l - (rate * c.point_mass + self.softness * l) * self.normal_gain;
-        masked(c.point_mass.cmpgt(Vec4::ZERO), relaxed.max(Vec4::ZERO))
+    fn solve_normals(
+        &self,
+        contact: &ContactConstraint,
+        bias: Vec4,
+        impulse: Vec4,
+        normal_velocity: Vec3A,
+    ) -> Vec4 {
+        let error =
+            (rows_to_points(contact.u, contact.v, normal_velocity) + bias).min(Vec4::splat(1e9));
+        let unclamped =
+            impulse - (error * contact.normal_mass + self.softness * impulse) * self.normal_gain;
+        masked(contact.normal_mass.cmpgt(Vec4::ZERO), unclamped.max(Vec4::ZERO))
     }
 }
 
+/// Projects a tangent impulse onto the friction cone: the nearest point of the disc, or for
+/// anisotropic friction the ellipse, whose radii are `friction` × `normal_impulse`.
 #[inline]
-fn limit_friction(impulse: Vec2, friction: Vec2, load: f32) -> Vec2 {
-    let size = impulse.length();
+fn clamp_friction(impulse: Vec2, friction: Vec2, normal_impulse: f32) -> Vec2 {
+    let magnitude = impulse.length();
     if friction.x == friction.y {
-        return impulse * (friction.x * load / size.max(1e-18)).min(1.0);
+        return impulse * (friction.x * normal_impulse / magnitude.max(1e-18)).min(1.0);
     }
+    // Newton's method finds the Lagrange multiplier τ of the nearest point in the ellipse.
     let r = friction.max(Vec2::splat(1e-4));
-    let x = impulse / load.max(1e-4 * size).max(1e-18);
+    let x = impulse / normal_impulse.max(1e-4 * magnitude).max(1e-18);
     let mut tau = (r * (x.abs() - r)).max_element().max(0.0);
     for _ in 0..4 {
         let y = r * x / (r * r + tau);
         tau += (y.length() - 1.0).max(0.0) * y.dot(y) / y.dot(y / (r * r + tau)).max(1e-18);
     }
     let y = r * x / (r * r + tau);
-    load * r * y / y.length().max(1.0)
+    normal_impulse * r * y / y.length().max(1.0)
 }

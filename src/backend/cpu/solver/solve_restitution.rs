@@ -1,7 +1,12 @@
+//! One Jacobi iteration of restitution: updates the normal impulses toward the rebound speeds that
+//! `prepare_restitution` has set.
+//!
+//! The CPU twin of `shaders/solver/solve_restitution.wgsl`, which has the equations.
+
 use glam::{Vec3A, Vec4};
 use rayon::slice::ParallelSliceMut;
 
-use super::contact_rows::{Rows, at_points, press_of};
+use super::contact_rows::{Jacobian, points_to_rows, rows_to_points};
 use crate::backend::cpu::common::par_for_each;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::solver::RESTITUTION_INNER_ITERATIONS;
@@ -24,18 +29,25 @@ pub fn run(memory: &mut Memory, _: &Params, _: &DispatchParams) {
             contact_impulses.par_chunks_exact_mut(2),
             world_impulses,
         ),
-        |_, (c, goal, iterates, push)| {
-            let rows = Rows::of(c);
-            let mass = masked(goal.bias.cmplt(FAR4), c.point_mass);
-            let mut press = rows.rates(c, velocities).press;
-            let l = &mut iterates[1].normal;
+        |_, (contact, contact_bias, impulses, world_impulse)| {
+            let jacobian = Jacobian::of(contact);
+            // A point whose bias is `FAR` takes no part.
+            let mass = masked(contact_bias.bias.cmplt(FAR4), contact.normal_mass);
+            let mut normal_velocity = jacobian.relative_motion(contact, velocities).normal;
+            let impulse = &mut impulses[1].normal;
+            // These inner iterations converge the four points against each other.
             for _ in 0..RESTITUTION_INNER_ITERATIONS {
-                let next = (*l - (at_points(c.u, c.v, press) + goal.bias) * mass).max(Vec4::ZERO);
-                press += symmetric(c.press_diagonal, c.press_off_diagonal)
-                    * press_of(c.u, c.v, next - *l);
-                *l = next;
+                let new_impulse = (*impulse
+                    - (rows_to_points(contact.u, contact.v, normal_velocity) + contact_bias.bias)
+                        * mass)
+                    .max(Vec4::ZERO);
+                normal_velocity +=
+                    symmetric(contact.k_normal_diagonal, contact.k_normal_off_diagonal)
+                        * points_to_rows(contact.u, contact.v, new_impulse - *impulse);
+                *impulse = new_impulse;
             }
-            *push = rows.push(press_of(c.u, c.v, *l), Vec3A::ZERO);
+            *world_impulse = jacobian
+                .to_world_impulse(points_to_rows(contact.u, contact.v, *impulse), Vec3A::ZERO);
         },
     );
 }

@@ -1,7 +1,12 @@
+//! Warm starting: each contact constraint begins with the impulses that its manifold stored at the
+//! end of the last step.
+//!
+//! The CPU twin of `shaders/solver/warm_start.wgsl`.
+
 use glam::vec3;
 use rayon::slice::ParallelSliceMut;
 
-use super::contact_rows::{Rows, press_of};
+use super::contact_rows::{Jacobian, points_to_rows};
 use crate::backend::cpu::common::par_for_each;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::records::{ContactImpulse, DispatchParams, Params};
@@ -18,12 +23,17 @@ pub fn run(memory: &mut Memory, _: &Params, _: &DispatchParams) {
     contact_biases.fill(Default::default());
     par_for_each(
         (&*constraint_pairs, contact_impulses.par_chunks_exact_mut(2), world_impulses),
-        |_, (&pair, iterates, push)| {
-            let m = &manifolds[pair as usize];
-            let grip = vec3(m.tangent_impulse, m.bitangent_impulse, m.twist_impulse);
-            iterates.fill(ContactImpulse { normal: m.normal_impulse, friction: grip, _pad: 0 });
-            let rows = Rows::new(m.normal, m.tangent, m.arm_a, m.arm_b);
-            *push = rows.push(press_of(m.u, m.v, m.normal_impulse), grip.into());
+        |_, (&pair, impulses, world_impulse)| {
+            let manifold = &manifolds[pair as usize];
+            let friction =
+                vec3(manifold.tangent_impulse, manifold.bitangent_impulse, manifold.twist_impulse);
+            impulses.fill(ContactImpulse { normal: manifold.normal_impulse, friction, _pad: 0 });
+            let jacobian =
+                Jacobian::new(manifold.normal, manifold.tangent, manifold.arm_a, manifold.arm_b);
+            *world_impulse = jacobian.to_world_impulse(
+                points_to_rows(manifold.u, manifold.v, manifold.normal_impulse),
+                friction.into(),
+            );
         },
     );
 }
