@@ -10,15 +10,20 @@ pub mod compare {
 
 #[cfg(feature = "cli")]
 pub mod render {
-    pub use crate::render::*;
+    pub use crate::render::{
+        Camera, Coloring, Image, Layer, Look, Picked, Renderer, Shot, WorldStats, shaders,
+    };
+    use crate::render::{Framing, frame};
+    use crate::scene::SceneCamera;
 
-    /// The camera that a scene asks for.
+    /// The camera that a scene asks for, fitted to the world's bodies.
     pub fn camera_of(
         scene: &crate::Scene,
         world: &mut crate::World,
         aspect: f32,
     ) -> crate::Result<Camera> {
-        frame(world, scene.camera_settings(), aspect, None)
+        let SceneCamera { position, target, yaw, pitch, zoom, fov } = *scene.camera_settings();
+        frame(world, &Framing { position, target, yaw, pitch, zoom, fov }, aspect, None)
     }
 }
 

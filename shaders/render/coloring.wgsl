@@ -1,48 +1,54 @@
-// A body's colour, by what the user has chosen to see.
+// Chooses a body's colour, in sRGB, by the colouring mode that the user has selected.
 
 #import common/activity
-#import render/difference
-#import render/placing
+#import render/placement
+#import render/pose_difference
 
+// The poses of the CPU reference, or the world's own if there is no reference.
 var<storage, read> reference_poses: array<Pose>;
-// From `render/stress`.
-var<storage, read> stress: array<u32>;
+// Each body's load or penetration, as `render/contact_metrics.wgsl` encodes it.
+var<storage, read> contact_metrics: array<u32>;
 
 const STATIC_COLOR = vec3f(0.76, 0.75, 0.72);
 const KINEMATIC_COLOR = vec3f(0.62, 0.45, 0.90);
 
-fn color_of(body: u32) -> vec3f {
+fn body_color(body: u32) -> vec3f {
     if is_static(body) {
         return STATIC_COLOR;
     }
     switch frame.coloring {
         case BY_SPEED: {
-            let spin = length(states[body].angular_velocity) * bodies[body].radius;
-            return ramp(max(length(states[body].velocity), spin));
+            let rim_speed = length(states[body].angular_velocity) * bodies[body].radius;
+            return ramp_color(max(length(states[body].velocity), rim_speed));
         }
         case BY_SLEEP: {
             let color = select(AWAKE_COLOR, ASLEEP_COLOR, is_asleep(states[body]));
             return select(color, KINEMATIC_COLOR, has(bodies[body].flags, BODY_KINEMATIC));
         }
-        case BY_LOAD: { return ramp(f32(stress[body]) / LOAD_UNITS); }
-        case BY_PENETRATION: { return ramp(bitcast<f32>(stress[body])); }
-        case BY_DIFFERENCE: { return ramp(pose_difference(poses[body], reference_poses[body], bodies[body].radius)); }
-        default: { return own_color(body); }
+        case BY_LOAD: { return ramp_color(f32(contact_metrics[body]) / LOAD_FIXED_POINT_SCALE); }
+        case BY_PENETRATION: { return ramp_color(bitcast<f32>(contact_metrics[body])); }
+        case BY_DIFFERENCE: {
+            return ramp_color(pose_difference(poses[body], reference_poses[body], bodies[body].radius));
+        }
+        default: { return palette_color(body); }
     }
 }
 
-fn own_color(body: u32) -> vec3f {
+// A colour picked by the body's slot, with a slightly varied brightness to tell neighbours apart.
+fn palette_color(body: u32) -> vec3f {
     var palette = array(
         vec3f(0.91, 0.40, 0.28), vec3f(0.96, 0.62, 0.26), vec3f(0.96, 0.80, 0.42),
         vec3f(0.93, 0.89, 0.80), vec3f(0.24, 0.66, 0.62), vec3f(0.27, 0.48, 0.70),
     );
-    return palette[u32(6.0 * scatter(body))] * (0.9 + 0.1 * scatter(~body));
+    return palette[u32(6.0 * hash_to_unit(body))] * (0.9 + 0.1 * hash_to_unit(~body));
 }
 
-// The scale is logarithmic.
-fn ramp(value: f32) -> vec3f {
+// Maps `frame.ramp_range` logarithmically onto the five stops of the colour ramp.
+fn ramp_color(value: f32) -> vec3f {
     var stops = RAMP;
-    let place = 4.0 * saturate(log(max(value / frame.scale.x, 1.0)) / log(frame.scale.y / frame.scale.x));
-    let stop = min(u32(place), 3u);
-    return mix(stops[stop], stops[stop + 1u], place - f32(stop));
+    let t = 4.0 * saturate(
+        log(max(value / frame.ramp_range.x, 1.0)) / log(frame.ramp_range.y / frame.ramp_range.x)
+    );
+    let stop = min(u32(t), 3u);
+    return mix(stops[stop], stops[stop + 1u], t - f32(stop));
 }

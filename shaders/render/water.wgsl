@@ -1,84 +1,101 @@
-// The water between the eye and what a pixel shows.
+// Draws the water as part of the lighting pass. There is no mesh: each pixel's ray is marched
+// against the simulation's own waves, so the drawn surface is the one that bodies float on.
 
 #import forces/waves
 
-const DEEP = vec3f(0.008, 0.105, 0.19);
-// For each typical body's length of water, by colour.
+const DEEP_WATER_COLOR = vec3f(0.008, 0.105, 0.19);
+// Absorption coefficients of red, green and blue, per typical body size of path.
 const ABSORPTION = vec3f(0.85, 0.36, 0.28);
 
-fn through_water(behind: vec3f, ray: vec3f, depth: f32) -> vec3f {
-    let height = height_above_sea(vec3f(), 0.0);
-    let crossing = cross_surface(ray, depth, sign_nonzero(height));
-    if height < 0.0 {
-        // Thinner from within, or a diver would see nothing.
-        return absorbed(behind, DEEP, min(depth, crossing) * min(2.0 * frame.typical_size / frame.focus, 0.3));
-    } else if depth <= crossing {
+// Adds the water between the eye and an opaque surface that has the colour `behind` at `depth`.
+fn apply_water(behind: vec3f, ray: vec3f, depth: f32) -> vec3f {
+    let eye_height = height_above_waves(vec3f(), 0.0);
+    let surface_depth = march_to_surface(ray, depth, sign_nonzero(eye_height));
+    if eye_height < 0.0 {
+        // The water is clearer from within, or a submerged camera would see nothing.
+        return absorb(
+            behind,
+            DEEP_WATER_COLOR,
+            min(depth, surface_depth) * min(2.0 * frame.typical_size / frame.target_depth, 0.3),
+        );
+    } else if depth <= surface_depth {
         return behind;
     }
-    let sun = sunlight_at(ray * crossing, UP);
-    let path = (depth - crossing) * length(ray);
-    let sea = sea_under(ray * crossing, crossing);
+    let sunlight = sun_visibility(ray * surface_depth, UP);
+    let path_length = (depth - surface_depth) * length(ray);
+    let water = filtered_water_at(ray * surface_depth, surface_depth);
     // Light comes through the crests, and slopes that face the sun are brighter.
-    let glow = 1.0 + 0.6 * sea.height / max(params.highest_crest, frame.typical_size) - 2.0 * dot(sea.slope, frame.sun.xz);
-    let below = absorbed(behind, DEEP * (0.55 + 0.6 * sun) * max(glow, 0.3), 0.35 * frame.typical_size + path);
+    let glow = 1.0 + 0.6 * water.height / max(params.highest_crest, frame.typical_size)
+        - 2.0 * dot(water.slope, frame.sun.xz);
+    let water_color = DEEP_WATER_COLOR * (0.55 + 0.6 * sunlight) * max(glow, 0.3);
+    let transmitted = absorb(behind, water_color, 0.35 * frame.typical_size + path_length);
 
-    let normal = rippled_normal(ray, crossing, sea.slope);
-    let mirrored = reflect(normalize(ray), normal);
-    // Schlick's approximation of Fresnel's reflectance.
-    let reflectance = 0.03 + 0.8 * pow(1.0 - saturate(dot(mirrored, normal)), 5.0);
-    let glint = SUN_COLOR * (0.6 * sun * pow(saturate(dot(mirrored, frame.sun)), 300.0));
-    let surface = mix(below, sky(vec3f(mirrored.x, abs(mirrored.y), mirrored.z)), reflectance) + glint;
-    let foam = 0.45 * saturate(1.0 - path / (0.12 * frame.typical_size));
-    return in_haze(mix(surface, vec3f(0.5 + 0.4 * sun), foam), ray, crossing);
+    let normal = rippled_normal(ray, surface_depth, water.slope);
+    let reflected = reflect(normalize(ray), normal);
+    // Schlick's approximation of the Fresnel reflectance.
+    let reflectance = 0.03 + 0.8 * pow(1.0 - saturate(dot(reflected, normal)), 5.0);
+    let glint = SUN_COLOR * (0.6 * sunlight * pow(saturate(dot(reflected, frame.sun)), 300.0));
+    let reflected_sky = sky_color(vec3f(reflected.x, abs(reflected.y), reflected.z));
+    let color = mix(transmitted, reflected_sky, reflectance) + glint;
+    // Foam marks the waterline, where a body is just below the surface.
+    let foam = 0.45 * saturate(1.0 - path_length / (0.12 * frame.typical_size));
+    return apply_fog(mix(color, vec3f(0.5 + 0.4 * sunlight), foam), ray, surface_depth);
 }
 
-// The simulation's own sea, averaged over a pixel.
-fn sea_under(point: vec3f, depth: f32) -> WaterSample {
-    let width = footprint(depth);
+// The waves above or below a point, averaged over a pixel at this depth so that they do not alias.
+fn filtered_water_at(point: vec3f, depth: f32) -> WaterSample {
+    let width = pixel_width_at(depth);
     return sample_water(frame.eye.xz + point.xz, 0.0, width * width * vec3f(1.0, 0.0, 1.0));
 }
 
-fn height_above_sea(point: vec3f, depth: f32) -> f32 {
-    return (frame.eye.y - params.water_height) + point.y - sea_under(point, depth).height;
+fn height_above_waves(point: vec3f, depth: f32) -> f32 {
+    return (frame.eye.y - params.water_height) + point.y - filtered_water_at(point, depth).height;
 }
 
-// The depth at which a ray from this side meets the surface, or FAR. Each stride is as long as the
-// steepest possible slope allows, so that no crest is jumped.
-fn cross_surface(ray: vec3f, most: f32, side: f32) -> f32 {
-    let descent = -side * ray.y;
+// The depth at which the ray meets the surface, or FAR. `side` is 1 for an eye above the water and
+// −1 for one below. Each step is as long as the steepest possible slope allows, as in sphere
+// tracing, so no crest is skipped. The march gives up beyond `max_depth`.
+fn march_to_surface(ray: vec3f, max_depth: f32, side: f32) -> f32 {
+    // How fast the ray nears the mean level, and how far the eye is outside the band of the waves.
+    let approach = -side * ray.y;
     let clearance = side * (frame.eye.y - params.water_height) - params.highest_crest;
-    if clearance > 0.0 && descent <= 0.0 {
+    if clearance > 0.0 && approach <= 0.0 {
         return FAR;
     }
-    var steepest = 0.0;
+    var max_slope = 0.0;
     for (var n = 0u; n < params.wave_count; n++) {
-        steepest += 2.0 * PI * params.waves[n].amplitude * length(params.waves[n].turns_per_metre);
+        max_slope += 2.0 * PI * params.waves[n].amplitude * length(params.waves[n].turns_per_metre);
     }
-    var depth = max(clearance, 0.0) / max(descent, 1e-9);
-    for (var stride = 0u; stride < 64u && depth < most; stride++) {
-        let gap = side * height_above_sea(ray * depth, depth);
-        depth += gap / max(descent + steepest * length(ray.xz), 1e-9);
-        if gap < 0.2 * footprint(depth) {
+    var depth = max(clearance, 0.0) / max(approach, 1e-9);
+    for (var iteration = 0u; iteration < 64u && depth < max_depth; iteration++) {
+        let gap = side * height_above_waves(ray * depth, depth);
+        depth += gap / max(approach + max_slope * length(ray.xz), 1e-9);
+        if gap < 0.2 * pixel_width_at(depth) {
             return depth;
         }
     }
-    return select(FAR, depth, descent > 0.0);
+    return select(FAR, depth, approach > 0.0);
 }
 
-fn absorbed(color: vec3f, water: vec3f, path: f32) -> vec3f {
-    return mix(water, color, exp(-ABSORPTION * min(path / frame.typical_size, 100.0)));
+// The Beer-Lambert law: `color` fades exponentially into `water_color` along the path.
+fn absorb(color: vec3f, water_color: vec3f, path_length: f32) -> vec3f {
+    return mix(water_color, color, exp(-ABSORPTION * min(path_length / frame.typical_size, 100.0)));
 }
 
-// Ripples tilt the light and never move the surface. Those finer than a pixel are left out.
-fn rippled_normal(ray: vec3f, depth: f32, of_waves: vec2f) -> vec3f {
-    let place = (frame.eye.xz + ray.xz * depth) / frame.typical_size;
-    let blur = footprint(depth) / (frame.typical_size * max(abs(ray.y), 0.01));
+// The waves' normal with six octaves of ripples, which only shade the surface and do not move it.
+// Ripples that are finer than a pixel fade out.
+fn rippled_normal(ray: vec3f, depth: f32, wave_slope: vec2f) -> vec3f {
+    let position = (frame.eye.xz + ray.xz * depth) / frame.typical_size;
+    let footprint = pixel_width_at(depth) / (frame.typical_size * max(abs(ray.y), 0.01));
     var slope = vec2f();
-    var wave = vec2f(0.7, 0.3);
-    for (var k = 0u; k < 6u; k++) {
-        let phase = dot(wave, place) + 40.0 * dot(slope, wave.yx) / length(wave) - sqrt(length(wave)) * 2.0 * frame.time;
-        slope += normalize(wave) * (0.025 * cos(phase) * saturate(1.0 - 0.5 * blur * length(wave)));
-        wave = mat2x2f(-1.1, 1.0, -1.0, -1.1) * wave;
+    // The wave vector, which is rotated and lengthened for each octave.
+    var k = vec2f(0.7, 0.3);
+    for (var octave = 0u; octave < 6u; octave++) {
+        // The coarser octaves warp the phase, to hide the pattern. ω goes with √k, as in deep
+        // water.
+        let phase = dot(k, position) + 40.0 * dot(slope, k.yx) / length(k) - sqrt(length(k)) * 2.0 * frame.time;
+        slope += normalize(k) * (0.025 * cos(phase) * saturate(1.0 - 0.5 * footprint * length(k)));
+        k = mat2x2f(-1.1, 1.0, -1.0, -1.1) * k;
     }
-    return normalize(vec3f(slope.x - of_waves.x, 1.0, slope.y - of_waves.y));
+    return normalize(vec3f(slope.x - wave_slope.x, 1.0, slope.y - wave_slope.y));
 }

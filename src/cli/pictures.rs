@@ -11,7 +11,7 @@ use super::failure::Failure;
 use super::options::Simulation;
 use super::views::Views;
 use crate::backend::gpu;
-use crate::render::{self, Follower, Image, Look, Renderer, Shot};
+use crate::render::{self, Follower, Framing, Image, Look, Renderer, Shot};
 use crate::scene::SceneCamera;
 use crate::{Backend, Error, Playback, Scene, World};
 
@@ -160,13 +160,10 @@ impl<'a> Pictures<'a> {
 
 impl Studio {
     fn shot(&self, world: &mut World, size: UVec2) -> Result<Shot, Failure> {
+        let SceneCamera { position, target, yaw, pitch, zoom, fov } = self.camera_settings;
+        let framing = Framing { position, target, yaw, pitch, zoom, fov };
         Ok(Shot {
-            camera: render::frame(
-                world,
-                &self.camera_settings,
-                size.x as f32 / size.y as f32,
-                None,
-            )?,
+            camera: render::frame(world, &framing, size.x as f32 / size.y as f32, None)?,
             look: self.look,
             size,
             pixels_per_point: (size.y as f32 / 900.0).max(0.8),

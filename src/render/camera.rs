@@ -1,24 +1,28 @@
+//! The orbit camera, and what mouse gestures do to it.
+
 use std::f32::consts::FRAC_PI_2;
 
 use glam::{EulerRot, Quat, Vec2, Vec3, vec2};
 
-const DISTANCES: (f32, f32) = (1e-4, 1e9);
+/// The limits of the distance from the eye to the target, in metres.
+const MIN_DISTANCE: f32 = 1e-4;
+const MAX_DISTANCE: f32 = 1e9;
 
-/// A camera that circles its target, with Y up. Angles are in radians.
+/// A perspective camera that orbits its target, with Y up. Angles are in radians.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Camera {
     pub target: Vec3,
     pub distance: f32,
-    /// At zero it looks along −Z.
+    /// The rotation about Y. At zero the camera looks along −Z.
     pub yaw: f32,
-    /// How far above the target it is.
+    /// The eye's elevation above the target.
     pub pitch: f32,
-    /// From the bottom of the picture to the top.
+    /// The vertical field of view.
     pub fov: f32,
 }
 
 impl Camera {
-    /// Turns +X to the right of the picture, +Y to its top, and +Z toward the eye.
+    /// From view space to world axes. In view space +X is right, +Y is up, and −Z is forward.
     pub fn rotation(&self) -> Quat {
         Quat::from_euler(EulerRot::YXZ, self.yaw, -self.pitch, 0.0)
     }
@@ -36,35 +40,37 @@ impl Camera {
         vec2(aspect, 1.0) * (0.5 * self.fov).tan()
     }
 
-    /// From the eye to what a place in a picture of this size shows at depth 1.
-    pub fn ray(&self, place: Vec2, size: Vec2) -> Vec3 {
-        let across = (2.0 * place / size - 1.0) * self.half_extent(size.x / size.y);
-        self.rotation() * Vec3::new(across.x, -across.y, -1.0)
+    /// The view ray through a pixel, which is measured from the top left of a picture of this size.
+    /// The ray is scaled to depth 1.
+    pub fn ray(&self, pixel: Vec2, size: Vec2) -> Vec3 {
+        let offset = (2.0 * pixel / size - 1.0) * self.half_extent(size.x / size.y);
+        self.rotation() * Vec3::new(offset.x, -offset.y, -1.0)
     }
 
-    /// Moves the eye there, and keeps the target.
-    pub fn stand_at(&mut self, eye: Vec3) {
+    /// Moves the eye, and keeps the target.
+    pub fn set_eye(&mut self, eye: Vec3) {
         let offset = eye - self.target;
         self.yaw = offset.x.atan2(offset.z);
         self.pitch = offset.y.atan2(offset.x.hypot(offset.z));
-        self.distance = offset.length().max(DISTANCES.0);
+        self.distance = offset.length().max(MIN_DISTANCE);
     }
 
-    /// `by` is in heights of the picture, as it is for `pan`.
-    pub fn orbit(&mut self, by: Vec2) {
-        self.yaw -= 3.0 * by.x;
-        self.pitch = (self.pitch + 3.0 * by.y).clamp(-FRAC_PI_2, FRAC_PI_2);
+    /// Orbits the target. `drag` is the pointer's motion, as a fraction of the picture's height.
+    pub fn orbit(&mut self, drag: Vec2) {
+        self.yaw -= 3.0 * drag.x;
+        self.pitch = (self.pitch + 3.0 * drag.y).clamp(-FRAC_PI_2, FRAC_PI_2);
     }
 
-    /// What lies at the target's depth follows the pointer.
-    pub fn pan(&mut self, by: Vec2) {
+    /// Moves sideways, so that points at the target's depth follow the pointer. `drag` is as for
+    /// [`Self::orbit`].
+    pub fn pan(&mut self, drag: Vec2) {
         let height = 2.0 * self.distance * (0.5 * self.fov).tan();
-        self.target += self.rotation() * Vec3::new(-by.x, by.y, 0.0) * height;
+        self.target += self.rotation() * Vec3::new(-drag.x, drag.y, 0.0) * height;
     }
 
     /// Scales the distance about `anchor`, which keeps its place in the picture.
     pub fn zoom(&mut self, factor: f32, anchor: Vec3) {
-        let distance = (self.distance * factor).clamp(DISTANCES.0, DISTANCES.1);
+        let distance = (self.distance * factor).clamp(MIN_DISTANCE, MAX_DISTANCE);
         self.target = anchor + (self.target - anchor) * (distance / self.distance);
         self.distance = distance;
     }

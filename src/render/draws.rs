@@ -1,187 +1,218 @@
-//! The list of draws that make a picture.
+//! Lists the draw calls of a frame: which shaders each layer runs, and over which instances.
 
 use std::ops::{Range, RangeInclusive};
 
-use super::instances::{Form, Instances, Role};
-use super::records::{Ink, LOOP_SEGMENTS};
-use super::{Layer, Look};
+use super::instances::{Instances, Role, ShapeKind};
+use super::options::{Layer, Look};
+use super::records::{DrawStyle, LOOP_SEGMENTS};
 use crate::pipeline::flags::Features;
 use crate::pipeline::records::Params;
 
-const WIRE: Ink = Ink::new([0.05, 0.08, 0.12, 0.9], 0.0);
-const BARE_WIRE: Ink = Ink::new([0.95, 0.45, 0.1, 0.9], 0.0);
-const WALL: Ink = Ink::new([0.8, 0.85, 0.92, 0.07], 0.0);
-const TRIGGER: Ink = Ink::new([0.2, 0.9, 0.45, 0.22], 0.0);
-const GHOST: Ink = Ink::new([0.7, 0.95, 1.0, 0.25], 0.0);
-const GHOST_WIRE: Ink = Ink::new([0.7, 0.95, 1.0, 0.45], 0.0);
-const BOUNDS: Ink = Ink::new([0.1, 0.4, 1.0, 0.9], 0.0);
-const STRIP: Ink = Ink::new([1.0, 1.0, 1.0, 0.9], 1.5);
-const PAIR: Ink = Ink::new([1.0, 1.0, 0.15, 1.0], 3.0);
-const CONTACT: Ink = Ink::new([0.15, 1.0, 0.35, 1.0], 3.0);
-const MASS: Ink = Ink::new([0.05, 0.05, 0.05, 1.0], 6.0);
-const BUOYANCY: Ink = Ink::new([0.1, 1.0, 1.0, 1.0], 6.0);
-const JOINT: Ink = Ink::new([1.0, 0.85, 0.1, 1.0], 6.0);
-const TYRE: Ink = Ink::new([0.08, 0.08, 0.1, 1.0], 0.1);
-const ATTRACTOR: Ink = Ink::new([1.0, 0.35, 1.0, 1.0], 1e9);
+// The style of each layer: an sRGB colour with its opacity, and how far its lines show through
+// bodies.
+const WIRE: DrawStyle = DrawStyle::new([0.05, 0.08, 0.12, 0.9], 0.0);
+const WIRE_WITHOUT_BODIES: DrawStyle = DrawStyle::new([0.95, 0.45, 0.1, 0.9], 0.0);
+const CUTAWAY: DrawStyle = DrawStyle::new([0.8, 0.85, 0.92, 0.07], 0.0);
+const TRIGGER: DrawStyle = DrawStyle::new([0.2, 0.9, 0.45, 0.22], 0.0);
+const GHOST: DrawStyle = DrawStyle::new([0.7, 0.95, 1.0, 0.25], 0.0);
+const GHOST_WIRE: DrawStyle = DrawStyle::new([0.7, 0.95, 1.0, 0.45], 0.0);
+const AABB: DrawStyle = DrawStyle::new([0.1, 0.4, 1.0, 0.9], 0.0);
+const STRIP: DrawStyle = DrawStyle::new([1.0, 1.0, 1.0, 0.9], 1.5);
+const PAIR: DrawStyle = DrawStyle::new([1.0, 1.0, 0.15, 1.0], 3.0);
+const CONTACT: DrawStyle = DrawStyle::new([0.15, 1.0, 0.35, 1.0], 3.0);
+const MASS_CENTER: DrawStyle = DrawStyle::new([0.05, 0.05, 0.05, 1.0], 6.0);
+const BUOYANCY: DrawStyle = DrawStyle::new([0.1, 1.0, 1.0, 1.0], 6.0);
+const JOINT: DrawStyle = DrawStyle::new([1.0, 0.85, 0.1, 1.0], 6.0);
+const WHEEL: DrawStyle = DrawStyle::new([0.08, 0.08, 0.1, 1.0], 0.1);
+const ATTRACTOR: DrawStyle = DrawStyle::new([1.0, 0.35, 1.0, 1.0], 1e9);
 
-/// A render pass.
+/// The render passes of a frame, in order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Stage {
-    Shadows,
-    Surfaces,
-    Picture,
+    /// Depths as seen from the sun.
+    ShadowMap,
+    /// The colour, normal and body of the nearest opaque surface.
+    GBuffer,
+    /// Lighting, and then glass and lines blended over it.
+    Composite,
 }
 
+/// What a draw rasterises for each instance. There are no vertex buffers: the vertex shaders
+/// compute positions from their indices.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Mesh {
-    /// The faces of a box that look toward the eye.
-    NearFaces,
-    /// Those that look away, which still show when the eye is inside.
-    FarFaces,
+pub enum Primitive {
+    /// The faces of a box that face the eye.
+    BoxFrontFaces,
+    /// The back faces of a round shape's bounding box, which cover it even if the eye is in the
+    /// box.
+    BoxBackFaces,
     /// Both sides of the triangles of a hull or a mesh.
-    Facets,
-    Strokes,
-    Screen,
+    Triangles,
+    /// A quad for each line segment or dot.
+    Lines,
+    /// One triangle that covers the picture.
+    FullScreen,
 }
 
-/// All that decides a pipeline.
+/// Everything that determines a render pipeline: a shader file, its entry points, and the fixed
+/// state.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Program {
+pub struct PipelineKey {
     pub stage: Stage,
-    pub mesh: Mesh,
+    pub primitive: Primitive,
     pub file: &'static str,
     pub vertex: &'static str,
     pub fragment: Option<&'static str>,
 }
 
+/// One instanced draw call.
 pub struct Draw {
-    pub program: Program,
+    pub key: PipelineKey,
     pub instances: Range<u32>,
-    /// Of facets or of strokes, in each instance.
+    /// The triangles or the line segments in each instance.
     pub count: u32,
-    pub ink: Ink,
-    /// It takes the reference's poses.
+    pub style: DrawStyle,
+    /// The draw uses the reference's poses in place of the world's.
     pub is_ghost: bool,
 }
 
-/// Pairs and entries are counted on the device, so their draws cover all the room that they have.
-pub struct Counts<'a> {
+/// How many instances there are to draw. Only the device knows the numbers of pairs and of
+/// broadphase entries, so those draws cover their buffers' capacities and the shaders cull the
+/// rest.
+pub struct DrawCounts<'a> {
     pub instances: &'a Instances,
     pub params: &'a Params,
-    pub pairs: u32,
-    pub entries: u32,
+    pub pair_capacity: u32,
+    pub entry_capacity: u32,
 }
 
-pub fn list(look: &Look, counts: &Counts) -> Vec<Draw> {
+/// The draws for the layers that are on. Within a stage they are blended in this order.
+pub fn list(options: &Look, counts: &DrawCounts) -> Vec<Draw> {
     use Role::{Moving, Static, Trigger};
-    let &Counts { instances, params, pairs, entries } = counts;
-    let solids = |stage, vertex, roles| solids(instances, stage, vertex, roles);
-    let glass = |vertex, role, ink| {
-        solids(Stage::Picture, vertex, role..=role).map(move |draw| Draw { ink, ..draw })
+    let &DrawCounts { instances, params, pair_capacity, entry_capacity } = counts;
+    let collider_draws = |stage, vertex, roles| collider_draws(instances, stage, vertex, roles);
+    let glass = |vertex, role, style| {
+        collider_draws(Stage::Composite, vertex, role..=role)
+            .map(move |draw| Draw { style, ..draw })
     };
-    let wires = |roles: RangeInclusive<Role>, ink| {
-        instances.ranges(roles).map(move |(form, range)| match form {
-            Form::Box => strokes(BODY_MARKS, "wireframe", 12, range, ink),
-            Form::Round => strokes(BODY_MARKS, "wireframe", 4 * LOOP_SEGMENTS, range, ink),
-            Form::Hull(facets) => strokes(BODY_MARKS, "facet_edge", facets, range, ink),
-            Form::Mesh(facets) => strokes(BODY_MARKS, "facet_edge", 3 * facets, range, ink),
+    let wireframes = |roles: RangeInclusive<Role>, style| {
+        instances.ranges(roles).map(move |(shape, range)| match shape {
+            ShapeKind::Box => line_draw(DEBUG_BODIES, "wireframe", 12, range, style),
+            ShapeKind::Round => {
+                line_draw(DEBUG_BODIES, "wireframe", 4 * LOOP_SEGMENTS, range, style)
+            }
+            ShapeKind::Hull(triangles) => {
+                line_draw(DEBUG_BODIES, "triangle_edge", triangles, range, style)
+            }
+            ShapeKind::Mesh(triangles) => {
+                line_draw(DEBUG_BODIES, "triangle_edge", 3 * triangles, range, style)
+            }
         })
     };
-    let marks =
-        |file, vertex, segments, count, ink| [strokes(file, vertex, segments, 0..count, ink)];
-    let immersed = params.body_count * u32::from(params.has(Features::WATER));
-    let has_bodies = look.shows(Layer::Bodies);
+    let lines =
+        |file, vertex, segments, count, style| [line_draw(file, vertex, segments, 0..count, style)];
+    let buoyancy_count = params.body_count * u32::from(params.has(Features::WATER));
+    let shows_bodies = options.shows(Layer::Bodies);
 
-    let mut draws = vec![light()];
-    let mut add = |layer: Layer, more: &mut dyn Iterator<Item = Draw>| {
-        draws.extend(more.filter(|draw| look.shows(layer) && !draw.instances.is_empty()));
+    let mut draws = vec![lighting_draw()];
+    let mut add = |layer: Layer, layer_draws: &mut dyn Iterator<Item = Draw>| {
+        draws.extend(layer_draws.filter(|draw| options.shows(layer) && !draw.instances.is_empty()));
     };
+    // A row adds its draws if its layer is on. After a `lines` row's shader come the segments in
+    // each instance, and the number of instances.
     macro_rules! layers {
         ($($layer:ident $(if $condition:expr)? => $draws:expr,)*) => {
             $(add(Layer::$layer, &mut $draws.into_iter()$(.filter(|_| $condition))?);)*
         };
     }
     layers! {
-        Shadows if has_bodies => solids(Stage::Shadows, "from_sun", Moving..=Static),
-        Bodies => solids(Stage::Surfaces, "opaque", Moving..=Static),
-        Cutaway if has_bodies => glass("cut_away", Static, WALL),
-        Triggers => glass("glass", Trigger, TRIGGER),
-        Ghosts => glass("glass", Moving, GHOST).map(Draw::of_ghosts),
-        Ghosts => wires(Moving..=Moving, GHOST_WIRE).map(Draw::of_ghosts),
-        Wireframe => wires(Moving..=Trigger, if has_bodies { WIRE } else { BARE_WIRE }),
-        Bounds => marks(BROADPHASE_MARKS, "swept_bounds", 12, params.collider_count, BOUNDS),
-        Strips => marks(BROADPHASE_MARKS, "strip", 12, entries, STRIP),
-        Pairs => marks(BROADPHASE_MARKS, "pair", 2, pairs, PAIR),
-        Contacts => marks(BODY_MARKS, "contact", 8, pairs, CONTACT),
-        Buoyancy => marks(BODY_MARKS, "buoyancy_center", 2, immersed, BUOYANCY),
-        Floaters => marks(BODY_MARKS, "floater", 1, params.floater_count, BUOYANCY),
-        Centers => marks(BODY_MARKS, "mass_center", 1, params.body_count, MASS),
-        Joints => marks(LINK_MARKS, "joint", 5, params.joint_count, JOINT),
-        Wheels => marks(LINK_MARKS, "wheel", LOOP_SEGMENTS + 3, params.wheel_count, TYRE),
-        Moves => marks(LINK_MARKS, "wish", 3, params.character_count, CONTACT),
-        Attractors => marks(BODY_MARKS, "attractor", 3 * LOOP_SEGMENTS + 1, params.attractor_count, ATTRACTOR),
+        Shadows if shows_bodies => collider_draws(Stage::ShadowMap, "shadow_box", Moving..=Static),
+        Bodies => collider_draws(Stage::GBuffer, "opaque_box", Moving..=Static),
+        Cutaway if shows_bodies => glass("cutaway_box", Static, CUTAWAY),
+        Triggers => glass("glass_box", Trigger, TRIGGER),
+        Ghosts => glass("glass_box", Moving, GHOST).map(Draw::into_ghosts),
+        Ghosts => wireframes(Moving..=Moving, GHOST_WIRE).map(Draw::into_ghosts),
+        Wireframe => wireframes(Moving..=Trigger, if shows_bodies { WIRE } else { WIRE_WITHOUT_BODIES }),
+        Aabbs => lines(DEBUG_BROADPHASE, "swept_aabb", 12, params.collider_count, AABB),
+        Strips => lines(DEBUG_BROADPHASE, "strip_section", 12, entry_capacity, STRIP),
+        Pairs => lines(DEBUG_BROADPHASE, "pair", 2, pair_capacity, PAIR),
+        Contacts => lines(DEBUG_BODIES, "contact", 8, pair_capacity, CONTACT),
+        Buoyancy => lines(DEBUG_BODIES, "buoyancy_center", 2, buoyancy_count, BUOYANCY),
+        Floaters => lines(DEBUG_BODIES, "floater", 1, params.floater_count, BUOYANCY),
+        Centers => lines(DEBUG_BODIES, "mass_center", 1, params.body_count, MASS_CENTER),
+        Joints => lines(DEBUG_LINKS, "joint_anchors", 5, params.joint_count, JOINT),
+        Wheels => lines(DEBUG_LINKS, "wheel_outline", LOOP_SEGMENTS + 3, params.wheel_count, WHEEL),
+        Moves => lines(DEBUG_LINKS, "desired_move", 3, params.character_count, CONTACT),
+        Attractors => lines(DEBUG_BODIES, "attractor_range", 3 * LOOP_SEGMENTS + 1, params.attractor_count, ATTRACTOR),
     }
     draws
 }
 
-const BODY_MARKS: &str = "render/body_marks";
-const LINK_MARKS: &str = "render/link_marks";
-const BROADPHASE_MARKS: &str = "render/broadphase_marks";
+const DEBUG_BODIES: &str = "render/debug_bodies";
+const DEBUG_LINKS: &str = "render/debug_links";
+const DEBUG_BROADPHASE: &str = "render/debug_broadphase";
 
 impl Draw {
-    fn new(program: Program, instances: Range<u32>) -> Self {
-        Self { program, instances, count: 1, ink: Ink::default(), is_ghost: false }
+    fn new(key: PipelineKey, instances: Range<u32>) -> Self {
+        Self { key, instances, count: 1, style: DrawStyle::default(), is_ghost: false }
     }
 
-    fn of_ghosts(self) -> Self {
+    fn into_ghosts(self) -> Self {
         Self { is_ghost: true, ..self }
     }
 }
 
-/// One draw for each form.
-fn solids(
+/// One draw for each kind of shape. `vertex` names the shader for boxes and round shapes, and hulls
+/// and meshes get the one that corresponds to it.
+fn collider_draws(
     instances: &Instances,
     stage: Stage,
     vertex: &'static str,
     roles: RangeInclusive<Role>,
 ) -> impl Iterator<Item = Draw> {
-    let [of_box, of_round, of_facet] = match stage {
-        Stage::Shadows => [None, Some("round_shadow"), None],
-        Stage::Surfaces => ["box_surface", "round_surface", "facet_surface"].map(Some),
-        Stage::Picture => ["box_glass", "round_glass", "facet_glass"].map(Some),
+    let [box_fragment, round_fragment, triangle_fragment] = match stage {
+        Stage::ShadowMap => [None, Some("round_shadow"), None],
+        Stage::GBuffer => ["box_gbuffer", "round_gbuffer", "triangle_gbuffer"].map(Some),
+        Stage::Composite => ["box_glass", "round_glass", "triangle_glass"].map(Some),
     };
-    let for_facets = match vertex {
-        "from_sun" => Some("facet_from_sun"),
-        "cut_away" => None,
-        _ => Some("facet"),
+    let triangle_vertex = match vertex {
+        "shadow_box" => Some("shadow_triangle"),
+        // Only boxes are cut away.
+        "cutaway_box" => None,
+        _ => Some("colored_triangle"),
     };
-    instances.ranges(roles).filter_map(move |(form, range)| {
-        let (mesh, vertex, fragment, count) = match form {
-            Form::Box => (Mesh::NearFaces, vertex, of_box, 1),
-            Form::Round => (Mesh::FarFaces, vertex, of_round, 1),
-            Form::Hull(count) | Form::Mesh(count) => (Mesh::Facets, for_facets?, of_facet, count),
+    instances.ranges(roles).filter_map(move |(shape, range)| {
+        let (primitive, vertex, fragment, count) = match shape {
+            ShapeKind::Box => (Primitive::BoxFrontFaces, vertex, box_fragment, 1),
+            ShapeKind::Round => (Primitive::BoxBackFaces, vertex, round_fragment, 1),
+            ShapeKind::Hull(count) | ShapeKind::Mesh(count) => {
+                (Primitive::Triangles, triangle_vertex?, triangle_fragment, count)
+            }
         };
-        let program = Program { stage, mesh, file: "render/solids", vertex, fragment };
-        Some(Draw { count, ..Draw::new(program, range) })
+        let key = PipelineKey { stage, primitive, file: "render/colliders", vertex, fragment };
+        Some(Draw { count, ..Draw::new(key, range) })
     })
 }
 
-fn strokes(
+fn line_draw(
     file: &'static str,
     vertex: &'static str,
     segments: u32,
     instances: Range<u32>,
-    ink: Ink,
+    style: DrawStyle,
 ) -> Draw {
-    let (stage, mesh) = (Stage::Picture, Mesh::Strokes);
-    Draw {
-        count: segments,
-        ink,
-        ..Draw::new(Program { stage, mesh, file, vertex, fragment: Some("paint") }, instances)
-    }
+    let (stage, primitive) = (Stage::Composite, Primitive::Lines);
+    let key = PipelineKey { stage, primitive, file, vertex, fragment: Some("line_color") };
+    Draw { count: segments, style, ..Draw::new(key, instances) }
 }
 
-fn light() -> Draw {
-    let (file, vertex, fragment) = ("render/light", "whole_screen", Some("light"));
-    Draw::new(Program { stage: Stage::Picture, mesh: Mesh::Screen, file, vertex, fragment }, 0..1)
+fn lighting_draw() -> Draw {
+    let key = PipelineKey {
+        stage: Stage::Composite,
+        primitive: Primitive::FullScreen,
+        file: "render/lighting",
+        vertex: "full_screen",
+        fragment: Some("lighting"),
+    };
+    Draw::new(key, 0..1)
 }

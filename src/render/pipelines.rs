@@ -1,53 +1,54 @@
-//! The drawing shaders, each compiled when it is first needed.
+//! A cache of render pipelines, each of which is compiled when it is first needed.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::draws::{Mesh, Program, Stage};
+use super::draws::{PipelineKey, Primitive, Stage};
 use super::{records, targets};
 use crate::Result;
 use crate::backend::gpu::{Context, KernelStyle, Shaders};
 
+/// All shader files, with the renderer's records and constants defined.
 pub fn shaders() -> Shaders {
     Shaders::new(KernelStyle::Tiled).with_definitions(&records::wgsl())
 }
 
 pub struct Pipeline {
     pub inner: wgpu::RenderPipeline,
-    /// The number and the name of each binding that it uses.
+    /// The number and the name of each binding that the shaders use.
     pub bindings: Vec<(u32, String)>,
 }
 
 #[derive(Default)]
-pub struct Pipelines(HashMap<Program, Arc<Pipeline>>);
+pub struct Pipelines(HashMap<PipelineKey, Arc<Pipeline>>);
 
 impl Pipelines {
-    pub fn get(&mut self, context: &Context, program: Program) -> Result<Arc<Pipeline>> {
-        if let Some(pipeline) = self.0.get(&program) {
+    pub fn get(&mut self, context: &Context, key: PipelineKey) -> Result<Arc<Pipeline>> {
+        if let Some(pipeline) = self.0.get(&key) {
             return Ok(pipeline.clone());
         }
-        let pipeline = Arc::new(context.guarded(|| compile(context, program))?);
-        self.0.insert(program, pipeline.clone());
+        let pipeline = Arc::new(context.guarded(|| compile(context, key))?);
+        self.0.insert(key, pipeline.clone());
         Ok(pipeline)
     }
 }
 
-fn compile(context: &Context, program: Program) -> Result<Pipeline> {
-    let Program { stage, mesh, file, vertex, fragment } = program;
+fn compile(context: &Context, key: PipelineKey) -> Result<Pipeline> {
+    let PipelineKey { stage, primitive, file, vertex, fragment } = key;
     let entries: Vec<&str> = std::iter::once(vertex).chain(fragment).collect();
     let (module, bindings) = context.module(file, &entries)?;
     let targets = match stage {
-        Stage::Shadows => Vec::new(),
-        Stage::Surfaces => targets::SURFACES.map(|format| Some(format.into())).into(),
-        Stage::Picture => vec![Some(wgpu::ColorTargetState {
-            blend: (mesh != Mesh::Screen).then_some(wgpu::BlendState::ALPHA_BLENDING),
-            ..targets::PICTURE.into()
+        Stage::ShadowMap => Vec::new(),
+        Stage::GBuffer => targets::GBUFFER_FORMATS.map(|format| Some(format.into())).into(),
+        Stage::Composite => vec![Some(wgpu::ColorTargetState {
+            blend: (primitive != Primitive::FullScreen).then_some(wgpu::BlendState::ALPHA_BLENDING),
+            ..targets::PICTURE_FORMAT.into()
         })],
     };
-    let cull_mode = match mesh {
-        Mesh::NearFaces => Some(wgpu::Face::Back),
-        Mesh::FarFaces => Some(wgpu::Face::Front),
-        Mesh::Facets | Mesh::Strokes | Mesh::Screen => None,
+    let cull_mode = match primitive {
+        Primitive::BoxFrontFaces => Some(wgpu::Face::Back),
+        Primitive::BoxBackFaces => Some(wgpu::Face::Front),
+        Primitive::Triangles | Primitive::Lines | Primitive::FullScreen => None,
     };
     let inner = context.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some(&format!("{file}::{vertex}")),
@@ -65,8 +66,10 @@ fn compile(context: &Context, program: Program) -> Result<Pipeline> {
             targets: &targets,
         }),
         primitive: wgpu::PrimitiveState { cull_mode, ..Default::default() },
-        depth_stencil: (stage != Stage::Picture).then(|| wgpu::DepthStencilState {
-            format: targets::DEPTH,
+        // Z is reversed, so nearer is greater. The last pass has no depth buffer: its shaders test
+        // against the G-buffer's depths themselves.
+        depth_stencil: (stage != Stage::Composite).then(|| wgpu::DepthStencilState {
+            format: targets::DEPTH_FORMAT,
             depth_write_enabled: Some(true),
             depth_compare: Some(wgpu::CompareFunction::Greater),
             stencil: Default::default(),

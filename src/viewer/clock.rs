@@ -1,28 +1,33 @@
-//! Decides how many fixed steps a frame takes.
+//! The fixed-timestep accumulator, which decides how many steps a frame takes.
 
-/// Stepping may always take this long in a frame, in seconds.
+/// A frame's steps may take as long as the rest of the frame, within these limits in seconds.
 const MIN_BUDGET: f64 = 0.03;
-const SPEEDS: (f64, f64) = (1.0 / 64.0, 4.0);
+const MAX_BUDGET: f64 = 0.25;
+/// The limits of the playback speed, as multiples of real time.
+const MIN_SPEED: f64 = 1.0 / 64.0;
+const MAX_SPEED: f64 = 4.0;
 
+/// Converts wall time into steps.
 #[derive(Debug, Clone, Copy)]
 pub struct Clock {
     pub paused: bool,
     speed: f64,
-    /// The part of a step that has passed since the last one.
-    owed: f64,
+    /// The time since the last step, as a fraction of a step.
+    accumulator: f64,
 }
 
-/// In seconds of wall time.
+/// What the parts of a frame cost, in seconds of wall time.
 #[derive(Debug, Clone, Copy)]
-pub struct Costs {
+pub struct FrameCosts {
+    /// One step.
     pub step: f64,
-    /// All of a frame but its steps.
+    /// Everything in a frame except its steps.
     pub drawing: f64,
 }
 
 impl Clock {
     pub fn new(paused: bool) -> Self {
-        Self { paused, speed: 1.0, owed: 0.0 }
+        Self { paused, speed: 1.0, accumulator: 0.0 }
     }
 
     pub fn speed(&self) -> f64 {
@@ -30,25 +35,26 @@ impl Clock {
     }
 
     pub fn scale_speed(&mut self, factor: f64) {
-        self.speed = (self.speed * factor).clamp(SPEEDS.0, SPEEDS.1);
+        self.speed = (self.speed * factor).clamp(MIN_SPEED, MAX_SPEED);
     }
 
-    /// Steps that would make the frame late are forgiven, so a heavy scene runs slow and never
-    /// falls further behind.
-    pub fn steps_due(&mut self, elapsed: f64, timestep: f64, costs: Costs) -> u64 {
+    /// The number of steps to take after `elapsed` seconds. Steps that exceed the frame's budget
+    /// are dropped, so a heavy scene runs in slow motion and never builds up a backlog.
+    pub fn steps_due(&mut self, elapsed: f64, timestep: f64, costs: FrameCosts) -> u64 {
         if self.paused {
             return 0;
         }
-        self.owed += elapsed * self.speed / timestep;
-        let due = self.owed.floor();
-        self.owed -= due;
-        let affordable = costs.drawing.clamp(MIN_BUDGET, 0.25) / costs.step.max(1e-5);
+        self.accumulator += elapsed * self.speed / timestep;
+        let due = self.accumulator.floor();
+        self.accumulator -= due;
+        let affordable = costs.drawing.clamp(MIN_BUDGET, MAX_BUDGET) / costs.step.max(1e-5);
         due.min(affordable.max(1.0)) as u64
     }
 
-    /// A paused world is drawn just as it is, so that it lines up with its contacts.
+    /// The fraction of a step to interpolate poses by. A paused world is not interpolated, so that
+    /// its bodies line up with their contacts.
     pub fn blend(&self) -> Option<f32> {
-        (!self.paused).then_some(self.owed as f32)
+        (!self.paused).then_some(self.accumulator as f32)
     }
 }
 
@@ -57,7 +63,7 @@ mod tests {
     use super::*;
 
     const STEP: f64 = 1.0 / 60.0;
-    const CHEAP: Costs = Costs { step: 1e-4, drawing: 1e-3 };
+    const CHEAP: FrameCosts = FrameCosts { step: 1e-4, drawing: 1e-3 };
 
     fn steps_in_ten_seconds(mut clock: Clock, frame_rate: u32) -> u64 {
         (0..10 * frame_rate)
@@ -85,7 +91,7 @@ mod tests {
     fn a_heavy_scene_leaves_no_debt() {
         let mut clock = Clock::new(false);
         for _ in 0..100 {
-            assert_eq!(clock.steps_due(0.5, STEP, Costs { step: 0.5, ..CHEAP }), 1);
+            assert_eq!(clock.steps_due(0.5, STEP, FrameCosts { step: 0.5, ..CHEAP }), 1);
         }
         assert_eq!(clock.steps_due(STEP, STEP, CHEAP), 1);
     }

@@ -1,118 +1,72 @@
-//! Turns the mouse and the keys into moves of the camera and of bodies.
+//! Turns mouse and key events into commands, camera moves and drags of bodies.
 //!
-//! Events are taken one by one, in order, so that a quick drag is not lost within a slow frame.
+//! Events are handled one by one, in order, so that a quick drag is not lost within a slow frame.
 
-use egui::{Event, MouseWheelUnit, PointerButton, Pos2, Rect};
-use glam::{Vec2, Vec3, vec2};
+use egui::{Event, MouseWheelUnit, PointerButton, Pos2};
+use glam::Vec3;
 
-use super::Viewer;
-use super::hand::{self, Grip};
 use super::keys::command_for;
+use super::mouse_drag::MouseDrag;
+use super::pointer::{Gesture, Press, to_glam};
+use super::state::Viewer;
+use super::throw;
 use crate::render::Picked;
-use crate::{BodyHandle, BodyKind, Result};
+use crate::{BodyKind, Result};
 
-/// A press that moves less than this many points is a click.
+/// A press that moves less than this many logical pixels (egui's points) is a click.
 const CLICK_SLOP: f32 = 3.0;
+/// Converts the scrolling of a wheel that counts in lines.
 const POINTS_PER_LINE: f32 = 40.0;
+/// Scrolling by p points scales the camera's distance by exp(−p × this).
 const ZOOM_PER_POINT: f32 = 0.004;
 
-#[derive(Debug, Clone, Copy)]
-enum Gesture {
-    Orbit,
-    Pan,
-    Pull(Grip),
-}
-
-#[derive(Debug, Clone, Copy)]
-struct Press {
-    button: PointerButton,
-    origin: Pos2,
-    picked: Option<Picked>,
-    gesture: Gesture,
-    is_click: bool,
-}
-
-#[derive(Debug)]
-pub struct Pointer {
-    /// The picture's place in the window.
-    pub area: Rect,
-    place: Option<Pos2>,
-    press: Option<Press>,
-}
-
-impl Pointer {
-    pub fn new(area: Rect) -> Self {
-        Self { area, place: None, press: None }
-    }
-
-    pub fn grip(&self) -> Option<Grip> {
-        match self.press? {
-            Press { gesture: Gesture::Pull(grip), is_click: false, .. } => Some(grip),
-            _ => None,
-        }
-    }
-
-    /// The body under a press, which may have been removed since.
-    pub fn pressed_body(&self) -> Option<BodyHandle> {
-        Some(self.press?.picked?.body)
-    }
-
-    pub fn let_go(&mut self) {
-        self.press = None;
-    }
-
-    /// In points from the picture's corner. Its middle stands in for a pointer that is elsewhere.
-    fn in_picture(&self) -> Vec2 {
-        let place = self.place.filter(|&place| self.press.is_some() || self.area.contains(place));
-        to_glam(place.unwrap_or(self.area.center()) - self.area.min)
-    }
-
-    fn size(&self) -> Vec2 {
-        to_glam(self.area.size()).max(Vec2::ONE)
-    }
-}
-
 impl Viewer {
+    /// Handles one event, unless it belongs to a widget.
     pub(super) fn handle(&mut self, event: &Event, egui: &egui::Context) -> Result<()> {
         let area = self.pointer.area;
-        let is_free = |place: Pos2| {
-            let layer = egui.layer_id_at(place);
-            area.contains(place) && layer.is_none_or(|layer| layer.order == egui::Order::Background)
+        let is_over_picture = |position: Pos2| {
+            let layer = egui.layer_id_at(position);
+            area.contains(position)
+                && layer.is_none_or(|layer| layer.order == egui::Order::Background)
         };
         match *event {
             Event::Key { key, pressed: true, repeat, modifiers, .. }
                 if !(modifiers.command || modifiers.alt || egui.egui_wants_keyboard_input()) =>
             {
                 let command = command_for(key).filter(|command| !repeat || command.repeats());
-                command.map_or(Ok(()), |command| self.obey(command))?;
+                command.map_or(Ok(()), |command| self.execute(command))?;
             }
             Event::PointerButton { pos, button, pressed: true, modifiers }
-                if is_free(pos) && self.pointer.press.is_none() =>
+                if is_over_picture(pos) && self.pointer.press.is_none() =>
             {
                 self.press(pos, button, modifiers.shift)?;
             }
             Event::PointerButton { button, pressed: false, .. } => self.release(button)?,
-            Event::PointerMoved(place) => self.move_pointer(place)?,
-            Event::MouseWheel { unit, delta, .. } if self.pointer.place.is_some_and(is_free) => {
+            Event::PointerMoved(position) => self.move_pointer(position)?,
+            Event::MouseWheel { unit, delta, .. }
+                if self.pointer.position.is_some_and(is_over_picture) =>
+            {
                 let points = if unit == MouseWheelUnit::Point { 1.0 } else { POINTS_PER_LINE };
                 self.zoom((-ZOOM_PER_POINT * points * delta.y).exp())?;
             }
             Event::Zoom(factor) => self.zoom(factor.recip())?,
-            Event::WindowFocused(false) => self.let_go()?,
+            Event::WindowFocused(false) => self.end_gesture()?,
             _ => {}
         }
         Ok(())
     }
 
+    /// Throws a ball at whatever is under the pointer.
     pub(super) fn throw(&mut self) -> Result<()> {
         let depth = self.depth_at_pointer()?;
         let (eye, aim) = (self.camera.eye(), self.point_at(depth));
-        let ball = hand::ball(self.session.typical, self.session.world().settings(), eye, aim);
+        let ball = throw::ball(self.session.typical, self.session.world().settings(), eye, aim);
         self.session.for_each_world(|world| world.add(ball.clone()).map(drop))
     }
 
+    /// Chooses the gesture that a button starts.
     fn press(&mut self, origin: Pos2, button: PointerButton, shift: bool) -> Result<()> {
-        self.pointer.place = Some(origin);
+        self.pointer.position = Some(origin);
         let picked = self.pick()?;
         let gesture = match (button, picked) {
             _ if shift || button == PointerButton::Middle => Gesture::Pan,
@@ -120,7 +74,7 @@ impl Viewer {
                 if self.session.world().kind(body)? != BodyKind::Static =>
             {
                 let point = self.point_at(depth);
-                Gesture::Pull(Grip::take(self.session.world(), body, point, depth)?)
+                Gesture::DragBody(MouseDrag::grab(self.session.world(), body, point, depth)?)
             }
             _ => Gesture::Orbit,
         };
@@ -128,6 +82,7 @@ impl Viewer {
         Ok(())
     }
 
+    /// Ends the gesture. A left click selects the body under it, or nothing.
     fn release(&mut self, button: PointerButton) -> Result<()> {
         let Some(press) = self.pointer.press.filter(|press| press.button == button) else {
             return Ok(());
@@ -135,32 +90,32 @@ impl Viewer {
         if press.is_click && button == PointerButton::Primary {
             self.selected = press.picked.map(|picked| picked.body);
         }
-        self.let_go()
+        self.end_gesture()
     }
 
-    fn let_go(&mut self) -> Result<()> {
-        let grip = self.pointer.grip();
-        self.pointer.let_go();
-        grip.map_or(Ok(()), |grip| self.session.for_each_world(|world| grip.release(world)))
+    fn end_gesture(&mut self) -> Result<()> {
+        let drag = self.pointer.drag();
+        self.pointer.end_gesture();
+        drag.map_or(Ok(()), |drag| self.session.for_each_world(|world| drag.release(world)))
     }
 
-    fn move_pointer(&mut self, place: Pos2) -> Result<()> {
-        let before = self.pointer.place.replace(place).unwrap_or(place);
+    fn move_pointer(&mut self, position: Pos2) -> Result<()> {
+        let previous = self.pointer.position.replace(position).unwrap_or(position);
         let Some(mut press) = self.pointer.press else { return Ok(()) };
-        if press.is_click && place.distance(press.origin) < CLICK_SLOP {
+        if press.is_click && position.distance(press.origin) < CLICK_SLOP {
             return Ok(());
         }
-        let from = if std::mem::take(&mut press.is_click) { press.origin } else { before };
-        let by = to_glam(place - from) / self.pointer.size().y;
+        let from = if std::mem::take(&mut press.is_click) { press.origin } else { previous };
+        let motion = to_glam(position - from) / self.pointer.size().y;
         match &mut press.gesture {
-            Gesture::Orbit => self.camera.orbit(by),
-            Gesture::Pan => self.camera.pan(by),
-            Gesture::Pull(grip) => {
-                grip.goal = self.point_at(grip.depth);
+            Gesture::Orbit => self.camera.orbit(motion),
+            Gesture::Pan => self.camera.pan(motion),
+            Gesture::DragBody(drag) => {
+                drag.target = self.point_at(drag.depth);
                 self.selected = press.picked.map(|picked| picked.body);
                 if self.clock.paused {
-                    self.session.for_each_world(|world| grip.place(world))?;
-                    self.drawn = None;
+                    self.session.for_each_world(|world| drag.teleport(world))?;
+                    self.last_frame = None;
                 }
             }
         }
@@ -168,9 +123,11 @@ impl Viewer {
         Ok(())
     }
 
+    /// Zooms toward the surface under the pointer.
     fn zoom(&mut self, factor: f32) -> Result<()> {
-        // Once the camera has moved the last picture's depths are stale, but the focus has been set.
-        if self.drawn.is_some_and(|drawn| drawn.shot.camera == self.camera) {
+        // The last picture's depths are valid only until the camera moves. Further scroll events in
+        // the same frame keep the depth that the first one set.
+        if self.last_frame.is_some_and(|frame| frame.shot.camera == self.camera) {
             let depth = self.depth_at_pointer()?;
             self.camera.focus_at(depth.min(4.0 * self.camera.distance));
         }
@@ -179,21 +136,19 @@ impl Viewer {
     }
 
     fn pick(&mut self) -> Result<Option<Picked>> {
-        if self.drawn.is_none() {
+        if self.last_frame.is_none() {
             return Ok(None);
         }
         self.renderer.pick(self.session.world(), self.pointer.in_picture() / self.pointer.size())
     }
 
+    /// The depth of the surface under the pointer, or else that of the camera's target.
     fn depth_at_pointer(&mut self) -> Result<f32> {
         Ok(self.pick()?.map_or(self.camera.distance, |picked| picked.depth))
     }
 
+    /// The world-space point under the pointer at this depth.
     fn point_at(&self, depth: f32) -> Vec3 {
         self.camera.eye() + self.camera.ray(self.pointer.in_picture(), self.pointer.size()) * depth
     }
-}
-
-fn to_glam(vector: egui::Vec2) -> Vec2 {
-    vec2(vector.x, vector.y)
 }

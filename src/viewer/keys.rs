@@ -1,4 +1,4 @@
-//! What the user can ask for, and the key for each.
+//! The viewer's commands, and the key bindings for them.
 
 use egui::Key;
 
@@ -6,6 +6,7 @@ use super::session::{Engines, Setup};
 use crate::Quality;
 use crate::render::{Coloring, Layer};
 
+/// Something that the user asks for, by a key or in the panel.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Command {
     Pause,
@@ -15,22 +16,27 @@ pub enum Command {
     Faster,
     Throw,
     Jump,
+    /// Fits the camera to the selected body and follows it, or fits it to all bodies.
     Frame,
     Deselect,
+    /// Starts or stops running the CPU reference beside the GPU.
     Compare,
-    Panel,
-    Fine,
+    TogglePanel,
+    /// Switches between the fine picture and the fast one.
+    ToggleFine,
     Quit,
     Color(Coloring),
     Toggle(Layer),
     SetQuality(Quality),
     SetEngines(Engines),
     Open(Setup),
+    /// Reads the scene file again.
     Reload,
 }
 
+/// Each with the text that the panel's list of keys shows.
 pub const ACTIONS: [(Key, &str, Command); 13] = [
-    (Key::Space, "pause, or go on", Command::Pause),
+    (Key::Space, "pause or resume", Command::Pause),
     (Key::Period, "one step", Command::Step),
     (Key::R, "reset", Command::Reset),
     (Key::Minus, "half the speed", Command::Slower),
@@ -38,10 +44,10 @@ pub const ACTIONS: [(Key, &str, Command); 13] = [
     (Key::T, "throw a ball at the pointer", Command::Throw),
     (Key::J, "the player jumps", Command::Jump),
     (Key::F, "follow a body, or frame all", Command::Frame),
-    (Key::Escape, "select nothing", Command::Deselect),
+    (Key::Escape, "deselect", Command::Deselect),
     (Key::V, "GPU against CPU", Command::Compare),
-    (Key::L, "fine or fast picture", Command::Fine),
-    (Key::F1, "hide this panel", Command::Panel),
+    (Key::L, "fine or fast picture", Command::ToggleFine),
+    (Key::F1, "hide this panel", Command::TogglePanel),
     (Key::Q, "quit", Command::Quit),
 ];
 
@@ -57,7 +63,7 @@ pub const COLORINGS: [(Key, Coloring); 6] = [
 pub const LAYERS: [(Key, Layer); 19] = [
     (Key::W, Layer::Wireframe),
     (Key::C, Layer::Contacts),
-    (Key::B, Layer::Bounds),
+    (Key::B, Layer::Aabbs),
     (Key::S, Layer::Strips),
     (Key::P, Layer::Pairs),
     (Key::M, Layer::Centers),
@@ -76,9 +82,10 @@ pub const LAYERS: [(Key, Layer); 19] = [
     (Key::K, Layer::Cutaway),
 ];
 
+/// The rest of that list: input that is not a command.
 pub const GESTURES: [(&str, &str); 6] = [
     ("click", "select a body"),
-    ("left drag", "pull a body, or orbit"),
+    ("left drag", "drag a body, or orbit"),
     ("right drag", "orbit"),
     ("middle drag", "pan (or Shift + drag)"),
     ("wheel", "zoom to the pointer"),
@@ -93,11 +100,11 @@ fn bindings() -> impl Iterator<Item = (Key, Command)> {
 }
 
 pub fn command_for(key: Key) -> Option<Command> {
-    bindings().find(|&(own, _)| own == key).map(|(_, command)| command)
+    bindings().find(|&(bound_key, _)| bound_key == key).map(|(_, command)| command)
 }
 
 impl Command {
-    /// Whether holding its key down does it again and again.
+    /// Whether the command repeats while its key is held.
     pub fn repeats(&self) -> bool {
         matches!(self, Self::Step | Self::Throw)
     }
@@ -117,7 +124,7 @@ mod tests {
         assert_eq!(COLORINGS.len(), Coloring::value_variants().len());
         let layers = LAYERS.map(|(key, layer)| (key, name_of(&layer)));
         for (key, name) in
-            COLORINGS.map(|(key, own)| (key, name_of(&own))).into_iter().chain(layers)
+            COLORINGS.map(|(key, coloring)| (key, name_of(&coloring))).into_iter().chain(layers)
         {
             let row = format!("| {} | `{name}` |", key.name());
             assert!(include_str!("../../docs/viewer.md").contains(&row), "{row}");

@@ -1,223 +1,25 @@
-//! The debug window.
+//! The debug window of `flotsam view`, built on winit and egui. `docs/viewer.md` is its manual.
+//!
+//! `app` runs the event loop, `state` holds everything that does not depend on a window, and
+//! `panel` lays out the widgets. Keys and buttons both act through a `Command`.
 
+mod app;
 mod clock;
-mod hand;
 mod input;
 mod keys;
-mod meters;
+mod mouse_drag;
+mod options;
 mod panel;
 mod player;
+mod pointer;
 mod screen;
 mod session;
 mod state;
+mod stats;
+mod throw;
 mod watch;
 
-use std::path::PathBuf;
-use std::time::{Duration, Instant};
-
-use egui::{Color32, Pos2, Rect, pos2, vec2};
-use glam::UVec2;
+pub use app::run;
+pub use options::Options;
 pub use session::Engines;
 pub use state::Viewer;
-use winit::application::ApplicationHandler;
-use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::window::WindowId;
-
-use self::keys::Command;
-use self::panel::Panel;
-use self::screen::Screen;
-use crate::render::{LARGEST_SIDE, Look};
-use crate::{Error, Result, Scene, SceneOptions};
-
-/// Where the display does not pace the frames, this does.
-const SHORTEST_FRAME: Duration = Duration::from_millis(4);
-
-pub struct Options {
-    pub scene: Scene,
-    /// Where the scene came from, to read it again.
-    pub path: PathBuf,
-    pub scene_options: SceneOptions,
-    /// With `None`, the GPU unless it is only software.
-    pub engines: Option<Engines>,
-    /// A part of the adapter's name.
-    pub adapter: String,
-    pub look: Look,
-    /// Of the window, in points.
-    pub size: UVec2,
-    pub paused: bool,
-    pub pause_at: Option<u64>,
-}
-
-/// Opens the window, and returns when it is closed.
-pub fn run(options: Options) -> Result<Viewer> {
-    let without_window = format!("`flotsam run {} --png picture.png`", options.path.display());
-    let events = EventLoop::new().map_err(|_| {
-        Error::NoAdapter(format!(
-            "there is no display to open a window on. {without_window} needs none"
-        ))
-    })?;
-    let mut host = Host { options: Some(options), app: None, failure: None };
-    let ended = events.run_app(&mut host).map_err(Error::device);
-    host.failure.map_or(ended, Err)?;
-    host.app.map(|app| app.viewer).ok_or(Error::device("the window never opened"))
-}
-
-/// winit lets a window be made only from within its loop.
-struct Host {
-    options: Option<Options>,
-    app: Option<App>,
-    failure: Option<Error>,
-}
-
-struct App {
-    viewer: Viewer,
-    screen: Screen,
-    panel: Panel,
-    title: String,
-    is_covered: bool,
-    /// When the last frame began, if the world has been running since.
-    running_since: Option<Instant>,
-    next_frame: Option<Instant>,
-}
-
-impl ApplicationHandler for Host {
-    fn resumed(&mut self, events: &ActiveEventLoop) {
-        match self.options.take().map(|options| App::open(events, options)) {
-            Some(Ok(app)) => self.app = Some(app),
-            Some(Err(error)) => self.failure = Some(error),
-            None => {}
-        }
-    }
-
-    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some(app) = self.app.as_mut().filter(|app| !app.viewer.wants_to_quit) else { return };
-        match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => app.viewer.wants_to_quit = true,
-            WindowEvent::RedrawRequested if self.failure.is_none() => {
-                self.failure = app.frame().err()
-            }
-            WindowEvent::Occluded(is_covered) => {
-                (app.is_covered, app.next_frame) = (is_covered, Some(Instant::now()));
-            }
-            _ if app.screen.note(&event) => app.next_frame = Some(Instant::now()),
-            _ => {}
-        }
-    }
-
-    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
-        match &mut self.app {
-            Some(app) if !app.viewer.wants_to_quit && self.failure.is_none() => {
-                events.set_control_flow(ControlFlow::WaitUntil(app.idle()));
-            }
-            None if self.failure.is_none() => {}
-            _ => events.exit(),
-        }
-    }
-}
-
-impl App {
-    fn open(events: &ActiveEventLoop, options: Options) -> Result<Self> {
-        let screen = Screen::open(events, options.size, &options.adapter)?;
-        let size = screen.window.inner_size().to_logical::<f32>(screen.window.scale_factor());
-        let area = Rect::from_min_max(pos2(panel::WIDTH, 0.0), pos2(size.width, size.height));
-        Ok(Self {
-            viewer: Viewer::new(options, screen.context.clone(), area)?,
-            screen,
-            panel: Panel::default(),
-            title: String::new(),
-            is_covered: false,
-            running_since: None,
-            next_frame: Some(Instant::now()),
-        })
-    }
-
-    /// Between frames. Returns when to come back at the latest.
-    fn idle(&mut self) -> Instant {
-        if self.viewer.watch.was_saved() {
-            let reloaded = self.viewer.obey(Command::Reload);
-            self.viewer.report(reloaded);
-            (self.running_since, self.next_frame) = (None, Some(Instant::now()));
-        }
-        let soon = Instant::now() + watch::INTERVAL;
-        match self.next_frame {
-            _ if self.is_hidden() => self.running_since = None,
-            Some(due) if due > Instant::now() => return due.min(soon),
-            Some(_) => self.screen.window.request_redraw(),
-            None => {}
-        }
-        soon
-    }
-
-    /// The world waits while nobody can see it.
-    fn is_hidden(&self) -> bool {
-        self.is_covered || self.screen.is_minimized()
-    }
-
-    fn frame(&mut self) -> Result<()> {
-        let start = Instant::now();
-        let (egui, mut input) = self.screen.take_input();
-        // A widget that Tab had given the focus would swallow the shortcuts.
-        input.events.retain(|event| !matches!(event, egui::Event::Key { key: egui::Key::Tab, .. }));
-        let had_input = !input.events.is_empty();
-        for event in &input.events {
-            let handled = self.viewer.handle(event, &egui);
-            self.viewer.report(handled);
-        }
-        self.viewer.wish = egui.input(player::wish);
-        let elapsed = self.running_since.map_or(0.0, |last| (start - last).as_secs_f64());
-        let advanced = self.viewer.advance(elapsed);
-        self.viewer.report(advanced);
-
-        let output = egui.run_ui(input, |ui| self.lay_out(ui));
-        let delay = output.viewport_output.values().map(|viewport| viewport.repaint_delay).min();
-        let shown = self.screen.present(output)?;
-        let title = self.viewer.title();
-        if title != self.title {
-            self.screen.window.set_title(&title);
-            self.title = title;
-        }
-
-        let commands = std::mem::take(&mut self.panel.commands);
-        // The panel is laid out before the picture is drawn, so it needs one more frame to catch up.
-        let is_busy = had_input
-            || !shown
-            || !commands.is_empty()
-            || std::mem::take(&mut self.panel.is_behind);
-        for command in commands {
-            let obeyed = self.viewer.obey(command);
-            self.viewer.report(obeyed);
-        }
-        self.running_since = (!self.viewer.clock.paused).then_some(start);
-        let delay =
-            if is_busy || self.running_since.is_some() { Some(Duration::ZERO) } else { delay };
-        self.next_frame = delay.and_then(|delay| start.checked_add(delay.max(SHORTEST_FRAME)));
-        Ok(())
-    }
-
-    fn lay_out(&mut self, ui: &mut egui::Ui) {
-        self.panel.show(ui, &mut self.viewer);
-        let area = ui.available_rect_before_wrap();
-        let area = Rect::from_min_size(area.min, area.size().max(vec2(1.0, 1.0)));
-        self.viewer.pointer.area = area;
-        let pixels = (area.size() * ui.pixels_per_point()).round();
-        let size = UVec2::new(pixels.x as u32, pixels.y as u32)
-            .clamp(UVec2::ONE, UVec2::splat(LARGEST_SIDE));
-
-        let before = (self.viewer.drawn, self.viewer.problem.clone());
-        let drawn = self.viewer.draw(size, ui.pixels_per_point());
-        // A world that cannot be drawn has failed, and it has said why before.
-        self.viewer.clock.paused |= drawn.is_err();
-        self.viewer.report(drawn);
-        self.panel.is_behind = before != (self.viewer.drawn, self.viewer.problem.clone());
-
-        let picture = self.screen.texture_id(self.viewer.renderer.picture());
-        ui.painter().image(
-            picture,
-            area,
-            Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
-            Color32::WHITE,
-        );
-        panel::overlays(ui, area, &mut self.viewer);
-    }
-}

@@ -1,5 +1,5 @@
-//! Steers the scene's body of the name `player` with the arrow keys. Once they have been used, the scene's own
-//! actions no longer move or drive it.
+//! Steers the scene's body named `player` with the arrow keys. Once they have been used, the
+//! scene's own actions no longer move or drive that body.
 
 use egui::{InputState, Key};
 use glam::{Vec2, Vec3, vec2};
@@ -8,39 +8,44 @@ use crate::model::MassProperties;
 use crate::render::Camera;
 use crate::{BodyHandle, Controls, ForceMode, Playback, Result, World};
 
-const NAME: &str = "player";
+const PLAYER_NAME: &str = "player";
 const WALKING_SPEED: f32 = 4.0;
 /// In m/s², which is enough to overcome friction.
-const STRENGTH: f32 = 20.0;
+const MAX_ACCELERATION: f32 = 20.0;
 const JUMP_SPEED: f32 = 6.0;
 
-/// To the right and ahead, as the camera sees it.
-pub fn wish(input: &InputState) -> Vec2 {
-    let axis = |less, more| f32::from(input.key_down(more)) - f32::from(input.key_down(less));
+/// The direction of the arrow keys that are down: x is right and y is forward. Its length is 1 or
+/// 0.
+pub fn steering_input(input: &InputState) -> Vec2 {
+    let axis = |negative, positive| {
+        f32::from(input.key_down(positive)) - f32::from(input.key_down(negative))
+    };
     vec2(axis(Key::ArrowLeft, Key::ArrowRight), axis(Key::ArrowDown, Key::ArrowUp))
         .normalize_or_zero()
 }
 
-/// Acts over the next step.
-pub fn steer(playback: &mut Playback, camera: &Camera, wish: Vec2) -> Result<()> {
-    let wanted = |up: Vec3| {
+/// Steers the player during the next step. A character walks and any other body is pushed, both
+/// relative to the camera, while a vehicle takes the keys as its wheel and pedals.
+pub fn steer(playback: &mut Playback, camera: &Camera, steering: Vec2) -> Result<()> {
+    let desired_velocity = |up: Vec3| {
         let right =
             (camera.rotation() * Vec3::X).reject_from_normalized(up).normalize_or(camera.forward());
-        WALKING_SPEED * (wish.x * right + wish.y * up.cross(right))
+        WALKING_SPEED * (steering.x * right + steering.y * up.cross(right))
     };
     let Some(player) = player_of(playback) else { return Ok(()) };
-    if wish != Vec2::ZERO {
+    if steering != Vec2::ZERO {
         playback.stop_steering(player);
     }
     let (is_scripted, world) = (playback.is_steering(player), playback.world());
     let body = world.description(player)?;
     if body.character.is_some() && !is_scripted {
-        walk(world, player, wanted(Vec3::Y))
+        walk(world, player, desired_velocity(Vec3::Y))
     } else if !body.wheels.is_empty() && !is_scripted {
-        drive(world, player, wish)
-    } else if wish != Vec2::ZERO {
+        drive(world, player, steering)
+    } else if steering != Vec2::ZERO {
         push(world, player, ForceMode::Acceleration, |up, velocity| {
-            (10.0 * (wanted(up) - velocity.reject_from_normalized(up))).clamp_length_max(STRENGTH)
+            (10.0 * (desired_velocity(up) - velocity.reject_from_normalized(up)))
+                .clamp_length_max(MAX_ACCELERATION)
         })
     } else {
         Ok(())
@@ -48,27 +53,30 @@ pub fn steer(playback: &mut Playback, camera: &Camera, wish: Vec2) -> Result<()>
 }
 
 fn player_of(playback: &mut Playback) -> Option<BodyHandle> {
-    playback.body(NAME).filter(|&player| playback.world().contains(player))
+    playback.body(PLAYER_NAME).filter(|&player| playback.world().contains(player))
 }
 
-/// A character feels no gravity, so its fall is added here.
-fn walk(world: &mut World, player: BodyHandle, wanted: Vec3) -> Result<()> {
+/// Gravity does not act on a character, so its fall is added here.
+fn walk(world: &mut World, player: BodyHandle, desired_velocity: Vec3) -> Result<()> {
     let (timestep, gravity) = (world.settings().timestep, world.settings().gravity.y);
     let is_grounded = world.character_states(&[player])?[0].grounded;
-    let rise =
+    // On the ground, a small downward speed keeps the character in contact.
+    let vertical_speed =
         if is_grounded { -1.0 } else { world.state(player)?.velocity.y + gravity * timestep };
-    world.body(player)?.move_by(wanted.with_y(rise) * timestep).map(drop)
+    world.body(player)?.move_by(desired_velocity.with_y(vertical_speed) * timestep).map(drop)
 }
 
-/// Against its motion a key brakes, and with none held it rolls slowly to a stop.
-fn drive(world: &mut World, player: BodyHandle, wish: Vec2) -> Result<()> {
+/// A key against the direction of motion brakes. With no key, the vehicle coasts to a stop.
+fn drive(world: &mut World, player: BodyHandle, steering: Vec2) -> Result<()> {
     let body = world.description(player)?;
+    // The torque per wheel that accelerates the vehicle at 8 m/s².
     let torque =
         MassProperties::of(body).mass * body.wheels[0].radius * 8.0 / body.wheels.len() as f32;
     let state = world.state(player)?;
     let speed = state.velocity.dot(state.rotation * Vec3::Z);
-    let controls = Controls::default().steer_angle(-wish.x * 0.6 / (1.0 + 0.1 * speed.abs()));
-    let controls = match wish.y {
+    // The steering angle narrows with speed.
+    let controls = Controls::default().steer_angle(-steering.x * 0.6 / (1.0 + 0.1 * speed.abs()));
+    let controls = match steering.y {
         0.0 => controls.brake_torque(0.15 * torque),
         pedal if pedal * speed < -0.5 => controls.brake_torque(torque),
         pedal => controls.motor_torque(0.6 * pedal * torque),
@@ -76,7 +84,7 @@ fn drive(world: &mut World, player: BodyHandle, wish: Vec2) -> Result<()> {
     world.body(player)?.drive(controls).map(drop)
 }
 
-/// It works in the air too, so that the player can hop from planet to planet.
+/// A jump works in the air too, so that the player can hop from planet to planet.
 pub fn jump(playback: &mut Playback) -> Result<()> {
     let (Some(player), world) = (player_of(playback), playback.world()) else { return Ok(()) };
     if world.description(player)?.character.is_some() {
@@ -89,6 +97,7 @@ pub fn jump(playback: &mut Playback) -> Result<()> {
     })
 }
 
+/// Applies the force that `amount` computes from the player's up direction and its velocity.
 fn push(
     world: &mut World,
     player: BodyHandle,

@@ -1,4 +1,5 @@
-//! The window and its surface, which egui paints.
+//! The window and its swapchain. egui paints all of it, and shows the rendered picture as a
+//! texture.
 
 use std::sync::Arc;
 
@@ -16,30 +17,32 @@ use crate::{Error, Result};
 const NO_SURFACE: &str = "no graphics adapter can draw to a window on this display. Try another \
     driver, or make pictures without a window with `flotsam run --png`.";
 
+/// The window, the device that draws to it, and egui's state.
 pub struct Screen {
     pub context: Context,
     pub window: Arc<Window>,
     instance: wgpu::Instance,
-    /// A window can have only one, so a lost one is dropped before the next is made.
+    /// A window can have only one surface, so a lost one is dropped before the next is created.
     surface: Option<wgpu::Surface<'static>>,
     configuration: wgpu::SurfaceConfiguration,
     needs_configuring: bool,
     egui: egui_winit::State,
     painter: egui_wgpu::Renderer,
+    /// The texture that is registered with egui.
     picture: Option<(wgpu::TextureView, egui::TextureId)>,
 }
 
 impl Screen {
     /// Takes the best adapter that has `adapter` in its name and can draw to the window.
-    pub fn open(events: &ActiveEventLoop, size: glam::UVec2, adapter: &str) -> Result<Self> {
+    pub fn open(event_loop: &ActiveEventLoop, size: glam::UVec2, adapter: &str) -> Result<Self> {
         let attributes = Window::default_attributes()
             .with_title("Flotsam")
             .with_inner_size(LogicalSize::new(size.x, size.y));
-        let window = Arc::new(events.create_window(attributes).map_err(Error::device)?);
+        let window = Arc::new(event_loop.create_window(attributes).map_err(Error::device)?);
         let instance = gpu::instance();
         let mut adapters = gpu::adapters_of(&instance);
-        let problem = if adapters.is_empty() { NO_ADAPTER } else { NO_SURFACE };
-        let no_adapter = || Error::NoAdapter(problem.into());
+        let message = if adapters.is_empty() { NO_ADAPTER } else { NO_SURFACE };
+        let no_adapter = || Error::NoAdapter(message.into());
         let surface = instance.create_surface(window.clone()).map_err(|_| no_adapter())?;
         adapters.retain(|adapter| adapter.is_surface_supported(&surface));
         if adapters.is_empty() {
@@ -70,8 +73,8 @@ impl Screen {
         })
     }
 
-    /// Returns whether the event calls for a new frame.
-    pub fn note(&mut self, event: &WindowEvent) -> bool {
+    /// Passes an event to egui, and returns whether it calls for a new frame.
+    pub fn handle_event(&mut self, event: &WindowEvent) -> bool {
         self.egui.on_window_event(&self.window, event).repaint
     }
 
@@ -84,9 +87,9 @@ impl Screen {
         (self.egui.egui_ctx().clone(), self.egui.take_egui_input(&self.window))
     }
 
-    /// Lets egui draw this texture.
+    /// The id by which egui can draw this texture. It replaces the texture registered before.
     pub fn texture_id(&mut self, view: &wgpu::TextureView) -> egui::TextureId {
-        if let Some((_, id)) = self.picture.take_if(|(own, _)| own != view) {
+        if let Some((_, id)) = self.picture.take_if(|(registered, _)| registered != view) {
             self.painter.free_texture(&id);
         }
         let register = || {
@@ -96,7 +99,8 @@ impl Screen {
         self.picture.get_or_insert_with(register).1
     }
 
-    /// Returns whether the frame reached the window. If not, the next may.
+    /// Paints egui's output. Returns whether the frame reached the window: if not, the caller
+    /// should try another.
     pub fn present(&mut self, mut output: egui::FullOutput) -> Result<bool> {
         self.egui.handle_platform_output(&self.window, output.platform_output);
         let shapes = self.egui.egui_ctx().tessellate(output.shapes, output.pixels_per_point);
@@ -115,6 +119,8 @@ impl Screen {
         })
     }
 
+    /// The next swapchain image, or `None` if there is none for now. A surface that was lost,
+    /// resized or outdated is set up again first.
     fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>> {
         let surface = match self.surface.take() {
             Some(surface) => surface,

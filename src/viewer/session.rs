@@ -1,11 +1,12 @@
-//! A running scene, and how it was set up.
+//! One run of a scene, on one backend or on both side by side.
 
 use std::path::PathBuf;
 
 use crate::backend::gpu::Context;
-use crate::render::Typical;
+use crate::render::TypicalBody;
 use crate::{Backend, Playback, Quality, Result, Scene, SceneOptions, World};
 
+/// The backends that simulate the scene.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Engines {
     Gpu,
@@ -14,21 +15,24 @@ pub enum Engines {
     Both,
 }
 
+/// Everything that is needed to load a scene and start it again.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Setup {
     pub path: PathBuf,
     pub options: SceneOptions,
-    /// In place of the scene's own.
+    /// Overrides the scene's solver quality.
     pub quality: Option<Quality>,
     pub engines: Engines,
 }
 
+/// A scene that is being played.
 pub struct Session {
     pub setup: Setup,
     pub scene: Scene,
     pub playback: Playback,
-    /// Of the scene as it began.
-    pub typical: Typical,
+    /// Measured at the start, so that thrown balls do not change it.
+    pub typical: TypicalBody,
+    /// The same scene on the CPU, with [`Engines::Both`].
     reference: Option<Playback>,
 }
 
@@ -36,7 +40,7 @@ impl Session {
     pub fn start(scene: Scene, setup: Setup, context: &Context) -> Result<Self> {
         let settings = scene.settings().clone();
         let settings =
-            setup.quality.into_iter().fold(settings, |own, quality| own.quality(quality));
+            setup.quality.into_iter().fold(settings, |settings, quality| settings.quality(quality));
         let on_cpu = || scene.start_in(World::new(settings.clone(), Backend::Cpu)?);
         let mut playback = match setup.engines {
             Engines::Cpu => on_cpu()?,
@@ -44,7 +48,7 @@ impl Session {
         };
         playback.world().warm_up()?;
         let reference = (setup.engines == Engines::Both).then(on_cpu).transpose()?;
-        Ok(Self { setup, scene, typical: Typical::of(playback.world()), playback, reference })
+        Ok(Self { setup, scene, typical: TypicalBody::of(playback.world()), playback, reference })
     }
 
     pub fn world(&mut self) -> &mut World {
@@ -55,7 +59,7 @@ impl Session {
         (self.playback.world(), self.reference.as_mut().map(Playback::world))
     }
 
-    /// What the user does goes to both worlds, in which each body has the same slot.
+    /// Applies a user's edit to the world and to the reference. A body has the same slot in both.
     pub fn for_each_world(&mut self, edit: impl FnMut(&mut World) -> Result<()>) -> Result<()> {
         let (world, reference) = self.world_and_reference();
         std::iter::once(world).chain(reference).try_for_each(edit)
@@ -74,6 +78,7 @@ impl Session {
         self.for_each_world(|world| world.set_settings(world.settings().clone().quality(quality)))
     }
 
+    /// The simulated time.
     pub fn seconds(&mut self) -> f64 {
         self.world().steps() as f64 * f64::from(self.world().settings().timestep)
     }

@@ -1,4 +1,4 @@
-//! The viewer without its window: a session, a camera, and what each command does to them.
+//! The viewer without its window: the session, the camera, and what each command does to them.
 
 use std::path::PathBuf;
 use std::time::Instant;
@@ -6,55 +6,62 @@ use std::time::Instant;
 use egui::Rect;
 use glam::{UVec2, Vec2};
 
-use super::clock::{Clock, Costs};
-use super::input::Pointer;
+use super::clock::{Clock, FrameCosts};
 use super::keys::Command;
-use super::meters::Meters;
+use super::options::Options;
+use super::player;
+use super::pointer::Pointer;
 use super::session::{Engines, Session, Setup};
-use super::watch::Watch;
-use super::{Options, player};
+use super::stats::Stats;
+use super::watch::FileWatcher;
 use crate::backend::gpu::Context;
-use crate::render::{self, Camera, Follower, Look, Renderer, Shot};
+use crate::render::{self, Camera, Follower, Framing, Look, Renderer, Shot};
 use crate::scene::SceneCamera;
 use crate::world::Revision;
 use crate::{BodyHandle, BodyState, Error, Result, Scene};
 
-/// What the last picture was made from.
+/// What the last picture was made from. While this stays the same, nothing is drawn again.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Drawn {
+pub struct DrawnFrame {
     pub shot: Shot,
     step: u64,
     revision: Revision,
 }
 
+/// The running scene, and everything that the user can change about how it is shown. `input.rs`
+/// adds the methods that handle events.
 pub struct Viewer {
     pub context: Context,
     pub session: Session,
     pub renderer: Renderer,
     pub camera: Camera,
     pub look: Look,
+    /// See [`Shot::fine`].
     pub fine: bool,
     pub clock: Clock,
     pub pointer: Pointer,
-    /// Where the arrow keys send the player.
-    pub wish: Vec2,
-    pub meters: Meters,
+    /// The direction of the arrow keys, for the player.
+    pub steering: Vec2,
+    pub meters: Stats,
     pub selected: Option<BodyHandle>,
+    /// The selected body's state when the last picture was drawn.
     pub selected_state: Option<BodyState>,
-    pub drawn: Option<Drawn>,
-    /// The last thing that went wrong.
-    pub problem: Option<String>,
-    /// The scene that the viewer was opened with, to come back to.
-    pub home: (PathBuf, crate::SceneOptions),
-    pub has_panel: bool,
+    /// Setting this to `None` forces a redraw.
+    pub last_frame: Option<DrawnFrame>,
+    /// The latest error, which is shown over the picture.
+    pub error_message: Option<String>,
+    /// The scene that the viewer was opened with, which stays in the panel's list.
+    pub initial_scene: (PathBuf, crate::SceneOptions),
+    pub shows_panel: bool,
     pub wants_to_quit: bool,
-    pub watch: Watch,
-    /// Why the scene file could not be read again, until it can.
-    file_problem: Option<String>,
+    pub watcher: FileWatcher,
+    /// Why the scene file failed to reload. It is shown again after each reset, until the file
+    /// loads.
+    reload_error: Option<String>,
     follower: Option<Follower>,
     pause_at: Option<u64>,
     /// The wall time of the last frame's steps, in seconds.
-    stepping: f64,
+    stepping_time: f64,
 }
 
 impl Viewer {
@@ -65,9 +72,9 @@ impl Viewer {
             Setup { path: options.path, options: options.scene_options, quality: None, engines };
         let mut session = Session::start(options.scene, setup.clone(), &context)?;
         Ok(Self {
-            camera: frame(&mut session, area)?,
+            camera: scene_camera(&mut session, area)?,
             follower: follower_of(&mut session)?,
-            file_problem: None,
+            reload_error: None,
             renderer: Renderer::new(&context),
             context,
             session,
@@ -75,29 +82,29 @@ impl Viewer {
             fine: !software,
             clock: Clock::new(options.paused || options.pause_at == Some(0)),
             pointer: Pointer::new(area),
-            wish: Vec2::ZERO,
-            meters: Meters::default(),
+            steering: Vec2::ZERO,
+            meters: Stats::default(),
             selected: None,
             selected_state: None,
-            drawn: None,
-            problem: None,
-            has_panel: true,
+            last_frame: None,
+            error_message: None,
+            shows_panel: true,
             wants_to_quit: false,
-            watch: Watch::new(&setup.path),
-            home: (setup.path, setup.options),
+            watcher: FileWatcher::new(&setup.path),
+            initial_scene: (setup.path, setup.options),
             pause_at: options.pause_at,
-            stepping: 0.0,
+            stepping_time: 0.0,
         })
     }
 
-    /// Shows what went wrong, and carries on.
+    /// Shows the error, if there is one. No error of a command or a step closes the window.
     pub fn report(&mut self, result: Result<()>) {
         if let Err(error) = result {
-            self.problem = Some(error.to_string());
+            self.error_message = Some(error.to_string());
         }
     }
 
-    pub fn obey(&mut self, command: Command) -> Result<()> {
+    pub fn execute(&mut self, command: Command) -> Result<()> {
         match command {
             Command::Pause => self.clock.paused ^= true,
             Command::Step => {
@@ -120,44 +127,44 @@ impl Viewer {
                 self.session.stop_comparing();
                 self.look = self.look.comparing(false);
             }
-            Command::Compare => self.set_look(self.look.comparing(true))?,
-            Command::Panel => self.has_panel ^= true,
-            Command::Fine => self.fine ^= true,
+            Command::Compare => self.set_render_options(self.look.comparing(true))?,
+            Command::TogglePanel => self.shows_panel ^= true,
+            Command::ToggleFine => self.fine ^= true,
             Command::Quit => self.wants_to_quit = true,
-            Command::Color(coloring) => self.set_look(self.look.colored(coloring))?,
+            Command::Color(coloring) => self.set_render_options(self.look.colored(coloring))?,
             Command::Toggle(layer) => {
-                self.set_look(self.look.with(layer, !self.look.shows(layer)))?
+                self.set_render_options(self.look.with(layer, !self.look.shows(layer)))?
             }
             Command::SetQuality(quality) => self.session.set_quality(quality)?,
             Command::SetEngines(engines) => self.set_engines(engines)?,
             Command::Open(setup) => self.open(setup)?,
             Command::Reload => {
                 let outcome = self.open(self.session.setup.clone());
-                self.file_problem = outcome.as_ref().err().map(Error::to_string);
+                self.reload_error = outcome.as_ref().err().map(Error::to_string);
                 outcome?;
             }
         }
         Ok(())
     }
 
+    /// Fits the camera to the selected body, or to all bodies, and keeps its angles.
     fn frame_selection(&mut self) -> Result<()> {
         let Camera { yaw, pitch, fov, .. } = self.camera;
-        let camera_settings =
-            SceneCamera { position: None, target: None, yaw, pitch, zoom: 1.0, fov };
+        let framing = Framing { position: None, target: None, yaw, pitch, zoom: 1.0, fov };
         let world = self.session.world();
-        self.camera =
-            render::frame(world, &camera_settings, aspect(self.pointer.area), self.selected)?;
+        self.camera = render::frame(world, &framing, aspect(self.pointer.area), self.selected)?;
         self.follower = self.selected.map(|body| Follower::new(world, body)).transpose()?;
         Ok(())
     }
 
+    /// Loads a scene file and starts it.
     fn open(&mut self, mut setup: Setup) -> Result<()> {
         let scene = Scene::open(&setup.path, &setup.options)?;
-        // A change of quality in the file is newer than one in the panel.
+        // If the file's quality has changed, it wins over the one chosen in the panel.
         setup
             .quality
             .take_if(|_| scene.settings().effort() != self.session.scene.settings().effort());
-        self.file_problem = None;
+        self.reload_error = None;
         self.restart(scene, setup)
     }
 
@@ -165,24 +172,27 @@ impl Viewer {
         self.restart(self.session.scene.clone(), Setup { engines, ..self.session.setup.clone() })
     }
 
-    /// Two runs can only be compared from their start.
-    fn set_look(&mut self, look: Look) -> Result<()> {
-        if look.needs_reference() && self.session.setup.engines != Engines::Both {
+    /// A view that needs the CPU reference restarts the scene, as the two runs must begin together.
+    fn set_render_options(&mut self, options: Look) -> Result<()> {
+        if options.needs_reference() && self.session.setup.engines != Engines::Both {
             self.set_engines(Engines::Both)?;
         }
-        self.look = look;
+        self.look = options;
         Ok(())
     }
 
-    /// If it fails, the old scene goes on. The camera stays unless there is something else to see.
+    /// Replaces the session. If that fails, the old one keeps running. The camera stays where it
+    /// is, unless the scene is another one or its camera settings have changed.
     fn restart(&mut self, scene: Scene, setup: Setup) -> Result<()> {
         let old = &self.session;
-        let is_other = (&setup.path, &setup.options) != (&old.setup.path, &old.setup.options);
-        let keeps_camera = !is_other && scene.camera_settings() == old.scene.camera_settings();
+        let is_other_scene = (&setup.path, &setup.options) != (&old.setup.path, &old.setup.options);
+        let keeps_camera =
+            !is_other_scene && scene.camera_settings() == old.scene.camera_settings();
         let name =
-            self.selected.and_then(|body| old.playback.body_name(body)).filter(|_| !is_other);
+            self.selected.and_then(|body| old.playback.body_name(body)).filter(|_| !is_other_scene);
         let mut session = Session::start(scene, setup, &self.context)?;
-        // A follower that knows where its body was takes the camera back to the start.
+        // The follower keeps its last position, so its next move takes the camera back to the
+        // start.
         let followed = self.follower.and_then(|follower| old.playback.body_name(follower.body));
         let followed = followed.and_then(|name| session.playback.body(name));
         self.follower = match (self.follower, followed) {
@@ -190,71 +200,76 @@ impl Viewer {
             _ => follower_of(&mut session)?,
         };
         if !keeps_camera {
-            self.camera = frame(&mut session, self.pointer.area)?;
+            self.camera = scene_camera(&mut session, self.pointer.area)?;
         }
         if (session.setup.engines == Engines::Both) != (old.setup.engines == Engines::Both) {
             self.look = self.look.comparing(session.setup.engines == Engines::Both);
         }
         if session.setup.path != old.setup.path {
-            self.watch = Watch::new(&session.setup.path);
+            self.watcher = FileWatcher::new(&session.setup.path);
         }
         self.selected = name.and_then(|name| session.playback.body(name));
-        self.pointer.let_go();
-        (self.session, self.meters) = (session, Meters::default());
-        (self.drawn, self.problem) = (None, self.file_problem.clone());
+        self.pointer.end_gesture();
+        (self.session, self.meters) = (session, Stats::default());
+        (self.last_frame, self.error_message) = (None, self.reload_error.clone());
         Ok(())
     }
 
-    /// Takes the steps that this much wall time calls for.
+    /// Takes the steps that are due after `elapsed` seconds of wall time.
     pub fn advance(&mut self, elapsed: f64) -> Result<()> {
         let world = self.session.world();
         let (step, timestep) = (world.steps(), f64::from(world.settings().timestep));
-        let costs = Costs { step: self.meters.step_time(), drawing: elapsed - self.stepping };
+        let costs =
+            FrameCosts { step: self.meters.step_time(), drawing: elapsed - self.stepping_time };
         let mut count = self.clock.steps_due(elapsed, timestep, costs);
         if let Some(last) = self.pause_at.filter(|last| (step + 1..=step + count).contains(last)) {
             (count, self.clock.paused) = (last - step, true);
         }
         if !self.clock.paused {
-            self.meters.note_frame(elapsed, count as f64 * timestep);
+            self.meters.record_frame(elapsed, count as f64 * timestep);
         }
         self.take_steps(count)
     }
 
+    /// Takes the steps and times them. A failed step pauses the viewer.
     fn take_steps(&mut self, count: u64) -> Result<()> {
-        // The last picture may still be under way, and must not count as stepping.
+        // Wait for the last picture, so that its time is not counted as stepping.
         self.context.device.poll(wgpu::PollType::wait_indefinitely()).map_err(Error::device)?;
-        let clock = Instant::now();
-        let outcome = self.step_both(count);
+        let start = Instant::now();
+        let outcome = self.step_worlds(count);
         self.clock.paused |= outcome.is_err();
-        self.stepping = clock.elapsed().as_secs_f64();
+        self.stepping_time = start.elapsed().as_secs_f64();
         outcome
     }
 
-    fn step_both(&mut self, count: u64) -> Result<()> {
-        let (grip, step) = (self.pointer.grip(), self.session.world().steps());
-        let (camera, wish) = (self.camera, self.wish);
+    /// Steps the world and the reference, with the user's drag and steering applied to both.
+    fn step_worlds(&mut self, count: u64) -> Result<()> {
+        let (drag, step) = (self.pointer.drag(), self.session.world().steps());
+        let (camera, steering) = (self.camera, self.steering);
         let advance = |playback: &mut crate::Playback, count: u64| {
             for _ in 0..count {
-                grip.map_or(Ok(()), |grip| grip.pull(playback.world()))?;
-                player::steer(playback, &camera, wish)?;
+                drag.map_or(Ok(()), |drag| drag.pull(playback.world()))?;
+                player::steer(playback, &camera, steering)?;
                 playback.step()?;
             }
-            // Nobody reads the events, but they must not pile up.
+            // The viewer has no use for events, but they must not pile up.
             playback.world().take_events().map(drop)
         };
-        let timed = u64::from(count > 0 && self.has_panel && self.meters.wants_passes(step));
-        if timed > 0 {
-            // An adapter with no timestamps refuses, and its passes go untimed.
+        // Timing the passes slows a step, so that step is left out of the step time.
+        let timed_steps =
+            u64::from(count > 0 && self.shows_panel && self.meters.wants_pass_times(step));
+        if timed_steps > 0 {
+            // This fails on an adapter with no timestamp queries, whose passes then go untimed.
             _ = self.session.world().engine().start_timing();
-            let outcome = advance(&mut self.session.playback, timed);
-            self.meters.note_passes(step, &self.session.world().engine().stop_timing());
+            let outcome = advance(&mut self.session.playback, timed_steps);
+            self.meters.record_pass_times(step, &self.session.world().engine().stop_timing());
             outcome?;
         }
-        if count > timed {
-            let clock = Instant::now();
-            advance(&mut self.session.playback, count - timed)?;
-            let each = clock.elapsed() / (count - timed) as u32;
-            self.meters.note_step_time(self.session.seconds(), each);
+        if count > timed_steps {
+            let start = Instant::now();
+            advance(&mut self.session.playback, count - timed_steps)?;
+            let step_time = start.elapsed() / (count - timed_steps) as u32;
+            self.meters.record_step_time(self.session.seconds(), step_time);
         }
         self.session.reference().map_or(Ok(()), |reference| advance(reference, count))
     }
@@ -265,42 +280,47 @@ impl Viewer {
         let (world, mut reference) = self.session.world_and_reference();
         self.selected.take_if(|body| !world.contains(*body));
         if self.pointer.pressed_body().is_some_and(|body| !world.contains(body)) {
-            self.pointer.let_go();
+            self.pointer.end_gesture();
         }
         if let Some(follower) = &mut self.follower {
-            let travel = follower.travel(world, self.clock.blend())?;
-            // A held body would run from the pointer for ever.
-            self.camera.target += travel * f32::from(self.pointer.grip().is_none());
+            let displacement = follower.travel(world, self.clock.blend())?;
+            // Following a dragged body would move the drag's target too, and the body would never
+            // reach it.
+            self.camera.target += displacement * f32::from(self.pointer.drag().is_none());
         }
         let shot = Shot {
             camera: self.camera,
             look: self.look,
             size,
             pixels_per_point,
-            // Pixels that are this small need no oversampling.
+            // A display with this many pixels needs no supersampling.
             fine: self.fine && size.element_product() < 5_000_000,
             selected: self.selected,
             blend: self.clock.blend(),
         };
-        let drawn = Some(Drawn { shot, step: world.steps(), revision: world.revision() });
-        if drawn == self.drawn {
+        let frame = Some(DrawnFrame { shot, step: world.steps(), revision: world.revision() });
+        if frame == self.last_frame {
             return Ok(());
         }
         self.selected_state = self.selected.map(|body| world.state(body)).transpose()?;
-        if self.clock.paused || self.meters.wants_gauges() {
-            self.meters
-                .note_gauges(seconds, self.renderer.gauges(world, reference.as_deref_mut())?);
+        if self.clock.paused || self.meters.wants_world_stats() {
+            self.meters.record_world_stats(
+                seconds,
+                self.renderer.world_stats(world, reference.as_deref_mut())?,
+            );
         }
         self.renderer.draw(world, reference, &shot)?;
-        self.drawn = drawn;
+        self.last_frame = frame;
         Ok(())
     }
 
+    /// The body's name in the scene. Only thrown balls have none.
     pub fn name_of(&self, body: BodyHandle) -> String {
         self.session.playback.body_name(body).unwrap_or("a thrown ball").to_owned()
     }
 
-    /// The step shows only during a pause, as window managers are slow to change a title.
+    /// The window's title. It has the step only during a pause, as window managers are slow to
+    /// change a title.
     pub fn title(&mut self) -> String {
         let step = self.session.world().steps();
         let path = &self.session.setup.path;
@@ -308,15 +328,18 @@ impl Viewer {
             Some(path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()),
             self.clock.paused.then(|| format!("paused at step {step}")),
             self.selected.map(|body| self.name_of(body)),
-            self.problem.as_ref().map(|_| "error".to_owned()),
+            self.error_message.as_ref().map(|_| "error".to_owned()),
             Some("Flotsam".to_owned()),
         ];
         parts.into_iter().flatten().collect::<Vec<_>>().join(" - ")
     }
 }
 
-fn frame(session: &mut Session, area: Rect) -> Result<Camera> {
-    render::frame(session.playback.world(), session.scene.camera_settings(), aspect(area), None)
+/// The camera that the scene asks for.
+fn scene_camera(session: &mut Session, area: Rect) -> Result<Camera> {
+    let SceneCamera { position, target, yaw, pitch, zoom, fov } = *session.scene.camera_settings();
+    let framing = Framing { position, target, yaw, pitch, zoom, fov };
+    render::frame(session.world(), &framing, aspect(area), None)
 }
 
 fn follower_of(session: &mut Session) -> Result<Option<Follower>> {

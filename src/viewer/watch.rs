@@ -3,32 +3,37 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
+/// How often the file is polled.
 pub const INTERVAL: Duration = Duration::from_millis(200);
 
+/// A file's modification time and length, or `None` if it cannot be read.
 type Stamp = Option<(SystemTime, u64)>;
 
-/// Polls the path, which unlike a watch on the file also follows editors that save by renaming.
-pub struct Watch {
+/// Polls a path. Unlike a watch on the file itself, this also works with editors that save by
+/// renaming.
+pub struct FileWatcher {
     path: PathBuf,
+    /// The stamp of the last change that was reported.
     reported: Stamp,
-    seen: Stamp,
-    looked: Instant,
+    latest: Stamp,
+    last_poll: Instant,
 }
 
-impl Watch {
+impl FileWatcher {
     pub fn new(path: &Path) -> Self {
         let stamp = stamp(path);
-        Self { path: path.to_owned(), reported: stamp, seen: stamp, looked: Instant::now() }
+        Self { path: path.to_owned(), reported: stamp, latest: stamp, last_poll: Instant::now() }
     }
 
-    /// True once for each change, after the file has stayed the same for an interval.
+    /// Returns true once for each change. It waits until the file has stayed the same for an
+    /// interval, so that a half-written file is not read.
     pub fn was_saved(&mut self) -> bool {
-        if self.looked.elapsed() < INTERVAL {
+        if self.last_poll.elapsed() < INTERVAL {
             return false;
         }
-        self.looked = Instant::now();
-        let before = std::mem::replace(&mut self.seen, stamp(&self.path));
-        before == self.seen && std::mem::replace(&mut self.reported, before) != before
+        self.last_poll = Instant::now();
+        let before = std::mem::replace(&mut self.latest, stamp(&self.path));
+        before == self.latest && std::mem::replace(&mut self.reported, before) != before
     }
 }
 

@@ -1,4 +1,5 @@
-//! The real window, on an X server of its own, driven by xdotool.
+//! Tests the real window. Each test starts its own X server (Xvfb), sends input with xdotool, and
+//! reads the window's title, its pixels, and the report that the viewer prints on closing.
 
 use std::io::{BufRead, BufReader, Write};
 use std::path::PathBuf;
@@ -11,33 +12,39 @@ use tempfile::TempDir;
 use crate::cli::{command, failure};
 use crate::support::*;
 
-/// The picture is 400 points square, beside the panel, and the crate is in its middle.
+/// The picture is 400 logical pixels square, to the right of the panel, with the crate at its
+/// centre.
 const SCENE: &str = "
     world = { gravity = [0, 0, 0], sleep = false }
     camera = { position = [0, 0, 10.5], target = [0, 0, 0], fov = 90 }
     body = [{ name = 'crate', drag = 5, collider = { shape = 'box', size = [3, 3, 1] } }]";
-const MIDDLE: &str = "470 200";
-/// It only keeps a failure from hanging.
-const PATIENCE: Duration = Duration::from_secs(120);
+/// The picture's centre in the window, as xdotool takes it.
+const CENTER: &str = "470 200";
+/// Generous, as its only purpose is to keep a failing test from hanging.
+const TIMEOUT: Duration = Duration::from_secs(120);
 
-struct Process(Child);
+struct KillOnDrop(Child);
 
-impl Drop for Process {
+impl Drop for KillOnDrop {
     fn drop(&mut self) {
         _ = self.0.kill();
         _ = self.0.wait();
     }
 }
 
-struct Desk {
-    viewer: Process,
-    _server: Process,
+/// A running viewer on its own X server.
+struct Window {
+    viewer: KillOnDrop,
+    _server: KillOnDrop,
     display: String,
-    window: String,
+    /// The X window's id.
+    id: String,
     folder: TempDir,
 }
 
-impl Desk {
+impl Window {
+    /// Opens `SCENE` paused, with more command-line options and this display scale. Returns `None`
+    /// if the adapter or a tool is missing.
     fn open(options: &str, scale: &str) -> Option<Self> {
         gpu()?;
         let folder = tempfile::tempdir().unwrap();
@@ -69,7 +76,7 @@ impl Desk {
             );
             return None;
         }
-        let (mut server, mut display) = (Process(server.unwrap()), ":".to_owned());
+        let (mut server, mut display) = (KillOnDrop(server.unwrap()), ":".to_owned());
         BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut display).unwrap();
         let display = display.trim().to_owned();
 
@@ -79,21 +86,23 @@ impl Desk {
             .env("DISPLAY", &display)
             .env_remove("WAYLAND_DISPLAY")
             .env("WINIT_X11_SCALE_FACTOR", scale);
-        let viewer = Process(viewer.current_dir(&folder).stdout(Stdio::piped()).spawn().unwrap());
-        let mut desk = Self { viewer, _server: server, display, window: String::new(), folder };
+        let viewer =
+            KillOnDrop(viewer.current_dir(&folder).stdout(Stdio::piped()).spawn().unwrap());
+        let mut window = Self { viewer, _server: server, display, id: String::new(), folder };
         let start = Instant::now();
-        while desk.window.is_empty() {
-            let is_running = desk.viewer.0.try_wait().unwrap().is_none();
-            assert!(is_running && start.elapsed() < PATIENCE, "the window did not open");
+        while window.id.is_empty() {
+            let is_running = window.viewer.0.try_wait().unwrap().is_none();
+            assert!(is_running && start.elapsed() < TIMEOUT, "the window did not open");
             std::thread::sleep(Duration::from_millis(50));
-            desk.window = desk.xdotool("search --name paused");
+            window.id = window.xdotool("search --name paused");
         }
-        desk.send("windowmove WINDOW 0 0 windowfocus --sync WINDOW");
-        Some(desk)
+        window.send("windowmove WINDOW 0 0 windowfocus --sync WINDOW");
+        Some(window)
     }
 
+    /// Runs xdotool and returns its output. `WINDOW` in the line stands for the window's id.
     fn xdotool(&self, line: &str) -> String {
-        let line = line.replace("WINDOW", &self.window);
+        let line = line.replace("WINDOW", &self.id);
         let output =
             Command::new("xdotool").args(line.split(' ')).env("DISPLAY", &self.display).output();
         String::from_utf8(output.unwrap().stdout).unwrap().trim().to_owned()
@@ -104,41 +113,45 @@ impl Desk {
     }
 
     #[track_caller]
-    fn until(&self, what: &str, is_so: impl Fn(&Self) -> bool) {
+    fn wait_until(&self, what: &str, condition: impl Fn(&Self) -> bool) {
         let start = Instant::now();
-        while !is_so(self) {
-            assert!(start.elapsed() < PATIENCE, "gave up waiting until {what}");
+        while !condition(self) {
+            assert!(start.elapsed() < TIMEOUT, "gave up waiting until {what}");
             std::thread::sleep(Duration::from_millis(50));
         }
     }
 
     #[track_caller]
-    fn titled(&self, title: &str) {
-        self.until(title, |desk| {
-            desk.xdotool("getwindowname WINDOW") == format!("s.toml - {title} - Flotsam")
+    fn wait_for_title(&self, title: &str) {
+        self.wait_until(title, |window| {
+            window.xdotool("getwindowname WINDOW") == format!("s.toml - {title} - Flotsam")
         });
     }
 
-    /// From the server's own frame buffer, which it keeps as an XWD file.
+    /// Reads a pixel from the server's frame buffer, which Xvfb keeps as an XWD file.
     fn pixel(&self, x: usize, y: usize) -> [u8; 3] {
         let file = std::fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
         let header =
             |word: usize| u32::from_be_bytes(file[4 * word..][..4].try_into().unwrap()) as usize;
+        // Words 0, 19 and 12 are the header's size, the colour map's length and the bytes per row.
         let at = header(0) + 12 * header(19) + y * header(12) + 4 * x;
         [file[at + 2], file[at + 1], file[at]]
     }
 
-    /// The crate is far brighter than space.
+    /// Waits until the crate is, or is not, at a pixel. The crate is far brighter than the sky.
     #[track_caller]
-    fn sees_crate(&self, x: usize, y: usize, expected: bool) {
+    fn wait_for_crate(&self, x: usize, y: usize, expected: bool) {
         let what = format!("the crate is at {x}, {y}: {expected}");
-        self.until(&what, |desk| desk.pixel(x, y).iter().any(|&channel| channel > 110) == expected);
+        self.wait_until(&what, |window| {
+            window.pixel(x, y).iter().any(|&channel| channel > 110) == expected
+        });
     }
 
     fn scene_file(&self) -> PathBuf {
         self.folder.path().join("s.toml")
     }
 
+    /// Closes the viewer, and returns its JSON report.
     fn quit(mut self) -> Value {
         self.send("key q");
         let report = serde_json::from_reader(self.viewer.0.stdout.take().unwrap()).unwrap();
@@ -153,22 +166,22 @@ fn vector(value: &Value) -> Vec3 {
 
 #[test]
 fn keys_step_reset_throw_and_switch_views() {
-    let Some(desk) = Desk::open("--backend cpu", "1") else { return };
-    desk.send("key period period period");
-    desk.titled("paused at step 3");
-    desk.send("key r");
-    desk.titled("paused at step 0");
-    desk.send("key 3");
-    desk.until("the crate is orange", |desk| {
-        matches!(desk.pixel(470, 200), [200..=255, 100..180, 0..80])
+    let Some(window) = Window::open("--backend cpu", "1") else { return };
+    window.send("key period period period");
+    window.wait_for_title("paused at step 3");
+    window.send("key r");
+    window.wait_for_title("paused at step 0");
+    window.send("key 3");
+    window.wait_until("the crate is orange", |window| {
+        matches!(window.pixel(470, 200), [200..=255, 100..180, 0..80])
     });
-    desk.send("key o");
-    desk.sees_crate(470, 200, false);
-    desk.send("key v period t w");
-    desk.titled("paused at step 1");
-    desk.until("the ghost shows", |desk| desk.pixel(492, 222)[2] > 90);
+    window.send("key o");
+    window.wait_for_crate(470, 200, false);
+    window.send("key v period t w");
+    window.wait_for_title("paused at step 1");
+    window.wait_until("the ghost shows", |window| window.pixel(492, 222)[2] > 90);
 
-    let report = desk.quit();
+    let report = window.quit();
     assert_eq!([&report["backend"], &report["color"]], ["gpu", "difference"]);
     assert_eq!([&report["steps"], &report["bodies"]], [1, 2]);
     let shows = |view: &str| report["show"].as_array().unwrap().contains(&view.into());
@@ -177,19 +190,19 @@ fn keys_step_reset_throw_and_switch_views() {
 
 #[test]
 fn a_drag_pulls_a_body_to_the_pointer() {
-    let Some(desk) = Desk::open("--backend gpu", "1") else { return };
-    desk.sees_crate(470, 200, true);
-    desk.send(&format!("mousemove {MIDDLE} click 1"));
-    desk.titled("paused at step 0 - crate");
-    desk.send("key space");
-    desk.titled("crate");
-    desk.send("mousedown 1 mousemove 370 300");
-    desk.sees_crate(370, 300, true);
+    let Some(window) = Window::open("--backend gpu", "1") else { return };
+    window.wait_for_crate(470, 200, true);
+    window.send(&format!("mousemove {CENTER} click 1"));
+    window.wait_for_title("paused at step 0 - crate");
+    window.send("key space");
+    window.wait_for_title("crate");
+    window.send("mousedown 1 mousemove 370 300");
+    window.wait_for_crate(370, 300, true);
     // In a pause the held point goes straight to the pointer. At its depth a metre is 20 pixels.
-    desk.send("key space mousemove 570 260 mouseup 1");
-    desk.sees_crate(570, 260, true);
+    window.send("key space mousemove 570 260 mouseup 1");
+    window.wait_for_crate(570, 260, true);
 
-    let report = desk.quit();
+    let report = window.quit();
     let held = vec3(5.0, -3.0, 0.5);
     near(vector(&report["selected"]["position"]).distance(held), 0.5, 0.01);
     assert!(report["steps"].as_u64().unwrap() > 0);
@@ -199,10 +212,10 @@ fn a_drag_pulls_a_body_to_the_pointer() {
 #[test]
 fn the_mouse_orbits_pans_and_zooms() {
     let camera_after = |gesture: &str| {
-        let desk = Desk::open("--backend cpu", "1")?;
-        desk.sees_crate(470, 200, true);
-        desk.send(gesture);
-        let camera = &desk.quit()["camera"];
+        let window = Window::open("--backend cpu", "1")?;
+        window.wait_for_crate(470, 200, true);
+        window.send(gesture);
+        let camera = &window.quit()["camera"];
         Some([vector(&camera["position"]), vector(&camera["target"])])
     };
     let Some([eye, target]) =
@@ -221,34 +234,35 @@ fn the_mouse_orbits_pans_and_zooms() {
 
 #[test]
 fn a_saved_file_is_reloaded_and_a_mistake_keeps_the_old_scene() {
-    let Some(desk) = Desk::open("--backend cpu", "1") else { return };
-    desk.send("key period");
-    desk.titled("paused at step 1");
-    std::fs::write(desk.scene_file(), SCENE.replace("drag", "darg")).unwrap();
-    desk.titled("paused at step 1 - error");
-    desk.send("key Tab r");
-    desk.titled("paused at step 0 - error");
-    desk.sees_crate(470, 200, true);
-    std::fs::write(desk.scene_file(), SCENE.replace("drag = 5", "position = [-5, 0, 0]")).unwrap();
-    desk.titled("paused at step 0");
-    desk.sees_crate(370, 200, true);
-    desk.sees_crate(470, 200, false);
+    let Some(window) = Window::open("--backend cpu", "1") else { return };
+    window.send("key period");
+    window.wait_for_title("paused at step 1");
+    std::fs::write(window.scene_file(), SCENE.replace("drag", "darg")).unwrap();
+    window.wait_for_title("paused at step 1 - error");
+    window.send("key Tab r");
+    window.wait_for_title("paused at step 0 - error");
+    window.wait_for_crate(470, 200, true);
+    std::fs::write(window.scene_file(), SCENE.replace("drag = 5", "position = [-5, 0, 0]"))
+        .unwrap();
+    window.wait_for_title("paused at step 0");
+    window.wait_for_crate(370, 200, true);
+    window.wait_for_crate(470, 200, false);
 }
 
 #[test]
 fn a_dense_screen_can_be_resized_hidden_and_shown_again() {
-    let Some(desk) = Desk::open("--backend cpu", "2") else { return };
-    desk.sees_crate(940, 400, true);
-    desk.send("mousemove 990 450 click 1");
-    desk.titled("paused at step 0 - crate");
-    desk.send("key Escape windowsize --sync WINDOW 1 1 windowunmap --sync WINDOW");
-    desk.sees_crate(940, 400, false);
-    desk.send("windowmap --sync WINDOW windowsize WINDOW 1000 400 windowfocus --sync WINDOW");
-    desk.sees_crate(770, 200, true);
-    desk.send("key F1");
-    desk.sees_crate(770, 200, false);
-    desk.sees_crate(500, 200, true);
-    assert_eq!(desk.quit()["steps"], 0);
+    let Some(window) = Window::open("--backend cpu", "2") else { return };
+    window.wait_for_crate(940, 400, true);
+    window.send("mousemove 990 450 click 1");
+    window.wait_for_title("paused at step 0 - crate");
+    window.send("key Escape windowsize --sync WINDOW 1 1 windowunmap --sync WINDOW");
+    window.wait_for_crate(940, 400, false);
+    window.send("windowmap --sync WINDOW windowsize WINDOW 1000 400 windowfocus --sync WINDOW");
+    window.wait_for_crate(770, 200, true);
+    window.send("key F1");
+    window.wait_for_crate(770, 200, false);
+    window.wait_for_crate(500, 200, true);
+    assert_eq!(window.quit()["steps"], 0);
 }
 
 #[test]
@@ -262,22 +276,24 @@ fn with_no_display_the_message_points_to_pictures() {
 fn the_camera_follows_a_body_up_to_a_pause_that_comes_again_after_a_reset() {
     let options = "--backend cpu --steps 30 --set camera.follow=crate --set body.crate.drag=0 \
         --set body.crate.velocity=[20,0,0]";
-    let Some(desk) = Desk::open(options, "1") else { return };
+    let Some(window) = Window::open(options, "1") else { return };
     for _ in 0..2 {
-        desk.send("key r");
-        desk.titled("paused at step 0");
-        desk.send("key space");
-        desk.titled("paused at step 30");
+        window.send("key r");
+        window.wait_for_title("paused at step 0");
+        window.send("key space");
+        window.wait_for_title("paused at step 30");
     }
-    near3(vector(&desk.quit()["camera"]["target"]), [10.0, 0.0, 0.0], 1e-3);
+    near3(vector(&window.quit()["camera"]["target"]), [10.0, 0.0, 0.0], 1e-3);
 }
 
 #[test]
 fn the_arrow_keys_steer_the_player() {
-    let Some(desk) = Desk::open("--backend cpu --set body.crate.name=player", "1") else { return };
-    desk.send(&format!("mousemove {MIDDLE} click 1 key space keydown Left"));
-    desk.sees_crate(400, 200, true);
-    desk.send("keyup Left key space");
-    let position = vector(&desk.quit()["selected"]["position"]);
+    let Some(window) = Window::open("--backend cpu --set body.crate.name=player", "1") else {
+        return;
+    };
+    window.send(&format!("mousemove {CENTER} click 1 key space keydown Left"));
+    window.wait_for_crate(400, 200, true);
+    window.send("keyup Left key space");
+    let position = vector(&window.quit()["selected"]["position"]);
     assert!(position.x < -1.5 && position.with_x(0.0) == Vec3::ZERO, "{position}");
 }

@@ -1,29 +1,44 @@
-//! A switch for each debug view, and the legend of the colours.
+//! The panel's switches for the colourings and the layers, and the legend of the colours.
 
 use clap::ValueEnum;
 use egui::{Align, Color32, Grid, Key, Layout, Mesh, Response, Sense, Ui, vec2};
 
-use crate::render::{ASLEEP_COLOR, AWAKE_COLOR, Coloring, RAMP, name_of};
-use crate::viewer::Viewer;
+use crate::render::{ASLEEP_COLOR, AWAKE_COLOR, Coloring, Layer, RAMP, name_of};
 use crate::viewer::keys::{COLORINGS, Command, LAYERS};
+use crate::viewer::state::Viewer;
 
 pub fn show(ui: &mut Ui, viewer: &Viewer, commands: &mut Vec<Command>) {
-    let look = viewer.look;
-    let coloring = switches(ui, "colorings", &COLORINGS, |ui, own, label| {
-        ui.radio(look.coloring == own, label)
-    });
-    legend(ui, look.coloring);
+    let options = viewer.look;
+    let coloring = switches(
+        ui,
+        "colorings",
+        &COLORINGS,
+        |coloring| name_of(&coloring),
+        |ui, view, label| ui.radio(options.coloring == view, label),
+    );
+    legend(ui, options.coloring);
     ui.separator();
-    let layer =
-        switches(ui, "layers", &LAYERS, |ui, own, label| ui.checkbox(&mut look.shows(own), label));
+    let layer = switches(ui, "layers", &LAYERS, layer_label, |ui, view, label| {
+        ui.checkbox(&mut options.shows(view), label)
+    });
     commands.extend(coloring.map(Command::Color).into_iter().chain(layer.map(Command::Toggle)));
 }
 
+/// A layer is labelled with its name on the command line, unless there is a more precise term.
+fn layer_label(layer: Layer) -> String {
+    match layer {
+        Layer::Aabbs => "AABBs".to_owned(),
+        _ => name_of(&layer),
+    }
+}
+
+/// Lays out a switch for each view in two columns, with its command-line help as a tooltip.
 /// Returns the view that was clicked.
 fn switches<View: ValueEnum + Copy>(
     ui: &mut Ui,
     id: &str,
     views: &[(Key, View)],
+    label_of: impl Fn(View) -> String,
     switch: impl Fn(&mut Ui, View, String) -> Response,
 ) -> Option<View> {
     let mut clicked = None;
@@ -32,7 +47,7 @@ fn switches<View: ValueEnum + Copy>(
             for &(key, view) in row {
                 let help =
                     view.to_possible_value().and_then(|value| Some(value.get_help()?.to_string()));
-                let response = switch(ui, view, format!("{} ({})", name_of(&view), key.name()));
+                let response = switch(ui, view, format!("{} ({})", label_of(view), key.name()));
                 clicked = response
                     .on_hover_text(help.unwrap_or_default())
                     .clicked()
@@ -45,9 +60,9 @@ fn switches<View: ValueEnum + Copy>(
     clicked
 }
 
-/// It is always as high, so that the switches under it stay where they are.
+/// The legend has the same height for every colouring, so that the switches below it do not move.
 fn legend(ui: &mut Ui, coloring: Coloring) {
-    ui.horizontal(|ui| match coloring.scale() {
+    ui.horizontal(|ui| match coloring.ramp_scale() {
         Some(scale) => {
             ui.small(scale.labels[0]);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -63,6 +78,7 @@ fn legend(ui: &mut Ui, coloring: Coloring) {
     });
 }
 
+/// The colour ramp, as a strip of quads with a pair of vertices for each stop.
 fn ramp(ui: &mut Ui) {
     let (bar, _) = ui.allocate_exact_size(vec2(ui.available_width(), 10.0), Sense::hover());
     let mut mesh = Mesh::default();

@@ -1,20 +1,21 @@
-//! What lies over the picture: the selected body, and the last error.
+//! What is drawn over the picture: a hint, the selected body's state, and the latest error.
 
 use egui::{Align2, Area, Color32, FontId, Frame, Id, Rect, RichText, Ui, vec2};
 use glam::{EulerRot, Vec3};
 
-use super::table;
+use super::table::table;
 use crate::model::MassProperties;
-use crate::viewer::Viewer;
+use crate::viewer::state::Viewer;
 use crate::{BodyHandle, BodyState};
 
 const HINT: &str = "Drag a body  ·  T throws a ball  ·  Space pauses  ·  R resets  ·  F1 panel";
 
 pub fn overlays(ui: &mut Ui, picture: Rect, viewer: &mut Viewer) {
+    // The hint is drawn twice, for a drop shadow.
     for (shift, color) in [(1.0, Color32::from_black_alpha(200)), (0.0, Color32::WHITE)] {
-        let place = picture.center_bottom() + vec2(shift, shift - 8.0);
+        let position = picture.center_bottom() + vec2(shift, shift - 8.0);
         ui.painter_at(picture).text(
-            place,
+            position,
             Align2::CENTER_BOTTOM,
             HINT,
             FontId::proportional(13.0),
@@ -22,18 +23,21 @@ pub fn overlays(ui: &mut Ui, picture: Rect, viewer: &mut Viewer) {
         );
     }
     if let Some((body, state)) = viewer.selected.zip(viewer.selected_state) {
-        card(ui, "selected", picture, Align2::RIGHT_TOP, |ui| selected(ui, viewer, body, state));
+        card(ui, "selected", picture, Align2::RIGHT_TOP, |ui| {
+            body_details(ui, viewer, body, state)
+        });
     }
-    if let Some(problem) = viewer.problem.clone() {
-        card(ui, "problem", picture, Align2::LEFT_TOP, |ui| {
-            ui.label(RichText::new(problem).monospace().color(Color32::LIGHT_RED));
+    if let Some(error_message) = viewer.error_message.clone() {
+        card(ui, "error", picture, Align2::LEFT_TOP, |ui| {
+            ui.label(RichText::new(error_message).monospace().color(Color32::LIGHT_RED));
             if ui.button("Dismiss").clicked() {
-                viewer.problem = None;
+                viewer.error_message = None;
             }
         });
     }
 }
 
+/// A floating box in a corner of the picture.
 fn card(ui: &Ui, id: &str, picture: Rect, corner: Align2, contents: impl FnOnce(&mut Ui)) {
     let inside = picture.shrink(10.0);
     Area::new(Id::unique(id))
@@ -46,7 +50,7 @@ fn card(ui: &Ui, id: &str, picture: Rect, corner: Align2, contents: impl FnOnce(
         });
 }
 
-fn selected(ui: &mut Ui, viewer: &mut Viewer, body: BodyHandle, state: BodyState) {
+fn body_details(ui: &mut Ui, viewer: &mut Viewer, body: BodyHandle, state: BodyState) {
     ui.strong(viewer.name_of(body));
     let Ok(description) = viewer.session.world().description(body) else { return };
     let vector = |v: Vec3, unit: &str| format!("{:9.3} {:9.3} {:9.3} {unit}", v.x, v.y, v.z);
@@ -58,7 +62,7 @@ fn selected(ui: &mut Ui, viewer: &mut Viewer, body: BodyHandle, state: BodyState
         ("position", vector(state.position, "m")),
         ("rotation", vector(Vec3::new(x, y, z).map(f32::to_degrees), "°")),
         ("velocity", vector(state.velocity, "m/s")),
-        ("spin", vector(state.angular_velocity, "rad/s")),
+        ("angular velocity", vector(state.angular_velocity, "rad/s")),
     ];
     ui.style_mut().override_text_style = Some(egui::TextStyle::Monospace);
     table(ui, "state", rows);

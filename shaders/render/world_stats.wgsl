@@ -1,0 +1,43 @@
+// Computes the statistics that the viewer's panel shows, so that no bodies need to be read back.
+// Each thread reduces every STATS_THREADS-th body and pair, and the host combines the results.
+
+#import broadphase/manifold_slots
+#import common/activity
+#import common/math
+#import render/pose_difference
+
+var<storage, read> reference_poses: array<Pose>;
+var<storage, read_write> partial_stats: array<WorldStats>;
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    var stats = WorldStats();
+
+    for (var i = id.x; i < params.body_count; i += STATS_THREADS) {
+        let body = bodies[i];
+        let state = states[i];
+        if has(body.flags, BODY_DYNAMIC | BODY_KINEMATIC) {
+            stats.bodies++;
+            stats.awake += u32(!is_asleep(state));
+            stats.difference =
+                max(stats.difference, pose_difference(poses[i], reference_poses[i], body.radius));
+        }
+        if has(body.flags, BODY_DYNAMIC) {
+            // E = (m v² + ω · I ω) / 2, with ω in the principal axes, where I is diagonal.
+            let to_principal_axes = conjugate(multiply(state.rotation, body.principal_axes));
+            let omega = rotate(to_principal_axes, state.angular_velocity);
+            stats.kinetic_energy += 0.5
+                * (body.mass * dot(state.velocity, state.velocity) + dot(omega, omega / body.inverse_moments));
+        }
+    }
+    // Links come last in the pair list, and are not counted.
+    for (var i = id.x; i < status.pair_count && !is_link(pairs[i]); i += STATS_THREADS) {
+        stats.pairs++;
+        if has(manifolds[slot_of(i)].flags, MANIFOLD_TOUCHING) {
+            let separations = manifolds[slot_of(i)].separation;
+            stats.contacts++;
+            stats.penetration = max(stats.penetration, -min(min3(separations.xyz), separations.w));
+        }
+    }
+    partial_stats[id.x] = stats;
+}

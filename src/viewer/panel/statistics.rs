@@ -1,0 +1,86 @@
+//! The panel's statistics: counts, plots, and the times of the passes.
+
+use std::time::Duration;
+
+use egui::{Color32, Grid, ProgressBar, RichText, Ui};
+use egui_plot::{Line, Plot, PlotPoints};
+
+use super::table::table;
+use crate::viewer::session::Engines;
+use crate::viewer::state::Viewer;
+use crate::viewer::stats::{GroupTimes, History, Stats};
+
+/// In logical pixels. This is what the longest name of a pass and its time leave of the panel.
+const BAR_WIDTH: f32 = 40.0;
+
+/// The clock, the latest sample of the world's statistics, and the backend.
+pub fn counts(ui: &mut Ui, viewer: &mut Viewer) {
+    let (sample, seconds) = (viewer.meters.gauges, viewer.session.seconds());
+    let speed = match viewer.meters.rates().filter(|_| !viewer.clock.paused) {
+        Some((frames, speed)) => format!("{speed:.2} × real time, {frames:.0} fps"),
+        None => "paused".to_owned(),
+    };
+    let mut rows = vec![
+        ("time", format!("{seconds:.2} s, step {}", viewer.session.world().steps())),
+        ("speed", speed),
+        ("bodies", format!("{}, {} awake", sample.bodies, sample.awake)),
+        ("pairs", format!("{}, {} touching", sample.pairs, sample.contacts)),
+        ("penetration", format!("at most {:.2} mm", 1e3 * sample.penetration)),
+    ];
+    if viewer.session.setup.engines == Engines::Both {
+        rows.push(("GPU − CPU", format!("at most {:.3} mm", 1e3 * sample.difference)));
+    }
+    table(ui, "counts", rows);
+    let backend = viewer.session.world().backend();
+    let caveat = if backend.software { ", a software adapter" } else { "" };
+    ui.small(format!("On {}{caveat}", backend.name));
+}
+
+pub fn plots(ui: &mut Ui, stats: &Stats) {
+    plot(ui, ("kinetic energy", "J"), &stats.energy, Color32::from_rgb(245, 160, 65));
+    plot(ui, ("step time", "ms"), &stats.step_ms, Color32::from_rgb(90, 190, 230));
+}
+
+/// A small plot under its latest value.
+fn plot(ui: &mut Ui, (name, unit): (&str, &str), history: &History, color: Color32) {
+    let value = match history.0.back().map_or(0.0, |last| last[1]) {
+        value @ (0.0 | 0.01..1e5) => format!("{value:.2}"),
+        value => format!("{value:.2e}"),
+    };
+    ui.colored_label(color, format!("{name}: {value} {unit}"));
+    let points: PlotPoints =
+        history.0.iter().copied().filter(|point| point[1].is_finite()).collect();
+    (Plot::new(name).height(46.0).include_y(0.0).show_axes(false).show_grid(false))
+        .allow_drag(false)
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_boxed_zoom(false)
+        .show(ui, |plot| plot.line(Line::new(name, points).color(color).fill(0.0)));
+}
+
+/// The time of each pass in milliseconds, under the subtotal of its group. The bars are relative to
+/// the slowest pass.
+pub fn pass_times(ui: &mut Ui, groups: &[GroupTimes]) {
+    let times = groups.iter().flat_map(|group| &group.passes).map(|&(_, time)| time);
+    let Some(slowest) = times.max() else {
+        ui.weak("No pass was timed. A sleeping world runs none.");
+        return;
+    };
+    let milliseconds =
+        |time: Duration| RichText::new(format!("{:7.3}", time.as_secs_f64() * 1e3)).monospace();
+    Grid::new("passes").min_row_height(0.0).spacing([6.0, 0.0]).show(ui, |ui| {
+        for group in groups {
+            ui.strong(group.group.name());
+            ui.label(milliseconds(group.total()).strong());
+            ui.end_row();
+            for &(pass, time) in &group.passes {
+                ui.weak(format!("  {}", pass.name()));
+                ui.label(milliseconds(time));
+                let fraction = time.as_secs_f32() / slowest.as_secs_f32().max(1e-9);
+                let bar = ProgressBar::new(fraction).desired_width(BAR_WIDTH).desired_height(6.0);
+                ui.add(bar.corner_radius(0));
+                ui.end_row();
+            }
+        }
+    });
+}
