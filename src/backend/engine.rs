@@ -48,7 +48,7 @@ pub struct BackendInfo {
     pub software: bool,
 }
 
-pub trait Engine: Any + Send {
+pub trait Engine: Any + Send + Sync {
     fn info(&self) -> BackendInfo;
 
     /// An empty one on the same device.

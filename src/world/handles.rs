@@ -12,8 +12,8 @@ use super::slots::Key;
 /// Identifies a body of one [`World`](crate::World).
 ///
 /// Using it in another world, or after the body has been removed, gives
-/// [`Error::StaleHandle`](crate::Error::StaleHandle). It never identifies another body, unless the
-/// world is restored to a time before this one was added.
+/// [`Error::StaleHandle`](crate::Error::StaleHandle). It does not come to identify another body.
+/// [`World::restore`](crate::World::restore) says which handles work after a restore.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct BodyHandle {
     pub(super) key: Key,

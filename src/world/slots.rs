@@ -51,6 +51,17 @@ impl<T> Slots<T> {
         self.key_of(slot)
     }
 
+    /// Inserts an item. With a `digest` of the item, its generation is a hash of that, the step and
+    /// the slot's history. `store::identity` says why.
+    pub fn insert_with_digest(&mut self, item: T, digest: Option<u32>) -> Key {
+        let Key { slot, generation } = self.insert(item);
+        if let Some(digest) = digest {
+            let words = [generation, self.next_step as u32, digest].map(u32::to_le_bytes);
+            self.items[slot as usize].0 = crc32fast::hash(words.as_flattened());
+        }
+        self.key_of(slot)
+    }
+
     pub fn remove(&mut self, key: Key) -> Option<T> {
         self.get(key)?;
         self.vacated.push_back((key.slot, self.next_step));

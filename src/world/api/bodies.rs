@@ -46,14 +46,28 @@ impl World {
         self.body_set.slot_of(body).is_ok()
     }
 
+    /// A body's description, as it was added and as its setters have changed it since. It holds
+    /// the colliders, the character, the wheels with their controls, and the user data.
+    ///
+    /// Its position, rotation and velocities are **not** the body's current ones: read those with
+    /// [`state`](Self::state). They are the values that the body was added with, and neither steps
+    /// nor setters change them. A snapshot keeps only the rotation, so after a
+    /// [`restore`](Self::restore) the other three are zero.
+    ///
+    /// This call does not wait for the backend.
+    #[doc(alias = "description", alias = "user_data")]
+    pub fn body_description(&self, body: BodyHandle) -> Result<&Body> {
+        Ok(self.body_set.description(self.body_set.slot_of(body)?))
+    }
+
     /// Whether a body is dynamic, kinematic or static.
     pub fn kind(&self, body: BodyHandle) -> Result<BodyKind> {
-        Ok(self.description(body)?.kind)
+        Ok(self.body_description(body)?.kind)
     }
 
     /// A body's mass, centre of mass and inertia, whether they were set or come from its colliders.
     pub fn mass_properties(&self, body: BodyHandle) -> Result<MassProperties> {
-        self.description(body).map(MassProperties::of)
+        self.body_description(body).map(MassProperties::of)
     }
 
     /// The handles of all bodies, including static ones.

@@ -12,8 +12,9 @@ use crate::world::store::body_set::BodySet;
 /// one.
 ///
 /// Each setter means what the [`Body`] builder method of that name does, and returns `self` for
-/// chaining. A setter that fails changes nothing. One that changes something wakes the body and the
-/// bodies that it touches. Changes are queued, and the next step or read sees them.
+/// chaining. [`World::body_description`](crate::World::body_description) reads a property back. A
+/// setter that fails changes nothing. One that changes something wakes the body and the bodies that
+/// it touches. Changes are queued, and the next step or read sees them.
 pub struct BodyMut<'a> {
     pub(super) body_set: &'a mut BodySet,
     pub(super) handle: BodyHandle,

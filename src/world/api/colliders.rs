@@ -4,9 +4,24 @@ use crate::world::{BodyHandle, BodyMut, ColliderHandle, World};
 use crate::{Collider, Error, Result};
 
 impl World {
-    /// The handles of a body's colliders, in the order in which they were added.
+    /// The handles of a body's colliders, in the order of its description. A character's capsule is
+    /// the first, and the others are in the order in which they were added.
     pub fn colliders(&self, body: BodyHandle) -> Result<Vec<ColliderHandle>> {
         Ok(self.body_set.colliders_of(self.body_set.slot_of(body)?).collect())
+    }
+
+    /// A collider's description: its shape, its material, and its place on its body. The body's
+    /// scale is not applied to it.
+    pub fn collider(&self, collider: ColliderHandle) -> Result<&Collider> {
+        let entry = &self.body_set.bodies[self.collider_body(collider)?.slot()];
+        let index = entry.colliders.iter().position(|&key| key == collider.key);
+        Ok(&entry.body.colliders[index.expect("a body lists its colliders")])
+    }
+
+    /// The body that a collider belongs to.
+    #[doc(alias = "owner")]
+    pub fn collider_body(&self, collider: ColliderHandle) -> Result<BodyHandle> {
+        Ok(self.body_set.collider_owners[self.body_set.slot_of_collider(collider)? as usize])
     }
 }
 

@@ -33,6 +33,12 @@ impl World {
         let parent_link = self.body_set.parent_link(self.body_set.slot_of(body)?);
         Ok(parent_link.map(|link| self.body_set.body_handle(link.parent)))
     }
+
+    /// A body's direct children, in the order of [`bodies`](Self::bodies).
+    pub fn children(&self, body: BodyHandle) -> Result<Vec<BodyHandle>> {
+        let children = self.body_set.children(self.body_set.slot_of(body)?);
+        Ok(children.map(|slot| self.body_set.body_handle(slot)).collect())
+    }
 }
 
 impl BodyMut<'_> {

@@ -119,4 +119,12 @@ impl BodyMut<'_> {
     pub fn set_floaters(&mut self, floaters: impl Into<Option<Floaters>>) -> Result<&mut Self> {
         self.change(|body| Body { floaters: floaters.into().map(Box::new), ..body })
     }
+
+    /// Sets the number that your program keeps with the body. See [`Body::user_data`].
+    ///
+    /// Unlike the other setters, this neither wakes the body nor sends anything to the backend.
+    pub fn set_user_data(&mut self, user_data: u64) -> &mut Self {
+        self.body_set.bodies[self.slot].body.user_data = user_data;
+        self
+    }
 }

@@ -6,6 +6,7 @@
 //! | 4 | the format's version, little-endian |
 //! | 8 | the length of the whole, little-endian |
 //! | | three MessagePack values: the annex of a scene's playback, the `Catalogue`, the `Contents` |
+//! | | a fourth value, `UserData`, if any body has some |
 //! | 4 | the CRC-32 of all bytes before it |
 
 use std::fs::File;
@@ -16,6 +17,7 @@ use serde::Serialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::format::{Catalogue, Contents, VERSION};
+use super::user_data::UserData;
 use crate::error::UNNAMED_SNAPSHOT;
 use crate::io::{self, Parsed};
 use crate::{Error, Result};
@@ -71,10 +73,12 @@ impl Snapshot {
         self.decode(&mut self.payload())
     }
 
-    pub(in crate::world) fn decode_world(&self) -> Result<(Catalogue, Contents)> {
+    pub(in crate::world) fn decode_world(&self) -> Result<(Catalogue, Contents, UserData)> {
         let mut rest = self.payload();
         self.decode::<IgnoredAny>(&mut rest)?;
-        Ok((self.decode(&mut rest)?, self.decode(&mut rest)?))
+        let (catalogue, contents) = (self.decode(&mut rest)?, self.decode(&mut rest)?);
+        let user_data = if rest.is_empty() { UserData::default() } else { self.decode(&mut rest)? };
+        Ok((catalogue, contents, user_data))
     }
 
     /// An error that names this snapshot and says why it cannot be used.
@@ -86,11 +90,19 @@ impl Snapshot {
         annex: Option<impl Serialize>,
         catalogue: &Catalogue,
         contents: &Contents,
+        user_data: &UserData,
     ) -> Result<Self> {
         let mut bytes = [&MAGIC[..], &VERSION.to_le_bytes(), &[0; 8]].concat();
         rmp_serde::encode::write_named(&mut bytes, &annex)
             .and_then(|()| rmp_serde::encode::write_named(&mut bytes, catalogue))
             .and_then(|()| rmp_serde::encode::write(&mut bytes, contents))
+            .and_then(|()| {
+                if user_data.is_empty() {
+                    Ok(())
+                } else {
+                    rmp_serde::encode::write(&mut bytes, user_data)
+                }
+            })
             .map_err(|error| Error::write(UNNAMED_SNAPSHOT, error))?;
         let length = bytes.len() as u64 + 4;
         bytes[12..HEADER_BYTES].copy_from_slice(&length.to_le_bytes());

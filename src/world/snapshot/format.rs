@@ -1,5 +1,5 @@
-//! Version 1 of the snapshot format. Any change to what is stored needs a new version, and a
-//! migration from this one.
+//! Version 1 of the snapshot format. Values may be added where an older file can do without them.
+//! Any other change needs a new version, and a migration from this one.
 //!
 //! A snapshot holds the state that lasts from one step to the next, and nothing that a step
 //! recomputes. Its structs are separate from the buffers' records and are copied field by field, so
@@ -9,6 +9,7 @@ use bitflags::Flags;
 use glam::{Quat, Vec2, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
+use super::user_data;
 use crate::model::Shape;
 use crate::pipeline::flags::{
     BodyFlags, CharacterFlags, Features, LinkKind, ManifoldFlags, StateFlags, flags_where,
@@ -37,6 +38,8 @@ pub struct Catalogue {
 /// A body without its initial pose and velocities, and with placeholders for its hulls and meshes.
 #[derive(Serialize, Deserialize)]
 pub struct Description {
+    /// The user data is left out, and stored as `UserData`.
+    #[serde(serialize_with = "user_data::serialize_without")]
     pub body: Body,
     /// For each collider, the index of its shape in `Catalogue::shapes`. `None` for a primitive.
     pub shapes: Vec<Option<u32>>,

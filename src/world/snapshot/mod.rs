@@ -4,5 +4,6 @@ mod container;
 mod format;
 pub mod restore;
 pub mod save;
+pub mod user_data;
 
 pub use container::Snapshot;

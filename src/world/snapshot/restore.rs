@@ -13,6 +13,7 @@ use super::format::{
     Catalogue, Contents, Description, FEATURES, LINK_KINDS, Owner, SavedBody, SavedBuoyancyState,
     SavedCharacterMove, SavedForces, SavedLocalPose, SavedPair, SavedState, unpack,
 };
+use super::user_data::UserData;
 use crate::backend::job::{Job, Work};
 use crate::error::Invalid;
 use crate::model::limits::{self, Checked, MAX_BODIES};
@@ -27,12 +28,18 @@ use crate::world::upload::link_buffers::LinkBuffers;
 use crate::{Body, BodyHandle, BodyKind, Result, Settings, World};
 
 /// Builds the saved world on the same device as `old`.
-pub fn world(old: &World, catalogue: Catalogue, saved: &Contents) -> Result<World> {
+pub fn world(
+    old: &World,
+    catalogue: Catalogue,
+    saved: &Contents,
+    user_data: &UserData,
+) -> Result<World> {
     let settings =
         Settings { initial_contacts: old.settings.initial_contacts, ..catalogue.settings.clone() };
     let mut world = World::with_engine(settings, old.engine.sibling()?)?;
     require("steps", saved.steps < 1 << 62 && saved.wave_clock.is_finite())?;
     world.body_set = rebuild_body_set(&catalogue, saved)?;
+    user_data.apply(&mut world.body_set)?;
     (world.steps, world.wave_clock) = (saved.steps, saved.wave_clock);
     (world.may_have_sleepers, world.events) = (saved.may_have_sleepers, catalogue.events);
 
@@ -97,6 +104,7 @@ fn rebuild_body_set(catalogue: &Catalogue, saved: &Contents) -> Result<BodySet, 
     }
     rebuild_links(&mut body_set, catalogue, saved)?;
     body_set.wake_all = saved.wake_all;
+    body_set.has_snapshot = true;
     Ok(body_set)
 }
 

@@ -3,11 +3,13 @@
 use glam::{Vec3, Vec4};
 
 use super::body_set::{BodyEntry, BodySet};
+use super::identity;
 use crate::model::{Body, BodyKind, ConstantForce, MassProperties};
 use crate::pipeline::constants::NONE;
 use crate::pipeline::flags::{EditKind, Features};
 use crate::pipeline::records;
 use crate::world::handles::BodyHandle;
+use crate::world::slots::Slots;
 use crate::world::upload::encode;
 
 impl BodySet {
@@ -26,7 +28,9 @@ impl BodySet {
         let can_move = body.kind != BodyKind::Static;
         let position = body.position
             * parent.map_or(Vec3::ONE, |parent| self.description(parent).world_scale());
-        let key = self.bodies.insert(BodyEntry::blank());
+        let parent_key = parent.map(|parent| self.bodies.key_of(parent));
+        let digest = self.has_snapshot.then(|| identity::body_digest(&body, parent_key));
+        let key = self.bodies.insert_with_digest(BodyEntry::blank(), digest);
         self.edits.push(
             key.slot,
             EditKind::SPAWN,
@@ -102,11 +106,15 @@ impl BodySet {
         if body.events {
             self.lasting_features |= Features::EVENTS;
         }
-        if body.colliders != old.colliders
+        // A body that becomes a character gets its capsule in front of the colliders that it has.
+        let gains_capsule =
+            body.character.is_some() && old.character.is_none() && !old.colliders.is_empty();
+        if gains_capsule
+            || body.colliders != old.colliders
             || body.layer != old.layer
             || body.world_scale() != old.world_scale()
         {
-            self.write_colliders(slot);
+            self.write_colliders(slot, gains_capsule);
         }
 
         let BodyEntry { body, colliders, parent_link } = &self.bodies[slot];
@@ -131,17 +139,30 @@ impl BodySet {
         self.joint_set.joints_of(slot).into_iter().for_each(|joint| self.write_joint(joint));
     }
 
-    /// Makes a body's collider slots match its description, by adding or removing keys at the end
-    /// of its list, and queues every collider's record. The records form a linked list.
-    fn write_colliders(&mut self, slot: u32) {
+    /// Makes a body's collider keys match its description, and queues every collider's record. The
+    /// records form a linked list.
+    ///
+    /// Colliders are matched to keys by index, so keys are added and removed at the end of the
+    /// list. With `first_is_new`, a key is added at its front first.
+    fn write_colliders(&mut self, slot: u32, first_is_new: bool) {
         let owner = self.body_handle(slot);
         let BodyEntry { body, colliders: keys, .. } = &mut self.bodies[slot];
+        let new_key = |slots: &mut Slots<u32>, collider| {
+            let digest =
+                self.has_snapshot.then(|| identity::collider_digest(collider, Some(owner.key)));
+            slots.insert_with_digest(NONE, digest)
+        };
+        if first_is_new {
+            keys.insert(0, new_key(&mut self.colliders, &body.colliders[0]));
+        }
         for key in keys.drain(body.colliders.len().min(keys.len())..) {
             self.geometry_pool.release(self.colliders.remove(key).unwrap_or(NONE));
             self.edits.clear_collider(slot, key.slot);
         }
         keys.reserve_exact(body.colliders.len() - keys.len());
-        keys.resize_with(body.colliders.len(), || self.colliders.insert(NONE));
+        for collider in &body.colliders[keys.len()..] {
+            keys.push(new_key(&mut self.colliders, collider));
+        }
         self.collider_owners.resize(self.colliders.extent() as usize, owner);
         for (index, collider) in body.colliders.iter().enumerate() {
             let next = keys.get(index + 1).map_or(NONE, |key| key.slot);

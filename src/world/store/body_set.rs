@@ -2,10 +2,10 @@
 //! between handles and slots. `body_changes` and `joint_changes` hold the methods that change it.
 
 use std::collections::BTreeSet;
-use std::sync::atomic::{AtomicU32, Ordering};
 
 use super::feature_counts::FeatureCounts;
 use super::geometry_pool::GeometryPool;
+use super::identity;
 use super::joint_set::JointSet;
 use super::per_body_list::PerBodyList;
 use crate::backend::job::HostLists;
@@ -18,13 +18,12 @@ use crate::world::upload::edits::Edits;
 use crate::world::upload::link_buffers::LinkBuffers;
 use crate::{Error, Result};
 
-static NEXT_WORLD_ID: AtomicU32 = AtomicU32::new(0);
-
 /// A cache key for what is derived from descriptions. It differs between worlds, and changes
-/// whenever a body is added, removed or given a new description.
+/// whenever a body is added, removed or given a new description, and on a restore.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Revision {
     pub world: u32,
+    instance: u32,
     changes: u64,
 }
 
@@ -55,6 +54,10 @@ impl BodyEntry {
 pub struct BodySet {
     /// The id that this world's handles carry.
     pub world_id: u32,
+    /// Unlike `world_id`, this is not shared with the worlds that are restored from this one.
+    instance: u32,
+    /// Whether the world has been saved or restored, and so may have other continuations.
+    pub has_snapshot: bool,
     pub(super) description_changes: u64,
     pub bodies: Slots<BodyEntry>,
     /// Each collider's offset in the geometry buffer, or `NONE` for a primitive.
@@ -81,14 +84,15 @@ pub struct BodySet {
 
 impl BodySet {
     pub fn new() -> Self {
-        Self::with_id(NEXT_WORLD_ID.fetch_add(1, Ordering::Relaxed))
+        Self::with_id(identity::unique_id())
     }
 
-    /// An empty set that takes the handles of the world with this id. Later worlds get higher ids.
+    /// An empty set that takes the handles of the world with this id.
     pub fn with_id(world_id: u32) -> Self {
-        NEXT_WORLD_ID.fetch_max(world_id.saturating_add(1).min(1 << 31), Ordering::Relaxed);
         Self {
             world_id,
+            instance: identity::unique_id(),
+            has_snapshot: false,
             description_changes: 0,
             bodies: Slots::new(),
             colliders: Slots::new(),
@@ -152,7 +156,11 @@ impl BodySet {
     }
 
     pub fn revision(&self) -> Revision {
-        Revision { world: self.world_id, changes: self.description_changes }
+        Revision {
+            world: self.world_id,
+            instance: self.instance,
+            changes: self.description_changes,
+        }
     }
 
     /// The handle of the collider in a slot, or of the one that has just been removed from it.
@@ -174,13 +182,15 @@ impl BodySet {
         self.bodies[slot].parent_link
     }
 
+    pub fn children(&self, parent: u32) -> impl Iterator<Item = u32> {
+        self.children.range((parent, 0)..=(parent, u32::MAX)).map(|&(_, child)| child)
+    }
+
     /// The slots of a body's descendants, breadth first, so parents come before their children.
     pub fn descendants(&self, slot: u32) -> Vec<u32> {
-        let children =
-            |parent| self.children.range((parent, 0)..=(parent, u32::MAX)).map(|&(_, child)| child);
-        let (mut found, mut next): (Vec<u32>, usize) = (children(slot).collect(), 0);
+        let (mut found, mut next): (Vec<u32>, usize) = (self.children(slot).collect(), 0);
         while let Some(&parent) = found.get(next) {
-            found.extend(children(parent));
+            found.extend(self.children(parent));
             next += 1;
         }
         found
@@ -206,6 +216,11 @@ impl BodySet {
     pub fn slot_of(&self, body: BodyHandle) -> Result<u32> {
         let is_live = body.world == self.world_id && self.bodies.get(body.key).is_some();
         is_live.then_some(body.key.slot).ok_or_else(|| Error::stale(body))
+    }
+
+    pub fn slot_of_collider(&self, collider: ColliderHandle) -> Result<u32> {
+        let is_live = collider.world == self.world_id && self.colliders.get(collider.key).is_some();
+        is_live.then_some(collider.key.slot).ok_or_else(|| Error::stale(collider))
     }
 
     pub fn slot_of_joint(&self, joint: JointHandle) -> Result<u32> {

@@ -3,6 +3,7 @@
 use glam::Vec4;
 
 use super::body_set::BodySet;
+use super::identity;
 use super::joint_set::JointEntry;
 use crate::model::{BodyKind, MassProperties};
 use crate::pipeline::flags::EditKind;
@@ -12,7 +13,9 @@ use crate::world::upload::encode_joint;
 
 impl BodySet {
     pub fn add_joint(&mut self, entry: JointEntry) -> Key {
-        let key = self.joint_set.entries.insert(entry);
+        let bodies = entry.bodies.map(|slot| self.bodies.key_of(slot));
+        let digest = self.has_snapshot.then(|| identity::joint_digest(&entry.joint, bodies));
+        let key = self.joint_set.entries.insert_with_digest(entry, digest);
         self.install_joint(key.slot);
         key
     }

@@ -6,6 +6,7 @@ mod body_changes;
 pub mod body_set;
 pub mod feature_counts;
 pub mod geometry_pool;
+mod identity;
 mod joint_changes;
 pub mod joint_set;
 pub mod per_body_list;
