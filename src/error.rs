@@ -6,11 +6,14 @@ use std::path::Path;
 /// The result of anything in Flotsam that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// What went wrong. After bad input the world is as it was before the call.
+/// What went wrong. After bad input, the world is as it was before the call.
+///
+/// [`path`](Self::path), [`line`](Self::line), [`key`](Self::key), [`problem`](Self::problem) and
+/// [`is_stale`](Self::is_stale) give the parts of the message.
 #[derive(Debug, Clone, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// A value is outside what it may be.
+    /// A value is out of range, or contradicts another.
     #[error(transparent)]
     Invalid(#[from] Invalid),
     /// A handle names something that was removed, or that belongs to another world.
@@ -22,16 +25,16 @@ pub enum Error {
     /// A mesh file or a snapshot cannot be used. The message names it and the fault.
     #[error("{0}")]
     File(String),
-    /// A file cannot be written.
+    /// A file cannot be written. The message names it and the cause.
     #[error("cannot write {0}")]
     Write(String),
-    /// The world is larger than a stated limit, or than the device.
+    /// The world exceeds a documented limit, or what the device can hold.
     #[error("{0}")]
     Limit(String),
-    /// No adapter fits the request. The message says what to install.
+    /// No GPU adapter fits the request. The message says what to install.
     #[error("{0}")]
     NoAdapter(String),
-    /// The device failed or was lost.
+    /// The GPU failed or was lost.
     #[error("the GPU failed: {0}")]
     Device(String),
 }
@@ -194,10 +197,8 @@ impl<'a> Parts<'a> {
     /// Reads `path: problem`. The path ends at the first `: ` that follows a known extension or
     /// precedes an override, or else at the first `: `.
     fn of_file(text: &'a str) -> Self {
-        let ends_path = |&(path, rest): &(&str, &str)| {
-            let path = path.to_lowercase();
-            rest.starts_with(OVERRIDE) || EXTENSIONS.iter().any(|known| path.ends_with(known))
-        };
+        let ends_path =
+            |&(path, rest): &(&str, &str)| has_known_extension(path) || rest.starts_with(OVERRIDE);
         let Some((path, problem)) = splits(text).find(ends_path).or(text.split_once(": ")) else {
             return Self::plain(text);
         };
@@ -216,10 +217,12 @@ impl<'a> Parts<'a> {
     /// Reads what [`Error::scene_line`] writes.
     fn of_scene_line(text: &'a str) -> Option<Self> {
         let (message, _) = text.rsplit_once(QUOTE)?;
-        splits(message).find_map(|(place, rest)| {
+        let mut readings = splits(message).filter_map(|(place, rest)| {
             let (path, line) = place.rsplit_once(':')?;
             Some(Self { path: Some(path), line: Some(line.parse().ok()?), ..Self::keyed(rest) })
-        })
+        });
+        let has_extension = |parts: &Self| parts.path.is_some_and(has_known_extension);
+        readings.clone().find(has_extension).or_else(|| readings.next())
     }
 
     /// Reads what [`Error::scene_step`] writes.
@@ -230,8 +233,13 @@ impl<'a> Parts<'a> {
     }
 }
 
+fn has_known_extension(path: &str) -> bool {
+    let path = path.to_lowercase();
+    EXTENSIONS.iter().any(|extension| path.ends_with(extension))
+}
+
 /// Each way to split `text` at a `: `, from the left.
-fn splits(text: &str) -> impl Iterator<Item = (&str, &str)> {
+fn splits(text: &str) -> impl Iterator<Item = (&str, &str)> + Clone {
     text.match_indices(": ").map(|(at, separator)| (&text[..at], &text[at + separator.len()..]))
 }
 

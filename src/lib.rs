@@ -17,9 +17,9 @@
 //!
 //! Descriptions such as [`Body`] and [`Settings`] are made with builders, and read back with
 //! getters. The getter of the builder `drag` is `get_drag`. Where a builder takes several values,
-//! its getter returns them as a tuple, in the same order. Where a builder adds to a list, its getter
-//! is plural, as in `get_colliders`. What a constructor or `at` takes is read by the name of the
-//! argument, as in `get_radius` and `get_position`.
+//! its getter returns them as a tuple, in the same order. Where a builder adds to a list, its
+//! getter is plural, as in `get_colliders`. What a constructor or `at` takes is read by the name of
+//! the argument, as in `get_radius` and `get_position`.
 
 #![cfg_attr(feature = "internals", allow(missing_docs))]
 

@@ -1,4 +1,5 @@
-//! The nodes and triangles of a glTF or GLB file.
+//! Reads the node hierarchy and the triangles of a glTF or GLB file. The physics extensions are
+//! read in `scene::gltf`.
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
@@ -10,36 +11,43 @@ use gltf::mesh::Mode;
 use gltf::{Accessor, Document, Node, Primitive, Semantic};
 use serde_json::Value;
 
-use super::{Parsed, Soup, describe, read, text};
+use super::files::{Parsed, describe, read};
+use super::soup::Soup;
+use super::text;
 use crate::model::limits::MAX_TRIANGLES;
 
-/// Faults in these, such as a missing texture, do not matter.
-const LOOKS: [&str; 7] =
+/// The top-level lists that are dropped before validation, so that a fault in them, such as a
+/// missing texture, does not matter.
+const VISUAL_SECTIONS: [&str; 7] =
     ["materials", "textures", "images", "samplers", "animations", "skins", "cameras"];
 
+/// A parsed glTF file, with its buffers.
 pub struct Model {
     pub document: Document,
     pub is_animated: bool,
-    /// The nodes that have a camera in perspective, each with its vertical field of view.
+    /// For each node that has a perspective camera, the vertical field of view in radians.
     pub cameras: HashMap<usize, f32>,
+    /// The nodes that have a skin.
     skinned: HashSet<usize>,
+    /// A buffer that failed to load is only an error once an accessor needs it.
     buffers: Vec<Parsed<Vec<u8>>>,
 }
 
-/// A node of the file's scene.
+/// A node, with its transform accumulated from the roots of a traversal.
 pub struct Placed<'a> {
     pub node: Node<'a>,
     pub to_world: Affine3A,
-    /// Its place in the same list.
+    /// The index of the node's parent in the traversal's list.
     pub parent: Option<usize>,
 }
 
 impl Model {
-    /// Buffers in other files are looked for beside `path`.
+    /// Parses a glTF or GLB file. External buffers are looked for relative to its `path`.
     pub fn parse(bytes: &[u8], path: &Path) -> Parsed<Self> {
         let (json, mut blob) = if bytes.starts_with(b"glTF") {
+            // The `gltf` crate trusts the length in the GLB header.
             let length =
-                bytes.get(8..).and_then(<[u8]>::first_chunk).map(|&own| u32::from_le_bytes(own));
+                bytes.get(8..).and_then(<[u8]>::first_chunk).map(|&word| u32::from_le_bytes(word));
             if !length.is_some_and(|length| (20..=bytes.len()).contains(&(length as usize))) {
                 return Err("it is cut short".into());
             }
@@ -58,13 +66,13 @@ impl Model {
         let cameras =
             nodes.clone().filter_map(|(index, node)| Some((index, fov(node)? as f32))).collect();
         let skinned = nodes.filter_map(|(index, node)| node.get("skin").map(|_| index)).collect();
-        strip(&mut root)?;
+        strip_visuals(&mut root)?;
         let root =
             serde_json::from_value(root).map_err(|error| format!("it is no glTF: {error}"))?;
         let document = Document::from_json(root).map_err(|error| error.to_string())?;
         let load = |buffer: gltf::Buffer| match buffer.source() {
             gltf::buffer::Source::Bin => blob.take().ok_or("its binary chunk is missing".into()),
-            gltf::buffer::Source::Uri(uri) => bytes_at(uri, path),
+            gltf::buffer::Source::Uri(uri) => load_uri(uri, path),
         };
         Ok(Self {
             buffers: document.buffers().map(load).collect(),
@@ -75,7 +83,8 @@ impl Model {
         })
     }
 
-    /// The nodes of its default scene, or if it has no scene all of them.
+    /// The nodes of the default scene, or else of the first. A file with no scene gives all of its
+    /// nodes.
     pub fn nodes(&self) -> Parsed<Vec<Placed<'_>>> {
         let document = &self.document;
         let roots: Vec<Node> = match document.default_scene().or(document.scenes().next()) {
@@ -90,33 +99,34 @@ impl Model {
         self.under(roots)
     }
 
-    /// These nodes and their descendants, depth first.
+    /// These nodes and their descendants, depth first, so that a parent comes before its children.
     pub fn under<'a>(&self, roots: Vec<Node<'a>>) -> Parsed<Vec<Placed<'a>>> {
-        let mut waiting: Vec<_> = roots.into_iter().rev().map(|node| (node, None)).collect();
+        let mut stack: Vec<_> = roots.into_iter().rev().map(|node| (node, None)).collect();
         let (mut placed, mut seen) = (Vec::<Placed>::new(), HashSet::new());
-        while let Some((node, parent)) = waiting.pop() {
+        while let Some((node, parent)) = stack.pop() {
             if !seen.insert(node.index()) {
                 return Err(format!(
                     "node {} has two parents, or is its own ancestor",
                     node.index()
                 ));
             }
-            let own = Affine3A::from_mat4(Mat4::from_cols_array_2d(&node.transform().matrix()));
-            let to_world = parent.map_or(own, |parent: usize| placed[parent].to_world * own);
+            let local = Affine3A::from_mat4(Mat4::from_cols_array_2d(&node.transform().matrix()));
+            let to_world = parent.map_or(local, |parent: usize| placed[parent].to_world * local);
             let children: Vec<Node> = node.children().collect();
-            waiting.extend(children.into_iter().rev().map(|child| (child, Some(placed.len()))));
+            stack.extend(children.into_iter().rev().map(|child| (child, Some(placed.len()))));
             placed.push(Placed { node, to_world, parent });
         }
         Ok(placed)
     }
 
-    /// Whether a skin or a morph takes its mesh from the shape that is stored.
+    /// Whether a skin or a morph target moves the node's mesh away from its stored shape.
     pub fn is_deformed(&self, node: &Node) -> bool {
         let weights = node.weights().or(node.mesh().and_then(|mesh| mesh.weights()));
         self.skinned.contains(&node.index())
-            || weights.is_some_and(|all| all.iter().any(|&own| own != 0.0))
+            || weights.is_some_and(|weights| weights.iter().any(|&weight| weight != 0.0))
     }
 
+    /// The triangles of all of the scene's meshes, in world space.
     pub fn whole(&self) -> Parsed<Soup> {
         let mut soup = Soup::default();
         for Placed { node, to_world, .. } in &self.nodes()? {
@@ -125,12 +135,16 @@ impl Model {
         Ok(soup)
     }
 
+    /// Appends a mesh's triangles to `soup`, after transforming them.
     pub fn add_mesh(&self, soup: &mut Soup, mesh: &gltf::Mesh, transform: &Affine3A) -> Parsed<()> {
         for primitive in mesh.primitives() {
             let mut part = self
-                .primitive(&primitive)
+                .read_primitive(&primitive)
                 .map_err(|fault| format!("mesh {}: {fault}", mesh.index()))?;
-            part.vertices.iter_mut().for_each(|own| *own = transform.transform_point3(*own));
+            part.vertices
+                .iter_mut()
+                .for_each(|vertex| *vertex = transform.transform_point3(*vertex));
+            // A mirroring transform reverses the winding.
             if transform.matrix3.determinant() < 0.0 {
                 part.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
             }
@@ -142,15 +156,16 @@ impl Model {
         Ok(())
     }
 
-    fn primitive(&self, primitive: &Primitive) -> Parsed<Soup> {
+    /// The triangles of one primitive. Points and lines give none.
+    fn read_primitive(&self, primitive: &Primitive) -> Parsed<Soup> {
         use DataType::{F32, U8, U16, U32};
         let Some(positions) = primitive.get(&Semantic::Positions) else {
             return Ok(Soup::default());
         };
-        self.check(&positions, Dimensions::Vec3, &[F32])?;
-        primitive
-            .indices()
-            .map_or(Ok(()), |own| self.check(&own, Dimensions::Scalar, &[U8, U16, U32]))?;
+        self.check_accessor(&positions, Dimensions::Vec3, &[F32])?;
+        primitive.indices().map_or(Ok(()), |indices| {
+            self.check_accessor(&indices, Dimensions::Scalar, &[U8, U16, U32])
+        })?;
 
         let reader = primitive.reader(|buffer| self.buffers[buffer.index()].as_deref().ok());
         let vertices: Vec<Vec3> = reader
@@ -167,20 +182,26 @@ impl Model {
         if let Some(index) = indices.iter().find(|&&index| index as usize >= vertices.len()) {
             return Err(format!("it names vertex {index}, but has {}", vertices.len()));
         }
-        let threes = indices.windows(3);
+        let triples = indices.windows(3);
         let triangles = match primitive.mode() {
-            Mode::Triangles => threes.step_by(3).map(|v| [v[0], v[1], v[2]]).collect(),
+            Mode::Triangles => triples.step_by(3).map(|v| [v[0], v[1], v[2]]).collect(),
             Mode::TriangleStrip => {
-                threes.enumerate().map(|(k, v)| [v[k % 2], v[1 - k % 2], v[2]]).collect()
+                triples.enumerate().map(|(k, v)| [v[k % 2], v[1 - k % 2], v[2]]).collect()
             }
-            Mode::TriangleFan => threes.map(|v| [indices[0], v[1], v[2]]).collect(),
+            Mode::TriangleFan => triples.map(|v| [indices[0], v[1], v[2]]).collect(),
             Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip => Vec::new(),
         };
         Ok(Soup { vertices, triangles })
     }
 
-    /// The reader trusts all of this, and would panic.
-    fn check(&self, accessor: &Accessor, shape: Dimensions, types: &[DataType]) -> Parsed<()> {
+    /// Checks an accessor's type, and that it lies within its buffers. The `gltf` crate's reader
+    /// trusts both, and would panic.
+    fn check_accessor(
+        &self,
+        accessor: &Accessor,
+        shape: Dimensions,
+        types: &[DataType],
+    ) -> Parsed<()> {
         let (index, size) = (accessor.index(), accessor.size());
         if accessor.dimensions() != shape || !types.contains(&accessor.data_type()) {
             return Err(format!(
@@ -191,24 +212,25 @@ impl Model {
                 "accessor {index} is empty, or past the limit of {MAX_TRIANGLES} triangles"
             ));
         }
-        let mut parts = Vec::from_iter(
+        // Each range that will be read, as (view, byte offset, element count, element size).
+        let mut ranges = Vec::from_iter(
             accessor.view().map(|view| (view, accessor.offset(), accessor.count(), size)),
         );
         if let Some(sparse) = accessor.sparse() {
             let (indices, values) = (sparse.indices(), sparse.values());
-            parts.push((
+            ranges.push((
                 indices.view(),
                 indices.offset(),
                 sparse.count(),
                 indices.index_type().size(),
             ));
-            parts.push((values.view(), values.offset(), sparse.count(), size));
+            ranges.push((values.view(), values.offset(), sparse.count(), size));
         }
-        for (view, offset, count, size) in parts {
+        for (view, offset, count, size) in ranges {
             let buffer = self.buffers[view.buffer().index()].as_ref()?;
             let stride = view.stride().unwrap_or(size);
-            let last = stride.saturating_mul(count.wrapping_sub(1)).saturating_add(offset);
-            let fits = stride >= size && last.saturating_add(size) <= view.length();
+            let last_offset = stride.saturating_mul(count.wrapping_sub(1)).saturating_add(offset);
+            let fits = stride >= size && last_offset.saturating_add(size) <= view.length();
             if !fits || view.offset().saturating_add(view.length()) > buffer.len() {
                 return Err(format!("accessor {index} reaches past the end of its data"));
             }
@@ -217,22 +239,22 @@ impl Model {
     }
 }
 
-/// Takes out all that is only for looks.
-fn strip(root: &mut Value) -> Parsed<()> {
+/// Removes all that only rendering needs from the file's JSON, and refuses compressed meshes.
+fn strip_visuals(root: &mut Value) -> Parsed<()> {
     let root = root.as_object_mut().ok_or("it is no glTF")?;
     let required = root.remove("extensionsRequired").unwrap_or_default().to_string();
     if required.contains("_compression") {
         return Err("its meshes are compressed. Export it without Draco or meshopt".into());
     }
-    root.retain(|key, _| !LOOKS.contains(&key.as_str()));
+    root.retain(|key, _| !VISUAL_SECTIONS.contains(&key.as_str()));
     let accessors = root.get("accessors").and_then(Value::as_array).map_or(0, Vec::len) as u64;
-    for scene in tables_in(root, "scenes") {
+    for scene in objects_in(root, "scenes") {
         scene.entry("nodes").or_insert(Value::Array(Vec::new()));
     }
-    for node in tables_in(root, "nodes") {
+    for node in objects_in(root, "nodes") {
         node.retain(|key, _| key != "skin" && key != "camera");
     }
-    for primitive in tables_in(root, "meshes").flat_map(|mesh| tables_in(mesh, "primitives")) {
+    for primitive in objects_in(root, "meshes").flat_map(|mesh| objects_in(mesh, "primitives")) {
         primitive.retain(|key, _| ["attributes", "indices", "mode"].contains(&key.as_str()));
         let Some(Value::Object(attributes)) = primitive.get_mut("attributes") else { continue };
         attributes.retain(|key, _| key == "POSITION");
@@ -243,20 +265,25 @@ fn strip(root: &mut Value) -> Parsed<()> {
     Ok(())
 }
 
-type Table = serde_json::Map<String, Value>;
+type JsonObject = serde_json::Map<String, Value>;
 
-fn tables_in<'a>(table: &'a mut Table, key: &str) -> impl Iterator<Item = &'a mut Table> + use<'a> {
-    let list = table.get_mut(key).and_then(Value::as_array_mut);
+/// The objects in the array at `key`, or none if there is no such array.
+fn objects_in<'a>(
+    object: &'a mut JsonObject,
+    key: &str,
+) -> impl Iterator<Item = &'a mut JsonObject> + use<'a> {
+    let list = object.get_mut(key).and_then(Value::as_array_mut);
     list.into_iter().flatten().filter_map(Value::as_object_mut)
 }
 
-fn bytes_at(uri: &str, beside: &Path) -> Parsed<Vec<u8>> {
+/// Loads a buffer from a base64 data URI, or from a file whose name is relative to the glTF file.
+fn load_uri(uri: &str, gltf_path: &Path) -> Parsed<Vec<u8>> {
     if let Some((_, data)) = uri.strip_prefix("data:").and_then(|rest| rest.split_once(',')) {
         let bytes =
             base64::engine::general_purpose::STANDARD_NO_PAD.decode(data.trim_end_matches('='));
         return bytes.map_err(|error| format!("a buffer is not valid base64: {error}"));
     }
     let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
-    let folder = beside.parent().unwrap_or(Path::new(""));
+    let folder = gltf_path.parent().unwrap_or(Path::new(""));
     read(&folder.join(&*name)).map_err(|error| format!("its buffer {name}: {}", describe(&error)))
 }

@@ -1,11 +1,15 @@
+//! Parses the vertices and faces of Wavefront OBJ files.
+
 use std::io::Cursor;
 
 use glam::Vec3;
 use tobj::LoadError;
 
+use super::files::Parsed;
+use super::soup::Soup;
 use super::text::line_before;
-use super::{Parsed, Soup};
 
+/// Parses an OBJ file. All of its objects go into one soup.
 pub fn parse(text: &str) -> Parsed<Soup> {
     let text = geometry_only(text);
     let mut reader = Cursor::new(text.as_bytes());
@@ -19,9 +23,10 @@ pub fn parse(text: &str) -> Parsed<Soup> {
     let mut soup = Soup::default();
     for tobj::Model { mesh, .. } in models {
         let vertices: Vec<Vec3> = mesh.positions.chunks_exact(3).map(Vec3::from_slice).collect();
-        let (mut rest, mut triangles) = (&mesh.indices[..], Vec::new());
+        let (mut remaining, mut triangles) = (&mesh.indices[..], Vec::new());
+        // `tobj` leaves `face_arities` empty when every face is a triangle.
         for arity in mesh.face_arities.into_iter().chain(std::iter::repeat(3)) {
-            let Some(face) = rest.split_off(..arity as usize) else { break };
+            let Some(face) = remaining.split_off(..arity as usize) else { break };
             triangles.extend(triangulate(face, &vertices));
         }
         soup.append(Soup { vertices, triangles });
@@ -29,8 +34,10 @@ pub fn parse(text: &str) -> Parsed<Soup> {
     Ok(soup)
 }
 
-/// Leaves out what a collider has no use for, so that a fault there does not matter. Lines keep
-/// their numbers.
+/// Keeps only vertex positions and the vertex indices of faces, so that a fault in a material, a
+/// normal or a texture coordinate does not matter.
+///
+/// Lines that end in a backslash are joined to the next. Line numbers are kept, for error messages.
 fn geometry_only(text: &str) -> String {
     let (mut kept, mut statement) = (String::new(), String::new());
     for line in text.lines().chain([""]) {
@@ -52,23 +59,28 @@ fn geometry_only(text: &str) -> String {
     kept
 }
 
-/// A fan would cover the notch of a concave face.
+/// Triangulates a polygon by ear clipping in its plane. A fan would cover the notch of a concave
+/// face.
 fn triangulate(face: &[u32], vertices: &[Vec3]) -> Vec<[u32; 3]> {
     if face.len() <= 3 {
         return Vec::from_iter(face.first_chunk().copied());
     }
-    let arm = |index: u32| (vertices[index as usize] - vertices[face[0] as usize]).as_dvec3();
-    let area: glam::DVec3 = face.windows(2).map(|edge| arm(edge[0]).cross(arm(edge[1]))).sum();
+    let from_first =
+        |index: u32| (vertices[index as usize] - vertices[face[0] as usize]).as_dvec3();
+    let area: glam::DVec3 =
+        face.windows(2).map(|edge| from_first(edge[0]).cross(from_first(edge[1]))).sum();
+    // A face with no area has no plane to project onto, and gets a fan.
     let Some(normal) = area.try_normalize() else {
         return face[1..].windows(2).map(|edge| [face[0], edge[0], edge[1]]).collect();
     };
     let (u, v) = normal.any_orthonormal_pair();
     let mut ears: Vec<u32> = Vec::new();
-    let outline = face.iter().map(|&index| [arm(index).dot(u), arm(index).dot(v)]);
+    let outline = face.iter().map(|&index| [from_first(index).dot(u), from_first(index).dot(v)]);
     earcut::Earcut::new().earcut(outline, &[], &mut ears);
+    // Each triangle gets the winding of the face.
     let facing_front = |ear: &[u32]| {
         let [a, b, c] = [0, 1, 2].map(|k| face[ear[k] as usize]);
-        if (arm(b) - arm(a)).cross(arm(c) - arm(a)).dot(normal) < 0.0 {
+        if (from_first(b) - from_first(a)).cross(from_first(c) - from_first(a)).dot(normal) < 0.0 {
             [a, c, b]
         } else {
             [a, b, c]

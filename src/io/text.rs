@@ -1,10 +1,14 @@
+//! Decodes text files in UTF-8 or UTF-16, with any line endings.
+
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-use super::Parsed;
+use super::files::Parsed;
 
+/// Decodes text, and turns every line ending into `\n`. An error names the first line that is not
+/// valid.
 pub fn decode(bytes: &[u8]) -> Parsed<String> {
-    let (encoding, mark) = encoding_of(bytes);
-    match encoding.decode_without_bom_handling(&bytes[mark..]) {
+    let (encoding, bom_length) = encoding_of(bytes);
+    match encoding.decode_without_bom_handling(&bytes[bom_length..]) {
         (text, false) => Ok(with_line_feeds(&text)),
         (text, true) => {
             let line = 1 + text.lines().take_while(|line| !line.contains('\u{fffd}')).count();
@@ -13,13 +17,15 @@ pub fn decode(bytes: &[u8]) -> Parsed<String> {
     }
 }
 
-/// For files in which only comments and names, which do not matter, can be in another encoding.
+/// Like [`decode`], but replaces invalid bytes. This suits formats in which only comments and
+/// names, which are not used, can be in another encoding.
 pub fn decode_loosely(bytes: &[u8]) -> String {
-    let (encoding, mark) = encoding_of(bytes);
-    with_line_feeds(&encoding.decode_without_bom_handling(&bytes[mark..]).0)
+    let (encoding, bom_length) = encoding_of(bytes);
+    with_line_feeds(&encoding.decode_without_bom_handling(&bytes[bom_length..]).0)
 }
 
-/// With no byte-order mark, UTF-16 shows in the zero half of its first character.
+/// The text's encoding, and the length of its byte-order mark. Without a mark, UTF-16 is recognised
+/// by the zero byte of its first character, which is taken to be ASCII.
 fn encoding_of(bytes: &[u8]) -> (&'static Encoding, usize) {
     Encoding::for_bom(bytes).unwrap_or(match bytes {
         [1..=127, 0, ..] => (UTF_16LE, 0),
@@ -32,10 +38,10 @@ fn with_line_feeds(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
-/// The line that ends at a byte, for a message.
+/// Numbers and quotes the line that ends at byte `end`, for an error message.
 pub fn line_before(text: &str, end: u64) -> String {
     let lines = text[..text.floor_char_boundary(end as usize)].lines();
     let last = lines.clone().last().unwrap_or("").trim().chars();
-    let quote: String = last.filter(|own| !own.is_control()).take(60).collect();
+    let quote: String = last.filter(|character| !character.is_control()).take(60).collect();
     format!("line {} (`{quote}`)", lines.count())
 }

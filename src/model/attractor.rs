@@ -1,3 +1,5 @@
+//! Point gravity: a body that pulls other bodies toward it, as a planet does.
+
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -15,7 +17,10 @@ pub enum Falloff {
     Constant,
 }
 
-/// A pull on every other dynamic body, toward a point of the body that has it.
+/// Point gravity: a pull on every other dynamic body, toward a point on the body that has it.
+///
+/// Give it to [`Body::attractor`](crate::Body::attractor). Nothing pulls back on that body.
+#[doc(alias = "gravity_field", alias = "planet")]
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Attractor {
@@ -26,22 +31,25 @@ pub struct Attractor {
 }
 
 impl Attractor {
-    /// An inverse-square attractor at its body's origin, with no limit to its range.
+    /// An inverse-square attractor at its body's origin, with unlimited range.
+    ///
+    /// `constant` is the gravitational constant in m³/(kg·s²), or with [`Falloff::Constant`] the
+    /// acceleration in m/s². A negative one repels.
     pub fn new(constant: f32) -> Self {
         Self { constant, center: Vec3::ZERO, falloff: Falloff::default(), range: f32::INFINITY }
     }
 
-    /// The point that pulls, in the body's frame.
+    /// The point that bodies are pulled toward, in the body's frame. The default is its origin.
     pub fn center(self, center: impl Into<Vec3>) -> Self {
         Self { center: center.into(), ..self }
     }
 
-    /// How the pull changes with distance.
+    /// How the pull changes with distance. The default is [`Falloff::InverseSquare`].
     pub fn falloff(self, falloff: Falloff) -> Self {
         Self { falloff, ..self }
     }
 
-    /// The distance past which there is no pull.
+    /// The distance in metres past which there is no pull. The default is infinity.
     pub fn range(self, range: f32) -> Self {
         Self { range, ..self }
     }

@@ -1,83 +1,26 @@
+//! The description of a rigid body.
+
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::axes::Axes;
+use super::body_modes::{BodyKind, CollisionDetection, Interpolation};
 use super::collider::stretch;
 use super::getters::getters;
 use super::{Attractor, Character, Collider, ConstantForce, Floaters, Solid, Wheel};
 
-/// What moves a body.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum BodyKind {
-    /// Forces and contacts move it.
-    #[default]
-    Dynamic,
-    /// It keeps its velocities, pushes what it meets, and nothing pushes back.
-    Kinematic,
-    /// It stays where it is put.
-    Static,
-}
-
-/// How a body is drawn between steps. It never changes the simulation.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Interpolation {
-    /// Where the last step left it.
-    #[default]
-    None,
-    /// On its way through the last step: smooth, and a step late.
-    Interpolate,
-    /// Where its velocities will take it: on time, and wrong for a moment when it hits something.
-    Extrapolate,
-}
-
-/// What keeps a fast dynamic body from passing through things.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum CollisionDetection {
-    /// It is safe while it moves less than its own size in a step.
-    #[default]
-    Discrete,
-    /// It never passes through a collider.
-    Continuous,
-    /// The same. Unity needs this name for a body that is to stop at dynamic ones.
-    ContinuousDynamic,
-}
-
-/// Where a body is and how it moves.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
-pub struct BodyState {
-    /// The body's origin.
-    pub position: Vec3,
-    /// The body's rotation.
-    pub rotation: Quat,
-    /// The velocity of its centre of mass.
-    pub velocity: Vec3,
-    /// In world axes, in radians a second.
-    pub angular_velocity: Vec3,
-    /// Whether it sleeps.
-    pub asleep: bool,
-}
-
-/// Where to draw a body.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
-pub struct Pose {
-    /// The body's origin.
-    pub position: Vec3,
-    /// The body's rotation.
-    pub rotation: Quat,
-}
-
+/// How a body's mass is given: in kilograms, or as a density in kg/m³.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Weight {
     Mass(f32),
     Density(f32),
 }
 
-/// The description of a body, to give to [`World::add`](crate::World::add).
+/// The description of a rigid body, to give to [`World::add`](crate::World::add).
+///
+/// Its pose and velocities are those that it starts with. [`World::state`](crate::World::state) has
+/// the current ones.
+#[doc(alias = "RigidBody")]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Body {
@@ -85,12 +28,13 @@ pub struct Body {
     pub(crate) position: Vec3,
     pub(crate) rotation: Quat,
     pub(crate) scale: Vec3,
-    /// What its ancestors' scales add to its own.
+    /// The factor that the scales of its ancestors multiply `scale` by.
     pub(crate) inherited_scale: Vec3,
     pub(crate) velocity: Vec3,
     pub(crate) angular_velocity: Vec3,
     pub(crate) weight: Weight,
     pub(crate) center_of_mass: Option<Vec3>,
+    /// The principal moments of inertia and the rotation of their axes, if they are given.
     pub(crate) inertia: Option<(Vec3, Quat)>,
     pub(crate) drag: f32,
     pub(crate) angular_drag: f32,
@@ -106,7 +50,7 @@ pub struct Body {
     pub(crate) constant_force: ConstantForce,
     pub(crate) attractor: Option<Attractor>,
     pub(crate) orient_to_attractor: bool,
-    /// Boxed, as few bodies have any.
+    /// Boxed, because few bodies have floaters.
     pub(crate) floaters: Option<Box<Floaters>>,
     pub(crate) character: Option<Character>,
     pub(crate) wheels: Vec<Wheel>,
@@ -155,152 +99,174 @@ impl Body {
         Self::new(BodyKind::Dynamic)
     }
 
-    /// A body that moves only as it is told to.
+    /// A body that moves only as the program tells it to, and pushes dynamic bodies aside.
     pub fn kinematic() -> Self {
         Self::new(BodyKind::Kinematic)
     }
 
-    /// A static body.
+    /// A static body, which stays where it is put.
+    #[doc(alias = "static")]
     pub fn fixed() -> Self {
         Self::new(BodyKind::Static)
     }
 
-    /// A kinematic body that is a character's capsule, centred on its origin.
+    /// A kinematic body whose first collider is the character's capsule, centred on its origin.
     pub fn character(character: Character) -> Self {
         Self::kinematic().with_character(character)
     }
 
-    /// Where its origin starts.
+    /// The starting position of the body's origin, in metres. The default is zero.
+    #[doc(alias = "position", alias = "translation")]
     pub fn at(self, position: impl Into<Vec3>) -> Self {
         Self { position: position.into(), ..self }
     }
 
-    /// How it is turned at the start.
+    /// The starting rotation. The default is the identity.
     pub fn rotation(self, rotation: Quat) -> Self {
         Self { rotation, ..self }
     }
 
-    /// Stretches its colliders and its children along its own axes.
+    /// Stretches the body's colliders and children along its own axes. Each factor must be
+    /// positive. The default is 1.
     pub fn scale(self, scale: impl Into<Vec3>) -> Self {
         Self { scale: scale.into(), ..self }
     }
 
-    /// The starting velocity of its centre of mass. A static body has none.
+    /// The starting velocity of the centre of mass, in m/s. The default is zero, and a static body
+    /// has none.
+    #[doc(alias = "linear_velocity")]
     pub fn velocity(self, velocity: impl Into<Vec3>) -> Self {
         Self { velocity: velocity.into(), ..self }
     }
 
-    /// Its starting spin, in world axes.
+    /// The starting angular velocity in world axes, in rad/s. The default is zero.
     pub fn angular_velocity(self, angular_velocity: impl Into<Vec3>) -> Self {
         Self { angular_velocity: angular_velocity.into(), ..self }
     }
 
-    /// Its mass in kilograms, in place of a density.
+    /// The mass in kilograms, which replaces any density. The default is 1.
     pub fn mass(self, mass: f32) -> Self {
         Self { weight: Weight::Mass(mass), ..self }
     }
 
-    /// Takes its mass from the volume of its solid colliders, in kg/m³.
+    /// Takes the mass from this density in kg/m³ and the volume of the solid colliders. It replaces
+    /// any mass.
     pub fn density(self, density: f32) -> Self {
         Self { weight: Weight::Density(density), ..self }
     }
 
-    /// Its centre of mass in its own frame, in place of the one that its colliders give.
+    /// The centre of mass in the body's frame, which scales with the body. By default it is
+    /// computed from the colliders.
     pub fn center_of_mass(self, center: impl Into<Vec3>) -> Self {
         Self { center_of_mass: Some(center.into()), ..self }
     }
 
-    /// Its principal moments of inertia in kg·m², and the rotation of their axes in its frame.
-    /// Nothing turns it about an axis whose moment is infinite.
+    /// The principal moments of inertia in kg·m², and the rotation of their axes in the body's
+    /// frame. By default they are computed from the colliders.
+    ///
+    /// Nothing turns the body about an axis whose moment is infinite.
     pub fn inertia(self, moments: impl Into<Vec3>, axes: Quat) -> Self {
         Self { inertia: Some((moments.into(), axes)), ..self }
     }
 
-    /// Its velocity decays as exp(−drag · t). Infinity stops it at once.
+    /// Linear damping in 1/s: the velocity decays as exp(−drag · t). Infinity stops the body at
+    /// once. The default is 0.
+    #[doc(alias = "linear_damping")]
     pub fn drag(self, drag: f32) -> Self {
         Self { drag, ..self }
     }
 
-    /// The same for its spin. The default is 0.05.
+    /// Angular damping in 1/s, which works as [`drag`](Self::drag) does. The default is 0.05.
+    #[doc(alias = "angular_damping")]
     pub fn angular_drag(self, angular_drag: f32) -> Self {
         Self { angular_drag, ..self }
     }
 
-    /// Whether the world's gravity pulls it. Attractors always do.
+    /// Whether the world's gravity pulls the body. Attractors always do. The default is `true`.
     pub fn use_gravity(self, use_gravity: bool) -> Self {
         Self { use_gravity, ..self }
     }
 
-    /// Multiplies the world's gravity on it. A negative one lifts it.
+    /// Multiplies the world's gravity on this body. A negative factor lifts it. The default is 1.
     pub fn gravity_scale(self, gravity_scale: f32) -> Self {
         Self { gravity_scale, ..self }
     }
 
-    /// Whether water lifts and slows it.
+    /// Whether water lifts and slows the body. The default is `true`.
     pub fn buoyancy(self, buoyancy: bool) -> Self {
         Self { buoyancy, ..self }
     }
 
-    /// World axes that it cannot move along.
+    /// The world axes that the body cannot move along. The default is none.
+    #[doc(alias = "lock_translations")]
     pub fn freeze_position(self, axes: Axes) -> Self {
         Self { freeze_position: axes, ..self }
     }
 
-    /// World axes that it cannot turn about.
+    /// The world axes that the body cannot turn about. The default is none.
+    #[doc(alias = "lock_rotations")]
     pub fn freeze_rotation(self, axes: Axes) -> Self {
         Self { freeze_rotation: axes, ..self }
     }
 
-    /// Its collision layer, from 0 to 31.
+    /// The collision layer, from 0 to 31. The default is 0. See
+    /// [`Settings::ignore_layers`](crate::Settings::ignore_layers).
+    #[doc(alias = "collision_group")]
     pub fn layer(self, layer: u32) -> Self {
         Self { layer, ..self }
     }
 
-    /// How [`World::poses`](crate::World::poses) places it between steps.
+    /// How [`World::poses`](crate::World::poses) places the body between steps. The default is
+    /// [`Interpolation::None`].
     pub fn interpolate(self, interpolate: Interpolation) -> Self {
         Self { interpolate, ..self }
     }
 
-    /// What keeps it from passing through things when it is fast.
+    /// Whether the body uses continuous collision detection. The default is
+    /// [`CollisionDetection::Discrete`].
+    #[doc(alias = "ccd", alias = "bullet")]
     pub fn collision_detection(self, collision_detection: CollisionDetection) -> Self {
         Self { collision_detection, ..self }
     }
 
-    /// Whether its collisions, triggers, sleep and splashes are reported by
-    /// [`World::take_events`](crate::World::take_events).
+    /// Whether [`World::take_events`](crate::World::take_events) returns this body's events: its
+    /// collisions, triggers, sleep and splashes. The default is `false`.
     pub fn events(self, events: bool) -> Self {
         Self { events, ..self }
     }
 
-    /// Forces that act on it in every step, and keep it awake.
+    /// Forces and torques that act on the body in every step, and keep it awake. The default is
+    /// none.
     pub fn constant_force(self, constant_force: ConstantForce) -> Self {
         Self { constant_force, ..self }
     }
 
-    /// Makes it pull other bodies.
+    /// Makes the body pull other bodies toward it.
     pub fn attractor(self, attractor: Attractor) -> Self {
         Self { attractor: Some(attractor), ..self }
     }
 
-    /// Whether it keeps its Y along the normal of the surface below it, on the attractor that pulls
-    /// it most. This works on a dynamic body, even one whose rotation is frozen.
+    /// Whether the body stands upright on the attractor that pulls it most, with its Y along the
+    /// normal of the surface below. The default is `false`.
+    ///
+    /// This works on a dynamic body, even one whose rotation is frozen.
     pub fn orient_to_attractor(self, orient_to_attractor: bool) -> Self {
         Self { orient_to_attractor, ..self }
     }
 
-    /// Makes it float on these points, and not by its volume.
+    /// Makes the body float on these points, instead of by the volume that it displaces.
     pub fn floaters(self, floaters: Floaters) -> Self {
         Self { floaters: Some(Box::new(floaters)), ..self }
     }
 
-    /// Adds a collider. Several make a compound.
+    /// Adds a collider. Several make a compound shape, up to 1,024.
     pub fn collider(mut self, collider: Collider) -> Self {
         self.colliders.reserve_exact(1);
         self.colliders.push(collider);
         self
     }
 
-    /// Adds a wheel.
+    /// Adds a raycast wheel, up to 32.
     pub fn wheel(mut self, wheel: Wheel) -> Self {
         self.wheels.push(wheel);
         self
@@ -318,49 +284,54 @@ impl Body {
         self.kind
     }
 
-    /// The capsule is its first collider.
+    /// Makes the body a character. The capsule becomes its first collider, and replaces that of any
+    /// earlier character.
     pub(crate) fn with_character(mut self, character: Character) -> Self {
         self.colliders.splice(..usize::from(self.character.is_some()), [character.capsule()]);
         Self { kind: BodyKind::Kinematic, character: Some(character), ..self }
     }
 
-    /// Turns its pose and its velocities about a point.
-    pub(crate) fn turned(self, turn: Quat, about: Vec3) -> Self {
+    /// Rotates the body's pose and velocities about a point.
+    pub(crate) fn turned(self, rotation: Quat, pivot: Vec3) -> Self {
         Self {
-            position: about + turn * (self.position - about),
-            rotation: turn * self.rotation,
-            velocity: turn * self.velocity,
-            angular_velocity: turn * self.angular_velocity,
+            position: pivot + rotation * (self.position - pivot),
+            rotation: rotation * self.rotation,
+            velocity: rotation * self.velocity,
+            angular_velocity: rotation * self.angular_velocity,
             ..self
         }
     }
 
-    pub(crate) fn shifted(self, by: Vec3) -> Self {
-        Self { position: self.position + by, ..self }
+    pub(crate) fn shifted(self, offset: Vec3) -> Self {
+        Self { position: self.position + offset, ..self }
     }
 
+    /// Whether CCD applies, which it only does to a dynamic body.
     pub(crate) fn is_continuous(&self) -> bool {
         self.kind == BodyKind::Dynamic && self.collision_detection != CollisionDetection::Discrete
     }
 
+    /// The body's scale, times that of its ancestors.
     pub(crate) fn world_scale(&self) -> Vec3 {
         self.scale * self.inherited_scale
     }
 
-    /// The same body, with the scale that it gets from this parent.
+    /// The same body, with the scale that it inherits from this parent.
     pub(crate) fn under(self, parent: &Self) -> Self {
         Self { inherited_scale: stretch(parent.world_scale(), self.rotation.normalize()), ..self }
     }
 
-    /// The shape of each collider, triggers too.
+    /// The scaled shape of each collider, including triggers and meshes.
     pub(crate) fn shapes(&self) -> impl Iterator<Item = Solid<'_>> {
         self.colliders.iter().map(|collider| collider.solid(self.world_scale()))
     }
 
-    /// Those that have volume and weight.
+    /// The scaled shapes that have volume and mass: all but triggers and meshes.
     pub(crate) fn solids(&self) -> impl Iterator<Item = Solid<'_>> + Clone {
-        let solid = self.colliders.iter().filter(|collider| !collider.is_trigger);
-        solid.map(|collider| collider.solid(self.world_scale())).filter(|own| own.mesh().is_none())
+        let colliders = self.colliders.iter().filter(|collider| !collider.is_trigger);
+        colliders
+            .map(|collider| collider.solid(self.world_scale()))
+            .filter(|solid| solid.mesh().is_none())
     }
 }
 

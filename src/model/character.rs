@@ -1,3 +1,5 @@
+//! The description of a kinematic character controller.
+
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
 
 use serde::{Deserialize, Serialize};
@@ -7,7 +9,12 @@ use super::getters::getters;
 use super::limits::{self, Checked};
 use crate::error::Invalid;
 
-/// An upright capsule that moves only by [`BodyMut::move_by`](crate::BodyMut::move_by).
+/// A kinematic character controller: an upright capsule that moves only by
+/// [`BodyMut::move_by`](crate::BodyMut::move_by), and slides along what it hits.
+///
+/// Give it to [`Body::character`](crate::Body::character). Gravity does not act on it, so add the
+/// downward part to each move.
+#[doc(alias = "CharacterController", alias = "KinematicCharacterController")]
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Character {
@@ -20,7 +27,7 @@ pub struct Character {
 }
 
 impl Character {
-    /// Its height includes both caps.
+    /// A character of this radius and height in metres. The height includes both caps.
     pub fn new(radius: f32, height: f32) -> Self {
         Self {
             radius,
@@ -32,22 +39,25 @@ impl Character {
         }
     }
 
-    /// The steepest slope that it climbs, in radians. The default is 45°.
+    /// The steepest slope that the character climbs, in radians from 0 to π/2. The default is π/4.
+    #[doc(alias = "max_slope")]
     pub fn slope_limit(self, slope_limit: f32) -> Self {
         Self { slope_limit, ..self }
     }
 
-    /// The highest step that it climbs. The default is 0.3 m.
+    /// The highest step that the character climbs, in metres up to its height. The default is 0.3.
+    #[doc(alias = "step_height", alias = "autostep")]
     pub fn step_offset(self, step_offset: f32) -> Self {
         Self { step_offset, ..self }
     }
 
-    /// How far short of things it stops. The default is 0.02 m.
+    /// The gap that the character keeps from colliders, in metres from 0.001 to its radius. The
+    /// default is 0.02.
     pub fn skin_width(self, skin_width: f32) -> Self {
         Self { skin_width, ..self }
     }
 
-    /// What it pushes dynamic bodies with, in newtons. By default it does not.
+    /// The force that the character pushes dynamic bodies with, in newtons. The default is 0.
     pub fn push_force(self, push_force: f32) -> Self {
         Self { push_force, ..self }
     }

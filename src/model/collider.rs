@@ -1,3 +1,5 @@
+//! The description of a collider, and its shape once the body's scale is applied.
+
 use glam::{Mat3, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
@@ -47,19 +49,25 @@ pub enum Shape {
     },
 }
 
-/// Every point within `radius` of a box. A box has no radius, a sphere's core is a point and a
-/// capsule's is a segment along Y. A hull or a mesh lies within the box, stretched by `scale`.
+/// A collider's shape after scaling, in its body's frame.
+///
+/// A primitive is a rounded box: every point within `radius` of a core box. A box has no radius, a
+/// sphere's core is a point, and a capsule's is a segment along Y. For a hull or a mesh the core
+/// box only bounds the shape, which is stretched by `scale`.
 #[derive(Debug, Clone, Copy)]
 pub struct Solid<'a> {
     pub center: Vec3,
     pub rotation: Quat,
+    /// The half extents of the core box.
     pub half: Vec3,
     pub radius: f32,
+    /// The scale of a hull's or a mesh's vertices. A negative factor mirrors them.
     pub scale: Vec3,
     pub shape: &'a Shape,
 }
 
 impl<'a> Solid<'a> {
+    /// The unscaled polyhedron of a convex hull or a cylinder.
     pub fn hull(&self) -> Option<&'a Polyhedron> {
         match self.shape {
             Shape::Cylinder { .. } => Some(&ConvexHull::cylinder().0),
@@ -72,25 +80,33 @@ impl<'a> Solid<'a> {
         if let Shape::Mesh { mesh, .. } = self.shape { Some(&mesh.0) } else { None }
     }
 
+    /// The radius of a sphere about `center` that contains the shape.
     pub fn bounding_radius(&self) -> f32 {
         let of_hull = |hull: &Polyhedron| hull.outer_radius * self.scale.abs().max_element();
         self.hull().map_or(f32::MAX, of_hull).min(self.half.length() + self.radius)
     }
 
+    /// An estimate of the shape's smallest width, in metres.
     pub fn thickness(&self) -> f32 {
         let of_hull = |hull: &Polyhedron| hull.inner_radius * self.scale.abs().max_element();
         2.0 * self.hull().map_or(f32::MAX, of_hull).min(self.half.min_element() + self.radius)
     }
 
-    /// How many of a mesh's small triangles fit in a square metre, or zero.
+    /// The triangle density of a mesh: how many of its smaller triangles fit in a square metre.
+    /// Other shapes give zero.
     pub fn fineness(&self) -> f32 {
         let scale = self.scale.abs();
-        let stretch = scale.element_product() / scale.min_element();
-        self.mesh().map_or(0.0, |mesh| 1.0 / (mesh.small_area * stretch).max(1e-12))
+        // The most that the scale can enlarge an area: the product of its two largest factors.
+        let area_scale = scale.element_product() / scale.min_element();
+        self.mesh().map_or(0.0, |mesh| 1.0 / (mesh.lower_quartile_area * area_scale).max(1e-12))
     }
 }
 
-/// A shape with a place on its body and a material.
+/// A shape, its pose on a body and its material. Give it to
+/// [`Body::collider`](crate::Body::collider).
+///
+/// Lengths are in metres, from 0.1 mm to 1,000 km.
+#[doc(alias = "Fixture")]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Collider {
@@ -116,12 +132,14 @@ impl Collider {
         }
     }
 
-    /// A box with these full edge lengths.
+    /// A box with these full edge lengths, not half extents.
+    #[doc(alias = "box")]
     pub fn cuboid(size: impl Into<Vec3>) -> Self {
         Self::new(Shape::Box { size: size.into() })
     }
 
     /// A sphere.
+    #[doc(alias = "ball")]
     pub fn sphere(radius: f32) -> Self {
         Self::new(Shape::Sphere { radius })
     }
@@ -131,52 +149,60 @@ impl Collider {
         Self::new(Shape::Capsule { radius, height })
     }
 
-    /// A cylinder along Y. It is a hull of 32 sides.
+    /// A cylinder along Y. It collides as a prism of 32 sides.
     pub fn cylinder(radius: f32, height: f32) -> Self {
         Self::new(Shape::Cylinder { radius, height })
     }
 
-    /// A convex hull.
+    /// A convex hull. Colliders of one hull share its data.
+    #[doc(alias = "convex_hull")]
     pub fn convex(hull: &ConvexHull) -> Self {
         Self::new(Shape::Convex(hull.clone()))
     }
 
-    /// A triangle mesh, for a static or a kinematic body.
+    /// A triangle mesh, for a static or a kinematic body. It has no mass.
+    #[doc(alias = "trimesh")]
     pub fn mesh(mesh: &TriangleMesh) -> Self {
         Self::new(Shape::Mesh { mesh: mesh.clone(), smooth: false })
     }
 
-    /// The same, but spheres roll over it as over the curved surface that it stands for.
+    /// A triangle mesh whose normals are blended across edges of under 40°, so that spheres roll
+    /// over it as over a curved surface.
     pub fn smooth_mesh(mesh: &TriangleMesh) -> Self {
         Self::new(Shape::Mesh { mesh: mesh.clone(), smooth: true })
     }
 
-    /// Stretches it along its own axes. A negative part mirrors it.
+    /// Stretches the shape along its own axes. A negative factor mirrors it. The default is 1.
+    ///
+    /// A sphere or a capsule stays round: its radius takes the largest factor across it.
     pub fn scale(self, scale: impl Into<Vec3>) -> Self {
         Self { scale: scale.into(), ..self }
     }
 
-    /// Its centre, in the body's frame.
+    /// The position of the shape's origin in the body's frame, in metres. The default is zero.
+    #[doc(alias = "position", alias = "center", alias = "offset")]
     pub fn at(self, center: impl Into<Vec3>) -> Self {
         Self { center: center.into(), ..self }
     }
 
-    /// Its rotation, in the body's frame.
+    /// The shape's rotation in the body's frame. The default is the identity.
     pub fn rotation(self, rotation: Quat) -> Self {
         Self { rotation, ..self }
     }
 
-    /// Its surface.
+    /// The friction and restitution of the surface. The default is [`Material::default`].
     pub fn material(self, material: Material) -> Self {
         Self { material, ..self }
     }
 
-    /// A trigger reports what overlaps it. It stops nothing, has no mass and does not float.
+    /// Whether the collider is a trigger, which only reports what overlaps it. A trigger stops
+    /// nothing, has no mass and does not float. The default is `false`.
+    #[doc(alias = "sensor")]
     pub fn trigger(self, is_trigger: bool) -> Self {
         Self { is_trigger, ..self }
     }
 
-    /// A layer of its own, in place of its body's.
+    /// The collision layer, from 0 to 31. By default the collider is on its body's layer.
     pub fn layer(self, layer: u32) -> Self {
         Self { layer: Some(layer), ..self }
     }
@@ -186,27 +212,27 @@ impl Collider {
         &self.shape
     }
 
-    /// The solid that this collider is on a body of this scale. As in Unity, a shape keeps its
-    /// kind: it is never sheared, and a radius takes the largest stretch across it.
+    /// The shape of this collider on a body of this scale. As in Unity, a shape keeps its kind: it
+    /// is never sheared, and a radius takes the largest factor across it.
     pub(crate) fn solid(&self, body_scale: Vec3) -> Solid<'_> {
         let rotation = self.rotation.normalize();
         let mut scale = stretch(body_scale, rotation) * self.scale;
-        let size = scale.abs();
-        let (middle, half, radius) = match &self.shape {
-            Shape::Box { size: edges } => (Vec3::ZERO, 0.5 * edges * size, 0.0),
-            Shape::Sphere { radius } => (Vec3::ZERO, Vec3::ZERO, radius * size.max_element()),
+        let abs_scale = scale.abs();
+        let (local_center, half, radius) = match &self.shape {
+            Shape::Box { size } => (Vec3::ZERO, 0.5 * size * abs_scale, 0.0),
+            Shape::Sphere { radius } => (Vec3::ZERO, Vec3::ZERO, radius * abs_scale.max_element()),
             Shape::Capsule { radius, height } => {
-                let radius = radius * size.x.max(size.z);
-                (Vec3::ZERO, Vec3::Y * (0.5 * height * size.y - radius).max(0.0), radius)
+                let radius = radius * abs_scale.x.max(abs_scale.z);
+                (Vec3::ZERO, Vec3::Y * (0.5 * height * abs_scale.y - radius).max(0.0), radius)
             }
             &Shape::Cylinder { radius, height } => {
-                scale = size * Vec3::new(radius, height, radius);
+                scale = abs_scale * Vec3::new(radius, height, radius);
                 (Vec3::ZERO, scale * Vec3::new(1.0, 0.5, 1.0), 0.0)
             }
-            Shape::Convex(hull) => (hull.0.centroid, hull.0.half * size, 0.0),
-            Shape::Mesh { mesh, .. } => (mesh.0.middle, mesh.0.half * size, 0.0),
+            Shape::Convex(hull) => (hull.0.centroid, hull.0.half * abs_scale, 0.0),
+            Shape::Mesh { mesh, .. } => (mesh.0.middle, mesh.0.half * abs_scale, 0.0),
         };
-        let center = self.center * body_scale + rotation * (middle * scale);
+        let center = self.center * body_scale + rotation * (local_center * scale);
         Solid { center, rotation, half, radius, scale, shape: &self.shape }
     }
 
@@ -223,9 +249,10 @@ impl Collider {
                 limits::number("radius", radius, limits::LENGTH)?;
                 limits::number("height", height, limits::LENGTH)?;
                 if height < 2.0 * radius {
-                    let least = 2.0 * radius;
-                    let problem =
-                        format!("is {height}, but includes both caps, so must be at least {least}");
+                    let diameter = 2.0 * radius;
+                    let problem = format!(
+                        "is {height}, but includes both caps, so must be at least {diameter}"
+                    );
                     return Err(Invalid::new("height", problem));
                 }
             }
@@ -238,7 +265,8 @@ impl Collider {
     }
 }
 
-/// How much `scale` stretches each axis of something that is turned within it.
+/// The factor by which a parent's `scale` lengthens each axis of a child that has this `rotation`.
+/// The shear is dropped.
 pub fn stretch(scale: Vec3, rotation: Quat) -> Vec3 {
     if scale == Vec3::splat(scale.x) {
         return scale;

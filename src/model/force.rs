@@ -1,25 +1,29 @@
+//! Ways to apply forces and torques to a body.
+
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::getters::getters;
 use super::limits::{self, Checked};
 
-/// How a force or a torque is applied.
+/// What the vector of a force or a torque means. The units below are those of a force.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 #[non_exhaustive]
 pub enum ForceMode {
-    /// In newtons, through the next step.
+    /// A force in newtons, which acts throughout the next step.
     #[default]
     Force,
-    /// In m/s², through the next step, whatever the body's mass.
+    /// An acceleration in m/s², which acts throughout the next step, whatever the body's mass.
     Acceleration,
-    /// In newton-seconds, at once.
+    /// An impulse in newton-seconds, which acts at once.
     Impulse,
-    /// In m/s, at once, whatever the body's mass.
+    /// A change of velocity in m/s, which acts at once, whatever the body's mass.
     VelocityChange,
 }
 
-/// Forces and torques that act on a body in every step.
+/// Forces and torques that act on a body in every step. They add up, and each is zero by default.
+///
+/// Give it to [`Body::constant_force`](crate::Body::constant_force).
 #[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
 #[must_use]
 pub struct ConstantForce {
@@ -35,7 +39,8 @@ impl ConstantForce {
         Self { force: force.into(), ..self }
     }
 
-    /// A force in the body's axes.
+    /// A force in the body's axes, in newtons.
+    #[doc(alias = "local_force")]
     pub fn relative_force(self, force: impl Into<Vec3>) -> Self {
         Self { relative_force: force.into(), ..self }
     }
@@ -45,7 +50,8 @@ impl ConstantForce {
         Self { torque: torque.into(), ..self }
     }
 
-    /// A torque in the body's axes.
+    /// A torque in the body's axes, in newton-metres.
+    #[doc(alias = "local_torque")]
     pub fn relative_torque(self, torque: impl Into<Vec3>) -> Self {
         Self { relative_torque: torque.into(), ..self }
     }

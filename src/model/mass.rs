@@ -1,4 +1,4 @@
-//! Mass, centre of mass and principal inertia from a body's colliders.
+//! Computes a body's mass, centre of mass and principal inertia from its colliders.
 
 use std::f64::consts::PI;
 
@@ -6,10 +6,11 @@ use glam::{DMat3, DQuat, DVec3, Quat, Vec3, Vec3Swizzles};
 
 use super::{Body, Shape, Solid, Weight};
 
-/// An infinite moment is this many times a usual one, which keeps its inverse above zero.
-const ENDLESS: f32 = 1e7;
+/// An infinite moment of inertia is replaced by this many times a typical one, which keeps its
+/// inverse above zero.
+const INFINITE_MOMENT_FACTOR: f32 = 1e7;
 
-/// A body with no solid collider weighs and turns as this does.
+/// The shape that stands in for a body that has no solid collider.
 const UNIT_CUBE: Solid = Solid {
     center: Vec3::ZERO,
     rotation: Quat::IDENTITY,
@@ -19,30 +20,35 @@ const UNIT_CUBE: Solid = Solid {
     shape: &Shape::Box { size: Vec3::ONE },
 };
 
-/// How a body answers forces, from [`World::mass_properties`](crate::World::mass_properties).
+/// A body's mass and inertia, from [`World::mass_properties`](crate::World::mass_properties).
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct MassProperties {
-    /// In kilograms.
+    /// The mass in kilograms.
     pub mass: f32,
-    /// Of its solid colliders, in m³.
+    /// The volume of the solid colliders, in m³. A body that has none counts as a unit cube.
     pub volume: f32,
-    /// Its centre of mass in its own axes, with its scale applied.
+    /// The centre of mass in the body's axes, in metres, with the body's scale applied.
     pub center: Vec3,
-    /// Its principal moments of inertia.
+    /// The principal moments of inertia, in kg·m².
+    #[doc(alias = "inertia")]
     pub moments: Vec3,
-    /// Turns the principal axes into the body's frame.
+    /// The rotation from the principal axes to the body's frame.
     pub axes: Quat,
 }
 
 impl MassProperties {
-    /// Colliders that overlap count twice, as they do in Unity.
+    /// Sums the body's solid colliders at one density, and applies what the body overrides. Where
+    /// colliders overlap, the volume counts twice, as it does in Unity.
     pub(crate) fn of(body: &Body) -> Self {
         let fallback = body.solids().next().is_none().then_some(UNIT_CUBE);
         let solids = body.solids().chain(fallback);
-        let volume: f64 = solids.clone().map(|solid| measure(&solid).0).sum();
-        let moment: DVec3 = solids.clone().map(|s| s.center.as_dvec3() * measure(&s).0).sum();
-        let centroid = moment / volume;
+        let volume: f64 = solids.clone().map(|solid| volume_and_inertia(&solid).0).sum();
+        let first_moment: DVec3 = solids
+            .clone()
+            .map(|solid| solid.center.as_dvec3() * volume_and_inertia(&solid).0)
+            .sum();
+        let centroid = first_moment / volume;
         let mass = match body.weight {
             Weight::Mass(mass) => f64::from(mass),
             Weight::Density(density) => f64::from(density) * volume,
@@ -52,61 +58,75 @@ impl MassProperties {
             let (moments, axes) = diagonalise(tensor * (mass / volume));
             (moments.as_vec3(), axes.as_quat())
         });
-        let finite = Vec3::select(moments.is_finite_mask(), moments, Vec3::ZERO).max_element();
-        let usual = if finite > 0.0 { finite } else { (mass * volume.cbrt().powi(2)) as f32 };
+        let max_finite_moment =
+            Vec3::select(moments.is_finite_mask(), moments, Vec3::ZERO).max_element();
+        let typical_moment = if max_finite_moment > 0.0 {
+            max_finite_moment
+        } else {
+            (mass * volume.cbrt().powi(2)) as f32
+        };
         Self {
             mass: mass as f32,
             volume: volume as f32,
             center: body
                 .center_of_mass
                 .map_or(centroid.as_vec3(), |center| center * body.world_scale()),
-            moments: moments.min(Vec3::splat((ENDLESS * usual).min(1e30))),
+            moments: moments.min(Vec3::splat((INFINITE_MOMENT_FACTOR * typical_moment).min(1e30))),
             axes: axes.normalize(),
         }
     }
 }
 
-/// The volume, and the inertia in the solid's own axes at unit density.
-fn measure(solid: &Solid) -> (f64, DMat3) {
+/// The volume of a solid, and its inertia tensor at unit density, about its centroid and in its own
+/// axes.
+fn volume_and_inertia(solid: &Solid) -> (f64, DMat3) {
     if let Some(hull) = solid.hull() {
+        // A scale S turns the covariance C into |det S| S C S, and the inertia is tr(C) 1 − C.
         let scale = DMat3::from_diagonal(solid.scale.as_dvec3());
-        let growth = scale.determinant().abs();
-        let spread = scale * hull.spread * scale * growth;
-        return (hull.volume * growth, DMat3::IDENTITY * spread.diagonal().element_sum() - spread);
+        let volume_scale = scale.determinant().abs();
+        let covariance = scale * hull.covariance * scale * volume_scale;
+        let inertia = DMat3::IDENTITY * covariance.diagonal().element_sum() - covariance;
+        return (hull.volume * volume_scale, inertia);
     }
     let (half, r) = (solid.half.as_dvec3(), f64::from(solid.radius));
     if r == 0.0 {
-        let (volume, s) = (8.0 * half.element_product(), half * half);
-        return (volume, DMat3::from_diagonal((s.yzx() + s.zxy()) * volume / 3.0));
+        // A box.
+        let (volume, squares) = (8.0 * half.element_product(), half * half);
+        return (volume, DMat3::from_diagonal((squares.yzx() + squares.zxy()) * volume / 3.0));
     }
+    // A capsule is a cylinder of half height h and the two halves of a sphere. For a sphere, h = 0.
     let h = half.y;
-    let (tube, ball) = (2.0 * PI * r * r * h, 4.0 / 3.0 * PI * r * r * r);
-    let along = tube * r * r / 2.0 + ball * 0.4 * r * r;
-    let across = tube * (r * r / 4.0 + h * h / 3.0) + ball * (0.4 * r * r + h * h + 0.75 * h * r);
-    (tube + ball, DMat3::from_diagonal(DVec3::new(across, along, across)))
+    let (cylinder, sphere) = (2.0 * PI * r * r * h, 4.0 / 3.0 * PI * r * r * r);
+    let axial = cylinder * r * r / 2.0 + sphere * 0.4 * r * r;
+    let transverse =
+        cylinder * (r * r / 4.0 + h * h / 3.0) + sphere * (0.4 * r * r + h * h + 0.75 * h * r);
+    (cylinder + sphere, DMat3::from_diagonal(DVec3::new(transverse, axial, transverse)))
 }
 
-/// R I Rᵀ + V (|d|² − d dᵀ), at unit density.
+/// The inertia tensor of a solid about `point`, at unit density and in the body's axes. By the
+/// parallel axis theorem it is R I Rᵀ + V (|d|² 1 − d dᵀ).
 fn inertia_about(solid: &Solid, point: DVec3) -> DMat3 {
-    let (volume, inertia) = measure(solid);
+    let (volume, inertia) = volume_and_inertia(solid);
     let axes = DMat3::from_quat(solid.rotation.as_dquat().normalize());
     let d = solid.center.as_dvec3() - point;
     let shift = DMat3::IDENTITY * d.length_squared() - DMat3::from_cols(d * d.x, d * d.y, d * d.z);
     axes * inertia * axes.transpose() + shift * volume
 }
 
-/// Jacobi's eigenvalue method: turn about each axis in turn until nothing is off the diagonal.
+/// The principal moments of a tensor, and the rotation of its principal axes.
+///
+/// This is Jacobi's eigenvalue method: each rotation about axis k zeroes the element (p, q).
 fn diagonalise(tensor: DMat3) -> (DVec3, DQuat) {
     const ROUNDS: usize = 8;
-    let (mut axes, mut m) = (DQuat::IDENTITY, tensor);
+    let (mut axes, mut rotated) = (DQuat::IDENTITY, tensor);
     for k in (0..3).cycle().take(3 * ROUNDS) {
         let (p, q) = ((k + 1) % 3, (k + 2) % 3);
-        let (off, pp, qq) = (m.col(p)[q], m.col(p)[p], m.col(q)[q]);
-        if off.abs() > 1e-14 * (pp + qq) {
-            axes *= DQuat::from_axis_angle(DVec3::AXES[k], 0.5 * (2.0 * off / (pp - qq)).atan());
-            let turn = DMat3::from_quat(axes);
-            m = turn.transpose() * tensor * turn;
+        let (pq, pp, qq) = (rotated.col(p)[q], rotated.col(p)[p], rotated.col(q)[q]);
+        if pq.abs() > 1e-14 * (pp + qq) {
+            axes *= DQuat::from_axis_angle(DVec3::AXES[k], 0.5 * (2.0 * pq / (pp - qq)).atan());
+            let rotation = DMat3::from_quat(axes);
+            rotated = rotation.transpose() * tensor * rotation;
         }
     }
-    (DVec3::new(m.x_axis.x, m.y_axis.y, m.z_axis.z), axes)
+    (DVec3::new(rotated.x_axis.x, rotated.y_axis.y, rotated.z_axis.z), axes)
 }

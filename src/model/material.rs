@@ -1,25 +1,31 @@
+//! A surface's friction and restitution, and how those of two surfaces combine.
+
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::getters::getters;
 use super::limits::{self, Checked};
 
-/// How the values of two touching materials become one. Of two modes, the later one wins.
+/// How the coefficients of two touching materials become one. Where the materials have different
+/// modes, the one that is later in this list wins.
+#[doc(alias = "CoefficientCombineRule")]
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Combine {
-    /// The mean of the two.
+    /// The mean of the two coefficients.
     #[default]
     Average,
-    /// The smaller.
+    /// The smaller coefficient.
     Min,
-    /// Their product.
+    /// The product of the two coefficients.
     Multiply,
-    /// The larger.
+    /// The larger coefficient.
     Max,
 }
 
-/// A surface's friction and bounce. The default has friction 0.6 and no bounce.
+/// A surface's friction and restitution, which Flotsam calls bounciness. The default has friction
+/// 0.6 and bounciness 0.
+#[doc(alias = "PhysicsMaterial")]
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Material {
@@ -28,8 +34,10 @@ pub struct Material {
     pub(crate) bounciness: f32,
     pub(crate) friction_combine: Combine,
     pub(crate) bounce_combine: Combine,
-    /// Of the two modes, up to 7. A higher rank wins before a later mode does, which glTF needs.
+    /// The priorities of `friction_combine` and `bounce_combine`, from 0 to 7. The higher priority
+    /// wins, whatever the order of the modes. glTF needs this, as it orders the modes differently.
     pub(crate) ranks: [u8; 2],
+    /// The direction along which the next two coefficients apply, or zero for isotropic friction.
     pub(crate) friction_direction2: Vec3,
     pub(crate) static_friction2: f32,
     pub(crate) dynamic_friction2: f32,
@@ -49,12 +57,14 @@ impl Material {
     pub const RUBBER: Self = Self::new(1.0, 0.5).friction_combine(Combine::Max);
     /// Friction 0.45.
     pub const WOOD: Self = Self::new(0.45, 0.0);
-    /// Friction 0.15 at the most.
+    /// Friction 0.15, or the other surface's if that is lower.
     pub const METAL: Self = Self::new(0.15, 0.0).friction_combine(Combine::Min);
     /// Friction 0.3; bounciness 1, whatever the other surface.
     pub const BOUNCY: Self = Self::new(0.3, 1.0).bounce_combine(Combine::Max);
 
-    /// A material whose static and dynamic friction are the same.
+    /// A material with one coefficient for both static and dynamic friction, and a bounciness
+    /// (coefficient of restitution) from 0 to 1. Both combine by [`Combine::Average`].
+    #[doc(alias = "restitution", alias = "elasticity")]
     pub const fn new(friction: f32, bounciness: f32) -> Self {
         Self {
             static_friction: friction,
@@ -69,12 +79,15 @@ impl Material {
         }
     }
 
-    /// The friction of a surface at rest, and of one that slides.
+    /// The coefficients of friction at rest and while sliding. Dynamic friction takes over between
+    /// 1 and 3 cm/s of slip.
     pub const fn friction(self, static_friction: f32, dynamic_friction: f32) -> Self {
         Self { static_friction, dynamic_friction, ..self }
     }
 
-    /// Other frictions along one direction of the collider's frame, as on a ski.
+    /// Anisotropic friction, as on a ski: these coefficients apply along `direction`, in the
+    /// collider's frame. By default friction is the same in every direction.
+    #[doc(alias = "anisotropic_friction")]
     pub fn friction_along(
         self,
         direction: impl Into<Vec3>,
@@ -89,12 +102,13 @@ impl Material {
         }
     }
 
-    /// How friction is combined with the other surface's.
+    /// How friction is combined with the other surface's. The default is [`Combine::Average`].
     pub const fn friction_combine(self, friction_combine: Combine) -> Self {
         Self { friction_combine, ..self }
     }
 
-    /// How bounciness is combined with the other surface's.
+    /// How bounciness is combined with the other surface's. The default is [`Combine::Average`].
+    #[doc(alias = "restitution_combine")]
     pub const fn bounce_combine(self, bounce_combine: Combine) -> Self {
         Self { bounce_combine, ..self }
     }
@@ -112,6 +126,8 @@ impl Material {
 
 getters! { self: Material;
     get_friction for friction -> (f32, f32) { (self.static_friction, self.dynamic_friction) }
+    /// It is the coefficient of restitution.
+    #[doc(alias = "restitution")]
     get_bounciness for new -> f32 { self.bounciness }
     /// The direction is zero if none is set.
     get_friction_along for friction_along -> (Vec3, f32, f32) {

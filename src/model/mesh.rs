@@ -1,3 +1,5 @@
+//! Triangle meshes, for the colliders of static and kinematic bodies.
+
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
@@ -8,41 +10,47 @@ use super::limits::{self, MAX_TRIANGLES};
 use crate::Result;
 use crate::error::Invalid;
 
-/// A surface for static and kinematic bodies. Clones share one copy.
+/// A triangle mesh, to give to [`Collider::mesh`](crate::Collider::mesh).
 ///
-/// It is one-sided: a triangle stops what comes from where its corners run counter-clockwise.
+/// It is one-sided: a triangle stops what comes from the side on which its vertices run
+/// counter-clockwise. Clones share one copy, and only clones compare equal.
+#[doc(alias = "TriMesh")]
 #[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(into = "Triangles", try_from = "Triangles")]
+#[serde(into = "StoredMesh", try_from = "StoredMesh")]
 pub struct TriangleMesh(pub(crate) Arc<Surface>);
 
+/// The data that the clones of a [`TriangleMesh`] share.
 #[derive(Debug)]
 pub struct Surface {
     pub vertices: Vec<Vec3>,
     pub triangles: Vec<[u32; 3]>,
-    /// Of the box around it.
+    /// The centre of the mesh's AABB.
     pub middle: Vec3,
+    /// The half extents of the mesh's AABB.
     pub half: Vec3,
-    /// The area that a quarter of its triangles are under.
-    pub small_area: f32,
+    /// A quarter of the triangles have less than this area, in m².
+    pub lower_quartile_area: f32,
 }
 
+/// A mesh as serde stores it. Loading validates it again.
 #[derive(Serialize, Deserialize)]
-struct Triangles {
+#[serde(rename = "Triangles")]
+struct StoredMesh {
     vertices: Vec<Vec3>,
     triangles: Vec<[u32; 3]>,
 }
 
-impl From<TriangleMesh> for Triangles {
+impl From<TriangleMesh> for StoredMesh {
     fn from(mesh: TriangleMesh) -> Self {
         Self { vertices: mesh.vertices().to_vec(), triangles: mesh.triangles().to_vec() }
     }
 }
 
-impl TryFrom<Triangles> for TriangleMesh {
+impl TryFrom<StoredMesh> for TriangleMesh {
     type Error = Invalid;
 
-    fn try_from(own: Triangles) -> Result<Self, Invalid> {
-        Self::welded(&own.vertices, &own.triangles)
+    fn try_from(stored: StoredMesh) -> Result<Self, Invalid> {
+        Self::welded(&stored.vertices, &stored.triangles)
     }
 }
 
@@ -53,7 +61,10 @@ impl PartialEq for TriangleMesh {
 }
 
 impl TriangleMesh {
-    /// Vertices in one place are welded. Triangles with no area, and repeated ones, are left out.
+    /// A mesh of up to 2²² triangles, each as three indices into `vertices`, which are in metres.
+    ///
+    /// Equal vertices are welded. Degenerate and repeated triangles are left out. It is an error if
+    /// none remains, or if an index is out of range.
     pub fn new(
         vertices: impl IntoIterator<Item = impl Into<Vec3>>,
         triangles: &[[u32; 3]],
@@ -61,31 +72,35 @@ impl TriangleMesh {
         Ok(Self::welded(&vertices.into_iter().map(Into::into).collect::<Vec<_>>(), triangles)?)
     }
 
-    /// The vertices that its triangles use.
+    /// The vertices that the triangles use, after welding.
     pub fn vertices(&self) -> &[Vec3] {
         &self.0.vertices
     }
 
-    /// Each as three indices into [`vertices`](Self::vertices).
+    /// The triangles, each as three indices into [`vertices`](Self::vertices).
     pub fn triangles(&self) -> &[[u32; 3]] {
         &self.0.triangles
     }
 
-    pub(crate) fn welded(given: &[Vec3], triangles: &[[u32; 3]]) -> Result<Self, Invalid> {
-        check(given, triangles)?;
-        let (mut vertices, mut numbers) = (Vec::new(), HashMap::new());
-        // Adding zero turns −0 into 0.
+    /// [`new`](Self::new), for callers that reword the error.
+    pub(crate) fn welded(input_vertices: &[Vec3], triangles: &[[u32; 3]]) -> Result<Self, Invalid> {
+        check(input_vertices, triangles)?;
+        let (mut vertices, mut index_by_position) = (Vec::new(), HashMap::new());
+        // Adding zero turns −0 into 0, so that the two have the same bits.
         let mut weld = |vertex: Vec3| {
-            *numbers.entry((vertex + 0.0).to_array().map(f32::to_bits)).or_insert_with(|| {
-                vertices.push(vertex);
-                vertices.len() as u32 - 1
-            })
+            *index_by_position.entry((vertex + 0.0).to_array().map(f32::to_bits)).or_insert_with(
+                || {
+                    vertices.push(vertex);
+                    vertices.len() as u32 - 1
+                },
+            )
         };
         let (mut kept, mut areas, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
         for triangle in triangles {
-            let corners = triangle.map(|index| given[index as usize]);
-            let Some(area) = area_of(corners) else { continue };
+            let corners = triangle.map(|index| input_vertices[index as usize]);
+            let Some(area) = triangle_area(corners) else { continue };
             let [a, b, c] = corners.map(&mut weld);
+            // The smallest rotation of the indices identifies a triangle, and keeps its winding.
             if seen.insert([a, b, c].min([b, c, a]).min([c, a, b])) {
                 kept.push([a, b, c]);
                 areas.push(area);
@@ -94,23 +109,24 @@ impl TriangleMesh {
         if kept.is_empty() {
             return Err(Invalid::new("triangles", "has no triangle with any area"));
         }
-        let (low, high) = (vertices.iter())
-            .fold((Vec3::MAX, Vec3::MIN), |(low, high), &own| (low.min(own), high.max(own)));
+        let (min, max) = (vertices.iter())
+            .fold((Vec3::MAX, Vec3::MIN), |(min, max), &vertex| (min.min(vertex), max.max(vertex)));
         Ok(Self(Arc::new(Surface {
-            small_area: *areas.select_nth_unstable_by(kept.len() / 4, f32::total_cmp).1,
-            middle: low.midpoint(high),
-            half: 0.5 * (high - low),
+            lower_quartile_area: *areas.select_nth_unstable_by(kept.len() / 4, f32::total_cmp).1,
+            middle: min.midpoint(max),
+            half: 0.5 * (max - min),
             vertices,
             triangles: kept,
         })))
     }
 }
 
-/// `None` for a sliver whose normal an `f32` cannot tell.
-fn area_of([a, b, c]: [Vec3; 3]) -> Option<f32> {
+/// The area of a triangle, or `None` for a sliver whose normal would be lost to `f32` rounding.
+fn triangle_area([a, b, c]: [Vec3; 3]) -> Option<f32> {
     let area = 0.5 * (b - a).cross(c - a).length();
-    let longest = a.distance_squared(b).max(b.distance_squared(c)).max(c.distance_squared(a));
-    (area > 2e-7 * longest).then_some(area)
+    let longest_edge_squared =
+        a.distance_squared(b).max(b.distance_squared(c)).max(c.distance_squared(a));
+    (area > 2e-7 * longest_edge_squared).then_some(area)
 }
 
 fn check(vertices: &[Vec3], triangles: &[[u32; 3]]) -> limits::Checked {

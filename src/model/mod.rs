@@ -1,45 +1,46 @@
-//! What users describe, and the checks that each description must pass.
+//! The descriptions that users build (bodies, colliders, joints, water and settings), and their
+//! validation. Nothing here knows of a world or a backend.
 
 mod attractor;
 mod axes;
 mod body;
+mod body_modes;
+mod body_state;
 mod character;
 mod collider;
 mod force;
 mod getters;
 mod hull;
 mod joint;
-mod joint_axis;
 pub(crate) mod limits;
 mod mass;
 mod material;
 mod mesh;
 mod random;
 mod settings;
-mod six_axis;
-mod soundness;
+mod validate;
 mod water;
 mod wheel;
 
 pub use attractor::{Attractor, Falloff};
 pub use axes::Axes;
+pub use body::Body;
 pub(crate) use body::Weight;
-pub use body::{Body, BodyKind, BodyState, CollisionDetection, Interpolation, Pose};
+pub use body_modes::{BodyKind, CollisionDetection, Interpolation};
+pub use body_state::{BodyState, Pose};
 pub use character::Character;
 pub use collider::{Collider, Shape};
 pub(crate) use collider::{Solid, stretch};
 pub use force::{ConstantForce, ForceMode};
 pub use hull::ConvexHull;
 pub(crate) use hull::{Polyhedron, edges_of, ring};
-pub use joint::{Joint, JointKind};
-pub(crate) use joint_axis::JointAxis as Freedom;
-pub use joint_axis::{Drive, JointAxis, JointLimits, Motor, Spring};
+pub use joint::{Drive, Joint, JointAxis, JointKind, JointLimits, Motor, Spring};
+pub(crate) use joint::{Freedoms, JointAxis as Freedom};
 pub use mass::MassProperties;
 pub use material::{Combine, Material};
 pub(crate) use mesh::Surface;
 pub use mesh::TriangleMesh;
 pub(crate) use random::{Random, fibonacci_point};
 pub use settings::{Quality, Settings};
-pub(crate) use six_axis::Freedoms;
 pub use water::{Floaters, Water, Wave};
 pub use wheel::{Controls, SlipCurve, Wheel};

@@ -1,3 +1,5 @@
+//! The settings of a whole world.
+
 use std::collections::BTreeSet;
 
 use glam::Vec3;
@@ -8,7 +10,8 @@ use super::getters::getters;
 use super::limits::{self, Checked};
 use crate::error::Invalid;
 
-/// Presets for the solver's effort. A stack's sink falls as 1 / (substeps × sweeps)².
+/// Presets for the solver's effort. How far a stack sinks under its own weight falls as 1 /
+/// (substeps × sweeps)².
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 #[non_exhaustive]
 pub enum Quality {
@@ -19,24 +22,27 @@ pub enum Quality {
     High,
 }
 
-/// What holds for a whole world.
+/// The settings of a whole world, to give to [`World::new`](crate::World::new).
+#[doc(alias = "IntegrationParameters")]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Settings {
     pub(crate) gravity: Vec3,
-    /// The lower corner and the upper.
+    /// The minimum corner, then the maximum.
     pub(crate) bounds: [Vec3; 2],
     pub(crate) timestep: f32,
     pub(crate) substeps: u32,
+    /// Solver iterations per substep.
     pub(crate) sweeps: u32,
     pub(crate) bounce_threshold: f32,
     pub(crate) recycle_contacts: bool,
+    /// Whether the broadphase may reuse its pair list between steps. Only tests turn this off.
     pub(crate) keep_pairs: bool,
     pub(crate) sleep: bool,
     pub(crate) sleep_velocity: f32,
     pub(crate) sleep_angular_velocity: f32,
     pub(crate) events: bool,
-    /// Each pair has its lower layer first.
+    /// The pairs of layers that do not collide, each with its lower layer first.
     pub(crate) ignored_layers: BTreeSet<(u32, u32)>,
     pub(crate) water: Option<Water>,
     pub(crate) initial_contacts: Option<u32>,
@@ -65,23 +71,24 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// In m/s². The default is 9.81 down Y.
+    /// The acceleration of gravity, in m/s². The default is 9.81 along −Y.
     pub fn gravity(self, gravity: impl Into<Vec3>) -> Self {
         Self { gravity: gravity.into(), ..self }
     }
 
-    /// A body whose centre of mass moves outside this box is [lost](crate::World::lost).
-    /// By default the box reaches 10⁸ m from the origin.
+    /// The corners of the world, in metres. A body whose centre of mass moves outside this box is
+    /// [lost](crate::World::lost). By default the box reaches 10⁸ m from the origin.
     pub fn bounds(self, min: impl Into<Vec3>, max: impl Into<Vec3>) -> Self {
         Self { bounds: [min.into(), max.into()], ..self }
     }
 
-    /// The length of a step in seconds. The default is 1/60.
+    /// The length of a step in seconds, from 10⁻⁶ to 1. The default is 1/60.
+    #[doc(alias = "dt")]
     pub fn timestep(self, timestep: f32) -> Self {
         Self { timestep, ..self }
     }
 
-    /// Sets the substeps and sweeps from a preset.
+    /// Sets [`substeps`](Self::substeps) and [`sweeps`](Self::sweeps) from a preset.
     pub fn quality(self, quality: Quality) -> Self {
         match quality {
             Quality::Default => self.substeps(4).sweeps(4),
@@ -89,43 +96,51 @@ impl Settings {
         }
     }
 
-    /// How many parts a step is integrated in.
+    /// How many substeps each step is divided into, from 1 to 64. The default is 4.
     pub fn substeps(self, substeps: u32) -> Self {
         Self { substeps, ..self }
     }
 
-    /// How many Jacobi sweeps each substep gets.
+    /// How many iterations the Jacobi solver runs in each substep, from 1 to 32. The default is 4.
+    #[doc(alias = "iterations", alias = "solver_iterations")]
     pub fn sweeps(self, sweeps: u32) -> Self {
         Self { sweeps, ..self }
     }
 
     /// Impacts slower than this, in m/s, do not bounce. The default is 1.
+    #[doc(alias = "restitution_threshold")]
     pub fn bounce_threshold(self, bounce_threshold: f32) -> Self {
         Self { bounce_threshold, ..self }
     }
 
-    /// Whether contacts that have barely moved are kept as they are, which tall towers need.
+    /// Whether a contact manifold is reused while its bodies have barely moved, which tall towers
+    /// need. The default is `true`.
     pub fn recycle_contacts(self, recycle_contacts: bool) -> Self {
         Self { recycle_contacts, ..self }
     }
 
-    /// Whether a group of touching bodies sleeps once it has been still for half a second.
+    /// Whether an island of touching bodies sleeps once it has been still for half a second. The
+    /// default is `true`.
+    #[doc(alias = "deactivation")]
     pub fn sleep(self, sleep: bool) -> Self {
         Self { sleep, ..self }
     }
 
-    /// What counts as still: under this speed, and this spin. The defaults are 0.03 m/s and
-    /// 0.05 rad/s.
+    /// A body counts as still below this speed and this angular speed. The defaults are 0.03 m/s
+    /// and 0.05 rad/s.
     pub fn sleep_thresholds(self, velocity: f32, angular_velocity: f32) -> Self {
         Self { sleep_velocity: velocity, sleep_angular_velocity: angular_velocity, ..self }
     }
 
-    /// Reports the events of all bodies, as if each had asked with [`Body::events`](crate::Body::events).
+    /// Whether all bodies report their events, as if each had
+    /// [`Body::events`](crate::Body::events). The default is `false`.
     pub fn events(self, events: bool) -> Self {
         Self { events, ..self }
     }
 
-    /// Whether the bodies of two layers pass through each other, with no events.
+    /// Whether the colliders of two layers pass through each other, with no events. Layers are from
+    /// 0 to 31, and by default all collide.
+    #[doc(alias = "collision_filter", alias = "collision_matrix")]
     pub fn ignore_layers(mut self, a: u32, b: u32, ignore: bool) -> Self {
         if ignore {
             self.ignored_layers.insert((a.min(b), a.max(b)));
@@ -135,12 +150,14 @@ impl Settings {
         self
     }
 
-    /// Adds water, or with `None` takes it away.
+    /// Sets the water, or with `None` removes it. By default there is none.
     pub fn water(self, water: impl Into<Option<Water>>) -> Self {
         Self { water: water.into(), ..self }
     }
 
-    /// The starting room for pairs and contacts. It grows by itself and never changes a result.
+    /// The starting capacity for pairs and contacts. The capacity grows as needed and never changes
+    /// a result, so this only saves the time of growing.
+    #[doc(alias = "capacity")]
     pub fn initial_contacts(self, count: u32) -> Self {
         Self { initial_contacts: Some(count), ..self }
     }
@@ -156,7 +173,7 @@ impl Settings {
         (seconds / f64::from(self.timestep)).round() as u64
     }
 
-    /// The substeps and the sweeps, which are all that a quality sets.
+    /// The substeps and the iterations per substep, which are all that a [`Quality`] sets.
     pub(crate) fn effort(&self) -> (u32, u32) {
         (self.substeps, self.sweeps)
     }

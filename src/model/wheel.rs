@@ -1,3 +1,5 @@
+//! The description of a raycast vehicle's wheels, tyres and controls.
+
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -5,7 +7,9 @@ use super::getters::getters;
 use super::limits::{self, Checked};
 use crate::error::Invalid;
 
-/// A wheel that hangs along its body's −Y, and rolls toward its +Z.
+/// A raycast wheel with a suspension, to give to [`Body::wheel`](crate::Body::wheel). It hangs
+/// along its body's −Y, and rolls toward its +Z.
+#[doc(alias = "WheelCollider", alias = "vehicle")]
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Wheel {
@@ -22,7 +26,11 @@ pub struct Wheel {
     pub(crate) controls: Controls,
 }
 
-/// A tyre's grip, as a share of its load, against its slip, as a share of its speed.
+/// A tyre's friction as a function of its slip.
+///
+/// Friction is a share of the wheel's load, and slip is the sliding speed as a share of the wheel's
+/// speed.
+#[doc(alias = "WheelFrictionCurve")]
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct SlipCurve {
@@ -33,7 +41,8 @@ pub struct SlipCurve {
     pub(crate) stiffness: f32,
 }
 
-/// What a driver asks of each wheel. It holds until it is set again.
+/// A driver's input to each wheel, for [`BodyMut::drive`](crate::BodyMut::drive). It holds until it
+/// is set again. Each value is zero by default.
 #[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
 #[must_use]
 pub struct Controls {
@@ -43,7 +52,8 @@ pub struct Controls {
 }
 
 impl Wheel {
-    /// `center` is its hub when it is fully compressed, in the body's frame.
+    /// A wheel of this radius in metres. `center` is its hub in the body's frame, when the
+    /// suspension is fully compressed.
     pub fn new(center: impl Into<Vec3>, radius: f32) -> Self {
         Self {
             center: center.into(),
@@ -60,27 +70,34 @@ impl Wheel {
         }
     }
 
-    /// How far it can drop, and its spring and damper. The defaults are 0.3 m, 35,000 N/m and 4,500 N·s/m.
+    /// The suspension's travel, stiffness and damper. The spring has no force at the end of its
+    /// travel. The defaults are 0.3 m, 35,000 N/m and 4,500 N·s/m.
     pub fn suspension(self, suspension_distance: f32, stiffness: f32, damper: f32) -> Self {
         Self { suspension_distance, stiffness, damper, ..self }
     }
 
-    /// It only resists spinning. The default is 20 kg.
+    /// The wheel's mass in kilograms. It resists changes of spin, and adds nothing to the body's
+    /// mass. The default is 20.
     pub fn mass(self, mass: f32) -> Self {
         Self { mass, ..self }
     }
 
-    /// Whether [`BodyMut::drive`](crate::BodyMut::drive) gives it the motor's torque.
+    /// Whether [`BodyMut::drive`](crate::BodyMut::drive) gives this wheel the motor's torque. The
+    /// default is `false`.
     pub fn driven(self, driven: bool) -> Self {
         Self { driven, ..self }
     }
 
-    /// Whether it gets the steering angle too.
+    /// Whether [`BodyMut::drive`](crate::BodyMut::drive) gives this wheel the steering angle. The
+    /// default is `false`.
     pub fn steered(self, steered: bool) -> Self {
         Self { steered, ..self }
     }
 
-    /// Its slip curves. The defaults are Unity's.
+    /// The tyre's slip curves, along and across the direction that it rolls in.
+    ///
+    /// The defaults are Unity's. Forward, the extremum is (0.4, 1) and the asymptote (0.8, 0.5).
+    /// Sideways, they are (0.2, 1) and (0.5, 0.75).
     pub fn friction(self, forward_friction: SlipCurve, sideways_friction: SlipCurve) -> Self {
         Self { forward_friction, sideways_friction, ..self }
     }
@@ -104,7 +121,8 @@ impl Wheel {
 }
 
 impl SlipCurve {
-    /// It rises straight to its extremum, and eases to its asymptote. Each is (slip, grip).
+    /// A curve that rises in a straight line from zero to its extremum, and then eases to its
+    /// asymptote. The two arguments are those points, each as `[slip, friction]`.
     pub fn new(
         [extremum_slip, extremum_value]: [f32; 2],
         [asymptote_slip, asymptote_value]: [f32; 2],
@@ -112,7 +130,7 @@ impl SlipCurve {
         Self { extremum_slip, extremum_value, asymptote_slip, asymptote_value, stiffness: 1.0 }
     }
 
-    /// Scales all of its grip.
+    /// Multiplies the friction at every slip. The default is 1.
     pub fn stiffness(self, stiffness: f32) -> Self {
         Self { stiffness, ..self }
     }
@@ -130,17 +148,18 @@ impl SlipCurve {
 }
 
 impl Controls {
-    /// In newton-metres. A negative one drives backward.
+    /// The torque that drives each wheel, in newton-metres. A negative one drives backward.
+    #[doc(alias = "throttle")]
     pub fn motor_torque(self, motor_torque: f32) -> Self {
         Self { motor_torque, ..self }
     }
 
-    /// The most that the brake can hold.
+    /// The largest torque that each wheel's brake can hold, in newton-metres.
     pub fn brake_torque(self, brake_torque: f32) -> Self {
         Self { brake_torque, ..self }
     }
 
-    /// In radians about the body's +Y.
+    /// The steering angle, in radians about the body's +Y.
     pub fn steer_angle(self, steer_angle: f32) -> Self {
         Self { steer_angle, ..self }
     }

@@ -1,16 +1,12 @@
 //! The description of a joint. Every kind is a setting of the solver's six-axis joint.
 
-use std::f32::consts::PI;
-
-use glam::{Mat3, Quat, Vec3};
+use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::axes::Axes;
-use super::getters::getters;
-use super::joint_axis::{Drive, JointAxis, JointLimits, Motor, Spring};
-use super::limits::{self, Checked, STRENGTH};
+use super::axis::{JointAxis, JointLimits, Motor, Spring};
 use super::six_axis::{Freedoms, SixAxis};
-use crate::error::Invalid;
+use crate::model::axes::Axes;
+use crate::model::getters::getters;
 
 /// Which constructor made a [`Joint`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,7 +28,10 @@ pub enum JointKind {
 
 /// The description of a joint, to give to [`World::add_joint`](crate::World::add_joint).
 ///
-/// Its angle and its offset are zero when it is added, and right-handed about its axis.
+/// A joint ties a body to a connected body, or to the world. Its angle and its offset are zero when
+/// it is added, and right-handed about its axis. A setting that its kind has no use for is an
+/// error.
+#[doc(alias = "Constraint")]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Joint {
@@ -53,7 +52,7 @@ pub struct Joint {
     /// and on the connected body. A six-axis builder turns it into `six_axis`.
     pub(crate) custom: Option<Box<(Freedoms, [Quat; 2])>>,
     #[serde(default)]
-    six_axis: Option<Box<SixAxis>>,
+    pub(super) six_axis: Option<Box<SixAxis>>,
 }
 
 impl Joint {
@@ -77,27 +76,33 @@ impl Joint {
         }
     }
 
-    /// It turns about its axis.
+    /// A joint that only turns about its axis.
+    #[doc(alias = "revolute")]
     pub fn hinge() -> Self {
         Self::new(JointKind::Hinge)
     }
 
-    /// It pulls its two anchors together.
+    /// A spring that pulls the two anchors together, and leaves rotation free. See also
+    /// [`slack`](Self::slack).
+    #[doc(alias = "distance", alias = "spring_joint")]
     pub fn elastic(spring: Spring) -> Self {
         Self::new(JointKind::Spring).spring(spring)
     }
 
-    /// It welds the two bodies.
+    /// A joint that allows no relative motion.
+    #[doc(alias = "weld")]
     pub fn fixed() -> Self {
         Self::new(JointKind::Fixed)
     }
 
-    /// It turns freely about its anchor.
+    /// A joint that turns in every direction about its anchor.
+    #[doc(alias = "spherical")]
     pub fn ball() -> Self {
         Self::new(JointKind::Ball)
     }
 
-    /// It slides along its axis.
+    /// A joint that only slides along its axis.
+    #[doc(alias = "prismatic")]
     pub fn slider() -> Self {
         Self::new(JointKind::Slider)
     }
@@ -117,7 +122,8 @@ impl Joint {
     /// // A wheel that turns about X, on a suspension along Y.
     /// let suspension = JointAxis::limited(JointLimits::new(-0.1, 0.1))
     ///     .drive(Drive::new(Spring::new(30_000.0, 2_000.0)));
-    /// let joint = Joint::six_axis().angular(Axes::X, JointAxis::free()).linear(Axes::Y, suspension);
+    /// let joint =
+    ///     Joint::six_axis().angular(Axes::X, JointAxis::free()).linear(Axes::Y, suspension);
     /// assert!(joint.get_linear()[0].is_locked());
     /// ```
     #[doc(alias = "ConfigurableJoint", alias = "GenericJoint", alias = "D6", alias = "SixDOF")]
@@ -125,52 +131,64 @@ impl Joint {
         Self::new(JointKind::SixAxis)
     }
 
-    /// In the body's frame, and scaled with it.
+    /// Where the joint is attached to the body, in the body's frame. It scales with the body. The
+    /// default is the body's origin.
     pub fn anchor(self, anchor: impl Into<Vec3>) -> Self {
         Self { anchor: anchor.into(), ..self }
     }
 
-    /// In the connected body's frame, or the world's. By default it is where `anchor` is when the joint is added.
+    /// Where the joint is attached to the connected body, in that body's frame, or in the world's
+    /// if there is none. By default it is where [`anchor`](Self::anchor) is when the joint is
+    /// added.
     pub fn connected_anchor(self, anchor: impl Into<Vec3>) -> Self {
         Self { connected_anchor: Some(anchor.into()), ..self }
     }
 
-    /// In the body's frame. The default is X.
+    /// The direction that the joint turns about or slides along, in the body's frame. The default
+    /// is X.
     pub fn axis(self, axis: impl Into<Vec3>) -> Self {
         Self { axis: axis.into(), ..self.into_editable() }
     }
 
-    /// Whether its two bodies collide. By default they do not.
+    /// Whether the two bodies collide with each other. The default is `false`.
+    #[doc(alias = "collide_connected")]
     pub fn collide(self, collide: bool) -> Self {
         Self { collide, ..self }
     }
 
-    /// It breaks once its mean force in a step, or its torque about the anchor, is past these.
+    /// The joint breaks once its mean force in a step exceeds `break_force` in newtons, or its
+    /// torque about the anchor exceeds `break_torque` in newton-metres. The defaults are infinity.
     pub fn breaks_at(self, break_force: f32, break_torque: f32) -> Self {
         Self { break_force, break_torque, ..self }
     }
 
-    /// For a hinge, a slider or an elastic joint.
+    /// Sets the spring of a hinge, a slider or an elastic joint, or with `None` removes it. An
+    /// elastic joint's spring takes no target, and `None` gives it a stiffness of 10 and a damper
+    /// of 0.2.
     pub fn spring(self, spring: impl Into<Option<Spring>>) -> Self {
         Self { spring: spring.into(), ..self }
     }
 
-    /// For a hinge or a slider.
+    /// Sets the motor of a hinge or a slider, or with `None` removes it.
     pub fn motor(self, motor: impl Into<Option<Motor>>) -> Self {
         Self { motor: motor.into(), ..self }
     }
 
-    /// For a hinge or a slider, or for a ball joint's twist about its axis.
+    /// Limits a hinge's angle, a slider's offset or a ball joint's twist about its axis. Angles
+    /// must lie within a turn of zero and of each other. The default is `None`.
     pub fn limits(self, limits: impl Into<Option<JointLimits>>) -> Self {
         Self { limits: limits.into(), ..self }
     }
 
-    /// How far a ball joint's axis may swing from where it starts, in radians.
+    /// How far a ball joint's axis may swing from where it starts, in radians up to π. The default
+    /// is `None`.
+    #[doc(alias = "cone")]
     pub fn swing_limit(self, angle: impl Into<Option<f32>>) -> Self {
         Self { swing_limit: angle.into(), ..self }
     }
 
-    /// An elastic joint has no force while its anchors are between these distances apart.
+    /// An elastic joint has no force while its anchors are between these distances apart, in
+    /// metres. The defaults are 0.
     pub fn slack(self, min_distance: f32, max_distance: f32) -> Self {
         Self { min_distance, max_distance, ..self }
     }
@@ -257,114 +275,6 @@ impl Joint {
             rest_rotation: frames.map(|[frame, connected]| connected * frame.conjugate()),
             ..SixAxis::from_freedoms(self.freedoms())
         }
-    }
-
-    /// The rotation of the joint's frame on its body, and on the connected body.
-    ///
-    /// `rest_rotation` is the body's rotation in the connected body's frame when the joint was
-    /// added.
-    pub(crate) fn frames(&self, rest_rotation: Quat) -> [Quat; 2] {
-        if let Some(custom) = &self.custom {
-            return custom.1;
-        }
-        let (x, six_axis) = (self.axis.normalize(), self.six_axis.as_deref());
-        let frame = match six_axis.and_then(|six| six.secondary_axis) {
-            None => Quat::from_rotation_arc(Vec3::X, x),
-            Some(secondary_axis) => {
-                let z = x.cross(secondary_axis.normalize()).normalize();
-                Quat::from_mat3(&Mat3::from_cols(x, z.cross(x), z))
-            }
-        };
-        [frame, six_axis.and_then(|six| six.rest_rotation).unwrap_or(rest_rotation) * frame]
-    }
-
-    /// The joint as the solver takes it.
-    pub(crate) fn freedoms(&self) -> Freedoms {
-        if let Some(custom) = &self.custom {
-            return custom.0.clone();
-        } else if let Some(six_axis) = &self.six_axis {
-            return six_axis.freedoms();
-        }
-        let own = JointAxis {
-            limits: self.limits,
-            give: None,
-            drive: self.spring.map(Drive::new),
-            motor: self.motor,
-        };
-        let mut all = Freedoms { axes: [JointAxis::locked(); 6], ..Freedoms::default() };
-        match self.kind {
-            JointKind::Fixed | JointKind::SixAxis => {}
-            JointKind::Slider => all.axes[0] = own,
-            JointKind::Hinge => all.axes[3] = own,
-            JointKind::Ball => {
-                let swing =
-                    self.swing_limit.map(|most| JointAxis::between(f32::NEG_INFINITY, most));
-                all.axes[3..].copy_from_slice(&[
-                    own,
-                    swing.unwrap_or_default(),
-                    JointAxis::default(),
-                ]);
-                all.cone = swing.is_some();
-            }
-            JointKind::Spring => {
-                let spring = self.spring.unwrap_or(Spring::new(10.0, 0.2));
-                all = Freedoms::default();
-                // With no slack it has no direction at its rest point, and is a spring along each axis.
-                if self.max_distance == 0.0 {
-                    all.axes[..3].fill(JointAxis { drive: Some(Drive::new(spring)), ..own });
-                } else {
-                    all.radial = [true; 3];
-                    all.axes[0] = JointAxis {
-                        give: Some(spring),
-                        ..JointAxis::between(self.min_distance, self.max_distance)
-                    };
-                }
-            }
-        }
-        all
-    }
-
-    pub(crate) fn check(&self) -> Checked {
-        self.check_keys()?;
-        limits::vector("anchor", self.anchor, limits::COORDINATE)?;
-        limits::vector(
-            "connected_anchor",
-            self.connected_anchor.unwrap_or_default(),
-            limits::COORDINATE,
-        )?;
-        limits::direction("axis", self.axis)?;
-        limits::number("break_force", self.break_force, STRENGTH)?;
-        limits::number("break_torque", self.break_torque, STRENGTH)?;
-        limits::number("min_distance", self.min_distance, 0.0..=1e6)?;
-        limits::number("max_distance", self.max_distance, self.min_distance..=f32::INFINITY)?;
-        if !self.swing_limit.is_none_or(|most| (0.0..=PI).contains(&most)) {
-            return Err(Invalid::new("swing_limit", "must be from zero to half a turn"));
-        }
-        let is_angle = matches!(self.kind, JointKind::Hinge | JointKind::Ball);
-        self.limits.iter().try_for_each(|own| own.check(is_angle))?;
-        let frames = self.custom.iter().flat_map(|custom| custom.1);
-        frames.into_iter().try_for_each(|frame| limits::rotation("frame", frame))?;
-        self.six_axis.iter().try_for_each(|six| six.check(self.axis))?;
-        self.freedoms().axes.iter().try_for_each(JointAxis::check)
-    }
-
-    fn check_keys(&self) -> Checked {
-        use JointKind::{Ball, Hinge, SixAxis, Slider, Spring};
-        let six_axis_key = self.six_axis.as_ref().map_or("", |six| six.first_key());
-        let has_target = self.spring.is_some_and(|spring| spring.target != 0.0);
-        let keys: [(_, _, &[JointKind]); 8] = [
-            (six_axis_key, self.six_axis.is_some(), &[SixAxis]),
-            ("spring", self.spring.is_some(), &[Hinge, Slider, Spring]),
-            ("spring.target", has_target, &[Hinge, Slider]),
-            ("motor", self.motor.is_some(), &[Hinge, Slider]),
-            ("limits", self.limits.is_some(), &[Hinge, Slider, Ball]),
-            ("swing_limit", self.swing_limit.is_some(), &[Ball]),
-            ("min_distance", self.min_distance != 0.0, &[Spring]),
-            ("max_distance", self.max_distance != 0.0, &[Spring]),
-        ];
-        let stray =
-            keys.into_iter().find(|(_, given, kinds)| *given && !kinds.contains(&self.kind));
-        stray.map_or(Ok(()), |(key, ..)| Err(Invalid::new(key, "is not for this kind of joint")))
     }
 }
 

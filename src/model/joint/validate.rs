@@ -1,103 +1,68 @@
-//! The six degrees of freedom of a joint, as a program describes them and as the solver takes them.
+//! Validates a joint's description: the ranges of its values, and that the solver can honour each.
 
 use std::f32::consts::PI;
 
-use glam::{Quat, Vec3};
-use serde::{Deserialize, Serialize};
+use glam::Vec3;
 
-use super::axes::Axes;
-use super::joint_axis::{Drive, JointAxis, JointLimits};
-use super::limits::{self, Checked};
+use super::axis::{Drive, JointAxis, JointLimits};
+use super::description::{Joint, JointKind};
+use super::six_axis::SixAxis;
 use crate::error::Invalid;
+use crate::model::limits::{self, Checked, STRENGTH};
 
 /// The widest limit or target of one swing axis: 150°. The swing-twist decomposition is singular
 /// at 180°, and the solver's Jacobian for the twist is clamped from 154°.
 const MAX_SWING: f32 = PI * 5.0 / 6.0 + 1e-6;
 
-/// The solver's form of every kind of joint.
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-pub struct Freedoms {
-    /// Linear X, Y and Z, then the twist about X and the swings about Y and Z.
-    pub axes: [JointAxis; 6],
-    /// The linear axes that share a limit on their distance. See [`radial_row`] for where it is.
-    pub radial: [bool; 3],
-    /// Whether the limit of the Y swing applies to the whole swing angle.
-    pub cone: bool,
-}
+impl Joint {
+    pub(crate) fn check(&self) -> Checked {
+        self.check_keys()?;
+        limits::vector("anchor", self.anchor, limits::COORDINATE)?;
+        limits::vector(
+            "connected_anchor",
+            self.connected_anchor.unwrap_or_default(),
+            limits::COORDINATE,
+        )?;
+        limits::direction("axis", self.axis)?;
+        limits::number("break_force", self.break_force, STRENGTH)?;
+        limits::number("break_torque", self.break_torque, STRENGTH)?;
+        limits::number("min_distance", self.min_distance, 0.0..=1e6)?;
+        limits::number("max_distance", self.max_distance, self.min_distance..=f32::INFINITY)?;
+        if !self.swing_limit.is_none_or(|angle| (0.0..=PI).contains(&angle)) {
+            return Err(Invalid::new("swing_limit", "must be from zero to half a turn"));
+        }
+        let is_angle = matches!(self.kind, JointKind::Hinge | JointKind::Ball);
+        self.limits.iter().try_for_each(|limits| limits.check(is_angle))?;
+        let frames = self.custom.iter().flat_map(|custom| custom.1);
+        frames.into_iter().try_for_each(|frame| limits::rotation("frame", frame))?;
+        self.six_axis.iter().try_for_each(|six| six.check(self.axis))?;
+        self.freedoms().axes.iter().try_for_each(JointAxis::check)
+    }
 
-/// The index in [`Freedoms::axes`] that holds a cone limit.
-const CONE_ROW: usize = 4;
-
-/// The index in [`Freedoms::axes`] that holds a radial limit: the axis after the one that is left
-/// out, or X if all three share the limit.
-fn radial_row(radial: [bool; 3]) -> usize {
-    radial.iter().position(|&shares| !shares).map_or(0, |left_out| (left_out + 1) % 3)
-}
-
-/// What the builders of a six-axis joint set. Unlike [`Freedoms`], it keeps the radial and cone
-/// limits apart from the axes, so that a conflict between them can be reported.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct SixAxis {
-    pub linear: [JointAxis; 3],
-    pub angular: [JointAxis; 3],
-    pub radial_limit: Option<(Axes, JointAxis)>,
-    pub cone_limit: Option<JointAxis>,
-    pub secondary_axis: Option<Vec3>,
-    /// The body's rotation in the connected body's frame at which the angles are zero. Only a joint
-    /// from glTF has one. Other joints take it from the poses when they are added.
-    pub rest_rotation: Option<Quat>,
+    /// Refuses each setting that this kind of joint would ignore.
+    fn check_keys(&self) -> Checked {
+        use JointKind::{Ball, Hinge, SixAxis, Slider, Spring};
+        let six_axis_key = self.six_axis.as_ref().map_or("", |six| six.first_key());
+        let has_target = self.spring.is_some_and(|spring| spring.target != 0.0);
+        let keys: [(_, _, &[JointKind]); 8] = [
+            (six_axis_key, self.six_axis.is_some(), &[SixAxis]),
+            ("spring", self.spring.is_some(), &[Hinge, Slider, Spring]),
+            ("spring.target", has_target, &[Hinge, Slider]),
+            ("motor", self.motor.is_some(), &[Hinge, Slider]),
+            ("limits", self.limits.is_some(), &[Hinge, Slider, Ball]),
+            ("swing_limit", self.swing_limit.is_some(), &[Ball]),
+            ("min_distance", self.min_distance != 0.0, &[Spring]),
+            ("max_distance", self.max_distance != 0.0, &[Spring]),
+        ];
+        let unused =
+            keys.into_iter().find(|(_, is_set, kinds)| *is_set && !kinds.contains(&self.kind));
+        unused.map_or(Ok(()), |(key, ..)| Err(Invalid::new(key, "is not for this kind of joint")))
+    }
 }
 
 impl SixAxis {
-    pub const LOCKED: Self = Self {
-        linear: [JointAxis::locked(); 3],
-        angular: [JointAxis::locked(); 3],
-        radial_limit: None,
-        cone_limit: None,
-        secondary_axis: None,
-        rest_rotation: None,
-    };
-
-    /// The inverse of [`freedoms`](Self::freedoms).
-    pub fn from_freedoms(Freedoms { mut axes, radial, cone }: Freedoms) -> Self {
-        let mut take_limit = |row: usize| {
-            let axis = &mut axes[row];
-            let limits =
-                axis.limits.take().map(|limits| JointLimits { min: limits.min.max(0.0), ..limits });
-            JointAxis { limits, give: axis.give.take(), ..JointAxis::free() }
-        };
-        let radial_limit = (radial.contains(&true))
-            .then(|| (Axes::from_array(radial), take_limit(radial_row(radial))));
-        let cone_limit = cone.then(|| take_limit(CONE_ROW));
-        let [x, y, z, twist, swing_y, swing_z] = axes;
-        let (linear, angular) = ([x, y, z], [twist, swing_y, swing_z]);
-        Self { linear, angular, radial_limit, cone_limit, ..Self::LOCKED }
-    }
-
-    /// Moves the radial and cone limits into the rows where the solver looks for them.
-    pub fn freedoms(&self) -> Freedoms {
-        let ([x, y, z], [twist, swing_y, swing_z]) = (self.linear, self.angular);
-        let mut axes = [x, y, z, twist, swing_y, swing_z];
-        let mut put_limit = |row: usize, limit: JointAxis| {
-            // A distance is never negative, and a stop at zero would block passing the centre.
-            axes[row].limits = limit.limits.map(|limits| JointLimits {
-                min: if limits.min > 0.0 { limits.min } else { f32::NEG_INFINITY },
-                ..limits
-            });
-            axes[row].give = limit.give;
-        };
-        let radial = self.radial_limit.map_or([false; 3], |(shared, _)| shared.to_array());
-        if let Some((_, limit)) = self.radial_limit {
-            put_limit(radial_row(radial), limit);
-        }
-        if let Some(limit) = self.cone_limit {
-            put_limit(CONE_ROW, limit);
-        }
-        Freedoms { axes, radial, cone: self.cone_limit.is_some() }
-    }
-
     /// The name of a builder that has been called, for the error on another kind of joint.
-    pub fn first_key(&self) -> &'static str {
+    fn first_key(&self) -> &'static str {
         let keys = [
             ("radial_limit", self.radial_limit.is_some()),
             ("cone_limit", self.cone_limit.is_some()),
@@ -108,7 +73,7 @@ impl SixAxis {
     }
 
     /// `axis` is the X axis of the joint's frame.
-    pub fn check(&self, axis: Vec3) -> Checked {
+    fn check(&self, axis: Vec3) -> Checked {
         if let Some(secondary_axis) = self.secondary_axis {
             limits::direction("secondary_axis", secondary_axis)?;
             if axis.normalize().cross(secondary_axis.normalize()).length() < 1e-3 {
@@ -133,6 +98,7 @@ impl SixAxis {
             .try_for_each(|limit| check_shared_limit("cone_limit", limit, &self.angular[1..], PI))
     }
 
+    /// Index 0 is the twist, and 1 and 2 are the swings.
     fn check_angular(&self, index: usize) -> Checked {
         let axis = &self.angular[index];
         check_axis(axis)?;

@@ -1,10 +1,11 @@
-//! The checks that a body's description must pass.
+//! Validates a body's description, with all of its parts.
 
 use super::limits::{self, Checked};
 use super::{Attractor, Body, BodyKind, Floaters, MassProperties, Shape, Solid, Weight};
 use crate::error::Invalid;
 
 impl Body {
+    /// Returns the first value that is out of range, or that contradicts another.
     pub(crate) fn check(&self) -> Checked {
         limits::vector("position", self.position, limits::COORDINATE)?;
         limits::rotation("rotation", self.rotation)?;
@@ -40,7 +41,7 @@ impl Body {
     fn check_wheels(&self) -> Checked {
         limits::count("wheels", self.wheels.len() as u32, 0..=limits::MAX_WHEELS_PER_BODY)?;
         self.wheels.iter().enumerate().try_for_each(|(index, wheel)| {
-            wheel.check().map_err(|error| Invalid { item: Some(("wheels", index)), ..error })
+            wheel.check().map_err(|error| error.in_item("wheels", index))
         })
     }
 
@@ -51,21 +52,23 @@ impl Body {
             return Err(Invalid::new("collider", problem));
         }
         for (index, collider) in self.colliders.iter().enumerate() {
-            let fault = |error| Invalid { item: Some(("collider", index)), ..error };
-            collider.check().map_err(fault)?;
+            let in_collider = |error: Invalid| error.in_item("collider", index);
+            collider.check().map_err(in_collider)?;
             if self.kind == BodyKind::Dynamic && matches!(collider.shape, Shape::Mesh { .. }) {
                 let problem = "is a mesh, which a dynamic body cannot have. \
                     Use `convex`, or make the body static or kinematic";
-                return Err(fault(Invalid::new("shape", problem)));
+                return Err(in_collider(Invalid::new("shape", problem)));
             }
         }
-        let (least, most) = limits::LENGTH.into_inner();
+        // Each shape must also be in range once the body's scale is applied. A mesh may be flat.
+        let (min_size, max_size) = limits::LENGTH.into_inner();
         let fits = |solid: Solid| {
             let size = solid.mesh().map_or(solid.thickness(), |_| 2.0 * solid.half.max_element());
-            size >= least && solid.half.max_element().max(solid.radius) <= most
+            size >= min_size && solid.half.max_element().max(solid.radius) <= max_size
         };
         if !self.shapes().all(fits) {
-            let problem = format!("takes a collider past the limits of {least} m and {most} m");
+            let problem =
+                format!("takes a collider past the limits of {min_size} m and {max_size} m");
             return Err(Invalid::new("scale", problem));
         }
         Ok(())

@@ -4,9 +4,9 @@ use std::f32::consts::TAU;
 
 use serde::{Deserialize, Serialize};
 
-use super::getters::getters;
-use super::limits::{self, Checked};
 use crate::error::Invalid;
+use crate::model::getters::getters;
+use crate::model::limits::{self, Checked};
 
 const STIFFNESS: limits::Range = 0.0..=1e15;
 
@@ -171,8 +171,8 @@ impl Drive {
 
     fn check(&self) -> Checked {
         self.spring.check()?;
-        limits::number("spring.speed", self.speed, limits::SPEED)?;
-        limits::number("spring.force", self.most_force, limits::STRENGTH)
+        limits::number("drive.target_velocity", self.speed, limits::SPEED)?;
+        limits::number("drive.max_force", self.most_force, limits::STRENGTH)
     }
 }
 

@@ -1,0 +1,60 @@
+//! Reads files up to a size limit, and replaces them atomically.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+/// The largest file that [`read`] accepts: 512 MiB.
+const MAX_BYTES: u64 = 512 << 20;
+
+/// The result of parsing a file. An error says what is wrong, and the caller adds the file's name.
+pub type Parsed<T> = Result<T, String>;
+
+/// The path's extension in lower case, or an empty string.
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// Reads a whole file, unless it is larger than [`MAX_BYTES`].
+pub fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let too_large = || io::Error::other(format!("the limit for a file is {} MiB", MAX_BYTES >> 20));
+    let (file, mut bytes) = (File::open(path)?, Vec::new());
+    if file.metadata()?.len() > MAX_BYTES {
+        return Err(too_large());
+    }
+    // A pipe or a device reports no length, so the read is capped too.
+    match file.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 {
+        ..=MAX_BYTES => Ok(bytes),
+        _ => Err(too_large()),
+    }
+}
+
+/// Writes a temporary file and renames it over `path`, so that a failure leaves the old file whole.
+/// Symbolic links are followed, and the old file's permissions are kept.
+pub fn replace(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
+    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    // A pipe or a device cannot be replaced, so it is written in place.
+    if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+        return write(&mut File::options().write(true).open(path)?);
+    }
+    let mut file = temporary_beside(&path)?;
+    write(file.as_file_mut())?;
+    path.metadata().map_or(Ok(()), |old| file.as_file().set_permissions(old.permissions()))?;
+    file.as_file().sync_all()?;
+    Ok(file.persist(path).map(drop)?)
+}
+
+/// A temporary file in the folder of `path`, which is removed when it is dropped. It has the
+/// permissions of any new file, not the owner-only ones that `tempfile` gives by default.
+pub fn temporary_beside(path: &Path) -> io::Result<tempfile::NamedTempFile> {
+    let folder = path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."));
+    tempfile::Builder::new().make_in(folder, |path| File::create_new(path))
+}
+
+/// Words an I/O error to follow a file's name.
+pub fn describe(error: &io::Error) -> String {
+    match error.kind() {
+        io::ErrorKind::NotFound => "there is no such file".into(),
+        _ => error.to_string(),
+    }
+}

@@ -1,0 +1,8 @@
+//! Convex hulls: from a cloud of points to a polyhedron with polygonal faces.
+
+mod build;
+mod convex_hull;
+mod polyhedron;
+
+pub use convex_hull::{ConvexHull, ring};
+pub use polyhedron::{Polyhedron, edges_of};

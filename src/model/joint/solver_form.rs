@@ -1,0 +1,75 @@
+//! Translates each kind of joint into the frames and the six axes that the solver takes.
+
+use glam::{Mat3, Quat, Vec3};
+
+use super::axis::{Drive, JointAxis, Spring};
+use super::description::{Joint, JointKind};
+use super::six_axis::Freedoms;
+
+impl Joint {
+    /// The rotation of the joint's frame on its body, and on the connected body.
+    ///
+    /// `rest_rotation` is the body's rotation in the connected body's frame when the joint was
+    /// added.
+    pub(crate) fn frames(&self, rest_rotation: Quat) -> [Quat; 2] {
+        if let Some(custom) = &self.custom {
+            return custom.1;
+        }
+        let (x, six_axis) = (self.axis.normalize(), self.six_axis.as_deref());
+        let frame = match six_axis.and_then(|six| six.secondary_axis) {
+            None => Quat::from_rotation_arc(Vec3::X, x),
+            Some(secondary_axis) => {
+                let z = x.cross(secondary_axis.normalize()).normalize();
+                Quat::from_mat3(&Mat3::from_cols(x, z.cross(x), z))
+            }
+        };
+        [frame, six_axis.and_then(|six| six.rest_rotation).unwrap_or(rest_rotation) * frame]
+    }
+
+    /// The joint as the solver takes it.
+    pub(crate) fn freedoms(&self) -> Freedoms {
+        if let Some(custom) = &self.custom {
+            return custom.0.clone();
+        } else if let Some(six_axis) = &self.six_axis {
+            return six_axis.freedoms();
+        }
+        let main_axis = JointAxis {
+            limits: self.limits,
+            give: None,
+            drive: self.spring.map(Drive::new),
+            motor: self.motor,
+        };
+        let mut freedoms = Freedoms { axes: [JointAxis::locked(); 6], ..Freedoms::default() };
+        match self.kind {
+            JointKind::Fixed | JointKind::SixAxis => {}
+            JointKind::Slider => freedoms.axes[0] = main_axis,
+            JointKind::Hinge => freedoms.axes[3] = main_axis,
+            JointKind::Ball => {
+                let swing =
+                    self.swing_limit.map(|angle| JointAxis::between(f32::NEG_INFINITY, angle));
+                freedoms.axes[3..].copy_from_slice(&[
+                    main_axis,
+                    swing.unwrap_or_default(),
+                    JointAxis::default(),
+                ]);
+                freedoms.cone = swing.is_some();
+            }
+            JointKind::Spring => {
+                let spring = self.spring.unwrap_or(Spring::new(10.0, 0.2));
+                freedoms = Freedoms::default();
+                // A distance has no direction at zero, so with no slack each axis gets a spring.
+                if self.max_distance == 0.0 {
+                    freedoms.axes[..3]
+                        .fill(JointAxis { drive: Some(Drive::new(spring)), ..main_axis });
+                } else {
+                    freedoms.radial = [true; 3];
+                    freedoms.axes[0] = JointAxis {
+                        give: Some(spring),
+                        ..JointAxis::between(self.min_distance, self.max_distance)
+                    };
+                }
+            }
+        }
+        freedoms
+    }
+}
