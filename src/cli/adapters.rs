@@ -1,3 +1,5 @@
+//! `flotsam adapters`: lists the GPU adapters that Flotsam can use.
+
 use serde_json::json;
 
 use super::output::{Output, backend_line};
@@ -5,20 +7,27 @@ use crate::BackendInfo;
 use crate::backend::gpu::{NO_ADAPTER, adapters};
 
 pub fn execute() -> Output {
-    let (mut lines, mut found) = (Vec::new(), Vec::new());
+    let (mut lines, mut entries) = (Vec::new(), Vec::new());
     for adapter in adapters() {
-        let (raw, largest) = (adapter.get_info(), adapter.limits().max_storage_buffer_binding_size);
-        let (info, api, driver) =
-            (BackendInfo::of_adapter(&raw), raw.backend.to_str(), raw.driver_info);
+        let adapter_info = adapter.get_info();
+        let info = BackendInfo::of_adapter(&adapter_info);
+        let (api, driver) = (adapter_info.backend.to_str(), adapter_info.driver_info);
+        let max_buffer_bytes = adapter.limits().max_storage_buffer_binding_size;
         lines.push(format!(
             "{}\n    {api}, {driver}, buffers of up to {} MiB",
             backend_line(&info),
-            largest >> 20
+            max_buffer_bytes >> 20
         ));
-        found.push(json!({ "name": info.name, "software": info.software, "api": api, "driver": driver, "largest_buffer_bytes": largest }));
+        entries.push(json!({
+            "name": info.name,
+            "software": info.software,
+            "api": api,
+            "driver": driver,
+            "largest_buffer_bytes": max_buffer_bytes,
+        }));
     }
     if lines.is_empty() {
         lines.push(NO_ADAPTER.to_owned());
     }
-    Output::new(lines, json!({ "adapters": found }))
+    Output::new(lines, json!({ "adapters": entries }))
 }

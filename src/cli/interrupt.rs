@@ -8,25 +8,29 @@ use signal_hook::flag;
 
 use super::output::note;
 
-/// As shells report it.
+/// The exit code of an interrupted run: 128 + SIGINT, as shells report it.
 pub const INTERRUPTED: u8 = 130;
 
-pub struct Stop(Arc<AtomicBool>);
+/// A flag that the signal handlers set.
+pub struct Interrupt(Arc<AtomicBool>);
 
-impl Stop {
-    pub fn on_interrupt() -> Self {
-        let asked = Arc::new(AtomicBool::new(false));
-        let handled =
-            flag::register_conditional_shutdown(SIGINT, INTERRUPTED.into(), asked.clone())
-                .and_then(|_| flag::register(SIGINT, asked.clone()))
-                .and_then(|_| flag::register(SIGTERM, asked.clone()));
-        if let Err(error) = handled {
+impl Interrupt {
+    /// Installs the signal handlers.
+    pub fn listen() -> Self {
+        let requested = Arc::new(AtomicBool::new(false));
+        // The shutdown handler must come first, so that it sees the flag set only on a second
+        // signal.
+        let registered =
+            flag::register_conditional_shutdown(SIGINT, INTERRUPTED.into(), requested.clone())
+                .and_then(|_| flag::register(SIGINT, requested.clone()))
+                .and_then(|_| flag::register(SIGTERM, requested.clone()));
+        if let Err(error) = registered {
             note(format_args!("warning: an interrupt will end the run without its files: {error}"));
         }
-        Self(asked)
+        Self(requested)
     }
 
-    pub fn is_asked(&self) -> bool {
+    pub fn is_requested(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }
 }

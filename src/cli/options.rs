@@ -1,4 +1,5 @@
-//! The options that every command which takes a scene shares.
+//! The options that all commands on a scene share, and the set-up that they describe: loading the
+//! scene, starting the world, and opening output files.
 
 use std::fs::{File, OpenOptions};
 use std::io::{BufWriter, ErrorKind};
@@ -14,9 +15,9 @@ use crate::{Backend, Playback, Scene, SceneOptions, Snapshot, World, io};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum BackendName {
-    /// A hardware GPU, or else the CPU reference
+    /// A hardware GPU if there is one, and otherwise the CPU reference
     Auto,
-    /// Any adapter, a software one too
+    /// A GPU adapter, even a software one such as lavapipe
     Gpu,
     /// The CPU reference
     Cpu,
@@ -24,41 +25,48 @@ pub enum BackendName {
 
 #[derive(Args, Clone)]
 pub struct Simulation {
-    /// A TOML, glTF or GLB file, or a name from `flotsam scenes`
+    /// A TOML, glTF or GLB file, or the name of a built-in scene (see `flotsam scenes`)
     pub scene: PathBuf,
-    /// What runs the passes
+    /// Where to run the simulation
     #[arg(long, value_enum, default_value = "auto", ignore_case = true)]
     pub backend: BackendName,
-    /// Use the adapter that has this in its name
+    /// Use the GPU adapter whose name contains this text (see `flotsam adapters`)
     #[arg(long, value_name = "NAME")]
     pub adapter: Option<String>,
-    /// The length of the run [default: the scene's `world.seconds`]
+    /// How many steps to run [default: the scene's `world.seconds`]
     #[arg(long, value_name = "N", conflicts_with = "seconds", allow_negative_numbers = true)]
     steps: Option<u32>,
-    /// The same in seconds, rounded to the nearest step
-    #[arg(long, value_name = "S", value_parser = seconds, allow_negative_numbers = true)]
+    /// Like --steps, but in simulated seconds, rounded to the nearest step
+    #[arg(long, value_name = "S", value_parser = parse_seconds, allow_negative_numbers = true)]
     seconds: Option<f64>,
-    /// Size a stress scene to about this many bodies
+    /// Scale a stress scene, such as `pile`, to about this many bodies
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     bodies: Option<u64>,
-    /// Override a scene value, such as `world.quality=high` or `body.crate.mass=5`
+    /// Override a scene value, such as `world.quality=high` or `body.crate.mass=5`. Repeatable
     #[arg(long, value_name = "KEY=VALUE")]
     pub set: Vec<String>,
-    /// Go on from a snapshot of this scene
+    /// Resume from a snapshot of this scene, which `run --save` writes
     #[arg(long, value_name = "FILE")]
     pub resume: Option<PathBuf>,
-    /// The starting room for pairs and contacts, which never changes a result
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(limits::MAX_INITIAL_CONTACTS)))]
+    /// The initial capacity for pairs and contacts. It grows as needed, and never changes a result
+    #[arg(
+        long,
+        value_name = "N",
+        value_parser = clap::value_parser!(u32).range(..=i64::from(limits::MAX_INITIAL_CONTACTS))
+    )]
     initial_contacts: Option<u32>,
 }
 
 impl Simulation {
+    /// The overrides from `--set`, `--initial-contacts` and `--bodies`.
     pub fn scene_options(&self) -> SceneOptions {
-        let room = self.initial_contacts.map(|count| format!("world.initial_contacts={count}"));
-        let options = self.set.iter().chain(&room).fold(SceneOptions::default(), SceneOptions::set);
+        let capacity = self.initial_contacts.map(|count| format!("world.initial_contacts={count}"));
+        let options =
+            self.set.iter().chain(&capacity).fold(SceneOptions::default(), SceneOptions::set);
         self.bodies.into_iter().fold(options, SceneOptions::bodies)
     }
 
+    /// Loads the scene, with its snapshot if there is one, and prints its warnings.
     pub fn scene(&self) -> Result<Scene, Failure> {
         let mut scene = Scene::open(&self.scene, &self.scene_options())?;
         if let Some(path) = &self.resume {
@@ -68,11 +76,12 @@ impl Simulation {
         Ok(scene)
     }
 
-    /// The length that was asked for, if any.
+    /// The number of steps that `--steps` or `--seconds` asks for, if either is given.
     pub fn length(&self, scene: &Scene) -> Option<u64> {
         self.steps.map(u64::from).or(self.seconds.map(|seconds| scene.settings().steps_in(seconds)))
     }
 
+    /// The number of steps to run. By default that is the rest of the scene.
     pub fn steps(&self, scene: &Scene) -> u64 {
         self.length(scene).unwrap_or(scene.steps_left())
     }
@@ -80,7 +89,7 @@ impl Simulation {
     pub fn backend(&self) -> Result<Backend, Failure> {
         match (self.backend, &self.adapter) {
             (BackendName::Cpu, Some(_)) => {
-                Err(Failure::Usage("--adapter does not go with --backend cpu".into()))
+                Err(Failure::Usage("--adapter cannot be used with --backend cpu".into()))
             }
             (_, Some(name)) => Ok(Backend::Adapter(name.clone())),
             (BackendName::Auto, None) => Ok(Backend::Auto),
@@ -89,13 +98,14 @@ impl Simulation {
         }
     }
 
+    /// Builds the scene in a new world, unless it cannot fit in memory.
     pub fn set_up(&self, scene: &Scene) -> Result<Playback, Failure> {
         let world = World::new(scene.settings().clone(), self.backend()?)?;
         require_memory(scene, &world.backend())?;
         Ok(scene.start_in(world)?)
     }
 
-    /// Sets the scene up, says what `auto` chose, and compiles the shaders.
+    /// Builds the scene, reports which backend `auto` chose, and compiles the shaders.
     pub fn start(&self, scene: &Scene) -> Result<Playback, Failure> {
         let (backend, mut playback) = (self.backend()?, self.set_up(scene)?);
         match playback.world().backend() {
@@ -103,7 +113,8 @@ impl Simulation {
                 note(format_args!("Running on {}.", chosen.name))
             }
             _ if backend == Backend::Auto => note(
-                "No hardware GPU was found, so the CPU reference runs. `--backend gpu` takes a software adapter.",
+                "No hardware GPU was found, so the CPU reference runs. `--backend gpu` also \
+                 accepts a software adapter.",
             ),
             _ => {}
         }
@@ -111,22 +122,25 @@ impl Simulation {
         Ok(playback)
     }
 
-    /// Opens an output file before the run, so that a bad path does not waste one.
+    /// Creates or truncates an output file. Call this before the run, so that a bad path fails
+    /// early.
     pub fn create(&self, path: &Path) -> Result<BufWriter<File>, Failure> {
         self.open(path, File::options().write(true).truncate(true)).map(BufWriter::new)
     }
 
-    /// The same for a file that is written at the end, and keeps what it holds until then.
-    pub fn try_out(&self, path: &Path) -> Result<(), Failure> {
+    /// Checks that a file can be written later. It is created if need be, but not truncated.
+    pub fn check_writable(&self, path: &Path) -> Result<(), Failure> {
         self.open(path, File::options().append(true)).map(drop)
     }
 
-    /// The same for one that is replaced whole, which leaves no empty file behind.
-    pub fn try_replacing(&self, path: &Path) -> Result<(), Failure> {
-        spare(path, &self.scene, "scene")?;
+    /// Checks that a file can later be replaced by renaming a temporary file over it, as a snapshot
+    /// is. This leaves no empty file behind, and the file may be the one given to `--resume`.
+    pub fn check_replaceable(&self, path: &Path) -> Result<(), Failure> {
+        refuse_overwrite(path, &self.scene, "scene")?;
         match path.metadata() {
-            Ok(own) if own.is_dir() => Err(cannot_create(path, "it is a folder")),
-            Ok(own) if !own.is_file() => Ok(()),
+            Ok(metadata) if metadata.is_dir() => Err(cannot_create(path, "it is a folder")),
+            // A device or a pipe is written directly.
+            Ok(metadata) if !metadata.is_file() => Ok(()),
             Err(error) if error.kind() != ErrorKind::NotFound => Err(cannot_create(path, error)),
             Err(_) if path.to_string_lossy().ends_with(is_separator) => {
                 Err(cannot_create(path, "it is a folder"))
@@ -138,14 +152,16 @@ impl Simulation {
     }
 
     fn open(&self, path: &Path, options: &mut OpenOptions) -> Result<File, Failure> {
-        spare(path, &self.scene, "scene")?;
-        self.resume.iter().try_for_each(|snapshot| spare(path, snapshot, "snapshot"))?;
+        refuse_overwrite(path, &self.scene, "scene")?;
+        self.resume.iter().try_for_each(|snapshot| refuse_overwrite(path, snapshot, "snapshot"))?;
         options.create(true).open(path).map_err(|error| cannot_create(path, error))
     }
 }
 
-fn spare(output: &Path, input: &Path, what: &str) -> Result<(), Failure> {
-    if output.canonicalize().is_ok_and(|own| input.canonicalize().is_ok_and(|input| input == own)) {
+/// Fails if `output` is the same file as `input`, which the message calls `what`.
+fn refuse_overwrite(output: &Path, input: &Path, what: &str) -> Result<(), Failure> {
+    let is_input = |output: PathBuf| input.canonicalize().is_ok_and(|input| input == output);
+    if output.canonicalize().is_ok_and(is_input) {
         return Err(Failure::Usage(format!(
             "{} is the {what} itself, and would be overwritten",
             output.display()
@@ -158,7 +174,7 @@ fn cannot_create(path: &Path, cause: impl std::fmt::Display) -> Failure {
     Failure::Usage(format!("cannot create {}: {cause}", path.display()))
 }
 
-fn seconds(text: &str) -> Result<f64, String> {
+fn parse_seconds(text: &str) -> Result<f64, String> {
     let seconds: f64 = text.parse().map_err(|_| "must be a number")?;
     limits::number("seconds", seconds as f32, limits::SECONDS)
         .map(|()| seconds)

@@ -12,6 +12,7 @@ use crate::BackendInfo;
 /// The result of running a command.
 pub type Outcome = Result<Output, Failure>;
 
+/// A command's result in both forms, and its exit code.
 pub struct Output {
     pub lines: Vec<String>,
     pub json: serde_json::Value,
@@ -23,6 +24,7 @@ impl Output {
         Self { lines, json, status: 0 }
     }
 
+    /// Writes one of the forms to standard output. A closed pipe, as after `| head`, is no error.
     pub fn print(self, as_json: bool) -> Result<ExitCode, Failure> {
         let text = if as_json { format!("{:#}", self.json) } else { self.lines.join("\n") };
         match writeln!(io::stdout(), "{text}") {
@@ -34,28 +36,31 @@ impl Output {
     }
 }
 
-/// Writes to standard error. If that is closed there is nobody left to tell.
+/// Writes a line to standard error. Unlike `eprintln!`, it does not panic if that is closed.
 pub fn note(message: impl Display) {
     let _ = writeln!(io::stderr(), "{message}");
 }
 
-/// A bar that shows only on a terminal.
+/// A progress bar on standard error, which shows only on a terminal.
 pub fn progress(steps: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} steps, {eta} left")
         .expect("the template is valid");
     ProgressBar::new(steps).with_style(style).with_finish(ProgressFinish::AndClear)
 }
 
+/// The value of the JSON key `backend`.
 pub fn backend_word(info: &BackendInfo) -> &'static str {
     if info.gpu { "gpu" } else { "cpu" }
 }
 
+/// The backend's name for people, with a warning if it is a software adapter.
 pub fn backend_line(info: &BackendInfo) -> String {
     let caveat =
         if info.software { " (a software adapter: its times are not a GPU's)" } else { "" };
     format!("{}{caveat}", info.name)
 }
 
+/// Formats a size in decimal units.
 pub fn bytes(count: f64) -> String {
     match count {
         ..1e3 => format!("{count:.0} B"),
@@ -65,11 +70,12 @@ pub fn bytes(count: f64) -> String {
     }
 }
 
+/// Formats a length in millimetres or metres.
 pub fn distance(metres: f32) -> String {
     if metres < 1.0 { format!("{:.2} mm", metres * 1e3) } else { format!("{metres:.2} m") }
 }
 
-/// An `f32` as JSON, without the digits that widening it would add.
+/// An `f32` as a JSON number, without the spurious digits that a cast to `f64` would add.
 pub fn number(value: f32) -> serde_json::Value {
     value.to_string().parse::<f64>().map_or(serde_json::Value::Null, Into::into)
 }

@@ -1,4 +1,4 @@
-//! Pictures of a run, with no window.
+//! Renders a run without a window: a PNG of its last step, or an animated GIF.
 
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
@@ -9,7 +9,7 @@ use glam::{UVec2, Vec3};
 
 use super::failure::Failure;
 use super::options::Simulation;
-use super::views::Views;
+use super::view_options::ViewOptions;
 use crate::backend::gpu;
 use crate::render::{self, Follower, Framing, Image, Look, Renderer, Shot};
 use crate::scene::SceneCamera;
@@ -17,38 +17,47 @@ use crate::{Backend, Error, Playback, Scene, World};
 
 const PNG_SIZE: UVec2 = UVec2::new(1280, 720);
 const GIF_SIZE: UVec2 = UVec2::new(640, 360);
-/// The quantiser learns its palette from one pixel in this many.
+/// The GIF encoder builds each frame's palette from one pixel in this many.
 const PALETTE_SAMPLING: i32 = 5;
 
 #[derive(Args)]
 #[group(id = "pictures")]
 pub struct Arguments {
-    /// Write a picture of the last step
+    /// Write a PNG picture of the last step
     #[arg(long, value_name = "FILE")]
     pub png: Option<PathBuf>,
     /// Write the run as an animated GIF
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
     /// The GIF's frames per simulated second
-    #[arg(long, value_name = "N", default_value = "20", requires = "record", value_parser = clap::value_parser!(u32).range(1..=50))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value = "20",
+        requires = "record",
+        value_parser = clap::value_parser!(u32).range(1..=50)
+    )]
     fps: u32,
     #[command(flatten)]
-    pub views: Views,
+    pub views: ViewOptions,
 }
 
 impl Arguments {
+    /// Rejects view options without a picture, and file names with the wrong extension.
     pub fn check(&self) -> Result<(), Failure> {
-        if self.png.is_none() && self.record.is_none() && self.views != Views::default() {
+        if self.png.is_none() && self.record.is_none() && self.views != ViewOptions::default() {
             return Err(Failure::Usage("the options for views need --png or --record".into()));
         }
         for (path, option, format) in
             [(&self.png, "--png", "png"), (&self.record, "--record", "gif")]
         {
-            let ending = path.as_ref().and_then(|path| path.extension());
-            if let Some(ending) = ending.filter(|ending| !ending.eq_ignore_ascii_case(format)) {
-                let ending = ending.display();
+            let extension = path.as_ref().and_then(|path| path.extension());
+            if let Some(extension) =
+                extension.filter(|extension| !extension.eq_ignore_ascii_case(format))
+            {
+                let extension = extension.display();
                 return Err(Failure::Usage(format!(
-                    "{option} writes a .{format} file, and no .{ending}"
+                    "{option} writes a .{format} file, not a .{extension} file"
                 )));
             }
         }
@@ -56,32 +65,37 @@ impl Arguments {
     }
 }
 
+/// The pictures that one run makes.
 pub struct Pictures<'a> {
-    studio: Studio,
+    offscreen: OffscreenRenderer,
+    /// The PNG's path, and its view as framed at the start of the run.
     png: Option<(&'a Path, Shot)>,
-    film: Option<Film<'a>>,
+    animation: Option<GifWriter<'a>>,
 }
 
-struct Studio {
+/// Draws the world to an image. The PNG and the GIF share one.
+struct OffscreenRenderer {
     renderer: Renderer,
+    /// The same scene on the CPU, stepped alongside, for the views that compare with it.
     reference: Option<Playback>,
     camera_settings: SceneCamera,
     look: Look,
     follower: Option<Follower>,
-    /// How far the followed body has come.
-    travel: Vec3,
+    /// How far the followed body has moved since the start. The camera moves by as much.
+    camera_offset: Vec3,
     first_step: u64,
 }
 
-struct Film<'a> {
+/// An animated GIF that is being written.
+struct GifWriter<'a> {
     path: &'a Path,
     encoder: gif::Encoder<BufWriter<File>>,
-    /// Its camera is fitted at the start.
+    /// The view, as framed at the start of the run.
     shot: Shot,
     steps_per_frame: f64,
     frames: u64,
-    /// How long the frames so far last, in the GIF's hundredths of a second.
-    length: u64,
+    /// The duration of the frames so far, in the GIF's unit of hundredths of a second.
+    centiseconds: u64,
 }
 
 impl<'a> Pictures<'a> {
@@ -103,62 +117,72 @@ impl<'a> Pictures<'a> {
                 other => other,
             })?;
         let look = views.look()?;
-        let studio = Studio {
+        let offscreen = OffscreenRenderer {
             renderer: Renderer::new(&context),
             reference: look.needs_reference().then(|| scene.start(Backend::Cpu)).transpose()?,
             camera_settings: *scene.camera_settings(),
             look,
             follower: followed.map(|body| Follower::new(world, body)).transpose()?,
-            travel: Vec3::ZERO,
+            camera_offset: Vec3::ZERO,
             first_step: world.steps(),
         };
         let png = png
             .as_deref()
             .map(|path| {
-                simulation.try_out(path)?;
-                studio.shot(world, views.size.unwrap_or(PNG_SIZE)).map(|shot| (path, shot))
+                simulation.check_writable(path)?;
+                offscreen.shot(world, views.size.unwrap_or(PNG_SIZE)).map(|shot| (path, shot))
             })
             .transpose()?;
-        let film = record.as_deref().map(|path| {
-            let shot = studio.shot(world, views.size.unwrap_or(GIF_SIZE))?;
-            let rate = f64::from(*fps) * f64::from(world.settings().timestep);
-            Film::new(path, simulation.create(path)?, shot, rate.recip().max(1.0))
+        let animation = record.as_deref().map(|path| {
+            let shot = offscreen.shot(world, views.size.unwrap_or(GIF_SIZE))?;
+            let frames_per_step = f64::from(*fps) * f64::from(world.settings().timestep);
+            GifWriter::new(path, simulation.create(path)?, shot, frames_per_step.recip().max(1.0))
         });
-        Ok(Some(Self { png, film: film.transpose()?, studio }))
+        Ok(Some(Self { png, animation: animation.transpose()?, offscreen }))
     }
 
-    /// If so, each step should be done before `observe`, or its time would be hidden there.
-    pub fn watches_steps(&self) -> bool {
-        self.film.is_some() || self.studio.reference.is_some()
+    /// Whether `observe` does any work. If so, the caller should wait for each step before calling
+    /// it, or the GPU would run that step outside the measured time.
+    pub fn works_between_steps(&self) -> bool {
+        self.animation.is_some() || self.offscreen.reference.is_some()
     }
 
-    /// To be called before the first step, and after each step.
+    /// Steps the CPU reference, and adds a GIF frame if one is due. Call this before the first
+    /// step, and after each step.
     pub fn observe(&mut self, world: &mut World, last_step: u64) -> Result<(), Failure> {
-        let [step, last_step] = [world.steps(), last_step].map(|own| own - self.studio.first_step);
-        if let Some(reference) = self.studio.reference.as_mut().filter(|_| step > 0) {
+        let [step, last_step] =
+            [world.steps(), last_step].map(|step| step - self.offscreen.first_step);
+        if let Some(reference) = self.offscreen.reference.as_mut().filter(|_| step > 0) {
             reference.step()?;
             reference.world().poll_events()?;
         }
-        if let Some(film) =
-            self.film.as_mut().filter(|film| step == film.next_step().min(last_step))
+        if let Some(animation) =
+            self.animation.as_mut().filter(|animation| step == animation.next_step().min(last_step))
         {
-            film.add(&self.studio.take(world, &film.shot)?, world.settings().timestep)?;
+            animation.add_frame(
+                &self.offscreen.render(world, &animation.shot)?,
+                world.settings().timestep,
+            )?;
         }
         Ok(())
     }
 
+    /// Writes the PNG, and closes the GIF.
     pub fn finish(mut self, world: &mut World) -> Result<(), Failure> {
-        if let Some((path, first)) = self.png {
-            let follows = self.studio.follower.is_some();
-            let shot = if follows { first } else { self.studio.shot(world, first.size)? };
-            let image = self.studio.take(world, &shot)?;
+        if let Some((path, first_shot)) = self.png {
+            // A camera that follows a body keeps its framing. Any other frames the final state.
+            let follows = self.offscreen.follower.is_some();
+            let shot =
+                if follows { first_shot } else { self.offscreen.shot(world, first_shot.size)? };
+            let image = self.offscreen.render(world, &shot)?;
             write_png(path, &image).map_err(|error| Failure::Write(path.to_owned(), error))?;
         }
-        self.film.map_or(Ok(()), Film::finish)
+        self.animation.map_or(Ok(()), GifWriter::finish)
     }
 }
 
-impl Studio {
+impl OffscreenRenderer {
+    /// A view of the given size, with the camera fitted to the bodies' current positions.
     fn shot(&self, world: &mut World, size: UVec2) -> Result<Shot, Failure> {
         let SceneCamera { position, target, yaw, pitch, zoom, fov } = self.camera_settings;
         let framing = Framing { position, target, yaw, pitch, zoom, fov };
@@ -173,20 +197,20 @@ impl Studio {
         })
     }
 
-    fn take(&mut self, world: &mut World, shot: &Shot) -> Result<Image, Failure> {
-        // A step that ran out of room has to be redone before it can be drawn.
+    fn render(&mut self, world: &mut World, shot: &Shot) -> Result<Image, Failure> {
+        // A step that overflowed a buffer has to be redone before it can be drawn.
         world.wait()?;
         if let Some(follower) = &mut self.follower {
-            self.travel += follower.travel(world, None)?;
+            self.camera_offset += follower.travel(world, None)?;
         }
         let mut shot = *shot;
-        shot.camera.target += self.travel;
+        shot.camera.target += self.camera_offset;
         self.renderer.draw(world, self.reference.as_mut().map(Playback::world), &shot)?;
         Ok(self.renderer.image()?)
     }
 }
 
-impl<'a> Film<'a> {
+impl<'a> GifWriter<'a> {
     fn new(
         path: &'a Path,
         file: BufWriter<File>,
@@ -194,17 +218,19 @@ impl<'a> Film<'a> {
         steps_per_frame: f64,
     ) -> Result<Self, Failure> {
         let mut encoder = gif::Encoder::new(file, shot.size.x as u16, shot.size.y as u16, &[])
-            .map_err(|error| fault(path, error))?;
-        encoder.set_repeat(gif::Repeat::Infinite).map_err(|error| fault(path, error))?;
-        Ok(Self { path, encoder, shot, steps_per_frame, frames: 0, length: 0 })
+            .map_err(|error| write_failure(path, error))?;
+        encoder.set_repeat(gif::Repeat::Infinite).map_err(|error| write_failure(path, error))?;
+        Ok(Self { path, encoder, shot, steps_per_frame, frames: 0, centiseconds: 0 })
     }
 
+    /// The step of the next frame, counted from the start of the run.
     fn next_step(&self) -> u64 {
         (self.frames as f64 * self.steps_per_frame).round() as u64
     }
 
-    fn add(&mut self, Image { size, pixels }: &Image, timestep: f32) -> Result<(), Failure> {
+    fn add_frame(&mut self, Image { size, pixels }: &Image, timestep: f32) -> Result<(), Failure> {
         self.frames += 1;
+        // Rounding each frame's end time, and not its delay, keeps the GIF in step with real time.
         let end = (100.0 * self.frames as f64 * self.steps_per_frame * f64::from(timestep)).round()
             as u64;
         let mut frame = gif::Frame::from_rgb_speed(
@@ -213,17 +239,18 @@ impl<'a> Film<'a> {
             pixels.as_flattened(),
             PALETTE_SAMPLING,
         );
-        frame.delay = (end - std::mem::replace(&mut self.length, end)) as u16;
-        self.encoder.write_frame(&frame).map_err(|error| fault(self.path, error))
+        frame.delay = (end - std::mem::replace(&mut self.centiseconds, end)) as u16;
+        self.encoder.write_frame(&frame).map_err(|error| write_failure(self.path, error))
     }
 
     fn finish(self) -> Result<(), Failure> {
-        let mut file = self.encoder.into_inner().map_err(|error| fault(self.path, error))?;
-        file.flush().map_err(|error| fault(self.path, error))
+        let mut file =
+            self.encoder.into_inner().map_err(|error| write_failure(self.path, error))?;
+        file.flush().map_err(|error| write_failure(self.path, error))
     }
 }
 
-fn fault(path: &Path, error: impl std::error::Error + Send + Sync + 'static) -> Failure {
+fn write_failure(path: &Path, error: impl std::error::Error + Send + Sync + 'static) -> Failure {
     Failure::Write(path.to_owned(), io::Error::other(error))
 }
 

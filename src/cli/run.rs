@@ -1,40 +1,49 @@
-use std::collections::HashMap;
+//! `flotsam run`: simulates a scene without a window, writes the files that were asked for, and
+//! prints a summary.
+
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use glam::{Vec3, Vec3Swizzles};
-use serde_json::json;
 
 use super::failure::Failure;
-use super::interrupt::{INTERRUPTED, Stop};
+use super::interrupt::{INTERRUPTED, Interrupt};
 use super::options::Simulation;
-use super::output::{
-    Outcome, Output, backend_line, backend_word, bytes, distance, note, number, progress,
-};
+use super::output::{Outcome, Output, note, progress};
 use super::pictures::{self, Pictures};
-use super::trace::{EVENT_COLUMNS, STATE_COLUMNS, Table, time_of};
-use crate::{BodyHandle, Playback};
+use super::summary;
+use super::trace::{CsvFile, EVENT_COLUMNS, STATE_COLUMNS};
+use crate::Playback;
 
 #[derive(Args)]
 pub struct Arguments {
     #[command(flatten)]
     simulation: Simulation,
-    /// Write the state of every moving body to a CSV file
+    /// Write the pose and velocity of every moving body to a CSV file
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
-    /// Trace step 0, every Nth step and the last
-    #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u64).range(1..))]
+    /// Trace only every Nth step, as well as the first and the last
+    #[arg(
+        long,
+        value_name = "N",
+        default_value = "1",
+        value_parser = clap::value_parser!(u64).range(1..)
+    )]
     every: u64,
     /// Write the events of every body to a CSV file
     #[arg(long, value_name = "FILE")]
     events: Option<PathBuf>,
-    /// Write a snapshot after the last step
+    /// Write a snapshot after the last step, for --resume
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
-    /// Write it after every Nth step too
-    #[arg(long, value_name = "N", requires = "save", value_parser = clap::value_parser!(u64).range(1..))]
+    /// Also write the snapshot after every Nth step
+    #[arg(
+        long,
+        value_name = "N",
+        requires = "save",
+        value_parser = clap::value_parser!(u64).range(1..)
+    )]
     save_every: Option<u64>,
     #[command(flatten)]
     pictures: pictures::Arguments,
@@ -42,160 +51,124 @@ pub struct Arguments {
 
 pub fn execute(arguments: &Arguments) -> Outcome {
     let Arguments { trace, events, save, pictures, .. } = arguments;
+    require_distinct_files(arguments)?;
+    pictures.check()?;
+    let mut simulation = pictures.views.select_backend(&arguments.simulation)?;
+    if events.is_some() {
+        simulation.set.push("world.events=true".to_owned());
+    }
+    let scene = simulation.scene()?;
+    save.iter().try_for_each(|path| simulation.check_replaceable(path))?;
+    trace.iter().chain(events).try_for_each(|path| simulation.check_writable(path))?;
+
+    let mut playback = simulation.start(&scene)?;
+    let start_positions = summary::positions(&mut playback)?;
+    let pictures = Pictures::open(pictures, &simulation, &scene, &mut playback)?;
+    let first = playback.world().steps();
+    let last = first + simulation.steps(&scene);
+    let interrupt = Interrupt::listen();
+    let result = run_steps(arguments, &mut playback, pictures, first..=last, &interrupt);
+    // The snapshot is saved even if another file could not be written.
+    if matches!(result, Ok(_) | Err(Failure::Write(..))) {
+        save_snapshot(arguments, &mut playback)?;
+    }
+    let stepping_time = result?;
+    if interrupt.is_requested() {
+        note(format_args!("Interrupted after step {}.", playback.world().steps()));
+    }
+
+    let step_time = stepping_time.div_f64((playback.world().steps() - first).max(1) as f64);
+    let status = if interrupt.is_requested() { INTERRUPTED } else { 0 };
+    Ok(Output { status, ..summary::report(&mut playback, &start_positions, step_time)? })
+}
+
+/// Fails if two options name the same output file, however they spell it.
+fn require_distinct_files(arguments: &Arguments) -> Result<(), Failure> {
+    let Arguments { trace, events, save, pictures, .. } = arguments;
     let files: Vec<_> = [trace, events, save, &pictures.png, &pictures.record]
         .into_iter()
         .flatten()
-        .map(|path| resolved(path))
+        .map(|path| canonical_path(path))
         .collect();
-    if (1..files.len()).any(|k| files[..k].contains(&files[k])) {
+    if (1..files.len()).any(|i| files[..i].contains(&files[i])) {
         return Err(Failure::Usage(
             "--trace, --events, --save, --png and --record need a file each".into(),
         ));
     }
-    pictures.check()?;
-    let mut simulation = pictures.views.suit(&arguments.simulation)?;
-    simulation.set.extend(arguments.events.as_ref().map(|_| "world.events=true".to_owned()));
-    let scene = simulation.scene()?;
-    save.iter().try_for_each(|path| simulation.try_replacing(path))?;
-    trace.iter().chain(events).try_for_each(|path| simulation.try_out(path))?;
-    let mut playback = simulation.start(&scene)?;
-    let start = positions(&mut playback)?;
-    let pictures = Pictures::open(pictures, &simulation, &scene, &mut playback)?;
-    let first = playback.world().steps();
-    let steps = simulation.steps(&scene);
-    let stop = Stop::on_interrupt();
-    let stepping = advance(arguments, &mut playback, pictures, first..=first + steps, &stop);
-    // A file that cannot be written must not cost the snapshot.
-    if matches!(stepping, Ok(_) | Err(Failure::Write(..))) {
-        save.iter().try_for_each(|path| playback.snapshot()?.save(path))?;
-    }
-    let stepping = stepping?;
-    if stop.is_asked() {
-        note(format_args!("Interrupted after step {}.", playback.world().steps()));
-    }
-
-    let end = positions(&mut playback)?;
-    let moves = end.iter().filter_map(|(body, end)| Some(end - start.get(body)?));
-    let (sink, drift) = moves.fold((0.0_f32, 0.0_f32), |(sink, drift), by| {
-        (sink.max(0.0 - by.y), drift.max(by.xz().length()))
-    });
-    let each = stepping.div_f64((playback.world().steps() - first).max(1) as f64);
-    let status = if stop.is_asked() { INTERRUPTED } else { 0 };
-    Ok(Output { status, ..report(&mut playback, each, sink, drift)? })
+    Ok(())
 }
 
-/// One spelling for a file that need not exist yet.
-fn resolved(path: &Path) -> PathBuf {
-    let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let in_folder = || Some(whole.parent()?.canonicalize().ok()?.join(whole.file_name()?));
-    path.canonicalize().ok().or_else(in_folder).unwrap_or(whole)
+/// Like `Path::canonicalize`, but the file need not exist yet.
+fn canonical_path(path: &Path) -> PathBuf {
+    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let via_parent = || Some(absolute.parent()?.canonicalize().ok()?.join(absolute.file_name()?));
+    path.canonicalize().ok().or_else(via_parent).unwrap_or(absolute)
 }
 
-/// Returns the time spent on stepping alone.
-fn advance(
+/// Writes the file of `--save`, if that was given.
+fn save_snapshot(arguments: &Arguments, playback: &mut Playback) -> Result<(), Failure> {
+    if let Some(path) = &arguments.save {
+        playback.snapshot()?.save(path)?;
+    }
+    Ok(())
+}
+
+/// Advances the world from the first step number to the last, or until an interrupt, and writes the
+/// output files on the way. Returns the time spent on stepping alone.
+fn run_steps(
     arguments: &Arguments,
     playback: &mut Playback,
     mut pictures: Option<Pictures>,
     steps: RangeInclusive<u64>,
-    stop: &Stop,
+    interrupt: &Interrupt,
 ) -> Result<Duration, Failure> {
     let create = |path: &Option<PathBuf>, columns| {
-        path.as_ref().map(|path| Table::create(&arguments.simulation, path, columns)).transpose()
+        path.as_ref().map(|path| CsvFile::create(&arguments.simulation, path, columns)).transpose()
     };
-    let (mut trace, mut log) =
-        (create(&arguments.trace, STATE_COLUMNS)?, create(&arguments.events, EVENT_COLUMNS)?);
+    let mut trace = create(&arguments.trace, STATE_COLUMNS)?;
+    let mut event_log = create(&arguments.events, EVENT_COLUMNS)?;
     let (first, mut last) = steps.into_inner();
     let bar = progress(last - first);
-    let mut stepping = Duration::ZERO;
+    let mut stepping_time = Duration::ZERO;
+    // The first iteration takes no step: it only records the starting state.
     for step in first.. {
-        last = if stop.is_asked() { step } else { last };
-        let traced =
-            trace.as_mut().filter(|_| step % arguments.every == 0 || step == first || step == last);
+        if interrupt.is_requested() {
+            last = step;
+        }
+        let is_trace_due = step % arguments.every == 0 || step == first || step == last;
+        let due_trace = trace.as_mut().filter(|_| is_trace_due);
         if step > first {
             let clock = Instant::now();
             playback.step()?;
-            if traced.is_some()
-                || pictures.as_ref().is_some_and(Pictures::watches_steps)
+            // Steps are queued. If this one's result is needed, wait while the clock still runs.
+            if due_trace.is_some()
+                || pictures.as_ref().is_some_and(Pictures::works_between_steps)
                 || step == last
             {
                 playback.world().wait()?;
             }
             let events = playback.world().poll_events()?;
-            stepping += clock.elapsed();
-            log.as_mut().map_or(Ok(()), |log| log.write_events(&events, playback))?;
+            stepping_time += clock.elapsed();
+            if let Some(event_log) = &mut event_log {
+                event_log.write_events(&events, playback)?;
+            }
             bar.inc(1);
         }
-        traced.map_or(Ok(()), |trace| trace.write_states(playback))?;
-        pictures.as_mut().map_or(Ok(()), |pictures| pictures.observe(playback.world(), last))?;
+        if let Some(trace) = due_trace {
+            trace.write_states(playback)?;
+        }
+        if let Some(pictures) = &mut pictures {
+            pictures.observe(playback.world(), last)?;
+        }
         if step == last {
             break;
         } else if step > first && arguments.save_every.is_some_and(|every| step % every == 0) {
-            arguments.save.iter().try_for_each(|path| playback.snapshot()?.save(path))?;
+            save_snapshot(arguments, playback)?;
         }
     }
-    // One that fails must not cost the others.
-    let tables = [trace, log].map(|table| table.map_or(Ok(()), Table::finish));
-    let drawn = pictures.map_or(Ok(()), |pictures| pictures.finish(playback.world()));
-    tables.into_iter().chain([drawn]).collect::<Result<(), _>>()?;
-    Ok(stepping)
-}
-
-fn positions(playback: &mut Playback) -> Result<HashMap<BodyHandle, Vec3>, Failure> {
-    let bodies = playback.moving_bodies();
-    let states = playback.world().states(&bodies)?;
-    Ok(bodies.into_iter().zip(states.iter().map(|state| state.position)).collect())
-}
-
-fn report(playback: &mut Playback, step_time: Duration, sink: f32, drift: f32) -> Outcome {
-    let world = playback.world();
-    let (summary, info, steps) = (world.summary()?, world.backend(), world.steps());
-    let compiling = world.engine().counters().compile_time.as_secs_f64();
-    let ms_per_step = step_time.as_secs_f64() * 1e3;
-    let hash = format!("{:016x}", summary.state_hash);
-    let mut lines = vec![
-        format!("backend       {}", backend_line(&info)),
-        format!("steps         {steps} ({:.2} s)", time_of(steps, playback)),
-        format!("bodies        {}, of which {} awake", summary.bodies, summary.awake),
-        format!("contacts      {}", summary.contacts),
-        format!("moved         at most {} down and {} sideways", distance(sink), distance(drift)),
-        format!("penetration   at most {}", distance(summary.max_penetration)),
-        format!("energy        {:.3} J kinetic", summary.kinetic_energy),
-        format!("memory        {}", bytes(summary.memory_bytes as f64)),
-        format!("state hash    {hash}"),
-        format!("step time     {ms_per_step:.3} ms"),
-    ];
-    lines.extend(info.gpu.then(|| format!("compile time  {compiling:.2} s")));
-    let lost = playback.world().lost()?;
-    let lost: Vec<String> =
-        lost.iter().filter_map(|&body| Some(playback.body_name(body)?.to_owned())).collect();
-    if !lost.is_empty() {
-        let names =
-            lost[..lost.len().min(5)].join("`, `") + if lost.len() > 5 { "`, …" } else { "`" };
-        note(format_args!(
-            "warning: taken out, for leaving `world.bounds` or overflowing: `{names}"
-        ));
-        lines.push(format!("lost          {} bodies", lost.len()));
-    }
-    let (answers, queries) = super::answers::of(playback)?;
-    lines.extend(answers);
-    let json = json!({
-        "backend": backend_word(&info),
-        "adapter": info.name,
-        "software_adapter": info.software,
-        "steps": steps,
-        "bodies": summary.bodies,
-        "awake": summary.awake,
-        "contacts": summary.contacts,
-        "max_sink": number(sink),
-        "max_drift": number(drift),
-        "max_penetration": number(summary.max_penetration),
-        "kinetic_energy": summary.kinetic_energy,
-        "memory_bytes": summary.memory_bytes,
-        "state_hash": hash,
-        "ms_per_step": ms_per_step,
-        "compile_ms": compiling * 1e3,
-        "lost": lost,
-        "queries": queries,
-    });
-    Ok(Output::new(lines, json))
+    // Finish every file before reporting the first failure, so that the others are complete.
+    let csv_results = [trace, event_log].map(|file| file.map_or(Ok(()), CsvFile::finish));
+    let picture_result = pictures.map_or(Ok(()), |pictures| pictures.finish(playback.world()));
+    csv_results.into_iter().chain([picture_result]).collect::<Result<(), _>>()?;
+    Ok(stepping_time)
 }

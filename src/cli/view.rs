@@ -1,31 +1,33 @@
+//! `flotsam view`: opens the debug window, and prints the camera when the window closes.
+
 use clap::Args;
 use glam::{UVec2, Vec3};
 use serde_json::json;
 
 use super::options::Simulation;
 use super::output::{Outcome, Output, backend_word, number};
-use super::views::Views;
+use super::view_options::ViewOptions;
 use crate::Backend;
 use crate::render::{Layer, name_of};
 use crate::viewer::{self, Engines, Options, Viewer};
 
-const SIZE: UVec2 = UVec2::new(1280, 800);
+const DEFAULT_WINDOW_SIZE: UVec2 = UVec2::new(1280, 800);
 
 #[derive(Args)]
-#[command(mut_arg("steps", |steps| steps.help("Pause at this step")))]
+#[command(mut_arg("steps", |steps| steps.help("Pause after this many steps")))]
 pub struct Arguments {
     #[command(flatten)]
     simulation: Simulation,
-    /// Wait at step 0
+    /// Start paused
     #[arg(long)]
     paused: bool,
     #[command(flatten)]
-    views: Views,
+    views: ViewOptions,
 }
 
 pub fn execute(Arguments { simulation, paused, views }: &Arguments) -> Outcome {
     let (scene, look) = (simulation.scene()?, views.look()?);
-    let engines = match views.suit(simulation)?.backend()? {
+    let engines = match views.select_backend(simulation)?.backend()? {
         _ if look.needs_reference() => Some(Engines::Both),
         Backend::Auto => None,
         Backend::Cpu => Some(Engines::Cpu),
@@ -37,14 +39,14 @@ pub fn execute(Arguments { simulation, paused, views }: &Arguments) -> Outcome {
         engines,
         adapter: simulation.adapter.clone().unwrap_or_default(),
         look,
-        size: views.size.unwrap_or(SIZE),
+        size: views.size.unwrap_or(DEFAULT_WINDOW_SIZE),
         paused: *paused,
         pause_at: simulation.length(&scene).map(|steps| scene.first_step() + steps),
         scene,
     })?)
 }
 
-/// Where the user left off, in a form that a scene file takes.
+/// The viewer's final state. The text is a `[camera]` table that can be pasted into a scene file.
 fn report(mut viewer: Viewer) -> Outcome {
     let vector = |v: Vec3| json!(v.to_array().map(number));
     let (position, target) = (vector(viewer.camera.eye()), vector(viewer.camera.target));

@@ -1,4 +1,4 @@
-//! The options that say what a picture or the window shows.
+//! The options that choose what is drawn. `view` and the pictures of `run` share them.
 
 use clap::Args;
 use glam::UVec2;
@@ -9,14 +9,14 @@ use crate::render::{Coloring, LARGEST_SIDE, Layer, Look, name_of};
 
 #[derive(Args, Default, PartialEq)]
 #[command(next_help_heading = "Views")]
-pub struct Views {
-    /// What decides a body's colour [default: body]
+pub struct ViewOptions {
+    /// What to colour the bodies by [default: body]
     #[arg(long, value_enum, value_name = "BY", ignore_case = true)]
     color: Option<Coloring>,
-    /// Turn these views on, as in `contacts,centers`
+    /// Turn these views on, such as `contacts,centers`
     #[arg(long, value_enum, value_name = "VIEWS", value_delimiter = ',', ignore_case = true)]
     show: Vec<Layer>,
-    /// Turn these off. On by default: bodies, shadows, grid, water, cutaway, triggers, wheels
+    /// Turn these views off. On by default: bodies, shadows, grid, water, cutaway, triggers, wheels
     #[arg(
         long,
         value_enum,
@@ -26,20 +26,22 @@ pub struct Views {
         hide_possible_values = true
     )]
     hide: Vec<Layer>,
-    /// Run the CPU reference too: short for `--color difference --show ghosts`
+    /// Also run the CPU reference, and show how the GPU differs. Short for `--color difference
+    /// --show ghosts`
     #[arg(long)]
     compare: bool,
-    /// Of the picture or the window, as in 1280x720
-    #[arg(long, value_name = "WxH", value_parser = size)]
+    /// The size of the picture or the window in pixels, such as 1280x720
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
     pub size: Option<UVec2>,
 }
 
-impl Views {
+impl ViewOptions {
+    /// The default drawing options, changed by these flags.
     pub fn look(&self) -> Result<Look, Failure> {
-        if let Some(both) = self.show.iter().find(|layer| self.hide.contains(layer)) {
+        if let Some(layer) = self.show.iter().find(|layer| self.hide.contains(layer)) {
             return Err(Failure::Usage(format!(
                 "`{}` is in both --show and --hide",
-                name_of(both)
+                name_of(layer)
             )));
         }
         let look =
@@ -48,12 +50,14 @@ impl Views {
         Ok(self.hide.iter().fold(look, |look, &layer| look.with(layer, false)))
     }
 
-    /// The same run, but on the GPU if these views hold it against the reference.
-    pub fn suit(&self, simulation: &Simulation) -> Result<Simulation, Failure> {
+    /// A copy of `simulation`, switched to the GPU if a view compares it with the CPU reference.
+    pub fn select_backend(&self, simulation: &Simulation) -> Result<Simulation, Failure> {
         let backend = match (self.look()?.needs_reference(), simulation.backend) {
             (true, BackendName::Cpu) => {
                 return Err(Failure::Usage(
-                    "the views `ghosts` and `difference` run both backends, and do not go with --backend cpu".into(),
+                    "the views `ghosts` and `difference` run both backends, and cannot be used \
+                     with --backend cpu"
+                        .into(),
                 ));
             }
             (true, _) => BackendName::Gpu,
@@ -65,7 +69,7 @@ impl Views {
     }
 }
 
-fn size(text: &str) -> Result<UVec2, String> {
+fn parse_size(text: &str) -> Result<UVec2, String> {
     let sides = text.split_once(['x', 'X']).map(|(x, y)| (x.parse(), y.parse()));
     match sides {
         Some((Ok(x @ 16..=LARGEST_SIDE), Ok(y @ 16..=LARGEST_SIDE))) => Ok(UVec2::new(x, y)),

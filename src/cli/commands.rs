@@ -1,0 +1,75 @@
+//! Parses the command line, and runs the command that it names.
+//!
+//! Doc comments on clap's types, here and in each command's file, are the text of `--help`.
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use super::options::Simulation;
+use super::output::{Output, note};
+#[cfg(feature = "viewer")]
+use super::view;
+use super::{adapters, check, compare, profile, run, scenes};
+
+/// A GPU rigid-body simulator with stiff stacks, buoyancy and a CPU reference
+#[derive(Parser)]
+#[command(name = "flotsam", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Print the result as one JSON object instead of text
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Simulate a scene without a window, and print a summary
+    Run(run::Arguments),
+    /// Open the debug window
+    #[cfg(feature = "viewer")]
+    View(view::Arguments),
+    /// Check the GPU against the CPU reference, pass by pass
+    Compare(Simulation),
+    /// Show the time of each pass and the memory of each buffer
+    Profile(profile::Arguments),
+    /// Validate a scene and estimate its memory, without running it
+    Check(Simulation),
+    /// List the built-in scenes
+    Scenes,
+    /// List the usable GPU adapters
+    Adapters,
+    /// Print a shell completion script
+    Completions {
+        /// The shell to write the script for
+        shell: clap_complete::Shell,
+    },
+}
+
+/// Runs the command that the process was started with, and returns its exit code.
+pub fn main() -> ExitCode {
+    let Arguments { command, json } = Arguments::parse();
+    let outcome = match &command {
+        Command::Run(arguments) => run::execute(arguments),
+        #[cfg(feature = "viewer")]
+        Command::View(arguments) => view::execute(arguments),
+        Command::Compare(simulation) => compare::execute(simulation),
+        Command::Profile(arguments) => profile::execute(arguments),
+        Command::Check(simulation) => check::execute(simulation),
+        Command::Scenes => Ok(scenes::execute()),
+        Command::Adapters => Ok(adapters::execute()),
+        &Command::Completions { shell } => Ok(completions(shell)),
+    };
+    outcome.and_then(|output| output.print(json)).unwrap_or_else(|failure| {
+        note(format_args!("error: {failure}"));
+        failure.exit_code()
+    })
+}
+
+fn completions(shell: clap_complete::Shell) -> Output {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "flotsam", &mut script);
+    let script = String::from_utf8_lossy(&script).into_owned();
+    Output::new(vec![script.clone()], serde_json::json!({ "script": script }))
+}

@@ -1,0 +1,90 @@
+//! The summary that `run` prints at its end. `docs/commands.md` describes the JSON keys.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use glam::{Vec3, Vec3Swizzles};
+use serde_json::json;
+
+use super::failure::Failure;
+use super::output::{Outcome, Output, backend_line, backend_word, bytes, distance, note, number};
+use super::queries;
+use super::trace::time_at;
+use crate::{BodyHandle, Playback};
+
+/// The warning about lost bodies names at most this many. The JSON has them all.
+const MAX_LISTED_NAMES: usize = 5;
+
+/// The position of each body that is not static.
+pub type Positions = HashMap<BodyHandle, Vec3>;
+
+pub fn positions(playback: &mut Playback) -> Result<Positions, Failure> {
+    let bodies = playback.moving_bodies();
+    let states = playback.world().states(&bodies)?;
+    Ok(bodies.into_iter().zip(states.iter().map(|state| state.position)).collect())
+}
+
+/// The farthest that any body has moved down, and the farthest sideways.
+fn max_sink_and_drift(start: &Positions, end: &Positions) -> (f32, f32) {
+    let displacements = end.iter().filter_map(|(body, end)| Some(end - start.get(body)?));
+    displacements.fold((0.0, 0.0), |(sink, drift), displacement| {
+        // Negating a zero would give −0, which prints with a sign.
+        (sink.max(0.0 - displacement.y), drift.max(displacement.xz().length()))
+    })
+}
+
+/// Summarises a run that began with the bodies at `start`, and took `step_time` for a mean step.
+pub fn report(playback: &mut Playback, start: &Positions, step_time: Duration) -> Outcome {
+    let (sink, drift) = max_sink_and_drift(start, &positions(playback)?);
+    let world = playback.world();
+    let (summary, info, steps) = (world.summary()?, world.backend(), world.steps());
+    let compile_seconds = world.engine().counters().compile_time.as_secs_f64();
+    let ms_per_step = step_time.as_secs_f64() * 1e3;
+    let hash = format!("{:016x}", summary.state_hash);
+    let mut lines = vec![
+        format!("backend       {}", backend_line(&info)),
+        format!("steps         {steps} ({:.2} s)", time_at(steps, playback)),
+        format!("bodies        {}, of which {} awake", summary.bodies, summary.awake),
+        format!("contacts      {}", summary.contacts),
+        format!("moved         at most {} down and {} sideways", distance(sink), distance(drift)),
+        format!("penetration   at most {}", distance(summary.max_penetration)),
+        format!("energy        {:.3} J kinetic", summary.kinetic_energy),
+        format!("memory        {}", bytes(summary.memory_bytes as f64)),
+        format!("state hash    {hash}"),
+        format!("step time     {ms_per_step:.3} ms"),
+    ];
+    lines.extend(info.gpu.then(|| format!("compile time  {compile_seconds:.2} s")));
+    let lost = playback.world().lost()?;
+    let lost: Vec<String> =
+        lost.iter().filter_map(|&body| Some(playback.body_name(body)?.to_owned())).collect();
+    if !lost.is_empty() {
+        let names = lost[..lost.len().min(MAX_LISTED_NAMES)].join("`, `");
+        let ellipsis = if lost.len() > MAX_LISTED_NAMES { ", …" } else { "" };
+        note(format_args!(
+            "warning: bodies lost for leaving `world.bounds` or overflowing: `{names}`{ellipsis}"
+        ));
+        lines.push(format!("lost          {} bodies", lost.len()));
+    }
+    let (query_lines, query_json) = queries::results(playback)?;
+    lines.extend(query_lines);
+    let json = json!({
+        "backend": backend_word(&info),
+        "adapter": info.name,
+        "software_adapter": info.software,
+        "steps": steps,
+        "bodies": summary.bodies,
+        "awake": summary.awake,
+        "contacts": summary.contacts,
+        "max_sink": number(sink),
+        "max_drift": number(drift),
+        "max_penetration": number(summary.max_penetration),
+        "kinetic_energy": summary.kinetic_energy,
+        "memory_bytes": summary.memory_bytes,
+        "state_hash": hash,
+        "ms_per_step": ms_per_step,
+        "compile_ms": compile_seconds * 1e3,
+        "lost": lost,
+        "queries": query_json,
+    });
+    Ok(Output::new(lines, json))
+}
