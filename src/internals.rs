@@ -5,7 +5,7 @@ pub use crate::pipeline::{buffers, constants, flags, layout, passes, records, sc
 use crate::{Result, Settings, World};
 
 pub mod compare {
-    pub use crate::compare::*;
+    pub use crate::compare::runs::run_on as run;
 }
 
 #[cfg(feature = "cli")]

@@ -37,7 +37,7 @@ mod backend;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-mod compare;
+pub mod compare;
 mod error;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
@@ -46,6 +46,7 @@ pub mod interop;
 mod io;
 mod model;
 mod pipeline;
+pub mod profile;
 #[cfg(feature = "cli")]
 mod render;
 mod scene;
@@ -53,8 +54,7 @@ mod scene;
 mod viewer;
 mod world;
 
-pub use backend::Backend;
-pub use backend::engine::BackendInfo;
+pub use backend::{Backend, BackendInfo};
 pub use error::{Error, Invalid, Result};
 pub use glam;
 pub use model::{
@@ -63,9 +63,10 @@ pub use model::{
     JointAxis, JointKind, JointLimits, MassProperties, Material, Motor, Pose, Quality, Settings,
     Shape, SlipCurve, Spring, TriangleMesh, Water, Wave, Wheel,
 };
+pub use pipeline::passes::PassGroup;
 pub use scene::{Playback, Scene, SceneOptions};
 pub use world::{
     BodyHandle, BodyMut, CharacterState, ColliderHandle, Contact, Event, EventKind, Hit,
-    JointHandle, JointState, QueryFilter, Ray, Snapshot, StateRequest, Summary, Wetness,
+    JointHandle, JointState, QueryFilter, Ray, Request, Snapshot, StateRequest, Summary, Wetness,
     WheelState, World,
 };

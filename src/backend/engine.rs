@@ -1,97 +1,114 @@
-//! What a world asks of a backend.
+//! The interface through which a world drives a backend: a queue of jobs that run in order.
 
 use std::any::Any;
-use std::ops::Range;
 use std::time::Duration;
 
+use super::device::Context;
+use super::info::BackendInfo;
 use super::job::Job;
 use crate::Result;
 use crate::pipeline::buffers::{Buffer, Memory};
 use crate::pipeline::passes::Pass;
-use crate::pipeline::records::{Event, Params};
+use crate::pipeline::records::Event;
 
-/// Once a step has been submitted, the one this many before it is done.
+/// The most steps that may be unfinished. Once step n has been submitted, step n − 4 and every job
+/// before it are done.
 pub const STEPS_IN_FLIGHT: usize = 4;
 
-/// What a backend has done so far.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Counters {
-    pub dispatches: u64,
-    pub bytes_uploaded: u64,
-    pub bytes_read_back: u64,
-    pub redone_steps: u64,
-    /// Times that the host stood still until the device had nothing left to do.
-    pub waits: u64,
-    pub buffers_made: u64,
-    pub bind_groups_made: u64,
-    pub compile_time: Duration,
-}
-
-/// One timed call of a pass.
-#[derive(Debug, Clone, Copy)]
-pub struct Span {
-    pub pass: Pass,
-    /// From the first timed call.
-    pub start: Duration,
-    pub duration: Duration,
-}
-
-/// Which backend runs a world.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct BackendInfo {
-    /// The adapter's name, or the CPU path's number of threads.
-    pub name: String,
-    /// Whether the WGSL passes run, rather than the CPU reference.
-    pub gpu: bool,
-    /// Whether the adapter is a CPU that stands in for a GPU.
-    pub software: bool,
-}
-
+/// A backend. The CPU runs each job as it is submitted, and the GPU runs it some time later.
 pub trait Engine: Any + Send + Sync {
     fn info(&self) -> BackendInfo;
 
-    /// An empty one on the same device.
+    /// The device, unless this is the CPU backend.
+    fn context(&self) -> Option<&Context>;
+
+    /// Where the simulation's buffers are, for a renderer.
+    fn location(&self) -> BufferLocation<'_>;
+
+    /// A new engine on the same device, with empty buffers.
     fn sibling(&self) -> Result<Box<dyn Engine>>;
 
-    /// Queues a job behind the earlier ones.
+    /// Queues a job behind the earlier ones. It waits only if too much work is unfinished.
     fn submit(&mut self, job: Job) -> Result<()>;
 
-    /// Does ahead of time what the first such job would: makes room, compiles shaders.
-    fn prepare(&mut self, job: &Job) -> Result<()>;
+    /// Allocates buffers and compiles shaders now, so that the first job of this kind is not slow.
+    fn warm_up(&mut self, job: &Job) -> Result<()>;
 
     /// Returns when every job is done.
     fn wait(&mut self) -> Result<()>;
 
-    /// Takes in the work that is done, without waiting for more.
+    /// Collects the results of the jobs that are done, without waiting for the others.
     fn poll(&mut self) -> Result<()>;
 
-    /// The events that have come in since this was last asked, each with its step.
+    /// The events that have been collected since the last call, each with the number of its step.
     fn take_events(&mut self) -> Vec<(u64, Event)>;
 
-    /// Waits, then returns these ranges of records, joined, as words.
-    fn read(&mut self, buffer: Buffer, ranges: &[Range<usize>]) -> Result<Vec<u32>>;
-
-    /// Copies the status, and the live part of these buffers, into `memory`.
-    fn download(&mut self, params: &Params, buffers: &[Buffer], memory: &mut Memory) -> Result<()> {
-        memory.status.resize(1, Default::default());
-        for &buffer in
-            std::iter::once(&Buffer::Status).chain(buffers.iter().filter(|&&b| b != Buffer::Status))
-        {
-            let live = 0..buffer.extent().live(params, &memory.status[0]);
-            memory.set(buffer, &self.read(buffer, &[live])?);
-        }
-        Ok(())
-    }
-
-    /// Bytes held, by buffer.
-    fn memory(&self) -> Vec<(&'static str, u64)>;
+    /// The name and the allocated bytes of each buffer.
+    fn buffer_sizes(&self) -> Vec<(&'static str, u64)>;
 
     fn counters(&self) -> Counters;
 
     /// Times every pass from now on.
     fn start_timing(&mut self) -> Result<()>;
 
-    /// Returns the calls that were timed.
+    /// Ends the timing, and returns the calls that were timed.
     fn stop_timing(&mut self) -> Vec<Span>;
+}
+
+/// Where a backend keeps the simulation's buffers.
+pub enum BufferLocation<'a> {
+    Device(&'a dyn DeviceBuffers),
+    Host(&'a Memory),
+}
+
+pub trait DeviceBuffers {
+    /// The storage buffer as it is now. It is replaced by another when it has to grow.
+    fn buffer(&self, buffer: Buffer) -> wgpu::Buffer;
+}
+
+/// Running totals of what a backend has done. They stay zero on the CPU.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Counters {
+    /// Compute dispatches.
+    pub dispatches: u64,
+    /// Bytes written from the host to the device.
+    pub bytes_uploaded: u64,
+    /// Bytes copied from the device to the host.
+    pub bytes_read_back: u64,
+    /// Steps that overflowed a buffer, and ran again after it had grown.
+    pub redone_steps: u64,
+    /// Times that the host blocked until the device was idle, for a read or to redo a step.
+    pub waits: u64,
+    /// Device buffers created.
+    pub buffers_made: u64,
+    /// Bind groups created.
+    pub bind_groups_made: u64,
+    /// Time spent compiling shaders ahead of the first step.
+    pub compile_time: Duration,
+}
+
+impl Counters {
+    /// What has been added since the totals were `earlier`.
+    pub(crate) fn since(&self, earlier: &Self) -> Self {
+        Self {
+            dispatches: self.dispatches - earlier.dispatches,
+            bytes_uploaded: self.bytes_uploaded - earlier.bytes_uploaded,
+            bytes_read_back: self.bytes_read_back - earlier.bytes_read_back,
+            redone_steps: self.redone_steps - earlier.redone_steps,
+            waits: self.waits - earlier.waits,
+            buffers_made: self.buffers_made - earlier.buffers_made,
+            bind_groups_made: self.bind_groups_made - earlier.bind_groups_made,
+            compile_time: self.compile_time - earlier.compile_time,
+        }
+    }
+}
+
+/// One timed call of a pass.
+#[derive(Debug, Clone, Copy)]
+pub struct Span {
+    pub pass: Pass,
+    /// Measured from the start of the timing.
+    pub start: Duration,
+    pub duration: Duration,
 }

@@ -3,34 +3,37 @@
 use super::job::{Job, Work};
 use crate::pipeline::records::{Params, Status};
 
-/// A step in which nothing stirred and nothing was reported leaves all as it found it. So does each
-/// step after it, until something is changed, and those need not be run.
+/// Detects that a world is idle. A step in which no body moved and no event was reported changes
+/// nothing, and neither will any later step until the user edits the world. Those need not run.
 #[derive(Debug, Default)]
 pub struct IdleTracker {
+    /// The parameters of the last step.
     params: Params,
-    /// The first step after the last change.
+    /// The number of the first step after the last edit or change of parameters.
     unchanged_since: Option<u64>,
-    settled: bool,
+    is_idle: bool,
 }
 
 impl IdleTracker {
-    /// Must see every job once, in order.
+    /// Whether the job is a step that need not run. Call it once for every job, in order.
     pub fn can_skip(&mut self, job: &Job) -> bool {
         match job.work {
             Work::Edit(_) | Work::LinkEdits(_) => *self = Self::default(),
             Work::Step { number, .. }
                 if self.params != job.params || job.params.settings_changed != 0 =>
             {
-                *self = Self { params: job.params, unchanged_since: Some(number), settled: false };
+                *self = Self { params: job.params, unchanged_since: Some(number), is_idle: false };
             }
-            Work::Step { .. } => return self.settled,
+            Work::Step { .. } => return self.is_idle,
             _ => {}
         }
         false
     }
 
+    /// Takes note of a finished step. On the GPU that may be one from before the last edit, which
+    /// proves nothing.
     pub fn observe(&mut self, step: u64, status: &Status) {
         let is_current = self.unchanged_since.is_some_and(|first| step >= first);
-        self.settled |= is_current && status.any_active == 0 && status.event_count == 0;
+        self.is_idle |= is_current && status.any_active == 0 && status.event_count == 0;
     }
 }

@@ -1,8 +1,8 @@
 //! The units of work that a world hands to a backend.
 
-use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
+use super::readback::Readback;
 use crate::pipeline::buffers::{Buffer, Memory};
 use crate::pipeline::passes::Pass;
 use crate::pipeline::records::{
@@ -10,9 +10,47 @@ use crate::pipeline::records::{
 };
 use crate::pipeline::schedule::{Stage, step_schedule};
 
-/// The most edits in one job. Longer lists are cut up, so their buffers never grow.
+/// The most edits in one job. A longer list is split into several jobs, so the edits' buffers never grow.
 pub const BATCH_SIZE: usize = 1024;
 
+/// Everything that a backend needs to do a piece of work, or to do it again after a buffer overflowed.
+pub struct Job {
+    pub params: Params,
+    pub work: Work,
+}
+
+pub enum Work {
+    /// Changes bodies and colliders.
+    Edit(EditBatch),
+    /// Changes single words of joints, wheels and characters.
+    LinkEdits(Arc<[KeyValue]>),
+    /// Writes a hull or a mesh into the geometry buffer, from the word `start` on.
+    Geometry {
+        start: u32,
+        geometry: Arc<[GeometryWord]>,
+    },
+    /// Advances the simulation. The first step's number is 1.
+    Step {
+        number: u64,
+        lists: HostLists,
+    },
+    /// Computes the poses to draw.
+    Poses,
+    BuildBvh,
+    /// Runs queries of one kind against the BVH.
+    Query {
+        pass: Pass,
+        queries: Arc<[Query]>,
+    },
+    Read(Arc<Readback>),
+    /// Jobs that depend on the answers to earlier reads. Once those have all been answered, the backend
+    /// calls this and runs the jobs in its place. Later jobs wait their turn, but the host does not.
+    Deferred(Box<dyn FnOnce() -> Vec<Job> + Send + Sync>),
+    /// Replaces the persistent buffers of a world that has not stepped yet.
+    Restore(Arc<Memory>),
+}
+
+/// Edits, and the new records that their payloads point to.
 #[derive(Debug, Clone, Default)]
 pub struct EditBatch {
     pub edits: Vec<Edit>,
@@ -20,51 +58,15 @@ pub struct EditBatch {
     pub colliders: Vec<Collider>,
 }
 
-/// What few bodies have. The host keeps these, and uploads one anew when it has changed.
+/// Records that few bodies have. The host keeps each list, and the GPU uploads it whole when it has changed.
 #[derive(Debug, Clone, Default)]
 pub struct HostLists {
     pub attractors: Arc<[Attractor]>,
     pub floaters: Arc<[Floater]>,
 }
 
-#[derive(Debug, Clone)]
-pub enum Work {
-    Edit(EditBatch),
-    LinkEdits(Arc<[KeyValue]>),
-    Step {
-        number: u64,
-        lists: HostLists,
-    },
-    Geometry {
-        start: u32,
-        geometry: Arc<[GeometryWord]>,
-    },
-    Poses,
-    BuildBvh,
-    Query {
-        pass: Pass,
-        queries: Arc<[Query]>,
-    },
-    Read(Arc<Request>),
-    /// Replaces the lasting buffers of a world that has yet to step.
-    Restore(Arc<Memory>),
-}
-
-/// Ranges of states to read without waiting, and the place for their words.
-#[derive(Debug)]
-pub struct Request {
-    pub ranges: Vec<Range<usize>>,
-    pub answer: OnceLock<Vec<u32>>,
-}
-
-/// All that a backend needs to do a piece of work, or to do it again.
-#[derive(Debug, Clone)]
-pub struct Job {
-    pub params: Params,
-    pub work: Work,
-}
-
 impl Job {
+    /// The calls of passes that make up this job.
     pub fn stages(&self) -> Vec<Stage> {
         match self.work {
             Work::Step { .. } => step_schedule(&self.params),
@@ -73,7 +75,7 @@ impl Job {
         }
     }
 
-    /// Jobs that end alike have the same stages.
+    /// The last pass that this job runs, if it runs any. It identifies the kind of job.
     pub fn last_pass(&self) -> Option<Pass> {
         match self.work {
             Work::Edit(_) => Some(Pass::ApplyEdits),
@@ -82,11 +84,11 @@ impl Job {
             Work::Poses => Some(Pass::InterpolatePoses),
             Work::BuildBvh => Some(Pass::BuildBvh),
             Work::Query { pass, .. } => Some(pass),
-            Work::Geometry { .. } | Work::Read(_) | Work::Restore(_) => None,
+            Work::Geometry { .. } | Work::Read(_) | Work::Deferred(_) | Work::Restore(_) => None,
         }
     }
 
-    /// Makes room for a job's bodies and colliders, and takes in what comes with it.
+    /// Resizes the buffers in `memory` for this job, and copies its input into them.
     pub fn load_into(&self, memory: &mut Memory) {
         memory.fit(&self.params);
         match &self.work {
@@ -105,26 +107,22 @@ impl Job {
             Work::LinkEdits(link_edits) => memory.link_edits.copy_from_slice(link_edits),
             Work::Query { queries, .. } => memory.queries.copy_from_slice(queries),
             Work::Restore(saved) => {
-                Buffer::LASTING
-                    .iter()
-                    .for_each(|&buffer| memory.set(buffer, saved.column(buffer).words()));
+                for &buffer in Buffer::LASTING {
+                    memory.set(buffer, saved.column(buffer).words());
+                }
                 memory.fit(&self.params);
             }
-            Work::Poses | Work::BuildBvh | Work::Read(_) => {}
+            Work::Poses | Work::BuildBvh | Work::Read(_) | Work::Deferred(_) => {}
         }
     }
 
-    /// Once the job has run on `memory`: answers a read, or returns a step's events.
-    pub fn deliver(&self, memory: &Memory) -> Vec<(u64, Event)> {
-        match &self.work {
+    /// If this job is a step that has just run on `memory`: its events, each with the step's number.
+    pub fn events_in(&self, memory: &Memory) -> Vec<(u64, Event)> {
+        match self.work {
             Work::Step { number, .. } => {
-                return memory.events.iter().map(|&event| (*number, event)).collect();
+                memory.events.iter().map(|&event| (number, event)).collect()
             }
-            Work::Read(request) => {
-                _ = request.answer.set(memory.read(Buffer::States, &request.ranges))
-            }
-            _ => {}
+            _ => Vec::new(),
         }
-        Vec::new()
     }
 }

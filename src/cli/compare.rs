@@ -1,11 +1,14 @@
+//! `flotsam compare`: checks the GPU against the CPU reference, and prints the report.
+
 use serde_json::{Value, json};
 
 use super::failure::Failure;
 use super::options::{BackendName, Simulation};
 use super::output::{Outcome, Output, distance, number, progress};
-use crate::Summary;
-use crate::backend::gpu;
-use crate::compare::{self, FreeRuns, Report, Tally, WHOLE_STEP};
+use crate::compare::report::WHOLE_STEP;
+use crate::compare::{self, Difference, FreeRuns, Report, Statistics};
+use crate::pipeline::released_names::pass_id;
+use crate::{PassGroup, Summary};
 
 pub fn execute(simulation: &Simulation) -> Outcome {
     if simulation.backend == BackendName::Cpu {
@@ -14,50 +17,34 @@ pub fn execute(simulation: &Simulation) -> Outcome {
         ));
     }
     let scene = simulation.scene()?;
-    let context = gpu::open(simulation.adapter.as_deref().unwrap_or(""))?;
     let steps = simulation.steps(&scene);
     let bar = progress(3 * steps);
-    let report = compare::run(&scene, &context, steps, || bar.inc(1))?;
+    let report = compare::run(&scene, simulation.backend()?, steps, || bar.inc(1))?;
     Ok(Output { lines: lines(&report), json: as_json(&report), status: u8::from(!report.passed()) })
-}
-
-fn rows(report: &Report) -> impl Iterator<Item = (&'static str, &Tally)> {
-    let passes = report.findings.passes.iter().map(|(pass, tally)| (pass.name(), tally));
-    passes.chain([(WHOLE_STEP, &report.findings.whole_step)])
 }
 
 fn lines(report: &Report) -> Vec<String> {
     let mut lines = vec![
         format!("{} against the CPU reference, {} steps\n", report.adapter, report.steps),
         format!(
-            "{:<14}{:>8}{:>14}{:>20}{:>8}",
+            "{:<26}{:>8}{:>14}{:>20}{:>8}",
             "pass", "calls", "records", "error / tolerance", "ties"
         ),
     ];
-    lines.extend(rows(report).map(|(name, Tally { calls, records, worst, ties })| {
-        format!("{name:<14}{calls:>8}{records:>14}{worst:>20.3}{ties:>8}")
-    }));
-    if let Some(FreeRuns { gpu, cpu, mean_distance, most_distance, .. }) = &report.free_runs {
-        let (mean, most) = (distance(*mean_distance), distance(*most_distance));
-        let [on_gpu, on_cpu] = [gpu, cpu].map(|summary| distance(summary.max_penetration));
-        lines.extend([
-            "\nLeft to themselves, the two backends drift apart as rounding adds up:".to_owned(),
-            format!("position      {mean} apart on average, {most} at most"),
-            format!(
-                "energy        {:.3} J on the GPU, {:.3} J on the CPU",
-                gpu.kinetic_energy, cpu.kinetic_energy
-            ),
-            format!("penetration   {on_gpu} on the GPU, {on_cpu} on the CPU"),
-        ]);
+    let row = |label: &str, statistics: &Statistics| {
+        let Statistics { calls, records, max_error_over_tolerance, ties } = statistics;
+        format!("{label:<26}{calls:>8}{records:>14}{max_error_over_tolerance:>20.3}{ties:>8}")
+    };
+    for passes in report.passes.chunk_by(|a, b| a.group == b.group) {
+        lines.push(passes[0].group.name().to_owned());
+        lines.extend(passes.iter().map(|pass| row(&format!("  {}", pass.name), &pass.statistics)));
     }
-    lines.push(match &report.findings.difference {
-        Some(difference) => {
-            let body =
-                report.body.as_ref().map_or(String::new(), |name| format!(", body `{name}`"));
-            format!(
-                "\nFAILED in step {}, pass `{}`{body}: {}",
-                difference.step, difference.pass, difference.detail
-            )
+    lines.push(row(WHOLE_STEP, &report.whole_step));
+    lines.extend(report.free_runs.iter().flat_map(drift_lines));
+    lines.push(match &report.difference {
+        Some(Difference { step, pass, body, detail }) => {
+            let body = body.as_ref().map_or(String::new(), |name| format!(", body `{name}`"));
+            format!("\nFAILED in step {step}, pass `{pass}`{body}: {detail}")
         }
         None if report.passed() => {
             "\nPASSED. The checked run and the GPU's free run end on the same hash.".to_owned()
@@ -69,23 +56,60 @@ fn lines(report: &Report) -> Vec<String> {
     lines
 }
 
+fn drift_lines(FreeRuns { gpu, cpu, mean_distance, max_distance, .. }: &FreeRuns) -> [String; 4] {
+    let (mean, max) = (distance(*mean_distance), distance(*max_distance));
+    let [on_gpu, on_cpu] = [gpu, cpu].map(|summary| distance(summary.max_penetration));
+    [
+        "\nLeft to themselves, the two backends drift apart as rounding adds up:".to_owned(),
+        format!("position      {mean} apart on average, {max} at most"),
+        format!(
+            "energy        {:.3} J on the GPU, {:.3} J on the CPU",
+            gpu.kinetic_energy, cpu.kinetic_energy
+        ),
+        format!("penetration   {on_gpu} on the GPU, {on_cpu} on the CPU"),
+    ]
+}
+
 fn as_json(report: &Report) -> Value {
-    let row = |(name, tally): (&str, &Tally)| json!({ "pass": name, "calls": tally.calls, "records": tally.records, "worst_error_over_tolerance": number(tally.worst), "ties": tally.ties });
-    let free_run = |summary: &Summary| json!({ "state_hash": format!("{:016x}", summary.state_hash), "kinetic_energy": summary.kinetic_energy, "max_penetration": number(summary.max_penetration) });
+    let row = |name: &'static str, group: Option<PassGroup>, statistics: &Statistics| {
+        json!({
+            "pass": pass_id(name),
+            "name": name,
+            "group": group.map(PassGroup::name),
+            "calls": statistics.calls,
+            "records": statistics.records,
+            "worst_error_over_tolerance": number(statistics.max_error_over_tolerance),
+            "ties": statistics.ties,
+        })
+    };
+    let passes =
+        report.passes.iter().map(|pass| row(pass.name, Some(pass.group), &pass.statistics));
+    let passes = Vec::from_iter(passes.chain([row(WHOLE_STEP, None, &report.whole_step)]));
+    let free_run = |summary: &Summary| {
+        json!({
+            "state_hash": format!("{:016x}", summary.state_hash),
+            "kinetic_energy": summary.kinetic_energy,
+            "max_penetration": number(summary.max_penetration),
+        })
+    };
     json!({
         "passed": report.passed(),
         "adapter": report.adapter,
         "steps": report.steps,
-        "passes": rows(report).map(row).collect::<Vec<_>>(),
-        "difference": report.findings.difference.as_ref().map(|difference| json!({
-            "step": difference.step, "pass": difference.pass, "body": report.body, "detail": difference.detail,
+        "passes": passes,
+        "difference": report.difference.as_ref().map(|difference| json!({
+            "step": difference.step,
+            "pass": pass_id(difference.pass),
+            "name": difference.pass,
+            "body": difference.body,
+            "detail": difference.detail,
         })),
         "state_hash": report.free_runs.as_ref().map(|runs| format!("{:016x}", runs.checked_hash)),
         "free_runs": report.free_runs.as_ref().map(|runs| json!({
             "gpu": free_run(&runs.gpu),
             "cpu": free_run(&runs.cpu),
             "mean_distance": number(runs.mean_distance),
-            "max_distance": number(runs.most_distance),
+            "max_distance": number(runs.max_distance),
         })),
     })
 }

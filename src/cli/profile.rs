@@ -1,18 +1,17 @@
-use std::collections::BTreeMap;
+//! `flotsam profile`: times each pass, and lists the memory of each buffer.
+
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::time::Instant;
+use std::time::Duration;
 
 use clap::Args;
-use indicatif::ProgressBar;
 use serde_json::{Value, json};
 
 use super::failure::Failure;
 use super::options::Simulation;
 use super::output::{Outcome, Output, backend_line, backend_word, bytes, progress};
-use crate::backend::engine::{Counters, Span};
-use crate::pipeline::passes::Pass;
-use crate::{BackendInfo, Playback};
+use crate::pipeline::released_names::{buffer_id, pass_id};
+use crate::profile::{self, BufferSize, PassTime, Report};
 
 const DEFAULT_STEPS: u64 = 120;
 
@@ -29,17 +28,6 @@ pub struct Arguments {
     chrome_trace: Option<PathBuf>,
 }
 
-struct Profile {
-    info: BackendInfo,
-    steps: f64,
-    /// From a run of its own, as timing each pass adds waits and reads.
-    ms_per_step: f64,
-    counters: [Counters; 2],
-    /// Calls and milliseconds, per step.
-    passes: BTreeMap<Pass, (f64, f64)>,
-    buffers: Vec<(&'static str, u64)>,
-}
-
 pub fn execute(arguments: &Arguments) -> Outcome {
     let simulation = &arguments.simulation;
     let scene = simulation.scene()?;
@@ -47,151 +35,132 @@ pub fn execute(arguments: &Arguments) -> Outcome {
     if steps == 0 {
         return Err(Failure::Usage("`profile` needs at least one step".into()));
     }
-    let mut playback = simulation.start(&scene)?;
+    let playback = simulation.start(&scene)?;
     let trace = arguments
         .chrome_trace
         .as_ref()
         .map(|path| simulation.create(path).map(|file| (path, file)))
         .transpose()?;
-    let bar = progress(2 * (steps + u64::from(arguments.skip)));
 
-    advance(&mut playback, arguments.skip.into(), &bar)?;
-    let (before, clock) = (playback.world().engine().counters(), Instant::now());
-    advance(&mut playback, steps, &bar)?;
-    let ms_per_step = clock.elapsed().as_secs_f64() * 1e3 / steps as f64;
-    let (info, counters) =
-        (playback.world().backend(), [before, playback.world().engine().counters()]);
-    let mut buffers = playback.world().engine().memory();
-    buffers.sort_by_key(|&(_, size)| std::cmp::Reverse(size));
-
-    drop(playback);
-    let mut playback = scene.start(if info.gpu {
-        crate::Backend::Adapter(info.name.clone())
-    } else {
-        crate::Backend::Cpu
-    })?;
-    playback.world().warm_up()?;
-    advance(&mut playback, arguments.skip.into(), &bar)?;
-    playback.world().engine().start_timing()?;
-    advance(&mut playback, steps, &bar)?;
-    let spans = playback.world().engine().stop_timing();
+    let skip = u64::from(arguments.skip);
+    let bar = progress(2 * (skip + steps));
+    let report = profile::runs::run_from(&scene, playback, skip..skip + steps, || bar.inc(1))?;
     if let Some((path, file)) = trace {
-        write_chrome_trace(file, &spans, &info)
-            .map_err(|error| Failure::Write(path.clone(), error))?;
+        write_chrome_trace(file, &report).map_err(|error| Failure::Write(path.clone(), error))?;
     }
-
-    let mut profile = Profile {
-        info,
-        steps: steps as f64,
-        ms_per_step,
-        counters,
-        passes: BTreeMap::new(),
-        buffers,
-    };
-    for span in spans {
-        let (calls, ms) = profile.passes.entry(span.pass).or_default();
-        *calls += 1.0 / profile.steps;
-        *ms += span.duration.as_secs_f64() * 1e3 / profile.steps;
-    }
-    Ok(Output::new(profile.lines(), profile.as_json()))
+    let lines = [pass_lines(&report), counter_lines(&report), buffer_lines(&report)].concat();
+    Ok(Output::new(lines, as_json(&report)))
 }
 
-fn advance(playback: &mut Playback, steps: u64, bar: &ProgressBar) -> Result<(), Failure> {
-    for _ in 0..steps {
-        playback.step()?;
-        playback.world().poll_events()?;
-        bar.inc(1);
-    }
-    Ok(playback.world().wait()?)
-}
-
-fn write_chrome_trace(mut file: impl Write, spans: &[Span], info: &BackendInfo) -> io::Result<()> {
-    let title =
-        json!({ "ph": "M", "name": "process_name", "pid": 1, "args": { "name": info.name } });
+/// Writes Chrome's trace event format, whose times are in microseconds.
+fn write_chrome_trace(mut file: impl Write, report: &Report) -> io::Result<()> {
+    let args = json!({ "name": report.backend.name });
+    let title = json!({ "ph": "M", "name": "process_name", "pid": 1, "args": args });
     write!(file, "{{\"traceEvents\":[\n{title}")?;
-    for span in spans {
+    for call in &report.calls {
         let [start, duration] =
-            [span.start, span.duration].map(|time| time.as_nanos() as f64 / 1e3);
-        write!(
-            file,
-            ",\n{}",
-            json!({ "ph": "X", "name": span.pass.name(), "pid": 1, "tid": 1, "ts": start, "dur": duration })
-        )?;
+            [call.start, call.duration].map(|time| time.as_nanos() as f64 / 1e3);
+        let event = json!({ "ph": "X", "name": call.name, "pid": 1, "tid": 1, "ts": start, "dur": duration });
+        write!(file, ",\n{event}")?;
     }
     writeln!(file, "\n]}}")?;
     file.flush()
 }
 
-impl Profile {
-    fn total(&self, counter: impl Fn(&Counters) -> u64) -> u64 {
-        counter(&self.counters[1]) - counter(&self.counters[0])
-    }
+fn milliseconds(time: Duration) -> f64 {
+    time.as_secs_f64() * 1e3
+}
 
-    fn per_step(&self, counter: impl Fn(&Counters) -> u64) -> f64 {
-        self.total(counter) as f64 / self.steps
-    }
+/// The milliseconds that these passes take in a step.
+fn total_time(passes: &[PassTime]) -> f64 {
+    passes.iter().map(|pass| milliseconds(pass.time_per_step)).sum()
+}
 
-    fn share(&self, ms: f64) -> f64 {
-        ms / self.passes.values().map(|(_, ms)| ms).sum::<f64>().max(f64::MIN_POSITIVE)
-    }
+/// The fraction of all passes' time that `ms` is.
+fn share(ms: f64, report: &Report) -> f64 {
+    ms / total_time(&report.passes).max(f64::MIN_POSITIVE)
+}
 
-    fn memory(&self) -> u64 {
-        self.buffers.iter().map(|(_, size)| size).sum()
-    }
+fn total_memory(report: &Report) -> u64 {
+    report.buffers.iter().map(|buffer| buffer.bytes).sum()
+}
 
-    fn lines(&self) -> Vec<String> {
-        let mut lines = vec![
-            format!("{}, {} steps\n", backend_line(&self.info), self.steps),
-            format!("{:<16}{:>12}{:>12}{:>9}", "pass", "calls / step", "ms / step", "share"),
-        ];
-        lines.extend(self.passes.iter().map(|(pass, &(calls, ms))| {
-            format!("{:<16}{calls:>12.1}{ms:>12.3}{:>8.1}%", pass.name(), 100.0 * self.share(ms))
+/// The table of passes, with a subtotal at the head of each group.
+fn pass_lines(report: &Report) -> Vec<String> {
+    let mut lines = vec![
+        format!("{}, {} steps\n", backend_line(&report.backend), report.steps),
+        format!("{:<26}{:>12}{:>12}{:>9}", "pass", "calls / step", "ms / step", "share"),
+    ];
+    let row = |label: &str, calls: &str, ms: f64| {
+        format!("{label:<26}{calls:>12}{ms:>12.3}{:>8.1}%", 100.0 * share(ms, report))
+    };
+    for passes in report.passes.chunk_by(|a, b| a.group == b.group) {
+        lines.push(row(passes[0].group.name(), "", total_time(passes)));
+        lines.extend(passes.iter().map(|pass| {
+            let calls = format!("{:.1}", pass.calls_per_step);
+            row(&format!("  {}", pass.name), &calls, milliseconds(pass.time_per_step))
         }));
-        lines
-            .push(format!("\nstep time       {:.3} ms, with the passes untimed", self.ms_per_step));
-        if self.info.gpu {
-            lines.extend([
-                format!("dispatches      {:.1} per step", self.per_step(|c| c.dispatches)),
-                format!("uploaded        {} per step", bytes(self.per_step(|c| c.bytes_uploaded))),
-                format!("read back       {} per step", bytes(self.per_step(|c| c.bytes_read_back))),
-                format!("redone steps    {}", self.total(|c| c.redone_steps)),
-                format!("waits           {}", self.total(|c| c.waits)),
-                format!(
-                    "made            {} buffers, {} bind groups",
-                    self.total(|c| c.buffers_made),
-                    self.total(|c| c.bind_groups_made)
-                ),
-            ]);
-        }
-        lines.push(format!("\n{:<16}{:>12}", "buffer", "memory"));
-        let rows = self
-            .buffers
-            .iter()
-            .copied()
-            .filter(|&(_, size)| size > 0)
-            .chain([("total", self.memory())]);
-        lines.extend(rows.map(|(name, size)| format!("{name:<16}{:>12}", bytes(size as f64))));
-        lines
     }
+    let step_time = milliseconds(report.time_per_step);
+    lines.push(format!("\nstep time       {step_time:.3} ms, with the passes untimed"));
+    lines
+}
 
-    fn as_json(&self) -> Value {
-        let pass = |(pass, &(calls, ms)): (&Pass, &(f64, f64))| json!({ "pass": pass.name(), "calls_per_step": (calls * 1e6).round() / 1e6, "ms_per_step": ms, "share": self.share(ms) });
-        json!({
-            "backend": backend_word(&self.info),
-            "adapter": self.info.name,
-            "software_adapter": self.info.software,
-            "steps": self.steps as u64,
-            "ms_per_step": self.ms_per_step,
-            "passes": self.passes.iter().map(pass).collect::<Vec<_>>(),
-            "dispatches_per_step": self.per_step(|c| c.dispatches),
-            "bytes_uploaded_per_step": self.per_step(|c| c.bytes_uploaded),
-            "bytes_read_back_per_step": self.per_step(|c| c.bytes_read_back),
-            "redone_steps": self.total(|c| c.redone_steps),
-            "waits": self.total(|c| c.waits),
-            "buffers_made": self.total(|c| c.buffers_made),
-            "bind_groups_made": self.total(|c| c.bind_groups_made),
-            "memory_bytes": self.memory(),
-            "buffers": self.buffers.iter().map(|(name, size)| json!({ "buffer": name, "bytes": size })).collect::<Vec<_>>(),
-        })
+fn counter_lines(report: &Report) -> Vec<String> {
+    if !report.backend.gpu {
+        return Vec::new();
     }
+    let (counters, per_step) = (&report.counters, |total: u64| total as f64 / report.steps as f64);
+    vec![
+        format!("dispatches      {:.1} per step", per_step(counters.dispatches)),
+        format!("uploaded        {} per step", bytes(per_step(counters.bytes_uploaded))),
+        format!("read back       {} per step", bytes(per_step(counters.bytes_read_back))),
+        format!("redone steps    {}", counters.redone_steps),
+        format!("waits           {}", counters.waits),
+        format!(
+            "made            {} buffers, {} bind groups",
+            counters.buffers_made, counters.bind_groups_made
+        ),
+    ]
+}
+
+fn buffer_lines(report: &Report) -> Vec<String> {
+    let in_use = report.buffers.iter().filter(|buffer| buffer.bytes > 0);
+    let sizes =
+        in_use.map(|buffer| (buffer.name, buffer.bytes)).chain([("total", total_memory(report))]);
+    let rows = sizes.map(|(name, size)| format!("{name:<26}{:>12}", bytes(size as f64)));
+    std::iter::once(format!("\n{:<26}{:>12}", "buffer", "memory")).chain(rows).collect()
+}
+
+fn as_json(report: &Report) -> Value {
+    let pass = |pass: &PassTime| {
+        let ms = milliseconds(pass.time_per_step);
+        json!({
+            "pass": pass_id(pass.name),
+            "name": pass.name,
+            "group": pass.group.name(),
+            "calls_per_step": (pass.calls_per_step * 1e6).round() / 1e6,
+            "ms_per_step": ms,
+            "share": share(ms, report),
+        })
+    };
+    let buffer = |&BufferSize { name, bytes }| json!({ "buffer": buffer_id(name), "name": name, "bytes": bytes });
+    let (counters, per_step) = (&report.counters, |total: u64| total as f64 / report.steps as f64);
+    json!({
+        "backend": backend_word(&report.backend),
+        "adapter": report.backend.name,
+        "software_adapter": report.backend.software,
+        "steps": report.steps,
+        "ms_per_step": milliseconds(report.time_per_step),
+        "passes": Vec::from_iter(report.passes.iter().map(pass)),
+        "dispatches_per_step": per_step(counters.dispatches),
+        "bytes_uploaded_per_step": per_step(counters.bytes_uploaded),
+        "bytes_read_back_per_step": per_step(counters.bytes_read_back),
+        "redone_steps": counters.redone_steps,
+        "waits": counters.waits,
+        "buffers_made": counters.buffers_made,
+        "bind_groups_made": counters.bind_groups_made,
+        "memory_bytes": total_memory(report),
+        "buffers": Vec::from_iter(report.buffers.iter().map(buffer)),
+    })
 }

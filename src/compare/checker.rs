@@ -1,181 +1,192 @@
-//! A backend that runs the GPU's own plan stage by stage, with the CPU twins beside it.
+//! An engine that runs the GPU's plan one stage at a time, and checks each stage against its CPU twin.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::sites::{Mismatch, compare_buffer, compare_contacts};
-use super::ties::unexplained;
+use super::mismatch::{Mismatch, compare_buffer, compare_contacts};
+use super::report::{Difference, Statistics, WHOLE_STEP};
+use super::ties::without_ties;
 use super::tolerance::Scope;
 use crate::Result;
-use crate::backend::cpu;
-use crate::backend::engine::{BackendInfo, Counters, Engine, Span};
+use crate::backend::device::Context;
+use crate::backend::engine::{BufferLocation, Counters, Engine, Span};
 use crate::backend::gpu::Gpu;
 use crate::backend::job::{Job, Work};
+use crate::backend::{BackendInfo, cpu};
 use crate::pipeline::buffers::{Buffer, Extent, Memory};
 use crate::pipeline::passes::Pass;
 use crate::pipeline::records::{Event, Params};
 use crate::pipeline::schedule::Stage;
 
-pub const WHOLE_STEP: &str = "whole step";
-
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Tally {
-    pub calls: u64,
-    pub records: u64,
-    /// The largest error that was within its tolerance, as a share of it.
-    pub worst: f32,
-    /// Records that differed, and were shown to hang on rounding.
-    pub ties: u64,
-}
-
-#[derive(Debug, Clone)]
-pub struct Difference {
-    pub step: u64,
-    pub pass: &'static str,
-    /// The body's slot.
-    pub body: Option<u32>,
-    pub detail: String,
-}
-
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Default)]
 pub struct Findings {
-    pub passes: BTreeMap<Pass, Tally>,
-    pub whole_step: Tally,
-    pub difference: Option<Difference>,
+    pub passes: BTreeMap<Pass, Statistics>,
+    pub whole_step: Statistics,
+    /// The first difference, and the slot of a body that it concerns. Only the scene knows its name.
+    pub mismatch: Option<(Difference, Option<u32>)>,
+}
+
+/// The world owns the checker, so the caller reads its findings through this.
+#[derive(Debug, Clone, Default)]
+pub struct SharedFindings(Arc<Mutex<Findings>>);
+
+impl SharedFindings {
+    pub fn lock(&self) -> MutexGuard<'_, Findings> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 pub struct Checker {
     gpu: Gpu,
-    /// What the GPU holds.
+    context: Context,
+    initial_contacts: Option<u32>,
+    /// A copy of the GPU's buffers, as they are before the next stage.
     mirror: Memory,
-    /// The same before each stage, and then the CPU twin's output.
+    /// Equal to `mirror` before each stage. The CPU twin then runs on it.
     twin: Memory,
-    /// What the last stage wrote on the GPU.
-    written: Memory,
+    /// The buffers that the last stage wrote on the GPU.
+    gpu_output: Memory,
+    /// The number of the last step that was finished.
     steps: u64,
     events: Vec<(u64, Event)>,
-    pub findings: Findings,
+    findings: SharedFindings,
 }
 
 impl Checker {
-    pub fn new(gpu: Gpu) -> Self {
-        let [mirror, twin, written] = Default::default();
-        Self {
-            gpu,
-            mirror,
-            twin,
-            written,
+    pub fn new(
+        context: Context,
+        initial_contacts: Option<u32>,
+        findings: SharedFindings,
+    ) -> Result<Self> {
+        Ok(Self {
+            gpu: Gpu::new(context.clone(), initial_contacts)?,
+            context,
+            initial_contacts,
+            mirror: Memory::default(),
+            twin: Memory::default(),
+            gpu_output: Memory::default(),
             steps: 0,
             events: Vec::new(),
-            findings: Findings::default(),
-        }
+            findings,
+        })
     }
 
-    /// Returns false if the GPU ran out of room and has been given more.
+    fn has_differed(&self) -> bool {
+        self.findings.lock().mismatch.is_some()
+    }
+
+    /// Runs and checks a job. Returns false if a GPU buffer overflowed, so that the job must be redone.
     fn try_job(&mut self, job: &Job) -> Result<bool> {
-        self.gpu.load(job)?;
+        self.gpu.execute(|gpu| gpu.load(job))?;
         if let Work::Step { number, .. } = job.work {
             self.steps = number - 1;
         }
         job.load_into(&mut self.mirror);
         job.load_into(&mut self.twin);
-        let mut start = matches!(job.work, Work::Step { .. }).then(|| (self.mirror.clone(), 0));
-        for (index, stage) in job.stages().iter().enumerate() {
-            self.gpu.run_stage(job, index)?;
-            self.gpu.download(&job.params, &[], &mut self.written)?;
-            if self.written.status[0].halted != 0 {
-                self.gpu.recover(&self.written.status[0])?;
-                self.gpu.download(&job.params, &[], &mut self.written)?;
-                self.adopt(&[], &job.params);
+        let stages = job.stages();
+        // The input and the first stage of the check of the whole step.
+        let mut step_start =
+            matches!(job.work, Work::Step { .. }).then(|| (self.mirror.clone(), 0));
+        for (index, stage) in stages.iter().enumerate() {
+            self.gpu.execute(|gpu| gpu.run_stage(job, index))?;
+            self.download(&[], &job.params)?;
+            if self.gpu_output.status[0].halted != 0 {
+                self.gpu.execute(|gpu| gpu.recover(&self.gpu_output.status[0]))?;
+                self.download(&[], &job.params)?;
+                self.adopt_gpu_output(&[], &job.params);
                 return Ok(false);
             }
             let has_ties = self.check_stage(stage, job)?;
-            if self.findings.difference.is_some() {
+            if self.has_differed() {
                 return Ok(true);
             } else if has_ties && stage.pass == Pass::Narrowphase {
-                // Both sets of contacts are right, and would lead to different steps.
-                start = Some((self.mirror.clone(), index + 1));
+                // Both sets of contacts are right but would lead to different steps, so the CPU's
+                // whole step starts from the GPU's contacts.
+                step_start = Some((self.mirror.clone(), index + 1));
             }
         }
-        if let Some((start, first)) = start {
-            self.check_step(&start, &job.stages()[first..], &job.params);
+        if let Some((input, first_stage)) = step_start {
+            self.check_step(&input, &stages[first_stage..], &job.params);
             self.steps += 1;
         }
-        self.events.extend(job.deliver(&self.mirror));
+        self.events.extend(job.events_in(&self.mirror));
         Ok(true)
     }
 
-    /// Returns whether it had ties.
+    /// Copies the status and these buffers into `gpu_output`.
+    fn download(&mut self, buffers: &[Buffer], params: &Params) -> Result<()> {
+        self.gpu.execute(|gpu| gpu.download(params, buffers, &mut self.gpu_output))
+    }
+
+    /// Runs the twin of the stage that the GPU has just run, and compares their outputs. Returns
+    /// whether there were ties.
     fn check_stage(&mut self, stage: &Stage, job: &Job) -> Result<bool> {
-        let (params, is_of_next_step) = (
-            &job.params,
-            matches!(job.work, Work::Edit(_) | Work::LinkEdits(_) | Work::Step { .. }),
-        );
-        // The sort's lists are scratch, which holds nothing in a step that keeps its pairs.
-        let keeps_pairs = self.written.status[0].rebuild == 0;
+        let (params, info) = (&job.params, stage.pass.info());
+        // The sorted entries hold nothing in a step that keeps its pair list.
+        let keeps_pairs = self.gpu_output.status[0].rebuild == 0;
         let is_live = |buffer: &Buffer| !(keeps_pairs && buffer.extent() == Extent::Entries);
-        let outputs: Vec<Buffer> =
-            stage.pass.info().writes.iter().copied().filter(is_live).collect();
-        self.gpu.download(params, &outputs, &mut self.written)?;
+        let outputs: Vec<Buffer> = info.writes.iter().copied().filter(is_live).collect();
+        self.download(&outputs, params)?;
         cpu::run(stage, &mut self.twin, params);
 
-        let tally = self.findings.passes.entry(stage.pass).or_default();
-        let ties_before = tally.ties;
-        tally.calls += 1;
-        let compare =
-            |&buffer| compare_buffer(buffer, &self.written, &self.twin, params, Scope::Pass, tally);
+        let mut findings = self.findings.lock();
+        let statistics = findings.passes.entry(stage.pass).or_default();
+        let ties_before = statistics.ties;
+        statistics.calls += 1;
+        let compare = |&buffer| {
+            compare_buffer(buffer, &self.gpu_output, &self.twin, params, Scope::Pass, statistics)
+        };
         let mut mismatches: Vec<Mismatch> = outputs.iter().flat_map(compare).collect();
-        if !stage.pass.info().exact {
-            mismatches =
-                unexplained(mismatches, &self.mirror, std::slice::from_ref(stage), params, tally);
+        if !info.exact {
+            mismatches = without_ties(mismatches, &self.mirror, &[*stage], params, statistics);
         }
-        let has_ties = tally.ties > ties_before;
+        let has_ties = statistics.ties > ties_before;
+        // Edits count toward the step that follows them, and queries toward the one before.
+        let is_of_next_step =
+            matches!(job.work, Work::Edit(_) | Work::LinkEdits(_) | Work::Step { .. });
         let step = self.steps + u64::from(is_of_next_step);
-        self.findings.difference = difference(step, stage.pass.name(), &mismatches, &self.twin);
-        self.adopt(&outputs, params);
+        findings.mismatch = first_difference(step, stage.pass.name(), &mismatches, &self.twin);
+        drop(findings);
+        self.adopt_gpu_output(&outputs, params);
         Ok(has_ties)
     }
 
-    /// Runs the whole step on the CPU alone, from where the GPU began it.
-    fn check_step(&mut self, start: &Memory, stages: &[Stage], params: &Params) {
-        let mut alone = start.clone();
-        stages.iter().for_each(|stage| cpu::run(stage, &mut alone, params));
+    /// Runs these stages on the CPU alone, from the GPU's input, and compares the ends of the step.
+    fn check_step(&mut self, input: &Memory, stages: &[Stage], params: &Params) {
+        let mut on_cpu = input.clone();
+        stages.iter().for_each(|stage| cpu::run(stage, &mut on_cpu, params));
 
-        let tally = &mut self.findings.whole_step;
-        tally.calls += 1;
-        let mut mismatches = compare_contacts(&self.mirror, &alone);
-        mismatches.extend(compare_buffer(
-            Buffer::States,
-            &self.mirror,
-            &alone,
-            params,
-            Scope::Step,
-            tally,
-        ));
-        let mismatches = unexplained(mismatches, start, stages, params, tally);
-        self.findings.difference = difference(self.steps + 1, WHOLE_STEP, &mismatches, &alone);
+        let mut findings = self.findings.lock();
+        let (on_gpu, statistics) = (&self.mirror, &mut findings.whole_step);
+        statistics.calls += 1;
+        let mut mismatches = compare_contacts(on_gpu, &on_cpu);
+        let states =
+            compare_buffer(Buffer::States, on_gpu, &on_cpu, params, Scope::Step, statistics);
+        mismatches.extend(states);
+        let mismatches = without_ties(mismatches, input, stages, params, statistics);
+        findings.mismatch = first_difference(self.steps + 1, WHOLE_STEP, &mismatches, &on_cpu);
     }
 
-    /// Goes on from the GPU's output, so that rounding never adds up.
-    fn adopt(&mut self, outputs: &[Buffer], params: &Params) {
+    /// Makes both backends go on from the GPU's output, so that rounding errors never accumulate.
+    fn adopt_gpu_output(&mut self, outputs: &[Buffer], params: &Params) {
         for memory in [&mut self.mirror, &mut self.twin] {
             for &buffer in outputs.iter().chain(&[Buffer::Status]) {
-                memory.set(buffer, self.written.column(buffer).words());
+                memory.set(buffer, self.gpu_output.column(buffer).words());
             }
             memory.fit(params);
         }
     }
 }
 
-fn difference(
+fn first_difference(
     step: u64,
     pass: &'static str,
     mismatches: &[Mismatch],
     cpu: &Memory,
-) -> Option<Difference> {
-    let first = mismatches.first()?;
-    let body = mismatches.iter().find_map(|mismatch| mismatch.site.body(cpu));
-    Some(Difference { step, pass, body, detail: first.to_string() })
+) -> Option<(Difference, Option<u32>)> {
+    let detail = mismatches.first()?.to_string();
+    let body_slot = mismatches.iter().find_map(|mismatch| mismatch.site.body(cpu));
+    Some((Difference { step, pass, body: None, detail }, body_slot))
 }
 
 impl Engine for Checker {
@@ -183,18 +194,33 @@ impl Engine for Checker {
         self.gpu.info()
     }
 
+    fn context(&self) -> Option<&Context> {
+        self.gpu.context()
+    }
+
+    fn location(&self) -> BufferLocation<'_> {
+        self.gpu.location()
+    }
+
     fn sibling(&self) -> Result<Box<dyn Engine>> {
-        Ok(Box::new(Self::new(self.gpu.emptied()?)))
+        Ok(Box::new(Self::new(self.context.clone(), self.initial_contacts, self.findings.clone())?))
     }
 
     fn submit(&mut self, job: Job) -> Result<()> {
-        while self.findings.difference.is_none() && !self.try_job(&job)? {}
-        // After a difference the GPU stays as it is, but must still have room to be read.
-        self.gpu.load(&job)
+        match job.work {
+            Work::Deferred(make_jobs) => {
+                make_jobs().into_iter().try_for_each(|job| self.submit(job))
+            }
+            Work::Read(_) => self.gpu.submit(job).and_then(|()| self.gpu.wait()),
+            _ => {
+                while !self.has_differed() && !self.try_job(&job)? {}
+                Ok(())
+            }
+        }
     }
 
-    fn prepare(&mut self, job: &Job) -> Result<()> {
-        self.gpu.prepare(job)
+    fn warm_up(&mut self, job: &Job) -> Result<()> {
+        self.gpu.warm_up(job)
     }
 
     fn wait(&mut self) -> Result<()> {
@@ -209,12 +235,8 @@ impl Engine for Checker {
         std::mem::take(&mut self.events)
     }
 
-    fn read(&mut self, buffer: Buffer, ranges: &[Range<usize>]) -> Result<Vec<u32>> {
-        self.gpu.read(buffer, ranges)
-    }
-
-    fn memory(&self) -> Vec<(&'static str, u64)> {
-        self.gpu.memory()
+    fn buffer_sizes(&self) -> Vec<(&'static str, u64)> {
+        self.gpu.buffer_sizes()
     }
 
     fn counters(&self) -> Counters {

@@ -1,12 +1,13 @@
-//! Shows that a difference hangs on rounding.
+//! Tells ties from real differences.
 //!
-//! The CPU twin is run again on its input with the last bits shaken. If that alone takes it to the
-//! GPU's answer, both answers are right for inputs that an `f32` cannot tell apart.
+//! A tie is a result that depends on the last bits of the input, such as the choice between two equally
+//! good separating axes. To detect one, the CPU twin runs again with its input perturbed by a few
+//! roundings. If that alone brings it to the GPU's result, both results are right.
 
 use std::collections::HashSet;
 
-use super::checker::Tally;
-use super::sites::Mismatch;
+use super::mismatch::Mismatch;
+use super::report::Statistics;
 use super::tolerance::magnitude;
 use crate::backend::cpu;
 use crate::model::Random;
@@ -15,74 +16,78 @@ use crate::pipeline::constants::FAR;
 use crate::pipeline::records::Params;
 use crate::pipeline::schedule::Stage;
 
-const TRIES: u64 = 384;
-/// How hard successive tries shake, in units of the last place.
-const STRENGTHS: [f32; 3] = [1.0, 2.0, 4.0];
+const MAX_TRIES: u64 = 384;
+/// The size of the perturbation in successive tries, in multiples of `f32::EPSILON`.
+const PERTURBATIONS: [f32; 3] = [1.0, 2.0, 4.0];
 
-/// A mismatch, and the least and the most that the CPU has answered.
-struct Doubt {
+/// A mismatch that may be a tie, and the range of the values that the CPU has given for it so far.
+struct Candidate {
     mismatch: Mismatch,
-    least: f64,
-    most: f64,
+    min: f64,
+    max: f64,
 }
 
-impl Doubt {
-    /// Takes in another of the CPU's answers, and says whether they now cover the GPU's.
-    fn is_settled_by(&mut self, answer: f64) -> bool {
-        (self.least, self.most) = (self.least.min(answer), self.most.max(answer));
+impl Candidate {
+    /// Adds another of the CPU's values, and returns whether the GPU's value is now explained: an
+    /// integer must be hit exactly, and a float must lie within the tolerance of the range.
+    fn is_explained_by(&mut self, value: f64) -> bool {
+        (self.min, self.max) = (self.min.min(value), self.max.max(value));
         let Mismatch { gpu, tolerance, .. } = self.mismatch;
-        tolerance
-            .map_or(answer == gpu, |slack| (self.least - slack..=self.most + slack).contains(&gpu))
+        tolerance.map_or(value == gpu, |tolerance| {
+            (self.min - tolerance..=self.max + tolerance).contains(&gpu)
+        })
     }
 }
 
-/// Counts the mismatches that are ties, and returns the others.
-pub fn unexplained(
+/// Returns the mismatches that are not ties. If all are ties, it counts their records in `statistics`.
+pub fn without_ties(
     mismatches: Vec<Mismatch>,
     input: &Memory,
     stages: &[Stage],
     params: &Params,
-    tally: &mut Tally,
+    statistics: &mut Statistics,
 ) -> Vec<Mismatch> {
     let records: HashSet<_> = mismatches.iter().map(|mismatch| mismatch.site.record()).collect();
-    let mut doubts: Vec<_> = mismatches
+    let mut candidates: Vec<_> = mismatches
         .into_iter()
-        .map(|mismatch| Doubt { mismatch, least: mismatch.cpu, most: mismatch.cpu })
+        .map(|mismatch| Candidate { mismatch, min: mismatch.cpu, max: mismatch.cpu })
         .collect();
-    let touched: HashSet<Buffer> = stages
+    let used: HashSet<Buffer> = stages
         .iter()
         .flat_map(|stage| [stage.pass.info().reads, stage.pass.info().writes].concat())
         .collect();
-    for (seed, strength) in (0..TRIES).zip(STRENGTHS.into_iter().cycle()) {
-        if doubts.is_empty() {
+    for (seed, size) in (0..MAX_TRIES).zip(PERTURBATIONS.into_iter().cycle()) {
+        if candidates.is_empty() {
             break;
         }
         let (mut memory, mut random) = (input.clone(), Random(seed));
-        for &buffer in Buffer::ALL.iter().filter(|buffer| touched.contains(buffer)) {
-            shake(&mut memory, buffer, strength * f32::EPSILON, &mut random);
+        for &buffer in Buffer::ALL.iter().filter(|buffer| used.contains(buffer)) {
+            perturb(&mut memory, buffer, size * f32::EPSILON, &mut random);
         }
         stages.iter().for_each(|stage| cpu::run(stage, &mut memory, params));
-        doubts.retain_mut(|doubt| !doubt.is_settled_by(doubt.mismatch.site.value(&memory)));
+        candidates.retain_mut(|candidate| {
+            !candidate.is_explained_by(candidate.mismatch.site.value(&memory))
+        });
     }
-    if doubts.is_empty() {
-        tally.ties += records.len() as u64;
+    if candidates.is_empty() {
+        statistics.ties += records.len() as u64;
     }
-    doubts.into_iter().map(|doubt| doubt.mismatch).collect()
+    candidates.into_iter().map(|candidate| candidate.mismatch).collect()
 }
 
-/// Moves each float by up to `share` of the vector that it is in. Outside of poses a zero says that
-/// something is absent, so it stays.
-fn shake(memory: &mut Memory, buffer: Buffer, share: f32, random: &mut Random) {
+/// Changes each computed float by up to `fraction` of the largest component of its field. `FAR` is
+/// left alone, and so is a zero outside the states, where it means that something is absent.
+fn perturb(memory: &mut Memory, buffer: Buffer, fraction: f32, random: &mut Random) {
     let layout = buffer.layout();
     let fields = layout.fields.iter().filter(|field| field.quantity.is_rounded());
     for record in memory.column_mut(buffer).words_mut().chunks_exact_mut(layout.size / 4) {
         for field in fields.clone() {
             let words = &mut record[field.words()];
-            let reach = share * magnitude(words);
+            let max_change = fraction * magnitude(words);
             for word in words {
                 let value = f32::from_bits(*word);
                 if value.abs() < 0.01 * FAR && (value != 0.0 || buffer == Buffer::States) {
-                    *word = (value + reach * random.signed()).to_bits();
+                    *word = (value + max_change * random.signed()).to_bits();
                 }
             }
         }

@@ -6,6 +6,7 @@ use glam::{UVec2, UVec4, Vec2};
 use super::records::{STATS_THREADS, WorldStats};
 use super::renderer::Renderer;
 use super::targets::{self, Resolution};
+use crate::backend::device::Download;
 use crate::pipeline::layout::records_in;
 use crate::{BodyHandle, Result, World};
 
@@ -64,7 +65,7 @@ impl Renderer {
         reference: Option<&mut World>,
     ) -> Result<WorldStats> {
         let context = self.context.clone();
-        let (words, _) = context.guarded(|| {
+        let words = context.guarded(|| {
             let render_view = self.begin_frame(world, reference, None)?;
             let bytes = STATS_THREADS as usize * size_of::<WorldStats>();
             let partial_stats = self.bindings.reserve("partial_stats", bytes)?;
@@ -76,7 +77,7 @@ impl Renderer {
                 &render_view,
             )?;
             encoder.copy_buffer_to_buffer(&partial_stats, 0, &staging, 0, bytes as u64);
-            context.submit_and_fetch(encoder, staging).finish(&context)
+            Download::wait_for(&context, encoder, staging)
         })?;
         Ok(records_in(&words).fold(WorldStats::default(), |sum, part: WorldStats| WorldStats {
             bodies: sum.bodies + part.bodies,

@@ -3,6 +3,7 @@
 use glam::UVec2;
 use wgpu::{TextureFormat as Format, TextureUsages as Usage, TextureView};
 
+use crate::backend::device::Download;
 use crate::backend::gpu::Context;
 use crate::{Error, Result};
 
@@ -109,7 +110,7 @@ pub fn read_texels(
         },
         wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
     );
-    let (words, _) = context.submit_and_fetch(encoder, staging).finish(context)?;
+    let words = Download::wait_for(context, encoder, staging)?;
     let rows = words.chunks(row_bytes as usize / 4);
     Ok(rows.flat_map(|row| &row[..(size.x * texel_bytes / 4) as usize]).copied().collect())
 }

@@ -57,7 +57,7 @@ impl MouseDrag {
                 .move_to(state.position + displacement, state.rotation)
                 .map(drop);
         }
-        let properties = MassProperties::of(world.description(body)?);
+        let properties = MassProperties::of(world.body_description(body)?);
         let arm = state.rotation * (self.local_point - properties.center);
         let velocity_error =
             displacement / timestep - state.velocity - state.angular_velocity.cross(arm);

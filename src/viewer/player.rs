@@ -37,7 +37,7 @@ pub fn steer(playback: &mut Playback, camera: &Camera, steering: Vec2) -> Result
         playback.stop_steering(player);
     }
     let (is_scripted, world) = (playback.is_steering(player), playback.world());
-    let body = world.description(player)?;
+    let body = world.body_description(player)?;
     if body.character.is_some() && !is_scripted {
         walk(world, player, desired_velocity(Vec3::Y))
     } else if !body.wheels.is_empty() && !is_scripted {
@@ -68,7 +68,7 @@ fn walk(world: &mut World, player: BodyHandle, desired_velocity: Vec3) -> Result
 
 /// A key against the direction of motion brakes. With no key, the vehicle coasts to a stop.
 fn drive(world: &mut World, player: BodyHandle, steering: Vec2) -> Result<()> {
-    let body = world.description(player)?;
+    let body = world.body_description(player)?;
     // The torque per wheel that accelerates the vehicle at 8 m/s².
     let torque =
         MassProperties::of(body).mass * body.wheels[0].radius * 8.0 / body.wheels.len() as f32;
@@ -87,7 +87,7 @@ fn drive(world: &mut World, player: BodyHandle, steering: Vec2) -> Result<()> {
 /// A jump works in the air too, so that the player can hop from planet to planet.
 pub fn jump(playback: &mut Playback) -> Result<()> {
     let (Some(player), world) = (player_of(playback), playback.world()) else { return Ok(()) };
-    if world.description(player)?.character.is_some() {
+    if world.body_description(player)?.character.is_some() {
         let rise =
             (JUMP_SPEED - world.state(player)?.velocity.y).max(0.0) * world.settings().timestep;
         return world.body(player)?.move_by(Vec3::Y * rise).map(drop);
@@ -105,7 +105,7 @@ fn push(
     amount: impl Fn(Vec3, Vec3) -> Vec3,
 ) -> Result<()> {
     let state = world.state(player)?;
-    let up = if world.description(player)?.orient_to_attractor {
+    let up = if world.body_description(player)?.orient_to_attractor {
         state.rotation * Vec3::Y
     } else {
         Vec3::Y

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::time::{Duration, Instant};
 
 use crate::backend::engine::Span;
-use crate::pipeline::passes::{Group, Pass};
+use crate::pipeline::passes::{Pass, PassGroup};
 use crate::render::WorldStats;
 
 /// The number of points in a plot.
@@ -32,7 +32,7 @@ impl History {
 
 /// The times of one group's passes in a step.
 pub struct GroupTimes {
-    pub group: Group,
+    pub group: PassGroup,
     /// Slowest first.
     pub passes: Vec<(Pass, Duration)>,
 }
@@ -46,7 +46,7 @@ impl GroupTimes {
 /// Adds up the runs of each pass, and sorts the passes into their groups. The groups keep a fixed
 /// order, and those in which nothing ran are left out.
 fn group_times(runs: impl IntoIterator<Item = (Pass, Duration)>) -> Vec<GroupTimes> {
-    let mut groups = BTreeMap::<Group, BTreeMap<Pass, Duration>>::new();
+    let mut groups = BTreeMap::<PassGroup, BTreeMap<Pass, Duration>>::new();
     for (pass, time) in runs {
         *groups.entry(pass.info().group).or_default().entry(pass).or_default() += time;
     }
@@ -128,7 +128,7 @@ mod tests {
         let runs = [(ApplyEdits, 9), (ComputeAabbs, 3), (SweepPairs, 2), (SweepPairs, 2)];
         let groups = group_times(runs.map(|(pass, time)| (pass, ms(time))));
         let totals = Vec::from_iter(groups.iter().map(|times| (times.group, times.total())));
-        assert_eq!(totals, [(Group::Broadphase, ms(7)), (Group::Other, ms(9))]);
+        assert_eq!(totals, [(PassGroup::Broadphase, ms(7)), (PassGroup::Other, ms(9))]);
         assert_eq!(groups[0].passes, [(SweepPairs, ms(4)), (ComputeAabbs, ms(3))]);
     }
 }

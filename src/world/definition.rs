@@ -3,22 +3,25 @@
 use std::fmt;
 
 use super::event::Event;
+use super::request::OpenRequests;
 use super::store::body_set::BodySet;
-use crate::backend::Backend;
-use crate::backend::engine::{BackendInfo, Engine};
+use crate::backend::engine::Engine;
 use crate::backend::gpu::{Context, Gpu};
+use crate::backend::{Backend, BackendInfo};
 use crate::{Result, Settings};
 
 /// A simulation: bodies, joints, and the backend that steps them.
 ///
 /// Edits and steps are queued for the backend, and return without waiting for it. A read such as
-/// [`state`](Self::state) waits for the queue, so it sees every earlier edit and step.
+/// [`state`](Self::state) waits for the queue, so it sees every earlier edit and step. Each
+/// read also has a form that does not wait, and returns a [`Request`](crate::Request).
 pub struct World {
     pub(super) settings: Settings,
     pub(super) engine: Box<dyn Engine>,
     pub(super) body_set: BodySet,
     /// Events that have arrived from the backend and that the user has not taken, oldest first.
     pub(super) events: Vec<Event>,
+    pub(super) open_requests: OpenRequests,
     /// Whether sleep was enabled in the last step.
     pub(super) may_have_sleepers: bool,
     /// Whether no step or edit has been submitted since the BVH for queries was built.
@@ -60,6 +63,7 @@ impl World {
             engine,
             body_set: BodySet::new(),
             events: Vec::new(),
+            open_requests: OpenRequests::default(),
             may_have_sleepers: false,
             bvh_is_current: false,
             steps: 0,

@@ -65,7 +65,7 @@ impl Estimate {
             size_of::<Collider>() + size_of::<records::Collider>() + size_of::<records::Edit>();
         Self {
             capacity: Capacity::default()
-                .fitting(&params, None, u64::MAX)
+                .for_job(&params, None, u64::MAX)
                 .with_room_for(&expected_status),
             host_bytes: body_count * bytes_per_body as u64
                 + collider_count * bytes_per_collider as u64

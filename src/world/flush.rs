@@ -5,7 +5,7 @@ use super::params;
 use crate::Result;
 use crate::backend::job::{Job, Work};
 use crate::pipeline::flags::Features;
-use crate::pipeline::records::Params;
+use crate::pipeline::records::{KeyValue, Params};
 
 /// The number of changed words of joints, wheels and characters that one job may carry.
 const MAX_LINK_EDITS: usize = 1 << 16;
@@ -23,20 +23,37 @@ impl World {
         Ok(Job { params, work })
     }
 
-    /// Submits the queued geometry, link edits and body edits. Returns the current parameters, for
-    /// the job that follows.
+    /// Submits every queued change. Returns the current parameters, for the job that follows.
     pub(super) fn flush(&mut self) -> Result<Params> {
+        let params = self.flush_bodies()?;
+        let mut jobs = link_edit_jobs(&self.body_set.link_buffers.take_link_edits(), params);
+
+        let frames = self.body_set.joint_set.take_changed_frames();
+        let are_known = frames.iter().all(|(_, _, rest_pose)| rest_pose.is_known());
+        let frame_jobs = move || {
+            let edits = frames
+                .iter()
+                .flat_map(|(slot, frame, rest_pose)| frame.link_edits(*slot, rest_pose));
+            link_edit_jobs(&Vec::from_iter(edits), params)
+        };
+        if are_known {
+            jobs.extend(frame_jobs());
+        } else {
+            jobs.push(Job { params, work: Work::Deferred(Box::new(frame_jobs)) });
+        }
+        jobs.into_iter().try_for_each(|job| self.engine.submit(job))?;
+        Ok(params)
+    }
+
+    /// Submits only the queued geometry and the edits of bodies, which is enough to read their states.
+    pub(super) fn flush_bodies(&mut self) -> Result<Params> {
         if self.settings.events {
             self.body_set.lasting_features |= Features::EVENTS;
         }
         let params = params::for_world(&self.settings, &self.body_set);
         let params = params::with_water(params, &self.settings, self.wave_clock);
-        for work in std::mem::take(&mut self.body_set.geometry_pool.uploads) {
-            self.engine.submit(Job { params, work })?;
-        }
-        for link_edits in self.body_set.link_buffers.take_link_edits().chunks(MAX_LINK_EDITS) {
-            let params = Params { link_edit_count: link_edits.len() as u32, ..params };
-            self.engine.submit(Job { params, work: Work::LinkEdits(link_edits.into()) })?;
+        for (start, geometry) in std::mem::take(&mut self.body_set.geometry_pool.uploads) {
+            self.engine.submit(Job { params, work: Work::Geometry { start, geometry } })?;
         }
         for batch in self.body_set.edits.take_batches() {
             self.bvh_is_current = false;
@@ -45,4 +62,13 @@ impl World {
         }
         Ok(params)
     }
+}
+
+fn link_edit_jobs(link_edits: &[KeyValue], params: Params) -> Vec<Job> {
+    let mut jobs = Vec::new();
+    for chunk in link_edits.chunks(MAX_LINK_EDITS) {
+        let params = Params { link_edit_count: chunk.len() as u32, ..params };
+        jobs.push(Job { params, work: Work::LinkEdits(chunk.into()) });
+    }
+    jobs
 }

@@ -2,7 +2,8 @@
 //!
 //! A call in `api` validates its arguments and changes the descriptions in `store`. The store
 //! encodes each change as records, which wait in `upload`. Before a step or a read, `flush` submits
-//! them to the backend. The backend alone holds poses, velocities and contacts.
+//! them to the backend. The backend alone holds poses, velocities and contacts, and `reads`
+//! fetches them.
 
 mod api;
 mod definition;
@@ -11,7 +12,11 @@ mod event;
 mod flush;
 mod handles;
 mod params;
+mod query;
+mod query_jobs;
+mod reads;
 mod render_view;
+mod request;
 mod slots;
 mod snapshot;
 mod store;
@@ -20,8 +25,6 @@ mod upload;
 pub use api::body_mut::BodyMut;
 pub use api::character::CharacterState;
 pub use api::joints::JointState;
-pub(crate) use api::queries::check_probe;
-pub use api::queries::{Hit, QueryFilter, Ray};
 pub use api::states::StateRequest;
 pub use api::summary::Summary;
 pub use api::vehicle::WheelState;
@@ -30,6 +33,11 @@ pub use definition::World;
 pub(crate) use estimate::Estimate;
 pub use event::{Contact, Event, EventKind};
 pub use handles::{BodyHandle, ColliderHandle, JointHandle};
-pub(crate) use render_view::{BufferLocation, RenderView};
+pub(crate) use query::check_query_shape as check_probe;
+pub use query::{Hit, QueryFilter, Ray};
+pub(crate) use render_view::RenderView;
+pub use request::Request;
 pub use snapshot::Snapshot;
 pub(crate) use store::body_set::Revision;
+
+pub(crate) use crate::backend::engine::BufferLocation;

@@ -1,20 +1,13 @@
 //! What the crate's own renderer and viewer need of a world.
 
-use std::any::Any;
-
 use super::store::body_set::Revision;
 use super::{BodyHandle, World};
-use crate::backend::cpu::Cpu;
-use crate::backend::gpu::{Context, Gpu};
+use crate::backend::device::Context;
+use crate::backend::engine::BufferLocation;
 use crate::backend::job::HostLists;
-use crate::pipeline::buffers::{Buffer, Memory};
+use crate::pipeline::buffers::Buffer;
 use crate::pipeline::records::Params;
-use crate::{Body, Collider, Error, Result};
-
-pub enum BufferLocation<'a> {
-    Device(&'a Gpu),
-    Host(&'a Memory),
-}
+use crate::{Body, Collider, Result};
 
 /// A world's buffers, with its poses ready to draw.
 pub struct RenderView<'a> {
@@ -25,7 +18,7 @@ pub struct RenderView<'a> {
 }
 
 impl RenderView<'_> {
-    /// The most records that a buffer may hold. How many it does hold, only the device knows.
+    /// A buffer's capacity in records. On the GPU only the device knows how many are live.
     pub fn room(&self, buffer: Buffer) -> u32 {
         let bytes = match self.location {
             BufferLocation::Device(gpu) => gpu.buffer(buffer).size() as usize,
@@ -36,20 +29,16 @@ impl RenderView<'_> {
 }
 
 impl World {
-    /// With no `blend`, no pose is interpolated or extrapolated.
+    /// Queues the poses to draw, and returns the buffers. With no `blend`, each body is drawn where it is.
     pub(crate) fn render_view(&mut self, blend: Option<f32>) -> Result<RenderView<'_>> {
         let (params, lists) = (self.update_poses(blend)?, self.body_set.lists());
-        let engine: &dyn Any = self.engine.as_ref();
-        let location = (engine.downcast_ref().map(BufferLocation::Device))
-            .or_else(|| engine.downcast_ref().map(|cpu: &Cpu| BufferLocation::Host(cpu.buffers())))
-            .ok_or(Error::device("this backend cannot be drawn"))?;
+        let location = self.engine.location();
         Ok(RenderView { params, lists, revision: self.revision(), location })
     }
 
     /// The device, unless this is the CPU backend.
     pub(crate) fn context(&self) -> Option<Context> {
-        let engine: &dyn Any = self.engine.as_ref();
-        engine.downcast_ref().map(Gpu::context)
+        self.engine.context().cloned()
     }
 
     pub(crate) fn revision(&self) -> Revision {
@@ -60,22 +49,18 @@ impl World {
         self.body_set.live_body_handle(slot)
     }
 
-    pub(crate) fn description(&self, body: BodyHandle) -> Result<&Body> {
-        Ok(self.body_set.description(self.body_set.slot_of(body)?))
-    }
-
     pub(crate) fn descriptions(&self) -> impl Iterator<Item = &Body> {
         self.bodies().map(|body| self.body_set.description(body.slot()))
     }
 
-    /// Each with its slot and its body.
+    /// Every collider, with its slot and its body's description.
     pub(crate) fn all_colliders(&self) -> impl Iterator<Item = (u32, &Body, &Collider)> {
         self.bodies().flat_map(|body| {
-            let own = self.body_set.description(body.slot());
+            let description = self.body_set.description(body.slot());
             let handles = self.body_set.colliders_of(body.slot());
             handles
-                .zip(&own.colliders)
-                .map(move |(handle, collider)| (handle.key.slot, own, collider))
+                .zip(&description.colliders)
+                .map(move |(handle, collider)| (handle.key.slot, description, collider))
         })
     }
 }

@@ -1,7 +1,6 @@
 //! The sweep against all pairs, and the sort against std's.
 
 use flotsam::internals::buffers::Memory;
-use flotsam::internals::engine::Engine;
 use flotsam::internals::flags::BodyFlags;
 use flotsam::internals::gpu::Gpu;
 use flotsam::internals::next_step;
@@ -64,11 +63,13 @@ proptest! {
             let gpu: &mut Gpu = engine.downcast_mut().unwrap();
             let sort = job.stages().iter().position(|stage| stage.pass == Pass::SortEntries).unwrap();
             let mut memory = Memory::default();
-            gpu.load(&job).unwrap();
-            (0..sort).for_each(|stage| gpu.run_stage(&job, stage).unwrap());
-            gpu.download(&job.params, &[Buffer::UnsortedEntries], &mut memory).unwrap();
-            gpu.run_stage(&job, sort).unwrap();
-            gpu.download(&job.params, &[Buffer::SortedEntries], &mut memory).unwrap();
+            gpu.execute(|gpu| {
+                gpu.load(&job)?;
+                (0..sort).try_for_each(|stage| gpu.run_stage(&job, stage))?;
+                gpu.download(&job.params, &[Buffer::UnsortedEntries], &mut memory)?;
+                gpu.run_stage(&job, sort)?;
+                gpu.download(&job.params, &[Buffer::SortedEntries], &mut memory)
+            }).unwrap();
             memory.unsorted_entries.sort_by_key(|entry| entry.key);
             prop_assert!(memory.sorted_entries.len() >= bodies.len());
             prop_assert_eq!(memory.sorted_entries, memory.unsorted_entries);

@@ -327,10 +327,10 @@ fn trace(scene: &str, faults: &[Fault]) {
         let faulty = gpu.with_shaders(Shaders::new(gpu.style()).patch(file, from, to));
         let report = compare::run(&scene, &faulty, 40, || ()).unwrap();
         assert!(!report.passed(), "the fault in {file} went unseen");
-        let difference = report.findings.difference.unwrap();
+        let difference = report.difference.unwrap();
         assert_eq!(difference.pass, pass.name(), "{difference:?}");
         assert_eq!(difference.step, report.steps);
-        assert!(report.body.is_some(), "{difference:?}");
+        assert!(difference.body.is_some(), "{difference:?}");
     }
 }
 
@@ -348,8 +348,9 @@ fn the_stress_scenes_agree() {
         ("chains", 20),
     ] {
         let report = compare::run(&built_in(name, 150), gpu, steps, || ()).unwrap();
-        assert!(report.passed(), "{name}: {:?}", report.findings.difference);
-        assert!(report.findings.passes[&Pass::SolveContacts].records > 0);
+        assert!(report.passed(), "{name}: {:?}", report.difference);
+        let solve = report.passes.iter().find(|pass| pass.name == Pass::SolveContacts.name());
+        assert!(solve.unwrap().statistics.records > 0);
     }
 }
 
@@ -376,7 +377,7 @@ fn the_small_scenes_agree() {
         let scene = Scene::open(name, &options).unwrap();
         let most_steps = if scene.bodies().count() > 50 { 25 } else { 110 };
         let report = compare::run(&scene, gpu, scene.steps().min(most_steps), || ()).unwrap();
-        assert!(report.passed(), "{name}: {:?}", report.findings.difference);
+        assert!(report.passed(), "{name}: {:?}", report.difference);
     }
 }
 
@@ -387,14 +388,14 @@ fn the_terrain_agrees() {
     let small = options
         .set("body.hills.collider.hills={ size = 40, cells = 45, height = 3, wavelength = 60 }");
     let report = compare::run(&Scene::open("terrain", &small).unwrap(), gpu, 70, || ()).unwrap();
-    assert!(report.passed(), "{:?}", report.findings.difference);
+    assert!(report.passed(), "{:?}", report.difference);
 }
 
 #[test]
 fn the_tiled_kernels_agree() {
     for gpu in both_styles().iter().filter(|gpu| gpu.style() == KernelStyle::Tiled) {
         let report = compare::run(&built_in("pyramid", 2500), gpu, 1, || ()).unwrap();
-        assert!(report.passed(), "{:?}", report.findings.difference);
+        assert!(report.passed(), "{:?}", report.difference);
     }
 }
 
@@ -417,7 +418,10 @@ fn a_choice_that_hangs_on_rounding_is_a_tie_and_a_wider_miss_is_not() {
         ))
     };
     let tie = compare::run(&gaps(0.019_999_9), &shifted("2e-7"), 1, || ()).unwrap();
-    assert!(tie.passed(), "{:?}", tie.findings.difference);
-    assert_eq!(tie.findings.passes[&Pass::Narrowphase].ties, 1);
+    assert!(tie.passed(), "{:?}", tie.difference);
+    assert_eq!(
+        tie.passes.iter().find(|pass| pass.name == "narrowphase").unwrap().statistics.ties,
+        1
+    );
     assert!(!compare::run(&gaps(0.019_99), &shifted("2e-5"), 1, || ()).unwrap().passed());
 }

@@ -65,7 +65,7 @@ fn a_body_that_overflows_harms_no_other() {
     }
     if let Some(gpu) = gpu() {
         let report = compare::run(&scene, gpu, 12, || ()).unwrap();
-        assert!(report.passed(), "{:?}", report.findings.difference);
+        assert!(report.passed(), "{:?}", report.difference);
     }
 }
 

@@ -182,7 +182,7 @@ fn a_renderer_finds_the_poses_in_a_buffer() {
         0,
         32,
     );
-    let (words, _) = gpu.submit_and_fetch(encoder, staging).finish(gpu).unwrap();
+    let words = flotsam::internals::gpu::Download::wait_for(gpu, encoder, staging).unwrap();
     assert_eq!(bytemuck::cast_slice::<u32, f32>(&words), [1.0, 2.0, 3.0, 0.0, 0.0, 0.0, 0.0, 1.0]);
 }
 

@@ -27,12 +27,15 @@ mod mesh_files;
 mod meshes;
 mod motion;
 mod narrowphase;
+mod pass_table;
 #[cfg(feature = "cli")]
 mod pictures;
 mod planets;
 mod queries;
 mod random_worlds;
 mod read_back;
+mod reports;
+mod requests;
 mod scenes;
 mod setters;
 mod shaders;

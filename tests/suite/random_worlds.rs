@@ -17,7 +17,7 @@ fn random_worlds_agree() {
             format!(
                 "{path}: {:?}
 ",
-                report.findings.difference
+                report.difference
             )
         })
     };

@@ -1,28 +1,30 @@
-use std::ops::Range;
+//! The CPU backend's engine. It runs each job as it is submitted, on rayon's threads.
+
 use std::time::Instant;
 
 use super::broadphase::sweep_pairs::MAX_PAIRS;
-use crate::backend::engine::{BackendInfo, Counters, Engine, Span};
+use crate::backend::device::Context;
+use crate::backend::engine::{BufferLocation, Counters, Engine, Span};
 use crate::backend::idle::IdleTracker;
+use crate::backend::info::BackendInfo;
 use crate::backend::job::{Job, Work};
 use crate::pipeline::buffers::{Buffer, Memory};
 use crate::pipeline::records::Event;
 use crate::{Error, Result};
 
-/// Runs each job at once, on rayon's threads.
 pub struct Cpu {
     memory: Memory,
     idle_tracker: IdleTracker,
     events: Vec<(u64, Event)>,
+    /// When the timing of passes began, while it is on.
     timing_since: Option<Instant>,
     spans: Vec<Span>,
 }
 
 impl Default for Cpu {
     fn default() -> Self {
-        let memory = Memory { status: vec![Default::default()], ..Memory::default() };
         Self {
-            memory,
+            memory: Memory { status: vec![Default::default()], ..Memory::default() },
             idle_tracker: IdleTracker::default(),
             events: Vec::new(),
             timing_since: None,
@@ -32,28 +34,8 @@ impl Default for Cpu {
 }
 
 impl Cpu {
-    pub fn buffers(&self) -> &Memory {
-        &self.memory
-    }
-}
-
-impl Engine for Cpu {
-    fn info(&self) -> BackendInfo {
-        let name = format!("CPU reference, {} threads", rayon::current_num_threads());
-        BackendInfo { name, gpu: false, software: false }
-    }
-
-    fn sibling(&self) -> Result<Box<dyn Engine>> {
-        Ok(Box::new(Self::default()))
-    }
-
-    fn submit(&mut self, job: Job) -> Result<()> {
-        self.wait()?;
-        if self.idle_tracker.can_skip(&job) {
-            return Ok(());
-        }
-        job.load_into(&mut self.memory);
-        // Entering the pool once spares each pass a hand-over between threads.
+    fn run_stages(&mut self, job: &Job) {
+        // Entering the thread pool once spares each pass a hand-over between threads.
         rayon::scope(|_| {
             for stage in job.stages() {
                 let start = self.timing_since.map(|origin| (origin.elapsed(), Instant::now()));
@@ -63,39 +45,73 @@ impl Engine for Cpu {
                 }
             }
         });
-        self.wait()?;
+    }
+
+    /// The CPU's vectors grow as needed, so it halts only at its limit on pairs, and then for good.
+    fn check_not_halted(&self) -> Result<()> {
+        match self.memory.status[0].halted {
+            0 => Ok(()),
+            _ => Err(Error::too_many_pairs(MAX_PAIRS)),
+        }
+    }
+}
+
+impl Engine for Cpu {
+    fn info(&self) -> BackendInfo {
+        let name = format!("CPU reference, {} threads", rayon::current_num_threads());
+        BackendInfo { name, gpu: false, software: false }
+    }
+
+    fn context(&self) -> Option<&Context> {
+        None
+    }
+
+    fn location(&self) -> BufferLocation<'_> {
+        BufferLocation::Host(&self.memory)
+    }
+
+    fn sibling(&self) -> Result<Box<dyn Engine>> {
+        Ok(Box::new(Self::default()))
+    }
+
+    fn submit(&mut self, job: Job) -> Result<()> {
+        self.check_not_halted()?;
+        if let Work::Deferred(make_jobs) = job.work {
+            return make_jobs().into_iter().try_for_each(|job| self.submit(job));
+        } else if self.idle_tracker.can_skip(&job) {
+            return Ok(());
+        }
+        job.load_into(&mut self.memory);
+        if let Work::Read(readback) = &job.work {
+            readback.answer_from(&self.memory);
+            return Ok(());
+        }
+        self.run_stages(&job);
+        self.check_not_halted()?;
         if let Work::Step { number, .. } = job.work {
             self.idle_tracker.observe(number, &self.memory.status[0]);
         }
-        self.events.extend(job.deliver(&self.memory));
+        self.events.extend(job.events_in(&self.memory));
         Ok(())
     }
 
-    fn prepare(&mut self, _: &Job) -> Result<()> {
+    fn warm_up(&mut self, _: &Job) -> Result<()> {
         Ok(())
     }
 
     fn wait(&mut self) -> Result<()> {
-        if self.memory.status.iter().any(|status| status.halted != 0) {
-            return Err(Error::too_many_pairs(MAX_PAIRS));
-        }
-        Ok(())
+        self.check_not_halted()
     }
 
     fn poll(&mut self) -> Result<()> {
-        self.wait()
+        self.check_not_halted()
     }
 
     fn take_events(&mut self) -> Vec<(u64, Event)> {
         std::mem::take(&mut self.events)
     }
 
-    fn read(&mut self, buffer: Buffer, ranges: &[Range<usize>]) -> Result<Vec<u32>> {
-        self.wait()?;
-        Ok(self.memory.read(buffer, ranges))
-    }
-
-    fn memory(&self) -> Vec<(&'static str, u64)> {
+    fn buffer_sizes(&self) -> Vec<(&'static str, u64)> {
         let bytes = |buffer| self.memory.column(buffer).allocated_bytes() as u64;
         Buffer::ALL.iter().map(|&buffer| (buffer.name(), bytes(buffer))).collect()
     }

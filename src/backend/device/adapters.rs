@@ -3,9 +3,10 @@
 use pollster::block_on;
 use wgpu::{Adapter, DeviceType};
 
-use super::Context;
+use super::context::Context;
 use crate::{Error, Result};
 
+/// The message for a machine with no adapter at all.
 pub const NO_ADAPTER: &str = "no GPU adapter was found. \
     Install your GPU's Vulkan, Metal or DirectX 12 driver. With no GPU, \
     install Mesa's software Vulkan (on Debian: `apt install mesa-vulkan-drivers libvulkan1`), or \
@@ -13,7 +14,7 @@ pub const NO_ADAPTER: &str = "no GPU adapter was found. \
 
 pub fn instance() -> wgpu::Instance {
     let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
-    // With no Vulkan driver wgpu would fall back to GL without a word.
+    // Without this, a machine with no Vulkan driver would silently fall back to OpenGL.
     descriptor.backends &= wgpu::Backends::PRIMARY;
     wgpu::Instance::new(descriptor)
 }
@@ -23,6 +24,7 @@ pub fn adapters() -> Vec<Adapter> {
     adapters_of(&instance())
 }
 
+/// The same for an instance that the caller has made.
 pub fn adapters_of(instance: &wgpu::Instance) -> Vec<Adapter> {
     let mut found = block_on(instance.enumerate_adapters(wgpu::Backends::PRIMARY));
     found.sort_by_key(|adapter| match adapter.get_info().device_type {
@@ -34,11 +36,12 @@ pub fn adapters_of(instance: &wgpu::Instance) -> Vec<Adapter> {
     found
 }
 
-/// Opens the best adapter whose name holds `part`, in any letter case.
+/// Opens the best adapter whose name contains `part`, in any letter case.
 pub fn open(part: &str) -> Result<Context> {
     open_device(&choose(adapters(), part)?)
 }
 
+/// The first of these adapters whose name contains `part`, in any letter case.
 pub fn choose(mut found: Vec<Adapter>, part: &str) -> Result<Adapter> {
     let names: Vec<String> = found.iter().map(|adapter| adapter.get_info().name).collect();
     match names.iter().position(|name| name.to_lowercase().contains(&part.to_lowercase())) {
@@ -51,12 +54,13 @@ pub fn choose(mut found: Vec<Adapter>, part: &str) -> Result<Adapter> {
     }
 }
 
-/// Opens the best adapter, unless it is only software.
+/// Opens the best adapter, unless it is a software driver.
 pub fn open_hardware() -> Result<Option<Context>> {
     let is_hardware = |adapter: &Adapter| adapter.get_info().device_type != DeviceType::Cpu;
     adapters().into_iter().find(is_hardware).as_ref().map(open_device).transpose()
 }
 
+/// Opens a device with wgpu's default limits, except that buffers may be as large as the adapter allows.
 pub fn open_device(adapter: &Adapter) -> Result<Context> {
     let offered = adapter.limits();
     let descriptor = wgpu::DeviceDescriptor {

@@ -1,23 +1,25 @@
 //! A device, and the kernels that have been compiled on it. Worlds can share one.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use wgpu::naga;
 
-use super::{KernelStyle, Shaders};
-use crate::backend::engine::BackendInfo;
+use super::shaders::{KernelStyle, Shaders};
+use crate::backend::info::BackendInfo;
 use crate::{Error, Result};
 
-/// A file of `shaders/`, and an entry point in it.
+/// A file under `shaders/`, without its ending, and an entry point in it.
 pub type KernelName = (&'static str, &'static str);
 
+/// A compiled compute entry point.
 pub struct Kernel {
     pub pipeline: wgpu::ComputePipeline,
-    /// The number and the name of each binding that it uses.
+    /// The number and the name of each binding that the kernel uses. Buffers are bound by name.
     pub bindings: Vec<(u32, String)>,
 }
 
+/// A device with its queue and its cache of kernels. Clones share all three.
 #[derive(Clone)]
 pub struct Context {
     pub device: wgpu::Device,
@@ -54,6 +56,7 @@ impl Context {
         limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(u32::MAX.into())
     }
 
+    /// Compiles a kernel when it is first asked for.
     pub fn kernel(&self, name: KernelName) -> Result<Arc<Kernel>> {
         let mut kernels = self.kernels.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(kernel) = kernels.get(&name) {
@@ -64,7 +67,7 @@ impl Context {
         Ok(kernel)
     }
 
-    /// A file's module, and the bindings that any of these entry points use.
+    /// A file's shader module, and the number and name of each binding that these entry points use.
     pub fn module(
         &self,
         file: &str,
@@ -91,7 +94,8 @@ impl Context {
         Ok(Kernel { pipeline, bindings })
     }
 
-    /// Turns what wgpu would panic on into an error, without touching the device's own handlers.
+    /// Runs `work` inside error scopes, so that what wgpu would panic on becomes an `Error::Device`. A
+    /// shared device keeps its owner's error handler.
     pub fn guarded<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
         let scopes =
@@ -115,7 +119,7 @@ impl Context {
         self.filled(bytemuck::bytes_of(record), wgpu::BufferUsages::UNIFORM)
     }
 
-    /// wgpu's own helper for this panics on a lost device.
+    /// A buffer that holds these bytes. wgpu's `create_buffer_init` would panic on a lost device.
     pub fn filled(&self, bytes: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
         let buffer =
             self.buffer("constant", bytes.len() as u64, usage | wgpu::BufferUsages::COPY_DST);
@@ -130,62 +134,17 @@ impl Context {
     pub fn encoder(&self) -> wgpu::CommandEncoder {
         self.device.create_command_encoder(&Default::default())
     }
-
-    /// Submits commands that fill `staging`, and starts to fetch it.
-    pub fn submit_and_fetch(&self, encoder: wgpu::CommandEncoder, staging: wgpu::Buffer) -> Fetch {
-        let submission = self.queue.submit([encoder.finish()]);
-        let mapped = Arc::new(OnceLock::new());
-        let signal = mapped.clone();
-        staging.map_async(wgpu::MapMode::Read, .., move |result| _ = signal.set(result));
-        Fetch { staging, submission, mapped }
-    }
 }
 
-/// A staging buffer on its way to the host.
-pub struct Fetch {
-    staging: wgpu::Buffer,
-    submission: wgpu::SubmissionIndex,
-    mapped: Arc<OnceLock<Result<(), wgpu::BufferAsyncError>>>,
-}
-
-impl Fetch {
-    /// As of the last time that the device was polled.
-    pub fn has_arrived(&self) -> bool {
-        self.mapped.get().is_some()
-    }
-
-    /// Waits for its words, and hands the buffer back for another use.
-    pub fn finish(self, context: &Context) -> Result<(Vec<u32>, wgpu::Buffer)> {
-        let until_done =
-            wgpu::PollType::Wait { submission_index: Some(self.submission), timeout: None };
-        context.device.poll(until_done).map_err(Error::device)?;
-        self.mapped.wait().clone().map_err(Error::device)?;
-        let words =
-            bytemuck::cast_slice(&self.staging.get_mapped_range(..).map_err(Error::device)?)
-                .to_vec();
-        self.staging.unmap();
-        Ok((words, self.staging))
-    }
-}
-
-impl BackendInfo {
-    pub(crate) fn of_adapter(info: &wgpu::AdapterInfo) -> Self {
-        Self {
-            name: info.name.clone(),
-            gpu: true,
-            software: info.device_type == wgpu::DeviceType::Cpu,
-        }
-    }
-}
-
+/// Parses and validates WGSL, and lists the bindings that any of these entry points use.
 fn reflect(text: &str, entries: &[&str]) -> Result<Vec<(u32, String)>, String> {
     let module = naga::front::wgsl::parse_str(text).map_err(|error| error.emit_to_string(text))?;
     let mut validator =
         naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default());
     let info = validator.validate(&module).map_err(|error| error.emit_to_string(text))?;
-    let points =
+    let entry_points =
         (0..).zip(&module.entry_points).filter(|(_, point)| entries.contains(&&*point.name));
-    let uses: Vec<_> = points.map(|(index, _)| info.get_entry_point(index)).collect();
+    let uses: Vec<_> = entry_points.map(|(index, _)| info.get_entry_point(index)).collect();
     let bindings = module
         .global_variables
         .iter()

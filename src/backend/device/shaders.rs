@@ -1,4 +1,8 @@
-//! Puts a shader together from its file, its imports and what Rust defines.
+//! Assembles the WGSL of a shader file.
+//!
+//! In order: the constants, flags and records that Rust defines, the declarations of the buffers,
+//! `common/prelude`, and the file with each `#import path` replaced by that file, once. Bindings are
+//! numbered here and matched to buffers by name, so no shader has `@group` or `@binding`.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -12,22 +16,25 @@ use crate::pipeline::{constants, flags};
 
 /// Dispatches that are too long for one dimension are folded into rows of this many workgroups.
 const ROW_GROUPS: u32 = 4096;
+/// The most workgroups in one dimension of a dispatch.
 const MAX_GROUPS: u32 = 65_535;
+/// The workgroup size of the scan and the sort in the serial style.
 pub const SERIAL_WORKGROUP: u32 = 16;
 
 /// The name and the text of every file under `shaders/`, as `build.rs` lists them.
 const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/shader_files.rs"));
 
-/// The shape of the dispatches, the sort and the scan. Both give the same output.
+/// The form of the dispatches, the scan and the sort that suits an adapter. Both forms give the same bits.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum KernelStyle {
-    /// Whole workgroups share the work through barriers, which a real GPU needs.
+    /// For hardware: the threads of a workgroup cooperate through workgroup memory and barriers.
     Tiled,
-    /// No barriers, which are slow on a software adapter.
+    /// For software adapters, on which barriers are slow: each thread works through a chunk alone.
     Serial,
 }
 
 impl KernelStyle {
+    /// The number of threads in a workgroup.
     pub fn workgroup(self) -> u32 {
         match self {
             Self::Tiled => 64,
@@ -42,9 +49,11 @@ impl KernelStyle {
         }
     }
 
-    /// The workgroups in x and y for a thread per item. A software adapter gives each core one
-    /// stretch of them, so there the items are dealt out row by row. Otherwise the last cores would
-    /// get only a buffer's unused end.
+    /// The workgroup counts in x and y that give each item a thread. `item_index` in the prelude is
+    /// the inverse.
+    ///
+    /// A software adapter gives each core one contiguous range of workgroups, and only the start of a
+    /// buffer is live. So the serial style interleaves the items over rows, which keeps all cores busy.
     pub fn fold(self, items: u32) -> [u32; 2] {
         match (items.max(1).div_ceil(self.workgroup()), self.interleaved_rows()) {
             (groups, 0) => in_rows(groups),
@@ -53,10 +62,12 @@ impl KernelStyle {
     }
 }
 
+/// Spreads workgroups over x and y, if there are too many for x alone.
 pub fn in_rows(groups: u32) -> [u32; 2] {
     if groups <= MAX_GROUPS { [groups, 1] } else { [ROW_GROUPS, groups.div_ceil(ROW_GROUPS)] }
 }
 
+/// The text of all shader files.
 #[derive(Debug, Clone)]
 pub struct Shaders {
     pub style: KernelStyle,
@@ -94,7 +105,7 @@ impl Shaders {
         self
     }
 
-    /// The whole WGSL of one file.
+    /// The complete WGSL module for one file.
     pub fn compose(&self, file: &str) -> String {
         let declarations = buffer_declarations(Pass::of_shader(file));
         let mut lines: Vec<&str> = declarations.iter().map(String::as_str).collect();
@@ -113,6 +124,7 @@ impl Shaders {
         text
     }
 
+    /// Appends a file's lines and those of its imports, unless it has been included already.
     fn include<'a>(&'a self, file: &'a str, included: &mut Vec<&'a str>, lines: &mut Vec<&'a str>) {
         if included.contains(&file) {
             return;
@@ -126,6 +138,7 @@ impl Shaders {
         }
     }
 
+    /// The constants, flags and structs that come from Rust.
     fn definitions(&self) -> String {
         let sizes = [
             ("WORKGROUP", self.style.workgroup()),

@@ -1,6 +1,6 @@
-//! How many records each buffer has room for, and how that grows.
+//! How many records each buffer has room for, and how those capacities grow.
 
-use super::Context;
+use crate::backend::device::Context;
 use crate::backend::job::BATCH_SIZE;
 use crate::pipeline::buffers::{Buffer, Extent, with_headroom};
 use crate::pipeline::constants::broadphase::{LEVELS, RADIX};
@@ -8,6 +8,10 @@ use crate::pipeline::flags::Features;
 use crate::pipeline::records::{Capacities, ContactConstraint, KeyValue, Params, Status};
 use crate::{Error, Result};
 
+/// The capacities from which every buffer's size follows. They only ever grow.
+///
+/// The host knows the counts from `bodies` to `characters` before it submits a job. Only the device
+/// knows those from `entries` to `events`, so a step may overflow them and be redone.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub struct Capacity {
     pub bodies: u32,
@@ -21,8 +25,10 @@ pub struct Capacity {
     pub joints: u32,
     pub wheels: u32,
     pub characters: u32,
+    /// The broadphase's entries: one for each strip that a collider touches.
     pub entries: u32,
     pub pairs: u32,
+    /// Bodies with so many constraints that a whole workgroup gathers their impulses.
     pub hubs: u32,
     pub events: u32,
     /// Every feature that has been used.
@@ -30,8 +36,9 @@ pub struct Capacity {
 }
 
 impl Capacity {
-    /// Room for a job's bodies, and a guess at what they will need unless the user has made one.
-    pub fn fitting(
+    /// Enough for the counts that a job states. When the colliders grow, entries and pairs get
+    /// `initial_contacts` if the user has given that, and otherwise a guess.
+    pub fn for_job(
         self,
         params: &Params,
         initial_contacts: Option<u32>,
@@ -60,21 +67,22 @@ impl Capacity {
                     .min((largest_buffer / 16).min(1 << 30) as u32)
             };
             next.entries = self.entries.max(guess(3 * colliders));
-            next.pairs = self.pairs.max(guess(colliders).min(most_pairs(largest_buffer)));
+            next.pairs = self.pairs.max(guess(colliders).min(max_pairs(largest_buffer)));
         }
         next
     }
 
-    /// Room for what a halted step asked for.
-    pub fn after(self, halted: &Status, largest_buffer: u64) -> Result<Self> {
-        let most = most_pairs(largest_buffer);
-        if halted.new_pair_count > most {
-            return Err(Error::too_many_pairs(most));
+    /// Enough for the counts that a halted step has reported, or an error if the device cannot hold them.
+    pub fn after_overflow(self, halted: &Status, largest_buffer: u64) -> Result<Self> {
+        let limit = max_pairs(largest_buffer);
+        if halted.new_pair_count > limit {
+            return Err(Error::too_many_pairs(limit));
         }
         let next = self.with_room_for(halted);
-        Ok(Self { pairs: next.pairs.min(most), ..next })
+        Ok(Self { pairs: next.pairs.min(limit), ..next })
     }
 
+    /// Enough for these counts, whatever the limits of a device.
     pub fn with_room_for(self, need: &Status) -> Self {
         Self {
             entries: grown(self.entries, need.entry_count),
@@ -85,6 +93,20 @@ impl Capacity {
         }
     }
 
+    /// The inverse of `with_room_for`: a status with the largest counts that fit.
+    pub fn as_counts(&self) -> Status {
+        Status {
+            entry_count: self.entries,
+            new_pair_count: self.pairs,
+            pair_count: self.pairs,
+            constraint_count: self.pairs,
+            adjacent_count: 2 * self.pairs,
+            event_count: self.events,
+            ..Status::default()
+        }
+    }
+
+    /// Fails if a buffer would be larger than the device allows.
     pub fn check(&self, context: &Context) -> Result<()> {
         let largest = context.largest_buffer();
         let Some((name, size)) =
@@ -98,31 +120,35 @@ impl Capacity {
         )))
     }
 
+    /// A link for each joint and wheel, and four for each character's hits.
     pub fn links(&self) -> u32 {
         self.joints + self.wheels + 4 * self.characters
     }
 
-    pub fn room(&self, largest_buffer: u64) -> Capacities {
+    /// The uniform from which kernels learn that they have overflowed a buffer.
+    pub fn record(&self, largest_buffer: u64) -> Capacities {
         Capacities {
             entries: self.entries,
             pairs: self.pairs,
             hubs: self.hubs,
-            max_pairs: most_pairs(largest_buffer),
+            max_pairs: max_pairs(largest_buffer),
             events: self.events,
             ..Capacities::default()
         }
     }
 
-    /// The bytes of every storage buffer: those of the shared table, then the GPU's own scratch.
+    /// The bytes of every storage buffer: those of the table, and then those that only the GPU has.
     pub fn sizes(&self) -> impl Iterator<Item = (&'static str, u64)> {
         let [colliders, entries, pairs, hubs] =
             [self.colliders, self.entries, self.pairs, self.hubs].map(u64::from);
         let shared = Buffer::ALL.iter().map(|&buffer| {
             (buffer.name(), self.records(buffer.extent()).max(1) * buffer.layout().size as u64)
         });
+        // `scratch` serves the sorts, the sweep's unsorted pairs and the narrowphase's work lists, which
+        // have a word for each pair and class of shapes.
         let worklists =
             if !self.features.intersects(Features::HULLS | Features::MESHES) { 3 } else { 6 };
-        let spare = entries
+        let scratch = entries
             .max(2 * pairs)
             .max((worklists * pairs).div_ceil(2))
             .max(self.records(Extent::BvhLeaves(1)));
@@ -132,10 +158,11 @@ impl Capacity {
             ("histograms", 4 * u64::from(RADIX * (RADIX + 1))),
             ("levels", 4 * u64::from(LEVELS + 1)),
             ("hubs", 4 * hubs.max(1)),
-            ("scratch", size_of::<KeyValue>() as u64 * spare.max(2)),
+            ("scratch", size_of::<KeyValue>() as u64 * scratch.max(2)),
         ])
     }
 
+    /// The capacity, in records, of a buffer with this extent.
     fn records(&self, extent: Extent) -> u64 {
         let (bodies, pairs) = (u64::from(self.bodies), u64::from(self.pairs));
         match extent {
@@ -167,11 +194,17 @@ impl Capacity {
     }
 }
 
-fn most_pairs(largest_buffer: u64) -> u32 {
+/// The contact constraint is the largest record that each pair may need.
+fn max_pairs(largest_buffer: u64) -> u32 {
     (largest_buffer / size_of::<ContactConstraint>() as u64).min(1 << 30) as u32
 }
 
-/// Growing by a quarter at the least keeps a pile that slowly forms from redoing step after step.
-fn grown(room: u32, need: u32) -> u32 {
-    if need <= room { room } else { (with_headroom(need as usize) as u32).max(room + room / 4) }
+/// A capacity that holds `need`. It grows by at least a quarter, so that a pile that forms slowly does
+/// not overflow in step after step.
+fn grown(capacity: u32, need: u32) -> u32 {
+    if need <= capacity {
+        capacity
+    } else {
+        (with_headroom(need as usize) as u32).max(capacity + capacity / 4)
+    }
 }

@@ -1,8 +1,7 @@
 //! The kernels that make up each pass, and how many threads each gets.
 
-use super::context::KernelName;
-use super::shaders::{SERIAL_WORKGROUP, in_rows};
-use super::{Capacity, KernelStyle};
+use super::capacity::Capacity;
+use crate::backend::device::{KernelName, KernelStyle, SERIAL_WORKGROUP, in_rows};
 use crate::backend::job::BATCH_SIZE;
 use crate::pipeline::constants::broadphase::{LEVELS, RADIX, STRIP_LENGTH_BITS};
 use crate::pipeline::flags::{Features, ListId};
@@ -10,12 +9,14 @@ use crate::pipeline::passes::{Pass, Threads};
 use crate::pipeline::records::{DispatchParams, Params};
 use crate::pipeline::schedule::Stage;
 
+/// One compute dispatch.
 pub struct Launch {
     pub kernel: KernelName,
+    /// The workgroup counts in x and y.
     pub groups: [u32; 2],
     pub dispatch: DispatchParams,
-    /// The buffers that `source` and `destination` stand for.
-    pub route: [&'static str; 2],
+    /// The buffers to bind to the radix sort's `source` and `destination`.
+    pub sort_buffers: [&'static str; 2],
 }
 
 /// The dispatches of one stage. Each covers a buffer's capacity, and its spare threads return at once.
@@ -29,7 +30,7 @@ pub fn launches(
         launches: Vec::new(),
         file: stage.pass.path(),
         dispatch: stage.dispatch,
-        route: [""; 2],
+        sort_buffers: [""; 2],
         style,
     };
     match thread_count(stage.pass.info().threads, capacity) {
@@ -65,15 +66,15 @@ fn custom_launches(list: &mut LaunchList, pass: Pass, params: &Params, capacity:
             for (entry, buffers) in
                 [("low_keys", ["bvh_order", "scratch"]), ("high_keys", ["scratch", "bvh_order"])]
             {
-                list.route = ["", buffers[0]];
+                list.sort_buffers = ["", buffers[0]];
                 list.run(entry, colliders);
                 list.sort(ListId::BVH_LEAVES, colliders, 3, buffers, buffers[1]);
             }
             list.run("write_leaves", colliders);
             // Each dispatch fits three levels of the tree, from the leaves up.
-            for round in (0..=colliders.max(1).ilog2() / 3).rev() {
-                list.dispatch = DispatchParams { iteration: round, ..DispatchParams::default() };
-                list.run("fit_internal_nodes", 1 << (3 * round));
+            for iteration in (0..=colliders.max(1).ilog2() / 3).rev() {
+                list.dispatch = DispatchParams { iteration, ..DispatchParams::default() };
+                list.run("fit_internal_nodes", 1 << (3 * iteration));
             }
         }
         Pass::FattenAabbs => {
@@ -107,7 +108,7 @@ fn custom_launches(list: &mut LaunchList, pass: Pass, params: &Params, capacity:
             // The sort starts in whichever buffer makes it end in `body_pairs`.
             let buffers =
                 if digits % 2 == 0 { ["body_pairs", "scratch"] } else { ["scratch", "body_pairs"] };
-            list.route = ["", buffers[0]];
+            list.sort_buffers = ["", buffers[0]];
             list.run("write_keys", pairs);
             list.sort(ListId::BODY_PAIRS, 2 * pairs, digits, buffers, "body_pairs");
             list.run("find_offsets", bodies + 1);
@@ -172,21 +173,27 @@ fn custom_launches(list: &mut LaunchList, pass: Pass, params: &Params, capacity:
     }
 }
 
+/// Collects launches. Each takes the `dispatch` and `sort_buffers` that are set when it is added.
 struct LaunchList {
     launches: Vec<Launch>,
     /// The pass's own shader.
     file: &'static str,
     dispatch: DispatchParams,
-    route: [&'static str; 2],
+    sort_buffers: [&'static str; 2],
     style: KernelStyle,
 }
 
 impl LaunchList {
     fn launch(&mut self, kernel: KernelName, groups: [u32; 2]) {
-        self.launches.push(Launch { kernel, groups, dispatch: self.dispatch, route: self.route });
+        self.launches.push(Launch {
+            kernel,
+            groups,
+            dispatch: self.dispatch,
+            sort_buffers: self.sort_buffers,
+        });
     }
 
-    /// A thread for each item.
+    /// Runs an entry point of the pass's own shader, with a thread for each item.
     fn run(&mut self, entry: &'static str, items: u32) {
         self.run_in(self.file, entry, items);
     }
@@ -195,52 +202,58 @@ impl LaunchList {
         self.launch((file, entry), self.style.fold(items));
     }
 
-    /// A workgroup for each piece, or in the serial style a thread.
-    fn run_pieces(&mut self, file: &'static str, entry: &'static str, pieces: u32) {
-        let groups =
-            if self.style == KernelStyle::Tiled { pieces } else { pieces / SERIAL_WORKGROUP };
+    /// Runs a kernel with a workgroup for each chunk, or in the serial style with a thread for each.
+    fn run_chunks(&mut self, file: &'static str, entry: &'static str, chunk_count: u32) {
+        let groups = if self.style == KernelStyle::Tiled {
+            chunk_count
+        } else {
+            chunk_count / SERIAL_WORKGROUP
+        };
         self.launch((file, entry), [groups, 1]);
     }
 
-    /// Returns how many pieces the list is cut into.
-    fn cut(&mut self, list: ListId, length: u32) -> u32 {
-        let pieces = match self.style {
+    /// Chooses how many chunks a list of this capacity is split into, and tells the next kernels.
+    fn split(&mut self, list: ListId, length: u32) -> u32 {
+        let chunk_count = match self.style {
             KernelStyle::Tiled => length.div_ceil(4 * RADIX).clamp(1, RADIX),
             KernelStyle::Serial => {
                 (length / 4096).clamp(1, RADIX).next_multiple_of(2 * SERIAL_WORKGROUP)
             }
         };
-        self.dispatch = DispatchParams { list, chunk_count: pieces, ..DispatchParams::default() };
-        pieces
+        self.dispatch = DispatchParams { list, chunk_count, ..DispatchParams::default() };
+        chunk_count
     }
 
+    /// Replaces `scan_counts` by its exclusive prefix sums.
     fn scan(&mut self, list: ListId, length: u32) {
         let file =
             if self.style == KernelStyle::Tiled { "lists/scan_tiled" } else { "lists/scan_serial" };
-        let pieces = self.cut(list, length);
-        self.run_pieces(file, "total", pieces);
-        self.run_pieces(file, "spread", pieces);
+        let chunk_count = self.split(list, length);
+        self.run_chunks(file, "total", chunk_count);
+        self.run_chunks(file, "spread", chunk_count);
     }
 
-    /// The list starts in `hops[0]`, goes back and forth, and ends in `target`.
+    /// A radix sort over `digits` bytes of the key. The list starts in `buffers[0]`, moves to the other
+    /// buffer with each digit, and ends in `target`.
     fn sort(
         &mut self,
         list: ListId,
         length: u32,
         digits: u32,
-        hops: [&'static str; 2],
+        buffers: [&'static str; 2],
         target: &'static str,
     ) {
         let file =
             if self.style == KernelStyle::Tiled { "lists/sort_tiled" } else { "lists/sort_serial" };
-        let pieces = self.cut(list, length);
-        for round in 0..digits {
-            let from = round as usize % 2;
-            self.dispatch.iteration = round;
-            self.route = [hops[from], if round + 1 == digits { target } else { hops[1 - from] }];
-            self.run_pieces(file, "count", pieces);
-            self.run_pieces(file, "offset", RADIX);
-            self.run_pieces(file, "scatter", pieces);
+        let chunk_count = self.split(list, length);
+        for digit in 0..digits {
+            let from = digit as usize % 2;
+            self.dispatch.iteration = digit;
+            self.sort_buffers =
+                [buffers[from], if digit + 1 == digits { target } else { buffers[1 - from] }];
+            self.run_chunks(file, "count", chunk_count);
+            self.run_chunks(file, "offset", RADIX);
+            self.run_chunks(file, "scatter", chunk_count);
         }
     }
 }

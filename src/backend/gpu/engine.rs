@@ -1,329 +1,239 @@
-//! Keeps steps in flight, and redoes those that ran out of room.
+//! The GPU's job queue. It keeps several steps in flight, and redoes those that overflow a buffer.
+//!
+//! A pass that runs out of capacity sets `Status::halted`. From then on every kernel returns at once, in
+//! that step and in all jobs submitted behind it. When the status reaches the host, the buffers grow
+//! and all those jobs are submitted again. So no contact is dropped, and no result depends on capacity.
 
-use std::collections::{HashMap, VecDeque};
-use std::ops::Range;
-use std::sync::Arc;
-use std::time::Instant;
+use std::collections::VecDeque;
 
-use super::context::Fetch;
-use super::plan::Plan;
-use super::storage::Storage;
+use super::executor::Executor;
+use super::reads::{self, Transfer};
 use super::timing::Timer;
-use super::{Capacity, Context};
-use crate::backend::engine::{BackendInfo, Counters, Engine, STEPS_IN_FLIGHT, Span};
+use crate::backend::device::Context;
+use crate::backend::engine::{BufferLocation, Counters, Engine, STEPS_IN_FLIGHT, Span};
 use crate::backend::idle::IdleTracker;
-use crate::backend::job::{HostLists, Job, Work};
+use crate::backend::info::BackendInfo;
+use crate::backend::job::{Job, Work};
 use crate::pipeline::buffers::Buffer;
 use crate::pipeline::layout::records_in;
-use crate::pipeline::passes::Pass;
-use crate::pipeline::records::{Event, Params, Status};
+use crate::pipeline::records::{Event, Status};
 use crate::{Error, Result};
 
-/// A step or a read whose status has not come back yet.
+/// The most steps and reads that may be in flight. Each holds staging buffers, so past this the host waits.
+const MAX_IN_FLIGHT: usize = 1024;
+
+/// A step or a read that has been submitted, and whose status has not come back yet.
 struct InFlightJob {
-    /// The status, and then the step's events or the states that were asked for.
-    fetch: Fetch,
     job: Job,
-    /// The jobs behind it that fetch nothing. If it halts, they have no effect either.
+    /// The status, and then the step's events or the records that were asked for.
+    transfer: Transfer,
+    /// The jobs submitted after it that read nothing back. If it halts, they must be redone too.
     followers: Vec<Job>,
 }
 
+impl InFlightJob {
+    fn is_read(&self) -> bool {
+        matches!(self.job.work, Work::Read(_))
+    }
+}
+
 pub struct Gpu {
-    context: Context,
-    storage: Storage,
-    initial_contacts: Option<u32>,
-    /// For each kind of work.
-    plans: HashMap<Option<Pass>, Arc<Plan>>,
-    uploaded_params: Params,
-    uploaded_lists: HostLists,
+    executor: Executor,
+    /// Jobs that have not been submitted to the device yet.
     backlog: VecDeque<Job>,
     in_flight: VecDeque<InFlightJob>,
+    /// The steps in `backlog` and `in_flight`.
+    unfinished_steps: usize,
     idle_tracker: IdleTracker,
     events: Vec<(u64, Event)>,
     timer: Option<Timer>,
-    /// After a failure the device's state is unknown, so every later call fails alike.
+    /// After a failure the device's state is unknown, so every later call returns the same error.
     failure: Option<Error>,
 }
 
 impl Gpu {
     pub fn new(context: Context, initial_contacts: Option<u32>) -> Result<Self> {
-        context.guarded(|| {
-            let mut storage = Storage::new(context.clone());
-            storage.grow(Capacity::default())?;
-            Ok(Self {
-                storage,
-                initial_contacts,
-                plans: HashMap::new(),
-                uploaded_params: Params::default(),
-                uploaded_lists: HostLists::default(),
-                backlog: VecDeque::new(),
-                in_flight: VecDeque::new(),
-                idle_tracker: IdleTracker::default(),
-                events: Vec::new(),
-                timer: None,
-                failure: None,
-                context: context.clone(),
-            })
+        Ok(Self {
+            executor: Executor::new(context, initial_contacts)?,
+            backlog: VecDeque::new(),
+            in_flight: VecDeque::new(),
+            unfinished_steps: 0,
+            idle_tracker: IdleTracker::default(),
+            events: Vec::new(),
+            timer: None,
+            failure: None,
         })
     }
 
-    pub fn emptied(&self) -> Result<Self> {
-        Self::new(self.context.clone(), self.initial_contacts)
+    /// Runs `work` on the executor, past the queue, which must be empty.
+    pub fn execute<T>(&mut self, work: impl FnOnce(&mut Executor) -> Result<T>) -> Result<T> {
+        self.guarded(|gpu| work(&mut gpu.executor))
     }
 
-    /// Makes room for a job, and uploads what comes with it.
-    pub fn load(&mut self, job: &Job) -> Result<()> {
-        let largest = self.context.largest_buffer();
-        self.storage.grow(self.storage.capacity().fitting(
-            &job.params,
-            self.initial_contacts,
-            largest,
-        ))?;
-        if self.uploaded_params != job.params {
-            self.uploaded_params = job.params;
-            self.storage.write("params", &[job.params]);
-        }
-        match &job.work {
-            Work::Edit(batch) => {
-                self.storage.write(Buffer::Edits.name(), &batch.edits);
-                self.storage.write(Buffer::NewBodies.name(), &batch.bodies);
-                self.storage.write(Buffer::NewColliders.name(), &batch.colliders);
-            }
-            Work::Step { lists, .. } => {
-                let old = std::mem::replace(&mut self.uploaded_lists, lists.clone());
-                if !Arc::ptr_eq(&old.attractors, &lists.attractors) {
-                    self.storage.write(Buffer::Attractors.name(), &lists.attractors);
-                }
-                if !Arc::ptr_eq(&old.floaters, &lists.floaters) {
-                    self.storage.write(Buffer::Floaters.name(), &lists.floaters);
-                }
-            }
-            Work::Geometry { start, geometry } => {
-                self.storage.write_at(Buffer::Geometry.name(), *start, geometry)
-            }
-            Work::LinkEdits(link_edits) => self.storage.write(Buffer::LinkEdits.name(), link_edits),
-            Work::Query { queries, .. } => self.storage.write(Buffer::Queries.name(), queries),
-            Work::Restore(saved) => {
-                let need =
-                    Status { new_pair_count: saved.status[0].pair_count, ..Status::default() };
-                self.storage.grow(self.storage.capacity().after(&need, largest)?)?;
-                for &buffer in Buffer::LASTING {
-                    self.storage.write(buffer.name(), saved.column(buffer).words());
-                }
-            }
-            Work::Poses | Work::BuildBvh | Work::Read(_) => {}
-        }
-        Ok(())
-    }
-
-    /// Runs one stage of the job that was loaded last, as `compare` needs.
-    pub fn run_stage(&mut self, job: &Job, stage: usize) -> Result<()> {
-        self.guarded(|gpu| {
-            let plan = gpu.plan(job)?;
-            let encoder = gpu.record(&plan, stage..stage + 1);
-            gpu.context.queue.submit([encoder.finish()]);
-            Ok(())
-        })
-    }
-
-    /// Makes the room that a halted step asked for, and lets work go on.
-    pub fn recover(&mut self, halted: &Status) -> Result<()> {
-        self.storage.grow(self.storage.capacity().after(halted, self.context.largest_buffer())?)?;
-        self.storage.write(Buffer::Status.name(), &[Status { halted: 0, rebuild: 1, ..*halted }]);
-        self.storage.counters.redone_steps += 1;
-        Ok(())
-    }
-
-    fn plan(&mut self, job: &Job) -> Result<Arc<Plan>> {
-        let kind = job.last_pass();
-        if !self.plans.get(&kind).is_some_and(|plan| plan.suits(&job.params, &self.storage)) {
-            self.plans.insert(kind, Arc::new(Plan::new(job, &self.context, &mut self.storage)?));
-        }
-        Ok(self.plans[&kind].clone())
-    }
-
-    fn record(&mut self, plan: &Plan, stages: Range<usize>) -> wgpu::CommandEncoder {
-        let mut encoder = self.context.encoder();
-        self.storage.counters.dispatches +=
-            plan.record(stages, &mut encoder.begin_compute_pass(&Default::default()));
-        encoder
-    }
-
-    /// Starts every job in the backlog, and lands flights for as long as `more` asks for it.
-    fn pump(&mut self, more: impl Fn(&InFlightJob) -> bool) -> Result<()> {
-        let is_step = |job: &Job| matches!(job.work, Work::Step { .. });
+    /// Submits the backlog as far as it can. It finishes the oldest job in flight whenever too many
+    /// are unfinished, and for as long as `should_finish` says so.
+    fn advance(&mut self, should_finish: impl Fn(&InFlightJob) -> bool) -> Result<()> {
         loop {
-            let has_room = self.in_flight.iter().filter(|flight| is_step(&flight.job)).count()
-                < STEPS_IN_FLIGHT;
-            if let Some(job) = self.backlog.pop_front_if(|job| has_room || !is_step(job)) {
+            let is_full =
+                self.unfinished_steps > STEPS_IN_FLIGHT || self.in_flight.len() > MAX_IN_FLIGHT;
+            let is_ready = |job: &mut Job| {
+                !matches!(job.work, Work::Deferred(_))
+                    || !self.in_flight.iter().any(InFlightJob::is_read)
+            };
+            if is_full && !self.in_flight.is_empty() {
+                self.finish_oldest()?;
+            } else if let Some(job) = self.backlog.pop_front_if(is_ready) {
                 self.start(job)?;
-            } else if !self.backlog.is_empty() || self.in_flight.front().is_some_and(&more) {
-                self.land()?;
+            } else if self.in_flight.front().is_some_and(&should_finish) {
+                self.finish_oldest()?;
             } else {
                 return Ok(());
             }
         }
     }
 
+    /// Submits a job to the device.
     fn start(&mut self, job: Job) -> Result<()> {
-        self.load(&job)?;
-        let plan = self.plan(&job)?;
-        let encoder = match &mut self.timer {
-            Some(timer) => {
-                self.storage.counters.dispatches += timer.run(&plan, &self.context)?;
-                self.context.encoder()
-            }
-            None => self.record(&plan, 0..plan.stages.len()),
-        };
-        let mut parts = vec![(Buffer::Status, 0..1)];
-        match &job.work {
-            Work::Step { .. } => {
-                parts.push((Buffer::Events, 0..self.storage.capacity().events as usize))
-            }
-            Work::Read(request) => {
-                parts.extend(request.ranges.iter().map(|range| (Buffer::States, range.clone())))
-            }
-            _ => {
-                self.context.queue.submit([encoder.finish()]);
-                if let Some(flight) = self.in_flight.back_mut() {
-                    flight.followers.push(job);
-                }
-                return Ok(());
-            }
+        if let Work::Deferred(make_jobs) = job.work {
+            make_jobs().into_iter().rev().for_each(|job| self.backlog.push_front(job));
+            return Ok(());
         }
-        let fetch = self.storage.fetch(encoder, &parts);
-        self.in_flight.push_back(InFlightJob { fetch, job, followers: Vec::new() });
+        self.executor.load(&job)?;
+        let transfer = if let Work::Read(readback) = &job.work {
+            Transfer::of_read(&mut self.executor.storage, readback, &job.params)
+        } else if let Work::Step { .. } = job.work {
+            let (encoder, storage) = (self.record(&job)?, &mut self.executor.storage);
+            let events = 0..storage.capacity().events as usize;
+            Transfer::of_status(storage, encoder, Some((Buffer::Events, events)))
+        } else {
+            let commands = self.record(&job)?.finish();
+            self.executor.context.queue.submit([commands]);
+            if let Some(previous) = self.in_flight.back_mut() {
+                previous.followers.push(job);
+            }
+            return Ok(());
+        };
+        self.in_flight.push_back(InFlightJob { job, transfer, followers: Vec::new() });
         Ok(())
     }
 
-    /// Waits for the oldest flight. If it halted, it and all behind it go back into the backlog.
-    fn land(&mut self) -> Result<()> {
+    /// Records a job's dispatches. While passes are timed the timer runs them, and the encoder is empty.
+    fn record(&mut self, job: &Job) -> Result<wgpu::CommandEncoder> {
+        let plan = self.executor.plan(job)?;
+        let Some(timer) = &mut self.timer else {
+            return Ok(self.executor.record(&plan, 0..plan.stages.len()));
+        };
+        self.executor.storage.counters.dispatches += timer.run(&plan, &self.executor.context)?;
+        Ok(self.executor.context.encoder())
+    }
+
+    /// Waits for the oldest job in flight. If it halted, so did all behind it, and they go back into
+    /// the backlog.
+    fn finish_oldest(&mut self) -> Result<()> {
         let mut first_halt = None;
-        let mut again = VecDeque::new();
-        while let Some(InFlightJob { fetch, job, followers }) = self.in_flight.pop_front() {
-            let words = self.storage.receive(fetch)?;
-            let (status, rest) = words.split_at(size_of::<Status>() / 4);
-            let status: Status = bytemuck::cast_slice(status)[0];
+        let mut to_redo = VecDeque::new();
+        while let Some(InFlightJob { job, transfer, followers }) = self.in_flight.pop_front() {
+            let (status, words) = transfer.finish(&mut self.executor.storage)?;
             if status.halted == 0 {
-                self.deliver(&job, &status, rest);
+                self.deliver(&job, &status, words);
                 return Ok(());
             }
             first_halt.get_or_insert(status);
-            again.extend(std::iter::once(job).chain(followers));
+            to_redo.extend(std::iter::once(job).chain(followers));
         }
-        again.append(&mut self.backlog);
-        self.backlog = again;
-        self.storage.counters.waits += 1;
-        first_halt.map_or(Ok(()), |status| self.recover(&status))
+        to_redo.append(&mut self.backlog);
+        self.backlog = to_redo;
+        self.executor.storage.counters.waits += 1;
+        first_halt.map_or(Ok(()), |status| self.executor.recover(&status))
     }
 
-    fn deliver(&mut self, job: &Job, status: &Status, words: &[u32]) {
+    /// Keeps a finished step's events, or answers a finished read.
+    fn deliver(&mut self, job: &Job, status: &Status, mut words: Vec<Vec<u32>>) {
+        let after_status = words.remove(0);
         match &job.work {
             Work::Step { number, .. } => {
+                self.unfinished_steps -= 1;
                 self.idle_tracker.observe(*number, status);
-                self.events.extend(
-                    records_in(words)
-                        .take(status.event_count as usize)
-                        .map(|event| (*number, event)),
-                );
+                let events = records_in(&after_status).take(status.event_count as usize);
+                self.events.extend(events.map(|event| (*number, event)));
             }
-            Work::Read(request) => _ = request.answer.set(words.to_vec()),
+            Work::Read(readback) => reads::answer(readback, words, &job.params, status),
             _ => {}
         }
     }
 
-    /// It is replaced when it has to grow.
-    pub fn buffer(&self, buffer: Buffer) -> wgpu::Buffer {
-        self.storage.get(buffer.name()).clone()
-    }
-
-    pub fn context(&self) -> Context {
-        self.context.clone()
-    }
-
-    /// Drivers compile a kernel at its first dispatch, so dispatch them all with nothing to do.
-    fn warm_up(&mut self, job: &Job) -> Result<()> {
-        self.pump(|_| true)?;
-        self.load(job)?;
-        let clock = Instant::now();
-        // The pipelines are made while the device is still busy with the first edits.
-        let plan = self.plan(job)?;
-        let status = self.download_status()?;
-        self.storage.write(Buffer::Status.name(), &[Status { halted: 1, ..Status::default() }]);
-        let encoder = self.record(&plan, 0..plan.stages.len());
-        self.context.queue.submit([encoder.finish()]);
-        self.storage.write(Buffer::Status.name(), &status);
-        self.download_status()?;
-        self.storage.counters.compile_time += clock.elapsed();
-        Ok(())
-    }
-
-    fn download_status(&mut self) -> Result<Vec<u32>> {
-        self.storage.read(Buffer::Status, std::slice::from_ref(&(0..1)))
-    }
-
+    /// Turns wgpu's errors into ours, and makes a failure permanent.
     fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.failure.clone().map_or(Ok(()), Err)?;
-        self.context
-            .clone()
-            .guarded(|| work(self))
-            .inspect_err(|error| self.failure = Some(error.clone()))
+        let context = self.executor.context.clone();
+        context.guarded(|| work(self)).inspect_err(|error| self.failure = Some(error.clone()))
     }
 }
 
 impl Engine for Gpu {
     fn info(&self) -> BackendInfo {
-        self.context.info()
+        self.executor.context.info()
+    }
+
+    fn context(&self) -> Option<&Context> {
+        Some(&self.executor.context)
+    }
+
+    fn location(&self) -> BufferLocation<'_> {
+        BufferLocation::Device(&self.executor.storage)
     }
 
     fn sibling(&self) -> Result<Box<dyn Engine>> {
-        Ok(Box::new(self.emptied()?))
+        Ok(Box::new(Self::new(self.executor.context.clone(), self.executor.initial_contacts)?))
     }
 
     fn submit(&mut self, job: Job) -> Result<()> {
         if self.idle_tracker.can_skip(&job) {
-            return self.wait();
+            // The steps before a skipped one must finish too, or they would never be collected.
+            return self.guarded(|gpu| gpu.advance(|_| true));
         }
+        // Jobs that are held up by a read can start as soon as it has arrived, so look for it.
+        let is_backed_up = !self.backlog.is_empty() || self.in_flight.len() > 2 * STEPS_IN_FLIGHT;
+        self.unfinished_steps += usize::from(matches!(job.work, Work::Step { .. }));
         self.backlog.push_back(job);
-        self.guarded(|gpu| gpu.pump(|_| false))
+        if is_backed_up { self.poll() } else { self.guarded(|gpu| gpu.advance(|_| false)) }
     }
 
-    fn prepare(&mut self, job: &Job) -> Result<()> {
-        self.guarded(|gpu| gpu.warm_up(job))
+    fn warm_up(&mut self, job: &Job) -> Result<()> {
+        self.guarded(|gpu| {
+            gpu.advance(|_| true)?;
+            gpu.executor.warm_up(job)
+        })
     }
 
     fn wait(&mut self) -> Result<()> {
-        self.guarded(|gpu| gpu.pump(|_| true))
+        let waits_for_read = self.in_flight.iter().any(InFlightJob::is_read);
+        self.executor.storage.counters.waits += u64::from(waits_for_read);
+        self.guarded(|gpu| gpu.advance(|_| true))
     }
 
     fn poll(&mut self) -> Result<()> {
-        self.context.device.poll(wgpu::PollType::Poll).map_err(Error::device)?;
-        self.guarded(|gpu| gpu.pump(|flight| flight.fetch.has_arrived()))
+        self.guarded(|gpu| {
+            gpu.executor.context.device.poll(wgpu::PollType::Poll).map_err(Error::device)?;
+            gpu.advance(|oldest| oldest.transfer.has_arrived())
+        })
     }
 
     fn take_events(&mut self) -> Vec<(u64, Event)> {
         std::mem::take(&mut self.events)
     }
 
-    fn read(&mut self, buffer: Buffer, ranges: &[Range<usize>]) -> Result<Vec<u32>> {
-        self.wait()?;
-        self.guarded(|gpu| match buffer {
-            Buffer::Manifolds => gpu.storage.read_manifolds(ranges),
-            _ => gpu.storage.read(buffer, ranges),
-        })
-    }
-
-    fn memory(&self) -> Vec<(&'static str, u64)> {
-        self.storage.sizes()
+    fn buffer_sizes(&self) -> Vec<(&'static str, u64)> {
+        self.executor.storage.sizes()
     }
 
     fn counters(&self) -> Counters {
-        self.storage.counters
+        self.executor.storage.counters
     }
 
     fn start_timing(&mut self) -> Result<()> {
         self.wait()?;
-        self.timer = Some(Timer::new(&self.context)?);
+        self.timer = Some(Timer::new(&self.executor.context)?);
         Ok(())
     }
 

@@ -1,19 +1,17 @@
-//! Runs the WGSL passes through wgpu.
+//! The GPU backend: runs the WGSL passes through wgpu, with several steps in flight.
 
-mod adapters;
 mod capacity;
-mod context;
 mod dispatches;
 mod engine;
+mod executor;
 mod plan;
-mod shaders;
+mod reads;
 mod storage;
 mod timing;
 
-pub use adapters::{
-    NO_ADAPTER, adapters, adapters_of, choose, instance, open, open_device, open_hardware,
-};
 pub use capacity::Capacity;
-pub use context::Context;
 pub use engine::Gpu;
-pub use shaders::{KernelStyle, Shaders};
+#[cfg(feature = "internals")]
+pub use {dispatches::launches, storage::buffer_behind};
+
+pub use super::device::*;

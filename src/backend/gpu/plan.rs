@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::context::{Kernel, KernelName};
+use super::capacity::Capacity;
 use super::dispatches::{Launch, launches};
 use super::storage::Storage;
-use super::{Capacity, Context};
 use crate::Result;
+use crate::backend::device::{Context, Kernel, KernelName};
 use crate::backend::job::Job;
 use crate::pipeline::records::Params;
 use crate::pipeline::schedule::Stage;
@@ -18,19 +18,21 @@ struct Dispatch {
     groups: [u32; 2],
 }
 
-/// All that a plan depends on, besides the kind of job.
-type Basis = (Capacity, [u32; 5]);
+/// Everything that a plan depends on besides the kind of job: the capacities, and the parameters that
+/// decide the schedule and the number of sort digits.
+type PlanKey = (Capacity, [u32; 5]);
 
 pub struct Plan {
-    basis: Basis,
+    key: PlanKey,
     pub stages: Vec<Stage>,
+    /// For each stage.
     dispatches: Vec<Vec<Dispatch>>,
 }
 
 impl Plan {
     pub fn new(job: &Job, context: &Context, storage: &mut Storage) -> Result<Self> {
         let stages = job.stages();
-        let mut binder = Binder { context, storage, made: HashMap::new() };
+        let mut binder = Binder { context, storage, cache: HashMap::new() };
         let mut dispatches = Vec::new();
         for stage in &stages {
             let launches =
@@ -38,14 +40,14 @@ impl Plan {
             dispatches
                 .push(launches.iter().map(|launch| binder.bind(launch)).collect::<Result<_>>()?);
         }
-        Ok(Self { basis: basis(&job.params, storage), stages, dispatches })
+        Ok(Self { key: key(&job.params, storage), stages, dispatches })
     }
 
-    pub fn suits(&self, params: &Params, storage: &Storage) -> bool {
-        self.basis == basis(params, storage)
+    pub fn is_valid_for(&self, params: &Params, storage: &Storage) -> bool {
+        self.key == key(params, storage)
     }
 
-    /// Returns the number of dispatches.
+    /// Records a range of stages, and returns the number of dispatches.
     pub fn record(&self, stages: std::ops::Range<usize>, pass: &mut wgpu::ComputePass) -> u64 {
         let mut count = 0;
         for dispatch in self.dispatches[stages].iter().flatten() {
@@ -58,7 +60,7 @@ impl Plan {
     }
 }
 
-fn basis(params: &Params, storage: &Storage) -> Basis {
+fn key(params: &Params, storage: &Storage) -> PlanKey {
     (
         storage.capacity(),
         [
@@ -71,17 +73,19 @@ fn basis(params: &Params, storage: &Storage) -> Basis {
     )
 }
 
+/// Makes the bind groups of a plan. Dispatches with the same kernel, parameters and buffers share one.
 struct Binder<'a> {
     context: &'a Context,
     storage: &'a mut Storage,
-    made: HashMap<(KernelName, Vec<u8>, [&'static str; 2]), wgpu::BindGroup>,
+    cache: HashMap<(KernelName, Vec<u8>, [&'static str; 2]), wgpu::BindGroup>,
 }
 
 impl Binder<'_> {
     fn bind(&mut self, launch: &Launch) -> Result<Dispatch> {
         let kernel = self.context.kernel(launch.kernel)?;
-        let key = (launch.kernel, bytemuck::bytes_of(&launch.dispatch).to_vec(), launch.route);
-        let bind_group = self.made.entry(key).or_insert_with(|| {
+        let key =
+            (launch.kernel, bytemuck::bytes_of(&launch.dispatch).to_vec(), launch.sort_buffers);
+        let bind_group = self.cache.entry(key).or_insert_with(|| {
             self.storage.counters.bind_groups_made += 1;
             bind_group(self.context, self.storage, &kernel, launch)
         });
@@ -89,6 +93,7 @@ impl Binder<'_> {
     }
 }
 
+/// Binds each variable that the kernel uses to the buffer of the same name.
 fn bind_group(
     context: &Context,
     storage: &Storage,
@@ -97,8 +102,8 @@ fn bind_group(
 ) -> wgpu::BindGroup {
     let buffer_for = |name: &str| match name {
         "dispatch" => context.uniform(&launch.dispatch),
-        "source" => storage.get(launch.route[0]).clone(),
-        "destination" => storage.get(launch.route[1]).clone(),
+        "source" => storage.get(launch.sort_buffers[0]).clone(),
+        "destination" => storage.get(launch.sort_buffers[1]).clone(),
         name => storage.get(name).clone(),
     };
     let buffers: Vec<_> =

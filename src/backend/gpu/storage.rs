@@ -1,75 +1,84 @@
-//! The buffers on the device.
+//! A world's buffers on the device: allocating, growing, writing and staging them.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use wgpu::BufferUsages as Usage;
 
-use super::context::Fetch;
-use super::{Capacity, Context};
+use super::capacity::Capacity;
 use crate::Result;
-use crate::backend::engine::{Counters, STEPS_IN_FLIGHT};
+use crate::backend::device::{Context, Download};
+use crate::backend::engine::{Counters, DeviceBuffers, STEPS_IN_FLIGHT};
 use crate::pipeline::buffers::Buffer;
-use crate::pipeline::records::{Capacities, Manifold, Pair, Params};
+use crate::pipeline::records::{Capacities, Params};
 
 pub struct Storage {
     context: Context,
+    /// The table's buffers, the GPU's own scratch buffers and the uniforms, by name.
     buffers: BTreeMap<&'static str, wgpu::Buffer>,
-    capacity: Option<Capacity>,
+    capacity: Capacity,
+    /// Staging buffers to reuse, most recent first, so that a steady step allocates nothing.
     idle_staging: Vec<wgpu::Buffer>,
     pub counters: Counters,
 }
 
+/// The buffer behind the name of a shader's binding. A shader may view a buffer under another name
+/// and type, and temporary lists that are never live at the same time share one buffer.
+pub fn buffer_behind(binding: &str) -> &str {
+    match binding.trim_start_matches("atomic_") {
+        "found" | "released" | "worklists" => "scratch",
+        "grouped" => "body_pairs",
+        "joint_words" => "joints",
+        "wheel_words" => "wheels",
+        "character_words" => "characters",
+        name => name,
+    }
+}
+
 impl Storage {
-    pub fn new(context: Context) -> Self {
+    pub fn new(context: Context) -> Result<Self> {
         let uniform = |(name, size): (&'static str, usize)| {
             (name, context.buffer(name, size as u64, Usage::UNIFORM | Usage::COPY_DST))
         };
-        let buffers = [("params", size_of::<Params>()), ("capacities", size_of::<Capacities>())]
-            .map(uniform)
-            .into();
-        Self {
+        let uniforms = [("params", size_of::<Params>()), ("capacities", size_of::<Capacities>())];
+        let mut storage = Self {
+            buffers: uniforms.map(uniform).into(),
             context,
-            buffers,
-            capacity: None,
+            capacity: Capacity::default(),
             idle_staging: Vec::new(),
             counters: Counters::default(),
-        }
+        };
+        storage.allocate(Capacity::default())?;
+        Ok(storage)
+    }
+
+    pub fn context(&self) -> &Context {
+        &self.context
     }
 
     pub fn capacity(&self) -> Capacity {
-        self.capacity.unwrap_or_default()
+        self.capacity
     }
 
-    /// The buffer that a shader means by `name`. Scratch that is never live at the same time shares
-    /// one buffer.
-    pub fn get(&self, name: &str) -> &wgpu::Buffer {
-        &self.buffers[match name.trim_start_matches("atomic_") {
-            "found" | "released" | "worklists" => "scratch",
-            "joint_words" => "joints",
-            "wheel_words" => "wheels",
-            "character_words" => "characters",
-            "grouped" => "body_pairs",
-            name => name,
-        }]
+    /// The buffer to bind to a shader's variable of this name.
+    pub fn get(&self, binding: &str) -> &wgpu::Buffer {
+        &self.buffers[buffer_behind(binding)]
     }
 
-    /// Grows the buffers and keeps what they hold. The copies are queued like any other work.
+    /// Grows the buffers and keeps their contents. The copies are queued like any other work.
     pub fn grow(&mut self, capacity: Capacity) -> Result<()> {
-        if self.capacity == Some(capacity) {
-            return Ok(());
-        }
+        if self.capacity == capacity { Ok(()) } else { self.allocate(capacity) }
+    }
+
+    fn allocate(&mut self, capacity: Capacity) -> Result<()> {
         capacity.check(&self.context)?;
         let mut encoder = self.context.encoder();
         for (name, size) in capacity.sizes() {
             if self.buffers.get(name).is_none_or(|old| old.size() < size) {
-                let uniform =
-                    if name == Buffer::Status.name() { Usage::UNIFORM } else { Usage::empty() };
-                let new = self.context.buffer(
-                    name,
-                    size,
-                    Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST | uniform,
-                );
+                let mut usage = Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST;
+                // Kernels that only read the status bind it as a uniform, to save a storage binding.
+                usage.set(Usage::UNIFORM, name == Buffer::Status.name());
+                let new = self.context.buffer(name, size, usage);
                 self.counters.buffers_made += 1;
                 if let Some(old) = self.buffers.insert(name, new.clone()) {
                     encoder.copy_buffer_to_buffer(&old, 0, &new, 0, old.size());
@@ -77,8 +86,8 @@ impl Storage {
             }
         }
         self.context.queue.submit([encoder.finish()]);
-        self.write("capacities", &[capacity.room(self.context.largest_buffer())]);
-        self.capacity = Some(capacity);
+        self.write("capacities", &[capacity.record(self.context.largest_buffer())]);
+        self.capacity = capacity;
         Ok(())
     }
 
@@ -87,6 +96,7 @@ impl Storage {
         self.write_at(name, 0, records);
     }
 
+    /// The same from the record `first` on.
     pub fn write_at<T: bytemuck::Pod>(&mut self, name: &str, first: u32, records: &[T]) {
         if !records.is_empty() {
             let offset = u64::from(first) * size_of::<T>() as u64;
@@ -95,68 +105,53 @@ impl Storage {
         }
     }
 
-    /// Starts to fetch ranges of records, joined, after the commands in `encoder`.
-    pub fn fetch(
+    /// Records copies of these ranges of records, one after the other, into a staging buffer.
+    pub fn stage(
         &mut self,
-        mut encoder: wgpu::CommandEncoder,
-        parts: &[(Buffer, Range<usize>)],
-    ) -> Fetch {
+        encoder: &mut wgpu::CommandEncoder,
+        ranges: &[(Buffer, Range<usize>)],
+    ) -> wgpu::Buffer {
         let bytes = |buffer: Buffer, records: usize| (records * buffer.layout().size) as u64;
-        let total = parts.iter().map(|(buffer, range)| bytes(*buffer, range.len())).sum();
-        let staging = match self.idle_staging.iter().position(|idle| idle.size() == total) {
+        let total: u64 = ranges.iter().map(|(buffer, range)| bytes(*buffer, range.len())).sum();
+        // An empty buffer cannot be mapped.
+        let size = total.max(wgpu::COPY_BUFFER_ALIGNMENT);
+        let staging = match self.idle_staging.iter().position(|idle| idle.size() == size) {
             Some(index) => self.idle_staging.remove(index),
             None => {
                 self.counters.buffers_made += 1;
-                self.context.staging_buffer(total)
+                self.context.staging_buffer(size)
             }
         };
         let mut filled = 0;
-        for (buffer, range) in parts.iter().filter(|(_, range)| !range.is_empty()) {
-            let size = bytes(*buffer, range.len());
-            encoder.copy_buffer_to_buffer(
-                self.get(buffer.name()),
-                bytes(*buffer, range.start),
-                &staging,
-                filled,
-                size,
-            );
+        for (buffer, range) in ranges.iter().filter(|(_, range)| !range.is_empty()) {
+            let (start, size) = (bytes(*buffer, range.start), bytes(*buffer, range.len()));
+            encoder.copy_buffer_to_buffer(self.get(buffer.name()), start, &staging, filled, size);
             filled += size;
         }
         self.counters.bytes_read_back += total;
-        self.context.submit_and_fetch(encoder, staging)
+        staging
     }
 
-    /// Waits for a fetch. Its staging buffer is kept for the next of that size.
-    pub fn receive(&mut self, fetch: Fetch) -> Result<Vec<u32>> {
-        let (words, staging) = fetch.finish(&self.context)?;
-        self.idle_staging.insert(0, staging);
-        self.idle_staging.truncate(2 * STEPS_IN_FLIGHT);
+    /// Waits for a download, and returns the words of each of its staging buffers.
+    pub fn receive(&mut self, download: Download) -> Result<Vec<Vec<u32>>> {
+        let (words, staging): (_, Vec<_>) = download.finish(&self.context)?.into_iter().unzip();
+        // A read of whole buffers has more than two. Keeping those would double the world's memory.
+        if staging.len() <= 2 {
+            self.idle_staging.splice(..0, staging);
+        }
+        // Enough for a step and a few reads in each frame that is in flight.
+        self.idle_staging.truncate(4 * STEPS_IN_FLIGHT);
         Ok(words)
     }
 
-    /// Waits for the device, then returns these ranges of records, joined.
-    pub fn read(&mut self, buffer: Buffer, ranges: &[Range<usize>]) -> Result<Vec<u32>> {
-        if ranges.iter().all(Range::is_empty) {
-            return Ok(Vec::new());
-        }
-        let parts: Vec<_> = ranges.iter().map(|range| (buffer, range.clone())).collect();
-        let fetch = self.fetch(self.context.encoder(), &parts);
-        self.counters.waits += 1;
-        self.receive(fetch)
-    }
-
-    /// The manifolds of these ranges of pairs, from whichever slots they are in.
-    pub fn read_manifolds(&mut self, ranges: &[Range<usize>]) -> Result<Vec<u32>> {
-        let pairs = self.read(Buffer::Pairs, ranges)?;
-        let pairs =
-            bytemuck::cast_slice::<u32, Pair>(&pairs).iter().zip(ranges.iter().cloned().flatten());
-        let slots: Vec<usize> = pairs.map(|(pair, index)| pair.slot as usize ^ index).collect();
-        let used = 0..slots.iter().max().map_or(0, |last| last + 1);
-        let (words, stride) = (self.read(Buffer::Manifolds, &[used])?, size_of::<Manifold>() / 4);
-        Ok(slots.iter().flat_map(|slot| &words[slot * stride..][..stride]).copied().collect())
-    }
-
+    /// The name and the allocated bytes of each buffer.
     pub fn sizes(&self) -> Vec<(&'static str, u64)> {
         self.buffers.iter().map(|(&name, buffer)| (name, buffer.size())).collect()
+    }
+}
+
+impl DeviceBuffers for Storage {
+    fn buffer(&self, buffer: Buffer) -> wgpu::Buffer {
+        self.get(buffer.name()).clone()
     }
 }

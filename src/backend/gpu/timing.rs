@@ -4,18 +4,20 @@ use std::time::Duration;
 
 use wgpu::BufferUsages as Usage;
 
-use super::Context;
 use super::plan::Plan;
+use crate::backend::device::{Context, Download};
 use crate::backend::engine::Span;
 use crate::{Error, Result};
 
 /// How many stages are timed in one submission.
 const STAGES: usize = 256;
+/// Each stage has a timestamp at its start and one at its end.
 const BYTES: u64 = 2 * STAGES as u64 * wgpu::QUERY_SIZE as u64;
 
 pub struct Timer {
     queries: wgpu::QuerySet,
     resolved: wgpu::Buffer,
+    /// The first timestamp, from which the spans are measured.
     first_tick: Option<u64>,
     pub spans: Vec<Span>,
 }
@@ -38,11 +40,12 @@ impl Timer {
         })
     }
 
-    /// Runs a plan with each stage in a compute pass of its own. Returns the number of dispatches.
+    /// Runs a plan and waits for it, with each stage in a compute pass of its own, because timestamps
+    /// are written only at the ends of those. Returns the number of dispatches.
     pub fn run(&mut self, plan: &Plan, context: &Context) -> Result<u64> {
-        let period = f64::from(context.queue.get_timestamp_period());
+        let nanos_per_tick = f64::from(context.queue.get_timestamp_period());
         let time = |from: u64, to: u64| {
-            Duration::from_nanos((to.saturating_sub(from) as f64 * period) as u64)
+            Duration::from_nanos((to.saturating_sub(from) as f64 * nanos_per_tick) as u64)
         };
         let mut dispatches = 0;
         for (first, stages) in (0..).step_by(STAGES).zip(plan.stages.chunks(STAGES)) {
@@ -60,7 +63,7 @@ impl Timer {
             let staging = context.staging_buffer(BYTES);
             encoder.resolve_query_set(&self.queries, 0..2 * stages.len() as u32, &self.resolved, 0);
             encoder.copy_buffer_to_buffer(&self.resolved, 0, &staging, 0, BYTES);
-            let (words, _) = context.submit_and_fetch(encoder, staging).finish(context)?;
+            let words = Download::wait_for(context, encoder, staging)?;
             for (stage, words) in stages.iter().zip(words.chunks_exact(4)) {
                 let [start, end]: [u64; 2] =
                     bytemuck::pod_read_unaligned(bytemuck::cast_slice(words));

@@ -7,13 +7,11 @@ use super::description::{Joint, JointKind};
 use super::six_axis::Freedoms;
 
 impl Joint {
-    /// The rotation of the joint's frame on its body, and on the connected body.
-    ///
-    /// `rest_rotation` is the body's rotation in the connected body's frame when the joint was
-    /// added.
-    pub(crate) fn frames(&self, rest_rotation: Quat) -> [Quat; 2] {
+    /// The joint's frame on its own body, and that on the connected body unless it follows from the
+    /// poses that the bodies have when the joint is added.
+    pub(crate) fn frames(&self) -> (Quat, Option<Quat>) {
         if let Some(custom) = &self.custom {
-            return custom.1;
+            return (custom.1[0], Some(custom.1[1]));
         }
         let (x, six_axis) = (self.axis.normalize(), self.six_axis.as_deref());
         let frame = match six_axis.and_then(|six| six.secondary_axis) {
@@ -23,7 +21,7 @@ impl Joint {
                 Quat::from_mat3(&Mat3::from_cols(x, z.cross(x), z))
             }
         };
-        [frame, six_axis.and_then(|six| six.rest_rotation).unwrap_or(rest_rotation) * frame]
+        (frame, six_axis.and_then(|six| six.rest_rotation).map(|rotation| rotation * frame))
     }
 
     /// The joint as the solver takes it.

@@ -10,7 +10,7 @@ use super::flags::Features;
 /// The part of the engine that a pass belongs to, by which reports group the passes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
-pub enum Group {
+pub enum PassGroup {
     /// Finding the pairs of colliders whose AABBs overlap.
     Broadphase,
     /// Finding the contact points of those pairs.
@@ -25,7 +25,7 @@ pub enum Group {
     Other,
 }
 
-impl Group {
+impl PassGroup {
     /// The name that reports show.
     pub fn name(self) -> &'static str {
         match self {
@@ -61,7 +61,7 @@ pub enum Threads {
 /// The columns of the table of passes.
 #[derive(Debug, Clone, Copy)]
 pub struct PassInfo {
-    pub group: Group,
+    pub group: PassGroup,
     pub threads: Threads,
     /// A step runs the pass only in a world that has one of these features. Empty means always.
     pub needs: Features,
@@ -77,7 +77,7 @@ pub struct PassInfo {
 
 /// The values of the columns that a row leaves out.
 const DEFAULTS: PassInfo = PassInfo {
-    group: Group::Other,
+    group: PassGroup::Other,
     threads: Threads::Custom,
     needs: Features::empty(),
     only_on_rebuild: false,

@@ -11,13 +11,13 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
 
     /// Applies a batch of the user's edits to bodies and colliders.
     ApplyEdits = edits::apply_edits {
-        group: Group::Other, threads: Threads::Edits,
+        group: PassGroup::Other, threads: Threads::Edits,
         reads: &[Edits, NewBodies, NewColliders],
         writes: &[Status, Bodies, States, Forces, Colliders],
     }
     /// Writes the words that the host has changed in joints, wheels and characters.
     ApplyLinkEdits = links::apply_link_edits {
-        group: Group::Other, threads: Threads::LinkEdits, exact: true,
+        group: PassGroup::Other, threads: Threads::LinkEdits, exact: true,
         reads: &[LinkEdits], writes: &[Joints, Wheels, Characters],
     }
 
@@ -25,34 +25,34 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
 
     /// Adds each parent's velocity to its children's, for one level of the hierarchy.
     InheritVelocity = hierarchy::inherit_velocity {
-        group: Group::Other, threads: Threads::Bodies,
+        group: PassGroup::Other, threads: Threads::Bodies,
         reads: &[Bodies], writes: &[States, Forces, LocalPoses],
     }
     /// Computes the tight AABB of each collider, for the BVH.
     QueryAabbs = query::query_aabbs {
-        group: Group::Queries, threads: Threads::Colliders,
+        group: PassGroup::Queries, threads: Threads::Colliders,
         needs: Features::WHEELS.union(Features::CHARACTERS),
         reads: &[Colliders, Bodies, States], writes: &[QueryAabbs],
     }
     /// Builds the BVH that queries, wheels and characters traverse.
     BuildBvh = query::build_bvh {
-        group: Group::Queries, threads: Threads::Custom,
+        group: PassGroup::Queries, threads: Threads::Custom,
         needs: Features::WHEELS.union(Features::CHARACTERS), exact: true,
         reads: &[QueryAabbs], writes: &[BvhOrder, Bvh],
     }
     /// Casts each wheel's suspension ray.
     WheelRaycast = links::vehicle::wheel_raycast {
-        group: Group::Other, threads: Threads::Wheels, needs: Features::WHEELS,
+        group: PassGroup::Other, threads: Threads::Wheels, needs: Features::WHEELS,
         reads: &[Wheels, Bvh, Colliders, Geometry, Bodies, States], writes: &[WheelContacts],
     }
     /// Moves each character by collide and slide, and gives its body the velocity for that move.
     CharacterMove = links::character::character_move {
-        group: Group::Other, threads: Threads::Characters, needs: Features::CHARACTERS,
+        group: PassGroup::Other, threads: Threads::Characters, needs: Features::CHARACTERS,
         reads: &[Characters, Bvh, Colliders, Geometry, Bodies], writes: &[CharacterMoves, States],
     }
     /// Lists the links: each joint, grounded wheel and character hit, as a pair of bodies.
     ListLinks = links::list_links {
-        group: Group::Other, threads: Threads::Links, needs: Features::LINKS, exact: true,
+        group: PassGroup::Other, threads: Threads::Links, needs: Features::LINKS, exact: true,
         reads: &[Joints, JointSims, Wheels, WheelContacts, Characters, CharacterMoves],
         writes: &[Status, Links],
     }
@@ -61,56 +61,56 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
 
     /// Computes each collider's AABB, swept over the step.
     ComputeAabbs = broadphase::compute_aabbs {
-        group: Group::Broadphase, threads: Threads::Colliders,
+        group: PassGroup::Broadphase, threads: Threads::Colliders,
         reads: &[Colliders, Geometry, Bodies, States, Forces], writes: &[Aabbs],
     }
     /// Asks for a new pair list if a collider has left its fat AABB, and then refits all fat AABBs.
     FattenAabbs = broadphase::fatten_aabbs {
-        group: Group::Broadphase, threads: Threads::Custom, exact: true,
+        group: PassGroup::Broadphase, threads: Threads::Custom, exact: true,
         reads: &[Aabbs, Colliders], writes: &[Status, FatAabbs],
     }
     /// Lists each collider once for every strip of the grid that its fat AABB touches.
     BinColliders = broadphase::bin_colliders {
-        group: Group::Broadphase, threads: Threads::Custom, exact: true,
+        group: PassGroup::Broadphase, threads: Threads::Custom, exact: true,
         reads: &[FatAabbs], writes: &[Status, UnsortedEntries],
     }
     /// Sorts those entries by strip, and along x within a strip.
     SortEntries = broadphase::sort_entries {
-        group: Group::Broadphase, threads: Threads::Custom, only_on_rebuild: true, exact: true,
+        group: PassGroup::Broadphase, threads: Threads::Custom, only_on_rebuild: true, exact: true,
         reads: &[UnsortedEntries], writes: &[SortedEntries],
     }
     /// Sweeps each strip for overlapping fat AABBs, which gives the new pair list.
     SweepPairs = broadphase::sweep_pairs {
-        group: Group::Broadphase, threads: Threads::Custom, only_on_rebuild: true, exact: true,
+        group: PassGroup::Broadphase, threads: Threads::Custom, only_on_rebuild: true, exact: true,
         reads: &[SortedEntries, FatAabbs, Colliders], writes: &[Status, NewPairs],
     }
     /// Appends the links to the new pair list.
     AppendLinkPairs = links::append_link_pairs {
-        group: Group::Broadphase, threads: Threads::Custom, needs: Features::LINKS,
+        group: PassGroup::Broadphase, threads: Threads::Custom, needs: Features::LINKS,
         only_on_rebuild: true, exact: true,
         reads: &[Links], writes: &[Status, NewPairs],
     }
     /// Lists the pairs of each dynamic body.
     SortPairsByBody = broadphase::sort_pairs_by_body {
-        group: Group::Broadphase, threads: Threads::Custom, only_on_rebuild: true, exact: true,
+        group: PassGroup::Broadphase, threads: Threads::Custom, only_on_rebuild: true, exact: true,
         reads: &[NewPairs, Bodies], writes: &[Status, BodyPairs, BodyPairOffsets],
     }
     /// Marks the pairs whose collisions a joint disables.
     FilterJointedPairs = links::joints::filter_jointed_pairs {
-        group: Group::Broadphase, threads: Threads::Pairs, needs: Features::JOINTS,
+        group: PassGroup::Broadphase, threads: Threads::Pairs, needs: Features::JOINTS,
         only_on_rebuild: true, exact: true,
         reads: &[BodyPairs, BodyPairOffsets], writes: &[NewPairs],
     }
     /// Writes exit events for the pairs that leave the list, and checks the capacity for the step's
     /// events.
     ExitEvents = events::exit_events {
-        group: Group::Other, threads: Threads::Custom, needs: Features::EVENTS,
+        group: PassGroup::Other, threads: Threads::Custom, needs: Features::EVENTS,
         only_on_rebuild: true, exact: true,
         reads: &[Pairs, NewPairs, Manifolds, Bodies], writes: &[Status, Events],
     }
     /// Makes the new pair list current. A pair that stays in the list keeps its manifold.
     CommitPairs = broadphase::commit_pairs {
-        group: Group::Broadphase, threads: Threads::Custom, only_on_rebuild: true, exact: true,
+        group: PassGroup::Broadphase, threads: Threads::Custom, only_on_rebuild: true, exact: true,
         writes: &[Status, NewPairs, Pairs, Manifolds],
     }
 
@@ -118,23 +118,23 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
 
     /// Recycles or rebuilds the contact manifold of each pair.
     Narrowphase = narrowphase {
-        group: Group::Narrowphase, threads: Threads::Custom,
+        group: PassGroup::Narrowphase, threads: Threads::Custom,
         reads: &[Pairs, Aabbs, Colliders, Geometry, Bodies, States], writes: &[Manifolds],
     }
     /// Disables contacts against the seam between two coplanar colliders.
     RemoveGhostContacts = narrowphase::remove_ghost_contacts {
-        group: Group::Narrowphase, threads: Threads::Pairs, needs: Features::GHOST_REMOVAL,
+        group: PassGroup::Narrowphase, threads: Threads::Pairs, needs: Features::GHOST_REMOVAL,
         reads: &[Pairs, BodyPairs, BodyPairOffsets, Colliders, Geometry, Bodies, States],
         writes: &[Manifolds],
     }
     /// Flags each sleeping island that was edited or that touches an active body.
     MarkWakeIslands = sleep::mark_wake_islands {
-        group: Group::Other, threads: Threads::PairsOrBodies, needs: Features::SLEEP, exact: true,
+        group: PassGroup::Other, threads: Threads::PairsOrBodies, needs: Features::SLEEP, exact: true,
         reads: &[Pairs, Manifolds, Bodies, States], writes: &[WakeFlags],
     }
     /// Wakes the bodies of the flagged islands.
     WakeIslands = sleep::wake_islands {
-        group: Group::Other, threads: Threads::Bodies, needs: Features::SLEEP,
+        group: PassGroup::Other, threads: Threads::Bodies, needs: Features::SLEEP,
         reads: &[WakeFlags, Attractors], writes: &[States],
     }
 
@@ -142,48 +142,48 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
 
     /// Numbers the constraints to solve, and lists them body by body.
     BuildAdjacency = solver::build_adjacency {
-        group: Group::Solver, threads: Threads::Custom, exact: true,
+        group: PassGroup::Solver, threads: Threads::Custom, exact: true,
         reads: &[Pairs, Manifolds, BodyPairs, BodyPairOffsets, Bodies, States],
         writes: &[Status, ConstraintPairs, Adjacency, AdjacencyRanges],
     }
     /// Computes each body's submerged volume and the water's forces on it.
     Buoyancy = forces::buoyancy {
-        group: Group::Forces, threads: Threads::Bodies, needs: Features::WATER,
+        group: PassGroup::Forces, threads: Threads::Bodies, needs: Features::WATER,
         reads: &[Bodies, Colliders, Geometry, Floaters], writes: &[States, BuoyancyStates],
     }
     /// Computes each body's inverse mass and world inertia, and starts its velocity and delta.
     PrepareBodies = solver::prepare_bodies {
-        group: Group::Solver, threads: Threads::Bodies,
+        group: PassGroup::Solver, threads: Threads::Bodies,
         reads: &[Bodies, States, AdjacencyRanges, BuoyancyStates],
         writes: &[SolverBodies, FreeVelocities, Velocities, BodyDeltas],
     }
     /// Turns each manifold into a contact constraint, with its effective masses and friction.
     PrepareContacts = solver::prepare_contacts {
-        group: Group::Solver, threads: Threads::Pairs,
+        group: PassGroup::Solver, threads: Threads::Pairs,
         reads: &[ConstraintPairs, Pairs, Manifolds, Colliders, SolverBodies, Velocities,
             BodyDeltas],
         writes: &[ContactConstraints],
     }
     /// Starts each contact constraint from the impulses of the last step.
     WarmStart = solver::warm_start {
-        group: Group::Solver, threads: Threads::Pairs,
+        group: PassGroup::Solver, threads: Threads::Pairs,
         reads: &[ConstraintPairs, Manifolds, Pairs],
         writes: &[ContactBiases, ContactImpulses, WorldImpulses],
     }
     /// Finds each link's constraint index and its mass splitting factors.
     PrepareLinks = links::prepare_links {
-        group: Group::Solver, threads: Threads::Links, needs: Features::LINKS,
+        group: PassGroup::Solver, threads: Threads::Links, needs: Features::LINKS,
         reads: &[Links, ConstraintPairs, SolverBodies], writes: &[LinkConstraints],
     }
     /// Computes each grounded wheel's effective mass, and warm starts it.
     PrepareWheels = links::vehicle::prepare_wheels {
-        group: Group::Solver, threads: Threads::Wheels, needs: Features::WHEELS,
+        group: PassGroup::Solver, threads: Threads::Wheels, needs: Features::WHEELS,
         reads: &[Wheels, LinkConstraints, SolverBodies, BodyDeltas],
         writes: &[WheelContacts, WorldImpulses],
     }
     /// Lets characters push the dynamic bodies that they walked into.
     CharacterPush = links::character::character_push {
-        group: Group::Solver, threads: Threads::Characters, needs: Features::CHARACTERS,
+        group: PassGroup::Solver, threads: Threads::Characters, needs: Features::CHARACTERS,
         reads: &[Characters, CharacterMoves, LinkConstraints, States, SolverBodies],
         writes: &[Velocities, WorldImpulses],
     }
@@ -192,13 +192,13 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
 
     /// Applies gravity, attractors, buoyancy, drag and the user's forces.
     IntegrateVelocities = forces::integrate_velocities {
-        group: Group::Forces, threads: Threads::Bodies,
+        group: PassGroup::Forces, threads: Threads::Bodies,
         reads: &[SolverBodies, BodyDeltas, Forces, Attractors, BuoyancyStates],
         writes: &[FreeVelocities, Velocities],
     }
     /// Computes each joint's Jacobians, effective mass and bias, and warm starts it.
     PrepareJoints = links::joints::prepare_joints {
-        group: Group::Solver, threads: Threads::Joints, needs: Features::JOINTS,
+        group: PassGroup::Solver, threads: Threads::Joints, needs: Features::JOINTS,
         reads: &[Joints, LinkConstraints, SolverBodies, BodyDeltas, Velocities],
         writes: &[JointSims, JointConstraints, WorldImpulses],
     }
@@ -207,25 +207,25 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
 
     /// Updates the normal and friction impulses of each contact.
     SolveContacts = solver::solve_contacts {
-        group: Group::Solver, threads: Threads::Pairs,
+        group: PassGroup::Solver, threads: Threads::Pairs,
         reads: &[ContactConstraints, Velocities, BodyDeltas],
         writes: &[ContactBiases, ContactImpulses, WorldImpulses],
     }
     /// Updates the impulses of each joint.
     SolveJoints = links::joints::solve_joints {
-        group: Group::Solver, threads: Threads::Joints, needs: Features::JOINTS,
+        group: PassGroup::Solver, threads: Threads::Joints, needs: Features::JOINTS,
         reads: &[Joints, LinkConstraints, Velocities],
         writes: &[JointSims, JointConstraints, WorldImpulses],
     }
     /// Updates the suspension and tyre impulses of each wheel.
     SolveWheels = links::vehicle::solve_wheels {
-        group: Group::Solver, threads: Threads::Wheels, needs: Features::WHEELS,
+        group: PassGroup::Solver, threads: Threads::Wheels, needs: Features::WHEELS,
         reads: &[Wheels, LinkConstraints, SolverBodies, BodyDeltas, Velocities],
         writes: &[WheelContacts, WorldImpulses],
     }
     /// Sums the impulses on each body, in a fixed order, into its velocity.
     GatherImpulses = solver::gather_impulses {
-        group: Group::Solver, threads: Threads::Custom,
+        group: PassGroup::Solver, threads: Threads::Custom,
         reads: &[AdjacencyRanges, Adjacency, WorldImpulses, SolverBodies, FreeVelocities],
         writes: &[Velocities],
     }
@@ -234,7 +234,7 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
 
     /// Advances each body's delta by one substep.
     IntegratePositions = solver::integrate_positions {
-        group: Group::Solver, threads: Threads::Bodies,
+        group: PassGroup::Solver, threads: Threads::Bodies,
         reads: &[Bodies, States, SolverBodies], writes: &[FreeVelocities, Velocities, BodyDeltas],
     }
 
@@ -242,64 +242,64 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
 
     /// Sets the separating speed that each bouncing contact point should reach.
     PrepareRestitution = solver::prepare_restitution {
-        group: Group::Solver, threads: Threads::PairsOrBodies, needs: Features::RESTITUTION,
+        group: PassGroup::Solver, threads: Threads::PairsOrBodies, needs: Features::RESTITUTION,
         reads: &[ContactConstraints, States, SolverBodies, BodyDeltas, Velocities],
         writes: &[ContactBiases, ContactImpulses, FreeVelocities],
     }
     /// Runs one Jacobi iteration on the normal impulses, toward those speeds.
     SolveRestitution = solver::solve_restitution {
-        group: Group::Solver, threads: Threads::Pairs, needs: Features::RESTITUTION,
+        group: PassGroup::Solver, threads: Threads::Pairs, needs: Features::RESTITUTION,
         reads: &[ContactConstraints, ContactBiases, Velocities],
         writes: &[ContactImpulses, WorldImpulses],
     }
     /// Stores each contact's impulses in its manifold, for warm starting and events.
     StoreImpulses = solver::store_impulses {
-        group: Group::Solver, threads: Threads::Pairs,
+        group: PassGroup::Solver, threads: Threads::Pairs,
         reads: &[ConstraintPairs, ContactBiases, ContactImpulses, Pairs], writes: &[Manifolds],
     }
     /// Breaks overloaded joints, and puts characters at the end of their moves.
     FinalizeLinks = links::finalize_links {
-        group: Group::Solver, threads: Threads::Custom, needs: Features::LINKS,
+        group: PassGroup::Solver, threads: Threads::Custom, needs: Features::LINKS,
         reads: &[LinkConstraints, Bodies, Joints, Characters, CharacterMoves, Pairs],
         writes: &[JointSims, Manifolds, SolverBodies, BodyDeltas, Velocities],
     }
     /// Finds the time of impact of each fast pair, along the motion that the solver gave it.
     CcdTimeOfImpact = ccd::ccd_time_of_impact {
-        group: Group::Other, threads: Threads::Pairs, needs: Features::CCD,
+        group: PassGroup::Other, threads: Threads::Pairs, needs: Features::CCD,
         reads: &[Pairs, Colliders, Geometry, Bodies, States, BodyDeltas], writes: &[TimesOfImpact],
     }
     /// Clamps each CCD body's motion to its first time of impact.
     CcdClamp = ccd::ccd_clamp {
-        group: Group::Other, threads: Threads::Bodies, needs: Features::CCD,
+        group: PassGroup::Other, threads: Threads::Bodies, needs: Features::CCD,
         reads: &[Bodies, States, Pairs, BodyPairs, BodyPairOffsets, TimesOfImpact],
         writes: &[BodyDeltas, Manifolds],
     }
     /// Turns bodies upright on the attractor that pulls them most.
     AlignToAttractor = forces::align_to_attractor {
-        group: Group::Forces, threads: Threads::Bodies, needs: Features::ALIGNMENT,
+        group: PassGroup::Forces, threads: Threads::Bodies, needs: Features::ALIGNMENT,
         reads: &[Bodies, States, Colliders, Geometry, Attractors],
         writes: &[SolverBodies, BodyDeltas, Velocities],
     }
     /// Puts children that are not dynamic at their local pose, for one level of the hierarchy.
     UpdateChildPoses = hierarchy::update_child_poses {
-        group: Group::Other, threads: Threads::Bodies,
+        group: PassGroup::Other, threads: Threads::Bodies,
         reads: &[Bodies, States],
         writes: &[SolverBodies, BodyDeltas, Velocities, Forces, LocalPoses],
     }
     /// Finds islands by union-find, and puts those that have been at rest to sleep.
     SleepIslands = sleep::sleep_islands {
-        group: Group::Other, threads: Threads::Custom, needs: Features::SLEEP,
+        group: PassGroup::Other, threads: Threads::Custom, needs: Features::SLEEP,
         reads: &[Bodies, ContactConstraints, SolverBodies, Velocities, AdjacencyRanges, Attractors],
         writes: &[States, WakeFlags],
     }
     /// Writes the events of pairs and bodies.
     WriteEvents = events::write_events {
-        group: Group::Other, threads: Threads::Custom, needs: Features::EVENTS,
+        group: PassGroup::Other, threads: Threads::Custom, needs: Features::EVENTS,
         reads: &[Pairs, Bodies, States, BodyDeltas], writes: &[Status, Manifolds, Events],
     }
     /// Adds each body's delta to its pose, and takes lost bodies out of the simulation.
     FinalizeBodies = solver::finalize_bodies {
-        group: Group::Solver, threads: Threads::Bodies,
+        group: PassGroup::Solver, threads: Threads::Bodies,
         reads: &[SolverBodies, Velocities, BodyDeltas], writes: &[Status, Bodies, States, Forces],
     }
 
@@ -307,22 +307,22 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
 
     /// Computes the pose at which to draw each body between two steps.
     InterpolatePoses = poses::interpolate_poses {
-        group: Group::Other, threads: Threads::Bodies,
+        group: PassGroup::Other, threads: Threads::Bodies,
         reads: &[Bodies, States, BodyDeltas], writes: &[Poses],
     }
     /// Finds the first hit of each ray.
     CastRays = query::cast_rays {
-        group: Group::Queries, threads: Threads::Queries,
+        group: PassGroup::Queries, threads: Threads::Queries,
         reads: &[Queries, Bvh, Colliders, Geometry, Bodies, States], writes: &[Hits],
     }
     /// Finds the first hit of each moving shape.
     CastShapes = query::cast_shapes {
-        group: Group::Queries, threads: Threads::Queries,
+        group: PassGroup::Queries, threads: Threads::Queries,
         reads: &[Queries, Bvh, Colliders, Geometry, Bodies, States], writes: &[Hits],
     }
     /// Lists the colliders that each shape overlaps.
     FindOverlaps = query::find_overlaps {
-        group: Group::Queries, threads: Threads::Queries,
+        group: PassGroup::Queries, threads: Threads::Queries,
         reads: &[Queries, Bvh, Colliders, Geometry, Bodies, States], writes: &[Matches],
     }
 } } }

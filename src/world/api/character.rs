@@ -2,35 +2,36 @@
 
 use glam::Vec3;
 
-use super::states::joined;
+use crate::backend::readback::Readback;
 use crate::error::Invalid;
 use crate::model::limits;
 use crate::pipeline::buffers::Buffer;
 use crate::pipeline::flags::CharacterFlags;
-use crate::pipeline::layout::records_in;
 use crate::pipeline::records::CharacterMove;
-use crate::world::{BodyHandle, BodyMut, World};
+use crate::world::{BodyHandle, BodyMut, Request, World};
 use crate::{Character, Result};
 
-/// What a character met in the last step.
+/// What a character hit in the last step.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct CharacterState {
-    /// Whether it stands on ground that it can walk on. A move with no downward part does not find
-    /// that.
+    /// Whether the character stands on ground that it can walk on. As in Unity, a move that has no
+    /// downward part does not detect the ground.
     pub grounded: bool,
-    /// Whether its lower end hit something.
+    /// Whether the lower end of the capsule hit something.
     pub below: bool,
-    /// Whether its sides did.
+    /// Whether the side of the capsule hit something.
     pub sides: bool,
-    /// Whether its upper end did.
+    /// Whether the upper end of the capsule hit something.
     pub above: bool,
-    /// The part of its move that was taken out.
+    /// The part of the requested move that was blocked, in metres.
+    #[doc(alias = "blocked")]
     pub denied: Vec3,
 }
 
 impl BodyMut<'_> {
-    /// Moves a character by this much in the next step, as far as it can. Calls add up.
+    /// Moves a character by this displacement in the next step, sliding along whatever it hits. Several
+    /// calls before one step add up.
     pub fn move_by(&mut self, displacement: impl Into<Vec3>) -> Result<&mut Self> {
         let by = self.checked_vector("move", displacement.into(), limits::VERTEX)?.truncate();
         let slot = self.body_set.link_buffers.character_of.get(&self.slot).copied();
@@ -46,26 +47,30 @@ impl BodyMut<'_> {
 }
 
 impl World {
-    /// What these characters met, after the queued steps.
+    /// Waits for the queued steps, and returns what these characters hit in the last one.
     pub fn character_states(&mut self, characters: &[BodyHandle]) -> Result<Vec<CharacterState>> {
+        self.block_on(|world| world.request_character_states(characters))
+    }
+
+    /// Asks for what [`character_states`](Self::character_states) would return now, without waiting.
+    pub fn request_character_states(
+        &mut self,
+        characters: &[BodyHandle],
+    ) -> Result<Request<Vec<CharacterState>>> {
         let slot_of = |&body: &BodyHandle| {
             let slot = self.body_set.link_buffers.character_of.get(&self.body_set.slot_of(body)?);
             Ok(*slot.ok_or_else(|| Invalid::new("character", "is not set").of(body))?)
         };
         let slots: Vec<u32> = characters.iter().map(slot_of).collect::<Result<_>>()?;
-        self.flush()?;
-        let state = |CharacterMove { flags, blocked_move: denied, .. }| {
-            let [grounded, below, sides, above] = [
-                CharacterFlags::GROUNDED,
-                CharacterFlags::HIT_BELOW,
-                CharacterFlags::HIT_SIDES,
-                CharacterFlags::HIT_ABOVE,
-            ]
-            .map(|flag| flags.contains(flag));
-            CharacterState { grounded, below, sides, above, denied }
-        };
-        Ok(records_in(&self.engine.read(Buffer::CharacterMoves, &joined(slots))?)
-            .map(state)
-            .collect())
+        self.request(Readback::of_records(Buffer::CharacterMoves, slots), |readback, _| {
+            let decode = |CharacterMove { flags, blocked_move, .. }| CharacterState {
+                grounded: flags.contains(CharacterFlags::GROUNDED),
+                below: flags.contains(CharacterFlags::HIT_BELOW),
+                sides: flags.contains(CharacterFlags::HIT_SIDES),
+                above: flags.contains(CharacterFlags::HIT_ABOVE),
+                denied: blocked_move,
+            };
+            readback.records(0).map(decode).collect()
+        })
     }
 }

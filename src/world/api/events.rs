@@ -4,64 +4,67 @@ use crate::Result;
 use crate::pipeline::constants::NONE;
 use crate::pipeline::flags::{EventCode, LinkKind};
 use crate::pipeline::records;
+use crate::world::store::body_set::BodySet;
 use crate::world::{Contact, Event, EventKind, World};
 
 impl World {
     /// Waits for the queued steps, and takes all events that have not been taken yet.
     ///
-    /// They come in the order of the steps, and in the same order on every run. They pile up until
-    /// they are taken.
+    /// Events are ordered by step, and have the same order on every run. They accumulate until they
+    /// are taken.
     pub fn take_events(&mut self) -> Result<Vec<Event>> {
         self.wait()?;
-        self.poll_events()
-    }
-
-    /// The same without waiting: those of the last four steps may come with a later call.
-    pub fn poll_events(&mut self) -> Result<Vec<Event>> {
-        self.poll()?;
-        self.collect_events();
         Ok(std::mem::take(&mut self.events))
     }
 
-    /// Waits, and shows the events of the last step without taking them.
+    /// The same without waiting. The events of the last four steps may only come with a later call.
+    pub fn poll_events(&mut self) -> Result<Vec<Event>> {
+        self.poll()?;
+        Ok(std::mem::take(&mut self.events))
+    }
+
+    /// Waits, and returns the events of the last step without taking them.
     pub(crate) fn last_events(&mut self) -> Result<&[Event]> {
         self.wait()?;
-        self.collect_events();
         Ok(&self.events[self.events.partition_point(|event| event.step < self.steps)..])
     }
 
-    /// Turns slots into handles, which must be done before a slot is used again.
+    /// Moves the backend's events into the world's list. This turns their slots into handles, so it
+    /// must happen before those slots are reused.
     pub(in crate::world) fn collect_events(&mut self) {
-        let body_set = &self.body_set;
-        self.events.extend(self.engine.take_events().iter().map(|&(step, record)| {
-            let records::Event { kind, a, b, body_a, body_b, .. } = record;
-            let (body, other) =
-                if kind == EventCode::JOINT_BREAK { (body_b, body_a) } else { (body_a, body_b) };
-            let is_pair = other != NONE && Some(other) != body_set.world_body;
-            let of_colliders = is_pair && kind != EventCode::JOINT_BREAK;
-            let own = if kind == EventCode::CONTROLLER_HIT {
-                body_set.link_buffers.character_colliders[LinkKind::unpack(a).1 as usize / 4]
-            } else {
-                a
-            };
-            Event {
-                step,
-                kind: kind_of(kind),
-                body: body_set.body_handle(body),
-                other: is_pair.then(|| body_set.body_handle(other)),
-                colliders: of_colliders
-                    .then(|| [own, b].map(|slot| body_set.collider_handle(slot))),
-                contact: matches!(
-                    kind,
-                    EventCode::COLLISION_ENTER
-                        | EventCode::COLLISION_STAY
-                        | EventCode::CONTROLLER_HIT
-                )
-                .then(|| Contact::of(&record)),
-                joint: (kind == EventCode::JOINT_BREAK)
-                    .then(|| body_set.joint_handle(LinkKind::unpack(a).1)),
-            }
-        }));
+        let records = self.engine.take_events();
+        self.events
+            .extend(records.iter().map(|(step, record)| decode(*step, record, &self.body_set)));
+    }
+}
+
+fn decode(step: u64, record: &records::Event, body_set: &BodySet) -> Event {
+    let &records::Event { kind, a, b, body_a, body_b, .. } = record;
+    // In a link's event, `a` holds the link's index. A joint's own body is B.
+    let (_, link_index) = LinkKind::unpack(a);
+    let is_joint = kind == EventCode::JOINT_BREAK;
+    let (body, other) = if is_joint { (body_b, body_a) } else { (body_a, body_b) };
+    let has_other = other != NONE && Some(other) != body_set.world_body;
+    let collider = match kind {
+        // Each character has four links for its hits.
+        EventCode::CONTROLLER_HIT => {
+            body_set.link_buffers.character_colliders[link_index as usize / 4]
+        }
+        _ => a,
+    };
+    let has_contact = matches!(
+        kind,
+        EventCode::COLLISION_ENTER | EventCode::COLLISION_STAY | EventCode::CONTROLLER_HIT
+    );
+    Event {
+        step,
+        kind: kind_of(kind),
+        body: body_set.body_handle(body),
+        other: has_other.then(|| body_set.body_handle(other)),
+        colliders: (has_other && !is_joint)
+            .then(|| [collider, b].map(|slot| body_set.collider_handle(slot))),
+        contact: has_contact.then(|| Contact::of(record)),
+        joint: is_joint.then(|| body_set.joint_handle(link_index)),
     }
 }
 

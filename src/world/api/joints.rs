@@ -1,36 +1,41 @@
+//! Adding, changing and reading joints.
+
 use std::collections::BTreeSet;
 
 use glam::Vec3;
 
-use super::states::joined;
+use crate::backend::readback::Readback;
 use crate::error::Invalid;
 use crate::model::limits::MAX_JOINTS;
 use crate::pipeline::buffers::Buffer;
-use crate::pipeline::layout::records_in;
 use crate::pipeline::records::JointSim;
 use crate::world::store::joint_set::JointEntry;
-use crate::world::{BodyHandle, JointHandle, World};
-use crate::{BodyState, Error, Joint, Result};
+use crate::world::upload::joint_frame::RestPose;
+use crate::world::{BodyHandle, JointHandle, Request, World};
+use crate::{Error, Joint, Result};
 
-/// How a joint stood in the last step in which it was awake.
+/// A joint's load and position in the last step in which it was awake.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct JointState {
-    /// The mean force on its body, in world axes.
+    /// The mean force on the joint's body over that step, in newtons and world axes.
     pub force: Vec3,
-    /// The same for the torque about its anchor.
+    /// The mean torque on it about the anchor, in N·m and world axes.
     pub torque: Vec3,
-    /// About its axis, within its limits, or with none from −π to π.
+    /// The angle about the joint's axis, in radians. With no limits it runs from −π to π.
     pub angle: f32,
-    /// Along its axis.
+    /// The displacement along the joint's axis, in metres.
     pub offset: f32,
-    /// A broken joint does nothing more, and stays until it is removed.
+    /// A broken joint has no effect, and stays in the world until it is removed.
     pub broken: bool,
 }
 
 impl World {
-    /// Joins a body to another, or with `None` to the world, as they are after the queued steps.
-    /// It waits for those, so add many with [`add_joints`](Self::add_joints).
+    /// Joins a body to another, or with `None` to the world.
+    ///
+    /// The joint's angle and offset are zero in the poses that the bodies have after the queued steps
+    /// and edits. The call does not wait for those, but each call costs a small read from the device,
+    /// so add many joints with [`add_joints`](Self::add_joints).
     pub fn add_joint(
         &mut self,
         body: BodyHandle,
@@ -40,7 +45,8 @@ impl World {
         Ok(self.add_joints([(body, connected, joint)])?[0])
     }
 
-    /// Adds all of these joints, or none if any is invalid.
+    /// Adds several joints, each given as the arguments of [`add_joint`](Self::add_joint). If any is
+    /// invalid, none is added.
     pub fn add_joints(
         &mut self,
         joints: impl IntoIterator<Item = (BodyHandle, Option<BodyHandle>, Joint)>,
@@ -52,51 +58,51 @@ impl World {
             return Err(Error::Limit(format!("the limit for a world is {MAX_JOINTS} joints")));
         }
         for (index, (body, connected, joint)) in joints.iter().enumerate() {
-            let is_itself = (*connected == Some(*body))
+            let self_joint_error = (*connected == Some(*body))
                 .then(|| Invalid::new("connected_body", "is the body itself"));
-            is_itself
+            self_joint_error
                 .map_or(joint.check(), Err)
                 .map_err(|error| error.of(format_args!("new joint {index}")))?;
         }
         let ends =
             joints.iter().flat_map(|&(body, connected, _)| connected.into_iter().chain([body]));
         let bodies = Vec::from_iter(ends.collect::<BTreeSet<_>>());
-        let states = self.states(&bodies)?;
-        let pose = |body: BodyHandle| {
-            let BodyState { position, rotation, .. } =
-                states[bodies.partition_point(|&own| own < body)];
-            (position, rotation)
-        };
-        let ground = self.body_set.ensure_world_body();
+        let states = self.read_states(self.slots_of(&bodies)?)?;
+        let index_of = |body: BodyHandle| bodies.partition_point(|&other| other < body);
+        let world_body = self.body_set.ensure_world_body();
         let add = |(body, connected, joint): (BodyHandle, Option<BodyHandle>, Joint)| {
-            let ((origin, turn), (position, rotation)) =
-                (connected.map(pose).unwrap_or_default(), pose(body));
-            let key = self.body_set.add_joint(JointEntry {
+            let slots = [connected.map_or(world_body, BodyHandle::slot), body.slot()];
+            let (states, a, b) = (states.clone(), connected.map(index_of), index_of(body));
+            let key = self.body_set.add_joint(JointEntry::new(
                 joint,
-                bodies: [connected.map_or(ground, BodyHandle::slot), body.slot()],
-                position: turn.conjugate() * (position - origin),
-                rotation: turn.conjugate() * rotation,
-            });
-            JointHandle { key, world: body.world }
+                slots,
+                RestPose::Read { states, a, b },
+            ));
+            self.body_set.joint_handle(key.slot)
         };
         Ok(joints.into_iter().map(add).collect())
     }
 
-    /// Every joint, with its body and the one that it is connected to.
+    /// Every joint, with its body and its connected body, which is `None` for the world.
     pub fn joints(&self) -> impl Iterator<Item = (JointHandle, BodyHandle, Option<BodyHandle>)> {
-        let all = &self.body_set;
-        all.joint_set.entries.keys().map(|key| {
-            let [connected, body] = all.joint_set.entries[key.slot].bodies;
-            (all.joint_handle(key.slot), all.body_handle(body), all.live_body_handle(connected))
+        let body_set = &self.body_set;
+        body_set.joint_set.entries.keys().map(|key| {
+            let [connected, body] = body_set.joint_set.entries[key.slot].bodies;
+            (
+                body_set.joint_handle(key.slot),
+                body_set.body_handle(body),
+                body_set.live_body_handle(connected),
+            )
         })
     }
 
-    /// A joint's description.
+    /// A joint's description, as it was added or last set.
     pub fn joint(&self, joint: JointHandle) -> Result<&Joint> {
         Ok(&self.body_set.joint_set.entries[self.body_set.slot_of_joint(joint)?].joint)
     }
 
-    /// Describes a joint anew, which wakes its bodies. Its angle and offset keep their zero.
+    /// Replaces a joint's description, which wakes its bodies. The poses in which its angle and offset
+    /// are zero stay the same.
     pub fn set_joint(&mut self, handle: JointHandle, joint: Joint) -> Result<()> {
         let slot = self.body_set.slot_of_joint(handle)?;
         joint.check().map_err(|error| error.of(handle))?;
@@ -111,28 +117,46 @@ impl World {
         Ok(())
     }
 
-    /// The loads and the angles of these joints, after the queued steps.
+    /// Waits for the queued steps, and returns the loads and the positions of these joints.
     pub fn joint_states(&mut self, joints: &[JointHandle]) -> Result<Vec<JointState>> {
-        let slots: Vec<u32> =
-            joints.iter().map(|&own| self.body_set.slot_of_joint(own)).collect::<Result<_>>()?;
-        self.flush()?;
-        let words = self.engine.read(Buffer::JointSims, &joined(slots.iter().copied()))?;
-        let state = |(strain, slot): (JointSim, u32)| {
-            let is_its_own = strain.serial == self.body_set.link_buffers.joints.get(slot).serial;
-            let JointSim { force, torque, angles, offset, is_broken, .. } =
-                if is_its_own { strain } else { JointSim::default() };
-            JointState { force, torque, angle: angles.x, offset: offset.x, broken: is_broken != 0 }
-        };
-        Ok(records_in(&words).zip(slots).map(state).collect())
+        self.block_on(|world| world.request_joint_states(joints))
     }
 
-    /// A body, and all that are joined to it through others.
+    /// Asks for what [`joint_states`](Self::joint_states) would return now, without to_visit.
+    pub fn request_joint_states(
+        &mut self,
+        joints: &[JointHandle],
+    ) -> Result<Request<Vec<JointState>>> {
+        let slots: Vec<u32> = joints
+            .iter()
+            .map(|&joint| self.body_set.slot_of_joint(joint))
+            .collect::<Result<_>>()?;
+        let records = &self.body_set.link_buffers.joints;
+        let serials = Vec::from_iter(slots.iter().map(|&slot| records.get(slot).serial));
+        self.request(Readback::of_records(Buffer::JointSims, slots), move |readback, _| {
+            let decode = |(sim, &serial): (JointSim, &u32)| {
+                // Until a step has seen a new joint, its slot holds the state of an earlier one.
+                let JointSim { force, torque, angles, offset, is_broken, .. } =
+                    if sim.serial == serial { sim } else { JointSim::default() };
+                JointState {
+                    force,
+                    torque,
+                    angle: angles.x,
+                    offset: offset.x,
+                    broken: is_broken != 0,
+                }
+            };
+            readback.records(0).zip(&serials).map(decode).collect()
+        })
+    }
+
+    /// A body, and every body that is connected to it by a chain of joints.
     pub(crate) fn assembly_of(&self, body: BodyHandle) -> Vec<BodyHandle> {
-        let (joint_set, mut seen, mut waiting) =
+        let (joint_set, mut seen, mut to_visit) =
             (&self.body_set.joint_set, BTreeSet::new(), vec![body.slot()]);
-        while let Some(slot) = waiting.pop() {
+        while let Some(slot) = to_visit.pop() {
             if self.body_set.live_body_handle(slot).is_some() && seen.insert(slot) {
-                waiting.extend(
+                to_visit.extend(
                     joint_set
                         .joints_of(slot)
                         .into_iter()

@@ -2,9 +2,12 @@
 
 use serde::Serialize;
 
-use crate::world::World;
+use crate::backend::job::{Job, Work};
+use crate::backend::readback::Readback;
+use crate::pipeline::buffers::Buffer;
 use crate::world::snapshot::user_data::UserData;
 use crate::world::snapshot::{Snapshot, restore, save};
+use crate::world::{Request, World};
 use crate::{Error, Result};
 
 impl World {
@@ -12,6 +15,11 @@ impl World {
     /// contacts, and the events that have not been taken.
     pub fn snapshot(&mut self) -> Result<Snapshot> {
         self.snapshot_with(None::<()>)
+    }
+
+    /// Asks for what [`snapshot`](Self::snapshot) would return now, without waiting.
+    pub fn request_snapshot(&mut self) -> Result<Request<Snapshot>> {
+        self.request_snapshot_with(None::<()>)
     }
 
     /// Replaces this world's contents with a snapshot's. The world keeps its backend. On the device
@@ -24,6 +32,8 @@ impl World {
     /// them.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
         let (catalogue, contents, user_data) = snapshot.decode_world()?;
+        // Open requests get their results first. A world that has failed can still be restored.
+        _ = self.wait();
         let restored = restore::world(self, catalogue, &contents, &user_data);
         *self = restored.map_err(|error| match error {
             Error::Invalid(invalid) => snapshot.refusal(format_args!("it is not sound: {invalid}")),
@@ -33,9 +43,29 @@ impl World {
     }
 
     /// A snapshot that also holds `annex`, which `Snapshot::annex` reads back.
-    pub(crate) fn snapshot_with(&mut self, annex: Option<impl Serialize>) -> Result<Snapshot> {
-        let (catalogue, contents) = save::world(self)?;
+    pub(crate) fn snapshot_with(
+        &mut self,
+        annex: Option<impl Serialize + Send + Sync + 'static>,
+    ) -> Result<Snapshot> {
+        self.block_on(|world| world.request_snapshot_with(annex))
+    }
+
+    fn request_snapshot_with(
+        &mut self,
+        annex: Option<impl Serialize + Send + Sync + 'static>,
+    ) -> Result<Request<Snapshot>> {
+        let (readback, params) = (Readback::of_buffers(Buffer::LASTING), self.flush()?);
+        self.engine.submit(Job { params, work: Work::Read(readback.clone()) })?;
+        // The draft starts with the events that the backend has by now, and gets the rest as they arrive.
+        self.collect(Ok(()))?;
         self.body_set.has_snapshot = true;
-        Snapshot::new(annex, &catalogue, &contents, &UserData::of(&self.body_set))
+        let user_data = UserData::of(&self.body_set);
+        let mut draft = Some(save::Draft::of(self));
+        Ok(self.open_requests.open(&self.body_set, move |_, new_events| {
+            draft.as_mut()?.add_events(new_events);
+            let (catalogue, contents) =
+                draft.take_if(|_| readback.is_answered())?.finish(readback.to_memory());
+            Some(Snapshot::new(annex.as_ref(), &catalogue, &contents, &user_data))
+        }))
     }
 }

@@ -1,77 +1,94 @@
-//! Reading bodies back from the backend.
+//! Reading the states of bodies, and the poses at which to draw them.
 
-use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use crate::backend::job::{Job, Request, Work};
+use crate::backend::job::{Job, Work};
+use crate::backend::readback::Readback;
 use crate::model::limits;
-use crate::pipeline::buffers::{Buffer, Memory};
+use crate::pipeline::buffers::Buffer;
 use crate::pipeline::flags::{BodyFlags, Features};
-use crate::pipeline::layout::records_in;
 use crate::pipeline::records::{self, Params, State};
-use crate::world::{BodyHandle, World};
+use crate::world::{BodyHandle, Request, World};
 use crate::{BodyState, Pose, Result};
 
-/// States that are on their way, from [`World::request_states`].
+/// States that are on their way from the device. See [`World::request_states`].
 #[derive(Debug)]
 #[must_use]
-pub struct StateRequest(Arc<Request>);
+pub struct StateRequest(Arc<Readback>);
 
 impl StateRequest {
-    /// The states, once [`World::poll`] or any other call has seen them arrive.
+    /// `None` until [`World::poll`], [`World::step`] or a blocking call has seen the states arrive.
     pub fn get(&self) -> Option<Vec<BodyState>> {
-        self.0.answer.get().map(|words| decode(words))
+        self.0.is_answered().then(|| decode_states(&self.0))
     }
 }
 
 impl World {
-    /// Where a body is and how it moves, after every queued step and edit.
+    /// Waits for the queued steps and edits, and returns a body's pose and velocities.
     pub fn state(&mut self, body: BodyHandle) -> Result<BodyState> {
         Ok(self.states(&[body])?[0])
     }
 
     /// The same for many bodies, in one trip to the device.
     pub fn states(&mut self, bodies: &[BodyHandle]) -> Result<Vec<BodyState>> {
-        let ranges = self.ranges_of(bodies)?;
-        self.flush()?;
-        Ok(decode(&self.engine.read(Buffer::States, &ranges)?))
+        let request = self.request_states(bodies)?;
+        self.wait()?;
+        Ok(decode_states(&request.0))
     }
 
-    /// Asks for the states that [`states`](Self::states) would give now, without waiting for them.
+    /// Asks for what [`states`](Self::states) would return now, without waiting.
     pub fn request_states(&mut self, bodies: &[BodyHandle]) -> Result<StateRequest> {
-        let request =
-            Arc::new(Request { ranges: self.ranges_of(bodies)?, answer: OnceLock::new() });
-        let params = self.flush()?;
-        self.engine.submit(Job { params, work: Work::Read(request.clone()) })?;
-        Ok(StateRequest(request))
+        self.read_states(self.slots_of(bodies)?).map(StateRequest)
     }
 
-    /// The bodies that were taken out, as they left the [bounds](crate::Settings::bounds) or their
-    /// numbers overflowed. Such a body keeps its handle and its last pose, and touches nothing.
+    /// Queues a read of the states in these slots.
+    pub(super) fn read_states(&mut self, slots: Vec<u32>) -> Result<Arc<Readback>> {
+        let readback = Readback::of_records(Buffer::States, slots);
+        let params = self.flush_bodies()?;
+        self.engine.submit(Job { params, work: Work::Read(readback.clone()) })?;
+        Ok(readback)
+    }
+
+    /// Waits, and lists the bodies that were taken out of the simulation, because they left the
+    /// [bounds](crate::Settings::bounds) or their numbers overflowed. A lost body keeps its handle and
+    /// its last pose, and collides with nothing.
     pub fn lost(&mut self) -> Result<Vec<BodyHandle>> {
-        let records = self.download(&[Buffer::Bodies])?.bodies;
-        Ok(self
-            .bodies()
-            .filter(|body| records[body.slot() as usize].flags.contains(BodyFlags::LOST))
-            .collect())
+        self.block_on(Self::request_lost)
     }
 
-    /// Takes in what the device has finished, without waiting for more.
-    pub fn poll(&mut self) -> Result<()> {
-        self.engine.poll()
+    /// Asks for what [`lost`](Self::lost) would return now, without waiting.
+    pub fn request_lost(&mut self) -> Result<Request<Vec<BodyHandle>>> {
+        let bodies = Vec::from_iter(self.bodies());
+        self.request(Readback::of_buffers(&[Buffer::Bodies]), move |readback, _| {
+            let records = readback.to_memory().bodies;
+            let is_lost =
+                |body: &BodyHandle| records[body.slot() as usize].flags.contains(BodyFlags::LOST);
+            bodies.iter().copied().filter(is_lost).collect()
+        })
     }
 
-    /// Where to draw these bodies, each by its [`Interpolation`](crate::Interpolation).
-    /// `blend` is the time since the last step ended, from 0 to 1 step.
+    /// Waits, and returns the poses at which to draw these bodies, each according to its
+    /// [`Interpolation`](crate::Interpolation). `blend` is the time since the last step ended, as a
+    /// fraction of a step from 0 to 1.
     pub fn poses(&mut self, bodies: &[BodyHandle], blend: f32) -> Result<Vec<Pose>> {
-        let ranges = self.ranges_of(bodies)?;
-        self.update_poses(Some(blend))?;
-        let words = self.engine.read(Buffer::Poses, &ranges)?;
-        Ok(records_in(&words)
-            .map(|records::Pose { position, rotation, .. }| Pose { position, rotation })
-            .collect())
+        self.block_on(|world| world.request_poses(bodies, blend))
     }
 
+    /// Asks for what [`poses`](Self::poses) would return now, without waiting.
+    pub fn request_poses(
+        &mut self,
+        bodies: &[BodyHandle],
+        blend: f32,
+    ) -> Result<Request<Vec<Pose>>> {
+        let readback = Readback::of_records(Buffer::Poses, self.slots_of(bodies)?);
+        self.update_poses(Some(blend))?;
+        self.request(readback, |readback, _| {
+            let pose = |records::Pose { position, rotation, .. }| Pose { position, rotation };
+            readback.records(0).map(pose).collect()
+        })
+    }
+
+    /// Queues the pass that writes every body's pose to draw. With no `blend`, each is drawn where it is.
     pub(crate) fn update_poses(&mut self, blend: Option<f32>) -> Result<Params> {
         limits::number("blend", blend.unwrap_or(0.0), limits::FRACTION)?;
         let (lead, lag) = blend.map_or((0.0, 0.0), |blend| (blend, 1.0 - blend));
@@ -80,36 +97,12 @@ impl World {
         self.engine.submit(Job { params, work: Work::Poses })?;
         Ok(params)
     }
-
-    pub(crate) fn download(&mut self, buffers: &[Buffer]) -> Result<Memory> {
-        let params = self.flush()?;
-        let mut memory = Memory::default();
-        self.engine.download(&params, buffers, &mut memory)?;
-        Ok(memory)
-    }
-
-    /// The bodies' slots, with neighbours joined.
-    pub(in crate::world) fn ranges_of(&self, bodies: &[BodyHandle]) -> Result<Vec<Range<usize>>> {
-        let slots = bodies.iter().map(|&body| self.body_set.slot_of(body));
-        Ok(joined(slots.collect::<Result<Vec<_>>>()?))
-    }
 }
 
-pub(in crate::world) fn joined(slots: impl IntoIterator<Item = u32>) -> Vec<Range<usize>> {
-    let mut ranges: Vec<Range<usize>> = Vec::new();
-    for slot in slots.into_iter().map(|slot| slot as usize) {
-        match ranges.last_mut() {
-            Some(range) if range.end == slot => range.end += 1,
-            _ => ranges.push(slot..slot + 1),
-        }
-    }
-    ranges
-}
-
-fn decode(words: &[u32]) -> Vec<BodyState> {
-    let one = |state: State| {
+fn decode_states(readback: &Readback) -> Vec<BodyState> {
+    let decode = |state: State| {
         let State { position, rotation, velocity, angular_velocity, .. } = state;
         BodyState { position, rotation, velocity, angular_velocity, asleep: state.is_asleep() }
     };
-    records_in(words).map(one).collect()
+    readback.records(0).map(decode).collect()
 }

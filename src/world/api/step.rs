@@ -35,8 +35,8 @@ impl World {
     /// error in a step may therefore be returned by a later call.
     pub fn step(&mut self) -> Result<()> {
         let job = self.next_step()?;
-        self.engine.submit(job)?;
-        self.collect_events();
+        let outcome = self.engine.submit(job);
+        self.collect(outcome)?;
         self.body_set.end_step();
         self.may_have_sleepers = self.settings.sleep;
         if self.settings.water.is_some() {
@@ -57,11 +57,19 @@ impl World {
     /// Uploads the bodies and compiles the shaders now, so that the first step is not slow.
     pub fn warm_up(&mut self) -> Result<()> {
         let job = self.next_step()?;
-        self.engine.prepare(&job)
+        self.engine.warm_up(&job)
     }
 
-    /// Blocks until every queued step is done.
+    /// Blocks until every queued step and read is done.
     pub fn wait(&mut self) -> Result<()> {
-        self.engine.wait()
+        let outcome = self.engine.wait();
+        self.collect(outcome)
+    }
+
+    /// Collects the results of the steps and reads that are done, without waiting for the others.
+    /// That completes their [`Request`](crate::Request)s.
+    pub fn poll(&mut self) -> Result<()> {
+        let outcome = self.engine.poll();
+        self.collect(outcome)
     }
 }

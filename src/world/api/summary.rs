@@ -1,75 +1,92 @@
+//! Totals over a whole world, and its state hash.
+
 use crate::Result;
+use crate::backend::readback::Readback;
 use crate::pipeline::buffers::{Buffer, Memory};
 use crate::pipeline::flags::{BodyFlags, ManifoldFlags};
 use crate::pipeline::math::separation::max_penetration;
 use crate::pipeline::records::{Body, State};
-use crate::world::World;
+use crate::world::{Request, World};
 
-/// Figures for a whole world.
+/// Totals over a whole world.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Summary {
-    /// The bodies that are not static.
+    /// The number of dynamic and kinematic bodies.
     pub bodies: usize,
-    /// Those of them that do not sleep.
+    /// How many of those are awake.
     pub awake: usize,
-    /// Pairs of colliders that overlapped or pushed each other in the last step.
+    /// The number of pairs of colliders that overlapped or pushed each other in the last step.
     pub contacts: usize,
-    /// The deepest overlap of a contact, in metres.
+    /// The deepest penetration of any contact, in metres.
     pub max_penetration: f32,
-    /// Of the dynamic bodies, in joules.
+    /// The kinetic energy of the dynamic bodies, in joules.
     pub kinetic_energy: f64,
-    /// Over the bits of every pose and velocity. Runs on one device and driver give the same.
+    /// A hash of the bits of every pose and velocity. It is the same for every run on one device and driver.
     pub state_hash: u64,
-    /// All of the simulation's buffers.
+    /// The allocated size of all of the simulation's buffers.
     pub memory_bytes: u64,
 }
 
 impl World {
-    /// Reads the whole world back, so it costs about as much as a step.
+    /// Waits, and reads the whole world back, which costs about as much as a step.
     pub fn summary(&mut self) -> Result<Summary> {
+        // The buffers may still grow while the queued steps run, so wait before measuring them.
+        self.flush()?;
+        self.wait()?;
+        self.block_on(Self::request_summary)
+    }
+
+    /// Asks for what [`summary`](Self::summary) would return now, without waiting. Its `memory_bytes`
+    /// leaves out any growth that the queued steps turn out to need.
+    pub fn request_summary(&mut self) -> Result<Request<Summary>> {
         use Buffer::*;
-        let memory = self.download(&[Bodies, States, Colliders, Pairs, Manifolds])?;
-        let slots = self.bodies().map(|body| body.slot() as usize);
-        let live: Vec<_> = slots.map(|slot| (&memory.bodies[slot], &memory.states[slot])).collect();
-        let bodies = live
-            .iter()
-            .filter(|(body, _)| body.flags.intersects(BodyFlags::DYNAMIC | BodyFlags::KINEMATIC))
-            .count();
-        let dynamic = live.iter().filter(|(body, _)| body.flags.contains(BodyFlags::DYNAMIC));
-        Ok(Summary {
-            bodies,
-            awake: bodies - live.iter().filter(|(_, state)| state.is_asleep()).count(),
-            contacts: touching_pairs(&memory),
-            max_penetration: max_penetration(&memory),
-            kinetic_energy: dynamic
-                .fold(0.0, |sum, (body, state)| sum + kinetic_energy(body, state)),
-            state_hash: hash(live.iter().map(|&(_, state)| state)),
-            memory_bytes: self.engine.memory().iter().map(|(_, bytes)| bytes).sum(),
+        self.flush()?;
+        let slots = Vec::from_iter(self.bodies().map(|body| body.slot() as usize));
+        let memory_bytes = self.engine.buffer_sizes().iter().map(|(_, bytes)| bytes).sum();
+        let readback = Readback::of_buffers(&[Bodies, States, Colliders, Pairs, Manifolds]);
+        self.request(readback, move |readback, _| {
+            summarise(&readback.to_memory(), &slots, memory_bytes)
         })
     }
 }
 
-/// A mesh's parts count as one.
+/// `slots` are those of the world's bodies.
+fn summarise(memory: &Memory, slots: &[usize], memory_bytes: u64) -> Summary {
+    let bodies = slots.iter().map(|&slot| (&memory.bodies[slot], &memory.states[slot]));
+    let with_flags = |flags| bodies.clone().filter(move |(body, _)| body.flags.intersects(flags));
+    let movable = with_flags(BodyFlags::DYNAMIC | BodyFlags::KINEMATIC).count();
+    Summary {
+        bodies: movable,
+        awake: movable - bodies.clone().filter(|(_, state)| state.is_asleep()).count(),
+        contacts: touching_pairs(memory),
+        max_penetration: max_penetration(memory),
+        kinetic_energy: with_flags(BodyFlags::DYNAMIC)
+            .fold(0.0, |sum, (body, state)| sum + kinetic_energy(body, state)),
+        state_hash: hash(bodies.map(|(_, state)| state)),
+        memory_bytes,
+    }
+}
+
+/// A pair with a mesh is listed once for each of its manifolds, but counts as one.
 fn touching_pairs(memory: &Memory) -> usize {
-    let touching = memory
-        .pairs
-        .iter()
-        .zip(&memory.manifolds)
-        .filter(|(pair, m)| !pair.is_link() && m.flags.contains(ManifoldFlags::TOUCHING));
+    let touching = memory.pairs.iter().zip(&memory.manifolds).filter(|(pair, manifold)| {
+        !pair.is_link() && manifold.flags.contains(ManifoldFlags::TOUCHING)
+    });
     let mut keys: Vec<_> = touching.map(|(pair, _)| (pair.a, pair.b)).collect();
     keys.dedup();
     keys.len()
 }
 
+/// ½ m v² + ½ ω · I ω, with ω in the principal axes.
 fn kinetic_energy(body: &Body, state: &State) -> f64 {
-    let spin =
+    let omega =
         ((state.rotation * body.principal_axes).conjugate() * state.angular_velocity).as_dvec3();
-    let moving = f64::from(body.mass) * state.velocity.as_dvec3().length_squared();
-    0.5 * (moving + spin.dot(spin / body.inverse_moments.as_dvec3()))
+    let linear = f64::from(body.mass) * state.velocity.as_dvec3().length_squared();
+    0.5 * (linear + omega.dot(omega / body.inverse_moments.as_dvec3()))
 }
 
-/// FNV-1a, which unlike std's hasher stays the same from one Rust to the next.
+/// FNV-1a, which unlike std's hasher stays the same from one Rust release to the next.
 fn hash<'a>(states: impl Iterator<Item = &'a State>) -> u64 {
     let numbers = states.flat_map(|state| {
         let vectors = [state.position, state.velocity, state.angular_velocity];

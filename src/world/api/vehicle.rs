@@ -2,38 +2,38 @@
 
 use std::f32::consts::TAU;
 
-use super::states::joined;
+use crate::backend::readback::Readback;
 use crate::error::Invalid;
 use crate::pipeline::buffers::Buffer;
 use crate::pipeline::constants::NONE;
-use crate::pipeline::layout::records_in;
 use crate::pipeline::records::{self, WheelContact};
-use crate::world::{BodyHandle, BodyMut, Hit, World};
+use crate::world::store::body_set::BodySet;
+use crate::world::{BodyHandle, BodyMut, Hit, Request, World};
 use crate::{Body, Controls, Result, Wheel};
 
-/// A wheel in the last step.
+/// A wheel's state in the last step.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct WheelState {
-    /// In rad/s. It is positive when it rolls forward.
+    /// The angular velocity about the axle, in rad/s. It is positive when the wheel rolls forward.
     pub spin: f32,
-    /// How far it has turned, from −π to π.
+    /// The angle about the axle, from −π to π, for drawing the wheel.
     pub roll: f32,
-    /// How far its hub hangs below its `center`.
+    /// How far the hub hangs below the wheel's `center`, in metres.
     pub extension: f32,
-    /// How much faster its rim moves than the ground does, as a share of its speed.
+    /// The slip ratio: how much faster the rim moves than the ground passes, over the forward speed.
     pub forward_slip: f32,
-    /// The same for its drift toward the body's +X.
+    /// The speed toward the body's +X, over the forward speed.
     pub sideways_slip: f32,
-    /// What it presses on the ground with, in newtons.
+    /// The force with which the wheel presses on the ground, in newtons.
     pub load: f32,
-    /// Where its ray met the ground when the step began.
+    /// Where the suspension ray hit the ground when the step began.
     pub ground: Option<Hit>,
 }
 
 impl BodyMut<'_> {
-    /// Gives the motor's torque to each driven wheel, the angle to each steered one, and the brake
-    /// to all.
+    /// Applies the motor torque to each driven wheel, the steering angle to each steered wheel, and
+    /// the brake torque to every wheel. The controls stay until they are set again.
     pub fn drive(&mut self, controls: Controls) -> Result<&mut Self> {
         controls.check().map_err(|error| error.of(self.handle))?;
         if self.body_set.description(self.slot).wheels.is_empty() {
@@ -49,7 +49,7 @@ impl BodyMut<'_> {
         })
     }
 
-    /// Gives one wheel all of these controls, whether or not it is driven or steered.
+    /// Applies all of these controls to one wheel, whether or not it is driven or steered.
     pub fn drive_wheel(&mut self, index: usize, controls: Controls) -> Result<&mut Self> {
         if index >= self.body_set.description(self.slot).wheels.len() {
             return Err(Invalid::new("wheels", format!("has no wheel {index}"))
@@ -62,47 +62,59 @@ impl BodyMut<'_> {
         })
     }
 
-    /// Replaces its wheels, with their controls. Each keeps the spin of the one that had its place.
+    /// Replaces the body's wheels and their controls. Each keeps the spin of the old wheel at its index.
     pub fn set_wheels(&mut self, wheels: impl IntoIterator<Item = Wheel>) -> Result<&mut Self> {
         self.change(|body| Body { wheels: wheels.into_iter().collect(), ..body })
     }
 }
 
 impl World {
-    /// The wheels of these bodies, body by body and each in the order in which they were added.
+    /// Waits for the queued steps, and returns the wheels of these bodies: body by body, and for each
+    /// in the order in which they were added.
     pub fn wheel_states(&mut self, bodies: &[BodyHandle]) -> Result<Vec<WheelState>> {
-        let mut slots: Vec<u32> = Vec::new();
-        for &body in bodies {
-            slots.extend(
-                self.body_set
-                    .link_buffers
-                    .wheels_of
-                    .get(&self.body_set.slot_of(body)?)
-                    .into_iter()
-                    .flatten(),
-            );
-        }
+        self.block_on(|world| world.request_wheel_states(bodies))
+    }
+
+    /// Asks for what [`wheel_states`](Self::wheel_states) would return now, without waiting.
+    pub fn request_wheel_states(
+        &mut self,
+        bodies: &[BodyHandle],
+    ) -> Result<Request<Vec<WheelState>>> {
+        let (bodies, links) = (self.slots_of(bodies)?, &self.body_set.link_buffers);
+        let slots = Vec::from_iter(
+            bodies.iter().filter_map(|body| links.wheels_of.get(body)).flatten().copied(),
+        );
+        let wheels = Vec::from_iter(slots.iter().map(|&slot| *links.wheels.get(slot)));
         let substep = self.flush()?.substep;
-        let words = self.engine.read(Buffer::WheelContacts, &joined(slots.iter().copied()))?;
-        let state = |(tread, slot): (WheelContact, u32)| {
-            let wheel = self.body_set.link_buffers.wheels.get(slot);
-            let tread = if tread.serial == wheel.serial {
-                tread
-            } else {
-                WheelContact { collider: NONE, ..WheelContact::default() }
-            };
-            let WheelContact { point, collider, normal, distance, slip, .. } = tread;
-            let ground = self.hit_of(&records::Hit { point, collider, normal, distance });
-            WheelState {
-                spin: tread.spin,
-                roll: TAU * tread.roll,
-                extension: ground.map_or(wheel.travel, |hit| hit.distance - wheel.radius),
-                forward_slip: ground.map_or(0.0, |_| slip.x),
-                sideways_slip: ground.map_or(0.0, |_| slip.y),
-                load: (tread.impulse.x + tread.impulse.y) / substep,
-                ground,
-            }
-        };
-        Ok(records_in(&words).zip(slots).map(state).collect())
+        self.request(
+            Readback::of_records(Buffer::WheelContacts, slots),
+            move |readback, body_set| {
+                let contacts = readback.records(0).zip(&wheels);
+                contacts.map(|(contact, wheel)| decode(contact, wheel, substep, body_set)).collect()
+            },
+        )
+    }
+}
+
+fn decode(
+    contact: WheelContact,
+    wheel: &records::Wheel,
+    substep: f32,
+    body_set: &BodySet,
+) -> WheelState {
+    // Until a step has seen a new wheel, its slot holds the state of an earlier one.
+    let in_the_air = WheelContact { collider: NONE, ..WheelContact::default() };
+    let contact = if contact.serial == wheel.serial { contact } else { in_the_air };
+    let WheelContact { point, collider, normal, distance, slip, .. } = contact;
+    let ground = Hit::of(records::Hit { point, collider, normal, distance }, body_set);
+    WheelState {
+        spin: contact.spin,
+        roll: TAU * contact.roll,
+        extension: ground.map_or(wheel.travel, |hit| hit.distance - wheel.radius),
+        forward_slip: ground.map_or(0.0, |_| slip.x),
+        sideways_slip: ground.map_or(0.0, |_| slip.y),
+        // The impulses of the spring and of the bump stop, in the last substep.
+        load: (contact.impulse.x + contact.impulse.y) / substep,
+        ground,
     }
 }

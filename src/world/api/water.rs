@@ -3,44 +3,53 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use crate::Result;
+use crate::backend::readback::Readback;
 use crate::pipeline::buffers::Buffer;
 use crate::pipeline::flags::Features;
-use crate::pipeline::layout::records_in;
 use crate::pipeline::math::waves::sample_water;
 use crate::pipeline::records::{BuoyancyState, Params};
 use crate::world::params::with_water;
-use crate::world::{BodyHandle, World};
+use crate::world::{BodyHandle, Request, World};
 
 /// How much of a body is in the water.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 #[non_exhaustive]
 pub struct Wetness {
-    /// The share of its solid colliders' volume, from 0 to 1.
+    /// The submerged fraction of the volume of the body's solid colliders, from 0 to 1.
     pub share: f32,
-    /// How many of its floaters are under.
+    /// How many of the body's floaters are below the surface.
     pub floaters: u32,
 }
 
 impl World {
-    /// The height of the surface above or below a point, after the queued steps. It does not wait.
+    /// The height of the water's surface at a point's x and z, after the queued steps, or `None` in a
+    /// world without water. The host computes it, so the call does not wait.
     pub fn water_height(&self, point: impl Into<Vec3>) -> Option<f32> {
         let mean = self.settings.water.as_ref()?.height;
         let params = with_water(Params::default(), &self.settings, self.wave_clock);
         Some(mean + sample_water(point.into().xz(), 0.0, Vec3::ZERO, &params).height)
     }
 
-    /// How wet each of these bodies was when the last step began. A static one never is.
+    /// Waits, and returns how far each of these bodies was submerged when the last step began. A static
+    /// body always counts as dry.
     pub fn wetness(&mut self, bodies: &[BodyHandle]) -> Result<Vec<Wetness>> {
-        let ranges = self.ranges_of(bodies)?;
+        self.block_on(|world| world.request_wetness(bodies))
+    }
+
+    /// Asks for what [`wetness`](Self::wetness) would return now, without waiting.
+    pub fn request_wetness(&mut self, bodies: &[BodyHandle]) -> Result<Request<Vec<Wetness>>> {
+        let (slots, count) = (self.slots_of(bodies)?, bodies.len());
         if !self.body_set.lasting_features.contains(Features::WATER) {
-            return Ok(vec![Wetness::default(); bodies.len()]);
+            // No step has had water, so there is no buffer to read.
+            let all_dry = move |_: &_, _: &_| Some(Ok(vec![Wetness::default(); count]));
+            return Ok(self.open_requests.open(&self.body_set, all_dry));
         }
-        self.flush()?;
-        let words = self.engine.read(Buffer::BuoyancyStates, &ranges)?;
-        let one = |wet: BuoyancyState| Wetness {
-            share: wet.submerged_fraction,
-            floaters: wet.wet_floaters,
-        };
-        Ok(records_in(&words).map(one).collect())
+        self.request(Readback::of_records(Buffer::BuoyancyStates, slots), |readback, _| {
+            let decode = |state: BuoyancyState| Wetness {
+                share: state.submerged_fraction,
+                floaters: state.wet_floaters,
+            };
+            readback.records(0).map(decode).collect()
+        })
     }
 }

@@ -16,8 +16,7 @@ use crate::pipeline::flags::{
 };
 use crate::pipeline::records;
 use crate::world::slots::{Key, Slots};
-use crate::world::store::joint_set::JointEntry;
-use crate::{Body, Event, Settings};
+use crate::{Body, Event, Joint, Settings};
 
 pub const VERSION: u32 = 1;
 
@@ -30,9 +29,19 @@ pub struct Catalogue {
     pub shapes: Vec<Shape>,
     /// Each distinct description of a body.
     pub descriptions: Vec<Description>,
-    pub joints: Slots<JointEntry>,
+    pub joints: Slots<SavedJoint>,
     /// The events that had not been taken.
     pub events: Vec<Event>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SavedJoint {
+    pub joint: Joint,
+    /// The slots of A, the connected body or the world body, and of B, the joint's own body.
+    pub bodies: [u32; 2],
+    /// B's pose in A's frame when the joint was added.
+    pub position: Vec3,
+    pub rotation: Quat,
 }
 
 /// A body without its initial pose and velocities, and with placeholders for its hulls and meshes.
@@ -81,7 +90,7 @@ pub struct Contents {
     pub pairs: Vec<SavedPair>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct SavedBody {
     /// An index into `Catalogue::descriptions`.
     pub description: u32,

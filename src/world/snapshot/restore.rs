@@ -24,6 +24,8 @@ use crate::pipeline::flags::{BodyFlags, LinkKind, ManifoldFlags};
 use crate::pipeline::records::{self, Manifold, Pair};
 use crate::world::slots::Slots;
 use crate::world::store::body_set::{BodyEntry, BodySet};
+use crate::world::store::joint_set::JointEntry;
+use crate::world::upload::joint_frame::RestPose;
 use crate::world::upload::link_buffers::LinkBuffers;
 use crate::{Body, BodyHandle, BodyKind, Result, Settings, World};
 
@@ -173,7 +175,10 @@ fn rebuild_links(body_set: &mut BodySet, catalogue: &Catalogue, saved: &Contents
         "joints",
         joints.is_consistent() && joints.extent() as usize == saved.joint_sims.len(),
     )?;
-    body_set.joint_set.entries = joints.clone();
+    body_set.joint_set.entries = joints.map(|_, saved| {
+        let rest_pose = RestPose::Known { position: saved.position, rotation: saved.rotation };
+        JointEntry::new(saved.joint.clone(), saved.bodies, rest_pose)
+    });
     for slot in 0..joints.extent() {
         // An empty slot needs its record too.
         body_set.link_buffers.joints.edit(slot);

@@ -1,3 +1,8 @@
+//! Turns a world into the values that a snapshot stores.
+//!
+//! Saving does not block. The host's part is copied when the snapshot is asked for, and the device's
+//! part is added when the read of its buffers has been answered.
+
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -5,100 +10,152 @@ use glam::{Quat, Vec3};
 
 use super::format::{
     Catalogue, Contents, Description, FEATURES, LINK_KINDS, Owner, SavedBody, SavedBuoyancyState,
-    SavedCharacterMove, SavedForces, SavedJointSim, SavedLocalPose, SavedManifold, SavedPair,
-    SavedState, SavedWheelContact, pack,
+    SavedCharacterMove, SavedForces, SavedJoint, SavedJointSim, SavedLocalPose, SavedManifold,
+    SavedPair, SavedState, SavedWheelContact, pack,
 };
 use crate::model::Shape;
 use crate::pipeline::buffers::{Buffer, Memory};
 use crate::pipeline::flags::{BodyFlags, LinkKind};
 use crate::pipeline::records::{Manifold, Pair};
+use crate::world::slots::Slots;
 use crate::world::store::body_set::BodySet;
-use crate::{Body, Result, World};
+use crate::world::store::joint_set::JointEntry;
+use crate::{Body, Event, World};
 
-pub fn world(world: &mut World) -> Result<(Catalogue, Contents)> {
-    let mut memory = world.download(Buffer::LASTING)?;
-    // What overflowed in the last step belongs to bodies that were taken out.
-    memory.floats_in(Buffer::LASTING, |word| *word *= u32::from(f32::from_bits(*word).is_finite()));
-    world.collect_events();
-    let mut shared = Shared::default();
-    let contents = contents(world, &memory, &mut shared);
-    let catalogue = Catalogue {
-        settings: world.settings.clone(),
-        shapes: shared.shapes,
-        descriptions: shared.descriptions,
-        joints: world.body_set.joint_set.entries.clone(),
-        events: world.events.clone(),
-    };
-    Ok((catalogue, contents))
+/// A snapshot that still lacks what only the device knows.
+pub struct Draft {
+    catalogue: Catalogue,
+    contents: Contents,
+    /// Their rest poses may still be on their way.
+    joints: Slots<JointEntry>,
+    /// By slot. The device's state of a link is its own only if it carries the same serial.
+    joint_serials: Vec<u32>,
+    wheel_serials: Vec<u32>,
 }
 
-fn contents(world: &World, memory: &Memory, shared: &mut Shared) -> Contents {
-    let (all, link_buffers) = (&world.body_set, &world.body_set.link_buffers);
-    let [colliders, wheels, characters] = parts(all);
-    let strain = |(slot, own): (u32, &crate::pipeline::records::JointSim)| {
-        (own.serial == link_buffers.joints.get(slot).serial && own.serial != 0)
-            .then(|| SavedJointSim::of(own))
-    };
-    let tread = |(slot, own): (u32, &crate::pipeline::records::WheelContact)| {
-        (own.serial == link_buffers.wheels.get(slot).serial && own.serial != 0)
-            .then(|| SavedWheelContact::of(own))
-    };
-    Contents {
-        world_id: all.world_id,
-        steps: world.steps,
-        wave_clock: world.wave_clock,
-        may_have_sleepers: world.may_have_sleepers,
-        wake_all: all.wake_all,
-        features: pack(all.lasting_features, FEATURES),
-        world_body: all.world_body,
-        bodies: all.bodies.map(|slot, own| SavedBody {
-            description: shared.describe(&own.body),
-            parent: own.parent_link.map(|parent_link| parent_link.parent),
-            depth: own.parent_link.map_or(0, |parent_link| parent_link.depth),
-            rotation: own.body.rotation,
-            is_lost: memory.bodies[slot as usize].flags.contains(BodyFlags::LOST),
-        }),
-        colliders: all.colliders.map(|slot, _| colliders[&slot]),
-        wheels: link_buffers.wheel_slots.map(|slot, _| wheels[&slot]),
-        characters: link_buffers.character_slots.map(|slot, _| characters[&slot]),
-        collider_owners: all.collider_owners.iter().map(|owner| owner.key).collect(),
-        character_colliders: link_buffers.character_colliders.clone(),
-        desired_moves: (0..link_buffers.characters.len())
-            .map(|slot| link_buffers.characters.get(slot).desired_move)
-            .collect(),
-        states: memory.states.iter().map(SavedState::of).collect(),
-        forces: memory.forces.iter().map(SavedForces::of).collect(),
-        local_poses: memory.local_poses.iter().map(SavedLocalPose::of).collect(),
-        buoyancy_states: memory.buoyancy_states.iter().map(SavedBuoyancyState::of).collect(),
-        joint_sims: (0..).zip(&memory.joint_sims).map(strain).collect(),
-        wheel_contacts: (0..).zip(&memory.wheel_contacts).map(tread).collect(),
-        character_moves: memory.character_moves.iter().map(SavedCharacterMove::of).collect(),
-        pairs: memory.pairs.iter().zip(&memory.manifolds).map(meeting).collect(),
+impl Draft {
+    /// Copies the host's part of a world whose edits have been flushed.
+    pub fn of(world: &World) -> Self {
+        let (body_set, links) = (&world.body_set, &world.body_set.link_buffers);
+        let [colliders, wheels, characters] = owners(body_set);
+        let mut tables = SharedTables::default();
+        let contents = Contents {
+            world_id: body_set.world_id,
+            steps: world.steps,
+            wave_clock: world.wave_clock,
+            may_have_sleepers: world.may_have_sleepers,
+            wake_all: body_set.wake_all,
+            features: pack(body_set.lasting_features, FEATURES),
+            world_body: body_set.world_body,
+            bodies: body_set.bodies.map(|_, entry| SavedBody {
+                description: tables.add_description(&entry.body),
+                parent: entry.parent_link.map(|link| link.parent),
+                depth: entry.parent_link.map_or(0, |link| link.depth),
+                rotation: entry.body.rotation,
+                is_lost: false,
+            }),
+            colliders: body_set.colliders.map(|slot, _| colliders[&slot]),
+            wheels: links.wheel_slots.map(|slot, _| wheels[&slot]),
+            characters: links.character_slots.map(|slot, _| characters[&slot]),
+            collider_owners: body_set.collider_owners.iter().map(|owner| owner.key).collect(),
+            character_colliders: links.character_colliders.clone(),
+            desired_moves: (0..links.characters.len())
+                .map(|slot| links.characters.get(slot).desired_move)
+                .collect(),
+            states: Vec::new(),
+            forces: Vec::new(),
+            local_poses: Vec::new(),
+            buoyancy_states: Vec::new(),
+            joint_sims: Vec::new(),
+            wheel_contacts: Vec::new(),
+            character_moves: Vec::new(),
+            pairs: Vec::new(),
+        };
+        let catalogue = Catalogue {
+            settings: world.settings.clone(),
+            shapes: tables.shapes,
+            descriptions: tables.descriptions,
+            joints: Slots::new(),
+            events: world.events.clone(),
+        };
+        Self {
+            catalogue,
+            contents,
+            joints: body_set.joint_set.entries.clone(),
+            joint_serials: (0..links.joints.len())
+                .map(|slot| links.joints.get(slot).serial)
+                .collect(),
+            wheel_serials: (0..links.wheels.len())
+                .map(|slot| links.wheels.get(slot).serial)
+                .collect(),
+        }
+    }
+
+    /// Keeps those of the newly arrived events that steps before the snapshot have produced.
+    pub fn add_events(&mut self, events: &[Event]) {
+        let last_step = self.contents.steps;
+        self.catalogue.events.extend(events.iter().filter(|event| event.step <= last_step));
+    }
+
+    /// Adds the device's part, from a copy of its persistent buffers.
+    pub fn finish(self, mut memory: Memory) -> (Catalogue, Contents) {
+        // A float that overflowed in the last step belongs to a lost body. It is saved as zero.
+        memory.floats_in(Buffer::LASTING, |word| {
+            *word *= u32::from(f32::from_bits(*word).is_finite())
+        });
+        let is_current = |serial: u32, expected: u32| serial == expected && serial != 0;
+        let joint_sims = memory.joint_sims.iter().zip(self.joint_serials);
+        let wheel_contacts = memory.wheel_contacts.iter().zip(self.wheel_serials);
+        let contents = Contents {
+            bodies: self.contents.bodies.map(|slot, &body| SavedBody {
+                is_lost: memory.bodies[slot as usize].flags.contains(BodyFlags::LOST),
+                ..body
+            }),
+            states: memory.states.iter().map(SavedState::of).collect(),
+            forces: memory.forces.iter().map(SavedForces::of).collect(),
+            local_poses: memory.local_poses.iter().map(SavedLocalPose::of).collect(),
+            buoyancy_states: memory.buoyancy_states.iter().map(SavedBuoyancyState::of).collect(),
+            joint_sims: joint_sims
+                .map(|(sim, serial)| is_current(sim.serial, serial).then(|| SavedJointSim::of(sim)))
+                .collect(),
+            wheel_contacts: wheel_contacts
+                .map(|(contact, serial)| {
+                    is_current(contact.serial, serial).then(|| SavedWheelContact::of(contact))
+                })
+                .collect(),
+            character_moves: memory.character_moves.iter().map(SavedCharacterMove::of).collect(),
+            pairs: memory.pairs.iter().zip(&memory.manifolds).map(saved_pair).collect(),
+            ..self.contents
+        };
+        let joints = self.joints.map(|_, entry| {
+            let (position, rotation) = entry.rest_pose.get();
+            SavedJoint { joint: entry.joint.clone(), bodies: entry.bodies, position, rotation }
+        });
+        (Catalogue { joints, ..self.catalogue }, contents)
     }
 }
 
-/// Whose each collider, wheel and character is, by its slot.
-fn parts(all: &BodySet) -> [HashMap<u32, Owner>; 3] {
-    let numbered = |body: u32| move |(slot, index): (u32, u32)| (slot, (body, index));
-    let colliders = all.bodies.keys().flat_map(|body| {
-        all.bodies[body.slot].colliders.iter().map(|key| key.slot).zip(0..).map(numbered(body.slot))
+/// By slot, the owner of each collider, each wheel and each character.
+fn owners(body_set: &BodySet) -> [HashMap<u32, Owner>; 3] {
+    let owned_by = |body: u32| move |(slot, index): (u32, u32)| (slot, (body, index));
+    let colliders = body_set.bodies.keys().flat_map(|body| {
+        let slots = body_set.bodies[body.slot].colliders.iter().map(|key| key.slot);
+        slots.zip(0..).map(owned_by(body.slot))
     });
-    let wheels = all
-        .link_buffers
+    let links = &body_set.link_buffers;
+    let wheels = links
         .wheels_of
         .iter()
-        .flat_map(|(&body, own)| own.iter().copied().zip(0..).map(numbered(body)));
-    let characters = all.link_buffers.character_of.iter().map(|(&body, &slot)| (slot, (body, 0)));
+        .flat_map(|(&body, slots)| slots.iter().copied().zip(0..).map(owned_by(body)));
+    let characters = links.character_of.iter().map(|(&body, &slot)| (slot, (body, 0)));
     [colliders.collect(), wheels.collect(), characters.collect()]
 }
 
-fn meeting((pair, manifold): (&Pair, &Manifold)) -> SavedPair {
+fn saved_pair((pair, manifold): (&Pair, &Manifold)) -> SavedPair {
+    let (link_kind, a) = LinkKind::unpack(pair.a);
     SavedPair {
-        link_kind: LINK_KINDS
-            .iter()
-            .position(|&kind| kind == pair.link_kind())
-            .map(|place| place as u8),
-        a: LinkKind::unpack(pair.a).1,
+        link_kind: LINK_KINDS.iter().position(|&kind| kind == link_kind).map(|index| index as u8),
+        a,
         b: pair.b,
         bodies: [pair.body_a, pair.body_b],
         part_number: pair.part_number() as u32,
@@ -107,38 +164,45 @@ fn meeting((pair, manifold): (&Pair, &Manifold)) -> SavedPair {
     }
 }
 
+/// The distinct descriptions, hulls and meshes of a world, so that each is stored once.
 #[derive(Default)]
-struct Shared {
+struct SharedTables {
     shapes: Vec<Shape>,
-    by_address: HashMap<usize, u32>,
+    shape_by_address: HashMap<usize, u32>,
     descriptions: Vec<Description>,
-    by_bytes: HashMap<Vec<u8>, u32>,
+    description_by_bytes: HashMap<Vec<u8>, u32>,
 }
 
-impl Shared {
-    fn describe(&mut self, body: &Body) -> u32 {
-        // How it started no longer matters.
+impl SharedTables {
+    /// Returns the index of a body's description.
+    fn add_description(&mut self, body: &Body) -> u32 {
+        // The initial pose and velocities no longer matter, and would make alike bodies differ.
         let mut body =
             body.clone().at(Vec3::ZERO).velocity(Vec3::ZERO).angular_velocity(Vec3::ZERO);
         body.rotation = Quat::IDENTITY;
-        let shapes =
-            body.colliders.iter_mut().map(|collider| self.set_aside(&mut collider.shape)).collect();
+        let shapes = body
+            .colliders
+            .iter_mut()
+            .map(|collider| self.take_shape(&mut collider.shape))
+            .collect();
         let description = Description { body, shapes };
-        let bytes = rmp_serde::to_vec(&description).expect("a vector takes any bytes");
-        *self.by_bytes.entry(bytes).or_insert_with(|| {
+        let bytes = rmp_serde::to_vec(&description).expect("writing to a vector cannot fail");
+        *self.description_by_bytes.entry(bytes).or_insert_with(|| {
             self.descriptions.push(description);
             self.descriptions.len() as u32 - 1
         })
     }
 
-    fn set_aside(&mut self, shape: &mut Shape) -> Option<u32> {
+    /// Moves a hull or a mesh into the table, leaves a placeholder, and returns its index.
+    fn take_shape(&mut self, shape: &mut Shape) -> Option<u32> {
         let address = match &*shape {
             Shape::Convex(hull) => Arc::as_ptr(&hull.0).addr(),
+            // The same mesh may be used both smooth and not.
             Shape::Mesh { mesh, smooth } => Arc::as_ptr(&mesh.0).addr() + usize::from(*smooth),
             _ => return None,
         };
         let shape = std::mem::replace(shape, Shape::Sphere { radius: 0.0 });
-        Some(*self.by_address.entry(address).or_insert_with(|| {
+        Some(*self.shape_by_address.entry(address).or_insert_with(|| {
             self.shapes.push(shape);
             self.shapes.len() as u32 - 1
         }))

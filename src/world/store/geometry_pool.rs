@@ -7,9 +7,9 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::sync::Arc;
 
 use crate::backend::engine::STEPS_IN_FLIGHT;
-use crate::backend::job::Work;
 use crate::model::{Shape, Solid};
 use crate::pipeline::constants::NONE;
+use crate::pipeline::records::GeometryWord;
 use crate::world::upload::geometry_words;
 
 /// A shape's address, and what else its encoding depends on: a hull's scale, or a mesh's smoothing.
@@ -37,7 +37,7 @@ pub struct GeometryPool {
     /// One past the last word that has ever been allocated.
     pub extent: u32,
     /// New geometry that waits for the next flush.
-    pub uploads: Vec<Work>,
+    pub uploads: Vec<(u32, Arc<[GeometryWord]>)>,
 }
 
 impl GeometryPool {
@@ -92,7 +92,7 @@ impl GeometryPool {
         };
         let length = geometry.len() as u32;
         let start = self.allocate(length);
-        self.uploads.push(Work::Geometry { start, geometry: geometry.into() });
+        self.uploads.push((start, geometry.into()));
         self.starts.insert(key, start);
         self.allocations
             .insert(start, Allocation { key, length, references: 0, _shape: solid.shape.clone() });

@@ -1,5 +1,7 @@
 //! Adds, updates and removes joints, and keeps their records in step with their descriptions.
 
+use std::mem::replace;
+
 use glam::Vec4;
 
 use super::body_set::BodySet;
@@ -10,6 +12,7 @@ use crate::pipeline::flags::EditKind;
 use crate::pipeline::records;
 use crate::world::slots::Key;
 use crate::world::upload::encode_joint;
+use crate::world::upload::joint_frame::{FrameOnA, Placement};
 
 impl BodySet {
     pub fn add_joint(&mut self, entry: JointEntry) -> Key {
@@ -40,25 +43,33 @@ impl BodySet {
     /// Encodes a joint's record, and wakes its bodies if the record has changed. Anchors are scaled
     /// and relative to the centres of mass, so this must also follow a change to either body.
     pub fn write_joint(&mut self, slot: u32) {
-        let JointEntry { joint, bodies, position, rotation } = &self.joint_set.entries[slot];
+        let JointEntry { joint, bodies, .. } = &self.joint_set.entries[slot];
         let [a, b] = bodies.map(|body| self.description(body));
         let anchor = joint.anchor * b.world_scale();
-        let anchor_on_a =
-            joint.connected_anchor.map_or(position + rotation * anchor, |connected_anchor| {
-                connected_anchor * a.world_scale()
-            });
-        let [frame_b, frame_a] = joint.frames(*rotation);
+        let (frame_b, frame_a) = joint.frames();
+        let frame_on_a = Some(FrameOnA {
+            anchor: joint.connected_anchor.map_or(Placement::OnB(anchor), |connected_anchor| {
+                Placement::OnA(connected_anchor * a.world_scale())
+            }),
+            frame: frame_a.map_or(Placement::OnB(frame_b), Placement::OnA),
+            center_of_mass: MassProperties::of(a).center,
+        });
+        // `anchor_a` and `frame_a` stay zero in the host's copy. They are uploaded from `frame_on_a`.
         let record = records::Joint {
-            anchor_a: anchor_on_a - MassProperties::of(a).center,
             body_a: bodies[0],
             anchor_b: anchor - MassProperties::of(b).center,
             body_b: bodies[1],
-            frame_a: frame_a.normalize(),
             frame_b: frame_b.normalize(),
             serial: self.link_buffers.joints.get(slot).serial,
             ..encode_joint::joint(joint)
         };
-        if std::mem::replace(self.link_buffers.joints.edit(slot), record) != record {
+        let record_changed = replace(self.link_buffers.joints.edit(slot), record) != record;
+        let frame_changed =
+            replace(&mut self.joint_set.entries[slot].frame_on_a, frame_on_a) != frame_on_a;
+        if frame_changed {
+            self.joint_set.changed_frames.insert(slot);
+        }
+        if record_changed || frame_changed {
             self.wake_joint_bodies(slot);
         }
     }

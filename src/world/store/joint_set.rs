@@ -2,32 +2,47 @@
 
 use std::collections::BTreeSet;
 
-use glam::{Quat, Vec3};
-use serde::{Deserialize, Serialize};
-
 use crate::model::Joint;
 use crate::world::slots::Slots;
+use crate::world::upload::joint_frame::{FrameOnA, RestPose};
 
-/// A joint between two bodies. Snapshots store these fields by name.
-#[derive(Clone, Serialize, Deserialize)]
+/// A joint between two bodies.
+#[derive(Clone)]
 pub struct JointEntry {
     pub joint: Joint,
     /// The slots of A, the connected body or the world body, and of B, the joint's own body.
     pub bodies: [u32; 2],
-    /// B's pose in A's frame when the joint was added, where its angle and offset are zero.
-    pub position: Vec3,
-    pub rotation: Quat,
+    pub rest_pose: RestPose,
+    /// `None` until the joint's record has been written.
+    pub(super) frame_on_a: Option<FrameOnA>,
+}
+
+impl JointEntry {
+    pub fn new(joint: Joint, bodies: [u32; 2], rest_pose: RestPose) -> Self {
+        Self { joint, bodies, rest_pose, frame_on_a: None }
+    }
 }
 
 pub struct JointSet {
     pub entries: Slots<JointEntry>,
     /// The (body, joint) slots of both ends of every joint, as an index by body.
     pub(super) ends: BTreeSet<(u32, u32)>,
+    /// The slots of the joints whose frame on A has changed since the last flush.
+    pub(super) changed_frames: BTreeSet<u32>,
 }
 
 impl JointSet {
     pub fn new() -> Self {
-        Self { entries: Slots::new(), ends: BTreeSet::new() }
+        Self { entries: Slots::new(), ends: BTreeSet::new(), changed_frames: BTreeSet::new() }
+    }
+
+    /// The slot, the frame on A and the rest pose of each joint whose frame must be uploaded.
+    pub fn take_changed_frames(&mut self) -> Vec<(u32, FrameOnA, RestPose)> {
+        let frame_of = |slot: u32| {
+            let entry = self.entries.get(self.entries.key_of(slot))?;
+            Some((slot, entry.frame_on_a?, entry.rest_pose.clone()))
+        };
+        std::mem::take(&mut self.changed_frames).into_iter().filter_map(frame_of).collect()
     }
 
     /// The slots of the joints that are attached to a body.

@@ -4,4 +4,5 @@ pub mod edits;
 pub mod encode;
 pub mod encode_joint;
 pub mod geometry_words;
+pub mod joint_frame;
 pub mod link_buffers;

@@ -1,8 +1,8 @@
-//! Finds the places at which two outputs differ.
+//! Finds the values in which the GPU's output and the CPU's differ, and describes them.
 
 use std::fmt;
 
-use super::checker::Tally;
+use super::report::Statistics;
 use super::tolerance::{Scope, Subject};
 use crate::pipeline::buffers::{Buffer, Extent, Memory};
 use crate::pipeline::constants::NONE;
@@ -10,29 +10,29 @@ use crate::pipeline::flags::ManifoldFlags;
 use crate::pipeline::layout::{Field, Quantity};
 use crate::pipeline::records::{Pair, Params};
 
+/// The place of a value that is compared.
 #[derive(Debug, Clone, Copy)]
 pub enum Site {
-    Word {
-        buffer: Buffer,
-        index: usize,
-        field: &'static Field,
-        word: usize,
-    },
+    /// One word of the record at `index`, counted from the start of the record.
+    Word { buffer: Buffer, index: usize, field: &'static Field, word: usize },
+    /// A buffer's number of live records.
     Length(Buffer),
     /// Whether this pair has contact points.
     Contact(Pair),
 }
 
+/// A value that is out of tolerance.
 #[derive(Debug, Clone, Copy)]
 pub struct Mismatch {
     pub site: Site,
     pub gpu: f64,
     pub cpu: f64,
-    /// `None` for what must be equal.
+    /// `None` for a value that must be equal on both backends.
     pub tolerance: Option<f64>,
 }
 
 impl Site {
+    /// The value at this site. It is NaN if the record does not exist.
     pub fn value(&self, memory: &Memory) -> f64 {
         match *self {
             Self::Word { buffer, index, field, word } => {
@@ -60,7 +60,7 @@ impl Site {
         }
     }
 
-    /// Tells records apart, so that a tie counts once however many words it changes.
+    /// Identifies the record, so that a tie counts once however many words it changes.
     pub fn record(&self) -> (usize, usize) {
         match *self {
             Self::Word { buffer, index, .. } => (buffer as usize, index),
@@ -69,7 +69,7 @@ impl Site {
         }
     }
 
-    /// The slot of a body that this concerns.
+    /// The slot of a body that the record belongs to, for the report.
     pub fn body(&self, memory: &Memory) -> Option<u32> {
         let (buffer, index) = match *self {
             Self::Word { buffer, index, .. } => (buffer, index),
@@ -130,9 +130,9 @@ impl fmt::Display for Mismatch {
             Site::Contact(pair) => write!(f, "the contact of colliders {} and {}", pair.a, pair.b)?,
         }
         match self.tolerance {
-            Some(most) => write!(
+            Some(tolerance) => write!(
                 f,
-                " is {} on the GPU and {} on the CPU, with a tolerance of {most:.1e}",
+                " is {} on the GPU and {} on the CPU, with a tolerance of {tolerance:.1e}",
                 self.gpu as f32, self.cpu as f32
             ),
             None => write!(f, " is {} on the GPU and {} on the CPU", self.gpu, self.cpu),
@@ -140,15 +140,16 @@ impl fmt::Display for Mismatch {
     }
 }
 
+/// Compares a buffer word by word. Returns the mismatches, and adds to `statistics`.
 pub fn compare_buffer(
     buffer: Buffer,
     gpu: &Memory,
     cpu: &Memory,
     params: &Params,
     scope: Scope,
-    tally: &mut Tally,
+    statistics: &mut Statistics,
 ) -> Vec<Mismatch> {
-    let at = |site: Site, tolerance| Mismatch {
+    let mismatch_at = |site: Site, tolerance| Mismatch {
         site,
         gpu: site.value(gpu),
         cpu: site.value(cpu),
@@ -159,25 +160,29 @@ pub fn compare_buffer(
         [gpu, cpu].map(|memory| memory.column(buffer).words().chunks_exact(layout.size / 4));
     let mut mismatches = Vec::new();
     if on_gpu.len() != on_cpu.len() {
-        mismatches.push(at(Site::Length(buffer), None));
+        mismatches.push(mismatch_at(Site::Length(buffer), None));
     }
-    tally.records += on_cpu.len() as u64;
-    for (index, (actual, words)) in on_gpu.zip(on_cpu).enumerate() {
+    statistics.records += on_cpu.len() as u64;
+    for (index, (gpu_words, words)) in on_gpu.zip(on_cpu).enumerate() {
         let subject = Subject { buffer, index, words, memory: cpu, params };
-        let mut known = None;
+        // A tolerance is costly, so it is kept for as long as the fields have the same quantity.
+        let mut cached = None;
         for field in layout.fields.iter().filter(|field| field.quantity != Quantity::Private) {
-            for word in field.words().filter(|&word| actual[word] != words[word]) {
+            for word in field.words().filter(|&word| gpu_words[word] != words[word]) {
                 let site = Site::Word { buffer, index, field, word };
                 if field.quantity == Quantity::Exact {
-                    mismatches.push(at(site, None));
+                    mismatches.push(mismatch_at(site, None));
                     continue;
                 }
-                known = known.filter(|&(quantity, _)| quantity == field.quantity);
-                let (_, tolerance) =
-                    *known.get_or_insert_with(|| (field.quantity, subject.tolerance(field, scope)));
-                match (f32::from_bits(actual[word]) - f32::from_bits(words[word])).abs() {
-                    error if error <= tolerance => tally.worst = tally.worst.max(error / tolerance),
-                    _ => mismatches.push(at(site, Some(tolerance.into()))),
+                cached = cached.filter(|&(quantity, _)| quantity == field.quantity);
+                let (_, tolerance) = *cached
+                    .get_or_insert_with(|| (field.quantity, subject.tolerance(field, scope)));
+                match (f32::from_bits(gpu_words[word]) - f32::from_bits(words[word])).abs() {
+                    error if error <= tolerance => {
+                        let max = &mut statistics.max_error_over_tolerance;
+                        *max = max.max(error / tolerance)
+                    }
+                    _ => mismatches.push(mismatch_at(site, Some(tolerance.into()))),
                 }
             }
         }
@@ -185,7 +190,7 @@ pub fn compare_buffer(
     mismatches
 }
 
-/// The pairs that have points on one backend only.
+/// The pairs that have contact points on one backend and none on the other.
 pub fn compare_contacts(gpu: &Memory, cpu: &Memory) -> Vec<Mismatch> {
     let touching =
         [gpu, cpu].into_iter().flat_map(|memory| memory.pairs.iter().zip(&memory.manifolds));

@@ -1,0 +1,164 @@
+//! Puts one job on the device: grows the buffers, uploads the job's input and records its dispatches.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::plan::Plan;
+use super::reads::{self, Transfer};
+use super::storage::Storage;
+use crate::Result;
+use crate::backend::device::Context;
+use crate::backend::job::{HostLists, Job, Work};
+use crate::pipeline::buffers::{Buffer, Memory};
+use crate::pipeline::passes::Pass;
+use crate::pipeline::records::{Params, Status};
+
+/// A world's buffers on a device, and the cached plans that run on them. It has no queue: `Gpu` adds
+/// one, and `compare` drives it stage by stage.
+pub struct Executor {
+    pub context: Context,
+    pub storage: Storage,
+    /// The user's first capacity for pairs, in place of our guess.
+    pub initial_contacts: Option<u32>,
+    /// The last plan of each kind of job, by the job's last pass.
+    plans: HashMap<Option<Pass>, Arc<Plan>>,
+    uploaded_params: Params,
+    uploaded_lists: HostLists,
+}
+
+impl Executor {
+    pub fn new(context: Context, initial_contacts: Option<u32>) -> Result<Self> {
+        let storage = context.guarded(|| Storage::new(context.clone()))?;
+        Ok(Self {
+            context,
+            storage,
+            initial_contacts,
+            plans: HashMap::new(),
+            uploaded_params: Params::default(),
+            uploaded_lists: HostLists::default(),
+        })
+    }
+
+    /// Grows the buffers for a job, and uploads its input.
+    pub fn load(&mut self, job: &Job) -> Result<()> {
+        let max_bytes = self.context.largest_buffer();
+        let storage = &mut self.storage;
+        storage.grow(storage.capacity().for_job(&job.params, self.initial_contacts, max_bytes))?;
+        if self.uploaded_params != job.params {
+            self.uploaded_params = job.params;
+            storage.write("params", &[job.params]);
+        }
+        match &job.work {
+            Work::Edit(batch) => {
+                storage.write(Buffer::Edits.name(), &batch.edits);
+                storage.write(Buffer::NewBodies.name(), &batch.bodies);
+                storage.write(Buffer::NewColliders.name(), &batch.colliders);
+            }
+            Work::Step { lists, .. } => {
+                let old = std::mem::replace(&mut self.uploaded_lists, lists.clone());
+                if !Arc::ptr_eq(&old.attractors, &lists.attractors) {
+                    storage.write(Buffer::Attractors.name(), &lists.attractors);
+                }
+                if !Arc::ptr_eq(&old.floaters, &lists.floaters) {
+                    storage.write(Buffer::Floaters.name(), &lists.floaters);
+                }
+            }
+            Work::Geometry { start, geometry } => {
+                storage.write_at(Buffer::Geometry.name(), *start, geometry)
+            }
+            Work::LinkEdits(link_edits) => storage.write(Buffer::LinkEdits.name(), link_edits),
+            Work::Query { queries, .. } => storage.write(Buffer::Queries.name(), queries),
+            Work::Restore(saved) => {
+                let needed =
+                    Status { new_pair_count: saved.status[0].pair_count, ..Status::default() };
+                storage.grow(storage.capacity().after_overflow(&needed, max_bytes)?)?;
+                for &buffer in Buffer::LASTING {
+                    storage.write(buffer.name(), saved.column(buffer).words());
+                }
+            }
+            Work::Poses | Work::BuildBvh | Work::Read(_) | Work::Deferred(_) => {}
+        }
+        Ok(())
+    }
+
+    /// The plan of the job that was loaded last. It is rebuilt only if capacities or features have changed.
+    pub fn plan(&mut self, job: &Job) -> Result<Arc<Plan>> {
+        let kind = job.last_pass();
+        if !self.plans.get(&kind).is_some_and(|plan| plan.is_valid_for(&job.params, &self.storage))
+        {
+            self.plans.insert(kind, Arc::new(Plan::new(job, &self.context, &mut self.storage)?));
+        }
+        Ok(self.plans[&kind].clone())
+    }
+
+    /// Records a range of a plan's stages in one compute pass.
+    pub fn record(&mut self, plan: &Plan, stages: Range<usize>) -> wgpu::CommandEncoder {
+        let mut encoder = self.context.encoder();
+        self.storage.counters.dispatches +=
+            plan.record(stages, &mut encoder.begin_compute_pass(&Default::default()));
+        encoder
+    }
+
+    /// Submits one stage of the job that was loaded last.
+    pub fn run_stage(&mut self, job: &Job, stage: usize) -> Result<()> {
+        let plan = self.plan(job)?;
+        let encoder = self.record(&plan, stage..stage + 1);
+        self.context.queue.submit([encoder.finish()]);
+        Ok(())
+    }
+
+    /// Grows the buffers to what a halted step asked for, and clears the halt so that it can be redone.
+    pub fn recover(&mut self, halted: &Status) -> Result<()> {
+        let capacity = self.storage.capacity();
+        self.storage.grow(capacity.after_overflow(halted, self.context.largest_buffer())?)?;
+        self.storage.write(Buffer::Status.name(), &[Status { halted: 0, rebuild: 1, ..*halted }]);
+        self.storage.counters.redone_steps += 1;
+        Ok(())
+    }
+
+    /// Compiles a job's kernels. Drivers finish compiling a kernel at its first dispatch, so the
+    /// whole plan runs once with `halted` set, which makes every thread return at once.
+    pub fn warm_up(&mut self, job: &Job) -> Result<()> {
+        self.load(job)?;
+        let clock = Instant::now();
+        let plan = self.plan(job)?;
+        let status = self.status()?;
+        self.storage.write(Buffer::Status.name(), &[Status { halted: 1, ..Status::default() }]);
+        let encoder = self.record(&plan, 0..plan.stages.len());
+        self.context.queue.submit([encoder.finish()]);
+        self.storage.write(Buffer::Status.name(), &[status]);
+        self.status()?;
+        self.storage.counters.compile_time += clock.elapsed();
+        Ok(())
+    }
+
+    /// Waits for the device, and returns the status.
+    pub fn status(&mut self) -> Result<Status> {
+        self.storage.counters.waits += 1;
+        let transfer = Transfer::of_status(&mut self.storage, self.context.encoder(), None);
+        Ok(transfer.finish(&mut self.storage)?.0)
+    }
+
+    /// Waits for the device, and copies the status and the live records of these buffers into `memory`.
+    /// Unlike a queued read it asks for the status first, and so copies no more than is live.
+    pub fn download(
+        &mut self,
+        params: &Params,
+        buffers: &[Buffer],
+        memory: &mut Memory,
+    ) -> Result<()> {
+        let status = self.status()?;
+        memory.status = vec![status];
+        let live = |buffer: Buffer| 0..buffer.extent().live(params, &status);
+        for &buffer in buffers.iter().filter(|&&buffer| buffer != Buffer::Status) {
+            let words = match buffer {
+                Buffer::Manifolds => reads::manifolds(&mut self.storage, live(buffer))?,
+                _ => reads::records(&mut self.storage, buffer, live(buffer))?,
+            };
+            memory.set(buffer, &words);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,108 @@
+//! The three runs of a comparison: the checked one, and then a free one on each backend.
+
+use super::checker::{Checker, SharedFindings};
+use super::report::{Difference, FreeRuns, PassResult, Report};
+use crate::backend::device::Context;
+use crate::error::Invalid;
+use crate::{Backend, BodyState, Playback, Result, Scene, Summary, World};
+
+/// Plays `steps` steps of a scene on an adapter, and checks each pass against the CPU reference.
+///
+/// `backend` chooses the adapter. [`Backend::Auto`] takes the best one, even a software driver, and
+/// [`Backend::Cpu`] is an error. The scene is played three times, and `on_step` is called after each
+/// step of each run. A difference is not an error: see [`Report::passed`].
+pub fn run(scene: &Scene, backend: Backend, steps: u64, on_step: impl FnMut()) -> Result<Report> {
+    let backend = if backend == Backend::Auto { Backend::Gpu } else { backend };
+    let context = backend.open_device()?.ok_or_else(|| {
+        Invalid::new("backend", "must be an adapter, which is then compared with the CPU")
+    })?;
+    run_on(scene, &context, steps, on_step)
+}
+
+/// The same on a device that is already open.
+pub fn run_on(
+    scene: &Scene,
+    context: &Context,
+    steps: u64,
+    mut on_step: impl FnMut(),
+) -> Result<Report> {
+    let (mut report, checked_hash) = run_checked(scene, context, steps, &mut on_step)?;
+    if report.difference.is_some() {
+        return Ok(report);
+    }
+    let on_device = scene.start_in(World::on_device(scene.settings().clone(), context.clone())?)?;
+    let (gpu, gpu_states) = run_freely(on_device, steps, &mut on_step)?;
+    let (cpu, cpu_states) = run_freely(scene.start(Backend::Cpu)?, steps, &mut on_step)?;
+    let distances =
+        gpu_states.iter().zip(&cpu_states).map(|(a, b)| a.position.distance(b.position));
+    let count = gpu_states.len() as f32;
+    report.free_runs = Some(FreeRuns {
+        checked_hash,
+        gpu,
+        cpu,
+        mean_distance: distances.clone().fold(0.0, |sum, distance| sum + distance / count),
+        max_distance: distances.fold(0.0, f32::max),
+    });
+    Ok(report)
+}
+
+/// Returns the report without its free runs, and the final state hash.
+fn run_checked(
+    scene: &Scene,
+    context: &Context,
+    steps: u64,
+    on_step: &mut impl FnMut(),
+) -> Result<(Report, u64)> {
+    let findings = SharedFindings::default();
+    let initial_contacts = scene.settings().initial_contacts;
+    let checker = Box::new(Checker::new(context.clone(), initial_contacts, findings.clone())?);
+    let mut playback = scene.start_in(World::with_engine(scene.settings().clone(), checker)?)?;
+
+    // A resumed scene does not start at step 0.
+    let first_step = playback.world().steps();
+    while playback.world().steps() < first_step + steps && findings.lock().mismatch.is_none() {
+        playback.step()?;
+        // A step does not run the passes for drawn poses and queries, so ask for those too.
+        playback.world().update_poses(Some(0.4))?;
+        playback.answers()?;
+        playback.world().poll_events()?;
+        on_step();
+    }
+    let state_hash = playback.world().summary()?.state_hash;
+
+    let findings = std::mem::take(&mut *findings.lock());
+    let mut passes = Vec::from_iter(findings.passes.iter().map(|(pass, &statistics)| PassResult {
+        name: pass.name(),
+        group: pass.info().group,
+        statistics,
+    }));
+    passes.sort_by_key(|pass| pass.group);
+    let difference = findings.mismatch.map(|(difference, body_slot)| Difference {
+        body: body_slot.and_then(|slot| playback.name_of_slot(slot)).map(str::to_owned),
+        ..difference
+    });
+    let report = Report {
+        adapter: context.info().name,
+        steps: playback.world().steps() - first_step,
+        passes,
+        whole_step: findings.whole_step,
+        difference,
+        free_runs: None,
+    };
+    Ok((report, state_hash))
+}
+
+/// Returns the world's summary and the states of its moving bodies, after the last step.
+fn run_freely(
+    mut playback: Playback,
+    steps: u64,
+    on_step: &mut impl FnMut(),
+) -> Result<(Summary, Vec<BodyState>)> {
+    for _ in 0..steps {
+        playback.step()?;
+        playback.world().poll_events()?;
+        on_step();
+    }
+    let bodies = playback.moving_bodies();
+    Ok((playback.world().summary()?, playback.world().states(&bodies)?))
+}
