@@ -32,6 +32,18 @@ struct Shapes;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/long-runs.md")]
 struct LongRuns;
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Library;
+#[cfg(doctest)]
+#[doc = include_str!("../docs/bodies.md")]
+struct Bodies;
+#[cfg(doctest)]
+#[doc = include_str!("../docs/compare.md")]
+struct Compare;
+#[cfg(doctest)]
+#[doc = include_str!("../docs/from-unity.md")]
+struct FromUnity;
 
 mod backend;
 #[cfg(feature = "cli")]
