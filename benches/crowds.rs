@@ -1,4 +1,4 @@
-//! The cost of a step with ever more characters or cars.
+//! Measures the time per step with 1,000 and 10,000 characters or cars, on both backends.
 
 use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
 use flotsam::{Backend, Scene, SceneOptions};
@@ -43,13 +43,13 @@ drive = { motor_torque = 100, steer_angle = 10 }
 "#;
 
 fn crowds(criterion: &mut Criterion) {
-    for (kind, text) in [("characters", CHARACTERS), ("cars", CARS)] {
+    for (kind, crowd) in [("characters", CHARACTERS), ("cars", CARS)] {
         let mut group = criterion.benchmark_group(kind);
         group.sample_size(10).sampling_mode(SamplingMode::Flat);
         for (name, backend) in [("gpu", Backend::Gpu), ("cpu", Backend::Cpu)] {
             for count in [1000, 10_000] {
                 let scene = Scene::parse(
-                    &format!("{GROUND}{text}"),
+                    &format!("{GROUND}{crowd}"),
                     &SceneOptions::default().bodies(count),
                 );
                 let Ok(mut playback) = scene.and_then(|scene| scene.start(backend.clone())) else {

@@ -1,14 +1,16 @@
-//! What sleep saves, and what edits and reads cost in a small world and a large one.
+//! Measures the time that sleeping saves, and the cost of edits and reads, at 10,000 and 100,000
+//! bodies. Prints a Markdown table.
 
 use std::time::Instant;
 
 use flotsam::internals::gpu;
 use flotsam::{Backend, BodyHandle, ForceMode, Result, Scene, SceneOptions, World};
 
-const TURNS: usize = 9;
+/// The number of timings for each table cell, which shows their median.
+const SAMPLES: usize = 9;
 
 fn main() -> Result<()> {
-    // Cargo passes this, but not under `cargo test`.
+    // `cargo bench` passes `--bench`. Under `cargo test`, do nothing.
     if !std::env::args().any(|argument| argument == "--bench") {
         return Ok(());
     }
@@ -26,49 +28,51 @@ fn main() -> Result<()> {
     Ok(())
 }
 
+/// Returns one row's times in milliseconds, in the order of the table's columns.
 fn measure(backend: Backend, count: u64) -> Result<[f64; 5]> {
     let start = |sleep: &str| {
         Scene::open("stacks", &SceneOptions::default().bodies(count).set(sleep))?
             .start(backend.clone())
     };
-    let (mut sleepless, mut sleepy) = (start("world.sleep=false")?, start("world.sleep=true")?);
-    let (sleepless, world) = (sleepless.world(), sleepy.world());
-    let mut turns = [[0.0; TURNS]; 5];
-    let [off, awake, ..] = &mut turns;
+    let (mut sleep_off, mut sleep_on) = (start("world.sleep=false")?, start("world.sleep=true")?);
+    let (sleep_off, world) = (sleep_off.world(), sleep_on.world());
+    let mut samples = [[0.0; SAMPLES]; 5];
+    // The towers have not yet fallen asleep. Alternate the two worlds, so that noise affects both.
+    let [off, awake, ..] = &mut samples;
     for (off, awake) in off.iter_mut().zip(awake) {
-        (*off, *awake) = (time(sleepless, World::step)?, time(world, World::step)?);
+        (*off, *awake) = (time(sleep_off, World::step)?, time(world, World::step)?);
     }
     while world.summary()?.awake > 0 {
         (0..10).try_for_each(|_| world.step())?;
     }
-    for turn in &mut turns[3] {
-        *turn = time(world, World::step)?;
+    for sample in &mut samples[3] {
+        *sample = time(world, World::step)?;
     }
 
-    let some: Vec<BodyHandle> = world.bodies().skip(1).step_by(count as usize / 100).collect();
-    for turn in &mut turns[2] {
-        world.body(some[0])?.wake_up();
-        *turn = time(world, World::step)?;
+    let selected: Vec<BodyHandle> = world.bodies().skip(1).step_by(count as usize / 100).collect();
+    for sample in &mut samples[2] {
+        world.body(selected[0])?.wake_up();
+        *sample = time(world, World::step)?;
     }
-    for turn in &mut turns[4] {
-        *turn = time(world, |world| {
-            for &body in &some {
+    for sample in &mut samples[4] {
+        *sample = time(world, |world| {
+            for &body in &selected {
                 world.body(body)?.add_force([0.0, 0.001, 0.0], ForceMode::Impulse)?;
             }
-            world.states(&some).map(drop)
+            world.states(&selected).map(drop)
         })?;
     }
-    Ok(turns.map(|mut turns| {
-        turns.sort_by(f64::total_cmp);
-        turns[TURNS / 2]
+    Ok(samples.map(|mut samples| {
+        samples.sort_by(f64::total_cmp);
+        samples[SAMPLES / 2]
     }))
 }
 
-/// In milliseconds, until the device is done.
+/// Returns the mean time of `work` in milliseconds, including the wait for the device to finish.
 fn time(world: &mut World, work: impl Fn(&mut World) -> Result<()>) -> Result<f64> {
     const REPEATS: u32 = 3;
-    let clock = Instant::now();
+    let start_time = Instant::now();
     (0..REPEATS).try_for_each(|_| work(world))?;
     world.wait()?;
-    Ok(clock.elapsed().as_secs_f64() * 1e3 / f64::from(REPEATS))
+    Ok(start_time.elapsed().as_secs_f64() * 1e3 / f64::from(REPEATS))
 }

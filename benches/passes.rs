@@ -1,4 +1,4 @@
-//! Criterion benches, on both backends: whole steps of the stress scenes, and passes one by one.
+//! Criterion benchmarks on both backends: whole steps of the stress scenes, and individual passes.
 
 use std::cell::LazyCell;
 use std::time::{Duration, Instant};
@@ -8,10 +8,11 @@ use flotsam::internals::passes::Pass;
 use flotsam::internals::{engine_of, gpu, never_keeping_pairs};
 use flotsam::{Backend, Playback, Scene, SceneOptions, Settings, World};
 
-/// Each scene, and the steps that its contacts take to form.
+/// Each scene, with the number of warm-up steps that its contacts take to form.
 const SCENES: [(&str, u64); 5] =
     [("stacks", 30), ("pyramid", 30), ("pile", 150), ("crates", 90), ("planet", 150)];
 
+/// Each benchmark's title, its scene, and the passes whose times it sums.
 const PASSES: [(&str, &str, &[Pass]); 5] = [
     ("sort", "stacks", &[Pass::SortEntries]),
     ("sweep", "stacks", &[Pass::SweepPairs]),
@@ -25,7 +26,9 @@ fn backends() -> Vec<(&'static str, Backend)> {
     on_gpu.into_iter().chain([("cpu", Backend::Cpu)]).collect()
 }
 
-fn formed(name: &str, backend: &Backend, adjust: fn(Settings) -> Settings) -> Playback {
+/// Starts a scene with sleep disabled and its settings changed by `adjust`, and runs its warm-up
+/// steps.
+fn warmed_up(name: &str, backend: &Backend, adjust: fn(Settings) -> Settings) -> Playback {
     let scene = Scene::open(name, &SceneOptions::default().set("world.sleep=false")).unwrap();
     let world = World::new(adjust(scene.settings().clone()), backend.clone()).unwrap();
     let mut playback = scene.start_in(world).unwrap();
@@ -33,18 +36,20 @@ fn formed(name: &str, backend: &Backend, adjust: fn(Settings) -> Settings) -> Pl
     playback
 }
 
+/// Runs `steps` steps, and returns the time until the device has finished them.
 fn advance(playback: &mut Playback, steps: u64) -> Duration {
-    let clock = Instant::now();
+    let start_time = Instant::now();
     (0..steps).for_each(|_| playback.step().unwrap());
     playback.world().wait().unwrap();
-    clock.elapsed()
+    start_time.elapsed()
 }
 
+/// Times whole steps. A scene starts lazily, so a benchmark that is filtered out costs nothing.
 fn steps(criterion: &mut Criterion) {
     for (scene, _) in SCENES {
         let mut group = criterion.benchmark_group(format!("step/{scene}"));
         for (name, backend) in backends() {
-            let mut playback = LazyCell::new(|| formed(scene, &backend, |settings| settings));
+            let mut playback = LazyCell::new(|| warmed_up(scene, &backend, |settings| settings));
             group.sampling_mode(SamplingMode::Flat).bench_function(name, |bencher| {
                 let playback = LazyCell::force_mut(&mut playback);
                 bencher.iter_custom(|steps| advance(playback, steps));
@@ -53,12 +58,13 @@ fn steps(criterion: &mut Criterion) {
     }
 }
 
-/// A pass runs inside real steps, and only its own share of each is counted.
+/// Times selected passes within real steps. Pair reuse is off, so the broadphase runs in every
+/// step.
 fn passes(criterion: &mut Criterion) {
     for (title, scene, passes) in PASSES {
         let mut group = criterion.benchmark_group(format!("pass/{title}"));
         for (name, backend) in backends() {
-            let mut playback = LazyCell::new(|| formed(scene, &backend, never_keeping_pairs));
+            let mut playback = LazyCell::new(|| warmed_up(scene, &backend, never_keeping_pairs));
             group.sampling_mode(SamplingMode::Flat).bench_function(name, |bencher| {
                 let playback = LazyCell::force_mut(&mut playback);
                 bencher.iter_custom(|steps| {

@@ -1,20 +1,22 @@
-//! The cost of a ray, as the world grows.
+//! Measures ray cast throughput against 10,000 and 100,000 bodies, on both backends.
 
 use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
 use flotsam::glam::{Vec2, vec3};
 use flotsam::{Backend, QueryFilter, Ray, Scene, SceneOptions};
 
-const RAYS: u32 = 100_000;
+const RAY_COUNT: u32 = 100_000;
 
-/// From all over the stacks' roof, from straight down to nearly level.
+/// Generates rays that start above the stacks, evenly spread over a square of side `width`. Their
+/// directions range from straight down to nearly horizontal.
 fn rays(width: f32) -> Vec<Ray> {
-    let spread = |k: u32, step: f64| (f64::from(k) * step).fract() as f32;
+    let quasi_random = |k: u32, increment: f64| (f64::from(k) * increment).fract() as f32;
     let ray = |k: u32| {
-        let place = width * (Vec2::new(spread(k, 0.754_877_7), spread(k, 0.569_840_3)) - 0.5);
-        let heading = Vec2::from_angle(2.4 * k as f32) * 5.0 * spread(k, 0.414_213_6);
-        Ray::new([place.x, 12.0, place.y], vec3(heading.x, -1.0, heading.y))
+        let origin =
+            width * (Vec2::new(quasi_random(k, 0.754_877_7), quasi_random(k, 0.569_840_3)) - 0.5);
+        let heading = Vec2::from_angle(2.4 * k as f32) * 5.0 * quasi_random(k, 0.414_213_6);
+        Ray::new([origin.x, 12.0, origin.y], vec3(heading.x, -1.0, heading.y))
     };
-    (0..RAYS).map(ray).collect()
+    (0..RAY_COUNT).map(ray).collect()
 }
 
 fn queries(criterion: &mut Criterion) {
@@ -22,7 +24,7 @@ fn queries(criterion: &mut Criterion) {
     group
         .sample_size(10)
         .sampling_mode(SamplingMode::Flat)
-        .throughput(Throughput::Elements(RAYS.into()));
+        .throughput(Throughput::Elements(RAY_COUNT.into()));
     for (name, backend) in [("gpu", Backend::Gpu), ("cpu", Backend::Cpu)] {
         for bodies in [10_000, 100_000] {
             let scene = Scene::open("stacks", &SceneOptions::default().bodies(bodies));

@@ -16,6 +16,7 @@ fn main() -> flotsam::Result<()> {
     for _ in 0..world.settings().steps_in(15.0) {
         world.step()?;
     }
+    // By Archimedes' principle, a crate 1 m high floats density / 1000 metres deep.
     for (density, state) in densities.iter().zip(world.states(&crates)?) {
         println!("{density} kg/m³ floats {:.3} m deep", 0.5 - state.position.y);
     }

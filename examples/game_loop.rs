@@ -1,18 +1,20 @@
-//! A game's loop: physics at a fixed step, frames at their own rate, and events that drive the rules.
-//! A ball is kicked toward a goal every second.
+//! A game loop with physics at a fixed timestep, rendering at a different rate, and game rules
+//! driven by events. A ball is kicked toward a goal every second.
 
 use flotsam::{
     Backend, Body, Collider, EventKind, ForceMode, Interpolation, Material, Settings, World,
 };
 
-const STEP: f32 = 1.0 / 60.0;
-const FRAME: f32 = 1.0 / 144.0;
+/// The simulated time per physics step, in seconds.
+const TIMESTEP: f32 = 1.0 / 60.0;
+/// The time between rendered frames, in seconds. A real game would measure it.
+const FRAME_TIME: f32 = 1.0 / 144.0;
 
 fn main() -> flotsam::Result<()> {
-    let mut world = World::new(Settings::default().timestep(STEP), Backend::Auto)?;
+    let mut world = World::new(Settings::default().timestep(TIMESTEP), Backend::Auto)?;
     world.add(Body::fixed().at([0.0, -0.5, 0.0]).collider(Collider::cuboid([60.0, 1.0, 60.0])))?;
-    let mouth = Collider::cuboid([0.5, 2.4, 7.3]).trigger(true);
-    let goal = world.add(Body::fixed().at([11.0, 1.2, 0.0]).collider(mouth))?;
+    let goal_mouth = Collider::cuboid([0.5, 2.4, 7.3]).trigger(true);
+    let goal = world.add(Body::fixed().at([11.0, 1.2, 0.0]).collider(goal_mouth))?;
     let football = Body::dynamic()
         .at([0.0, 0.11, 0.0])
         .mass(0.43)
@@ -21,11 +23,12 @@ fn main() -> flotsam::Result<()> {
         .collider(Collider::sphere(0.11).material(Material::RUBBER));
 
     let mut balls = Vec::new();
-    let mut unspent = 0.0;
+    // Frame time that the physics has not yet simulated.
+    let mut accumulator = 0.0;
     for frame in 0..5 * 144 {
-        unspent += FRAME;
-        while unspent >= STEP {
-            unspent -= STEP;
+        accumulator += FRAME_TIME;
+        while accumulator >= TIMESTEP {
+            accumulator -= TIMESTEP;
             if world.steps() % 60 == 0 {
                 let ball = world.add(football.clone())?;
                 world.body(ball)?.add_force([5.0, 1.5, 0.0], ForceMode::Impulse)?;
@@ -34,6 +37,7 @@ fn main() -> flotsam::Result<()> {
             world.step()?;
         }
 
+        // Only the balls have asked for events, so `event.body` is always a ball.
         for event in world.take_events()? {
             match (event.kind, event.contact) {
                 (EventKind::TriggerEnter, _) if event.other == Some(goal) => {
@@ -48,7 +52,8 @@ fn main() -> flotsam::Result<()> {
             }
         }
 
-        for pose in world.poses(&balls, unspent / STEP)? {
+        // A frame falls between two steps, so draw poses that are interpolated between them.
+        for pose in world.poses(&balls, accumulator / TIMESTEP)? {
             if frame % 72 == 0 {
                 println!("frame {frame}: draw a ball at {:.2}", pose.position);
             }

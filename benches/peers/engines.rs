@@ -1,3 +1,5 @@
+//! The interface through which the benchmark drives an engine, and its implementation for Flotsam.
+
 use flotsam::glam::Vec3;
 use flotsam::internals::buffers::Buffer;
 use flotsam::internals::download;
@@ -7,19 +9,24 @@ use flotsam::{Backend, BodyHandle, BodyKind, Playback, Scene};
 use crate::Fallible;
 use crate::joints::anchors_of;
 
+/// A physics engine that is running one scene.
 pub trait Simulator {
+    /// Describes what the engine runs on.
     fn device(&self) -> String;
-    /// Returns when the steps are done.
+    /// Runs `steps` steps, and returns when they have finished.
     fn advance(&mut self, steps: u32) -> Fallible<()>;
-    /// Of the dynamic bodies.
+    /// The positions of the dynamic bodies.
     fn positions(&mut self) -> Fallible<Vec<Vec3>>;
+    /// The deepest penetration of any contact, in metres.
     fn penetration(&mut self) -> Fallible<f32>;
-    /// The widest gap between the anchors of a joint.
+    /// The largest distance between the two anchors of a joint, in metres.
     fn stretch(&mut self) -> Fallible<f32>;
-    /// `None` for an engine that is measured by its heap.
+    /// The size of the engine's buffers, or `None` if its heap allocations are to be counted
+    /// instead.
     fn buffer_bytes(&mut self) -> Fallible<Option<u64>>;
 }
 
+/// A scene that runs on one of Flotsam's backends.
 pub struct Flotsam {
     playback: Playback,
     device: String,
@@ -59,15 +66,15 @@ impl Simulator for Flotsam {
     fn stretch(&mut self) -> Fallible<f32> {
         let memory =
             download(self.playback.world(), &[Buffer::Bodies, Buffer::States, Buffer::Joints])?;
-        let on = |body: u32, anchor: Vec3| {
+        let to_world = |body: u32, anchor: Vec3| {
             let state = &memory.states[body as usize];
             state.position + state.rotation * anchor
         };
-        let gap = |joint: &Joint| {
+        let anchor_distance = |joint: &Joint| {
             let [a, b] = anchors_of(joint, &memory);
-            on(joint.body_a, a).distance(on(joint.body_b, b))
+            to_world(joint.body_a, a).distance(to_world(joint.body_b, b))
         };
-        Ok(memory.joints.iter().map(gap).fold(0.0, f32::max))
+        Ok(memory.joints.iter().map(anchor_distance).fold(0.0, f32::max))
     }
 
     fn buffer_bytes(&mut self) -> Fallible<Option<u64>> {

@@ -1,4 +1,4 @@
-//! Our joints in Rapier.
+//! Converts Flotsam's joint records to Rapier's generic joints.
 
 use flotsam::glam::Vec3;
 use flotsam::internals::buffers::Memory;
@@ -9,6 +9,7 @@ use rapier3d::prelude::*;
 
 use crate::rapier::pose;
 
+/// Rapier's axes, in the order of a joint record's `axes`.
 const AXES: [JointAxis; 6] = [
     JointAxis::LinX,
     JointAxis::LinY,
@@ -18,32 +19,33 @@ const AXES: [JointAxis; 6] = [
     JointAxis::AngZ,
 ];
 
-/// Each anchor from its body's origin.
+/// Returns a joint's anchors relative to its bodies' origins. The record has them relative to the
+/// centres of mass.
 pub fn anchors_of(joint: &Joint, memory: &Memory) -> [Vec3; 2] {
     [(joint.body_a, joint.anchor_a), (joint.body_b, joint.anchor_b)]
-        .map(|(body, own)| own + memory.bodies[body as usize].center)
+        .map(|(body, anchor)| anchor + memory.bodies[body as usize].center)
 }
 
-/// With its locks and its limits, which is all that the stress scenes use.
-pub fn joint(ours: &Joint, memory: &Memory) -> GenericJoint {
-    let [anchor_a, anchor_b] = anchors_of(ours, memory);
-    let locks = JointAxesMask::from_bits_truncate(ours.flags as u8 & 63);
+/// Converts a joint's locked axes and limits, which are all that the stress scenes use.
+pub fn joint(record: &Joint, memory: &Memory) -> GenericJoint {
+    let [anchor_a, anchor_b] = anchors_of(record, memory);
+    // The low six flags mark the locked axes, in the same order as Rapier's mask.
+    let locks = JointAxesMask::from_bits_truncate(record.flags.bits() as u8 & 63);
     let mut joint = GenericJointBuilder::new(locks)
-        .local_frame1(pose(anchor_a, ours.frame_a))
-        .local_frame2(pose(anchor_b, ours.frame_b))
-        .contacts_enabled(!ours.flags.contains(JointFlags::DISABLES_COLLISION));
-    for (n, axis) in ours
-        .axes
-        .iter()
-        .enumerate()
-        .filter(|(n, axis)| ours.flags & 64 << n != 0 && axis.limits.y < FAR)
+        .local_frame1(pose(anchor_a, record.frame_a))
+        .local_frame2(pose(anchor_b, record.frame_b))
+        .contacts_enabled(!record.flags.contains(JointFlags::DISABLES_COLLISION));
+    for (n, axis) in
+        record.axes.iter().enumerate().filter(|(n, axis)| {
+            record.flags.contains(JointFlags::active(*n)) && axis.limits.y < FAR
+        })
     {
         joint = joint.limits(AXES[n], [axis.limits.x.max(-3.0), axis.limits.y]);
     }
-    if ours.flags.contains(JointFlags::CONE_LIMIT) {
+    if record.flags.contains(JointFlags::CONE_LIMIT) {
         joint = joint
             .coupled_axes(JointAxesMask::ANG_Y | JointAxesMask::ANG_Z)
-            .limits(JointAxis::AngY, [0.0, ours.axes[4].limits.y]);
+            .limits(JointAxis::AngY, [0.0, record.axes[4].limits.y]);
     }
     joint.build()
 }

@@ -1,4 +1,7 @@
-//! Flotsam's two backends and Rapier, on the same scenes and cores, taking turns within one run.
+//! Benchmarks Flotsam's two backends against Rapier, for speed, memory and accuracy.
+//!
+//! The engines run the same scenes on the same cores, and alternate within one run so that noise
+//! affects them alike. The results are printed as a Markdown table, and saved as JSON and a plot.
 
 mod engines;
 mod joints;
@@ -23,7 +26,7 @@ use crate::rapier::Rapier;
 #[global_allocator]
 static HEAP: Cap<System> = Cap::new(System, usize::MAX);
 
-/// Each scene, and the steps that its contacts take to form.
+/// Each scene, with the number of warm-up steps that its contacts take to form.
 const SCENES: [(&str, u32); 9] = [
     ("stacks", 30),
     ("pyramid", 30),
@@ -36,6 +39,7 @@ const SCENES: [(&str, u32); 9] = [
     ("chains", 90),
 ];
 const RAGDOLL_PARTS: usize = 11;
+/// The number of timing samples for each engine and case.
 const ROUNDS: usize = 9;
 
 type Fallible<T> = Result<T, Box<dyn Error>>;
@@ -47,7 +51,7 @@ struct Arguments {
     cases: Vec<String>,
     #[arg(long, value_delimiter = ',', default_value = "gpu,cpu,rapier", value_parser = ["gpu", "cpu", "rapier"])]
     engines: Vec<String>,
-    /// The steps in each of an engine's turns
+    /// The number of steps in each timing sample
     #[arg(long, default_value = "8", value_parser = clap::value_parser!(u32).range(1..))]
     steps: u32,
     /// The folder for `peers.json` and `peers.svg`
@@ -58,28 +62,36 @@ struct Arguments {
     bench: bool,
 }
 
+/// The results of one engine on one case.
 #[derive(Serialize)]
 struct Row {
     scene: String,
     bodies: usize,
     engine: String,
     device: String,
-    /// The median of the turns.
+    /// The median of the samples.
     ms_per_step: f64,
     ratio_to_rapier: Option<f64>,
     bytes_per_body: u64,
+    /// The furthest that any body has moved down from its start.
     sink_mm: f32,
+    /// The furthest that any body has moved horizontally from its start.
     drift_mm: f32,
     penetration_mm: f32,
+    /// The largest distance between the two anchors of a joint.
     stretch_mm: f32,
 }
 
-struct Contender {
+/// One engine while it is being measured on a case.
+struct EngineRun {
     name: String,
     simulator: Box<dyn Simulator>,
+    /// The dynamic bodies' positions before the first step.
     start: Vec<Vec3>,
+    /// The heap bytes that loading the scene and warming up have allocated.
     heap: u64,
-    turns: Vec<f64>,
+    /// The milliseconds per step in each round.
+    samples: Vec<f64>,
 }
 
 fn main() -> Fallible<()> {
@@ -96,7 +108,7 @@ fn main() -> Fallible<()> {
     println!("| --- | ---: | --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: |");
     let mut rows = Vec::new();
     for case in &arguments.cases {
-        rows.extend(race(case, &arguments)?.into_iter().inspect(print));
+        rows.extend(run_case(case, &arguments)?.into_iter().inspect(print));
     }
     let mut devices: Vec<String> =
         rows.iter().map(|row| format!("- {}: {}", row.engine, row.device)).collect();
@@ -109,45 +121,46 @@ fn main() -> Fallible<()> {
     plot::time_against_bodies(&rows, &arguments.out.join("peers.svg"))
 }
 
-fn race(case: &str, arguments: &Arguments) -> Fallible<Vec<Row>> {
+/// Measures every selected engine on one `SCENE:BODIES` case.
+fn run_case(case: &str, arguments: &Arguments) -> Fallible<Vec<Row>> {
     let (name, bodies) = case.split_once(':').ok_or("a case is SCENE:BODIES")?;
-    let &(_, forming) = SCENES
+    let &(_, warm_up_steps) = SCENES
         .iter()
         .find(|scene| scene.0 == name)
         .ok_or(format!("`{name}` is no stress scene"))?;
     let mut options = SceneOptions::default().bodies(bodies.parse()?).set("world.sleep=false");
     if name == "ragdolls" {
-        // Limp from the start, as Rapier has no timeline.
-        let limp = (1..=RAGDOLL_PARTS).map(|part| format!("body.{part}.kind=dynamic"));
-        options = limp.fold(options.set("action=[]"), SceneOptions::set);
+        // Make the ragdolls dynamic from the start, because Rapier does not run the scene's
+        // actions.
+        let make_dynamic = (1..=RAGDOLL_PARTS).map(|part| format!("body.{part}.kind=dynamic"));
+        options = make_dynamic.fold(options.set("action=[]"), SceneOptions::set);
     }
     let scene = Scene::open(name, &options)?;
-    let mut contenders = Vec::new();
+    let mut runs = Vec::new();
     for engine in &arguments.engines {
-        match enter(engine, &scene, forming) {
-            Ok(contender) => contenders.push(contender),
+        match start_engine(engine, &scene, warm_up_steps) {
+            Ok(run) => runs.push(run),
             Err(error) => eprintln!("{case} is left out on {engine}: {error}"),
         }
     }
     for _ in 0..ROUNDS {
-        for contender in &mut contenders {
-            let clock = Instant::now();
-            contender.simulator.advance(arguments.steps)?;
-            contender.turns.push(clock.elapsed().as_secs_f64() * 1e3 / f64::from(arguments.steps));
+        for run in &mut runs {
+            let start_time = Instant::now();
+            run.simulator.advance(arguments.steps)?;
+            run.samples.push(start_time.elapsed().as_secs_f64() * 1e3 / f64::from(arguments.steps));
         }
     }
-    let mut rows = contenders
-        .into_iter()
-        .map(|contender| result(name, contender))
-        .collect::<Fallible<Vec<Row>>>()?;
+    let mut rows =
+        runs.into_iter().map(|run| summarize(name, run)).collect::<Fallible<Vec<Row>>>()?;
     let rapier = rows.iter().find(|row| row.engine == "rapier").map(|row| row.ms_per_step);
     for row in &mut rows {
-        row.ratio_to_rapier = rapier.map(|theirs| row.ms_per_step / theirs);
+        row.ratio_to_rapier = rapier.map(|rapier_ms| row.ms_per_step / rapier_ms);
     }
     Ok(rows)
 }
 
-fn enter(engine: &str, scene: &Scene, forming: u32) -> Fallible<Contender> {
+/// Loads the scene in one engine, and runs its warm-up steps.
+fn start_engine(engine: &str, scene: &Scene, warm_up_steps: u32) -> Fallible<EngineRun> {
     let before = HEAP.allocated();
     let mut simulator: Box<dyn Simulator> = match engine {
         "gpu" => Box::new(Flotsam::new(scene, Backend::Gpu)?),
@@ -155,29 +168,31 @@ fn enter(engine: &str, scene: &Scene, forming: u32) -> Fallible<Contender> {
         _ => Box::new(Rapier::new(scene)?),
     };
     let start = simulator.positions()?;
-    simulator.advance(forming)?;
+    simulator.advance(warm_up_steps)?;
     let heap = HEAP.allocated().saturating_sub(before) as u64;
-    Ok(Contender { name: engine.to_owned(), simulator, start, heap, turns: Vec::new() })
+    Ok(EngineRun { name: engine.to_owned(), simulator, start, heap, samples: Vec::new() })
 }
 
-fn result(
+/// Reduces an engine's samples and final state to a table row.
+fn summarize(
     scene: &str,
-    Contender { name, mut simulator, start, heap, mut turns }: Contender,
+    EngineRun { name, mut simulator, start, heap, mut samples }: EngineRun,
 ) -> Fallible<Row> {
-    turns.sort_by(f64::total_cmp);
-    let moves: Vec<Vec3> =
+    samples.sort_by(f64::total_cmp);
+    let displacements: Vec<Vec3> =
         simulator.positions()?.iter().zip(&start).map(|(end, start)| end - start).collect();
-    let most_mm = |measure: fn(&Vec3) -> f32| 1e3 * moves.iter().map(measure).fold(0.0, f32::max);
+    let max_mm =
+        |measure: fn(&Vec3) -> f32| 1e3 * displacements.iter().map(measure).fold(0.0, f32::max);
     Ok(Row {
         scene: scene.to_owned(),
         bodies: start.len(),
         engine: name,
         device: simulator.device(),
-        ms_per_step: turns[ROUNDS / 2],
+        ms_per_step: samples[ROUNDS / 2],
         ratio_to_rapier: None,
         bytes_per_body: simulator.buffer_bytes()?.unwrap_or(heap) / start.len() as u64,
-        sink_mm: most_mm(|by| -by.y),
-        drift_mm: most_mm(|by| by.xz().length()),
+        sink_mm: max_mm(|displacement| -displacement.y),
+        drift_mm: max_mm(|displacement| displacement.xz().length()),
         penetration_mm: 1e3 * simulator.penetration()?,
         stretch_mm: 1e3 * simulator.stretch()?,
     })

@@ -1,3 +1,5 @@
+//! Plots the benchmark's results as SVG.
+
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -5,7 +7,8 @@ use plotters::prelude::*;
 
 use crate::{Fallible, Row};
 
-/// A line for each scene and engine, on logarithmic axes.
+/// Plots time per step against body count on logarithmic axes, with a line for each scene and
+/// engine.
 pub fn time_against_bodies(rows: &[Row], path: &Path) -> Fallible<()> {
     let mut lines: BTreeMap<String, Vec<(f64, f64)>> = BTreeMap::new();
     for row in rows {
@@ -14,8 +17,8 @@ pub fn time_against_bodies(rows: &[Row], path: &Path) -> Fallible<()> {
             .or_default()
             .push((row.bodies as f64, row.ms_per_step));
     }
-    let span = |pick: fn(&(f64, f64)) -> f64| {
-        let values = lines.values().flatten().map(pick);
+    let axis_range = |coordinate: fn(&(f64, f64)) -> f64| {
+        let values = lines.values().flatten().map(coordinate);
         values.clone().reduce(f64::min).unwrap_or(1.0) / 2.0
             ..values.reduce(f64::max).unwrap_or(1.0) * 2.0
     };
@@ -25,7 +28,10 @@ pub fn time_against_bodies(rows: &[Row], path: &Path) -> Fallible<()> {
         .margin(20)
         .x_label_area_size(40)
         .y_label_area_size(60)
-        .build_cartesian_2d(span(|point| point.0).log_scale(), span(|point| point.1).log_scale())?;
+        .build_cartesian_2d(
+            axis_range(|point| point.0).log_scale(),
+            axis_range(|point| point.1).log_scale(),
+        )?;
     chart.configure_mesh().x_desc("bodies").y_desc("ms per step").draw()?;
     for (index, (name, mut points)) in lines.into_iter().enumerate() {
         let colour = Palette99::pick(index).filled();

@@ -1,4 +1,5 @@
-//! A stress scene in Rapier, on its default settings, with the water and the pull in user code.
+//! Runs a stress scene in Rapier, with Rapier's default settings. Rapier has no water or
+//! attractors, so their forces are applied here, as a user would apply them.
 
 use std::f32::consts::TAU;
 
@@ -15,38 +16,41 @@ use rapier3d::prelude::*;
 use crate::engines::Simulator;
 use crate::{Fallible, joints};
 
-/// The water's resistance on a body that is wholly under, in 1/s.
+/// The linear and angular damping of a fully submerged body, in 1/s.
 const WATER_DAMPING: f32 = 2.0;
 
-struct Mover {
+/// A dynamic body, with the dimensions that its buoyancy needs.
+struct DynamicBody {
     handle: RigidBodyHandle,
     volume: f32,
     thickness: f32,
 }
 
+/// A scene that runs in Rapier.
 pub struct Rapier {
     world: PhysicsWorld,
-    movers: Vec<Mover>,
+    dynamic_bodies: Vec<DynamicBody>,
     params: records::Params,
-    /// Each attractor's place and constant pull.
+    /// Each attractor's position and constant acceleration.
     attractors: Vec<(Vector, f32)>,
 }
 
 impl Rapier {
-    /// Takes the bodies from the very records that Flotsam would step. Each has at most one collider.
+    /// Builds the world from the records that Flotsam would step, so that both engines start from
+    /// the same state. Each body must have at most one collider.
     pub fn new(scene: &Scene) -> Fallible<Self> {
-        let mut ours = scene.start(Backend::Cpu)?;
+        let mut playback = scene.start(Backend::Cpu)?;
         let memory = download(
-            ours.world(),
+            playback.world(),
             &[Buffer::Bodies, Buffer::States, Buffer::Colliders, Buffer::Geometry, Buffer::Joints],
         )?;
-        let job = next_step(ours.world())?;
+        let job = next_step(playback.world())?;
         let Work::Step { lists, .. } = job.work else { return Err("not a step".into()) };
 
         let mut world = PhysicsWorld::new();
         world.gravity = vector(job.params.gravity);
         world.integration_parameters.dt = job.params.timestep;
-        let (mut movers, mut handles) = (Vec::new(), Vec::new());
+        let (mut dynamic_bodies, mut handles) = (Vec::new(), Vec::new());
         for (body, state) in memory.bodies.iter().zip(&memory.states) {
             let dynamic = body.flags.contains(BodyFlags::DYNAMIC);
             let builder =
@@ -57,53 +61,61 @@ impl Rapier {
                 .angular_damping(body.angular_drag)
                 .can_sleep(false);
             let handle = match memory.colliders.get(body.first_collider as usize) {
-                Some(own) => {
-                    world.insert(builder, collider(own, &memory.geometry)?.mass(body.mass)).0
+                Some(record) => {
+                    world.insert(builder, collider(record, &memory.geometry)?.mass(body.mass)).0
                 }
                 None => world.bodies.insert(builder),
             };
             handles.push(handle);
-            movers.extend(dynamic.then_some(Mover {
+            dynamic_bodies.extend(dynamic.then_some(DynamicBody {
                 handle,
                 volume: body.volume,
                 thickness: body.thickness,
             }));
         }
-        for ours in &memory.joints {
-            let [a, b] = [ours.body_a, ours.body_b].map(|body| handles[body as usize]);
-            world.impulse_joints.insert(a, b, joints::joint(ours, &memory), true);
+        for joint in &memory.joints {
+            let [a, b] = [joint.body_a, joint.body_b].map(|body| handles[body as usize]);
+            world.impulse_joints.insert(a, b, joints::joint(joint, &memory), true);
         }
         let attractors = lists
             .attractors
             .iter()
-            .map(|own| (vector(memory.states[own.body as usize].position), own.constant))
+            .map(|attractor| {
+                (vector(memory.states[attractor.body as usize].position), attractor.constant)
+            })
             .collect();
-        Ok(Self { world, movers, params: job.params, attractors })
+        Ok(Self { world, dynamic_bodies, params: job.params, attractors })
     }
 
-    /// The wet share comes from the centre's height alone, which is far less work than Flotsam does.
+    /// Applies attraction and buoyancy, and advances the waves. The submerged fraction is estimated
+    /// from the height of a body's centre alone, which is far less work than Flotsam does.
     fn apply_forces(&mut self) {
         let params = &self.params;
-        for mover in &self.movers {
-            let body = &mut self.world.bodies[mover.handle];
-            let (place, mass) = (body.translation(), body.mass());
+        for dynamic_body in &self.dynamic_bodies {
+            let body = &mut self.world.bodies[dynamic_body.handle];
+            let (position, mass) = (body.translation(), body.mass());
             let mut force: Vector = self
                 .attractors
                 .iter()
-                .map(|&(center, pull)| (center - place).normalize() * pull * mass)
+                .map(|&(center, acceleration)| {
+                    (center - position).normalize() * acceleration * mass
+                })
                 .sum();
             if params.has(Features::WATER) {
                 let waves = params.waves[..params.wave_count as usize].iter().map(|wave| {
                     wave.amplitude
-                        * (TAU * (wave.turns_per_metre.dot(vec2(place.x, place.z)) + wave.phase))
+                        * (TAU
+                            * (wave.turns_per_metre.dot(vec2(position.x, position.z)) + wave.phase))
                             .sin()
                 });
-                let wet = (0.5
-                    + (params.water_height + waves.sum::<f32>() - place.y) / mover.thickness)
+                let submerged = (0.5
+                    + (params.water_height + waves.sum::<f32>() - position.y)
+                        / dynamic_body.thickness)
                     .clamp(0.0, 1.0);
-                force -= vector(params.gravity) * params.water_density * mover.volume * wet;
-                body.set_linear_damping(WATER_DAMPING * wet);
-                body.set_angular_damping(WATER_DAMPING * wet);
+                force -=
+                    vector(params.gravity) * params.water_density * dynamic_body.volume * submerged;
+                body.set_linear_damping(WATER_DAMPING * submerged);
+                body.set_angular_damping(WATER_DAMPING * submerged);
             }
             body.reset_forces(false);
             body.add_force(force, false);
@@ -132,13 +144,16 @@ impl Simulator for Rapier {
 
     fn positions(&mut self) -> Fallible<Vec<Vec3>> {
         Ok(self
-            .movers
+            .dynamic_bodies
             .iter()
-            .map(|mover| self.world.bodies[mover.handle].translation().to_array().into())
+            .map(|dynamic_body| {
+                self.world.bodies[dynamic_body.handle].translation().to_array().into()
+            })
             .collect())
     }
 
-    /// Measured afresh, as a recycled contact keeps the depth that it was made with.
+    /// Recomputes each pair's depth, because a recycled contact keeps the depth that it was created
+    /// with.
     fn penetration(&mut self) -> Fallible<f32> {
         let depth = |pair: &ContactPair| {
             let [a, b] =
@@ -156,14 +171,14 @@ impl Simulator for Rapier {
     }
 
     fn stretch(&mut self) -> Fallible<f32> {
-        let gap = |(_, joint): (_, &ImpulseJoint)| {
-            let on = |body: RigidBodyHandle, frame: Pose| {
+        let anchor_distance = |(_, joint): (_, &ImpulseJoint)| {
+            let to_world = |body: RigidBodyHandle, frame: Pose| {
                 (self.world.bodies[body].position() * frame).translation
             };
-            on(joint.body1(), joint.data.local_frame1)
-                .distance(on(joint.body2(), joint.data.local_frame2))
+            to_world(joint.body1(), joint.data.local_frame1)
+                .distance(to_world(joint.body2(), joint.data.local_frame2))
         };
-        Ok(self.world.impulse_joints.iter().map(gap).fold(0.0, f32::max))
+        Ok(self.world.impulse_joints.iter().map(anchor_distance).fold(0.0, f32::max))
     }
 
     fn buffer_bytes(&mut self) -> Fallible<Option<u64>> {
@@ -171,15 +186,16 @@ impl Simulator for Rapier {
     }
 }
 
+/// Converts a collider record. `words` is the geometry buffer, which holds the hulls and meshes.
 fn collider(
     record: &records::Collider,
-    cells: &[records::GeometryWord],
+    words: &[records::GeometryWord],
 ) -> Fallible<ColliderBuilder> {
     let (half, radius) = (record.half, record.radius);
-    let cells = cells.get(record.geometry_offset as usize..).unwrap_or_default();
+    let words = words.get(record.geometry_offset as usize..).unwrap_or_default();
     let shape = match (radius > 0.0, half.y > 0.0) {
-        _ if record.flags.contains(ColliderFlags::HULL) => hull(cells)?,
-        _ if record.flags.contains(ColliderFlags::MESH) => mesh(cells, record.scale)?,
+        _ if record.flags.contains(ColliderFlags::HULL) => hull(words)?,
+        _ if record.flags.contains(ColliderFlags::MESH) => mesh(words, record.scale)?,
         (false, _) => ColliderBuilder::cuboid(half.x, half.y, half.z),
         (true, false) => ColliderBuilder::ball(radius),
         (true, true) => ColliderBuilder::capsule_y(half.y, radius),
@@ -188,21 +204,25 @@ fn collider(
     Ok(shape.friction(record.friction.y).restitution(record.bounciness))
 }
 
-fn hull(cells: &[records::GeometryWord]) -> Fallible<ColliderBuilder> {
-    let faces = (cells[0].link >> FACE_SHIFT) as usize;
+/// Rebuilds a hull from its geometry words: a header, a word per face, and then each face's
+/// corners.
+fn hull(words: &[records::GeometryWord]) -> Fallible<ColliderBuilder> {
+    let faces = (words[0].link >> FACE_SHIFT) as usize;
     let count =
         |face: &records::GeometryWord| (face.link % (1 << FACE_SHIFT)) >> CORNER_COUNT_SHIFT;
-    let corners = &cells[1 + faces..][..cells[1..=faces].iter().map(count).sum::<u32>() as usize];
+    let corners = &words[1 + faces..][..words[1..=faces].iter().map(count).sum::<u32>() as usize];
     let mut points: Vec<Vector> = corners.iter().map(|corner| vector(corner.point)).collect();
     points.sort_by_key(|point| point.to_array().map(f32::to_bits));
     points.dedup();
     Ok(ColliderBuilder::convex_hull(&points).ok_or("a flat hull")?)
 }
 
-/// With inner edges that do not bump, as ours.
-fn mesh(cells: &[records::GeometryWord], scale: Vec3) -> Fallible<ColliderBuilder> {
-    let n = cells[0].link;
-    let corners = cells[4 * n as usize..7 * n as usize].iter().map(|own| vector(own.point * scale));
+/// Rebuilds a mesh of n triangles, whose corners are words 4 n to 7 n. `FIX_INTERNAL_EDGES` removes
+/// ghost contacts, as Flotsam does.
+fn mesh(words: &[records::GeometryWord], scale: Vec3) -> Fallible<ColliderBuilder> {
+    let n = words[0].link;
+    let corners =
+        words[4 * n as usize..7 * n as usize].iter().map(|word| vector(word.point * scale));
     let triangles = (0..n).map(|k| [3 * k, 3 * k + 1, 3 * k + 2]).collect();
     Ok(ColliderBuilder::trimesh_with_flags(
         corners.collect(),
@@ -215,6 +235,6 @@ pub fn pose(position: Vec3, rotation: Quat) -> Pose {
     Pose::from_parts(vector(position), Rotation::from_array(rotation.into()))
 }
 
-fn vector(ours: Vec3) -> Vector {
-    Vector::from_array(ours.into())
+fn vector(v: Vec3) -> Vector {
+    Vector::from_array(v.into())
 }

@@ -1,4 +1,5 @@
-//! The sweep against all pairs, and the sort against std's.
+//! Checks the sort-and-sweep broadphase against brute force, and its radix sort against the
+//! standard library's stable sort.
 
 use flotsam::internals::buffers::Memory;
 use flotsam::internals::flags::BodyFlags;
@@ -7,10 +8,10 @@ use flotsam::internals::next_step;
 use flotsam::internals::passes::Pass;
 use proptest::prelude::*;
 
-use crate::support::arbitrary::*;
+use crate::support::arbitrary::{rotation, seeded, vector};
 use crate::support::*;
 
-/// Mostly small boxes, some of them thin or huge, in clusters that are far apart.
+/// Generates boxes in three distant clusters. Most are small, and a few are thin or huge.
 fn body() -> impl Strategy<Value = Body> {
     let size =
         prop_oneof![20 => vector(0.2, 1.5), 3 => vector(0.01, 12.0), 1 => vector(0.1, 3000.0)];
@@ -24,22 +25,24 @@ fn body() -> impl Strategy<Value = Body> {
     )
 }
 
-fn all_pairs(memory: &Memory) -> Vec<(u32, u32)> {
+/// Lists, in sorted order, the collider pairs whose fat AABBs overlap and that include a dynamic
+/// body.
+fn brute_force_pairs(memory: &Memory) -> Vec<(u32, u32)> {
     let count = memory.fat_aabbs.len() as u32;
-    let meet = |&(i, j): &(u32, u32)| {
+    let is_pair = |&(i, j): &(u32, u32)| {
         let (a, b) = (memory.fat_aabbs[i as usize], memory.fat_aabbs[j as usize]);
         a.min.cmple(b.max).all()
             && b.min.cmple(a.max).all()
             && (a.flags | b.flags).contains(BodyFlags::DYNAMIC)
     };
-    (0..count).flat_map(|i| (i + 1..count).map(move |j| (i, j))).filter(meet).collect()
+    (0..count).flat_map(|i| (i + 1..count).map(move |j| (i, j))).filter(is_pair).collect()
 }
 
 proptest! {
     #![proptest_config(seeded(12))]
 
     #[test]
-    fn the_sweep_finds_each_overlap_once(bodies in prop::collection::vec(body(), 1..700)) {
+    fn sweep_finds_each_overlapping_pair_exactly_once(bodies in prop::collection::vec(body(), 1..700)) {
         let settings = space().substeps(1).sweeps(1);
         let on_gpu = both_styles().iter().map(|context| world_on(context, settings.clone()).unwrap());
         for mut world in on_gpu.chain(World::new(settings.clone(), Backend::Cpu)) {
@@ -49,25 +52,25 @@ proptest! {
             prop_assert!(memory.pairs.is_sorted_by_key(|pair| (pair.a, pair.b)));
             let mut found: Vec<_> = memory.pairs.iter().map(|pair| (pair.a.min(pair.b), pair.a.max(pair.b))).collect();
             found.sort_unstable();
-            prop_assert_eq!(found, all_pairs(&memory));
+            prop_assert_eq!(found, brute_force_pairs(&memory));
         }
     }
 
     #[test]
-    fn both_radix_sorts_are_stable(bodies in prop::collection::vec(body(), 1..3000)) {
+    fn serial_and_tiled_radix_sorts_are_stable(bodies in prop::collection::vec(body(), 1..3000)) {
         for context in both_styles() {
             let mut world = world_on(context, space().initial_contacts(100_000)).unwrap();
             world.add_bodies(bodies.clone()).unwrap();
             let job = next_step(&mut world).unwrap();
             let engine: &mut dyn std::any::Any = engine_of(&mut world);
             let gpu: &mut Gpu = engine.downcast_mut().unwrap();
-            let sort = job.stages().iter().position(|stage| stage.pass == Pass::SortEntries).unwrap();
+            let sort_stage = job.stages().iter().position(|stage| stage.pass == Pass::SortEntries).unwrap();
             let mut memory = Memory::default();
             gpu.execute(|gpu| {
                 gpu.load(&job)?;
-                (0..sort).try_for_each(|stage| gpu.run_stage(&job, stage))?;
+                (0..sort_stage).try_for_each(|stage| gpu.run_stage(&job, stage))?;
                 gpu.download(&job.params, &[Buffer::UnsortedEntries], &mut memory)?;
-                gpu.run_stage(&job, sort)?;
+                gpu.run_stage(&job, sort_stage)?;
                 gpu.download(&job.params, &[Buffer::SortedEntries], &mut memory)
             }).unwrap();
             memory.unsorted_entries.sort_by_key(|entry| entry.key);
@@ -78,12 +81,13 @@ proptest! {
 }
 
 #[test]
-fn the_work_per_body_does_not_grow_with_the_world() {
+fn aabb_tests_per_body_do_not_grow_with_the_body_count() {
     for count in [1000, 30_000] {
         let mut playback = built_in("stacks", count).start(Backend::Cpu).unwrap();
         playback.step().unwrap();
         let sorted = download(playback.world(), &[Buffer::SortedEntries]).unwrap().sorted_entries;
-        // A cube reaches less than five places along its strip.
+        // A cube's AABB spans fewer than five sort keys along the sweep axis, so the sweep tests an
+        // entry only against those whose keys are at most 4 higher.
         let tests = |i: usize| {
             sorted[i + 1..].iter().take_while(|entry| entry.key <= sorted[i].key + 4).count()
         };

@@ -1,9 +1,10 @@
-//! What a step may cost, in counts and bytes.
+//! Limits what a step may cost in dispatches, transfers, waits and memory. Unlike timings, these
+//! counts are the same on every machine.
 
 use crate::support::*;
 
 #[test]
-fn a_steady_step_stays_within_its_budget() {
+fn a_steady_step_stays_within_its_dispatch_and_transfer_budget() {
     let Some(gpu) = gpu() else { return };
     for name in ["stacks", "crates", "planet"] {
         let scene = built_in(name, 200);
@@ -16,8 +17,9 @@ fn a_steady_step_stays_within_its_budget() {
         world.run(10.0 * DT);
         let after = engine_of(world).counters();
         assert!(after.dispatches - before.dispatches <= 10 * (80 + 2 * 16), "{name}: {after:?}");
-        let for_waves = if name == "crates" { 10 * 1000 } else { 0 };
-        assert!(after.bytes_uploaded - before.bytes_uploaded <= for_waves);
+        // Only a scene with waves uploads anything, because their phases change in every step.
+        let wave_upload_bytes = if name == "crates" { 10 * 1000 } else { 0 };
+        assert!(after.bytes_uploaded - before.bytes_uploaded <= wave_upload_bytes);
         assert!(after.bytes_read_back - before.bytes_read_back <= 10 * 100);
         assert_eq!(
             (after.waits, after.buffers_made, after.bind_groups_made),
@@ -27,7 +29,7 @@ fn a_steady_step_stays_within_its_budget() {
 }
 
 #[test]
-fn a_character_and_a_car_are_never_waited_for() {
+fn characters_and_vehicles_never_make_the_host_wait_for_the_gpu() {
     let Some(gpu) = gpu() else { return };
     for name in ["walk", "car"] {
         let scene =
@@ -40,7 +42,7 @@ fn a_character_and_a_car_are_never_waited_for() {
 }
 
 #[test]
-fn stacks_take_under_1500_bytes_a_body() {
+fn stacked_boxes_use_at_most_1500_bytes_per_body() {
     for mut playback in playbacks(&built_in("stacks", 10_000)) {
         playback.world().run(2.0 * DT);
         let summary = playback.world().summary().unwrap();

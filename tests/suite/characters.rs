@@ -1,107 +1,119 @@
-//! The character controller.
+//! Tests the kinematic character controller: collide and slide, step and slope limits, moving
+//! platforms, and pushing.
 
 use crate::meshes::{every_shape, floor_mesh};
 use crate::support::*;
 
-fn hero(at: impl Into<Vec3>) -> Body {
+/// A character with a capsule of radius 0.5 m and height 2 m.
+fn character(at: impl Into<Vec3>) -> Body {
     Body::character(Character::new(0.5, 2.0)).at(at)
 }
 
+/// The centre of a character that stands at the origin: half its height plus the 0.02 m skin width.
 const START: Vec3 = vec3(0.0, 1.02, 0.0);
 
-fn block(at: impl Into<Vec3>, size: impl Into<Vec3>) -> Body {
+fn static_box(at: impl Into<Vec3>, size: impl Into<Vec3>) -> Body {
     Body::fixed().at(at).collider(Collider::cuboid(size))
 }
 
-fn walk(world: &mut World, hero: BodyHandle, velocity: impl Into<Vec3>, seconds: f32) -> Vec3 {
+/// Moves a character at `velocity` for `seconds`, and returns its final position.
+fn walk(world: &mut World, character: BodyHandle, velocity: impl Into<Vec3>, seconds: f32) -> Vec3 {
     let (steps, velocity) = (world.settings().steps_in(seconds.into()), velocity.into());
     for _ in 0..steps {
-        world.body(hero).unwrap().move_by(velocity * (seconds / steps as f32)).unwrap();
+        world.body(character).unwrap().move_by(velocity * (seconds / steps as f32)).unwrap();
         world.step().unwrap();
     }
-    world.get(hero).position
+    world.get(character).position
 }
 
-/// Where it ends on each backend, at 10 and at 240 steps a second.
-fn ends(things: &[Body], velocity: [f32; 3], seconds: f32) -> Vec<Vec3> {
+/// Walks a character from `START` among `obstacles` on flat ground. Returns its final position on
+/// each backend at 10 Hz and at 240 Hz, because the result must not depend on the timestep.
+fn end_positions(obstacles: &[Body], velocity: [f32; 3], seconds: f32) -> Vec<Vec3> {
     let worlds = [10.0, 240.0]
         .into_iter()
         .flat_map(|rate| worlds(earth().timestep(1.0 / rate).substeps(1).sweeps(1)));
-    let end = |mut world: World| {
-        world.add_bodies(things.iter().cloned().chain([ground()])).unwrap();
-        let hero = world.put(hero(START));
-        walk(&mut world, hero, velocity, seconds)
+    let end_position = |mut world: World| {
+        world.add_bodies(obstacles.iter().cloned().chain([ground()])).unwrap();
+        let character = world.put(character(START));
+        walk(&mut world, character, velocity, seconds)
     };
-    worlds.map(end).collect()
+    worlds.map(end_position).collect()
 }
 
 #[test]
-fn only_the_inward_part_is_taken_out() {
-    let turn = Quat::from_rotation_y(0.5);
-    let wall = block(turn * vec3(1.02, 2.0, 0.0), [1.0, 4.0, 90.0]).rotation(turn);
-    for end in ends(&[wall], [9.0, -1.0, 0.0], 1.0) {
-        near3(end, START + vec3(9.0, 0.0, 0.0).reject_from(turn * Vec3::X), 5e-3);
+fn a_character_slides_along_walls_and_around_pillars() {
+    let rotation = Quat::from_rotation_y(0.5);
+    let wall = static_box(rotation * vec3(1.02, 2.0, 0.0), [1.0, 4.0, 90.0]).rotation(rotation);
+    // The wall removes only the component of the motion along its normal.
+    for end in end_positions(&[wall], [9.0, -1.0, 0.0], 1.0) {
+        near3(end, START + vec3(9.0, 0.0, 0.0).reject_from(rotation * Vec3::X), 5e-3);
     }
     let pillar = Body::fixed().at([3.0, 1.0, -0.5]).collider(Collider::capsule(1.0, 8.0));
-    let around = ends(&[pillar], [3.0, -1.0, 0.0], 2.0);
+    let around = end_positions(&[pillar], [3.0, -1.0, 0.0], 2.0);
     around.iter().for_each(|&end| near3(end, around[0], 0.1));
 }
 
 #[test]
-fn it_stops_dead_in_a_corner() {
+fn a_character_stops_in_an_acute_corner() {
     let (sin, cos) = 0.3_f32.sin_cos();
     let wall = |side: f32| {
-        block([4.0 + 0.5 * sin, 2.0, side * 0.5 * cos], [30.0, 4.0, 1.0])
+        static_box([4.0 + 0.5 * sin, 2.0, side * 0.5 * cos], [30.0, 4.0, 1.0])
             .rotation(Quat::from_rotation_y(side * 0.3))
     };
-    for end in ends(&[wall(1.0), wall(-1.0)], [6.0, -1.0, 0.5], 1.0) {
+    // It stops (radius + skin width) / sin(half angle) short of the apex at x = 4.
+    for end in end_positions(&[wall(1.0), wall(-1.0)], [6.0, -1.0, 0.5], 1.0) {
         near3(end, START.with_x(4.0 - 0.52 / sin), 2e-3);
     }
 }
 
 #[test]
-fn it_climbs_steps_and_slopes_up_to_its_limits() {
-    for (height, end) in
+fn a_character_climbs_only_up_to_its_step_offset_and_slope_limit() {
+    // The step offset is 0.3 m. A higher step's edge, at x = 2 and 0.2 m below the centre of the
+    // capsule's lower sphere, stops the character √(0.52² − 0.2²) short of it.
+    for (height, expected) in
         [(0.29, [6.0, 1.31, 0.0]), (0.32, [2.0 - (0.52_f32 * 0.52 - 0.04).sqrt(), 1.02, 0.0])]
     {
-        for own in
-            ends(&[block([12.0, 0.5 * height, 0.0], [20.0, height, 9.0])], [3.0, -9.0, 0.0], 2.0)
-        {
-            near3(own, end, 0.02);
+        for end in end_positions(
+            &[static_box([12.0, 0.5 * height, 0.0], [20.0, height, 9.0])],
+            [3.0, -9.0, 0.0],
+            2.0,
+        ) {
+            near3(end, expected, 0.02);
         }
     }
+    // The slope limit is 45°.
     for (degrees, climbs) in [(40.0_f32, true), (50.0, false)] {
-        let turn = Quat::from_rotation_z(degrees.to_radians());
-        let ramp =
-            block(2.0 * Vec3::X + turn * vec3(10.0, -0.5, 0.0), [20.0, 1.0, 9.0]).rotation(turn);
-        for end in ends(&[ramp], [4.0, -0.5, 0.0], 1.5) {
+        let rotation = Quat::from_rotation_z(degrees.to_radians());
+        let ramp = static_box(2.0 * Vec3::X + rotation * vec3(10.0, -0.5, 0.0), [20.0, 1.0, 9.0])
+            .rotation(rotation);
+        for end in end_positions(&[ramp], [4.0, -0.5, 0.0], 1.5) {
             assert!(if climbs { end.y > 2.5 } else { end.y < 1.03 }, "{end}");
         }
     }
 }
 
 #[test]
-fn it_stands_on_every_shape_and_knows_what_it_hit() {
+fn a_character_stands_on_every_shape_and_reports_its_hits() {
     for shape in
         every_shape().into_iter().chain([Collider::mesh(&floor_mesh(9, 3.0)).at([0.0, 0.5, 0.0])])
     {
         for mut world in worlds(earth().events(true)) {
             let floor = world.put(Body::fixed().at([0.0, -0.5, 0.0]).collider(shape.clone()));
-            world.put(block([0.0, 4.0, 0.0], Vec3::ONE));
-            let hero = world.put(hero([0.0, 0.8, 0.0]));
+            world.put(static_box([0.0, 4.0, 0.0], Vec3::ONE));
+            let character = world.put(character([0.0, 0.8, 0.0]));
             world.step().unwrap();
-            near3(world.get(hero).position, START, 2e-3);
-            near(walk(&mut world, hero, [0.0, 20.0, 0.0], 0.1).y, 2.48, 1e-3);
-            let state = world.character_states(&[hero]).unwrap()[0];
+            near3(world.get(character).position, START, 2e-3);
+            near(walk(&mut world, character, [0.0, 20.0, 0.0], 0.1).y, 2.48, 1e-3);
+            let state = world.character_states(&[character]).unwrap()[0];
             assert!(state.above && !state.grounded && !state.sides);
-            near3(walk(&mut world, hero, [0.0, -20.0, 0.0], 0.1), START, 2e-3);
-            let state = world.character_states(&[hero]).unwrap()[0];
+            near3(walk(&mut world, character, [0.0, -20.0, 0.0], 0.1), START, 2e-3);
+            let state = world.character_states(&[character]).unwrap()[0];
             assert!(state.below && state.grounded);
             near3(state.denied, [0.0, -20.0 * DT, 0.0], 1e-3);
             let hit = world.take_events().unwrap().pop().unwrap();
             assert_eq!(
                 (hit.kind, hit.body, hit.other),
-                (EventKind::ControllerHit, hero, Some(floor))
+                (EventKind::ControllerHit, character, Some(floor))
             );
             near3(hit.contact.unwrap().points()[0], Vec3::ZERO, 2e-3);
         }
@@ -109,7 +121,7 @@ fn it_stands_on_every_shape_and_knows_what_it_hit() {
 }
 
 #[test]
-fn it_rides_a_platform_with_its_child_and_sets_off_a_trigger() {
+fn a_character_rides_a_platform_carries_its_child_and_enters_a_trigger() {
     for mut world in worlds(earth()) {
         let platform = Body::kinematic()
             .at([0.0, -0.5, 0.0])
@@ -122,11 +134,11 @@ fn it_rides_a_platform_with_its_child_and_sets_off_a_trigger() {
                 .collider(Collider::sphere(0.5).trigger(true))
                 .events(true),
         );
-        let hero = world.put(hero(START.with_x(2.0)));
+        let character = world.put(character(START.with_x(2.0)));
         let hat = world
-            .add_child(hero, Body::kinematic().at(Vec3::Y).collider(Collider::sphere(0.2)))
+            .add_child(character, Body::kinematic().at(Vec3::Y).collider(Collider::sphere(0.2)))
             .unwrap();
-        let end = walk(&mut world, hero, [0.0, -1.0, 0.0], 1.0);
+        let end = walk(&mut world, character, [0.0, -1.0, 0.0], 1.0);
         near3(end, Quat::from_rotation_y(1.0) * vec3(2.0, 2.02, 0.0), 5e-3);
         near3(world.get(hat).position, end + Vec3::Y, 1e-3);
         assert_eq!(world.take_events().unwrap()[0].kind, EventKind::TriggerEnter);
@@ -134,17 +146,18 @@ fn it_rides_a_platform_with_its_child_and_sets_off_a_trigger() {
 }
 
 #[test]
-fn it_blocks_another_and_pushes_only_when_asked() {
+fn characters_block_each_other_and_push_only_with_enough_force() {
+    // Sliding the 10 kg box takes μ m g = 0.6 × 10 × 9.81 ≈ 59 N.
     for (force, pushes) in [(0.0, false), (30.0, false), (300.0, true)] {
         for mut world in worlds(earth()) {
             world.put(ground());
             let block = world.put(solid(Collider::cuboid([1.5; 3]), [2.0, 0.75, 0.0]).mass(10.0));
             let pusher =
                 world.put(Body::character(Character::new(0.5, 2.0).push_force(force)).at(START));
-            let [left, right] = [-2.03, 2.0].map(|x| world.put(hero([x, 1.02, 9.0])));
+            let [left, right] = [-2.03, 2.0].map(|x| world.put(character([x, 1.02, 9.0])));
             for _ in 0..90 {
-                for (hero, speed) in [(pusher, 2.0), (left, 6.0), (right, -6.0)] {
-                    world.body(hero).unwrap().move_by(vec3(speed, -1.0, 0.0) * DT).unwrap();
+                for (character, speed) in [(pusher, 2.0), (left, 6.0), (right, -6.0)] {
+                    world.body(character).unwrap().move_by(vec3(speed, -1.0, 0.0) * DT).unwrap();
                 }
                 world.step().unwrap();
                 assert!(world.get(right).position.x - world.get(left).position.x > 1.0);
@@ -159,34 +172,40 @@ fn it_blocks_another_and_pushes_only_when_asked() {
 }
 
 #[test]
-fn gravity_does_not_slide_it_on_a_slope() {
-    let turn = Quat::from_rotation_z(0.3);
-    let hill = block(turn * vec3(0.0, 9.5, 0.0), [90.0, 1.0, 90.0]).rotation(turn);
-    for (wish, way) in [
+fn a_character_does_not_slide_down_a_walkable_slope() {
+    let rotation = Quat::from_rotation_z(0.3);
+    let hill = static_box(rotation * vec3(0.0, 9.5, 0.0), [90.0, 1.0, 90.0]).rotation(rotation);
+    // Each case is a desired and an expected velocity in X and Z. Uphill motion is projected onto
+    // the slope, which scales its X by cos²θ. Level and downhill motion keep their speed.
+    for (desired, expected) in [
         ([0.0, 1.0], [0.0, 1.0]),
         ([4.0, 0.0], [4.0 * 0.3_f32.cos().powi(2), 0.0]),
         ([-1.0, 0.5], [-1.0, 0.5]),
     ] {
         for mut world in worlds(earth()) {
             world.put(hill.clone());
-            let hero = world.put(hero([0.0, 11.6, 0.0]));
-            let start = walk(&mut world, hero, [0.0, -9.0, 0.0], 0.1);
-            let end = walk(&mut world, hero, [wish[0], -9.0, wish[1]], 0.5);
-            near3(end - start, 0.5 * vec3(way[0], way[0] * 0.3_f32.tan(), way[1]), 0.01);
+            let character = world.put(character([0.0, 11.6, 0.0]));
+            let start = walk(&mut world, character, [0.0, -9.0, 0.0], 0.1);
+            let end = walk(&mut world, character, [desired[0], -9.0, desired[1]], 0.5);
+            near3(
+                end - start,
+                0.5 * vec3(expected[0], expected[0] * 0.3_f32.tan(), expected[1]),
+                0.01,
+            );
         }
     }
 }
 
 #[test]
-fn two_in_one_place_part_and_a_push_wakes_a_sleeper() {
+fn coincident_characters_separate_and_a_push_wakes_a_sleeping_body() {
     for mut world in worlds(Settings::default()) {
         world.put(ground());
-        let twins = [0, 1].map(|_| world.put(hero(START.with_z(9.0))));
+        let twins = [0, 1].map(|_| world.put(character(START.with_z(9.0))));
         let block = world.put(solid(Collider::cuboid([1.5; 3]), [1.27, 0.75, 0.0]));
         let pusher =
             world.put(Body::character(Character::new(0.5, 2.0).push_force(90.0)).at(START));
         world.run(0.7);
-        let [a, b] = twins.map(|own| world.get(own).position.x);
+        let [a, b] = twins.map(|twin| world.get(twin).position.x);
         assert!(
             world.get(block).asleep && (a + b).abs() < 1e-3 && (1.0..1.2).contains(&(b - a)),
             "{a} {b}"
@@ -196,13 +215,13 @@ fn two_in_one_place_part_and_a_push_wakes_a_sleeper() {
 }
 
 #[test]
-fn a_ride_slides_along_a_wall_and_keeps_up_with_a_railing() {
+fn a_character_on_a_platform_slides_along_a_wall_and_is_not_blocked_by_its_railing() {
     for mut world in worlds(earth().timestep(0.1)) {
         let deck = Body::kinematic().at([0.0, -0.5, 0.0]).velocity([0.1, 0.0, 2.0]);
         let deck = world.put(deck.collider(Collider::cuboid([9.0, 1.0, 9.0])));
-        world.add_child(deck, block([0.0, 1.5, 0.6], [3.0, 1.0, 0.1])).unwrap();
-        world.put(block([1.03, 2.1, 0.0], [1.0, 4.0, 90.0]));
-        let hero = world.put(hero(START));
-        near3(walk(&mut world, hero, [0.0, -1.0, 0.0], 1.0), [0.01, 1.02, 2.0], 0.01);
+        world.add_child(deck, static_box([0.0, 1.5, 0.6], [3.0, 1.0, 0.1])).unwrap();
+        world.put(static_box([1.03, 2.1, 0.0], [1.0, 4.0, 90.0]));
+        let character = world.put(character(START));
+        near3(walk(&mut world, character, [0.0, -1.0, 0.0], 1.0), [0.01, 1.02, 2.0], 0.01);
     }
 }

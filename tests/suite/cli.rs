@@ -1,4 +1,4 @@
-//! The binary, from outside.
+//! Runs the `flotsam` binary as a user would, and checks its output, files and exit codes.
 
 use std::process::Command;
 
@@ -6,18 +6,21 @@ use serde_json::Value;
 
 use crate::support::*;
 
+/// Builds a call of the binary from space-separated arguments.
 pub fn command(line: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_flotsam"));
     command.args(line.split(' '));
     command
 }
 
+/// Runs a command with `--json`, asserts that it succeeds, and parses its output.
 pub fn json(command: &mut Command) -> Value {
     let output = command.arg("--json").output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     serde_json::from_slice(&output.stdout).unwrap()
 }
 
+/// Runs a command that must print nothing to stdout, and returns its exit code and stderr.
 pub fn failure(command: &mut Command) -> (Option<i32>, String) {
     let output = command.output().unwrap();
     assert!(output.stdout.is_empty());
@@ -25,7 +28,7 @@ pub fn failure(command: &mut Command) -> (Option<i32>, String) {
 }
 
 #[test]
-fn run_reports_what_the_library_does() {
+fn run_reports_the_same_state_as_the_library() {
     let summary = json(&mut command("run stacks --bodies 40 --seconds 0.5 --backend cpu"));
     let mut playback = built_in("stacks", 40).start(Backend::Cpu).unwrap();
     playback.world().run(0.5);
@@ -74,7 +77,7 @@ fn events_are_written_for_all_bodies() {
 }
 
 #[test]
-fn bad_input_exits_with_2() {
+fn bad_input_exits_with_code_2() {
     let cases = [
         ("run stakcs", "`stacks`?"),
         ("check tower --bodies 5", "grows"),
@@ -90,15 +93,16 @@ fn bad_input_exits_with_2() {
 }
 
 #[test]
-fn with_no_adapter_auto_says_so_and_gpu_says_what_to_install() {
-    let blind = |line| {
+fn without_an_adapter_auto_falls_back_and_gpu_says_what_to_install() {
+    // The OpenGL backend is not compiled in, so asking for it leaves no adapter.
+    let without_adapter = |line| {
         let mut command = command(line);
         command.env("WGPU_BACKEND", "gl");
         command
     };
-    let (code, message) = failure(&mut blind("run tower --backend gpu"));
+    let (code, message) = failure(&mut without_adapter("run tower --backend gpu"));
     assert!(code == Some(1) && message.contains("mesa-vulkan-drivers"), "{message}");
-    let output = blind("run tower --steps 1").output().unwrap();
+    let output = without_adapter("run tower --steps 1").output().unwrap();
     assert!(
         output.status.success()
             && String::from_utf8_lossy(&output.stderr).contains("CPU reference")
@@ -155,13 +159,16 @@ fn compare_passes_from_the_command_line() {
 }
 
 #[test]
-fn pictures_are_written_and_change_no_result() {
+fn rendering_writes_png_and_gif_without_changing_the_state_hash() {
     let (Some(_), folder) = (gpu(), tempfile::tempdir().unwrap()) else { return };
     let open =
         |name| std::io::BufReader::new(std::fs::File::open(folder.path().join(name)).unwrap());
     for backend in ["cpu", "gpu --compare"] {
-        let run = |more: &str| {
-            json(command(&format!("run ice_and_rubber --seconds 0.5 {more}")).current_dir(&folder))
+        let run = |extra_args: &str| {
+            json(
+                command(&format!("run ice_and_rubber --seconds 0.5 {extra_args}"))
+                    .current_dir(&folder),
+            )
         };
         let plain = run(&format!("--backend {}", &backend[..3]));
         let drawn =
@@ -177,7 +184,7 @@ fn pictures_are_written_and_change_no_result() {
 }
 
 #[test]
-fn bad_options_for_pictures_are_refused() {
+fn invalid_rendering_options_are_refused() {
     for (options, words) in [
         ("--show contacts", "--png"),
         ("--png a.jpg", ".png"),
@@ -193,14 +200,15 @@ fn bad_options_for_pictures_are_refused() {
 }
 
 #[test]
-fn a_followed_body_stays_in_the_picture_and_a_failed_run_leaves_that_alone() {
+fn the_camera_tracks_a_followed_body_and_a_failed_run_keeps_the_old_png() {
     let (Some(_), folder) = (gpu(), tempfile::tempdir().unwrap()) else { return };
     let scene = "world.gravity = [0, 0, 0]\ncamera.follow = 'body0'\n\
         body = [{ velocity = [60, 0, 0], collider = { shape = 'box' } }]";
     std::fs::write(folder.path().join("s.toml"), scene).unwrap();
-    let run = |more: &str| {
+    let run = |extra_args: &str| {
         let options = "--backend cpu --png a.png --size 48x32 --hide grid,shadows";
-        let output = command(&format!("run s.toml {options} {more}")).current_dir(&folder).output();
+        let output =
+            command(&format!("run s.toml {options} {extra_args}")).current_dir(&folder).output();
         (output.unwrap().status.code(), std::fs::read(folder.path().join("a.png")).unwrap())
     };
     let (_, first) = run("--steps 0");
@@ -211,8 +219,8 @@ fn a_followed_body_stays_in_the_picture_and_a_failed_run_leaves_that_alone() {
 #[test]
 fn a_run_is_saved_and_resumed() {
     let folder = tempfile::tempdir().unwrap();
-    let pile = |more: &str| {
-        let mut command = command(&format!("run pile --bodies 60 --backend cpu {more}"));
+    let pile = |extra_args: &str| {
+        let mut command = command(&format!("run pile --bodies 60 --backend cpu {extra_args}"));
         command.current_dir(&folder);
         command
     };
@@ -221,14 +229,14 @@ fn a_run_is_saved_and_resumed() {
     assert_eq!(resumed["state_hash"], json(&mut pile("--steps 90"))["state_hash"]);
     assert_eq!(resumed["steps"], 90);
     assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 2);
-    for (more, words) in [
+    for (extra_args, words) in [
         ("--resume t.csv", "no Flotsam snapshot"),
         ("--resume s --set world.seed=5", "`world`"),
         ("--resume s --trace s", "overwritten"),
         ("--save gone/s", "cannot create"),
         ("--trace u --save ./u", "a file each"),
     ] {
-        let (code, message) = failure(&mut pile(more));
+        let (code, message) = failure(&mut pile(extra_args));
         assert!(code == Some(2) && message.contains(words), "{message}");
     }
 }
@@ -260,6 +268,7 @@ fn an_interrupted_run_writes_its_files() {
     Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
     let output = child.wait_with_output().unwrap();
     let summary: Value = serde_json::from_slice(&output.stdout).unwrap();
+    // By convention, a process that SIGINT (2) ends exits with 128 + 2.
     assert_eq!(output.status.code(), Some(130));
     assert_eq!(trace().lines().count() as u64, 1 + 20 * (summary["steps"].as_u64().unwrap() + 1));
     let resumed = json(
@@ -269,7 +278,7 @@ fn an_interrupted_run_writes_its_files() {
 }
 
 #[test]
-fn any_name_survives_in_a_table_and_a_lost_body_is_named() {
+fn csv_escapes_body_names_and_the_summary_lists_lost_bodies() {
     let folder = tempfile::tempdir().unwrap();
     let scene = "world.bounds.max = [9, 9, 9]\nbody = [{ name = 'a \"b\", c' }, { name = '=1+1', velocity = [900, 0, 0] }]";
     std::fs::write(folder.path().join("s.toml"), scene).unwrap();
@@ -278,6 +287,7 @@ fn any_name_survives_in_a_table_and_a_lost_body_is_named() {
             .current_dir(&folder),
     );
     assert_eq!(summary["lost"], serde_json::json!(["=1+1"]));
+    // A leading apostrophe keeps a spreadsheet from evaluating the name as a formula.
     let read = |name| std::fs::read_to_string(folder.path().join(name)).unwrap();
     assert!(
         read("t.csv").contains("0,0.0,\"a \"\"b\"\", c\",")
@@ -287,14 +297,14 @@ fn any_name_survives_in_a_table_and_a_lost_body_is_named() {
 }
 
 #[test]
-fn check_estimates_the_memory() {
+fn check_estimates_memory_within_a_factor_of_two() {
     let estimate =
         json(&mut command("check stacks --bodies 5000"))["memory_bytes"].as_f64().unwrap();
-    let taken =
+    let used =
         json(&mut command("run stacks --bodies 5000 --backend cpu --steps 2"))["memory_bytes"]
             .as_f64()
             .unwrap();
-    assert!((taken..2.0 * taken).contains(&estimate), "{estimate} for {taken}");
+    assert!((used..2.0 * used).contains(&estimate), "{estimate} for {used}");
     if gpu().is_some_and(|gpu| gpu.largest_buffer() < 1 << 30) {
         let (code, message) = failure(&mut command("run stacks --bodies 16000000 --backend gpu"));
         assert!(
@@ -305,7 +315,7 @@ fn check_estimates_the_memory() {
 }
 
 #[test]
-fn completions_know_the_flags() {
+fn shell_completions_include_the_flags() {
     assert!(
         json(&mut command("completions bash"))["script"].as_str().unwrap().contains("--resume")
     );

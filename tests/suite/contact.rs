@@ -1,4 +1,4 @@
-//! Collisions, friction and bounce against closed forms.
+//! Checks contact response, friction and restitution against closed-form results.
 
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, SQRT_2};
 
@@ -27,7 +27,7 @@ fn every_shape_comes_to_rest_on_the_ground() {
 }
 
 #[test]
-fn every_pair_of_shapes_shares_its_momentum() {
+fn every_shape_pair_conserves_momentum_in_an_inelastic_collision() {
     for mut world in worlds(space()) {
         let mut bodies = Vec::new();
         for k in 0..9 {
@@ -38,6 +38,7 @@ fn every_pair_of_shapes_shares_its_momentum() {
             bodies.push(world.put(solid(shapes()[k % 3].clone(), [2.0, 0.0, z])));
         }
         world.run(0.6);
+        // Both move on at m₁ v₁ / (m₁ + m₂) = 3 × 4 / 4 m/s.
         for state in world.states(&bodies).unwrap() {
             near3(state.velocity, [3.0, 0.0, 0.0], 0.02);
         }
@@ -45,24 +46,26 @@ fn every_pair_of_shapes_shares_its_momentum() {
 }
 
 #[test]
-fn a_glancing_hit_keeps_linear_and_angular_momentum() {
+fn a_glancing_collision_conserves_linear_and_angular_momentum() {
     for mut world in worlds(space()) {
-        let turned = Quat::from_scaled_axis(vec3(0.2, 0.3, 0.5));
-        let a =
-            world.put(cube([-2.0, 0.4, 0.1]).rotation(turned).velocity([4.0, 0.0, 0.0]).mass(5.0));
+        let rotation = Quat::from_scaled_axis(vec3(0.2, 0.3, 0.5));
+        let a = world
+            .put(cube([-2.0, 0.4, 0.1]).rotation(rotation).velocity([4.0, 0.0, 0.0]).mass(5.0));
         let b = world.put(cube([0.0; 3]));
-        let spin = |s: BodyState| s.position.cross(s.velocity) + s.angular_velocity / 6.0;
-        let before = 5.0 * spin(world.get(a));
+        // Per unit mass, about the origin: r × v + (I / m) ω, with I / m = 1/6 for a unit cube.
+        let angular_momentum =
+            |s: BodyState| s.position.cross(s.velocity) + s.angular_velocity / 6.0;
+        let before = 5.0 * angular_momentum(world.get(a));
         world.run(1.0);
         let (a, b) = (world.get(a), world.get(b));
         assert!(b.velocity.length() > 1.0);
         near3(5.0 * a.velocity + b.velocity, [20.0, 0.0, 0.0], 1e-3);
-        near3(5.0 * spin(a) + spin(b), before, 0.03 * before.length());
+        near3(5.0 * angular_momentum(a) + angular_momentum(b), before, 0.03 * before.length());
     }
 }
 
 #[test]
-fn crossed_edges_rest_on_each_other() {
+fn an_edge_edge_contact_supports_a_box() {
     for mut world in worlds(earth()) {
         world.put(
             Body::fixed()
@@ -73,12 +76,13 @@ fn crossed_edges_rest_on_each_other() {
             .rotation(Quat::from_rotation_z(FRAC_PI_4));
         let bar = world.put(bar.freeze_rotation(Axes::ALL));
         world.run(1.0);
+        // Each bar's edge is √2 / 2 from its axis.
         near(world.get(bar).position.y, SQRT_2, 0.002);
     }
 }
 
 #[test]
-fn friction_holds_below_its_angle_and_slides_above() {
+fn friction_holds_below_the_friction_angle_and_slides_above_it() {
     for mut world in worlds(slope(25.0)) {
         world.put(ground_of(Material::new(1.0, 0.0).friction_combine(Combine::Min)));
         let slab = |friction, z| {
@@ -87,6 +91,8 @@ fn friction_holds_below_its_angle_and_slides_above() {
                 [0.0, 0.5, z],
             )
         };
+        // tan 25° ≈ 0.47 lies between the two coefficients. A sliding slab has a = g (sin θ − μ cos
+        // θ).
         let (held, sliding) = (world.put(slab(0.5, 0.0)), world.put(slab(0.3, 5.0)));
         world.run(1.5);
         near(world.get(held).position.x, 0.0, 0.002);
@@ -96,11 +102,12 @@ fn friction_holds_below_its_angle_and_slides_above() {
 }
 
 #[test]
-fn a_ball_rolls_at_five_sevenths() {
+fn a_sphere_rolls_down_a_slope_without_slipping() {
     for mut world in worlds(slope(10.0)) {
         world.put(ground());
         let body = world.put(ball([0.0, 0.5, 0.0]));
         world.run(1.5);
+        // A solid sphere has I = 2/5 m r², so a = 5/7 g sin θ, and ω = v / r.
         let speed = 5.0 / 7.0 * G * 10.0_f32.to_radians().sin() * 1.5;
         near(world.get(body).velocity.x, speed, 0.01 * speed);
         near(world.get(body).angular_velocity.z, -2.0 * speed, 0.02 * speed);
@@ -108,7 +115,7 @@ fn a_ball_rolls_at_five_sevenths() {
 }
 
 #[test]
-fn a_bounce_keeps_the_square_of_its_bounciness_in_height() {
+fn rebound_height_scales_with_the_square_of_restitution() {
     for mut world in worlds(earth()) {
         world.put(ground_of(Material::new(0.6, 0.0).bounce_combine(Combine::Max)));
         let dropped = |e: f32| {
@@ -116,18 +123,19 @@ fn a_bounce_keeps_the_square_of_its_bounciness_in_height() {
         };
         let bodies = world.add_bodies([0.6, 1.0].map(dropped)).unwrap();
         world.run(0.7);
-        let mut tops = [0.0_f32; 2];
+        let mut peaks = [0.0_f32; 2];
         for _ in 0..45 {
             world.step().unwrap();
-            tops = [0, 1].map(|k| tops[k].max(world.get(bodies[k]).position.y - 0.5));
+            peaks = [0, 1].map(|k| peaks[k].max(world.get(bodies[k]).position.y - 0.5));
         }
-        near(tops[0], 2.0 * 0.36, 0.04);
-        near(tops[1], 2.0, 0.02);
+        // A drop from 2 m rebounds to 2 e².
+        near(peaks[0], 2.0 * 0.36, 0.04);
+        near(peaks[1], 2.0, 0.02);
     }
 }
 
 #[test]
-fn a_fast_body_lands_without_sinking_and_a_near_miss_flies_on() {
+fn speculative_contacts_stop_a_fast_body_and_let_a_near_miss_pass() {
     for mut world in worlds(space()) {
         world.put(Body::fixed().collider(Collider::cuboid([2.0, 0.1, 2.0])));
         let hit = world.put(ball([0.0, 3.0, 0.0]).velocity([0.0, -25.0, 0.0]));
@@ -141,16 +149,20 @@ fn a_fast_body_lands_without_sinking_and_a_near_miss_flies_on() {
 }
 
 #[test]
-fn bodies_in_one_spot_part_gently() {
+fn coincident_bodies_separate_without_exploding() {
     for mut world in worlds(space()) {
-        let all = world
+        let bodies = world
             .add_bodies(
                 (0..12).map(|k| if k % 2 == 0 { cube(Vec3::ZERO) } else { ball(Vec3::ZERO) }),
             )
             .unwrap();
         world.run(3.0);
-        let fastest =
-            world.states(&all).unwrap().iter().map(|own| own.velocity.length()).fold(0.0, f32::max);
-        assert!(fastest < 12.0 && world.summary().unwrap().max_penetration < 0.01, "{fastest}");
+        let max_speed = world
+            .states(&bodies)
+            .unwrap()
+            .iter()
+            .map(|state| state.velocity.length())
+            .fold(0.0, f32::max);
+        assert!(max_speed < 12.0 && world.summary().unwrap().max_penetration < 0.01, "{max_speed}");
     }
 }

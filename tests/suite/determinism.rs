@@ -1,11 +1,15 @@
-//! The same bits, whatever the capacities, the pacing, the threads and the shape of the kernels.
+//! Checks that results are bit-identical whatever the buffer capacities, the number of steps in
+//! flight, the thread count and the kernel style.
 
 use flotsam::internals::never_keeping_pairs;
 
 use crate::support::*;
 
-/// A pile that is edited as it forms. A deck under it gathers as a hub.
-fn story(mut world: World, wait_each_step: bool) -> (u64, u64) {
+/// Builds a pile while adding, removing and editing bodies. The deck under the pile has enough
+/// contacts that its impulses are gathered as a hub's.
+///
+/// Returns the final state hash, and the number of steps that were redone after a buffer overflow.
+fn run_edited_pile(mut world: World, wait_each_step: bool) -> (u64, u64) {
     world.put(ground());
     world.put(solid(Collider::cuboid([16.0, 0.2, 16.0]), [5.0, 0.1, 5.0]).mass(200.0));
     let shapes = [Collider::cuboid([0.9; 3]), Collider::sphere(0.5), Collider::capsule(0.3, 1.0)];
@@ -34,21 +38,23 @@ fn story(mut world: World, wait_each_step: bool) -> (u64, u64) {
 }
 
 #[test]
-fn full_buffers_and_steps_in_flight_change_nothing() {
+fn buffer_overflows_and_steps_in_flight_do_not_change_the_result() {
     let Some(gpu) = gpu() else { return };
-    let run = |room, wait| story(world_on(gpu, earth().initial_contacts(room)).unwrap(), wait);
-    let (roomy, _) = run(20_000, true);
-    for (room, wait) in [(20_000, false), (0, true), (4, false)] {
-        let (hash, redone) = run(room, wait);
-        assert_eq!(hash, roomy, "with room for {room}");
-        assert!(room > 4 || redone > 3, "only {redone} steps were redone");
+    let run = |capacity, wait| {
+        run_edited_pile(world_on(gpu, earth().initial_contacts(capacity)).unwrap(), wait)
+    };
+    let (expected, _) = run(20_000, true);
+    for (capacity, wait) in [(20_000, false), (0, true), (4, false)] {
+        let (hash, redone) = run(capacity, wait);
+        assert_eq!(hash, expected, "with a capacity of {capacity}");
+        assert!(capacity > 4 || redone > 3, "only {redone} steps were redone");
     }
 }
 
 #[test]
-fn keeping_the_pair_list_changes_nothing() {
+fn reusing_the_pair_list_does_not_change_the_result() {
     for (keeping, rebuilding) in worlds(earth()).zip(worlds(never_keeping_pairs(earth()))) {
-        assert_eq!(story(keeping, false).0, story(rebuilding, false).0);
+        assert_eq!(run_edited_pile(keeping, false).0, run_edited_pile(rebuilding, false).0);
     }
     let scene = built_in("stacks", 100);
     for pair in worlds(earth()).zip(worlds(never_keeping_pairs(earth()))) {
@@ -64,14 +70,14 @@ fn keeping_the_pair_list_changes_nothing() {
 #[test]
 fn the_tiled_and_the_serial_kernels_agree() {
     if let [serial, tiled] = both_styles() {
-        let [serial, tiled] =
-            [serial, tiled].map(|context| story(world_on(context, earth()).unwrap(), false).0);
+        let [serial, tiled] = [serial, tiled]
+            .map(|context| run_edited_pile(world_on(context, earth()).unwrap(), false).0);
         assert_eq!(serial, tiled);
     }
 }
 
 #[test]
-fn the_number_of_threads_changes_nothing() {
+fn the_thread_count_does_not_change_the_result() {
     let hashes = [1, 2, 7].map(|threads| {
         rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
             let mut playback = built_in("pile", 1500).start(Backend::Cpu).unwrap();

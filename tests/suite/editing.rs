@@ -1,4 +1,5 @@
-//! Handles, edits and bad input through the library.
+//! Tests the library's handles, edits to a running world, invalid input, and worlds on a device
+//! that the caller supplies.
 
 use flotsam::interop::SharedDevice;
 
@@ -14,7 +15,7 @@ fn an_empty_world_steps() {
 }
 
 #[test]
-fn a_stale_handle_never_reaches_another_body() {
+fn a_stale_or_foreign_handle_never_resolves_to_another_body() {
     for mut world in worlds(space()) {
         let old = world.put(cube([1.0; 3]));
         world.remove(old).unwrap();
@@ -34,7 +35,7 @@ fn a_stale_handle_never_reaches_another_body() {
 fn a_read_sees_every_edit_in_order() {
     for mut world in worlds(space()) {
         let bodies = world.add_bodies((0..3).map(|k| cube([5.0 * k as f32, 0.0, 0.0]))).unwrap();
-        // More than fit in one batch.
+        // These are more edits than fit in one batch.
         for k in 0..3000 {
             world.body(bodies[k % 3]).unwrap().set_velocity([0.0, k as f32, 0.0]).unwrap();
         }
@@ -56,7 +57,7 @@ fn a_body_falls_when_its_support_is_removed() {
 }
 
 #[test]
-fn colliders_come_change_and_go() {
+fn colliders_can_be_added_replaced_and_removed_while_running() {
     for mut world in worlds(earth()) {
         world.put(ground());
         let body = world.put(cube([0.0, 0.5, 0.0]).freeze_rotation(Axes::ALL));
@@ -79,9 +80,9 @@ fn colliders_come_change_and_go() {
 #[test]
 fn bad_input_names_its_key_and_changes_nothing() {
     let mut world = World::new(earth(), Backend::Cpu).unwrap();
-    let good = world.put(cube([0.0; 3]));
+    let valid = world.put(cube([0.0; 3]));
     let before = world.summary().unwrap();
-    let bad = [
+    let invalid_bodies = [
         ("position", cube([f32::NAN; 3])),
         ("rotation", cube([0.0; 3]).rotation(Quat::from_array([0.0; 4]))),
         ("mass", cube([0.0; 3]).mass(0.0)),
@@ -90,15 +91,15 @@ fn bad_input_names_its_key_and_changes_nothing() {
         ("height", solid(Collider::capsule(1.0, 1.0), [0.0; 3])),
         ("bounciness", solid(Collider::sphere(1.0).material(Material::new(0.5, 2.0)), [0.0; 3])),
     ];
-    for (key, body) in bad {
+    for (key, body) in invalid_bodies {
         let result = world.add_bodies([cube([9.0; 3]), body]);
         assert!(
             matches!(&result, Err(Error::Invalid(invalid)) if invalid.key() == key),
             "{result:?}"
         );
     }
-    assert!(world.body(good).unwrap().set_velocity([f32::INFINITY; 3]).is_err());
-    assert!(world.body(good).unwrap().set_mass(-1.0).is_err());
+    assert!(world.body(valid).unwrap().set_velocity([f32::INFINITY; 3]).is_err());
+    assert!(world.body(valid).unwrap().set_mass(-1.0).is_err());
     assert!(world.set_settings(earth().timestep(0.0)).is_err());
     assert_eq!(world.summary().unwrap(), before);
 }
@@ -121,6 +122,7 @@ fn a_world_too_large_for_the_device_is_an_error() {
     let descriptor = interop::wgpu::DeviceDescriptor { required_limits, ..Default::default() };
     let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
     let device = SharedDevice::new(device, queue);
+    // The first case has too many bodies, and the second too many pairs.
     for (count, spacing) in [(20_000, 2.0), (300, 0.0)] {
         let mut world = device.world(space()).unwrap();
         world.add_bodies((0..count).map(|k| ball([spacing * k as f32, 0.0, 0.0]))).unwrap();

@@ -1,32 +1,35 @@
-//! Which events come, in which order, and with what.
+//! Checks which events are reported, in which order, and with what data.
 
 use flotsam::EventKind::*;
 
 use crate::support::*;
 
-/// The kinds in order, with runs of one kind as one.
-fn story(events: &[Event]) -> Vec<EventKind> {
+/// Lists the events' kinds in order, with consecutive repeats collapsed into one.
+fn kind_sequence(events: &[Event]) -> Vec<EventKind> {
     events.chunk_by(|a, b| a.kind == b.kind).map(|run| run[0].kind).collect()
 }
 
-fn gate() -> Body {
+/// A static trigger, 2 m thick along X.
+fn trigger_box() -> Body {
     Body::fixed().collider(Collider::cuboid([2.0, 4.0, 4.0]).trigger(true))
 }
 
 #[test]
-fn pairs_report_by_the_matrix_of_kinds() {
+fn body_kinds_and_trigger_flags_decide_which_pairs_report() {
     let bodies = [Body::fixed(), Body::kinematic(), Body::dynamic()];
+    // Each case gives two body kinds, as indices into `bodies`, and whether each is a trigger.
     let cases = (0..36).map(|k| ([k % 3, k / 6 % 3], [k % 6 >= 3, k >= 18]));
     for mut world in worlds(space().events(true)) {
         let mut expected = Vec::new();
-        for (place, (kinds, triggers)) in cases.clone().enumerate() {
+        for (index, (kinds, triggers)) in cases.clone().enumerate() {
             let side = |k: usize| {
                 bodies[kinds[k]]
                     .clone()
-                    .at([0.9 * k as f32, 0.0, 5.0 * place as f32])
+                    .at([0.9 * k as f32, 0.0, 5.0 * index as f32])
                     .collider(Collider::cuboid(Vec3::ONE).trigger(triggers[k]))
             };
             let first = world.add_bodies([side(0), side(1)]).unwrap()[0];
+            // A trigger reports unless both bodies are static. A collision needs a dynamic body.
             match (triggers.contains(&true), kinds) {
                 (true, kinds) if kinds != [0, 0] => expected.push((first, TriggerEnter)),
                 (false, [2, _] | [_, 2]) => expected.push((first, CollisionEnter)),
@@ -50,23 +53,26 @@ fn pairs_report_by_the_matrix_of_kinds() {
 fn a_trigger_reports_every_shape_for_as_long_as_it_is_inside() {
     for shape in [Collider::cuboid(Vec3::ONE), Collider::sphere(0.5), Collider::capsule(0.5, 2.0)] {
         for mut world in worlds(space()) {
-            let gate = world.put(gate().events(true));
+            let trigger = world.put(trigger_box().events(true));
             let body = world.put(solid(shape.clone(), [-2.05, 0.0, 0.0]).velocity([6.0, 0.0, 0.0]));
             world.run(0.8);
             let events = world.take_events().unwrap();
-            assert_eq!(story(&events), [TriggerEnter, TriggerStay, TriggerExit]);
+            assert_eq!(kind_sequence(&events), [TriggerEnter, TriggerStay, TriggerExit]);
+            // The shapes overlap while |x| < 1.5, which is 30 steps at 0.1 m a step. The exit
+            // follows.
             assert!(events.iter().map(|event| event.step).eq(7..=37));
-            assert!(events.iter().all(|event| (event.body, event.other) == (gate, Some(body))));
+            assert!(events.iter().all(|event| (event.body, event.other) == (trigger, Some(body))));
             assert_eq!(world.get(body).velocity.x, 6.0);
         }
     }
 }
 
 #[test]
-fn a_collision_says_where_and_how_hard() {
+fn a_collision_event_has_the_normal_velocity_impulse_and_points() {
     for mut world in worlds(space()) {
         let floor = world.put(ground().events(true));
         let body = world.put(cube([3.0, 0.6, 0.0]).velocity([0.0, -4.0, 0.0]).mass(5.0));
+        // These two overlap but have not asked for events, so they must report none.
         world.put(cube([-3.0, 5.0, 0.0]));
         world.put(cube([-3.0, 5.9, 0.0]));
         world.run(0.1);
@@ -76,6 +82,7 @@ fn a_collision_says_where_and_how_hard() {
         let contact = events[0].contact.unwrap();
         near3(contact.normal, Vec3::Y, 1e-6);
         near3(contact.relative_velocity, [0.0, -4.0, 0.0], 1e-5);
+        // Stopping the cube takes m v = 5 × 4 N·s.
         near(contact.impulse, 20.0, 0.1);
         assert_eq!(contact.points().len(), 4);
         contact
@@ -86,26 +93,29 @@ fn a_collision_says_where_and_how_hard() {
 }
 
 #[test]
-fn sleep_pauses_a_collision_and_does_not_end_it() {
+fn sleep_pauses_collision_events_without_an_exit() {
     for mut world in worlds(Settings::default()) {
         world.put(ground());
         let body = world.put(cube([0.0, 0.5, 0.0]).events(true));
         world.run(1.0);
-        assert_eq!(story(&world.take_events().unwrap()), [CollisionEnter, CollisionStay, Sleep]);
+        assert_eq!(
+            kind_sequence(&world.take_events().unwrap()),
+            [CollisionEnter, CollisionStay, Sleep]
+        );
         world.body(body).unwrap().wake_up();
         world.step().unwrap();
         world.body(body).unwrap().set_velocity([0.0, 5.0, 0.0]).unwrap();
         world.run(0.2);
         let events = world.take_events().unwrap();
-        assert_eq!(story(&events[..2]), [CollisionStay, Wake]);
+        assert_eq!(kind_sequence(&events[..2]), [CollisionStay, Wake]);
         assert_eq!(events[events.len() - 1].kind, CollisionExit);
     }
 }
 
 #[test]
-fn a_removed_body_exits_under_its_own_handle() {
+fn a_removed_body_reports_its_exit_with_its_original_handle() {
     for mut world in worlds(space()) {
-        world.put(gate().events(true));
+        world.put(trigger_box().events(true));
         let mut bodies = Vec::new();
         for _ in 0..20 {
             bodies.push(world.put(ball([0.0; 3])));
@@ -128,7 +138,7 @@ fn a_removed_body_exits_under_its_own_handle() {
 }
 
 #[test]
-fn resizing_is_no_exit_and_turning_into_a_trigger_is() {
+fn resizing_a_collider_keeps_its_collision_and_making_it_a_trigger_ends_it() {
     for mut world in worlds(space()) {
         world.put(Body::fixed().collider(Collider::sphere(1.0)));
         let body = world.put(ball([1.0, 0.0, 0.0]).freeze_position(Axes::ALL).events(true));
@@ -141,7 +151,7 @@ fn resizing_is_no_exit_and_turning_into_a_trigger_is() {
         }
         let events = world.take_events().unwrap();
         assert_eq!(
-            story(&events),
+            kind_sequence(&events),
             [CollisionEnter, CollisionStay, CollisionExit, TriggerEnter, TriggerStay]
         );
         assert!(events.iter().all(|event| event.body == body));
@@ -153,13 +163,13 @@ fn resizing_is_no_exit_and_turning_into_a_trigger_is() {
 }
 
 #[test]
-fn full_buffers_lose_and_double_no_event_impulse_or_read() {
+fn buffer_overflows_neither_drop_nor_repeat_events_impulses_or_reads() {
     let Some(gpu) = gpu() else { return };
     let run =
-        |room: u32, waits: bool| {
+        |capacity: u32, wait_each_step: bool| {
             let mut world =
-                world_on(gpu, Settings::default().events(true).initial_contacts(room)).unwrap();
-            world.add_bodies([ground(), gate().at([2.0, 0.0, 2.0])]).unwrap();
+                world_on(gpu, Settings::default().events(true).initial_contacts(capacity)).unwrap();
+            world.add_bodies([ground(), trigger_box().at([2.0, 0.0, 2.0])]).unwrap();
             let (mut bodies, mut requests, mut events) = (Vec::new(), Vec::new(), Vec::new());
             for step in 0..30 {
                 bodies.extend((0..5).map(|k| {
@@ -175,7 +185,7 @@ fn full_buffers_lose_and_double_no_event_impulse_or_read() {
                     .unwrap();
                 world.step().unwrap();
                 requests.push(world.request_states(&bodies).unwrap());
-                if waits {
+                if wait_each_step {
                     assert_eq!(Some(world.states(&bodies).unwrap()), requests[step].get());
                     events.extend(world.poll_events().unwrap());
                 }
@@ -187,7 +197,7 @@ fn full_buffers_lose_and_double_no_event_impulse_or_read() {
                 .collect();
             (events, requests.iter().map(|request| request.get().unwrap()).collect::<Vec<_>>())
         };
-    let roomy = run(50_000, true);
-    assert!(roomy.0.len() > 1000);
-    assert!(run(0, false) == roomy);
+    let expected = run(50_000, true);
+    assert!(expected.0.len() > 1000);
+    assert!(run(0, false) == expected);
 }

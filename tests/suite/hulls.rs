@@ -1,15 +1,16 @@
-//! Convex hulls: how they are built, weighed, stacked and floated.
+//! Tests convex hulls: construction, mass properties, stacking and buoyancy.
 
 use std::f32::consts::{PI, TAU};
 
 use proptest::prelude::*;
 
 use crate::meshes::cube_points;
-use crate::solids::*;
-use crate::support::arbitrary::*;
+use crate::solids::{any_solid, from_parry};
+use crate::support::arbitrary::{rotation, seeded, vector};
 use crate::support::*;
 
-fn record_of(collider: Collider) -> flotsam::internals::records::Body {
+/// Returns the body record for `collider` at unit density, which holds its mass properties.
+fn body_record(collider: Collider) -> flotsam::internals::records::Body {
     let mut world = World::new(space(), Backend::Cpu).unwrap();
     world.put(Body::dynamic().density(1.0).collider(collider));
     download(&mut world, &[Buffer::Bodies]).unwrap().bodies[0]
@@ -19,26 +20,27 @@ proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
-    fn mass_properties_match_parrys(solid in any_solid()) {
-        let (own, parrys) = (record_of(solid.ours()), solid.mass_properties());
-        near(own.mass / parrys.mass(), 1.0, 1e-3);
-        near3(own.center, solid.rotation * ours(parrys.local_com), 1e-3);
-        let sorted = |moments: Vec3| vec3(moments.min_element(), moments.element_sum(), moments.max_element());
-        near3(sorted(own.inverse_moments.recip()) / sorted(ours(parrys.principal_inertia())), Vec3::ONE, 5e-3);
+    fn hull_and_primitive_mass_properties_match_parry(solid in any_solid()) {
+        let (record, expected) = (body_record(solid.collider()), solid.mass_properties());
+        near(record.mass / expected.mass(), 1.0, 1e-3);
+        near3(record.center, solid.rotation * from_parry(expected.local_com), 1e-3);
+        // The two libraries may order the principal axes differently.
+        let invariants = |moments: Vec3| vec3(moments.min_element(), moments.element_sum(), moments.max_element());
+        near3(invariants(record.inverse_moments.recip()) / invariants(from_parry(expected.principal_inertia())), Vec3::ONE, 5e-3);
     }
 
     #[test]
-    fn coplanar_and_repeated_points_do_no_harm(
-        lattice in prop::collection::vec(vector(-2.49, 2.49), 0..200), size in vector(0.05, 9.0), turn in rotation(), at in vector(-20.0, 20.0),
+    fn coplanar_and_duplicate_points_do_not_change_a_hulls_volume(
+        lattice in prop::collection::vec(vector(-2.49, 2.49), 0..200), size in vector(0.05, 9.0), orientation in rotation(), at in vector(-20.0, 20.0),
     ) {
         let points = lattice.iter().map(|point| point.round() / 4.0).chain(cube_points());
-        let hull = ConvexHull::new(points.map(|point| at + turn * (point * size))).unwrap();
-        near(record_of(Collider::convex(&hull)).volume / size.element_product(), 1.0, 2e-3);
+        let hull = ConvexHull::new(points.map(|point| at + orientation * (point * size))).unwrap();
+        near(body_record(Collider::convex(&hull)).volume / size.element_product(), 1.0, 2e-3);
     }
 }
 
 #[test]
-fn a_flat_set_is_refused_and_a_large_one_simplified() {
+fn a_degenerate_point_set_is_refused_and_a_large_one_simplified() {
     let tilted = cube_points().map(|point| Quat::from_rotation_x(0.4) * point.with_y(0.0));
     for (points, word) in [
         (&tilted[..], "flat"),
@@ -46,17 +48,18 @@ fn a_flat_set_is_refused_and_a_large_one_simplified() {
         (&[], "at least 4"),
         (&[Vec3::NAN; 4], "NaN"),
     ] {
-        let refusal = ConvexHull::new(points.to_vec()).unwrap_err().to_string();
-        assert!(refusal.contains(word), "{refusal}");
+        let message = ConvexHull::new(points.to_vec()).unwrap_err().to_string();
+        assert!(message.contains(word), "{message}");
     }
-    let globe = (0..5000).map(|k| {
+    // A Fibonacci lattice on the unit sphere. 2.4 rad is the golden angle.
+    let sphere_points = (0..5000).map(|k| {
         Quat::from_rotation_y(2.4 * k as f32)
             * Quat::from_rotation_x((1.0 - k as f32 / 2500.0).acos())
             * Vec3::Y
     });
-    let hull = ConvexHull::new(globe).unwrap();
+    let hull = ConvexHull::new(sphere_points).unwrap();
     assert!(hull.is_simplified());
-    near(record_of(Collider::convex(&hull)).volume / (4.0 / 3.0 * PI), 0.97, 0.03);
+    near(body_record(Collider::convex(&hull)).volume / (4.0 / 3.0 * PI), 0.97, 0.03);
 }
 
 #[test]
@@ -88,7 +91,7 @@ fn hulls_stack_as_boxes_do() {
 }
 
 #[test]
-fn a_hull_displaces_its_own_volume() {
+fn a_floating_hull_displaces_its_weight_of_water() {
     let pyramid =
         ConvexHull::new(cube_points().map(|p| if p.y < 0.0 { Vec3::ZERO } else { 2.0 * p }))
             .unwrap();
@@ -98,6 +101,7 @@ fn a_hull_displaces_its_own_volume() {
             .freeze_rotation(Axes::ALL);
         let body = world.put(body);
         world.run(8.0);
+        // The pyramid floats apex down, so a draft d submerges d³ of it: 125 / 1000 = 0.5³.
         near(world.get(body).position.y, -0.5, 2e-3);
         near(world.wetness(&[body]).unwrap()[0].share, 0.125, 1e-3);
     }

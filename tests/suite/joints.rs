@@ -1,4 +1,4 @@
-//! Joints, against closed forms.
+//! Checks joints, with their limits, motors, springs and breaking, against closed-form results.
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 
@@ -8,6 +8,7 @@ fn hinge() -> Joint {
     Joint::hinge().axis(Vec3::Z)
 }
 
+/// Adds a body, and attaches it to the world by `joint`.
 fn pin(world: &mut World, body: Body, joint: Joint) -> (BodyHandle, JointHandle) {
     let body = world.put(body);
     (body, world.add_joint(body, None, joint).unwrap())
@@ -18,12 +19,13 @@ fn state(world: &mut World, joint: JointHandle) -> JointState {
 }
 
 #[test]
-fn a_pendulum_keeps_its_period_and_its_swing() {
-    let (length, start) = (2.0, 0.1_f32);
-    let offset = length * vec3(start.sin(), -start.cos(), 0.0);
+fn a_pendulum_keeps_its_period_and_amplitude() {
+    let (length, start_angle) = (2.0, 0.1_f32);
+    let offset = length * vec3(start_angle.sin(), -start_angle.cos(), 0.0);
     for joint in [hinge(), Joint::ball()] {
         for mut world in worlds(earth()) {
             let (bob, _) = pin(&mut world, ball(offset), joint.clone().anchor(-offset));
+            // A physical pendulum has T = 2π √((L² + 2/5 r²) / (g L)).
             let period = TAU * ((length * length + 0.4 * 0.25) / (G * length)).sqrt();
             world.run(2.0 * period);
             near3(world.get(bob).position, offset, 2e-3);
@@ -34,22 +36,23 @@ fn a_pendulum_keeps_its_period_and_its_swing() {
 }
 
 #[test]
-fn a_motor_a_spring_and_limits_work_on_a_hinge_and_on_a_slider() {
-    // A unit cube of 6 kg has a unit moment, and one of 1 kg a unit mass.
+fn motors_springs_and_limits_work_on_hinges_and_sliders() {
+    // A unit cube of 6 kg has a moment of inertia of 1, and one of 1 kg a mass of 1, so both joints
+    // expect the same numbers.
     for (joint, mass, slides) in [(hinge(), 6.0, false), (Joint::slider().axis(Vec3::Z), 1.0, true)]
     {
         for mut world in worlds(space()) {
             let mut x = 0.0;
             let mut add = |speed: f32, joint: Joint| {
                 x += 3.0;
-                let (body, along) = (cube([x, 0.0, 0.0]).mass(mass), speed * Vec3::Z);
+                let (body, velocity) = (cube([x, 0.0, 0.0]).mass(mass), speed * Vec3::Z);
                 pin(
                     &mut world,
-                    if slides { body.velocity(along) } else { body.angular_velocity(along) },
+                    if slides { body.velocity(velocity) } else { body.angular_velocity(velocity) },
                     joint,
                 )
             };
-            let all = [
+            let cases = [
                 add(0.0, joint.clone().motor(Motor::new(1.0, 0.5))),
                 add(3.0, joint.clone().motor(Motor::new(1.0, 100.0))),
                 add(3.0, joint.clone().motor(Motor::new(1.0, 100.0).free_spin(true))),
@@ -58,11 +61,14 @@ fn a_motor_a_spring_and_limits_work_on_a_hinge_and_on_a_slider() {
                 add(2.0, joint.clone().limits(JointLimits::new(-0.5, 1.0).bounce(0.0, 0.5))),
             ];
             world.run(1.0);
-            let wanted =
+            // The position and speed after 1 s of: a weak motor (a = 0.5), a braking motor, a
+            // freewheeling motor, a critically damped spring, a limit, and a limit with restitution
+            // 0.5.
+            let expected =
                 [(0.25, 0.5), (1.02, 1.0), (3.0, 3.0), (0.7, 0.0), (-0.5, 0.0), (0.5, -1.0)];
-            for ((body, joint), (place, speed)) in all.into_iter().zip(wanted) {
+            for ((body, joint), (position, speed)) in cases.into_iter().zip(expected) {
                 let (body, joint) = (world.get(body), state(&mut world, joint));
-                near(if slides { joint.offset } else { joint.angle }, place, 0.02);
+                near(if slides { joint.offset } else { joint.angle }, position, 0.02);
                 near3(body.velocity + body.angular_velocity, speed * Vec3::Z, 0.02);
             }
         }
@@ -70,7 +76,7 @@ fn a_motor_a_spring_and_limits_work_on_a_hinge_and_on_a_slider() {
 }
 
 #[test]
-fn a_spring_loses_no_energy_and_has_its_slack() {
+fn an_undamped_spring_keeps_its_amplitude_and_a_slack_one_pulls_only_when_taut() {
     for mut world in worlds(earth()) {
         let (free, _) =
             pin(&mut world, ball(Vec3::ZERO), Joint::elastic(Spring::new(TAU * TAU, 0.0)));
@@ -82,13 +88,15 @@ fn a_spring_loses_no_energy_and_has_its_slack() {
         world.run(0.5);
         near(world.get(slack).velocity.y, -0.5 * G, 1e-3);
         world.run(3.0);
+        // The period is 1 s, so at 3.5 s the body is at its lowest, 2 m g / k below its start. The
+        // damped one rests m g / k below the end of its slack.
         near(world.get(free).position.y, -2.0 * G / (TAU * TAU), 3e-3);
         near(world.get(slack).position.y, -2.0 - G / 50.0, 2e-3);
     }
 }
 
 #[test]
-fn a_ball_joint_stays_within_its_cone_and_its_twist() {
+fn a_ball_joint_stays_within_its_swing_and_twist_limits() {
     for mut world in worlds(earth()) {
         let joint = Joint::ball()
             .anchor([-1.0, 0.0, 0.0])
@@ -105,13 +113,15 @@ fn a_ball_joint_stays_within_its_cone_and_its_twist() {
 }
 
 #[test]
-fn a_weld_reads_its_load_and_breaks_past_its_strength() {
+fn a_fixed_joint_reports_its_load_and_breaks_above_its_threshold() {
     for mut world in worlds(earth().events(true)) {
         let weld = Joint::fixed().anchor([-2.0, 0.0, 0.0]);
         let (block, joint) =
             pin(&mut world, cube(Vec3::ZERO).mass(3.0), weld.clone().breaks_at(40.0, 70.0));
         world.run(0.3);
         let load = state(&mut world, joint);
+        // The joint carries m g, on a lever of 2 m. That torque, 59 N·m, is between the two
+        // thresholds.
         near3(load.force, [0.0, 3.0 * G, 0.0], 0.05);
         near3(load.torque, [0.0, 0.0, 6.0 * G], 0.1);
         world.set_joint(joint, weld.breaks_at(40.0, 50.0)).unwrap();
@@ -120,7 +130,7 @@ fn a_weld_reads_its_load_and_breaks_past_its_strength() {
             .take_events()
             .unwrap()
             .iter()
-            .map(|own| (own.step, own.kind, own.joint, own.body))
+            .map(|event| (event.step, event.kind, event.joint, event.body))
             .collect();
         assert_eq!(events, [(19, EventKind::JointBreak, Some(joint), block)]);
         assert!(state(&mut world, joint).broken);
@@ -132,7 +142,7 @@ fn a_weld_reads_its_load_and_breaks_past_its_strength() {
 }
 
 #[test]
-fn jointed_bodies_sleep_and_wake_together_and_hang_on_a_kinematic_one() {
+fn jointed_bodies_sleep_together_and_wake_when_their_kinematic_anchor_moves() {
     for mut world in worlds(Settings::default()) {
         let hook = world.put(Body::kinematic());
         let [upper, lower] = [-1.0, -1.6].map(|y| world.put(cube([0.0, y, 0.0]).drag(3.0)));
@@ -168,6 +178,8 @@ fn a_whipping_chain_gains_no_energy_and_hardly_stretches() {
             world.run(0.25);
             let states = world.states(&links).unwrap();
             let potential: f32 = states.iter().map(|state| G * state.position.y).sum();
+            // The chain starts with Σ ½ (0.1 k)² ≈ 12.4 J, and its last centre is 9.75 m from the
+            // anchor.
             assert!(world.summary().unwrap().kinetic_energy as f32 + potential < 15.0);
             assert!(states[19].position.length() < 9.75 * 1.01);
         }
@@ -175,7 +187,7 @@ fn a_whipping_chain_gains_no_energy_and_hardly_stretches() {
 }
 
 #[test]
-fn a_joint_follows_a_change_of_its_bodys_centre_and_refuses_nonsense() {
+fn a_joint_survives_a_center_of_mass_change_and_invalid_joints_are_refused() {
     for mut world in worlds(earth()) {
         let (arm, _) = pin(&mut world, cube(Vec3::ZERO).angular_drag(9.0), hinge());
         world.body(arm).unwrap().set_center_of_mass(Some(0.3 * Vec3::X)).unwrap();
@@ -188,14 +200,14 @@ fn a_joint_follows_a_change_of_its_bodys_centre_and_refuses_nonsense() {
             (Joint::fixed().motor(Motor::new(1.0, 1.0)), "motor"),
         ] {
             assert!(
-                matches!(world.add_joint(arm, None, joint), Err(Error::Invalid(own)) if own.key() == key)
+                matches!(world.add_joint(arm, None, joint), Err(Error::Invalid(invalid)) if invalid.key() == key)
             );
         }
     }
 }
 
 #[test]
-fn ragdolls_go_limp_when_they_are_hit() {
+fn ragdolls_turn_from_kinematic_to_dynamic_when_hit() {
     for mut playback in playbacks(&built_in("ragdolls", 12)) {
         let [head, shin] = ["head[0]", "left_shin[0]"].map(|name| playback.body(name).unwrap());
         playback.step().unwrap();
@@ -206,7 +218,7 @@ fn ragdolls_go_limp_when_they_are_hit() {
 }
 
 #[test]
-fn a_hinge_knows_its_way_round_wide_limits_and_a_slow_motor_stays_awake() {
+fn hinge_limits_may_exceed_half_a_turn_and_a_slow_motor_prevents_sleep() {
     for mut world in worlds(space().sleep(true)) {
         let wide = |min, max| hinge().limits(JointLimits::new(min, max));
         let joints = [
@@ -218,7 +230,7 @@ fn a_hinge_knows_its_way_round_wide_limits_and_a_slow_motor_stays_awake() {
         let joints = Vec::from_iter(
             (0..)
                 .zip(joints)
-                .map(|(k, own)| pin(&mut world, cube([3.0 * k as f32, 0.0, 0.0]), own).1),
+                .map(|(k, joint)| pin(&mut world, cube([3.0 * k as f32, 0.0, 0.0]), joint).1),
         );
         world.run(2.0);
         assert!(world.joints().map(|(joint, ..)| joint).eq(joints.iter().copied()));
@@ -230,13 +242,14 @@ fn a_hinge_knows_its_way_round_wide_limits_and_a_slow_motor_stays_awake() {
 }
 
 #[test]
-fn a_limit_that_bounces_fully_gains_no_energy() {
+fn a_limit_with_restitution_1_conserves_energy() {
     for mut world in worlds(earth()) {
         let rail =
             Joint::slider().axis(Vec3::Y).limits(JointLimits::new(-0.3, 5.0).bounce(1.0, 1.0));
         let (body, _) = pin(&mut world, ball(Vec3::ZERO), rail);
         world.run(5.0);
         let end = world.get(body);
+        // The energy per unit weight, y + v² / (2 g), starts at zero.
         near(end.position.y + end.velocity.y.powi(2) / (2.0 * G), 0.0, 0.015);
     }
 }

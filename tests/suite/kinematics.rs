@@ -1,16 +1,16 @@
-//! Kinematic bodies, parents, layers and drawn poses.
+//! Tests kinematic bodies, parent–child hierarchies, collision layers and interpolated poses.
 
 use std::f32::consts::FRAC_PI_2;
 
 use crate::support::*;
 
-/// Its top is at y = 0.
+/// A kinematic slab, 10 m square, with its top face at y = 0.
 fn platform() -> Body {
     Body::kinematic().collider(Collider::cuboid([10.0, 1.0, 10.0]).at([0.0, -0.5, 0.0]))
 }
 
 #[test]
-fn a_platform_carries_a_load_that_cannot_move_it() {
+fn a_kinematic_platform_carries_a_heavy_load_without_yielding() {
     for mut world in worlds(earth()) {
         let deck = world.put(platform().velocity([1.0, 0.5, 0.0]));
         let load = world.put(cube([3.0, 0.5, 0.0]).mass(5000.0));
@@ -32,17 +32,17 @@ fn a_load_stays_on_a_turntable() {
 }
 
 #[test]
-fn move_to_arrives_pushes_and_stops() {
-    let turned = Quat::from_scaled_axis(vec3(1.0, 2.0, 0.5));
+fn move_to_reaches_its_target_in_one_step_pushes_bodies_and_stops() {
+    let rotation = Quat::from_scaled_axis(vec3(1.0, 2.0, 0.5));
     for mut world in worlds(space()) {
         let (far, pusher) = (world.put(platform().at([0.0, 50.0, 0.0])), world.put(platform()));
         let load = world.put(ball([0.0, 0.5, 0.0]));
-        world.body(far).unwrap().move_to([1.0, 52.0, 3.0], turned).unwrap();
+        world.body(far).unwrap().move_to([1.0, 52.0, 3.0], rotation).unwrap();
         world.body(pusher).unwrap().move_to([0.0, 0.05, 0.0], Quat::IDENTITY).unwrap();
-        assert!(world.body(load).unwrap().move_to(Vec3::ZERO, turned).is_err());
+        assert!(world.body(load).unwrap().move_to(Vec3::ZERO, rotation).is_err());
         world.run(3.0 * DT);
         near3(world.get(far).position, [1.0, 52.0, 3.0], 1e-4);
-        assert!(world.get(far).rotation.abs_diff_eq(turned, 1e-4));
+        assert!(world.get(far).rotation.abs_diff_eq(rotation, 1e-4));
         near(world.get(load).velocity.y, 0.05 / DT, 0.02);
     }
 }
@@ -59,16 +59,17 @@ fn a_body_changes_kind_while_running() {
             assert_eq!((world.get(body).position, world.get(body).velocity), (held, Vec3::ZERO));
             world.body(body).unwrap().set_kind(BodyKind::Dynamic).unwrap();
         }
+        // Two falls from rest of 0.25 s, each of ½ g t².
         near(world.get(body).position.y, -G * 0.25 * 0.25, 0.02);
     }
 }
 
 #[test]
-fn placing_a_parent_takes_its_descendants_along_in_the_order_of_the_calls() {
-    let quarter = Quat::from_rotation_y(FRAC_PI_2);
+fn teleporting_a_parent_moves_its_descendants_in_call_order() {
+    let quarter_turn = Quat::from_rotation_y(FRAC_PI_2);
     for mut world in worlds(space()) {
         let root =
-            world.put(Body::dynamic().at([0.0, 10.0, 0.0]).rotation(quarter).scale([2.0; 3]));
+            world.put(Body::dynamic().at([0.0, 10.0, 0.0]).rotation(quarter_turn).scale([2.0; 3]));
         let child = world.add_child(root, Body::dynamic().at([0.0, 0.0, 2.0])).unwrap();
         let grandchild = world.add_child(child, Body::fixed().at(Vec3::Y)).unwrap();
         near3(world.get(grandchild).position, [4.0, 12.0, 0.0], 1e-5);
@@ -78,7 +79,7 @@ fn placing_a_parent_takes_its_descendants_along_in_the_order_of_the_calls() {
         world
             .body(root)
             .unwrap()
-            .set_rotation(quarter * quarter)
+            .set_rotation(quarter_turn * quarter_turn)
             .unwrap()
             .set_scale([4.0; 3])
             .unwrap();
@@ -93,7 +94,7 @@ fn placing_a_parent_takes_its_descendants_along_in_the_order_of_the_calls() {
 }
 
 #[test]
-fn a_fixed_child_follows_a_dynamic_parent_and_does_not_push_it() {
+fn a_kinematic_child_follows_a_dynamic_parent_without_colliding_with_it() {
     for mut world in worlds(earth()) {
         world.put(ground());
         let parent = world
@@ -146,30 +147,33 @@ fn the_layer_matrix_changes_while_running() {
 }
 
 #[test]
-fn poses_are_drawn_behind_or_ahead() {
+fn poses_are_interpolated_or_extrapolated_per_body() {
     for mut world in worlds(space()) {
-        let ways = [Interpolation::None, Interpolation::Interpolate, Interpolation::Extrapolate];
-        let moving = |way| {
+        let modes = [Interpolation::None, Interpolation::Interpolate, Interpolation::Extrapolate];
+        let moving = |mode| {
             Body::dynamic()
                 .velocity([60.0, 0.0, 0.0])
                 .angular_velocity([0.0, 6.0, 0.0])
                 .angular_drag(0.0)
-                .interpolate(way)
+                .interpolate(mode)
         };
-        let bodies = world.add_bodies(ways.map(moving)).unwrap();
+        let bodies = world.add_bodies(modes.map(moving)).unwrap();
         world.run(2.0 * DT);
         world.body(bodies[1]).unwrap().set_mass(2.0).unwrap();
+        // A body moves 1 m and 0.1 rad in a step. A quarter of a step after step 2, the three modes
+        // show steps 2, 1.25 and 2.25.
         for (pose, steps) in world.poses(&bodies, 0.25).unwrap().iter().zip([2.0, 1.25, 2.25]) {
             near(pose.position.x, steps, 1e-4);
             assert!(pose.rotation.abs_diff_eq(Quat::from_rotation_y(0.1 * steps), 1e-5));
         }
+        // A teleport is not interpolated.
         world.body(bodies[1]).unwrap().set_position(Vec3::Y).unwrap();
         assert_eq!(world.poses(&bodies[1..2], 0.25).unwrap()[0].position, Vec3::Y);
     }
 }
 
 #[test]
-fn a_renderer_finds_the_poses_in_a_buffer() {
+fn the_pose_buffer_holds_each_bodys_position_and_rotation() {
     let Some(gpu) = gpu() else { return };
     let mut world = world_on(gpu, space()).unwrap();
     let body = world.add_bodies([cube([0.0; 3]), cube([1.0, 2.0, 3.0])]).unwrap()[1];
@@ -187,7 +191,7 @@ fn a_renderer_finds_the_poses_in_a_buffer() {
 }
 
 #[test]
-fn the_first_body_of_a_world_can_adopt_and_free_a_child() {
+fn reparenting_to_and_from_the_first_body_keeps_world_poses_and_velocities() {
     for mut world in worlds(space()) {
         let ship = world.put(Body::kinematic().velocity([3.0, 0.0, 0.0]));
         let (mast, sailor) = (world.put(Body::kinematic().at(Vec3::Y)), world.put(Body::dynamic()));
@@ -207,21 +211,21 @@ fn the_first_body_of_a_world_can_adopt_and_free_a_child() {
 }
 
 #[test]
-fn setting_a_pose_or_a_velocity_calls_a_move_off() {
+fn setting_a_pose_or_a_velocity_cancels_a_pending_move_to() {
     for mut world in worlds(space()) {
         let [stopped, placed] = [0, 1].map(|_| world.put(Body::kinematic()));
-        let turned = Quat::from_rotation_y(0.5);
+        let rotation = Quat::from_rotation_y(0.5);
         world
             .body(stopped)
             .unwrap()
-            .move_to(Vec3::X, turned)
+            .move_to(Vec3::X, rotation)
             .unwrap()
             .set_velocity(Vec3::ZERO)
             .unwrap();
         world
             .body(placed)
             .unwrap()
-            .move_to(Vec3::X, turned)
+            .move_to(Vec3::X, rotation)
             .unwrap()
             .set_position(Vec3::Y)
             .unwrap();

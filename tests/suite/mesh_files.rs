@@ -1,13 +1,17 @@
-//! Mesh files as exporters write them, and broken ones.
+//! Tests the OBJ, STL and glTF mesh readers on files with the quirks of real exporters, and on
+//! broken files.
 
 use base64::Engine;
 use serde_json::{Value, json};
 
 use crate::support::*;
 
+/// A unit square that faces +Y, as two triangles with unshared vertices.
 const SQUARE: [[f32; 3]; 6] =
     [[0., 0., 0.], [0., 0., 1.], [1., 0., 1.], [0., 0., 0.], [1., 0., 1.], [1., 0., 0.]];
 
+/// Saves `bytes` as the file `name`, and opens it. `SQUARE` is saved beside it as an external glTF
+/// buffer.
 pub fn open(name: &str, bytes: impl AsRef<[u8]>) -> Result<TriangleMesh> {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join(name), bytes).unwrap();
@@ -15,7 +19,7 @@ pub fn open(name: &str, bytes: impl AsRef<[u8]>) -> Result<TriangleMesh> {
     TriangleMesh::open(folder.path().join(name))
 }
 
-/// The count of vertices, and the sums of the triangles' areas as vectors and as sizes.
+/// Returns a mesh's vertex count, its vector area, which shows the winding, and its surface area.
 fn measure(mesh: Result<TriangleMesh>) -> (usize, Vec3, f32) {
     let mesh = mesh.unwrap();
     let areas = mesh.triangles().iter().map(|triangle| {
@@ -25,10 +29,11 @@ fn measure(mesh: Result<TriangleMesh>) -> (usize, Vec3, f32) {
     (mesh.vertices().len(), areas.clone().sum(), areas.map(Vec3::length).sum())
 }
 
+/// `SQUARE` as ASCII STL, with one solid per triangle and invalid normals.
 pub fn text_stl() -> String {
     let vertex = |[x, y, z]: &[f32; 3]| format!("vertex {x:e} {y} {z}\n");
-    let facet = |own: &[[f32; 3]]| {
-        let corners: String = own.iter().map(vertex).collect();
+    let facet = |triangle: &[[f32; 3]]| {
+        let corners: String = triangle.iter().map(vertex).collect();
         format!(
             "solid\nfacet normal nan 0 0\nouter loop\n{corners}endloop\nendfacet\nendsolid Faceted\n"
         )
@@ -36,15 +41,18 @@ pub fn text_stl() -> String {
     SQUARE.chunks(3).map(facet).collect()
 }
 
+/// `SQUARE` as binary STL, with a header that starts with `solid` as an ASCII file does.
 pub fn binary_stl() -> Vec<u8> {
-    let facet = |own| [&[0; 12], bytemuck::cast_slice::<[f32; 3], u8>(own), &[0; 2]].concat();
+    let facet =
+        |triangle| [&[0; 12], bytemuck::cast_slice::<[f32; 3], u8>(triangle), &[0; 2]].concat();
     format!("{:80}\x02\0\0\0", "solid, but binary")
         .bytes()
         .chain(SQUARE.chunks(3).flat_map(facet))
         .collect()
 }
 
-/// A square under two nodes, which stretch and mirror it.
+/// `SQUARE` as glTF, under two nodes that mirror it and stretch it to 2 × 3 m. `uri` locates the
+/// vertex buffer, and is `None` in a GLB file.
 pub fn gltf(uri: Option<&str>) -> Value {
     json!({
         "asset": { "version": "2.0" },
@@ -58,11 +66,13 @@ pub fn gltf(uri: Option<&str>) -> Value {
     })
 }
 
+/// `SQUARE` as a base64 data URI.
 pub fn embedded() -> String {
     let data = base64::engine::general_purpose::STANDARD.encode(bytemuck::bytes_of(&SQUARE));
     format!("data:application/octet-stream;base64,{data}")
 }
 
+/// The file of [`gltf`] in a binary container: a header, a JSON chunk and a buffer chunk.
 pub fn glb() -> Vec<u8> {
     let json = format!("{:1000}", gltf(None).to_string());
     let word = |value: u32| value.to_le_bytes();
@@ -81,12 +91,12 @@ pub fn glb() -> Vec<u8> {
 }
 
 #[test]
-fn an_obj_may_have_concave_faces_and_any_clutter() {
+fn obj_accepts_concave_faces_unused_statements_and_any_encoding() {
     let text = "# L\nmtllib gone.mtl\no é\nv 2 0 0\nv 0 0 0\nv 0 0 2.0E+0 1 0 0\nv 1 0 2\nv 1 0 1 # notch\nv 2 \\\n0 1\n\
         usemtl\ns off\nl 1 2\nf -6/9/9 -5//1 -4/1 -3 -2 -1\ng other\nf 1 1 2\nf";
     let utf16: Vec<u8> =
         format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let latin1: Vec<u8> = text.chars().map(|own| own as u8).collect();
+    let latin1: Vec<u8> = text.chars().map(|character| character as u8).collect();
     for bytes in [
         text.into(),
         text.replace('\n', "\r\n").into(),
@@ -99,14 +109,14 @@ fn an_obj_may_have_concave_faces_and_any_clutter() {
 }
 
 #[test]
-fn an_stl_is_welded() {
+fn stl_vertices_are_welded() {
     for bytes in [text_stl().into(), text_stl().to_uppercase().into(), binary_stl()] {
         assert_eq!(measure(open("a.stl", bytes)), (4, Vec3::Y, 1.0));
     }
 }
 
 #[test]
-fn a_gltf_follows_its_nodes() {
+fn gltf_node_transforms_apply_to_the_mesh() {
     let text = |uri: &str| gltf(Some(uri)).to_string().into_bytes();
     for (name, bytes) in
         [("a.gltf", text(&embedded())), ("a.gltf", text("my%20data.bin")), ("a.glb", glb())]
@@ -116,7 +126,7 @@ fn a_gltf_follows_its_nodes() {
 }
 
 #[test]
-fn a_broken_file_is_named_with_its_fault() {
+fn a_mesh_error_names_the_file_and_the_fault() {
     let changed = |pointer: &str, value: Value| {
         let mut file = gltf(Some(&embedded()));
         *file.pointer_mut(pointer).unwrap() = value;

@@ -1,28 +1,37 @@
-//! Triangle meshes, and the seams between colliders.
+//! Tests collisions with triangle meshes, and the removal of ghost contacts at internal edges and
+//! at seams between colliders. Other test files use the shapes defined here.
 
 use std::f32::consts::FRAC_PI_2;
 
 use crate::support::*;
 
+/// A material with no friction and no restitution.
 pub const SLICK: Material = Material::new(0.0, 0.0);
 
+/// A square height field of side `size`, centred on the origin, with `cells` × `cells` quads and y
+/// = `height(x, z)`.
 pub fn mesh_of(cells: u32, size: f32, height: impl Fn(f32, f32) -> f32) -> TriangleMesh {
-    let (n, place) = (cells + 1, |k: u32| size * (k as f32 / cells as f32 - 0.5));
-    let vertex = |k| vec3(place(k % n), height(place(k % n), place(k / n)), place(k / n));
+    let (n, coordinate) = (cells + 1, |k: u32| size * (k as f32 / cells as f32 - 0.5));
+    let vertex = |k| {
+        vec3(coordinate(k % n), height(coordinate(k % n), coordinate(k / n)), coordinate(k / n))
+    };
     let corners = (0..n * cells).filter(|k| k % n < cells);
     let triangles: Vec<_> =
         corners.flat_map(|k| [[k, k + n, k + 1], [k + 1, k + n, k + n + 1]]).collect();
     TriangleMesh::new((0..n * n).map(vertex), &triangles).unwrap()
 }
 
+/// A flat square mesh at y = 0.
 pub fn floor_mesh(cells: u32, size: f32) -> TriangleMesh {
     mesh_of(cells, size, |_, _| 0.0)
 }
 
+/// The corners of a unit cube that is centred on the origin.
 pub fn cube_points() -> [Vec3; 8] {
     std::array::from_fn(|k| Vec3::from([1, 2, 4].map(|bit| f32::from(k & bit != 0) - 0.5)))
 }
 
+/// A closed unit cube whose triangles face outward.
 pub fn cube_mesh() -> TriangleMesh {
     let faces =
         [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
@@ -33,7 +42,7 @@ pub fn cube_mesh() -> TriangleMesh {
     .unwrap()
 }
 
-/// Each is 1 m high.
+/// A box, a sphere, a lying capsule, a convex hull and a cylinder, each 1 m high.
 pub fn every_shape() -> [Collider; 5] {
     [
         Collider::cuboid(Vec3::ONE),
@@ -44,7 +53,8 @@ pub fn every_shape() -> [Collider; 5] {
     ]
 }
 
-fn nothing_bumps_on(floor: &[Body], speed: f32) {
+/// Slides every shape across `floor`, and asserts that none is lifted, slowed or deflected.
+fn assert_slides_smoothly(floor: &[Body], speed: f32) {
     for mut world in worlds(earth()) {
         world.add_bodies(floor.to_vec()).unwrap();
         let velocity = vec3(speed, 0.0, 0.06 * speed);
@@ -63,34 +73,38 @@ fn nothing_bumps_on(floor: &[Body], speed: f32) {
 }
 
 #[test]
-fn inner_edges_do_not_bump_even_in_a_mirror() {
+fn internal_mesh_edges_cause_no_ghost_collisions_even_when_mirrored() {
     let floor = Collider::mesh(&floor_mesh(60, 20.0)).material(SLICK);
-    nothing_bumps_on(&[Body::fixed().collider(floor.clone().scale([2.0, 1.0, 2.0]))], 8.0);
-    nothing_bumps_on(&[Body::kinematic().collider(floor.scale([-2.0, 3.0, 2.5]))], 1.0);
+    assert_slides_smoothly(&[Body::fixed().collider(floor.clone().scale([2.0, 1.0, 2.0]))], 8.0);
+    assert_slides_smoothly(&[Body::kinematic().collider(floor.scale([-2.0, 3.0, 2.5]))], 1.0);
 }
 
 #[test]
-fn seams_do_not_bump() {
+fn seams_between_colliders_cause_no_ghost_collisions() {
     let [block, _, _, hull, _] = every_shape();
     let sheet = Collider::mesh(&floor_mesh(1, 1.0)).at([0.0, 0.5, 0.0]);
     for (tile, width, speed) in
         [(block.clone(), 2.0, 9.0), (block, 0.7, 2.0), (hull, 2.0, 7.0), (sheet, 2.0, 7.0)]
     {
-        let across = (22.0 / width) as u32;
+        let tiles_per_side = (22.0 / width) as u32;
         let tile = |k: u32| {
-            let place =
-                vec3((k / across) as f32, 0.0, (k % across) as f32) * width - vec3(17.0, 0.5, 10.0);
+            let position = vec3((k / tiles_per_side) as f32, 0.0, (k % tiles_per_side) as f32)
+                * width
+                - vec3(17.0, 0.5, 10.0);
             Body::fixed()
-                .at(place)
+                .at(position)
                 .scale([width, 1.0, width])
                 .collider(tile.clone().material(SLICK))
         };
-        nothing_bumps_on(&Vec::from_iter((0..across * across).map(tile)), speed);
+        assert_slides_smoothly(
+            &Vec::from_iter((0..tiles_per_side * tiles_per_side).map(tile)),
+            speed,
+        );
     }
 }
 
 #[test]
-fn a_step_a_wall_and_a_ramps_foot_are_no_seams() {
+fn ghost_contact_removal_keeps_the_contact_with_a_real_step() {
     for (k, shape) in every_shape().into_iter().enumerate() {
         for step in [Collider::cuboid(Vec3::ONE), Collider::mesh(&cube_mesh())] {
             for mut world in worlds(slope(10.0)) {
@@ -100,6 +114,9 @@ fn a_step_a_wall_and_a_ramps_foot_are_no_seams() {
                 );
                 let slider = world.put(solid(shape.clone().material(SLICK), [1.0, 0.5, 0.0]));
                 world.run(2.0);
+                // The step's face is at x = 2, and each shape stops its half width short of it. The
+                // round ones touch its top edge, 5 cm below their centres: 2 − √(0.5² − 0.05²) =
+                // 1.5025.
                 near3(
                     world.get(slider).position.with_z(0.0),
                     [[1.5, 1.5025, 1.5025, 1.5, 1.4][k], 0.5, 0.0],
@@ -123,7 +140,7 @@ fn a_mesh_is_one_sided() {
 }
 
 #[test]
-fn a_body_over_thousands_of_triangles_keeps_its_support_and_has_one_contact() {
+fn a_slab_on_thousands_of_triangles_is_supported_and_reports_one_contact() {
     for mut world in worlds(earth()) {
         world.put(Body::fixed().collider(Collider::mesh(&floor_mesh(200, 8.0))));
         let slab = world.put(
@@ -142,7 +159,7 @@ fn a_body_over_thousands_of_triangles_keeps_its_support_and_has_one_contact() {
 }
 
 #[test]
-fn a_funnel_holds_a_ball_and_a_ridge_a_plank() {
+fn a_ball_rests_in_a_concave_vertex_and_a_plank_on_a_convex_edge() {
     for mut world in worlds(earth()) {
         let funnel = mesh_of(2, 8.0, |x, z| x.abs() + z.abs());
         world.put(Body::fixed().collider(Collider::mesh(&funnel)));
@@ -154,14 +171,16 @@ fn a_funnel_holds_a_ball_and_a_ridge_a_plank() {
         let ball = world.put(ball([0.0, 1.5, 0.0]));
         let plank = world.put(solid(Collider::cuboid([3.0, 0.2, 1.5]), [20.0, 0.1, 0.2]));
         world.run(1.5);
+        // The funnel's normals are (±1, 1, ±1) / √3, so the ball's centre rests at r √3.
         near3(world.get(ball).position, [0.0, 0.5 * 3.0_f32.sqrt(), 0.0], 5e-3);
         near3(world.get(plank).position, [20.0, 0.1, 0.2], 5e-3);
     }
 }
 
 #[test]
-fn a_smooth_mesh_pushes_a_sphere_as_its_curve_would() {
+fn a_smooth_mesh_gives_a_sphere_the_interpolated_normal() {
     let trough = mesh_of(16, 8.0, |x, _| 0.1 * x * x);
+    // At x = 1.1 the flat triangle's slope is 0.25, and the parabola's is 0.2 x = 0.22.
     for (collider, slope) in
         [(Collider::mesh(&trough), 0.25), (Collider::smooth_mesh(&trough), 0.22)]
     {
@@ -189,7 +208,7 @@ fn a_kinematic_mesh_carries_its_load() {
 }
 
 #[test]
-fn a_closed_mesh_triggers_throughout() {
+fn a_closed_mesh_trigger_covers_its_interior() {
     for mut world in worlds(space()) {
         world.put(
             Body::fixed()
@@ -202,34 +221,35 @@ fn a_closed_mesh_triggers_throughout() {
             .unwrap()
             .into_iter()
             .filter(|event| event.kind != EventKind::TriggerStay);
-        let told: Vec<_> = events.map(|event| (event.kind, event.step)).collect();
-        assert_eq!(told, [(EventKind::TriggerEnter, 17), (EventKind::TriggerExit, 87)]);
+        let transitions: Vec<_> = events.map(|event| (event.kind, event.step)).collect();
+        assert_eq!(transitions, [(EventKind::TriggerEnter, 17), (EventKind::TriggerExit, 87)]);
     }
 }
 
 #[test]
-fn bodies_share_a_mesh_and_its_room_is_used_again() {
+fn bodies_share_mesh_storage_and_freed_storage_is_reused() {
     for mut world in worlds(earth()) {
-        let cells =
+        let geometry_words =
             |world: &mut World| download(world, &[Buffer::Geometry]).unwrap().geometry.len();
         let mesh = Collider::mesh(&floor_mesh(10, 1.0));
         let scaled = |k| Body::fixed().collider(mesh.clone()).scale(Vec3::splat(k as f32));
         let bodies = world.add_bodies((1..9).map(scaled)).unwrap();
-        assert_eq!(cells(&mut world), 7 * 200);
+        // The pool holds one copy of the mesh: 200 triangles of 7 words each.
+        assert_eq!(geometry_words(&mut world), 7 * 200);
         world.remove_bodies(&bodies).unwrap();
         world.run(0.2);
         world.put(Body::fixed().collider(Collider::mesh(&floor_mesh(9, 5.0))));
         let block = world.put(cube([0.0, 0.5, 0.0]));
         world.run(0.5);
-        assert_eq!(cells(&mut world), 7 * 200);
+        assert_eq!(geometry_words(&mut world), 7 * 200);
         near(world.get(block).position.y, 0.5, 1e-3);
-        let refusal = world.add(Body::dynamic().collider(mesh)).unwrap_err();
-        assert!(refusal.to_string().contains("`convex`"), "{refusal}");
+        let message = world.add(Body::dynamic().collider(mesh)).unwrap_err();
+        assert!(message.to_string().contains("`convex`"), "{message}");
     }
 }
 
 #[test]
-fn a_thin_board_is_not_pressed_through() {
+fn a_heavy_load_does_not_press_a_thin_board_through_a_mesh() {
     for mut world in worlds(earth()) {
         world.put(Body::fixed().collider(Collider::mesh(&floor_mesh(8, 8.0))));
         let board =
@@ -241,7 +261,7 @@ fn a_thin_board_is_not_pressed_through() {
 }
 
 #[test]
-fn a_shape_that_is_cast_along_a_mesh_does_not_catch() {
+fn a_shape_cast_along_a_mesh_does_not_hit_internal_edges() {
     for mut world in worlds(earth()) {
         world.put(Body::fixed().collider(Collider::mesh(&floor_mesh(8, 20.0))));
         for shape in every_shape() {

@@ -1,4 +1,5 @@
-//! Free bodies against closed forms.
+//! Checks free flight, damping, axis locks, gyroscopic motion and attractors against closed-form
+//! results.
 
 use std::f32::consts::TAU;
 
@@ -10,7 +11,7 @@ fn a_thrown_body_follows_a_parabola() {
         let body = world.put(cube([0.0; 3]).velocity([3.0, 5.0, 0.0]).mass(40.0));
         world.run(1.0);
         near3(world.get(body).velocity, [3.0, 5.0 - G, 0.0], 1e-3);
-        // Symplectic Euler is ahead by g t h / 2.
+        // Semi-implicit Euler falls g t h / 2 further than the parabola, for a substep h = DT / 4.
         near3(world.get(body).position, [3.0, 5.0 - G / 2.0 - G * DT / 8.0, 0.0], 1e-3);
     }
 }
@@ -31,7 +32,7 @@ fn drag_decays_exponentially() {
 }
 
 #[test]
-fn frozen_axes_are_the_worlds() {
+fn frozen_axes_are_in_world_space() {
     for mut world in worlds(earth()) {
         let push = ConstantForce::default().force([1.0; 3]).torque([0.1; 3]);
         let tilted = cube([0.0; 3])
@@ -45,7 +46,8 @@ fn frozen_axes_are_the_worlds() {
 }
 
 #[test]
-fn a_tumbling_box_flips_and_keeps_its_momentum() {
+fn a_box_spun_about_its_intermediate_axis_flips_and_conserves_angular_momentum() {
+    // A box has I = m (b² + c²) / 12 about each axis, for its two other sides b and c.
     let moments = vec3(20.0, 17.0, 5.0) / 12.0;
     let momentum =
         |s: BodyState| s.rotation * (moments * (s.rotation.inverse() * s.angular_velocity));
@@ -54,21 +56,22 @@ fn a_tumbling_box_flips_and_keeps_its_momentum() {
             solid(Collider::cuboid([1.0, 2.0, 4.0]), [0.0; 3]).angular_velocity([0.05, 5.0, 0.05]),
         );
         let (start, energy) = (momentum(world.get(body)), world.summary().unwrap().kinetic_energy);
-        let mut lowest = 1.0_f32;
+        let mut min_up_y = 1.0_f32;
         for _ in 0..20 {
             world.run(0.25);
             near3(momentum(world.get(body)), start, 0.01 * start.length());
-            lowest = lowest.min((world.get(body).rotation * Vec3::Y).y);
+            min_up_y = min_up_y.min((world.get(body).rotation * Vec3::Y).y);
         }
-        assert!(lowest < -0.8, "the middle axis only got to {lowest}");
+        assert!(min_up_y < -0.8, "the middle axis only got to {min_up_y}");
         assert!(world.summary().unwrap().kinetic_energy <= energy * 1.0001);
     }
 }
 
 #[test]
 fn an_orbit_keeps_its_radius_and_keplers_period() {
-    let (radius, pull) = (10.0_f32, 9.8 * 400.0);
-    let speed = (pull / radius).sqrt();
+    let (radius, mu) = (10.0_f32, 9.8 * 400.0);
+    // A circular orbit has v = √(μ / r), where μ is the attractor's constant times its mass.
+    let speed = (mu / radius).sqrt();
     for mut world in worlds(space()) {
         world.put(Body::fixed().mass(400.0).attractor(Attractor::new(9.8)));
         let moon = world.put(ball([radius, 0.0, 0.0]).velocity([0.0, 0.0, speed]).mass(7.0));
@@ -84,10 +87,10 @@ fn an_orbit_keeps_its_radius_and_keplers_period() {
 #[test]
 fn attractors_add_up_within_their_range() {
     for mut world in worlds(space()) {
-        let steady = |pull| Attractor::new(pull).falloff(Falloff::Constant);
-        world.put(Body::fixed().attractor(steady(2.0).center([1e4, 0.0, 0.0])));
-        world.put(Body::fixed().at([0.0, 1e4, 0.0]).attractor(steady(3.0)));
-        world.put(Body::fixed().at([0.0, 0.0, 50.0]).attractor(steady(9.0).range(40.0)));
+        let uniform = |acceleration| Attractor::new(acceleration).falloff(Falloff::Constant);
+        world.put(Body::fixed().attractor(uniform(2.0).center([1e4, 0.0, 0.0])));
+        world.put(Body::fixed().at([0.0, 1e4, 0.0]).attractor(uniform(3.0)));
+        world.put(Body::fixed().at([0.0, 0.0, 50.0]).attractor(uniform(9.0).range(40.0)));
         let body = world.put(ball([0.0; 3]));
         world.run(0.5);
         near3(world.get(body).velocity, [1.0, 1.5, 0.0], 1e-3);

@@ -1,31 +1,31 @@
-//! Seeded worlds with every feature, and long runs.
+//! Compares the backends pass by pass on random scenes, and checks that adding and removing bodies
+//! leaks no memory.
 
 use flotsam::internals::compare;
 
-use crate::dice::{Dice, seeds};
+use crate::scene_generator::{Generator, seeds};
 use crate::support::*;
 
 #[test]
 fn random_worlds_agree() {
     let Some(gpu) = gpu() else { return };
     let differs = |seed: u64| {
-        let (text, path) =
-            (Dice(seed).scene(), format!("{}/random.{seed}.toml", env!("CARGO_TARGET_TMPDIR")));
+        let (text, path) = (
+            Generator(seed).scene(),
+            format!("{}/random.{seed}.toml", env!("CARGO_TARGET_TMPDIR")),
+        );
         let report = compare::run(&parse(&text), gpu, 70, || ()).unwrap();
         (!report.passed()).then(|| {
             std::fs::write(&path, text).unwrap();
-            format!(
-                "{path}: {:?}
-",
-                report.difference
-            )
+            format!("{path}: {:?}\n", report.difference)
         })
     };
     let differences: String = seeds(3).filter_map(differs).collect();
     assert!(differences.is_empty(), "{differences}");
 }
 
-/// Bodies with hulls of their own and joints come and go. Returns the buffers' bytes and the snapshot's.
+/// Adds a body in every step and removes the oldest, keeping 20. Some have a new hull or a joint.
+/// Returns the sizes in bytes of the buffers and of a snapshot.
 fn churn(
     world: &mut World,
     alive: &mut std::collections::VecDeque<BodyHandle>,
@@ -54,7 +54,7 @@ fn churn(
 }
 
 #[test]
-fn bodies_that_come_and_go_leave_nothing_behind() {
+fn adding_and_removing_bodies_leaks_no_memory() {
     for mut world in worlds(Settings::default().substeps(1)) {
         world.put(ground());
         let mut alive = Default::default();

@@ -1,4 +1,4 @@
-//! Reading scene files, good and bad.
+//! Tests the TOML scene reader: its keys, `--set` overrides, text encodings and error messages.
 
 use crate::support::*;
 
@@ -6,7 +6,8 @@ fn bodies(scene: &Scene) -> Vec<(String, Body)> {
     scene.bodies().collect()
 }
 
-fn complaint(text: &str, options: SceneOptions) -> String {
+/// Returns the error message for a scene that must be refused.
+fn scene_error(text: &str, options: SceneOptions) -> String {
     match Scene::parse(text, &options) {
         Err(Error::Scene(message)) => message,
         other => panic!("{text} gave {other:?}"),
@@ -14,7 +15,7 @@ fn complaint(text: &str, options: SceneOptions) -> String {
 }
 
 #[test]
-fn keys_mean_what_the_builders_do() {
+fn scene_keys_match_the_builder_api() {
     let scene = parse(
         r#"
         world = { gravity = [0, -1, 0], timestep = 0.01, seconds = 2, quality = "HIGH", sweeps = 6, sleep = false }
@@ -57,7 +58,7 @@ fn keys_mean_what_the_builders_do() {
 }
 
 #[test]
-fn angles_turn_about_z_then_x_then_y() {
+fn euler_angles_rotate_about_z_then_x_then_y() {
     let mut playback = parse("[[body]]\nrotation = [20, 30, 40]").start(Backend::Cpu).unwrap();
     let body = playback.body("body0").unwrap();
     let [x, y, z] = [20.0_f32, 30.0, 40.0].map(f32::to_radians);
@@ -66,21 +67,22 @@ fn angles_turn_about_z_then_x_then_y() {
 }
 
 #[test]
-fn repeats_count_x_fastest_and_jitter_by_the_seed() {
+fn repeat_indexes_x_fastest_and_jitter_depends_on_the_seed() {
     let text = "[[body]]\nname = 'b'\nposition = [1, 0, 0]\nrepeat = { grid = [2, 3, 4], spacing = [1, 10, 100], jitter = [0.1, 0, 0] }";
-    let place = |seed: u32| {
+    let position = |seed: u32| {
         let options = SceneOptions::default().set(format!("world.seed={seed}"));
         let mut playback = Scene::parse(text, &options).unwrap().start(Backend::Cpu).unwrap();
         let body = playback.body("b[11]").unwrap();
         playback.world().get(body).position
     };
-    near3(place(0), [2.0, 20.0, 100.0], 0.1);
-    assert_eq!(place(5), place(5));
-    assert_ne!(place(5), place(6));
+    // In a 2 × 3 × 4 grid, index 11 is the cell (1, 2, 1).
+    near3(position(0), [2.0, 20.0, 100.0], 0.1);
+    assert_eq!(position(5), position(5));
+    assert_ne!(position(5), position(6));
 }
 
 #[test]
-fn stress_scenes_take_any_size() {
+fn stress_scenes_scale_to_the_requested_body_count() {
     for name in ["stacks", "pyramid", "pile", "crates", "planet"] {
         near(
             Scene::open(name, &SceneOptions::default()).unwrap().bodies().count() as f32,
@@ -103,14 +105,15 @@ fn a_pile_of_any_size_stays_in_its_bin() {
         let mut playback = built_in("pile", count).start(Backend::Cpu).unwrap();
         let world = playback.world();
         world.run(3.0);
-        let all: Vec<_> = world.bodies().skip(5).collect();
-        assert!(world.states(&all).unwrap().iter().all(|state| state.position.y > 0.3));
+        // The first five bodies are the bin's floor and walls.
+        let pile: Vec<_> = world.bodies().skip(5).collect();
+        assert!(world.states(&pile).unwrap().iter().all(|state| state.position.y > 0.3));
         assert!(world.summary().unwrap().contacts as u64 >= count);
     }
 }
 
 #[test]
-fn overrides_reach_any_value() {
+fn set_overrides_any_value_and_errors_quote_the_override() {
     let options = [
         "body.crate.mass=5",
         "body.crate.collider.size=[1, 2, 3]",
@@ -133,7 +136,7 @@ fn overrides_reach_any_value() {
         ("body.crate.mass=-1", "mass"),
         ("world", "KEY=VALUE"),
     ] {
-        let message = complaint(text, SceneOptions::default().set(assignment));
+        let message = scene_error(text, SceneOptions::default().set(assignment));
         assert!(
             message.contains(part) && message.contains(&format!("--set {assignment}")),
             "{message}"
@@ -142,7 +145,7 @@ fn overrides_reach_any_value() {
 }
 
 #[test]
-fn a_mistake_is_named_with_its_line_and_key() {
+fn a_scene_error_names_its_line_and_key() {
     let mistakes = [
         (
             "[world]\n\ngravty = [0, 0, 0]",
@@ -196,23 +199,23 @@ fn a_mistake_is_named_with_its_line_and_key() {
         ("[world]\ntimestep = ", ":2:"),
     ];
     for (text, expected) in mistakes {
-        let message = complaint(text, SceneOptions::default());
+        let message = scene_error(text, SceneOptions::default());
         assert!(message.contains(expected), "{message}");
     }
 }
 
 #[test]
-fn a_file_reads_the_same_however_it_was_saved() {
+fn line_endings_and_unicode_encodings_do_not_change_a_scene() {
     let text = "[[body]]\nname = 'Kiste ü'\nmass = 2\n";
     let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| {
         text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>()
     };
-    let marked = format!("\u{feff}{text}");
+    let with_bom = format!("\u{feff}{text}");
     let variants = [
         text.replace('\n', "\r\n").into(),
-        marked.clone().into(),
-        utf16(&marked, u16::to_le_bytes),
-        utf16(&marked, u16::to_be_bytes),
+        with_bom.clone().into(),
+        utf16(&with_bom, u16::to_le_bytes),
+        utf16(&with_bom, u16::to_be_bytes),
         utf16(text, u16::to_le_bytes),
     ];
     let file = tempfile::NamedTempFile::new().unwrap();

@@ -1,4 +1,5 @@
-//! Every shader is portable, and agrees with Rust on the records.
+//! Checks that every shader translates for each graphics API, fits WebGPU's default limits,
+//! compiles in Chromium, and lays out records as Rust does.
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
@@ -10,17 +11,20 @@ use naga::back::{hlsl, msl, spv};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{AddressSpace, Module, TypeInner};
 
+/// Returns each root shader's name and composed WGSL, in both kernel styles. With the `cli`
+/// feature, the renderer's shaders are included.
 fn sources() -> Vec<(&'static str, String)> {
     #[cfg(feature = "cli")]
     let tiled = flotsam::internals::render::shaders();
     #[cfg(not(feature = "cli"))]
     let tiled = Shaders::new(KernelStyle::Tiled);
-    let of = |shaders: Shaders| {
+    let compose_all = |shaders: Shaders| {
         Vec::from_iter(shaders.roots().map(|file| (file, shaders.compose(file))))
     };
-    [tiled, Shaders::new(KernelStyle::Serial)].map(of).concat()
+    [tiled, Shaders::new(KernelStyle::Serial)].map(compose_all).concat()
 }
 
+/// Parses and validates every shader, allowing no optional capability.
 fn modules() -> impl Iterator<Item = (&'static str, Module, ModuleInfo)> {
     sources().into_iter().map(|(file, text)| {
         let module = naga::front::wgsl::parse_str(&text)
@@ -43,10 +47,10 @@ fn every_shader_translates_to_spirv_msl_and_hlsl() {
         assert!(metal.entry_point_names.iter().all(Result::is_ok), "{file}");
 
         let (mut text, options, pipeline) = (String::new(), Default::default(), Default::default());
-        let direct = hlsl::Writer::new(&mut text, &options, &pipeline)
+        let direct3d = hlsl::Writer::new(&mut text, &options, &pipeline)
             .write(&module, &info, None)
             .expect(file);
-        assert!(direct.entry_point_names.iter().all(Result::is_ok), "{file}");
+        assert!(direct3d.entry_point_names.iter().all(Result::is_ok), "{file}");
     }
 }
 
@@ -59,18 +63,21 @@ fn every_kernel_fits_the_default_limits() {
                 .global_variables
                 .iter()
                 .filter(|&(handle, _)| !info.get_entry_point(index)[handle].is_empty());
-            let (mut storage, mut shared) = (0, 0);
+            let (mut storage_buffers, mut workgroup_bytes) = (0, 0);
             for (_, global) in used {
-                storage += u32::from(matches!(global.space, AddressSpace::Storage { .. }));
+                storage_buffers += u32::from(matches!(global.space, AddressSpace::Storage { .. }));
                 if global.space == AddressSpace::WorkGroup {
-                    shared += module.types[global.ty].inner.size(module.to_ctx());
+                    workgroup_bytes += module.types[global.ty].inner.size(module.to_ctx());
                 }
             }
             assert!(
-                storage <= limits.max_storage_buffers_per_shader_stage,
-                "{file}: {storage} buffers"
+                storage_buffers <= limits.max_storage_buffers_per_shader_stage,
+                "{file}: {storage_buffers} buffers"
             );
-            assert!(shared <= limits.max_compute_workgroup_storage_size, "{file}: {shared} bytes");
+            assert!(
+                workgroup_bytes <= limits.max_compute_workgroup_storage_size,
+                "{file}: {workgroup_bytes} bytes"
+            );
             assert!(
                 entry.workgroup_size.iter().product::<u32>()
                     <= limits.max_compute_invocations_per_workgroup
@@ -102,9 +109,11 @@ fn records_have_the_layout_that_naga_gives_them() {
     }
 }
 
-/// Browsers refuse some WGSL that naga takes, such as a barrier after a divergent return.
+/// Browsers refuse some WGSL that naga accepts, such as a barrier after a divergent return.
 #[test]
 fn chromium_compiles_every_shader() {
+    // WGSL forbids mixing `*` and `^` without parentheses. This must be the only shader that is
+    // refused, which also shows that the page ran.
     let faulty = ("a planted fault", "fn f(a: u32) -> u32 { return a * a ^ a; }".to_owned());
     let shaders =
         serde_json::to_string(&Vec::from_iter(sources().into_iter().chain([faulty]))).unwrap();
@@ -112,12 +121,13 @@ fn chromium_compiles_every_shader() {
     let page = folder.path().join("shaders.html");
     std::fs::write(&page, include_str!("shaders.html").replace("SHADERS", &shaders)).unwrap();
     let browser = Command::new("chromium")
-        .args("--headless --no-sandbox --disable-background-networking --enable-logging=stderr --enable-unsafe-webgpu".split(' '))
+        .args(["--headless", "--no-sandbox", "--disable-background-networking"])
+        .args(["--enable-logging=stderr", "--enable-unsafe-webgpu"])
         .args(["--use-webgpu-adapter=swiftshader", "--enable-unsafe-swiftshader"])
         .arg(format!("--user-data-dir={}", folder.path().display()))
         .arg(format!("file://{}", page.display()))
         .env_remove("VK_DRIVER_FILES")
-.env_remove("DISPLAY")
+        .env_remove("DISPLAY")
         .stderr(Stdio::piped())
         .spawn();
     let Ok(mut browser) = browser else {

@@ -1,9 +1,10 @@
-//! Islands sleep when they should, and wake as a whole in the same step.
+//! Checks when islands fall asleep, and that a disturbance wakes a whole island within one step.
 
 use crate::support::*;
 
-/// Two sleeping towers, each on a base of its own. Returns the first's base, and each one's cubes.
-fn towers(world: &mut World, base: Body) -> (BodyHandle, [Vec<BodyHandle>; 2]) {
+/// Builds two towers on separate copies of `base`, and runs until both sleep. Returns the first
+/// tower's base, and each tower's cubes from the bottom up.
+fn sleeping_towers(world: &mut World, base: Body) -> (BodyHandle, [Vec<BodyHandle>; 2]) {
     let base = |x: f32| base.clone().at([x, -0.5, 0.0]).collider(Collider::cuboid([3.0, 1.0, 3.0]));
     let bases = world.add_bodies([base(0.0), base(10.0)]).unwrap();
     let cubes = [0.0, 10.0]
@@ -13,41 +14,43 @@ fn towers(world: &mut World, base: Body) -> (BodyHandle, [Vec<BodyHandle>; 2]) {
     (bases[0], cubes)
 }
 
-fn wakes_the_first_tower(base: Body, disturb: impl Fn(&mut World, BodyHandle, BodyHandle)) {
+/// Calls `disturb` with the first tower's base and top cube, and asserts that one step wakes all of
+/// that tower and none of the other.
+fn assert_wakes_only_first_tower(base: Body, disturb: impl Fn(&mut World, BodyHandle, BodyHandle)) {
     for mut world in worlds(Settings::default()) {
-        let (base, [first, second]) = towers(&mut world, base.clone());
+        let (base, [first, second]) = sleeping_towers(&mut world, base.clone());
         disturb(&mut world, base, first[3]);
         world.step().unwrap();
-        let left: Vec<_> = first.into_iter().filter(|&body| world.contains(body)).collect();
-        assert!(world.states(&left).unwrap().iter().all(|state| !state.asleep));
+        let remaining: Vec<_> = first.into_iter().filter(|&body| world.contains(body)).collect();
+        assert!(world.states(&remaining).unwrap().iter().all(|state| !state.asleep));
         assert!(world.states(&second).unwrap().iter().all(|state| state.asleep));
     }
 }
 
 #[test]
 fn an_edit_wakes_the_island() {
-    wakes_the_first_tower(Body::fixed(), |world, _, top| {
+    assert_wakes_only_first_tower(Body::fixed(), |world, _, top| {
         _ = world.body(top).unwrap().add_force(Vec3::X, ForceMode::Force).unwrap()
     });
-    wakes_the_first_tower(Body::fixed(), |world, _, top| {
+    assert_wakes_only_first_tower(Body::fixed(), |world, _, top| {
         _ = world.body(top).unwrap().set_mass(2.0).unwrap()
     });
-    wakes_the_first_tower(Body::fixed(), |world, _, top| world.remove(top).unwrap());
+    assert_wakes_only_first_tower(Body::fixed(), |world, _, top| world.remove(top).unwrap());
 }
 
 #[test]
 fn a_change_of_support_wakes_the_island() {
-    wakes_the_first_tower(Body::fixed(), |world, base, _| world.remove(base).unwrap());
-    wakes_the_first_tower(Body::fixed(), |world, base, _| {
+    assert_wakes_only_first_tower(Body::fixed(), |world, base, _| world.remove(base).unwrap());
+    assert_wakes_only_first_tower(Body::fixed(), |world, base, _| {
         _ = world.body(base).unwrap().set_position([0.0, -50.0, 0.0]).unwrap()
     });
-    wakes_the_first_tower(Body::kinematic(), |world, base, _| {
+    assert_wakes_only_first_tower(Body::kinematic(), |world, base, _| {
         _ = world.body(base).unwrap().set_velocity([0.0, -0.001, 0.0]).unwrap()
     });
 }
 
 #[test]
-fn a_hit_wakes_the_island_and_loses_no_momentum() {
+fn a_collision_wakes_a_body_without_losing_momentum() {
     for striker in [Body::dynamic(), Body::kinematic()] {
         for mut world in worlds(Settings::default().gravity(Vec3::ZERO)) {
             let sleeper = world.put(ball([0.0; 3]));
@@ -61,6 +64,7 @@ fn a_hit_wakes_the_island_and_loses_no_momentum() {
             world.run(0.9);
             assert!(world.get(sleeper).asleep);
             world.run(0.2);
+            // An equal mass shares its 2 m/s. A kinematic body keeps its speed.
             near(
                 world.get(sleeper).velocity.x,
                 if striker == Body::dynamic() { 1.0 } else { 2.0 },
@@ -71,9 +75,9 @@ fn a_hit_wakes_the_island_and_loses_no_momentum() {
 }
 
 #[test]
-fn a_tower_wakes_as_it_slept() {
+fn a_woken_tower_stays_at_rest() {
     for mut world in worlds(Settings::default()) {
-        let (_, [cubes, _]) = towers(&mut world, Body::fixed());
+        let (_, [cubes, _]) = sleeping_towers(&mut world, Body::fixed());
         let (before, contacts) = (world.get(cubes[3]), world.summary().unwrap().contacts);
         assert_eq!((before.velocity, contacts), (Vec3::ZERO, 8));
         world.set_settings(earth()).unwrap();
@@ -84,7 +88,7 @@ fn a_tower_wakes_as_it_slept() {
 }
 
 #[test]
-fn the_thresholds_decide_and_one_restless_body_keeps_its_island_awake() {
+fn sleep_thresholds_apply_and_one_forced_body_keeps_its_island_awake() {
     for mut world in worlds(Settings::default().sleep_thresholds(0.5, 0.2)) {
         let drifting = |x: f32| ball([x, 9.0, 0.0]).use_gravity(false);
         let slow =
@@ -98,12 +102,13 @@ fn the_thresholds_decide_and_one_restless_body_keeps_its_island_awake() {
         );
         world.run(1.0);
         assert!(world.get(slow).asleep);
+        // The two fast balls, the row of 50 cubes, and the cube that is pushed on top of it.
         assert_eq!(world.summary().unwrap().awake, 53);
     }
 }
 
 #[test]
-fn a_weak_pull_keeps_a_free_body_awake() {
+fn weak_gravity_keeps_a_falling_body_awake() {
     for mut world in worlds(Settings::default().gravity([0.0, -0.001, 0.0])) {
         let body = world.put(ball([0.0; 3]));
         world.run(1.0);
@@ -115,7 +120,7 @@ fn a_weak_pull_keeps_a_free_body_awake() {
 fn a_sleeping_world_dispatches_nothing() {
     let Some(gpu) = gpu() else { return };
     let mut world = world_on(gpu, Settings::default()).unwrap();
-    towers(&mut world, Body::fixed());
+    sleeping_towers(&mut world, Body::fixed());
     let before = engine_of(&mut world).counters().dispatches;
     world.run(1.0);
     assert_eq!(engine_of(&mut world).counters().dispatches, before);

@@ -1,3 +1,6 @@
+//! The prelude of the test suite: shared GPU devices, a world on each backend, common bodies and
+//! settings, and approximate assertions. It also re-exports the crate's public API.
+
 use std::io::Write;
 use std::sync::{Arc, LazyLock};
 
@@ -7,26 +10,33 @@ use flotsam::internals::gpu::{self, Context, KernelStyle, Shaders};
 pub use flotsam::internals::{download, engine_of, world_on};
 pub use flotsam::*;
 
+/// The default gravitational acceleration, in m/s².
 pub const G: f32 = 9.81;
+/// The default timestep, in seconds.
 pub const DT: f32 = 1.0 / 60.0;
 
-/// The tests share devices, so that shaders are seldom compiled. A software device does one thing
-/// at a time, so there are two, and a test takes the one with fewer users.
+/// Returns the device for the calling test, or `None` if the machine has no adapter.
+///
+/// Tests share devices, so that shaders are seldom compiled. A software device runs one submission
+/// at a time, so there are two, and each test thread takes the one with fewer users.
 pub fn gpu() -> Option<&'static Context> {
     static DEVICES: LazyLock<Vec<Context>> = LazyLock::new(open_devices);
+    // A ticket holds a device's index, and its reference count is that device's number of users.
     static TICKETS: LazyLock<[Arc<usize>; 2]> = LazyLock::new(|| [0, 1].map(Arc::new));
     thread_local! {
-        static TICKET: Arc<usize> = TICKETS.iter().min_by_key(|own| Arc::strong_count(own)).unwrap().clone();
+        static TICKET: Arc<usize> = TICKETS.iter().min_by_key(|ticket| Arc::strong_count(ticket)).unwrap().clone();
     }
     DEVICES.get(TICKET.with(|ticket| **ticket))
 }
 
+/// Opens the two shared devices. Without an adapter it warns and returns none, or panics if
+/// `FLOTSAM_REQUIRE_GPU` is set.
 fn open_devices() -> Vec<Context> {
     match (0..2).map(|_| gpu::open("")).collect() {
         Ok(devices) => devices,
         Err(error) if std::env::var_os("FLOTSAM_REQUIRE_GPU").is_some() => panic!("{error}"),
         Err(error) => {
-            // Straight to the stream, as `eprintln!` is captured.
+            // Write to the stream directly, because the test harness captures `eprintln!`.
             let _ = writeln!(
                 std::io::stderr(),
                 "\nLEFT OUT: the GPU half of every test, and all tests of `compare`, as {error}\n"
@@ -36,7 +46,8 @@ fn open_devices() -> Vec<Context> {
     }
 }
 
-/// The device with the serial sort and scan, and with the tiled ones.
+/// Returns two contexts on one device: the first with the serial sort and scan kernels, the second
+/// with the tiled ones. The slice is empty if there is no adapter.
 pub fn both_styles() -> &'static [Context] {
     static STYLES: LazyLock<Vec<Context>> = LazyLock::new(|| {
         let styled = |gpu: &Context| {
@@ -48,66 +59,81 @@ pub fn both_styles() -> &'static [Context] {
     &STYLES
 }
 
-/// An empty world on each backend.
+/// Returns an empty world on each available backend, the CPU first. Each backend's name is printed
+/// as its world is taken, so that a failing test's output says where it failed.
 pub fn worlds(settings: Settings) -> impl Iterator<Item = World> {
     let on_gpu = gpu().map(|context| world_on(context, settings.clone()).unwrap());
     let on_cpu = World::new(settings, Backend::Cpu).unwrap();
     std::iter::once(on_cpu).chain(on_gpu).inspect(|world| println!("on {}", world.backend().name))
 }
 
+/// Starts `scene` on each available backend.
 pub fn playbacks(scene: &Scene) -> impl Iterator<Item = Playback> {
     worlds(scene.settings().clone()).map(|world| scene.start_in(world).unwrap())
 }
 
+/// Opens a built-in scene, resized to about `bodies` bodies.
 pub fn built_in(name: &str, bodies: u64) -> Scene {
     Scene::open(name, &SceneOptions::default().bodies(bodies)).unwrap()
 }
 
+/// Parses a TOML scene that is expected to be valid.
 pub fn parse(text: &str) -> Scene {
     Scene::parse(text, &SceneOptions::default()).unwrap()
 }
 
+/// The default settings, with sleep disabled.
 pub fn earth() -> Settings {
     Settings::default().sleep(false)
 }
 
+/// Zero gravity, with sleep disabled.
 pub fn space() -> Settings {
     earth().gravity(Vec3::ZERO)
 }
 
-/// Flat ground under tilted gravity is a slope that falls toward +X.
+/// Tilts gravity by `degrees`, so that flat ground acts as a slope that descends toward +X.
 pub fn slope(degrees: f32) -> Settings {
     let (sin, cos) = degrees.to_radians().sin_cos();
     earth().gravity([G * sin, -G * cos, 0.0])
 }
 
-/// Its top is at y = 0.
+/// A static slab of `material`, 200 m square, with its top face at y = 0.
 pub fn ground_of(material: Material) -> Body {
     Body::fixed()
         .at([0.0, -0.5, 0.0])
         .collider(Collider::cuboid([200.0, 1.0, 200.0]).material(material))
 }
 
+/// The slab of [`ground_of`], with the default material.
 pub fn ground() -> Body {
     ground_of(Material::default())
 }
 
+/// A dynamic body with one collider, the default mass of 1 kg and no angular damping.
 pub fn solid(collider: Collider, at: impl Into<Vec3>) -> Body {
     Body::dynamic().at(at).angular_drag(0.0).collider(collider)
 }
 
+/// A dynamic unit cube of 1 kg. Its moment of inertia is 1/6 kg·m² about every axis.
 pub fn cube(at: impl Into<Vec3>) -> Body {
     solid(Collider::cuboid(Vec3::ONE), at)
 }
 
+/// A dynamic sphere of 1 kg and radius 0.5 m.
 pub fn ball(at: impl Into<Vec3>) -> Body {
     solid(Collider::sphere(0.5), at)
 }
 
+/// Shorthands for common `World` calls, which panic on an error.
 pub trait Lab {
+    /// Adds a body.
     fn put(&mut self, body: Body) -> BodyHandle;
+    /// Steps for `seconds` of simulated time, rounded to whole steps.
     fn run(&mut self, seconds: f32);
+    /// Reads a body's state.
     fn get(&mut self, body: BodyHandle) -> BodyState;
+    /// Returns the state hash of the whole world.
     fn hash(&mut self) -> u64;
 }
 
@@ -131,23 +157,27 @@ impl Lab for World {
     }
 }
 
+/// Asserts that `actual` is within `tolerance` of `expected`.
 #[track_caller]
 pub fn near(actual: f32, expected: f32, tolerance: f32) {
     assert!((actual - expected).abs() <= tolerance, "{actual} is not {expected} ± {tolerance}");
 }
 
+/// Asserts that the Euclidean distance from `actual` to `expected` is at most `tolerance`.
 #[track_caller]
 pub fn near3(actual: Vec3, expected: impl Into<Vec3>, tolerance: f32) {
     let expected = expected.into();
     assert!(actual.distance(expected) <= tolerance, "{actual} is not {expected} ± {tolerance}");
 }
 
+/// Configuration and strategies for property tests.
 pub mod arbitrary {
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
     use super::{Quat, Vec3};
 
+    /// Runs `cases` cases from a fixed seed, so that every run tests the same inputs.
     pub fn seeded(cases: u32) -> ProptestConfig {
         ProptestConfig {
             cases,
@@ -158,10 +188,12 @@ pub mod arbitrary {
         }
     }
 
-    pub fn vector(least: f32, most: f32) -> impl Strategy<Value = Vec3> {
-        prop::array::uniform3(least..most).prop_map(Vec3::from)
+    /// Generates vectors with each component in `min..max`.
+    pub fn vector(min: f32, max: f32) -> impl Strategy<Value = Vec3> {
+        prop::array::uniform3(min..max).prop_map(Vec3::from)
     }
 
+    /// Generates rotations. One in six is the identity, to cover exactly aligned faces and edges.
     pub fn rotation() -> impl Strategy<Value = Quat> {
         prop_oneof![1 => Just(Quat::IDENTITY), 5 => vector(-3.0, 3.0).prop_map(Quat::from_scaled_axis)]
     }

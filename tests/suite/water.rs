@@ -1,22 +1,29 @@
-//! Buoyancy against hydrostatics.
+//! Checks buoyancy in still water against hydrostatics.
 
 use proptest::prelude::*;
 
-use crate::support::arbitrary::*;
+use crate::support::arbitrary::{rotation, seeded, vector};
 use crate::support::*;
 
 fn sea() -> Settings {
     earth().water(Water::at(0.0))
 }
 
-/// ∫ dV and ∫ r dV below `level`, from a million points of Roberts's evenly spread sequence.
-fn sampled(inside: impl Fn(Vec3) -> bool, rotation: Quat, level: f32) -> (f32, Vec3) {
+/// Integrates a rotated shape's volume ∫ dV and first moment ∫ r dV below `level`, by quasi-Monte
+/// Carlo with a million points of Roberts's R3 sequence. `inside` tests a point in the shape's
+/// frame.
+fn sampled_volume_and_moment(
+    inside: impl Fn(Vec3) -> bool,
+    rotation: Quat,
+    level: f32,
+) -> (f32, Vec3) {
     const POINTS: u32 = 1_000_000;
-    let (stride, side) =
+    let (increment, side) =
         (glam::dvec3(0.819_172_513_396, 0.671_043_606_704, 0.549_700_477_902), 2.8_f32);
-    let points = (0..POINTS).map(|k| side * ((stride * f64::from(k)).fract().as_vec3() - 0.5));
-    let wet = points.filter(|&p| p.y < level && inside(rotation.inverse() * p));
-    let sum = wet.map(|p| p.extend(1.0).as_dvec4()).sum::<glam::DVec4>().as_vec4() * side.powi(3)
+    let points = (0..POINTS).map(|k| side * ((increment * f64::from(k)).fract().as_vec3() - 0.5));
+    let submerged = points.filter(|&p| p.y < level && inside(rotation.inverse() * p));
+    let sum = submerged.map(|p| p.extend(1.0).as_dvec4()).sum::<glam::DVec4>().as_vec4()
+        * side.powi(3)
         / POINTS as f32;
     (sum.w, sum.truncate())
 }
@@ -25,13 +32,13 @@ proptest! {
     #![proptest_config(seeded(24))]
 
     #[test]
-    fn displaced_volume_matches_a_count_of_points(rotation in rotation(), level in -1.0_f32..1.0, half in vector(0.3, 0.8)) {
-        let (radius, reach) = (half.x.min(0.6), half.y);
-        let in_capsule = |p: Vec3| p.with_y(p.y - p.y.clamp(-reach, reach)).length() < radius;
+    fn displaced_volume_and_moment_match_numerical_integration(rotation in rotation(), level in -1.0_f32..1.0, half in vector(0.3, 0.8)) {
+        let (radius, half_segment) = (half.x.min(0.6), half.y);
+        let in_capsule = |p: Vec3| p.with_y(p.y - p.y.clamp(-half_segment, half_segment)).length() < radius;
         let shapes = [
-            (Collider::cuboid(2.0 * half), sampled(|p| p.abs().cmplt(half).all(), rotation, level)),
-            (Collider::sphere(radius), sampled(|p| p.length() < radius, rotation, level)),
-            (Collider::capsule(radius, 2.0 * (reach + radius)), sampled(in_capsule, rotation, level)),
+            (Collider::cuboid(2.0 * half), sampled_volume_and_moment(|p| p.abs().cmplt(half).all(), rotation, level)),
+            (Collider::sphere(radius), sampled_volume_and_moment(|p| p.length() < radius, rotation, level)),
+            (Collider::capsule(radius, 2.0 * (half_segment + radius)), sampled_volume_and_moment(in_capsule, rotation, level)),
         ];
         for mut world in worlds(sea()) {
             for (k, (collider, _)) in shapes.iter().enumerate() {
@@ -39,16 +46,16 @@ proptest! {
             }
             world.step().unwrap();
             let memory = download(&mut world, &[Buffer::BuoyancyStates]).unwrap();
-            for (wet, (_, (volume, moment))) in memory.buoyancy_states.iter().zip(shapes.clone()) {
-                near(wet.volume, volume, 0.004);
-                near3(wet.moment, moment, 0.003);
+            for (buoyancy, (_, (volume, moment))) in memory.buoyancy_states.iter().zip(shapes.clone()) {
+                near(buoyancy.volume, volume, 0.004);
+                near3(buoyancy.moment, moment, 0.003);
             }
         }
     }
 }
 
 #[test]
-fn bodies_float_by_archimedes_at_any_density() {
+fn bodies_float_at_the_draft_of_archimedes_principle_at_any_density() {
     for mut world in worlds(sea()) {
         let densities = [1.2, 100.0, 500.0, 900.0];
         let slab = |k: usize| {
@@ -58,16 +65,18 @@ fn bodies_float_by_archimedes_at_any_density() {
         let slabs = world.add_bodies((0..4).map(slab)).unwrap();
         let sphere = world.put(ball([0.0, 0.5, 10.0]).density(300.0));
         let stone = world.put(cube([0.0, 0.5, 20.0]).density(2500.0));
-        let dry = world.put(cube([0.0, 0.5, 30.0]).density(100.0).buoyancy(false));
+        let without_buoyancy = world.put(cube([0.0, 0.5, 30.0]).density(100.0).buoyancy(false));
         world.run(12.0);
         for (state, density) in world.states(&slabs).unwrap().iter().zip(densities) {
+            // A slab's draft is its thickness times its density relative to water.
             near(0.25 - state.position.y, 0.5 * density / 1000.0, 0.002);
             near3(state.velocity, Vec3::ZERO, 0.01);
         }
+        // At a draft of d radii, the submerged fraction of a sphere is d² (3 − d) / 4.
         let draft = 2.0 * (0.5 - world.get(sphere).position.y);
         near(draft * draft * (3.0 - draft) / 4.0, 0.3, 0.005);
         assert!(world.get(stone).position.y < -10.0);
-        near(world.get(dry).velocity.y, -12.0 * G, 0.05);
+        near(world.get(without_buoyancy).velocity.y, -12.0 * G, 0.05);
     }
 }
 
@@ -90,6 +99,7 @@ fn a_raft_sinks_by_the_weight_of_its_cargo() {
             world.put(cube([0.0, 1.25 + k as f32, 0.0]).mass(160.0));
         }
         world.run(5.0);
+        // The draft is (raft mass + cargo mass) / (ρ A), with a waterplane area of 16 m².
         near(0.5 - world.get(raft).position.y, (3200.0 + 480.0) / 16_000.0, 0.001);
     }
 }

@@ -1,17 +1,22 @@
-//! Waves, currents, resistance and floaters, against linear theory.
+//! Checks waves, currents, water drag and floaters against hydrostatics and linear (Airy) wave
+//! theory.
 
 use std::f32::consts::{PI, TAU};
 
 use crate::support::*;
 
+/// Returns an empty world with `water` on each backend.
 fn sea(water: Water) -> impl Iterator<Item = World> {
     worlds(earth().water(water))
 }
 
+/// Water with a single wave that travels toward +X.
 fn swell(amplitude: f32, wavelength: f32) -> Water {
     Water::at(0.0).wave(Wave::new(amplitude, wavelength, [1.0, 0.0]))
 }
 
+/// The surface elevation of [`swell`]: A sin(k x − ω t), with the deep-water dispersion relation ω
+/// = √(g k).
 fn height(amplitude: f32, wavelength: f32, x: f32, time: f32) -> f32 {
     let k = TAU / wavelength;
     amplitude * (k * x - (G * k).sqrt() * time).sin()
@@ -22,7 +27,7 @@ fn block(size: [f32; 3], at: [f32; 3], density: f32) -> Body {
 }
 
 #[test]
-fn the_phase_is_exact_after_hours() {
+fn wave_phase_does_not_drift_over_six_hours() {
     let water = Water::at(2.0).wave(Wave::new(0.1, 3.0, [3.0, 4.0]).phase(1.0));
     let mut world = World::new(earth().timestep(0.75).water(water), Backend::Cpu).unwrap();
     world.run(6.0 * 3600.0);
@@ -32,7 +37,7 @@ fn the_phase_is_exact_after_hours() {
 }
 
 #[test]
-fn a_wind_raises_its_significant_height() {
+fn wind_waves_have_the_pierson_moskowitz_significant_height() {
     let heights = |seed| {
         let water = Water::at(0.0).wind(10.0, [1.0, 1.0], seed);
         let world = World::new(earth().water(water), Backend::Cpu).unwrap();
@@ -41,12 +46,13 @@ fn a_wind_raises_its_significant_height() {
         (0..10_000).map(|k| at(k).unwrap()).collect::<Vec<f32>>()
     };
     let deviation = (heights(1).iter().map(|h| h * h).sum::<f32>() / 10_000.0).sqrt();
+    // The significant wave height is 4 σ, and 0.21 U² / g in a fully developed sea.
     near(4.0 * deviation, 0.21 * 100.0 / G, 0.1);
     assert!(heights(1) == heights(1) && heights(1) != heights(2));
 }
 
 #[test]
-fn bodies_ride_a_long_wave_and_those_below_circle_with_the_water() {
+fn floating_bodies_follow_a_long_wave_and_submerged_ones_its_orbital_velocity() {
     for mut world in sea(swell(0.3, 40.0)) {
         let corners = [[-0.5, 0.0, -0.5], [0.5, 0.0, -0.5], [-0.5, 0.0, 0.5], [0.5, 0.0, 0.5]];
         let buoy =
@@ -63,6 +69,7 @@ fn bodies_ride_a_long_wave_and_those_below_circle_with_the_water() {
             {
                 near(state.position.y - freeboard, height(0.3, 40.0, state.position.x, time), 0.02);
             }
+            // The orbital speed decays with depth as A ω e^(k y).
             let (k, state) = (TAU / 40.0, world.get(diver));
             near(
                 state.velocity.length(),
@@ -74,7 +81,7 @@ fn bodies_ride_a_long_wave_and_those_below_circle_with_the_water() {
 }
 
 #[test]
-fn a_long_hull_displaces_the_crests_and_troughs_along_it() {
+fn a_long_hulls_displacement_integrates_the_wave_along_its_length() {
     for wavelength in [7.0, 13.0, 30.0] {
         for mut world in sea(Water::at(0.0).wave(Wave::new(0.1, wavelength, [1.0, 0.0]).phase(1.0)))
         {
@@ -82,17 +89,21 @@ fn a_long_hull_displaces_the_crests_and_troughs_along_it() {
             let log = solid(Collider::capsule(1.5, 23.0), [0.0, 0.0, 10.0]);
             world.put(log.rotation(Quat::from_rotation_z(0.5 * PI)));
             world.step().unwrap();
-            let wet = download(&mut world, &[Buffer::BuoyancyStates]).unwrap().buoyancy_states;
+            let states = download(&mut world, &[Buffer::BuoyancyStates]).unwrap().buoyancy_states;
             let log_beam = |x: f32| 2.0 * (2.25 - (x.abs() - 10.0).max(0.0).powi(2)).sqrt();
             type Beam<'a> = &'a dyn Fn(f32) -> f32;
+            // Each hull's half length, its beam at the waterline, and its displacement in still
+            // water.
             let hulls: [(f32, Beam, f32); 2] =
                 [(10.0, &|_| 3.0, 60.0), (11.5, &log_beam, 0.5 * PI * 2.25 * 22.0)];
-            for (wet, (half, beam, at_rest)) in wet.iter().zip(hulls) {
-                let places = (0..2000).map(|k| half * ((k as f32 + 0.5) / 1000.0 - 1.0));
-                let slice =
-                    |x: f32| beam(x) * 0.1 * (TAU * x / wavelength + 1.0).sin() * half / 1000.0;
-                near(wet.volume - at_rest, places.clone().map(slice).sum(), 0.1);
-                near(wet.moment.x, places.map(|x| x * slice(x)).sum(), 0.6);
+            for (state, (half_length, beam, still_volume)) in states.iter().zip(hulls) {
+                // The midpoint rule over 2,000 slices, each of volume beam × elevation × dx.
+                let stations = (0..2000).map(|k| half_length * ((k as f32 + 0.5) / 1000.0 - 1.0));
+                let slice = |x: f32| {
+                    beam(x) * 0.1 * (TAU * x / wavelength + 1.0).sin() * half_length / 1000.0
+                };
+                near(state.volume - still_volume, stations.clone().map(slice).sum(), 0.1);
+                near(state.moment.x, stations.map(|x| x * slice(x)).sum(), 0.6);
             }
         }
     }
@@ -104,24 +115,26 @@ fn heave_and_roll_have_their_hydrostatic_periods_and_a_top_heavy_hull_capsizes()
         let hull = |z: f32| block([3.0, 1.0, 6.0], [0.0, 0.0, z], 500.0);
         let heaving = world.put(hull(0.0).at([0.0, 0.05, 0.0]));
         let rolling = world.put(hull(10.0).rotation(Quat::from_rotation_z(0.02)));
-        // The metacentre is B² / 12 T − T / 2 = 1.25 m above the middle.
-        let [safe, doomed] = [(20.0, 1.15), (30.0, 1.7)].map(|(z, y)| {
+        // For a beam B and a draft T, the metacentre is B² / (12 T) − T / 2 = 1.25 m above the
+        // middle. A hull is stable if its centre of mass is below that.
+        let [stable, top_heavy] = [(20.0, 1.15), (30.0, 1.7)].map(|(z, y)| {
             world.put(hull(z).center_of_mass([0.0, y, 0.0]).rotation(Quat::from_rotation_z(0.02)))
         });
-        let ups = (0..180).map(|_| {
+        let up_heights = (0..180).map(|_| {
             world.step().unwrap();
-            (world.get(doomed).rotation * Vec3::Y).y
+            (world.get(top_heavy).rotation * Vec3::Y).y
         });
-        assert!(ups.fold(1.0, f32::min) < -0.5);
+        assert!(up_heights.fold(1.0, f32::min) < -0.5);
+        // Heave has ω² = g / T. Roll has ω² = g GM / r², with r² = (3² + 1²) / 12.
         near(world.get(heaving).position.y, 0.05 * (3.0 * (G / 0.5).sqrt()).cos(), 0.002);
         let roll = (world.get(rolling).rotation * Vec3::X).y;
         near(roll, 0.02 * (3.0 * (G * 1.25 * 12.0 / 10.0).sqrt()).cos(), 0.001);
-        near((world.get(safe).rotation * Vec3::Y).y, 1.0, 0.001);
+        near((world.get(stable).rotation * Vec3::Y).y, 1.0, 0.001);
     }
 }
 
 #[test]
-fn a_plank_slides_edgewise_and_resistance_never_reverses_motion() {
+fn water_drag_depends_on_direction_and_never_reverses_motion() {
     for mut world in worlds(space().water(Water::at(100.0))) {
         let plank = |z: f32| block([2.0, 0.1, 1.0], [0.0, 0.0, z], 1000.0);
         let edgewise = world.put(plank(0.0).velocity(0.01 * Vec3::X));
@@ -131,7 +144,7 @@ fn a_plank_slides_edgewise_and_resistance_never_reverses_motion() {
             world.step().unwrap();
             assert!(world.get(foam).velocity.min_element() >= -1e-6);
         }
-        // Slow motion decays at 0.75 m/s over the length along it.
+        // Slow motion decays as e^(−0.75 t / L), for the body's length L along the motion.
         near(world.get(edgewise).velocity.x, 0.01 * (-0.5 * 0.75 / 2.0_f32).exp(), 1e-4);
         near(world.get(flat).velocity.y, 0.01 * (-0.5 * 0.75 / 0.1_f32).exp(), 1e-4);
     }
@@ -162,7 +175,7 @@ fn a_hull_that_is_starting_to_capsize_does_not_fall_asleep() {
 }
 
 #[test]
-fn a_current_takes_hulls_and_floaters_along() {
+fn a_current_carries_hulls_and_floaters_at_its_velocity() {
     for mut world in sea(Water::at(0.0).current([1.0, 0.0, -0.5])) {
         let buoy = Body::dynamic().at([0.0, 0.0, 9.0]).floaters(Floaters::new([Vec3::ZERO]));
         let bodies = world.add_bodies([block([1.0, 0.3, 1.0], [0.0; 3], 400.0), buoy]).unwrap();
@@ -171,7 +184,7 @@ fn a_current_takes_hulls_and_floaters_along() {
             .states(&bodies)
             .unwrap()
             .iter()
-            .for_each(|own| near3(own.velocity, [1.0, 0.0, -0.5], 0.01));
+            .for_each(|state| near3(state.velocity, [1.0, 0.0, -0.5], 0.01));
     }
 }
 
@@ -186,7 +199,7 @@ fn a_platform_on_floaters_tilts_under_a_load_and_capsizes_under_too_much() {
                 .floaters(floaters.clone())
         };
         let bodies = world.add_bodies([platform(0.0), platform(10.0)]).unwrap();
-        let mut lowest_up: f32 = 1.0;
+        let mut min_up_y: f32 = 1.0;
         for _ in 0..360 {
             for (&body, weight) in bodies.iter().zip([10.0, 300.0]) {
                 let state = world.get(body);
@@ -198,18 +211,19 @@ fn a_platform_on_floaters_tilts_under_a_load_and_capsizes_under_too_much() {
                     .unwrap();
             }
             world.step().unwrap();
-            lowest_up = lowest_up.min((world.get(bodies[1]).rotation * Vec3::Y).y);
+            min_up_y = min_up_y.min((world.get(bodies[1]).rotation * Vec3::Y).y);
         }
         let state = world.get(bodies[0]);
+        // Four floaters of 200 N/m at x = ±1 give 800 N/m in heave and 800 N·m/rad in roll.
         near(state.position.y, -(10.0 * G + 10.0) / 800.0, 0.001);
         near((state.rotation * Vec3::X).y, -10.0 * 1.8 / 800.0, 0.001);
         assert_eq!(world.wetness(&bodies).unwrap()[0].floaters, 4);
-        assert!(lowest_up < 0.3, "{lowest_up}");
+        assert!(min_up_y < 0.3, "{min_up_y}");
     }
 }
 
 #[test]
-fn bodies_report_how_wet_they_are_and_when_that_begins_and_ends() {
+fn bodies_report_their_submerged_fraction_and_water_enter_and_exit_events() {
     for mut world in worlds(earth().events(true).initial_contacts(0)) {
         let body = world.put(
             Body::kinematic()
@@ -234,7 +248,7 @@ fn bodies_report_how_wet_they_are_and_when_that_begins_and_ends() {
 }
 
 #[test]
-fn bad_water_is_refused_by_its_key() {
+fn invalid_water_and_floater_settings_are_refused_with_their_key() {
     for (text, key) in [
         (
             "water.waves = [{ amplitude = 1, wavelength = 9 }, { amplitude = 1, wavelength = 0 }]",
@@ -266,6 +280,7 @@ fn stiff_floaters_come_to_rest() {
         let rafts = world.add_bodies(powers.map(raft)).unwrap();
         world.run(10.0);
         for (state, power) in world.states(&rafts).unwrap().iter().zip(powers) {
+            // At rest the four floaters carry the weight: 4 × power × depth = m g.
             near(state.position.y, -G / (4.0 * power), 0.005);
             near3(state.angular_velocity, Vec3::ZERO, 0.2);
         }
@@ -283,27 +298,32 @@ fn a_ship_does_not_fall_asleep_heeled() {
 }
 
 #[test]
-fn a_board_of_foam_slides_as_a_heavy_one_does_and_a_raft_turns_as_it_slides() {
+fn water_drag_decays_sliding_and_yaw_at_one_rate_whatever_the_density() {
     for mut world in sea(Water::at(0.0)) {
         let board = |z: f32, density: f32| {
             block([2.0, 0.05, 2.0], [0.0, 0.025 - 5e-5 * density, z], density)
         };
-        let slid = world
+        let sliding = world
             .add_bodies(
-                [board(0.0, 500.0), board(5.0, 5.0)].map(|own| own.velocity(0.01 * Vec3::X)),
+                [board(0.0, 500.0), board(5.0, 5.0)].map(|body| body.velocity(0.01 * Vec3::X)),
             )
             .unwrap();
-        let turned =
+        let yawing =
             world.put(block([2.0, 1.0, 2.0], [0.0, 0.0, 10.0], 500.0).angular_velocity(Vec3::Y));
         world.run(1.0);
-        let left = (-0.75_f32 / 2.0).exp();
-        world.states(&slid).unwrap().iter().for_each(|own| near(own.velocity.x, 0.01 * left, 2e-4));
-        near(world.get(turned).angular_velocity.y, left, 0.02);
+        // e^(−0.75 t / L), with t = 1 s and L = 2 m.
+        let decay = (-0.75_f32 / 2.0).exp();
+        world
+            .states(&sliding)
+            .unwrap()
+            .iter()
+            .for_each(|state| near(state.velocity.x, 0.01 * decay, 2e-4));
+        near(world.get(yawing).angular_velocity.y, decay, 0.02);
     }
 }
 
 #[test]
-fn a_change_of_gravity_leaves_the_waves_where_they_are() {
+fn changing_gravity_keeps_the_wave_phase() {
     let mut world = World::new(earth().water(swell(1.0, 30.0)), Backend::Cpu).unwrap();
     world.run(20.0);
     let before = world.water_height(Vec3::X);
@@ -312,7 +332,7 @@ fn a_change_of_gravity_leaves_the_waves_where_they_are() {
 }
 
 #[test]
-fn an_action_changes_only_the_keys_of_floaters_that_it_names() {
+fn an_action_changes_only_the_floater_keys_that_it_names() {
     let scene = parse(
         "water = {}
         world.sleep = false

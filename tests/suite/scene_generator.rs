@@ -1,18 +1,23 @@
-//! Random scenes that use every feature, and change as they run.
+//! Generates random TOML scenes that use every feature and edit themselves as they run.
+//!
+//! A scene is assembled from the templates at the end of this file. In a template, `<a b>` stands
+//! for a number in that range, and `(x|y)` for one of its choices, which may be empty or nested.
 
 use std::fmt::Write;
 
-pub struct Dice(pub u64);
+/// A seeded source of random numbers and scenes. The field is the SplitMix64 state.
+pub struct Generator(pub u64);
 
-/// Which seeds a seeded test takes: a few, or those of `FLOTSAM_SEEDS=first..end`.
-pub fn seeds(few: u64) -> std::ops::Range<u64> {
-    let Ok(text) = std::env::var("FLOTSAM_SEEDS") else { return 0..few };
+/// Returns the seeds for a seeded test: `0..default_count`, unless `FLOTSAM_SEEDS=first..end` is
+/// set.
+pub fn seeds(default_count: u64) -> std::ops::Range<u64> {
+    let Ok(text) = std::env::var("FLOTSAM_SEEDS") else { return 0..default_count };
     let (first, end) = text.split_once("..").expect("FLOTSAM_SEEDS is a range such as 0..100");
     first.parse().unwrap()..end.parse().unwrap()
 }
 
-impl Dice {
-    /// SplitMix64
+impl Generator {
+    /// Returns a random integer in `0..end`, by SplitMix64.
     pub fn below(&mut self, end: usize) -> usize {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let z = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
@@ -24,9 +29,9 @@ impl Dice {
         items[self.below(items.len())]
     }
 
-    /// Each `<a b>` becomes a number in that range, and each `(x|y)` one of its choices.
-    fn fill(&mut self, pattern: &str) -> String {
-        let mut text = pattern.to_owned();
+    /// Expands a template: first its choices, innermost first, and then its number ranges.
+    fn fill(&mut self, template: &str) -> String {
+        let mut text = template.to_owned();
         while let Some(start) = text.rfind('(') {
             let end = start + text[start..].find(')').unwrap();
             let choice = self.pick(&Vec::from_iter(text[start + 1..end].split('|'))).to_owned();
@@ -34,38 +39,40 @@ impl Dice {
         }
         while let Some(start) = text.find('<') {
             let end = start + text[start..].find('>').unwrap();
-            let (least, most) = text[start + 1..end].split_once(' ').unwrap();
-            let [least, most] = [least, most].map(|own| own.parse::<f32>().unwrap());
-            let number = least + (most - least) * self.below(1001) as f32 / 1000.0;
+            let (min, max) = text[start + 1..end].split_once(' ').unwrap();
+            let [min, max] = [min, max].map(|bound| bound.parse::<f32>().unwrap());
+            let number = min + (max - min) * self.below(1001) as f32 / 1000.0;
             text.replace_range(start..=end, &format!("{number:.3}"));
         }
         text
     }
 
-    /// All of its actions happen within a second.
+    /// Generates a scene. All of its actions happen within the first second.
     pub fn scene(&mut self) -> String {
-        let mut text = self.fill(STAGE);
-        for k in 0..BODIES {
-            let place = format!(
+        let mut text = self.fill(BASE_SCENE);
+        for k in 0..BODY_COUNT {
+            let position = format!(
                 "[{}, <0.6 2.2>, {}]",
                 1.3 * (k % 4) as f32 - 2.0,
                 1.3 * (k / 4) as f32 - 2.0
             );
-            let body =
-                BODY.replace("SHAPE", SHAPE).replace("PLACE", &place).replace('N', &k.to_string());
+            let body = BODY
+                .replace("SHAPE", SHAPE)
+                .replace("PLACE", &position)
+                .replace('N', &k.to_string());
             text += &self.fill(&body);
         }
         for k in 0..5 {
-            let other =
+            let connected_body =
                 if k == 0 { String::new() } else { format!("connected_body = 'b{}'", 3 * k + 1) };
             _ = writeln!(
                 text,
-                "[[joint]]\nname = 'j{k}'\nbody = 'b{}'\n{other}\n{}",
+                "[[joint]]\nname = 'j{k}'\nbody = 'b{}'\n{connected_body}\n{}",
                 3 * k,
                 self.fill(JOINT)
             );
         }
-        for k in 0..BODIES {
+        for k in 0..BODY_COUNT {
             _ = writeln!(
                 text,
                 "[[action]]\nbody = 'b{k}'\n{}",
@@ -76,9 +83,12 @@ impl Dice {
     }
 }
 
-const BODIES: usize = 16;
+/// The number of bodies made from `BODY`. They stand on a 4 × 4 grid.
+const BODY_COUNT: usize = 16;
 
-const STAGE: &str = "
+/// The settings, the ground, and one each of: a trigger, a kinematic arm with a child, a character,
+/// a car, a CCD bullet, and a body that may leave the world's bounds.
+const BASE_SCENE: &str = "
 [world]
 events = true
 substeps = (1|2|3)
@@ -130,8 +140,10 @@ position = [-8, 3, 0]
 velocity = [-<0 9>, 0, 0]
 ";
 
+/// A collider of any convex shape.
 const SHAPE: &str = "{ (shape = 'box', size = [<0.3 1>, <0.3 1>, <0.3 1>]|shape = 'sphere', radius = <0.2 0.5>|shape = 'capsule', radius = <0.15 0.3>, height = 1|shape = 'cylinder', radius = <0.2 0.5>, height = <0.3 1>|shape = 'convex', points = [[0, <0.2 0.5>, 0], [<0.2 0.5>, -0.2, 0], [-0.3, -0.2, <0.2 0.5>], [-0.3, -<0.1 0.3>, -0.4], [0.2, 0, 0.3]])(|, material = '(ice|rubber|wood|metal)')(||, center = [<-0.2 0.2>, 0.1, 0]) }";
 
+/// A dynamic body. `N` is replaced by its index, `PLACE` by its position and `SHAPE` by a collider.
 const BODY: &str = "[[body]]
 name = 'bN'
 position = PLACE
@@ -143,14 +155,17 @@ collider = [SHAPE(|||, SHAPE)]
 (||||layer = 'odd'|freeze_rotation = ['x']|freeze_position = ['z']|drag = <0 2>|gravity_scale = <-0.3 2>|orient_to_attractor = true|floaters = { power = 900 }|constant_force = { relative_force = [0, <0 500>, 0] }|interpolate = 'interpolate')
 ";
 
+/// The keys of a joint of any kind, apart from its name and bodies.
 const JOINT: &str = "anchor = [<-0.5 0.5>, 0.3, 0]
 axis = [<-1 1>, 1, <-1 1>]
 (||break_force = <200 4000>|collide = true)
 (kind = 'fixed'|kind = 'ball'\nswing_limit = <10 90>|kind = 'spring'\nspring = { stiffness = <90 900> }\nmax_distance = (0|0.5)|kind = '(hinge|slider)'\n(|limits = { min = -<0 0.5>, max = <0 9>, max_bounce = 0.5 }|motor = { velocity = <-2 2>, force = <0 300> }|spring = { stiffness = <0 400>, damper = <0 30> }))";
 
+/// The keys of an action that removes, pushes or changes one body.
 const EDIT: &str = "at = <0 0.9>
 (remove = true|force = [<-200 200>, <0 200>, 0]\nmode = 'impulse'|until = 1\ntorque = [0, <-90 90>, 0]|set = { (kind = '(kinematic|static)'|mass = <20 200>|position = [<-3 3>, 3.5, <-3 3>]|scale = <0.6 1.3>|collider = SHAPE|parent = 'arm'|velocity = [0, 4, 0]|layer = 'odd') })";
 
+/// Actions on the named bodies and joints, and one query.
 const TIMELINE: &str = "[[action]]
 until = 1
 body = 'hero'

@@ -1,28 +1,30 @@
-//! Bodies that run away, and devices that fail.
+//! Tests what happens when a simulation goes wrong: bodies that leave the world's bounds or
+//! overflow `f32`, a lost device, and too many pairs.
 
 use flotsam::internals::{compare, gpu};
 
 use crate::support::*;
 
 #[test]
-fn a_body_that_leaves_the_bounds_is_taken_out_and_reported() {
+fn a_body_that_leaves_the_bounds_is_disabled_and_reported_lost() {
     for mut world in worlds(earth().bounds([-50.0, -5.0, -50.0], [50.0; 3])) {
-        let faller = world.put(ball(Vec3::ZERO).events(true));
+        let falling = world.put(ball(Vec3::ZERO).events(true));
         let partner = world.put(ball([0.0, 2.0, 0.0]));
-        let joint = world.add_joint(partner, Some(faller), Joint::fixed()).unwrap();
+        let joint = world.add_joint(partner, Some(falling), Joint::fixed()).unwrap();
         world.run(1.1);
-        assert_eq!(world.lost().unwrap(), [faller]);
+        assert_eq!(world.lost().unwrap(), [falling]);
         assert!(world.joint_states(&[joint]).unwrap()[0].broken);
         near(world.get(partner).velocity.y, -1.1 * G, 1e-2);
+        // Falling the 5 m to the bound takes √(2 × 5 / g) ≈ 1.01 s, or 61 steps.
         let events = Vec::from_iter(
             world.take_events().unwrap().iter().map(|event| (event.step, event.kind)),
         );
         assert_eq!(events, [(61, EventKind::JointBreak), (62, EventKind::Lost)]);
 
-        let parked = world.get(faller).position;
-        world.body(faller).unwrap().set_mass(3.0).unwrap().set_velocity(Vec3::Y).unwrap();
+        let last_position = world.get(falling).position;
+        world.body(falling).unwrap().set_mass(3.0).unwrap().set_velocity(Vec3::Y).unwrap();
         world.run(0.5);
-        assert_eq!(world.get(faller).position, parked);
+        assert_eq!(world.get(falling).position, last_position);
         assert_eq!(world.summary().unwrap().bodies, 0);
         assert!(
             world
@@ -31,14 +33,16 @@ fn a_body_that_leaves_the_bounds_is_taken_out_and_reported() {
                 .is_none()
         );
 
-        world.remove_bodies(&[faller, partner]).unwrap();
+        // A new body that reuses a lost body's slot moves normally.
+        world.remove_bodies(&[falling, partner]).unwrap();
         world.run(0.2);
-        let heir = world.put(ball(Vec3::ZERO));
+        let replacement = world.put(ball(Vec3::ZERO));
         world.run(0.5);
-        near(world.get(heir).velocity.y, -0.5 * G, 1e-3);
+        near(world.get(replacement).velocity.y, -0.5 * G, 1e-3);
     }
 }
 
+/// Two nearly massless boxes rest on a third, and get forces that overflow their velocities.
 const OVERFLOWS: &str = "
     world.events = true
     body = [
@@ -53,7 +57,7 @@ const OVERFLOWS: &str = "
     ]";
 
 #[test]
-fn a_body_that_overflows_harms_no_other() {
+fn a_body_whose_velocity_overflows_does_not_corrupt_its_neighbours() {
     let scene = parse(OVERFLOWS);
     for mut playback in playbacks(&scene) {
         (0..30).for_each(|_| playback.step().unwrap());
@@ -83,9 +87,10 @@ fn a_lost_device_is_an_error() {
 }
 
 #[test]
-fn a_crowd_in_one_spot_is_an_error() {
+fn too_many_coincident_bodies_are_an_error() {
+    // A GPU is tested only if its buffers are small enough for the pairs to exceed them quickly.
     for mut world in worlds(space()).filter(|world| {
-        !world.backend().gpu || gpu().is_some_and(|own| own.largest_buffer() < 1 << 29)
+        !world.backend().gpu || gpu().is_some_and(|context| context.largest_buffer() < 1 << 29)
     }) {
         world.add_bodies(vec![ball(Vec3::ZERO); 100_000]).unwrap();
         let message = world.step().and_then(|()| world.wait()).unwrap_err().to_string();

@@ -1,11 +1,14 @@
-//! Fast bodies.
+//! Tests continuous collision detection (CCD): fast bodies must not tunnel, and must not be slowed
+//! by what they do not hit.
 
 use crate::meshes::{SLICK, every_shape, floor_mesh};
 use crate::support::*;
 
+/// A bullet's speed in m/s. It travels 15 m in a step.
 const SPEED: f32 = 900.0;
 
-/// Of 5 cm, from above.
+/// A 10 g bullet, scaled to 5 cm and fired straight down. Its starting height depends on `x`, so
+/// that bullets arrive at different fractions of a step.
 fn bullet(shape: Collider, x: f32) -> Body {
     solid(shape, [x, 40.0 + 0.37 * x, 0.0])
         .scale(Vec3::splat(0.05))
@@ -14,12 +17,13 @@ fn bullet(shape: Collider, x: f32) -> Body {
         .collision_detection(CollisionDetection::ContinuousDynamic)
 }
 
+/// A horizontal plate, 2 cm thick.
 fn plate(material: Material) -> Collider {
     Collider::cuboid([200.0, 0.02, 200.0]).material(material)
 }
 
 #[test]
-fn no_shape_passes_a_wall_however_it_spins() {
+fn no_shape_tunnels_through_a_thin_wall_even_when_spinning() {
     let rod = Collider::capsule(0.3, 8.0).at([3.0, 1.0, 0.0]);
     let mesh = Collider::mesh(&floor_mesh(20, 4000.0));
     for wall in [
@@ -35,16 +39,19 @@ fn no_shape_passes_a_wall_however_it_spins() {
                 if k % 3 == 2 { body.collider(rod.clone()) } else { body }
             };
             let shots = world.add_bodies((0..40).map(shot)).unwrap();
-            let mut least = [f32::MAX; 40];
+            let mut min_heights = [f32::MAX; 40];
             for _ in 0..20 {
                 world.step().unwrap();
-                let level = world.get(wall).position.y;
-                least
+                let wall_y = world.get(wall).position.y;
+                min_heights
                     .iter_mut()
                     .zip(world.states(&shots).unwrap())
-                    .for_each(|(least, state)| *least = least.min(state.position.y - level));
+                    .for_each(|(height, state)| *height = height.min(state.position.y - wall_y));
             }
-            assert!(least.iter().all(|&least| (0.0..0.5).contains(&least)), "{least:?}");
+            assert!(
+                min_heights.iter().all(|&height| (0.0..0.5).contains(&height)),
+                "{min_heights:?}"
+            );
             assert!(
                 world.summary().unwrap().kinetic_energy
                     < 40.0 * 0.5 * 0.01 * f64::from(SPEED * SPEED)
@@ -54,7 +61,7 @@ fn no_shape_passes_a_wall_however_it_spins() {
 }
 
 #[test]
-fn a_bullet_bounces_by_its_material() {
+fn a_bullet_rebounds_with_the_restitution_of_its_material() {
     let material = Material::new(0.0, 0.5);
     for mut world in worlds(space()) {
         world.put(Body::fixed().collider(plate(material)));
@@ -70,7 +77,7 @@ fn a_bullet_bounces_by_its_material() {
 }
 
 #[test]
-fn a_bullet_hands_on_its_momentum_and_stays_on_its_side() {
+fn a_bullet_transfers_its_momentum_without_passing_through_its_target() {
     use CollisionDetection::*;
     for (mode, mass, speed) in
         [(Discrete, 5.0, 0.0), (Continuous, 0.02, -40.0), (ContinuousDynamic, 0.01, 500.0)]
@@ -83,22 +90,28 @@ fn a_bullet_hands_on_its_momentum_and_stays_on_its_side() {
             let shot = world.put(bullet(Collider::sphere(0.5), 0.0));
             world.run(0.2);
             let (shot, target) = (world.get(shot), world.get(target));
-            let common = (mass * speed - 0.01 * SPEED) / (mass + 0.01);
-            near(0.01 * shot.velocity.y + mass * target.velocity.y, common * (mass + 0.01), 1e-3);
-            near(shot.velocity.y, common, 3.0);
+            // A perfectly inelastic collision ends at (m₁ v₁ + m₂ v₂) / (m₁ + m₂).
+            let common_velocity = (mass * speed - 0.01 * SPEED) / (mass + 0.01);
+            near(
+                0.01 * shot.velocity.y + mass * target.velocity.y,
+                common_velocity * (mass + 0.01),
+                1e-3,
+            );
+            near(shot.velocity.y, common_velocity, 3.0);
             assert!(shot.position.y > target.position.y);
         }
     }
 }
 
 #[test]
-fn a_near_miss_flies_on_and_a_trigger_reports_it() {
+fn a_bullet_passes_a_near_miss_and_reports_only_the_triggers_it_crosses() {
     for mut world in worlds(space()) {
         let zone =
             world.put(Body::fixed().at([0.0, 20.0, 0.0]).collider(plate(SLICK).trigger(true)));
         world.put(Body::fixed().at([0.0, -50.0, 0.0]).collider(plate(SLICK)));
+        // This trigger lies just behind the solid plate, so the bullet never reaches it.
         world.put(Body::fixed().at([0.0, -50.1, 0.0]).collider(plate(SLICK).trigger(true)));
-        // It starts a step 1 cm above this block's corner, and passes 3 mm from it.
+        // The bullet starts a step 1 cm above this block's corner, and passes 3 mm from it.
         world.put(Body::fixed().at([0.528, 9.49, 0.0]).collider(Collider::cuboid(Vec3::ONE)));
         let shot = world.put(bullet(Collider::sphere(0.5), 0.0).events(true));
         world.run(4.0 * DT);
@@ -107,18 +120,18 @@ fn a_near_miss_flies_on_and_a_trigger_reports_it() {
         world.run(0.2);
         let events =
             world.take_events().unwrap().into_iter().filter(|event| event.contact.is_none());
-        let told: Vec<_> =
+        let first_events: Vec<_> =
             events.map(|event| (event.step, event.kind, event.other)).take(3).collect();
         assert_eq!(
-            told[..2],
+            first_events[..2],
             [(2, EventKind::TriggerEnter, Some(zone)), (3, EventKind::TriggerExit, Some(zone))]
         );
-        assert!(told[2..].iter().all(|own| own.1 != EventKind::TriggerEnter));
+        assert!(first_events[2..].iter().all(|event| event.1 != EventKind::TriggerEnter));
     }
 }
 
 #[test]
-fn a_fast_slide_is_not_held_up() {
+fn ccd_does_not_slow_a_body_that_slides_along_a_mesh() {
     for mut world in worlds(earth()) {
         world.put(Body::fixed().collider(Collider::mesh(&floor_mesh(100, 200.0)).material(SLICK)));
         let slider = |(k, shape): (usize, Collider)| {
@@ -135,9 +148,10 @@ fn a_fast_slide_is_not_held_up() {
 }
 
 #[test]
-fn free_flight_is_left_alone() {
+fn ccd_does_not_disturb_an_orbit() {
     for mut world in worlds(space()) {
         world.put(Body::fixed().attractor(Attractor::new(800.0)));
+        // A circular orbit has v = √(μ / r) = √(800 / 2) = 20 m/s.
         let moon =
             bullet(Collider::sphere(0.2), 0.0).at([2.0, 0.0, 0.0]).velocity([0.0, 20.0, 0.0]);
         let moon = world.put(moon);
@@ -147,17 +161,17 @@ fn free_flight_is_left_alone() {
 }
 
 #[test]
-fn a_struck_body_is_not_run_over() {
+fn a_fast_heavy_body_does_not_pass_through_a_small_ccd_body() {
     for mut world in worlds(space()) {
         let ram = world.put(
             solid(Collider::cuboid([0.5; 3]), [-2.0, 0.0, 0.0])
                 .mass(100.0)
                 .velocity([20.0, 0.0, 0.0]),
         );
-        let pea = bullet(Collider::sphere(0.5), 0.0).at(Vec3::ZERO).velocity(Vec3::ZERO);
-        let pea = world.put(pea.collision_detection(CollisionDetection::Continuous));
+        let pellet = bullet(Collider::sphere(0.5), 0.0).at(Vec3::ZERO).velocity(Vec3::ZERO);
+        let pellet = world.put(pellet.collision_detection(CollisionDetection::Continuous));
         world.run(0.5);
-        assert!(world.get(pea).position.x > world.get(ram).position.x + 0.25);
+        assert!(world.get(pellet).position.x > world.get(ram).position.x + 0.25);
     }
 }
 
