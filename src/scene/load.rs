@@ -51,10 +51,9 @@ impl Scene {
         let name = path.display().to_string();
         if gltf::is_gltf(path) {
             if let Some(assignment) = overrides.iter().find(|text| text.starts_with("body.")) {
-                return Err(Error::Scene(format!(
-                    "{name}: --set {assignment}: it cannot reach a glTF body. Include the file in \
-                     a TOML scene, and use an action's `set`"
-                )));
+                let problem = "it cannot reach a glTF body. Include the file in a TOML scene, and \
+                               use an action's `set`";
+                return Err(Error::scene_override(&name, assignment, "", problem));
             }
             // A glTF file is built as an empty TOML scene that includes it.
             let document = Document::new(&name, "", overrides);

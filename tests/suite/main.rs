@@ -1,5 +1,6 @@
 //! Every behaviour runs on both backends, and is checked against an independent answer.
 
+mod action_set;
 mod actions;
 mod broadphase;
 mod budget;
@@ -35,7 +36,9 @@ mod random_worlds;
 mod read_back;
 mod reports;
 mod requests;
+mod scene_errors;
 mod scene_generator;
+mod scene_six_axis;
 mod scenes;
 mod setters;
 mod shaders;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::{Quat, Vec3};
 
 use super::bodies::controls;
-use super::joints::{self, JointGroup};
+use super::joints::JointGroup;
 use crate::error::Invalid;
 use crate::model::limits::{self, Checked};
 use crate::scene::format::tables::ActionTable;
@@ -26,20 +26,11 @@ pub fn step_range(table: &ActionTable, settings: &Settings) -> Result<Range<u64>
     }
 }
 
-/// The index of the named joint group. Also checks that its joints accept the action's `motor`.
-pub fn find_joint_group(
-    name: &str,
-    table: &ActionTable,
-    groups: &[JointGroup],
-) -> Result<usize, Invalid> {
+/// The index of the named joint group.
+pub fn find_joint_group(name: &str, groups: &[JointGroup]) -> Result<usize, Invalid> {
     let names = groups.iter().map(|group| group.name.as_str());
     let index = names.clone().position(|known| known == name);
-    let index = index.ok_or_else(|| Invalid::new("joint", unknown_name("joint", name, names)))?;
-    let joint = &groups[index].joint;
-    if let Some(motor) = &table.motor {
-        joint.clone().motor(joints::motor(joint.kind, motor)).check()?;
-    }
-    Ok(index)
+    index.ok_or_else(|| Invalid::new("joint", unknown_name("joint", name, names)))
 }
 
 /// Checks the keys that only a character or a vehicle accepts.
@@ -51,7 +42,7 @@ pub fn check_body(table: &ActionTable, body: &Body) -> Checked {
     }
     limits::vector("move", table.r#move.unwrap_or_default().into(), limits::VERTEX)?;
     let drive = table.drive.iter().try_for_each(|drive| controls(drive).check());
-    drive.map_err(|invalid| Invalid { within: "drive", ..invalid })
+    drive.map_err(|invalid| invalid.inside("drive"))
 }
 
 /// Checks that the keys make sense together, and that the forces and poses are within limits.
@@ -95,11 +86,13 @@ pub fn check_keys(table: &ActionTable) -> Checked {
             "cannot be given as well as `body`",
         ),
         (
-            table.joint.is_some() && table.motor.is_none() && table.remove.is_none(),
+            table.joint.is_some() && !table.changes_joint() && table.remove.is_none(),
             "joint",
-            "needs `motor` or `remove`",
+            "needs `motor` or `remove`, or for a six-axis joint `linear` or `angular`",
         ),
         (table.motor.is_some() && table.joint.is_none(), "motor", "needs `joint`"),
+        (table.linear.is_some() && table.joint.is_none(), "linear", "needs `joint`"),
+        (table.angular.is_some() && table.joint.is_none(), "angular", "needs `joint`"),
         (table.point.is_some() && table.force.is_none(), "point", "needs `force`"),
         (table.mode.is_some() && !has_force, "mode", "needs a force or a torque"),
         (sets_immutable_key, "set", "cannot change `name`, `repeat`, `shell` or `grows`"),

@@ -2,12 +2,14 @@
 //!
 //! This file resolves and validates an action. `playback::perform` carries it out.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use super::action_checks::{check_body, check_keys, find_joint_group, step_range};
 use super::assets::Assets;
 use super::bodies::{BodyGroup, BodyNames, BodyPatch};
-use super::joints::JointGroup;
+use super::joints::{JointGroup, change_joint, check_joint};
+use super::key_error::KeyError;
 use crate::error::Invalid;
 use crate::model::limits::Checked;
 use crate::scene::format::tables::ActionTable;
@@ -39,13 +41,13 @@ impl Action {
         joints: &[JointGroup],
         names: &BodyNames,
         assets: &mut Assets,
-    ) -> Result<Self, Invalid> {
+    ) -> Result<Self, KeyError> {
         check_keys(table)?;
         let selection = table.body.as_ref().map(|name| names.find("body", name)).transpose()?;
         let body = selection.as_ref().map(|selection| &groups[selection.group].body);
         let bodies = selection.map_or(0..0, |selection| selection.bodies);
 
-        let in_set = |invalid: Invalid| Invalid { within: "set", ..invalid };
+        let in_set = |invalid: Invalid| KeyError::inside("set", invalid);
         let set = table.set.as_ref();
         let patch = set.map(|set| BodyPatch::new(set, assets)).transpose().map_err(in_set)?;
         if let Some((patch, body)) = patch.as_ref().zip(body) {
@@ -67,7 +69,7 @@ impl Action {
             settings.clone().gravity(gravity).check()?;
         }
         let steps = step_range(table, settings)?;
-        let joint_group = table.joint.as_ref().map(|name| find_joint_group(name, table, joints));
+        let joint_group = table.joint.as_ref().map(|name| find_joint_group(name, joints));
         Ok(Self {
             steps,
             table: table.clone(),
@@ -113,4 +115,24 @@ impl Action {
     pub fn waits_for_hit(&self) -> bool {
         self.table.on_hit == Some(true)
     }
+}
+
+/// Plays the actions' changes on the joints' descriptions, in the order in which the actions start,
+/// and validates each result. Fails with the index of the action that is at fault.
+pub fn check_joint_changes(
+    actions: &[Action],
+    joints: &[JointGroup],
+) -> Result<(), (usize, KeyError)> {
+    let mut order: Vec<usize> = (0..actions.len()).collect();
+    order.sort_by_key(|&index| actions[index].steps.start);
+    let mut changed = HashMap::new();
+    for index in order {
+        let Some(group) = actions[index].joint_group else { continue };
+        let joint = changed.remove(&group).unwrap_or_else(|| joints[group].joint.clone());
+        let joint = change_joint(joint, &actions[index].table)
+            .map_err(|invalid| (index, invalid.into()))?;
+        check_joint(&joint).map_err(|error| (index, error))?;
+        changed.insert(group, joint);
+    }
+    Ok(())
 }

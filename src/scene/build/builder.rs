@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::actions::Action;
+use super::actions::{Action, check_joint_changes};
 use super::assets::Assets;
 use super::bodies::{self, BodyGroup, BodyNames, BodyPatch, Layout};
 use super::camera::SceneCamera;
 use super::includes::Include;
 use super::joints::JointGroup;
+use super::key_error::KeyError;
 use super::queries::Query;
 use super::scene_data::SceneData;
 use super::{warnings, water};
@@ -120,11 +121,9 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     /// Locates an error from the table at `path` in the document.
-    fn error(&self, path: &str, Invalid { key, problem, item, within, .. }: Invalid) -> Error {
-        let item = item.map_or(String::new(), |(list, index)| format!("{list}[{index}]"));
-        let parts: Vec<&str> =
-            [path, within, &item, key].into_iter().filter(|part| !part.is_empty()).collect();
-        self.document.error_at(&parts.join("."), problem)
+    fn error(&self, path: &str, error: impl Into<KeyError>) -> Error {
+        let KeyError { path, problem } = KeyError::inside(path, error);
+        self.document.error_at(&path, problem)
     }
 
     /// Locates an error about a body group in the table that the group comes from.
@@ -146,10 +145,8 @@ impl Builder<'_> {
         let seconds =
             limits::number("seconds", world.seconds.unwrap_or(0.0) as f32, limits::SECONDS);
         settings.check().and(seconds).map_err(|invalid| self.error("world", invalid))?;
-        settings.water = water
-            .map(water::water)
-            .transpose()
-            .map_err(|(path, invalid)| self.error(&path, invalid))?;
+        settings.water =
+            water.map(water::water).transpose().map_err(|error| self.error("water", error))?;
         Ok(settings)
     }
 
@@ -298,15 +295,15 @@ impl Builder<'_> {
         let body_names = self.body_names(groups)?;
         let (mut joint_names, mut total) = (HashSet::new(), 0);
         let build = |(index, table)| {
-            let error = |invalid| self.error(&format!("joint[{index}]"), invalid);
+            let error = |error: KeyError| self.error(&format!("joint[{index}]"), error);
             let joints = JointGroup::new(index, table, groups, &body_names).map_err(error)?;
             total += joints.ends.len();
             if !joint_names.insert(joints.name.clone()) {
                 let problem = format!("`{}` is taken, and names must be unique", joints.name);
-                return Err(error(Invalid::new("name", problem)));
+                return Err(error(Invalid::new("name", problem).into()));
             } else if total > MAX_JOINTS {
                 let problem = format!("makes {total} joints, but the limit is {MAX_JOINTS}");
-                return Err(error(Invalid::new("body", problem)));
+                return Err(error(Invalid::new("body", problem).into()));
             }
             Ok(joints)
         };
@@ -331,6 +328,8 @@ impl Builder<'_> {
                 .check_in_timeline(&actions)
                 .map_err(|invalid| self.error(&format!("action[{index}]"), invalid))?;
         }
+        check_joint_changes(&actions, joints)
+            .map_err(|(index, error)| self.error(&format!("action[{index}]"), error))?;
         Ok(actions)
     }
 

@@ -1,7 +1,7 @@
 //! Turns a scene file's tables into checked bodies, joints, actions and queries.
 //!
 //! `builder` drives the work. The other files each convert one kind of table, and fail with an
-//! `Invalid` that names the key within that table. The builder adds the table's path and its line.
+//! error that names the key within that table. The builder adds the table's path and its line.
 
 mod action_checks;
 mod actions;
@@ -12,6 +12,7 @@ mod camera;
 mod geometry;
 mod includes;
 mod joints;
+mod key_error;
 mod queries;
 mod scene_data;
 mod warnings;
@@ -22,6 +23,7 @@ pub use assets::Assets;
 pub use bodies::{BodyGroup, controls};
 pub use builder::build_scene;
 pub use camera::SceneCamera;
-pub use joints::motor;
+pub use joints::{change_joint, check_joint};
+pub use key_error::KeyError;
 pub use queries::{Answer, Query};
 pub use scene_data::SceneData;

@@ -45,7 +45,7 @@ impl Query {
         let shape = table.collider.as_ref().map(|table| {
             bodies::collider(table, assets)
                 .and_then(|shape| check_probe(&shape).map(|()| shape))
-                .map_err(|invalid| Invalid { within: "collider", ..invalid })
+                .map_err(|invalid| invalid.inside("collider"))
         });
         let kind = match (shape.transpose()?, ray) {
             (None, Some(ray)) => QueryKind::RayCast(ray),

@@ -66,7 +66,7 @@ impl<'a> Document<'a> {
 
     /// An error about the scene as a whole, which has no line.
     pub fn error(&self, problem: impl Display) -> Error {
-        Error::Scene(format!("{}: {problem}", self.name))
+        Error::scene(self.name, problem)
     }
 
     /// Parses the text and applies the overrides.
@@ -83,16 +83,15 @@ impl<'a> Document<'a> {
 
     /// An error that quotes the line, or the override, at `offset`. `path` may be empty.
     fn error_at_offset(&self, offset: usize, path: &str, problem: impl Display) -> Error {
-        let key = if path.is_empty() { String::new() } else { format!("{path}: ") };
         if offset > self.text.len() {
             let assignment = &self.overrides[offset - self.text.len() - 1];
-            return self.error(format_args!("--set {assignment}: {key}{problem}"));
+            return Error::scene_override(self.name, assignment, path, problem);
         }
         let line = self.text.as_bytes()[..offset].iter().filter(|&&byte| byte == b'\n').count();
         let text = self.text.lines().nth(line).unwrap_or("").trim();
         let quote: String =
             text.chars().take(MAX_QUOTED_CHARS).filter(|letter| !letter.is_control()).collect();
-        Error::Scene(format!("{}:{}: {key}{problem}\n    {quote}", self.name, line + 1))
+        Error::scene_line(self.name, line + 1, path, problem, &quote)
     }
 }
 
@@ -122,6 +121,7 @@ fn reword(message: &str) -> String {
         ("f32", "a number"),
         ("f64", "a number"),
         ("u32", "a whole number, not negative"),
+        ("u64", "a whole number, not negative"),
         ("a sequence", "a list"),
         ("type: sequence", "type: list"),
         ("type: map", "type: table"),

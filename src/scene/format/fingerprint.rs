@@ -16,10 +16,11 @@ use crate::Result;
 const IGNORED_WORLD_KEYS: [&str; 3] = ["seconds", "events", "initial_contacts"];
 const IGNORED_ROOT_KEYS: [&str; 3] = ["version", "camera", "query"];
 
-/// The inputs that a scene was built from. They are kept so that the fingerprint is computed only
-/// when a snapshot needs it.
+/// The inputs that a scene was built from. They are kept in order to compute the fingerprint when
+/// a snapshot needs it, and to find the line of an action that fails.
 #[derive(Debug, Clone)]
 pub struct SceneInputs {
+    name: String,
     text: Arc<str>,
     overrides: Vec<String>,
     /// The value of `--bodies`.
@@ -31,14 +32,18 @@ pub struct SceneInputs {
 impl SceneInputs {
     pub fn new(document: &Document, body_count: Option<u64>, include_checksums: Vec<u32>) -> Self {
         let (text, overrides) = (document.text.into(), document.overrides.to_vec());
-        Self { text, overrides, body_count, include_checksums }
+        Self { name: document.name.into(), text, overrides, body_count, include_checksums }
+    }
+
+    /// The scene's document, for errors that arise after the scene has been built.
+    pub fn document(&self) -> Document<'_> {
+        Document::new(&self.name, &self.text, &self.overrides)
     }
 
     /// A CRC-32 for each top-level key, so that a mismatch can name the part that differs. Only
     /// values count: comments, spacing and the order of keys do not.
     pub fn fingerprint(&self) -> Result<BTreeMap<String, u32>> {
-        let mut root: toml::Table =
-            Document::new("scene", &self.text, &self.overrides).deserialize()?;
+        let mut root: toml::Table = self.document().deserialize()?;
         if let Some(Value::Table(world)) = root.get_mut("world") {
             world.retain(|key, _| !IGNORED_WORLD_KEYS.contains(&key));
         }
@@ -71,7 +76,11 @@ fn hash_value(hasher: &mut Hasher, value: &Value) {
         Value::Table(table) => {
             for (key, item) in table.iter().collect::<BTreeMap<_, _>>() {
                 hasher.update(key.as_bytes());
-                hash_value(hasher, item);
+                match item {
+                    // A float would lose the low bits of an id.
+                    Value::Integer(id) if key == "user_data" => hasher.update(&id.to_le_bytes()),
+                    _ => hash_value(hasher, item),
+                }
             }
         }
     }

@@ -42,5 +42,5 @@ pub fn read_text(path: &Path) -> Result<String> {
         }
         Err(error) => Err(error.to_string()),
     };
-    text.map_err(|problem| Error::Scene(format!("{name}: {problem}")))
+    text.map_err(|problem| Error::scene(&name, problem))
 }

@@ -8,7 +8,8 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::values::{
-    AxisSet, Keyword, LayerPairs, Numbers, OneOrList, Rotation, Scale, ShapeName, Vector,
+    AxisSet, AxisValue, Keyword, LayerPairs, Numbers, OneOrList, Rotation, Scale, ShapeName,
+    UserData, Vector,
 };
 use crate::model::JointKind;
 use crate::{BodyKind, CollisionDetection, Combine, Falloff, ForceMode, Interpolation, Quality};
@@ -157,6 +158,7 @@ tables! {
         layer: Option<String>,
         parent: Option<String>,
         events: Option<bool>,
+        user_data: Option<UserData>,
         constant_force: Option<ConstantForceTable>,
         attractor: Option<AttractorTable>,
         orient_to_attractor: Option<bool>,
@@ -255,6 +257,8 @@ tables! {
         on_hit: Option<bool>,
         joint: Option<String>,
         motor: Option<MotorTable>,
+        linear: Option<Box<AxesTable>>,
+        angular: Option<Box<AxesTable>>,
         gravity: Option<Vector>,
         ignore_layers: Option<LayerPairs>,
     }
@@ -277,6 +281,55 @@ tables! {
         spring: Option<SpringTable>,
         motor: Option<MotorTable>,
         limits: Option<LimitsTable>,
+        secondary_axis: Option<Vector>,
+        linear: Option<AxesTable>,
+        angular: Option<AxesTable>,
+        radial_limit: Option<RadialLimitTable>,
+        cone_limit: Option<ConeLimitTable>,
+    }
+
+    /// The `linear` or `angular` of a six-axis joint or of an action.
+    struct AxesTable {
+        x: Option<AxisValue<AxisTable>>,
+        y: Option<AxisValue<AxisTable>>,
+        z: Option<AxisValue<AxisTable>>,
+    }
+
+    /// One axis of a six-axis joint, such as `linear.y`.
+    struct AxisTable {
+        limits: Option<LimitsTable>,
+        soft: Option<SoftTable>,
+        drive: Option<AxisDriveTable>,
+        motor: Option<MotorTable>,
+    }
+
+    /// The `soft` of a limit: the spring that pushes back once the limit is passed.
+    struct SoftTable {
+        stiffness: f32,
+        damper: Option<f32>,
+    }
+
+    /// The `drive` of one axis of a six-axis joint.
+    struct AxisDriveTable {
+        stiffness: Option<f32>,
+        damper: Option<f32>,
+        target: Option<f32>,
+        target_velocity: Option<f32>,
+        max_force: Option<f32>,
+        acceleration: Option<bool>,
+    }
+
+    /// A six-axis joint's `radial_limit`.
+    struct RadialLimitTable {
+        axes: Option<AxisSet>,
+        limits: LimitsTable,
+        soft: Option<SoftTable>,
+    }
+
+    /// A six-axis joint's `cone_limit`.
+    struct ConeLimitTable {
+        limits: LimitsTable,
+        soft: Option<SoftTable>,
     }
 
     /// A joint's `spring`.
@@ -286,14 +339,14 @@ tables! {
         target: Option<f32>,
     }
 
-    /// The `motor` of a joint or of an action.
+    /// The `motor` of a joint, an axis or an action.
     struct MotorTable {
         velocity: f32,
         force: f32,
         free_spin: Option<bool>,
     }
 
-    /// A joint's `limits`.
+    /// The `limits` of a joint or of an axis.
     struct LimitsTable {
         min: f32,
         max: f32,
@@ -361,5 +414,12 @@ tables! {
         count: u32,
         radius: f32,
         height: Option<f32>,
+    }
+}
+
+impl ActionTable {
+    /// Whether the action has a key that changes a joint's description.
+    pub fn changes_joint(&self) -> bool {
+        self.motor.is_some() || self.linear.is_some() || self.angular.is_some()
     }
 }

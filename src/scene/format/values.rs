@@ -98,6 +98,68 @@ pub fn rotation_from_degrees(angles: Vec3) -> Quat {
     Quat::from_euler(EulerRot::YXZ, radians.y, radians.x, radians.z)
 }
 
+/// A body's `user_data`. TOML's integers are signed, so only 63 bits can be written.
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(try_from = "u64")]
+pub struct UserData(u64);
+
+impl TryFrom<u64> for UserData {
+    type Error = String;
+
+    fn try_from(value: u64) -> Result<Self, String> {
+        match i64::try_from(value) {
+            Ok(_) => Ok(Self(value)),
+            Err(_) => Err(format!("is {value}, but TOML's largest integer is {}", i64::MAX)),
+        }
+    }
+}
+
+impl From<UserData> for u64 {
+    fn from(user_data: UserData) -> Self {
+        user_data.0
+    }
+}
+
+/// One axis of a six-axis joint: `"locked"`, `"free"`, or a table.
+#[derive(Debug, Clone)]
+pub enum AxisValue<Table> {
+    Keyword(AxisMotion),
+    Table(Table),
+}
+
+/// The keywords of an [`AxisValue`].
+#[derive(Debug, Clone, Copy)]
+pub enum AxisMotion {
+    Locked,
+    Free,
+}
+
+// Written by hand for the same reason as that of `OneOrList`.
+impl<'de, Table: Deserialize<'de>> Deserialize<'de> for AxisValue<Table> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(AxisValueVisitor(PhantomData))
+    }
+}
+
+struct AxisValueVisitor<Table>(PhantomData<Table>);
+
+impl<'de, Table: Deserialize<'de>> de::Visitor<'de> for AxisValueVisitor<Table> {
+    type Value = AxisValue<Table>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("\"locked\", \"free\" or a table")
+    }
+
+    fn visit_str<E: de::Error>(self, word: &str) -> Result<Self::Value, E> {
+        Keyword::<AxisMotion>::deserialize(word.into_deserializer())
+            .map(|keyword| AxisValue::Keyword(keyword.0))
+    }
+
+    fn visit_map<A: de::MapAccess<'de>>(self, map: A) -> Result<Self::Value, A::Error> {
+        Table::deserialize(MapAccessDeserializer::new(map)).map(AxisValue::Table)
+    }
+}
+
 /// A key that takes either one value or a list.
 #[derive(Debug, Clone)]
 pub enum OneOrList<One, List> {
@@ -212,6 +274,7 @@ macro_rules! keywords {
 }
 
 keywords! {
+    AxisMotion { "locked" => Locked, "free" => Free }
     Axes { "x" => X, "y" => Y, "z" => Z }
     BodyKind { "dynamic" => Dynamic, "kinematic" => Kinematic, "static" => Static }
     CollisionDetection {
@@ -234,6 +297,7 @@ keywords! {
         "fixed" => Fixed,
         "ball" => Ball,
         "slider" => Slider,
+        "six_axis" => SixAxis,
     }
     Quality { "default" => Default, "high" => High }
     ShapeName {

@@ -3,24 +3,52 @@
 
 use glam::{Quat, Vec3};
 
-use crate::scene::build::{Action, Assets, controls, motor};
+use crate::scene::build::{Action, Assets, KeyError, change_joint, check_joint, controls};
 use crate::scene::format::tables::{ActionTable, TargetTable};
-use crate::{BodyHandle, BodyMut, ForceMode, JointHandle, Result, Settings, World};
+use crate::{BodyHandle, BodyMut, Error, ForceMode, JointHandle, Result, World};
+
+/// Why an action failed.
+pub enum Failure {
+    /// The world refused a value of the action. The path is relative to the action's table.
+    Refused(KeyError),
+    /// An error that is not the scene's fault, such as a lost device.
+    Other(Error),
+}
+
+/// Blames the action's key `key` for an error that its value can have caused.
+fn blame(key: &str) -> impl Fn(Error) -> Failure {
+    move |error| match error {
+        Error::Invalid(_) | Error::StaleHandle(_) => {
+            Failure::Refused(KeyError { path: key.into(), problem: error.to_string() })
+        }
+        _ => Failure::Other(error),
+    }
+}
+
+/// As [`blame`] for the table `set`, but points at the key within it that was refused.
+fn blame_set(error: Error) -> Failure {
+    match &error {
+        Error::Invalid(invalid) => blame(&invalid.key_path("set"))(error),
+        // The parent is the only other body that `set` names.
+        _ => blame("set.parent")(error),
+    }
+}
 
 /// Performs the keys `gravity` and `ignore_layers`.
-pub fn on_settings(action: &Action, world: &mut World, assets: &Assets) -> Result<()> {
+pub fn on_settings(action: &Action, world: &mut World, assets: &Assets) -> Result<(), Failure> {
     let ActionTable { gravity, ignore_layers, .. } = &action.table;
     if gravity.is_none() && ignore_layers.is_none() {
         return Ok(());
     }
-    let mut settings: Settings = world.settings().clone();
+    let mut settings = world.settings().clone();
     if let Some(gravity) = *gravity {
         settings = settings.gravity(gravity);
     }
     if let Some(pairs) = ignore_layers {
         settings = assets.with_ignored_layers(settings, &pairs.0);
     }
-    world.set_settings(settings)
+    let key = if gravity.is_some() { "gravity" } else { "ignore_layers" };
+    world.set_settings(settings).map_err(blame(key))
 }
 
 /// Performs the action on each of `targets` that is still in the world, before step `step`.
@@ -31,42 +59,50 @@ pub fn on_bodies(
     world: &mut World,
     targets: &[BodyHandle],
     scene_bodies: &[BodyHandle],
-) -> Result<()> {
+) -> Result<(), Failure> {
     let table = &action.table;
     for &handle in targets {
         if !world.contains(handle) {
             continue;
         }
         let timestep = world.settings().timestep;
-        let mut body = world.body(handle)?;
-        apply_set(action, &mut body, scene_bodies)?;
+        let mut body = world.body(handle).map_err(blame("body"))?;
+        apply_set(action, &mut body, scene_bodies).map_err(blame_set)?;
         apply_forces(table, &mut body)?;
         if let Some(velocity) = table.r#move {
-            body.move_by(Vec3::from(velocity) * timestep)?;
+            body.move_by(Vec3::from(velocity) * timestep).map_err(blame("move"))?;
         }
         if let Some(drive) = &table.drive {
-            body.drive(controls(drive))?;
+            body.drive(controls(drive)).map_err(blame("drive"))?;
         }
         if let Some(target) = &table.move_to {
-            move_toward(target, action.steps.end - step, world, handle)?;
+            move_toward(target, action.steps.end - step, world, handle)
+                .map_err(blame("move_to"))?;
         }
         if table.remove == Some(true) {
-            world.remove(handle)?;
+            world.remove(handle).map_err(blame("remove"))?;
         }
     }
     Ok(())
 }
 
-/// Performs the action on each of `joints` that has neither broken nor been removed.
-pub fn on_joints(action: &Action, world: &mut World, joints: &[JointHandle]) -> Result<()> {
+/// Performs the action on each of `joints` that has not been removed.
+pub fn on_joints(
+    action: &Action,
+    world: &mut World,
+    joints: &[JointHandle],
+) -> Result<(), Failure> {
+    let table = &action.table;
     for &handle in joints {
-        let Ok(joint) = world.joint(handle).cloned() else { continue };
-        if let Some(table) = &action.table.motor {
-            let motor = motor(joint.kind, table);
-            world.set_joint(handle, joint.motor(motor))?;
+        let Ok(joint) = world.joint(handle) else { continue };
+        if table.changes_joint() {
+            let joint = change_joint(joint.clone(), table)
+                .map_err(|invalid| Failure::Refused(invalid.into()))?;
+            check_joint(&joint).map_err(Failure::Refused)?;
+            world.set_joint(handle, joint).map_err(blame("joint"))?;
         }
-        if action.table.remove == Some(true) {
-            world.remove_joint(handle)?;
+        if table.remove == Some(true) {
+            world.remove_joint(handle).map_err(blame("remove"))?;
         }
     }
     Ok(())
@@ -75,7 +111,14 @@ pub fn on_joints(action: &Action, world: &mut World, joints: &[JointHandle]) -> 
 fn apply_set(action: &Action, body: &mut BodyMut, scene_bodies: &[BodyHandle]) -> Result<()> {
     let Some(patch) = &action.patch else { return Ok(()) };
     let table = &patch.table;
+    // A character cannot be a child, so `parent = ""` has to take effect before `character`.
+    if table.character.is_some() && table.parent.is_some() {
+        body.set_parent(None)?;
+    }
     body.change(|body| patch.apply_properties(body))?;
+    if let Some(user_data) = table.user_data {
+        body.set_user_data(user_data.into());
+    }
     if table.parent.is_some() {
         body.set_parent(action.new_parent.map(|parent| scene_bodies[parent]))?;
     }
@@ -94,15 +137,18 @@ fn apply_set(action: &Action, body: &mut BodyMut, scene_bodies: &[BodyHandle]) -
     Ok(())
 }
 
-fn apply_forces(table: &ActionTable, body: &mut BodyMut) -> Result<()> {
+fn apply_forces(table: &ActionTable, body: &mut BodyMut) -> Result<(), Failure> {
     let mode: ForceMode = table.mode.map(Into::into).unwrap_or_default();
     match (table.force, table.point) {
-        (Some(force), Some(point)) => body.add_force_at_position(force, point, mode)?,
-        (force, _) => body.add_force(force.unwrap_or_default(), mode)?,
-    };
-    body.add_torque(table.torque.unwrap_or_default(), mode)?;
-    body.add_relative_force(table.relative_force.unwrap_or_default(), mode)?;
-    body.add_relative_torque(table.relative_torque.unwrap_or_default(), mode)?;
+        (Some(force), Some(point)) => body.add_force_at_position(force, point, mode),
+        (force, _) => body.add_force(force.unwrap_or_default(), mode),
+    }
+    .map_err(blame("force"))?;
+    body.add_torque(table.torque.unwrap_or_default(), mode).map_err(blame("torque"))?;
+    body.add_relative_force(table.relative_force.unwrap_or_default(), mode)
+        .map_err(blame("relative_force"))?;
+    body.add_relative_torque(table.relative_torque.unwrap_or_default(), mode)
+        .map_err(blame("relative_torque"))?;
     Ok(())
 }
 

@@ -3,9 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 
+use super::perform::{self, Failure};
 use super::playback_state::PlaybackState;
-use super::{perform, spawn};
-use crate::scene::build::{Action, Answer, Assets, Query, SceneData};
+use super::spawn;
+use crate::scene::build::{Action, Answer, Assets, KeyError, Query, SceneData};
 use crate::scene::format::SceneInputs;
 use crate::{BodyHandle, BodyKind, Error, EventKind, JointHandle, Result, Snapshot, World};
 
@@ -86,6 +87,9 @@ impl Playback {
     }
 
     /// Performs the actions that are due, in the file's order, and queues one step.
+    ///
+    /// If the world refuses an action, the error is an [`Error::Scene`] with the action's file,
+    /// line and key, and no step is queued.
     pub fn step(&mut self) -> Result<()> {
         self.perform_actions()?;
         self.steps += 1;
@@ -107,7 +111,7 @@ impl Playback {
             perform::on_settings(action, world, &self.assets)
                 .and_then(|()| perform::on_bodies(action, step, world, &targets, &self.bodies))
                 .and_then(|()| perform::on_joints(action, world, joints))
-                .map_err(|error| self.action_error(*index, action, error))?;
+                .map_err(|failure| self.action_error(*index, action, failure))?;
         }
         // `set = { events = false }` must not disable an `on_hit` action.
         let disables_events = |(_, action): &(usize, Action)| {
@@ -134,13 +138,18 @@ impl Playback {
         targets.into_iter().collect()
     }
 
-    /// Blames the action for an error that its input caused. Other errors pass through.
-    fn action_error(&self, index: usize, action: &Action, error: Error) -> Error {
-        if !matches!(error, Error::Invalid(_) | Error::StaleHandle(_)) {
-            return error;
-        }
-        let (name, step) = (action.table.body.as_deref().unwrap_or("the world"), self.steps + 1);
-        Error::Scene(format!("action[{index}] on `{name}`, before step {step}: {error}"))
+    /// The error for a failed action. If the scene is at fault, it has the file, line and key.
+    fn action_error(&self, index: usize, action: &Action, failure: Failure) -> Error {
+        let KeyError { path, problem } = match failure {
+            Failure::Refused(error) => error,
+            Failure::Other(error) => return error,
+        };
+        let name = action.table.body.as_ref().or(action.table.joint.as_ref());
+        let (name, step) = (name.map_or("the world", String::as_str), self.steps + 1);
+        self.inputs.document().error_at(
+            &format!("action[{index}].{path}"),
+            format_args!("on `{name}`, before step {step}: {problem}"),
+        )
     }
 
     /// Reads the last step's collisions back, which waits for the device, if an action needs them.

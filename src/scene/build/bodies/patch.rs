@@ -11,7 +11,7 @@ use crate::model::Weight;
 use crate::scene::build::assets::Assets;
 use crate::scene::format::tables::BodyTable;
 use crate::scene::format::values::overlay;
-use crate::{Attractor, Body, Collider, ConstantForce, Floaters};
+use crate::{Attractor, Body, Character, Collider, ConstantForce, Floaters};
 
 /// A body's table, with its colliders built and its layer resolved. Keys that the table leaves out
 /// keep the body's values.
@@ -24,16 +24,19 @@ pub struct BodyPatch {
 
 impl BodyPatch {
     pub fn new(table: &BodyTable, assets: &mut Assets) -> Result<Self, Invalid> {
+        let has_parent = table.parent.as_ref().is_some_and(|name| !name.is_empty());
         if table.mass.is_some() && table.density.is_some() {
             return Err(Invalid::new("density", "cannot be given as well as `mass`"));
-        } else if table.character.is_some() && table.parent.is_some() {
-            return Err(Invalid::parented_character());
+        } else if table.character.is_some() && has_parent {
+            return Err(Character::parent_error());
         } else if table.inertia.is_none() && table.inertia_rotation.is_some() {
             return Err(Invalid::new("inertia_rotation", "needs `inertia`"));
         }
+        // Checked here, because on a character the capsule shifts the colliders' indices.
         let build_collider = |(index, table)| {
             collider(table, assets)
-                .map_err(|error| Invalid { item: Some(("collider", index)), ..error })
+                .and_then(|collider| collider.check().map(|()| collider))
+                .map_err(|invalid| invalid.in_item("collider", index))
         };
         let colliders = table
             .collider
@@ -44,21 +47,27 @@ impl BodyPatch {
         Ok(Self { table: table.clone(), colliders, layer })
     }
 
-    /// Applies the properties, and also the initial pose and velocities.
+    /// Applies the properties, and also the initial pose, the velocities and the user data.
     pub fn apply(&self, body: Body) -> Body {
         let mut body = self.apply_properties(body);
-        overlay!(self.table => body; position, rotation, velocity, angular_velocity);
+        overlay!(self.table => body; position, rotation, velocity, angular_velocity, user_data);
         body
     }
 
-    /// Applies all but the pose, the velocities and the parent, which a body in the world changes
-    /// through `BodyMut`.
+    /// Applies all but the pose, the velocities, the user data and the parent, which a body in the
+    /// world changes through `BodyMut`.
     pub fn apply_properties(&self, mut body: Body) -> Body {
         let table = &self.table;
         overlay!(table => body; kind, scale, drag, angular_drag, use_gravity, gravity_scale);
         overlay!(table => body; freeze_position, freeze_rotation, interpolate, events);
         overlay!(table => body; buoyancy, collision_detection, orient_to_attractor);
-        overlay!(self => body; colliders, layer);
+        overlay!(self => body; layer);
+        if let Some(colliders) = &self.colliders {
+            // A character's capsule stays its first collider, whether or not the list repeats it.
+            let capsule = body.character.as_ref().map(Character::capsule);
+            let capsule = capsule.filter(|capsule| colliders.first() != Some(capsule));
+            body.colliders = capsule.into_iter().chain(colliders.iter().cloned()).collect();
+        }
         body.weight = table
             .mass
             .map(Weight::Mass)
@@ -70,6 +79,8 @@ impl BodyPatch {
             body = body.with_character(character);
             // `with_character` makes the body kinematic. Another `kind` must fail the body's check.
             overlay!(table => body; kind);
+            // That check also needs the body upright, which `rotation` may be about to make it.
+            overlay!(table => body; rotation);
         }
         if let Some(wheels) = &table.wheels {
             body.wheels = wheels.iter().map(wheel).collect();

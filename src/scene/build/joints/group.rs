@@ -1,11 +1,11 @@
-//! A scene's `[[joint]]` tables.
+//! Resolves which bodies a `[[joint]]` table joins.
 
-use super::bodies::{BodyGroup, BodyNames, Layout};
+use super::description::joint;
+use crate::Joint;
 use crate::error::Invalid;
-use crate::model::JointKind;
-use crate::scene::format::tables::{JointTable, MotorTable};
-use crate::scene::format::values::overlay;
-use crate::{Joint, JointLimits, Motor, Spring};
+use crate::scene::build::bodies::{BodyGroup, BodyNames, Layout};
+use crate::scene::build::key_error::KeyError;
+use crate::scene::format::tables::JointTable;
 
 /// The joints of one table: one for each body that the table's `body` selects.
 #[derive(Debug, Clone)]
@@ -23,7 +23,7 @@ impl JointGroup {
         table: &JointTable,
         groups: &[BodyGroup],
         names: &BodyNames,
-    ) -> Result<Self, Invalid> {
+    ) -> Result<Self, KeyError> {
         let selection = names.find("body", &table.body)?;
         let connected = match &table.connected_body {
             Some(name) => Some(names.find("connected_body", name)?.bodies),
@@ -60,38 +60,4 @@ impl JointGroup {
     pub fn name_of(&self, copy: usize) -> String {
         if self.ends.len() == 1 { self.name.clone() } else { format!("{}[{copy}]", self.name) }
     }
-}
-
-/// Converts a value along a joint's axis from a scene's units: metres stay, degrees become radians.
-fn to_model_units(kind: JointKind, value: f32) -> f32 {
-    if kind == JointKind::Slider { value } else { value.to_radians() }
-}
-
-/// The motor that `table` describes for a joint of this kind.
-pub fn motor(kind: JointKind, table: &MotorTable) -> Motor {
-    let velocity = to_model_units(kind, table.velocity);
-    Motor::new(velocity, table.force).free_spin(table.free_spin == Some(true))
-}
-
-fn joint(table: &JointTable) -> Result<Joint, Invalid> {
-    let kind = table.kind.0;
-    let mut joint = Joint::new(kind);
-    overlay!(table => joint; anchor, axis, collide, break_force, break_torque, min_distance);
-    joint.max_distance = table.max_distance.unwrap_or(joint.min_distance);
-    joint.connected_anchor = table.connected_anchor.map(Into::into);
-    joint.swing_limit = table.swing_limit.map(f32::to_radians);
-    joint.motor = table.motor.as_ref().map(|table| motor(kind, table));
-    joint.spring = table.spring.as_ref().map(|table| {
-        let mut spring =
-            if kind == JointKind::Spring { Spring::new(10.0, 0.2) } else { Spring::new(0.0, 0.0) };
-        overlay!(table => spring; stiffness, damper);
-        spring.target(to_model_units(kind, table.target.unwrap_or(0.0)))
-    });
-    joint.limits = table.limits.as_ref().map(|table| {
-        let mut limits =
-            JointLimits::new(to_model_units(kind, table.min), to_model_units(kind, table.max));
-        overlay!(table => limits; min_bounce, max_bounce);
-        limits
-    });
-    joint.check().map(|()| joint)
 }
