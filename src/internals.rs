@@ -11,9 +11,10 @@ pub mod compare {
 #[cfg(feature = "cli")]
 pub mod render {
     pub use crate::render::{
-        Camera, Coloring, Image, Layer, Look, Picked, Renderer, Shot, WorldStats, shaders,
+        Camera, Coloring, FrameSettings, Image, Layer, Picked, RenderOptions, Renderer, WorldStats,
+        shaders,
     };
-    use crate::render::{Framing, frame};
+    use crate::render::{Framing, fit_camera};
     use crate::scene::SceneCamera;
 
     /// The camera that a scene asks for, fitted to the world's bodies.
@@ -23,7 +24,7 @@ pub mod render {
         aspect: f32,
     ) -> crate::Result<Camera> {
         let SceneCamera { position, target, yaw, pitch, zoom, fov } = *scene.camera_settings();
-        frame(world, &Framing { position, target, yaw, pitch, zoom, fov }, aspect, None)
+        fit_camera(world, &Framing { position, target, yaw, pitch, zoom, fov }, aspect, None)
     }
 }
 
@@ -47,5 +48,5 @@ pub fn download(world: &mut World, buffers: &[buffers::Buffer]) -> Result<buffer
 
 /// Settings under which the pair list is rebuilt in every step.
 pub fn never_keeping_pairs(settings: Settings) -> Settings {
-    Settings { keep_pairs: false, ..settings }
+    Settings { cache_pairs: false, ..settings }
 }

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 
 use flotsam::glam::{Quat, Vec3, vec2};
 use flotsam::internals::buffers::Buffer;
-use flotsam::internals::constants::geometry::{CORNER_COUNT_SHIFT, FACE_SHIFT};
+use flotsam::internals::constants::geometry::{FACE_SHIFT, VERTEX_COUNT_SHIFT};
 use flotsam::internals::flags::{BodyFlags, ColliderFlags, Features};
 use flotsam::internals::job::Work;
 use flotsam::internals::{download, next_step, records};
@@ -209,7 +209,7 @@ fn collider(
 fn hull(words: &[records::GeometryWord]) -> Fallible<ColliderBuilder> {
     let faces = (words[0].link >> FACE_SHIFT) as usize;
     let count =
-        |face: &records::GeometryWord| (face.link % (1 << FACE_SHIFT)) >> CORNER_COUNT_SHIFT;
+        |face: &records::GeometryWord| (face.link % (1 << FACE_SHIFT)) >> VERTEX_COUNT_SHIFT;
     let corners = &words[1 + faces..][..words[1..=faces].iter().map(count).sum::<u32>() as usize];
     let mut points: Vec<Vector> = corners.iter().map(|corner| vector(corner.point)).collect();
     points.sort_by_key(|point| point.to_array().map(f32::to_bits));

@@ -15,7 +15,7 @@ fn count(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let aabb = fat_aabbs[i];
-    scan_counts[i] = select(strip_count(block_on(level_of(aabb), aabb)), 0u, aabb.body == NONE);
+    scan_counts[i] = select(strip_count(quantise_aabb(level_of(aabb), aabb)), 0u, aabb.body == NONE);
 }
 
 // If the entries do not fit, this halts the step and leaves their number for the host to read.
@@ -36,7 +36,7 @@ fn write(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let level = level_of(fat_aabbs[i]);
-    let quantised = block_on(level, fat_aabbs[i]);
+    let quantised = quantise_aabb(level, fat_aabbs[i]);
     let first = scan_counts[i];
     let strips = scan_counts[i + 1u] - first;
     for (var n = 0u; n < strips; n++) {

@@ -33,7 +33,7 @@ fn keep_slots(@builtin(global_invocation_id) id: vec3u) {
     if i < new_count {
         let old_index = find_pair(OLD_LIST, old_count, pair_key(NEW_LIST, i));
         if old_index != NONE {
-            slot = slot_of(old_index);
+            slot = manifold_slot(old_index);
             // If A and B have swapped during a contact, its events must still name the same body first.
             if pairs[old_index].a != new_pairs[i].a
                 && has(manifolds[slot].flags, MANIFOLD_IN_COLLISION | MANIFOLD_IN_TRIGGER) {
@@ -43,7 +43,7 @@ fn keep_slots(@builtin(global_invocation_id) id: vec3u) {
     }
     new_pairs[i].slot = slot;
     if i >= old_count || find_pair(NEW_LIST, new_count, pair_key(OLD_LIST, i)) == NONE {
-        released[atomicAdd(&atomic_status.released_count, 1u)] = slot_of(i);
+        released[atomicAdd(&atomic_status.released_count, 1u)] = manifold_slot(i);
     }
 }
 

@@ -26,7 +26,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     // misses into hits. CCD needs the whole motion of its bodies, and of those that are not dynamic.
     let covers_whole_motion = has(params.features, FEATURE_CCD)
         && (has(body.flags, BODY_CCD) || !has(body.flags, BODY_DYNAMIC));
-    let lever_arm = distance(collider.center, body.center) + core_radius(collider);
+    let lever_arm = distance(collider.center, body.center_of_mass) + core_radius(collider);
     let size = collider.bounding_radius;
     let max_translation = select(size, FAR, covers_whole_motion);
     // Rotation moves a point by at most the arc |ω| r Δt, and never by more than the diameter 2 r.
@@ -39,7 +39,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if has(body.flags, BODY_CCD) {
         // Contacts, gravity and forces can take the body off its straight path. A hit can also set it
         // rotating, which moves a collider by up to twice its distance from the centre of mass.
-        ccd_margin = leeway_of(body) + 2.0 * distance(collider.center, body.center)
+        ccd_margin = ccd_path_margin(body) + 2.0 * distance(collider.center, body.center_of_mass)
             + displacement_by_forces(collider.body);
     }
 
@@ -66,7 +66,7 @@ fn displacement_by_forces(body: u32) -> f32 {
 // A hull takes six support queries, because the AABB of its oriented box would give twice the pairs.
 fn world_extents(collider: Collider, axes: mat3x3f) -> mat2x3f {
     if !has(collider.flags, COLLIDER_HULL) {
-        let extent = abs_matrix(axes) * collider.half + collider.radius;
+        let extent = abs_matrix(axes) * collider.half_extents + collider.radius;
         return mat2x3f(extent, extent);
     }
     // Each hill climb starts from the vertex at which the last one ended.
@@ -76,7 +76,7 @@ fn world_extents(collider: Collider, axes: mat3x3f) -> mat2x3f {
         let axis = select(vec3f(), vec3f(1.0), vec3u(k % 3u) == vec3u(0u, 1u, 2u));
         let is_positive = f32(k / 3u);
         let local_direction = axis * axes * (2.0 * is_positive - 1.0);
-        support_vertex = climb(collider.geometry_offset, local_direction, support_vertex);
+        support_vertex = hill_climb(collider.geometry_offset, local_direction, support_vertex);
         let extent = axis * dot(support_vertex.point, local_direction);
         extents += mat2x3f(extent * (1.0 - is_positive), extent * is_positive);
     }

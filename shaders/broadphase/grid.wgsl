@@ -31,7 +31,7 @@ struct QuantisedAabb {
 // The base-2 logarithm of a strip's size in quanta.
 const STRIP_BITS = vec3u(STRIP_LENGTH_BITS, STRIP_WIDTH_BITS, STRIP_WIDTH_BITS);
 // The largest x offset within a strip, and so the mask of that part of a key.
-const LAST_PLACE = (1i << STRIP_LENGTH_BITS) - 1i;
+const MAX_X_OFFSET = (1i << STRIP_LENGTH_BITS) - 1i;
 
 // Converts a point from metres to the quanta of level 0.
 fn quantise(point: vec3f) -> vec3i {
@@ -46,7 +46,7 @@ fn level_of(aabb: Aabb) -> u32 {
 }
 
 // Converts an AABB from metres to the quanta of `level`.
-fn block_on(level: u32, aabb: Aabb) -> QuantisedAabb {
+fn quantise_aabb(level: u32, aabb: Aabb) -> QuantisedAabb {
     let shift = vec3u(level * LEVEL_BITS);
     let lower = quantise(aabb.min) >> shift;
     return QuantisedAabb(lower, max(lower, quantise(aabb.max) >> shift));
@@ -85,5 +85,5 @@ fn strip_key(level: u32, strip: vec3i) -> u32 {
 
 // How many quanta `x` lies from the strip's start, clamped to the strip.
 fn x_offset_in(strip: vec3i, x: i32) -> u32 {
-    return u32(clamp(x - (strip.x << STRIP_LENGTH_BITS), 0i, LAST_PLACE));
+    return u32(clamp(x - (strip.x << STRIP_LENGTH_BITS), 0i, MAX_X_OFFSET));
 }

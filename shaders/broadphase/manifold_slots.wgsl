@@ -3,6 +3,6 @@
 
 // The index in `manifolds` of pair i's manifold. A pair stores its slot XOR its own index, so that a
 // zeroed buffer is a valid assignment: pair i has slot i.
-fn slot_of(i: u32) -> u32 {
+fn manifold_slot(i: u32) -> u32 {
     return pairs[i].slot ^ i;
 }

@@ -39,7 +39,7 @@ fn begin(@builtin(global_invocation_id) id: vec3u) {
     } else if i == LEVELS {
         levels[i] = atomicLoad(&atomic_status.entry_count);
         atomicStore(&atomic_status.new_pair_count, 0u);
-        atomicStore(&atomic_status.repeat_tally, 0u);
+        atomicStore(&atomic_status.duplicate_batches, 0u);
     }
 }
 
@@ -54,11 +54,11 @@ fn along_strips(@builtin(global_invocation_id) id: vec3u) {
     let entry = sorted_entries[i];
     let aabb = fat_aabbs[entry.value];
     let level = entry.key >> (params.bucket_bits + STRIP_LENGTH_BITS);
-    let quantised = block_on(level, aabb);
+    let quantised = quantise_aabb(level, aabb);
     // The key holds only a hash of the strip, whose x is needed. An AABB touches at most two strips along
     // x: the entry is in the first if its x offset is that of the AABB's minimum, and else in the second.
-    let x_offset = entry.key & u32(LAST_PLACE);
-    let starts_here = x_offset == u32(quantised.min.x & LAST_PLACE);
+    let x_offset = entry.key & u32(MAX_X_OFFSET);
+    let starts_here = x_offset == u32(quantised.min.x & MAX_X_OFFSET);
     let strip = strip_at(select(quantised.max, quantised.min, starts_here));
     let base_key = entry.key - x_offset;
     sweep_strip(entry.value, aabb, level, i + 1u, base_key, base_key | x_offset_in(strip, quantised.max.x));
@@ -80,7 +80,7 @@ fn across_levels(@builtin(global_invocation_id) id: vec3u) {
         if start == levels[LEVELS] {
             return;
         }
-        let quantised = block_on(level, aabb);
+        let quantised = quantise_aabb(level, aabb);
         let strips = select(strip_count(quantised), 0u, start == end);
         for (var n = 0u; n < strips; n++) {
             let strip = nth_strip(quantised, n);
@@ -132,7 +132,7 @@ fn sweep_strip(collider: u32, aabb: Aabb, level: u32, first: u32, base_key: u32,
             // With very many colliders in one spot, a strip that owns none of their pairs would never reach
             // the limit, and would take quadratic time. So duplicates count toward the limit too.
             duplicates = 0u;
-            if atomicAdd(&atomic_status.repeat_tally, 1u) > capacities.max_pairs / PAIRS_PER_DUPLICATE_BATCH {
+            if atomicAdd(&atomic_status.duplicate_batches, 1u) > capacities.max_pairs / PAIRS_PER_DUPLICATE_BATCH {
                 atomicMax(&atomic_status.new_pair_count, capacities.max_pairs + 1u);
                 return;
             }

@@ -33,7 +33,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 fn fraction_within_aabb(i: u32) -> f32 {
     let translation = body_deltas[i].translation;
     let allowed = max(states[i].velocity * signs_nonzero(translation) * params.timestep, vec3f())
-        + (0.5 * CONTACT_MARGIN + leeway_of(bodies[i]));
+        + (0.5 * CONTACT_MARGIN + ccd_path_margin(bodies[i]));
     return select(
         1.0,
         min3(allowed / max(abs(translation), allowed)),
@@ -58,7 +58,7 @@ fn flag_crossed_triggers(i: u32, toi: f32) {
     for (var k = body_pair_offsets[i]; k < body_pair_offsets[i + 1u]; k++) {
         let index = body_pairs[k].value / 2u;
         if times_of_impact[index].toi < 0.0 && -1.0 - times_of_impact[index].toi <= toi {
-            manifolds[slot_of(index)].flags |= MANIFOLD_TRIGGER_OVERLAP;
+            manifolds[manifold_slot(index)].flags |= MANIFOLD_TRIGGER_OVERLAP;
         }
     }
 }

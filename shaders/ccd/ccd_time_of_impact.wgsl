@@ -48,14 +48,14 @@ fn time_of_impact(collider: Collider, other: Collider, thickness: f32) -> f32 {
     let delta = body_deltas[collider.body];
     let other_delta = body_deltas[other.body];
     let rotation = states[collider.body].rotation;
-    let arm = rotate(rotation, collider.center - bodies[collider.body].center);
+    let arm = rotate(rotation, collider.center - bodies[collider.body].center_of_mass);
     let to_other = conjugate(multiply(states[other.body].rotation, other.rotation));
     let start_offset = delta.start_center - other_delta.start_center;
     let end_offset = rotate(
         quat_from_angles(-other_delta.angular_displacement),
         start_offset + (delta.translation - other_delta.translation),
     );
-    let motion = Motion(
+    let motion = CastMotion(
         rotate(to_other, end_offset - start_offset),
         rotate(to_other, delta.angular_displacement - other_delta.angular_displacement),
         rotate(to_other, arm),
@@ -63,8 +63,8 @@ fn time_of_impact(collider: Collider, other: Collider, thickness: f32) -> f32 {
 
     // A motion shorter than the allowed penetration cannot tunnel.
     let max_penetration = CCD_PENETRATION_FRACTION * thickness;
-    let max_travel = length(motion.travel)
-        + length(motion.angular_displacement) * (length(arm) + length(collider.half));
+    let max_travel = length(motion.translation)
+        + length(motion.angular_displacement) * (length(arm) + length(collider.half_extents));
     if max_travel < max_penetration {
         return FAR;
     }
@@ -80,20 +80,20 @@ fn time_of_impact(collider: Collider, other: Collider, thickness: f32) -> f32 {
         options = CastOptions(0.0, 0.0, CAST_HITS_BACK_FACES);
     }
     let origin = rotate(to_other, start_offset + arm)
-        - rotate(conjugate(other.rotation), other.center - bodies[other.body].center);
-    let shape = Solid(
+        - rotate(conjugate(other.rotation), other.center - bodies[other.body].center_of_mass);
+    let shape = ConvexShape(
         vec3f(),
         matrix_from_quat(multiply(to_other, multiply(rotation, collider.rotation))),
-        collider.half,
+        collider.half_extents,
         collider.radius,
         collider.geometry_offset,
     );
-    let hit = cast_solid(shape, other, origin, motion, options, 1.0);
-    if hit.sunk < FAR && has(collider.flags | other.flags, COLLIDER_TRIGGER) {
-        return -1.0 - hit.sunk;
+    let hit = cast_shape(shape, other, origin, motion, options, 1.0);
+    if hit.hit_time < FAR && has(collider.flags | other.flags, COLLIDER_TRIGGER) {
+        return -1.0 - hit.hit_time;
     }
     // A pair that touches from the start may move on until it reaches the hit distance.
-    return select(hit.sunk, hit.touched, hit.sunk < FAR && hit.touched > 0.0);
+    return select(hit.hit_time, hit.contact_time, hit.hit_time < FAR && hit.contact_time > 0.0);
 }
 
 // The translation that a stopped body makes in the rest of the step. It moves along with the point

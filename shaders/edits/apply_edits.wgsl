@@ -71,7 +71,7 @@ fn apply_edit(edit: Edit, state: ptr<function, State>) {
             add_force(edit, state);
         }
         case EDIT_MOVE_TO: {
-            move_to(edit.first.xyz, edit.second, bodies[edit.body].center, state);
+            move_to(edit.first.xyz, edit.second, bodies[edit.body].center_of_mass, state);
         }
         case EDIT_LOCAL_TO_WORLD, EDIT_FOLLOW_POSITION, EDIT_FOLLOW_ROTATION, EDIT_FOLLOW_SCALE: {
             follow_ancestor(edit, state);
@@ -124,7 +124,7 @@ fn set_body(i: u32, new_body: Body, state: ptr<function, State>) {
     if has(changed, BODY_FILTER) {
         atomicStore(&atomic_status.rebuild, 1u);
     }
-    if any(old.center != body.center) || hierarchy_parent(old.hierarchy) != hierarchy_parent(body.hierarchy) {
+    if any(old.center_of_mass != body.center_of_mass) || hierarchy_parent(old.hierarchy) != hierarchy_parent(body.hierarchy) {
         (*state).flags |= STATE_CONTACTS_STALE;
     }
     if old.mass != body.mass || has(changed, BODY_DYNAMIC | BODY_KINEMATIC) {
@@ -163,7 +163,7 @@ fn add_force(edit: Edit, state: ptr<function, State>) {
     if !has(edit.payload, FORCE_TORQUE) {
         force = vector * select(1.0, body.mass, has(edit.payload, FORCE_IGNORES_MASS));
         if has(edit.payload, FORCE_AT_POINT) {
-            torque = cross((edit.second.xyz - (*state).position) - rotate(rotation, body.center), force);
+            torque = cross((edit.second.xyz - (*state).position) - rotate(rotation, body.center_of_mass), force);
         }
     } else if has(edit.payload, FORCE_IGNORES_MASS) {
         // The vector is an angular acceleration α, so τ = I α, with I diagonal in the principal axes.

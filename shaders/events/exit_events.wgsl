@@ -21,7 +21,7 @@ fn count(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     if i < status.pair_count {
-        let has_entered = exit_kind(manifolds[slot_of(i)].flags) != NONE;
+        let has_entered = exit_kind(manifolds[manifold_slot(i)].flags) != NONE;
         scan_counts[i] =
             u32(has_entered && find_pair(NEW_LIST, status.new_pair_count, pair_key(OLD_LIST, i)) == NONE);
     }
@@ -53,7 +53,7 @@ fn write(@builtin(global_invocation_id) id: vec3u) {
         }
     }
     if i < old_count && max_events <= capacities.events && scan_counts[i + 1u] != scan_counts[i] {
-        let flags = manifolds[slot_of(i)].flags;
+        let flags = manifolds[manifold_slot(i)].flags;
         events[scan_counts[i]] = new_event(exit_kind(flags), pairs[i], flags);
     }
 }

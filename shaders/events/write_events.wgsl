@@ -38,7 +38,7 @@ fn pair_event_kind(i: u32) -> u32 {
     // A pair with a mesh has several parts, and the first reports for all of them.
     var flags = 0u;
     for (var k = 0u; k < part_count(pair); k++) {
-        flags |= manifolds[slot_of(i + k)].flags;
+        flags |= manifolds[manifold_slot(i + k)].flags;
     }
     if is_link(pair) {
         let link_kind = select(EVENT_CONTROLLER_HIT, EVENT_JOINT_BREAK, pair.a >> LINK_SHIFT == LINK_JOINT);
@@ -89,7 +89,7 @@ fn write(@builtin(global_invocation_id) id: vec3u) {
 fn write_pair_event(i: u32, event_index: u32) {
     let pair = pairs[i];
     let kind = pair_event_kind(i);
-    var flags = manifolds[slot_of(i)].flags;
+    var flags = manifolds[manifold_slot(i)].flags;
     if kind == EVENT_COLLISION_ENTER || kind == EVENT_TRIGGER_ENTER {
         flags |= select(MANIFOLD_IN_TRIGGER, MANIFOLD_IN_COLLISION, kind == EVENT_COLLISION_ENTER)
             | select(MANIFOLD_EVENTS_SWAPPED, 0u, reports_events(pair.body_a));
@@ -104,7 +104,7 @@ fn write_pair_event(i: u32, event_index: u32) {
     }
     let has_ended = kind == EVENT_COLLISION_EXIT || kind == EVENT_TRIGGER_EXIT
         || !(reports_events(pair.body_a) || reports_events(pair.body_b));
-    manifolds[slot_of(i)].flags = select(flags, flags & ~MANIFOLD_EVENT_STATE, has_ended);
+    manifolds[manifold_slot(i)].flags = select(flags, flags & ~MANIFOLD_EVENT_STATE, has_ended);
 }
 
 // Of the pair whose parts start at index `first`, the touching manifold with the largest impulse. Its
@@ -116,14 +116,14 @@ fn strongest_part(first: u32) -> Manifold {
     for (var i = first; i < first + part_count(pairs[first]); i++) {
         let impulse = select(
             -1.0,
-            manifolds[slot_of(i)].total_impulse,
-            has(manifolds[slot_of(i)].flags, MANIFOLD_TOUCHING),
+            manifolds[manifold_slot(i)].total_impulse,
+            has(manifolds[manifold_slot(i)].flags, MANIFOLD_TOUCHING),
         );
         strongest = select(strongest, i, impulse > max_impulse);
         max_impulse = max(max_impulse, impulse);
         total_impulse += max(impulse, 0.0);
     }
-    var manifold = manifolds[slot_of(strongest)];
+    var manifold = manifolds[manifold_slot(strongest)];
     manifold.total_impulse = total_impulse;
     return manifold;
 }

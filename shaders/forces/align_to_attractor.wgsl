@@ -46,14 +46,14 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 // colliders of that attractor's body. If the ray misses, the normal points away from the attractor.
 // If no attractor pulls the body, the normal is zero.
 fn ground_below(i: u32) -> Ground {
-    let origin = states[i].position + rotate(states[i].rotation, bodies[i].center);
+    let origin = states[i].position + rotate(states[i].rotation, bodies[i].center_of_mass);
     var max_pull = 0.0;
     var source = NONE;
     var down = vec3f();
     for (var k = 0u; k < params.attractor_count; k++) {
         let attractor = attractors[k];
         let to_attractor = (states[attractor.body].position - origin)
-            + rotate(states[attractor.body].rotation, bodies[attractor.body].center + attractor.offset);
+            + rotate(states[attractor.body].rotation, bodies[attractor.body].center_of_mass + attractor.offset);
         let dist = length(to_attractor);
         if attractor.body != i && dist > ATTRACTOR_CORE_RADIUS && dist <= attractor.range {
             let pull = attractor.constant + attractor.inverse_square / (dist * dist);
@@ -74,8 +74,8 @@ fn ground_below(i: u32) -> Ground {
         let offset = (origin - states[source].position) - rotate(states[source].rotation, collider.center);
         let hit =
             cast_ray(collider, rotate(conjugate(rotation), offset), rotate(conjugate(rotation), down), 1e9);
-        if hit.travel < nearest.travel && !has(collider.flags, COLLIDER_TRIGGER) {
-            nearest = RayHit(rotate(rotation, hit.normal), hit.travel);
+        if hit.distance < nearest.distance && !has(collider.flags, COLLIDER_TRIGGER) {
+            nearest = RayHit(rotate(rotation, hit.normal), hit.distance);
         }
     }
     return Ground(nearest.normal, states[source].angular_velocity);

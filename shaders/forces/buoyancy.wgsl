@@ -15,7 +15,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let body = bodies[i];
     let state = states[i];
     // The centre of mass, with its height measured from the mean water level.
-    let origin = (state.position - params.water_height * UP) + rotate(state.rotation, body.center);
+    let origin = (state.position - params.water_height * UP) + rotate(state.rotation, body.center_of_mass);
     let can_move = has(body.flags, BODY_DYNAMIC | BODY_KINEMATIC);
     var below_crests = can_move && origin.y - body.radius < params.highest_crest;
     var sums = HydroSums();

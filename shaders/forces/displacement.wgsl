@@ -48,11 +48,11 @@ fn piece_displacement(
         return hull_displacement(collider.geometry_offset, axes, min(level, collider.bounding_radius));
     } else if collider.radius == 0.0 {
         return box_displacement(scale_columns(axes, half), half, level);
-    } else if collider.half.y == 0.0 {
+    } else if collider.half_extents.y == 0.0 {
         return sphere_displacement(collider.radius, level);
     }
     return capsule_displacement(
-        axes[1], collider.half.y, collider.radius, level,
+        axes[1], collider.half_extents.y, collider.radius, level,
         axial_offset * sign_nonzero(axes[1].y) + vec2f(-half.y, half.y),
     );
 }
@@ -96,11 +96,11 @@ fn box_displacement(half_axes: mat3x3f, half: vec3f, level: f32) -> Displacement
 // Sums over the faces of the convex hull at `hull` in `geometry`, each as a fan of triangles.
 fn hull_displacement(hull: u32, axes: mat3x3f, level: f32) -> Displacement {
     var sum = Displacement();
-    for (var k = 0u; k < face_of(geometry[hull].link); k++) {
-        let link = face_cell(hull, k).link;
-        let first = hull + first_of(link);
+    for (var k = 0u; k < link_face(geometry[hull].link); k++) {
+        let link = hull_face(hull, k).link;
+        let first = hull + link_start(link);
         let apex = axes * geometry[first].point - level * UP;
-        for (var j = first + 1u; j + 1u < first + count_of(link); j++) {
+        for (var j = first + 1u; j + 1u < first + link_length(link); j++) {
             add_clipped_triangle(
                 &sum, apex, axes * geometry[j].point - level * UP, axes * geometry[j + 1u].point - level * UP,
             );

@@ -28,9 +28,9 @@ struct HydroSums {
 // Adds one collider to its body's sums. `origin` is the body's centre of mass, with its height
 // measured from the mean water level. Other positions are relative to `origin`.
 fn add_collider(sums: ptr<function, HydroSums>, collider: Collider, body: Body, state: State, origin: vec3f) {
-    let center = rotate(state.rotation, collider.center - body.center);
+    let center = rotate(state.rotation, collider.center - body.center_of_mass);
     let axes = matrix_from_quat(multiply(state.rotation, collider.rotation));
-    let size = 2.0 * (collider.half + collider.radius);
+    let size = 2.0 * (collider.half_extents + collider.radius);
     let counts = piece_counts(collider, size);
     let piece_half = 0.5 * size / vec3f(counts);
     let is_round = collider.radius > 0.0;
@@ -38,7 +38,7 @@ fn add_collider(sums: ptr<function, HydroSums>, collider: Collider, body: Body, 
     let footprint = footprint_covariance(scale_columns(axes, piece_half)) * select(1.0, 0.75, is_round);
     // The mean squared lever arm along each axis. A round surface pushes no water aside as it
     // rotates and meets only skin friction, so only a part of its radius counts.
-    let extent = collider.half + ROUND_LEVER_FRACTION * collider.radius;
+    let extent = collider.half_extents + ROUND_LEVER_FRACTION * collider.radius;
     let arms_squared = extent * extent / 3.0 + (center * axes) * (center * axes);
     for (var n = 0u; n < counts.x * counts.y * counts.z; n++) {
         let index = vec3u(n % counts.x, n / counts.x % counts.y, n / (counts.x * counts.y));
@@ -79,7 +79,7 @@ fn add_collider(sums: ptr<function, HydroSums>, collider: Collider, body: Body, 
         // submerged length. That length is the collider's size, or draft / steepness if the axis
         // leaves the water.
         let steepness = abs(normal * axes);
-        let draft = max(collider_level + dot(steepness, collider.half) + collider.radius, 1e-3 * min3(size));
+        let draft = max(collider_level + dot(steepness, collider.half_extents) + collider.radius, 1e-3 * min3(size));
         let areas = piece.volume * max(1.0 / size, steepness / draft);
         let area_tensor = scale_columns(axes, areas) * transpose(axes);
         let moment_tensor =
@@ -98,7 +98,7 @@ fn piece_counts(collider: Collider, size: vec3f) -> vec3u {
     return select(
         vec3u(1u),
         vec3u(max(ceil(size / piece_length - 0.01), vec3f(1.0))),
-        (collider.half > vec3f()) & vec3(!has(collider.flags, COLLIDER_HULL)),
+        (collider.half_extents > vec3f()) & vec3(!has(collider.flags, COLLIDER_HULL)),
     );
 }
 

@@ -7,12 +7,12 @@
 #import common/math
 
 // The state of a traversal. A ray with a zero direction and an `inflation` is an AABB query.
-struct Walk {
+struct BvhTraversal {
     // The next node to visit. The root is 1, and 0 means that the traversal has ended.
     node: u32,
     // Bit k is set if the sibling of the ancestor k levels up is still to be visited.
     pending: u32,
-    leaves: u32,
+    leaf_count: u32,
     origin: vec3f,
     // 1 / direction, kept finite.
     inverse_direction: vec3f,
@@ -21,9 +21,9 @@ struct Walk {
 }
 
 // Starts at the root. The inflation is padded for the rounding error of `origin`.
-fn start_walk(leaf_count: u32, origin: vec3f, direction: vec3f, inflation: vec3f) -> Walk {
+fn begin_traversal(leaf_count: u32, origin: vec3f, direction: vec3f, inflation: vec3f) -> BvhTraversal {
     let inverse_direction = signs_nonzero(direction) / max(abs(direction), vec3f(1e-18));
-    return Walk(
+    return BvhTraversal(
         min(leaf_count, 1u),
         0u,
         leaf_count,
@@ -35,7 +35,7 @@ fn start_walk(leaf_count: u32, origin: vec3f, direction: vec3f, inflation: vec3f
 
 // Slab test: the ray parameter at which the ray enters the AABB, or `FAR` if it does not within
 // `limit`.
-fn entry_into(traversal: Walk, aabb_min: vec3f, aabb_max: vec3f, limit: f32) -> f32 {
+fn aabb_entry(traversal: BvhTraversal, aabb_min: vec3f, aabb_max: vec3f, limit: f32) -> f32 {
     let t_min = (aabb_min - traversal.origin - traversal.inflation) * traversal.inverse_direction;
     let t_max = (aabb_max - traversal.origin + traversal.inflation) * traversal.inverse_direction;
     let entry = max(max3(select(t_min, t_max, traversal.inverse_direction < vec3f())), 0.0);
@@ -44,7 +44,7 @@ fn entry_into(traversal: Walk, aabb_min: vec3f, aabb_max: vec3f, limit: f32) -> 
 }
 
 // Moves to the nearer child that the ray hits, given both children's results of the slab test.
-fn descend(traversal: ptr<function, Walk>, left: f32, right: f32) {
+fn descend(traversal: ptr<function, BvhTraversal>, left: f32, right: f32) {
     if min(left, right) == FAR {
         backtrack(traversal);
         return;
@@ -54,7 +54,7 @@ fn descend(traversal: ptr<function, Walk>, left: f32, right: f32) {
 }
 
 // Moves to the deepest pending sibling, or ends the traversal if there is none.
-fn backtrack(traversal: ptr<function, Walk>) {
+fn backtrack(traversal: ptr<function, BvhTraversal>) {
     let levels = min(countTrailingZeros((*traversal).pending), 31u);
     (*traversal).node = select(((*traversal).node >> levels) ^ 1u, 0u, (*traversal).pending == 0u);
     (*traversal).pending = ((*traversal).pending >> levels) & ~1u;

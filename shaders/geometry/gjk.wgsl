@@ -11,11 +11,11 @@
 #import geometry/support
 
 // The best separating axis of two shapes, and their distance along it.
-struct Gap {
+struct Separation {
     // The unit normal, from A to B.
     normal: vec3f,
     // Signed distance in metres, negative for an overlap.
-    width: f32,
+    distance: f32,
     // The witness point: the point of A's core that is closest to B.
     point: vec3f,
 }
@@ -36,27 +36,27 @@ struct Simplex {
 // The search stops early once the distance is known to be at least `max_distance`. In an overlap it
 // can converge on a face that is not the shallowest, so a penetration deeper than `trusted_depth`
 // is checked against all face normals, and searched again from a better one.
-fn gap_between(a: Solid, b: Solid, guess: vec3f, max_distance: f32, trusted_depth: f32) -> Gap {
+fn gjk_separation(a: ConvexShape, b: ConvexShape, guess: vec3f, max_distance: f32, trusted_depth: f32) -> Separation {
     let radii = a.radius + b.radius;
-    var closest = Gap(guess, 0.0, a.center);
+    var closest = Separation(guess, 0.0, a.center);
     for (var attempt = 0u; attempt < 2u; attempt++) {
         closest = search_cores(a, b, closest.normal, max_distance + radii);
-        if attempt == 1u || closest.width >= -trusted_depth {
+        if attempt == 1u || closest.distance >= -trusted_depth {
             break;
         }
         let face = shallowest_face(a, b);
-        if face.w <= closest.width + CAST_TOLERANCE {
+        if face.w <= closest.distance + CAST_TOLERANCE {
             break;
         }
         closest.normal = face.xyz;
     }
-    closest.width -= radii;
+    closest.distance -= radii;
     return closest;
 }
 
 // A first axis for GJK: a triangle's normal, or else the direction from A's centre to the closest
 // point of B's box. On a wide floor that is already the answer.
-fn first_guess(a: Solid, b: Solid) -> vec3f {
+fn initial_axis(a: ConvexShape, b: ConvexShape) -> vec3f {
     if b.geometry_offset == TRIANGLE {
         let normal = triangle_normal(b);
         return normal * sign_nonzero(dot(normal, b.axes[0] - a.center));
@@ -70,8 +70,8 @@ fn first_guess(a: Solid, b: Solid) -> vec3f {
 }
 
 // Runs GJK on the two cores, without their radii.
-fn search_cores(a: Solid, b: Solid, guess: vec3f, max_distance: f32) -> Gap {
-    var best = Gap(guess, -FAR, a.center);
+fn search_cores(a: ConvexShape, b: ConvexShape, guess: vec3f, max_distance: f32) -> Separation {
+    var best = Separation(guess, -FAR, a.center);
     var hint_a = initial_hint(a);
     var hint_b = initial_hint(b);
     var simplex = Simplex();
@@ -83,11 +83,11 @@ fn search_cores(a: Solid, b: Solid, guess: vec3f, max_distance: f32) -> Gap {
         let gap = -dot(vertex, direction);
         let c = simplex.vertices;
         // The search has stalled if this direction is no better and gives no new vertex.
-        let is_stalled = gap <= best.width
+        let is_stalled = gap <= best.distance
             && (all(vertex == c[0]) || all(vertex == c[1]) || all(vertex == c[2]));
-        if gap > best.width {
-            best = Gap(direction, gap, best.point);
-        } else if is_stalled && length(simplex.to_goal) - max(best.width, 0.0) < CAST_TOLERANCE {
+        if gap > best.distance {
+            best = Separation(direction, gap, best.point);
+        } else if is_stalled && length(simplex.to_goal) - max(best.distance, 0.0) < CAST_TOLERANCE {
             break;
         }
         if gap >= max_distance {
@@ -96,14 +96,14 @@ fn search_cores(a: Solid, b: Solid, guess: vec3f, max_distance: f32) -> Gap {
             // Rounding can stall a simplex far from its goal. It then restarts from this vertex.
             simplex = Simplex(mat3x3f(vertex, vertex, vertex), mat3x3f(on_a, on_a, on_a), vec3f(), vec3f());
         }
-        simplex = add_vertex(simplex, vertex, on_a, best.normal * max(-best.width, 0.0));
+        simplex = add_vertex(simplex, vertex, on_a, best.normal * max(-best.distance, 0.0));
         best.point = simplex.witness;
         // Converged once the bounds on the distance agree to within the vertices' rounding error.
         // The last direction is the more accurate normal, unless it is itself mostly rounding.
         rounding_error = max(rounding_error, 4e-7 * (max3(abs(on_a)) + max3(abs(vertex))));
         let goal_distance = length(simplex.to_goal);
         direction = simplex.to_goal / max(goal_distance, 1e-20);
-        if goal_distance - max(best.width, 0.0) <= rounding_error {
+        if goal_distance - max(best.distance, 0.0) <= rounding_error {
             best.normal = select(best.normal, direction, goal_distance > 100.0 * rounding_error);
             break;
         }
@@ -160,7 +160,7 @@ fn add_vertex(old: Simplex, vertex: vec3f, on_a: vec3f, goal: vec3f) -> Simplex 
 
 // SAT over the face normals of both shapes. Returns the best axis, from A to B, and the cores'
 // separation along it.
-fn shallowest_face(a: Solid, b: Solid) -> vec4f {
+fn shallowest_face(a: ConvexShape, b: ConvexShape) -> vec4f {
     var hint_a = initial_hint(a);
     var hint_b = initial_hint(b);
     var best = vec4f(UP, -FAR);

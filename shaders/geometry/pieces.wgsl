@@ -2,20 +2,20 @@
 // collider itself. Pieces are given in the collider's axes, relative to the ray's origin.
 
 #import geometry/storage
-#import geometry/solid
+#import geometry/convex_shape
 #import geometry/bvh_traverse
 
 // The mesh batch that has every triangle: index 0 of 1.
-const WHOLE = vec2u(0u, 1u);
+const WHOLE_MESH = vec2u(0u, 1u);
 
 // Starts a traversal of the pieces within `inflation` of a ray. `origin` is relative to the
 // collider's centre. A mesh's BVH is stored unscaled, so the ray is divided by the scale.
-fn pieces_near(collider: Collider, origin: vec3f, direction: vec3f, inflation: vec3f) -> Walk {
+fn traverse_pieces(collider: Collider, origin: vec3f, direction: vec3f, inflation: vec3f) -> BvhTraversal {
     if !has(collider.flags, COLLIDER_MESH) {
-        return start_walk(1u, origin, direction, inflation);
+        return begin_traversal(1u, origin, direction, inflation);
     }
     let scale = collider.scale;
-    return start_walk(
+    return begin_traversal(
         geometry[collider.geometry_offset].link,
         origin / scale,
         direction / scale,
@@ -27,20 +27,20 @@ fn pieces_near(collider: Collider, origin: vec3f, direction: vec3f, inflation: v
 //
 // `batch` is (index, count). Subtrees of about 16 triangles are dealt to the batches in turn, and
 // those of other batches are skipped.
-fn next_piece(traversal: ptr<function, Walk>, collider: Collider, limit: f32, batch: vec2u) -> u32 {
-    let subtree_count = max((*traversal).leaves / 16u, 1u);
+fn next_piece(traversal: ptr<function, BvhTraversal>, collider: Collider, limit: f32, batch: vec2u) -> u32 {
+    let subtree_count = max((*traversal).leaf_count / 16u, 1u);
     while (*traversal).node != 0u {
         let node = (*traversal).node;
         if node >= subtree_count && node < 2u * subtree_count && node % batch.y != batch.x {
             backtrack(traversal);
-        } else if node >= (*traversal).leaves {
+        } else if node >= (*traversal).leaf_count {
             backtrack(traversal);
-            return node - (*traversal).leaves;
+            return node - (*traversal).leaf_count;
         } else {
             // The two children's AABBs are four consecutive words.
             let first = collider.geometry_offset + 4u * node;
-            let left = entry_into(*traversal, geometry[first].point, geometry[first + 1u].point, limit);
-            let right = entry_into(*traversal, geometry[first + 2u].point, geometry[first + 3u].point, limit);
+            let left = aabb_entry(*traversal, geometry[first].point, geometry[first + 1u].point, limit);
+            let right = aabb_entry(*traversal, geometry[first + 2u].point, geometry[first + 3u].point, limit);
             descend(traversal, left, right);
         }
     }
@@ -54,10 +54,10 @@ fn vertex_order(mesh: Collider) -> vec3u {
 }
 
 // A piece as a convex shape, relative to `origin`.
-fn piece_of(collider: Collider, index: u32, origin: vec3f) -> Solid {
+fn piece_shape(collider: Collider, index: u32, origin: vec3f) -> ConvexShape {
     if !has(collider.flags, COLLIDER_MESH) {
         let identity = matrix_from_quat(vec4f(0.0, 0.0, 0.0, 1.0));
-        return Solid(-origin, identity, collider.half, collider.radius, collider.geometry_offset);
+        return ConvexShape(-origin, identity, collider.half_extents, collider.radius, collider.geometry_offset);
     }
     let words = mesh_vertex_offset(collider.geometry_offset) + 3u * index + vertex_order(collider);
     let vertices = mat3x3f(
@@ -65,10 +65,10 @@ fn piece_of(collider: Collider, index: u32, origin: vec3f) -> Solid {
         geometry[words.y].point * collider.scale - origin,
         geometry[words.z].point * collider.scale - origin,
     );
-    return Solid(vec3f(), vertices, vec3f(), 0.0, TRIANGLE);
+    return ConvexShape(vec3f(), vertices, vec3f(), 0.0, TRIANGLE);
 }
 
 // Whether a piece is a triangle whose back is toward the ray's origin.
-fn faces_away(piece: Solid) -> bool {
+fn is_back_facing(piece: ConvexShape) -> bool {
     return piece.geometry_offset == TRIANGLE && dot(triangle_normal(piece), piece.axes[0]) > 0.0;
 }

@@ -6,7 +6,7 @@
 struct RayHit {
     normal: vec3f,
     // The distance along the ray. FAR for a miss, and for a ray that starts inside.
-    travel: f32,
+    distance: f32,
 }
 
 // The first hit on a collider. `limit` only prunes a mesh's BVH, so a hit may lie beyond it.
@@ -16,20 +16,20 @@ fn cast_ray(collider: Collider, origin: vec3f, d: vec3f, limit: f32) -> RayHit {
     } else if has(collider.flags, COLLIDER_HULL) {
         return ray_hull(collider.geometry_offset, origin, d);
     } else if collider.radius == 0.0 {
-        return ray_box(collider.half, origin, d);
+        return ray_box(collider.half_extents, origin, d);
     }
-    return ray_round(collider.half.y, collider.radius, origin, d);
+    return ray_round(collider.half_extents.y, collider.radius, origin, d);
 }
 
 // Whether a point is inside a closed mesh: the first triangle that a ray from there hits is then a
 // back face. False for any other collider.
-fn encloses(mesh: Collider, point: vec3f) -> bool {
+fn mesh_contains(mesh: Collider, point: vec3f) -> bool {
     let d = vec3f(0.48, 0.8, 0.36);
     if !has(mesh.flags, COLLIDER_MESH) || geometry[mesh.geometry_offset + 1u].link == 0u {
         return false;
     }
     let hit = ray_mesh(mesh, point, d, 1e9, true);
-    return hit.travel < FAR && dot(hit.normal, d) > 0.0;
+    return hit.distance < FAR && dot(hit.normal, d) > 0.0;
 }
 
 // The slab test.
@@ -59,18 +59,18 @@ fn ray_round(half_length: f32, radius: f32, origin: vec3f, d: vec3f) -> RayHit {
 fn ray_hull(hull: u32, origin: vec3f, d: vec3f) -> RayHit {
     var entry = RayHit(UP, -FAR);
     var exit = FAR;
-    for (var k = 0u; k < face_of(geometry[hull].link); k++) {
-        let face = face_cell(hull, k);
+    for (var k = 0u; k < link_face(geometry[hull].link); k++) {
+        let face = hull_face(hull, k);
         let slope = dot(face.point, d);
-        let to_face = geometry[hull + first_of(face.link)].point - origin;
+        let to_face = geometry[hull + link_start(face.link)].point - origin;
         let t = dot(face.point, to_face) * sign_nonzero(slope) / max(abs(slope), 1e-9);
         if slope >= 0.0 {
             exit = min(exit, t);
-        } else if t > entry.travel {
+        } else if t > entry.distance {
             entry = RayHit(face.point, t);
         }
     }
-    return RayHit(entry.normal, select(FAR, entry.travel, entry.travel >= 0.0 && entry.travel <= exit));
+    return RayHit(entry.normal, select(FAR, entry.distance, entry.distance >= 0.0 && entry.distance <= exit));
 }
 
 // The closest triangle that the ray hits. Of two hits that differ only by rounding, the lower index
@@ -78,20 +78,20 @@ fn ray_hull(hull: u32, origin: vec3f, d: vec3f) -> RayHit {
 fn ray_mesh(mesh: Collider, origin: vec3f, d: vec3f, limit: f32, hits_back_faces: bool) -> RayHit {
     var nearest = RayHit(UP, FAR);
     var nearest_index = NONE;
-    var traversal = pieces_near(mesh, origin, d, vec3f());
+    var traversal = traverse_pieces(mesh, origin, d, vec3f());
     loop {
-        let max_t = min(limit, nearest.travel + 4.0 * tolerance_at(origin, nearest.travel));
-        let index = next_piece(&traversal, mesh, max_t, WHOLE);
+        let max_t = min(limit, nearest.distance + 4.0 * tolerance_at(origin, nearest.distance));
+        let index = next_piece(&traversal, mesh, max_t, WHOLE_MESH);
         if index == NONE {
             break;
         }
-        let triangle = piece_of(mesh, index, origin);
+        let triangle = piece_shape(mesh, index, origin);
         let normal = triangle_normal(triangle);
         let slope = dot(normal, d);
         let t = dot(normal, triangle.axes[0]) * sign_nonzero(slope) / max(abs(slope), 1e-9);
         let tolerance = tolerance_at(origin, t);
         let is_inside = min3(edge_distances(triangle, normal, d * t)) >= -tolerance;
-        let is_nearer = t < nearest.travel + select(-tolerance, tolerance, index < nearest_index);
+        let is_nearer = t < nearest.distance + select(-tolerance, tolerance, index < nearest_index);
         if is_inside && t >= 0.0 && is_nearer && (slope < 0.0 || hits_back_faces) {
             nearest_index = index;
             nearest = RayHit(normal, t);
@@ -107,7 +107,7 @@ fn tolerance_at(origin: vec3f, t: f32) -> f32 {
 }
 
 // The distance of a point from each of a triangle's edges, in its plane and positive inside.
-fn edge_distances(triangle: Solid, normal: vec3f, point: vec3f) -> vec3f {
+fn edge_distances(triangle: ConvexShape, normal: vec3f, point: vec3f) -> vec3f {
     let c = triangle.axes;
     return vec3f(
         dot(point - c[0], normalize(cross(normal, c[1] - c[0]))),

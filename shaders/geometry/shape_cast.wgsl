@@ -8,8 +8,8 @@
 #import geometry/pieces
 
 // The shape's motion per unit of time.
-struct Motion {
-    travel: vec3f,
+struct CastMotion {
+    translation: vec3f,
     // Axis times angle, in radians.
     angular_displacement: vec3f,
     // From the centre of rotation to the shape's centre.
@@ -20,49 +20,49 @@ struct Motion {
 // graze, and still stop a real hit at the surface.
 struct CastOptions {
     // A hit is reported at the time when the distance fell to this.
-    touch: f32,
+    contact_distance: f32,
     // The cast hits only if the distance falls to this. A shape that starts closer hits as soon as
     // it gets any closer still.
-    deep: f32,
+    hit_distance: f32,
     flags: u32,
 }
 
 // The result of a cast. Both times are FAR for a miss.
-struct Stop {
+struct CastHit {
     // The time at which the distance fell to `contact_distance`.
-    touched: f32,
+    contact_time: f32,
     // The time at which the distance fell to `hit_distance`.
-    sunk: f32,
+    hit_time: f32,
     // The separation at `contact_time`.
-    gap: Gap,
+    closest: Separation,
 }
 
 // The earliest hit on any piece of a collider, up to the time `limit`. `origin` is the shape's
 // centre, relative to the collider's.
-fn cast_solid(
-    shape: Solid,
+fn cast_shape(
+    shape: ConvexShape,
     collider: Collider,
     origin: vec3f,
-    motion: Motion,
+    motion: CastMotion,
     options: CastOptions,
     limit: f32,
-) -> Stop {
+) -> CastHit {
     // Rotation moves a point by no more than its arc, or than the diameter of its circle.
     let rotation_margin = min(length(motion.angular_displacement), 2.0)
         * (length(motion.arm) + length(shape.half));
-    let inflation = extent_of(shape) + (rotation_margin + max(options.touch, 0.0));
-    var traversal = pieces_near(collider, origin, motion.travel, inflation);
-    var earliest = Stop(FAR, FAR, Gap());
+    let inflation = aabb_half_extents(shape) + (rotation_margin + max(options.contact_distance, 0.0));
+    var traversal = traverse_pieces(collider, origin, motion.translation, inflation);
+    var earliest = CastHit(FAR, FAR, Separation());
     loop {
-        let index = next_piece(&traversal, collider, min(limit, earliest.sunk), WHOLE);
+        let index = next_piece(&traversal, collider, min(limit, earliest.hit_time), WHOLE_MESH);
         if index == NONE {
             break;
         }
-        let piece = piece_of(collider, index, origin);
-        if (has(options.flags, CAST_HITS_BACK_FACES) || !faces_away(piece))
-            && !slides_along_plane(shape, piece, motion, options.deep) {
-            let hit = cast_against_piece(shape, piece, motion, options, min(limit, earliest.sunk));
-            if hit.sunk < earliest.sunk {
+        let piece = piece_shape(collider, index, origin);
+        if (has(options.flags, CAST_HITS_BACK_FACES) || !is_back_facing(piece))
+            && !slides_along_plane(shape, piece, motion, options.hit_distance) {
+            let hit = cast_against_piece(shape, piece, motion, options, min(limit, earliest.hit_time));
+            if hit.hit_time < earliest.hit_time {
                 earliest = hit;
             }
         }
@@ -72,46 +72,46 @@ fn cast_solid(
 
 // Whether a shape that does not rotate stays on its side of a triangle's plane, to within a graze.
 // Such a triangle is skipped, so that a sliding shape does not catch on its edges.
-fn slides_along_plane(shape: Solid, piece: Solid, motion: Motion, hit_distance: f32) -> bool {
+fn slides_along_plane(shape: ConvexShape, piece: ConvexShape, motion: CastMotion, hit_distance: f32) -> bool {
     if piece.geometry_offset != TRIANGLE || any(motion.angular_displacement != vec3f()) {
         return false;
     }
-    let normal = first_guess(shape, piece);
+    let normal = initial_axis(shape, piece);
     var hint = initial_hint(shape);
     let gap = dot(normal, piece.axes[0] - support(shape, normal, &hint)) - shape.radius;
-    return gap > hit_distance - GRAZING_OVERLAP && dot(normal, motion.travel) <= 1e-5 * length(motion.travel);
+    return gap > hit_distance - GRAZING_OVERLAP && dot(normal, motion.translation) <= 1e-5 * length(motion.translation);
 }
 
 // Conservative advancement against one convex piece. If the iterations run out, the time reached
 // counts as a hit.
-fn cast_against_piece(start: Solid, piece: Solid, motion: Motion, options: CastOptions, limit: f32) -> Stop {
+fn cast_against_piece(start: ConvexShape, piece: ConvexShape, motion: CastMotion, options: CastOptions, limit: f32) -> CastHit {
     var shape = start;
-    var hit = Stop(FAR, FAR, Gap());
-    var normal = first_guess(start, piece);
-    var goal = options.touch;
-    var hit_distance = options.deep;
+    var hit = CastHit(FAR, FAR, Separation());
+    var normal = initial_axis(start, piece);
+    var goal = options.contact_distance;
+    var hit_distance = options.hit_distance;
     var t = 0.0;
     var arm = motion.arm;
     // The centripetal acceleration of the shape's centre.
     let acceleration = length(motion.angular_displacement) * length(cross(motion.angular_displacement, arm));
     for (var iteration = 0u; iteration < MAX_GJK_ITERATIONS; iteration++) {
-        let closest = gap_between(shape, piece, normal, FAR, CAST_TOLERANCE);
+        let closest = gjk_separation(shape, piece, normal, FAR, CAST_TOLERANCE);
         normal = closest.normal;
         if iteration == 0u {
-            if closest.width < -CAST_TOLERANCE && !has(options.flags, CAST_HITS_FROM_INSIDE) {
+            if closest.distance < -CAST_TOLERANCE && !has(options.flags, CAST_HITS_FROM_INSIDE) {
                 return hit;
             }
-            hit_distance = min(hit_distance, closest.width - 2.0 * CAST_TOLERANCE);
+            hit_distance = min(hit_distance, closest.distance - 2.0 * CAST_TOLERANCE);
         }
         // Advance to the contact distance first, and from there to the hit distance.
-        if hit.touched == FAR {
-            hit.gap = closest;
-            if closest.width - goal < CAST_TOLERANCE {
-                hit.touched = t;
+        if hit.contact_time == FAR {
+            hit.closest = closest;
+            if closest.distance - goal < CAST_TOLERANCE {
+                hit.contact_time = t;
                 goal = hit_distance;
             }
         }
-        if closest.width - hit_distance < CAST_TOLERANCE {
+        if closest.distance - hit_distance < CAST_TOLERANCE {
             break;
         }
         // In a time δ the distance shrinks by at most closing_speed · δ + acceleration · δ² / 2,
@@ -123,9 +123,9 @@ fn cast_against_piece(start: Solid, piece: Solid, motion: Motion, options: CastO
             length(cross(motion.angular_displacement, normal)) * length(start.half),
             3u * iteration < 2u * MAX_GJK_ITERATIONS,
         );
-        let closing_speed = dot(motion.travel + cross(motion.angular_displacement, arm), normal)
+        let closing_speed = dot(motion.translation + cross(motion.angular_displacement, arm), normal)
             + rotation_speed;
-        let remaining = closest.width - goal;
+        let remaining = closest.distance - goal;
         let mean_speed = 0.5
             * (closing_speed + sqrt(closing_speed * closing_speed + 2.0 * acceleration * remaining));
         if mean_speed * (limit - t) < remaining {
@@ -134,8 +134,8 @@ fn cast_against_piece(start: Solid, piece: Solid, motion: Motion, options: CastO
         t += remaining / mean_speed;
         let rotation = quat_from_angles(motion.angular_displacement * t);
         arm = rotate(rotation, motion.arm);
-        shape.center = motion.travel * t + (arm - motion.arm);
+        shape.center = motion.translation * t + (arm - motion.arm);
         shape.axes = matrix_from_quat(rotation) * start.axes;
     }
-    return Stop(min(hit.touched, t), t, hit.gap);
+    return CastHit(min(hit.contact_time, t), t, hit.closest);
 }

@@ -23,21 +23,21 @@
 // the neighbouring triangle, NONE for a boundary edge, or INACTIVE_EDGE for a flat or concave one.
 
 // The start of a hull link's range, relative to the hull's first word.
-fn first_of(link: u32) -> u32 {
-    return link % (1u << CORNER_COUNT_SHIFT);
+fn link_start(link: u32) -> u32 {
+    return link % (1u << VERTEX_COUNT_SHIFT);
 }
 
 // The number of words in a hull link's range.
-fn count_of(link: u32) -> u32 {
-    return (link % (1u << FACE_SHIFT)) >> CORNER_COUNT_SHIFT;
+fn link_length(link: u32) -> u32 {
+    return (link % (1u << FACE_SHIFT)) >> VERTEX_COUNT_SHIFT;
 }
 
-fn face_of(link: u32) -> u32 {
+fn link_face(link: u32) -> u32 {
     return link >> FACE_SHIFT;
 }
 
 // A face's word: its normal, and a link to its vertices.
-fn face_cell(hull: u32, face: u32) -> GeometryWord {
+fn hull_face(hull: u32, face: u32) -> GeometryWord {
     return geometry[hull + 1u + face];
 }
 

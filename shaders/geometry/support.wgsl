@@ -2,7 +2,7 @@
 // face that looks most that way, for clipping.
 
 #import geometry/storage
-#import geometry/solid
+#import geometry/convex_shape
 
 // A convex polygon, whose vertex k is `origin` + `axes` · (local vertex k).
 struct Face {
@@ -18,12 +18,12 @@ struct Face {
 
 // A hull's support vertex, by hill climbing along its edges from the given vertex. On a convex
 // hull, a vertex with no higher neighbour is the highest.
-fn climb(hull: u32, direction: vec3f, start: GeometryWord) -> GeometryWord {
+fn hill_climb(hull: u32, direction: vec3f, start: GeometryWord) -> GeometryWord {
     var best = start;
     var height = dot(best.point, direction);
     var k = 0u;
-    while k < count_of(best.link) {
-        let next = geometry[hull + first_of(best.link) + k];
+    while k < link_length(best.link) {
+        let next = geometry[hull + link_start(best.link) + k];
         let next_height = dot(next.point, direction);
         k++;
         if next_height > height {
@@ -36,7 +36,7 @@ fn climb(hull: u32, direction: vec3f, start: GeometryWord) -> GeometryWord {
 }
 
 // The vertex at which the first hill climb starts. Only hulls use it.
-fn initial_hint(shape: Solid) -> GeometryWord {
+fn initial_hint(shape: ConvexShape) -> GeometryWord {
     if is_hull(shape) {
         return geometry[shape.geometry_offset];
     }
@@ -45,7 +45,7 @@ fn initial_hint(shape: Solid) -> GeometryWord {
 
 // The point of the core that is furthest along `direction`. `hint` holds the vertex at which the
 // last hill climb ended, which is usually close to the next.
-fn support(shape: Solid, direction: vec3f, hint: ptr<function, GeometryWord>) -> vec3f {
+fn support(shape: ConvexShape, direction: vec3f, hint: ptr<function, GeometryWord>) -> vec3f {
     let local = direction * shape.axes;
     var vertex = select(
         signs_nonzero(local) * shape.half,
@@ -53,25 +53,25 @@ fn support(shape: Solid, direction: vec3f, hint: ptr<function, GeometryWord>) ->
         shape.geometry_offset == TRIANGLE,
     );
     if is_hull(shape) {
-        *hint = climb(shape.geometry_offset, local, *hint);
+        *hint = hill_climb(shape.geometry_offset, local, *hint);
         vertex = (*hint).point;
     }
     return shape.center + shape.axes * vertex;
 }
 
 // The number of face normals for SAT. A triangle has two, and a sphere or a capsule none.
-fn face_count(shape: Solid) -> u32 {
+fn face_count(shape: ConvexShape) -> u32 {
     if is_hull(shape) {
-        return face_of(geometry[shape.geometry_offset].link);
+        return link_face(geometry[shape.geometry_offset].link);
     }
     return select(select(6u, 0u, shape.radius > 0.0), 2u, shape.geometry_offset == TRIANGLE);
 }
 
 // The outward normal of face k. The faces of a box or a triangle come in opposite pairs.
-fn face_normal(shape: Solid, k: u32) -> vec3f {
+fn face_normal(shape: ConvexShape, k: u32) -> vec3f {
     let side = select(1.0, -1.0, k % 2u == 1u);
     if is_hull(shape) {
-        return shape.axes * face_cell(shape.geometry_offset, k).point;
+        return shape.axes * hull_face(shape.geometry_offset, k).point;
     } else if shape.geometry_offset == TRIANGLE {
         return side * triangle_normal(shape);
     }
@@ -79,16 +79,16 @@ fn face_normal(shape: Solid, k: u32) -> vec3f {
 }
 
 // The face of the core that looks most along `direction`. A triangle always gives its front.
-fn support_face(shape: Solid, direction: vec3f) -> Face {
+fn support_face(shape: ConvexShape, direction: vec3f) -> Face {
     let local = direction * shape.axes;
     if is_hull(shape) {
-        let face = face_cell(shape.geometry_offset, hull_support_face(shape.geometry_offset, local));
+        let face = hull_face(shape.geometry_offset, hull_support_face(shape.geometry_offset, local));
         return Face(
             shape.axes * face.point,
             shape.center,
             shape.axes,
-            shape.geometry_offset + first_of(face.link),
-            count_of(face.link),
+            shape.geometry_offset + link_start(face.link),
+            link_length(face.link),
         );
     } else if shape.geometry_offset == TRIANGLE {
         let sides = mat3x3f(shape.axes[1] - shape.axes[0], shape.axes[2] - shape.axes[1], vec3f());
@@ -109,21 +109,21 @@ fn support_face(shape: Solid, direction: vec3f) -> Face {
 // edge. The best aligned of all faces need not contain that edge, and a hull that lay on the edge
 // would then rock.
 fn hull_support_face(hull: u32, direction: vec3f) -> u32 {
-    let top = climb(hull, direction, geometry[hull]);
-    let first = hull + first_of(top.link);
+    let top = hill_climb(hull, direction, geometry[hull]);
+    let first = hull + link_start(top.link);
     var level_edge = 0u;
     var best = -FAR;
-    for (var k = 0u; k < count_of(top.link); k++) {
+    for (var k = 0u; k < link_length(top.link); k++) {
         let slope = dot(normalize(geometry[first + k].point - top.point), direction);
         level_edge = select(level_edge, k, slope > best);
         best = max(best, slope);
     }
-    let left = face_of(geometry[first + level_edge].link);
-    let right = face_of(geometry[first + (level_edge + 1u) % count_of(top.link)].link);
+    let left = link_face(geometry[first + level_edge].link);
+    let right = link_face(geometry[first + (level_edge + 1u) % link_length(top.link)].link);
     return select(
         left,
         right,
-        dot(face_cell(hull, right).point - face_cell(hull, left).point, direction) > 0.0,
+        dot(hull_face(hull, right).point - hull_face(hull, left).point, direction) > 0.0,
     );
 }
 

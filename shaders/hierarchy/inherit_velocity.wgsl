@@ -20,7 +20,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let parent_state = states[parent];
     // From the parent's centre of mass to the child's.
     let arm = (state.position - parent_state.position)
-        + (rotate(state.rotation, body.center) - rotate(parent_state.rotation, bodies[parent].center));
+        + (rotate(state.rotation, body.center_of_mass) - rotate(parent_state.rotation, bodies[parent].center_of_mass));
     // After an edit to either pose, record the local pose at which `update_child_poses` holds the child.
     if has(state.flags | parent_state.flags, STATE_CONTACTS_STALE) {
         let to_parent = conjugate(parent_state.rotation);

@@ -23,7 +23,7 @@ fn break_joints(@builtin(global_invocation_id) id: vec3u) {
     let is_overloaded = any(load > joints[i].break_limits);
     if is_overloaded || is_body_lost(joints[i].body_a) || is_body_lost(joints[i].body_b) {
         joint_sims[i].is_broken = 1u;
-        manifolds[slot_of(status.pair_count - link_count() + i)].flags |= MANIFOLD_LINK_EVENT;
+        manifolds[manifold_slot(status.pair_count - link_count() + i)].flags |= MANIFOLD_LINK_EVENT;
     }
 }
 
@@ -40,12 +40,12 @@ fn place_characters(@builtin(global_invocation_id) id: vec3u) {
     if is_idle(i, params.character_count) || characters[i].serial == 0u {
         return;
     }
-    let translation = character_moves[i].travel;
+    let translation = character_moves[i].translation;
     body_deltas[characters[i].body].translation = translation;
     velocities[characters[i].body].linear = translation / params.timestep;
     // Each character has four pairs, one for each hit, and these pairs end the list.
     for (var k = 0u; k < 4u && character_moves[i].colliders[k] != NONE; k++) {
-        let manifold = &manifolds[slot_of(status.pair_count - 4u * (params.character_count - i) + k)];
+        let manifold = &manifolds[manifold_slot(status.pair_count - 4u * (params.character_count - i) + k)];
         (*manifold).flags |= MANIFOLD_LINK_EVENT | MANIFOLD_TOUCHING;
         (*manifold).normal = -character_moves[i].normals[k].xyz;
         (*manifold).arm_a = character_moves[i].points[k].xyz - translation;

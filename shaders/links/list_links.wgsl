@@ -40,7 +40,7 @@ fn link_at(i: u32) -> Pair {
     let wheel = i - params.joint_count;
     if wheel < params.wheel_count {
         let is_active = wheel_contacts[wheel].collider != NONE;
-        let fields = vec3u(0u, wheel_contacts[wheel].ground, wheels[wheel].body);
+        let fields = vec3u(0u, wheel_contacts[wheel].ground_body, wheels[wheel].body);
         return link_pair(LINK_WHEEL, wheel, is_active, fields);
     }
     let hit = wheel - params.wheel_count;

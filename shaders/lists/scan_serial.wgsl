@@ -1,20 +1,20 @@
 // Replaces `scan_counts` with its exclusive prefix sums, and appends the total: [2, 0, 3] becomes
 // [0, 2, 2, 5]. A pass that counts its outputs, scans and then writes puts them in a fixed order.
 //
-// The kernel `total` sums each chunk of the list. Then `spread` scans each chunk, starting from the sum
+// The kernel `sum_chunks` sums each chunk of the list. Then `scan_chunks` scans each chunk, starting from the sum
 // of all the chunks before it.
 //
 // This form has one thread for each chunk and no barriers, which are slow on software adapters.
 // `lists/scan_tiled` gives the same result on real GPUs.
 
-#import lists/pieces
+#import lists/chunks
 
 var<storage, read_write> scan_counts: array<u32>;
 // The sum of each chunk. The buffer is shared with the radix sort.
 var<storage, read_write> histograms: array<u32>;
 
 @compute @workgroup_size(SERIAL_WORKGROUP)
-fn total(@builtin(global_invocation_id) id: vec3u) {
+fn sum_chunks(@builtin(global_invocation_id) id: vec3u) {
     let chunk = chunk_at(id.x);
     var sum = 0u;
     for (var i = chunk.start; i < chunk.end; i++) {
@@ -24,7 +24,7 @@ fn total(@builtin(global_invocation_id) id: vec3u) {
 }
 
 @compute @workgroup_size(SERIAL_WORKGROUP)
-fn spread(@builtin(global_invocation_id) id: vec3u) {
+fn scan_chunks(@builtin(global_invocation_id) id: vec3u) {
     let chunk = chunk_at(id.x);
     var sum = 0u;
     for (var earlier = 0u; earlier < id.x && chunk.end > 0u; earlier++) {

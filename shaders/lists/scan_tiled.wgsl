@@ -1,13 +1,13 @@
 // Replaces `scan_counts` with its exclusive prefix sums, and appends the total: [2, 0, 3] becomes
 // [0, 2, 2, 5]. A pass that counts its outputs, scans and then writes puts them in a fixed order.
 //
-// The kernel `total` sums each chunk of the list. Then `spread` scans each chunk, starting from the sum
+// The kernel `sum_chunks` sums each chunk of the list. Then `scan_chunks` scans each chunk, starting from the sum
 // of all the chunks before it.
 //
 // This form, for real GPUs, has one workgroup for each chunk. `lists/scan_serial` gives the same result
 // on software adapters.
 
-#import lists/pieces
+#import lists/chunks
 #import lists/group_scan
 
 var<storage, read_write> scan_counts: array<u32>;
@@ -15,7 +15,7 @@ var<storage, read_write> scan_counts: array<u32>;
 var<storage, read_write> histograms: array<u32>;
 
 @compute @workgroup_size(RADIX)
-fn total(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+fn sum_chunks(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let chunk = chunk_at(group.x);
     var sum = 0u;
     for (var i = chunk.start + lane; i < chunk.end; i += RADIX) {
@@ -29,7 +29,7 @@ fn total(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) l
 
 // Goes through the chunk in tiles of four items a lane. `carry` is the sum of all before the tile.
 @compute @workgroup_size(RADIX)
-fn spread(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+fn scan_chunks(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let chunk = chunk_at(group.x);
     var carry = scan_group(lane, select(0u, histograms[lane], lane < group.x)).total;
     for (var tile = chunk.start; tile < chunk.end; tile += 4u * RADIX) {

@@ -11,7 +11,7 @@
 // This form has one thread for each chunk and no barriers, which are slow on software adapters.
 // `lists/sort_tiled` gives the same result on real GPUs.
 
-#import lists/pieces
+#import lists/chunks
 
 var<storage, read> source: array<KeyValue>;
 var<storage, read_write> destination: array<KeyValue>;

@@ -11,7 +11,7 @@
 // This form, for real GPUs, has one workgroup for each chunk. `lists/sort_serial` gives the same result
 // on software adapters.
 
-#import lists/pieces
+#import lists/chunks
 #import lists/group_scan
 
 var<storage, read> source: array<KeyValue>;

@@ -22,7 +22,7 @@ struct EdgeAxis {
 }
 
 // The contact of two boxes, if they are within `margin`. A zero margin means a trigger.
-fn collide(a: Solid, b: Solid, margin: f32) -> Contact {
+fn collide(a: ConvexShape, b: ConvexShape, margin: f32) -> Contact {
     // B's axes and centre in A's frame, then the separations along each box's face normals.
     let rotation = transpose(a.axes) * b.axes;
     let abs_rotation = abs_matrix(rotation);
@@ -95,8 +95,8 @@ fn test_edge_axes(best: ptr<function, EdgeAxis>, edge: vec3f, offset: vec3f, hal
 
 // The one contact point of an edge-edge axis: the closest point of A's supporting edge to B's.
 fn edge_edge_contact(
-    a: Solid,
-    b: Solid,
+    a: ConvexShape,
+    b: ConvexShape,
     edge_axis: EdgeAxis,
     normal: vec3f,
     rotation: mat3x3f,

@@ -24,7 +24,7 @@ struct Axis {
     gap: f32,
 }
 
-fn collide(a: Solid, b: Solid, margin: f32) -> Contact {
+fn collide(a: ConvexShape, b: ConvexShape, margin: f32) -> Contact {
     var cuboid = a;
     var rounded = b;
     if a.radius > 0.0 {
@@ -39,7 +39,7 @@ fn collide(a: Solid, b: Solid, margin: f32) -> Contact {
 }
 
 // The contact with the round shape as A, so the normal points from it to the box.
-fn box_round(cuboid: Solid, rounded: Solid) -> Contact {
+fn box_round(cuboid: ConvexShape, rounded: ConvexShape) -> Contact {
     let half = cuboid.half;
     let world_half_axis = rounded.axes[1] * rounded.half.y;
     let core = Segment((rounded.center - cuboid.center) * cuboid.axes, world_half_axis * cuboid.axes);

@@ -13,7 +13,7 @@ const CORNER_V = vec4f(1.0, 1.0, -1.0, -1.0);
 
 // The contact with `incident` as A. The reference face is the one across the local unit axis `face`
 // of `reference`, widened by `slack`.
-fn clip_faces(reference: Solid, incident: Solid, face: vec3f, margin: f32, slack: f32) -> Contact {
+fn clip_faces(reference: ConvexShape, incident: ConvexShape, face: vec3f, margin: f32, slack: f32) -> Contact {
     let face_axis = reference.axes * face;
     let normal = face_axis * sign_nonzero(dot(face_axis, incident.center - reference.center));
     let frame = mat3x3f(reference.axes * face.zxy, reference.axes * face.yzx, normal);

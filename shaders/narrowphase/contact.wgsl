@@ -1,7 +1,7 @@
 // The contact points that every pair of shapes produces, before they become a manifold. Positions
 // are in world axes, relative to body A's centre of mass.
 
-#import geometry/solid
+#import geometry/convex_shape
 
 // Up to four points on A's surface with one normal. Each point is one lane of the vectors.
 struct Contact {

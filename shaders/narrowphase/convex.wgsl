@@ -20,13 +20,13 @@ fn test_cached_axis(@builtin(global_invocation_id) id: vec3u) {
     if gap >= context.margin + (context.a.radius + context.b.radius) {
         store_manifold(i, context, separated_along(normal));
     } else {
-        worklists[5u * capacities.pairs + atomicAdd(&atomic_status.sifted_count, 1u)] = i;
+        worklists[5u * capacities.pairs + atomicAdd(&atomic_status.gjk_count, 1u)] = i;
     }
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    if is_idle(item_index(id), status.sifted_count) {
+    if is_idle(item_index(id), status.gjk_count) {
         return;
     }
     let i = worklists[5u * capacities.pairs + item_index(id)];
@@ -37,10 +37,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     // A pair that already had contact points starts from a good axis, so GJK's result is trusted to
     // a greater depth.
     let trusted_depth = select(0.1 * GRAZING_OVERLAP, CONTACT_MARGIN, has_cached(i, MANIFOLD_HAS_POINTS));
-    let closest = gap_between(a, b, guess, context.margin, trusted_depth);
+    let closest = gjk_separation(a, b, guess, context.margin, trusted_depth);
 
     var contact = separated_along(closest.normal);
-    if closest.width < context.margin {
+    if closest.distance < context.margin {
         let clipped = face_overlap(a, b, closest, context.margin, clip_slack(a, b));
         let overlap = add_witness(clipped, closest, context.margin);
         contact = offset_to_surface(overlap_contact(overlap, context.margin, clip_slack(a, b)), a.radius);
@@ -50,16 +50,16 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 
 // Whether the pair's old manifold has `flag`, and no edit has made it stale.
 fn has_cached(i: u32, flag: u32) -> bool {
-    return has(manifolds[slot_of(i)].flags, flag)
+    return has(manifolds[manifold_slot(i)].flags, flag)
         && !has(states[pairs[i].body_a].flags | states[pairs[i].body_b].flags, STATE_CONTACTS_STALE);
 }
 
 // The axis to start from: the cached one, if there is one.
 fn starting_axis(i: u32, context: PairContext) -> vec3f {
     if has_cached(i, MANIFOLD_BUILT) {
-        return manifolds[slot_of(i)].normal;
+        return manifolds[manifold_slot(i)].normal;
     }
-    return first_guess(context.a, context.b);
+    return initial_axis(context.a, context.b);
 }
 
 // A contact with no points, which carries a separating axis to be cached.

@@ -27,7 +27,7 @@ const DEPTH_WEIGHTS = vec3f(0.1, 10.0, 1000.0);
 
 // Clips the two support faces against each other. The points lie on A's core, but their separations
 // are between the surfaces, and never less than the distance in `closest`.
-fn face_overlap(a: Solid, b: Solid, closest: Gap, margin: f32, slack: f32) -> FaceOverlap {
+fn face_overlap(a: ConvexShape, b: ConvexShape, closest: Separation, margin: f32, slack: f32) -> FaceOverlap {
     let face_a = support_face(a, closest.normal);
     let face_b = support_face(b, -closest.normal);
     // Snap to a face normal that is within 1°, preferring B's.
@@ -61,7 +61,7 @@ fn face_overlap(a: Solid, b: Solid, closest: Gap, margin: f32, slack: f32) -> Fa
             let p = start + (end - start) * span.x;
             let q = start + (end - start) * span.y;
             let unclamped = vec2f(dot(plane.xyz, p), dot(plane.xyz, q)) + (plane.w - a.radius - b.radius);
-            let heights = max(unclamped, vec2f(closest.width));
+            let heights = max(unclamped, vec2f(closest.distance));
             if span.x <= span.y && min(heights.x, heights.y) < margin {
                 let with_p = add_candidate(overlap.candidates, vec3f(p.xy, heights.x), margin);
                 overlap.candidates = add_candidate(with_p, vec3f(q.xy, heights.y), margin);
@@ -133,9 +133,9 @@ fn min_separation(overlap: FaceOverlap) -> f32 {
 
 // Adds GJK's witness point if clipping found nothing as deep. At a vertex, or between skew edges,
 // the two faces may not overlap at all.
-fn add_witness(overlap: FaceOverlap, closest: Gap, margin: f32) -> FaceOverlap {
-    let is_needed = min_separation(overlap) > closest.width + 0.1 * GRAZING_OVERLAP;
-    let point = vec3f((closest.point * overlap.frame).xy, select(FAR, closest.width, is_needed));
+fn add_witness(overlap: FaceOverlap, closest: Separation, margin: f32) -> FaceOverlap {
+    let is_needed = min_separation(overlap) > closest.distance + 0.1 * GRAZING_OVERLAP;
+    let point = vec3f((closest.point * overlap.frame).xy, select(FAR, closest.distance, is_needed));
     return FaceOverlap(overlap.frame, overlap.core_height, add_candidate(overlap.candidates, point, margin));
 }
 
@@ -153,6 +153,6 @@ fn offset_to_surface(c: Contact, radius: f32) -> Contact {
 }
 
 // How far a point may lie outside a face and still count, in metres.
-fn clip_slack(a: Solid, b: Solid) -> f32 {
+fn clip_slack(a: ConvexShape, b: ConvexShape) -> f32 {
     return min(0.1 * GRAZING_OVERLAP, 2e-4 * max3(a.half)) + 0.01 * (a.radius + b.radius);
 }

@@ -12,8 +12,8 @@ var<storage, read_write> worklists: array<u32>;
 
 // A pair's two shapes, in world axes and relative to A's centre of mass.
 struct PairContext {
-    a: Solid,
-    b: Solid,
+    a: ConvexShape,
+    b: ConvexShape,
     // From A's centre of mass to B's.
     offset: vec3f,
     // The speculative margin: points with a larger separation are dropped. Zero for a trigger.
@@ -30,8 +30,8 @@ fn load_pair(i: u32) -> PairContext {
     let b = states[pair.body_b];
     let collider_a = colliders[pair.a];
     let collider_b = colliders[pair.b];
-    let center_a = bodies[pair.body_a].center;
-    let center_b = bodies[pair.body_b].center;
+    let center_a = bodies[pair.body_a].center_of_mass;
+    let center_b = bodies[pair.body_b].center_of_mass;
     let offset = (b.position - a.position) + (rotate(b.rotation, center_b) - rotate(a.rotation, center_a));
 
     let speed = distance(a.velocity, b.velocity) + max_rotation_speed(collider_a, a, center_a)
@@ -87,23 +87,23 @@ fn store_manifold(i: u32, context: PairContext, unfiltered: Contact) {
         );
         m = build_manifold(contact, friction_axis, offset);
         if !has(a.flags | b.flags, STATE_MASS_CHANGED) {
-            transfer_impulses(&m, manifolds[slot_of(i)]);
+            transfer_impulses(&m, manifolds[manifold_slot(i)]);
         }
     }
-    m.flags |= MANIFOLD_BUILT | (manifolds[slot_of(i)].flags & MANIFOLD_EVENT_STATE);
+    m.flags |= MANIFOLD_BUILT | (manifolds[manifold_slot(i)].flags & MANIFOLD_EVENT_STATE);
     m.offset = offset;
     m.rotation_a = a.rotation;
     m.rotation_b = b.rotation;
-    manifolds[slot_of(i)] = m;
+    manifolds[manifold_slot(i)] = m;
 }
 
 // A collider's shape, given that its body's centre of mass is at `origin`.
-fn place_shape(collider: Collider, state: State, center_of_mass: vec3f, origin: vec3f) -> Solid {
+fn place_shape(collider: Collider, state: State, center_of_mass: vec3f, origin: vec3f) -> ConvexShape {
     let center = origin + rotate(state.rotation, collider.center - center_of_mass);
-    return Solid(
+    return ConvexShape(
         center,
         matrix_from_quat(multiply(state.rotation, collider.rotation)),
-        collider.half,
+        collider.half_extents,
         collider.radius,
         collider.geometry_offset,
     );

@@ -23,7 +23,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let mesh = colliders[pairs[i].b];
     let axes = context.b.axes;
     let origin = (context.a.center - context.b.center) * axes;
-    let shape = Solid(
+    let shape = ConvexShape(
         vec3f(),
         transpose(axes) * context.a.axes,
         context.a.half,
@@ -35,16 +35,16 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     // triangles that hold it.
     var old_depth = 0.0;
     for (var k = 0u; k < MESH_BATCH_SIZE; k++) {
-        let has_points = has(manifolds[slot_of(i + k)].flags, MANIFOLD_HAS_POINTS);
+        let has_points = has(manifolds[manifold_slot(i + k)].flags, MANIFOLD_HAS_POINTS);
         merged[k] = no_contact();
-        old_normals[k] = select(vec3f(), manifolds[slot_of(i + k)].normal * axes, has_points);
-        let depth = CONTACT_MARGIN - min4(manifolds[slot_of(i + k)].separation);
+        old_normals[k] = select(vec3f(), manifolds[manifold_slot(i + k)].normal * axes, has_points);
+        let depth = CONTACT_MARGIN - min4(manifolds[manifold_slot(i + k)].separation);
         old_depth = max(old_depth, select(0.0, depth, has_points));
     }
     let batch = vec2u(part_number(pairs[i]), part_count(pairs[i])) / MESH_BATCH_SIZE;
     collide_batch(shape, mesh, origin, context.margin, old_depth, batch);
     // A trigger also overlaps when the shape is wholly inside a closed mesh.
-    if context.margin == 0.0 && encloses(mesh, origin) {
+    if context.margin == 0.0 && mesh_contains(mesh, origin) {
         merged[0] = one_point(UP, vec3f(), -1.0);
     }
 
@@ -83,27 +83,27 @@ fn best_match_for(normal: vec3f, taken: u32) -> u32 {
 }
 
 // Collides the shape with each triangle of the batch whose plane is within the margin.
-fn collide_batch(shape: Solid, mesh: Collider, origin: vec3f, margin: f32, old_depth: f32, batch: vec2u) {
-    var traversal = pieces_near(mesh, origin, vec3f(), extent_of(shape) + max(margin, old_depth));
+fn collide_batch(shape: ConvexShape, mesh: Collider, origin: vec3f, margin: f32, old_depth: f32, batch: vec2u) {
+    var traversal = traverse_pieces(mesh, origin, vec3f(), aabb_half_extents(shape) + max(margin, old_depth));
     var hint = initial_hint(shape);
     loop {
         // The cheap tests have a loop of their own, so that neighbouring threads reach the costly
         // part together.
         var index = NONE;
-        var triangle = Solid();
-        var closest = Gap();
+        var triangle = ConvexShape();
+        var closest = Separation();
         loop {
             index = next_piece(&traversal, mesh, 1.0, batch);
             if index == NONE {
                 return;
             }
-            triangle = piece_of(mesh, index, origin);
+            triangle = piece_shape(mesh, index, origin);
             closest.normal = -triangle_normal(triangle);
             closest.point = support(shape, closest.normal, &hint);
-            closest.width = dot(closest.normal, triangle.axes[0] - closest.point) - shape.radius;
+            closest.distance = dot(closest.normal, triangle.axes[0] - closest.point) - shape.radius;
             // Back faces are skipped, except by a trigger.
-            if closest.width < margin
-                && (margin == 0.0 || !faces_away(triangle) || matches_old_normal(closest.normal)) {
+            if closest.distance < margin
+                && (margin == 0.0 || !is_back_facing(triangle) || matches_old_normal(closest.normal)) {
                 break;
             }
         }
@@ -121,9 +121,9 @@ fn matches_old_normal(normal: vec3f) -> bool {
 // Collides the shape with one triangle. `plane` is the separation from the triangle's plane. Only
 // an active edge, which is a convex or a boundary one, can give another normal than the face's.
 fn collide_triangle(
-    shape: Solid,
-    triangle: Solid,
-    plane: Gap,
+    shape: ConvexShape,
+    triangle: ConvexShape,
+    plane: Separation,
     mesh: Collider,
     index: u32,
     origin: vec3f,
@@ -134,27 +134,27 @@ fn collide_triangle(
     // Mirroring reverses the order of the edges.
     let neighbours = select(stored, stored.zyx, vertex_order(mesh).y == 2u);
     let is_over_face = min3(edge_distances(triangle, -plane.normal, plane.point)) >= 0.0
-        && plane.width > -GRAZING_OVERLAP;
+        && plane.distance > -GRAZING_OVERLAP;
 
     // `is_exact` says that `closest` is the separation from the triangle itself, not just its
     // plane.
     var closest = plane;
     var is_exact = is_over_face;
-    if margin == 0.0 || (!is_over_face && !faces_away(triangle) && any(neighbours != vec3u(HIDDEN_EDGE))) {
-        closest = gap_between(shape, triangle, first_guess(shape, triangle), margin, GRAZING_OVERLAP);
-        if closest.width >= margin {
+    if margin == 0.0 || (!is_over_face && !is_back_facing(triangle) && any(neighbours != vec3u(INACTIVE_EDGE))) {
+        closest = gjk_separation(shape, triangle, initial_axis(shape, triangle), margin, GRAZING_OVERLAP);
+        if closest.distance >= margin {
             return;
         } else if margin == 0.0 {
-            merged[0] = one_point(UP, vec3f(), closest.width);
+            merged[0] = one_point(UP, vec3f(), closest.distance);
             return;
         }
         is_exact = is_valid_normal(triangle, neighbours, -closest.normal, mesh, origin);
         if !is_exact {
             // Fall back to the face normal. A shape beside a step can reach far under the plane of
             // its top while barely touching it, so limit the depth to twice the true one.
-            closest = Gap(
+            closest = Separation(
                 plane.normal,
-                max(plane.width, min(closest.width, 2.0 * closest.width)),
+                max(plane.distance, min(closest.distance, 2.0 * closest.distance)),
                 plane.point,
             );
         }
@@ -162,7 +162,7 @@ fn collide_triangle(
     var overlap = face_overlap(shape, triangle, closest, margin, clip_slack(shape, triangle));
     if is_exact {
         overlap = add_witness(overlap, closest, margin);
-    } else if closest.width > plane.width + CONTACT_MARGIN {
+    } else if closest.distance > plane.distance + CONTACT_MARGIN {
         // The shape is far under the plane without being as deep in the triangle: it is beside it.
         return;
     }
@@ -177,7 +177,7 @@ fn collide_triangle(
 // Whether the mesh's surface really has `normal`, which points from the triangle to the shape.
 // Where it tilts outward over an edge that supports the contact, that edge must be a boundary, or
 // be convex with a neighbour that falls away at least as steeply.
-fn is_valid_normal(triangle: Solid, neighbours: vec3u, normal: vec3f, mesh: Collider, origin: vec3f) -> bool {
+fn is_valid_normal(triangle: ConvexShape, neighbours: vec3u, normal: vec3f, mesh: Collider, origin: vec3f) -> bool {
     let face_normal = triangle_normal(triangle);
     let heights = normal * triangle.axes;
     // The vertices that are furthest along the normal make up the feature in contact.
@@ -192,7 +192,7 @@ fn is_valid_normal(triangle: Solid, neighbours: vec3u, normal: vec3f, mesh: Coll
         let supports_contact = select(is_extreme.x || is_extreme.y, is_extreme.x && is_extreme.y, is_edge);
         if supports_contact && tilt > 1e-3 && edges.x != NONE {
             var to_neighbour = cross(edge, face_normal);
-            if edges.x != HIDDEN_EDGE {
+            if edges.x != INACTIVE_EDGE {
                 let opposite = geometry[mesh_vertex_offset(mesh.geometry_offset) + edges.x].point;
                 to_neighbour = opposite * mesh.scale - origin - vertices[0];
             }
@@ -207,7 +207,7 @@ fn is_valid_normal(triangle: Solid, neighbours: vec3u, normal: vec3f, mesh: Coll
 }
 
 // Replaces a sphere's contact normal by the barycentric blend of the triangle's vertex normals.
-fn smooth_normal(overlap: FaceOverlap, triangle: Solid, mesh: Collider, index: u32) -> FaceOverlap {
+fn smooth_normal(overlap: FaceOverlap, triangle: ConvexShape, mesh: Collider, index: u32) -> FaceOverlap {
     let words = mesh_vertex_offset(mesh.geometry_offset)
         + 3u * (geometry[mesh.geometry_offset].link + index) + vertex_order(mesh);
     let c = triangle.axes;

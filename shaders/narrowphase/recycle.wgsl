@@ -19,7 +19,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let pair = pairs[i];
-    let slot = slot_of(i);
+    let slot = manifold_slot(i);
     if is_link(pair) {
         manifolds[slot] = link_manifold(pair);
         return;
@@ -43,8 +43,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let radii = vec2f(colliders[pair.a].radius, colliders[pair.b].radius);
     var is_recycled = has(params.features, FEATURE_CONTACT_RECYCLING) && !is_trigger;
     for (var k = 0u; is_recycled && k < min(part_count(pair), MESH_BATCH_SIZE); k++) {
-        is_recycled = has(manifolds[slot_of(i + k)].flags, MANIFOLD_BUILT)
-            && recycle(slot_of(i + k), pair, radii);
+        is_recycled = has(manifolds[manifold_slot(i + k)].flags, MANIFOLD_BUILT)
+            && recycle(manifold_slot(i + k), pair, radii);
     }
     if is_recycled {
         return;
@@ -86,7 +86,7 @@ fn recycle(slot: u32, pair: Pair, radii: vec2f) -> bool {
     let body_a = bodies[pair.body_a];
     let body_b = bodies[pair.body_b];
     let offset = (b.position - a.position)
-        + (rotate(b.rotation, body_b.center) - rotate(a.rotation, body_a.center));
+        + (rotate(b.rotation, body_b.center_of_mass) - rotate(a.rotation, body_a.center_of_mass));
     // These rotations take each body back to its orientation when the manifold was built.
     let undo_a = multiply(m.rotation_a, conjugate(a.rotation));
     let undo_b = multiply(m.rotation_b, conjugate(b.rotation));

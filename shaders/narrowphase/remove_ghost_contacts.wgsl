@@ -39,7 +39,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             is_ghost = is_ghost || makes_ghost(other, contact, tolerance, states[collider.body].position);
         }
     }
-    let m = &manifolds[slot_of(i)];
+    let m = &manifolds[manifold_slot(i)];
     (*m).flags = select(
         (*m).flags & ~MANIFOLD_GHOST,
         ((*m).flags | MANIFOLD_GHOST) & ~MANIFOLD_TOUCHING,
@@ -58,11 +58,11 @@ fn ground_contact(i: u32) -> GroundContact {
         has(bodies[pair.body_a].flags, BODY_DYNAMIC),
         has(bodies[pair.body_b].flags, BODY_DYNAMIC),
     );
-    if dynamic.x == dynamic.y || is_link(pair) || !has(manifolds[slot_of(i)].flags, MANIFOLD_HAS_POINTS) {
+    if dynamic.x == dynamic.y || is_link(pair) || !has(manifolds[manifold_slot(i)].flags, MANIFOLD_HAS_POINTS) {
         return GroundContact(NONE, NONE, vec3f());
     }
     let ids = select(vec2u(pair.b, pair.a), vec2u(pair.a, pair.b), dynamic.x);
-    return GroundContact(ids.x, ids.y, manifolds[slot_of(i)].normal * select(-1.0, 1.0, dynamic.x));
+    return GroundContact(ids.x, ids.y, manifolds[manifold_slot(i)].normal * select(-1.0, 1.0, dynamic.x));
 }
 
 // Whether `face_contact` makes `suspect` a ghost: the first is on a face, the second has another
@@ -82,13 +82,13 @@ fn makes_ghost(face_contact: GroundContact, suspect: GroundContact, tolerance: f
 }
 
 // A collider's shape, relative to `origin`. A mesh counts as its bounding box.
-fn ground_shape(index: u32, origin: vec3f) -> Solid {
+fn ground_shape(index: u32, origin: vec3f) -> ConvexShape {
     let collider = colliders[index];
-    let pose = stance_of(collider, states[collider.body], origin);
-    return Solid(
+    let pose = collider_pose(collider, states[collider.body], origin);
+    return ConvexShape(
         pose.offset,
         matrix_from_quat(pose.rotation),
-        collider.half,
+        collider.half_extents,
         collider.radius,
         select(NONE, collider.geometry_offset, has(collider.flags, COLLIDER_HULL)),
     );

@@ -12,7 +12,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
-fn collide(a: Solid, b: Solid, margin: f32) -> Contact {
+fn collide(a: ConvexShape, b: ConvexShape, margin: f32) -> Contact {
     let axis_a = a.axes[1];
     let axis_b = b.axes[1];
     let offset = b.center - a.center;

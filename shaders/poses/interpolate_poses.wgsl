@@ -25,6 +25,6 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     let rotation = multiply(quat_from_small_angles(angles), state.rotation);
     // The body rotates about its centre of mass, which moves its origin.
-    let origin_shift = rotate(state.rotation, body.center) - rotate(rotation, body.center);
+    let origin_shift = rotate(state.rotation, body.center_of_mass) - rotate(rotation, body.center_of_mass);
     poses[i] = Pose(state.position + (translation + origin_shift), 0u, rotation);
 }

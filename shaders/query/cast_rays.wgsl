@@ -6,6 +6,6 @@
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let i = item_index(id);
     if !is_idle(i, params.query_count) {
-        hits[i] = flag_if_unfinished(first_on_ray(queries[i]));
+        hits[i] = flag_if_unfinished(closest_ray_hit(queries[i]));
     }
 }

@@ -7,6 +7,6 @@
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let i = item_index(id);
     if !is_idle(i, params.query_count) {
-        hits[i] = flag_if_unfinished(first_in_way(queries[i], CastOptions(0.0, 0.0, 0u)));
+        hits[i] = flag_if_unfinished(closest_shape_hit(queries[i], CastOptions(0.0, 0.0, 0u)));
     }
 }

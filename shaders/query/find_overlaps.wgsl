@@ -13,8 +13,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let query = queries[item_index(id)];
-    var traversal = colliders_near(query, 0.0);
-    traversal.node = select(query.root_node, 0u, traversal.leaves == 0u);
+    var traversal = begin_query(query, 0.0);
+    traversal.node = select(query.root_node, 0u, traversal.leaf_count == 0u);
     var count = 0u;
     var index = NONE;
     for (var tested = 0u; ; tested++) {
@@ -22,9 +22,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         if index == NONE || tested == MAX_CANDIDATES {
             break;
         }
-        let candidate = encounter(index, query);
+        let candidate = load_candidate(index, query);
         // A shape that is wholly inside a mesh intersects none of its triangles.
-        if intersects_any_piece(candidate) || encloses(candidate.collider, candidate.origin) {
+        if intersects_any_piece(candidate) || mesh_contains(candidate.collider, candidate.origin) {
             count++;
             if count <= query.match_capacity {
                 matches[query.match_offset + count] = index;
@@ -39,16 +39,16 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 
 // Whether GJK finds the query's shape to penetrate the collider, or for a mesh any of its triangles.
 fn intersects_any_piece(candidate: Candidate) -> bool {
-    var traversal = pieces_near(candidate.collider, candidate.origin, vec3f(), extent_of(candidate.solid));
+    var traversal = traverse_pieces(candidate.collider, candidate.origin, vec3f(), aabb_half_extents(candidate.solid));
     var intersects = false;
     while !intersects {
-        let index = next_piece(&traversal, candidate.collider, 1.0, WHOLE);
+        let index = next_piece(&traversal, candidate.collider, 1.0, WHOLE_MESH);
         if index == NONE {
             break;
         }
-        let piece = piece_of(candidate.collider, index, candidate.origin);
-        let separation = gap_between(candidate.solid, piece, first_guess(candidate.solid, piece), 0.0, 0.0);
-        intersects = separation.width < 0.0;
+        let piece = piece_shape(candidate.collider, index, candidate.origin);
+        let separation = gjk_separation(candidate.solid, piece, initial_axis(candidate.solid, piece), 0.0, 0.0);
+        intersects = separation.distance < 0.0;
     }
     return intersects;
 }

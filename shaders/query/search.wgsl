@@ -28,7 +28,7 @@ fn flag_if_unfinished(hit: Hit) -> Hit {
 
 // A ray query whose filter accepts what `body` collides with: no triggers, no layers that the layer in
 // `flags` ignores, and not the body itself. The caller sets the origin, the direction and the distance.
-fn query_from(body: u32, flags: u32) -> Query {
+fn query_for_body(body: u32, flags: u32) -> Query {
     let layer = flags >> LAYER_SHIFT;
     var query = Query();
     query.layers = ~params.ignored_layers[layer / 4u][layer % 4u];
@@ -41,19 +41,19 @@ fn query_from(body: u32, flags: u32) -> Query {
 }
 
 // Starts a traversal along the query's ray, with every node grown by the shape's AABB and by `margin`.
-fn colliders_near(query: Query, margin: f32) -> Walk {
-    let extent = abs_matrix(matrix_from_quat(query.rotation)) * query.half + (query.radius + margin);
-    return start_walk(params.collider_count, query.origin, query.direction, extent);
+fn begin_query(query: Query, margin: f32) -> BvhTraversal {
+    let extent = abs_matrix(matrix_from_quat(query.rotation)) * query.half_extents + (query.radius + margin);
+    return begin_traversal(params.collider_count, query.origin, query.direction, extent);
 }
 
 // Advances to the next collider that passes the filter and whose AABB the ray enters within
 // `max_distance`. Returns its index, or NONE when there are no more.
-fn next_collider(traversal: ptr<function, Walk>, query: Query, max_distance: f32) -> u32 {
+fn next_collider(traversal: ptr<function, BvhTraversal>, query: Query, max_distance: f32) -> u32 {
     while (*traversal).node != 0u {
         let node = (*traversal).node;
-        if node < (*traversal).leaves {
-            let left = entry_into(*traversal, bvh[2u * node].min, bvh[2u * node].max, max_distance);
-            let right = entry_into(*traversal, bvh[2u * node + 1u].min, bvh[2u * node + 1u].max, max_distance);
+        if node < (*traversal).leaf_count {
+            let left = aabb_entry(*traversal, bvh[2u * node].min, bvh[2u * node].max, max_distance);
+            let right = aabb_entry(*traversal, bvh[2u * node + 1u].min, bvh[2u * node + 1u].max, max_distance);
             descend(traversal, left, right);
             continue;
         }
@@ -81,16 +81,16 @@ struct Candidate {
     origin: vec3f,
     direction: vec3f,
     // The query's shape, centred on zero.
-    solid: Solid,
+    solid: ConvexShape,
 }
 
 // Transforms the query into the local frame of collider `index`.
-fn encounter(index: u32, query: Query) -> Candidate {
+fn load_candidate(index: u32, query: Query) -> Candidate {
     let collider = colliders[index];
-    let pose = stance_of(collider, states[collider.body], query.origin);
+    let pose = collider_pose(collider, states[collider.body], query.origin);
     let to_local = conjugate(pose.rotation);
     let axes = matrix_from_quat(multiply(to_local, query.rotation));
-    let solid = Solid(vec3f(), axes, query.half, query.radius, query.geometry_offset);
+    let solid = ConvexShape(vec3f(), axes, query.half_extents, query.radius, query.geometry_offset);
     return Candidate(
         collider,
         pose.rotation,
@@ -101,19 +101,19 @@ fn encounter(index: u32, query: Query) -> Candidate {
 }
 
 // The closest hit of a ray. Each hit shortens the ray, which prunes the rest of the traversal.
-fn first_on_ray(query: Query) -> Hit {
+fn closest_ray_hit(query: Query) -> Hit {
     var closest = no_hit();
     var max_distance = query.distance;
-    var traversal = colliders_near(query, 0.0);
+    var traversal = begin_query(query, 0.0);
     loop {
         let index = next_collider(&traversal, query, max_distance);
         if index == NONE {
             break;
         }
-        let candidate = encounter(index, query);
+        let candidate = load_candidate(index, query);
         let hit = cast_ray(candidate.collider, candidate.origin, candidate.direction, max_distance);
-        if hit.travel < max_distance {
-            max_distance = hit.travel;
+        if hit.distance < max_distance {
+            max_distance = hit.distance;
             let point = query.origin + query.direction * max_distance;
             closest = Hit(point, index, rotate(candidate.rotation, hit.normal), max_distance);
         }
@@ -123,28 +123,28 @@ fn first_on_ray(query: Query) -> Hit {
 
 // The first hit of a convex shape that moves along the query's ray, without rotating. Hits are ordered by
 // where the shape gets as deep as `options` requires, but report the distance at which it touched.
-fn first_in_way(query: Query, options: CastOptions) -> Hit {
+fn closest_shape_hit(query: Query, options: CastOptions) -> Hit {
     var closest = no_hit();
     var max_distance = query.distance;
-    var traversal = colliders_near(query, options.touch);
+    var traversal = begin_query(query, options.contact_distance);
     loop {
         let index = next_collider(&traversal, query, max_distance);
         if index == NONE {
             break;
         }
-        let candidate = encounter(index, query);
-        let motion = Motion(candidate.direction, vec3f(), vec3f());
+        let candidate = load_candidate(index, query);
+        let motion = CastMotion(candidate.direction, vec3f(), vec3f());
         let hit =
-            cast_solid(candidate.solid, candidate.collider, candidate.origin, motion, options, max_distance);
-        if hit.sunk < max_distance {
-            max_distance = hit.sunk;
+            cast_shape(candidate.solid, candidate.collider, candidate.origin, motion, options, max_distance);
+        if hit.hit_time < max_distance {
+            max_distance = hit.hit_time;
             // From the closest point on the shape's core, across its radius and the gap, to the collider.
-            let point = hit.gap.point + hit.gap.normal * (query.radius + hit.gap.width);
+            let point = hit.closest.point + hit.closest.normal * (query.radius + hit.closest.distance);
             closest = Hit(
                 query.origin + rotate(candidate.rotation, point),
                 index,
-                -rotate(candidate.rotation, hit.gap.normal),
-                hit.touched,
+                -rotate(candidate.rotation, hit.closest.normal),
+                hit.contact_time,
             );
         }
     }
@@ -153,20 +153,20 @@ fn first_in_way(query: Query, options: CastOptions) -> Hit {
 
 // The smallest separation of the query's shape from the collider, in the collider's axes. Triangles that
 // face away are skipped. The separation is FAR if nothing is within `max_distance`.
-fn least_gap(candidate: Candidate, max_distance: f32) -> Gap {
-    var closest = Gap(UP, FAR, vec3f());
-    let extent = extent_of(candidate.solid) + max_distance;
-    var traversal = pieces_near(candidate.collider, candidate.origin, vec3f(), extent);
+fn min_separation(candidate: Candidate, max_distance: f32) -> Separation {
+    var closest = Separation(UP, FAR, vec3f());
+    let extent = aabb_half_extents(candidate.solid) + max_distance;
+    var traversal = traverse_pieces(candidate.collider, candidate.origin, vec3f(), extent);
     loop {
-        let index = next_piece(&traversal, candidate.collider, 1.0, WHOLE);
+        let index = next_piece(&traversal, candidate.collider, 1.0, WHOLE_MESH);
         if index == NONE {
             break;
         }
-        let piece = piece_of(candidate.collider, index, candidate.origin);
-        if !faces_away(piece) {
-            let first_axis = first_guess(candidate.solid, piece);
-            let gap = gap_between(candidate.solid, piece, first_axis, max_distance, 0.0);
-            if gap.width < min(closest.width, max_distance) {
+        let piece = piece_shape(candidate.collider, index, candidate.origin);
+        if !is_back_facing(piece) {
+            let first_axis = initial_axis(candidate.solid, piece);
+            let gap = gjk_separation(candidate.solid, piece, first_axis, max_distance, 0.0);
+            if gap.distance < min(closest.distance, max_distance) {
                 closest = gap;
             }
         }

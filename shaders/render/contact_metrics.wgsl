@@ -7,7 +7,7 @@
 var<storage, read_write> contact_metrics: array<atomic<u32>>;
 
 fn pair_is_touching(i: u32) -> bool {
-    return i < status.pair_count && has(manifolds[slot_of(i)].flags, MANIFOLD_TOUCHING);
+    return i < status.pair_count && has(manifolds[manifold_slot(i)].flags, MANIFOLD_TOUCHING);
 }
 
 // Sums each body's normal forces, as a multiple of its weight on Earth. The sum is in fixed point,
@@ -16,7 +16,7 @@ fn pair_is_touching(i: u32) -> bool {
 fn load(@builtin(global_invocation_id) id: vec3u) {
     let i = item_index(id);
     if pair_is_touching(i) {
-        let carried_mass = manifolds[slot_of(i)].total_impulse / (params.timestep * STANDARD_GRAVITY);
+        let carried_mass = manifolds[manifold_slot(i)].total_impulse / (params.timestep * STANDARD_GRAVITY);
         add_load(pairs[i].body_a, carried_mass);
         add_load(pairs[i].body_b, carried_mass);
     }
@@ -37,7 +37,7 @@ fn add_load(body: u32, carried_mass: f32) {
 fn penetration(@builtin(global_invocation_id) id: vec3u) {
     let i = item_index(id);
     if pair_is_touching(i) {
-        let separations = manifolds[slot_of(i)].separation;
+        let separations = manifolds[manifold_slot(i)].separation;
         let min_separation = min(min(separations.x, separations.y), min(separations.z, separations.w));
         let depth_bits = bitcast<u32>(abs(min(min_separation, 0.0)));
         atomicMax(&contact_metrics[pairs[i].body_a], depth_bits);

@@ -44,7 +44,7 @@ fn contact(@builtin(vertex_index) vertex: u32, @builtin(instance_index) i: u32) 
     if i >= status.pair_count {
         return no_line();
     }
-    let manifold = manifolds[slot_of(i)];
+    let manifold = manifolds[manifold_slot(i)];
     // A dot product with this mask picks the point's lane from the manifold's vectors.
     let lane = vec4f(vec4u(segment_of(vertex) / 2u) == vec4u(0u, 1u, 2u, 3u));
     if !has(manifold.flags, MANIFOLD_TOUCHING) || dot(manifold.built_separation, lane) > 0.5 * FAR {
@@ -95,7 +95,7 @@ fn buoyancy_center(@builtin(vertex_index) vertex: u32, @builtin(instance_index) 
 // A dot at a floater, which is red while it is out of the water.
 @vertex
 fn floater(@builtin(vertex_index) vertex: u32, @builtin(instance_index) i: u32) -> LineVertex {
-    let point = point_on(floaters[i].body, bodies[floaters[i].body].center + floaters[i].offset);
+    let point = point_on(floaters[i].body, bodies[floaters[i].body].center_of_mass + floaters[i].offset);
     let position = frame.eye + point;
     let is_submerged = position.y < params.water_height + sample_water(position.xz, 0.0, vec3f()).height;
     return wide_line(vertex, point, point, select(vec3f(1.0, 0.3, 0.2), style.color.rgb, is_submerged), 9.0);
@@ -106,7 +106,7 @@ fn floater(@builtin(vertex_index) vertex: u32, @builtin(instance_index) i: u32) 
 @vertex
 fn attractor_range(@builtin(vertex_index) vertex: u32, @builtin(instance_index) i: u32) -> LineVertex {
     let attractor = attractors[i];
-    let center = point_on(attractor.body, bodies[attractor.body].center + attractor.offset);
+    let center = point_on(attractor.body, bodies[attractor.body].center_of_mass + attractor.offset);
     let segment = segment_of(vertex);
     let is_unlimited = attractor.range >= FAR;
     if segment == 3u * LOOP_SEGMENTS {

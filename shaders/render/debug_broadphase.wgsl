@@ -32,7 +32,7 @@ fn pair(@builtin(vertex_index) vertex: u32, @builtin(instance_index) i: u32) -> 
     let color = select(
         vec3f(0.25),
         style.color.rgb,
-        has(manifolds[slot_of(i)].flags, MANIFOLD_TOUCHING | MANIFOLD_TRIGGER_OVERLAP),
+        has(manifolds[manifold_slot(i)].flags, MANIFOLD_TOUCHING | MANIFOLD_TRIGGER_OVERLAP),
     );
     return wide_line(vertex, 0.5 * (aabb.min + aabb.max) - frame.eye, overlap_center - frame.eye, color, 2.0);
 }
@@ -46,10 +46,10 @@ fn strip_of_entry(entry: u32) -> vec4i {
     }
     let fat_aabb = fat_aabbs[sorted_entries[entry].value];
     let level = level_of(fat_aabb);
-    let block = block_on(level, fat_aabb);
+    let block = quantise_aabb(level, fat_aabb);
     for (var n = 0u; n < strip_count(block); n++) {
         let strip = nth_strip(block, n);
-        if strip_key(level, strip) == (sorted_entries[entry].key & ~u32(LAST_PLACE)) {
+        if strip_key(level, strip) == (sorted_entries[entry].key & ~u32(MAX_X_OFFSET)) {
             return vec4i(strip, i32(level));
         }
     }

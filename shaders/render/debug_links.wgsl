@@ -15,8 +15,8 @@ fn joint_anchors(@builtin(vertex_index) vertex: u32, @builtin(instance_index) i:
     }
     let a = joints[i].body_a;
     let b = joints[i].body_b;
-    let anchor_a = point_on(a, bodies[a].center + joints[i].anchor_a);
-    let anchor_b = point_on(b, bodies[b].center + joints[i].anchor_b);
+    let anchor_a = point_on(a, bodies[a].center_of_mass + joints[i].anchor_a);
+    let anchor_b = point_on(b, bodies[b].center_of_mass + joints[i].anchor_b);
     let frame_b = multiply(poses[b].rotation, joints[i].frame_b);
     let axis = rotate(frame_b, vec3f(0.4 * frame.typical_size, 0.0, 0.0));
     switch segment_of(vertex) {
@@ -44,7 +44,7 @@ fn wheel_outline(@builtin(vertex_index) vertex: u32, @builtin(instance_index) i:
         return no_line();
     }
     // In the body's frame. In the air the suspension is fully extended.
-    let hub = wheel.center - UP * select(wheel.travel, contact.distance - wheel.radius, is_grounded);
+    let hub = wheel.center - UP * select(wheel.rest_length, contact.distance - wheel.radius, is_grounded);
     var ends = mat2x3f(
         rim_point(wheel, hub, f32(segment) / f32(LOOP_SEGMENTS)),
         rim_point(wheel, hub, f32(segment + 1u) / f32(LOOP_SEGMENTS)),
@@ -54,7 +54,7 @@ fn wheel_outline(@builtin(vertex_index) vertex: u32, @builtin(instance_index) i:
         let point = point_on(wheel.body, hub - UP * wheel.radius);
         return dot_marker(vertex, point, select(vec3f(0.2, 1.0, 0.4), WARNING_COLOR, is_slipping));
     } else if segment >= LOOP_SEGMENTS {
-        let end = select(wheel.center, rim_point(wheel, hub, contact.roll), segment == LOOP_SEGMENTS);
+        let end = select(wheel.center, rim_point(wheel, hub, contact.revolutions), segment == LOOP_SEGMENTS);
         ends = mat2x3f(hub, end);
     }
     return wide_line(
@@ -76,7 +76,7 @@ fn desired_move(@builtin(vertex_index) vertex: u32, @builtin(instance_index) i: 
     }
     let start = point_on(characters[i].body, vec3f());
     let actual_end =
-        start + (character_moves[i].travel - character_moves[i].platform_delta) * (0.5 / params.timestep);
+        start + (character_moves[i].translation - character_moves[i].platform_delta) * (0.5 / params.timestep);
     let desired_end = actual_end + character_moves[i].blocked_move * (0.5 / params.timestep);
     switch segment_of(vertex) {
         case 0u: { return wide_line(vertex, start, desired_end, vec3f(1.0), 3.0); }

@@ -18,7 +18,7 @@ fn place_collider(instance: u32) -> PlacedCollider {
     let collider = colliders[instances[instance]];
     let rotation = multiply(poses[collider.body].rotation, collider.rotation);
     let center = point_on(collider.body, collider.center);
-    return PlacedCollider(center, rotation, collider.half, collider.radius, collider.body);
+    return PlacedCollider(center, rotation, collider.half_extents, collider.radius, collider.body);
 }
 
 // Transforms a point from a body's frame to camera-relative space.
@@ -27,7 +27,7 @@ fn point_on(body: u32, local: vec3f) -> vec3f {
 }
 
 fn center_of_mass(body: u32) -> vec3f {
-    return point_on(body, bodies[body].center);
+    return point_on(body, bodies[body].center_of_mass);
 }
 
 fn is_static(body: u32) -> bool {

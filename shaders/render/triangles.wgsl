@@ -18,23 +18,23 @@ struct DrawnTriangle {
 fn drawn_triangle(instance: u32, index: u32) -> DrawnTriangle {
     let collider = colliders[instances[instance]];
     if has(collider.flags, COLLIDER_MESH) {
-        let triangle = piece_of(collider, index, vec3f());
+        let triangle = piece_shape(collider, index, vec3f());
         return DrawnTriangle(triangle.axes, triangle_normal(triangle), false);
     }
     let hull = collider.geometry_offset;
-    let face_count = face_of(geometry[hull].link);
-    let last_face = face_cell(hull, face_count - 1u).link;
+    let face_count = link_face(geometry[hull].link);
+    let last_face = hull_face(hull, face_count - 1u).link;
     // The faces' vertices follow the hull's header and its faces.
     let vertex = 1u + face_count + index;
     let link = geometry[hull + vertex].link;
-    let next_vertex = first_of(link) + (vertex + 1u - first_of(link)) % max(count_of(link), 1u);
+    let next_vertex = link_start(link) + (vertex + 1u - link_start(link)) % max(link_length(link), 1u);
     let corners = mat3x3f(
         geometry[hull + vertex].point,
         geometry[hull + next_vertex].point,
-        geometry[hull + first_of(link)].point,
+        geometry[hull + link_start(link)].point,
     );
-    let normal = face_cell(hull, face_of(link)).point;
-    return DrawnTriangle(corners, normal, vertex >= first_of(last_face) + count_of(last_face));
+    let normal = hull_face(hull, link_face(link)).point;
+    return DrawnTriangle(corners, normal, vertex >= link_start(last_face) + link_length(last_face));
 }
 
 // Corner k modulo 3.

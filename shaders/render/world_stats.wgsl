@@ -33,8 +33,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     // Links come last in the pair list, and are not counted.
     for (var i = id.x; i < status.pair_count && !is_link(pairs[i]); i += STATS_THREADS) {
         stats.pairs++;
-        if has(manifolds[slot_of(i)].flags, MANIFOLD_TOUCHING) {
-            let separations = manifolds[slot_of(i)].separation;
+        if has(manifolds[manifold_slot(i)].flags, MANIFOLD_TOUCHING) {
+            let separations = manifolds[manifold_slot(i)].separation;
             stats.contacts++;
             stats.penetration = max(stats.penetration, -min(min3(separations.xyz), separations.w));
         }

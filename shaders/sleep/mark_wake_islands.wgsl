@@ -15,7 +15,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         // A sleeping body that was edited is itself active.
         mark_if_disturbed(i, i);
     }
-    if !is_idle(i, status.pair_count) && has(manifolds[slot_of(i)].flags, MANIFOLD_HAS_POINTS) {
+    if !is_idle(i, status.pair_count) && has(manifolds[manifold_slot(i)].flags, MANIFOLD_HAS_POINTS) {
         mark_if_disturbed(pairs[i].body_a, pairs[i].body_b);
         mark_if_disturbed(pairs[i].body_b, pairs[i].body_a);
     }

@@ -56,7 +56,7 @@ fn is_at_rest(i: u32) -> bool {
     let is_falling = adjacency_ranges[i].count == 0u && !has(solver_bodies[i].flags, BODY_WET)
         && speed > 1.0001 * length(states[i].velocity);
     // Likewise, a floating body that gains angular speed may be starting to capsize.
-    let capsizing_speed = max(1.0001 * length(states[i].angular_velocity), CAPSIZING_SPIN * max_angular_speed);
+    let capsizing_speed = max(1.0001 * length(states[i].angular_velocity), CAPSIZING_SPEED_FRACTION * max_angular_speed);
     let is_capsizing = has(solver_bodies[i].flags, BODY_WET) && length(velocities[i].angular) > capsizing_speed;
     let is_kept_awake = has(solver_bodies[i].flags, BODY_NEVER_SLEEPS)
         || has(states[i].flags, STATE_EDITED | STATE_WOKE) || params.settings_changed != 0u;

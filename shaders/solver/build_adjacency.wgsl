@@ -33,7 +33,7 @@ fn is_solved(pair: u32) -> bool {
     let asleep = has(params.features, FEATURE_SLEEP)
         && has(states[pairs[pair].body_a].flags | states[pairs[pair].body_b].flags, STATE_ASLEEP);
     return !asleep
-        && (manifolds[slot_of(pair)].flags & (MANIFOLD_HAS_POINTS | MANIFOLD_GHOST)) == MANIFOLD_HAS_POINTS;
+        && (manifolds[manifold_slot(pair)].flags & (MANIFOLD_HAS_POINTS | MANIFOLD_GHOST)) == MANIFOLD_HAS_POINTS;
 }
 
 // Fills the second and third sections of `scan_counts` for one entry of `body_pairs`.

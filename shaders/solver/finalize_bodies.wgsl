@@ -16,7 +16,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         atomicStore(&atomic_status.box_round_count, 0u);
         atomicStore(&atomic_status.box_box_count, 0u);
         atomicStore(&atomic_status.convex_count, 0u);
-        atomicStore(&atomic_status.sifted_count, 0u);
+        atomicStore(&atomic_status.gjk_count, 0u);
         atomicStore(&atomic_status.mesh_count, 0u);
     }
     if i >= params.body_count {
@@ -42,7 +42,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             || !is_bounded(velocities[i].angular)) {
         mark_lost(i);
     } else if has_moved {
-        let center = bodies[i].center;
+        let center = bodies[i].center_of_mass;
         let rotation = body_deltas[i].rotation;
         // A body stops when it falls asleep, or when it has reached its kinematic target.
         let stops = has(flags, STATE_ASLEEP | STATE_HAS_TARGET);

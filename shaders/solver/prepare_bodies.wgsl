@@ -49,7 +49,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         0u, // overflowed
         state.rotation,
         vec4f(0.0, 0.0, 0.0, 1.0), // gyro_rotation
-        state.position + rotate(state.rotation, body.center), // start_center
+        state.position + rotate(state.rotation, body.center_of_mass), // start_center
         0u,
     );
 }

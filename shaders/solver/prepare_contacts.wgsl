@@ -30,7 +30,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let pair = pairs[constraint_pairs[i]];
-    let manifold = manifolds[slot_of(constraint_pairs[i])];
+    let manifold = manifolds[manifold_slot(constraint_pairs[i])];
     var contact = ContactConstraint();
     contact.body_a = pair.body_a;
     contact.body_b = pair.body_b;
@@ -172,7 +172,7 @@ fn set_material(contact: ptr<function, ContactConstraint>, manifold: Manifold, a
     (*contact).tangent_friction = friction.x;
     (*contact).bitangent_friction = friction.y;
     (*contact).restitution =
-        combine(vec4f(a.bounciness), vec4f(b.bounciness), a.flags, b.flags, BOUNCE_COMBINE_SHIFT).x;
+        combine(vec4f(a.restitution), vec4f(b.restitution), a.flags, b.flags, BOUNCE_COMBINE_SHIFT).x;
 }
 
 // A collider's static and dynamic friction along the tangent (xy) and along the bitangent (zw).

@@ -19,7 +19,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         // A negative bias marks a point that bounced. It is separating, so it gets no warm start.
         impulse.normal = select(impulse.normal, vec4f(), contact_biases[i].bias < vec4f());
     }
-    let manifold = &manifolds[slot_of(constraint_pairs[i])];
+    let manifold = &manifolds[manifold_slot(constraint_pairs[i])];
     let touching = total > 0.0 || any((*manifold).separation < vec4f());
     (*manifold).flags = ((*manifold).flags & ~MANIFOLD_TOUCHING) | select(0u, MANIFOLD_TOUCHING, touching);
     (*manifold).total_impulse = total;

@@ -10,7 +10,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if is_idle(i, status.constraint_count) {
         return;
     }
-    let manifold = manifolds[slot_of(constraint_pairs[i])];
+    let manifold = manifolds[manifold_slot(constraint_pairs[i])];
     let impulse = ContactImpulse(
         manifold.normal_impulse,
         vec3f(manifold.tangent_impulse, manifold.bitangent_impulse, manifold.twist_impulse),

@@ -107,7 +107,7 @@ impl Job {
             Work::LinkEdits(link_edits) => memory.link_edits.copy_from_slice(link_edits),
             Work::Query { queries, .. } => memory.queries.copy_from_slice(queries),
             Work::Restore(saved) => {
-                for &buffer in Buffer::LASTING {
+                for &buffer in Buffer::PERSISTENT {
                     memory.set(buffer, saved.column(buffer).words());
                 }
                 memory.fit(&self.params);

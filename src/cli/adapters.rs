@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::output::{Output, backend_line};
+use super::output::{Output, backend_label};
 use crate::BackendInfo;
 use crate::backend::gpu::{NO_ADAPTER, adapters};
 
@@ -15,7 +15,7 @@ pub fn execute() -> Output {
         let max_buffer_bytes = adapter.limits().max_storage_buffer_binding_size;
         lines.push(format!(
             "{}\n    {api}, {driver}, buffers of up to {} MiB",
-            backend_line(&info),
+            backend_label(&info),
             max_buffer_bytes >> 20
         ));
         entries.push(json!({

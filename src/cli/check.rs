@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::memory::require_memory;
 use super::options::Simulation;
-use super::output::{Outcome, Output, bytes, note};
+use super::output::{Outcome, Output, format_bytes, note};
 use crate::{Backend, World};
 
 pub fn execute(simulation: &Simulation) -> Outcome {
@@ -36,9 +36,9 @@ pub fn execute(simulation: &Simulation) -> Outcome {
         format!(
             "It needs about {} of buffers, {} of that for its {largest_name}, and {} on the \
              host. A denser pile needs more.",
-            bytes(buffer_bytes as f64),
-            bytes(largest_bytes as f64),
-            bytes(estimate.host_bytes as f64)
+            format_bytes(buffer_bytes as f64),
+            format_bytes(largest_bytes as f64),
+            format_bytes(estimate.host_bytes as f64)
         ),
     ];
     let json = json!({

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::failure::Failure;
 use super::options::{BackendName, Simulation};
-use super::output::{Outcome, Output, distance, number, progress};
+use super::output::{Outcome, Output, format_distance, json_number, progress_bar};
 use crate::compare::report::WHOLE_STEP;
 use crate::compare::{self, Difference, FreeRuns, Report, Statistics};
 use crate::pipeline::released_names::pass_id;
@@ -18,7 +18,7 @@ pub fn execute(simulation: &Simulation) -> Outcome {
     }
     let scene = simulation.scene()?;
     let steps = simulation.steps(&scene);
-    let bar = progress(3 * steps);
+    let bar = progress_bar(3 * steps);
     let report = compare::run(&scene, simulation.backend()?, steps, || bar.inc(1))?;
     Ok(Output { lines: lines(&report), json: as_json(&report), status: u8::from(!report.passed()) })
 }
@@ -57,8 +57,8 @@ fn lines(report: &Report) -> Vec<String> {
 }
 
 fn drift_lines(FreeRuns { gpu, cpu, mean_distance, max_distance, .. }: &FreeRuns) -> [String; 4] {
-    let (mean, max) = (distance(*mean_distance), distance(*max_distance));
-    let [on_gpu, on_cpu] = [gpu, cpu].map(|summary| distance(summary.max_penetration));
+    let (mean, max) = (format_distance(*mean_distance), format_distance(*max_distance));
+    let [on_gpu, on_cpu] = [gpu, cpu].map(|summary| format_distance(summary.max_penetration));
     [
         "\nLeft to themselves, the two backends drift apart as rounding adds up:".to_owned(),
         format!("position      {mean} apart on average, {max} at most"),
@@ -78,7 +78,7 @@ fn as_json(report: &Report) -> Value {
             "group": group.map(PassGroup::name),
             "calls": statistics.calls,
             "records": statistics.records,
-            "worst_error_over_tolerance": number(statistics.max_error_over_tolerance),
+            "worst_error_over_tolerance": json_number(statistics.max_error_over_tolerance),
             "ties": statistics.ties,
         })
     };
@@ -89,7 +89,7 @@ fn as_json(report: &Report) -> Value {
         json!({
             "state_hash": format!("{:016x}", summary.state_hash),
             "kinetic_energy": summary.kinetic_energy,
-            "max_penetration": number(summary.max_penetration),
+            "max_penetration": json_number(summary.max_penetration),
         })
     };
     json!({
@@ -108,8 +108,8 @@ fn as_json(report: &Report) -> Value {
         "free_runs": report.free_runs.as_ref().map(|runs| json!({
             "gpu": free_run(&runs.gpu),
             "cpu": free_run(&runs.cpu),
-            "mean_distance": number(runs.mean_distance),
-            "max_distance": number(runs.max_distance),
+            "mean_distance": json_number(runs.mean_distance),
+            "max_distance": json_number(runs.max_distance),
         })),
     })
 }

@@ -3,7 +3,7 @@
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
 use super::failure::Failure;
-use super::output::bytes;
+use super::output::format_bytes;
 use crate::{BackendInfo, Error, Scene};
 
 /// Fails if the scene's estimate exceeds the memory and swap that the process may use. Otherwise
@@ -21,7 +21,7 @@ pub fn require_memory(scene: &Scene, backend: &BackendInfo) -> Result<(), Failur
     let is_hardware_gpu = backend.gpu && !backend.software;
     let needed = estimate.host_bytes + if is_hardware_gpu { 0 } else { estimate.buffer_bytes() };
     if available > 0 && needed > available {
-        let (needed, available) = (bytes(needed as f64), bytes(available as f64));
+        let (needed, available) = (format_bytes(needed as f64), format_bytes(available as f64));
         return Err(Error::Limit(format!(
             "this scene needs about {needed} of memory, but the limit on this machine is \
              {available}"

@@ -77,13 +77,13 @@ impl Simulation {
     }
 
     /// The number of steps that `--steps` or `--seconds` asks for, if either is given.
-    pub fn length(&self, scene: &Scene) -> Option<u64> {
+    pub fn requested_steps(&self, scene: &Scene) -> Option<u64> {
         self.steps.map(u64::from).or(self.seconds.map(|seconds| scene.settings().steps_in(seconds)))
     }
 
     /// The number of steps to run. By default that is the rest of the scene.
     pub fn steps(&self, scene: &Scene) -> u64 {
-        self.length(scene).unwrap_or(scene.steps_left())
+        self.requested_steps(scene).unwrap_or(scene.steps_left())
     }
 
     pub fn backend(&self) -> Result<Backend, Failure> {
@@ -124,7 +124,7 @@ impl Simulation {
 
     /// Creates or truncates an output file. Call this before the run, so that a bad path fails
     /// early.
-    pub fn create(&self, path: &Path) -> Result<BufWriter<File>, Failure> {
+    pub fn create_file(&self, path: &Path) -> Result<BufWriter<File>, Failure> {
         self.open(path, File::options().write(true).truncate(true)).map(BufWriter::new)
     }
 

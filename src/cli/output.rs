@@ -42,26 +42,26 @@ pub fn note(message: impl Display) {
 }
 
 /// A progress bar on standard error, which shows only on a terminal.
-pub fn progress(steps: u64) -> ProgressBar {
+pub fn progress_bar(steps: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} steps, {eta} left")
         .expect("the template is valid");
     ProgressBar::new(steps).with_style(style).with_finish(ProgressFinish::AndClear)
 }
 
 /// The value of the JSON key `backend`.
-pub fn backend_word(info: &BackendInfo) -> &'static str {
+pub fn backend_id(info: &BackendInfo) -> &'static str {
     if info.gpu { "gpu" } else { "cpu" }
 }
 
 /// The backend's name for people, with a warning if it is a software adapter.
-pub fn backend_line(info: &BackendInfo) -> String {
+pub fn backend_label(info: &BackendInfo) -> String {
     let caveat =
         if info.software { " (a software adapter: its times are not a GPU's)" } else { "" };
     format!("{}{caveat}", info.name)
 }
 
 /// Formats a size in decimal units.
-pub fn bytes(count: f64) -> String {
+pub fn format_bytes(count: f64) -> String {
     match count {
         ..1e3 => format!("{count:.0} B"),
         ..1e6 => format!("{:.1} kB", count / 1e3),
@@ -71,11 +71,11 @@ pub fn bytes(count: f64) -> String {
 }
 
 /// Formats a length in millimetres or metres.
-pub fn distance(metres: f32) -> String {
+pub fn format_distance(metres: f32) -> String {
     if metres < 1.0 { format!("{:.2} mm", metres * 1e3) } else { format!("{metres:.2} m") }
 }
 
 /// An `f32` as a JSON number, without the spurious digits that a cast to `f64` would add.
-pub fn number(value: f32) -> serde_json::Value {
+pub fn json_number(value: f32) -> serde_json::Value {
     value.to_string().parse::<f64>().map_or(serde_json::Value::Null, Into::into)
 }

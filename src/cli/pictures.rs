@@ -11,7 +11,7 @@ use super::failure::Failure;
 use super::options::Simulation;
 use super::view_options::ViewOptions;
 use crate::backend::gpu;
-use crate::render::{self, Follower, Framing, Image, Look, Renderer, Shot};
+use crate::render::{self, Follower, FrameSettings, Framing, Image, RenderOptions, Renderer};
 use crate::scene::SceneCamera;
 use crate::{Backend, Error, Playback, Scene, World};
 
@@ -69,7 +69,7 @@ impl Arguments {
 pub struct Pictures<'a> {
     offscreen: OffscreenRenderer,
     /// The PNG's path, and its view as framed at the start of the run.
-    png: Option<(&'a Path, Shot)>,
+    png: Option<(&'a Path, FrameSettings)>,
     animation: Option<GifWriter<'a>>,
 }
 
@@ -79,7 +79,7 @@ struct OffscreenRenderer {
     /// The same scene on the CPU, stepped alongside, for the views that compare with it.
     reference: Option<Playback>,
     camera_settings: SceneCamera,
-    look: Look,
+    render_options: RenderOptions,
     follower: Option<Follower>,
     /// How far the followed body has moved since the start. The camera moves by as much.
     camera_offset: Vec3,
@@ -91,7 +91,7 @@ struct GifWriter<'a> {
     path: &'a Path,
     encoder: gif::Encoder<BufWriter<File>>,
     /// The view, as framed at the start of the run.
-    shot: Shot,
+    frame_settings: FrameSettings,
     steps_per_frame: f64,
     frames: u64,
     /// The duration of the frames so far, in the GIF's unit of hundredths of a second.
@@ -116,12 +116,15 @@ impl<'a> Pictures<'a> {
                 Error::NoAdapter(_) => Error::NoAdapter(render::NO_ADAPTER.into()),
                 other => other,
             })?;
-        let look = views.look()?;
+        let render_options = views.render_options()?;
         let offscreen = OffscreenRenderer {
             renderer: Renderer::new(&context),
-            reference: look.needs_reference().then(|| scene.start(Backend::Cpu)).transpose()?,
+            reference: render_options
+                .needs_reference()
+                .then(|| scene.start(Backend::Cpu))
+                .transpose()?,
             camera_settings: *scene.camera_settings(),
-            look,
+            render_options,
             follower: followed.map(|body| Follower::new(world, body)).transpose()?,
             camera_offset: Vec3::ZERO,
             first_step: world.steps(),
@@ -130,13 +133,20 @@ impl<'a> Pictures<'a> {
             .as_deref()
             .map(|path| {
                 simulation.check_writable(path)?;
-                offscreen.shot(world, views.size.unwrap_or(PNG_SIZE)).map(|shot| (path, shot))
+                offscreen
+                    .frame_settings(world, views.size.unwrap_or(PNG_SIZE))
+                    .map(|frame_settings| (path, frame_settings))
             })
             .transpose()?;
         let animation = record.as_deref().map(|path| {
-            let shot = offscreen.shot(world, views.size.unwrap_or(GIF_SIZE))?;
+            let frame_settings = offscreen.frame_settings(world, views.size.unwrap_or(GIF_SIZE))?;
             let frames_per_step = f64::from(*fps) * f64::from(world.settings().timestep);
-            GifWriter::new(path, simulation.create(path)?, shot, frames_per_step.recip().max(1.0))
+            GifWriter::new(
+                path,
+                simulation.create_file(path)?,
+                frame_settings,
+                frames_per_step.recip().max(1.0),
+            )
         });
         Ok(Some(Self { png, animation: animation.transpose()?, offscreen }))
     }
@@ -160,7 +170,7 @@ impl<'a> Pictures<'a> {
             self.animation.as_mut().filter(|animation| step == animation.next_step().min(last_step))
         {
             animation.add_frame(
-                &self.offscreen.render(world, &animation.shot)?,
+                &self.offscreen.render(world, &animation.frame_settings)?,
                 world.settings().timestep,
             )?;
         }
@@ -172,9 +182,12 @@ impl<'a> Pictures<'a> {
         if let Some((path, first_shot)) = self.png {
             // A camera that follows a body keeps its framing. Any other frames the final state.
             let follows = self.offscreen.follower.is_some();
-            let shot =
-                if follows { first_shot } else { self.offscreen.shot(world, first_shot.size)? };
-            let image = self.offscreen.render(world, &shot)?;
+            let frame_settings = if follows {
+                first_shot
+            } else {
+                self.offscreen.frame_settings(world, first_shot.size)?
+            };
+            let image = self.offscreen.render(world, &frame_settings)?;
             write_png(path, &image).map_err(|error| Failure::Write(path.to_owned(), error))?;
         }
         self.animation.map_or(Ok(()), GifWriter::finish)
@@ -183,12 +196,12 @@ impl<'a> Pictures<'a> {
 
 impl OffscreenRenderer {
     /// A view of the given size, with the camera fitted to the bodies' current positions.
-    fn shot(&self, world: &mut World, size: UVec2) -> Result<Shot, Failure> {
+    fn frame_settings(&self, world: &mut World, size: UVec2) -> Result<FrameSettings, Failure> {
         let SceneCamera { position, target, yaw, pitch, zoom, fov } = self.camera_settings;
         let framing = Framing { position, target, yaw, pitch, zoom, fov };
-        Ok(Shot {
-            camera: render::frame(world, &framing, size.x as f32 / size.y as f32, None)?,
-            look: self.look,
+        Ok(FrameSettings {
+            camera: render::fit_camera(world, &framing, size.x as f32 / size.y as f32, None)?,
+            render_options: self.render_options,
             size,
             pixels_per_point: (size.y as f32 / 900.0).max(0.8),
             fine: true,
@@ -197,15 +210,19 @@ impl OffscreenRenderer {
         })
     }
 
-    fn render(&mut self, world: &mut World, shot: &Shot) -> Result<Image, Failure> {
+    fn render(
+        &mut self,
+        world: &mut World,
+        frame_settings: &FrameSettings,
+    ) -> Result<Image, Failure> {
         // A step that overflowed a buffer has to be redone before it can be drawn.
         world.wait()?;
         if let Some(follower) = &mut self.follower {
-            self.camera_offset += follower.travel(world, None)?;
+            self.camera_offset += follower.displacement(world, None)?;
         }
-        let mut shot = *shot;
-        shot.camera.target += self.camera_offset;
-        self.renderer.draw(world, self.reference.as_mut().map(Playback::world), &shot)?;
+        let mut frame_settings = *frame_settings;
+        frame_settings.camera.target += self.camera_offset;
+        self.renderer.draw(world, self.reference.as_mut().map(Playback::world), &frame_settings)?;
         Ok(self.renderer.image()?)
     }
 }
@@ -214,13 +231,18 @@ impl<'a> GifWriter<'a> {
     fn new(
         path: &'a Path,
         file: BufWriter<File>,
-        shot: Shot,
+        frame_settings: FrameSettings,
         steps_per_frame: f64,
     ) -> Result<Self, Failure> {
-        let mut encoder = gif::Encoder::new(file, shot.size.x as u16, shot.size.y as u16, &[])
-            .map_err(|error| write_failure(path, error))?;
+        let mut encoder = gif::Encoder::new(
+            file,
+            frame_settings.size.x as u16,
+            frame_settings.size.y as u16,
+            &[],
+        )
+        .map_err(|error| write_failure(path, error))?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(|error| write_failure(path, error))?;
-        Ok(Self { path, encoder, shot, steps_per_frame, frames: 0, centiseconds: 0 })
+        Ok(Self { path, encoder, frame_settings, steps_per_frame, frames: 0, centiseconds: 0 })
     }
 
     /// The step of the next frame, counted from the start of the run.

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::failure::Failure;
 use super::options::Simulation;
-use super::output::{Outcome, Output, backend_line, backend_word, bytes, progress};
+use super::output::{Outcome, Output, backend_id, backend_label, format_bytes, progress_bar};
 use crate::pipeline::released_names::{buffer_id, pass_id};
 use crate::profile::{self, BufferSize, PassTime, Report};
 
@@ -31,7 +31,7 @@ pub struct Arguments {
 pub fn execute(arguments: &Arguments) -> Outcome {
     let simulation = &arguments.simulation;
     let scene = simulation.scene()?;
-    let steps = simulation.length(&scene).unwrap_or(DEFAULT_STEPS);
+    let steps = simulation.requested_steps(&scene).unwrap_or(DEFAULT_STEPS);
     if steps == 0 {
         return Err(Failure::Usage("`profile` needs at least one step".into()));
     }
@@ -39,11 +39,11 @@ pub fn execute(arguments: &Arguments) -> Outcome {
     let trace = arguments
         .chrome_trace
         .as_ref()
-        .map(|path| simulation.create(path).map(|file| (path, file)))
+        .map(|path| simulation.create_file(path).map(|file| (path, file)))
         .transpose()?;
 
     let skip = u64::from(arguments.skip);
-    let bar = progress(2 * (skip + steps));
+    let bar = progress_bar(2 * (skip + steps));
     let report = profile::runs::run_from(&scene, playback, skip..skip + steps, || bar.inc(1))?;
     if let Some((path, file)) = trace {
         write_chrome_trace(file, &report).map_err(|error| Failure::Write(path.clone(), error))?;
@@ -88,7 +88,7 @@ fn total_memory(report: &Report) -> u64 {
 /// The table of passes, with a subtotal at the head of each group.
 fn pass_lines(report: &Report) -> Vec<String> {
     let mut lines = vec![
-        format!("{}, {} steps\n", backend_line(&report.backend), report.steps),
+        format!("{}, {} steps\n", backend_label(&report.backend), report.steps),
         format!("{:<26}{:>12}{:>12}{:>9}", "pass", "calls / step", "ms / step", "share"),
     ];
     let row = |label: &str, calls: &str, ms: f64| {
@@ -113,8 +113,8 @@ fn counter_lines(report: &Report) -> Vec<String> {
     let (counters, per_step) = (&report.counters, |total: u64| total as f64 / report.steps as f64);
     vec![
         format!("dispatches      {:.1} per step", per_step(counters.dispatches)),
-        format!("uploaded        {} per step", bytes(per_step(counters.bytes_uploaded))),
-        format!("read back       {} per step", bytes(per_step(counters.bytes_read_back))),
+        format!("uploaded        {} per step", format_bytes(per_step(counters.bytes_uploaded))),
+        format!("read back       {} per step", format_bytes(per_step(counters.bytes_read_back))),
         format!("redone steps    {}", counters.redone_steps),
         format!("waits           {}", counters.waits),
         format!(
@@ -128,7 +128,7 @@ fn buffer_lines(report: &Report) -> Vec<String> {
     let in_use = report.buffers.iter().filter(|buffer| buffer.bytes > 0);
     let sizes =
         in_use.map(|buffer| (buffer.name, buffer.bytes)).chain([("total", total_memory(report))]);
-    let rows = sizes.map(|(name, size)| format!("{name:<26}{:>12}", bytes(size as f64)));
+    let rows = sizes.map(|(name, size)| format!("{name:<26}{:>12}", format_bytes(size as f64)));
     std::iter::once(format!("\n{:<26}{:>12}", "buffer", "memory")).chain(rows).collect()
 }
 
@@ -147,7 +147,7 @@ fn as_json(report: &Report) -> Value {
     let buffer = |&BufferSize { name, bytes }| json!({ "buffer": buffer_id(name), "name": name, "bytes": bytes });
     let (counters, per_step) = (&report.counters, |total: u64| total as f64 / report.steps as f64);
     json!({
-        "backend": backend_word(&report.backend),
+        "backend": backend_id(&report.backend),
         "adapter": report.backend.name,
         "software_adapter": report.backend.software,
         "steps": report.steps,

@@ -4,7 +4,7 @@ use glam::Vec3;
 use serde_json::{Map, Value, json};
 
 use super::failure::Failure;
-use super::output::number;
+use super::output::json_number;
 use crate::scene::Answer;
 use crate::{Hit, Playback};
 
@@ -15,7 +15,7 @@ const MAX_LISTED_NAMES: usize = 10;
 pub fn results(playback: &mut Playback) -> Result<(Vec<String>, Map<String, Value>), Failure> {
     let answers = playback.answers()?;
     let name = |body| playback.body_name(body).unwrap_or("");
-    let vector = |v: Vec3| v.to_array().map(number);
+    let vector = |v: Vec3| v.to_array().map(json_number);
     let results = answers.into_iter().map(|(query, answer)| {
         let (text, json) = match answer {
             Answer::First(None) => ("hits nothing".into(), Value::Null),
@@ -23,7 +23,7 @@ pub fn results(playback: &mut Playback) -> Result<(Vec<String>, Map<String, Valu
                 format!("hits {} after {distance:.3} m, at {point:.3}", name(body)),
                 json!({
                     "body": name(body),
-                    "distance": number(distance),
+                    "distance": json_number(distance),
                     "point": vector(point),
                     "normal": vector(normal),
                 }),

@@ -10,7 +10,7 @@ use clap::Args;
 use super::failure::Failure;
 use super::interrupt::{INTERRUPTED, Interrupt};
 use super::options::Simulation;
-use super::output::{Outcome, Output, note, progress};
+use super::output::{Outcome, Output, note, progress_bar};
 use super::pictures::{self, Pictures};
 use super::summary;
 use super::trace::{CsvFile, EVENT_COLUMNS, STATE_COLUMNS};
@@ -128,7 +128,7 @@ fn run_steps(
     let mut trace = create(&arguments.trace, STATE_COLUMNS)?;
     let mut event_log = create(&arguments.events, EVENT_COLUMNS)?;
     let (first, mut last) = steps.into_inner();
-    let bar = progress(last - first);
+    let bar = progress_bar(last - first);
     let mut stepping_time = Duration::ZERO;
     // The first iteration takes no step: it only records the starting state.
     for step in first.. {

@@ -7,7 +7,9 @@ use glam::{Vec3, Vec3Swizzles};
 use serde_json::json;
 
 use super::failure::Failure;
-use super::output::{Outcome, Output, backend_line, backend_word, bytes, distance, note, number};
+use super::output::{
+    Outcome, Output, backend_id, backend_label, format_bytes, format_distance, json_number, note,
+};
 use super::queries;
 use super::trace::time_at;
 use crate::{BodyHandle, Playback};
@@ -42,14 +44,18 @@ pub fn report(playback: &mut Playback, start: &Positions, step_time: Duration) -
     let ms_per_step = step_time.as_secs_f64() * 1e3;
     let hash = format!("{:016x}", summary.state_hash);
     let mut lines = vec![
-        format!("backend       {}", backend_line(&info)),
+        format!("backend       {}", backend_label(&info)),
         format!("steps         {steps} ({:.2} s)", time_at(steps, playback)),
         format!("bodies        {}, of which {} awake", summary.bodies, summary.awake),
         format!("contacts      {}", summary.contacts),
-        format!("moved         at most {} down and {} sideways", distance(sink), distance(drift)),
-        format!("penetration   at most {}", distance(summary.max_penetration)),
+        format!(
+            "moved         at most {} down and {} sideways",
+            format_distance(sink),
+            format_distance(drift)
+        ),
+        format!("penetration   at most {}", format_distance(summary.max_penetration)),
         format!("energy        {:.3} J kinetic", summary.kinetic_energy),
-        format!("memory        {}", bytes(summary.memory_bytes as f64)),
+        format!("memory        {}", format_bytes(summary.memory_bytes as f64)),
         format!("state hash    {hash}"),
         format!("step time     {ms_per_step:.3} ms"),
     ];
@@ -68,16 +74,16 @@ pub fn report(playback: &mut Playback, start: &Positions, step_time: Duration) -
     let (query_lines, query_json) = queries::results(playback)?;
     lines.extend(query_lines);
     let json = json!({
-        "backend": backend_word(&info),
+        "backend": backend_id(&info),
         "adapter": info.name,
         "software_adapter": info.software,
         "steps": steps,
         "bodies": summary.bodies,
         "awake": summary.awake,
         "contacts": summary.contacts,
-        "max_sink": number(sink),
-        "max_drift": number(drift),
-        "max_penetration": number(summary.max_penetration),
+        "max_sink": json_number(sink),
+        "max_drift": json_number(drift),
+        "max_penetration": json_number(summary.max_penetration),
         "kinetic_energy": summary.kinetic_energy,
         "memory_bytes": summary.memory_bytes,
         "state_hash": hash,

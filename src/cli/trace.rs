@@ -26,7 +26,7 @@ impl CsvFile {
     /// Creates the file, and writes `columns` as its header.
     pub fn create(simulation: &Simulation, path: &Path, columns: &str) -> Result<Self, Failure> {
         let writer =
-            csv::WriterBuilder::new().has_headers(false).from_writer(simulation.create(path)?);
+            csv::WriterBuilder::new().has_headers(false).from_writer(simulation.create_file(path)?);
         let mut file = Self { path: path.to_owned(), writer };
         file.write_row(columns.split(',').collect::<Vec<_>>())?;
         Ok(file)

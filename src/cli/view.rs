@@ -5,10 +5,10 @@ use glam::{UVec2, Vec3};
 use serde_json::json;
 
 use super::options::Simulation;
-use super::output::{Outcome, Output, backend_word, number};
+use super::output::{Outcome, Output, backend_id, json_number};
 use super::view_options::ViewOptions;
 use crate::Backend;
-use crate::render::{Layer, name_of};
+use crate::render::{Layer, view_name};
 use crate::viewer::{self, Engines, Options, Viewer};
 
 const DEFAULT_WINDOW_SIZE: UVec2 = UVec2::new(1280, 800);
@@ -26,9 +26,9 @@ pub struct Arguments {
 }
 
 pub fn execute(Arguments { simulation, paused, views }: &Arguments) -> Outcome {
-    let (scene, look) = (simulation.scene()?, views.look()?);
+    let (scene, render_options) = (simulation.scene()?, views.render_options()?);
     let engines = match views.select_backend(simulation)?.backend()? {
-        _ if look.needs_reference() => Some(Engines::Both),
+        _ if render_options.needs_reference() => Some(Engines::Both),
         Backend::Auto => None,
         Backend::Cpu => Some(Engines::Cpu),
         Backend::Gpu | Backend::Adapter(_) => Some(Engines::Gpu),
@@ -38,32 +38,32 @@ pub fn execute(Arguments { simulation, paused, views }: &Arguments) -> Outcome {
         scene_options: simulation.scene_options(),
         engines,
         adapter: simulation.adapter.clone().unwrap_or_default(),
-        look,
+        render_options,
         size: views.size.unwrap_or(DEFAULT_WINDOW_SIZE),
         paused: *paused,
-        pause_at: simulation.length(&scene).map(|steps| scene.first_step() + steps),
+        pause_at: simulation.requested_steps(&scene).map(|steps| scene.first_step() + steps),
         scene,
     })?)
 }
 
 /// The viewer's final state. The text is a `[camera]` table that can be pasted into a scene file.
 fn report(mut viewer: Viewer) -> Outcome {
-    let vector = |v: Vec3| json!(v.to_array().map(number));
+    let vector = |v: Vec3| json!(v.to_array().map(json_number));
     let (position, target) = (vector(viewer.camera.eye()), vector(viewer.camera.target));
     let fov = viewer.camera.fov.to_degrees().round();
     let lines = vec![format!("[camera]\nposition = {position}\ntarget = {target}\nfov = {fov}")];
     let selected = viewer.selected.zip(viewer.selected_state).map(
-        |(body, state)| json!({ "name": viewer.name_of(body), "position": vector(state.position) }),
+        |(body, state)| json!({ "name": viewer.body_name(body), "position": vector(state.position) }),
     );
     let layers = <Layer as clap::ValueEnum>::value_variants().iter();
     let shown: Vec<String> =
-        layers.filter(|&&layer| viewer.look.shows(layer)).map(name_of).collect();
+        layers.filter(|&&layer| viewer.render_options.shows(layer)).map(view_name).collect();
     let json = json!({
-        "backend": backend_word(&viewer.session.world().backend()),
+        "backend": backend_id(&viewer.session.world().backend()),
         "steps": viewer.session.world().steps(),
-        "bodies": viewer.meters.gauges.bodies,
+        "bodies": viewer.stats.world.bodies,
         "camera": { "position": position, "target": target, "fov": fov },
-        "color": name_of(&viewer.look.coloring),
+        "color": view_name(&viewer.render_options.coloring),
         "show": shown,
         "selected": selected,
     });

@@ -5,7 +5,7 @@ use glam::UVec2;
 
 use super::failure::Failure;
 use super::options::{BackendName, Simulation};
-use crate::render::{Coloring, LARGEST_SIDE, Layer, Look, name_of};
+use crate::render::{Coloring, Layer, MAX_PICTURE_SIZE, RenderOptions, view_name};
 
 #[derive(Args, Default, PartialEq)]
 #[command(next_help_heading = "Views")]
@@ -37,22 +37,30 @@ pub struct ViewOptions {
 
 impl ViewOptions {
     /// The default drawing options, changed by these flags.
-    pub fn look(&self) -> Result<Look, Failure> {
+    pub fn render_options(&self) -> Result<RenderOptions, Failure> {
         if let Some(layer) = self.show.iter().find(|layer| self.hide.contains(layer)) {
             return Err(Failure::Usage(format!(
                 "`{}` is in both --show and --hide",
-                name_of(layer)
+                view_name(layer)
             )));
         }
-        let look =
-            self.color.into_iter().fold(Look::default().comparing(self.compare), Look::colored);
-        let look = self.show.iter().fold(look, |look, &layer| look.with(layer, true));
-        Ok(self.hide.iter().fold(look, |look, &layer| look.with(layer, false)))
+        let render_options = self
+            .color
+            .into_iter()
+            .fold(RenderOptions::default().comparing(self.compare), RenderOptions::colored);
+        let render_options = self
+            .show
+            .iter()
+            .fold(render_options, |render_options, &layer| render_options.with(layer, true));
+        Ok(self
+            .hide
+            .iter()
+            .fold(render_options, |render_options, &layer| render_options.with(layer, false)))
     }
 
     /// A copy of `simulation`, switched to the GPU if a view compares it with the CPU reference.
     pub fn select_backend(&self, simulation: &Simulation) -> Result<Simulation, Failure> {
-        let backend = match (self.look()?.needs_reference(), simulation.backend) {
+        let backend = match (self.render_options()?.needs_reference(), simulation.backend) {
             (true, BackendName::Cpu) => {
                 return Err(Failure::Usage(
                     "the views `ghosts` and `difference` run both backends, and cannot be used \
@@ -72,8 +80,10 @@ impl ViewOptions {
 fn parse_size(text: &str) -> Result<UVec2, String> {
     let sides = text.split_once(['x', 'X']).map(|(x, y)| (x.parse(), y.parse()));
     match sides {
-        Some((Ok(x @ 16..=LARGEST_SIDE), Ok(y @ 16..=LARGEST_SIDE))) => Ok(UVec2::new(x, y)),
-        Some((Ok(_), Ok(_))) => Err(format!("the limits for a side are 16 and {LARGEST_SIDE}")),
+        Some((Ok(x @ 16..=MAX_PICTURE_SIZE), Ok(y @ 16..=MAX_PICTURE_SIZE))) => {
+            Ok(UVec2::new(x, y))
+        }
+        Some((Ok(_), Ok(_))) => Err(format!("the limits for a side are 16 and {MAX_PICTURE_SIZE}")),
         _ => Err("must be a width and a height, as in 1280x720".into()),
     }
 }

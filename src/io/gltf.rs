@@ -96,11 +96,11 @@ impl Model {
                 document.nodes().filter(|node| is_root[node.index()]).collect()
             }
         };
-        self.under(roots)
+        self.descendants(roots)
     }
 
     /// These nodes and their descendants, depth first, so that a parent comes before its children.
-    pub fn under<'a>(&self, roots: Vec<Node<'a>>) -> Parsed<Vec<Placed<'a>>> {
+    pub fn descendants<'a>(&self, roots: Vec<Node<'a>>) -> Parsed<Vec<Placed<'a>>> {
         let mut stack: Vec<_> = roots.into_iter().rev().map(|node| (node, None)).collect();
         let (mut placed, mut seen) = (Vec::<Placed>::new(), HashSet::new());
         while let Some((node, parent)) = stack.pop() {
@@ -127,7 +127,7 @@ impl Model {
     }
 
     /// The triangles of all of the scene's meshes, in world space.
-    pub fn whole(&self) -> Parsed<Soup> {
+    pub fn all_triangles(&self) -> Parsed<Soup> {
         let mut soup = Soup::default();
         for Placed { node, to_world, .. } in &self.nodes()? {
             node.mesh().map_or(Ok(()), |mesh| self.add_mesh(&mut soup, &mesh, to_world))?;

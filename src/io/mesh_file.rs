@@ -26,7 +26,7 @@ fn read_soup(path: &Path) -> Parsed<Soup> {
     match extension(path).as_str() {
         "obj" => obj::parse(&text::decode_loosely(&bytes)),
         "stl" => stl::parse(bytes),
-        "gltf" | "glb" => gltf::Model::parse(&bytes, path)?.whole(),
+        "gltf" | "glb" => gltf::Model::parse(&bytes, path)?.all_triangles(),
         _ => Err("a mesh file must end in .obj, .stl, .gltf or .glb".into()),
     }
 }

@@ -5,13 +5,13 @@ use serde::{Deserialize, Serialize};
 
 use super::axes::Axes;
 use super::body_modes::{BodyKind, CollisionDetection, Interpolation};
-use super::collider::stretch;
+use super::collider::inherited_scale;
 use super::getters::getters;
 use super::{Attractor, Character, Collider, ConstantForce, Floaters, Solid, Wheel};
 
 /// How a body's mass is given: in kilograms, or as a density in kg/m³.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub enum Weight {
+pub enum MassSource {
     Mass(f32),
     Density(f32),
 }
@@ -32,7 +32,8 @@ pub struct Body {
     pub(crate) inherited_scale: Vec3,
     pub(crate) velocity: Vec3,
     pub(crate) angular_velocity: Vec3,
-    pub(crate) weight: Weight,
+    #[serde(rename = "weight")]
+    pub(crate) mass_source: MassSource,
     pub(crate) center_of_mass: Option<Vec3>,
     /// The principal moments of inertia and the rotation of their axes, if they are given.
     pub(crate) inertia: Option<(Vec3, Quat)>,
@@ -69,7 +70,7 @@ impl Body {
             inherited_scale: Vec3::ONE,
             velocity: Vec3::ZERO,
             angular_velocity: Vec3::ZERO,
-            weight: Weight::Mass(1.0),
+            mass_source: MassSource::Mass(1.0),
             center_of_mass: None,
             inertia: None,
             drag: 0.0,
@@ -146,13 +147,13 @@ impl Body {
 
     /// The mass in kilograms, which replaces any density. The default is 1.
     pub fn mass(self, mass: f32) -> Self {
-        Self { weight: Weight::Mass(mass), ..self }
+        Self { mass_source: MassSource::Mass(mass), ..self }
     }
 
     /// Takes the mass from this density in kg/m³ and the volume of the solid colliders. It replaces
     /// any mass.
     pub fn density(self, density: f32) -> Self {
-        Self { weight: Weight::Density(density), ..self }
+        Self { mass_source: MassSource::Density(density), ..self }
     }
 
     /// The centre of mass in the body's frame, which scales with the body. By default it is
@@ -292,7 +293,7 @@ impl Body {
     }
 
     /// Rotates the body's pose and velocities about a point.
-    pub(crate) fn turned(self, rotation: Quat, pivot: Vec3) -> Self {
+    pub(crate) fn rotated_about(self, rotation: Quat, pivot: Vec3) -> Self {
         Self {
             position: pivot + rotation * (self.position - pivot),
             rotation: rotation * self.rotation,
@@ -302,7 +303,7 @@ impl Body {
         }
     }
 
-    pub(crate) fn shifted(self, offset: Vec3) -> Self {
+    pub(crate) fn translated(self, offset: Vec3) -> Self {
         Self { position: self.position + offset, ..self }
     }
 
@@ -317,8 +318,11 @@ impl Body {
     }
 
     /// The same body, with the scale that it inherits from this parent.
-    pub(crate) fn under(self, parent: &Self) -> Self {
-        Self { inherited_scale: stretch(parent.world_scale(), self.rotation.normalize()), ..self }
+    pub(crate) fn with_parent_scale(self, parent: &Self) -> Self {
+        Self {
+            inherited_scale: inherited_scale(parent.world_scale(), self.rotation.normalize()),
+            ..self
+        }
     }
 
     /// The scaled shape of each collider, including triggers and meshes.
@@ -343,11 +347,11 @@ getters! { self: Body;
     get_angular_velocity for angular_velocity -> Vec3 { self.angular_velocity }
     /// It is `None` for a body that has a density.
     get_mass for mass -> Option<f32> {
-        if let Weight::Mass(mass) = self.weight { Some(mass) } else { None }
+        if let MassSource::Mass(mass) = self.mass_source { Some(mass) } else { None }
     }
     /// It is `None` for a body that has a mass.
     get_density for density -> Option<f32> {
-        if let Weight::Density(density) = self.weight { Some(density) } else { None }
+        if let MassSource::Density(density) = self.mass_source { Some(density) } else { None }
     }
     get_center_of_mass for center_of_mass -> Option<Vec3> { self.center_of_mass }
     get_inertia for inertia -> Option<(Vec3, Quat)> { self.inertia }

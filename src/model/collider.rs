@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::getters::getters;
 use super::limits::{self, Checked};
-use super::{ConvexHull, Material, Polyhedron, Surface, TriangleMesh};
+use super::{ConvexHull, Material, MeshData, Polyhedron, TriangleMesh};
 use crate::error::Invalid;
 
 /// The geometry of a [`Collider`], in metres and before any scale.
@@ -76,7 +76,7 @@ impl<'a> Solid<'a> {
         }
     }
 
-    pub fn mesh(&self) -> Option<&'a Surface> {
+    pub fn mesh(&self) -> Option<&'a MeshData> {
         if let Shape::Mesh { mesh, .. } = self.shape { Some(&mesh.0) } else { None }
     }
 
@@ -94,7 +94,7 @@ impl<'a> Solid<'a> {
 
     /// The triangle density of a mesh: how many of its smaller triangles fit in a square metre.
     /// Other shapes give zero.
-    pub fn fineness(&self) -> f32 {
+    pub fn triangle_density(&self) -> f32 {
         let scale = self.scale.abs();
         // The most that the scale can enlarge an area: the product of its two largest factors.
         let area_scale = scale.element_product() / scale.min_element();
@@ -216,7 +216,7 @@ impl Collider {
     /// is never sheared, and a radius takes the largest factor across it.
     pub(crate) fn solid(&self, body_scale: Vec3) -> Solid<'_> {
         let rotation = self.rotation.normalize();
-        let mut scale = stretch(body_scale, rotation) * self.scale;
+        let mut scale = inherited_scale(body_scale, rotation) * self.scale;
         let abs_scale = scale.abs();
         let (local_center, half, radius) = match &self.shape {
             Shape::Box { size } => (Vec3::ZERO, 0.5 * size * abs_scale, 0.0),
@@ -230,7 +230,7 @@ impl Collider {
                 (Vec3::ZERO, scale * Vec3::new(1.0, 0.5, 1.0), 0.0)
             }
             Shape::Convex(hull) => (hull.0.centroid, hull.0.half * abs_scale, 0.0),
-            Shape::Mesh { mesh, .. } => (mesh.0.middle, mesh.0.half * abs_scale, 0.0),
+            Shape::Mesh { mesh, .. } => (mesh.0.center, mesh.0.half * abs_scale, 0.0),
         };
         let center = self.center * body_scale + rotation * (local_center * scale);
         Solid { center, rotation, half, radius, scale, shape: &self.shape }
@@ -267,7 +267,7 @@ impl Collider {
 
 /// The factor by which a parent's `scale` lengthens each axis of a child that has this `rotation`.
 /// The shear is dropped.
-pub fn stretch(scale: Vec3, rotation: Quat) -> Vec3 {
+pub fn inherited_scale(scale: Vec3, rotation: Quat) -> Vec3 {
     if scale == Vec3::splat(scale.x) {
         return scale;
     }

@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use glam::{DMat3, DQuat, DVec3, Quat, Vec3, Vec3Swizzles};
 
-use super::{Body, Shape, Solid, Weight};
+use super::{Body, MassSource, Shape, Solid};
 
 /// An infinite moment of inertia is replaced by this many times a typical one, which keeps its
 /// inverse above zero.
@@ -49,9 +49,9 @@ impl MassProperties {
             .map(|solid| solid.center.as_dvec3() * volume_and_inertia(&solid).0)
             .sum();
         let centroid = first_moment / volume;
-        let mass = match body.weight {
-            Weight::Mass(mass) => f64::from(mass),
-            Weight::Density(density) => f64::from(density) * volume,
+        let mass = match body.mass_source {
+            MassSource::Mass(mass) => f64::from(mass),
+            MassSource::Density(density) => f64::from(density) * volume,
         };
         let (moments, axes) = body.inertia.unwrap_or_else(|| {
             let tensor: DMat3 = solids.map(|solid| inertia_about(&solid, centroid)).sum();

@@ -36,7 +36,8 @@ pub struct Material {
     pub(crate) bounce_combine: Combine,
     /// The priorities of `friction_combine` and `bounce_combine`, from 0 to 7. The higher priority
     /// wins, whatever the order of the modes. glTF needs this, as it orders the modes differently.
-    pub(crate) ranks: [u8; 2],
+    #[serde(rename = "ranks")]
+    pub(crate) combine_priorities: [u8; 2],
     /// The direction along which the next two coefficients apply, or zero for isotropic friction.
     pub(crate) friction_direction2: Vec3,
     pub(crate) static_friction2: f32,
@@ -72,7 +73,7 @@ impl Material {
             bounciness,
             friction_combine: Combine::Average,
             bounce_combine: Combine::Average,
-            ranks: [0; 2],
+            combine_priorities: [0; 2],
             friction_direction2: Vec3::ZERO,
             static_friction2: 0.0,
             dynamic_friction2: 0.0,
@@ -116,7 +117,11 @@ impl Material {
     pub(crate) fn check(&self) -> Checked {
         limits::number("static_friction", self.static_friction, limits::COEFFICIENT)?;
         limits::number("dynamic_friction", self.dynamic_friction, limits::COEFFICIENT)?;
-        limits::count("rank", (self.ranks[0] | self.ranks[1]).into(), 0..=7)?;
+        limits::count(
+            "rank",
+            (self.combine_priorities[0] | self.combine_priorities[1]).into(),
+            0..=7,
+        )?;
         limits::number("bounciness", self.bounciness, limits::FRACTION)?;
         limits::vector("friction_direction2", self.friction_direction2, limits::COORDINATE)?;
         limits::number("static_friction2", self.static_friction2, limits::COEFFICIENT)?;

@@ -17,15 +17,15 @@ use crate::error::Invalid;
 #[doc(alias = "TriMesh")]
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(into = "StoredMesh", try_from = "StoredMesh")]
-pub struct TriangleMesh(pub(crate) Arc<Surface>);
+pub struct TriangleMesh(pub(crate) Arc<MeshData>);
 
 /// The data that the clones of a [`TriangleMesh`] share.
 #[derive(Debug)]
-pub struct Surface {
+pub struct MeshData {
     pub vertices: Vec<Vec3>,
     pub triangles: Vec<[u32; 3]>,
     /// The centre of the mesh's AABB.
-    pub middle: Vec3,
+    pub center: Vec3,
     /// The half extents of the mesh's AABB.
     pub half: Vec3,
     /// A quarter of the triangles have less than this area, in m².
@@ -111,9 +111,9 @@ impl TriangleMesh {
         }
         let (min, max) = (vertices.iter())
             .fold((Vec3::MAX, Vec3::MIN), |(min, max), &vertex| (min.min(vertex), max.max(vertex)));
-        Ok(Self(Arc::new(Surface {
+        Ok(Self(Arc::new(MeshData {
             lower_quartile_area: *areas.select_nth_unstable_by(kept.len() / 4, f32::total_cmp).1,
-            middle: min.midpoint(max),
+            center: min.midpoint(max),
             half: 0.5 * (max - min),
             vertices,
             triangles: kept,

@@ -37,7 +37,8 @@ pub struct Settings {
     pub(crate) bounce_threshold: f32,
     pub(crate) recycle_contacts: bool,
     /// Whether the broadphase may reuse its pair list between steps. Only tests turn this off.
-    pub(crate) keep_pairs: bool,
+    #[serde(rename = "keep_pairs")]
+    pub(crate) cache_pairs: bool,
     pub(crate) sleep: bool,
     pub(crate) sleep_velocity: f32,
     pub(crate) sleep_angular_velocity: f32,
@@ -58,7 +59,7 @@ impl Default for Settings {
             sweeps: 4,
             bounce_threshold: 1.0,
             recycle_contacts: true,
-            keep_pairs: true,
+            cache_pairs: true,
             sleep: true,
             sleep_velocity: 0.03,
             sleep_angular_velocity: 0.05,
@@ -174,7 +175,7 @@ impl Settings {
     }
 
     /// The substeps and the iterations per substep, which are all that a [`Quality`] sets.
-    pub(crate) fn effort(&self) -> (u32, u32) {
+    pub(crate) fn substeps_and_iterations(&self) -> (u32, u32) {
         (self.substeps, self.sweeps)
     }
 
@@ -209,7 +210,7 @@ getters! { self: Settings;
     get_timestep for timestep -> f32 { self.timestep }
     /// It is `None` if the substeps and sweeps match no preset.
     get_quality for quality -> Option<Quality> {
-        let matches = |&preset: &Quality| Self::default().quality(preset).effort() == self.effort();
+        let matches = |&preset: &Quality| Self::default().quality(preset).substeps_and_iterations() == self.substeps_and_iterations();
         [Quality::Default, Quality::High].into_iter().find(matches)
     }
     get_substeps for substeps -> u32 { self.substeps }

@@ -1,7 +1,7 @@
 //! Validates a body's description, with all of its parts.
 
 use super::limits::{self, Checked};
-use super::{Attractor, Body, BodyKind, Floaters, MassProperties, Shape, Solid, Weight};
+use super::{Attractor, Body, BodyKind, Floaters, MassProperties, MassSource, Shape, Solid};
 use crate::error::Invalid;
 
 impl Body {
@@ -82,9 +82,9 @@ impl Body {
             limits::vector("inertia", moments, limits::INERTIA)?;
             limits::rotation("inertia_rotation", axes)?;
         }
-        match self.weight {
-            Weight::Mass(mass) => limits::number("mass", mass, limits::MASS),
-            Weight::Density(density) => {
+        match self.mass_source {
+            MassSource::Mass(mass) => limits::number("mass", mass, limits::MASS),
+            MassSource::Density(density) => {
                 limits::number("density", density, limits::DENSITY)?;
                 limits::number("density", MassProperties::of(self).mass, limits::MASS).map_err(
                     |error| Invalid::new("density", format!("gives a mass that {}", error.problem)),

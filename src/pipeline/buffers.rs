@@ -200,7 +200,7 @@ buffers! {
 
 impl Buffer {
     /// All that a step takes over from the one before, besides what the host describes.
-    pub const LASTING: &[Self] = {
+    pub const PERSISTENT: &[Self] = {
         use Buffer::*;
         &[
             Status,

@@ -118,7 +118,7 @@ fn solver_iteration(params: &Params, substep: u32, iteration: u32) -> DispatchPa
     let iterations_left = (params.substeps - substep) * params.iterations - iteration - 1;
     DispatchParams {
         substep,
-        iteration: iteration,
+        iteration,
         slot: iterations_left % 2,
         momentum: ((2.0 * k - 1.0) / (2.0 * k + 3.0)).max(0.0),
         gain: (8.0 * k + 4.0) / (2.0 * k + 3.0),

@@ -3,7 +3,7 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::instances::{Instances, Role, ShapeKind};
-use super::options::{Layer, Look};
+use super::options::{Layer, RenderOptions};
 use super::records::{DrawStyle, LOOP_SEGMENTS};
 use crate::pipeline::flags::Features;
 use crate::pipeline::records::Params;
@@ -87,7 +87,7 @@ pub struct DrawCounts<'a> {
 }
 
 /// The draws for the layers that are on. Within a stage they are blended in this order.
-pub fn list(options: &Look, counts: &DrawCounts) -> Vec<Draw> {
+pub fn list(options: &RenderOptions, counts: &DrawCounts) -> Vec<Draw> {
     use Role::{Moving, Static, Trigger};
     let &DrawCounts { instances, params, pair_capacity, entry_capacity } = counts;
     let collider_draws = |stage, vertex, roles| collider_draws(instances, stage, vertex, roles);

@@ -41,7 +41,7 @@ impl Follower {
 
     /// The displacement of the body's drawn position since the last call. It is zero if the body
     /// has been removed, or its position is not finite.
-    pub fn travel(&mut self, world: &mut World, blend: Option<f32>) -> Result<Vec3> {
+    pub fn displacement(&mut self, world: &mut World, blend: Option<f32>) -> Result<Vec3> {
         let position = match blend {
             _ if !world.contains(self.body) => self.last_position,
             Some(blend) => world.poses(&[self.body], blend)?[0].position,
@@ -77,7 +77,7 @@ impl PlacedCollider<'_> {
 
     /// Eight spheres whose convex hull encloses the collider.
     fn corners(&self) -> [Sphere; 8] {
-        let &Collider { half, radius, .. } = self.collider;
+        let &Collider { half_extents: half, radius, .. } = self.collider;
         std::array::from_fn(|k| {
             let high = BVec3::new(k & 1 != 0, k & 2 != 0, k & 4 != 0);
             (self.to_world(Vec3::select(high, half, -half)), radius)
@@ -88,14 +88,14 @@ impl PlacedCollider<'_> {
     fn nearest_to(&self, point: Vec3) -> Vec3 {
         let local =
             (self.state.rotation * self.collider.rotation).conjugate() * (point - self.center());
-        let core = local.clamp(-self.collider.half, self.collider.half);
+        let core = local.clamp(-self.collider.half_extents, self.collider.half_extents);
         self.to_world(core + (local - core).clamp_length_max(self.collider.radius))
     }
 }
 
 /// Fits a camera to the moving bodies and their surroundings, or to the body `only`. `aspect` is
 /// the picture's width over its height. This reads the bodies back from the device.
-pub fn frame(
+pub fn fit_camera(
     world: &mut World,
     framing: &Framing,
     aspect: f32,

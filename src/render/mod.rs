@@ -18,11 +18,13 @@ mod renderer;
 mod targets;
 
 pub use camera::Camera;
-pub use framing::{Follower, Framing, frame};
+pub use framing::{Follower, Framing, fit_camera};
 pub use instances::TypicalBody;
-pub use options::{ASLEEP_COLOR, AWAKE_COLOR, Coloring, Layer, Look, RAMP, Shot, name_of};
+pub use options::{
+    ASLEEP_COLOR, AWAKE_COLOR, Coloring, FrameSettings, Layer, RAMP, RenderOptions, view_name,
+};
 pub use pipelines::shaders;
 pub use readback::{Image, Picked};
 pub use records::WorldStats;
 pub use renderer::{NO_ADAPTER, Renderer};
-pub use targets::LARGEST_SIDE;
+pub use targets::MAX_PICTURE_SIZE;

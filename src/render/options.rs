@@ -8,9 +8,9 @@ use crate::BodyHandle;
 
 /// Everything that determines a frame, besides the world.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Shot {
+pub struct FrameSettings {
     pub camera: Camera,
-    pub look: Look,
+    pub render_options: RenderOptions,
     /// In pixels.
     pub size: UVec2,
     /// Physical pixels per logical pixel, which scales the width of lines.
@@ -128,13 +128,13 @@ impl Layer {
 
 /// The colouring and the layers that the user has chosen.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Look {
+pub struct RenderOptions {
     pub coloring: Coloring,
     /// A set of [`Layer::bit`]s.
     pub(super) layers: u32,
 }
 
-impl Default for Look {
+impl Default for RenderOptions {
     fn default() -> Self {
         use Layer::*;
         let layers = [Bodies, Shadows, Grid, Water, Cutaway, Triggers, Wheels].map(Layer::bit);
@@ -142,7 +142,7 @@ impl Default for Look {
     }
 }
 
-impl Look {
+impl RenderOptions {
     pub fn shows(&self, layer: Layer) -> bool {
         self.layers & layer.bit() != 0
     }
@@ -175,6 +175,6 @@ impl Look {
 }
 
 /// The name of a colouring or a layer on the command line.
-pub fn name_of(view: &impl ValueEnum) -> String {
+pub fn view_name(view: &impl ValueEnum) -> String {
     view.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
 }

@@ -4,7 +4,7 @@ use clap::ValueEnum;
 use glam::{Vec2, Vec3, Vec4};
 
 use super::instances::TypicalBody;
-use super::options::{ASLEEP_COLOR, AWAKE_COLOR, Coloring, Layer, RAMP, Shot, name_of};
+use super::options::{ASLEEP_COLOR, AWAKE_COLOR, Coloring, FrameSettings, Layer, RAMP, view_name};
 use super::targets::Resolution;
 use crate::pipeline::constants::NONE;
 use crate::pipeline::layout::records;
@@ -86,12 +86,12 @@ records! {
 
 impl FrameUniforms {
     pub(super) fn new(
-        shot: &Shot,
+        frame_settings: &FrameSettings,
         resolution: Resolution,
         typical: TypicalBody,
         time: f64,
     ) -> Self {
-        let (camera, size) = (&shot.camera, resolution.size.as_vec2());
+        let (camera, size) = (&frame_settings.camera, resolution.size.as_vec2());
         let (eye, half_extent) = (camera.eye(), camera.half_extent(size.x / size.y));
         let sun = SUN_DIRECTION.normalize();
         let sun_right = Vec3::Y.cross(sun).normalize();
@@ -120,17 +120,17 @@ impl FrameUniforms {
                 - texel_remainder(sun.cross(sun_right)),
             shadow_half_width,
             size,
-            ramp_range: shot
-                .look
+            ramp_range: frame_settings
+                .render_options
                 .coloring
                 .ramp_scale()
                 .map_or(Vec2::ONE, |scale| scale.range.into()),
-            pixels_per_point: shot.pixels_per_point * resolution.supersampling as f32,
+            pixels_per_point: frame_settings.pixels_per_point * resolution.supersampling as f32,
             time: (time % 3600.0) as f32,
-            coloring: shot.look.coloring as u32,
-            layers: shot.look.layers,
-            selected: shot.selected.map_or(NONE, |body| body.slot()),
-            occlusion_samples: if shot.fine { 8 } else { 0 },
+            coloring: frame_settings.render_options.coloring as u32,
+            layers: frame_settings.render_options.layers,
+            selected: frame_settings.selected.map_or(NONE, |body| body.slot()),
+            occlusion_samples: if frame_settings.fine { 8 } else { 0 },
             _pad: Vec2::ZERO,
         }
     }
@@ -146,10 +146,10 @@ impl DrawStyle {
 pub fn wgsl() -> String {
     let color = |[r, g, b]: [f32; 3]| format!("vec3f({r:?}, {g:?}, {b:?})");
     let colorings = Coloring::value_variants().iter().map(|&coloring| {
-        (format!("BY_{}", name_of(&coloring).to_uppercase()), format!("{}u", coloring as u32))
+        (format!("BY_{}", view_name(&coloring).to_uppercase()), format!("{}u", coloring as u32))
     });
     let layers = Layer::value_variants().iter().map(|layer| {
-        (format!("SHOW_{}", name_of(layer).to_uppercase()), format!("{}u", layer.bit()))
+        (format!("SHOW_{}", view_name(layer).to_uppercase()), format!("{}u", layer.bit()))
     });
     let others = [
         ("LOOP_SEGMENTS", format!("{LOOP_SEGMENTS}u")),

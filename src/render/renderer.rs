@@ -5,7 +5,7 @@ use glam::UVec2;
 use super::bindings::Bindings;
 use super::draws::{self, Draw, DrawCounts, Primitive, Stage};
 use super::instances::{Instances, TypicalBody};
-use super::options::{Coloring, Look, Shot};
+use super::options::{Coloring, FrameSettings, RenderOptions};
 use super::pipelines::{Pipelines, shaders};
 use super::records::FrameUniforms;
 use super::targets::{Resolution, Targets};
@@ -64,7 +64,7 @@ impl Renderer {
         &mut self,
         world: &mut World,
         reference: Option<&mut World>,
-        shot: &Shot,
+        frame_settings: &FrameSettings,
     ) -> Result<()> {
         self.context.clone().guarded(|| {
             let instances = match self.instances.take() {
@@ -76,21 +76,21 @@ impl Renderer {
                 }
                 _ => self.list_instances(world, TypicalBody::of(world))?,
             };
-            let resolution = Resolution::new(shot.size, shot.fine);
+            let resolution = Resolution::new(frame_settings.size, frame_settings.fine);
             if self.targets.resolution != resolution {
                 self.targets = Targets::new(&self.context.device, resolution);
             }
             let time = world.steps() as f64 * f64::from(world.settings().timestep);
-            let uniforms = FrameUniforms::new(shot, resolution, instances.typical, time);
+            let uniforms = FrameUniforms::new(frame_settings, resolution, instances.typical, time);
             self.bindings.upload("frame", &[uniforms])?;
-            let render_view = self.begin_frame(world, reference, shot.blend)?;
-            self.submit(&render_view, &instances, &shot.look)?;
+            let render_view = self.begin_frame(world, reference, frame_settings.blend)?;
+            self.submit(&render_view, &instances, &frame_settings.render_options)?;
             self.instances = Some((world.revision(), instances));
             Ok(())
         })
     }
 
-    /// The last picture. With [`Shot::fine`] it is twice as wide and high as was asked for.
+    /// The last picture. With [`FrameSettings::fine`] it is twice as wide and high as was asked for.
     pub fn picture(&self) -> &wgpu::TextureView {
         &self.targets.picture
     }
@@ -124,10 +124,10 @@ impl Renderer {
         &mut self,
         render_view: &RenderView,
         instances: &Instances,
-        options: &Look,
+        options: &RenderOptions,
     ) -> Result<()> {
         let (pair_capacity, entry_capacity) =
-            (render_view.room(Buffer::Pairs), render_view.room(Buffer::SortedEntries));
+            (render_view.capacity(Buffer::Pairs), render_view.capacity(Buffer::SortedEntries));
         let draws = draws::list(
             options,
             &DrawCounts { instances, params: &render_view.params, pair_capacity, entry_capacity },

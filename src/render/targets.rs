@@ -8,7 +8,7 @@ use crate::backend::gpu::Context;
 use crate::{Error, Result};
 
 /// The maximum width or height of a picture in pixels, which is wgpu's default texture limit.
-pub const LARGEST_SIDE: u32 = 8192;
+pub const MAX_PICTURE_SIZE: u32 = 8192;
 
 /// The shaders write sRGB values themselves, which is what egui and image files expect.
 pub const PICTURE_FORMAT: Format = Format::Rgba8Unorm;

@@ -16,7 +16,7 @@ use super::panel::{self, Panel};
 use super::screen::Screen;
 use super::state::Viewer;
 use super::{player, watch};
-use crate::render::LARGEST_SIDE;
+use crate::render::MAX_PICTURE_SIZE;
 use crate::{Error, Result};
 
 /// Limits the frame rate where vsync does not.
@@ -180,7 +180,7 @@ impl App {
         self.viewer.pointer.area = area;
         let pixels = (area.size() * ui.pixels_per_point()).round();
         let size = UVec2::new(pixels.x as u32, pixels.y as u32)
-            .clamp(UVec2::ONE, UVec2::splat(LARGEST_SIDE));
+            .clamp(UVec2::ONE, UVec2::splat(MAX_PICTURE_SIZE));
 
         let before = (self.viewer.last_frame, self.viewer.error_message.clone());
         let drawn = self.viewer.draw(size, ui.pixels_per_point());

@@ -127,7 +127,7 @@ impl Viewer {
     fn zoom(&mut self, factor: f32) -> Result<()> {
         // The last picture's depths are valid only until the camera moves. Further scroll events in
         // the same frame keep the depth that the first one set.
-        if self.last_frame.is_some_and(|frame| frame.shot.camera == self.camera) {
+        if self.last_frame.is_some_and(|frame| frame.frame_settings.camera == self.camera) {
             let depth = self.depth_at_pointer()?;
             self.camera.focus_at(depth.min(4.0 * self.camera.distance));
         }

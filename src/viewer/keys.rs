@@ -115,16 +115,16 @@ mod tests {
     use clap::ValueEnum;
 
     use super::*;
-    use crate::render::name_of;
+    use crate::render::view_name;
 
     #[test]
     fn every_view_has_a_key_of_its_own_and_a_row_in_the_manual() {
         assert!(bindings().all(|(key, command)| command_for(key) == Some(command)));
         assert_eq!(LAYERS.len(), Layer::value_variants().len());
         assert_eq!(COLORINGS.len(), Coloring::value_variants().len());
-        let layers = LAYERS.map(|(key, layer)| (key, name_of(&layer)));
+        let layers = LAYERS.map(|(key, layer)| (key, view_name(&layer)));
         for (key, name) in
-            COLORINGS.map(|(key, coloring)| (key, name_of(&coloring))).into_iter().chain(layers)
+            COLORINGS.map(|(key, coloring)| (key, view_name(&coloring))).into_iter().chain(layers)
         {
             let row = format!("| {} | `{name}` |", key.name());
             assert!(include_str!("../../docs/viewer.md").contains(&row), "{row}");

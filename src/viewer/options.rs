@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use glam::UVec2;
 
 use super::session::Engines;
-use crate::render::Look;
+use crate::render::RenderOptions;
 use crate::{Scene, SceneOptions};
 
 /// The viewer's initial state.
@@ -18,7 +18,7 @@ pub struct Options {
     pub engines: Option<Engines>,
     /// A part of the adapter's name.
     pub adapter: String,
-    pub look: Look,
+    pub render_options: RenderOptions,
     /// The window's size, in logical pixels.
     pub size: UVec2,
     pub paused: bool,

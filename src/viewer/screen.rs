@@ -11,7 +11,7 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
 use crate::backend::gpu::{self, Context};
-use crate::render::{LARGEST_SIDE, NO_ADAPTER};
+use crate::render::{MAX_PICTURE_SIZE, NO_ADAPTER};
 use crate::{Error, Result};
 
 const NO_SURFACE: &str = "no graphics adapter can draw to a window on this display. Try another \
@@ -127,7 +127,7 @@ impl Screen {
             None => self.instance.create_surface(self.window.clone()).map_err(Error::device)?,
         };
         let size = self.window.inner_size();
-        let size = [size.width, size.height].map(|side| side.clamp(1, LARGEST_SIDE));
+        let size = [size.width, size.height].map(|side| side.clamp(1, MAX_PICTURE_SIZE));
         if std::mem::take(&mut self.needs_configuring) || size != self.size() {
             [self.configuration.width, self.configuration.height] = size;
             surface.configure(&self.context.device, &self.configuration);

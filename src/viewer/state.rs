@@ -15,7 +15,7 @@ use super::session::{Engines, Session, Setup};
 use super::stats::Stats;
 use super::watch::FileWatcher;
 use crate::backend::gpu::Context;
-use crate::render::{self, Camera, Follower, Framing, Look, Renderer, Shot};
+use crate::render::{self, Camera, Follower, FrameSettings, Framing, RenderOptions, Renderer};
 use crate::scene::SceneCamera;
 use crate::world::Revision;
 use crate::{BodyHandle, BodyState, Error, Result, Scene};
@@ -23,7 +23,7 @@ use crate::{BodyHandle, BodyState, Error, Result, Scene};
 /// What the last picture was made from. While this stays the same, nothing is drawn again.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct DrawnFrame {
-    pub shot: Shot,
+    pub frame_settings: FrameSettings,
     step: u64,
     revision: Revision,
 }
@@ -35,14 +35,14 @@ pub struct Viewer {
     pub session: Session,
     pub renderer: Renderer,
     pub camera: Camera,
-    pub look: Look,
-    /// See [`Shot::fine`].
+    pub render_options: RenderOptions,
+    /// See [`FrameSettings::fine`].
     pub fine: bool,
     pub clock: Clock,
     pub pointer: Pointer,
     /// The direction of the arrow keys, for the player.
     pub steering: Vec2,
-    pub meters: Stats,
+    pub stats: Stats,
     pub selected: Option<BodyHandle>,
     /// The selected body's state when the last picture was drawn.
     pub selected_state: Option<BodyState>,
@@ -78,12 +78,12 @@ impl Viewer {
             renderer: Renderer::new(&context),
             context,
             session,
-            look: options.look,
+            render_options: options.render_options,
             fine: !software,
             clock: Clock::new(options.paused || options.pause_at == Some(0)),
             pointer: Pointer::new(area),
             steering: Vec2::ZERO,
-            meters: Stats::default(),
+            stats: Stats::default(),
             selected: None,
             selected_state: None,
             last_frame: None,
@@ -125,16 +125,18 @@ impl Viewer {
             Command::Deselect => (self.selected, self.follower) = (None, None),
             Command::Compare if self.session.setup.engines == Engines::Both => {
                 self.session.stop_comparing();
-                self.look = self.look.comparing(false);
+                self.render_options = self.render_options.comparing(false);
             }
-            Command::Compare => self.set_render_options(self.look.comparing(true))?,
+            Command::Compare => self.set_render_options(self.render_options.comparing(true))?,
             Command::TogglePanel => self.shows_panel ^= true,
             Command::ToggleFine => self.fine ^= true,
             Command::Quit => self.wants_to_quit = true,
-            Command::Color(coloring) => self.set_render_options(self.look.colored(coloring))?,
-            Command::Toggle(layer) => {
-                self.set_render_options(self.look.with(layer, !self.look.shows(layer)))?
+            Command::Color(coloring) => {
+                self.set_render_options(self.render_options.colored(coloring))?
             }
+            Command::Toggle(layer) => self.set_render_options(
+                self.render_options.with(layer, !self.render_options.shows(layer)),
+            )?,
             Command::SetQuality(quality) => self.session.set_quality(quality)?,
             Command::SetEngines(engines) => self.set_engines(engines)?,
             Command::Open(setup) => self.open(setup)?,
@@ -152,7 +154,8 @@ impl Viewer {
         let Camera { yaw, pitch, fov, .. } = self.camera;
         let framing = Framing { position: None, target: None, yaw, pitch, zoom: 1.0, fov };
         let world = self.session.world();
-        self.camera = render::frame(world, &framing, aspect(self.pointer.area), self.selected)?;
+        self.camera =
+            render::fit_camera(world, &framing, aspect(self.pointer.area), self.selected)?;
         self.follower = self.selected.map(|body| Follower::new(world, body)).transpose()?;
         Ok(())
     }
@@ -161,9 +164,10 @@ impl Viewer {
     fn open(&mut self, mut setup: Setup) -> Result<()> {
         let scene = Scene::open(&setup.path, &setup.options)?;
         // If the file's quality has changed, it wins over the one chosen in the panel.
-        setup
-            .quality
-            .take_if(|_| scene.settings().effort() != self.session.scene.settings().effort());
+        setup.quality.take_if(|_| {
+            scene.settings().substeps_and_iterations()
+                != self.session.scene.settings().substeps_and_iterations()
+        });
         self.reload_error = None;
         self.restart(scene, setup)
     }
@@ -173,11 +177,11 @@ impl Viewer {
     }
 
     /// A view that needs the CPU reference restarts the scene, as the two runs must begin together.
-    fn set_render_options(&mut self, options: Look) -> Result<()> {
+    fn set_render_options(&mut self, options: RenderOptions) -> Result<()> {
         if options.needs_reference() && self.session.setup.engines != Engines::Both {
             self.set_engines(Engines::Both)?;
         }
-        self.look = options;
+        self.render_options = options;
         Ok(())
     }
 
@@ -203,14 +207,15 @@ impl Viewer {
             self.camera = scene_camera(&mut session, self.pointer.area)?;
         }
         if (session.setup.engines == Engines::Both) != (old.setup.engines == Engines::Both) {
-            self.look = self.look.comparing(session.setup.engines == Engines::Both);
+            self.render_options =
+                self.render_options.comparing(session.setup.engines == Engines::Both);
         }
         if session.setup.path != old.setup.path {
             self.watcher = FileWatcher::new(&session.setup.path);
         }
         self.selected = name.and_then(|name| session.playback.body(name));
         self.pointer.end_gesture();
-        (self.session, self.meters) = (session, Stats::default());
+        (self.session, self.stats) = (session, Stats::default());
         (self.last_frame, self.error_message) = (None, self.reload_error.clone());
         Ok(())
     }
@@ -220,13 +225,13 @@ impl Viewer {
         let world = self.session.world();
         let (step, timestep) = (world.steps(), f64::from(world.settings().timestep));
         let costs =
-            FrameCosts { step: self.meters.step_time(), drawing: elapsed - self.stepping_time };
+            FrameCosts { step: self.stats.step_time(), drawing: elapsed - self.stepping_time };
         let mut count = self.clock.steps_due(elapsed, timestep, costs);
         if let Some(last) = self.pause_at.filter(|last| (step + 1..=step + count).contains(last)) {
             (count, self.clock.paused) = (last - step, true);
         }
         if !self.clock.paused {
-            self.meters.record_frame(elapsed, count as f64 * timestep);
+            self.stats.record_frame(elapsed, count as f64 * timestep);
         }
         self.take_steps(count)
     }
@@ -257,19 +262,19 @@ impl Viewer {
         };
         // Timing the passes slows a step, so that step is left out of the step time.
         let timed_steps =
-            u64::from(count > 0 && self.shows_panel && self.meters.wants_pass_times(step));
+            u64::from(count > 0 && self.shows_panel && self.stats.wants_pass_times(step));
         if timed_steps > 0 {
             // This fails on an adapter with no timestamp queries, whose passes then go untimed.
             _ = self.session.world().engine().start_timing();
             let outcome = advance(&mut self.session.playback, timed_steps);
-            self.meters.record_pass_times(step, &self.session.world().engine().stop_timing());
+            self.stats.record_pass_times(step, &self.session.world().engine().stop_timing());
             outcome?;
         }
         if count > timed_steps {
             let start = Instant::now();
             advance(&mut self.session.playback, count - timed_steps)?;
             let step_time = start.elapsed() / (count - timed_steps) as u32;
-            self.meters.record_step_time(self.session.seconds(), step_time);
+            self.stats.record_step_time(self.session.seconds(), step_time);
         }
         self.session.reference().map_or(Ok(()), |reference| advance(reference, count))
     }
@@ -283,14 +288,14 @@ impl Viewer {
             self.pointer.end_gesture();
         }
         if let Some(follower) = &mut self.follower {
-            let displacement = follower.travel(world, self.clock.blend())?;
+            let displacement = follower.displacement(world, self.clock.blend())?;
             // Following a dragged body would move the drag's target too, and the body would never
             // reach it.
             self.camera.target += displacement * f32::from(self.pointer.drag().is_none());
         }
-        let shot = Shot {
+        let frame_settings = FrameSettings {
             camera: self.camera,
-            look: self.look,
+            render_options: self.render_options,
             size,
             pixels_per_point,
             // A display with this many pixels needs no supersampling.
@@ -298,24 +303,25 @@ impl Viewer {
             selected: self.selected,
             blend: self.clock.blend(),
         };
-        let frame = Some(DrawnFrame { shot, step: world.steps(), revision: world.revision() });
+        let frame =
+            Some(DrawnFrame { frame_settings, step: world.steps(), revision: world.revision() });
         if frame == self.last_frame {
             return Ok(());
         }
         self.selected_state = self.selected.map(|body| world.state(body)).transpose()?;
-        if self.clock.paused || self.meters.wants_world_stats() {
-            self.meters.record_world_stats(
+        if self.clock.paused || self.stats.wants_world_stats() {
+            self.stats.record_world_stats(
                 seconds,
                 self.renderer.world_stats(world, reference.as_deref_mut())?,
             );
         }
-        self.renderer.draw(world, reference, &shot)?;
+        self.renderer.draw(world, reference, &frame_settings)?;
         self.last_frame = frame;
         Ok(())
     }
 
     /// The body's name in the scene. Only thrown balls have none.
-    pub fn name_of(&self, body: BodyHandle) -> String {
+    pub fn body_name(&self, body: BodyHandle) -> String {
         self.session.playback.body_name(body).unwrap_or("a thrown ball").to_owned()
     }
 
@@ -327,7 +333,7 @@ impl Viewer {
         let parts = [
             Some(path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()),
             self.clock.paused.then(|| format!("paused at step {step}")),
-            self.selected.map(|body| self.name_of(body)),
+            self.selected.map(|body| self.body_name(body)),
             self.error_message.as_ref().map(|_| "error".to_owned()),
             Some("Flotsam".to_owned()),
         ];
@@ -339,7 +345,7 @@ impl Viewer {
 fn scene_camera(session: &mut Session, area: Rect) -> Result<Camera> {
     let SceneCamera { position, target, yaw, pitch, zoom, fov } = *session.scene.camera_settings();
     let framing = Framing { position, target, yaw, pitch, zoom, fov };
-    render::frame(session.world(), &framing, aspect(area), None)
+    render::fit_camera(session.world(), &framing, aspect(area), None)
 }
 
 fn follower_of(session: &mut Session) -> Result<Option<Follower>> {

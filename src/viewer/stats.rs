@@ -62,7 +62,7 @@ fn group_times(runs: impl IntoIterator<Item = (Pass, Duration)>) -> Vec<GroupTim
 #[derive(Default)]
 pub struct Stats {
     /// The latest sample.
-    pub gauges: WorldStats,
+    pub world: WorldStats,
     last_sampled: Option<Instant>,
     pub energy: History,
     pub step_ms: History,
@@ -79,7 +79,7 @@ impl Stats {
     }
 
     pub fn record_world_stats(&mut self, seconds: f64, sample: WorldStats) {
-        (self.gauges, self.last_sampled) = (sample, Some(Instant::now()));
+        (self.world, self.last_sampled) = (sample, Some(Instant::now()));
         self.energy.push(seconds, sample.kinetic_energy.into());
     }
 

@@ -48,7 +48,7 @@ impl World {
     /// Submits only the queued geometry and the edits of bodies, which is enough to read their states.
     pub(super) fn flush_bodies(&mut self) -> Result<Params> {
         if self.settings.events {
-            self.body_set.lasting_features |= Features::EVENTS;
+            self.body_set.sticky_features |= Features::EVENTS;
         }
         let params = params::for_world(&self.settings, &self.body_set);
         let params = params::with_water(params, &self.settings, self.wave_clock);

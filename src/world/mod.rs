@@ -33,7 +33,7 @@ pub use definition::World;
 pub(crate) use estimate::Estimate;
 pub use event::{Contact, Event, EventKind};
 pub use handles::{BodyHandle, ColliderHandle, JointHandle};
-pub(crate) use query::check_query_shape as check_probe;
+pub(crate) use query::check_query_shape;
 pub use query::{Hit, QueryFilter, Ray};
 pub(crate) use render_view::RenderView;
 pub use request::Request;

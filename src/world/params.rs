@@ -36,7 +36,7 @@ pub fn for_world(settings: &Settings, body_set: &BodySet) -> Params {
         | flags_where([
             (settings.water.is_some(), Features::WATER),
             (settings.recycle_contacts, Features::CONTACT_RECYCLING),
-            (settings.keep_pairs, Features::PAIR_CACHING),
+            (settings.cache_pairs, Features::PAIR_CACHING),
             (settings.sleep, Features::SLEEP),
             (settings.events, Features::ALL_BODIES_REPORT),
         ]);

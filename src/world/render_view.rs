@@ -19,7 +19,7 @@ pub struct RenderView<'a> {
 
 impl RenderView<'_> {
     /// A buffer's capacity in records. On the GPU only the device knows how many are live.
-    pub fn room(&self, buffer: Buffer) -> u32 {
+    pub fn capacity(&self, buffer: Buffer) -> u32 {
         let bytes = match self.location {
             BufferLocation::Device(gpu) => gpu.buffer(buffer).size() as usize,
             BufferLocation::Host(memory) => size_of_val(memory.column(buffer).words()),

@@ -23,7 +23,7 @@ proptest! {
     fn hull_and_primitive_mass_properties_match_parry(solid in any_solid()) {
         let (record, expected) = (body_record(solid.collider()), solid.mass_properties());
         near(record.mass / expected.mass(), 1.0, 1e-3);
-        near3(record.center, solid.rotation * from_parry(expected.local_com), 1e-3);
+        near3(record.center_of_mass, solid.rotation * from_parry(expected.local_com), 1e-3);
         // The two libraries may order the principal axes differently.
         let invariants = |moments: Vec3| vec3(moments.min_element(), moments.element_sum(), moments.max_element());
         near3(invariants(record.inverse_moments.recip()) / invariants(from_parry(expected.principal_inertia())), Vec3::ONE, 5e-3);

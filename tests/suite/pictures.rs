@@ -2,7 +2,9 @@
 
 use clap::ValueEnum;
 use flotsam::glam::{UVec2, Vec2, camera, vec2};
-use flotsam::internals::render::{self, Camera, Coloring, Image, Layer, Look, Renderer, Shot};
+use flotsam::internals::render::{
+    self, Camera, Coloring, FrameSettings, Image, Layer, RenderOptions, Renderer,
+};
 
 use crate::meshes::cube_mesh;
 use crate::support::*;
@@ -12,10 +14,10 @@ const CAMERA: Camera =
     Camera { target: vec3(0.0, 1.0, 0.0), distance: 12.0, yaw: 0.5, pitch: 0.4, fov: 0.7 };
 
 /// A frame from `CAMERA`, with no supersampling.
-fn frame_with(options: Look) -> Shot {
-    Shot {
+fn frame_with(options: RenderOptions) -> FrameSettings {
+    FrameSettings {
         camera: CAMERA,
-        look: options,
+        render_options: options,
         size: SIZE,
         pixels_per_point: 1.0,
         fine: false,
@@ -29,7 +31,7 @@ fn renderers_and_worlds(settings: Settings) -> impl Iterator<Item = (Renderer, W
     worlds(settings).filter_map(|world| Some((Renderer::new(gpu()?), world)))
 }
 
-fn picture(renderer: &mut Renderer, world: &mut World, options: Look) -> Image {
+fn picture(renderer: &mut Renderer, world: &mut World, options: RenderOptions) -> Image {
     renderer.draw(world, None, &frame_with(options)).unwrap();
     renderer.image().unwrap()
 }
@@ -94,7 +96,7 @@ fn each_shape_covers_the_pixels_that_the_camera_gives_it() {
         (Collider::capsule(0.6, 4.0), vec3(0.0, 1.4, 0.0), 0.6),
     ];
     for (mut renderer, mut world) in renderers_and_worlds(space()) {
-        let empty = picture(&mut renderer, &mut world, Look::default());
+        let empty = picture(&mut renderer, &mut world, RenderOptions::default());
         for (collider, half, radius) in shapes.clone() {
             let body = world
                 .put(Body::kinematic().at(at).collider(collider.at(offset)).rotation(rotation));
@@ -105,8 +107,10 @@ fn each_shape_covers_the_pixels_that_the_camera_gives_it() {
             });
             let surface =
                 outward.flat_map(|out| corners(half).map(move |core| core + radius * out));
-            let drawn =
-                changed_pixels(&empty, &picture(&mut renderer, &mut world, Look::default()));
+            let drawn = changed_pixels(
+                &empty,
+                &picture(&mut renderer, &mut world, RenderOptions::default()),
+            );
             assert_same_bounds(drawn, surface.map(|local| at + rotation * (offset + local)), 1.5);
 
             let middle = project(&CAMERA, at + rotation * offset) / SIZE.as_vec2();
@@ -115,7 +119,8 @@ fn each_shape_covers_the_pixels_that_the_camera_gives_it() {
             world.remove(body).unwrap();
         }
         assert!(
-            changed_pixels(&empty, &picture(&mut renderer, &mut world, Look::default())).is_empty()
+            changed_pixels(&empty, &picture(&mut renderer, &mut world, RenderOptions::default()))
+                .is_empty()
         );
     }
 }
@@ -125,7 +130,7 @@ fn picking_finds_the_nearest_surface() {
     for (mut renderer, mut world) in renderers_and_worlds(space()) {
         world.put(cube(CAMERA.target));
         let nearer = world.put(ball(CAMERA.target - 3.0 * CAMERA.forward()));
-        picture(&mut renderer, &mut world, Look::default());
+        picture(&mut renderer, &mut world, RenderOptions::default());
         let picked = renderer.pick(&world, Vec2::splat(0.5)).unwrap().unwrap();
         assert_eq!(picked.body, nearer);
         near(picked.depth, 12.0 - 3.0 - 0.5, 0.005);
@@ -135,7 +140,7 @@ fn picking_finds_the_nearest_surface() {
 #[test]
 fn an_interpolated_body_is_drawn_between_steps() {
     for (mut renderer, mut world) in renderers_and_worlds(space()) {
-        let empty = picture(&mut renderer, &mut world, Look::default());
+        let empty = picture(&mut renderer, &mut world, RenderOptions::default());
         world.put(
             cube([0.0; 3]).velocity([120.0, 0.0, 0.0]).interpolate(Interpolation::Interpolate),
         );
@@ -143,7 +148,11 @@ fn an_interpolated_body_is_drawn_between_steps() {
         world.wait().unwrap();
         for (blend, x) in [(Some(0.25), 0.5), (None, 2.0)] {
             renderer
-                .draw(&mut world, None, &Shot { blend, ..frame_with(Look::default()) })
+                .draw(
+                    &mut world,
+                    None,
+                    &FrameSettings { blend, ..frame_with(RenderOptions::default()) },
+                )
                 .unwrap();
             let expected = corners(Vec3::splat(0.5)).map(|corner| corner + x * Vec3::X);
             assert_same_bounds(changed_pixels(&empty, &renderer.image().unwrap()), expected, 1.5);
@@ -174,17 +183,17 @@ fn every_view_changes_the_picture_and_alike_on_both_backends() {
     let mut reference = scene.start(Backend::Cpu).unwrap();
     let layers = Layer::value_variants()
         .iter()
-        .map(|&view| Look::default().with(view, !Look::default().shows(view)));
+        .map(|&view| RenderOptions::default().with(view, !RenderOptions::default().shows(view)));
     let colorings =
-        Coloring::value_variants()[1..].iter().map(|&view| Look::default().colored(view));
-    let all_options: Vec<Look> =
-        std::iter::once(Look::default()).chain(layers).chain(colorings).collect();
+        Coloring::value_variants()[1..].iter().map(|&view| RenderOptions::default().colored(view));
+    let all_options: Vec<RenderOptions> =
+        std::iter::once(RenderOptions::default()).chain(layers).chain(colorings).collect();
     let Some(mut renderer) = gpu().map(Renderer::new) else { return };
     let images_by_backend: Vec<Vec<Image>> = playbacks(&scene)
         .map(|mut playback| {
             playback.world().run(0.3);
             playback.world().wait().unwrap();
-            let render_with = |&options: &Look| {
+            let render_with = |&options: &RenderOptions| {
                 renderer
                     .draw(playback.world(), Some(reference.world()), &frame_with(options))
                     .unwrap();
@@ -215,7 +224,7 @@ fn debug_markers_are_drawn_where_their_subjects_are() {
         world.put(solid(Collider::cuboid([2.0; 3]), center).density(2000.0));
         world.run(0.5);
         world.wait().unwrap();
-        let without_bodies = Look::default().with(Layer::Bodies, false);
+        let without_bodies = RenderOptions::default().with(Layer::Bodies, false);
         let plain = picture(&mut renderer, &mut world, without_bodies);
         let mut layer_pixels = |layer| {
             changed_pixels(
@@ -252,7 +261,7 @@ fn the_drawn_water_surface_matches_the_simulated_one() {
                         &picture(
                             &mut renderer,
                             &mut world,
-                            Look::default().with(Layer::Water, shown),
+                            RenderOptions::default().with(Layer::Water, shown),
                         ),
                         top,
                     )
@@ -273,7 +282,7 @@ fn a_tower_is_lighter_in_colour_where_it_carries_more() {
         world.run(1.0);
         world.wait().unwrap();
         for coloring in [Coloring::Load, Coloring::Penetration] {
-            let options = Look::default().colored(coloring).with(Layer::Shadows, false);
+            let options = RenderOptions::default().colored(coloring).with(Layer::Shadows, false);
             let image = picture(&mut renderer, &mut world, options);
             let reds = heights.map(|y| color_at(&image, vec3(0.0, y, 0.5))[0]);
             // The lowest two share their deepest contact.
@@ -291,9 +300,9 @@ fn ghosts_stand_where_the_reference_has_the_bodies() {
     reference.put(cube([3.0, 1.0, 0.0]));
     for (mut renderer, mut world) in renderers_and_worlds(space()) {
         world.put(cube([-1.0, 1.0, 0.0]));
-        let plain = picture(&mut renderer, &mut world, Look::default());
-        let shot = frame_with(Look::default().with(Layer::Ghosts, true));
-        renderer.draw(&mut world, Some(&mut reference), &shot).unwrap();
+        let plain = picture(&mut renderer, &mut world, RenderOptions::default());
+        let frame_settings = frame_with(RenderOptions::default().with(Layer::Ghosts, true));
+        renderer.draw(&mut world, Some(&mut reference), &frame_settings).unwrap();
         let expected = corners(Vec3::splat(0.5)).map(|corner| corner + vec3(3.0, 1.0, 0.0));
         assert_same_bounds(changed_pixels(&plain, &renderer.image().unwrap()), expected, 2.0);
         near(renderer.world_stats(&mut world, Some(&mut reference)).unwrap().difference, 4.0, 1e-6);
@@ -321,10 +330,10 @@ fn a_frame_on_the_gpu_moves_no_bodies_to_or_from_the_host() {
     let scene = built_in("stacks", 1000);
     let mut playback = scene.start_in(world_on(gpu, scene.settings().clone()).unwrap()).unwrap();
     let (mut renderer, world) = (Renderer::new(gpu), playback.world());
-    let shot = frame_with(Look::default().with(Layer::Contacts, true));
-    renderer.draw(world, None, &shot).unwrap();
+    let frame_settings = frame_with(RenderOptions::default().with(Layer::Contacts, true));
+    renderer.draw(world, None, &frame_settings).unwrap();
     let before = (renderer.bytes_uploaded(), engine_of(world).counters().bytes_read_back);
-    renderer.draw(world, None, &shot).unwrap();
+    renderer.draw(world, None, &frame_settings).unwrap();
     // Besides the parameters, only the frame's uniforms may be uploaded.
     let other_bytes =
         renderer.bytes_uploaded() - before.0 - size_of::<internals::records::Params>() as u64;

@@ -24,8 +24,9 @@ fn yard(mut world: World) -> Yard {
     let crates = Vec::from_iter((0..20).map(|k| world.put(cube().at(place(k)))));
     world.put(cube().at([45.0, 0.0, 0.0]).velocity([0.0, -30.0, 0.0]));
     let walker = world.put(Body::character(flotsam::Character::new(0.5, 2.0)).at([-5.0, 1.1, 0.0]));
-    let cart =
-        world.put(cube().at([-9.0, 1.0, 0.0]).wheel(flotsam::Wheel::new([0.0, -0.4, 0.0], 0.4)));
+    let cart = world.put(
+        cube().mass(400.0).at([-9.0, 1.0, 0.0]).wheel(flotsam::Wheel::new([0.0, -0.4, 0.0], 0.4)),
+    );
     let door = world.put(cube().at([9.0, 3.0, 0.0]));
     let hinge = flotsam::Joint::hinge().anchor([0.0, 0.0, 1.0]);
     let hinge = world.add_joint(door, None, hinge).unwrap();

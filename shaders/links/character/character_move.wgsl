@@ -89,7 +89,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     // A character that stands still hits nothing, but is grounded all the same.
     let is_standing = all(character.desired_move == vec3f()) && mover.platform != NONE;
-    character_moves[i].travel = mover.translation;
+    character_moves[i].translation = mover.translation;
     character_moves[i].platform_delta = mover.translation - walk_end;
     character_moves[i].blocked_move = character.desired_move - (walk_end - walk_start);
     character_moves[i].flags = mover.flags | select(0u, CHARACTER_GROUNDED, is_standing);
@@ -103,9 +103,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 
 fn capsule_query(body: u32) -> Query {
     let capsule = colliders[bodies[body].first_collider];
-    var query = query_from(body, bodies[body].flags);
+    var query = query_for_body(body, bodies[body].flags);
     query.origin = states[body].position;
-    query.half = capsule.half;
+    query.half_extents = capsule.half_extents;
     query.radius = capsule.radius;
     return query;
 }
@@ -124,14 +124,14 @@ fn depenetrate() {
         let query = current_capsule();
         var correction = vec3f();
         var platform_distance = FAR;
-        var traversal = colliders_near(query, 2.0 * character.skin);
+        var traversal = begin_query(query, 2.0 * character.skin);
         loop {
             let index = next_collider(&traversal, query, 1.0);
             if index == NONE {
                 break;
             }
-            let obstacle = encounter(index, query);
-            let gap = least_gap(obstacle, 2.0 * character.skin);
+            let obstacle = load_candidate(index, query);
+            let gap = min_separation(obstacle, 2.0 * character.skin);
             var normal = -rotate(obstacle.rotation, gap.normal);
             let flags = bodies[obstacle.collider.body].flags;
             // Two characters on one vertical line would both go the same way, so their indices
@@ -141,13 +141,13 @@ fn depenetrate() {
                 && distance(states[obstacle.collider.body].position.xz, query.origin.xz) < 1e-4 {
                 normal = vec3f(select(-1.0, 1.0, character.body > obstacle.collider.body), 0.0, 0.0);
             }
-            let is_below = gap.width < FAR && normal.y >= min(character.min_slope_normal_y, 0.7);
-            if is_below && gap.width < platform_distance && attempt == 0u {
-                platform_distance = gap.width;
+            let is_below = gap.distance < FAR && normal.y >= min(character.min_slope_normal_y, 0.7);
+            if is_below && gap.distance < platform_distance && attempt == 0u {
+                platform_distance = gap.distance;
                 mover.platform = obstacle.collider.body;
             }
             // Of two characters, each goes half the way, and only once.
-            let depth = (character.skin - gap.width)
+            let depth = (character.skin - gap.distance)
                 * select(1.0, select(0.0, 0.5, attempt == 0u), has(flags, BODY_CHARACTER));
             // Overlaps within the casts' tolerance are left alone. A dynamic body pushes only from
             // below.
@@ -170,7 +170,7 @@ fn platform_displacement() -> vec3f {
     if body == NONE || has(bodies[body].flags, BODY_CHARACTER) {
         return vec3f();
     }
-    let feet = mover.translation - UP * (mover.capsule.half.y + mover.capsule.radius);
+    let feet = mover.translation - UP * (mover.capsule.half_extents.y + mover.capsule.radius);
     return point_displacement(body, feet);
 }
 
@@ -178,7 +178,7 @@ fn platform_displacement() -> vec3f {
 // before the move. The body must not be a character, as other threads are writing those velocities.
 fn point_displacement(body: u32, point: vec3f) -> vec3f {
     let arm = (mover.capsule.origin - states[body].position) + point
-        - rotate(states[body].rotation, bodies[body].center);
+        - rotate(states[body].rotation, bodies[body].center_of_mass);
     let translation = states[body].velocity * params.timestep;
     let rotation = quat_from_small_angles(states[body].angular_velocity * params.timestep);
     return translation + (rotate(rotation, arm) - arm);
@@ -237,7 +237,7 @@ fn cast_and_advance(i: u32, iteration: u32) {
     query.ignored_platform = select(NONE, mover.platform, mover.phase == PHASE_PLATFORM_SLIDE);
     var hit = no_hit();
     if planned > 1e-7 {
-        hit = first_in_way(query, CastOptions(character.skin, character.skin, CAST_HITS_FROM_INSIDE));
+        hit = closest_shape_hit(query, CastOptions(character.skin, character.skin, CAST_HITS_FROM_INSIDE));
     }
     var advanced = planned;
     if hit.collider != NONE {
@@ -312,18 +312,18 @@ fn stair_height(hit: Hit) -> f32 {
         return FAR;
     }
     var query = current_capsule();
-    let feet_y = query.origin.y - (query.half.y + query.radius + character.skin);
+    let feet_y = query.origin.y - (query.half_extents.y + query.radius + character.skin);
     query.origin = horizontal(hit.point - normalize(horizontal(hit.normal)) * STAIR_PROBE_DISTANCE)
         + UP * (feet_y + character.step_offset + 0.1 * STAIR_PROBE_DISTANCE);
-    let obstacle = encounter(hit.collider, query);
+    let obstacle = load_candidate(hit.collider, query);
     let down = rotate(conjugate(obstacle.rotation), -UP);
     let top = cast_ray(obstacle.collider, obstacle.origin, down, character.step_offset + STAIR_PROBE_DISTANCE);
     let normal = rotate(obstacle.rotation, top.normal);
-    let top_y = query.origin.y - top.travel;
+    let top_y = query.origin.y - top.distance;
     let is_edge = normal.y >= character.min_slope_normal_y
         && dot(normal, hit.normal) < COS_ALIGNED
         && top_y > hit.point.y - STAIR_PROBE_DISTANCE;
-    return select(FAR, top_y - feet_y, top.travel < FAR && is_edge);
+    return select(FAR, top_y - feet_y, top.distance < FAR && is_edge);
 }
 
 // Flags the side of the capsule that was hit, and stores the first hit on each of up to four

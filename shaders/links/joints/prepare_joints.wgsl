@@ -186,8 +186,8 @@ fn update_pose(i: u32) -> JointPose {
     if (flags & 7u) != 7u {
         linear_basis = matrix_from_quat(vec4f(0.0, 0.0, 0.0, 1.0));
     }
-    if any(joints[i].radial > vec3f()) {
-        linear_basis = radial_axes(position.linear, joints[i].radial);
+    if any(joints[i].radial_mask > vec3f()) {
+        linear_basis = radial_axes(position.linear, joints[i].radial_mask);
     }
     var angular_basis = matrix_from_quat(vec4f(0.0, 0.0, 0.0, 1.0));
     if has(flags, JOINT_CONE_LIMIT) {

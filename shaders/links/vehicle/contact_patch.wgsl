@@ -12,7 +12,7 @@ struct ContactPatch {
 
 fn contact_patch(wheel: Wheel, contact: WheelContact) -> ContactPatch {
     let arms = mat2x3f(
-        contact.point - body_deltas[contact.ground].start_center,
+        contact.point - body_deltas[contact.ground_body].start_center,
         contact.point - body_deltas[wheel.body].start_center,
     );
     let axes = mat3x3f(contact.normal, contact.forward, cross(contact.normal, contact.forward));

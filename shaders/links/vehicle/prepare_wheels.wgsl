@@ -18,7 +18,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let tyre = contact_patch(wheels[i], wheel_contacts[i]);
-    let k = body_k(tyre.axes, tyre.arms[0], solver_bodies[wheel_contacts[i].ground], link.split_factors.x)
+    let k = body_k(tyre.axes, tyre.arms[0], solver_bodies[wheel_contacts[i].ground_body], link.split_factors.x)
         + body_k(tyre.axes, tyre.arms[1], solver_bodies[wheels[i].body], link.split_factors.y);
     // The floor keeps the solver from dividing by zero along an axis in which the bodies are
     // frozen.

@@ -26,16 +26,16 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if dispatch.iteration + 1u == params.iterations {
         let is_awake = has(solver_bodies[wheel.body].flags, BODY_DYNAMIC);
         let momentum = apply_brake(wheel, free_momentum(wheel, contact) - wheel.radius * contact.impulse.z);
-        contact.spin = select(0.0, momentum / wheel.inertia, is_awake);
-        contact.roll += contact.spin * params.substep / (2.0 * PI);
-        contact.roll -= round(contact.roll);
+        contact.angular_velocity = select(0.0, momentum / wheel.inertia, is_awake);
+        contact.revolutions += contact.angular_velocity * params.substep / (2.0 * PI);
+        contact.revolutions -= round(contact.revolutions);
     }
     wheel_contacts[i] = contact;
 }
 
 // The wheel's angular momentum after this substep, if there were no friction and no brake.
 fn free_momentum(wheel: Wheel, contact: WheelContact) -> f32 {
-    return wheel.inertia * contact.spin + params.substep * wheel.motor_torque;
+    return wheel.inertia * contact.angular_velocity + params.substep * wheel.motor_torque;
 }
 
 // The angular momentum that is left once the brake has removed all that it can in a substep.
@@ -47,22 +47,22 @@ fn apply_brake(wheel: Wheel, momentum: f32) -> f32 {
 fn solve_wheel(wheel: Wheel, old_contact: WheelContact, link: LinkConstraint) -> WheelContact {
     var contact = old_contact;
     let tyre = contact_patch(wheel, contact);
-    let a = velocities[contact.ground];
+    let a = velocities[contact.ground_body];
     let b = velocities[wheel.body];
     // Of the chassis relative to the ground: along the normal (x), forward (y) and sideways (z).
     var velocity = ((b.linear + cross(b.angular, tyre.arms[1])) - (a.linear + cross(a.angular, tyre.arms[0])))
         * tyre.axes;
     let speed = abs(velocity.y);
     if dispatch.iteration == 0u {
-        let sliding_velocity = vec2f(wheel.radius * contact.spin - velocity.y, velocity.z);
+        let sliding_velocity = vec2f(wheel.radius * contact.angular_velocity - velocity.y, velocity.z);
         contact.slip = sliding_velocity / max(speed, MIN_SLIP_SPEED);
     }
     let chebyshev = chebyshev_coefficients(link);
     let k = symmetric(contact.k_diagonal, contact.k_off_diagonal) * (1.0 / chebyshev.y);
-    let start = contact.impulse + chebyshev.x * (contact.impulse - contact.before);
+    let start = contact.impulse + chebyshev.x * (contact.impulse - contact.previous_impulse);
 
     // The ray is cast once in a step, so the suspension's length follows the bodies' motion since.
-    let ground = body_deltas[contact.ground];
+    let ground = body_deltas[contact.ground_body];
     let chassis = body_deltas[wheel.body];
     let rise = dot(
         contact.normal,
@@ -71,7 +71,7 @@ fn solve_wheel(wheel: Wheel, old_contact: WheelContact, link: LinkConstraint) ->
     );
     let extension = contact.distance - wheel.radius + rise;
     let spring =
-        spring_row(vec2f(wheel.stiffness, wheel.damper), extension - wheel.travel, 0.0, contact.k_diagonal.x);
+        spring_row(vec2f(wheel.stiffness, wheel.damper), extension - wheel.rest_length, 0.0, contact.k_diagonal.x);
     var impulse = start;
     impulse.x = max(solve_row(spring, impulse.x, velocity.x, k[0].x), 0.0);
     velocity += k[0] * (impulse.x - start.x);
@@ -95,7 +95,7 @@ fn solve_wheel(wheel: Wheel, old_contact: WheelContact, link: LinkConstraint) ->
     let sideways = friction_row(wheel.sideways_curve, contact.slip.y, speed, impulse.x + impulse.y);
     impulse.w = clamp((impulse.w * k[2].z - velocity.z) / (k[2].z + sideways.x), -sideways.y, sideways.y);
 
-    contact.before = contact.impulse;
+    contact.previous_impulse = contact.impulse;
     contact.impulse = impulse;
     world_impulses[link.constraint] = wheel_world_impulse(tyre, impulse);
     return contact;

@@ -18,11 +18,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var hit = no_hit();
     if wheel.serial != 0u {
         let state = states[wheel.body];
-        var query = query_from(wheel.body, bodies[wheel.body].flags);
+        var query = query_for_body(wheel.body, bodies[wheel.body].flags);
         query.origin = state.position + rotate(state.rotation, wheel.center);
         query.direction = rotate(state.rotation, -UP);
-        query.distance = wheel.travel + wheel.radius;
-        hit = first_on_ray(query);
+        query.distance = wheel.rest_length + wheel.radius;
+        hit = closest_ray_hit(query);
         // The wheel rolls at right angles to its axle, in the ground's plane.
         let axle = rotate(state.rotation, cross(UP, wheel.heading));
         let forward = cross(axle, hit.normal);
@@ -32,8 +32,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     wheel_contacts[i].collider = hit.collider;
     wheel_contacts[i].normal = hit.normal;
     wheel_contacts[i].distance = hit.distance;
-    wheel_contacts[i].ground = NONE;
+    wheel_contacts[i].ground_body = NONE;
     if hit.collider != NONE {
-        wheel_contacts[i].ground = colliders[hit.collider].body;
+        wheel_contacts[i].ground_body = colliders[hit.collider].body;
     }
 }

@@ -229,8 +229,8 @@ impl LaunchList {
         let file =
             if self.style == KernelStyle::Tiled { "lists/scan_tiled" } else { "lists/scan_serial" };
         let chunk_count = self.split(list, length);
-        self.run_chunks(file, "total", chunk_count);
-        self.run_chunks(file, "spread", chunk_count);
+        self.run_chunks(file, "sum_chunks", chunk_count);
+        self.run_chunks(file, "scan_chunks", chunk_count);
     }
 
     /// A radix sort over `digits` bytes of the key. The list starts in `buffers[0]`, moves to the other

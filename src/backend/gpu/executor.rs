@@ -74,7 +74,7 @@ impl Executor {
                 let needed =
                     Status { new_pair_count: saved.status[0].pair_count, ..Status::default() };
                 storage.grow(storage.capacity().after_overflow(&needed, max_bytes)?)?;
-                for &buffer in Buffer::LASTING {
+                for &buffer in Buffer::PERSISTENT {
                     storage.write(buffer.name(), saved.column(buffer).words());
                 }
             }

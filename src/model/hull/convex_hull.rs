@@ -63,7 +63,7 @@ impl ConvexHull {
     /// Repeated, interior and coplanar points do no harm. It is an error if the hull is thinner
     /// than 0.1 mm. A hull of more than 129 vertices is [simplified](Self::is_simplified).
     pub fn new(points: impl IntoIterator<Item = impl Into<Vec3>>) -> Result<Self> {
-        Ok(Self::around(&points.into_iter().map(Into::into).collect::<Vec<_>>())?)
+        Ok(Self::from_points(&points.into_iter().map(Into::into).collect::<Vec<_>>())?)
     }
 
     /// Whether the hull would have had more than 255 triangles, and was reduced to its 129 most
@@ -84,7 +84,7 @@ impl ConvexHull {
     }
 
     /// [`new`](Self::new), for callers that reword the error.
-    pub(crate) fn around(points: &[Vec3]) -> Result<Self, Invalid> {
+    pub(crate) fn from_points(points: &[Vec3]) -> Result<Self, Invalid> {
         points.iter().try_for_each(|&point| limits::vector("points", point, limits::VERTEX))?;
         if points.len() < 4 {
             let problem = format!("has {} points, but a hull needs at least 4", points.len());
@@ -107,14 +107,15 @@ impl ConvexHull {
     /// The prism that all cylinders share, with radius 1 and height 1 along Y.
     pub(crate) fn cylinder() -> &'static Self {
         static CYLINDER: LazyLock<ConvexHull> = LazyLock::new(|| {
-            ConvexHull::new(ring(1.0, -0.5).chain(ring(1.0, 0.5))).expect("a prism has volume")
+            ConvexHull::new(cylinder_rim(1.0, -0.5).chain(cylinder_rim(1.0, 0.5)))
+                .expect("a prism has volume")
         });
         &CYLINDER
     }
 }
 
 /// The vertices of a cylinder's rim, at height `y`.
-pub fn ring(radius: f32, y: f32) -> impl Iterator<Item = Vec3> {
+pub fn cylinder_rim(radius: f32, y: f32) -> impl Iterator<Item = Vec3> {
     let angles = (0..CYLINDER_SIDES).map(|i| TAU * i as f32 / CYLINDER_SIDES as f32);
     angles.map(move |angle| vec3(radius * angle.sin(), y, radius * angle.cos()))
 }

@@ -4,5 +4,5 @@ mod build;
 mod convex_hull;
 mod polyhedron;
 
-pub use convex_hull::{ConvexHull, ring};
+pub use convex_hull::{ConvexHull, cylinder_rim};
 pub use polyhedron::{Polyhedron, edges_of};

@@ -65,7 +65,7 @@ impl Polyhedron {
     }
 
     /// The vertices relative to the centroid, and the outward normal of each face, after scaling.
-    pub fn stretched(&self, scale: Vec3) -> (Vec<Vec3>, Vec<Vec3>) {
+    pub fn scaled(&self, scale: Vec3) -> (Vec<Vec3>, Vec<Vec3>) {
         let vertices: Vec<DVec3> =
             self.centered_vertices.iter().map(|vertex| (vertex * scale).as_dvec3()).collect();
         // A mirroring scale reverses the winding.
@@ -81,7 +81,7 @@ impl Polyhedron {
     /// The test is quadratic, so a hull of 500 vertices or more has only some of its faces tested.
     /// Such a hull is simplified anyway.
     pub(super) fn is_convex(&self, tolerance: f32) -> bool {
-        let (vertices, normals) = self.stretched(Vec3::ONE);
+        let (vertices, normals) = self.scaled(Vec3::ONE);
         self.faces.iter().zip(normals).step_by(vertices.len() / 500 + 1).all(|(face, normal)| {
             let on_face = vertices[face[0] as usize];
             vertices.iter().all(|vertex| normal.dot(vertex - on_face) <= tolerance)

@@ -138,49 +138,52 @@ getters! { self: JointLimits;
 pub struct Drive {
     pub(crate) spring: Spring,
     /// The target velocity.
-    pub(crate) speed: f32,
+    #[serde(rename = "speed")]
+    pub(crate) target_velocity: f32,
     /// The maximum force.
-    pub(crate) most_force: f32,
+    #[serde(rename = "most_force")]
+    pub(crate) max_force: f32,
     /// Whether the stiffness and the damper are per unit of effective mass.
-    pub(crate) ignores_mass: bool,
+    #[serde(rename = "ignores_mass")]
+    pub(crate) is_acceleration: bool,
 }
 
 impl Drive {
     /// A drive with this spring's stiffness, damper and target.
     pub const fn new(spring: Spring) -> Self {
-        Self { spring, speed: 0.0, most_force: f32::INFINITY, ignores_mass: false }
+        Self { spring, target_velocity: 0.0, max_force: f32::INFINITY, is_acceleration: false }
     }
 
     /// The velocity that the damper pulls toward, in m/s or rad/s. The default is 0. Any other
     /// value needs a damper.
     pub fn target_velocity(self, target_velocity: f32) -> Self {
-        Self { speed: target_velocity, ..self }
+        Self { target_velocity, ..self }
     }
 
     /// The largest force in N, or torque in N·m. The default is infinity.
     pub fn max_force(self, max_force: f32) -> Self {
-        Self { most_force: max_force, ..self }
+        Self { max_force, ..self }
     }
 
     /// Whether the spring gives an acceleration instead of a force, so that the motion does not
     /// depend on the bodies' masses. The stiffness is then in 1/s², and the damper in 1/s. The
     /// default is `false`.
     pub fn acceleration(self, acceleration: bool) -> Self {
-        Self { ignores_mass: acceleration, ..self }
+        Self { is_acceleration: acceleration, ..self }
     }
 
     fn check(&self) -> Checked {
         self.spring.check()?;
-        limits::number("drive.target_velocity", self.speed, limits::SPEED)?;
-        limits::number("drive.max_force", self.most_force, limits::STRENGTH)
+        limits::number("drive.target_velocity", self.target_velocity, limits::SPEED)?;
+        limits::number("drive.max_force", self.max_force, limits::STRENGTH)
     }
 }
 
 getters! { self: Drive;
     get_spring for new -> Spring { self.spring }
-    get_target_velocity for target_velocity -> f32 { self.speed }
-    get_max_force for max_force -> f32 { self.most_force }
-    get_acceleration for acceleration -> bool { self.ignores_mass }
+    get_target_velocity for target_velocity -> f32 { self.target_velocity }
+    get_max_force for max_force -> f32 { self.max_force }
+    get_acceleration for acceleration -> bool { self.is_acceleration }
 }
 
 /// How a [six-axis joint](crate::Joint::six_axis) moves along or about one axis of its frame.
@@ -193,7 +196,8 @@ getters! { self: Drive;
 pub struct JointAxis {
     pub(crate) limits: Option<JointLimits>,
     /// The spring that pushes the axis back within its limits, if they are soft.
-    pub(crate) give: Option<Spring>,
+    #[serde(rename = "give")]
+    pub(crate) soft: Option<Spring>,
     pub(crate) drive: Option<Drive>,
     pub(crate) motor: Option<Motor>,
 }
@@ -206,7 +210,7 @@ impl JointAxis {
 
     /// An axis with no limits.
     pub const fn free() -> Self {
-        Self { limits: None, give: None, drive: None, motor: None }
+        Self { limits: None, soft: None, drive: None, motor: None }
     }
 
     /// An axis that moves between limits.
@@ -217,7 +221,7 @@ impl JointAxis {
     /// Makes the limits soft: the axis can pass them, and this spring pushes it back. The spring
     /// takes no target, and the limits no bounce. By default limits are hard.
     pub fn soft(self, spring: impl Into<Option<Spring>>) -> Self {
-        Self { give: spring.into(), ..self }
+        Self { soft: spring.into(), ..self }
     }
 
     /// Sets the drive, or with `None` removes it.
@@ -232,7 +236,7 @@ impl JointAxis {
 
     /// Whether the axis has hard limits from zero to zero.
     pub fn is_locked(&self) -> bool {
-        self.give.is_none()
+        self.soft.is_none()
             && self.limits.is_some_and(|limits| limits.min == 0.0 && limits.max == 0.0)
     }
 
@@ -241,15 +245,17 @@ impl JointAxis {
     }
 
     /// Whether a motor or a drive keeps the axis moving.
-    pub(crate) fn runs(&self) -> bool {
+    pub(crate) fn is_driven(&self) -> bool {
         self.motor.is_some_and(|motor| motor.velocity != 0.0 && motor.force > 0.0)
-            || self.drive.is_some_and(|drive| drive.speed != 0.0 && drive.spring.damper > 0.0)
+            || self
+                .drive
+                .is_some_and(|drive| drive.target_velocity != 0.0 && drive.spring.damper > 0.0)
     }
 
     /// Checks that each number is in its range.
     pub(super) fn check(&self) -> Checked {
         self.limits.iter().try_for_each(|limits| limits.check(false))?;
-        self.give.iter().try_for_each(Spring::check)?;
+        self.soft.iter().try_for_each(Spring::check)?;
         self.drive.iter().try_for_each(Drive::check)?;
         self.motor.iter().try_for_each(Motor::check)
     }
@@ -258,7 +264,7 @@ impl JointAxis {
 getters! { self: JointAxis;
     /// A free axis has none.
     get_limits for limited -> Option<JointLimits> { self.limits }
-    get_soft for soft -> Option<Spring> { self.give }
+    get_soft for soft -> Option<Spring> { self.soft }
     get_drive for drive -> Option<Drive> { self.drive }
     get_motor for motor -> Option<Motor> { self.motor }
 }

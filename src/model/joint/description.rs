@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::axis::{JointAxis, JointLimits, Motor, Spring};
-use super::six_axis::{Freedoms, SixAxis};
+use super::six_axis::{SixAxis, SolverAxes};
 use crate::model::axes::Axes;
 use crate::model::getters::getters;
 
@@ -50,7 +50,7 @@ pub struct Joint {
     pub(crate) swing_limit: Option<f32>,
     /// A joint as glTF gave it: its axes, which replace those of `kind`, and its frames on the body
     /// and on the connected body. A six-axis builder turns it into `six_axis`.
-    pub(crate) custom: Option<Box<(Freedoms, [Quat; 2])>>,
+    pub(crate) custom: Option<Box<(SolverAxes, [Quat; 2])>>,
     #[serde(default)]
     pub(super) six_axis: Option<Box<SixAxis>>,
 }
@@ -273,7 +273,7 @@ impl Joint {
         SixAxis {
             secondary_axis: frames.map(|[frame, _]| frame * Vec3::Y),
             rest_rotation: frames.map(|[frame, connected]| connected * frame.conjugate()),
-            ..SixAxis::from_freedoms(self.freedoms())
+            ..SixAxis::from_solver_axes(self.solver_axes())
         }
     }
 }

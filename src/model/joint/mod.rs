@@ -8,4 +8,4 @@ mod validate;
 
 pub use axis::{Drive, JointAxis, JointLimits, Motor, Spring};
 pub use description::{Joint, JointKind};
-pub(crate) use six_axis::Freedoms;
+pub(crate) use six_axis::SolverAxes;

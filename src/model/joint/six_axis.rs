@@ -8,7 +8,7 @@ use crate::model::axes::Axes;
 
 /// The solver's form of every kind of joint.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-pub struct Freedoms {
+pub struct SolverAxes {
     /// Linear X, Y and Z, then the twist about X and the swings about Y and Z.
     pub axes: [JointAxis; 6],
     /// The linear axes that share a limit on their distance. See [`radial_row`] for where it is.
@@ -17,16 +17,16 @@ pub struct Freedoms {
     pub cone: bool,
 }
 
-/// The index in [`Freedoms::axes`] that holds a cone limit.
+/// The index in [`SolverAxes::axes`] that holds a cone limit.
 const CONE_ROW: usize = 4;
 
-/// The index in [`Freedoms::axes`] that holds a radial limit: the axis after the one that is left
+/// The index in [`SolverAxes::axes`] that holds a radial limit: the axis after the one that is left
 /// out, or X if all three share the limit.
 fn radial_row(radial: [bool; 3]) -> usize {
     radial.iter().position(|&shares| !shares).map_or(0, |left_out| (left_out + 1) % 3)
 }
 
-/// What the builders of a six-axis joint set. Unlike [`Freedoms`], it keeps the radial and cone
+/// What the builders of a six-axis joint set. Unlike [`SolverAxes`], it keeps the radial and cone
 /// limits apart from the axes, so that a conflict between them can be reported.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct SixAxis {
@@ -51,12 +51,12 @@ impl SixAxis {
     };
 
     /// The inverse of [`freedoms`](Self::freedoms).
-    pub fn from_freedoms(Freedoms { mut axes, radial, cone }: Freedoms) -> Self {
+    pub fn from_solver_axes(SolverAxes { mut axes, radial, cone }: SolverAxes) -> Self {
         let mut take_limit = |row: usize| {
             let axis = &mut axes[row];
             let limits =
                 axis.limits.take().map(|limits| JointLimits { min: limits.min.max(0.0), ..limits });
-            JointAxis { limits, give: axis.give.take(), ..JointAxis::free() }
+            JointAxis { limits, soft: axis.soft.take(), ..JointAxis::free() }
         };
         let radial_limit = (radial.contains(&true))
             .then(|| (Axes::from_array(radial), take_limit(radial_row(radial))));
@@ -67,7 +67,7 @@ impl SixAxis {
     }
 
     /// Moves the radial and cone limits into the rows where the solver looks for them.
-    pub fn freedoms(&self) -> Freedoms {
+    pub fn solver_axes(&self) -> SolverAxes {
         let ([x, y, z], [twist, swing_y, swing_z]) = (self.linear, self.angular);
         let mut axes = [x, y, z, twist, swing_y, swing_z];
         let mut put_limit = |row: usize, limit: JointAxis| {
@@ -76,7 +76,7 @@ impl SixAxis {
                 min: if limits.min > 0.0 { limits.min } else { f32::NEG_INFINITY },
                 ..limits
             });
-            axes[row].give = limit.give;
+            axes[row].soft = limit.soft;
         };
         let radial = self.radial_limit.map_or([false; 3], |(shared, _)| shared.to_array());
         if let Some((_, limit)) = self.radial_limit {
@@ -85,6 +85,6 @@ impl SixAxis {
         if let Some(limit) = self.cone_limit {
             put_limit(CONE_ROW, limit);
         }
-        Freedoms { axes, radial, cone: self.cone_limit.is_some() }
+        SolverAxes { axes, radial, cone: self.cone_limit.is_some() }
     }
 }

@@ -4,7 +4,7 @@ use glam::{Mat3, Quat, Vec3};
 
 use super::axis::{Drive, JointAxis, Spring};
 use super::description::{Joint, JointKind};
-use super::six_axis::Freedoms;
+use super::six_axis::SolverAxes;
 
 impl Joint {
     /// The joint's frame on its own body, and that on the connected body unless it follows from the
@@ -25,49 +25,50 @@ impl Joint {
     }
 
     /// The joint as the solver takes it.
-    pub(crate) fn freedoms(&self) -> Freedoms {
+    pub(crate) fn solver_axes(&self) -> SolverAxes {
         if let Some(custom) = &self.custom {
             return custom.0.clone();
         } else if let Some(six_axis) = &self.six_axis {
-            return six_axis.freedoms();
+            return six_axis.solver_axes();
         }
         let main_axis = JointAxis {
             limits: self.limits,
-            give: None,
+            soft: None,
             drive: self.spring.map(Drive::new),
             motor: self.motor,
         };
-        let mut freedoms = Freedoms { axes: [JointAxis::locked(); 6], ..Freedoms::default() };
+        let mut solver_axes =
+            SolverAxes { axes: [JointAxis::locked(); 6], ..SolverAxes::default() };
         match self.kind {
             JointKind::Fixed | JointKind::SixAxis => {}
-            JointKind::Slider => freedoms.axes[0] = main_axis,
-            JointKind::Hinge => freedoms.axes[3] = main_axis,
+            JointKind::Slider => solver_axes.axes[0] = main_axis,
+            JointKind::Hinge => solver_axes.axes[3] = main_axis,
             JointKind::Ball => {
                 let swing =
                     self.swing_limit.map(|angle| JointAxis::between(f32::NEG_INFINITY, angle));
-                freedoms.axes[3..].copy_from_slice(&[
+                solver_axes.axes[3..].copy_from_slice(&[
                     main_axis,
                     swing.unwrap_or_default(),
                     JointAxis::default(),
                 ]);
-                freedoms.cone = swing.is_some();
+                solver_axes.cone = swing.is_some();
             }
             JointKind::Spring => {
                 let spring = self.spring.unwrap_or(Spring::new(10.0, 0.2));
-                freedoms = Freedoms::default();
+                solver_axes = SolverAxes::default();
                 // A distance has no direction at zero, so with no slack each axis gets a spring.
                 if self.max_distance == 0.0 {
-                    freedoms.axes[..3]
+                    solver_axes.axes[..3]
                         .fill(JointAxis { drive: Some(Drive::new(spring)), ..main_axis });
                 } else {
-                    freedoms.radial = [true; 3];
-                    freedoms.axes[0] = JointAxis {
-                        give: Some(spring),
+                    solver_axes.radial = [true; 3];
+                    solver_axes.axes[0] = JointAxis {
+                        soft: Some(spring),
                         ..JointAxis::between(self.min_distance, self.max_distance)
                     };
                 }
             }
         }
-        freedoms
+        solver_axes
     }
 }

@@ -36,7 +36,7 @@ impl Joint {
         let frames = self.custom.iter().flat_map(|custom| custom.1);
         frames.into_iter().try_for_each(|frame| limits::rotation("frame", frame))?;
         self.six_axis.iter().try_for_each(|six| six.check(self.axis))?;
-        self.freedoms().axes.iter().try_for_each(JointAxis::check)
+        self.solver_axes().axes.iter().try_for_each(JointAxis::check)
     }
 
     /// Refuses each setting that this kind of joint would ignore.
@@ -114,7 +114,7 @@ impl SixAxis {
             _ if target.abs() > MAX_SWING => ("spring.target", "must lie within 150° of zero"),
             // `check_shared_limit` has the rules for the axes under a cone.
             _ if self.cone_limit.is_some() => return Ok(()),
-            None if axis.runs() => ("limits", "must be set for a motor or a target velocity"),
+            None if axis.is_driven() => ("limits", "must be set for a motor or a target velocity"),
             None if other_swing.is_locked() => {
                 ("limits", "must be set when the other swing axis is locked")
             }
@@ -128,10 +128,10 @@ impl SixAxis {
 fn check_axis(axis: &JointAxis) -> Checked {
     axis.check()?;
     let bounces = axis.limits.is_some_and(|limits| limits.get_bounce() != (0.0, 0.0));
-    let (is_soft, is_locked) = (axis.give.is_some(), axis.is_locked());
-    let has_soft_target = axis.give.is_some_and(|spring| spring.target != 0.0);
+    let (is_soft, is_locked) = (axis.soft.is_some(), axis.is_locked());
+    let has_soft_target = axis.soft.is_some_and(|spring| spring.target != 0.0);
     let lacks_damper =
-        axis.drive.is_some_and(|drive| drive.speed != 0.0 && drive.spring.damper == 0.0);
+        axis.drive.is_some_and(|drive| drive.target_velocity != 0.0 && drive.spring.damper == 0.0);
     let faults = [
         (is_soft && axis.limits.is_none(), "soft", "needs limits"),
         (has_soft_target, "soft.target", "is not for soft limits, which pull to the nearer end"),
@@ -169,7 +169,7 @@ fn check_shared_limit(
         "needs its axes free, and without motors".into()
     } else if axes
         .iter()
-        .any(|axis| axis.runs() || without_target(axis) != without_target(&axes[0]))
+        .any(|axis| axis.is_driven() || without_target(axis) != without_target(&axes[0]))
     {
         "needs the same drive on each of its axes, apart from the target, and no target velocity"
             .into()

@@ -11,7 +11,7 @@ constants! {
     ROUND_LEVER_FRACTION: f32 = 0.5;
     /// A floating body whose angular speed is growing may be capsizing. It stays awake once that
     /// speed is above this fraction of the sleep threshold.
-    CAPSIZING_SPIN: f32 = 0.02;
+    CAPSIZING_SPEED_FRACTION: f32 = 0.02;
     /// The rate, in 1/s, at which the tilt of a body that aligns to an attractor decays.
     ALIGN_RATE: f32 = 20.0;
     /// sin(0.1° / 2). An aligning body that is tilted by more than 0.1° stays awake.

@@ -6,11 +6,11 @@ use crate::pipeline::wgsl::constants;
 constants! {
     /// A hull's `GeometryWord::link` holds the start of a range below this bit, and the range's
     /// length from it on.
-    CORNER_COUNT_SHIFT: u32 = 12;
+    VERTEX_COUNT_SHIFT: u32 = 12;
     /// From this bit on, a hull's link holds a face index.
     FACE_SHIFT: u32 = 20;
     /// The link of a mesh edge that is flat or concave, and so gives no contact normal of its own.
-    HIDDEN_EDGE: u32 = NONE - 1;
+    INACTIVE_EDGE: u32 = NONE - 1;
     /// The manifolds in a mesh batch. A batch is one thread's share of the triangles near a
     /// collider, and its contacts are merged by normal into this many manifolds.
     MESH_BATCH_SIZE: u32 = 4;

@@ -60,6 +60,6 @@ pub fn sides_of<'a>(pair: &Pair, memory: &'a Memory) -> [Side<'a>; 2] {
 
 /// The vector from A's centre of mass to B's.
 pub fn center_offset(a: Side, b: Side) -> Vec3 {
-    let center = |side: Side| rotate(side.state.rotation, side.body.center);
+    let center = |side: Side| rotate(side.state.rotation, side.body.center_of_mass);
     (b.state.position - a.state.position) + (center(b) - center(a))
 }

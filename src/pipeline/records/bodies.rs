@@ -12,7 +12,7 @@ records! {
     /// the body as lost.
     struct Body {
         /// The centre of mass, in the body's frame.
-        center: Vec3 as Exact,
+        center_of_mass: Vec3 as Exact,
         /// In kg.
         mass: f32 as Exact,
         /// The inverse of the moment of inertia about each principal axis, in 1 / (kg m²).
@@ -65,14 +65,14 @@ records! {
         /// From the collider's axes to the body's.
         rotation: Quat as Exact,
         /// The half extents of the core box.
-        half: Vec3 as Exact,
+        half_extents: Vec3 as Exact,
         radius: f32 as Exact,
         /// The static and dynamic coefficients along `friction_direction`, then the two across it.
         friction: Vec4 as Exact,
         /// The axis of anisotropic friction, in the body's frame.
         friction_direction: Vec3 as Exact,
         /// The coefficient of restitution.
-        bounciness: f32 as Exact,
+        restitution: f32 as Exact,
         flags: ColliderFlags as Exact,
         /// The body's next collider, or `NONE`.
         next: u32 as Exact,

@@ -103,10 +103,10 @@ records! {
         box_round_count: u32 as Private,
         box_box_count: u32 as Private,
         convex_count: u32 as Private,
-        sifted_count: u32 as Private,
+        gjk_count: u32 as Private,
         mesh_count: u32 as Private,
         /// Of meetings in strips that the pair does not belong to.
-        repeat_tally: u32 as Private,
+        duplicate_batches: u32 as Private,
         released_count: u32 as Private,
         /// Something moved or was edited in this step.
         any_active: u32 as Exact,

@@ -27,7 +27,7 @@ records! {
         /// Distinguishes this joint from earlier ones in the same slot. Zero marks an empty slot.
         serial: u32 as Exact,
         /// A mask of ones and zeros: the two or three linear axes that share a distance limit.
-        radial: Vec3 as Exact,
+        radial_mask: Vec3 as Exact,
         _pad: u32 as Private,
         axes: [JointAxis; 6] as Exact,
     }
@@ -136,7 +136,7 @@ records! {
         sideways_curve: Vec4 as Exact,
         radius: f32 as Exact,
         /// The rest length of the suspension, in metres.
-        travel: f32 as Exact,
+        rest_length: f32 as Exact,
         /// Of the suspension, in N/m and N·s/m.
         stiffness: f32 as Exact,
         damper: f32 as Exact,
@@ -157,23 +157,23 @@ records! {
         /// The rolling direction in the ground's plane, in world axes.
         forward: Vec3 as Unit,
         /// The body that the ray hit, or `NONE`.
-        ground: u32 as Exact,
+        ground_body: u32 as Exact,
         /// The symmetric 3 × 3 K, along the normal, forward and sideways.
         k_diagonal: Vec3 as InverseMass,
         /// The `Wheel::serial` that this state belongs to. A mismatch resets the state.
         serial: u32 as Exact,
         k_off_diagonal: Vec3 as InverseMass,
         /// The angular velocity about the axle, in rad/s.
-        spin: f32 as Speed,
+        angular_velocity: f32 as Speed,
         /// The accumulated impulses of the spring (x), the bump stop (y), and forward (z) and
         /// sideways (w) friction.
         impulse: Vec4 as Impulse,
         /// The same one iteration earlier, for Chebyshev acceleration.
-        before: Vec4 as Impulse,
+        previous_impulse: Vec4 as Impulse,
         /// Forward and sideways slip, as fractions of the forward speed.
         slip: Vec2 as Speed,
         /// The angle about the axle, in revolutions from −0.5 to 0.5.
-        roll: f32 as Length,
+        revolutions: f32 as Length,
         _pad: u32 as Private,
     }
 
@@ -199,7 +199,7 @@ records! {
     /// The result of a character's collide and slide in this step.
     struct CharacterMove {
         /// The character's whole displacement.
-        travel: Vec3 as Length,
+        translation: Vec3 as Length,
         flags: CharacterFlags as Exact,
         /// The part of the displacement that came from riding a platform.
         platform_delta: Vec3 as Length,

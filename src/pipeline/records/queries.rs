@@ -17,7 +17,7 @@ records! {
         /// The length of the cast, in multiples of `direction`.
         distance: f32 as Exact,
         rotation: Quat as Exact,
-        half: Vec3 as Exact,
+        half_extents: Vec3 as Exact,
         radius: f32 as Exact,
         geometry_offset: u32 as Exact,
         /// The query skips colliders whose `Aabb` has any of these flags.

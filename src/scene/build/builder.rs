@@ -282,7 +282,7 @@ impl Builder<'_> {
                 .iter()
                 .rev()
                 .map(|&group| groups[group].body.clone())
-                .reduce(|parent, child| child.under(&parent));
+                .reduce(|parent, child| child.with_parent_scale(&parent));
             limits::ancestors(chain.len() as u32 - 1)
                 .and(scaled_body.iter().try_for_each(Body::check))
                 .map_err(|invalid| self.group_error(index, invalid))?;

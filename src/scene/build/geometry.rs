@@ -51,7 +51,7 @@ impl GeometryCache {
     fn hull_around(&mut self, points: &[Vec3]) -> Result<ConvexHull, Invalid> {
         let bits: &[u32] = bytemuck::cast_slice(points);
         if !self.hulls.contains_key(bits) {
-            self.hulls.insert(bits.to_vec(), ConvexHull::around(points)?);
+            self.hulls.insert(bits.to_vec(), ConvexHull::from_points(points)?);
         }
         Ok(self.hulls[bits].clone())
     }

@@ -55,7 +55,7 @@ impl Include {
             |name: String| if prefix.is_empty() { name } else { format!("{prefix}/{name}") };
         let group = |(name, body): (String, Body)| BodyGroup {
             name: prefixed(name),
-            body: body.turned(rotation, Vec3::ZERO).shifted(position),
+            body: body.rotated_about(rotation, Vec3::ZERO).translated(position),
             layout,
             grows: Axes::NONE,
             seed,

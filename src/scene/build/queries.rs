@@ -7,7 +7,7 @@ use super::bodies;
 use crate::error::Invalid;
 use crate::model::limits;
 use crate::scene::format::tables::QueryTable;
-use crate::world::check_probe;
+use crate::world::check_query_shape;
 use crate::{BodyHandle, Collider, Hit, QueryFilter, Ray, Result, World};
 
 /// A validated query, which can be run against a world at any step.
@@ -44,7 +44,7 @@ impl Query {
         ray.iter().try_for_each(Ray::check)?;
         let shape = table.collider.as_ref().map(|table| {
             bodies::collider(table, assets)
-                .and_then(|shape| check_probe(&shape).map(|()| shape))
+                .and_then(|shape| check_query_shape(&shape).map(|()| shape))
                 .map_err(|invalid| invalid.inside("collider"))
         });
         let kind = match (shape.transpose()?, ray) {

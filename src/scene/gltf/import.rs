@@ -263,7 +263,7 @@ fn material(imported: &schema::Material) -> Material {
         friction_combine,
         bounce_combine,
         // glTF has another priority among the modes. A mode that is left out ranks lowest.
-        ranks: modes.map(|mode| mode.map_or(0, |mode| 1 + mode as u8)),
+        combine_priorities: modes.map(|mode| mode.map_or(0, |mode| 1 + mode as u8)),
         ..defaults
     }
 }

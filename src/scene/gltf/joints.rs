@@ -10,7 +10,7 @@ use glam::{Mat3, Quat, Vec3};
 use super::frame::Frame;
 use super::schema::{DriveMode, DriveType, JointDescription, Limit};
 use crate::io::Parsed;
-use crate::model::{Drive, Freedom, Freedoms};
+use crate::model::{Drive, JointAxis, SolverAxes};
 use crate::{Joint, Spring};
 
 /// Builds a joint, and warnings of what it does not reproduce exactly. `frames` are the joint's
@@ -44,11 +44,11 @@ pub fn joint(
         let drive = Drive {
             spring: Spring::new(imported.stiffness, imported.damping)
                 .target(imported.position_target),
-            speed: imported.velocity_target,
-            most_force: imported.max_force.unwrap_or(f32::INFINITY),
-            ignores_mass: imported.mode == DriveMode::Acceleration,
+            target_velocity: imported.velocity_target,
+            max_force: imported.max_force.unwrap_or(f32::INFINITY),
+            is_acceleration: imported.mode == DriveMode::Acceleration,
         };
-        if axis > 3 && drive.speed != 0.0 && builder.joint.axes[axis].limits.is_none() {
+        if axis > 3 && drive.target_velocity != 0.0 && builder.joint.axes[axis].limits.is_none() {
             builder
                 .warnings
                 .push("its joint is driven round two axes, but only one can pass half a turn");
@@ -116,7 +116,7 @@ fn scaled(description: &JointDescription, lengths: Vec3, angles: Vec3) -> JointD
 struct Builder {
     /// The glTF axis that becomes X.
     twist: usize,
-    joint: Freedoms,
+    joint: SolverAxes,
     /// Which axes have a limit already.
     limited: [bool; 6],
     warnings: Vec<&'static str>,
@@ -199,7 +199,7 @@ impl Builder {
 
     fn set_limit(&mut self, axis: usize, [min, max]: [f32; 2], limit: &Limit) {
         let give = limit.stiffness.map(|stiffness| Spring::new(stiffness, limit.damping));
-        self.joint.axes[axis] = Freedom { give, ..Freedom::between(min, max) };
+        self.joint.axes[axis] = JointAxis { soft: give, ..JointAxis::between(min, max) };
     }
 }
 

@@ -9,7 +9,7 @@ use super::frame::Frame;
 use super::schema::{Geometry, Plane, Shape, Tapered};
 use super::source::{Source, item};
 use crate::io::{Parsed, Soup};
-use crate::model::ring;
+use crate::model::cylinder_rim;
 use crate::{Collider, ConvexHull};
 
 /// The width and the depth, in metres, of the box that stands in for an infinite plane.
@@ -69,7 +69,7 @@ fn from_triangles(
     if let Some(number) = geometry.node {
         let node =
             model.document.nodes().nth(number).ok_or(format!("there is no node {number}"))?;
-        let parts = model.under(node.children().collect())?.into_iter();
+        let parts = model.descendants(node.children().collect())?.into_iter();
         for (node, transform) in
             parts.map(|part| (part.node, part.to_world)).chain([(node, Affine3A::IDENTITY)])
         {
@@ -140,7 +140,9 @@ fn from_implicit_shape(shape: &Shape, frame: &Frame, is_dynamic: bool) -> Parsed
                 Ok((Collider::cylinder(bottom, height).scale(scale), Vec::new()))
             }
             ([height, bottom, top], _) => stretched_hull(
-                ring(bottom, -0.5 * height).chain(ring(top, 0.5 * height)).collect(),
+                cylinder_rim(bottom, -0.5 * height)
+                    .chain(cylinder_rim(top, 0.5 * height))
+                    .collect(),
                 (bottom != top).then_some("it is a tapered cylinder, so a convex hull stands in"),
             ),
         },
@@ -222,12 +224,12 @@ fn hull(points: &[Vec3], reason: Option<&'static str>) -> Parsed<Converted> {
         let cloud = shifts.flat_map(|direction| {
             points.iter().map(move |point| point + direction * 0.5 * FLAT_HULL_THICKNESS * width)
         });
-        let hull = ConvexHull::around(&cloud.collect::<Vec<_>>());
+        let hull = ConvexHull::from_points(&cloud.collect::<Vec<_>>());
         let hull = hull.map_err(|_| format!("its geometry {}", invalid.problem))?;
         Ok::<_, String>((hull, Some("its hull is flat, and was given some thickness")))
     };
     let (hull, thickening) =
-        ConvexHull::around(points).map_or_else(thickened, |hull| Ok((hull, None)))?;
+        ConvexHull::from_points(points).map_or_else(thickened, |hull| Ok((hull, None)))?;
     let simplified = hull
         .is_simplified()
         .then_some("its hull is past the limit of 255 triangles, and was simplified");

@@ -51,7 +51,7 @@ fn card(ui: &Ui, id: &str, picture: Rect, corner: Align2, contents: impl FnOnce(
 }
 
 fn body_details(ui: &mut Ui, viewer: &mut Viewer, body: BodyHandle, state: BodyState) {
-    ui.strong(viewer.name_of(body));
+    ui.strong(viewer.body_name(body));
     let Ok(description) = viewer.session.world().body_description(body) else { return };
     let vector = |v: Vec3, unit: &str| format!("{:9.3} {:9.3} {:9.3} {unit}", v.x, v.y, v.z);
     let (y, x, z) = state.rotation.to_euler(EulerRot::YXZ);

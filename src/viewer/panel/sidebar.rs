@@ -38,9 +38,9 @@ impl Panel {
                 ui.collapsing(egui::RichText::new("Keys").strong(), key_list);
                 section(ui, "Views", |ui| views::show(ui, viewer, &mut self.commands));
                 section(ui, "Counts", |ui| statistics::counts(ui, viewer));
-                section(ui, "Energy and step time", |ui| statistics::plots(ui, &viewer.meters));
+                section(ui, "Energy and step time", |ui| statistics::plots(ui, &viewer.stats));
                 section(ui, "Time per pass (ms)", |ui| {
-                    statistics::pass_times(ui, &viewer.meters.pass_times)
+                    statistics::pass_times(ui, &viewer.stats.pass_times)
                 });
             });
         });
@@ -86,10 +86,11 @@ impl Panel {
 
     fn quality_row(&mut self, ui: &mut Ui, viewer: &mut Viewer) {
         ui.label("quality");
-        let (substeps, iterations) = viewer.session.world().settings().effort();
+        let (substeps, iterations) = viewer.session.world().settings().substeps_and_iterations();
         ui.horizontal(|ui| {
             for (quality, name) in [(Quality::Default, "default"), (Quality::High, "high")] {
-                let is_on = Settings::default().quality(quality).effort() == (substeps, iterations);
+                let is_on = Settings::default().quality(quality).substeps_and_iterations()
+                    == (substeps, iterations);
                 if ui.selectable_label(is_on, name).clicked() {
                     self.commands.push(Command::SetQuality(quality));
                 }

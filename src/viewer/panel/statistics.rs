@@ -15,8 +15,8 @@ const BAR_WIDTH: f32 = 40.0;
 
 /// The clock, the latest sample of the world's statistics, and the backend.
 pub fn counts(ui: &mut Ui, viewer: &mut Viewer) {
-    let (sample, seconds) = (viewer.meters.gauges, viewer.session.seconds());
-    let speed = match viewer.meters.rates().filter(|_| !viewer.clock.paused) {
+    let (sample, seconds) = (viewer.stats.world, viewer.session.seconds());
+    let speed = match viewer.stats.rates().filter(|_| !viewer.clock.paused) {
         Some((frames, speed)) => format!("{speed:.2} × real time, {frames:.0} fps"),
         None => "paused".to_owned(),
     };

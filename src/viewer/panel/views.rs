@@ -3,17 +3,17 @@
 use clap::ValueEnum;
 use egui::{Align, Color32, Grid, Key, Layout, Mesh, Response, Sense, Ui, vec2};
 
-use crate::render::{ASLEEP_COLOR, AWAKE_COLOR, Coloring, Layer, RAMP, name_of};
+use crate::render::{ASLEEP_COLOR, AWAKE_COLOR, Coloring, Layer, RAMP, view_name};
 use crate::viewer::keys::{COLORINGS, Command, LAYERS};
 use crate::viewer::state::Viewer;
 
 pub fn show(ui: &mut Ui, viewer: &Viewer, commands: &mut Vec<Command>) {
-    let options = viewer.look;
+    let options = viewer.render_options;
     let coloring = switches(
         ui,
         "colorings",
         &COLORINGS,
-        |coloring| name_of(&coloring),
+        |coloring| view_name(&coloring),
         |ui, view, label| ui.radio(options.coloring == view, label),
     );
     legend(ui, options.coloring);
@@ -28,7 +28,7 @@ pub fn show(ui: &mut Ui, viewer: &Viewer, commands: &mut Vec<Command>) {
 fn layer_label(layer: Layer) -> String {
     match layer {
         Layer::Aabbs => "AABBs".to_owned(),
-        _ => name_of(&layer),
+        _ => view_name(&layer),
     }
 }
 

@@ -73,7 +73,7 @@ impl BodyMut<'_> {
         let point = self.checked_vector("point", point, limits::COORDINATE)?;
         if self.kind() == BodyKind::Dynamic && amount.truncate() != Vec3::ZERO {
             if !mode_flags.contains(ForceFlags::IMPULSE) {
-                self.body_set.lasting_features |= Features::FORCES;
+                self.body_set.sticky_features |= Features::FORCES;
             }
             self.body_set.edits.push_force(self.slot, flags | mode_flags, amount, point);
         }

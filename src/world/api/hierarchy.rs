@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::{Vec3, Vec4};
 
 use crate::error::Invalid;
-use crate::model::{limits, stretch};
+use crate::model::{inherited_scale, limits};
 use crate::pipeline::flags::EditKind;
 use crate::world::{BodyHandle, BodyMut, World};
 use crate::{Body, Character, Result};
@@ -23,7 +23,7 @@ impl World {
         if body.character.is_some() {
             return Err(Character::parent_error().of("the new body").into());
         }
-        let body = body.under(self.body_set.description(parent));
+        let body = body.with_parent_scale(self.body_set.description(parent));
         limits::ancestors(depth).and(body.check()).map_err(|error| error.of("the new body"))?;
         Ok(self.body_set.add(body, Some(parent)))
     }
@@ -94,8 +94,9 @@ impl BodyMut<'_> {
             let mut body = self.body_set.description(slot).clone();
             let parent_factor =
                 self.body_set.parent_link(slot).map_or(factor, |link| factors[&link.parent]);
-            body.inherited_scale *=
-                *factors.entry(slot).or_insert(stretch(parent_factor, body.rotation.normalize()));
+            body.inherited_scale *= *factors
+                .entry(slot)
+                .or_insert(inherited_scale(parent_factor, body.rotation.normalize()));
             body.check().map_err(|error| error.of(self.body_set.body_handle(slot)))?;
             scaled.push((slot, body));
         }

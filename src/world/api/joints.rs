@@ -122,7 +122,7 @@ impl World {
         self.block_on(|world| world.request_joint_states(joints))
     }
 
-    /// Asks for what [`joint_states`](Self::joint_states) would return now, without to_visit.
+    /// Asks for what [`joint_states`](Self::joint_states) would return now, without waiting.
     pub fn request_joint_states(
         &mut self,
         joints: &[JointHandle],

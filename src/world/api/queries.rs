@@ -144,7 +144,7 @@ impl World {
             check_query_shape(shape)?;
             let solid = shape.solid(Vec3::ONE);
             (query.origin, query.rotation) = (solid.center, solid.rotation);
-            (query.half, query.radius) = (solid.half, solid.radius);
+            (query.half_extents, query.radius) = (solid.half, solid.radius);
             // A released hull stays in the geometry buffer until the next step has been queued.
             query.geometry_offset = self.body_set.geometry_pool.acquire(&solid);
             self.body_set.geometry_pool.release(query.geometry_offset);
@@ -190,7 +190,7 @@ impl World {
 
     /// Flushes the edits, and rebuilds the BVH if anything has changed since the last query.
     fn update_bvh(&mut self) -> Result<Params> {
-        self.body_set.lasting_features |= Features::BVH;
+        self.body_set.sticky_features |= Features::BVH;
         let params = self.flush()?;
         if !std::mem::replace(&mut self.bvh_is_current, true) {
             self.engine.submit(Job { params, work: Work::BuildBvh })?;

@@ -54,7 +54,7 @@ impl World {
         &mut self,
         annex: Option<impl Serialize + Send + Sync + 'static>,
     ) -> Result<Request<Snapshot>> {
-        let (readback, params) = (Readback::of_buffers(Buffer::LASTING), self.flush()?);
+        let (readback, params) = (Readback::of_buffers(Buffer::PERSISTENT), self.flush()?);
         self.engine.submit(Job { params, work: Work::Read(readback.clone()) })?;
         // The draft starts with the events that the backend has by now, and gets the rest as they arrive.
         self.collect(Ok(()))?;

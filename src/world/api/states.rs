@@ -92,7 +92,7 @@ impl World {
     pub(crate) fn update_poses(&mut self, blend: Option<f32>) -> Result<Params> {
         limits::number("blend", blend.unwrap_or(0.0), limits::FRACTION)?;
         let (lead, lag) = blend.map_or((0.0, 0.0), |blend| (blend, 1.0 - blend));
-        self.body_set.lasting_features |= Features::POSES;
+        self.body_set.sticky_features |= Features::POSES;
         let params = Params { lead, lag, ..self.flush()? };
         self.engine.submit(Job { params, work: Work::Poses })?;
         Ok(params)

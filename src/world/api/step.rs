@@ -40,7 +40,7 @@ impl World {
         self.body_set.end_step();
         self.may_have_sleepers = self.settings.sleep;
         if self.settings.water.is_some() {
-            self.body_set.lasting_features |= Features::WATER;
+            self.body_set.sticky_features |= Features::WATER;
         }
         self.wave_clock +=
             self.settings.gravity.as_dvec3().length().sqrt() * f64::from(self.settings.timestep);

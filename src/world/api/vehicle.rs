@@ -108,9 +108,9 @@ fn decode(
     let WheelContact { point, collider, normal, distance, slip, .. } = contact;
     let ground = Hit::of(records::Hit { point, collider, normal, distance }, body_set);
     WheelState {
-        spin: contact.spin,
-        roll: TAU * contact.roll,
-        extension: ground.map_or(wheel.travel, |hit| hit.distance - wheel.radius),
+        spin: contact.angular_velocity,
+        roll: TAU * contact.revolutions,
+        extension: ground.map_or(wheel.rest_length, |hit| hit.distance - wheel.radius),
         forward_slip: ground.map_or(0.0, |_| slip.x),
         sideways_slip: ground.map_or(0.0, |_| slip.y),
         // The impulses of the spring and of the bump stop, in the last substep.

@@ -39,7 +39,7 @@ impl World {
     /// Asks for what [`wetness`](Self::wetness) would return now, without waiting.
     pub fn request_wetness(&mut self, bodies: &[BodyHandle]) -> Result<Request<Vec<Wetness>>> {
         let (slots, count) = (self.slots_of(bodies)?, bodies.len());
-        if !self.body_set.lasting_features.contains(Features::WATER) {
+        if !self.body_set.sticky_features.contains(Features::WATER) {
             // No step has had water, so there is no buffer to read.
             let all_dry = move |_: &_, _: &_| Some(Ok(vec![Wetness::default(); count]));
             return Ok(self.open_requests.open(&self.body_set, all_dry));

@@ -205,13 +205,13 @@ saved_records! {
     }
 
     struct SavedWheelContact of WheelContact {
-        spin: f32,
-        roll: f32,
+        angular_velocity: f32,
+        revolutions: f32,
         slip: Vec2,
         impulse: Vec4,
-        before: Vec4,
+        previous_impulse: Vec4,
         collider: u32,
-        ground: u32,
+        ground_body: u32,
         point: Vec3,
         normal: Vec3,
         forward: Vec3,
@@ -224,7 +224,7 @@ saved_records! {
         CharacterFlags::HIT_SIDES,
         CharacterFlags::HIT_ABOVE,
     ] as flags {
-        travel: Vec3,
+        translation: Vec3,
         platform_delta: Vec3,
         blocked_move: Vec3,
     }

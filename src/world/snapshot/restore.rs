@@ -45,12 +45,12 @@ pub fn world(
     (world.steps, world.wave_clock) = (saved.steps, saved.wave_clock);
     (world.may_have_sleepers, world.events) = (saved.may_have_sleepers, catalogue.events);
 
-    let mut memory = world.download(Buffer::LASTING)?;
+    let mut memory = world.download(Buffer::PERSISTENT)?;
     overlay_bodies(&mut memory, saved)?;
     overlay_links(&mut memory, saved, &world.body_set.link_buffers)?;
     overlay_pairs(&mut memory, &saved.pairs)?;
     let mut is_finite = true;
-    memory.floats_in(Buffer::LASTING, |word| is_finite &= f32::from_bits(*word).is_finite());
+    memory.floats_in(Buffer::PERSISTENT, |word| is_finite &= f32::from_bits(*word).is_finite());
     require("numbers", is_finite)?;
     let params = world.flush()?;
     world.engine.submit(Job { params, work: Work::Restore(Arc::new(memory)) })?;
@@ -142,7 +142,7 @@ fn blank_body_set(saved: &Contents) -> Result<BodySet, Invalid> {
     body_set.collider_owners =
         collider_owners.iter().map(|&key| BodyHandle { key, world: saved.world_id }).collect();
     body_set.world_body = *world_body;
-    body_set.lasting_features = unpack(saved.features, FEATURES);
+    body_set.sticky_features = unpack(saved.features, FEATURES);
     body_set.link_buffers.wheel_slots = wheels.map(|_, _| ());
     body_set.link_buffers.character_slots = characters.map(|_, _| ());
     for slot in (0..bodies.extent()).filter(|&slot| !bodies.is_occupied(slot)) {
@@ -259,8 +259,8 @@ fn overlay_links(memory: &mut Memory, saved: &Contents, link_buffers: &LinkBuffe
         (0..).zip(&saved.wheel_contacts).zip(&mut memory.wheel_contacts)
     {
         let Some(contact) = contact else { continue };
-        let is_in_range =
-            contact.collider < saved.colliders.extent() && contact.ground < saved.bodies.extent();
+        let is_in_range = contact.collider < saved.colliders.extent()
+            && contact.ground_body < saved.bodies.extent();
         require("wheels", contact.collider == NONE || is_in_range)?;
         contact.apply(record);
         record.serial = link_buffers.wheels.get(slot).serial;

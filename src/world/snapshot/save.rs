@@ -45,7 +45,7 @@ impl Draft {
             wave_clock: world.wave_clock,
             may_have_sleepers: world.may_have_sleepers,
             wake_all: body_set.wake_all,
-            features: pack(body_set.lasting_features, FEATURES),
+            features: pack(body_set.sticky_features, FEATURES),
             world_body: body_set.world_body,
             bodies: body_set.bodies.map(|_, entry| SavedBody {
                 description: tables.add_description(&entry.body),
@@ -100,7 +100,7 @@ impl Draft {
     /// Adds the device's part, from a copy of its persistent buffers.
     pub fn finish(self, mut memory: Memory) -> (Catalogue, Contents) {
         // A float that overflowed in the last step belongs to a lost body. It is saved as zero.
-        memory.floats_in(Buffer::LASTING, |word| {
+        memory.floats_in(Buffer::PERSISTENT, |word| {
             *word *= u32::from(f32::from_bits(*word).is_finite())
         });
         let is_current = |serial: u32, expected: u32| serial == expected && serial != 0;

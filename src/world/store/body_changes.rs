@@ -101,10 +101,10 @@ impl BodySet {
                 torque.extend(0.0),
                 relative_torque.extend(0.0),
             );
-            self.lasting_features |= Features::FORCES;
+            self.sticky_features |= Features::FORCES;
         }
         if body.events {
-            self.lasting_features |= Features::EVENTS;
+            self.sticky_features |= Features::EVENTS;
         }
         // A body that becomes a character gets its capsule in front of the colliders that it has.
         let gains_capsule =

@@ -72,7 +72,7 @@ pub struct BodySet {
     pub attractors: PerBodyList<records::Attractor>,
     pub floaters: PerBodyList<records::Floater>,
     /// Features whose buffers hold state, and which therefore stay on once they have been used.
-    pub lasting_features: Features,
+    pub sticky_features: Features,
     /// The (parent, child) slots of every child, as an index by parent.
     children: BTreeSet<(u32, u32)>,
     max_depth: u32,
@@ -103,7 +103,7 @@ impl BodySet {
             world_body: None,
             attractors: PerBodyList::default(),
             floaters: PerBodyList::default(),
-            lasting_features: Features::empty(),
+            sticky_features: Features::empty(),
             children: BTreeSet::new(),
             max_depth: 0,
             wake_all: false,
@@ -127,7 +127,7 @@ impl BodySet {
     }
 
     pub fn features(&self) -> Features {
-        self.lasting_features | self.feature_counts.features() | self.link_buffers.features()
+        self.sticky_features | self.feature_counts.features() | self.link_buffers.features()
     }
 
     /// The lists that are sent whole with a step, and not through edits.
@@ -208,7 +208,7 @@ impl BodySet {
         if let Some(new) = parent_link {
             self.children.insert((new.parent, slot));
             self.max_depth = self.max_depth.max(new.depth);
-            self.lasting_features |= Features::HIERARCHY | Features::FORCES;
+            self.sticky_features |= Features::HIERARCHY | Features::FORCES;
         }
     }
 

@@ -45,7 +45,7 @@ pub fn body(
     let radius_about_center =
         |solid: Solid| solid.center.distance(mass.center) + solid.bounding_radius();
     Body {
-        center: mass.center,
+        center_of_mass: mass.center,
         mass: mass.mass,
         inverse_moments: mass.moments.recip(),
         flags: flags_where(flags)
@@ -91,18 +91,18 @@ pub fn collider(collider: &model::Collider, solid: &Solid, layer: u32) -> Collid
     Collider {
         center: solid.center,
         rotation: solid.rotation,
-        half: solid.half,
+        half_extents: solid.half,
         radius: solid.radius,
         friction: if friction_direction.is_some() { anisotropic } else { isotropic },
         friction_direction: solid.rotation * friction_direction.unwrap_or_default(),
-        bounciness: material.bounciness,
+        restitution: material.bounciness,
         flags: ColliderFlags::of_combine_modes(
-            (CombineMode(material.friction_combine as u32), material.ranks[0]),
-            (CombineMode(material.bounce_combine as u32), material.ranks[1]),
+            (CombineMode(material.friction_combine as u32), material.combine_priorities[0]),
+            (CombineMode(material.bounce_combine as u32), material.combine_priorities[1]),
         ) | ColliderFlags::of_layer(collider.layer.unwrap_or(layer))
             | flags_where(flags),
         scale: solid.scale,
-        triangle_density: solid.fineness(),
+        triangle_density: solid.triangle_density(),
         bounding_radius: solid.bounding_radius(),
         ..Collider::default()
     }

@@ -2,19 +2,19 @@
 
 use glam::{Vec2, vec2};
 
-use crate::model::{Freedom, Joint, JointLimits, Spring};
+use crate::model::{Joint, JointAxis, JointLimits, Spring};
 use crate::pipeline::constants::FAR;
 use crate::pipeline::flags::{JointFlags, flags_where};
 use crate::pipeline::records;
 
 /// The caller fills in the bodies, anchors, frames and serial.
 pub fn joint(joint: &Joint) -> records::Joint {
-    let six_axes = joint.freedoms();
-    let flags_of = |(n, axis): (usize, &Freedom)| {
-        let is_locked = axis.give.is_none()
+    let six_axes = joint.solver_axes();
+    let flags_of = |(n, axis): (usize, &JointAxis)| {
+        let is_locked = axis.soft.is_none()
             && axis.limits.is_some_and(|limits| limits.min == 0.0 && limits.max == 0.0);
-        let is_active = !is_locked && *axis != Freedom::default();
-        let ignores_mass = axis.drive.is_some_and(|drive| drive.ignores_mass);
+        let is_active = !is_locked && *axis != JointAxis::default();
+        let ignores_mass = axis.drive.is_some_and(|drive| drive.is_acceleration);
         flags_where([
             (is_locked, JointFlags::locked(n)),
             (is_active, JointFlags::active(n)),
@@ -25,18 +25,18 @@ pub fn joint(joint: &Joint) -> records::Joint {
         break_limits: vec2(joint.break_force, joint.break_torque).min(Vec2::splat(FAR)),
         flags: six_axes.axes.iter().enumerate().map(flags_of).collect::<JointFlags>()
             | flags_where([
-                (six_axes.axes.iter().any(Freedom::runs), JointFlags::DRIVEN),
+                (six_axes.axes.iter().any(JointAxis::is_driven), JointFlags::DRIVEN),
                 (six_axes.cone, JointFlags::CONE_LIMIT),
                 (!joint.collide, JointFlags::DISABLES_COLLISION),
             ]),
-        radial: six_axes.radial.map(f32::from).into(),
+        radial_mask: six_axes.radial.map(f32::from).into(),
         axes: six_axes.axes.each_ref().map(encode_axis),
         ..records::Joint::default()
     }
 }
 
 /// Infinite and absent limits become ±`FAR`, and a hard limit gets the stiffness `FAR`.
-fn encode_axis(axis: &Freedom) -> records::JointAxis {
+fn encode_axis(axis: &JointAxis) -> records::JointAxis {
     let limits = axis.limits.unwrap_or(JointLimits::new(-FAR, FAR));
     let encode_spring = |spring: Spring| vec2(spring.stiffness, spring.damper);
     // The least and greatest force of the motor. A free-spinning motor drives but never brakes.
@@ -51,14 +51,14 @@ fn encode_axis(axis: &Freedom) -> records::JointAxis {
     records::JointAxis {
         limits: finite(vec2(limits.min, limits.max)),
         limit_restitution: vec2(limits.min_bounce, limits.max_bounce),
-        limit_spring: axis.give.map_or(vec2(FAR, 0.0), encode_spring),
+        limit_spring: axis.soft.map_or(vec2(FAR, 0.0), encode_spring),
         spring: axis.drive.map_or(Vec2::ZERO, |drive| encode_spring(drive.spring)),
         spring_target: axis
             .drive
-            .map_or(Vec2::ZERO, |drive| vec2(drive.spring.target, drive.speed)),
+            .map_or(Vec2::ZERO, |drive| vec2(drive.spring.target, drive.target_velocity)),
         motor_range: finite(motor_range),
         motor_speed: axis.motor.map_or(0.0, |motor| motor.velocity),
-        max_spring_force: axis.drive.map_or(0.0, |drive| drive.most_force.min(FAR)),
+        max_spring_force: axis.drive.map_or(0.0, |drive| drive.max_force.min(FAR)),
         _pad: Vec2::ZERO,
     }
 }

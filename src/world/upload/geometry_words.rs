@@ -5,9 +5,9 @@ use std::collections::HashMap;
 
 use glam::Vec3;
 
-use crate::model::{Polyhedron, Surface, edges_of};
+use crate::model::{MeshData, Polyhedron, edges_of};
 use crate::pipeline::constants::NONE;
-use crate::pipeline::constants::geometry::{CORNER_COUNT_SHIFT, FACE_SHIFT, HIDDEN_EDGE};
+use crate::pipeline::constants::geometry::{FACE_SHIFT, INACTIVE_EDGE, VERTEX_COUNT_SHIFT};
 use crate::pipeline::records::GeometryWord;
 
 /// A mesh's edge counts as flat if its dihedral angle is within this of straight, in radians.
@@ -17,14 +17,14 @@ const CREASE_COSINE: f32 = 0.766;
 
 /// Encodes a convex hull. A hull is small, so each scale gets its own copy with the scale applied.
 pub fn of_hull(hull: &Polyhedron, scale: Vec3) -> Vec<GeometryWord> {
-    let (corners, normals) = hull.stretched(scale);
+    let (corners, normals) = hull.scaled(scale);
     let mut faces = hull.faces.clone();
     // A mirroring scale reverses the winding.
     if scale.signum().element_product() < 0.0 {
         faces.iter_mut().for_each(|face| face.reverse());
     }
     let link = |first: usize, count: usize, face: usize| {
-        (first | count << CORNER_COUNT_SHIFT | face << FACE_SHIFT) as u32
+        (first | count << VERTEX_COUNT_SHIFT | face << FACE_SHIFT) as u32
     };
     // Word 0 is the entry point, filled in last. The faces' normals and corners follow it.
     let mut words = vec![GeometryWord::default(); 1 + faces.len()];
@@ -69,9 +69,9 @@ fn spokes_of(faces: &[Vec<u32>], corner_count: usize) -> Vec<Vec<(usize, usize)>
 
 /// Encodes a triangle mesh, unscaled and relative to its middle: a BVH, the triangles with their
 /// adjacency, and if `smooth` a normal per corner.
-pub fn of_mesh(mesh: &Surface, smooth: bool) -> Vec<GeometryWord> {
+pub fn of_mesh(mesh: &MeshData, smooth: bool) -> Vec<GeometryWord> {
     let n = mesh.triangles.len();
-    let point = |vertex: u32| mesh.vertices[vertex as usize] - mesh.middle;
+    let point = |vertex: u32| mesh.vertices[vertex as usize] - mesh.center;
     let mut unsorted: Vec<_> = mesh
         .triangles
         .iter()
@@ -102,7 +102,7 @@ pub fn of_mesh(mesh: &Surface, smooth: bool) -> Vec<GeometryWord> {
         let link = match edges.get(&(triangle[1], triangle[0])).map(|&twin| after(after(twin))) {
             None => NONE,
             Some(far) if is_convex_edge(triangle.map(point), point(corners[far])) => far as u32,
-            Some(_) => HIDDEN_EDGE,
+            Some(_) => INACTIVE_EDGE,
         };
         GeometryWord { point: point(triangle[0]), link }
     }));
@@ -116,7 +116,7 @@ pub fn of_mesh(mesh: &Surface, smooth: bool) -> Vec<GeometryWord> {
 }
 
 /// The number of words that `of_mesh` makes, leaving out smooth normals.
-pub fn estimate_for_mesh(mesh: &Surface) -> u64 {
+pub fn estimate_for_mesh(mesh: &MeshData) -> u64 {
     7 * mesh.triangles.len() as u64
 }
 
@@ -151,7 +151,7 @@ fn is_convex_edge([a, b, c]: [Vec3; 3], far: Vec3) -> bool {
 
 /// For each corner of each triangle, the angle-weighted mean of the face normals around its vertex,
 /// leaving out faces beyond a crease.
-fn smooth_normals(mesh: &Surface, triangles: &[[u32; 3]]) -> impl Iterator<Item = Vec3> {
+fn smooth_normals(mesh: &MeshData, triangles: &[[u32; 3]]) -> impl Iterator<Item = Vec3> {
     let mut around = vec![Vec::new(); mesh.vertices.len()];
     let mut corners = Vec::new();
     for triangle in triangles.iter().flat_map(|&[a, b, c]| [[a, b, c], [b, c, a], [c, a, b]]) {

@@ -205,7 +205,7 @@ fn encode_wheel(wheel: &model::Wheel, scale: Vec3) -> Wheel {
         forward_curve: encode_curve(wheel.forward_friction),
         sideways_curve: encode_curve(wheel.sideways_friction),
         radius,
-        travel: wheel.suspension_distance * scale.y,
+        rest_length: wheel.suspension_distance * scale.y,
         stiffness: wheel.stiffness,
         damper: wheel.damper,
         // A solid disc: I = m r² / 2.

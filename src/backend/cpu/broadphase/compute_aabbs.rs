@@ -4,9 +4,9 @@
 
 use glam::{Mat3, Vec3};
 
-use crate::backend::cpu::ccd::path_margin::leeway_of;
+use crate::backend::cpu::ccd::path_margin::ccd_path_margin;
 use crate::backend::cpu::common::par_for_each;
-use crate::backend::cpu::geometry::solid::{core_radius, filter_flags};
+use crate::backend::cpu::geometry::convex_shape::{core_radius, filter_flags};
 use crate::backend::cpu::geometry::storage::Hull;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::narrowphase::CONTACT_MARGIN;
@@ -26,7 +26,7 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
         let center = state.position + rotate(state.rotation, collider.center);
         let axes = Mat3::from_quat(state.rotation * collider.rotation);
 
-        let lever_arm = collider.center.distance(body.center) + core_radius(collider);
+        let lever_arm = collider.center.distance(body.center_of_mass) + core_radius(collider);
         // The motion is capped at the collider's own size, unless CCD needs all of it.
         let covers_whole_motion = params.has(Features::CCD)
             && (body.flags.contains(BodyFlags::CCD) || !body.flags.contains(BodyFlags::DYNAMIC));
@@ -41,8 +41,8 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
             let force = forces.get(collider.body as usize).map_or(0.0, |applied| {
                 (applied.force + applied.step_force).length() + applied.relative_force.length()
             });
-            leeway_of(body, params)
-                + 2.0 * collider.center.distance(body.center)
+            ccd_path_margin(body, params)
+                + 2.0 * collider.center.distance(body.center_of_mass)
                 + force / body.mass * params.timestep * params.timestep
         } else {
             0.0
@@ -67,11 +67,11 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
 /// How far the collider extends from its centre along the negative world axes, and the positive.
 fn world_extents(collider: &Collider, geometry: &[GeometryWord], axes: &Mat3) -> [Vec3; 2] {
     let Some(hull) = Hull::of(collider, geometry) else {
-        return [axes.abs() * collider.half + collider.radius; 2];
+        return [axes.abs() * collider.half_extents + collider.radius; 2];
     };
     let mut support_vertex = hull.0[0];
     let mut extent_along = |direction: Vec3| {
-        support_vertex = hull.climb(direction, support_vertex);
+        support_vertex = hull.hill_climb(direction, support_vertex);
         support_vertex.point.dot(direction)
     };
     [-1.0, 1.0].map(|sign| [0, 1, 2].map(|k| extent_along(axes.row(k) * sign)).into())

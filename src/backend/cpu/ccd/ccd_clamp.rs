@@ -3,7 +3,7 @@
 
 use glam::Vec3;
 
-use super::path_margin::leeway_of;
+use super::path_margin::ccd_path_margin;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::FAR;
 use crate::pipeline::constants::ccd::CCD_ITERATIONS;
@@ -36,7 +36,8 @@ pub fn run(memory: &mut Memory, params: &Params, dispatch: &DispatchParams) {
         let TimeOfImpact { carried_translation, toi } = if dispatch.iteration == 0 {
             // The fraction of the translation that stays inside the swept AABB.
             let swept = states[i].velocity * signs_nonzero(delta.translation) * params.timestep;
-            let allowed = swept.max(Vec3::ZERO) + (0.5 * CONTACT_MARGIN + leeway_of(body, params));
+            let allowed =
+                swept.max(Vec3::ZERO) + (0.5 * CONTACT_MARGIN + ccd_path_margin(body, params));
             TimeOfImpact {
                 carried_translation: Vec3::ZERO,
                 toi: (allowed / delta.translation.abs().max(allowed)).min_element(),

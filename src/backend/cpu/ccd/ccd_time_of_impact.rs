@@ -4,8 +4,8 @@
 use glam::{Mat3, Vec3};
 
 use crate::backend::cpu::common::par_for_each;
-use crate::backend::cpu::geometry::shape_cast::{Cast, CastOptions, Motion};
-use crate::backend::cpu::geometry::solid::Solid;
+use crate::backend::cpu::geometry::convex_shape::ConvexShape;
+use crate::backend::cpu::geometry::shape_cast::{CastMotion, CastOptions, ShapeCast};
 use crate::backend::cpu::hierarchy::ancestors::are_fixed_together;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::FAR;
@@ -56,7 +56,7 @@ fn time_of_impact(collider: &Collider, other: &Collider, memory: &Memory) -> Opt
     let Memory { bodies, states, body_deltas, geometry, .. } = memory;
     let (i, j) = (collider.body as usize, other.body as usize);
     let (delta, other_delta) = (&body_deltas[i], &body_deltas[j]);
-    let arm = rotate(states[i].rotation, collider.center - bodies[i].center);
+    let arm = rotate(states[i].rotation, collider.center - bodies[i].center_of_mass);
     let to_other = (states[j].rotation * other.rotation).conjugate();
     let start_offset = delta.start_center - other_delta.start_center;
     let end_offset = rotate(
@@ -75,7 +75,7 @@ fn time_of_impact(collider: &Collider, other: &Collider, memory: &Memory) -> Opt
         (CCD_PENETRATION_FRACTION * thickness, GRAZING_OVERLAP.min(0.05 * thickness));
     // A motion shorter than the allowed penetration cannot tunnel.
     let max_travel = translation.length()
-        + angular_displacement.length() * (arm.length() + collider.half.length());
+        + angular_displacement.length() * (arm.length() + collider.half_extents.length());
     if max_travel < max_penetration {
         return None;
     }
@@ -87,28 +87,28 @@ fn time_of_impact(collider: &Collider, other: &Collider, memory: &Memory) -> Opt
         CastOptions { flags: CastFlags::HITS_BACK_FACES, ..CastOptions::default() }
     } else {
         CastOptions {
-            touch: -0.5 * grazing_depth,
-            deep: hit_distance,
+            contact_distance: -0.5 * grazing_depth,
+            hit_distance,
             flags: CastFlags::HITS_FROM_INSIDE,
         }
     };
     let origin = rotate(to_other, start_offset + arm)
-        - rotate(other.rotation.conjugate(), other.center - bodies[j].center);
-    let shape = Solid::of(
+        - rotate(other.rotation.conjugate(), other.center - bodies[j].center_of_mass);
+    let shape = ConvexShape::of(
         collider,
         geometry,
         Vec3::ZERO,
         Mat3::from_quat(to_other * (states[i].rotation * collider.rotation)),
     );
-    let cast = Cast {
-        solid: shape,
-        motion: Motion { travel: translation, angular_displacement, arm: local_arm },
-        goals: options,
+    let cast = ShapeCast {
+        shape,
+        motion: CastMotion { translation, angular_displacement, arm: local_arm },
+        options,
     };
     // A pair that touches from the start may move on until it reaches the hit distance.
-    cast.against(other, geometry, origin, 1.0).map(|hit| match hit.touched {
-        _ if is_trigger => -1.0 - hit.sunk,
-        0.0 => hit.sunk,
+    cast.against(other, geometry, origin, 1.0).map(|hit| match hit.contact_time {
+        _ if is_trigger => -1.0 - hit.hit_time,
+        0.0 => hit.hit_time,
         contact_time => contact_time,
     })
 }

@@ -5,7 +5,7 @@ use crate::pipeline::constants::ccd::CCD_PENETRATION_FRACTION;
 use crate::pipeline::records::{Body, Params};
 
 /// How far contacts and gravity may take a CCD body off its straight path in one step, in metres.
-pub fn leeway_of(body: &Body, params: &Params) -> f32 {
+pub fn ccd_path_margin(body: &Body, params: &Params) -> f32 {
     CCD_PENETRATION_FRACTION * body.thickness.min(2.0 * body.radius)
         + params.gravity.length()
             * body.gravity_scale.abs().max(1.0)

@@ -58,9 +58,13 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
                 (forces.torque, forces.relative_torque) = (first, second)
             }
             EditKind::ADD_FORCE => add_force(edit, &bodies[i], &mut state, forces),
-            EditKind::MOVE_TO => {
-                move_to(first, Quat::from_vec4(edit.second), bodies[i].center, &mut state, timestep)
-            }
+            EditKind::MOVE_TO => move_to(
+                first,
+                Quat::from_vec4(edit.second),
+                bodies[i].center_of_mass,
+                &mut state,
+                timestep,
+            ),
             EditKind::LOCAL_TO_WORLD
             | EditKind::FOLLOW_POSITION
             | EditKind::FOLLOW_ROTATION
@@ -114,7 +118,7 @@ fn set_state(edit: &Edit, body: &Body, state: &mut State, forces: &Forces) {
 fn set_body(old: &Body, body: &Body, state: &mut State, forces: &mut Forces) {
     let changes_kind =
         (old.flags ^ body.flags).intersects(BodyFlags::DYNAMIC | BodyFlags::KINEMATIC);
-    if old.center != body.center || old.parent() != body.parent() {
+    if old.center_of_mass != body.center_of_mass || old.parent() != body.parent() {
         state.flags |= StateFlags::CONTACTS_STALE;
     }
     if old.mass != body.mass || changes_kind {
@@ -151,7 +155,8 @@ fn add_force(edit: &Edit, body: &Body, state: &mut State, forces: &mut Forces) {
     };
     let (force, torque) = if !has(ForceFlags::TORQUE) {
         let force = if has(ForceFlags::IGNORES_MASS) { vector * body.mass } else { vector };
-        let arm = (edit.second.truncate() - state.position) - rotate(state.rotation, body.center);
+        let arm =
+            (edit.second.truncate() - state.position) - rotate(state.rotation, body.center_of_mass);
         (force, if has(ForceFlags::AT_POINT) { arm.cross(force) } else { Vec3::ZERO })
     } else if has(ForceFlags::IGNORES_MASS) {
         // The vector is an angular acceleration α, so τ = I α, with I diagonal in the principal

@@ -71,11 +71,11 @@ fn ground_below(
     geometry: &[GeometryWord],
     attractors: &[Attractor],
 ) -> Option<(Vec3, Vec3)> {
-    let origin = states[i].position + rotate(states[i].rotation, bodies[i].center);
+    let origin = states[i].position + rotate(states[i].rotation, bodies[i].center_of_mass);
     let pulls = attractors.iter().filter_map(|attractor| {
         let (source, state) = (attractor.body as usize, &states[attractor.body as usize]);
         let to_attractor = (state.position - origin)
-            + rotate(state.rotation, bodies[source].center + attractor.offset);
+            + rotate(state.rotation, bodies[source].center_of_mass + attractor.offset);
         let dist = to_attractor.length();
         let pull = attractor.constant + attractor.inverse_square / (dist * dist);
         let is_pulled =

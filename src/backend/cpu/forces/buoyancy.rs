@@ -21,8 +21,8 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     let water_moves = params.wave_count > 0 || params.current != Vec3::ZERO;
     par_for_each((&*bodies, states, buoyancy_states), |i, (body, state, stored)| {
         // The centre of mass, with its height measured from the mean water level.
-        let origin =
-            (state.position - params.water_height * Vec3::Y) + rotate(state.rotation, body.center);
+        let origin = (state.position - params.water_height * Vec3::Y)
+            + rotate(state.rotation, body.center_of_mass);
         let can_move = body.flags.intersects(BodyFlags::DYNAMIC | BodyFlags::KINEMATIC);
         let mut below_crests = can_move && origin.y - body.radius < params.highest_crest;
         let mut sums = HydroSums::default();

@@ -44,11 +44,17 @@ pub fn piece_displacement(
         hull_displacement(hull, axes, level.min(collider.bounding_radius))
     } else if collider.radius == 0.0 {
         box_displacement(&axes.mul_diagonal_scale(half), half, level)
-    } else if collider.half.y == 0.0 {
+    } else if collider.half_extents.y == 0.0 {
         sphere_displacement(collider.radius, level)
     } else {
         let piece_span = axial_offset * sign_nonzero(axes.y_axis.y) + vec2(-half.y, half.y);
-        capsule_displacement(axes.y_axis, collider.half.y, collider.radius, level, piece_span)
+        capsule_displacement(
+            axes.y_axis,
+            collider.half_extents.y,
+            collider.radius,
+            level,
+            piece_span,
+        )
     }
 }
 

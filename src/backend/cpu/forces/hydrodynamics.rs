@@ -45,9 +45,9 @@ impl HydroSums {
         origin: Vec3,
         params: &Params,
     ) {
-        let center = rotate(state.rotation, collider.center - body.center);
+        let center = rotate(state.rotation, collider.center - body.center_of_mass);
         let axes = Mat3::from_quat(state.rotation * collider.rotation);
-        let size = 2.0 * (collider.half + collider.radius);
+        let size = 2.0 * (collider.half_extents + collider.radius);
         let counts = piece_counts(collider, size, params);
         let piece_half = 0.5 * size / counts.as_vec3();
         let is_round = collider.radius > 0.0;
@@ -55,8 +55,10 @@ impl HydroSums {
         let footprint = footprint_covariance(&axes.mul_diagonal_scale(piece_half))
             * if is_round { 0.75 } else { 1.0 };
         // The mean squared lever arm along each axis. Only a part of the radius counts.
-        let (extent, offset) =
-            (collider.half + ROUND_LEVER_FRACTION * collider.radius, axes.transpose() * center);
+        let (extent, offset) = (
+            collider.half_extents + ROUND_LEVER_FRACTION * collider.radius,
+            axes.transpose() * center,
+        );
         let arms_squared = extent * extent / 3.0 + offset * offset;
         for n in 0..counts.element_product() {
             let index = uvec3(n % counts.x, n / counts.x % counts.y, n / (counts.x * counts.y));
@@ -99,7 +101,7 @@ impl HydroSums {
 
             // Along each axis, the frontal area is the submerged volume over the submerged length.
             let steepness = (axes.transpose() * normal).abs();
-            let draft = (collider_level + steepness.dot(collider.half) + collider.radius)
+            let draft = (collider_level + steepness.dot(collider.half_extents) + collider.radius)
                 .max(1e-3 * size.min_element());
             let areas = piece.volume * size.recip().max(steepness / draft);
             let area_moments = areas.yzx() * arms_squared.zxy() + areas.zxy() * arms_squared.yzx();
@@ -122,7 +124,7 @@ fn piece_counts(collider: &Collider, size: Vec3, params: &Params) -> UVec3 {
     let face_size = (size * size.yzx()).max_element().sqrt();
     let piece_length = params.longest_piece.max(size.max_element() / 16.0).max(face_size / 5.0);
     let counts = (size / piece_length - 0.01).ceil().max(Vec3::ONE).as_uvec3();
-    UVec3::select(collider.half.cmpgt(Vec3::ZERO), counts, UVec3::ONE)
+    UVec3::select(collider.half_extents.cmpgt(Vec3::ZERO), counts, UVec3::ONE)
 }
 
 /// The covariance (xx, xz, zz) of a box's points, seen from above. The columns of `half_axes` lead

@@ -7,12 +7,12 @@ use crate::pipeline::constants::FAR;
 use crate::pipeline::math::signs_nonzero;
 
 /// The state of a traversal. A ray with a zero direction and an `inflation` is an AABB query.
-pub struct Walk {
+pub struct BvhTraversal {
     /// The next node to visit. The root is 1, and 0 means that the traversal has ended.
     node: u32,
     /// Bit k is set if the sibling of the ancestor k levels up is still to be visited.
     pending: u32,
-    leaves: u32,
+    leaf_count: u32,
     origin: Vec3A,
     /// 1 / direction, kept finite.
     inverse_direction: Vec3A,
@@ -23,13 +23,13 @@ pub struct Walk {
     pub batch: [u32; 2],
 }
 
-impl Walk {
+impl BvhTraversal {
     /// Starts at the root. The inflation is padded for the rounding error of `origin`.
     pub fn new(leaf_count: u32, origin: Vec3, direction: Vec3, inflation: Vec3) -> Self {
         Self {
             node: leaf_count.min(1),
             pending: 0,
-            leaves: leaf_count,
+            leaf_count,
             origin: origin.into(),
             inverse_direction: (signs_nonzero(direction) / direction.abs().max(Vec3::splat(1e-18)))
                 .into(),
@@ -39,24 +39,24 @@ impl Walk {
     }
 
     /// Restricts a new traversal to the subtree under `root`.
-    pub fn keep_to(&mut self, root: u32) {
-        self.node = if self.leaves == 0 { 0 } else { root };
+    pub fn restrict_to(&mut self, root: u32) {
+        self.node = if self.leaf_count == 0 { 0 } else { root };
     }
 
     /// The index of the next leaf whose AABB the ray enters within `limit`. `aabb_of` gives a
     /// node's minimum and maximum.
     pub fn next_leaf(&mut self, limit: f32, aabb_of: impl Fn(u32) -> [Vec3; 2]) -> Option<u32> {
-        let subtree_count = (self.leaves / 16).max(1);
+        let subtree_count = (self.leaf_count / 16).max(1);
         while let node @ 1.. = self.node {
             if (subtree_count..2 * subtree_count).contains(&node)
                 && node % self.batch[1] != self.batch[0]
             {
                 self.backtrack();
-            } else if node >= self.leaves {
+            } else if node >= self.leaf_count {
                 self.backtrack();
-                return Some(node - self.leaves);
+                return Some(node - self.leaf_count);
             } else {
-                let [left, right] = [0, 1].map(|k| self.entry_into(aabb_of(2 * node + k), limit));
+                let [left, right] = [0, 1].map(|k| self.aabb_entry(aabb_of(2 * node + k), limit));
                 self.descend(left, right);
             }
         }
@@ -66,7 +66,7 @@ impl Walk {
     /// Slab test: the ray parameter at which the ray enters the AABB, or `FAR` if it does not
     /// within `limit`.
     #[inline]
-    fn entry_into(&self, [aabb_min, aabb_max]: [Vec3; 2], limit: f32) -> f32 {
+    fn aabb_entry(&self, [aabb_min, aabb_max]: [Vec3; 2], limit: f32) -> f32 {
         let t_min = (Vec3A::from(aabb_min) - self.origin - self.inflation) * self.inverse_direction;
         let t_max = (Vec3A::from(aabb_max) - self.origin + self.inflation) * self.inverse_direction;
         let backward = self.inverse_direction.cmplt(Vec3A::ZERO);

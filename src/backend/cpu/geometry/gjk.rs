@@ -3,18 +3,18 @@
 
 use glam::{Vec3, vec2};
 
-use super::solid::{Core, Solid};
+use super::convex_shape::{ConvexShape, Core};
 use crate::pipeline::constants::FAR;
 use crate::pipeline::constants::geometry::{CAST_TOLERANCE, MAX_GJK_ITERATIONS};
 use crate::pipeline::math::{largest_axis, saturate, sign_nonzero, signs_nonzero};
 
 /// The best separating axis of two shapes, and their distance along it.
 #[derive(Clone, Copy, Default)]
-pub struct Gap {
+pub struct Separation {
     /// The unit normal, from A to B.
     pub normal: Vec3,
     /// Signed distance in metres, negative for an overlap.
-    pub width: f32,
+    pub distance: f32,
     /// The witness point: the point of A's core that is closest to B.
     pub point: Vec3,
 }
@@ -36,27 +36,27 @@ struct Simplex {
 /// The search stops early once the distance is known to be at least `max_distance`. In an overlap
 /// it can converge on a face that is not the shallowest, so a penetration deeper than
 /// `trusted_depth` is checked against all face normals, and searched again from a better one.
-pub fn gap_between(
-    a: &Solid,
-    b: &Solid,
+pub fn gjk_separation(
+    a: &ConvexShape,
+    b: &ConvexShape,
     guess: Vec3,
     max_distance: f32,
     trusted_depth: f32,
-) -> Gap {
+) -> Separation {
     let radii = a.radius + b.radius;
     let mut closest = search_cores(a, b, guess, max_distance + radii);
-    if closest.width < -trusted_depth {
+    if closest.distance < -trusted_depth {
         let (normal, gap) = shallowest_face(a, b);
-        if gap > closest.width + CAST_TOLERANCE {
+        if gap > closest.distance + CAST_TOLERANCE {
             closest = search_cores(a, b, normal, max_distance + radii);
         }
     }
-    Gap { width: closest.width - radii, ..closest }
+    Separation { distance: closest.distance - radii, ..closest }
 }
 
 /// A first axis for GJK: a triangle's normal, or else the direction from A's centre to the closest
 /// point of B's box. On a wide floor that is already the answer.
-pub fn first_guess(a: &Solid, b: &Solid) -> Vec3 {
+pub fn initial_axis(a: &ConvexShape, b: &ConvexShape) -> Vec3 {
     if let Core::Triangle = b.core {
         let normal = b.triangle_normal();
         return normal * sign_nonzero(normal.dot(b.axes.x_axis - a.center));
@@ -69,18 +69,18 @@ pub fn first_guess(a: &Solid, b: &Solid) -> Vec3 {
 }
 
 /// Runs GJK on the two cores, without their radii.
-fn search_cores(a: &Solid, b: &Solid, guess: Vec3, max_distance: f32) -> Gap {
-    let mut best = Gap { normal: guess, width: -FAR, point: a.center };
+fn search_cores(a: &ConvexShape, b: &ConvexShape, guess: Vec3, max_distance: f32) -> Separation {
+    let mut best = Separation { normal: guess, distance: -FAR, point: a.center };
     let (mut hint_a, mut hint_b) = (a.initial_hint(), b.initial_hint());
     let (mut simplex, mut direction, mut rounding_error) = (Simplex::default(), guess, 0.0_f32);
     for iteration in 0..MAX_GJK_ITERATIONS {
         let on_a = a.support(direction, &mut hint_a);
         let vertex = on_a - b.support(-direction, &mut hint_b);
         let gap = -vertex.dot(direction);
-        let is_stalled = gap <= best.width && simplex.vertices.contains(&vertex);
-        if gap > best.width {
-            (best.normal, best.width) = (direction, gap);
-        } else if is_stalled && simplex.to_goal.length() - best.width.max(0.0) < CAST_TOLERANCE {
+        let is_stalled = gap <= best.distance && simplex.vertices.contains(&vertex);
+        if gap > best.distance {
+            (best.normal, best.distance) = (direction, gap);
+        } else if is_stalled && simplex.to_goal.length() - best.distance.max(0.0) < CAST_TOLERANCE {
             break;
         }
         if gap >= max_distance {
@@ -88,16 +88,16 @@ fn search_cores(a: &Solid, b: &Solid, guess: Vec3, max_distance: f32) -> Gap {
         } else if iteration == 0 || is_stalled {
             (simplex.vertices, simplex.on_a) = ([vertex; 3], [on_a; 3]);
         }
-        simplex = simplex.add_vertex(vertex, on_a, best.normal * (-best.width).max(0.0));
+        simplex = simplex.add_vertex(vertex, on_a, best.normal * (-best.distance).max(0.0));
         best.point = simplex.witness;
         // Converged once the bounds on the distance agree to within the vertices' rounding error.
         rounding_error =
             rounding_error.max(4e-7 * (on_a.abs().max_element() + vertex.abs().max_element()));
         let goal_distance = simplex.to_goal.length();
         direction = simplex.to_goal / goal_distance.max(1e-20);
-        if goal_distance - best.width.max(0.0) <= rounding_error {
+        if goal_distance - best.distance.max(0.0) <= rounding_error {
             return if goal_distance > 100.0 * rounding_error {
-                Gap { normal: direction, ..best }
+                Separation { normal: direction, ..best }
             } else {
                 best
             };
@@ -147,7 +147,7 @@ impl Simplex {
 
 /// SAT over the face normals of both shapes. Returns the best axis, from A to B, and the cores'
 /// separation along it.
-fn shallowest_face(a: &Solid, b: &Solid) -> (Vec3, f32) {
+fn shallowest_face(a: &ConvexShape, b: &ConvexShape) -> (Vec3, f32) {
     let (mut hint_a, mut hint_b) = (a.initial_hint(), b.initial_hint());
     let normals = b.face_normals().map(|normal| -normal).chain(a.face_normals());
     normals.fold((Vec3::Y, -FAR), |best, normal| {
@@ -162,7 +162,7 @@ mod tests {
     use parry3d::query::PointQuery;
     use parry3d::shape::Triangle;
 
-    use super::{Core, FAR, Solid, first_guess, gap_between};
+    use super::{ConvexShape, Core, FAR, gjk_separation, initial_axis};
     use crate::model::Random;
 
     /// A distance is the true one if the witness point on the box is no further than that from the
@@ -174,19 +174,20 @@ mod tests {
             let axes =
                 Mat3::from_quat(Quat::from_scaled_axis(random.within(Vec3::new(0.02, 3.0, 0.02))));
             let (center, half) = (Vec3::ZERO, Vec3::splat(0.4));
-            let cube = Solid { center, axes, half, radius: 0.0, core: Core::Box };
+            let cube = ConvexShape { center, axes, half, radius: 0.0, core: Core::Box };
             let start = random.within(Vec3::new(1.0, 0.0, 1.0)) - 0.47 * Vec3::Y;
             let [p, q, r] = [Vec3::ZERO, 0.9 * Vec3::X, 0.9 * Vec3::Z]
                 .map(|point| start + point + random.within(0.04 * Vec3::Y));
             let axes = Mat3::from_cols(p, q, r);
-            let triangle = Solid { axes, half: Vec3::ZERO, core: Core::Triangle, ..cube };
-            let closest = gap_between(&cube, &triangle, first_guess(&cube, &triangle), FAR, 0.0);
+            let triangle = ConvexShape { axes, half: Vec3::ZERO, core: Core::Triangle, ..cube };
+            let closest =
+                gjk_separation(&cube, &triangle, initial_axis(&cube, &triangle), FAR, 0.0);
             let [p, q, r, point] = [p, q, r, closest.point].map(|point| point.to_array().into());
             let distance = Triangle::new(p, q, r).distance_to_local_point(point, true);
             assert!(
-                (distance - closest.width).abs() < 1e-4,
+                (distance - closest.distance).abs() < 1e-4,
                 "{} for {distance}: {axes}",
-                closest.width
+                closest.distance
             );
         }
     }

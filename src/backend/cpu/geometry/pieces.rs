@@ -3,17 +3,17 @@
 
 use glam::{Mat3, Vec3};
 
-use super::bvh_traverse::Walk;
-use super::solid::{Core, Solid};
+use super::bvh_traverse::BvhTraversal;
+use super::convex_shape::{ConvexShape, Core};
 use super::storage::Mesh;
 use crate::pipeline::records::{Collider, GeometryWord};
 
 /// A traversal of one collider. Pieces are given in its axes, relative to the ray's origin.
 pub struct Pieces<'a> {
-    pub traversal: Walk,
+    pub traversal: BvhTraversal,
     mesh: Option<Mesh<'a>>,
     /// The collider as one convex shape. Its centre is minus the ray's origin.
-    convex: Solid<'a>,
+    convex: ConvexShape<'a>,
 }
 
 impl<'a> Pieces<'a> {
@@ -29,24 +29,32 @@ impl<'a> Pieces<'a> {
         let mesh = Mesh::of(collider, geometry);
         let (leaf_count, scale) =
             mesh.map_or((1, Vec3::ONE), |mesh| (mesh.triangle_count(), mesh.scale));
-        let traversal =
-            Walk::new(leaf_count, origin / scale, direction / scale, inflation / scale.abs());
-        Self { traversal, mesh, convex: Solid::of(collider, geometry, -origin, Mat3::IDENTITY) }
+        let traversal = BvhTraversal::new(
+            leaf_count,
+            origin / scale,
+            direction / scale,
+            inflation / scale.abs(),
+        );
+        Self {
+            traversal,
+            mesh,
+            convex: ConvexShape::of(collider, geometry, -origin, Mat3::IDENTITY),
+        }
     }
 
     /// The next piece whose AABB the ray enters within `limit`, with its index.
-    pub fn next(&mut self, limit: f32) -> Option<(u32, Solid<'a>)> {
+    pub fn next(&mut self, limit: f32) -> Option<(u32, ConvexShape<'a>)> {
         let Some(mesh) = self.mesh else {
             return Some((self.traversal.next_leaf(limit, |_| [Vec3::ZERO; 2])?, self.convex));
         };
         let index = self.traversal.next_leaf(limit, |node| mesh.node_aabb(node))?;
         let [a, b, c] = mesh.vertices(index).map(|vertex| vertex * mesh.scale + self.convex.center);
         let (center, half, axes) = (Vec3::ZERO, Vec3::ZERO, Mat3::from_cols(a, b, c));
-        Some((index, Solid { center, axes, half, radius: 0.0, core: Core::Triangle }))
+        Some((index, ConvexShape { center, axes, half, radius: 0.0, core: Core::Triangle }))
     }
 }
 
 /// Whether a piece is a triangle whose back is toward the ray's origin.
-pub fn faces_away(piece: &Solid) -> bool {
+pub fn is_back_facing(piece: &ConvexShape) -> bool {
     matches!(piece.core, Core::Triangle) && piece.triangle_normal().dot(piece.axes.x_axis) > 0.0
 }

@@ -4,8 +4,8 @@
 
 use glam::{Vec3, Vec3Swizzles, vec3};
 
+use super::convex_shape::ConvexShape;
 use super::pieces::Pieces;
-use super::solid::Solid;
 use super::storage::{Hull, Mesh};
 use crate::pipeline::constants::{FAR, NONE};
 use crate::pipeline::flags::ColliderFlags;
@@ -28,14 +28,14 @@ pub fn cast_ray(
         None if collider.flags.contains(ColliderFlags::MESH) => {
             ray_mesh(collider, geometry, origin, d, limit, false)
         }
-        None if collider.radius == 0.0 => ray_box(collider.half, origin, d),
-        None => ray_round(collider.half.y, collider.radius, origin, d),
+        None if collider.radius == 0.0 => ray_box(collider.half_extents, origin, d),
+        None => ray_round(collider.half_extents.y, collider.radius, origin, d),
     }
 }
 
 /// Whether a point is inside a closed mesh: the first triangle that a ray from there hits is then a
 /// back face. False for any other collider.
-pub fn encloses(mesh: &Collider, geometry: &[GeometryWord], point: Vec3) -> bool {
+pub fn mesh_contains(mesh: &Collider, geometry: &[GeometryWord], point: Vec3) -> bool {
     let d = vec3(0.48, 0.8, 0.36);
     Mesh::of(mesh, geometry).is_some_and(Mesh::is_closed)
         && ray_mesh(mesh, geometry, point, d, 1e9, true)
@@ -113,7 +113,7 @@ fn distance_to_plane(normal: Vec3, point: Vec3, d: Vec3) -> f32 {
 }
 
 /// The distance of a point from each of a triangle's edges, in its plane and positive inside.
-pub fn edge_distances(triangle: &Solid, normal: Vec3, point: Vec3) -> Vec3 {
+pub fn edge_distances(triangle: &ConvexShape, normal: Vec3, point: Vec3) -> Vec3 {
     let c = triangle.vertices();
     [0, 1, 2].map(|k| (point - c[k]).dot(normal.cross(c[(k + 1) % 3] - c[k]).normalize())).into()
 }

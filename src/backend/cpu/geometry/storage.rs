@@ -3,7 +3,7 @@
 
 use glam::Vec3;
 
-use crate::pipeline::constants::geometry::{CORNER_COUNT_SHIFT, FACE_SHIFT};
+use crate::pipeline::constants::geometry::{FACE_SHIFT, VERTEX_COUNT_SHIFT};
 use crate::pipeline::flags::ColliderFlags;
 use crate::pipeline::records::{Collider, GeometryWord};
 
@@ -31,8 +31,8 @@ impl<'a> Hull<'a> {
 
     /// The words that a link names: a face's vertices, or the half-edges that leave an edge's end.
     pub fn linked(self, word: &GeometryWord) -> &'a [GeometryWord] {
-        let count = (word.link % (1 << FACE_SHIFT)) >> CORNER_COUNT_SHIFT;
-        &self.0[word.link as usize % (1 << CORNER_COUNT_SHIFT)..][..count as usize]
+        let count = (word.link % (1 << FACE_SHIFT)) >> VERTEX_COUNT_SHIFT;
+        &self.0[word.link as usize % (1 << VERTEX_COUNT_SHIFT)..][..count as usize]
     }
 }
 

@@ -3,7 +3,7 @@
 
 use glam::{Mat3, Vec3, Vec3Swizzles, vec3};
 
-use super::solid::{Core, Solid};
+use super::convex_shape::{ConvexShape, Core};
 use super::storage::Hull;
 use crate::pipeline::math::{first_best, largest_axis, sign_nonzero, signs_nonzero};
 use crate::pipeline::records::GeometryWord;
@@ -48,7 +48,7 @@ impl Face<'_> {
 
 impl<'a> Hull<'a> {
     /// A hull's support vertex, by hill climbing along its edges from the given vertex.
-    pub fn climb(self, direction: Vec3, mut best: GeometryWord) -> GeometryWord {
+    pub fn hill_climb(self, direction: Vec3, mut best: GeometryWord) -> GeometryWord {
         let height = |word: &GeometryWord| word.point.dot(direction);
         while let Some(next) = self.linked(&best).iter().find(|next| height(next) > height(&best)) {
             best = *next;
@@ -59,7 +59,7 @@ impl<'a> Hull<'a> {
     /// A hull's support face: the better aligned of the two faces at the support vertex's most
     /// level edge.
     fn hull_support_face(self, direction: Vec3) -> &'a GeometryWord {
-        let top = self.climb(direction, self.0[0]);
+        let top = self.hill_climb(direction, self.0[0]);
         let edges = self.linked(&top);
         let slope = |&k: &usize| (edges[k].point - top.point).normalize().dot(direction);
         let level_edge = first_best(0..edges.len(), slope).unwrap_or(0);
@@ -69,7 +69,7 @@ impl<'a> Hull<'a> {
     }
 }
 
-impl<'a> Solid<'a> {
+impl<'a> ConvexShape<'a> {
     /// The vertex at which the first hill climb starts. Only hulls use it.
     pub fn initial_hint(&self) -> GeometryWord {
         if let Core::Hull(hull) = self.core { hull.0[0] } else { GeometryWord::default() }
@@ -84,7 +84,7 @@ impl<'a> Solid<'a> {
             Core::Box => signs_nonzero(local) * self.half,
             Core::Triangle => largest_axis(local),
             Core::Hull(hull) => {
-                *hint = hull.climb(local, *hint);
+                *hint = hull.hill_climb(local, *hint);
                 hint.point
             }
         };

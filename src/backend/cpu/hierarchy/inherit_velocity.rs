@@ -20,8 +20,8 @@ pub fn run(memory: &mut Memory, params: &Params, dispatch: &DispatchParams) {
         let (state, child_forces) = (&mut states[i], &mut forces[i]);
         // From the parent's centre of mass to the child's.
         let arm = (state.position - parent_state.position)
-            + (rotate(state.rotation, body.center)
-                - rotate(parent_state.rotation, bodies[parent].center));
+            + (rotate(state.rotation, body.center_of_mass)
+                - rotate(parent_state.rotation, bodies[parent].center_of_mass));
         // After an edit to either pose, record the child's local pose anew.
         if (state.flags | parent_state.flags).contains(StateFlags::CONTACTS_STALE) {
             let to_parent = parent_state.rotation.conjugate();

@@ -58,7 +58,7 @@ fn place_characters(memory: &mut Memory, params: &Params) {
         if character.serial == 0 {
             continue;
         }
-        let translation = result.travel;
+        let translation = result.translation;
         body_deltas[character.body as usize].translation = translation;
         velocities[character.body as usize].linear = translation / params.timestep;
         for k in (0..4).take_while(|&k| result.colliders[k] != NONE) {

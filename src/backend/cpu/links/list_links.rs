@@ -33,7 +33,12 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     });
     let wheel_links =
         wheels.iter().zip(&*wheel_contacts).enumerate().map(|(i, (wheel, contact))| {
-            link_pair(LinkKind::WHEEL, i, contact.collider != NONE, [0, contact.ground, wheel.body])
+            link_pair(
+                LinkKind::WHEEL,
+                i,
+                contact.collider != NONE,
+                [0, contact.ground_body, wheel.body],
+            )
         });
     let hit_links = (0..4 * characters.len()).map(|hit| {
         let (character, result) = (&characters[hit / 4], &character_moves[hit / 4]);

@@ -5,7 +5,7 @@ use glam::{Mat3, Vec3, Vec3Swizzles, vec2};
 
 use super::clip::clip_faces;
 use super::contact::{Contact, closest_on_segments};
-use crate::backend::cpu::geometry::solid::Solid;
+use crate::backend::cpu::geometry::convex_shape::ConvexShape;
 use crate::pipeline::constants::FAR;
 use crate::pipeline::constants::narrowphase::{COS_ALIGNED, GRAZING_OVERLAP, SIN_ALIGNED};
 use crate::pipeline::math::{largest_axis, sign_nonzero, signs_nonzero};
@@ -19,7 +19,7 @@ struct EdgeAxis {
 }
 
 /// The contact of two boxes, if they are within `margin`. A zero margin means a trigger.
-pub fn collide(a: &Solid, b: &Solid, margin: f32) -> Contact {
+pub fn collide(a: &ConvexShape, b: &ConvexShape, margin: f32) -> Contact {
     let rotation = a.axes.transpose() * b.axes;
     let abs_rotation = rotation.abs();
     let offset = a.axes.transpose_mul_vec3(b.center - a.center);
@@ -93,8 +93,8 @@ impl EdgeAxis {
 
 /// The one contact point of an edge-edge axis: the closest point of A's supporting edge to B's.
 fn edge_edge_contact(
-    a: &Solid,
-    b: &Solid,
+    a: &ConvexShape,
+    b: &ConvexShape,
     edge_axis: &EdgeAxis,
     normal: Vec3,
     rotation: &Mat3,

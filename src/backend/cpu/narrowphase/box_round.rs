@@ -4,7 +4,7 @@
 use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles, vec2};
 
 use super::contact::Contact;
-use crate::backend::cpu::geometry::solid::Solid;
+use crate::backend::cpu::geometry::convex_shape::ConvexShape;
 use crate::pipeline::constants::FAR;
 use crate::pipeline::constants::narrowphase::{LINE_CONTACT_FRACTION, SIN_ALIGNED};
 use crate::pipeline::math::{largest_axis, saturate, sign_nonzero, signs_nonzero};
@@ -22,7 +22,7 @@ struct Axis {
 }
 
 /// The contact with the round shape as A, so the normal points from it to the box.
-pub fn collide(cuboid: &Solid, rounded: &Solid) -> Contact {
+pub fn collide(cuboid: &ConvexShape, rounded: &ConvexShape) -> Contact {
     let (half, to_box) = (cuboid.half, cuboid.axes.transpose());
     let world_half_axis = rounded.axes.y_axis * rounded.half.y;
     let core = Segment {

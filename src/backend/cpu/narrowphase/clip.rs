@@ -5,7 +5,7 @@ use glam::{BVec4A, Mat3, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles, vec2, vec
 
 use super::contact::Contact;
 use super::reduce::{Points, reduce_to_four};
-use crate::backend::cpu::geometry::solid::Solid;
+use crate::backend::cpu::geometry::convex_shape::ConvexShape;
 use crate::pipeline::math::{FAR4, largest_axis, masked, project, sign_nonzero};
 
 /// The signs of a rectangle's four vertices, in order around it.
@@ -15,8 +15,8 @@ const CORNER_V: Vec4 = vec4(1.0, 1.0, -1.0, -1.0);
 /// The contact with `incident` as A. The reference face is the one across the local unit axis
 /// `face` of `reference`, widened by `slack`.
 pub fn clip_faces(
-    reference: &Solid,
-    incident: &Solid,
+    reference: &ConvexShape,
+    incident: &ConvexShape,
     face: Vec3,
     margin: f32,
     slack: f32,

@@ -4,7 +4,7 @@
 use super::contact::Contact;
 use super::faces::FaceOverlap;
 use super::manifold::PairContext;
-use crate::backend::cpu::geometry::gjk::{first_guess, gap_between};
+use crate::backend::cpu::geometry::gjk::{gjk_separation, initial_axis};
 use crate::pipeline::constants::narrowphase::{CONTACT_MARGIN, GRAZING_OVERLAP};
 use crate::pipeline::flags::{ManifoldFlags, StateFlags};
 use crate::pipeline::records::Manifold;
@@ -16,13 +16,13 @@ pub fn collide(PairContext { a, b, margin, sides, .. }: &PairContext, old: &Mani
         old.flags.contains(flag)
             && !sides.iter().any(|side| side.state.flags.contains(StateFlags::CONTACTS_STALE))
     };
-    let guess = if has_cached(ManifoldFlags::BUILT) { old.normal } else { first_guess(a, b) };
+    let guess = if has_cached(ManifoldFlags::BUILT) { old.normal } else { initial_axis(a, b) };
     // A pair that already had contact points starts from a good axis, so GJK's result is trusted to
     // a greater depth.
     let trusted_depth =
         if has_cached(ManifoldFlags::HAS_POINTS) { CONTACT_MARGIN } else { 0.1 * GRAZING_OVERLAP };
-    let closest = gap_between(a, b, guess, *margin, trusted_depth);
-    if closest.width >= *margin {
+    let closest = gjk_separation(a, b, guess, *margin, trusted_depth);
+    if closest.distance >= *margin {
         return Contact { normal: closest.normal, ..Contact::NONE };
     }
     let mut overlap = FaceOverlap::of(a, b, &closest, *margin);

@@ -5,8 +5,8 @@ use glam::{Mat3, Vec2, Vec3, Vec3Swizzles, Vec4, vec2, vec4};
 
 use super::contact::Contact;
 use super::reduce::{Points, reduce_to_four};
-use crate::backend::cpu::geometry::gjk::Gap;
-use crate::backend::cpu::geometry::solid::Solid;
+use crate::backend::cpu::geometry::convex_shape::ConvexShape;
+use crate::backend::cpu::geometry::gjk::Separation;
 use crate::backend::cpu::geometry::support::Face;
 use crate::pipeline::constants::FAR;
 use crate::pipeline::constants::narrowphase::{
@@ -43,7 +43,7 @@ pub fn basis_around(normal: Vec3) -> Mat3 {
 impl FaceOverlap {
     /// Clips the two support faces against each other. The points lie on A's core, but their
     /// separations are between the surfaces, and never less than the distance in `closest`.
-    pub fn of(a: &Solid, b: &Solid, closest: &Gap, margin: f32) -> Self {
+    pub fn of(a: &ConvexShape, b: &ConvexShape, closest: &Separation, margin: f32) -> Self {
         let (face_a, face_b) = (a.support_face(closest.normal), b.support_face(-closest.normal));
         // Snap to a face normal that is within 1°, preferring B's.
         let face_normal = [-face_b.normal, face_a.normal]
@@ -73,7 +73,7 @@ impl FaceOverlap {
                 let span = overlap.clip_edge(clip_face, start.xy(), end.xy(), winding);
                 for t in span.into_iter().flatten() {
                     let point = start + (end - start) * t;
-                    let height = (plane_normal.dot(point) - offset).max(closest.width);
+                    let height = (plane_normal.dot(point) - offset).max(closest.distance);
                     overlap.add_candidate(point.with_z(height));
                 }
                 start = end;
@@ -132,9 +132,11 @@ impl FaceOverlap {
 
     /// Adds GJK's witness point if clipping found nothing as deep. At a vertex, or between skew
     /// edges, the two faces may not overlap at all.
-    pub fn add_witness(&mut self, closest: &Gap) {
-        if self.min_separation() > closest.width + 0.1 * GRAZING_OVERLAP {
-            self.add_candidate(self.frame.transpose_mul_vec3(closest.point).with_z(closest.width));
+    pub fn add_witness(&mut self, closest: &Separation) {
+        if self.min_separation() > closest.distance + 0.1 * GRAZING_OVERLAP {
+            self.add_candidate(
+                self.frame.transpose_mul_vec3(closest.point).with_z(closest.distance),
+            );
         }
     }
 

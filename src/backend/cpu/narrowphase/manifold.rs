@@ -5,7 +5,7 @@
 use glam::{Mat3, Vec3, Vec4, vec2};
 
 use super::contact::Contact;
-use crate::backend::cpu::geometry::solid::{Solid, core_radius};
+use crate::backend::cpu::geometry::convex_shape::{ConvexShape, core_radius};
 use crate::backend::cpu::hierarchy::ancestors::are_fixed_together;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::FAR;
@@ -21,8 +21,8 @@ use crate::pipeline::records::{Manifold, Pair, Params};
 /// A pair's two shapes, in world axes and relative to A's centre of mass.
 pub struct PairContext<'a> {
     pub sides: [Side<'a>; 2],
-    pub a: Solid<'a>,
-    pub b: Solid<'a>,
+    pub a: ConvexShape<'a>,
+    pub b: ConvexShape<'a>,
     /// The speculative margin: points with a larger separation are dropped. Zero for a trigger.
     pub margin: f32,
     /// From A's centre of mass to B's.
@@ -69,8 +69,8 @@ impl<'a> PairContext<'a> {
             margin
         };
         let place_shape = |Side { collider, body, state }: Side, origin: Vec3| {
-            let center = origin + rotate(state.rotation, collider.center - body.center);
-            Solid::of(
+            let center = origin + rotate(state.rotation, collider.center - body.center_of_mass);
+            ConvexShape::of(
                 collider,
                 &memory.geometry,
                 center,
@@ -122,7 +122,7 @@ impl<'a> PairContext<'a> {
 /// An upper bound on the speed that rotation gives to any point of a collider's core.
 fn max_rotation_speed(Side { collider, body, state }: Side) -> f32 {
     state.angular_velocity.length()
-        * (collider.center.distance(body.center) + core_radius(collider))
+        * (collider.center.distance(body.center_of_mass) + core_radius(collider))
 }
 
 /// Builds a manifold with zero impulses. The friction centre is a mean of the points, weighted

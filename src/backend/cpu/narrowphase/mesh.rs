@@ -7,12 +7,12 @@ use glam::{Mat3, Vec3, vec3};
 use super::contact::Contact;
 use super::faces::{COS_EDGE_ON, FaceOverlap, basis_around};
 use super::manifold::PairContext;
-use crate::backend::cpu::geometry::gjk::{Gap, first_guess, gap_between};
-use crate::backend::cpu::geometry::pieces::{Pieces, faces_away};
-use crate::backend::cpu::geometry::raycast::{edge_distances, encloses};
-use crate::backend::cpu::geometry::solid::Solid;
+use crate::backend::cpu::geometry::convex_shape::ConvexShape;
+use crate::backend::cpu::geometry::gjk::{Separation, gjk_separation, initial_axis};
+use crate::backend::cpu::geometry::pieces::{Pieces, is_back_facing};
+use crate::backend::cpu::geometry::raycast::{edge_distances, mesh_contains};
 use crate::backend::cpu::geometry::storage::Mesh;
-use crate::pipeline::constants::geometry::{CAST_TOLERANCE, HIDDEN_EDGE, MESH_BATCH_SIZE};
+use crate::pipeline::constants::geometry::{CAST_TOLERANCE, INACTIVE_EDGE, MESH_BATCH_SIZE};
 use crate::pipeline::constants::narrowphase::{
     CONTACT_MARGIN, COS_COPLANAR, COS_WARM_START, GRAZING_OVERLAP,
 };
@@ -27,7 +27,7 @@ const SLOTS: usize = MESH_BATCH_SIZE as usize;
 /// The contacts of one mesh batch so far. Everything is in the mesh's axes, relative to the shape's
 /// centre.
 struct MeshBatch<'a> {
-    shape: Solid<'a>,
+    shape: ConvexShape<'a>,
     mesh: Mesh<'a>,
     /// The shape's centre, relative to the mesh's.
     origin: Vec3,
@@ -48,7 +48,7 @@ pub fn build(
     let &PairContext { a, b, margin, sides: [_, side], .. } = context;
     let Some(mesh) = Mesh::of(side.collider, geometry) else { return };
     let origin = b.axes.transpose_mul_vec3(a.center - b.center);
-    let shape = Solid { center: Vec3::ZERO, axes: b.axes.transpose() * a.axes, ..a };
+    let shape = ConvexShape { center: Vec3::ZERO, axes: b.axes.transpose() * a.axes, ..a };
     let is_smooth = side.collider.flags.contains(ColliderFlags::SMOOTH) && a.half == Vec3::ZERO;
     let mut batch =
         MeshBatch { shape, mesh, origin, margin, is_smooth, merged: [Contact::NONE; SLOTS] };
@@ -71,7 +71,7 @@ pub fn build(
         geometry,
         origin,
         Vec3::ZERO,
-        shape.extent() + margin.max(old_depth),
+        shape.aabb_half_extents() + margin.max(old_depth),
     );
     pieces.traversal.batch =
         [pair.part_number(), pair.part_count()].map(|parts| parts as u32 / MESH_BATCH_SIZE);
@@ -81,13 +81,17 @@ pub fn build(
         let point = shape.support(normal, &mut hint);
         let plane_gap = normal.dot(triangle.axes.x_axis - point) - shape.radius;
         if plane_gap < margin
-            && (margin == 0.0 || !faces_away(&triangle) || matches_old_normal(normal))
+            && (margin == 0.0 || !is_back_facing(&triangle) || matches_old_normal(normal))
         {
-            batch.collide_triangle(&triangle, index, Gap { normal, width: plane_gap, point });
+            batch.collide_triangle(
+                &triangle,
+                index,
+                Separation { normal, distance: plane_gap, point },
+            );
         }
     }
     // A trigger also overlaps when the shape is wholly inside a closed mesh.
-    if margin == 0.0 && encloses(side.collider, geometry, origin) {
+    if margin == 0.0 && mesh_contains(side.collider, geometry, origin) {
         batch.merged[0] = Contact::one_point(Vec3::Y, Vec3::ZERO, -1.0);
     }
 
@@ -111,41 +115,43 @@ impl MeshBatch<'_> {
     /// Collides the shape with one triangle. `plane` is the separation from the triangle's plane.
     /// Only an active edge, which is a convex or a boundary one, can give another normal than the
     /// face's.
-    fn collide_triangle(&mut self, triangle: &Solid, index: u32, plane: Gap) {
+    fn collide_triangle(&mut self, triangle: &ConvexShape, index: u32, plane: Separation) {
         let order = if self.mesh.is_mirrored() { [2, 1, 0] } else { [0, 1, 2] };
         let neighbours = order.map(|k| self.mesh.vertex(3 * index + k).link);
         let is_over_face = edge_distances(triangle, -plane.normal, plane.point).min_element()
             >= 0.0
-            && plane.width > -GRAZING_OVERLAP;
+            && plane.distance > -GRAZING_OVERLAP;
 
         // `is_exact` says that `closest` is the separation from the triangle itself, not just its
         // plane.
         let (mut closest, mut is_exact) = (plane, is_over_face);
         if self.margin == 0.0
-            || !is_over_face && !faces_away(triangle) && neighbours != [HIDDEN_EDGE; 3]
+            || !is_over_face && !is_back_facing(triangle) && neighbours != [INACTIVE_EDGE; 3]
         {
-            closest = gap_between(
+            closest = gjk_separation(
                 &self.shape,
                 triangle,
-                first_guess(&self.shape, triangle),
+                initial_axis(&self.shape, triangle),
                 self.margin,
                 GRAZING_OVERLAP,
             );
-            if closest.width >= self.margin {
+            if closest.distance >= self.margin {
                 return;
             } else if self.margin == 0.0 {
-                self.merged[0] = Contact::one_point(Vec3::Y, Vec3::ZERO, closest.width);
+                self.merged[0] = Contact::one_point(Vec3::Y, Vec3::ZERO, closest.distance);
                 return;
             }
             is_exact = self.is_valid_normal(triangle, neighbours, -closest.normal);
             if !is_exact {
                 // Fall back to the face normal. A shape beside a step can reach far under the plane
                 // of its top while barely touching it, so limit the depth to twice the true one.
-                closest =
-                    Gap { width: plane.width.max(closest.width.min(2.0 * closest.width)), ..plane };
+                closest = Separation {
+                    distance: plane.distance.max(closest.distance.min(2.0 * closest.distance)),
+                    ..plane
+                };
             }
         }
-        if !is_exact && closest.width > plane.width + CONTACT_MARGIN {
+        if !is_exact && closest.distance > plane.distance + CONTACT_MARGIN {
             return;
         }
         let mut overlap = FaceOverlap::of(&self.shape, triangle, &closest, self.margin);
@@ -162,7 +168,7 @@ impl MeshBatch<'_> {
     /// Whether the mesh's surface really has `normal`, which points from the triangle to the shape.
     /// Where it tilts outward over an edge that supports the contact, that edge must be a boundary,
     /// or be convex with a neighbour that falls away at least as steeply.
-    fn is_valid_normal(&self, triangle: &Solid, neighbours: [u32; 3], normal: Vec3) -> bool {
+    fn is_valid_normal(&self, triangle: &ConvexShape, neighbours: [u32; 3], normal: Vec3) -> bool {
         let (face_normal, vertices) = (triangle.triangle_normal(), triangle.vertices());
         let heights = triangle.axes.transpose_mul_vec3(normal);
         let (top, spread) = (heights.max_element(), heights.max_element() - heights.min_element());
@@ -177,7 +183,7 @@ impl MeshBatch<'_> {
                     return true;
                 }
                 NONE => return true,
-                HIDDEN_EDGE => edge.cross(face_normal),
+                INACTIVE_EDGE => edge.cross(face_normal),
                 opposite => {
                     self.mesh.vertex(opposite).point * self.mesh.scale - self.origin - vertices[k]
                 }
@@ -189,7 +195,7 @@ impl MeshBatch<'_> {
 
     /// Replaces a sphere's contact normal by the barycentric blend of the triangle's vertex
     /// normals.
-    fn smooth_normal(&self, overlap: &mut FaceOverlap, triangle: &Solid, index: u32) {
+    fn smooth_normal(&self, overlap: &mut FaceOverlap, triangle: &ConvexShape, index: u32) {
         let [a, b, c] = triangle.vertices();
         let areas = [b.cross(c - b), c.cross(a - c), a.cross(b - a)]
             .map(|area| -overlap.frame.z_axis.dot(area));

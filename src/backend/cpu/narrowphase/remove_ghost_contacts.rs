@@ -6,7 +6,7 @@ use glam::{Mat3, Vec3, Vec4};
 use rayon::prelude::*;
 
 use crate::backend::cpu::common::MIN_TASK_LEN;
-use crate::backend::cpu::geometry::solid::{Solid, stance_of};
+use crate::backend::cpu::geometry::convex_shape::{ConvexShape, collider_pose};
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::narrowphase::{
     GHOST_TOLERANCE_FLAT, GHOST_TOLERANCE_ROUND, GRAZING_OVERLAP, MAX_SEAM_PAIRS,
@@ -85,8 +85,8 @@ fn makes_ghost(
     let shapes = [face_contact.ground, suspect.ground].map(|index| {
         let collider = &memory.colliders[index as usize];
         let (center, rotation) =
-            stance_of(collider, &memory.states[collider.body as usize], origin);
-        Solid::of(collider, &memory.geometry, center, Mat3::from_quat(rotation))
+            collider_pose(collider, &memory.states[collider.body as usize], origin);
+        ConvexShape::of(collider, &memory.geometry, center, Mat3::from_quat(rotation))
     });
     let up = shapes[0].support_face(-face_contact.normal).normal;
     let [floor, top] =

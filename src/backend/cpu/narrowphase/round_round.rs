@@ -4,12 +4,12 @@
 use glam::vec2;
 
 use super::contact::{Contact, closest_on_segments};
-use crate::backend::cpu::geometry::solid::Solid;
+use crate::backend::cpu::geometry::convex_shape::ConvexShape;
 use crate::pipeline::constants::narrowphase::{COS_ALIGNED, LINE_CONTACT_FRACTION, SIN_ALIGNED};
 use crate::pipeline::math::any_perpendicular;
 
 /// One contact point, or two for capsules that lie side by side.
-pub fn collide(a: &Solid, b: &Solid) -> Contact {
+pub fn collide(a: &ConvexShape, b: &ConvexShape) -> Contact {
     let (axis_a, axis_b) = (a.axes.y_axis, b.axes.y_axis);
     let offset = b.center - a.center;
     let closest = closest_on_segments(axis_a, axis_b, offset, vec2(a.half.y, b.half.y));

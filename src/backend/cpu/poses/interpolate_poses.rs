@@ -26,7 +26,8 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
         };
         let rotation = quat_from_small_angles(angles) * state.rotation;
         // The body rotates about its centre of mass, which moves its origin.
-        let origin_shift = rotate(state.rotation, body.center) - rotate(rotation, body.center);
+        let origin_shift =
+            rotate(state.rotation, body.center_of_mass) - rotate(rotation, body.center_of_mass);
         *pose = Pose { position: state.position + (translation + origin_shift), _pad: 0, rotation };
     });
 }

@@ -2,11 +2,11 @@
 //!
 //! The CPU twin of `shaders/query/cast_shapes.wgsl`.
 
-use super::first_hits::write_hits;
+use super::write_hits::write_hits;
 use crate::backend::cpu::geometry::shape_cast::CastOptions;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::records::{DispatchParams, Params};
 
 pub fn run(memory: &mut Memory, _: &Params, _: &DispatchParams) {
-    write_hits(memory, |search, query| search.first_in_way(query, CastOptions::default()));
+    write_hits(memory, |search, query| search.closest_shape_hit(query, CastOptions::default()));
 }

@@ -4,6 +4,6 @@ pub mod build_bvh;
 pub mod cast_rays;
 pub mod cast_shapes;
 pub mod find_overlaps;
-pub mod first_hits;
 pub mod query_aabbs;
 pub mod search;
+pub mod write_hits;

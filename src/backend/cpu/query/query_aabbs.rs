@@ -5,7 +5,7 @@
 use glam::{Mat3, Vec3};
 
 use crate::backend::cpu::common::par_for_each;
-use crate::backend::cpu::geometry::solid::{filter_flags, stance_of};
+use crate::backend::cpu::geometry::convex_shape::{collider_pose, filter_flags};
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::{FAR, NONE};
 use crate::pipeline::flags::BodyFlags;
@@ -24,9 +24,10 @@ pub fn run(memory: &mut Memory, _: &Params, _: &DispatchParams) {
             };
             return;
         }
-        let (center, rotation) = stance_of(collider, &states[collider.body as usize], Vec3::ZERO);
+        let (center, rotation) =
+            collider_pose(collider, &states[collider.body as usize], Vec3::ZERO);
         // The tighter of the oriented box and the bounding sphere, on each axis.
-        let extent = (Mat3::from_quat(rotation).abs() * collider.half + collider.radius)
+        let extent = (Mat3::from_quat(rotation).abs() * collider.half_extents + collider.radius)
             .min(Vec3::splat(collider.bounding_radius));
         let flags = filter_flags(&bodies[collider.body as usize], collider);
         *aabb = Aabb { min: center - extent, body: collider.body, max: center + extent, flags };

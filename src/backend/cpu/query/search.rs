@@ -5,12 +5,12 @@
 
 use glam::{Mat3, Quat, Vec3};
 
-use crate::backend::cpu::geometry::bvh_traverse::Walk;
-use crate::backend::cpu::geometry::gjk::{Gap, first_guess, gap_between};
-use crate::backend::cpu::geometry::pieces::{Pieces, faces_away};
+use crate::backend::cpu::geometry::bvh_traverse::BvhTraversal;
+use crate::backend::cpu::geometry::convex_shape::{ConvexShape, Core, collider_pose};
+use crate::backend::cpu::geometry::gjk::{Separation, gjk_separation, initial_axis};
+use crate::backend::cpu::geometry::pieces::{Pieces, is_back_facing};
 use crate::backend::cpu::geometry::raycast::cast_ray;
-use crate::backend::cpu::geometry::shape_cast::{Cast, CastOptions, Motion};
-use crate::backend::cpu::geometry::solid::{Core, Solid, stance_of};
+use crate::backend::cpu::geometry::shape_cast::{CastMotion, CastOptions, ShapeCast};
 use crate::backend::cpu::geometry::storage::Hull;
 use crate::backend::cpu::hierarchy::ancestors::is_fixed_to;
 use crate::pipeline::buffers::Memory;
@@ -25,7 +25,7 @@ pub const NO_HIT: Hit =
 
 /// The buffers that a query reads.
 #[derive(Clone, Copy)]
-pub struct Search<'a> {
+pub struct QueryContext<'a> {
     bvh: &'a [Aabb],
     bodies: &'a [Body],
     colliders: &'a [Collider],
@@ -35,9 +35,9 @@ pub struct Search<'a> {
 
 /// A traversal of the BVH, which yields the colliders that a query may touch.
 pub struct Candidates<'a> {
-    search: Search<'a>,
+    search: QueryContext<'a>,
     query: &'a Query,
-    pub traversal: Walk,
+    pub traversal: BvhTraversal,
 }
 
 /// A collider to test, with the query transformed into that collider's local frame.
@@ -52,12 +52,12 @@ pub struct Candidate<'a> {
     pub origin: Vec3,
     direction: Vec3,
     /// The query's shape, centred on zero.
-    solid: Solid<'a>,
+    solid: ConvexShape<'a>,
 }
 
 /// A ray query whose filter accepts what `body` collides with: no triggers, no ignored layers, and
 /// not the body itself. The caller sets the origin, the direction and the distance.
-pub fn query_from(body: u32, bodies: &[Body], params: &Params) -> Query {
+pub fn query_for_body(body: u32, bodies: &[Body], params: &Params) -> Query {
     let layer = bodies[body as usize].flags.layer() as usize;
     Query {
         layers: !params.ignored_layers[layer / 4][layer % 4],
@@ -70,30 +70,32 @@ pub fn query_from(body: u32, bodies: &[Body], params: &Params) -> Query {
     }
 }
 
-impl<'a> Search<'a> {
+impl<'a> QueryContext<'a> {
     pub fn of(Memory { bvh, bodies, colliders, states, geometry, .. }: &'a Memory) -> Self {
         Self { bvh, bodies, colliders, states, geometry }
     }
 
     /// Starts a traversal along the query's ray, with every node grown by the shape's AABB and by
     /// `margin`.
-    pub fn near(self, query: &'a Query, margin: f32) -> Candidates<'a> {
-        let extent = Mat3::from_quat(query.rotation).abs() * query.half + (query.radius + margin);
+    pub fn begin_query(self, query: &'a Query, margin: f32) -> Candidates<'a> {
+        let extent =
+            Mat3::from_quat(query.rotation).abs() * query.half_extents + (query.radius + margin);
         let traversal =
-            Walk::new(self.colliders.len() as u32, query.origin, query.direction, extent);
+            BvhTraversal::new(self.colliders.len() as u32, query.origin, query.direction, extent);
         Candidates { search: self, query, traversal }
     }
 
     /// Transforms the query into the local frame of collider `index`.
-    pub fn encounter(self, index: u32, query: &Query) -> Candidate<'a> {
+    pub fn load_candidate(self, index: u32, query: &Query) -> Candidate<'a> {
         let Self { colliders, states, geometry, .. } = self;
         let collider = &colliders[index as usize];
-        let (offset, rotation) = stance_of(collider, &states[collider.body as usize], query.origin);
+        let (offset, rotation) =
+            collider_pose(collider, &states[collider.body as usize], query.origin);
         let to_local = rotation.conjugate();
-        let solid = Solid {
+        let solid = ConvexShape {
             center: Vec3::ZERO,
             axes: Mat3::from_quat(to_local * query.rotation),
-            half: query.half,
+            half: query.half_extents,
             radius: query.radius,
             core: geometry
                 .get(query.geometry_offset as usize..)
@@ -104,9 +106,9 @@ impl<'a> Search<'a> {
     }
 
     /// The closest hit of a ray. Each hit shortens the ray, which prunes the rest of the traversal.
-    pub fn first_on_ray(self, query: &Query) -> Option<Hit> {
+    pub fn closest_ray_hit(self, query: &Query) -> Option<Hit> {
         let (mut candidates, mut max_distance, mut closest) =
-            (self.near(query, 0.0), query.distance, None);
+            (self.begin_query(query, 0.0), query.distance, None);
         while let Some(candidate) = candidates.next(max_distance) {
             let hit = cast_ray(
                 candidate.collider,
@@ -128,26 +130,26 @@ impl<'a> Search<'a> {
     /// The first hit of a convex shape that moves along the query's ray, without rotating. Hits are
     /// ordered by where the shape gets as deep as `options` requires, but report the distance at
     /// which it touched.
-    pub fn first_in_way(self, query: &Query, options: CastOptions) -> Option<Hit> {
+    pub fn closest_shape_hit(self, query: &Query, options: CastOptions) -> Option<Hit> {
         let (mut candidates, mut max_distance, mut closest) =
-            (self.near(query, options.touch), query.distance, None);
+            (self.begin_query(query, options.contact_distance), query.distance, None);
         while let Some(candidate) = candidates.next(max_distance) {
-            let motion = Motion { travel: candidate.direction, ..Motion::default() };
-            let hit = Cast { solid: candidate.solid, motion, goals: options }.against(
+            let motion = CastMotion { translation: candidate.direction, ..CastMotion::default() };
+            let hit = ShapeCast { shape: candidate.solid, motion, options }.against(
                 candidate.collider,
                 self.geometry,
                 candidate.origin,
                 max_distance,
             );
-            if let Some(hit) = hit.filter(|hit| hit.sunk < max_distance) {
-                let Gap { normal, width, point } = hit.gap;
-                max_distance = hit.sunk;
+            if let Some(hit) = hit.filter(|hit| hit.hit_time < max_distance) {
+                let Separation { normal, distance: width, point } = hit.closest;
+                max_distance = hit.hit_time;
                 closest = Some(Hit {
                     point: query.origin
                         + rotate(candidate.rotation, point + normal * (query.radius + width)),
                     collider: candidate.index,
                     normal: -rotate(candidate.rotation, normal),
-                    distance: hit.touched,
+                    distance: hit.contact_time,
                 });
             }
         }
@@ -159,7 +161,7 @@ impl<'a> Candidates<'a> {
     /// The next collider that passes the filter, and whose AABB the ray enters within
     /// `max_distance`.
     pub fn next(&mut self, max_distance: f32) -> Option<Candidate<'a>> {
-        let (Search { bvh, bodies, colliders, .. }, query) = (self.search, self.query);
+        let (QueryContext { bvh, bodies, colliders, .. }, query) = (self.search, self.query);
         let node_bounds = |node: u32| [bvh[node as usize].min, bvh[node as usize].max];
         let leaves = std::iter::from_fn(|| self.traversal.next_leaf(max_distance, node_bounds));
         // A leaf's `body` holds the index of its collider.
@@ -170,16 +172,16 @@ impl<'a> Candidates<'a> {
                     && ![query.ignored_platform, NONE].contains(&colliders[leaf.body as usize].body)
                     && !is_fixed_to(colliders[leaf.body as usize].body, query.ignored_body, bodies)
             })?;
-        Some(self.search.encounter(index, query))
+        Some(self.search.load_candidate(index, query))
     }
 }
 
 impl Candidate<'_> {
     /// The smallest separation of the query's shape from the collider, in the collider's axes, if
     /// any is below `max_distance`. Triangles that face away are skipped.
-    pub fn least_gap(&self, max_distance: f32) -> Option<Gap> {
-        self.gaps_within(max_distance, |piece| !faces_away(piece))
-            .min_by(|a, b| a.width.total_cmp(&b.width))
+    pub fn min_separation(&self, max_distance: f32) -> Option<Separation> {
+        self.gaps_within(max_distance, |piece| !is_back_facing(piece))
+            .min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 
     /// Whether the query's shape penetrates the collider, or for a mesh any of its triangles.
@@ -191,16 +193,21 @@ impl Candidate<'_> {
     fn gaps_within(
         &self,
         max_distance: f32,
-        accepts: fn(&Solid) -> bool,
-    ) -> impl Iterator<Item = Gap> {
+        accepts: fn(&ConvexShape) -> bool,
+    ) -> impl Iterator<Item = Separation> {
         let Self { collider, geometry, origin, solid, .. } = self;
-        let mut pieces =
-            Pieces::near(collider, geometry, *origin, Vec3::ZERO, solid.extent() + max_distance);
+        let mut pieces = Pieces::near(
+            collider,
+            geometry,
+            *origin,
+            Vec3::ZERO,
+            solid.aabb_half_extents() + max_distance,
+        );
         std::iter::from_fn(move || pieces.next(1.0))
             .filter(move |(_, piece)| accepts(piece))
             .map(move |(_, piece)| {
-                gap_between(solid, &piece, first_guess(solid, &piece), max_distance, 0.0)
+                gjk_separation(solid, &piece, initial_axis(solid, &piece), max_distance, 0.0)
             })
-            .filter(move |gap| gap.width < max_distance)
+            .filter(move |gap| gap.distance < max_distance)
     }
 }

@@ -6,7 +6,7 @@
 use super::moving_attractors::any_attractor_moves;
 use crate::backend::cpu::common::par_for_each;
 use crate::pipeline::buffers::Memory;
-use crate::pipeline::constants::forces::CAPSIZING_SPIN;
+use crate::pipeline::constants::forces::CAPSIZING_SPEED_FRACTION;
 use crate::pipeline::flags::{BodyFlags, StateFlags};
 use crate::pipeline::records::{DispatchParams, Params};
 
@@ -39,8 +39,8 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
             let is_falling = adjacency_ranges[i].count == 0
                 && !solver_bodies[i].flags.contains(BodyFlags::WET)
                 && speed > 1.0001 * state.velocity.length();
-            let capsizing_speed =
-                (1.0001 * state.angular_velocity.length()).max(CAPSIZING_SPIN * max_angular_speed);
+            let capsizing_speed = (1.0001 * state.angular_velocity.length())
+                .max(CAPSIZING_SPEED_FRACTION * max_angular_speed);
             let is_capsizing = solver_bodies[i].flags.contains(BodyFlags::WET)
                 && velocities[i].angular.length() > capsizing_speed;
             let is_kept_awake = solver_bodies[i].flags.contains(BodyFlags::NEVER_SLEEPS)

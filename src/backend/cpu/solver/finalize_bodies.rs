@@ -25,7 +25,7 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     });
     par_for_each((bodies, states), |i, (body, state)| {
         if !solver_bodies[i].flags.is_empty() {
-            let (center, delta, velocity) = (body.center, &body_deltas[i], &velocities[i]);
+            let (center, delta, velocity) = (body.center_of_mass, &body_deltas[i], &velocities[i]);
             if is_lost(delta, params)
                 || !is_bounded(velocity.linear)
                 || !is_bounded(velocity.angular)

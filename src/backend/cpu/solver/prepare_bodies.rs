@@ -58,7 +58,7 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
             }
         }
         *free = *velocity;
-        let start_center = state.position + rotate(state.rotation, body.center);
+        let start_center = state.position + rotate(state.rotation, body.center_of_mass);
         *delta = BodyDelta {
             is_constrained: (solver_body.share_sum > 0).into(),
             rotation: state.rotation,

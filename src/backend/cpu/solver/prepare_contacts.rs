@@ -200,8 +200,8 @@ fn set_material(
     (contact.tangent_friction, contact.bitangent_friction) =
         (coefficients.xz() + (coefficients.yw() - coefficients.xz()) * dynamic_weight).into();
     contact.restitution = combine(
-        Vec4::splat(a.bounciness),
-        Vec4::splat(b.bounciness),
+        Vec4::splat(a.restitution),
+        Vec4::splat(b.restitution),
         a.flags.restitution_combine(b.flags),
     )
     .x;

@@ -63,10 +63,10 @@ impl BodyGroup {
         let copy = |(index, (offset, degrees)): (usize, (Vec3, Vec3))| {
             let (body, rotation) = (self.body.clone(), rotation_from_degrees(degrees));
             let body = match self.pivot {
-                Some(pivot) => body.turned(rotation, pivot),
+                Some(pivot) => body.rotated_about(rotation, pivot),
                 None => body.rotation(rotation * self.body.rotation),
             };
-            (format!("{}[{index}]", self.name), body.shifted(offset))
+            (format!("{}[{index}]", self.name), body.translated(offset))
         };
         match self.layout {
             Layout::Single => Box::new(std::iter::once((self.name.clone(), self.body.clone()))),

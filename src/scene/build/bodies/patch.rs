@@ -7,7 +7,7 @@ use super::character::character;
 use super::colliders::collider;
 use super::vehicle::wheel;
 use crate::error::Invalid;
-use crate::model::Weight;
+use crate::model::MassSource;
 use crate::scene::build::assets::Assets;
 use crate::scene::format::tables::BodyTable;
 use crate::scene::format::values::overlay;
@@ -68,11 +68,11 @@ impl BodyPatch {
             let capsule = capsule.filter(|capsule| colliders.first() != Some(capsule));
             body.colliders = capsule.into_iter().chain(colliders.iter().cloned()).collect();
         }
-        body.weight = table
+        body.mass_source = table
             .mass
-            .map(Weight::Mass)
-            .or(table.density.map(Weight::Density))
-            .unwrap_or(body.weight);
+            .map(MassSource::Mass)
+            .or(table.density.map(MassSource::Density))
+            .unwrap_or(body.mass_source);
         body.center_of_mass = table.center_of_mass.map(Into::into).or(body.center_of_mass);
         if let Some(character_table) = &table.character {
             let character = character(character_table, body.character);

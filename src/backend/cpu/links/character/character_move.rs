@@ -8,7 +8,7 @@ use super::slide::Planes;
 use crate::backend::cpu::common::par_for_each;
 use crate::backend::cpu::geometry::raycast::cast_ray;
 use crate::backend::cpu::geometry::shape_cast::CastOptions;
-use crate::backend::cpu::query::search::{Search, query_from};
+use crate::backend::cpu::query::search::{QueryContext, query_for_body};
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::geometry::CAST_TOLERANCE;
 use crate::pipeline::constants::links::{
@@ -69,9 +69,9 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
             &memory.colliders[memory.bodies[character.body as usize].first_collider as usize];
         let capsule = Query {
             origin: memory.states[character.body as usize].position,
-            half: collider.half,
+            half_extents: collider.half_extents,
             radius: collider.radius,
-            ..query_from(character.body, &memory.bodies, params)
+            ..query_for_body(character.body, &memory.bodies, params)
         };
         Mover {
             memory,
@@ -95,7 +95,8 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
         .filter(|(character, _)| character.serial != 0)
     {
         let state = &mut memory.states[character.body as usize];
-        (state.velocity, state.angular_velocity) = (result.travel / params.timestep, Vec3::ZERO);
+        (state.velocity, state.angular_velocity) =
+            (result.translation / params.timestep, Vec3::ZERO);
         // Counting as edited wakes the body that the character pushes, even if that body blocks it.
         if character.push_force > 0.0 && result.flags.contains(CharacterFlags::HIT_SIDES) {
             state.flags |= StateFlags::EDITED;
@@ -107,7 +108,7 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
 impl Mover<'_> {
     fn collide_and_slide(mut self) {
         self.depenetrate();
-        let (walk_start, mut walk_end) = (self.result.travel, self.result.travel);
+        let (walk_start, mut walk_end) = (self.result.translation, self.result.translation);
         for iteration in 0..MAX_SLIDE_ITERATIONS + PLATFORM_SLIDE_ITERATIONS {
             if self.phase == Phase::Done {
                 break;
@@ -115,14 +116,14 @@ impl Mover<'_> {
             let must_end_walk =
                 self.phase < Phase::PlatformStart && iteration + 1 == MAX_SLIDE_ITERATIONS;
             if self.phase == Phase::PlatformStart || must_end_walk {
-                walk_end = self.result.travel;
+                walk_end = self.result.translation;
                 self.platform_move = self.platform_displacement();
                 self.planes = Planes::default();
                 self.phase = Phase::PlatformSlide;
             }
             self.cast_and_advance(iteration);
         }
-        self.result.platform_delta = self.result.travel - walk_end;
+        self.result.platform_delta = self.result.translation - walk_end;
         self.result.blocked_move = self.character.desired_move - (walk_end - walk_start);
         // A character that stands still hits nothing, but is grounded all the same.
         if self.character.desired_move == Vec3::ZERO && self.platform != NONE {
@@ -132,7 +133,7 @@ impl Mover<'_> {
 
     /// The capsule, displaced by the move so far.
     fn current_capsule(&self) -> Query {
-        Query { origin: self.capsule.origin + self.result.travel, ..self.capsule }
+        Query { origin: self.capsule.origin + self.result.translation, ..self.capsule }
     }
 
     /// The flags of a collider's body.
@@ -156,9 +157,9 @@ impl Mover<'_> {
         for attempt in 0..4 {
             let (query, mut correction, mut platform_distance) =
                 (self.current_capsule(), Vec3::ZERO, FAR);
-            let mut candidates = Search::of(self.memory).near(&query, 2.0 * skin);
+            let mut candidates = QueryContext::of(self.memory).begin_query(&query, 2.0 * skin);
             while let Some(obstacle) = candidates.next(1.0) {
-                let Some(gap) = obstacle.least_gap(2.0 * skin) else { continue };
+                let Some(gap) = obstacle.min_separation(2.0 * skin) else { continue };
                 let mut normal = -rotate(obstacle.rotation, gap.normal);
                 let axis_distance = self.memory.states[obstacle.collider.body as usize]
                     .position
@@ -176,10 +177,10 @@ impl Mover<'_> {
                         Vec3::NEG_X
                     };
                 }
-                if self.is_below(normal) && gap.width < platform_distance && attempt == 0 {
-                    (platform_distance, self.platform) = (gap.width, obstacle.collider.body);
+                if self.is_below(normal) && gap.distance < platform_distance && attempt == 0 {
+                    (platform_distance, self.platform) = (gap.distance, obstacle.collider.body);
                 }
-                let depth = (skin - gap.width) * self.share_of_gap(obstacle.index);
+                let depth = (skin - gap.distance) * self.share_of_gap(obstacle.index);
                 // A dynamic body pushes only from below, and another character only once.
                 let pushes = (self.is_below(normal) || !flags.contains(BodyFlags::DYNAMIC))
                     && (attempt == 0 || !flags.contains(BodyFlags::CHARACTER));
@@ -187,7 +188,7 @@ impl Mover<'_> {
                     correction = normal * depth;
                 }
             }
-            self.result.travel += correction;
+            self.result.translation += correction;
             if correction == Vec3::ZERO {
                 return;
             }
@@ -202,7 +203,7 @@ impl Mover<'_> {
         }
         self.point_displacement(
             self.platform,
-            self.result.travel - Vec3::Y * (self.capsule.half.y + self.capsule.radius),
+            self.result.translation - Vec3::Y * (self.capsule.half_extents.y + self.capsule.radius),
         )
     }
 
@@ -210,7 +211,7 @@ impl Mover<'_> {
     /// before the move.
     fn point_displacement(&self, body: u32, point: Vec3) -> Vec3 {
         let (state, center) =
-            (&self.memory.states[body as usize], self.memory.bodies[body as usize].center);
+            (&self.memory.states[body as usize], self.memory.bodies[body as usize].center_of_mass);
         let arm = (self.capsule.origin - state.position) + point - rotate(state.rotation, center);
         state.velocity * self.timestep
             + (rotate(quat_from_small_angles(state.angular_velocity * self.timestep), arm) - arm)
@@ -268,17 +269,17 @@ impl Mover<'_> {
             ..self.current_capsule()
         };
         let options = CastOptions {
-            touch: self.character.skin,
-            deep: self.character.skin,
+            contact_distance: self.character.skin,
+            hit_distance: self.character.skin,
             flags: CastFlags::HITS_FROM_INSIDE,
         };
         let hit = (planned > 1e-7)
-            .then(|| Search::of(self.memory).first_in_way(&query, options))
+            .then(|| QueryContext::of(self.memory).closest_shape_hit(&query, options))
             .flatten();
         let advanced =
             hit.map_or(planned, |hit| self.free_distance(&hit, query.direction).min(planned));
         let hit = hit.filter(|_| advanced < planned);
-        self.result.travel += query.direction * advanced;
+        self.result.translation += query.direction * advanced;
         self.remaining -= fraction * hit.map_or(1.0, |_| advanced / planned);
         if self.phase == Phase::PlatformSlide {
             self.platform_move *= 1.0 - advanced / planned.max(1e-20);
@@ -308,7 +309,7 @@ impl Mover<'_> {
 
     /// Lowers the capsule from a stair on which it does not fit. It climbs no more in this move.
     fn abandon_stair(&mut self, lifted: f32) -> Phase {
-        self.result.travel.y -= lifted;
+        self.result.translation.y -= lifted;
         self.stair_lift = -1.0;
         Phase::Slide
     }
@@ -350,10 +351,10 @@ impl Mover<'_> {
             return None;
         }
         let (character, mut query) = (self.character, self.current_capsule());
-        let feet_y = query.origin.y - (query.half.y + query.radius + character.skin);
+        let feet_y = query.origin.y - (query.half_extents.y + query.radius + character.skin);
         let probe = hit.point - hit.normal.with_y(0.0).normalize() * STAIR_PROBE_DISTANCE;
         query.origin = probe.with_y(feet_y + character.step_offset + 0.1 * STAIR_PROBE_DISTANCE);
-        let obstacle = Search::of(self.memory).encounter(hit.collider, &query);
+        let obstacle = QueryContext::of(self.memory).load_candidate(hit.collider, &query);
         let down = rotate(obstacle.rotation.conjugate(), Vec3::NEG_Y);
         let (distance, normal) = cast_ray(
             obstacle.collider,

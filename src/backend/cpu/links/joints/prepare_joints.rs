@@ -208,7 +208,7 @@ fn update_pose(
 
     // Three linear locks use the world's axes, in which a steady load does not turn.
     let linear_basis = match joint.flags & JointFlags::POINT_CONSTRAINT {
-        _ if joint.radial != Vec3::ZERO => radial_axes(offset, joint.radial),
+        _ if joint.radial_mask != Vec3::ZERO => radial_axes(offset, joint.radial_mask),
         JointFlags::POINT_CONSTRAINT => frame_axes.transpose(),
         _ => Mat3::IDENTITY,
     };

@@ -16,7 +16,7 @@ pub struct ContactPatch {
 
 impl ContactPatch {
     pub fn new(wheel: &Wheel, contact: &WheelContact, body_deltas: &[BodyDelta]) -> Self {
-        let bodies = [contact.ground as usize, wheel.body as usize];
+        let bodies = [contact.ground_body as usize, wheel.body as usize];
         let axes =
             Mat3::from_cols(contact.normal, contact.forward, contact.normal.cross(contact.forward));
         let arms = bodies.map(|body| contact.point - body_deltas[body].start_center);

@@ -41,13 +41,13 @@ pub fn run(memory: &mut Memory, params: &Params, dispatch: &DispatchParams) {
         // The last iteration of a substep integrates the wheel's own rotation, in the air too.
         if wheel.serial != 0 && dispatch.iteration + 1 == params.iterations {
             let is_awake = solver_bodies[wheel.body as usize].flags.contains(BodyFlags::DYNAMIC);
-            contact.spin = if is_awake {
+            contact.angular_velocity = if is_awake {
                 solver.momentum_after(wheel, contact, contact.impulse.z) / wheel.inertia
             } else {
                 0.0
             };
-            contact.roll += contact.spin * params.substep / TAU;
-            contact.roll -= contact.roll.round_ties_even();
+            contact.revolutions += contact.angular_velocity * params.substep / TAU;
+            contact.revolutions -= contact.revolutions.round_ties_even();
         }
         impulse
     });
@@ -65,7 +65,7 @@ impl WheelSolver<'_> {
     /// The wheel's angular momentum after a substep of the motor, forward friction and the brake.
     fn momentum_after(&self, wheel: &Wheel, contact: &WheelContact, friction_impulse: f32) -> f32 {
         let h = self.params.substep;
-        let free_momentum = wheel.inertia * contact.spin + h * wheel.motor_torque;
+        let free_momentum = wheel.inertia * contact.angular_velocity + h * wheel.motor_torque;
         let momentum = free_momentum - wheel.radius * friction_impulse;
         momentum - momentum.clamp(-h * wheel.brake_torque, h * wheel.brake_torque)
     }
@@ -82,12 +82,13 @@ impl WheelSolver<'_> {
             .relative_motion(|body| (self.velocities[body].linear, self.velocities[body].angular));
         let speed = velocity.y.abs();
         if self.dispatch.iteration == 0 {
-            let sliding_velocity = vec2(wheel.radius * contact.spin - velocity.y, velocity.z);
+            let sliding_velocity =
+                vec2(wheel.radius * contact.angular_velocity - velocity.y, velocity.z);
             contact.slip = sliding_velocity / speed.max(MIN_SLIP_SPEED);
         }
         let (momentum, gain) = chebyshev_coefficients(link, self.dispatch);
         let k = Mat3::from(symmetric(contact.k_diagonal, contact.k_off_diagonal)) * (1.0 / gain);
-        let start = contact.impulse + momentum * (contact.impulse - contact.before);
+        let start = contact.impulse + momentum * (contact.impulse - contact.previous_impulse);
 
         // The ray is cast once in a step, so the suspension follows the bodies' motion since.
         let displacement = tyre.relative_motion(|body| {
@@ -95,7 +96,7 @@ impl WheelSolver<'_> {
         });
         let extension = contact.distance - wheel.radius + displacement.x;
         let (gains, h) = (vec2(wheel.stiffness, wheel.damper), self.params.substep);
-        let spring = spring_row(gains, extension - wheel.travel, 0.0, contact.k_diagonal.x, h);
+        let spring = spring_row(gains, extension - wheel.rest_length, 0.0, contact.k_diagonal.x, h);
         let bump_stop = hard_limit_row(extension, contact.k_diagonal.x, self.params)
             .max(vec2(-MAX_PUSH_OUT_SPEED, 0.0));
         let mut impulse = start;
@@ -121,7 +122,7 @@ impl WheelSolver<'_> {
         let sideways_impulse = (impulse.w * k.z_axis.z - velocity.z) / (k.z_axis.z + softness);
         impulse.w = sideways_impulse.max(-max_impulse).min(max_impulse);
 
-        contact.before = contact.impulse;
+        contact.previous_impulse = contact.impulse;
         contact.impulse = impulse;
         tyre.world_impulse(impulse)
     }

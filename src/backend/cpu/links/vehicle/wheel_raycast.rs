@@ -4,7 +4,7 @@
 use glam::Vec3;
 
 use crate::backend::cpu::common::par_for_each;
-use crate::backend::cpu::query::search::{NO_HIT, Search, query_from};
+use crate::backend::cpu::query::search::{NO_HIT, QueryContext, query_for_body};
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::NONE;
 use crate::pipeline::math::rotate;
@@ -23,17 +23,18 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
             let query = Query {
                 origin: state.position + rotate(state.rotation, wheel.center),
                 direction: rotate(state.rotation, Vec3::NEG_Y),
-                distance: wheel.travel + wheel.radius,
-                ..query_from(wheel.body, &memory.bodies, params)
+                distance: wheel.rest_length + wheel.radius,
+                ..query_for_body(wheel.body, &memory.bodies, params)
             };
-            hit = Search::of(memory).first_on_ray(&query).unwrap_or(NO_HIT);
+            hit = QueryContext::of(memory).closest_ray_hit(&query).unwrap_or(NO_HIT);
             let axle = rotate(state.rotation, Vec3::Y.cross(wheel.heading));
             let forward = axle.cross(hit.normal);
             contact.forward = forward / forward.length().max(1e-6);
         }
         let Hit { point, collider, normal, distance } = hit;
         let ground = memory.colliders.get(collider as usize).map_or(NONE, |collider| collider.body);
-        *contact = WheelContact { point, collider, normal, distance, ground, ..*contact };
+        *contact =
+            WheelContact { point, collider, normal, distance, ground_body: ground, ..*contact };
     });
     memory.wheel_contacts = wheel_contacts;
 }

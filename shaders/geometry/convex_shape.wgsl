@@ -4,7 +4,7 @@
 
 // All points within `radius` of a core, which is a box, a convex hull or a triangle. A sphere's
 // core is a box of zero size, and a capsule's is a box with only a length along Y.
-struct Solid {
+struct ConvexShape {
     center: vec3f,
     // The rotation matrix. For a triangle, the columns are its three vertices instead.
     axes: mat3x3f,
@@ -17,22 +17,22 @@ struct Solid {
 
 const TRIANGLE = NONE - 1u;
 
-fn is_hull(shape: Solid) -> bool {
+fn is_hull(shape: ConvexShape) -> bool {
     return shape.geometry_offset < TRIANGLE;
 }
 
 // The unit normal of a triangle's front, from which its vertices run counter-clockwise.
-fn triangle_normal(shape: Solid) -> vec3f {
+fn triangle_normal(shape: ConvexShape) -> vec3f {
     return normalize(cross(shape.axes[1] - shape.axes[0], shape.axes[2] - shape.axes[0]));
 }
 
 // Half extents of an AABB around the shape. Not valid for a triangle.
-fn extent_of(shape: Solid) -> vec3f {
+fn aabb_half_extents(shape: ConvexShape) -> vec3f {
     return abs_matrix(shape.axes) * shape.half + shape.radius;
 }
 
 // A collider's pose in world axes.
-struct Stance {
+struct ColliderPose {
     // The collider's centre, relative to an origin of the caller's choice.
     offset: vec3f,
     rotation: vec4f,
@@ -40,8 +40,8 @@ struct Stance {
 
 // A collider's centre relative to `origin`, and its rotation. A nearby origin keeps the precision
 // far from the world's.
-fn stance_of(collider: Collider, state: State, origin: vec3f) -> Stance {
-    return Stance(
+fn collider_pose(collider: Collider, state: State, origin: vec3f) -> ColliderPose {
+    return ColliderPose(
         (state.position - origin) + rotate(state.rotation, collider.center),
         multiply(state.rotation, collider.rotation),
     );

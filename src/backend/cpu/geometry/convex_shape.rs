@@ -1,5 +1,5 @@
 //! The convex shape on which GJK and the narrowphase work, and small helpers for colliders. The
-//! twin of `shaders/geometry/solid.wgsl`.
+//! twin of `shaders/geometry/convex_shape.wgsl`.
 
 use glam::{Mat3, Quat, Vec3};
 
@@ -20,7 +20,7 @@ pub enum Core<'a> {
 
 /// All points within `radius` of a core, which is a box, a convex hull or a triangle.
 #[derive(Clone, Copy)]
-pub struct Solid<'a> {
+pub struct ConvexShape<'a> {
     pub center: Vec3,
     /// The rotation matrix. For a triangle, the columns are its three vertices instead.
     pub axes: Mat3,
@@ -30,11 +30,11 @@ pub struct Solid<'a> {
     pub core: Core<'a>,
 }
 
-impl<'a> Solid<'a> {
+impl<'a> ConvexShape<'a> {
     /// A collider's shape at the given pose. A mesh counts as its bounding box.
     pub fn of(collider: &Collider, geometry: &'a [GeometryWord], center: Vec3, axes: Mat3) -> Self {
         let core = Hull::of(collider, geometry).map_or(Core::Box, Core::Hull);
-        Self { center, axes, half: collider.half, radius: collider.radius, core }
+        Self { center, axes, half: collider.half_extents, radius: collider.radius, core }
     }
 
     /// A triangle's vertices.
@@ -49,14 +49,14 @@ impl<'a> Solid<'a> {
     }
 
     /// Half extents of an AABB around the shape. Not valid for a triangle.
-    pub fn extent(&self) -> Vec3 {
+    pub fn aabb_half_extents(&self) -> Vec3 {
         self.axes.abs() * self.half + self.radius
     }
 }
 
 /// A collider's centre relative to `origin`, and its rotation. A nearby origin keeps the precision
 /// far from the world's.
-pub fn stance_of(collider: &Collider, state: &State, origin: Vec3) -> (Vec3, Quat) {
+pub fn collider_pose(collider: &Collider, state: &State, origin: Vec3) -> (Vec3, Quat) {
     (
         (state.position - origin) + rotate(state.rotation, collider.center),
         state.rotation * collider.rotation,
