@@ -3,7 +3,7 @@
 
 use std::time::Instant;
 
-use flotsam::internals::gpu;
+use flotsam::internals::device;
 use flotsam::{Backend, BodyHandle, ForceMode, Result, Scene, SceneOptions, World};
 
 /// The number of timings for each table cell, which shows their median.
@@ -18,7 +18,7 @@ fn main() -> Result<()> {
         "| backend | bodies | sleep off | all awake | one tower awake | all asleep | 100 edits and 100 reads |"
     );
     println!("| --- | ---: | ---: | ---: | ---: | ---: | ---: |");
-    let on_gpu = (!gpu::adapters().is_empty()).then_some(("gpu", Backend::Gpu));
+    let on_gpu = (!device::adapters().is_empty()).then_some(("gpu", Backend::Gpu));
     for (name, backend) in on_gpu.into_iter().chain([("cpu", Backend::Cpu)]) {
         for bodies in [10_000, 100_000] {
             let times = measure(backend.clone(), bodies)?.map(|ms| format!("{ms:.3} ms"));

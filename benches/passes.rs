@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};
 use flotsam::internals::passes::Pass;
-use flotsam::internals::{engine_of, gpu, never_keeping_pairs};
+use flotsam::internals::{device, engine_of, never_keeping_pairs};
 use flotsam::{Backend, Playback, Scene, SceneOptions, Settings, World};
 
 /// Each scene, with the number of warm-up steps that its contacts take to form.
@@ -22,7 +22,7 @@ const PASSES: [(&str, &str, &[Pass]); 5] = [
 ];
 
 fn backends() -> Vec<(&'static str, Backend)> {
-    let on_gpu = (!gpu::adapters().is_empty()).then_some(("gpu", Backend::Gpu));
+    let on_gpu = (!device::adapters().is_empty()).then_some(("gpu", Backend::Gpu));
     on_gpu.into_iter().chain([("cpu", Backend::Cpu)]).collect()
 }
 

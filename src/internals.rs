@@ -1,6 +1,6 @@
 //! Passes and records, for this crate's own tests and benches. Nothing here is promised to stay.
 
-pub use crate::backend::{cpu, engine, gpu, job};
+pub use crate::backend::{cpu, device, engine, gpu, job};
 pub use crate::pipeline::{buffers, constants, flags, layout, passes, records, schedule};
 use crate::{Result, Settings, World};
 
@@ -28,7 +28,7 @@ pub mod render {
     }
 }
 
-pub fn world_on(context: &gpu::Context, settings: Settings) -> Result<World> {
+pub fn world_on(context: &device::Context, settings: Settings) -> Result<World> {
     World::on_device(settings, context.clone())
 }
 

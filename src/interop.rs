@@ -4,9 +4,9 @@
 
 pub use wgpu;
 
-use crate::backend::gpu::Context;
+use crate::backend::device::Context;
+use crate::backend::engine::BufferLocation;
 use crate::pipeline::buffers::Buffer;
-use crate::world::BufferLocation;
 use crate::{BodyHandle, Result, Settings, World};
 
 /// A wgpu device of yours that worlds can run on. They share the shaders compiled for it.
@@ -27,7 +27,10 @@ impl SharedDevice {
 }
 
 /// Queues a pass that writes every body's pose, as [`World::poses`] would give it, and returns the
-/// storage buffer that the pass writes. Returns `None` on the CPU backend. This call does not wait.
+/// storage buffer that the pass writes. Returns `None` on the CPU backend.
+///
+/// This call does not wait, unless a joint has just been added or an overlap requested, and the
+/// device has yet to answer the read that it needs.
 ///
 /// Work that you submit to the same queue afterwards sees the poses. The buffer is replaced when
 /// the world grows, so compare it with the one that you have bound. At each body's [`pose_index`]

@@ -22,6 +22,9 @@
 //! the argument, as in `get_radius` and `get_position`.
 
 #![cfg_attr(feature = "internals", allow(missing_docs))]
+// Some code is reached only from the command line or the viewer. Dead code is therefore checked with
+// the default features, and without `internals`, which would make all of it reachable.
+#![cfg_attr(not(feature = "viewer"), allow(dead_code, unused_imports))]
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

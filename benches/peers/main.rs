@@ -54,8 +54,8 @@ struct Arguments {
     /// The number of steps in each timing sample
     #[arg(long, default_value = "8", value_parser = clap::value_parser!(u32).range(1..))]
     steps: u32,
-    /// The folder for `peers.json` and `peers.svg`
-    #[arg(long, default_value = "target/peers")]
+    /// The folder for `peers.json` and `peers.svg`. Cargo runs a benchmark in its package's folder
+    #[arg(long, default_value = "../../target/peers")]
     out: PathBuf,
     /// Cargo passes this. Without it, as under `cargo test`, nothing is run.
     #[arg(long)]

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::output::{Output, backend_label};
 use crate::BackendInfo;
-use crate::backend::gpu::{NO_ADAPTER, adapters};
+use crate::backend::device::{NO_ADAPTER, adapters};
 
 pub fn execute() -> Output {
     let (mut lines, mut entries) = (Vec::new(), Vec::new());

@@ -10,7 +10,7 @@ use glam::{UVec2, Vec3};
 use super::failure::Failure;
 use super::options::Simulation;
 use super::view_options::ViewOptions;
-use crate::backend::gpu;
+use crate::backend::device;
 use crate::render::{self, Follower, FrameSettings, Framing, Image, RenderOptions, Renderer};
 use crate::scene::SceneCamera;
 use crate::{Backend, Error, Playback, Scene, World};
@@ -112,7 +112,7 @@ impl<'a> Pictures<'a> {
         }
         let (followed, world) = (playback.followed(), playback.world());
         let context =
-            world.context().map_or_else(|| gpu::open(""), Ok).map_err(|error| match error {
+            world.context().map_or_else(|| device::open(""), Ok).map_err(|error| match error {
                 Error::NoAdapter(_) => Error::NoAdapter(render::NO_ADAPTER.into()),
                 other => other,
             })?;

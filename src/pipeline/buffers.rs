@@ -8,17 +8,17 @@ use super::layout::{Layout, Record};
 use super::records::*;
 use crate::pipeline::flags::Features;
 
-/// What decides a buffer's length.
+/// The count from which a buffer's length follows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Extent {
     One,
     Bodies,
-    /// One for each body and one more, for where the last one ends.
+    /// One for each body and one more, as a table of offsets needs.
     BodyEnds,
     /// One for each body, in a world with this feature.
     BodiesWith(Features),
     Colliders,
-    /// So many for each collider, in a world that is indexed.
+    /// This many for each collider, in a world that has a BVH.
     BvhLeaves(u32),
     Attractors,
     Floaters,
@@ -30,17 +30,20 @@ pub enum Extent {
     Wheels,
     Characters,
     Links,
-    /// Part of a batch of edits.
+    /// At most one for each edit of a batch.
     EditBatch,
+    /// One for each strip of the broadphase's grid that each collider touches.
     Entries,
     NewPairs,
     /// Two for each new pair.
     NewPairSides,
     Pairs,
+    /// One for each pair, in a world with this feature.
     PairsWith(Features),
     Constraints,
-    /// Two for each constraint.
+    /// Two for each constraint: the last two iterates.
     Iterates,
+    /// One for each dynamic body of each constraint.
     Adjacent,
     Events,
 }
@@ -81,6 +84,7 @@ impl Extent {
     }
 }
 
+/// Defines `Buffer` and `Memory` from rows of the form `Variant name: [Record; Extent]`.
 macro_rules! buffers {
     ($($(#[$doc:meta])* $variant:ident $name:ident: [$record:ty; $extent:expr],)*) => {
         #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -135,29 +139,31 @@ buffers! {
     LocalPoses local_poses: [LocalPose; BodiesWith(Features::HIERARCHY)],
     Colliders colliders: [Collider; Colliders],
 
-    /// Where each collider can get to in this step.
+    /// Each collider's AABB, swept over this step.
     Aabbs aabbs: [Aabb; Colliders],
-    /// Looser bounds, which the pair list was made from.
+    /// The enlarged AABBs from which the pair list was built.
     FatAabbs fat_aabbs: [Aabb; Colliders],
-    /// A (strip and place in it, collider) for each strip that a collider lies in.
+    /// For each strip that a collider touches: the strip and the x within it, and the collider.
     UnsortedEntries unsorted_entries: [KeyValue; Entries],
     SortedEntries sorted_entries: [KeyValue; Entries],
+    /// The pair list that is being built. It becomes `pairs` when nothing has overflowed.
     NewPairs new_pairs: [Pair; NewPairs],
-    /// A (body, 2 × pair + side) for both sides of each pair, sorted by body.
+    /// For both bodies of each pair: the body, and 2 × pair + side. Sorted by body.
     BodyPairs body_pairs: [KeyValue; NewPairSides],
+    /// Where each body's entries start in `body_pairs`.
     BodyPairOffsets body_pair_offsets: [u32; BodyEnds],
     Pairs pairs: [Pair; Pairs],
     /// One for each pair, with or without points.
     Manifolds manifolds: [Manifold; Pairs],
 
-    /// The pair of each constraint.
+    /// The index of the pair of each constraint.
     ConstraintPairs constraint_pairs: [u32; Constraints],
-    /// 2 × constraint + side, body by body.
+    /// The constraints of each dynamic body in turn, each as 2 × constraint + side.
     Adjacency adjacency: [u32; Adjacent],
     AdjacencyRanges adjacency_ranges: [AdjacencyRange; Bodies],
     BuoyancyStates buoyancy_states: [BuoyancyState; BodiesWith(Features::WATER)],
     SolverBodies solver_bodies: [SolverBody; Bodies],
-    /// What each body's velocity would be with no contacts.
+    /// The velocity that each body would have without its constraints.
     FreeVelocities free_velocities: [Velocity; Bodies],
     Velocities velocities: [Velocity; Bodies],
     BodyDeltas body_deltas: [BodyDelta; Bodies],
@@ -167,7 +173,7 @@ buffers! {
     ContactImpulses contact_impulses: [ContactImpulse; Iterates],
     WorldImpulses world_impulses: [WorldImpulse; Constraints],
 
-    /// A (kind of link and word, value) for each word that the host has changed.
+    /// For each word that the host has changed: its `LinkKind` and index, and its new value.
     LinkEdits link_edits: [KeyValue; LinkEdits],
     Joints joints: [Joint; Joints],
     JointSims joint_sims: [JointSim; Joints],
@@ -176,30 +182,32 @@ buffers! {
     WheelContacts wheel_contacts: [WheelContact; Wheels],
     Characters characters: [Character; Characters],
     CharacterMoves character_moves: [CharacterMove; Characters],
-    /// The joints, the wheels, and four hits for each character.
+    /// A pair of bodies for each joint, each wheel, and each of a character's four hits.
     Links links: [Pair; Links],
     LinkConstraints link_constraints: [LinkConstraint; Links],
 
     TimesOfImpact times_of_impact: [TimeOfImpact; PairsWith(Features::CCD)],
 
-    /// Where each collider is now.
+    /// Each collider's tight AABB at its current pose.
     QueryAabbs query_aabbs: [Aabb; BvhLeaves(1)],
-    /// The colliders along a space-filling curve.
+    /// The colliders, sorted along a Hilbert curve.
     BvhOrder bvh_order: [KeyValue; BvhLeaves(1)],
-    /// A leaf's `body` is its collider.
+    /// The nodes of the implicit BVH. A leaf's `body` field holds the index of its collider.
     Bvh bvh: [Aabb; BvhLeaves(2)],
     Queries queries: [Query; Queries],
     Hits hits: [Hit; Queries],
+    /// The results of overlap queries: for each, a count and then the colliders.
     Matches matches: [u32; Matches],
 
-    /// Not zero for each sleeping island that is to wake.
+    /// By the root body of a sleeping island: not zero if the island must wake.
     WakeFlags wake_flags: [u32; BodiesWith(Features::SLEEP)],
     Events events: [Event; Events],
     Poses poses: [Pose; BodiesWith(Features::POSES)],
 }
 
 impl Buffer {
-    /// All that a step takes over from the one before, besides what the host describes.
+    /// The buffers whose contents carry over from step to step, and that a snapshot restores. The rest
+    /// are either rebuilt in each step or uploaded from the host's descriptions.
     pub const PERSISTENT: &[Self] = {
         use Buffer::*;
         &[
@@ -222,7 +230,7 @@ impl Buffer {
 }
 
 impl Memory {
-    /// Gives every buffer the length that the counts call for.
+    /// Resizes every buffer to its live count.
     pub fn fit(&mut self, params: &Params) {
         self.status.resize(1, Status::default());
         let status = self.status[0];
@@ -231,13 +239,14 @@ impl Memory {
         }
     }
 
+    /// Replaces a buffer's contents.
     pub fn set(&mut self, buffer: Buffer, words: &[u32]) {
         let column = self.column_mut(buffer);
         column.set_count(size_of_val(words) / buffer.layout().size);
         column.words_mut().copy_from_slice(words);
     }
 
-    /// Visits the bits of each float that a step works out.
+    /// Visits the bits of each float in these buffers that a pass computes, as opposed to copies.
     pub fn floats_in(&mut self, buffers: &[Buffer], mut visit: impl FnMut(&mut u32)) {
         for &buffer in buffers {
             let layout = buffer.layout();
@@ -250,7 +259,7 @@ impl Memory {
         }
     }
 
-    /// These ranges of records, joined, as words.
+    /// The words of these ranges of records, one after the other.
     pub fn read(&self, buffer: Buffer, ranges: &[Range<usize>]) -> Vec<u32> {
         let (words, stride) = (self.column(buffer).words(), buffer.layout().size / 4);
         ranges
@@ -291,7 +300,7 @@ impl<T: Pod> Column for Vec<T> {
     }
 }
 
-/// The room to make for `need` records: enough that growing is rare, and memory stays lean.
+/// The capacity to allocate for `need` records. An eighth more makes growing rare, and wastes little.
 pub fn with_headroom(need: usize) -> usize {
     need + need / 8 + 64
 }

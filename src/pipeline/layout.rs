@@ -1,4 +1,7 @@
-//! Records are defined once, in Rust. Their WGSL structs and their comparison come from here.
+//! The field-by-field description of a record.
+//!
+//! `records!` defines each record once, in Rust. Its WGSL struct is generated from this description,
+//! and `compare` takes each field's tolerance from it.
 
 use bytemuck::Pod;
 use glam::{Quat, UVec4, Vec2, Vec3, Vec4};
@@ -12,14 +15,14 @@ pub enum Quantity {
     Exact,
     /// Padding, or a counter that only the GPU's mechanics need.
     Private,
-    /// A place in the world.
+    /// A position in world space.
     Position,
-    /// An offset, a gap or an angle.
+    /// An offset, a separation or an angle.
     Length,
     /// A unit vector, a rotation or a ratio.
     Unit,
     Speed,
-    /// A gap over a substep, which makes a small length a large speed.
+    /// A separation divided by a substep, which turns a small error in length into a large one in speed.
     Bias,
     Impulse,
     Force,
@@ -27,13 +30,14 @@ pub enum Quantity {
     InverseMass,
     /// Impulse per velocity.
     Inertia,
-    /// An integral over the wet part of a body.
+    /// An integral over the submerged part of a body.
     Integral,
     /// Such an integral, times the density of the water.
     WaterForce,
 }
 
 impl Quantity {
+    /// Whether a pass computes such a value with floats, so that the backends may round it differently.
     pub fn is_rounded(self) -> bool {
         !matches!(self, Self::Exact | Self::Private)
     }
@@ -42,13 +46,16 @@ impl Quantity {
 #[derive(Debug, Clone, Copy)]
 pub struct Field {
     pub name: &'static str,
+    /// The WGSL type.
     pub wgsl: &'static str,
+    /// In bytes, as is the size.
     pub offset: usize,
     pub size: usize,
     pub quantity: Quantity,
 }
 
 impl Field {
+    /// The field's 32-bit words within its record.
     pub fn words(&self) -> std::ops::Range<usize> {
         self.offset / 4..(self.offset + self.size) / 4
     }
@@ -74,7 +81,7 @@ pub trait Record: Pod + Send + Sync {
     const LAYOUT: Layout;
 }
 
-/// Words that come from the device need not be aligned as their records are.
+/// Reads records from words, which need not be aligned as the records are.
 pub fn records_in<T: Record>(words: &[u32]) -> impl Iterator<Item = T> {
     bytemuck::cast_slice(words).chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned)
 }
@@ -115,7 +122,7 @@ wgsl_names! {
     [UVec4; 8] => "array<vec4u, 8>",
 }
 
-/// Defines `#[repr(C)]` records, and `LAYOUTS` to list them.
+/// Defines `#[repr(C)]` records, each field as `name: Type as Quantity`, and `LAYOUTS` to list them.
 macro_rules! records {
     ($(
         $(#[$doc:meta])*

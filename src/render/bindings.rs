@@ -7,9 +7,10 @@ use std::collections::{HashMap, HashSet};
 
 use wgpu::BufferUsages as Usage;
 
-use crate::backend::gpu::Context;
+use crate::backend::device::Context;
+use crate::backend::engine::BufferLocation;
 use crate::pipeline::buffers::{Buffer, with_headroom};
-use crate::world::{BufferLocation, RenderView, Revision};
+use crate::world::{RenderView, Revision};
 use crate::{Error, Result};
 
 /// The smallest buffer. A binding must hold at least one record, and no record is larger than this.

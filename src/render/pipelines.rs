@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::draws::{PipelineKey, Primitive, Stage};
 use super::{records, targets};
 use crate::Result;
-use crate::backend::gpu::{Context, KernelStyle, Shaders};
+use crate::backend::device::{Context, KernelStyle, Shaders};
 
 /// All shader files, with the renderer's records and constants defined.
 pub fn shaders() -> Shaders {

@@ -9,7 +9,7 @@ use super::options::{Coloring, FrameSettings, RenderOptions};
 use super::pipelines::{Pipelines, shaders};
 use super::records::FrameUniforms;
 use super::targets::{Resolution, Targets};
-use crate::backend::gpu::{Context, KernelStyle};
+use crate::backend::device::{Context, KernelStyle};
 use crate::pipeline::buffers::Buffer;
 use crate::world::{RenderView, Revision};
 use crate::{Result, World};

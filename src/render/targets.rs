@@ -3,8 +3,7 @@
 use glam::UVec2;
 use wgpu::{TextureFormat as Format, TextureUsages as Usage, TextureView};
 
-use crate::backend::device::Download;
-use crate::backend::gpu::Context;
+use crate::backend::device::{Context, Download};
 use crate::{Error, Result};
 
 /// The maximum width or height of a picture in pixels, which is wgpu's default texture limit.

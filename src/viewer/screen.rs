@@ -10,7 +10,7 @@ use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
-use crate::backend::gpu::{self, Context};
+use crate::backend::device::{self, Context};
 use crate::render::{MAX_PICTURE_SIZE, NO_ADAPTER};
 use crate::{Error, Result};
 
@@ -39,8 +39,8 @@ impl Screen {
             .with_title("Flotsam")
             .with_inner_size(LogicalSize::new(size.x, size.y));
         let window = Arc::new(event_loop.create_window(attributes).map_err(Error::device)?);
-        let instance = gpu::instance();
-        let mut adapters = gpu::adapters_of(&instance);
+        let instance = device::instance();
+        let mut adapters = device::adapters_of(&instance);
         let message = if adapters.is_empty() { NO_ADAPTER } else { NO_SURFACE };
         let no_adapter = || Error::NoAdapter(message.into());
         let surface = instance.create_surface(window.clone()).map_err(|_| no_adapter())?;
@@ -48,8 +48,8 @@ impl Screen {
         if adapters.is_empty() {
             return Err(no_adapter());
         }
-        let adapter = gpu::choose(adapters, adapter)?;
-        let context = gpu::open_device(&adapter)?;
+        let adapter = device::choose(adapters, adapter)?;
+        let context = device::open_device(&adapter)?;
 
         let mut configuration = (surface.get_default_config(&adapter, 1, 1))
             .ok_or(Error::device("it cannot draw to a window"))?;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::backend::gpu::Context;
+use crate::backend::device::Context;
 use crate::render::TypicalBody;
 use crate::{Backend, Playback, Quality, Result, Scene, SceneOptions, World};
 

@@ -14,7 +14,7 @@ use super::pointer::Pointer;
 use super::session::{Engines, Session, Setup};
 use super::stats::Stats;
 use super::watch::FileWatcher;
-use crate::backend::gpu::Context;
+use crate::backend::device::Context;
 use crate::render::{self, Camera, Follower, FrameSettings, Framing, RenderOptions, Renderer};
 use crate::scene::SceneCamera;
 use crate::world::Revision;

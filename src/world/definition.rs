@@ -5,8 +5,9 @@ use std::fmt;
 use super::event::Event;
 use super::request::OpenRequests;
 use super::store::body_set::BodySet;
+use crate::backend::device::Context;
 use crate::backend::engine::Engine;
-use crate::backend::gpu::{Context, Gpu};
+use crate::backend::gpu::Gpu;
 use crate::backend::{Backend, BackendInfo};
 use crate::{Result, Settings};
 

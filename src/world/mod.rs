@@ -39,5 +39,3 @@ pub(crate) use render_view::RenderView;
 pub use request::Request;
 pub use snapshot::Snapshot;
 pub(crate) use store::body_set::Revision;
-
-pub(crate) use crate::backend::engine::BufferLocation;

@@ -116,7 +116,7 @@ fn a_world_runs_on_the_callers_device() {
 
 #[test]
 fn a_world_too_large_for_the_device_is_an_error() {
-    let Some(adapter) = internals::gpu::adapters().into_iter().next() else { return };
+    let Some(adapter) = internals::device::adapters().into_iter().next() else { return };
     let required_limits =
         interop::wgpu::Limits { max_storage_buffer_binding_size: 1 << 20, ..Default::default() };
     let descriptor = interop::wgpu::DeviceDescriptor { required_limits, ..Default::default() };

@@ -1,7 +1,7 @@
 //! Tests what happens when a simulation goes wrong: bodies that leave the world's bounds or
 //! overflow `f32`, a lost device, and too many pairs.
 
-use flotsam::internals::{compare, gpu};
+use flotsam::internals::{compare, device};
 
 use crate::support::*;
 
@@ -75,7 +75,7 @@ fn a_body_whose_velocity_overflows_does_not_corrupt_its_neighbours() {
 
 #[test]
 fn a_lost_device_is_an_error() {
-    let Some(context) = gpu().map(|_| gpu::open("").unwrap()) else { return };
+    let Some(context) = gpu().map(|_| device::open("").unwrap()) else { return };
     let mut world = world_on(&context, space()).unwrap();
     let body = world.put(Body::dynamic());
     world.get(body);

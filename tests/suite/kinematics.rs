@@ -186,7 +186,7 @@ fn the_pose_buffer_holds_each_bodys_position_and_rotation() {
         0,
         32,
     );
-    let words = flotsam::internals::gpu::Download::wait_for(gpu, encoder, staging).unwrap();
+    let words = flotsam::internals::device::Download::wait_for(gpu, encoder, staging).unwrap();
     assert_eq!(bytemuck::cast_slice::<u32, f32>(&words), [1.0, 2.0, 3.0, 0.0, 0.0, 0.0, 0.0, 1.0]);
 }
 

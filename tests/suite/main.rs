@@ -31,6 +31,7 @@ mod pass_table;
 #[cfg(feature = "cli")]
 mod pictures;
 mod planets;
+mod planted_faults;
 mod queries;
 mod random_worlds;
 mod read_back;

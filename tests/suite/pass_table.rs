@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use flotsam::internals::buffers::Buffer;
+use flotsam::internals::device::{KernelStyle, Shaders};
 use flotsam::internals::flags::Features;
-use flotsam::internals::gpu::{Capacity, KernelStyle, Shaders, buffer_behind, launches};
+use flotsam::internals::gpu::{Capacity, buffer_behind, launches};
 use flotsam::internals::passes::Pass;
 use flotsam::internals::records::Params;
 use flotsam::internals::schedule::step_schedule;

@@ -185,3 +185,17 @@ fn a_request_outlives_its_world() {
         assert_eq!(before_drop.get().expect("nobody would poll it again").is_err(), is_gpu);
     }
 }
+
+#[test]
+fn the_pose_buffer_is_current_right_after_a_joint_is_added() {
+    let Some(gpu) = gpu() else { return };
+    let mut world = world_on(gpu, space()).unwrap();
+    let ball = world.put(Body::dynamic().at([1.0, 2.0, 3.0]).collider(Collider::sphere(0.1)));
+    world.add_joint(ball, None, flotsam::Joint::ball()).unwrap();
+    let poses = flotsam::interop::pose_buffer(&mut world, 1.0).unwrap().unwrap();
+
+    let (mut encoder, staging) = (gpu.encoder(), gpu.staging_buffer(12));
+    encoder.copy_buffer_to_buffer(&poses, 0, &staging, 0, 12);
+    let words = flotsam::internals::device::Download::wait_for(gpu, encoder, staging).unwrap();
+    assert_eq!(bytemuck::cast_slice::<u32, f32>(&words), [1.0, 2.0, 3.0]);
+}

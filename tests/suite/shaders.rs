@@ -4,7 +4,7 @@
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 
-use flotsam::internals::gpu::{KernelStyle, Shaders};
+use flotsam::internals::device::{KernelStyle, Shaders};
 use flotsam::internals::records::layouts;
 use flotsam::interop::wgpu::Limits;
 use naga::back::{hlsl, msl, spv};

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 
 pub use flotsam::glam::{Quat, Vec3, vec3};
 pub use flotsam::internals::buffers::Buffer;
-use flotsam::internals::gpu::{self, Context, KernelStyle, Shaders};
+use flotsam::internals::device::{self, Context, KernelStyle, Shaders};
 pub use flotsam::internals::{download, engine_of, world_on};
 pub use flotsam::*;
 
@@ -32,7 +32,7 @@ pub fn gpu() -> Option<&'static Context> {
 /// Opens the two shared devices. Without an adapter it warns and returns none, or panics if
 /// `FLOTSAM_REQUIRE_GPU` is set.
 fn open_devices() -> Vec<Context> {
-    match (0..2).map(|_| gpu::open("")).collect() {
+    match (0..2).map(|_| device::open("")).collect() {
         Ok(devices) => devices,
         Err(error) if std::env::var_os("FLOTSAM_REQUIRE_GPU").is_some() => panic!("{error}"),
         Err(error) => {

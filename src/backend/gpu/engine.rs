@@ -206,6 +206,13 @@ impl Engine for Gpu {
         })
     }
 
+    fn start_all(&mut self) -> Result<()> {
+        while !self.backlog.is_empty() {
+            self.guarded(|gpu| gpu.finish_oldest().and_then(|()| gpu.advance(|_| false)))?;
+        }
+        Ok(())
+    }
+
     fn wait(&mut self) -> Result<()> {
         let waits_for_read = self.in_flight.iter().any(InFlightJob::is_read);
         self.executor.storage.counters.waits += u64::from(waits_for_read);

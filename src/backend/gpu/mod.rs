@@ -13,5 +13,3 @@ pub use capacity::Capacity;
 pub use engine::Gpu;
 #[cfg(feature = "internals")]
 pub use {dispatches::launches, storage::buffer_behind};
-
-pub use super::device::*;

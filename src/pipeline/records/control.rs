@@ -8,49 +8,57 @@ use crate::pipeline::flags::{EditKind, Features, ListId};
 use crate::pipeline::layout::records;
 
 records! {
-    /// What the host tells every pass.
+    /// The settings and counts that every pass gets, as the uniform `params`.
     struct Params {
         gravity: Vec3 as Exact,
         timestep: f32 as Exact,
+        /// The length h of a substep, in seconds.
         substep: f32 as Exact,
         substeps: u32 as Exact,
+        /// The number of Jacobi iterations in each substep.
         iterations: u32 as Exact,
-        /// γᵢ / dᵢ = b h / (κ N²)
+        /// The contacts' compliance, as a fraction of their inverse effective mass. `docs/solver.md`
+        /// derives it.
         softness: f32 as Exact,
+        /// The approach speed, in m/s, below which a contact does not bounce.
         bounce_threshold: f32 as Exact,
-        /// −`FAR` in a world whose water has been taken away.
+        /// The mean level of the water, or −`FAR` in a world without any.
         water_height: f32 as Exact,
         water_density: f32 as Exact,
         water_drag: f32 as Exact,
         features: Features as Exact,
+        /// This and the other counts of slots include the empty ones.
         body_count: u32 as Exact,
         collider_count: u32 as Exact,
         attractor_count: u32 as Exact,
         edit_count: u32 as Exact,
-        /// The broadphase's resolution on its finest level.
+        /// The resolution to which the broadphase quantises AABBs on the finest level of its grid.
         quanta_per_metre: f32 as Exact,
+        /// The base-2 logarithm of the number of buckets into which the grid's strips wrap.
         bucket_bits: u32 as Exact,
-        /// Keeps a huge collider's padding in scale with its small neighbours.
+        /// The largest margin of a fat AABB, so that a huge collider's stays in scale with its neighbours.
         max_padding: f32 as Exact,
+        /// A body may sleep after `sleep_steps` steps below this speed and this angular speed.
         sleep_speed: f32 as Exact,
         sleep_spin: f32 as Exact,
         sleep_steps: u32 as Exact,
-        /// The settings have changed since the last step, so all bodies wake and pair up anew.
+        /// 1 if the settings have changed since the last step. That wakes every body and rebuilds the pair list.
         settings_changed: u32 as Exact,
-        /// The most events of single bodies that a step can make.
+        /// An upper bound on the events of a step that concern one body, such as sleeping.
         max_body_events: u32 as Exact,
-        /// The most ancestors that a body has had.
+        /// The greatest number of ancestors that any body has had.
         hierarchy_depth: u32 as Exact,
-        /// By what part of a step extrapolated poses are ahead, and interpolated ones behind.
+        /// The fractions of a step by which extrapolated poses lead the states, and interpolated ones lag.
         lead: f32 as Exact,
         lag: f32 as Exact,
-        /// For each layer, a bit for each layer that it passes through.
+        /// For each of the 32 layers, a mask of the layers that it does not collide with.
         ignored_layers: [UVec4; 8] as Exact,
+        /// The velocity of the water's current.
         current: Vec3 as Exact,
         wave_count: u32 as Exact,
-        /// Above the mean level.
+        /// The sum of the waves' amplitudes, above which the surface never rises.
         highest_crest: f32 as Exact,
-        /// Of a hull, for the shortest wave.
+        /// Buoyancy cuts a collider into pieces no longer than this, so that it follows the shortest wave.
         longest_piece: f32 as Exact,
         floater_count: u32 as Exact,
         geometry_word_count: u32 as Exact,
@@ -61,25 +69,26 @@ records! {
         wheel_count: u32 as Exact,
         character_count: u32 as Exact,
         _pad0: Vec2 as Private,
+        /// A body whose centre moves outside these bounds is lost.
         lower_bounds: Vec3 as Exact,
-        /// A static body at the origin, which users never see.
+        /// The hidden static body at the origin that stands for the world in joints.
         world_body: u32 as Exact,
         upper_bounds: Vec3 as Exact,
         _pad1: u32 as Private,
         waves: [Wave; MAX_WAVES] as Exact,
     }
 
-    /// What differs between the calls of one pass, or of one kernel, within a step.
+    /// What differs between the dispatches of one kernel within a step, as the uniform `dispatch`.
     struct DispatchParams {
         substep: u32 as Exact,
-        /// The number of a sweep, of the radix sort's digit, or of a generation of children.
+        /// The index of a solver or CCD iteration, of a radix sort's digit, or of a level of the hierarchy or the BVH.
         iteration: u32 as Exact,
-        /// Which of a constraint's two `ContactImpulse` records a sweep writes. The last writes slot 0.
+        /// Which of a constraint's two `ContactImpulse` records an iteration writes. The last one writes slot 0.
         slot: u32 as Exact,
-        /// Which list a scan or a sort works on, and how many pieces it is cut into.
+        /// Which list a scan or a sort works on, and how many chunks it is cut into.
         list: ListId as Exact,
         chunk_count: u32 as Exact,
-        /// Chebyshev's μ and α.
+        /// The coefficients μ and α of this iteration's Chebyshev acceleration.
         momentum: f32 as Exact,
         gain: f32 as Exact,
         _pad: u32 as Private,
@@ -87,42 +96,45 @@ records! {
 
     /// Counts and flags that stay on the device. The host reads them after each step.
     struct Status {
-        /// A buffer was too small. Nothing lasting changes until the host has grown it.
+        /// 1 if a buffer has overflowed. Every kernel then returns at once, until the host has grown it.
         halted: u32 as Exact,
-        /// The pair list is out of date.
+        /// 1 if the pair list must be rebuilt in this step.
         rebuild: u32 as Exact,
         entry_count: u32 as Exact,
         new_pair_count: u32 as Exact,
         pair_count: u32 as Exact,
         constraint_count: u32 as Exact,
-        /// The constraints of links come after those of contacts.
+        /// How many of the constraints are contacts. Those of links follow them.
         contact_count: u32 as Exact,
         adjacent_count: u32 as Exact,
         hub_count: u32 as Private,
+        /// This and the next five are the lengths of the narrowphase's work lists.
         round_round_count: u32 as Private,
         box_round_count: u32 as Private,
         box_box_count: u32 as Private,
         convex_count: u32 as Private,
         gjk_count: u32 as Private,
         mesh_count: u32 as Private,
-        /// Of meetings in strips that the pair does not belong to.
+        /// Counts, in batches, the overlaps that the sweep has met again in another strip. It shows
+        /// early that there are too many pairs.
         duplicate_batches: u32 as Private,
+        /// The manifold slots that `commit_pairs` has freed and not yet reused.
         released_count: u32 as Private,
-        /// Something moved or was edited in this step.
+        /// 1 if any body moved or was edited in this step.
         any_active: u32 as Exact,
-        /// The exits of pairs that have left the list, which come first among the events.
+        /// The exit events of pairs that have left the pair list. They come first among the events.
         exit_event_count: u32 as Exact,
         event_count: u32 as Exact,
-        /// The most events that a step with this pair list can make.
+        /// An upper bound on the events of a step with this pair list.
         max_events: u32 as Exact,
     }
 
-    /// How many records the buffers that can fill up have room for.
+    /// The capacities of the buffers that a step can overflow, as the uniform `capacities`.
     struct Capacities {
         entries: u32 as Exact,
         pairs: u32 as Exact,
         hubs: u32 as Exact,
-        /// The most pairs that the device could hold. The sweep gives up there.
+        /// The most pairs that the device could ever hold. The sweep stops counting there.
         max_pairs: u32 as Exact,
         _pad: Vec3 as Private,
         events: u32 as Exact,
@@ -132,19 +144,23 @@ records! {
     struct Edit {
         body: u32 as Exact,
         kind: EditKind as Exact,
-        /// An index into the batch's bodies or colliders, another body, or a push's flags.
+        /// Depends on the kind: an index into the batch's new records, another body, or `ForceFlags`.
         payload: u32 as Exact,
+        /// The slot that `SET_COLLIDER` writes.
         collider: u32 as Exact,
+        /// The operands, such as a position and a rotation, or a force and its point.
         first: Vec4 as Exact,
         second: Vec4 as Exact,
     }
 }
 
 impl Params {
+    /// One link for each joint and each wheel, and four for each character's hits.
     pub fn link_count(&self) -> u32 {
         self.joint_count + self.wheel_count + 4 * self.character_count
     }
 
+    /// Whether the world uses all of these features.
     pub fn has(&self, features: Features) -> bool {
         self.features.contains(features)
     }
