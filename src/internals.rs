@@ -23,7 +23,7 @@ pub mod render {
         world: &mut crate::World,
         aspect: f32,
     ) -> crate::Result<Camera> {
-        let SceneCamera { position, target, yaw, pitch, zoom, fov } = *scene.camera_settings();
+        let SceneCamera { position, target, yaw, pitch, zoom, fov } = *scene.camera();
         fit_camera(world, &Framing { position, target, yaw, pitch, zoom, fov }, aspect, None)
     }
 }

@@ -47,6 +47,9 @@ struct Compare;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/from-unity.md")]
 struct FromUnity;
+#[cfg(doctest)]
+#[doc = include_str!("../docs/joints.md")]
+struct Joints;
 
 mod backend;
 #[cfg(feature = "cli")]

@@ -9,7 +9,7 @@ use crate::{Backend, World};
 
 pub fn execute(simulation: &Simulation) -> Outcome {
     let scene = simulation.scene()?;
-    let (all_bodies, static_bodies) = scene.counts();
+    let (all_bodies, static_bodies) = scene.body_counts();
     let moving_bodies = all_bodies - static_bodies;
     let steps = simulation.steps(&scene);
     let estimate = scene.estimate();

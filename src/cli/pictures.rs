@@ -110,7 +110,7 @@ impl<'a> Pictures<'a> {
         if png.is_none() && record.is_none() {
             return Ok(None);
         }
-        let (followed, world) = (playback.followed(), playback.world());
+        let (followed, world) = (playback.followed_body(), playback.world());
         let context =
             world.context().map_or_else(|| device::open(""), Ok).map_err(|error| match error {
                 Error::NoAdapter(_) => Error::NoAdapter(render::NO_ADAPTER.into()),
@@ -123,7 +123,7 @@ impl<'a> Pictures<'a> {
                 .needs_reference()
                 .then(|| scene.start(Backend::Cpu))
                 .transpose()?,
-            camera_settings: *scene.camera_settings(),
+            camera_settings: *scene.camera(),
             render_options,
             follower: followed.map(|body| Follower::new(world, body)).transpose()?,
             camera_offset: Vec3::ZERO,

@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 
 use super::failure::Failure;
 use super::output::json_number;
-use crate::scene::Answer;
+use crate::scene::QueryResult;
 use crate::{Hit, Playback};
 
 /// The text names at most this many bodies of an overlap. The JSON has them all.
@@ -13,13 +13,13 @@ const MAX_LISTED_NAMES: usize = 10;
 
 /// One line of text for each query, and the JSON results by query name.
 pub fn results(playback: &mut Playback) -> Result<(Vec<String>, Map<String, Value>), Failure> {
-    let answers = playback.answers()?;
+    let answers = playback.run_queries()?;
     let name = |body| playback.body_name(body).unwrap_or("");
     let vector = |v: Vec3| v.to_array().map(json_number);
     let results = answers.into_iter().map(|(query, answer)| {
         let (text, json) = match answer {
-            Answer::First(None) => ("hits nothing".into(), Value::Null),
-            Answer::First(Some(Hit { body, distance, point, normal, .. })) => (
+            QueryResult::ClosestHit(None) => ("hits nothing".into(), Value::Null),
+            QueryResult::ClosestHit(Some(Hit { body, distance, point, normal, .. })) => (
                 format!("hits {} after {distance:.3} m, at {point:.3}", name(body)),
                 json!({
                     "body": name(body),
@@ -28,7 +28,7 @@ pub fn results(playback: &mut Playback) -> Result<(Vec<String>, Map<String, Valu
                     "normal": vector(normal),
                 }),
             ),
-            Answer::All(bodies) => {
+            QueryResult::Overlaps(bodies) => {
                 let names: Vec<&str> = bodies.into_iter().map(name).collect();
                 let listed = names[..names.len().min(MAX_LISTED_NAMES)].join(", ");
                 (format!("overlaps {}: {listed}", names.len()), json!(names))

@@ -64,7 +64,7 @@ fn run_checked(
         playback.step()?;
         // A step does not run the passes for drawn poses and queries, so ask for those too.
         playback.world().update_poses(Some(0.4))?;
-        playback.answers()?;
+        playback.run_queries()?;
         playback.world().poll_events()?;
         on_step();
     }

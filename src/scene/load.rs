@@ -138,17 +138,17 @@ impl Scene {
         Estimate::new(&self.data.settings, bodies, joint_count)
     }
 
-    pub(crate) fn camera_settings(&self) -> &SceneCamera {
+    pub(crate) fn camera(&self) -> &SceneCamera {
         &self.data.camera
     }
 
     /// Whether [`SceneOptions::bodies`] can resize the scene.
-    pub(crate) fn grows(&self) -> bool {
+    pub(crate) fn is_resizable(&self) -> bool {
         self.data.groups.iter().any(BodyGroup::is_resizable)
     }
 
     /// The number of all bodies, and the number of static bodies.
-    pub(crate) fn counts(&self) -> (u64, u64) {
+    pub(crate) fn body_counts(&self) -> (u64, u64) {
         let groups = &self.data.groups;
         let static_groups = groups.iter().filter(|group| group.body.kind == BodyKind::Static);
         (groups.iter().map(BodyGroup::count).sum(), static_groups.map(BodyGroup::count).sum())

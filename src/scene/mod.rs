@@ -13,7 +13,7 @@ mod gltf;
 mod load;
 mod playback;
 
-pub(crate) use build::{Answer, SceneCamera};
+pub(crate) use build::{QueryResult, SceneCamera};
 pub(crate) use format::built_in_scenes;
 pub use load::{Scene, SceneOptions};
 pub use playback::Playback;

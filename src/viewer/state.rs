@@ -190,8 +190,7 @@ impl Viewer {
     fn restart(&mut self, scene: Scene, setup: Setup) -> Result<()> {
         let old = &self.session;
         let is_other_scene = (&setup.path, &setup.options) != (&old.setup.path, &old.setup.options);
-        let keeps_camera =
-            !is_other_scene && scene.camera_settings() == old.scene.camera_settings();
+        let keeps_camera = !is_other_scene && scene.camera() == old.scene.camera();
         let name =
             self.selected.and_then(|body| old.playback.body_name(body)).filter(|_| !is_other_scene);
         let mut session = Session::start(scene, setup, &self.context)?;
@@ -343,13 +342,13 @@ impl Viewer {
 
 /// The camera that the scene asks for.
 fn scene_camera(session: &mut Session, area: Rect) -> Result<Camera> {
-    let SceneCamera { position, target, yaw, pitch, zoom, fov } = *session.scene.camera_settings();
+    let SceneCamera { position, target, yaw, pitch, zoom, fov } = *session.scene.camera();
     let framing = Framing { position, target, yaw, pitch, zoom, fov };
     render::fit_camera(session.world(), &framing, aspect(area), None)
 }
 
 fn follower_of(session: &mut Session) -> Result<Option<Follower>> {
-    session.playback.followed().map(|body| Follower::new(session.world(), body)).transpose()
+    session.playback.followed_body().map(|body| Follower::new(session.world(), body)).transpose()
 }
 
 fn aspect(area: Rect) -> f32 {

@@ -25,5 +25,5 @@ pub use builder::build_scene;
 pub use camera::SceneCamera;
 pub use joints::{change_joint, check_joint};
 pub use key_error::KeyError;
-pub use queries::{Answer, Query};
+pub use queries::{Query, QueryResult};
 pub use scene_data::SceneData;

@@ -27,11 +27,11 @@ enum QueryKind {
 }
 
 /// The result of a query.
-pub enum Answer {
+pub enum QueryResult {
     /// The closest hit of a ray cast or a shape cast.
-    First(Option<Hit>),
+    ClosestHit(Option<Hit>),
     /// The bodies that an overlap test found.
-    All(Vec<BodyHandle>),
+    Overlaps(Vec<BodyHandle>),
 }
 
 impl Query {
@@ -67,15 +67,15 @@ impl Query {
         })
     }
 
-    pub fn run(&self, world: &mut World) -> Result<Answer> {
+    pub fn run(&self, world: &mut World) -> Result<QueryResult> {
         Ok(match &self.kind {
-            QueryKind::RayCast(ray) => Answer::First(world.cast_ray(*ray, self.filter)?),
+            QueryKind::RayCast(ray) => QueryResult::ClosestHit(world.cast_ray(*ray, self.filter)?),
             QueryKind::ShapeCast(shape, ray) => {
-                Answer::First(world.cast_shape(shape, *ray, self.filter)?)
+                QueryResult::ClosestHit(world.cast_shape(shape, *ray, self.filter)?)
             }
             QueryKind::Overlap(shape, position) => {
                 let overlaps = world.overlap(shape, *position, self.filter)?;
-                Answer::All(overlaps.into_iter().map(|(body, _)| body).collect())
+                QueryResult::Overlaps(overlaps.into_iter().map(|(body, _)| body).collect())
             }
         })
     }

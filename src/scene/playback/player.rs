@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, HashMap};
 use super::perform::{self, Failure};
 use super::playback_state::PlaybackState;
 use super::spawn;
-use crate::scene::build::{Action, Answer, Assets, KeyError, Query, SceneData};
+use crate::scene::build::{Action, Assets, KeyError, Query, QueryResult, SceneData};
 use crate::scene::format::SceneInputs;
 use crate::{BodyHandle, BodyKind, Error, EventKind, JointHandle, Result, Snapshot, World};
 
@@ -255,13 +255,13 @@ impl Playback {
     }
 
     /// Runs the scene's queries. Returns each query's name and result.
-    pub(crate) fn answers(&mut self) -> Result<Vec<(String, Answer)>> {
+    pub(crate) fn run_queries(&mut self) -> Result<Vec<(String, QueryResult)>> {
         let run = |query: &Query| Ok((query.name.clone(), query.run(&mut self.world)?));
         self.queries.iter().map(run).collect()
     }
 
     /// The body that the scene's camera follows.
-    pub(crate) fn followed(&self) -> Option<BodyHandle> {
+    pub(crate) fn followed_body(&self) -> Option<BodyHandle> {
         self.followed_body
     }
 

@@ -64,7 +64,7 @@ impl Panel {
     /// The count of moving bodies takes effect only once the drag or the typing has ended.
     fn body_count_row(&mut self, ui: &mut Ui, viewer: &Viewer, new: &mut Setup) {
         ui.label("bodies");
-        let (total, fixed) = viewer.session.scene.counts();
+        let (total, fixed) = viewer.session.scene.body_counts();
         let mut count = self.pending_body_count.unwrap_or(total - fixed);
         let speed = 0.01 * count as f64 + 0.1;
         let field = DragValue::new(&mut count)
@@ -74,7 +74,7 @@ impl Panel {
             .custom_parser(|text| text.replace([',', '_', ' '], "").parse().ok())
             .speed(speed);
         let field = ui
-            .add_enabled(viewer.session.scene.grows(), field)
+            .add_enabled(viewer.session.scene.is_resizable(), field)
             .on_hover_text("Drag, or click and type");
         self.pending_body_count = (field.dragged() || field.has_focus()).then_some(count);
         let is_cancelled = ui.input(|input| input.key_pressed(egui::Key::Escape));
