@@ -1,5 +1,5 @@
-// Writes the broadphase's entries: a (sort key, collider) for each strip of the grid that a collider's
-// fat AABB touches. `broadphase/grid` explains strips and keys.
+// Writes the broadphase's entries: a (sort key, collider) for each strip of the grid that a
+// collider's fat AABB touches. `broadphase/grid` explains strips and keys.
 //
 // The kernels run as `count`, a prefix scan of `scan_counts`, and `write`.
 

@@ -16,7 +16,8 @@ var<storage, read_write> released: array<u32>;
 // In place of a slot: the index is past the end of both lists, and keeps the free slot that it has.
 const UNCHANGED = NONE - 1u;
 
-// Thread i finds the old slot of new pair i, and releases the slot at old index i if no pair keeps it.
+// Thread i finds the old slot of new pair i, and releases the slot at old index i if no pair keeps
+// it.
 @compute @workgroup_size(WORKGROUP)
 fn keep_slots(@builtin(global_invocation_id) id: vec3u) {
     let i = item_index(id);
@@ -34,7 +35,8 @@ fn keep_slots(@builtin(global_invocation_id) id: vec3u) {
         let old_index = find_pair(OLD_LIST, old_count, pair_key(NEW_LIST, i));
         if old_index != NONE {
             slot = manifold_slot(old_index);
-            // If A and B have swapped during a contact, its events must still name the same body first.
+            // If A and B have swapped during a contact, its events must still name the same body
+            // first.
             if pairs[old_index].a != new_pairs[i].a
                 && has(manifolds[slot].flags, MANIFOLD_IN_COLLISION | MANIFOLD_IN_TRIGGER) {
                 manifolds[slot].flags ^= MANIFOLD_EVENTS_SWAPPED;
@@ -47,7 +49,8 @@ fn keep_slots(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
-// Copies the new list over the old. A pair without a slot takes a released one, and clears its manifold.
+// Copies the new list over the old. A pair without a slot takes a released one, and clears its
+// manifold.
 @compute @workgroup_size(WORKGROUP)
 fn adopt_pairs(@builtin(global_invocation_id) id: vec3u) {
     let i = item_index(id);

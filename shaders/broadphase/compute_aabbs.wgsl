@@ -1,7 +1,7 @@
 // Computes each collider's swept AABB, which bounds everywhere that it can get to in this step.
 //
-// The AABB is grown by half the contact margin, so two AABBs overlap once their colliders are within
-// the margin. A free slot, or a collider of a lost body, gets an AABB whose `body` is NONE.
+// The AABB is grown by half the contact margin, so two AABBs overlap once their colliders are
+// within the margin. A free slot, or a collider of a lost body, gets an AABB whose `body` is NONE.
 
 #import ccd/path_margin
 #import geometry/support
@@ -22,8 +22,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let center = state.position + rotate(state.rotation, collider.center);
     let axes = matrix_from_quat(multiply(state.rotation, collider.rotation));
 
-    // The motion is normally capped at the collider's own size, or speculative contacts would turn near
-    // misses into hits. CCD needs the whole motion of its bodies, and of those that are not dynamic.
+    // The motion is normally capped at the collider's own size, or speculative contacts would turn
+    // near misses into hits. CCD needs the whole motion of its bodies, and of those that are not
+    // dynamic.
     let covers_whole_motion = has(params.features, FEATURE_CCD)
         && (has(body.flags, BODY_CCD) || !has(body.flags, BODY_DYNAMIC));
     let lever_arm = distance(collider.center, body.center_of_mass) + core_radius(collider);
@@ -37,8 +38,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let translation = clamp(state.velocity * params.timestep, vec3f(-max_translation), vec3f(max_translation));
     var ccd_margin = 0.0;
     if has(body.flags, BODY_CCD) {
-        // Contacts, gravity and forces can take the body off its straight path. A hit can also set it
-        // rotating, which moves a collider by up to twice its distance from the centre of mass.
+        // Contacts, gravity and forces can take the body off its straight path. A hit can also set
+        // it rotating, which moves a collider by up to twice its distance from the centre of mass.
         ccd_margin = ccd_path_margin(body) + 2.0 * distance(collider.center, body.center_of_mass)
             + displacement_by_forces(collider.body);
     }
@@ -62,8 +63,9 @@ fn displacement_by_forces(body: u32) -> f32 {
     return force / bodies[body].mass * params.timestep * params.timestep;
 }
 
-// How far the collider extends from its centre along −x, −y, −z (column 0) and +x, +y, +z (column 1).
-// A hull takes six support queries, because the AABB of its oriented box would give twice the pairs.
+// How far the collider extends from its centre along −x, −y, −z (column 0) and +x, +y, +z (column
+// 1). A hull takes six support queries, because the AABB of its oriented box would give twice the
+// pairs.
 fn world_extents(collider: Collider, axes: mat3x3f) -> mat2x3f {
     if !has(collider.flags, COLLIDER_HULL) {
         let extent = abs_matrix(axes) * collider.half_extents + collider.radius;

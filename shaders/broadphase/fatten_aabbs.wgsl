@@ -1,10 +1,11 @@
 // Decides whether the pair list must be rebuilt, and if so refits the fat AABBs.
 //
-// Pairs are found from fat AABBs: the swept AABBs plus some padding. While every collider stays inside
-// its fat AABB no new pair can arise, and the rest of the broadphase is skipped. Once one has left, the
-// whole list is rebuilt, so all fat AABBs are refitted together.
+// Pairs are found from fat AABBs: the swept AABBs plus some padding. While every collider stays
+// inside its fat AABB no new pair can arise, and the rest of the broadphase is skipped. Once one
+// has left, the whole list is rebuilt, so all fat AABBs are refitted together.
 
-// Sets `rebuild` in the status if any collider has left its fat AABB, or has another body or filter.
+// Sets `rebuild` in the status if any collider has left its fat AABB, or has another body or
+// filter.
 @compute @workgroup_size(WORKGROUP)
 fn check(@builtin(global_invocation_id) id: vec3u) {
     let i = item_index(id);

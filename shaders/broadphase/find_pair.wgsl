@@ -1,4 +1,5 @@
-// Looks a pair up in the old list (`pairs`) or the new one (`new_pairs`), both sorted by `pair_key`.
+// Looks a pair up in the old list (`pairs`) or the new one (`new_pairs`), both sorted by
+// `pair_key`.
 
 // WGSL cannot pass a storage buffer to a function, so a flag selects the list.
 const OLD_LIST = false;

@@ -8,19 +8,19 @@
 //            follows is integer arithmetic, so both backends agree exactly.
 //   strip    A cell of the grid: 256 quanta long in x, and 8 wide in y and z. On level 0 that width
 //            is a few typical colliders.
-//   level    One of 16 grids, each with quanta 4 times as large as the last. A collider is listed on
-//            the finest level on which it spans less than MAX_SPAN quanta, so that it touches at most
-//            2 × 3 × 3 strips, however large it is.
+//   level    One of 16 grids, each with quanta 4 times as large as the last. A collider is listed
+//            on the finest level on which it spans less than MAX_SPAN quanta, so that it touches at
+//            most 2 × 3 × 3 strips, however large it is.
 //   bucket   A hash of a strip's coordinates. Space wraps around, so the grid needs no bounds and a
 //            runaway body changes nothing. Strips that share a bucket only cost extra AABB tests.
 //   entry    A (key, collider) for one strip that the collider's fat AABB touches.
 //
 // From the high bits to the low, a key is
 //
-//   | level: 4 bits | bucket: params.bucket_bits | x offset of the AABB's minimum in the strip: 8 bits |
+//   | level: 4 bits | bucket: params.bucket_bits | the AABB's minimum x within the strip: 8 bits |
 //
-// so one radix sort groups the entries by strip and orders each strip along x. `bin_colliders` writes
-// the entries, and `sweep_pairs` sweeps them.
+// so one radix sort groups the entries by strip and orders each strip along x. `bin_colliders`
+// writes the entries, and `sweep_pairs` sweeps them.
 
 // An AABB in the quanta of one level. Both ends are inclusive.
 struct QuantisedAabb {

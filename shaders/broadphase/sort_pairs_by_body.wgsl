@@ -30,8 +30,8 @@ fn sort_key(body: u32) -> u32 {
     return select(params.body_count, body, has(bodies[body].flags, BODY_DYNAMIC));
 }
 
-// Finds each body's first entry by binary search, and lists the hubs. One extra thread finds the end
-// of the last body's entries.
+// Finds each body's first entry by binary search, and lists the hubs. One extra thread finds the
+// end of the last body's entries.
 @compute @workgroup_size(WORKGROUP)
 fn find_offsets(@builtin(global_invocation_id) id: vec3u) {
     let body = item_index(id);

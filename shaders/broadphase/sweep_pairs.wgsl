@@ -1,5 +1,5 @@
-// The sweep of sort-and-sweep: finds every pair of colliders whose fat AABBs overlap, and writes them
-// to `new_pairs`, sorted by (a, b, part). `broadphase/grid` explains strips, levels and keys.
+// The sweep of sort-and-sweep: finds every pair of colliders whose fat AABBs overlap, and writes
+// them to `new_pairs`, sorted by (a, b, part). `broadphase/grid` explains strips, levels and keys.
 //
 // The kernels, in order:
 //
@@ -10,14 +10,16 @@
 //   group          Writes each pair's collider B into the group of its collider A.
 //   rank           Ranks each pair by B within its group, which gives its index in the list.
 //
-// Threads append to `found` in no fixed order. The last three steps sort it, so that the list is the
-// same on every run.
+// Threads append to `found` in no fixed order. The last three steps sort it, so that the list is
+// the same on every run.
 
 #import broadphase/grid
 
-// The index in `sorted_entries` at which each level starts. `levels[LEVELS]` is the number of entries.
+// The index in `sorted_entries` at which each level starts. `levels[LEVELS]` is the number of
+// entries.
 var<storage, read_write> levels: array<u32>;
-// Two views of one buffer. It counts the pairs of each collider A, and after the scan holds their offsets.
+// Two views of one buffer. It counts the pairs of each collider A, and after the scan holds their
+// offsets.
 var<storage, read_write> atomic_scan_counts: array<atomic<u32>>;
 var<storage, read> scan_counts: array<u32>;
 // The pairs, in the order in which they were found.
@@ -43,7 +45,8 @@ fn begin(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
-// Tests each entry against those after it in its strip, up to the first that starts beyond its maximum x.
+// Tests each entry against those after it in its strip, up to the first that starts beyond its
+// maximum x.
 @compute @workgroup_size(WORKGROUP)
 fn along_strips(@builtin(global_invocation_id) id: vec3u) {
     let i = item_index(id);
@@ -55,8 +58,9 @@ fn along_strips(@builtin(global_invocation_id) id: vec3u) {
     let aabb = fat_aabbs[entry.value];
     let level = entry.key >> (params.bucket_bits + STRIP_LENGTH_BITS);
     let quantised = quantise_aabb(level, aabb);
-    // The key holds only a hash of the strip, whose x is needed. An AABB touches at most two strips along
-    // x: the entry is in the first if its x offset is that of the AABB's minimum, and else in the second.
+    // The key holds only a hash of the strip, whose x is needed. An AABB touches at most two strips
+    // along x: the entry is in the first if its x offset is that of the AABB's minimum, and else in
+    // the second.
     let x_offset = entry.key & u32(MAX_X_OFFSET);
     let starts_here = x_offset == u32(quantised.min.x & MAX_X_OFFSET);
     let strip = strip_at(select(quantised.max, quantised.min, starts_here));
@@ -64,8 +68,8 @@ fn along_strips(@builtin(global_invocation_id) id: vec3u) {
     sweep_strip(entry.value, aabb, level, i + 1u, base_key, base_key | x_offset_in(strip, quantised.max.x));
 }
 
-// Looks each collider up in the strips of every coarser level. The small look for the large, so that no
-// thread has to visit all that lies on a floor.
+// Looks each collider up in the strips of every coarser level. Small colliders search for large
+// ones, so that no single thread has to visit everything that lies on a floor.
 @compute @workgroup_size(WORKGROUP)
 fn across_levels(@builtin(global_invocation_id) id: vec3u) {
     let i = item_index(id);
@@ -108,8 +112,9 @@ fn lower_bound(key: u32, start: u32, end: u32) -> u32 {
     return low;
 }
 
-// Tests a collider against the entries from index `first` up to the key `last_key`, in the strip whose
-// smallest key is `base_key`. Gives up once there are more pairs than the device could ever hold.
+// Tests a collider against the entries from index `first` up to the key `last_key`, in the strip
+// whose smallest key is `base_key`. Gives up once there are more pairs than the device could ever
+// hold.
 //
 // Two AABBs can share several strips. Only the strip that contains the minimum corner of their
 // intersection adds the pair. In the others the overlap is a duplicate.
@@ -129,8 +134,9 @@ fn sweep_strip(collider: u32, aabb: Aabb, level: u32, first: u32, base_key: u32,
         if is_pair && strip_owns_pair && add_pair(collider, entry.value) > capacities.max_pairs {
             return;
         } else if duplicates == DUPLICATE_BATCH_SIZE {
-            // With very many colliders in one spot, a strip that owns none of their pairs would never reach
-            // the limit, and would take quadratic time. So duplicates count toward the limit too.
+            // With very many colliders in one spot, a strip that owns none of their pairs would
+            // never reach the limit, and would take quadratic time. So duplicates count toward the
+            // limit too.
             duplicates = 0u;
             if atomicAdd(&atomic_status.duplicate_batches, 1u) > capacities.max_pairs / PAIRS_PER_DUPLICATE_BATCH {
                 atomicMax(&atomic_status.new_pair_count, capacities.max_pairs + 1u);
@@ -140,8 +146,9 @@ fn sweep_strip(collider: u32, aabb: Aabb, level: u32, first: u32, base_key: u32,
     }
 }
 
-// The AABB test and the collision filter. A pair needs a dynamic body, or else a trigger and a kinematic
-// body. Its colliders must be on different bodies, and on layers that do not ignore each other.
+// The AABB test and the collision filter. A pair needs a dynamic body, or else a trigger and a
+// kinematic body. Its colliders must be on different bodies, and on layers that do not ignore each
+// other.
 fn should_pair(a: Aabb, b: Aabb) -> bool {
     let layer = a.flags >> LAYER_SHIFT;
     let ignored = has(params.ignored_layers[layer / 4u][layer % 4u], 1u << (b.flags >> LAYER_SHIFT));
@@ -152,8 +159,9 @@ fn should_pair(a: Aabb, b: Aabb) -> bool {
     return overlap && a.body != b.body && can_interact && !ignored;
 }
 
-// Appends all parts of the pair of colliders i and j to `found`, with the smaller collider as A. Returns
-// the number of pairs before it. Pairs that do not fit are still counted, so the host learns what it needs.
+// Appends all parts of the pair of colliders i and j to `found`, with the smaller collider as A.
+// Returns the number of pairs before it. Pairs that do not fit are still counted, so the host
+// learns what it needs.
 fn add_pair(i: u32, j: u32) -> u32 {
     let size_i = ordering_size(i);
     let size_j = ordering_size(j);
@@ -170,9 +178,9 @@ fn add_pair(i: u32, j: u32) -> u32 {
     return slot;
 }
 
-// The size that decides which collider of a pair is A. Few larger colliders fit around a small one, so
-// the groups that `rank` searches stay short. A mesh counts as infinite, and so is always B. A fast
-// collider counts as large as its swept AABB.
+// The size that decides which collider of a pair is A. Few larger colliders fit around a small one,
+// so the groups that `rank` searches stay short. A mesh counts as infinite, and so is always B. A
+// fast collider counts as large as its swept AABB.
 fn ordering_size(i: u32) -> f32 {
     if has(params.features, FEATURE_CCD) && has(fat_aabbs[i].flags, BODY_SWEPT)
         && !has(colliders[i].flags, COLLIDER_MESH) {
@@ -182,12 +190,15 @@ fn ordering_size(i: u32) -> f32 {
     return select(colliders[i].bounding_radius, FAR, has(colliders[i].flags, COLLIDER_MESH));
 }
 
-// How many parts, each with a manifold, the pair is listed in: one for two convex colliders, and none for
-// two meshes. Against a mesh it is MESH_BATCH_SIZE for each batch of triangles that A may cover:
+// How many parts, each with a manifold, the pair is listed in: one for two convex colliders, and
+// none for two meshes. Against a mesh it is MESH_BATCH_SIZE for each batch of triangles that A may
+// cover:
 //
-//   log₂ batches = clamp(⌊log₂(radius² · triangle density)⌋ − MESH_BATCH_LOAD_BITS, 0, MAX_MESH_BATCH_BITS)
+//   log₂ batches = clamp(⌊log₂(radius² · triangle density)⌋ − MESH_BATCH_LOAD_BITS,
+//                        0, MAX_MESH_BATCH_BITS)
 //
-// The logarithm is read from the floats' bits, so that all backends agree: bits >> 20 ≈ 8 (log₂ x + 127).
+// The logarithm is read from the floats' bits, so that all backends agree: bits >> 20 ≈ 8 (log₂
+// x + 127).
 fn parts_needed(a: u32, b: u32) -> u32 {
     if !has(params.features, FEATURE_MESHES) || !has(colliders[b].flags, COLLIDER_MESH) {
         return 1u;
@@ -199,7 +210,7 @@ fn parts_needed(a: u32, b: u32) -> u32 {
     return select(parts, 0u, has(colliders[a].flags, COLLIDER_MESH));
 }
 
-// Halts the step if the pairs did not fit.
+// Writes each found pair's B into the group of its A, or halts the step if the pairs did not fit.
 @compute @workgroup_size(WORKGROUP)
 fn group(@builtin(global_invocation_id) id: vec3u) {
     let i = item_index(id);
@@ -214,7 +225,8 @@ fn group(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
-// A pair's index is the start of its group, plus its part, plus the number in the group with a lower B.
+// A pair's index is the start of its group, plus its part, plus the number in the group with a
+// lower B.
 @compute @workgroup_size(WORKGROUP)
 fn rank(@builtin(global_invocation_id) id: vec3u) {
     let i = item_index(id);

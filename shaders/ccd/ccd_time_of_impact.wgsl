@@ -35,8 +35,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             body_deltas[other.body],
             is_mutual,
         );
-        // No cast checks the last iteration's carried translation, so there only a body that cannot
-        // itself be stopped may carry another.
+        // No later cast checks the last iteration's carried translation. So in that iteration a
+        // body is carried along only by one that is not dynamic, which nothing can stop.
         let is_unchecked = dispatch.iteration == CCD_ITERATIONS && has(a.flags & b.flags, BODY_DYNAMIC);
         times_of_impact[i] = TimeOfImpact(select(carried, vec3f(), is_unchecked), toi);
     }
@@ -98,7 +98,7 @@ fn time_of_impact(collider: Collider, other: Collider, thickness: f32) -> f32 {
 
 // The translation that a stopped body makes in the rest of the step. It moves along with the point
 // that it has hit, or it would never catch up with a moving body. Two CCD bodies that stop each
-// other both take the shortest translation on the segment between their own two.
+// other both take the shortest translation on the line segment between their two translations.
 fn translation_after_impact(toi: f32, delta: BodyDelta, other_delta: BodyDelta, is_mutual: bool) -> vec3f {
     if is_mutual {
         let difference = other_delta.translation - delta.translation;

@@ -57,9 +57,9 @@ fn quat_from_angles(angles: vec3f) -> vec4f {
     return vec4f(angles * (half.x / angle), half.y);
 }
 
-// The rotation vector of a quaternion, the short way round: the inverse of `quat_from_angles`. t
-// starts as axis · tan(θ / 4), and the angle is halved twice more, so that a short series for the
-// arctangent is accurate.
+// The rotation vector of a quaternion, the short way round: the inverse of `quat_from_angles`. The
+// vector t starts as axis · tan(θ / 4), and the angle is halved twice more, so that a short series
+// for the arctangent is accurate.
 fn angles_from_quat(q: vec4f) -> vec3f {
     var t = q.xyz * sign_nonzero(q.w) / (1.0 + abs(q.w));
     t /= 1.0 + sqrt(1.0 + dot(t, t));

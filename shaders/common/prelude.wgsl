@@ -1,19 +1,19 @@
-// The uniforms and helpers that every shader starts with, after the constants, records and buffers that
-// are generated from `src/pipeline`.
+// The uniforms and helpers that every shader starts with, after the constants, records and buffers
+// that are generated from `src/pipeline`.
 //
-// Shaders declare no binding numbers. `src/backend/gpu/shaders.rs` adds them, and binds each kernel only
-// to the buffers that it uses.
+// Shaders declare no binding numbers. `src/backend/device/shaders.rs` adds them, and binds each
+// kernel only to the buffers that it uses.
 
 var<uniform> params: Params;
 var<uniform> dispatch: DispatchParams;
 var<uniform> capacities: Capacities;
-// Two views of one buffer: a kernel that only reads the status uses the first, and one that writes it the
-// second. No kernel may use both, so the helpers below come in both forms.
+// Two views of one buffer: a kernel that only reads the status uses the first, and one that writes
+// it the second. No kernel may use both, so the helpers below come in both forms.
 var<uniform> status: Status;
 var<storage, read_write> atomic_status: AtomicStatus;
 
-// The index of the item that an invocation works on. Dispatches are two-dimensional, and this undoes the
-// folding of `KernelStyle::fold`.
+// The index of the item that an invocation works on. Dispatches are two-dimensional, and this
+// undoes the folding of `KernelStyle::fold`.
 fn item_index(id: vec3u) -> u32 {
     if INTERLEAVED_ROWS > 0u {
         return (id.x / WORKGROUP * INTERLEAVED_ROWS + id.y) * WORKGROUP + id.x % WORKGROUP;
@@ -21,8 +21,8 @@ fn item_index(id: vec3u) -> u32 {
     return id.x + id.y * ROW_GROUPS * WORKGROUP;
 }
 
-// Whether this thread has nothing to do. Kernels are dispatched over a buffer's whole capacity, so that
-// the host need not read any count back, and the threads past the count return at once.
+// Whether this thread has nothing to do. Kernels are dispatched over a buffer's whole capacity, so
+// that the host need not read any count back, and the threads past the count return at once.
 fn is_idle(index: u32, count: u32) -> bool {
     return index >= count || status.halted != 0u;
 }
@@ -40,8 +40,8 @@ fn atomic_rebuilding() -> bool {
     return atomicLoad(&atomic_status.rebuild) != 0u && !atomic_halted();
 }
 
-// Reports that a buffer is too small. Later kernels change nothing that lasts, until the host has grown the
-// buffer and redoes the step.
+// Reports that a buffer is too small. Later kernels change nothing that lasts, until the host has
+// grown the buffer and redoes the step.
 fn halt() {
     atomicStore(&atomic_status.halted, 1u);
 }
@@ -51,7 +51,8 @@ fn has(flags: u32, any_of: u32) -> bool {
     return (flags & any_of) != 0u;
 }
 
-// A pair with a mesh is listed in several consecutive parts, each with a manifold. Other pairs have one.
+// A pair with a mesh is listed in several consecutive parts, each with a manifold. Other pairs have
+// one.
 fn part_number(pair: Pair) -> u32 {
     return pair.part % (1u << PART_COUNT_SHIFT);
 }
@@ -65,7 +66,7 @@ fn is_link(pair: Pair) -> bool {
     return pair.a >> LINK_SHIFT != 0u;
 }
 
-// The length of `links`, which has four hits for each character.
+// The length of `links`: one for each joint and each wheel, and four for each character's hits.
 fn link_count() -> u32 {
     return params.joint_count + params.wheel_count + 4u * params.character_count;
 }

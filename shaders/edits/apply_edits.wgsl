@@ -1,8 +1,8 @@
 // Applies a batch of the user's edits to bodies and colliders. `EditKind` describes each kind.
 //
-// The batch is sorted by body. There is a thread for each edit, but only that of a body's first edit works:
-// it applies all of that body's edits, in order. An edit may read another body's state, and the host then
-// keeps that body's own edits out of the batch.
+// The batch is sorted by body. There is a thread for each edit, but only that of a body's first
+// edit works: it applies all of that body's edits, in order. An edit may read another body's state,
+// and the host then keeps that body's own edits out of the batch.
 
 #import common/world_bounds
 #import solver/inertia
@@ -27,8 +27,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     states[body] = state;
 }
 
-// Replaces a velocity that has overflowed with a finite one above RUNAWAY_SPEED, so that no NaN spreads
-// before the next step marks the body as lost. A lost body has no velocity.
+// Replaces a velocity that has overflowed with a finite one above RUNAWAY_SPEED, so that no NaN
+// spreads before the next step marks the body as lost. A lost body has no velocity.
 fn sanitize_velocity(velocity: vec3f, body: u32) -> vec3f {
     let finite = select(vec3f(2.0 * RUNAWAY_SPEED), velocity, is_bounded(velocity));
     return select(finite, vec3f(), has(bodies[body].flags, BODY_LOST));
@@ -88,7 +88,8 @@ fn forces_of(body: u32) -> Forces {
     return Forces();
 }
 
-// Sets the position, the rotation or one of the velocities. Any of these cancels a kinematic target.
+// Sets the position, the rotation or one of the velocities. Any of these cancels a kinematic
+// target.
 fn set_state(edit: Edit, state: ptr<function, State>) {
     let body_forces = forces_of(edit.body);
     if has((*state).flags, STATE_HAS_TARGET) {
@@ -96,7 +97,8 @@ fn set_state(edit: Edit, state: ptr<function, State>) {
         (*state).velocity = body_forces.inherited_velocity;
         (*state).angular_velocity = body_forces.inherited_angular_velocity;
     }
-    // A dynamic child is given its world velocity. A kinematic child's is added to what it inherits.
+    // A dynamic child is given its world velocity. A kinematic child's is added to what it
+    // inherits.
     let inherited_weight = f32(!has(bodies[edit.body].flags, BODY_DYNAMIC));
     switch edit.kind {
         case EDIT_SET_POSITION: { (*state).position = edit.first.xyz; }
@@ -114,7 +116,8 @@ fn set_state(edit: Edit, state: ptr<function, State>) {
     }
 }
 
-// Replaces the record of body i, and invalidates what depended on the old one. A lost body stays lost.
+// Replaces the record of body i, and invalidates what depended on the old one. A lost body stays
+// lost.
 fn set_body(i: u32, new_body: Body, state: ptr<function, State>) {
     let old = bodies[i];
     var body = new_body;
@@ -138,7 +141,8 @@ fn set_body(i: u32, new_body: Body, state: ptr<function, State>) {
             (*state).angular_velocity = forces_of(i).inherited_angular_velocity;
         }
     }
-    // With a new parent, a dynamic body keeps its world velocity. Any other loses what it inherited.
+    // With a new parent, a dynamic body keeps its world velocity. Any other loses what it
+    // inherited.
     if hierarchy_parent(old.hierarchy) != hierarchy_parent(body.hierarchy)
         && has(params.features, FEATURE_FORCES) {
         if has(old.flags & body.flags, BODY_DYNAMIC) {
@@ -166,7 +170,8 @@ fn add_force(edit: Edit, state: ptr<function, State>) {
             torque = cross((edit.second.xyz - (*state).position) - rotate(rotation, body.center_of_mass), force);
         }
     } else if has(edit.payload, FORCE_IGNORES_MASS) {
-        // The vector is an angular acceleration α, so τ = I α, with I diagonal in the principal axes.
+        // The vector is an angular acceleration α, so τ = I α, with I diagonal in the principal
+        // axes.
         let axes = multiply(rotation, body.principal_axes);
         torque = rotate(axes, rotate(conjugate(axes), vector) / body.inverse_moments);
     } else {
@@ -181,8 +186,8 @@ fn add_force(edit: Edit, state: ptr<function, State>) {
     }
 }
 
-// Sets a kinematic target: gives the body the velocities that take it to this pose in one step. `center` is
-// its centre of mass, in its own frame.
+// Sets a kinematic target: gives the body the velocities that take it to this pose in one step.
+// `center` is its centre of mass, in its own frame.
 fn move_to(position: vec3f, rotation: vec4f, center: vec3f, state: ptr<function, State>) {
     let translation = (position - (*state).position)
         + (rotate(rotation, center) - rotate((*state).rotation, center));
@@ -192,9 +197,9 @@ fn move_to(position: vec3f, rotation: vec4f, center: vec3f, state: ptr<function,
     (*state).flags |= STATE_HAS_TARGET;
 }
 
-// Moves a body along with the ancestor in the payload, which is about to get the position, rotation or
-// scale factor in `edit.first`. EDIT_LOCAL_TO_WORLD instead converts the body's pose from that ancestor's
-// frame to the world's.
+// Moves a body along with the ancestor in the payload, which is about to get the position, rotation
+// or scale factor in `edit.first`. EDIT_LOCAL_TO_WORLD instead converts the body's pose from that
+// ancestor's frame to the world's.
 fn follow_ancestor(edit: Edit, state: ptr<function, State>) {
     let ancestor = states[edit.payload];
     let offset = (*state).position - ancestor.position;

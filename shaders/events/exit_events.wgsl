@@ -1,8 +1,8 @@
-// Writes exit events for the pairs that are about to leave the pair list, while their manifolds still
-// exist. These are the first events of the step, and `write_events` appends the rest.
+// Writes exit events for the pairs that are about to leave the pair list, while their manifolds
+// still exist. These are the first events of the step, and `write_events` appends the rest.
 //
-// This pass also checks that `events` can hold all that a step with the new list could report, because a
-// step can only be redone if it halts before `commit_pairs`.
+// This pass also checks that `events` can hold all that a step with the new list could report,
+// because a step can only be redone if it halts before `commit_pairs`.
 //
 // The kernels run as `count`, a prefix scan of `scan_counts`, and `write`.
 
@@ -10,8 +10,8 @@
 #import broadphase/manifold_slots
 #import events/listeners
 
-// A 1 for each old pair that exits, followed by a 1 for each new pair that reports events. So one scan
-// gives both the index of each exit event and the bound on all events of pairs.
+// A 1 for each old pair that exits, followed by a 1 for each new pair that reports events. So one
+// scan gives both the index of each exit event and the bound on all events of pairs.
 var<storage, read_write> scan_counts: array<u32>;
 
 @compute @workgroup_size(WORKGROUP)

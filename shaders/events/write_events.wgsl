@@ -1,8 +1,9 @@
-// Writes the step's events after those of `exit_events`: first at most one for each pair, and then at most
-// two for each body (one for sleeping, waking or being lost, and one for entering or leaving the water).
+// Writes the step's events after those of `exit_events`: first at most one for each pair, and then
+// at most two for each body (one for sleeping, waking or being lost, and one for entering or
+// leaving the water).
 //
-// The kernels run as `count`, a prefix scan of `scan_counts`, and `write`, so the order of the events is
-// the same on every run.
+// The kernels run as `count`, a prefix scan of `scan_counts`, and `write`, so the order of the
+// events is the same on every run.
 
 #import broadphase/manifold_slots
 #import common/math
@@ -28,8 +29,8 @@ fn count(@builtin(global_invocation_id) id: vec3u) {
 // The kind of event that pair i reports in this step, or NONE. It compares what has been reported
 // (IN_COLLISION, IN_TRIGGER) with what holds in this step (TOUCHING, TRIGGER_OVERLAP).
 //
-// An exit comes before an enter. So a collider that changes between solid and trigger exits in one step,
-// and enters in the next.
+// An exit comes before an enter. So a collider that changes between solid and trigger exits in one
+// step, and enters in the next.
 fn pair_event_kind(i: u32) -> u32 {
     let pair = pairs[i];
     if part_number(pair) != 0u || (!reports_events(pair.body_a) && !reports_events(pair.body_b)) {
@@ -72,7 +73,8 @@ fn write(@builtin(global_invocation_id) id: vec3u) {
         write_pair_event(i, first + scan_counts[i]);
     }
     if i < params.body_count && scan_counts[pair_count + i + 1u] != scan_counts[pair_count + i] {
-        // A body's first event is the first that applies of lost, sleep, wake and water. A second is water.
+        // A body's first event is the first that applies of lost, sleep, wake and water. A second
+        // is water.
         let flags = states[i].flags;
         let water_kind = select(EVENT_WATER_EXIT, EVENT_WATER_ENTER, has(flags, STATE_ENTERED_WATER));
         let sleep_kind = select(EVENT_WAKE, EVENT_SLEEP, has(flags, STATE_FELL_ASLEEP));
@@ -107,8 +109,8 @@ fn write_pair_event(i: u32, event_index: u32) {
     manifolds[manifold_slot(i)].flags = select(flags, flags & ~MANIFOLD_EVENT_STATE, has_ended);
 }
 
-// Of the pair whose parts start at index `first`, the touching manifold with the largest impulse. Its
-// `total_impulse` is replaced with the sum over all touching parts.
+// Of the pair whose parts start at index `first`, the touching manifold with the largest impulse.
+// Its `total_impulse` is replaced with the sum over all touching parts.
 fn strongest_part(first: u32) -> Manifold {
     var strongest = first;
     var max_impulse = -1.0;
@@ -128,8 +130,9 @@ fn strongest_part(first: u32) -> Manifold {
     return manifold;
 }
 
-// Fills in the event's normal, impulse, relative velocity and points. `order_sign` is −1 if the event names
-// B first. The points are on A and move with it to the end of the step, when a speculative gap has closed.
+// Fills in the event's normal, impulse, relative velocity and points. `order_sign` is −1 if the
+// event names B first. The points are on A and move with it to the end of the step, when a
+// speculative gap has closed.
 fn add_contact(event: ptr<function, Event>, pair: Pair, manifold: Manifold, order_sign: f32) {
     // `states` still holds the velocities with which the step began.
     let a = states[pair.body_a];

@@ -136,8 +136,8 @@ fn add_clipped_triangle(sum: ptr<function, Displacement>, a: vec3f, b: vec3f, c:
 // Adds a submerged surface triangle. `projected_area` is its area seen from above, and is negative
 // if the triangle faces down.
 //
-// The divergence theorem turns the volume integrals into surface integrals of y, x y, y² / 2 and z
-// y. These vanish at the level, so only the submerged faces count. The waterplane closes the
+// The divergence theorem turns the volume integrals into surface integrals of y, x y, y² / 2 and
+// z y. These vanish at the level, so only the submerged faces count. The waterplane closes the
 // surface, so its integrals are minus those of the faces' projections. For linear f and g over a
 // triangle,
 //

@@ -24,6 +24,7 @@ struct CastOptions {
     // The cast hits only if the distance falls to this. A shape that starts closer hits as soon as
     // it gets any closer still.
     hit_distance: f32,
+    // The CAST_ flags, which `CastFlags` describes.
     flags: u32,
 }
 
@@ -37,8 +38,8 @@ struct CastHit {
     closest: Separation,
 }
 
-// The earliest hit on any piece of a collider, up to the time `limit`. `origin` is the shape's
-// centre, relative to the collider's.
+// The earliest hit on any convex piece of a collider (a mesh's triangle, or else the collider
+// itself), up to the time `limit`. `origin` is the shape's centre, relative to the collider's.
 fn cast_shape(
     shape: ConvexShape,
     collider: Collider,
@@ -70,8 +71,8 @@ fn cast_shape(
     return earliest;
 }
 
-// Whether a shape that does not rotate stays on its side of a triangle's plane, to within a graze.
-// Such a triangle is skipped, so that a sliding shape does not catch on its edges.
+// Whether a shape that does not rotate stays on its side of a triangle's plane, to within
+// GRAZING_OVERLAP. Such a triangle is skipped, so that a sliding shape does not catch on its edges.
 fn slides_along_plane(shape: ConvexShape, piece: ConvexShape, motion: CastMotion, hit_distance: f32) -> bool {
     if piece.geometry_offset != TRIANGLE || any(motion.angular_displacement != vec3f()) {
         return false;

@@ -1,5 +1,6 @@
 // The layout of convex hulls and triangle meshes in the `geometry` buffer. Each word is a `point`
-// and a 32-bit `link`. Offsets count words from the shape's first.
+// and a 32-bit `link`. Offsets count words from the shape's first. A link here is a reference to
+// other words, and has nothing to do with the links of `links/list_links`.
 //
 // A convex hull's links pack (start, length, face): a range of words, and a face index.
 //

@@ -1,9 +1,9 @@
-// Adds each parent's velocity to that of its children. The pass runs once for each depth of the hierarchy,
-// parents first, and `dispatch.iteration` is the depth.
+// Adds each parent's velocity to that of its children. The pass runs once for each depth of the
+// hierarchy, parents first, and `dispatch.iteration` is the depth.
 //
-// A child is carried by velocity, and not by setting its pose, so that it can stand on its parent and be
-// stopped by what it hits. `forces` remembers the inherited part, which the next step replaces. So a second
-// run changes nothing, and a halted step can be redone.
+// A child is carried by velocity, and not by setting its pose, so that it can stand on its parent
+// and be stopped by what it hits. `forces` remembers the inherited part, which the next step
+// replaces. So a second run changes nothing, and a halted step can be redone.
 
 #import common/math
 
@@ -21,7 +21,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     // From the parent's centre of mass to the child's.
     let arm = (state.position - parent_state.position)
         + (rotate(state.rotation, body.center_of_mass) - rotate(parent_state.rotation, bodies[parent].center_of_mass));
-    // After an edit to either pose, record the local pose at which `update_child_poses` holds the child.
+    // After an edit to either pose, record the local pose at which `update_child_poses` holds the
+    // child.
     if has(state.flags | parent_state.flags, STATE_CONTACTS_STALE) {
         let to_parent = conjugate(parent_state.rotation);
         local_poses[i] = LocalPose(rotate(to_parent, arm), 0u, multiply(to_parent, state.rotation));
@@ -31,15 +32,17 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let both_dynamic = has(body.flags & bodies[parent].flags, BODY_DYNAMIC);
     let angular_velocity =
         select(parent_state.angular_velocity, forces[parent].inherited_angular_velocity, both_dynamic);
-    // The child follows the chord of its arc, as the tangent ω × arm would make it spiral outward. With q
-    // the step's rotation, chord = rotate(q, arm) − arm, written out so that nothing large cancels.
+    // The child follows the chord of its arc, as the tangent ω × arm would make it spiral outward.
+    // With q the step's rotation, chord = rotate(q, arm) − arm, written out so that nothing large
+    // cancels.
     let q = quat_from_small_angles(angular_velocity * params.timestep);
     let t = 2.0 * cross(q.xyz, arm);
     let chord = q.w * t + cross(q.xyz, t);
     let velocity = select(parent_state.velocity, forces[parent].inherited_velocity, both_dynamic)
         + chord / params.timestep;
 
-    // A body with a kinematic target or a new parent already has the world velocity that it should have.
+    // A body with a kinematic target or a new parent already has the world velocity that it should
+    // have.
     if !has(state.flags, STATE_HAS_TARGET | STATE_REPARENTED) {
         let frozen = select(0u, body.flags, has(body.flags, BODY_DYNAMIC));
         states[i].velocity = replace_inherited(
@@ -63,8 +66,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
-// Replaces the inherited part of the velocity `total`. A component whose part is unchanged is left alone, so
-// that no rounding builds up. On a frozen axis, where `free` is 0, the child moves only with its parent.
+// Replaces the inherited part of the velocity `total`. A component whose part is unchanged is left
+// alone, so that no rounding builds up. On a frozen axis, where `free` is 0, the child moves only
+// with its parent.
 fn replace_inherited(total: vec3f, old_part: vec3f, new_part: vec3f, free: vec3f) -> vec3f {
     let replaced = select((total - old_part) + new_part, total, old_part == new_part);
     return select(new_part, replaced, free > vec3f());

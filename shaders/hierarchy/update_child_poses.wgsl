@@ -1,8 +1,8 @@
 // Ends the step of each static or kinematic child exactly at its local pose on its parent.
 //
-// `inherit_velocity` only predicts the parent's motion, which the solver may then change. So this pass
-// overwrites the child's delta. It runs once for each depth of the hierarchy, parents first, and
-// `dispatch.iteration` is the depth.
+// `inherit_velocity` only predicts the parent's motion, which the solver may then change. So this
+// pass overwrites the child's delta. It runs once for each depth of the hierarchy, parents first,
+// and `dispatch.iteration` is the depth.
 
 #import common/math
 
@@ -22,7 +22,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let parent_delta = body_deltas[parent];
     let start_offset = body_deltas[i].start_center - parent_delta.start_center;
 
-    // A kinematic target is in world space and overrides the parent, so it gives the child a new local pose.
+    // A kinematic target is in world space and overrides the parent, so it gives the child a new
+    // local pose.
     if has(states[i].flags, STATE_HAS_TARGET) {
         let to_parent = conjugate(parent_delta.rotation);
         local_poses[i] = LocalPose(
@@ -35,7 +36,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
 
-    // The velocity that the child does not inherit moves it within its parent's frame, and rotates with that.
+    // The velocity that the child does not inherit moves it within its parent's frame, and rotates
+    // with that.
     let to_parent = conjugate(states[parent].rotation);
     let local_velocity = rotate(to_parent, states[i].velocity - forces[i].inherited_velocity);
     let local_angular_velocity =

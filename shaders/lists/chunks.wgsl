@@ -7,8 +7,9 @@ struct Chunk {
     end: u32,
 }
 
-// The length of the list that `dispatch.list` names. Counts stay on the device, so the host cannot pass
-// it in. Every list is empty in a halted step, and the broadphase's are in a step that keeps its pairs.
+// The length of the list that `dispatch.list` names. Counts stay on the device, so the host cannot
+// pass it in. Every list is empty in a halted step, and the broadphase's are in a step that keeps
+// its pairs.
 fn list_length() -> u32 {
     switch dispatch.list {
         case LIST_COLLIDERS: { return select(0u, params.collider_count, rebuilding()); }

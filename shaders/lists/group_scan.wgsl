@@ -9,8 +9,8 @@ struct GroupScan {
     total: u32,
 }
 
-// Hillis and Steele's scan: each round adds the sum from `stride` lanes back, which doubles the number of
-// values that a lane's sum covers. It has barriers, so every lane must call it.
+// Hillis and Steele's scan: each round adds the sum from `stride` lanes back, which doubles the
+// number of values that a lane's sum covers. It has barriers, so every lane must call it.
 fn scan_group(lane: u32, value: u32) -> GroupScan {
     var sum = value;
     for (var stride = 1u; stride < RADIX; stride *= 2u) {

@@ -1,8 +1,8 @@
 // Replaces `scan_counts` with its exclusive prefix sums, and appends the total: [2, 0, 3] becomes
 // [0, 2, 2, 5]. A pass that counts its outputs, scans and then writes puts them in a fixed order.
 //
-// The kernel `sum_chunks` sums each chunk of the list. Then `scan_chunks` scans each chunk, starting from the sum
-// of all the chunks before it.
+// The kernel `sum_chunks` sums each chunk of the list. Then `scan_chunks` scans each chunk,
+// starting from the sum of all the chunks before it.
 //
 // This form has one thread for each chunk and no barriers, which are slow on software adapters.
 // `lists/scan_tiled` gives the same result on real GPUs.

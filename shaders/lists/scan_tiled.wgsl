@@ -1,11 +1,11 @@
 // Replaces `scan_counts` with its exclusive prefix sums, and appends the total: [2, 0, 3] becomes
 // [0, 2, 2, 5]. A pass that counts its outputs, scans and then writes puts them in a fixed order.
 //
-// The kernel `sum_chunks` sums each chunk of the list. Then `scan_chunks` scans each chunk, starting from the sum
-// of all the chunks before it.
+// The kernel `sum_chunks` sums each chunk of the list. Then `scan_chunks` scans each chunk,
+// starting from the sum of all the chunks before it.
 //
-// This form, for real GPUs, has one workgroup for each chunk. `lists/scan_serial` gives the same result
-// on software adapters.
+// This form, for real GPUs, has one workgroup for each chunk. `lists/scan_serial` gives the same
+// result on software adapters.
 
 #import lists/chunks
 #import lists/group_scan

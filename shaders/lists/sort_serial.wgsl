@@ -1,12 +1,15 @@
-// One round of a least-significant-digit radix sort: copies `source` to `destination`, ordered by one byte
-// of the key. A round is stable, so one for each byte, from the lowest up, sorts by the whole key.
+// One round of a least-significant-digit radix sort: copies `source` to `destination`, ordered by
+// one byte of the key. A round is stable, so one for each byte, from the lowest up, sorts by the
+// whole key.
 //
 // An item goes to the index
 //
-//   (items with a smaller digit) + (items with its digit in earlier chunks) + (those before it in its chunk)
+//   (items with a smaller digit) + (items with its digit in earlier chunks)
+//       + (items with its digit before it in its chunk)
 //
-// `count` makes a histogram of the digits in each chunk. `offset` scans each digit across the chunks, which
-// gives the second term and the totals for the first. `scatter` finds the third, and moves the items.
+// `count` makes a histogram of the digits in each chunk. `offset` scans each digit across the
+// chunks, which gives the second term and the totals for the first. `scatter` finds the third, and
+// moves the items.
 //
 // This form has one thread for each chunk and no barriers, which are slow on software adapters.
 // `lists/sort_tiled` gives the same result on real GPUs.
@@ -15,7 +18,8 @@
 
 var<storage, read> source: array<KeyValue>;
 var<storage, read_write> destination: array<KeyValue>;
-// A row of RADIX digit counts for each chunk. The row at TOTALS holds each digit's count in the whole list.
+// A row of RADIX digit counts for each chunk. The row at TOTALS holds each digit's count in the
+// whole list.
 var<storage, read_write> histograms: array<u32>;
 
 const TOTALS = RADIX * RADIX;

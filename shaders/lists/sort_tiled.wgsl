@@ -1,22 +1,26 @@
-// One round of a least-significant-digit radix sort: copies `source` to `destination`, ordered by one byte
-// of the key. A round is stable, so one for each byte, from the lowest up, sorts by the whole key.
+// One round of a least-significant-digit radix sort: copies `source` to `destination`, ordered by
+// one byte of the key. A round is stable, so one for each byte, from the lowest up, sorts by the
+// whole key.
 //
 // An item goes to the index
 //
-//   (items with a smaller digit) + (items with its digit in earlier chunks) + (those before it in its chunk)
+//   (items with a smaller digit) + (items with its digit in earlier chunks)
+//       + (items with its digit before it in its chunk)
 //
-// `count` makes a histogram of the digits in each chunk. `offset` scans each digit across the chunks, which
-// gives the second term and the totals for the first. `scatter` finds the third, and moves the items.
+// `count` makes a histogram of the digits in each chunk. `offset` scans each digit across the
+// chunks, which gives the second term and the totals for the first. `scatter` finds the third, and
+// moves the items.
 //
-// This form, for real GPUs, has one workgroup for each chunk. `lists/sort_serial` gives the same result
-// on software adapters.
+// This form, for real GPUs, has one workgroup for each chunk. `lists/sort_serial` gives the same
+// result on software adapters.
 
 #import lists/chunks
 #import lists/group_scan
 
 var<storage, read> source: array<KeyValue>;
 var<storage, read_write> destination: array<KeyValue>;
-// A row of RADIX digit counts for each chunk. The row at TOTALS holds each digit's count in the whole list.
+// A row of RADIX digit counts for each chunk. The row at TOTALS holds each digit's count in the
+// whole list.
 var<storage, read_write> histograms: array<u32>;
 
 const TOTALS = RADIX * RADIX;
@@ -56,7 +60,8 @@ fn offset(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) 
 }
 
 // Goes through the chunk in tiles of one item a lane. An atomic counter would order equal digits by
-// chance, so each lane sets its bit in its digit's mask, and takes the number of lower bits as its rank.
+// chance, so each lane sets its bit in its digit's mask, and takes the number of lower bits as its
+// rank.
 @compute @workgroup_size(RADIX)
 fn scatter(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     if list_length() == 0u {

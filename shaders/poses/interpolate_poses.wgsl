@@ -1,8 +1,8 @@
 // Computes the pose at which to draw each body between two steps. The simulation does not read it.
 //
-// An extrapolating body is moved ahead by its velocity, for `params.lead` of a step. An interpolating
-// body is moved back by `params.lag` of its last step's motion, unless it has been teleported since. Any
-// other body is drawn where it is.
+// An extrapolating body is moved ahead by its velocity, for `params.lead` of a step. An
+// interpolating body is moved back by `params.lag` of its last step's motion, unless it has been
+// teleported since. Any other body is drawn where it is.
 
 #import common/math
 

@@ -1,11 +1,14 @@
-// Builds the BVH that queries, wheels and characters traverse. It is built anew each time, never refitted.
+// Builds the BVH that queries, wheels and characters traverse. It is built anew each time, never
+// refitted.
 //
-// The BVH is implicit: a complete binary tree, laid out like a binary heap, with no pointers. Node 1 is
-// the root, and node k has the children 2k and 2k + 1. With n colliders, nodes 1 to n − 1 are internal and
-// nodes n to 2n − 1 are the leaves. So the tree's shape is fixed, and only the order of the leaves is
-// chosen. They are sorted along a Hilbert curve, on which every contiguous range is compact in space.
+// The BVH is implicit: a complete binary tree, laid out like a binary heap, with no pointers. Node
+// 1 is the root, and node k has the children 2k and 2k + 1. With n colliders, nodes 1 to n − 1 are
+// internal and nodes n to 2n − 1 are the leaves. So the tree's shape is fixed, and only the order
+// of the leaves is chosen. They are sorted along a Hilbert curve, on which every contiguous range
+// is compact in space.
 //
-// A Hilbert index has 48 bits, more than a key holds, so the stable radix sort takes it in two halves:
+// A Hilbert index has 48 bits, more than a key holds, so the stable radix sort takes it in two
+// halves:
 //
 //   low_keys, sort, high_keys, sort, write_leaves, and fit_internal_nodes from the leaves up.
 
@@ -35,7 +38,8 @@ fn high_keys(@builtin(global_invocation_id) id: vec3u) {
 // The Hilbert index of the AABB's centre, by Skilling's transform (2004). The result is transposed:
 // interleaving the 16 bits of its three components gives the index.
 fn hilbert_index(aabb: Aabb) -> vec3u {
-    // The centre is in units of two broadphase quanta. It wraps around, so a runaway body changes nothing.
+    // The centre is in units of two broadphase quanta. It wraps around, so a runaway body changes
+    // nothing.
     let center = (quantise(aabb.min) + quantise(aabb.max)) >> vec3u(2u);
     var p = (bitcast<vec3u>(center) + HILBERT_ORIGIN) & vec3u(0xffffu);
     // From the coarsest octant to the finest, undo the curve's reflections and rotations.
@@ -54,7 +58,8 @@ fn hilbert_index(aabb: Aabb) -> vec3u {
     return p ^ vec3u(parity);
 }
 
-// If `bit` is set in p.y, inverts the bits of p.x below it. Otherwise swaps those bits of p.x and p.y.
+// If `bit` is set in p.y, inverts the bits of p.x below it. Otherwise swaps those bits of p.x and
+// p.y.
 fn invert_or_exchange(p: vec2u, bit: u32) -> vec2u {
     return p ^ select(vec2u((p.x ^ p.y) & (bit - 1u)), vec2u(bit - 1u, 0u), has(p.y, bit));
 }
@@ -68,11 +73,12 @@ fn interleave(p: vec3u) -> u32 {
     return dot(v, vec3u(4u, 2u, 1u));
 }
 
-// Copies the AABBs to the leaves, in sorted order from left to right. A leaf's `body` holds its collider.
+// Copies the AABBs to the leaves, in sorted order from left to right. A leaf's `body` holds its
+// collider.
 //
-// Unless n is a power of two, the leaves lie on two levels, and the deeper ones are further left. So the
-// order starts at the first power of two above n, and wraps from node 2n − 1 to node n. For n = 5 it is
-// 8, 9, 5, 6, 7.
+// Unless n is a power of two, the leaves lie on two levels, and the deeper ones are further left.
+// So the order starts at the first power of two above n, and wraps from node 2n − 1 to node n. For
+// n = 5 it is 8, 9, 5, 6, 7.
 @compute @workgroup_size(WORKGROUP)
 fn write_leaves(@builtin(global_invocation_id) id: vec3u) {
     let i = item_index(id);
@@ -84,8 +90,8 @@ fn write_leaves(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
-// Sets each internal node to the union of its children, three levels in a dispatch. A thread takes one
-// node at depth 3 · `dispatch.iteration`, with its two children and four grandchildren.
+// Sets each internal node to the union of its children, three levels in a dispatch. A thread takes
+// one node at depth 3 · `dispatch.iteration`, with its two children and four grandchildren.
 @compute @workgroup_size(WORKGROUP)
 fn fit_internal_nodes(@builtin(global_invocation_id) id: vec3u) {
     let subtree_root = (1u << (3u * dispatch.iteration)) + item_index(id);

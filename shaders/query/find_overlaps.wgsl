@@ -1,9 +1,9 @@
 // Overlap queries: finds the colliders that each convex shape in `queries` overlaps.
 //
-// A query's results start at `match_offset` in `matches`: the number of overlaps, and then the first
-// `match_capacity` colliders, padded with NONE. If there are more, the host asks again with a larger
-// capacity. A thread tests at most MAX_CANDIDATES colliders. Beyond that it reports UNFINISHED in place of
-// the number, and the host splits the query among subtrees of the BVH.
+// A query's results start at `match_offset` in `matches`: the number of overlaps, and then the
+// first `match_capacity` colliders, padded with NONE. If there are more, the host asks again with a
+// larger capacity. A thread tests at most MAX_CANDIDATES colliders. Beyond that it reports
+// UNFINISHED in place of the number, and the host splits the query among subtrees of the BVH.
 
 #import query/search
 
@@ -37,9 +37,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     matches[query.match_offset] = select(count, UNFINISHED, index != NONE || hit_driver_loop_limit());
 }
 
-// Whether GJK finds the query's shape to penetrate the collider, or for a mesh any of its triangles.
+// Whether GJK finds the query's shape to penetrate the collider, or for a mesh any of its
+// triangles.
 fn intersects_any_piece(candidate: Candidate) -> bool {
-    var traversal = traverse_pieces(candidate.collider, candidate.origin, vec3f(), aabb_half_extents(candidate.solid));
+    var traversal = traverse_pieces(candidate.collider, candidate.origin, vec3f(), aabb_half_extents(candidate.shape));
     var intersects = false;
     while !intersects {
         let index = next_piece(&traversal, candidate.collider, 1.0, WHOLE_MESH);
@@ -47,7 +48,7 @@ fn intersects_any_piece(candidate: Candidate) -> bool {
             break;
         }
         let piece = piece_shape(candidate.collider, index, candidate.origin);
-        let separation = gjk_separation(candidate.solid, piece, initial_axis(candidate.solid, piece), 0.0, 0.0);
+        let separation = gjk_separation(candidate.shape, piece, initial_axis(candidate.shape, piece), 0.0, 0.0);
         intersects = separation.distance < 0.0;
     }
     return intersects;

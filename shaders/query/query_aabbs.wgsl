@@ -1,7 +1,8 @@
-// Computes the AABB of each collider at its current pose, with no motion and no margin, for the BVH.
+// Computes the AABB of each collider at its current pose, with no motion and no margin, for the
+// BVH.
 //
-// A free slot, or a collider of a lost body, gets an inverted AABB. No query hits that, and it adds nothing
-// to a union.
+// A free slot, or a collider of a lost body, gets an inverted AABB. No query hits that, and it adds
+// nothing to a union.
 
 #import geometry/convex_shape
 
@@ -17,7 +18,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let pose = collider_pose(collider, states[collider.body], vec3f());
-    // The oriented box and the bounding sphere both contain the collider, so take the tighter on each axis.
+    // The oriented box and the bounding sphere both contain the collider, so take the tighter on
+    // each axis.
     let box_extent = abs_matrix(matrix_from_quat(pose.rotation)) * collider.half_extents + collider.radius;
     let extent = min(box_extent, vec3f(collider.bounding_radius));
     let flags = filter_flags(bodies[collider.body].flags, collider.flags);

@@ -1,7 +1,9 @@
-// Scene queries against the world's BVH, for the user's casts and overlaps and for wheels and characters.
+// Scene queries against the world's BVH, for the user's casts and overlaps and for wheels and
+// characters.
 //
-// The traversal yields the colliders whose AABBs the query may touch and that pass its filter. Each of
-// these candidates is then tested exactly, in its own local frame. `query/build_bvh` describes the tree.
+// The traversal yields the colliders whose AABBs the query may touch and that pass its filter. Each
+// of these candidates is then tested exactly, in its own local frame. `query/build_bvh` describes
+// the tree.
 
 #import hierarchy/ancestors
 #import geometry/shape_cast
@@ -11,8 +13,8 @@ fn no_hit() -> Hit {
     return Hit(vec3f(), NONE, vec3f(), 0.0);
 }
 
-// Old versions of lavapipe silently end every loop once a thread has run 65,535 iterations in all. This
-// detects that with a loop of its own, which otherwise always runs until `remaining` is zero.
+// Old versions of lavapipe silently end every loop once a thread has run 65,535 iterations in all.
+// This detects that with a loop of its own, which otherwise always runs until `remaining` is zero.
 fn hit_driver_loop_limit() -> bool {
     var remaining = params.query_count | 4u;
     while remaining != 0u {
@@ -21,13 +23,15 @@ fn hit_driver_loop_limit() -> bool {
     return remaining != 0u;
 }
 
-// Marks the hit as UNFINISHED if the driver cut the search short, so that the host does not trust it.
+// Marks the hit as UNFINISHED if the driver cut the search short, so that the host does not trust
+// it.
 fn flag_if_unfinished(hit: Hit) -> Hit {
     return Hit(hit.point, select(hit.collider, UNFINISHED, hit_driver_loop_limit()), hit.normal, hit.distance);
 }
 
-// A ray query whose filter accepts what `body` collides with: no triggers, no layers that the layer in
-// `flags` ignores, and not the body itself. The caller sets the origin, the direction and the distance.
+// A ray query whose filter accepts what `body` collides with: no triggers, no layers that the layer
+// in `flags` ignores, and not the body itself. The caller sets the origin, the direction and the
+// distance.
 fn query_for_body(body: u32, flags: u32) -> Query {
     let layer = flags >> LAYER_SHIFT;
     var query = Query();
@@ -40,7 +44,8 @@ fn query_for_body(body: u32, flags: u32) -> Query {
     return query;
 }
 
-// Starts a traversal along the query's ray, with every node grown by the shape's AABB and by `margin`.
+// Starts a traversal along the query's ray, with every node grown by the shape's AABB and by
+// `margin`.
 fn begin_query(query: Query, margin: f32) -> BvhTraversal {
     let extent = abs_matrix(matrix_from_quat(query.rotation)) * query.half_extents + (query.radius + margin);
     return begin_traversal(params.collider_count, query.origin, query.direction, extent);
@@ -81,7 +86,7 @@ struct Candidate {
     origin: vec3f,
     direction: vec3f,
     // The query's shape, centred on zero.
-    solid: ConvexShape,
+    shape: ConvexShape,
 }
 
 // Transforms the query into the local frame of collider `index`.
@@ -90,13 +95,13 @@ fn load_candidate(index: u32, query: Query) -> Candidate {
     let pose = collider_pose(collider, states[collider.body], query.origin);
     let to_local = conjugate(pose.rotation);
     let axes = matrix_from_quat(multiply(to_local, query.rotation));
-    let solid = ConvexShape(vec3f(), axes, query.half_extents, query.radius, query.geometry_offset);
+    let shape = ConvexShape(vec3f(), axes, query.half_extents, query.radius, query.geometry_offset);
     return Candidate(
         collider,
         pose.rotation,
         rotate(to_local, -pose.offset),
         rotate(to_local, query.direction),
-        solid,
+        shape,
     );
 }
 
@@ -121,8 +126,9 @@ fn closest_ray_hit(query: Query) -> Hit {
     return closest;
 }
 
-// The first hit of a convex shape that moves along the query's ray, without rotating. Hits are ordered by
-// where the shape gets as deep as `options` requires, but report the distance at which it touched.
+// The first hit of a convex shape that moves along the query's ray, without rotating. Hits are
+// ordered by where the shape gets as deep as `options` requires, but report the distance at which
+// it touched.
 fn closest_shape_hit(query: Query, options: CastOptions) -> Hit {
     var closest = no_hit();
     var max_distance = query.distance;
@@ -135,10 +141,11 @@ fn closest_shape_hit(query: Query, options: CastOptions) -> Hit {
         let candidate = load_candidate(index, query);
         let motion = CastMotion(candidate.direction, vec3f(), vec3f());
         let hit =
-            cast_shape(candidate.solid, candidate.collider, candidate.origin, motion, options, max_distance);
+            cast_shape(candidate.shape, candidate.collider, candidate.origin, motion, options, max_distance);
         if hit.hit_time < max_distance {
             max_distance = hit.hit_time;
-            // From the closest point on the shape's core, across its radius and the gap, to the collider.
+            // From the closest point on the shape's core, across its radius and the gap, to the
+            // collider.
             let point = hit.closest.point + hit.closest.normal * (query.radius + hit.closest.distance);
             closest = Hit(
                 query.origin + rotate(candidate.rotation, point),
@@ -151,11 +158,11 @@ fn closest_shape_hit(query: Query, options: CastOptions) -> Hit {
     return closest;
 }
 
-// The smallest separation of the query's shape from the collider, in the collider's axes. Triangles that
-// face away are skipped. The separation is FAR if nothing is within `max_distance`.
+// The smallest separation of the query's shape from the collider, in the collider's axes. Triangles
+// that face away are skipped. The separation is FAR if nothing is within `max_distance`.
 fn min_separation(candidate: Candidate, max_distance: f32) -> Separation {
     var closest = Separation(UP, FAR, vec3f());
-    let extent = aabb_half_extents(candidate.solid) + max_distance;
+    let extent = aabb_half_extents(candidate.shape) + max_distance;
     var traversal = traverse_pieces(candidate.collider, candidate.origin, vec3f(), extent);
     loop {
         let index = next_piece(&traversal, candidate.collider, 1.0, WHOLE_MESH);
@@ -164,8 +171,8 @@ fn min_separation(candidate: Candidate, max_distance: f32) -> Separation {
         }
         let piece = piece_shape(candidate.collider, index, candidate.origin);
         if !is_back_facing(piece) {
-            let first_axis = initial_axis(candidate.solid, piece);
-            let gap = gjk_separation(candidate.solid, piece, first_axis, max_distance, 0.0);
+            let first_axis = initial_axis(candidate.shape, piece);
+            let gap = gjk_separation(candidate.shape, piece, first_axis, max_distance, 0.0);
             if gap.distance < min(closest.distance, max_distance) {
                 closest = gap;
             }

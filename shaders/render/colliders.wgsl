@@ -1,4 +1,5 @@
-// Draws colliders into the G-buffer, into the shadow map, or as glass over the lit picture.
+// Draws colliders into the G-buffer, into the shadow map, or as translucent shapes ("glass") over
+// the lit picture.
 //
 // A box, a sphere or a capsule is rasterised as its oriented bounding box. For the round ones the
 // fragment shader casts a ray at the shape inside, so they are exactly round at any size. Hulls and
@@ -194,7 +195,8 @@ fn round_shadow(in: ColliderVertex) -> @builtin(frag_depth) f32 {
 // Fragment shaders for glass.
 
 // The depth test is done here, against the id buffer. Glass within half a pixel's width of an
-// opaque surface is hidden too, so a ghost that coincides with its body does not show.
+// opaque surface is hidden too, so the CPU reference's copy of a body (`Layer::Ghosts`) does not
+// show where the two coincide.
 fn glass_color(in: ColliderVertex, hit: PixelHit) -> vec4f {
     let depth = depth_of(hit.point);
     let clearance = (visible_at(in.clip.xy).depth - depth) / pixel_width_at(depth);

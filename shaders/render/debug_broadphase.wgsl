@@ -46,9 +46,9 @@ fn strip_of_entry(entry: u32) -> vec4i {
     }
     let fat_aabb = fat_aabbs[sorted_entries[entry].value];
     let level = level_of(fat_aabb);
-    let block = quantise_aabb(level, fat_aabb);
-    for (var n = 0u; n < strip_count(block); n++) {
-        let strip = nth_strip(block, n);
+    let quantised = quantise_aabb(level, fat_aabb);
+    for (var n = 0u; n < strip_count(quantised); n++) {
+        let strip = nth_strip(quantised, n);
         if strip_key(level, strip) == (sorted_entries[entry].key & ~u32(MAX_X_OFFSET)) {
             return vec4i(strip, i32(level));
         }

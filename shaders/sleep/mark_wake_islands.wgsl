@@ -1,5 +1,5 @@
-// Flags each sleeping island in which a body was edited, or has a contact or a link with an active body.
-// `wake_islands` then wakes all the bodies of those islands.
+// Flags each sleeping island in which a body was edited, or has a contact or a link with an active
+// body. `wake_islands` then wakes all the bodies of those islands.
 
 #import broadphase/manifold_slots
 #import common/activity

@@ -1,7 +1,8 @@
-// An attractor pulls on bodies that it does not touch, so no contact would wake them when it moves.
-// Instead, nothing sleeps while any attractor moves.
+// Keeps all bodies awake while any attractor moves. An attractor pulls on bodies that it does not
+// touch, so no contact would wake them.
 
-// Whether any attractor is faster than the sleep threshold, or is on a body whose pose or shape was edited.
+// Whether any attractor is faster than the sleep threshold, or is on a body whose pose or shape was
+// edited.
 fn any_attractor_moves() -> bool {
     var moves = false;
     for (var k = 0u; k < params.attractor_count; k++) {

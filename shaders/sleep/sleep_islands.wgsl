@@ -1,15 +1,15 @@
 // Puts an island to sleep once all its bodies have been at rest for `params.sleep_steps` steps.
 //
-// An island is a set of awake dynamic bodies that contacts and links connect. Islands are found anew in
-// each step by a lock-free union-find: each body points to a parent in its island, and the root points to
-// itself. A parent always has a lower index than its child. So there can be no cycles, and whatever the
-// order of the threads, the root ends up as the island's lowest body.
+// An island is a set of awake dynamic bodies that contacts and links connect. Islands are found
+// anew in each step by a lock-free union-find: each body points to a parent in its island, and the
+// root points to itself. A parent always has a lower index than its child. So there can be no
+// cycles, and whatever the order of the threads, the root ends up as the island's lowest body.
 //
 // The kernels, in order:
 //
 //   begin               Updates each body's sleep timer, and makes it an island of its own.
 //   union_constraints   Merges the islands of the two bodies of each constraint.
-//   mark_awake_islands  Points each body straight at its root, and flags the root if it must stay awake.
+//   mark_awake_islands  Points each body at its root, and flags the roots that must stay awake.
 //   put_to_sleep        Puts to sleep each body whose root is not flagged.
 
 #import sleep/moving_attractors
@@ -43,16 +43,17 @@ fn begin(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
-// Whether this step counts toward the body's sleep. `velocities` holds its velocity at the end of the step,
-// and `states` that at the start.
+// Whether this step counts toward the body's sleep. `velocities` holds its velocity at the end of
+// the step, and `states` that at the start.
 fn is_at_rest(i: u32) -> bool {
     let speed = length(velocities[i].linear);
-    // A large ship rolls so slowly that only the speed of its ends shows it. So in water, ω r must be below
-    // the linear threshold too.
+    // A large ship rolls so slowly that only the speed of its ends shows it. So in water, ω r must
+    // be below the linear threshold too.
     let radius = select(0.0, bodies[i].radius, has(solver_bodies[i].flags, BODY_WET));
     let max_angular_speed = min(params.sleep_spin, params.sleep_speed / max(radius, 1e-9));
     let is_slow = speed < params.sleep_speed && length(velocities[i].angular) < max_angular_speed;
-    // A body that nothing supports and that gains speed is starting to fall, however weak the gravity.
+    // A body that nothing supports and that gains speed is starting to fall, however weak the
+    // gravity.
     let is_falling = adjacency_ranges[i].count == 0u && !has(solver_bodies[i].flags, BODY_WET)
         && speed > 1.0001 * length(states[i].velocity);
     // Likewise, a floating body that gains angular speed may be starting to capsize.
@@ -73,15 +74,17 @@ fn union_constraints(@builtin(global_invocation_id) id: vec3u) {
     var b = contact_constraints[i].body_b;
     let flags = vec2u(solver_bodies[a].flags, solver_bodies[b].flags);
     if !has(flags.x & flags.y, BODY_DYNAMIC) {
-        // Islands do not extend through static or kinematic bodies. But one that moves (its solver flags
-        // are not zero) or was edited would wake the dynamic body again at once, so it keeps that awake.
+        // Islands do not extend through static or kinematic bodies. But one that moves (its solver
+        // flags are not zero) or was edited would wake the dynamic body again at once, so it keeps
+        // that awake.
         if all(flags != vec2u()) || has(states[a].flags | states[b].flags, STATE_EDITED) {
             atomicStore(&atomic_islands[select(b, a, has(flags.x, BODY_DYNAMIC))].stays_awake, 1u);
         }
         return;
     }
-    // Attach the higher root to the lower. If the higher was still a root, that ends the loop. If another
-    // thread gave it a parent first, only the lower of the two parents is kept, so they are merged next.
+    // Attach the higher root to the lower. If the higher was still a root, that ends the loop. If
+    // another thread gave it a parent first, only the lower of the two parents is kept, so they are
+    // merged next.
     while a != b {
         a = find_root(a);
         b = find_root(b);

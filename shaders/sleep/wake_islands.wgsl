@@ -1,5 +1,6 @@
-// Wakes every body of the islands that `mark_wake_islands` flagged. A change of settings or a moving
-// attractor wakes all bodies. Manifolds are kept during sleep, so a woken island is warm started.
+// Wakes every body of the islands that `mark_wake_islands` flagged. A change of settings or a
+// moving attractor wakes all bodies. Manifolds are kept during sleep, so a woken island is warm
+// started.
 
 #import sleep/moving_attractors
 

@@ -23,8 +23,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let contact = contact_constraints[i];
-    // Four accelerated iterations leave a ninth of an error that plain ones remove at once. So an
-    // isolated contact goes without acceleration, and an impact on it does not rebound.
+    // An isolated contact shares its bodies with no other constraint, and goes without
+    // acceleration. Plain iterations remove its error at once. Four accelerated ones would leave a
+    // ninth of it, and an impact would rebound.
     let gain = select(dispatch.gain, 1.0, contact.is_isolated != 0u);
     let momentum = select(dispatch.momentum, 0.0, contact.is_isolated != 0u);
     let latest = contact_impulses[2u * i + 1u - dispatch.slot];
@@ -76,8 +77,8 @@ fn contact_bias(contact: ContactConstraint) -> vec4f {
 }
 
 // Updates one constraint's impulses in sequence: normal, twist, tangent, and normal again. After
-// each change δ, the rows that follow see their velocities moved by K δ / α, which is without the
-// gain.
+// each change δ, the rows that follow see their velocities moved by K δ / α: the gain α is divided
+// out.
 fn solve_contact(
     contact: ContactConstraint,
     bias: vec4f,

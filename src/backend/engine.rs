@@ -34,8 +34,8 @@ pub trait Engine: Any + Send + Sync {
     /// Allocates buffers and compiles shaders now, so that the first job of this kind is not slow.
     fn warm_up(&mut self, job: &Job) -> Result<()>;
 
-    /// Returns when every job has been handed to the device, so that work which others submit to the
-    /// same queue runs after it. That waits only for the reads that a deferred job depends on.
+    /// Returns when every job has been handed to the device, so that work which others submit to
+    /// the same queue runs after it. That waits only for the reads that a deferred job depends on.
     fn start_all(&mut self) -> Result<()> {
         Ok(())
     }

@@ -10,10 +10,12 @@ use crate::pipeline::records::{
 };
 use crate::pipeline::schedule::{Stage, step_schedule};
 
-/// The most edits in one job. A longer list is split into several jobs, so the edits' buffers never grow.
+/// The most edits in one job. A longer list is split into several jobs, so the edits' buffers never
+/// grow.
 pub const BATCH_SIZE: usize = 1024;
 
-/// Everything that a backend needs to do a piece of work, or to do it again after a buffer overflowed.
+/// Everything that a backend needs to do a piece of work, or to do it again after a buffer
+/// overflowed.
 pub struct Job {
     pub params: Params,
     pub work: Work,
@@ -43,8 +45,9 @@ pub enum Work {
         queries: Arc<[Query]>,
     },
     Read(Arc<Readback>),
-    /// Jobs that depend on the answers to earlier reads. Once those have all been answered, the backend
-    /// calls this and runs the jobs in its place. Later jobs wait their turn, but the host does not.
+    /// Jobs that depend on the answers to earlier reads. Once those have all been answered, the
+    /// backend calls this and runs the jobs in its place. Later jobs wait their turn, but the host
+    /// does not.
     Deferred(Box<dyn FnOnce() -> Vec<Job> + Send + Sync>),
     /// Replaces the persistent buffers of a world that has not stepped yet.
     Restore(Arc<Memory>),
@@ -58,7 +61,8 @@ pub struct EditBatch {
     pub colliders: Vec<Collider>,
 }
 
-/// Records that few bodies have. The host keeps each list, and the GPU uploads it whole when it has changed.
+/// Records that few bodies have. The host keeps each list, and the GPU uploads it whole when it has
+/// changed.
 #[derive(Debug, Clone, Default)]
 pub struct HostLists {
     pub attractors: Arc<[Attractor]>,
@@ -116,7 +120,8 @@ impl Job {
         }
     }
 
-    /// If this job is a step that has just run on `memory`: its events, each with the step's number.
+    /// If this job is a step that has just run on `memory`: its events, each with the step's
+    /// number.
     pub fn events_in(&self, memory: &Memory) -> Vec<(u64, Event)> {
         match self.work {
             Work::Step { number, .. } => {

@@ -69,8 +69,8 @@ impl Readback {
         self.answer.get().is_some()
     }
 
-    /// The records that `of_records` asked for, from the one at `first` on. There are none until the
-    /// read has been answered.
+    /// The records that `of_records` asked for, from the one at `first` on. There are none until
+    /// the read has been answered.
     pub fn records<T: Record>(&self, first: usize) -> impl Iterator<Item = T> {
         let words =
             self.answer.get().map_or(&[][..], |parts| &parts[0][first * size_of::<T>() / 4..]);

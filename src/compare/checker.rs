@@ -1,4 +1,5 @@
-//! An engine that runs the GPU's plan one stage at a time, and checks each stage against its CPU twin.
+//! An engine that runs the GPU's plan one stage at a time, and checks each stage against its CPU
+//! twin.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -22,7 +23,8 @@ use crate::pipeline::schedule::Stage;
 pub struct Findings {
     pub passes: BTreeMap<Pass, Statistics>,
     pub whole_step: Statistics,
-    /// The first difference, and the slot of a body that it concerns. Only the scene knows its name.
+    /// The first difference, and the slot of a body that it concerns. Only the scene knows its
+    /// name.
     pub mismatch: Option<(Difference, Option<u32>)>,
 }
 
@@ -75,7 +77,8 @@ impl Checker {
         self.findings.lock().mismatch.is_some()
     }
 
-    /// Runs and checks a job. Returns false if a GPU buffer overflowed, so that the job must be redone.
+    /// Runs and checks a job. Returns false if a GPU buffer overflowed, so that the job must be
+    /// redone.
     fn try_job(&mut self, job: &Job) -> Result<bool> {
         self.gpu.execute(|gpu| gpu.load(job))?;
         if let Work::Step { number, .. } = job.work {

@@ -1,8 +1,8 @@
 //! Checks the GPU against the CPU reference, as `flotsam compare` does.
 //!
-//! A pile of bodies is chaotic, so two independent runs soon differ even if both are right. Here both
-//! backends get the same input for every pass of every step, and for the step as a whole, so that
-//! rounding errors never accumulate.
+//! A pile of bodies is chaotic, so two independent runs soon differ even if both are right. Here
+//! both backends get the same input for every pass of every step, and for the step as a whole, so
+//! that rounding errors never accumulate.
 //!
 //! ```no_run
 //! use flotsam::{Backend, Scene, SceneOptions, compare};

@@ -9,8 +9,8 @@ use crate::{Backend, BodyState, Playback, Result, Scene, Summary, World};
 /// Plays `steps` steps of a scene on an adapter, and checks each pass against the CPU reference.
 ///
 /// `backend` chooses the adapter. [`Backend::Auto`] takes the best one, even a software driver, and
-/// [`Backend::Cpu`] is an error. The scene is played three times, and `on_step` is called after each
-/// step of each run. A difference is not an error: see [`Report::passed`].
+/// [`Backend::Cpu`] is an error. The scene is played three times, and `on_step` is called after
+/// each step of each run. A difference is not an error: see [`Report::passed`].
 pub fn run(scene: &Scene, backend: Backend, steps: u64, on_step: impl FnMut()) -> Result<Report> {
     let backend = if backend == Backend::Auto { Backend::Gpu } else { backend };
     let context = backend.open_device()?.ok_or_else(|| {

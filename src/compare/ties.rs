@@ -1,8 +1,8 @@
 //! Tells ties from real differences.
 //!
-//! A tie is a result that depends on the last bits of the input, such as the choice between two equally
-//! good separating axes. To detect one, the CPU twin runs again with its input perturbed by a few
-//! roundings. If that alone brings it to the GPU's result, both results are right.
+//! A tie is a result that depends on the last bits of the input, such as the choice between two
+//! equally good separating axes. To detect one, the CPU twin runs again with its input perturbed by
+//! a few roundings. If that alone brings it to the GPU's result, both results are right.
 
 use std::collections::HashSet;
 
@@ -39,7 +39,8 @@ impl Candidate {
     }
 }
 
-/// Returns the mismatches that are not ties. If all are ties, it counts their records in `statistics`.
+/// Returns the mismatches that are not ties. If all are ties, it counts their records in
+/// `statistics`.
 pub fn without_ties(
     mismatches: Vec<Mismatch>,
     input: &Memory,

@@ -1,8 +1,9 @@
 //! How closely the two backends must agree.
 //!
-//! The rounding error of a sum is proportional to its largest term, not to its result. So each tolerance
-//! is a multiple of `f32::EPSILON` times a scale. The scale is the largest value of the same quantity in
-//! the record, or more where larger terms are known to have cancelled. `docs/compare.md` has the table.
+//! The rounding error of a sum is proportional to its largest term, not to its result. So each
+//! tolerance is a multiple of `f32::EPSILON` times a scale. The scale is the largest value of the
+//! same quantity in the record, or more where larger terms are known to have cancelled.
+//! `docs/compare.md` has the table.
 
 use crate::pipeline::buffers::{Buffer, Memory};
 use crate::pipeline::constants::FAR;
@@ -16,7 +17,8 @@ const EPSILON: f32 = f32::EPSILON;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Scope {
     Pass,
-    /// Errors accumulate over the iterations, and the solver turns a rounded separation into a velocity.
+    /// Errors accumulate over the iterations, and the solver turns a rounded separation into a
+    /// velocity.
     Step,
 }
 
@@ -65,8 +67,9 @@ impl Subject<'_> {
             }
     }
 
-    /// Whether this is the manifold of a pair with a hull and no contact. Its normal caches the first
-    /// separating axis that GJK found, as a guess for the next step, and any such axis is right.
+    /// Whether this is the manifold of a pair with a hull and no contact. Its normal caches the
+    /// first separating axis that GJK found, as a guess for the next step, and any such axis is
+    /// right.
     fn is_separated_hull_pair(&self) -> bool {
         let Memory { manifolds, pairs, colliders, .. } = self.memory;
         let is_hull = |slot: u32| {
@@ -85,8 +88,8 @@ impl Subject<'_> {
         fields.map(|field| magnitude(&self.words[field.words()])).fold(0.0, f32::max)
     }
 
-    /// An impulse comes from the difference of the two bodies' velocities, so its error scales with the
-    /// lighter body's mass times the faster body's speed.
+    /// An impulse comes from the difference of the two bodies' velocities, so its error scales with
+    /// the lighter body's mass times the faster body's speed.
     fn impulse_scale(&self) -> f32 {
         let index = self.index;
         let of_link = |link: usize| {
@@ -119,8 +122,8 @@ impl Subject<'_> {
             * arm.max(1.0)
     }
 
-    /// A thin submerged part is the difference of integrals over whole faces, which grow with powers
-    /// of the body's radius.
+    /// A thin submerged part is the difference of integrals over whole faces, which grow with
+    /// powers of the body's radius.
     fn integral_scale(&self) -> f32 {
         let radius = self.memory.bodies[self.index].radius;
         radius.powi(2).max(radius.powi(4))

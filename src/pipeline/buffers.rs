@@ -206,8 +206,8 @@ buffers! {
 }
 
 impl Buffer {
-    /// The buffers whose contents carry over from step to step, and that a snapshot restores. The rest
-    /// are either rebuilt in each step or uploaded from the host's descriptions.
+    /// The buffers whose contents carry over from step to step, and that a snapshot restores. The
+    /// rest are either rebuilt in each step or uploaded from the host's descriptions.
     pub const PERSISTENT: &[Self] = {
         use Buffer::*;
         &[
@@ -300,7 +300,8 @@ impl<T: Pod> Column for Vec<T> {
     }
 }
 
-/// The capacity to allocate for `need` records. An eighth more makes growing rare, and wastes little.
+/// The capacity to allocate for `need` records. An eighth more makes growing rare, and wastes
+/// little.
 pub fn with_headroom(need: usize) -> usize {
     need + need / 8 + 64
 }

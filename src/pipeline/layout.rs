@@ -1,7 +1,7 @@
 //! The field-by-field description of a record.
 //!
-//! `records!` defines each record once, in Rust. Its WGSL struct is generated from this description,
-//! and `compare` takes each field's tolerance from it.
+//! `records!` defines each record once, in Rust. Its WGSL struct is generated from this
+//! description, and `compare` takes each field's tolerance from it.
 
 use bytemuck::Pod;
 use glam::{Quat, UVec4, Vec2, Vec3, Vec4};
@@ -13,7 +13,7 @@ use super::wgsl::Wgsl;
 pub enum Quantity {
     /// An integer, or a float that is only copied.
     Exact,
-    /// Padding, or a counter that only the GPU's mechanics need.
+    /// Padding, or a counter that only the GPU uses. It is not compared.
     Private,
     /// A position in world space.
     Position,
@@ -22,7 +22,8 @@ pub enum Quantity {
     /// A unit vector, a rotation or a ratio.
     Unit,
     Speed,
-    /// A separation divided by a substep, which turns a small error in length into a large one in speed.
+    /// A separation divided by a substep, which turns a small error in length into a large one in
+    /// speed.
     Bias,
     Impulse,
     Force,
@@ -37,7 +38,8 @@ pub enum Quantity {
 }
 
 impl Quantity {
-    /// Whether a pass computes such a value with floats, so that the backends may round it differently.
+    /// Whether a pass computes such a value with floats, so that the backends may round it
+    /// differently.
     pub fn is_rounded(self) -> bool {
         !matches!(self, Self::Exact | Self::Private)
     }
@@ -122,7 +124,8 @@ wgsl_names! {
     [UVec4; 8] => "array<vec4u, 8>",
 }
 
-/// Defines `#[repr(C)]` records, each field as `name: Type as Quantity`, and `LAYOUTS` to list them.
+/// Defines `#[repr(C)]` records, each field as `name: Type as Quantity`, and `LAYOUTS` to list
+/// them.
 macro_rules! records {
     ($(
         $(#[$doc:meta])*

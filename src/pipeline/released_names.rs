@@ -1,7 +1,7 @@
 //! The identifiers under which passes and buffers appear in JSON.
 //!
-//! Programs match on the values of the keys `pass` and `buffer`, so each keeps the spelling that it was
-//! first released with. People read the key `name`. A new pass or buffer needs no entry here.
+//! Programs match on the values of the keys `pass` and `buffer`, so each keeps the spelling that it
+//! was first released with. People read the key `name`. A new pass or buffer needs no entry here.
 
 /// The value of `pass` for the pass with this name.
 pub fn pass_id(name: &'static str) -> &'static str {

@@ -37,7 +37,8 @@ pub fn step_schedule(params: &Params) -> Vec<Stage> {
         step.per_hierarchy_level(InheritVelocity);
     }
     step.run_all(ListLinks..=ExitEvents);
-    // This call sees the old pair list, and so wakes the bodies whose support has just been removed.
+    // This call sees the old pair list, and so wakes the bodies whose support has just been
+    // removed.
     step.run(MarkWakeIslands);
     step.run_all(CommitPairs..=CharacterPush);
     step.run(GatherImpulses);
@@ -111,8 +112,8 @@ fn numbered(round: u32) -> DispatchParams {
     DispatchParams { iteration: round, ..DispatchParams::default() }
 }
 
-/// The Jacobi iterations of each substep are accelerated by Chebyshev polynomials of the fourth kind.
-/// Iteration k has the momentum μ = (2k − 1) / (2k + 3) and the gain α = (8k + 4) / (2k + 3).
+/// The Jacobi iterations of each substep are accelerated by Chebyshev polynomials of the fourth
+/// kind. Iteration k has the momentum μ = (2k − 1) / (2k + 3) and the gain α = (8k + 4) / (2k + 3).
 fn solver_iteration(params: &Params, substep: u32, iteration: u32) -> DispatchParams {
     let k = iteration as f32;
     let iterations_left = (params.substeps - substep) * params.iterations - iteration - 1;

@@ -11,8 +11,9 @@ use crate::{Backend, Playback, Result, Scene, World};
 
 /// Plays a scene up to `steps.end`, and measures the steps from `steps.start` on.
 ///
-/// Timing each pass adds waits, so the scene is played twice: once for the time of a whole step, and
-/// once for the passes. `on_step` is called after each step of both runs. An empty range is an error.
+/// Timing each pass adds waits, so the scene is played twice: once for the time of a whole step,
+/// and once for the passes. `on_step` is called after each step of both runs. An empty range is an
+/// error.
 pub fn run(
     scene: &Scene,
     backend: Backend,

@@ -9,7 +9,7 @@
 // The pass gives the body the velocity for the move, and `finalize_links` moves it. So running the
 // pass twice changes nothing, and a step can be redone.
 //
-// A normal with y ≥ 0.7 is within about 45° of straight up.
+// Several tests compare a normal's y with 0.7, which means within about 45° of straight up.
 
 #import links/character/slide
 #import query/search

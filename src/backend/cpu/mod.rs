@@ -1,7 +1,7 @@
 //! The CPU reference: a twin of each shader, at the same path and on the same records.
 //!
-//! A twin must give the same output as its shader, but need not get there the same way. Equations are
-//! explained once, in the shaders.
+//! A twin must give the same output as its shader, but need not get there the same way. Equations
+//! are explained once, in the shaders.
 
 mod broadphase;
 mod ccd;

@@ -60,7 +60,8 @@ pub fn open_hardware() -> Result<Option<Context>> {
     adapters().into_iter().find(is_hardware).as_ref().map(open_device).transpose()
 }
 
-/// Opens a device with wgpu's default limits, except that buffers may be as large as the adapter allows.
+/// Opens a device with wgpu's default limits, except that buffers may be as large as the adapter
+/// allows.
 pub fn open_device(adapter: &Adapter) -> Result<Context> {
     let offered = adapter.limits();
     let descriptor = wgpu::DeviceDescriptor {

@@ -94,8 +94,8 @@ impl Context {
         Ok(Kernel { pipeline, bindings })
     }
 
-    /// Runs `work` inside error scopes, so that what wgpu would panic on becomes an `Error::Device`. A
-    /// shared device keeps its owner's error handler.
+    /// Runs `work` inside error scopes, so that what wgpu would panic on becomes an
+    /// `Error::Device`. A shared device keeps its owner's error handler.
     pub fn guarded<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
         let scopes =

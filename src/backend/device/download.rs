@@ -35,7 +35,8 @@ impl Download {
         self.staging.iter().all(|(_, mapped)| mapped.get().is_some())
     }
 
-    /// Waits for the submission. Returns the words of each staging buffer, and the buffer for reuse.
+    /// Waits for the submission. Returns the words of each staging buffer, and the buffer for
+    /// reuse.
     pub fn finish(self, context: &Context) -> Result<Vec<(Vec<u32>, wgpu::Buffer)>> {
         let until_done =
             wgpu::PollType::Wait { submission_index: Some(self.submission), timeout: None };

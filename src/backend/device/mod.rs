@@ -1,5 +1,5 @@
-//! The wgpu device: finding an adapter, assembling shaders, and compiling kernels. The GPU backend and
-//! the renderer both build on it.
+//! The wgpu device: finding an adapter, assembling shaders, and compiling kernels. The GPU backend
+//! and the renderer both build on it.
 
 mod adapters;
 mod context;

@@ -1,8 +1,8 @@
 //! Assembles the WGSL of a shader file.
 //!
 //! In order: the constants, flags and records that Rust defines, the declarations of the buffers,
-//! `common/prelude`, and the file with each `#import path` replaced by that file, once. Bindings are
-//! numbered here and matched to buffers by name, so no shader has `@group` or `@binding`.
+//! `common/prelude`, and the file with each `#import path` replaced by that file, once. Bindings
+//! are numbered here and matched to buffers by name, so no shader has `@group` or `@binding`.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -24,7 +24,8 @@ pub const SERIAL_WORKGROUP: u32 = 16;
 /// The name and the text of every file under `shaders/`, as `build.rs` lists them.
 const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/shader_files.rs"));
 
-/// The form of the dispatches, the scan and the sort that suits an adapter. Both forms give the same bits.
+/// The form of the dispatches, the scan and the sort that suits an adapter. Both forms give the
+/// same bits.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum KernelStyle {
     /// For hardware: the threads of a workgroup cooperate through workgroup memory and barriers.
@@ -52,8 +53,9 @@ impl KernelStyle {
     /// The workgroup counts in x and y that give each item a thread. `item_index` in the prelude is
     /// the inverse.
     ///
-    /// A software adapter gives each core one contiguous range of workgroups, and only the start of a
-    /// buffer is live. So the serial style interleaves the items over rows, which keeps all cores busy.
+    /// A software adapter gives each core one contiguous range of workgroups, and only the start of
+    /// a buffer is live. So the serial style interleaves the items over rows, which keeps all cores
+    /// busy.
     pub fn fold(self, items: u32) -> [u32; 2] {
         match (items.max(1).div_ceil(self.workgroup()), self.interleaved_rows()) {
             (groups, 0) => in_rows(groups),
@@ -154,7 +156,8 @@ impl Shaders {
 }
 
 /// Declares every buffer of the table, except the status, which the prelude declares. A buffer is
-/// writable only in a pass whose row says that it writes it. A kernel is bound only to those it uses.
+/// writable only in a pass whose row says that it writes it. A kernel is bound only to those it
+/// uses.
 fn buffer_declarations(pass: Option<Pass>) -> Vec<String> {
     let writes = pass.map_or(&[][..], |pass| pass.info().writes);
     let declare = |buffer: &Buffer| {

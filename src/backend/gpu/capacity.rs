@@ -72,7 +72,8 @@ impl Capacity {
         next
     }
 
-    /// Enough for the counts that a halted step has reported, or an error if the device cannot hold them.
+    /// Enough for the counts that a halted step has reported, or an error if the device cannot hold
+    /// them.
     pub fn after_overflow(self, halted: &Status, largest_buffer: u64) -> Result<Self> {
         let limit = max_pairs(largest_buffer);
         if halted.new_pair_count > limit {
@@ -144,8 +145,8 @@ impl Capacity {
         let shared = Buffer::ALL.iter().map(|&buffer| {
             (buffer.name(), self.records(buffer.extent()).max(1) * buffer.layout().size as u64)
         });
-        // `scratch` serves the sorts, the sweep's unsorted pairs and the narrowphase's work lists, which
-        // have a word for each pair and class of shapes.
+        // `scratch` serves the sorts, the sweep's unsorted pairs and the narrowphase's work lists,
+        // which have a word for each pair and class of shapes.
         let worklists =
             if !self.features.intersects(Features::HULLS | Features::MESHES) { 3 } else { 6 };
         let scratch = entries
@@ -199,8 +200,8 @@ fn max_pairs(largest_buffer: u64) -> u32 {
     (largest_buffer / size_of::<ContactConstraint>() as u64).min(1 << 30) as u32
 }
 
-/// A capacity that holds `need`. It grows by at least a quarter, so that a pile that forms slowly does
-/// not overflow in step after step.
+/// A capacity that holds `need`. It grows by at least a quarter, so that a pile that forms slowly
+/// does not overflow in step after step.
 fn grown(capacity: u32, need: u32) -> u32 {
     if need <= capacity {
         capacity

@@ -19,7 +19,8 @@ pub struct Launch {
     pub sort_buffers: [&'static str; 2],
 }
 
-/// The dispatches of one stage. Each covers a buffer's capacity, and its spare threads return at once.
+/// The dispatches of one stage. Each covers a buffer's capacity, and its spare threads return at
+/// once.
 pub fn launches(
     stage: &Stage,
     params: &Params,
@@ -62,7 +63,8 @@ fn custom_launches(list: &mut LaunchList, pass: Pass, params: &Params, capacity:
     let Capacity { bodies, colliders, entries, pairs, hubs, joints, characters, .. } = *capacity;
     match pass {
         Pass::BuildBvh => {
-            // The key is wider than a word, so its low half is sorted first, and then its high half.
+            // The key is wider than a word, so its low half is sorted first, and then its high
+            // half.
             for (entry, buffers) in
                 [("low_keys", ["bvh_order", "scratch"]), ("high_keys", ["scratch", "bvh_order"])]
             {
@@ -202,7 +204,8 @@ impl LaunchList {
         self.launch((file, entry), self.style.fold(items));
     }
 
-    /// Runs a kernel with a workgroup for each chunk, or in the serial style with a thread for each.
+    /// Runs a kernel with a workgroup for each chunk, or in the serial style with a thread for
+    /// each.
     fn run_chunks(&mut self, file: &'static str, entry: &'static str, chunk_count: u32) {
         let groups = if self.style == KernelStyle::Tiled {
             chunk_count
@@ -233,8 +236,8 @@ impl LaunchList {
         self.run_chunks(file, "scan_chunks", chunk_count);
     }
 
-    /// A radix sort over `digits` bytes of the key. The list starts in `buffers[0]`, moves to the other
-    /// buffer with each digit, and ends in `target`.
+    /// A radix sort over `digits` bytes of the key. The list starts in `buffers[0]`, moves to the
+    /// other buffer with each digit, and ends in `target`.
     fn sort(
         &mut self,
         list: ListId,

@@ -1,8 +1,9 @@
 //! The GPU's job queue. It keeps several steps in flight, and redoes those that overflow a buffer.
 //!
-//! A pass that runs out of capacity sets `Status::halted`. From then on every kernel returns at once, in
-//! that step and in all jobs submitted behind it. When the status reaches the host, the buffers grow
-//! and all those jobs are submitted again. So no contact is dropped, and no result depends on capacity.
+//! A pass that runs out of capacity sets `Status::halted`. From then on every kernel returns at
+//! once, in that step and in all jobs submitted behind it. When the status reaches the host, the
+//! buffers grow and all those jobs are submitted again. So no contact is dropped, and no result
+//! depends on capacity.
 
 use std::collections::VecDeque;
 
@@ -19,7 +20,8 @@ use crate::pipeline::layout::records_in;
 use crate::pipeline::records::{Event, Status};
 use crate::{Error, Result};
 
-/// The most steps and reads that may be in flight. Each holds staging buffers, so past this the host waits.
+/// The most steps and reads that may be in flight. Each holds staging buffers, so past this the
+/// host waits.
 const MAX_IN_FLIGHT: usize = 1024;
 
 /// A step or a read that has been submitted, and whose status has not come back yet.
@@ -65,7 +67,7 @@ impl Gpu {
         })
     }
 
-    /// Runs `work` on the executor, past the queue, which must be empty.
+    /// Runs `work` on the executor, bypassing the queue, which must be empty.
     pub fn execute<T>(&mut self, work: impl FnOnce(&mut Executor) -> Result<T>) -> Result<T> {
         self.guarded(|gpu| work(&mut gpu.executor))
     }
@@ -117,7 +119,8 @@ impl Gpu {
         Ok(())
     }
 
-    /// Records a job's dispatches. While passes are timed the timer runs them, and the encoder is empty.
+    /// Records a job's dispatches. While passes are timed the timer runs them, and the encoder is
+    /// empty.
     fn record(&mut self, job: &Job) -> Result<wgpu::CommandEncoder> {
         let plan = self.executor.plan(job)?;
         let Some(timer) = &mut self.timer else {
@@ -127,8 +130,8 @@ impl Gpu {
         Ok(self.executor.context.encoder())
     }
 
-    /// Waits for the oldest job in flight. If it halted, so did all behind it, and they go back into
-    /// the backlog.
+    /// Waits for the oldest job in flight. If it halted, so did all behind it, and they go back
+    /// into the backlog.
     fn finish_oldest(&mut self) -> Result<()> {
         let mut first_halt = None;
         let mut to_redo = VecDeque::new();

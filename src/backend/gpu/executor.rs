@@ -1,4 +1,5 @@
-//! Puts one job on the device: grows the buffers, uploads the job's input and records its dispatches.
+//! Puts one job on the device: grows the buffers, uploads the job's input and records its
+//! dispatches.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -15,8 +16,8 @@ use crate::pipeline::buffers::{Buffer, Memory};
 use crate::pipeline::passes::Pass;
 use crate::pipeline::records::{Params, Status};
 
-/// A world's buffers on a device, and the cached plans that run on them. It has no queue: `Gpu` adds
-/// one, and `compare` drives it stage by stage.
+/// A world's buffers on a device, and the cached plans that run on them. It has no queue: `Gpu`
+/// adds one, and `compare` drives it stage by stage.
 pub struct Executor {
     pub context: Context,
     pub storage: Storage,
@@ -83,7 +84,8 @@ impl Executor {
         Ok(())
     }
 
-    /// The plan of the job that was loaded last. It is rebuilt only if capacities or features have changed.
+    /// The plan of the job that was loaded last. It is rebuilt only if the capacities, or the
+    /// parameters that decide its dispatches, have changed.
     pub fn plan(&mut self, job: &Job) -> Result<Arc<Plan>> {
         let kind = job.last_pass();
         if !self.plans.get(&kind).is_some_and(|plan| plan.is_valid_for(&job.params, &self.storage))
@@ -109,7 +111,8 @@ impl Executor {
         Ok(())
     }
 
-    /// Grows the buffers to what a halted step asked for, and clears the halt so that it can be redone.
+    /// Grows the buffers to what a halted step asked for, and clears the halt so that it can be
+    /// redone.
     pub fn recover(&mut self, halted: &Status) -> Result<()> {
         let capacity = self.storage.capacity();
         self.storage.grow(capacity.after_overflow(halted, self.context.largest_buffer())?)?;
@@ -141,8 +144,9 @@ impl Executor {
         Ok(transfer.finish(&mut self.storage)?.0)
     }
 
-    /// Waits for the device, and copies the status and the live records of these buffers into `memory`.
-    /// Unlike a queued read it asks for the status first, and so copies no more than is live.
+    /// Waits for the device, and copies the status and the live records of these buffers into
+    /// `memory`. Unlike a queued read it asks for the status first, and so copies no more than is
+    /// live.
     pub fn download(
         &mut self,
         params: &Params,

@@ -12,20 +12,22 @@ use crate::backend::job::Job;
 use crate::pipeline::records::Params;
 use crate::pipeline::schedule::Stage;
 
+/// A `Launch` whose kernel has been compiled and whose buffers have been bound.
 struct Dispatch {
     kernel: Arc<Kernel>,
     bind_group: wgpu::BindGroup,
     groups: [u32; 2],
 }
 
-/// Everything that a plan depends on besides the kind of job: the capacities, and the parameters that
-/// decide the schedule and the number of sort digits.
+/// Everything that a plan depends on besides the kind of job: the capacities, and the parameters
+/// that decide the schedule and the number of sort digits.
 type PlanKey = (Capacity, [u32; 5]);
 
+/// The dispatches of one kind of job, such as a step. It stays valid until its key changes.
 pub struct Plan {
     key: PlanKey,
     pub stages: Vec<Stage>,
-    /// For each stage.
+    /// The dispatches of each of `stages`, in the same order.
     dispatches: Vec<Vec<Dispatch>>,
 }
 
@@ -73,7 +75,8 @@ fn key(params: &Params, storage: &Storage) -> PlanKey {
     )
 }
 
-/// Makes the bind groups of a plan. Dispatches with the same kernel, parameters and buffers share one.
+/// Makes the bind groups of a plan. Dispatches with the same kernel, parameters and buffers share
+/// one.
 struct Binder<'a> {
     context: &'a Context,
     storage: &'a mut Storage,
@@ -93,7 +96,8 @@ impl Binder<'_> {
     }
 }
 
-/// Binds each variable that the kernel uses to the buffer of the same name.
+/// Binds each variable that the kernel uses to the buffer of the same name. The launch itself
+/// supplies the uniform `dispatch`, and names the radix sort's two buffers.
 fn bind_group(
     context: &Context,
     storage: &Storage,

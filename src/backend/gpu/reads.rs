@@ -14,7 +14,8 @@ use crate::pipeline::records::{Manifold, Pair, Params, Status};
 pub struct Transfer(Download);
 
 impl Transfer {
-    /// Submits `encoder`, followed by a copy of the status, and of `extra` into the same staging buffer.
+    /// Submits `encoder`, followed by a copy of the status, and of `extra` into the same staging
+    /// buffer.
     pub fn of_status(
         storage: &mut Storage,
         mut encoder: wgpu::CommandEncoder,
@@ -25,8 +26,8 @@ impl Transfer {
         Self(Download::start(storage.context(), encoder, [staging]))
     }
 
-    /// Copies the status and each part of a read. Each part has a staging buffer of its own, because
-    /// together they may be larger than the device allows one buffer to be.
+    /// Copies the status and each part of a read. Each part has a staging buffer of its own,
+    /// because together they may be larger than the device allows one buffer to be.
     pub fn of_read(storage: &mut Storage, readback: &Readback, params: &Params) -> Self {
         let mut encoder = storage.context().encoder();
         let mut staging = vec![storage.stage(&mut encoder, &[(Buffer::Status, 0..1)])];

@@ -76,7 +76,8 @@ impl Storage {
         for (name, size) in capacity.sizes() {
             if self.buffers.get(name).is_none_or(|old| old.size() < size) {
                 let mut usage = Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST;
-                // Kernels that only read the status bind it as a uniform, to save a storage binding.
+                // Kernels that only read the status bind it as a uniform, to save a storage
+                // binding.
                 usage.set(Usage::UNIFORM, name == Buffer::Status.name());
                 let new = self.context.buffer(name, size, usage);
                 self.counters.buffers_made += 1;
@@ -135,7 +136,8 @@ impl Storage {
     /// Waits for a download, and returns the words of each of its staging buffers.
     pub fn receive(&mut self, download: Download) -> Result<Vec<Vec<u32>>> {
         let (words, staging): (_, Vec<_>) = download.finish(&self.context)?.into_iter().unzip();
-        // A read of whole buffers has more than two. Keeping those would double the world's memory.
+        // A read of whole buffers has more than two staging buffers. Keeping those would double the
+        // world's memory.
         if staging.len() <= 2 {
             self.idle_staging.splice(..0, staging);
         }

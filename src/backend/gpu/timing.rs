@@ -40,8 +40,8 @@ impl Timer {
         })
     }
 
-    /// Runs a plan and waits for it, with each stage in a compute pass of its own, because timestamps
-    /// are written only at the ends of those. Returns the number of dispatches.
+    /// Runs a plan and waits for it, with each stage in a compute pass of its own, because
+    /// timestamps are written only at the ends of those. Returns the number of dispatches.
     pub fn run(&mut self, plan: &Plan, context: &Context) -> Result<u64> {
         let nanos_per_tick = f64::from(context.queue.get_timestamp_period());
         let time = |from: u64, to: u64| {

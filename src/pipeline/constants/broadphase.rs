@@ -26,8 +26,8 @@ constants! {
     LEVELS: u32 = 16;
     /// Quantised coordinates are clamped to ±2²⁹, so that their differences fit an `i32`.
     MAX_QUANTA: f32 = 536_870_912.0;
-    /// A strip's bucket is z + 264 y + 1344 x, modulo the number of buckets. Modulo 256 that is z +
-    /// 8 y + 64 x, so no two strips of one collider share a bucket.
+    /// A strip's bucket is z + 264 y + 1344 x, modulo the number of buckets. Modulo 256 that is
+    /// z + 8 y + 64 x, so no two strips of one collider share a bucket.
     BUCKET_STRIDE_Y: u32 = 264;
     BUCKET_STRIDE_X: u32 = 1344;
 }

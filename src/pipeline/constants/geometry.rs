@@ -14,10 +14,10 @@ constants! {
     /// The manifolds in a mesh batch. A batch is one thread's share of the triangles near a
     /// collider, and its contacts are merged by normal into this many manifolds.
     MESH_BATCH_SIZE: u32 = 4;
-    /// A collider that can cover many triangles gets several batches, each of a few times
-    /// 2^this triangles.
+    /// The base-2 logarithm of a batch's nominal load. A collider that can cover many triangles
+    /// gets several batches, each with a few times that many triangles.
     MESH_BATCH_LOAD_BITS: u32 = 7;
-    /// A pair has at most 2^this batches.
+    /// The base-2 logarithm of the most batches that a pair can have.
     MAX_MESH_BATCH_BITS: u32 = 8;
     /// The iteration limit of GJK, and of a shape cast's conservative advancement.
     MAX_GJK_ITERATIONS: u32 = 32;

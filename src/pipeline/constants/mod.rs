@@ -1,4 +1,5 @@
-//! Constants that both backends use, by subject. Every shader has all of them, under the same names.
+//! Constants that both backends use, by subject. Every shader has all of them, under the same
+//! names.
 
 pub mod broadphase;
 pub mod ccd;

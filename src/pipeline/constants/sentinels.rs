@@ -7,6 +7,7 @@ constants! {
     NONE: u32 = u32::MAX;
     /// Stands in for infinity, which WGSL does not require a GPU to represent.
     FAR: f32 = 1e18;
-    /// A speed, in m/s or rad/s, that only a numerical overflow produces. A body that reaches it is lost.
+    /// A speed, in m/s or rad/s, that only a numerical overflow produces. A body that reaches it is
+    /// lost.
     RUNAWAY_SPEED: f32 = 1e9;
 }

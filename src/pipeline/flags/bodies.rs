@@ -13,7 +13,8 @@ flags! {
     BodyFlags as BODY {
         DYNAMIC = 1;
         KINEMATIC = 1 << 1;
-        /// The body has left the world's bounds. Only the device sets this, and then treats it as static.
+        /// The body has left the world's bounds. Only the device sets this, and then treats it as
+        /// static.
         LOST = 1 << 2;
         BUOYANT = 1 << 3;
         /// The principal moments of inertia differ, so the body feels gyroscopic torque.
@@ -34,7 +35,8 @@ flags! {
         /// The body uses continuous collision detection.
         CCD = 1 << 21;
         CHARACTER = 1 << 22;
-        /// Only in an `Aabb`: the collider moves further than its size in this step.
+        /// Only in an `Aabb`: in this step, the collider moves more than four times its bounding
+        /// radius along some world axis.
         SWEPT = 1 << 23;
         /// The bits that hold the layer.
         LAYER = 31 << LAYER_SHIFT;
@@ -95,7 +97,8 @@ flags! {
         EDITED = 1 << 2;
         /// The body's mass has changed, so its old impulses are not used for warm starting.
         MASS_CHANGED = 1 << 3;
-        /// The velocities were set to reach a kinematic target in this step, and are zeroed after it.
+        /// The velocities were set to reach a kinematic target in this step, and are zeroed after
+        /// it.
         HAS_TARGET = 1 << 4;
         /// The body has a new parent, and keeps the world velocity that it had.
         REPARENTED = 1 << 5;

@@ -3,7 +3,7 @@
 use crate::pipeline::wgsl::{codes, flags};
 
 flags! {
-    /// What the narrowphase, the solver and the events know of a pair.
+    /// The state of a pair's manifold, and of the events that have been reported for it.
     ManifoldFlags as MANIFOLD {
         /// The manifold has contact points, which may all be speculative.
         HAS_POINTS = 1;

@@ -27,7 +27,8 @@ flags! {
         ALIGNMENT = 1 << 12;
         HULLS = 1 << 13;
         MESHES = 1 << 14;
-        /// There are enough static or kinematic colliders for a seam, at which ghost contacts arise.
+        /// There are enough static or kinematic colliders for a seam, at which ghost contacts
+        /// arise.
         GHOST_REMOVAL = 1 << 15;
         CCD = 1 << 16;
         /// The BVH over all colliders, for queries, wheels and characters.

@@ -26,16 +26,20 @@ impl LinkKind {
 flags! {
     /// How a joint constrains each of its six axes: 0 to 2 are linear, and 3 to 5 angular.
     JointFlags as JOINT {
-        /// Six bits for the locked axes, then six for the axes that have a limit, a spring or a motor.
+        /// Six bits for the locked axes, then six for the axes that have a limit, a spring or a
+        /// motor.
         AXES = 0xfff;
-        /// The value of `AXES` for three linear locks and nothing else, which has a faster solver path.
+        /// The value of `AXES` for three linear locks and nothing else, which has a faster solver
+        /// path.
         POINT_CONSTRAINT = 7;
-        /// The first of six bits, one for each axis whose spring is given per unit of effective mass.
+        /// The first of six bits, one for each axis whose spring is given per unit of effective
+        /// mass.
         ACCELERATION_SPRING = 1 << 12;
         /// The limit about Y applies to the whole swing angle.
         CONE_LIMIT = 1 << 18;
         DISABLES_COLLISION = 1 << 19;
-        /// A motor or a drive has a target speed. The joint keeps its bodies awake, however slow that is.
+        /// A motor or a drive has a target speed. The joint keeps its bodies awake, however slow
+        /// that is.
         DRIVEN = 1 << 20;
     }
 }

@@ -1,6 +1,7 @@
 //! Typed bit flags and enumerations, which the records store as `u32`.
 //!
-//! Shaders see each value as a constant with its type's prefix: `BodyFlags::DYNAMIC` is `BODY_DYNAMIC`.
+//! Shaders see each value as a constant with its type's prefix: `BodyFlags::DYNAMIC` is
+//! `BODY_DYNAMIC`.
 
 mod bodies;
 mod contacts;

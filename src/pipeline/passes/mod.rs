@@ -1,4 +1,5 @@
-//! The passes. Scheduling, shader bindings, profiling and `compare` are all derived from their table.
+//! The passes. Scheduling, shader bindings, profiling and `compare` are all derived from their
+//! table.
 
 mod table;
 

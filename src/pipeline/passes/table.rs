@@ -1,9 +1,10 @@
 //! The table of passes, in the order in which a step first runs them.
 //!
 //! To add a pass, add a row here, and a shader and a CPU twin at the row's path: the row
-//! `solver::warm_start` has `shaders/solver/warm_start.wgsl` and `src/backend/cpu/solver/warm_start.rs`.
-//! The row gives the shader its bindings, the GPU its dispatch and the CPU its call. The schedule runs
-//! ranges of this table, so the row's place decides when the pass runs.
+//! `solver::warm_start` has `shaders/solver/warm_start.wgsl` and
+//! `src/backend/cpu/solver/warm_start.rs`. The row gives the shader its bindings, the GPU its
+//! dispatch and the CPU its call. The schedule runs ranges of this table, so the row's place
+//! decides when the pass runs.
 
 /// Calls the macro `$consumer` with every row. `PassInfo` explains the columns.
 macro_rules! pass_table { ($consumer:ident) => { $consumer! {
@@ -303,7 +304,7 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
         reads: &[SolverBodies, Velocities, BodyDeltas], writes: &[Status, Bodies, States, Forces],
     }
 
-    // Reads, which run as jobs of their own between steps.
+    // Drawn poses and queries, which run as jobs of their own between steps.
 
     /// Computes the pose at which to draw each body between two steps.
     InterpolatePoses = poses::interpolate_poses {

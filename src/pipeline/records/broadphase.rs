@@ -37,8 +37,9 @@ records! {
     /// Two colliders whose fat AABBs overlap, or a link. Lists of pairs are sorted by (`a`, `b`,
     /// `part`).
     ///
-    /// `a` is the smaller collider, so no collider is `a` in more pairs than larger ones fit around
-    /// it. A mesh is always `b`, and its pair is listed in several parts, each with a manifold.
+    /// `a` is the smaller collider, so each collider is `a` in few pairs: few larger ones fit
+    /// around it. A mesh is always `b`, and its pair is listed in several parts, each with a
+    /// manifold.
     struct Pair {
         /// The index of collider A. A link holds its `LinkKind` and its index here.
         a: u32 as Exact,

@@ -1,4 +1,4 @@
-//! Records of what the host and the device tell each other.
+//! Records that pass between the host and the device: parameters, edits and the status.
 
 use glam::{UVec4, Vec2, Vec3, Vec4};
 
@@ -17,8 +17,8 @@ records! {
         substeps: u32 as Exact,
         /// The number of Jacobi iterations in each substep.
         iterations: u32 as Exact,
-        /// The contacts' compliance, as a fraction of their inverse effective mass. `docs/solver.md`
-        /// derives it.
+        /// The contacts' compliance, as a fraction of their inverse effective mass.
+        /// `docs/solver.md` derives it.
         softness: f32 as Exact,
         /// The approach speed, in m/s, below which a contact does not bounce.
         bounce_threshold: f32 as Exact,
@@ -36,19 +36,22 @@ records! {
         quanta_per_metre: f32 as Exact,
         /// The base-2 logarithm of the number of buckets into which the grid's strips wrap.
         bucket_bits: u32 as Exact,
-        /// The largest margin of a fat AABB, so that a huge collider's stays in scale with its neighbours.
+        /// The largest margin of a fat AABB, so that a huge collider's stays in scale with its
+        /// neighbours.
         max_padding: f32 as Exact,
         /// A body may sleep after `sleep_steps` steps below this speed and this angular speed.
         sleep_speed: f32 as Exact,
         sleep_spin: f32 as Exact,
         sleep_steps: u32 as Exact,
-        /// 1 if the settings have changed since the last step. That wakes every body and rebuilds the pair list.
+        /// 1 if the settings have changed since the last step. That wakes every body and rebuilds
+        /// the pair list.
         settings_changed: u32 as Exact,
         /// An upper bound on the events of a step that concern one body, such as sleeping.
         max_body_events: u32 as Exact,
         /// The greatest number of ancestors that any body has had.
         hierarchy_depth: u32 as Exact,
-        /// The fractions of a step by which extrapolated poses lead the states, and interpolated ones lag.
+        /// The fractions of a step by which extrapolated poses lead the states, and interpolated
+        /// ones lag.
         lead: f32 as Exact,
         lag: f32 as Exact,
         /// For each of the 32 layers, a mask of the layers that it does not collide with.
@@ -58,7 +61,8 @@ records! {
         wave_count: u32 as Exact,
         /// The sum of the waves' amplitudes, above which the surface never rises.
         highest_crest: f32 as Exact,
-        /// Buoyancy cuts a collider into pieces no longer than this, so that it follows the shortest wave.
+        /// Buoyancy cuts a collider into pieces no longer than this, so that it follows the
+        /// shortest wave.
         longest_piece: f32 as Exact,
         floater_count: u32 as Exact,
         geometry_word_count: u32 as Exact,
@@ -81,9 +85,11 @@ records! {
     /// What differs between the dispatches of one kernel within a step, as the uniform `dispatch`.
     struct DispatchParams {
         substep: u32 as Exact,
-        /// The index of a solver or CCD iteration, of a radix sort's digit, or of a level of the hierarchy or the BVH.
+        /// The index of a solver or CCD iteration, of a radix sort's digit, or of a level of the
+        /// hierarchy or the BVH.
         iteration: u32 as Exact,
-        /// Which of a constraint's two `ContactImpulse` records an iteration writes. The last one writes slot 0.
+        /// Which of a constraint's two `ContactImpulse` records an iteration writes. The last one
+        /// writes slot 0.
         slot: u32 as Exact,
         /// Which list a scan or a sort works on, and how many chunks it is cut into.
         list: ListId as Exact,
@@ -96,7 +102,8 @@ records! {
 
     /// Counts and flags that stay on the device. The host reads them after each step.
     struct Status {
-        /// 1 if a buffer has overflowed. Every kernel then returns at once, until the host has grown it.
+        /// 1 if a buffer has overflowed. Every kernel then returns at once, until the host has
+        /// grown it.
         halted: u32 as Exact,
         /// 1 if the pair list must be rebuilt in this step.
         rebuild: u32 as Exact,
@@ -144,7 +151,8 @@ records! {
     struct Edit {
         body: u32 as Exact,
         kind: EditKind as Exact,
-        /// Depends on the kind: an index into the batch's new records, another body, or `ForceFlags`.
+        /// Depends on the kind: an index into the batch's new records, another body, or
+        /// `ForceFlags`.
         payload: u32 as Exact,
         /// The slot that `SET_COLLIDER` writes.
         collider: u32 as Exact,

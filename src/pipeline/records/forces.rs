@@ -64,13 +64,14 @@ records! {
         /// That force's torque.
         wave_torque: Vec3 as WaterForce,
         _pad1: u32 as Private,
-        /// The tensor of the force for each m/s relative to `water_velocity`: xx, yy, zz.
+        /// The water's drag, as a symmetric tensor in N s/m that multiplies the velocity relative
+        /// to `water_velocity`: xx, yy, zz.
         resistance_diagonal: Vec3 as WaterForce,
         _pad2: u32 as Private,
         /// The tensor's other entries: yz, zx, xy.
         resistance_off_diagonal: Vec3 as WaterForce,
         _pad3: u32 as Private,
-        /// The same tensor for the torque for each rad/s.
+        /// Its angular counterpart, in N m s, which multiplies the angular velocity.
         angular_resistance_diagonal: Vec3 as WaterForce,
         _pad4: u32 as Private,
         angular_resistance_off_diagonal: Vec3 as WaterForce,

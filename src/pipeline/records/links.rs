@@ -137,7 +137,7 @@ records! {
         radius: f32 as Exact,
         /// The rest length of the suspension, in metres.
         rest_length: f32 as Exact,
-        /// Of the suspension, in N/m and N·s/m.
+        /// The suspension's stiffness in N/m, and its damping in N·s/m.
         stiffness: f32 as Exact,
         damper: f32 as Exact,
         /// The moment of inertia about the axle.

@@ -1,4 +1,5 @@
-//! The `#[repr(C)]` records in the buffers. Their WGSL structs are generated from these definitions.
+//! The `#[repr(C)]` records in the buffers. Their WGSL structs are generated from these
+//! definitions.
 //!
 //! WGSL aligns a `vec3f` to 16 bytes, so every `Vec3` here is followed by a scalar or by padding.
 

@@ -45,7 +45,7 @@ records! {
     }
 
     /// One element of a convex hull or a triangle mesh, such as a vertex or a face normal.
-    /// `shaders/geometry/storage.wgsl` describes the layout.
+    /// `shaders/geometry/storage.wgsl` describes the layout, and what `link` refers to.
     struct GeometryWord {
         point: Vec3 as Exact,
         link: u32 as Exact,

@@ -7,7 +7,7 @@ use crate::pipeline::layout::records;
 
 records! {
     /// A ray cast, a shape cast or an overlap query. The shape is convex, and is described as in
-    /// `Collider`, by `rotation`, `half`, `radius` and `geometry_offset`.
+    /// `Collider`, by `rotation`, `half_extents`, `radius` and `geometry_offset`.
     struct Query {
         /// The start of the ray, or the centre of the shape.
         origin: Vec3 as Exact,

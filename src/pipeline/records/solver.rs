@@ -114,7 +114,8 @@ records! {
         k_twist_normal: Vec3 as InverseMass,
         /// 1 if neither body shares its mass with another constraint.
         is_isolated: u32 as Exact,
-        /// Each point's separation when the step began: negative for an overlap, `FAR` for no point.
+        /// Each point's separation when the step began: negative for an overlap, `FAR` for no
+        /// point.
         separation: Vec4 as Length,
         _pad: Vec2 as Private,
         /// The limit on the speed at which an overlap is pushed out.

@@ -39,8 +39,8 @@ fn impact_of(pair: &Pair, memory: &Memory, dispatch: &DispatchParams) -> Option<
     let toi = time_of_impact(collider, other, memory)?;
     let [delta, other_delta] =
         [collider, other].map(|collider| &memory.body_deltas[collider.body as usize]);
-    // No cast checks the last iteration's carried translation, so there only a body that cannot
-    // itself be stopped may carry another.
+    // No later cast checks the last iteration's carried translation. So in that iteration a body is
+    // carried along only by one that is not dynamic, which nothing can stop.
     let may_carry = dispatch.iteration < CCD_ITERATIONS || !(a & b).contains(BodyFlags::DYNAMIC);
     let carried_translation = if may_carry {
         translation_after_impact(toi, delta, other_delta, is_mutual)
@@ -115,7 +115,7 @@ fn time_of_impact(collider: &Collider, other: &Collider, memory: &Memory) -> Opt
 
 /// The translation that a stopped body makes in the rest of the step. It moves along with the point
 /// that it has hit, or it would never catch up with a moving body. Two CCD bodies that stop each
-/// other both take the shortest translation on the segment between their own two.
+/// other both take the shortest translation on the line segment between their two translations.
 fn translation_after_impact(
     toi: f32,
     delta: &BodyDelta,

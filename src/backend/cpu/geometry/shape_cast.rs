@@ -87,8 +87,9 @@ impl ShapeCast<'_> {
         self.motion.arm.length() + self.shape.half.length()
     }
 
-    /// Whether a shape that does not rotate stays on its side of a triangle's plane, to within a
-    /// graze. Such a triangle is skipped, so that a sliding shape does not catch on its edges.
+    /// Whether a shape that does not rotate stays on its side of a triangle's plane, to within
+    /// `GRAZING_OVERLAP`. Such a triangle is skipped, so that a sliding shape does not catch on its
+    /// edges.
     fn slides_along_plane(&self, piece: &ConvexShape) -> bool {
         let Self { shape, motion, options } = self;
         if !matches!(piece.core, Core::Triangle) || motion.angular_displacement != Vec3::ZERO {

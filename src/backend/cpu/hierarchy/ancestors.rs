@@ -5,7 +5,8 @@
 use crate::pipeline::flags::BodyFlags;
 use crate::pipeline::records::{Body, Pair};
 
-/// Such a pair must not collide, or the child would push its own parent along for ever.
+/// Whether one of the pair's bodies is fixed to the other. Such a pair must not collide, or the
+/// child would push its own parent along for ever.
 pub fn are_fixed_together(pair: &Pair, bodies: &[Body]) -> bool {
     is_fixed_to(pair.body_a, pair.body_b, bodies) || is_fixed_to(pair.body_b, pair.body_a, bodies)
 }

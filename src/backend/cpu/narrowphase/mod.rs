@@ -1,4 +1,7 @@
 //! The narrowphase, which turns each pair of colliders into a contact manifold.
+//!
+//! Start at `update_manifolds`, which recycles a pair's manifold or else picks the routine for its
+//! shapes. `remove_ghost_contacts` is a pass of its own.
 
 mod box_box;
 mod box_round;

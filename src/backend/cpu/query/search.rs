@@ -52,7 +52,7 @@ pub struct Candidate<'a> {
     pub origin: Vec3,
     direction: Vec3,
     /// The query's shape, centred on zero.
-    solid: ConvexShape<'a>,
+    shape: ConvexShape<'a>,
 }
 
 /// A ray query whose filter accepts what `body` collides with: no triggers, no ignored layers, and
@@ -92,7 +92,7 @@ impl<'a> QueryContext<'a> {
         let (offset, rotation) =
             collider_pose(collider, &states[collider.body as usize], query.origin);
         let to_local = rotation.conjugate();
-        let solid = ConvexShape {
+        let shape = ConvexShape {
             center: Vec3::ZERO,
             axes: Mat3::from_quat(to_local * query.rotation),
             half: query.half_extents,
@@ -102,7 +102,7 @@ impl<'a> QueryContext<'a> {
                 .map_or(Core::Box, |words| Core::Hull(Hull(words))),
         };
         let (origin, direction) = (rotate(to_local, -offset), rotate(to_local, query.direction));
-        Candidate { index, collider, geometry, rotation, origin, direction, solid }
+        Candidate { index, collider, geometry, rotation, origin, direction, shape }
     }
 
     /// The closest hit of a ray. Each hit shortens the ray, which prunes the rest of the traversal.
@@ -135,7 +135,7 @@ impl<'a> QueryContext<'a> {
             (self.begin_query(query, options.contact_distance), query.distance, None);
         while let Some(candidate) = candidates.next(max_distance) {
             let motion = CastMotion { translation: candidate.direction, ..CastMotion::default() };
-            let hit = ShapeCast { shape: candidate.solid, motion, options }.against(
+            let hit = ShapeCast { shape: candidate.shape, motion, options }.against(
                 candidate.collider,
                 self.geometry,
                 candidate.origin,
@@ -195,18 +195,18 @@ impl Candidate<'_> {
         max_distance: f32,
         accepts: fn(&ConvexShape) -> bool,
     ) -> impl Iterator<Item = Separation> {
-        let Self { collider, geometry, origin, solid, .. } = self;
+        let Self { collider, geometry, origin, shape, .. } = self;
         let mut pieces = Pieces::near(
             collider,
             geometry,
             *origin,
             Vec3::ZERO,
-            solid.aabb_half_extents() + max_distance,
+            shape.aabb_half_extents() + max_distance,
         );
         std::iter::from_fn(move || pieces.next(1.0))
             .filter(move |(_, piece)| accepts(piece))
             .map(move |(_, piece)| {
-                gjk_separation(solid, &piece, initial_axis(solid, &piece), max_distance, 0.0)
+                gjk_separation(shape, &piece, initial_axis(shape, &piece), max_distance, 0.0)
             })
             .filter(move |gap| gap.distance < max_distance)
     }

@@ -22,7 +22,9 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
         wake_flags,
         ..
     } = memory;
+    // Dynamic and awake: the solver's flags are empty for a sleeping body.
     let is_awake = |i: usize| solver_bodies[i].flags.contains(BodyFlags::DYNAMIC);
+    // `wake_islands` has used this step's wake flags, so clear them for the next.
     wake_flags.fill(0);
     // Update the sleep timers. `velocities` is from the step's end, and `states` from its start.
     par_for_each(&mut *states, |i, state| {

@@ -28,8 +28,8 @@ pub fn run(memory: &mut Memory, _: &Params, _: &DispatchParams) {
             }
             let (mut linear, mut angular) = (Vec3A::ZERO, Vec3A::ZERO);
             for &side in &adjacency[range.first as usize..][..range.count as usize] {
-                // An entry is 2 · constraint for body A, which gets the opposite impulse, or 2 ·
-                // constraint + 1 for body B.
+                // An entry is 2 · constraint for body A, which gets the opposite impulse, or
+                // 2 · constraint + 1 for body B.
                 let (impulse, body_side) = (&world_impulses[side as usize / 2], side as usize % 2);
                 let side_sign = [-1.0, 1.0][body_side];
                 linear += side_sign * Vec3A::from(impulse.linear);
