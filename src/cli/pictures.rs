@@ -68,7 +68,7 @@ impl Arguments {
 /// The pictures that one run makes.
 pub struct Pictures<'a> {
     offscreen: OffscreenRenderer,
-    /// The PNG's path, and its view as framed at the start of the run.
+    /// The PNG's path, and its settings with the camera as fitted at the start of the run.
     png: Option<(&'a Path, FrameSettings)>,
     animation: Option<GifWriter<'a>>,
 }
@@ -90,7 +90,7 @@ struct OffscreenRenderer {
 struct GifWriter<'a> {
     path: &'a Path,
     encoder: gif::Encoder<BufWriter<File>>,
-    /// The view, as framed at the start of the run.
+    /// Its camera was fitted at the start of the run.
     frame_settings: FrameSettings,
     steps_per_frame: f64,
     frames: u64,
@@ -179,13 +179,13 @@ impl<'a> Pictures<'a> {
 
     /// Writes the PNG, and closes the GIF.
     pub fn finish(mut self, world: &mut World) -> Result<(), Failure> {
-        if let Some((path, first_shot)) = self.png {
-            // A camera that follows a body keeps its framing. Any other frames the final state.
+        if let Some((path, initial)) = self.png {
+            // A camera that follows a body keeps its framing. Otherwise it is refitted.
             let follows = self.offscreen.follower.is_some();
             let frame_settings = if follows {
-                first_shot
+                initial
             } else {
-                self.offscreen.frame_settings(world, first_shot.size)?
+                self.offscreen.frame_settings(world, initial.size)?
             };
             let image = self.offscreen.render(world, &frame_settings)?;
             write_png(path, &image).map_err(|error| Failure::Write(path.to_owned(), error))?;
@@ -195,7 +195,7 @@ impl<'a> Pictures<'a> {
 }
 
 impl OffscreenRenderer {
-    /// A view of the given size, with the camera fitted to the bodies' current positions.
+    /// The settings for a picture of this size, with the camera fitted to the bodies as they are.
     fn frame_settings(&self, world: &mut World, size: UVec2) -> Result<FrameSettings, Failure> {
         let SceneCamera { position, target, yaw, pitch, zoom, fov } = self.camera_settings;
         let framing = Framing { position, target, yaw, pitch, zoom, fov };

@@ -35,7 +35,8 @@ fn max_sink_and_drift(start: &Positions, end: &Positions) -> (f32, f32) {
     })
 }
 
-/// Summarises a run that began with the bodies at `start`, and took `step_time` for a mean step.
+/// Summarises a run. `start` has the bodies' initial positions, and `step_time` is the mean wall
+/// time of a step.
 pub fn report(playback: &mut Playback, start: &Positions, step_time: Duration) -> Outcome {
     let (sink, drift) = max_sink_and_drift(start, &positions(playback)?);
     let world = playback.world();

@@ -51,7 +51,7 @@ pub fn temporary_beside(path: &Path) -> io::Result<tempfile::NamedTempFile> {
     tempfile::Builder::new().make_in(folder, |path| File::create_new(path))
 }
 
-/// Words an I/O error to follow a file's name.
+/// The message for an I/O error. The caller prefixes it with the file's name.
 pub fn describe(error: &io::Error) -> String {
     match error.kind() {
         io::ErrorKind::NotFound => "there is no such file".into(),

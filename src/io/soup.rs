@@ -23,7 +23,7 @@ impl Soup {
         self.vertices.extend(other.vertices);
     }
 
-    /// Welds and validates the triangles. An error is worded to follow the file's name.
+    /// Welds and validates the triangles. The caller prefixes an error with the file's name.
     pub fn weld(&self) -> Parsed<TriangleMesh> {
         TriangleMesh::welded(&self.vertices, &self.triangles).map_err(|invalid| match invalid.key {
             "vertices" => format!("a vertex {}", invalid.problem),

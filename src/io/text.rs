@@ -17,8 +17,8 @@ pub fn decode(bytes: &[u8]) -> Parsed<String> {
     }
 }
 
-/// Like [`decode`], but replaces invalid bytes. This suits formats in which only comments and
-/// names, which are not used, can be in another encoding.
+/// Like [`decode`], but replaces invalid bytes. This suits OBJ and STL, where only comments and
+/// names can be in another encoding, and neither is used.
 pub fn decode_loosely(bytes: &[u8]) -> String {
     let (encoding, bom_length) = encoding_of(bytes);
     with_line_feeds(&encoding.decode_without_bom_handling(&bytes[bom_length..]).0)
@@ -38,7 +38,7 @@ fn with_line_feeds(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
-/// Numbers and quotes the line that ends at byte `end`, for an error message.
+/// The number and the text of the line that ends at byte `end`, for an error message.
 pub fn line_before(text: &str, end: u64) -> String {
     let lines = text[..text.floor_char_boundary(end as usize)].lines();
     let last = lines.clone().last().unwrap_or("").trim().chars();

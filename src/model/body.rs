@@ -231,7 +231,7 @@ impl Body {
     }
 
     /// Whether [`World::take_events`](crate::World::take_events) returns this body's events: its
-    /// collisions, triggers, sleep and splashes. The default is `false`.
+    /// collisions, triggers, sleep, and entering or leaving the water. The default is `false`.
     pub fn events(self, events: bool) -> Self {
         Self { events, ..self }
     }

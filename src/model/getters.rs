@@ -1,4 +1,5 @@
-//! The macro that gives a description its `get_` methods. The crate's documentation has the rule.
+//! The macro that generates the `get_*` methods of builder types such as `Body`. The crate's
+//! documentation in `lib.rs` says how they are named.
 
 /// Defines one public getter per line: `get_drag for drag -> f32 { self.drag }`.
 ///

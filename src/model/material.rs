@@ -54,7 +54,7 @@ impl Material {
     /// Friction 0.1, multiplied with the other surface's.
     pub const ICE: Self =
         Self::new(0.1, 0.0).friction_combine(Combine::Multiply).bounce_combine(Combine::Multiply);
-    /// Friction 1, whatever the other surface; bounciness 0.5.
+    /// Friction 1, or the other surface's if that is higher; bounciness 0.5.
     pub const RUBBER: Self = Self::new(1.0, 0.5).friction_combine(Combine::Max);
     /// Friction 0.45.
     pub const WOOD: Self = Self::new(0.45, 0.0);

@@ -10,15 +10,15 @@ use super::getters::getters;
 use super::limits::{self, Checked};
 use crate::error::Invalid;
 
-/// Presets for the solver's effort. How far a stack sinks under its own weight falls as 1 /
-/// (substeps × sweeps)².
+/// Presets for the solver's substeps and iterations. How far a stack sinks under its own weight
+/// falls as 1 / (substeps × iterations)².
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 #[non_exhaustive]
 pub enum Quality {
-    /// 4 substeps of 4 sweeps.
+    /// 4 substeps of 4 iterations.
     #[default]
     Default,
-    /// 16 substeps of 4 sweeps.
+    /// 16 substeps of 4 iterations.
     High,
 }
 
@@ -210,7 +210,10 @@ getters! { self: Settings;
     get_timestep for timestep -> f32 { self.timestep }
     /// It is `None` if the substeps and sweeps match no preset.
     get_quality for quality -> Option<Quality> {
-        let matches = |&preset: &Quality| Self::default().quality(preset).substeps_and_iterations() == self.substeps_and_iterations();
+        let matches = |&preset: &Quality| {
+            Self::default().quality(preset).substeps_and_iterations()
+                == self.substeps_and_iterations()
+        };
         [Quality::Default, Quality::High].into_iter().find(matches)
     }
     get_substeps for substeps -> u32 { self.substeps }

@@ -161,7 +161,7 @@ impl Wind {
     /// Splits the Pierson-Moskowitz spectrum into bands of equal energy, with one wave for each.
     ///
     /// For a wind speed U, the spectrum peaks at ωₚ = 0.877 g / U and has a significant wave height
-    /// of 0.21 U² / g. The share of its energy below ω is exp(−1.25 (ωₚ / ω)⁴).
+    /// of 0.21 U² / g. The fraction of its energy below ω is exp(−1.25 (ωₚ / ω)⁴).
     fn waves(self) -> impl Iterator<Item = Wave> {
         let (mut random, count) = (Random(self.seed), WIND_WAVES as f32);
         let peak_frequency = 0.877 * EARTH_GRAVITY / self.speed;

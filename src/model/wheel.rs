@@ -28,8 +28,8 @@ pub struct Wheel {
 
 /// A tyre's friction as a function of its slip.
 ///
-/// Friction is a share of the wheel's load, and slip is the sliding speed as a share of the wheel's
-/// speed.
+/// Friction is the tyre's force divided by its load. Slip is the sliding speed divided by the
+/// wheel's forward speed.
 #[doc(alias = "WheelFrictionCurve")]
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[must_use]
@@ -70,8 +70,8 @@ impl Wheel {
         }
     }
 
-    /// The suspension's travel, stiffness and damper. The spring has no force at the end of its
-    /// travel. The defaults are 0.3 m, 35,000 N/m and 4,500 N·s/m.
+    /// The suspension's travel, stiffness and damper. The spring has no force at full extension.
+    /// The defaults are 0.3 m, 35,000 N/m and 4,500 N·s/m.
     pub fn suspension(self, suspension_distance: f32, stiffness: f32, damper: f32) -> Self {
         Self { suspension_distance, stiffness, damper, ..self }
     }

@@ -118,8 +118,8 @@ pub fn list(options: &RenderOptions, counts: &DrawCounts) -> Vec<Draw> {
     let mut add = |layer: Layer, layer_draws: &mut dyn Iterator<Item = Draw>| {
         draws.extend(layer_draws.filter(|draw| options.shows(layer) && !draw.instances.is_empty()));
     };
-    // A row adds its draws if its layer is on. After a `lines` row's shader come the segments in
-    // each instance, and the number of instances.
+    // A row adds its draws if its layer is on. The arguments of `lines` are the shader file, its
+    // entry point, the segments per instance, the number of instances and the style.
     macro_rules! layers {
         ($($layer:ident $(if $condition:expr)? => $draws:expr,)*) => {
             $(add(Layer::$layer, &mut $draws.into_iter()$(.filter(|_| $condition))?);)*

@@ -13,8 +13,8 @@ pub enum ShapeKind {
     Box,
     /// A sphere or a capsule.
     Round,
-    /// A convex hull with up to this many triangles. The count is rounded up, so that hulls of
-    /// similar sizes share a draw.
+    /// A convex hull that is drawn with this many triangles: one for each edge of each face. The
+    /// count is rounded up, so that hulls of similar sizes share a draw.
     Hull(u32),
     /// A mesh with this many triangles.
     Mesh(u32),

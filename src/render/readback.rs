@@ -45,8 +45,8 @@ impl Renderer {
         Ok(Image { size, pixels: (0..size.element_product()).map(mean).collect() })
     }
 
-    /// The body that the last picture shows at `uv`, which runs from (0, 0) at the top left to (1,
-    /// 1).
+    /// The body that the last picture shows at `uv`, where (0, 0) is the top left and (1, 1) the
+    /// bottom right.
     pub fn pick(&self, world: &World, uv: Vec2) -> Result<Option<Picked>> {
         let size = self.targets.resolution.size;
         let texel = (uv * size.as_vec2()).as_uvec2().min(size - 1);

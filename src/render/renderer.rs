@@ -90,7 +90,7 @@ impl Renderer {
         })
     }
 
-    /// The last picture. With [`FrameSettings::fine`] it is twice as wide and high as was asked for.
+    /// The last picture. If it is supersampled, it is twice as wide and high as was asked for.
     pub fn picture(&self) -> &wgpu::TextureView {
         &self.targets.picture
     }

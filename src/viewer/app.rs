@@ -30,10 +30,10 @@ pub fn run(options: Options) -> Result<Viewer> {
             "there is no display to open a window on. {without_window} needs none"
         ))
     })?;
-    let mut host = Handler { options: Some(options), app: None, failure: None };
-    let ended = event_loop.run_app(&mut host).map_err(Error::device);
-    host.failure.map_or(ended, Err)?;
-    host.app.map(|app| app.viewer).ok_or(Error::device("the window never opened"))
+    let mut handler = Handler { options: Some(options), app: None, failure: None };
+    let ended = event_loop.run_app(&mut handler).map_err(Error::device);
+    handler.failure.map_or(ended, Err)?;
+    handler.app.map(|app| app.viewer).ok_or(Error::device("the window never opened"))
 }
 
 /// Receives winit's events. A window can be created only inside the event loop, so this holds the

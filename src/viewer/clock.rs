@@ -88,7 +88,7 @@ mod tests {
     }
 
     #[test]
-    fn a_heavy_scene_leaves_no_debt() {
+    fn a_heavy_scene_builds_up_no_backlog() {
         let mut clock = Clock::new(false);
         for _ in 0..100 {
             assert_eq!(clock.steps_due(0.5, STEP, FrameCosts { step: 0.5, ..CHEAP }), 1);

@@ -34,7 +34,7 @@ pub enum Command {
     Reload,
 }
 
-/// Each with the text that the panel's list of keys shows.
+/// The key bindings of the general commands, each with its text for the panel's list of keys.
 pub const ACTIONS: [(Key, &str, Command); 13] = [
     (Key::Space, "pause or resume", Command::Pause),
     (Key::Period, "one step", Command::Step),
@@ -82,7 +82,7 @@ pub const LAYERS: [(Key, Layer); 19] = [
     (Key::K, Layer::Cutaway),
 ];
 
-/// The rest of that list: input that is not a command.
+/// The mouse gestures and the arrow keys, which are not commands, for the panel's list of keys.
 pub const GESTURES: [(&str, &str); 6] = [
     ("click", "select a body"),
     ("left drag", "drag a body, or orbit"),

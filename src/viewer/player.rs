@@ -14,8 +14,8 @@ const WALKING_SPEED: f32 = 4.0;
 const MAX_ACCELERATION: f32 = 20.0;
 const JUMP_SPEED: f32 = 6.0;
 
-/// The direction of the arrow keys that are down: x is right and y is forward. Its length is 1 or
-/// 0.
+/// The direction of the arrow keys that are down: x is right and y is forward. It is a unit
+/// vector, or zero.
 pub fn steering_input(input: &InputState) -> Vec2 {
     let axis = |negative, positive| {
         f32::from(input.key_down(positive)) - f32::from(input.key_down(negative))
@@ -25,7 +25,7 @@ pub fn steering_input(input: &InputState) -> Vec2 {
 }
 
 /// Steers the player during the next step. A character walks and any other body is pushed, both
-/// relative to the camera, while a vehicle takes the keys as its wheel and pedals.
+/// relative to the camera, while a vehicle takes the keys as steering, throttle and brake.
 pub fn steer(playback: &mut Playback, camera: &Camera, steering: Vec2) -> Result<()> {
     let desired_velocity = |up: Vec3| {
         let right =

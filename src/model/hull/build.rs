@@ -8,8 +8,8 @@ use super::polyhedron::{Polyhedron, area_vector, edges_of};
 use crate::model::limits::MAX_HULL_VERTICES;
 use crate::model::random::{Random, fibonacci_point};
 
-/// Triangles merge into one face while they are this close to its plane, as a share of the diagonal
-/// of the hull's AABB.
+/// Triangles merge into one face while they are this close to its plane, as a fraction of the
+/// diagonal of the hull's AABB.
 const COPLANAR_TOLERANCE: f64 = 2e-5;
 
 /// The convex hull of the points, or `None` if they are flat.

@@ -97,8 +97,8 @@ impl JointLimits {
         Self { min, max, min_bounce: 0.0, max_bounce: 0.0 }
     }
 
-    /// The restitution of each end, from 0 to 1: the share of its speed that the joint rebounds
-    /// with. The defaults are 0.
+    /// The restitution of each end, from 0 to 1: the fraction of its speed that the joint
+    /// rebounds with. The defaults are 0.
     #[doc(alias = "restitution")]
     pub fn bounce(self, min_bounce: f32, max_bounce: f32) -> Self {
         Self { min_bounce, max_bounce, ..self }
@@ -137,10 +137,8 @@ getters! { self: JointLimits;
 #[must_use]
 pub struct Drive {
     pub(crate) spring: Spring,
-    /// The target velocity.
     #[serde(rename = "speed")]
     pub(crate) target_velocity: f32,
-    /// The maximum force.
     #[serde(rename = "most_force")]
     pub(crate) max_force: f32,
     /// Whether the stiffness and the damper are per unit of effective mass.

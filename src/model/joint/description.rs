@@ -1,4 +1,4 @@
-//! The description of a joint. Every kind is a setting of the solver's six-axis joint.
+//! The description of a joint. Every kind is a special case of the solver's six-axis joint.
 
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
@@ -48,9 +48,10 @@ pub struct Joint {
     pub(crate) min_distance: f32,
     pub(crate) max_distance: f32,
     pub(crate) swing_limit: Option<f32>,
-    /// A joint as glTF gave it: its axes, which replace those of `kind`, and its frames on the body
-    /// and on the connected body. A six-axis builder turns it into `six_axis`.
+    /// Set only for a joint imported from glTF: its axes, which override `kind`, and its frames on
+    /// the body and on the connected body. `into_editable` converts it to `six_axis`.
     pub(crate) custom: Option<Box<(SolverAxes, [Quat; 2])>>,
+    /// The axes of a joint that the six-axis builders have described.
     #[serde(default)]
     pub(super) six_axis: Option<Box<SixAxis>>,
 }
@@ -193,9 +194,9 @@ impl Joint {
         Self { min_distance, max_distance, ..self }
     }
 
-    /// The direction of a six-axis joint's Y, in the body's frame. Only its part across
-    /// [`axis`](Self::axis) counts. By default the frame is the body's, turned the shortest way
-    /// from X to `axis`.
+    /// The direction of a six-axis joint's Y, in the body's frame. Only its component
+    /// perpendicular to [`axis`](Self::axis) counts. By default the frame is the body's, turned the
+    /// shortest way from X to `axis`.
     pub fn secondary_axis(self, axis: impl Into<Vec3>) -> Self {
         self.edit_six_axis(|six| six.secondary_axis = Some(axis.into()))
     }

@@ -11,27 +11,28 @@ use crate::model::axes::Axes;
 pub struct SolverAxes {
     /// Linear X, Y and Z, then the twist about X and the swings about Y and Z.
     pub axes: [JointAxis; 6],
-    /// The linear axes that share a limit on their distance. See [`radial_row`] for where it is.
+    /// The linear axes that share a distance limit, which is stored at `axes[radial_row(radial)]`.
     pub radial: [bool; 3],
-    /// Whether the limit of the Y swing applies to the whole swing angle.
+    /// Whether the limit at `axes[CONE_ROW]` is a cone, which bounds the combined Y and Z swing.
     pub cone: bool,
 }
 
 /// The index in [`SolverAxes::axes`] that holds a cone limit.
 const CONE_ROW: usize = 4;
 
-/// The index in [`SolverAxes::axes`] that holds a radial limit: the axis after the one that is left
-/// out, or X if all three share the limit.
+/// The index in [`SolverAxes::axes`] that holds a radial limit. For a disc it is the axis that
+/// cyclically follows the disc's normal, and for a sphere it is X.
 fn radial_row(radial: [bool; 3]) -> usize {
     radial.iter().position(|&shares| !shares).map_or(0, |left_out| (left_out + 1) % 3)
 }
 
-/// What the builders of a six-axis joint set. Unlike [`SolverAxes`], it keeps the radial and cone
+/// A six-axis joint as the user described it. Unlike [`SolverAxes`], it keeps the radial and cone
 /// limits apart from the axes, so that a conflict between them can be reported.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct SixAxis {
     pub linear: [JointAxis; 3],
     pub angular: [JointAxis; 3],
+    /// The linear axes that share a distance limit, and that limit.
     pub radial_limit: Option<(Axes, JointAxis)>,
     pub cone_limit: Option<JointAxis>,
     pub secondary_axis: Option<Vec3>,
@@ -50,7 +51,7 @@ impl SixAxis {
         rest_rotation: None,
     };
 
-    /// The inverse of [`freedoms`](Self::freedoms).
+    /// The inverse of [`solver_axes`](Self::solver_axes).
     pub fn from_solver_axes(SolverAxes { mut axes, radial, cone }: SolverAxes) -> Self {
         let mut take_limit = |row: usize| {
             let axis = &mut axes[row];
@@ -71,7 +72,7 @@ impl SixAxis {
         let ([x, y, z], [twist, swing_y, swing_z]) = (self.linear, self.angular);
         let mut axes = [x, y, z, twist, swing_y, swing_z];
         let mut put_limit = |row: usize, limit: JointAxis| {
-            // A distance is never negative, and a stop at zero would block passing the centre.
+            // Drop a lower limit of zero: it would keep the anchor from passing through the centre.
             axes[row].limits = limit.limits.map(|limits| JointLimits {
                 min: if limits.min > 0.0 { limits.min } else { f32::NEG_INFINITY },
                 ..limits

@@ -7,8 +7,8 @@ use super::description::{Joint, JointKind};
 use super::six_axis::SolverAxes;
 
 impl Joint {
-    /// The joint's frame on its own body, and that on the connected body unless it follows from the
-    /// poses that the bodies have when the joint is added.
+    /// The rotations of the joint's frame in its body and in its connected body. The second is
+    /// `None` if it is to be derived from the bodies' poses when the joint is added.
     pub(crate) fn frames(&self) -> (Quat, Option<Quat>) {
         if let Some(custom) = &self.custom {
             return (custom.1[0], Some(custom.1[1]));

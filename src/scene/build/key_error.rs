@@ -2,7 +2,7 @@
 
 use crate::error::Invalid;
 
-/// An error on its way out of nested tables. Each table that it leaves prefixes the path.
+/// An error about one key. As it propagates, each enclosing table prefixes its name to the path.
 pub struct KeyError {
     /// A path such as `set.collider[0].size`.
     pub path: String,

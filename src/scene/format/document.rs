@@ -15,9 +15,9 @@ const MAX_QUOTED_CHARS: usize = 120;
 
 /// The text of a scene, and the overrides to apply to it.
 ///
-/// Every key and value has a byte offset into the text, by which an error finds its line. Those
-/// that override `i` adds all have the offset `text.len() + 1 + i`, so an error can blame the
-/// override instead.
+/// Every key and value has a byte offset into the text, by which an error finds its line. The keys
+/// and values of `overrides[i]` all get the offset `text.len() + 1 + i`, so that an error can quote
+/// the override instead.
 pub struct Document<'a> {
     /// The file's name, as errors show it.
     pub name: &'a str,

@@ -1,7 +1,7 @@
 //! Converts a glTF joint's limits and drives to a six-axis joint.
 //!
 //! Axes 0 to 2 are linear and 3 to 5 angular. Only the rotation about X, the twist, can go all the
-//! way round, so glTF's axes are permuted cyclically to put the one that needs to on X.
+//! way round, so glTF's axes are permuted cyclically to put the widest rotation on X.
 
 use std::f32::consts::{PI, TAU};
 
@@ -198,8 +198,8 @@ impl Builder {
     }
 
     fn set_limit(&mut self, axis: usize, [min, max]: [f32; 2], limit: &Limit) {
-        let give = limit.stiffness.map(|stiffness| Spring::new(stiffness, limit.damping));
-        self.joint.axes[axis] = JointAxis { soft: give, ..JointAxis::between(min, max) };
+        let soft = limit.stiffness.map(|stiffness| Spring::new(stiffness, limit.damping));
+        self.joint.axes[axis] = JointAxis { soft, ..JointAxis::between(min, max) };
     }
 }
 

@@ -15,7 +15,8 @@ pub enum Failure {
     Other(Error),
 }
 
-/// Blames the action's key `key` for an error that its value can have caused.
+/// Maps a world's error to a failure. An invalid value or a stale handle is attributed to the
+/// action's key `key`, and any other error is passed on.
 fn blame(key: &str) -> impl Fn(Error) -> Failure {
     move |error| match error {
         Error::Invalid(_) | Error::StaleHandle(_) => {
@@ -108,6 +109,7 @@ pub fn on_joints(
     Ok(())
 }
 
+/// Performs the key `set`.
 fn apply_set(action: &Action, body: &mut BodyMut, scene_bodies: &[BodyHandle]) -> Result<()> {
     let Some(patch) = &action.patch else { return Ok(()) };
     let table = &patch.table;
@@ -137,6 +139,7 @@ fn apply_set(action: &Action, body: &mut BodyMut, scene_bodies: &[BodyHandle]) -
     Ok(())
 }
 
+/// Performs the keys `force`, `torque`, `relative_force` and `relative_torque`.
 fn apply_forces(table: &ActionTable, body: &mut BodyMut) -> Result<(), Failure> {
     let mode: ForceMode = table.mode.map(Into::into).unwrap_or_default();
     match (table.force, table.point) {

@@ -10,14 +10,14 @@ use crate::viewer::session::Engines;
 use crate::viewer::state::Viewer;
 use crate::viewer::stats::{GroupTimes, History, Stats};
 
-/// In logical pixels. This is what the longest name of a pass and its time leave of the panel.
+/// The width of a pass's bar, in logical pixels. It fits beside the longest pass name and its time.
 const BAR_WIDTH: f32 = 40.0;
 
-/// The clock, the latest sample of the world's statistics, and the backend.
+/// Shows the simulated time, the latest sample of the world's statistics, and the backend.
 pub fn counts(ui: &mut Ui, viewer: &mut Viewer) {
     let (sample, seconds) = (viewer.stats.world, viewer.session.seconds());
     let speed = match viewer.stats.rates().filter(|_| !viewer.clock.paused) {
-        Some((frames, speed)) => format!("{speed:.2} × real time, {frames:.0} fps"),
+        Some((fps, speed)) => format!("{speed:.2} × real time, {fps:.0} fps"),
         None => "paused".to_owned(),
     };
     let mut rows = vec![
@@ -36,12 +36,13 @@ pub fn counts(ui: &mut Ui, viewer: &mut Viewer) {
     ui.small(format!("On {}{caveat}", backend.name));
 }
 
+/// Plots the kinetic energy and the step time against simulated time.
 pub fn plots(ui: &mut Ui, stats: &Stats) {
     plot(ui, ("kinetic energy", "J"), &stats.energy, Color32::from_rgb(245, 160, 65));
     plot(ui, ("step time", "ms"), &stats.step_ms, Color32::from_rgb(90, 190, 230));
 }
 
-/// A small plot under its latest value.
+/// A label with the latest value, and a small plot of the history below it.
 fn plot(ui: &mut Ui, (name, unit): (&str, &str), history: &History, color: Color32) {
     let value = match history.0.back().map_or(0.0, |last| last[1]) {
         value @ (0.0 | 0.01..1e5) => format!("{value:.2}"),
