@@ -297,6 +297,17 @@ fn an_include_is_placed_and_repeated_as_a_whole() {
 }
 
 #[test]
+fn an_included_body_can_be_a_parent() {
+    let toml = "include = [{ file = 'part.gltf', position = [0, 5, 0] }]
+        body = [{ name = 'flag', kind = 'kinematic', parent = 'part/bob', position = [0, 1, 0] }]";
+    let rail = jointed([3.0, 0.0, 0.0], json!([lock("linearAxes", &[1, 2])]), json!([]));
+    for [bob, flag] in states_after(&rail, Some(toml), 1.0, ["part/bob", "flag"]) {
+        assert!(bob.position.x > 2.0);
+        near3(flag.position - bob.position, Vec3::Y, 1e-3);
+    }
+}
+
+#[test]
 fn an_import_error_names_the_node_and_the_fault() {
     let single_node = |physics| file(&[node("n", [0.0; 3], physics)], json!({}));
     for (file, toml, words) in [

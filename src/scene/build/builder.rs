@@ -261,7 +261,7 @@ impl Builder<'_> {
     /// Resolves each table's `parent`, and sets its group's `parent` and `depth`.
     fn link_parents(&self, groups: &mut [BodyGroup], tables: &[BodyTable]) -> Result<()> {
         let names = self.body_names(groups)?;
-        let mut parents = vec![None; tables.len()];
+        let mut parents = vec![None; groups.len()];
         for (index, table) in tables.iter().enumerate() {
             let Some(name) = &table.parent else { continue };
             let parent = names
