@@ -240,3 +240,21 @@ fn the_manuals_scenes_are_valid() {
         .map(|rest| rest.split("```").next().unwrap());
     assert!(blocks.map(parse).map(|scene| scene.bodies().count()).sum::<usize>() > 0);
 }
+
+#[test]
+fn each_row_of_a_tapered_repeat_is_one_chain() {
+    let scene = parse(
+        "body = [{ name = 'link', repeat = { grid = [4, 3, 2], spacing = [1, 1, 1], taper = true } }]
+        joint = [{ kind = 'ball', body = 'link', connected_body = 'link' }]",
+    );
+    let world = scene.start(Backend::Cpu).unwrap().into_world();
+    let position = |body| world.body_description(body).unwrap().get_position();
+    let mut chains = 0;
+    for (_, body, connected) in world.joints() {
+        match connected {
+            Some(previous) => assert_eq!(position(body) - position(previous), Vec3::X),
+            None => chains += 1,
+        }
+    }
+    assert_eq!(chains, 3 * 2);
+}

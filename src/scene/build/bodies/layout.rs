@@ -1,6 +1,6 @@
 //! How the copies of a repeated body are arranged: the keys `repeat` and `shell`.
 
-use glam::{UVec3, Vec3, vec3};
+use glam::{UVec3, Vec3, uvec3};
 
 use crate::error::Invalid;
 use crate::model::limits::{self, MAX_BODIES};
@@ -78,18 +78,29 @@ impl Grid {
         (slice * z).try_into().unwrap_or(u64::MAX)
     }
 
+    /// Whether each copy is the first of its row along x, in the order of [`Self::points`].
+    pub fn row_starts(self) -> impl Iterator<Item = bool> {
+        self.cells().map(|cell| cell.x == 0)
+    }
+
     /// The position of each copy, in units of `spacing`. x counts fastest, then y, then z.
     pub fn points(self) -> impl Iterator<Item = Vec3> {
-        let inset = move |y: u32| y * u32::from(self.taper);
-        let row = move |y: u32, z: u32| {
-            (0..self.size.x - inset(y))
-                .map(move |x| vec3(x as f32 + 0.5 * inset(y) as f32, y as f32, z as f32))
-        };
+        self.cells().map(move |cell| cell.as_vec3() + Vec3::X * (0.5 * self.inset(cell.y) as f32))
+    }
+
+    /// Each copy's index along each axis.
+    fn cells(self) -> impl Iterator<Item = UVec3> {
+        let row = move |y, z| (0..self.size.x - self.inset(y)).map(move |x| uvec3(x, y, z));
         let slice = move |z| {
             (0..self.size.y)
-                .take_while(move |&y| inset(y) < self.size.x)
+                .take_while(move |&y| self.inset(y) < self.size.x)
                 .flat_map(move |y| row(y, z))
         };
         (0..self.size.z).flat_map(slice)
+    }
+
+    /// How many copies fewer than the bottom row the row at height `y` has.
+    fn inset(self, y: u32) -> u32 {
+        y * u32::from(self.taper)
     }
 }

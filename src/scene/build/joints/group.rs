@@ -29,18 +29,17 @@ impl JointGroup {
             Some(name) => Some(names.find("connected_body", name)?.bodies),
             None => None,
         };
-        let row_length = match groups[selection.group].layout {
-            Layout::Grid(grid) => grid.size.x as usize,
-            _ => usize::MAX,
+        // A repeat that is joined to itself forms a chain along each row. The first link of a row
+        // hangs on the world.
+        let is_chain = connected.as_ref() == Some(&selection.bodies) && selection.bodies.len() > 1;
+        let starts_row: Vec<bool> = match groups[selection.group].layout {
+            Layout::Grid(grid) if is_chain => grid.row_starts().collect(),
+            _ => vec![true],
         };
         let connect = |(copy, body): (usize, usize)| {
             let connected_body = match &connected {
                 None => None,
-                // A repeat that is joined to itself forms a chain along each row. The first link
-                // of a row hangs on the world.
-                Some(others) if *others == selection.bodies && others.len() > 1 => {
-                    (copy % row_length > 0).then(|| body - 1)
-                }
+                Some(_) if is_chain => (starts_row.get(copy) != Some(&true)).then(|| body - 1),
                 Some(others) if others.contains(&body) => return Err("is the body itself"),
                 Some(others) if others.len() == 1 => Some(others.start),
                 Some(others) if others.len() == selection.bodies.len() => Some(others.start + copy),
