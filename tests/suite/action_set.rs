@@ -178,6 +178,26 @@ fn one_set_can_detach_a_child_and_make_it_a_character() {
 }
 
 #[test]
+fn a_body_can_be_steered_once_a_set_has_made_it_a_character() {
+    let text = |set_at: f32| {
+        format!(
+            "body = [{{ name = 'hero', use_gravity = false }}]
+            action = [
+                {{ at = {set_at}, body = 'hero', set = {{ character = {{}} }} }},
+                {{ at = 0.1, until = 0.2, body = 'hero', move = [2.5, 0, 0] }},
+            ]"
+        )
+    };
+    for mut playback in playbacks(&parse(&text(0.0))) {
+        (0..20).for_each(|_| playback.step().unwrap());
+        let hero = playback.body("hero").unwrap();
+        near3(playback.world().get(hero).position, [0.25, 0.0, 0.0], 1e-4);
+    }
+    let too_late = Scene::parse(&text(0.2), &SceneOptions::default()).unwrap_err();
+    assert_eq!((too_late.key(), too_late.problem()), (Some("action[1].move"), "needs a character"));
+}
+
+#[test]
 fn user_data_is_exact_and_setting_it_wakes_nothing() {
     const ID: u64 = i64::MAX as u64;
     let text = format!(

@@ -10,7 +10,7 @@ use crate::error::Invalid;
 use crate::model::limits::{self, Checked};
 use crate::scene::format::tables::ActionTable;
 use crate::scene::format::unknown_name;
-use crate::{Body, ForceMode, Settings};
+use crate::{ForceMode, Settings};
 
 /// The steps before which the action is performed, from its `at` and `until`. With no `until`, an
 /// `on_hit` action runs for ever, and any other runs once.
@@ -33,13 +33,8 @@ pub fn find_joint_group(name: &str, groups: &[JointGroup]) -> Result<usize, Inva
     index.ok_or_else(|| Invalid::new("joint", unknown_name("joint", name, names)))
 }
 
-/// Checks the keys that only a character or a vehicle accepts.
-pub fn check_body(table: &ActionTable, body: &Body) -> Checked {
-    if table.r#move.is_some() && body.character.is_none() {
-        return Err(Invalid::new("move", "needs a character"));
-    } else if table.drive.is_some() && body.wheels.is_empty() {
-        return Err(Invalid::new("drive", "needs a body with wheels"));
-    }
+/// Checks the values that steer a character or a vehicle.
+pub fn check_steering(table: &ActionTable) -> Checked {
     limits::vector("move", table.r#move.unwrap_or_default().into(), limits::VERTEX)?;
     let drive = table.drive.iter().try_for_each(|drive| controls(drive).check());
     drive.map_err(|invalid| invalid.inside("drive"))

@@ -5,7 +5,9 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::action_checks::{check_body, check_keys, find_joint_group, step_range};
+use bitflags::bitflags;
+
+use super::action_checks::{check_keys, check_steering, find_joint_group, step_range};
 use super::assets::Assets;
 use super::bodies::{BodyGroup, BodyNames, BodyPatch};
 use super::joints::{JointGroup, change_joint, check_joint};
@@ -13,7 +15,7 @@ use super::key_error::KeyError;
 use crate::error::Invalid;
 use crate::model::limits::Checked;
 use crate::scene::format::tables::ActionTable;
-use crate::{BodyKind, Result, Settings};
+use crate::{Body, BodyKind, Result, Settings};
 
 /// A validated action, with its names resolved to indices.
 #[derive(Debug, Clone)]
@@ -29,8 +31,28 @@ pub struct Action {
     pub patch: Option<BodyPatch>,
     /// The index of the body that `set.parent` names.
     pub new_parent: Option<usize>,
-    /// Whether the selected bodies are kinematic when the scene starts.
-    starts_kinematic: bool,
+    /// What the selected bodies are when the scene starts, or once this action's `set` is applied.
+    roles: Roles,
+}
+
+bitflags! {
+    /// What a body must be for `move_to`, `move` and `drive` to work on it.
+    #[derive(Debug, Clone, Copy)]
+    struct Roles: u8 {
+        const KINEMATIC = 1;
+        const CHARACTER = 2;
+        const VEHICLE = 4;
+    }
+}
+
+impl Roles {
+    fn of(body: &Body) -> Self {
+        let mut roles = Self::empty();
+        roles.set(Self::KINEMATIC, body.kind == BodyKind::Kinematic);
+        roles.set(Self::CHARACTER, body.character.is_some());
+        roles.set(Self::VEHICLE, !body.wheels.is_empty());
+        roles
+    }
 }
 
 impl Action {
@@ -50,8 +72,11 @@ impl Action {
         let in_set = |invalid: Invalid| KeyError::inside("set", invalid);
         let set = table.set.as_ref();
         let patch = set.map(|set| BodyPatch::new(set, assets)).transpose().map_err(in_set)?;
+        let mut roles = body.map_or(Roles::empty(), Roles::of);
         if let Some((patch, body)) = patch.as_ref().zip(body) {
-            patch.apply(body.clone()).check().map_err(in_set)?;
+            let patched = patch.apply(body.clone());
+            patched.check().map_err(in_set)?;
+            roles |= Roles::of(&patched);
         }
         // An empty name detaches the body from its parent.
         let new_parent = match set.and_then(|set| set.parent.as_deref()) {
@@ -62,9 +87,7 @@ impl Action {
             return Err(in_set(Invalid::new("parent", "is the body itself")));
         }
 
-        if let Some(body) = body {
-            check_body(table, body)?;
-        }
+        check_steering(table)?;
         if let Some(gravity) = table.gravity {
             settings.clone().gravity(gravity).check()?;
         }
@@ -77,7 +100,7 @@ impl Action {
             joint_group: joint_group.transpose()?,
             patch,
             new_parent,
-            starts_kinematic: body.is_some_and(|body| body.kind == BodyKind::Kinematic),
+            roles,
         })
     }
 
@@ -85,13 +108,18 @@ impl Action {
     /// actions of `timeline` do before it.
     pub fn check_in_timeline(&self, timeline: &[Self]) -> Checked {
         let earlier = || timeline.iter().filter(|other| other.steps.start <= self.steps.start);
-        let makes_kinematic = |other: &Self| {
-            let kind = other.table.set.as_ref().and_then(|set| set.kind).map(BodyKind::from);
-            kind == Some(BodyKind::Kinematic) && other.bodies.contains(&self.bodies.start)
-        };
-        if self.table.move_to.is_some() && !self.starts_kinematic && !earlier().any(makes_kinematic)
-        {
-            return Err(Invalid::new("move_to", "needs a kinematic body"));
+        let needs = [
+            (self.table.move_to.is_some(), Roles::KINEMATIC, "move_to", "needs a kinematic body"),
+            (self.table.r#move.is_some(), Roles::CHARACTER, "move", "needs a character"),
+            (self.table.drive.is_some(), Roles::VEHICLE, "drive", "needs a body with wheels"),
+        ];
+        for (is_given, role, key, problem) in needs {
+            let gives_role = |other: &Self| {
+                other.roles.contains(role) && other.bodies.contains(&self.bodies.start)
+            };
+            if is_given && !self.roles.contains(role) && !earlier().any(gives_role) {
+                return Err(Invalid::new(key, problem));
+            }
         }
         let is_removed = |body| {
             earlier().any(|other| {
