@@ -100,7 +100,9 @@ impl Simulation {
 
     /// Builds the scene in a new world, unless it cannot fit in memory.
     pub fn set_up(&self, scene: &Scene) -> Result<Playback, Failure> {
-        let world = World::new(scene.settings().clone(), self.backend()?)?;
+        // A snapshot stores its world's id, and the same command must save the same file.
+        let world =
+            World::new(scene.settings().clone(), self.backend()?)?.with_id(scene.checksum());
         require_memory(scene, &world.backend())?;
         Ok(scene.start_in(world)?)
     }

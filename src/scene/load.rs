@@ -138,6 +138,11 @@ impl Scene {
         Estimate::new(&self.data.settings, bodies, joint_count)
     }
 
+    /// A number that is the same whenever this scene is read with these options.
+    pub(crate) fn checksum(&self) -> u32 {
+        self.data.inputs.checksum()
+    }
+
     pub(crate) fn camera(&self) -> &SceneCamera {
         &self.data.camera
     }

@@ -72,6 +72,11 @@ impl World {
         })
     }
 
+    /// Replaces the random id that the handles of an empty world will carry.
+    pub(crate) fn with_id(self, id: u32) -> Self {
+        Self { body_set: BodySet::with_id(id), ..self }
+    }
+
     /// Describes the backend that runs this world.
     pub fn backend(&self) -> BackendInfo {
         self.engine.info()

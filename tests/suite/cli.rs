@@ -225,6 +225,10 @@ fn a_run_is_saved_and_resumed() {
         command
     };
     json(&mut pile("--steps 70 --save s"));
+    let saved = || std::fs::read(folder.path().join("s")).unwrap();
+    let first = saved();
+    json(&mut pile("--steps 70 --save s"));
+    assert!(saved() == first, "the same command saved another file");
     let resumed = json(&mut pile("--steps 20 --resume s --save s --trace t.csv"));
     assert_eq!(resumed["state_hash"], json(&mut pile("--steps 90"))["state_hash"]);
     assert_eq!(resumed["steps"], 90);

@@ -3,6 +3,7 @@
 //! Snapshots store the fingerprint, so a change to how it is computed would reject saved files.
 
 use std::collections::BTreeMap;
+use std::hash::Hash;
 use std::sync::Arc;
 
 use crc32fast::Hasher;
@@ -38,6 +39,13 @@ impl SceneInputs {
     /// The scene's document, for errors that arise after the scene has been built.
     pub fn document(&self) -> Document<'_> {
         Document::new(&self.name, &self.text, &self.overrides)
+    }
+
+    /// One CRC-32 of all the inputs, as they were written.
+    pub fn checksum(&self) -> u32 {
+        let mut hasher = Hasher::new();
+        (&self.text, &self.overrides, self.body_count, &self.include_checksums).hash(&mut hasher);
+        hasher.finalize()
     }
 
     /// A CRC-32 for each top-level key, so that a mismatch can name the part that differs. Only
