@@ -168,7 +168,7 @@ fn collide_triangle(
     }
     // Only a sphere is smoothed, and only within 40° of the face normal.
     if has(mesh.flags, COLLIDER_SMOOTH) && all(shape.half == vec3f())
-        && dot(closest.normal, plane.normal) > 0.766 {
+        && dot(closest.normal, plane.normal) > COS_CREASE {
         overlap = smooth_normal(overlap, triangle, mesh, index);
     }
     merge_contact(overlap, margin, clip_slack(shape, triangle));

@@ -11,6 +11,8 @@ constants! {
     FACE_SHIFT: u32 = 20;
     /// The link of a mesh edge that is flat or concave, and so gives no contact normal of its own.
     INACTIVE_EDGE: u32 = NONE - 1;
+    /// cos 40°. A smooth mesh's normals are not blended across a sharper crease.
+    COS_CREASE: f32 = 0.766;
     /// The manifolds in a mesh batch. A batch is one thread's share of the triangles near a
     /// collider, and its contacts are merged by normal into this many manifolds.
     MESH_BATCH_SIZE: u32 = 4;

@@ -7,13 +7,13 @@ use glam::Vec3;
 
 use crate::model::{MeshData, Polyhedron, edges_of};
 use crate::pipeline::constants::NONE;
-use crate::pipeline::constants::geometry::{FACE_SHIFT, INACTIVE_EDGE, VERTEX_COUNT_SHIFT};
+use crate::pipeline::constants::geometry::{
+    COS_CREASE, FACE_SHIFT, INACTIVE_EDGE, VERTEX_COUNT_SHIFT,
+};
 use crate::pipeline::records::GeometryWord;
 
 /// A mesh's edge counts as flat if its dihedral angle is within this of straight, in radians.
 const FLAT_EDGE_ANGLE: f32 = 1e-3;
-/// cos 40°. Normals are not smoothed across a sharper crease.
-const CREASE_COSINE: f32 = 0.766;
 
 /// Encodes a convex hull. A hull is small, so each scale gets its own copy with the scale applied.
 pub fn of_hull(hull: &Polyhedron, scale: Vec3) -> Vec<GeometryWord> {
@@ -162,7 +162,7 @@ fn smooth_normals(mesh: &MeshData, triangles: &[[u32; 3]]) -> impl Iterator<Item
     }
     corners.into_iter().map(move |(vertex, face_normal)| {
         let within_crease =
-            around[vertex].iter().filter(|(normal, _)| normal.dot(face_normal) > CREASE_COSINE);
+            around[vertex].iter().filter(|(normal, _)| normal.dot(face_normal) > COS_CREASE);
         within_crease.map(|&(normal, angle)| normal * angle).sum::<Vec3>().normalize_or(face_normal)
     })
 }

@@ -12,7 +12,9 @@ use crate::backend::cpu::geometry::gjk::{Separation, gjk_separation, initial_axi
 use crate::backend::cpu::geometry::pieces::{Pieces, is_back_facing};
 use crate::backend::cpu::geometry::raycast::{edge_distances, mesh_contains};
 use crate::backend::cpu::geometry::storage::Mesh;
-use crate::pipeline::constants::geometry::{CAST_TOLERANCE, INACTIVE_EDGE, MESH_BATCH_SIZE};
+use crate::pipeline::constants::geometry::{
+    CAST_TOLERANCE, COS_CREASE, INACTIVE_EDGE, MESH_BATCH_SIZE,
+};
 use crate::pipeline::constants::narrowphase::{
     CONTACT_MARGIN, COS_COPLANAR, COS_WARM_START, GRAZING_OVERLAP,
 };
@@ -159,7 +161,7 @@ impl MeshBatch<'_> {
             overlap.add_witness(&closest);
         }
         // Only a sphere is smoothed, and only within 40° of the face normal.
-        if self.is_smooth && closest.normal.dot(plane.normal) > 0.766 {
+        if self.is_smooth && closest.normal.dot(plane.normal) > COS_CREASE {
             self.smooth_normal(&mut overlap, triangle, index);
         }
         self.merge_contact(overlap);
