@@ -50,7 +50,7 @@ fn is_at_rest(i: u32) -> bool {
     // A large ship rolls so slowly that only the speed of its ends shows it. So in water, ω r must
     // be below the linear threshold too.
     let radius = select(0.0, bodies[i].radius, has(solver_bodies[i].flags, BODY_WET));
-    let max_angular_speed = min(params.sleep_spin, params.sleep_speed / max(radius, 1e-9));
+    let max_angular_speed = min(params.sleep_angular_speed, params.sleep_speed / max(radius, 1e-9));
     let is_slow = speed < params.sleep_speed && length(velocities[i].angular) < max_angular_speed;
     // A body that nothing supports and that gains speed is starting to fall, however weak the
     // gravity.

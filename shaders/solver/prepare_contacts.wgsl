@@ -172,7 +172,7 @@ fn set_material(contact: ptr<function, ContactConstraint>, manifold: Manifold, a
     (*contact).tangent_friction = friction.x;
     (*contact).bitangent_friction = friction.y;
     (*contact).restitution =
-        combine(vec4f(a.restitution), vec4f(b.restitution), a.flags, b.flags, BOUNCE_COMBINE_SHIFT).x;
+        combine(vec4f(a.restitution), vec4f(b.restitution), a.flags, b.flags, RESTITUTION_COMBINE_SHIFT).x;
 }
 
 // A collider's static and dynamic friction along the tangent (xy) and along the bitangent (zw).

@@ -70,7 +70,7 @@ pub fn for_world(settings: &Settings, body_set: &BodySet) -> Params {
         bucket_bits: if body_set.collider_extent() > MANY_COLLIDERS { 20 } else { 12 },
         max_padding: 2.0 * PADDING * strip_width,
         sleep_speed: settings.sleep_velocity,
-        sleep_spin: settings.sleep_angular_velocity,
+        sleep_angular_speed: settings.sleep_angular_velocity,
         sleep_steps: (settings.steps_in(TIME_TO_SLEEP) as u32).max(2),
         max_body_events: reporting_bodies * events_per_body,
         hierarchy_depth: body_set.max_depth(),

@@ -13,7 +13,7 @@ constants! {
     /// In `ColliderFlags`: the lowest five bits say how friction is combined, and the five from
     /// here how restitution is. Each holds a `CombineMode` in two bits, and its priority above
     /// them.
-    BOUNCE_COMBINE_SHIFT: u32 = 5;
+    RESTITUTION_COMBINE_SHIFT: u32 = 5;
     /// In `Body::hierarchy`: the number of ancestors. The lower bits hold the parent's index.
     DEPTH_SHIFT: u32 = 26;
     /// In `Pair::a` of a link: its `LinkKind`. The lower bits hold its index.

@@ -3,7 +3,7 @@
 use glam::{BVec3, Vec3};
 
 use crate::pipeline::constants::packing::{
-    BOUNCE_COMBINE_SHIFT, FROZEN_POSITION_SHIFT, FROZEN_ROTATION_SHIFT, LAYER_SHIFT,
+    FROZEN_POSITION_SHIFT, FROZEN_ROTATION_SHIFT, LAYER_SHIFT, RESTITUTION_COMBINE_SHIFT,
 };
 use crate::pipeline::wgsl::{codes, flags};
 
@@ -133,7 +133,7 @@ impl ColliderFlags {
     /// Each of the two is a mode and its priority.
     pub fn of_combine_modes(friction: (CombineMode, u8), restitution: (CombineMode, u8)) -> Self {
         let pack = |(mode, priority): (CombineMode, u8)| mode.0 | u32::from(priority) << 2;
-        Self::from_bits_retain(pack(friction) | pack(restitution) << BOUNCE_COMBINE_SHIFT)
+        Self::from_bits_retain(pack(friction) | pack(restitution) << RESTITUTION_COMBINE_SHIFT)
     }
 
     /// How the two colliders' friction coefficients are combined.
@@ -143,7 +143,7 @@ impl ColliderFlags {
 
     /// How the two colliders' coefficients of restitution are combined.
     pub fn restitution_combine(self, other: Self) -> CombineMode {
-        self.combine_mode(other, BOUNCE_COMBINE_SHIFT)
+        self.combine_mode(other, RESTITUTION_COMBINE_SHIFT)
     }
 
     /// The higher priority wins, and between equal priorities the higher mode.

@@ -41,7 +41,7 @@ records! {
         max_padding: f32 as Exact,
         /// A body may sleep after `sleep_steps` steps below this speed and this angular speed.
         sleep_speed: f32 as Exact,
-        sleep_spin: f32 as Exact,
+        sleep_angular_speed: f32 as Exact,
         sleep_steps: u32 as Exact,
         /// 1 if the settings have changed since the last step. That wakes every body and rebuilds
         /// the pair list.

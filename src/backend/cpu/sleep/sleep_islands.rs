@@ -35,7 +35,8 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
             } else {
                 0.0
             };
-            let max_angular_speed = params.sleep_spin.min(params.sleep_speed / radius.max(1e-9));
+            let max_angular_speed =
+                params.sleep_angular_speed.min(params.sleep_speed / radius.max(1e-9));
             let is_slow =
                 speed < params.sleep_speed && velocities[i].angular.length() < max_angular_speed;
             let is_falling = adjacency_ranges[i].count == 0
