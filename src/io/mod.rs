@@ -1,5 +1,6 @@
 //! Reads and writes files: text in the usual encodings, and meshes as exporters save them.
 
+pub mod erased;
 mod files;
 pub mod gltf;
 mod mesh_file;

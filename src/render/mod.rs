@@ -23,6 +23,7 @@ pub use instances::TypicalBody;
 pub use options::{
     ASLEEP_COLOR, AWAKE_COLOR, Coloring, FrameSettings, Layer, RAMP, RenderOptions, view_name,
 };
+#[cfg(feature = "internals")]
 pub use pipelines::shaders;
 pub use readback::{Image, Picked};
 pub use records::WorldStats;

@@ -132,7 +132,7 @@ impl Snapshot {
 
     /// Decodes one value, and advances `rest` past it.
     fn decode<T: DeserializeOwned>(&self, rest: &mut &[u8]) -> Result<T> {
-        rmp_serde::from_read(rest)
+        io::erased::deserialize(&mut rmp_serde::Deserializer::new(rest))
             .map_err(|error| self.refusal(format_args!("it is not sound: {error}")))
     }
 }
