@@ -23,7 +23,7 @@ const AXES: [JointAxis; 6] = [
 /// centres of mass.
 pub fn anchors_of(joint: &Joint, memory: &Memory) -> [Vec3; 2] {
     [(joint.body_a, joint.anchor_a), (joint.body_b, joint.anchor_b)]
-        .map(|(body, anchor)| anchor + memory.bodies[body as usize].center)
+        .map(|(body, anchor)| anchor + memory.bodies[body as usize].center_of_mass)
 }
 
 /// Converts a joint's locked axes and limits, which are all that the stress scenes use.

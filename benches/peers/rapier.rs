@@ -191,7 +191,7 @@ fn collider(
     record: &records::Collider,
     words: &[records::GeometryWord],
 ) -> Fallible<ColliderBuilder> {
-    let (half, radius) = (record.half, record.radius);
+    let (half, radius) = (record.half_extents, record.radius);
     let words = words.get(record.geometry_offset as usize..).unwrap_or_default();
     let shape = match (radius > 0.0, half.y > 0.0) {
         _ if record.flags.contains(ColliderFlags::HULL) => hull(words)?,
@@ -201,7 +201,7 @@ fn collider(
         (true, true) => ColliderBuilder::capsule_y(half.y, radius),
     };
     let shape = shape.position(pose(record.center, record.rotation));
-    Ok(shape.friction(record.friction.y).restitution(record.bounciness))
+    Ok(shape.friction(record.friction.y).restitution(record.restitution))
 }
 
 /// Rebuilds a hull from its geometry words: a header, a word per face, and then each face's

@@ -37,7 +37,8 @@ impl Error {
     }
 
     /// The key of the rejected value. In a [`Scene`](Self::Scene) error it is the whole path, such
-    /// as `body[2].collider[0].size`. For [`Invalid`](Self::Invalid) it is [`Invalid::key`].
+    /// as `body[2].collider[0].size`. For [`Invalid`](Self::Invalid) it is the
+    /// [value's name](crate::Invalid::key).
     pub fn key(&self) -> Option<&str> {
         Parts::of(self).key
     }

@@ -104,6 +104,7 @@ macro_rules! define_passes {
                 }
             }
 
+            #[allow(clippy::needless_update, reason = "a row may give every column")]
             pub fn info(self) -> &'static PassInfo {
                 use Buffer::*;
                 match self { $(Self::$variant => &const { PassInfo { $($columns)* ..DEFAULTS } },)* }
