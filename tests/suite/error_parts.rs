@@ -87,6 +87,6 @@ fn a_failed_action_gives_its_key_and_its_cause() {
     let car = playback.body("car").unwrap();
     playback.world().body(car).unwrap().set_wheels([]).unwrap();
     let error = playback.step().unwrap_err();
-    assert_eq!(parts(&error), (None, None, Some("action[0]")));
-    assert_eq!(error.problem(), format!("{car}: `drive` needs a body with wheels"));
+    assert_eq!(parts(&error), (Some(Path::new("scene")), Some(8), Some("action[0].drive")));
+    assert!(error.problem().ends_with(&format!("{car}: `drive` needs a body with wheels")));
 }

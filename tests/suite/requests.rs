@@ -22,7 +22,7 @@ fn yard(mut world: World) -> Yard {
     let cube = || Body::dynamic().collider(Collider::cuboid([1.0; 3]));
     let place = |k: u32| [(k % 4) as f32 * 1.1, 0.6 + (k / 4) as f32 * 1.1, 0.0];
     let crates = Vec::from_iter((0..20).map(|k| world.put(cube().at(place(k)))));
-    world.put(cube().at([45.0, 0.0, 0.0]).velocity([0.0, -30.0, 0.0]));
+    world.put(cube().at([45.0, 0.0, 0.0]).velocity([0.0, -30.0, 0.0]).buoyancy(false));
     let walker = world.put(Body::character(flotsam::Character::new(0.5, 2.0)).at([-5.0, 1.1, 0.0]));
     let cart = world.put(
         cube().mass(400.0).at([-9.0, 1.0, 0.0]).wheel(flotsam::Wheel::new([0.0, -0.4, 0.0], 0.4)),

@@ -14,14 +14,17 @@ use naga::{AddressSpace, Module, TypeInner};
 /// Returns each root shader's name and composed WGSL, in both kernel styles. With the `cli`
 /// feature, the renderer's shaders are included.
 fn sources() -> Vec<(&'static str, String)> {
-    #[cfg(feature = "cli")]
-    let tiled = flotsam::internals::render::shaders();
-    #[cfg(not(feature = "cli"))]
-    let tiled = Shaders::new(KernelStyle::Tiled);
-    let compose_all = |shaders: Shaders| {
-        Vec::from_iter(shaders.roots().map(|file| (file, shaders.compose(file))))
+    let compose = |shaders: Shaders, for_renderer: bool| {
+        let files = shaders.roots().filter(|file| file.starts_with("render/") == for_renderer);
+        Vec::from_iter(files.map(|file| (file, shaders.compose(file))))
     };
-    [tiled, Shaders::new(KernelStyle::Serial)].map(compose_all).concat()
+    [
+        compose(Shaders::new(KernelStyle::Tiled), false),
+        compose(Shaders::new(KernelStyle::Serial), false),
+        #[cfg(feature = "cli")]
+        compose(flotsam::internals::render::shaders(), true),
+    ]
+    .concat()
 }
 
 /// Parses and validates every shader, allowing no optional capability.
