@@ -290,3 +290,20 @@ fn a_setting_that_would_be_ignored_or_solved_wrongly_is_refused() {
         assert!(message.contains(expected), "{message}");
     }
 }
+
+#[test]
+fn the_position_along_each_axis_can_be_read() {
+    for mut world in worlds(earth()) {
+        let on_spring = Joint::six_axis().linear(Axes::Y, driven(2e6, 2e5, 0.0));
+        let (_, hanger) = pin(&mut world, cube([0.0; 3]).mass(20_000.0), on_spring);
+        let steered = Joint::six_axis().angular(
+            Axes::Z,
+            limited(-1.0, 1.0).drive(Drive::new(Spring::new(100.0, 20.0).target(0.5))),
+        );
+        let (_, knuckle) = pin(&mut world, rotor(5.0), steered);
+        world.run(3.0);
+        let states = world.joint_states(&[hanger, knuckle]).unwrap();
+        near3(states[0].offsets, [0.0, -20_000.0 * G / 2e6, 0.0], 1e-3);
+        near3(states[1].angles, [0.0, 0.0, 0.5], 1e-3);
+    }
+}

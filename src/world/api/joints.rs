@@ -26,6 +26,11 @@ pub struct JointState {
     pub angle: f32,
     /// The displacement along the joint's axis, in metres.
     pub offset: f32,
+    /// The twist about the X axis of the joint's frame, which is `angle`, and the swings about its
+    /// Y and Z. These are the angles that a six-axis joint's limits and drives act on.
+    pub angles: Vec3,
+    /// The displacement along each axis of the joint's frame. Its X is `offset`.
+    pub offsets: Vec3,
     /// A broken joint has no effect, and stays in the world until it is removed.
     pub broken: bool,
 }
@@ -143,6 +148,8 @@ impl World {
                     torque,
                     angle: angles.x,
                     offset: offset.x,
+                    angles,
+                    offsets: offset,
                     broken: is_broken != 0,
                 }
             };
