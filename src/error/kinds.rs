@@ -11,7 +11,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// What went wrong. After bad input, the world is as it was before the call.
 ///
 /// [`path`](Self::path), [`line`](Self::line), [`key`](Self::key), [`problem`](Self::problem) and
-/// [`is_stale`](Self::is_stale) give the parts of the message.
+/// [`handle`](Self::handle) give the parts of the message.
 #[derive(Debug, Clone, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {

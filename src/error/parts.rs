@@ -3,7 +3,6 @@
 //! Released programs match on the variants of `Error` and take their payloads as `String`, so those
 //! cannot hold fields. Each constructor in `kinds` writes a fixed format, which this module reads back.
 
-use std::fmt;
 use std::path::Path;
 
 use super::kinds::{Error, OVERRIDE, QUOTE, UNNAMED_SNAPSHOT};
@@ -12,14 +11,13 @@ use super::kinds::{Error, OVERRIDE, QUOTE, UNNAMED_SNAPSHOT};
 const EXTENSIONS: [&str; 7] = [".toml", ".gltf", ".glb", ".obj", ".stl", ".snap", ".snapshot"];
 
 impl Error {
-    /// Whether this is a [`StaleHandle`](Self::StaleHandle) error about this body, collider or
-    /// joint handle.
+    /// The handle that a [`StaleHandle`](Self::StaleHandle) error is about, as it prints: `body 3`.
     ///
-    /// Handles are compared by the kind and number that they print, such as `body 3`. A number is
-    /// used again after a removal, so compare with the handles that the failed call was given.
-    pub fn is_stale(&self, handle: impl fmt::Display) -> bool {
-        let Self::StaleHandle(text) = self else { return false };
-        text.split(" of ").next() == Some(&handle.to_string())
+    /// A number is used again after a removal, so a live handle may print the same.
+    /// [`World::contains`](crate::World::contains) tells the two apart.
+    pub fn handle(&self) -> Option<&str> {
+        let Self::StaleHandle(text) = self else { return None };
+        text.split(" of ").next()
     }
 
     /// The file that a [`Scene`](Self::Scene), [`File`](Self::File) or [`Write`](Self::Write) error
@@ -77,9 +75,11 @@ impl<'a> Parts<'a> {
         Self { problem, ..Self::default() }
     }
 
-    /// Reads `key: problem`, or `problem` alone. A key has no spaces, and a sentence has.
+    /// Reads `key: problem`, or `problem` alone. A sentence has a space after its first word. A
+    /// key has spaces only in a user's name, such as that of `materials.wet steel.friction`.
     fn keyed(text: &'a str) -> Self {
-        match text.split_once(": ").filter(|(key, _)| !key.contains(' ')) {
+        let is_key = |start: &str| !start.split('.').next().unwrap_or(start).contains(' ');
+        match text.split_once(": ").filter(|(start, _)| is_key(start)) {
             Some((key, problem)) => Self { key: Some(key), ..Self::plain(problem) },
             None => Self::plain(text),
         }

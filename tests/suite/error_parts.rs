@@ -15,9 +15,9 @@ fn a_stale_handle_is_told_from_the_others() {
     let joint = world.add_joint(removed, Some(kept), Joint::ball()).unwrap();
     world.remove(removed).unwrap();
     let error = world.states(&[kept, removed]).unwrap_err();
-    assert!(error.is_stale(removed) && !error.is_stale(kept) && !error.is_stale(joint));
+    assert_eq!(error.handle(), Some(&*removed.to_string()));
     let error = world.joint(joint).unwrap_err();
-    assert!(error.is_stale(joint) && !error.is_stale(kept));
+    assert_eq!(error.handle(), Some(&*joint.to_string()));
     assert_eq!(parts(&error), (None, None, None));
 }
 
@@ -61,6 +61,8 @@ fn a_scene_error_gives_its_file_line_and_key() {
     let error = fault("[[body]]\nmass = -1 # see b.toml:9: why");
     assert_eq!(parts(&error), (Some(&*path), Some(3), Some("body[0].mass")));
     assert!(error.problem().starts_with("is -1.0, but") && !error.problem().contains('\n'));
+    let error = fault("[materials.'wet steel']\nbounciness = 7");
+    assert_eq!(error.key(), Some("materials.wet steel.bounciness"));
     assert_eq!(parts(&fault("\n\n[[body")), (Some(&*path), Some(4), None));
 
     let error = open("", SceneOptions::default().set("world.substeps=0")).map(drop).unwrap_err();

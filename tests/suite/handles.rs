@@ -178,12 +178,12 @@ fn a_stale_handle_error_tells_which_handle() {
             world.cast_ray(Ray::new(Vec3::ZERO, Vec3::X), ignoring).unwrap_err(),
             world.body(live).unwrap().set_parent(Some(body)).map(drop).unwrap_err(),
         ] {
-            assert!(error.is_stale(body) && !error.is_stale(live), "{error}");
+            assert_eq!(error.handle(), Some(&*body.to_string()));
             assert!(matches!(error, Error::StaleHandle(text) if text == "body 1"));
         }
-        assert!(world.remove_joint(joint).unwrap_err().is_stale(joint));
+        assert_eq!(world.remove_joint(joint).unwrap_err().handle(), Some(&*joint.to_string()));
         let error = world.body(live).unwrap().remove_collider(collider).map(drop).unwrap_err();
-        assert!(error.is_stale(collider) && !error.is_stale(live));
+        assert_eq!(error.handle(), Some(&*collider.to_string()));
         assert!(matches!(error, Error::StaleHandle(text) if text == "collider 1 of body 0"));
     }
 }

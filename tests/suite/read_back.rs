@@ -19,7 +19,7 @@ fn a_description_has_the_initial_pose_and_not_the_current_one() {
             &given.at(Vec3::ZERO).velocity(Vec3::ZERO)
         );
         world.remove(body).unwrap();
-        assert!(world.body_description(body).unwrap_err().is_stale(body));
+        assert_eq!(world.body_description(body).unwrap_err().handle(), Some(&*body.to_string()));
     }
 }
 
@@ -36,8 +36,14 @@ fn a_collider_and_its_body_are_found_by_its_handle() {
         world.body(body).unwrap().set_collider(handles[1], Collider::cuboid([0.5; 3])).unwrap();
         let snapshot = world.snapshot().unwrap();
         for _ in 0..2 {
-            assert!(world.collider(handles[0]).unwrap_err().is_stale(handles[0]));
-            assert!(world.collider_body(handles[0]).unwrap_err().is_stale(handles[0]));
+            assert_eq!(
+                world.collider(handles[0]).unwrap_err().handle(),
+                Some(&*handles[0].to_string())
+            );
+            assert_eq!(
+                world.collider_body(handles[0]).unwrap_err().handle(),
+                Some(&*handles[0].to_string())
+            );
             assert_eq!(world.collider(handles[1]).unwrap(), &Collider::cuboid([0.5; 3]));
             let ray = Ray::new([3.0, 1.0, 0.0], Vec3::NEG_Y);
             let hit = world.cast_ray(ray, QueryFilter::default()).unwrap().unwrap();
@@ -63,7 +69,7 @@ fn parents_and_children_agree() {
         assert_eq!(world.parent(leaf).unwrap(), Some(right));
         world.remove(right).unwrap();
         assert_eq!(world.children(root).unwrap(), [left]);
-        assert!(world.children(leaf).unwrap_err().is_stale(leaf));
+        assert_eq!(world.children(leaf).unwrap_err().handle(), Some(&*leaf.to_string()));
     }
 }
 

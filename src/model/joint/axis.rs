@@ -36,9 +36,21 @@ impl Spring {
     }
 
     pub(crate) fn check(&self) -> Checked {
-        limits::number("spring.stiffness", self.stiffness, STIFFNESS)?;
-        limits::number("spring.damper", self.damper, STIFFNESS)?;
-        limits::number("spring.target", self.target, limits::VERTEX)
+        self.check_as(["spring.stiffness", "spring.damper", "spring.target"])
+    }
+
+    pub(crate) fn check_as_soft_limit(&self) -> Checked {
+        self.check_as(["soft.stiffness", "soft.damper", "soft.target"])
+    }
+
+    pub(super) fn check_as_drive(&self) -> Checked {
+        self.check_as(["drive.stiffness", "drive.damper", "drive.target"])
+    }
+
+    fn check_as(&self, [stiffness, damper, target]: [&'static str; 3]) -> Checked {
+        limits::number(stiffness, self.stiffness, STIFFNESS)?;
+        limits::number(damper, self.damper, STIFFNESS)?;
+        limits::number(target, self.target, limits::VERTEX)
     }
 }
 

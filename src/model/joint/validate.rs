@@ -4,7 +4,7 @@ use std::f32::consts::PI;
 
 use glam::Vec3;
 
-use super::axis::{Drive, JointAxis, JointLimits};
+use super::axis::{Drive, JointAxis, JointLimits, Spring};
 use super::description::{Joint, JointKind};
 use super::six_axis::SixAxis;
 use crate::error::Invalid;
@@ -111,7 +111,7 @@ impl SixAxis {
             Some(limits) if limits.min < -MAX_SWING || limits.max > MAX_SWING => {
                 ("limits", "must lie within 150° of zero")
             }
-            _ if target.abs() > MAX_SWING => ("spring.target", "must lie within 150° of zero"),
+            _ if target.abs() > MAX_SWING => ("drive.target", "must lie within 150° of zero"),
             // `check_shared_limit` has the rules for the axes under a cone.
             _ if self.cone_limit.is_some() => return Ok(()),
             None if axis.is_driven() => ("limits", "must be set for a motor or a target velocity"),
@@ -126,8 +126,12 @@ impl SixAxis {
 
 /// Checks the ranges, and refuses each setting that the solver would ignore.
 fn check_axis(axis: &JointAxis) -> Checked {
+    axis.soft.iter().try_for_each(Spring::check_as_soft_limit)?;
+    axis.drive.iter().try_for_each(|drive| drive.spring.check_as_drive())?;
     axis.check()?;
-    let bounces = axis.limits.is_some_and(|limits| limits.get_bounce() != (0.0, 0.0));
+    let bounce = axis.limits.map_or((0.0, 0.0), |limits| limits.get_bounce());
+    let bounces = bounce != (0.0, 0.0);
+    let bounce_key = if bounce.0 != 0.0 { "limits.min_bounce" } else { "limits.max_bounce" };
     let (is_soft, is_locked) = (axis.soft.is_some(), axis.is_locked());
     let has_soft_target = axis.soft.is_some_and(|spring| spring.target != 0.0);
     let lacks_damper =
@@ -135,8 +139,8 @@ fn check_axis(axis: &JointAxis) -> Checked {
     let faults = [
         (is_soft && axis.limits.is_none(), "soft", "needs limits"),
         (has_soft_target, "soft.target", "is not for soft limits, which pull to the nearer end"),
-        (is_soft && bounces, "limits.bounce", "is not for soft limits. Lower the damper instead"),
-        (is_locked && bounces, "limits.bounce", "is not for a locked axis"),
+        (is_soft && bounces, bounce_key, "is not for soft limits. Lower the damper instead"),
+        (is_locked && bounces, bounce_key, "is not for a locked axis"),
         (is_locked && axis.drive.is_some(), "drive", "is not for a locked axis"),
         (is_locked && axis.motor.is_some(), "motor", "is not for a locked axis"),
         (lacks_damper, "drive.target_velocity", "needs a spring with a damper"),

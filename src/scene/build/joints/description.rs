@@ -49,7 +49,7 @@ pub fn change_joint(mut joint: Joint, action: &ActionTable) -> Result<Joint, Inv
 /// Validates a joint. The error's path is that of the key in a scene, such as
 /// `linear.y.drive.target`.
 pub fn check_joint(joint: &Joint) -> Result<(), KeyError> {
-    joint.check().map_err(|invalid| six_axis::locate(joint, invalid))
+    joint.check().map_err(six_axis::locate)
 }
 
 /// The unit of the keys `limits`, `spring` and `motor`.

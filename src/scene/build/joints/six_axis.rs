@@ -94,33 +94,13 @@ fn shared_limit(
     }
     limits::number("limits.min", range.min, 0.0..=range.max)?;
     let soft = soft.map(parts::soft);
-    soft.iter().try_for_each(check_soft)?;
+    soft.iter().try_for_each(Spring::check_as_soft_limit)?;
     Ok(JointAxis::limited(parts::limits(unit, range)).soft(soft))
 }
 
-/// The model names the values of every spring `spring.…`. This names those of a soft limit.
-fn check_soft(spring: &Spring) -> Result<(), KeyError> {
-    spring.check().map_err(|invalid| KeyError {
-        path: invalid.key().replace("spring.", "soft."),
-        problem: invalid.problem,
-    })
-}
-
-/// Translates an error from validating `joint` to the keys of a scene. The model numbers its axes,
-/// and calls a drive's stiffness, damper and target `spring.…`.
-pub fn locate(joint: &Joint, invalid: Invalid) -> KeyError {
+/// Translates an error from validating a joint to the keys of a scene. The model numbers its axes.
+pub fn locate(invalid: Invalid) -> KeyError {
     let Some((list, index)) = invalid.item() else { return invalid.into() };
-    let table = format!("{list}.{}", AXIS_NAMES[index]);
-    let axes = if list == "linear" { joint.get_linear() } else { joint.get_angular() };
-    if let Some(Err(error)) = axes[index].get_soft().as_ref().map(check_soft) {
-        return KeyError::inside(&table, error);
-    }
-    let key = match invalid.key() {
-        "limits.bounce" => match axes[index].get_limits().map(|limits| limits.get_bounce()) {
-            Some((0.0, _)) => "limits.max_bounce".into(),
-            _ => "limits.min_bounce".into(),
-        },
-        key => key.replace("spring.", "drive."),
-    };
-    KeyError { path: format!("{table}.{key}"), problem: invalid.problem }
+    let path = format!("{list}.{}.{}", AXIS_NAMES[index], invalid.key());
+    KeyError { path, problem: invalid.problem }
 }
