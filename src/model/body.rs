@@ -285,6 +285,14 @@ impl Body {
         self.kind
     }
 
+    /// The scale at which the colliders are simulated: the body's own, times what it has inherited
+    /// from parents. A body that leaves its parent keeps that size, and so does a copy of its
+    /// description.
+    #[doc(alias = "lossyScale")]
+    pub fn get_world_scale(&self) -> Vec3 {
+        self.world_scale()
+    }
+
     /// Makes the body a character. The capsule becomes its first collider, and replaces that of any
     /// earlier character.
     pub(crate) fn with_character(mut self, character: Character) -> Self {

@@ -151,3 +151,17 @@ fn user_data_survives_a_snapshot_in_which_bodies_still_share_a_description() {
         assert_eq!(read(&world), Vec::from_iter(user_data));
     }
 }
+
+#[test]
+fn the_scale_that_a_body_has_inherited_can_be_read() {
+    for mut world in worlds(space()) {
+        let parent = world.put(Body::kinematic().scale([3.0; 3]));
+        let child = world.add_child(parent, cube([0.0; 3]).scale([2.0, 1.0, 1.0])).unwrap();
+        world.body(child).unwrap().set_parent(None).unwrap();
+        let description = world.body_description(child).unwrap();
+        assert_eq!(description.get_scale(), vec3(2.0, 1.0, 1.0));
+        assert_eq!(description.get_world_scale(), vec3(6.0, 3.0, 3.0));
+        let ray = Ray::new([9.0, 0.0, 0.0], Vec3::NEG_X);
+        near(world.cast_ray(ray, QueryFilter::default()).unwrap().unwrap().distance, 6.0, 1e-4);
+    }
+}
