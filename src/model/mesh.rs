@@ -30,6 +30,8 @@ pub struct MeshData {
     pub half: Vec3,
     /// A quarter of the triangles have less than this area, in m².
     pub lower_quartile_area: f32,
+    /// The CRC-32 of the vertices and the triangles.
+    pub checksum: u32,
 }
 
 /// A mesh as serde stores it. Loading validates it again.
@@ -111,7 +113,11 @@ impl TriangleMesh {
         }
         let (min, max) = (vertices.iter())
             .fold((Vec3::MAX, Vec3::MIN), |(min, max), &vertex| (min.min(vertex), max.max(vertex)));
+        let mut hasher = crc32fast::Hasher::new();
+        hasher.update(bytemuck::cast_slice(&vertices));
+        hasher.update(bytemuck::cast_slice(&kept));
         Ok(Self(Arc::new(MeshData {
+            checksum: hasher.finalize(),
             lower_quartile_area: *areas.select_nth_unstable_by(kept.len() / 4, f32::total_cmp).1,
             center: min.midpoint(max),
             half: 0.5 * (max - min),

@@ -109,6 +109,18 @@ fn handles_from_after_a_snapshot_do_not_name_other_things_after_a_rollback() {
 }
 
 #[test]
+fn different_meshes_with_the_same_bounds_get_different_handles_after_a_rollback() {
+    let mut world = World::new(space(), Backend::Cpu).unwrap();
+    let snapshot = world.snapshot().unwrap();
+    let [first, second] = [Vec3::X, Vec3::Z].map(|corner| {
+        world.restore(&snapshot).unwrap();
+        let mesh = TriangleMesh::new([Vec3::ZERO, vec3(1.0, 0.0, 1.0), corner], &[[0, 1, 2]]);
+        world.put(Body::fixed().collider(Collider::mesh(&mesh.unwrap())))
+    });
+    assert_ne!(first, second);
+}
+
+#[test]
 fn worlds_from_one_snapshot_refuse_each_others_new_handles() {
     for (mut first, mut second) in worlds(space()).zip(worlds(space())) {
         let before_restore = first.put(cube([0.0; 3]));

@@ -38,13 +38,12 @@ pub fn body_digest(body: &Body, parent: Option<Key>) -> u32 {
     digest(&(body, colliders, parent))
 }
 
-/// A hash of a new collider and of its body. A mesh can be large, so only its bounds and its number
-/// of triangles are hashed.
+/// A hash of a new collider and of its body. A mesh can be large, so its checksum stands for it.
 pub fn collider_digest(collider: &Collider, body: Option<Key>) -> u32 {
     let solid = collider.solid(Vec3::ONE);
     let Some(mesh) = solid.mesh() else { return digest(&(collider, body)) };
     let bounds = Collider { shape: Collider::cuboid(solid.half).shape, ..collider.clone() };
-    digest(&(bounds, solid.center, mesh.triangles.len(), body))
+    digest(&(bounds, mesh.checksum, body))
 }
 
 /// A hash of a new joint and of its two bodies.
