@@ -52,7 +52,8 @@ impl World {
     pub(super) fn collect(&mut self, outcome: Result<()>) -> Result<()> {
         let first_new = self.events.len();
         self.collect_events();
-        self.open_requests.complete_arrived(&self.body_set, &self.events[first_new..]);
-        outcome.inspect_err(|_| self.open_requests.fail_all())
+        let (new_events, failure) = (&self.events[first_new..], outcome.as_ref().err());
+        self.open_requests.complete(&self.body_set, new_events, failure);
+        outcome
     }
 }

@@ -55,12 +55,15 @@ struct Sender<T>(Arc<OnceLock<Result<T>>>);
 
 impl<T> Drop for Sender<T> {
     fn drop(&mut self) {
-        self.0.get_or_init(|| Err(Error::device("the world ended before this read had finished")));
+        self.0.get_or_init(|| {
+            Err(Error::device("the world was dropped before this read had finished"))
+        });
     }
 }
 
-/// Completes a request if it can, and says whether it has.
-type TryComplete = Box<dyn FnMut(&BodySet, &[Event]) -> bool + Send + Sync>;
+/// Completes a request if it can, and says whether it has. It gets the world's bodies, the events
+/// that have arrived since its last call, and the backend's error if that has failed.
+type TryComplete = Box<dyn FnMut(&BodySet, &[Event], Option<&Error>) -> bool + Send + Sync>;
 
 /// The requests whose records have not arrived yet.
 ///
@@ -79,21 +82,20 @@ impl OpenRequests {
     ) -> Request<T> {
         let request = Request(Arc::default());
         let sender = Sender(request.0.clone());
-        let mut try_complete = move |body_set: &BodySet, new_events: &[Event]| {
-            decode(body_set, new_events).map(|result| sender.send(result)).is_some()
-        };
-        if !try_complete(body_set, &[]) {
+        let mut try_complete =
+            move |body_set: &BodySet, events: &[Event], failure: Option<&Error>| {
+                let result = decode(body_set, events).or_else(|| failure.cloned().map(Err));
+                result.map(|result| sender.send(result)).is_some()
+            };
+        if !try_complete(body_set, &[], None) {
             self.0.push(Box::new(try_complete));
         }
         request
     }
 
-    pub fn complete_arrived(&mut self, body_set: &BodySet, new_events: &[Event]) {
-        self.0.retain_mut(|try_complete| !try_complete(body_set, new_events));
-    }
-
-    pub fn fail_all(&mut self) {
-        self.0.clear();
+    /// Completes the requests whose records have arrived. A `failure` ends all the others.
+    pub fn complete(&mut self, body_set: &BodySet, new_events: &[Event], failure: Option<&Error>) {
+        self.0.retain_mut(|try_complete| !try_complete(body_set, new_events, failure));
     }
 }
 

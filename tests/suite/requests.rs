@@ -172,6 +172,21 @@ fn requests_and_new_joints_never_wait_for_the_device() {
 }
 
 #[test]
+fn the_steps_of_a_sleeping_world_complete_a_request_without_waiting_at_once() {
+    let Some(gpu) = gpu() else { return };
+    let mut world = world_on(gpu, earth().sleep(true)).unwrap();
+    world.put(ground());
+    let body = world.put(cube([0.0, 0.5, 0.0]));
+    world.run(3.0);
+    world.wait().unwrap();
+    let request = world.request_states(&[body]).unwrap();
+    world.step().unwrap();
+    assert!(request.get().is_none());
+    (0..4).for_each(|_| world.step().unwrap());
+    assert!(request.get().unwrap()[0].asleep);
+}
+
+#[test]
 fn a_request_outlives_its_world() {
     for world in worlds(settings()) {
         let Yard { mut world, .. } = yard(world);
@@ -181,7 +196,9 @@ fn a_request_outlives_its_world() {
         assert_eq!(result(&before_restore).state_hash, world.hash());
 
         let (is_gpu, before_drop) = (world.backend().gpu, world.request_lost().unwrap());
+        let states = world.request_states(&[]).unwrap();
         drop(world);
+        assert_eq!((states.error().is_some(), states.get().is_none()), (is_gpu, is_gpu));
         assert_eq!(before_drop.get().expect("nobody would poll it again").is_err(), is_gpu);
     }
 }

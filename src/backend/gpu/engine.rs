@@ -27,6 +27,8 @@ const MAX_IN_FLIGHT: usize = 1024;
 /// A step or a read that has been submitted, and whose status has not come back yet.
 struct InFlightJob {
     job: Job,
+    /// The value of `Gpu::step_count` when the job was queued.
+    queued_at: usize,
     /// The status, and then the step's events or the records that were asked for.
     transfer: Transfer,
     /// The jobs submitted after it that read nothing back. If it halts, they must be redone too.
@@ -41,11 +43,11 @@ impl InFlightJob {
 
 pub struct Gpu {
     executor: Executor,
-    /// Jobs that have not been submitted to the device yet.
-    backlog: VecDeque<Job>,
+    /// Jobs that have not been submitted to the device yet, each with its `queued_at`.
+    backlog: VecDeque<(Job, usize)>,
     in_flight: VecDeque<InFlightJob>,
-    /// The steps in `backlog` and `in_flight`.
-    unfinished_steps: usize,
+    /// The number of steps that have been queued, including those that were skipped.
+    step_count: usize,
     idle_tracker: IdleTracker,
     events: Vec<(u64, Event)>,
     timer: Option<Timer>,
@@ -59,7 +61,7 @@ impl Gpu {
             executor: Executor::new(context, initial_contacts)?,
             backlog: VecDeque::new(),
             in_flight: VecDeque::new(),
-            unfinished_steps: 0,
+            step_count: 0,
             idle_tracker: IdleTracker::default(),
             events: Vec::new(),
             timer: None,
@@ -72,20 +74,21 @@ impl Gpu {
         self.guarded(|gpu| work(&mut gpu.executor))
     }
 
-    /// Submits the backlog as far as it can. It finishes the oldest job in flight whenever too many
-    /// are unfinished, and for as long as `should_finish` says so.
+    /// Submits the backlog as far as it can. It finishes the oldest job in flight whenever that is
+    /// overdue or too many are unfinished, and for as long as `should_finish` says so.
     fn advance(&mut self, should_finish: impl Fn(&InFlightJob) -> bool) -> Result<()> {
         loop {
-            let is_full =
-                self.unfinished_steps > STEPS_IN_FLIGHT || self.in_flight.len() > MAX_IN_FLIGHT;
-            let is_ready = |job: &mut Job| {
+            let is_overdue = |job: &InFlightJob| self.step_count - job.queued_at > STEPS_IN_FLIGHT;
+            let is_ready = |(job, _): &mut (Job, usize)| {
                 !matches!(job.work, Work::Deferred(_))
                     || !self.in_flight.iter().any(InFlightJob::is_read)
             };
-            if is_full && !self.in_flight.is_empty() {
+            if self.in_flight.front().is_some_and(is_overdue)
+                || self.in_flight.len() > MAX_IN_FLIGHT
+            {
                 self.finish_oldest()?;
-            } else if let Some(job) = self.backlog.pop_front_if(is_ready) {
-                self.start(job)?;
+            } else if let Some((job, queued_at)) = self.backlog.pop_front_if(is_ready) {
+                self.start(job, queued_at)?;
             } else if self.in_flight.front().is_some_and(&should_finish) {
                 self.finish_oldest()?;
             } else {
@@ -95,9 +98,9 @@ impl Gpu {
     }
 
     /// Submits a job to the device.
-    fn start(&mut self, job: Job) -> Result<()> {
+    fn start(&mut self, job: Job, queued_at: usize) -> Result<()> {
         if let Work::Deferred(make_jobs) = job.work {
-            make_jobs().into_iter().rev().for_each(|job| self.backlog.push_front(job));
+            make_jobs().into_iter().rev().for_each(|job| self.backlog.push_front((job, queued_at)));
             return Ok(());
         }
         self.executor.load(&job)?;
@@ -115,7 +118,7 @@ impl Gpu {
             }
             return Ok(());
         };
-        self.in_flight.push_back(InFlightJob { job, transfer, followers: Vec::new() });
+        self.in_flight.push_back(InFlightJob { job, queued_at, transfer, followers: Vec::new() });
         Ok(())
     }
 
@@ -135,14 +138,16 @@ impl Gpu {
     fn finish_oldest(&mut self) -> Result<()> {
         let mut first_halt = None;
         let mut to_redo = VecDeque::new();
-        while let Some(InFlightJob { job, transfer, followers }) = self.in_flight.pop_front() {
+        while let Some(InFlightJob { job, queued_at, transfer, followers }) =
+            self.in_flight.pop_front()
+        {
             let (status, words) = transfer.finish(&mut self.executor.storage)?;
             if status.halted == 0 {
                 self.deliver(&job, &status, words);
                 return Ok(());
             }
             first_halt.get_or_insert(status);
-            to_redo.extend(std::iter::once(job).chain(followers));
+            to_redo.extend(std::iter::once(job).chain(followers).map(|job| (job, queued_at)));
         }
         to_redo.append(&mut self.backlog);
         self.backlog = to_redo;
@@ -155,7 +160,6 @@ impl Gpu {
         let after_status = words.remove(0);
         match &job.work {
             Work::Step { number, .. } => {
-                self.unfinished_steps -= 1;
                 self.idle_tracker.observe(*number, status);
                 let events = records_in(&after_status).take(status.event_count as usize);
                 self.events.extend(events.map(|event| (*number, event)));
@@ -191,14 +195,13 @@ impl Engine for Gpu {
     }
 
     fn submit(&mut self, job: Job) -> Result<()> {
-        if self.idle_tracker.can_skip(&job) {
-            // The steps before a skipped one must finish too, or they would never be collected.
-            return self.guarded(|gpu| gpu.advance(|_| true));
-        }
         // Jobs that are held up by a read can start as soon as it has arrived, so look for it.
         let is_backed_up = !self.backlog.is_empty() || self.in_flight.len() > 2 * STEPS_IN_FLIGHT;
-        self.unfinished_steps += usize::from(matches!(job.work, Work::Step { .. }));
-        self.backlog.push_back(job);
+        let queued_at = self.step_count;
+        self.step_count += usize::from(matches!(job.work, Work::Step { .. }));
+        if !self.idle_tracker.can_skip(&job) {
+            self.backlog.push_back((job, queued_at));
+        }
         if is_backed_up { self.poll() } else { self.guarded(|gpu| gpu.advance(|_| false)) }
     }
 

@@ -9,17 +9,22 @@ use crate::pipeline::buffers::Buffer;
 use crate::pipeline::flags::{BodyFlags, Features};
 use crate::pipeline::records::{self, Params, State};
 use crate::world::{BodyHandle, Request, World};
-use crate::{BodyState, Pose, Result};
+use crate::{BodyState, Error, Pose, Result};
 
 /// States that are on their way from the device. See [`World::request_states`].
 #[derive(Debug)]
 #[must_use]
-pub struct StateRequest(Arc<Readback>);
+pub struct StateRequest(Request<Vec<BodyState>>);
 
 impl StateRequest {
     /// `None` until [`World::poll`], [`World::step`] or a blocking call has seen the states arrive.
     pub fn get(&self) -> Option<Vec<BodyState>> {
-        self.0.is_answered().then(|| decode_states(&self.0))
+        self.0.get()?.ok().cloned()
+    }
+
+    /// The reason that the states will never arrive, if the world has failed or has been dropped.
+    pub fn error(&self) -> Option<Error> {
+        self.0.get()?.err()
     }
 }
 
@@ -31,14 +36,15 @@ impl World {
 
     /// The same for many bodies, in one trip to the device.
     pub fn states(&mut self, bodies: &[BodyHandle]) -> Result<Vec<BodyState>> {
-        let request = self.request_states(bodies)?;
-        self.wait()?;
-        Ok(decode_states(&request.0))
+        self.block_on(|world| Ok(world.request_states(bodies)?.0))
     }
 
     /// Asks for what [`states`](Self::states) would return now, without waiting.
     pub fn request_states(&mut self, bodies: &[BodyHandle]) -> Result<StateRequest> {
-        self.read_states(self.slots_of(bodies)?).map(StateRequest)
+        let readback = self.read_states(self.slots_of(bodies)?)?;
+        Ok(StateRequest(self.open_requests.open(&self.body_set, move |_, _| {
+            readback.is_answered().then(|| Ok(decode_states(&readback)))
+        })))
     }
 
     /// Queues a read of the states in these slots.

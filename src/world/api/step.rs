@@ -57,7 +57,8 @@ impl World {
     /// Uploads the bodies and compiles the shaders now, so that the first step is not slow.
     pub fn warm_up(&mut self) -> Result<()> {
         let job = self.next_step()?;
-        self.engine.warm_up(&job)
+        let outcome = self.engine.warm_up(&job);
+        self.collect(outcome)
     }
 
     /// Blocks until every queued step and read is done.
