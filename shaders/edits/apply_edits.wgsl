@@ -76,8 +76,34 @@ fn apply_edit(edit: Edit, state: ptr<function, State>) {
         case EDIT_LOCAL_TO_WORLD, EDIT_FOLLOW_POSITION, EDIT_FOLLOW_ROTATION, EDIT_FOLLOW_SCALE: {
             follow_ancestor(edit, state);
         }
+        case EDIT_STAND_UPRIGHT: {
+            if is_tilted((*state).rotation) {
+                (*state).rotation = without_tilt((*state).rotation);
+                (*state).flags |= STATE_CONTACTS_STALE | STATE_TELEPORTED;
+            }
+        }
+        case EDIT_FOLLOW_UPRIGHT: {
+            let rotation = states[edit.payload].rotation;
+            if is_tilted(rotation) {
+                var follow = edit;
+                follow.kind = EDIT_FOLLOW_ROTATION;
+                follow.first = without_tilt(rotation);
+                follow_ancestor(follow, state);
+            }
+        }
         default: {}
     }
+}
+
+// Whether the rotation tilts the Y axis by more than a milliradian: x² + z² = sin²(tilt / 2).
+fn is_tilted(rotation: vec4f) -> bool {
+    return dot(rotation.xz, rotation.xz) > 2.5e-7;
+}
+
+// The rotation's twist about Y. A body that is upside down has none that is well defined.
+fn without_tilt(rotation: vec4f) -> vec4f {
+    let twist = vec4f(0.0, rotation.y, 0.0, rotation.w);
+    return normalize(select(vec4f(0.0, 0.0, 0.0, 1.0), twist, dot(twist, twist) > 1e-4));
 }
 
 // The body's `Forces`, or zeros in a world that has no such buffer.

@@ -225,3 +225,21 @@ fn a_character_on_a_platform_slides_along_a_wall_and_is_not_blocked_by_its_raili
         near3(walk(&mut world, character, [0.0, -1.0, 0.0], 1.0), [0.01, 1.02, 2.0], 0.01);
     }
 }
+
+#[test]
+fn a_fallen_body_stands_up_with_its_children_when_it_becomes_a_character() {
+    let (heading, tilt) = (Quat::from_rotation_y(0.7), Quat::from_rotation_x(1.5));
+    for mut world in worlds(space()) {
+        for is_added_lying in [true, false] {
+            let rotation = if is_added_lying { tilt } else { Quat::IDENTITY };
+            let body = world.put(Body::dynamic().rotation(rotation));
+            let hat = world.add_child(body, Body::kinematic().at(Vec3::Y)).unwrap();
+            world.body(body).unwrap().set_rotation(heading * tilt).unwrap();
+            world.body(body).unwrap().set_character(Character::new(0.3, 1.8)).unwrap();
+            near3(world.get(body).rotation * Vec3::Z, heading * Vec3::Z, 1e-5);
+            near3(world.get(body).rotation * Vec3::Y, Vec3::Y, 1e-5);
+            near3(world.get(hat).position, Vec3::Y, 1e-5);
+            world.remove(body).unwrap();
+        }
+    }
+}

@@ -68,6 +68,10 @@ codes! {
         FOLLOW_ROTATION = 14;
         /// The ancestor in the payload is about to be scaled.
         FOLLOW_SCALE = 15;
+        /// Takes away the body's tilt, as it has become a character.
+        STAND_UPRIGHT = 16;
+        /// The ancestor in the payload is about to be stood upright.
+        FOLLOW_UPRIGHT = 17;
     }
 }
 

@@ -121,3 +121,14 @@ pub fn any_perpendicular(normal: Vec3) -> Vec3 {
 pub fn outer(a: Vec3, b: Vec3) -> Mat3 {
     Mat3::from_cols(a * b.x, a * b.y, a * b.z)
 }
+
+/// Whether the rotation tilts the Y axis by more than a milliradian: x² + z² = sin²(tilt / 2).
+pub fn is_tilted(rotation: Quat) -> bool {
+    rotation.x * rotation.x + rotation.z * rotation.z > 2.5e-7
+}
+
+/// The rotation's twist about Y. A body that is upside down has none that is well defined.
+pub fn without_tilt(rotation: Quat) -> Quat {
+    let twist = Quat::from_xyzw(0.0, rotation.y, 0.0, rotation.w);
+    if twist.length_squared() > 1e-4 { twist.normalize() } else { Quat::IDENTITY }
+}

@@ -5,6 +5,8 @@ use glam::{Vec3, Vec4};
 use crate::Result;
 use crate::model::limits::{self, Range};
 use crate::model::{Body, BodyKind, Character};
+use crate::pipeline::flags::EditKind;
+use crate::pipeline::math::without_tilt;
 use crate::world::handles::BodyHandle;
 use crate::world::store::body_set::BodySet;
 
@@ -30,7 +32,11 @@ impl<'a> BodyMut<'a> {
     /// is queued if the description stays the same.
     pub(crate) fn change(&mut self, change: impl FnOnce(Body) -> Body) -> Result<&mut Self> {
         let old = self.body_set.description(self.slot);
-        let body = change(old.clone());
+        let mut body = change(old.clone());
+        let becomes_character = body.character.is_some() && old.character.is_none();
+        if becomes_character && limits::upright(body.rotation).is_err() {
+            body.rotation = without_tilt(body.rotation.normalize());
+        }
         body.check().map_err(|error| error.of(self.handle))?;
         if body.character.is_some() && self.body_set.parent_link(self.slot).is_some() {
             return Err(Character::parent_error().of(self.handle).into());
@@ -40,6 +46,11 @@ impl<'a> BodyMut<'a> {
                 self.scale_descendants(body.scale / old.scale)?;
             }
             self.body_set.set_description(self.slot, body);
+        }
+        if becomes_character {
+            // Only the backend knows how the body lies by now.
+            self.move_descendants(EditKind::FOLLOW_UPRIGHT, Vec4::ZERO);
+            self.body_set.edits.push(self.slot, EditKind::STAND_UPRIGHT, Vec4::ZERO, Vec4::ZERO);
         }
         Ok(self)
     }

@@ -40,7 +40,8 @@ impl BodyMut<'_> {
         Ok(self)
     }
 
-    /// Describes a character anew.
+    /// Changes a character, or makes the body one. A body that is tilted is stood upright about its
+    /// origin, and keeps its heading.
     pub fn set_character(&mut self, character: Character) -> Result<&mut Self> {
         self.change(|body| body.with_character(character))
     }

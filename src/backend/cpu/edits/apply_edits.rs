@@ -10,7 +10,7 @@ use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::RUNAWAY_SPEED;
 use crate::pipeline::flags::{BodyFlags, EditKind, ForceFlags, StateFlags};
 use crate::pipeline::math::world_bounds::is_bounded;
-use crate::pipeline::math::{angles_from_quat, rotate};
+use crate::pipeline::math::{angles_from_quat, is_tilted, rotate, without_tilt};
 use crate::pipeline::records::{Body, DispatchParams, Edit, Forces, Params, State};
 
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
@@ -69,6 +69,15 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
             | EditKind::FOLLOW_POSITION
             | EditKind::FOLLOW_ROTATION
             | EditKind::FOLLOW_SCALE => follow_ancestor(edit, &states[payload], &mut state),
+            EditKind::STAND_UPRIGHT if is_tilted(state.rotation) => {
+                state.rotation = without_tilt(state.rotation);
+                state.flags |= StateFlags::CONTACTS_STALE | StateFlags::TELEPORTED;
+            }
+            EditKind::FOLLOW_UPRIGHT if is_tilted(states[payload].rotation) => {
+                let first = without_tilt(states[payload].rotation).into();
+                let follow = Edit { kind: EditKind::FOLLOW_ROTATION, first, ..*edit };
+                follow_ancestor(&follow, &states[payload], &mut state);
+            }
             _ => {}
         }
         states[i] = State { flags: state.flags | StateFlags::EDITED, ..state };
