@@ -97,3 +97,17 @@ fn a_difference_within_rounding_is_a_tie_and_a_larger_one_fails() {
     );
     assert!(!compare::run(&gaps(0.019_99), &shifted("2e-5"), 1, || ()).unwrap().passed());
 }
+
+#[test]
+fn a_tumbling_body_that_becomes_a_character_agrees() {
+    let Some(gpu) = gpu() else { return };
+    let scene = parse(
+        "body = [
+            { name = 'hero', angular_velocity = [5, 3, 0] },
+            { kind = 'kinematic', parent = 'hero', position = [0, 1, 0] },
+        ]
+        action = [{ at = 0.2, body = 'hero', set = { character = {} } }]",
+    );
+    let report = compare::run(&scene, gpu, 15, || ()).unwrap();
+    assert!(report.passed(), "{:?}", report.difference);
+}

@@ -93,7 +93,13 @@ fn too_many_coincident_bodies_are_an_error() {
         !world.backend().gpu || gpu().is_some_and(|context| context.largest_buffer() < 1 << 29)
     }) {
         world.add_bodies(vec![ball(Vec3::ZERO); 100_000]).unwrap();
-        let message = world.step().and_then(|()| world.wait()).unwrap_err().to_string();
-        assert!(message.contains("one spot"), "{message}");
+        let request = world.step().and_then(|()| world.request_summary());
+        // On the GPU the step fails later, and so does the read behind it.
+        let error = request.and_then(|request| {
+            let error = world.wait().unwrap_err();
+            assert_eq!(request.get().unwrap().unwrap_err().to_string(), error.to_string());
+            Err::<(), _>(error)
+        });
+        assert!(matches!(error, Err(Error::Limit(message)) if message.contains("one spot")));
     }
 }
