@@ -1,5 +1,8 @@
-// Finds each link's index among this step's constraints, and its mass splitting factors.
+// Finds each link's index among this step's constraints, its mass splitting factors, and a joint's
+// demand for effort.
 
+#import common/math
+#import solver/effort
 #import solver/mass_splitting
 
 @compute @workgroup_size(WORKGROUP)
@@ -25,5 +28,32 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let constraint = select(NONE, low, is_solved);
     let is_isolated = u32(all(share_sums <= shares));
     let split_factors = vec2f(share_sums) / vec2f(shares);
-    link_constraints[i] = LinkConstraint(constraint, is_isolated, split_factors);
+    link_constraints[i] = LinkConstraint(constraint, is_isolated, split_factors, params.iterations, 0u);
+    if is_solved && i < params.joint_count && has(params.features, FEATURE_ADAPTIVE_EFFORT)
+        && joint_sims[i].serial == joints[i].serial {
+        let errors = joint_errors(i, a, split_factors.x) + joint_errors(i, b, split_factors.y);
+        let shorter = min(dynamic_length(links[i].body_a), dynamic_length(links[i].body_b));
+        let excess = max(errors.x / (JOINT_GAP_FRACTION * shorter), errors.y / JOINT_BEND);
+        // A joint that gives is plain to see, however its island moves.
+        contact_constraints[constraint].demand = pack_demand(excess, excess);
+    }
+}
+
+// One body's part of the gap (x) and the bend (y) at which joint i would carry the last step's load,
+// with the fewest iterations. As for a contact, that is σ K λ / b, where σ / b is the same for both.
+fn joint_errors(i: u32, body: SolverBody, split_factor: f32) -> vec2f {
+    let inverse_inertia = symmetric(body.inverse_inertia_diagonal, body.inverse_inertia_off_diagonal);
+    let torque = joint_sims[i].torque;
+    let accelerations = vec2f(
+        length(body.inverse_mass * joint_sims[i].force),
+        dot(torque, inverse_inertia * torque) / max(length(torque), 1e-18),
+    );
+    return accelerations * (split_factor * params.substep * softness_of(params.iterations) / PUSH_OUT_RATE);
+}
+
+// The diameter of a dynamic body's bounding sphere. It is `FAR` for any other body, and for one
+// without colliders.
+fn dynamic_length(body: u32) -> f32 {
+    let has_length = has(bodies[body].flags, BODY_DYNAMIC) && bodies[body].radius > 0.0;
+    return select(FAR, 2.0 * bodies[body].radius, has_length);
 }

@@ -9,6 +9,7 @@
 // `k` is the row's inverse effective mass J M⁻¹ Jᵀ: the change in v for a unit of impulse.
 
 #import common/math
+#import solver/effort
 
 // A row's bias (x) and damping (y).
 alias SoftRow = vec2f;
@@ -30,15 +31,15 @@ fn spring_row(spring: vec2f, error: f32, target_speed: f32, k: f32) -> SoftRow {
 
 // The row of a hard limit that is `gap` away. A positive gap is speculative: the bodies may close
 // it within the substep. A negative gap is corrected at `JOINT_BIAS_RATE`.
-fn hard_limit_row(gap: f32, k: f32) -> SoftRow {
+fn hard_limit_row(gap: f32, k: f32, link: LinkConstraint) -> SoftRow {
     let bias = select(max(JOINT_BIAS_RATE * gap, -MAX_JOINT_BIAS_SPEED), gap / params.substep, gap > 0.0);
-    return SoftRow(bias, 1.0 / (joint_softness() * k));
+    return SoftRow(bias, 1.0 / (joint_softness(link) * k));
 }
 
 // The softness of locks and hard limits, as a multiple of k. It is the contacts' softness, scaled
 // for the joints' higher bias rate.
-fn joint_softness() -> f32 {
-    return params.softness * (JOINT_BIAS_RATE / PUSH_OUT_RATE);
+fn joint_softness(link: LinkConstraint) -> f32 {
+    return softness_of(link.iterations) * (JOINT_BIAS_RATE / PUSH_OUT_RATE);
 }
 
 // The new accumulated impulse λ′ of a row, before clamping. It solves

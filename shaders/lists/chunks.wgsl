@@ -18,6 +18,10 @@ fn list_length() -> u32 {
         case LIST_EXIT_EVENTS: { return select(0u, status.pair_count + status.new_pair_count, rebuilding()); }
         case LIST_EVENTS: { return select(0u, status.pair_count + params.body_count, status.halted == 0u); }
         case LIST_BVH_LEAVES: { return select(0u, params.collider_count, status.halted == 0u); }
+        case LIST_HARD_ITEMS: {
+            let has_items = status.hard_iterations != 0u && status.halted == 0u;
+            return select(0u, status.constraint_count + params.body_count, has_items);
+        }
         // LIST_ADJACENCY, for which `solver/build_adjacency` writes five counts a pair.
         default: { return select(0u, 5u * status.pair_count, status.halted == 0u); }
     }

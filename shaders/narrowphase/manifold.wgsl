@@ -41,7 +41,8 @@ fn load_pair(i: u32) -> PairContext {
         collider_a.bounding_radius,
         select(collider_b.bounding_radius, FAR, has(collider_b.flags, COLLIDER_MESH)),
     );
-    let margin = select(CONTACT_MARGIN + min(speed * params.timestep, size), 0.0, is_trigger);
+    let at_rest = min(resting_margin(bodies[pair.body_a]), resting_margin(bodies[pair.body_b]));
+    let margin = select(at_rest + min(speed * params.timestep, size), 0.0, is_trigger);
     // A fast pair that CCD will cast needs no speculative contact, which would stop a near miss.
     let min_fast_travel = max(
         min(bodies[pair.body_a].thickness, bodies[pair.body_b].thickness),
@@ -57,6 +58,14 @@ fn load_pair(i: u32) -> PairContext {
         margin,
         max_separation,
     );
+}
+
+// A body's speculative margin at rest. In a stack of thin bodies the full margin would reach past
+// each one's neighbours, and those idle contacts would take most of its mass.
+fn resting_margin(body: Body) -> f32 {
+    let fall = MARGIN_ACCELERATION * params.timestep * params.timestep;
+    let thickness = select(FAR, body.thickness, has(body.flags, BODY_DYNAMIC));
+    return min(max(0.5 * thickness, fall), CONTACT_MARGIN);
 }
 
 // Replaces the pair's manifold. Its event flags are kept, and the bodies' poses are saved for
@@ -177,6 +186,7 @@ fn transfer_impulses(m: ptr<function, Manifold>, old: Manifold) {
     (*m).tangent_impulse = friction.x;
     (*m).bitangent_impulse = friction.y;
     (*m).twist_impulse = old.twist_impulse;
+    (*m).flags |= old.flags & MANIFOLD_SLIDING;
 }
 
 // Weights that select the point nearest to (u, v). Points that are about equally near share the

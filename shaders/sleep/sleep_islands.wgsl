@@ -1,10 +1,5 @@
 // Puts an island to sleep once all its bodies have been at rest for `params.sleep_steps` steps.
 //
-// An island is a set of awake dynamic bodies that contacts and links connect. Islands are found
-// anew in each step by a lock-free union-find: each body points to a parent in its island, and the
-// root points to itself. A parent always has a lower index than its child. So there can be no
-// cycles, and whatever the order of the threads, the root ends up as the island's lowest body.
-//
 // The kernels, in order:
 //
 //   begin               Updates each body's sleep timer, and makes it an island of its own.
@@ -12,10 +7,8 @@
 //   mark_awake_islands  Points each body at its root, and flags the roots that must stay awake.
 //   put_to_sleep        Puts to sleep each body whose root is not flagged.
 
+#import common/union_find
 #import sleep/moving_attractors
-
-// One node of the union-find for each body.
-var<storage, read_write> atomic_islands: array<IslandNode>;
 
 struct IslandNode {
     parent: atomic<u32>,
@@ -59,9 +52,14 @@ fn is_at_rest(i: u32) -> bool {
     // Likewise, a floating body that gains angular speed may be starting to capsize.
     let capsizing_speed = max(1.0001 * length(states[i].angular_velocity), CAPSIZING_SPEED_FRACTION * max_angular_speed);
     let is_capsizing = has(solver_bodies[i].flags, BODY_WET) && length(velocities[i].angular) > capsizing_speed;
+    // At its turning point a ball on a slope is slow for a long time, but still accelerates.
+    let max_change = params.sleep_speed * (params.timestep / SLEEP_ACCELERATION_TIME);
+    let is_accelerating = speed > SLEEP_JITTER_FRACTION * params.sleep_speed
+        && distance(velocities[i].linear, states[i].velocity) > max_change;
     let is_kept_awake = has(solver_bodies[i].flags, BODY_NEVER_SLEEPS)
         || has(states[i].flags, STATE_EDITED | STATE_WOKE) || params.settings_changed != 0u;
-    return is_slow && !is_falling && !is_capsizing && !is_kept_awake && !any_attractor_moves();
+    return is_slow && !is_falling && !is_capsizing && !is_accelerating && !is_kept_awake
+        && !any_attractor_moves();
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -70,8 +68,8 @@ fn union_constraints(@builtin(global_invocation_id) id: vec3u) {
     if is_idle(i, status.constraint_count) {
         return;
     }
-    var a = contact_constraints[i].body_a;
-    var b = contact_constraints[i].body_b;
+    let a = contact_constraints[i].body_a;
+    let b = contact_constraints[i].body_b;
     let flags = vec2u(solver_bodies[a].flags, solver_bodies[b].flags);
     if !has(flags.x & flags.y, BODY_DYNAMIC) {
         // Islands do not extend through static or kinematic bodies. But one that moves (its solver
@@ -82,27 +80,7 @@ fn union_constraints(@builtin(global_invocation_id) id: vec3u) {
         }
         return;
     }
-    // Attach the higher root to the lower. If the higher was still a root, that ends the loop. If
-    // another thread gave it a parent first, only the lower of the two parents is kept, so they are
-    // merged next.
-    while a != b {
-        a = find_root(a);
-        b = find_root(b);
-        let higher = max(a, b);
-        b = min(a, b);
-        let old_parent = atomicMin(&atomic_islands[higher].parent, b);
-        a = select(old_parent, b, old_parent == higher);
-    }
-}
-
-fn find_root(body: u32) -> u32 {
-    var node = body;
-    var parent = atomicLoad(&atomic_islands[node].parent);
-    while parent != node {
-        node = parent;
-        parent = atomicLoad(&atomic_islands[node].parent);
-    }
-    return node;
+    merge_islands(a, b);
 }
 
 @compute @workgroup_size(WORKGROUP)

@@ -83,7 +83,7 @@ fn write(@builtin(global_invocation_id) id: vec3u) {
         let first = scan_counts[pair_count + start];
         let share_sum = scan_counts[3u * pair_count + end] - scan_counts[3u * pair_count + start];
         adjacency_ranges[i] =
-            AdjacencyRange(first - constraint_count, scan_counts[pair_count + end] - first, share_sum);
+            AdjacencyRange(first - constraint_count, scan_counts[pair_count + end] - first, share_sum, 0u);
     }
 }
 

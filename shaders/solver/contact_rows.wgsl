@@ -58,3 +58,8 @@ fn to_world_impulse(
         array(pack_vec3(cross(arm_a, linear) + couple), pack_vec3(cross(arm_b, linear) + couple)),
     );
 }
+
+// Bit i is set if point i has an impulse.
+fn pushed_points(normal_impulse: vec4f) -> u32 {
+    return dot(vec4u(normal_impulse > vec4f()), vec4u(1u, 2u, 4u, 8u));
+}

@@ -49,7 +49,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         var angular_velocity = velocities[i].angular;
         if has(solver_bodies[i].flags, BODY_GYROSCOPIC) {
             angular_velocity =
-                rotate(long_axis_rotation(bodies[i], states[i].rotation, rotation), angular_velocity);
+                rotate(figure_axis_rotation(bodies[i], states[i].rotation, rotation), angular_velocity);
         }
         // The solver moves the centre of mass, but the state holds the body's origin.
         states[i].position +=

@@ -7,6 +7,7 @@
 // atomics and has the same bits on every run.
 
 #import common/math
+#import solver/effort
 
 // The bodies that have more than `HUB_DEGREE` pairs.
 var<storage, read> hubs: array<u32>;
@@ -20,14 +21,20 @@ struct ImpulseSum {
 // One invocation for each body. Bodies with many constraints are left to `gather_hub`.
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let body = item_index(id);
-    if is_idle(body, params.body_count) {
+    let first_hard = status.hard_contact_count + status.hard_link_count;
+    let body = iteration_item(item_index(id), params.body_count, first_hard, status.hard_body_count);
+    if body == NONE {
         return;
     }
     let range = adjacency_ranges[body];
-    if range.count > 0u && range.count <= HUB_DEGREE {
+    if is_iterating(range) && range.count > 0u && range.count <= HUB_DEGREE {
         apply_impulse_sum(body, sum_impulses(range.first, range.first + range.count, 1u));
     }
+}
+
+// Whether a body's island takes part in this iteration.
+fn is_iterating(range: AdjacencyRange) -> bool {
+    return dispatch.is_extra == 0u || dispatch.iteration < range.hard_iterations;
 }
 
 // Sums every `stride`-th entry of `adjacency` from `start` to `end`. An entry is 2 · constraint
@@ -64,7 +71,8 @@ fn gather_hub(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
     }
     let body = hubs[index];
     let range = adjacency_ranges[body];
-    partial_sums[lane] = sum_impulses(range.first + lane, range.first + range.count, HUB_DEGREE);
+    let count = select(0u, range.count, is_iterating(range));
+    partial_sums[lane] = sum_impulses(range.first + lane, range.first + count, HUB_DEGREE);
     for (var width = HUB_DEGREE / 2u; width > 0u; width /= 2u) {
         workgroupBarrier();
         if lane < width {
@@ -73,7 +81,7 @@ fn gather_hub(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
         }
     }
     // If few of the hub's pairs are constraints in this step, `main` handles it.
-    if lane == 0u && range.count > HUB_DEGREE {
+    if lane == 0u && count > HUB_DEGREE {
         apply_impulse_sum(body, partial_sums[0]);
     }
 }

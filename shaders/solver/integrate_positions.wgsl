@@ -20,7 +20,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     body_deltas[i].angular_displacement += velocity.angular * params.substep;
 
     // A gyroscopic body's stored angular velocity differs from its true one, ω, by `gyro_rotation`.
-    // `long_axis_rotation` explains why.
+    // `figure_axis_rotation` explains why.
     let is_gyroscopic = has(solver_bodies[i].flags, BODY_GYROSCOPIC);
     var omega = velocity.angular;
     if is_gyroscopic {
@@ -31,7 +31,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     body_deltas[i].rotation = rotation;
     if is_gyroscopic {
         omega = precess(omega, multiply(rotation, bodies[i].principal_axes), bodies[i].inverse_moments);
-        body_deltas[i].gyro_rotation = long_axis_rotation(bodies[i], states[i].rotation, rotation);
+        body_deltas[i].gyro_rotation = figure_axis_rotation(bodies[i], states[i].rotation, rotation);
         omega = rotate(conjugate(body_deltas[i].gyro_rotation), omega);
         // Both velocities change alike, as their difference must remain the constraints' effect.
         free_velocities[i].angular += omega - velocity.angular;

@@ -15,9 +15,12 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let is_dynamic = has(body.flags, BODY_DYNAMIC);
     let moves = select(is_moving(state), !has(state.flags, STATE_ASLEEP), is_dynamic);
     // A body that was already at rest in the last step still has valid records.
-    if !moves && solver_bodies[i].flags == 0u && !has(state.flags, STATE_EDITED) {
+    if !moves && solver_bodies[i].flags == 0u && !has(state.flags, STATE_EDITED)
+        && (is_dynamic || body_deltas[i].is_driven == 0u) {
         return;
     }
+    let is_driven = (body.flags & (BODY_KINEMATIC | BODY_CHARACTER)) == BODY_KINEMATIC
+        && (has(state.flags, STATE_EDITED) || (moves && has(body.flags, BODY_CHILD)));
     var solver_body = SolverBody();
     var velocity = Velocity(state.velocity, 0u, state.angular_velocity, 0u);
     solver_body.mass = FAR;
@@ -39,6 +42,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             velocity.angular *= free_axes(body.flags, FROZEN_ROTATION_SHIFT);
         }
     }
+    // A body that was put somewhere else, or is new in its slot, starts afresh.
+    solver_body.effort = select(solver_bodies[i].effort, 0u, has(state.flags, STATE_TELEPORTED));
     solver_bodies[i] = solver_body;
     free_velocities[i] = velocity;
     velocities[i] = velocity;
@@ -50,7 +55,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         state.rotation,
         vec4f(0.0, 0.0, 0.0, 1.0), // gyro_rotation
         state.position + rotate(state.rotation, body.center_of_mass), // start_center
-        0u,
+        u32(is_driven),
     );
 }
 

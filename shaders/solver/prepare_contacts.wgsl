@@ -1,5 +1,5 @@
-// Turns each manifold into a contact constraint, with its effective masses, friction and
-// restitution.
+// Turns each manifold into a contact constraint, with its effective masses, friction,
+// restitution and demand for effort.
 //
 // The inverse effective mass of the six rows (see `contact_rows.wgsl`) is the 6 × 6 matrix
 //
@@ -8,8 +8,9 @@
 // summed over the two bodies, where c ≥ 1 is the body's mass splitting factor.
 
 #import broadphase/manifold_slots
-#import solver/contact_rows
+#import solver/contact_demand
 #import solver/mass_splitting
+#import solver/moving_supports
 
 // One body's term of K, in 3 × 3 blocks.
 struct KBlocks {
@@ -34,7 +35,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var contact = ContactConstraint();
     contact.body_a = pair.body_a;
     contact.body_b = pair.body_b;
-    // A link has its own solver. Its record here only names the two bodies, for `sleep_islands`.
+    contact.iterations = params.iterations;
+    // A link has its own solver. Its record here only serves to find islands and their effort.
     if is_link(pair) {
         contact_constraints[i] = contact;
         return;
@@ -53,9 +55,38 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         abs(dot(velocities[pair.body_b].linear, manifold.normal)),
     );
     contact.max_push_out_speed = max(MAX_PUSH_OUT_SPEED - slower_speed, REDUCED_PUSH_OUT_SPEED);
-    set_effective_masses(&contact, solver_bodies[pair.body_a], solver_bodies[pair.body_b], part_count(pair));
-    set_material(&contact, manifold, colliders[pair.a], colliders[pair.b]);
+    let a = solver_bodies[pair.body_a];
+    let b = solver_bodies[pair.body_b];
+    let parts = part_count(pair);
+    let shares = vec2u(mass_share(a.mass, b.mass, parts), mass_share(b.mass, a.mass, parts));
+    set_effective_masses(&contact, a, b, shares);
+    if (body_deltas[pair.body_a].is_driven | body_deltas[pair.body_b].is_driven) != 0u {
+        let was_held = sum4(manifold.normal_impulse) > 0.0 && !has(manifold.flags, MANIFOLD_SLIDING);
+        contact.flags |= CONTACT_DRIVEN | select(0u, CONTACT_STUCK, was_held);
+    }
+
+    let velocity_a = velocities[pair.body_a];
+    let velocity_b = velocities[pair.body_b];
+    var velocity =
+        relative_motion(contact, velocity_a.linear, velocity_a.angular, velocity_b.linear, velocity_b.angular);
+    // The slip of a stuck contact is only its support's jump in velocity.
+    velocity.friction = select(
+        vec3f(starting_slip(contact, velocity_a, velocity_b), velocity.friction.z),
+        vec3f(),
+        has(contact.flags, CONTACT_STUCK),
+    );
+    set_material(&contact, manifold, colliders[pair.a], colliders[pair.b], velocity.friction);
+    if has(params.features, FEATURE_ADAPTIVE_EFFORT) {
+        let thickness = min(dynamic_thickness(a, pair.a), dynamic_thickness(b, pair.b));
+        contact.demand = contact_demand(contact, manifold, velocity, thickness, shares);
+    }
     contact_constraints[i] = contact;
+}
+
+// The least width of a collider's box, or `FAR` if its body is not dynamic.
+fn dynamic_thickness(body: SolverBody, collider: u32) -> f32 {
+    let thickness = 2.0 * (min3(colliders[collider].half_extents) + colliders[collider].radius);
+    return select(FAR, thickness, has(body.flags, BODY_DYNAMIC));
 }
 
 // The lever arm to use for `body`. A recycled manifold keeps the `arm` that it was built with, and
@@ -102,8 +133,7 @@ fn k_blocks(contact: ContactConstraint, arm: vec3f, body: SolverBody, share: u32
 }
 
 // Stores the effective masses, and the entries of K that couple the rows.
-fn set_effective_masses(contact: ptr<function, ContactConstraint>, a: SolverBody, b: SolverBody, parts: u32) {
-    let shares = vec2u(mass_share(a.mass, b.mass, parts), mass_share(b.mass, a.mass, parts));
+fn set_effective_masses(contact: ptr<function, ContactConstraint>, a: SolverBody, b: SolverBody, shares: vec2u) {
     let k_a = k_blocks(*contact, (*contact).arm_a, a, shares.x);
     let k_b = k_blocks(*contact, (*contact).arm_b, b, shares.y);
     let k_normal = k_a.normal + k_b.normal;
@@ -133,7 +163,7 @@ fn set_effective_masses(contact: ptr<function, ContactConstraint>, a: SolverBody
     (*contact).tangent_mass = effective_mass(mean * (1.0 + length(deviation)), min_k.x);
     (*contact).twist_mass = effective_mass(k_friction[2].z, min_k.y);
 
-    (*contact).is_isolated = u32(a.share_sum <= shares.x && b.share_sum <= shares.y);
+    (*contact).flags = select(0u, CONTACT_ISOLATED, a.share_sum <= shares.x && b.share_sum <= shares.y);
     (*contact).k_normal_diagonal = diagonal_of(k_normal);
     (*contact).k_normal_off_diagonal = off_diagonal_of(k_normal);
     (*contact).k_tangent_normal = k_coupling[0];
@@ -148,14 +178,9 @@ fn effective_mass(k: f32, min_k: f32) -> f32 {
     return select(0.0, 1.0 / max(k, 1e-36), k > min_k);
 }
 
-// Combines the two colliders' materials. Friction blends from static to dynamic with the slip speed
-// at the start of the step.
-fn set_material(contact: ptr<function, ContactConstraint>, manifold: Manifold, a: Collider, b: Collider) {
-    let velocity_a = velocities[(*contact).body_a];
-    let velocity_b = velocities[(*contact).body_b];
-    let slip = relative_motion(
-        *contact, velocity_a.linear, velocity_a.angular, velocity_b.linear, velocity_b.angular,
-    ).friction;
+// Combines the two colliders' materials. Friction blends from static to dynamic with the `slip`
+// of the friction rows at the start of the step.
+fn set_material(contact: ptr<function, ContactConstraint>, manifold: Manifold, a: Collider, b: Collider, slip: vec3f) {
     // Twist counts at the points' root mean square distance from the friction centre.
     let slip_speed = length(slip.xy)
         + abs(slip.z) * sqrt(0.25 * (dot(manifold.u, manifold.u) + dot(manifold.v, manifold.v)));

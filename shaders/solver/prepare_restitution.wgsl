@@ -14,7 +14,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         free_velocities[i] = velocities[i];
     }
     if !is_idle(i, status.constraint_count) {
-        let had_impulse = contact_biases[i].prior_impulse + contact_impulses[2u * i].normal > vec4f();
+        let pushed = contact_biases[i].pushed_points | pushed_points(contact_impulses[2u * i].normal);
+        let had_impulse = (vec4u(pushed) & vec4u(1u, 2u, 4u, 8u)) != vec4u();
         contact_biases[i].bias = select(vec4f(FAR), -rebound_speeds(contact_constraints[i]), had_impulse);
         contact_impulses[2u * i + 1u] = ContactImpulse();
     }

@@ -14,42 +14,44 @@
 // A constraint's two `ContactImpulse` records hold λₖ and λₖ₋₁. λₖ₊₁ overwrites the older one,
 // which is at `dispatch.slot`.
 
-#import solver/contact_rows
+#import solver/effort
+#import solver/moving_supports
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let i = item_index(id);
-    if is_idle(i, status.contact_count) {
+    let i = iteration_item(item_index(id), status.contact_count, 0u, status.hard_contact_count);
+    if i == NONE || dispatch.iteration >= contact_constraints[i].iterations {
         return;
     }
     let contact = contact_constraints[i];
     // An isolated contact shares its bodies with no other constraint, and goes without
     // acceleration. Plain iterations remove its error at once. Four accelerated ones would leave a
     // ninth of it, and an impact would rebound.
-    let gain = select(dispatch.gain, 1.0, contact.is_isolated != 0u);
-    let momentum = select(dispatch.momentum, 0.0, contact.is_isolated != 0u);
+    let gain = select(dispatch.gain, 1.0, has(contact.flags, CONTACT_ISOLATED));
+    let momentum = select(dispatch.momentum, 0.0, has(contact.flags, CONTACT_ISOLATED));
     let latest = contact_impulses[2u * i + 1u - dispatch.slot];
     var impulse = latest;
-    var bias: vec4f;
+    let a = velocities[contact.body_a];
+    let b = velocities[contact.body_b];
+    var bias = contact_biases[i];
     if dispatch.iteration == 0u {
         // A substep begins. It is warm started from `latest`, the result of the substep before.
-        bias = contact_bias(contact);
-        contact_biases[i] = ContactBias(
-            bias,
-            select(contact_biases[i].prior_impulse + latest.normal, vec4f(), dispatch.substep == 0u),
-        );
+        bias.bias = contact_bias(contact);
+        bias.slip_bias = slip_bias(contact, a, b);
+        if dispatch.substep > 0u {
+            bias.prior_impulse += sum4(latest.normal);
+            bias.pushed_points |= pushed_points(latest.normal);
+        }
+        contact_biases[i] = bias;
     } else {
-        bias = contact_biases[i].bias;
         let older = contact_impulses[2u * i + dispatch.slot];
         impulse.normal += momentum * (latest.normal - older.normal);
         impulse.friction += momentum * (latest.friction - older.friction);
     }
 
-    let a = velocities[contact.body_a];
-    let b = velocities[contact.body_b];
-    impulse = solve_contact(
-        contact, bias, impulse, relative_motion(contact, a.linear, a.angular, b.linear, b.angular), gain,
-    );
+    var velocity = relative_motion(contact, a.linear, a.angular, b.linear, b.angular);
+    velocity.friction += vec3f(bias.slip_bias, 0.0);
+    impulse = solve_contact(contact, bias.bias, impulse, velocity, gain);
     contact_impulses[2u * i + dispatch.slot].normal = impulse.normal;
     contact_impulses[2u * i + dispatch.slot].friction = impulse.friction;
     world_impulses[i] = to_world_impulse(
@@ -133,8 +135,9 @@ fn solve_normals(
 ) -> vec4f {
     // The limit caps the huge bias of a missing point, whose separation is `FAR`.
     let error = min(rows_to_points(contact.u, contact.v, normal_velocity) + bias, vec4f(1e9));
-    let unclamped = impulse
-        - (error * contact.normal_mass + params.softness * impulse) * (1.0 / (inverse_gain + params.softness));
+    let softness = softness_of(contact.iterations);
+    let unclamped =
+        impulse - (error * contact.normal_mass + softness * impulse) * (1.0 / (inverse_gain + softness));
     return select(vec4f(), max(unclamped, vec4f()), contact.normal_mass > vec4f());
 }
 

@@ -6,11 +6,12 @@
 // The impulses accumulate in the constraint's second `ContactImpulse`.
 
 #import solver/contact_rows
+#import solver/effort
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let i = item_index(id);
-    if is_idle(i, status.constraint_count) {
+    let i = iteration_item(item_index(id), status.constraint_count, 0u, status.hard_contact_count);
+    if i == NONE || dispatch.iteration >= contact_constraints[i].iterations {
         return;
     }
     let contact = contact_constraints[i];

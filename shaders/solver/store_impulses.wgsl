@@ -2,7 +2,7 @@
 // next step, and the whole step's normal impulse and the `TOUCHING` flag, for events.
 
 #import broadphase/manifold_slots
-#import common/math
+#import solver/moving_supports
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
@@ -13,7 +13,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     // The last iteration has written the constraint's first `ContactImpulse`, and restitution its
     // second.
     var impulse = contact_impulses[2u * i];
-    var total = sum4(contact_biases[i].prior_impulse + impulse.normal);
+    var total = contact_biases[i].prior_impulse + sum4(impulse.normal);
     if has(params.features, FEATURE_RESTITUTION) {
         total += sum4(contact_impulses[2u * i + 1u].normal);
         // A negative bias marks a point that bounced. It is separating, so it gets no warm start.
@@ -21,10 +21,27 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     let manifold = &manifolds[manifold_slot(constraint_pairs[i])];
     let touching = total > 0.0 || any((*manifold).separation < vec4f());
-    (*manifold).flags = ((*manifold).flags & ~MANIFOLD_TOUCHING) | select(0u, MANIFOLD_TOUCHING, touching);
+    (*manifold).flags = ((*manifold).flags & ~(MANIFOLD_TOUCHING | MANIFOLD_SLIDING))
+        | select(0u, MANIFOLD_TOUCHING, touching) | select(0u, MANIFOLD_SLIDING, is_left_sliding(i));
     (*manifold).total_impulse = total;
     (*manifold).normal_impulse = impulse.normal;
     (*manifold).tangent_impulse = impulse.friction.x;
     (*manifold).bitangent_impulse = impulse.friction.y;
     (*manifold).twist_impulse = impulse.friction.z;
+}
+
+// Whether friction has failed to make a contact keep up with its driven support: it misses its
+// target, and still slips the way that it did when the step began.
+fn is_left_sliding(i: u32) -> bool {
+    if !has(contact_constraints[i].flags, CONTACT_DRIVEN) {
+        return false;
+    }
+    let contact = contact_constraints[i];
+    let a = velocities[contact.body_a];
+    let b = velocities[contact.body_b];
+    let end = relative_motion(contact, a.linear, a.angular, b.linear, b.angular).friction.xy;
+    let a0 = start_velocity(contact.body_a);
+    let b0 = start_velocity(contact.body_b);
+    let start = relative_motion(contact, a0.linear, a0.angular, b0.linear, b0.angular).friction.xy;
+    return length(end + contact_biases[i].slip_bias) > STICK_SPEED && dot(end, start) > 0.0;
 }

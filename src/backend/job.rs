@@ -70,10 +70,10 @@ pub struct HostLists {
 }
 
 impl Job {
-    /// The calls of passes that make up this job.
-    pub fn stages(&self) -> Vec<Stage> {
+    /// The calls of passes that make up this job, with room in a step for `hard_iterations`.
+    pub fn stages(&self, hard_iterations: u32) -> Vec<Stage> {
         match self.work {
-            Work::Step { .. } => step_schedule(&self.params),
+            Work::Step { .. } => step_schedule(&self.params, hard_iterations),
             Work::BuildBvh => vec![Pass::QueryAabbs.into(), Pass::BuildBvh.into()],
             _ => self.last_pass().into_iter().map(Stage::from).collect(),
         }

@@ -15,7 +15,8 @@ use crate::backend::gpu::Gpu;
 use crate::backend::job::{Job, Work};
 use crate::backend::{BackendInfo, cpu};
 use crate::pipeline::buffers::{Buffer, Extent, Memory};
-use crate::pipeline::passes::Pass;
+use crate::pipeline::constants::PAUSED;
+use crate::pipeline::passes::{Pass, PassGroup};
 use crate::pipeline::records::{Event, Params};
 use crate::pipeline::schedule::Stage;
 
@@ -86,23 +87,31 @@ impl Checker {
         }
         job.load_into(&mut self.mirror);
         job.load_into(&mut self.twin);
-        let stages = job.stages();
+        let mut stages = self.planned_stages(job)?;
         // The input and the first stage of the check of the whole step.
         let mut step_start =
             matches!(job.work, Work::Step { .. }).then(|| (self.mirror.clone(), 0));
-        for (index, stage) in stages.iter().enumerate() {
+        for index in 0.. {
+            let Some(&stage) = stages.get(index) else { break };
+            if !stage.is_needed(self.mirror.status[0].hard_iterations) {
+                continue;
+            }
             self.gpu.execute(|gpu| gpu.run_stage(job, index))?;
             self.download(&[], &job.params)?;
-            if self.gpu_output.status[0].halted != 0 {
+            let halted = self.gpu_output.status[0].halted;
+            if halted != 0 {
                 self.gpu.execute(|gpu| gpu.recover(&self.gpu_output.status[0]))?;
                 self.download(&[], &job.params)?;
-                self.adopt_gpu_output(&[], &job.params);
-                return Ok(false);
+                if halted != PAUSED {
+                    self.adopt_gpu_output(&[], &job.params);
+                    return Ok(false);
+                }
+                stages = self.planned_stages(job)?;
             }
-            let has_ties = self.check_stage(stage, job)?;
+            let has_ties = self.check_stage(&stage, job)?;
             if self.has_differed() {
                 return Ok(true);
-            } else if has_ties && stage.pass == Pass::Narrowphase {
+            } else if has_ties && stage.pass.info().group == PassGroup::Narrowphase {
                 // Both sets of contacts are right but would lead to different steps, so the CPU's
                 // whole step starts from the GPU's contacts.
                 step_start = Some((self.mirror.clone(), index + 1));
@@ -114,6 +123,11 @@ impl Checker {
         }
         self.events.extend(job.events_in(&self.mirror));
         Ok(true)
+    }
+
+    /// The stages of the GPU's plan, which grows when a step pauses for more iterations.
+    fn planned_stages(&mut self, job: &Job) -> Result<Vec<Stage>> {
+        self.gpu.execute(|gpu| Ok(gpu.plan(job)?.stages.clone()))
     }
 
     /// Copies the status and these buffers into `gpu_output`.

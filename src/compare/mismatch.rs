@@ -86,7 +86,7 @@ impl Site {
             | Extent::Attractors
             | Extent::Floaters
             | Extent::Geometry => None,
-            Extent::LinkEdits => None,
+            Extent::LinkEdits | Extent::HardItems => None,
             Extent::Joints => Some(memory.joints.get(index)?.body_b),
             Extent::Wheels => Some(memory.wheels.get(index)?.body),
             Extent::Characters => Some(memory.characters.get(index)?.body),

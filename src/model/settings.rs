@@ -11,14 +11,15 @@ use super::limits::{self, Checked};
 use crate::error::Invalid;
 
 /// Presets for the solver's substeps and iterations. How far a stack sinks under its own weight
-/// falls as 1 / (substeps × iterations)².
+/// falls as 1 / (substeps × iterations)². Under either preset, an island that needs more iterations
+/// gets them, up to 128.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 #[non_exhaustive]
 pub enum Quality {
-    /// 4 substeps of 4 iterations.
+    /// 4 substeps of at least 4 iterations.
     #[default]
     Default,
-    /// 16 substeps of 4 iterations.
+    /// 16 substeps of at least 4 iterations.
     High,
 }
 
@@ -34,6 +35,10 @@ pub struct Settings {
     pub(crate) substeps: u32,
     /// Solver iterations per substep.
     pub(crate) sweeps: u32,
+    /// Whether islands may get more iterations than `sweeps`. A snapshot without this key was
+    /// saved with a fixed number, and goes on with it.
+    #[serde(default)]
+    pub(crate) adaptive: bool,
     pub(crate) bounce_threshold: f32,
     pub(crate) recycle_contacts: bool,
     /// Whether the broadphase may reuse its pair list between steps. Only tests turn this off.
@@ -57,6 +62,7 @@ impl Default for Settings {
             timestep: 1.0 / 60.0,
             substeps: 4,
             sweeps: 4,
+            adaptive: true,
             bounce_threshold: 1.0,
             recycle_contacts: true,
             cache_pairs: true,
@@ -89,23 +95,28 @@ impl Settings {
         Self { timestep, ..self }
     }
 
-    /// Sets [`substeps`](Self::substeps) and [`sweeps`](Self::sweeps) from a preset.
+    /// Sets [`substeps`](Self::substeps) and [`sweeps`](Self::sweeps) from a preset, and lets
+    /// islands that need more iterations have them.
     pub fn quality(self, quality: Quality) -> Self {
-        match quality {
-            Quality::Default => self.substeps(4).sweeps(4),
-            Quality::High => self.substeps(16).sweeps(4),
-        }
+        let substeps = match quality {
+            Quality::Default => 4,
+            Quality::High => 16,
+        };
+        Self { substeps, sweeps: 4, adaptive: true, ..self }
     }
 
     /// How many substeps each step is divided into, from 1 to 64. The default is 4.
+    ///
+    /// After this or [`sweeps`](Self::sweeps), every island gets exactly the effort that is set.
     pub fn substeps(self, substeps: u32) -> Self {
-        Self { substeps, ..self }
+        Self { substeps, adaptive: false, ..self }
     }
 
-    /// How many iterations the Jacobi solver runs in each substep, from 1 to 32. The default is 4.
+    /// How many iterations the Jacobi solver runs in each substep, from 1 to 128. By default
+    /// an island gets 4, and more if it needs them. After this, every island gets exactly `sweeps`.
     #[doc(alias = "iterations", alias = "solver_iterations")]
     pub fn sweeps(self, sweeps: u32) -> Self {
-        Self { sweeps, ..self }
+        Self { sweeps, adaptive: false, ..self }
     }
 
     /// Impacts slower than this, in m/s, do not bounce. The default is 1.
@@ -169,6 +180,13 @@ impl Settings {
         self.ignored_layers.contains(&(a.min(b), a.max(b)))
     }
 
+    /// Whether islands get more iterations than [`get_sweeps`](Self::get_sweeps) when they need
+    /// them. That holds until [`substeps`](Self::substeps) or [`sweeps`](Self::sweeps) is set, and
+    /// again after [`quality`](Self::quality).
+    pub fn is_adaptive(&self) -> bool {
+        self.adaptive
+    }
+
     /// The number of steps that comes nearest to this many seconds.
     pub fn steps_in(&self, seconds: f64) -> u64 {
         (seconds / f64::from(self.timestep)).round() as u64
@@ -188,7 +206,7 @@ impl Settings {
         }
         limits::number("timestep", self.timestep, limits::TIMESTEP)?;
         limits::count("substeps", self.substeps, 1..=64)?;
-        limits::count("sweeps", self.sweeps, 1..=32)?;
+        limits::count("sweeps", self.sweeps, 1..=128)?;
         limits::number("bounce_threshold", self.bounce_threshold, limits::COEFFICIENT)?;
         limits::count(
             "initial_contacts",

@@ -45,6 +45,8 @@ pub enum Extent {
     Iterates,
     /// One for each dynamic body of each constraint.
     Adjacent,
+    /// One for each constraint and each body of the islands that run extra iterations.
+    HardItems,
     Events,
 }
 
@@ -79,6 +81,9 @@ impl Extent {
             Self::Constraints => status.constraint_count,
             Self::Iterates => 2 * status.constraint_count,
             Self::Adjacent => status.adjacent_count,
+            Self::HardItems => {
+                status.hard_contact_count + status.hard_link_count + status.hard_body_count
+            }
             Self::Events => status.event_count,
         }) as usize
     }
@@ -172,6 +177,8 @@ buffers! {
     /// The last two iterates of each constraint, side by side.
     ContactImpulses contact_impulses: [ContactImpulse; Iterates],
     WorldImpulses world_impulses: [WorldImpulse; Constraints],
+    /// The indices of the hard islands' contact constraints, then links, then bodies, each sorted.
+    HardItems hard_items: [u32; HardItems],
 
     /// For each word that the host has changed: its `LinkKind` and index, and its new value.
     LinkEdits link_edits: [KeyValue; LinkEdits],

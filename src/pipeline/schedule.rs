@@ -7,6 +7,7 @@ use super::flags::Features;
 use super::passes::Pass;
 use super::records::{DispatchParams, Params};
 
+/// The fewest iterations of restitution.
 const RESTITUTION_ITERATIONS: u32 = 4;
 
 /// One call of a pass.
@@ -16,19 +17,29 @@ pub struct Stage {
     pub dispatch: DispatchParams,
 }
 
+impl Stage {
+    /// Whether the stage has work in a step whose hardest island runs this many iterations.
+    pub fn is_needed(&self, hard_iterations: u32) -> bool {
+        self.dispatch.is_extra == 0 || self.dispatch.iteration < hard_iterations
+    }
+}
+
 impl From<Pass> for Stage {
     fn from(pass: Pass) -> Self {
         Self { pass, dispatch: DispatchParams::default() }
     }
 }
 
-/// The stages of one step.
+/// The stages of one step, in which a hard island can run up to `hard_iterations` iterations. The
+/// stages up to `ChooseEffort` do not depend on that number.
 ///
 /// Only passes before `CommitPairs` can overflow a buffer, and whatever they write is written again
 /// when the step is redone with larger buffers.
-pub fn step_schedule(params: &Params) -> Vec<Stage> {
+pub fn step_schedule(params: &Params, hard_iterations: u32) -> Vec<Stage> {
     use Pass::*;
     let mut step = Schedule { params, stages: Vec::new() };
+    let is_adaptive = params.has(Features::ADAPTIVE_EFFORT);
+    let extra_iterations = params.iterations..if is_adaptive { hard_iterations } else { 0 };
 
     step.per_hierarchy_level(InheritVelocity);
     step.run_all(QueryAabbs..=CharacterMove);
@@ -54,14 +65,24 @@ pub fn step_schedule(params: &Params) -> Vec<Stage> {
             step.run_all_with(SolveContacts..=SolveWheels, dispatch);
             step.run(GatherImpulses);
         }
+        for iteration in extra_iterations.clone() {
+            let dispatch = extra_solver_iteration(substep, iteration);
+            step.run_all_with(SolveContacts..=SolveWheels, dispatch);
+            step.run_all_with(GatherImpulses..=GatherImpulses, extra(iteration));
+        }
         step.run(IntegratePositions);
     }
 
     if params.has(Features::RESTITUTION) {
         step.run(PrepareRestitution);
-        for _ in 0..RESTITUTION_ITERATIONS {
+        for _ in 0..params.iterations.max(RESTITUTION_ITERATIONS) {
             step.run(SolveRestitution);
             step.run(GatherImpulses);
+        }
+        for iteration in extra_iterations {
+            for pass in [SolveRestitution, GatherImpulses] {
+                step.run_all_with(pass..=pass, extra(iteration));
+            }
         }
     }
     step.run_all(StoreImpulses..=FinalizeLinks);
@@ -112,17 +133,29 @@ fn numbered(round: u32) -> DispatchParams {
     DispatchParams { iteration: round, ..DispatchParams::default() }
 }
 
+fn extra(iteration: u32) -> DispatchParams {
+    DispatchParams { is_extra: 1, ..numbered(iteration) }
+}
+
+/// An iteration that every island runs.
+fn solver_iteration(params: &Params, substep: u32, iteration: u32) -> DispatchParams {
+    let iterations_left = (params.substeps - substep) * params.iterations - iteration - 1;
+    DispatchParams { substep, slot: iterations_left % 2, ..chebyshev(iteration) }
+}
+
+/// Every level of effort has an even number of iterations, so each island's last one writes slot 0.
+fn extra_solver_iteration(substep: u32, iteration: u32) -> DispatchParams {
+    DispatchParams { substep, slot: (iteration + 1) % 2, is_extra: 1, ..chebyshev(iteration) }
+}
+
 /// The Jacobi iterations of each substep are accelerated by Chebyshev polynomials of the fourth
 /// kind. Iteration k has the momentum μ = (2k − 1) / (2k + 3) and the gain α = (8k + 4) / (2k + 3).
-fn solver_iteration(params: &Params, substep: u32, iteration: u32) -> DispatchParams {
+/// Neither depends on how many iterations follow, so each island can stop at its own number.
+fn chebyshev(iteration: u32) -> DispatchParams {
     let k = iteration as f32;
-    let iterations_left = (params.substeps - substep) * params.iterations - iteration - 1;
     DispatchParams {
-        substep,
-        iteration,
-        slot: iterations_left % 2,
         momentum: ((2.0 * k - 1.0) / (2.0 * k + 3.0)).max(0.0),
         gain: (8.0 * k + 4.0) / (2.0 * k + 3.0),
-        ..DispatchParams::default()
+        ..numbered(iteration)
     }
 }

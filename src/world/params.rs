@@ -7,6 +7,7 @@ use glam::UVec4;
 use super::store::body_set::BodySet;
 use crate::Settings;
 use crate::pipeline::constants::broadphase::{PADDING, STRIP_WIDTH_BITS};
+use crate::pipeline::constants::effort::{LEVEL_DECAY_TIME, LEVEL_UNITS};
 use crate::pipeline::constants::narrowphase::CONTACT_MARGIN;
 use crate::pipeline::constants::solver::PUSH_OUT_RATE;
 use crate::pipeline::constants::{FAR, NONE};
@@ -29,14 +30,13 @@ const PIECES_PER_WAVE: f32 = 3.0;
 /// Every parameter but the water's, and those that belong to a single job.
 pub fn for_world(settings: &Settings, body_set: &BodySet) -> Params {
     let substep = settings.timestep / settings.substeps as f32;
-    let iterations = settings.sweeps as f32;
-    let stiffness = STIFFNESS * (1.0 + 1.0 / iterations);
     let strip_width = STRIP_WIDTH * body_set.feature_counts.typical_width().max(CONTACT_MARGIN);
     let features = body_set.features()
         | flags_where([
             (settings.water.is_some(), Features::WATER),
             (settings.recycle_contacts, Features::CONTACT_RECYCLING),
             (settings.cache_pairs, Features::PAIR_CACHING),
+            (settings.adaptive, Features::ADAPTIVE_EFFORT),
             (settings.sleep, Features::SLEEP),
             (settings.events, Features::ALL_BODIES_REPORT),
         ]);
@@ -53,8 +53,9 @@ pub fn for_world(settings: &Settings, body_set: &BodySet) -> Params {
         substep,
         substeps: settings.substeps,
         iterations: settings.sweeps,
-        // softness = b h / (κ N²), for the push-out rate b and the substep h.
-        softness: PUSH_OUT_RATE * substep / (stiffness * iterations * iterations),
+        // The softness is b h / (κ N²), for the push-out rate b and the substep h.
+        softness_scale: PUSH_OUT_RATE * substep / STIFFNESS,
+        effort_decay: (LEVEL_UNITS as f32 * settings.timestep / LEVEL_DECAY_TIME).ceil() as u32,
         bounce_threshold: settings.bounce_threshold,
         features,
         body_count: body_set.body_extent(),

@@ -64,7 +64,7 @@ proptest! {
             let job = next_step(&mut world).unwrap();
             let engine: &mut dyn std::any::Any = engine_of(&mut world);
             let gpu: &mut Gpu = engine.downcast_mut().unwrap();
-            let sort_stage = job.stages().iter().position(|stage| stage.pass == Pass::SortEntries).unwrap();
+            let sort_stage = job.stages(0).iter().position(|stage| stage.pass == Pass::SortEntries).unwrap();
             let mut memory = Memory::default();
             gpu.execute(|gpu| {
                 gpu.load(&job)?;

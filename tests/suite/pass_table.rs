@@ -84,7 +84,7 @@ fn each_row_lists_the_buffers_that_its_shaders_read_and_write() {
 #[test]
 fn a_step_runs_every_pass_but_the_edits_and_the_reads() {
     let scheduled =
-        BTreeSet::from_iter(step_schedule(&with_every_feature()).iter().map(|stage| stage.pass));
+        BTreeSet::from_iter(step_schedule(&with_every_feature(), 0).iter().map(|stage| stage.pass));
     let of_a_step = Pass::InheritVelocity..=Pass::FinalizeBodies;
     assert_eq!(
         scheduled,

@@ -219,10 +219,12 @@ fn wrap_angle(angle: f32) -> f32 {
 // The biases (column 0) and dampings (column 1) of the four rows of joint i's axis n.
 fn active_axis_rows(i: u32, n: u32, state: AxisState, k: f32) -> mat2x4f {
     let axis = joints[i].axes[n];
-    let lower = limit_row(axis, state.position - axis.limits.x, state.velocities, axis.limit_restitution.x, k);
-    let upper = limit_row(axis, axis.limits.y - state.position, -state.velocities, axis.limit_restitution.y, k);
+    let link = link_constraints[i];
+    let gaps = vec2f(state.position - axis.limits.x, axis.limits.y - state.position);
+    let lower = limit_row(axis, gaps.x, state.velocities, axis.limit_restitution.x, k, link);
+    let upper = limit_row(axis, gaps.y, -state.velocities, axis.limit_restitution.y, k, link);
     // An acceleration spring scales with the effective mass, estimated without mass splitting.
-    let mass = max(link_constraints[i].split_factors.x, link_constraints[i].split_factors.y) / k;
+    let mass = max(link.split_factors.x, link.split_factors.y) / k;
     let gains = axis.spring * select(1.0, mass, has(joints[i].flags, JOINT_ACCELERATION_SPRING << n));
     let spring = spring_row(gains, state.spring_error, axis.spring_target.y, k);
     let motor_damping = select(0.0, RIGID_DAMPING / k, axis.motor_range.y > axis.motor_range.x);
@@ -234,7 +236,14 @@ fn active_axis_rows(i: u32, n: u32, state: AxisState, k: f32) -> mat2x4f {
 
 // The row of a limit that is `gap` away. `gap_rates` holds the rate at which the gap grows now (x),
 // and its mean rate over the last substep (y).
-fn limit_row(axis: JointAxis, gap: f32, gap_rates: vec2f, restitution: f32, k: f32) -> SoftRow {
+fn limit_row(
+    axis: JointAxis,
+    gap: f32,
+    gap_rates: vec2f,
+    restitution: f32,
+    k: f32,
+    link: LinkConstraint,
+) -> SoftRow {
     if axis.limit_spring.x < FAR {
         // A soft limit is a spring that acts only past the limit.
         return select(SoftRow(), spring_row(axis.limit_spring, min(gap, 0.0), 0.0, k), gap < 0.0);
@@ -242,7 +251,7 @@ fn limit_row(axis: JointAxis, gap: f32, gap_rates: vec2f, restitution: f32, k: f
         // The axis has no limit.
         return SoftRow();
     }
-    let row = hard_limit_row(gap, k);
+    let row = hard_limit_row(gap, k, link);
     // The current rate includes this substep's forces, and bouncing with it would add energy. So
     // the bounce uses the last substep's rate, kept between 90% and 100% of the current one.
     let impact_rate = max(gap_rates.x, min(gap_rates.y, 0.9 * gap_rates.x));

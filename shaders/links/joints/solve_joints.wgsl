@@ -9,8 +9,8 @@
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let i = item_index(id);
-    if is_idle(i, params.joint_count) || link_constraints[i].constraint == NONE {
+    let i = iteration_link(item_index(id), 0u, params.joint_count);
+    if i == NONE || link_constraints[i].constraint == NONE {
         return;
     }
     if joint_constraints[i].rows == JOINT_POINT_CONSTRAINT {
@@ -30,6 +30,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 // The fast path of `solve_joint`, for three linear locks and nothing else.
 fn solve_point(i: u32, j: Jacobian) -> vec3f {
     let chebyshev = chebyshev_coefficients(link_constraints[i]);
+    let softness = joint_softness(link_constraints[i]);
     let velocity = axis_velocities(
         j,
         velocities[joint_constraints[i].body_a],
@@ -40,7 +41,7 @@ fn solve_point(i: u32, j: Jacobian) -> vec3f {
     let negated_mass =
         symmetric(joint_constraints[i].point_mass_diagonal, joint_constraints[i].point_mass_off_diagonal);
     let correction = negated_mass * (velocity + joint_constraints[i].point_bias);
-    let impulse = start + (correction - joint_softness() * start) / (1.0 / chebyshev.y + joint_softness());
+    let impulse = start + (correction - softness * start) / (1.0 / chebyshev.y + softness);
     joint_constraints[i].point_previous_impulse = last;
     joint_sims[i].impulses[0].x = impulse.x;
     joint_sims[i].impulses[1].x = impulse.y;
@@ -53,6 +54,7 @@ fn solve_joint(i: u32, j: Jacobian) -> Vec6 {
     // Bit n marks axis n as locked, and bit 6 + n marks it as active.
     let rows = joint_constraints[i].rows;
     let chebyshev = chebyshev_coefficients(link_constraints[i]);
+    let softness = joint_softness(link_constraints[i]);
     var velocity =
         axis_velocities(j, velocities[joint_constraints[i].body_a], velocities[joint_constraints[i].body_b]);
 
@@ -83,8 +85,8 @@ fn solve_joint(i: u32, j: Jacobian) -> Vec6 {
     }
     lock_impulse = add_scaled6(
         lock_impulse,
-        add_scaled6(correction, lock_impulse, -joint_softness()),
-        1.0 / (1.0 / chebyshev.y + joint_softness()),
+        add_scaled6(correction, lock_impulse, -softness),
+        1.0 / (1.0 / chebyshev.y + softness),
     );
     velocity = add_scaled6(velocity, correction, -1.0);
 
@@ -117,7 +119,7 @@ fn solve_joint(i: u32, j: Jacobian) -> Vec6 {
 // step's mean force and torque, which restart in the first substep.
 fn store_impulse(i: u32, j: Jacobian, impulse: Vec6) {
     world_impulses[link_constraints[i].constraint] = joint_world_impulse(j, impulse);
-    if dispatch.iteration + 1u == params.iterations {
+    if dispatch.iteration + 1u == link_constraints[i].iterations {
         let keep = f32(dispatch.substep > 0u);
         joint_sims[i].force = keep * joint_sims[i].force + j.linear_axes * impulse.linear / params.timestep;
         joint_sims[i].torque =

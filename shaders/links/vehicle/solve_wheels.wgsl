@@ -12,8 +12,8 @@
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let i = item_index(id);
-    if is_idle(i, params.wheel_count) || wheels[i].serial == 0u {
+    let i = iteration_link(item_index(id), params.joint_count, params.wheel_count);
+    if i == NONE || wheels[i].serial == 0u {
         return;
     }
     let wheel = wheels[i];
@@ -23,7 +23,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         contact = solve_wheel(wheel, contact, link);
     }
     // The last iteration of a substep integrates the wheel's own rotation, in the air too.
-    if dispatch.iteration + 1u == params.iterations {
+    if dispatch.iteration + 1u == link.iterations {
         let is_awake = has(solver_bodies[wheel.body].flags, BODY_DYNAMIC);
         let momentum = apply_brake(wheel, free_momentum(wheel, contact) - wheel.radius * contact.impulse.z);
         contact.angular_velocity = select(0.0, momentum / wheel.inertia, is_awake);
@@ -77,7 +77,7 @@ fn solve_wheel(wheel: Wheel, old_contact: WheelContact, link: LinkConstraint) ->
     velocity += k[0] * (impulse.x - start.x);
 
     // The bump stop pushes out no faster than a contact does.
-    let limit = hard_limit_row(extension, contact.k_diagonal.x);
+    let limit = hard_limit_row(extension, contact.k_diagonal.x, link);
     let bump_stop = SoftRow(max(limit.x, -MAX_PUSH_OUT_SPEED), limit.y);
     impulse.y = max(solve_row(bump_stop, impulse.y, velocity.x, k[0].x), 0.0);
     velocity += k[0] * (impulse.y - start.y);

@@ -9,6 +9,7 @@ use crate::backend::idle::IdleTracker;
 use crate::backend::info::BackendInfo;
 use crate::backend::job::{Job, Work};
 use crate::pipeline::buffers::{Buffer, Memory};
+use crate::pipeline::passes::Pass;
 use crate::pipeline::records::Event;
 use crate::{Error, Result};
 
@@ -37,12 +38,18 @@ impl Cpu {
     fn run_stages(&mut self, job: &Job) {
         // Entering the thread pool once spares each pass a hand-over between threads.
         rayon::scope(|_| {
-            for stage in job.stages() {
+            let (mut stages, mut next) = (job.stages(0), 0);
+            while let Some(&stage) = stages.get(next) {
                 let start = self.timing_since.map(|origin| (origin.elapsed(), Instant::now()));
                 super::twins::run(&stage, &mut self.memory, &job.params);
                 if let Some((start, clock)) = start {
                     self.spans.push(Span { pass: stage.pass, start, duration: clock.elapsed() });
                 }
+                let hard_iterations = self.memory.status[0].hard_iterations;
+                if stage.pass == Pass::ChooseEffort && hard_iterations > 0 {
+                    stages = job.stages(hard_iterations);
+                }
+                next += 1;
             }
         });
     }

@@ -18,7 +18,9 @@ pass_table!(define_twins);
 /// Runs one stage of the job that has been loaded into `memory`.
 pub fn run(stage: &Stage, memory: &mut Memory, params: &Params) {
     let status = &memory.status[0];
-    if status.halted == 0 && (status.rebuild != 0 || !stage.pass.info().only_on_rebuild) {
+    let has_work = (status.rebuild != 0 || !stage.pass.info().only_on_rebuild)
+        && stage.is_needed(status.hard_iterations);
+    if status.halted == 0 && has_work {
         twin_of(stage.pass)(memory, params, &stage.dispatch);
     }
 }

@@ -11,7 +11,7 @@ use crate::{Error, Result};
 /// The capacities from which every buffer's size follows. They only ever grow.
 ///
 /// The host knows the counts from `bodies` to `characters` before it submits a job. Only the device
-/// knows those from `entries` to `events`, so a step may overflow them and be redone.
+/// knows those from `entries` on, so a step may overflow them and be redone or resumed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub struct Capacity {
     pub bodies: u32,
@@ -31,6 +31,12 @@ pub struct Capacity {
     /// Bodies with so many constraints that a whole workgroup gathers their impulses.
     pub hubs: u32,
     pub events: u32,
+    /// The most iterations that a step's plan has stages for.
+    pub hard_iterations: u32,
+    /// This and the next two are the items that an extra iteration has threads for.
+    pub hard_contacts: u32,
+    pub hard_links: u32,
+    pub hard_bodies: u32,
     /// Every feature that has been used.
     pub features: Features,
 }
@@ -90,6 +96,10 @@ impl Capacity {
             pairs: grown(self.pairs, need.new_pair_count),
             hubs: grown(self.hubs, need.hub_count),
             events: grown(self.events, need.max_events),
+            hard_iterations: self.hard_iterations.max(need.hard_iterations),
+            hard_contacts: grown(self.hard_contacts, need.hard_contact_count),
+            hard_links: grown(self.hard_links, need.hard_link_count),
+            hard_bodies: grown(self.hard_bodies, need.hard_body_count),
             ..self
         }
     }
@@ -126,15 +136,19 @@ impl Capacity {
         self.joints + self.wheels + 4 * self.characters
     }
 
-    /// The uniform from which kernels learn that they have overflowed a buffer.
-    pub fn record(&self, largest_buffer: u64) -> Capacities {
+    /// The uniform from which kernels learn that they have overflowed a buffer, or need more
+    /// than the `iterations` that are dispatched.
+    pub fn record(&self, largest_buffer: u64, iterations: u32) -> Capacities {
         Capacities {
             entries: self.entries,
             pairs: self.pairs,
             hubs: self.hubs,
             max_pairs: max_pairs(largest_buffer),
             events: self.events,
-            ..Capacities::default()
+            iterations,
+            hard_contacts: self.hard_contacts,
+            hard_links: self.hard_links,
+            hard_bodies: self.hard_bodies,
         }
     }
 
@@ -145,17 +159,18 @@ impl Capacity {
         let shared = Buffer::ALL.iter().map(|&buffer| {
             (buffer.name(), self.records(buffer.extent()).max(1) * buffer.layout().size as u64)
         });
-        // `scratch` serves the sorts, the sweep's unsorted pairs and the narrowphase's work lists,
-        // which have a word for each pair and class of shapes.
+        // `scratch` serves the sorts, the sweep's unsorted pairs, the islands, which have five
+        // words for each body, and the narrowphase's work lists, which have a word for each pair
+        // and class of shapes.
         let worklists =
             if !self.features.intersects(Features::HULLS | Features::MESHES) { 3 } else { 6 };
         let scratch = entries
             .max(2 * pairs)
             .max((worklists * pairs).div_ceil(2))
+            .max((5 * u64::from(self.bodies)).div_ceil(2))
             .max(self.records(Extent::BvhLeaves(1)));
         shared.chain([
             ("scan_counts", 4 * (colliders.max(5 * pairs).max(pairs + u64::from(self.bodies)) + 1)),
-            ("islands", 8 * self.records(Buffer::WakeFlags.extent()).max(1)),
             ("histograms", 4 * u64::from(RADIX * (RADIX + 1))),
             ("levels", 4 * u64::from(LEVELS + 1)),
             ("hubs", 4 * hubs.max(1)),
@@ -187,6 +202,9 @@ impl Capacity {
             Extent::Matches => self.matches.into(),
             Extent::PairsWith(feature) => pairs * u64::from(self.features.contains(feature)),
             Extent::EditBatch => BATCH_SIZE as u64,
+            Extent::HardItems => {
+                (pairs + bodies) * u64::from(self.features.contains(Features::ADAPTIVE_EFFORT))
+            }
             Extent::Events => self.events.into(),
             Extent::Entries => self.entries.into(),
             Extent::NewPairs | Extent::Pairs | Extent::Constraints => pairs,

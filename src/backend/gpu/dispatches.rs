@@ -35,6 +35,7 @@ pub fn launches(
         style,
     };
     match thread_count(stage.pass.info().threads, capacity) {
+        _ if stage.dispatch.is_extra != 0 => extra_launches(&mut list, stage.pass, capacity),
         Some(threads) => list.run("main", threads),
         None => custom_launches(&mut list, stage.pass, params, capacity),
     }
@@ -56,6 +57,22 @@ fn thread_count(threads: Threads, capacity: &Capacity) -> Option<u32> {
         Threads::Queries => capacity.queries,
         Threads::Custom => return None,
     })
+}
+
+/// An extra iteration has threads only for the items of hard islands.
+fn extra_launches(list: &mut LaunchList, pass: Pass, capacity: &Capacity) {
+    match pass {
+        Pass::GatherImpulses => list.gather(capacity.hard_bodies, capacity.hubs),
+        _ => {
+            let threads = match pass {
+                Pass::SolveJoints | Pass::SolveWheels => capacity.hard_links,
+                _ => capacity.hard_contacts,
+            };
+            if threads > 0 {
+                list.run("main", threads);
+            }
+        }
+    }
 }
 
 /// The kernels of the passes that have more than one.
@@ -147,12 +164,16 @@ fn custom_launches(list: &mut LaunchList, pass: Pass, params: &Params, capacity:
             list.scan(ListId::ADJACENCY, 5 * pairs);
             list.run("write", pairs.max(bodies));
         }
-        Pass::GatherImpulses => {
-            list.run("main", bodies);
-            if hubs > 0 {
-                list.launch((list.file, "gather_hub"), in_rows(hubs));
-            }
+        Pass::ChooseEffort => {
+            list.run("begin", pairs.max(bodies));
+            list.run("union_constraints", pairs);
+            list.run("sum_islands", bodies);
+            list.run("decide", pairs.max(bodies));
+            list.scan(ListId::HARD_ITEMS, pairs + bodies);
+            list.run("write", pairs.max(bodies));
+            list.run("check_capacity", 1);
         }
+        Pass::GatherImpulses => list.gather(bodies, hubs),
         Pass::FinalizeLinks => {
             for (entry, count) in [("break_joints", joints), ("place_characters", characters)] {
                 if count > 0 {
@@ -202,6 +223,14 @@ impl LaunchList {
 
     fn run_in(&mut self, file: &'static str, entry: &'static str, items: u32) {
         self.launch((file, entry), self.style.fold(items));
+    }
+
+    /// The kernels of `gather_impulses`.
+    fn gather(&mut self, bodies: u32, hubs: u32) {
+        self.run("main", bodies);
+        if hubs > 0 {
+            self.launch((self.file, "gather_hub"), in_rows(hubs));
+        }
     }
 
     /// Runs a kernel with a workgroup for each chunk, or in the serial style with a thread for

@@ -4,6 +4,9 @@
 //! once, in that step and in all jobs submitted behind it. When the status reaches the host, the
 //! buffers grow and all those jobs are submitted again. So no contact is dropped, and no result
 //! depends on capacity.
+//!
+//! Solver iterations are such a capacity too. A step whose islands need more than were dispatched
+//! has already changed its manifolds, so it is paused, and resumes from that point.
 
 use std::collections::VecDeque;
 
@@ -16,6 +19,7 @@ use crate::backend::idle::IdleTracker;
 use crate::backend::info::BackendInfo;
 use crate::backend::job::{Job, Work};
 use crate::pipeline::buffers::Buffer;
+use crate::pipeline::constants::PAUSED;
 use crate::pipeline::layout::records_in;
 use crate::pipeline::records::{Event, Status};
 use crate::{Error, Result};
@@ -23,6 +27,9 @@ use crate::{Error, Result};
 /// The most steps and reads that may be in flight. Each holds staging buffers, so past this the
 /// host waits.
 const MAX_IN_FLIGHT: usize = 1024;
+
+/// The host dispatches fewer iterations once this many steps in a row have needed fewer.
+const EFFORT_WINDOW: usize = 16;
 
 /// A step or a read that has been submitted, and whose status has not come back yet.
 struct InFlightJob {
@@ -48,6 +55,10 @@ pub struct Gpu {
     in_flight: VecDeque<InFlightJob>,
     /// The number of steps that have been queued, including those that were skipped.
     step_count: usize,
+    /// Whether the first job of the backlog is a step that was paused.
+    resumes: bool,
+    /// The `Status::hard_iterations` of the last few steps.
+    recent_iterations: VecDeque<u32>,
     idle_tracker: IdleTracker,
     events: Vec<(u64, Event)>,
     timer: Option<Timer>,
@@ -62,6 +73,8 @@ impl Gpu {
             backlog: VecDeque::new(),
             in_flight: VecDeque::new(),
             step_count: 0,
+            resumes: false,
+            recent_iterations: VecDeque::new(),
             idle_tracker: IdleTracker::default(),
             events: Vec::new(),
             timer: None,
@@ -126,10 +139,13 @@ impl Gpu {
     /// empty.
     fn record(&mut self, job: &Job) -> Result<wgpu::CommandEncoder> {
         let plan = self.executor.plan(job)?;
+        let resumes = std::mem::take(&mut self.resumes);
+        let stages = plan.select(self.executor.storage.hard_iterations(), resumes);
         let Some(timer) = &mut self.timer else {
-            return Ok(self.executor.record(&plan, 0..plan.stages.len()));
+            return Ok(self.executor.record(&plan, &stages));
         };
-        self.executor.storage.counters.dispatches += timer.run(&plan, &self.executor.context)?;
+        self.executor.storage.counters.dispatches +=
+            timer.run(&plan, &stages, &self.executor.context)?;
         Ok(self.executor.context.encoder())
     }
 
@@ -152,6 +168,7 @@ impl Gpu {
         to_redo.append(&mut self.backlog);
         self.backlog = to_redo;
         self.executor.storage.counters.waits += 1;
+        self.resumes = first_halt.is_some_and(|status| status.halted == PAUSED);
         first_halt.map_or(Ok(()), |status| self.executor.recover(&status))
     }
 
@@ -161,12 +178,23 @@ impl Gpu {
         match &job.work {
             Work::Step { number, .. } => {
                 self.idle_tracker.observe(*number, status);
+                self.trim_iterations(status.hard_iterations);
                 let events = records_in(&after_status).take(status.event_count as usize);
                 self.events.extend(events.map(|event| (*number, event)));
             }
             Work::Read(readback) => reads::answer(readback, words, &job.params, status),
             _ => {}
         }
+    }
+
+    /// Notes the iterations that a step has needed, and stops dispatching those that no recent
+    /// step has.
+    fn trim_iterations(&mut self, needed: u32) {
+        self.recent_iterations.push_front(needed);
+        self.recent_iterations.truncate(EFFORT_WINDOW);
+        let most = self.recent_iterations.iter().copied().fold(0, u32::max);
+        let storage = &mut self.executor.storage;
+        storage.set_hard_iterations(most.min(storage.hard_iterations()));
     }
 
     /// Turns wgpu's errors into ours, and makes a failure permanent.

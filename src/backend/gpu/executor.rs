@@ -2,7 +2,6 @@
 //! dispatches.
 
 use std::collections::HashMap;
-use std::ops::Range;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -13,6 +12,7 @@ use crate::Result;
 use crate::backend::device::Context;
 use crate::backend::job::{HostLists, Job, Work};
 use crate::pipeline::buffers::{Buffer, Memory};
+use crate::pipeline::constants::PAUSED;
 use crate::pipeline::passes::Pass;
 use crate::pipeline::records::{Params, Status};
 
@@ -95,8 +95,8 @@ impl Executor {
         Ok(self.plans[&kind].clone())
     }
 
-    /// Records a range of a plan's stages in one compute pass.
-    pub fn record(&mut self, plan: &Plan, stages: Range<usize>) -> wgpu::CommandEncoder {
+    /// Records these stages of a plan in one compute pass.
+    pub fn record(&mut self, plan: &Plan, stages: &[usize]) -> wgpu::CommandEncoder {
         let mut encoder = self.context.encoder();
         self.storage.counters.dispatches +=
             plan.record(stages, &mut encoder.begin_compute_pass(&Default::default()));
@@ -106,18 +106,25 @@ impl Executor {
     /// Submits one stage of the job that was loaded last.
     pub fn run_stage(&mut self, job: &Job, stage: usize) -> Result<()> {
         let plan = self.plan(job)?;
-        let encoder = self.record(&plan, stage..stage + 1);
+        let encoder = self.record(&plan, &[stage]);
         self.context.queue.submit([encoder.finish()]);
         Ok(())
     }
 
     /// Grows the buffers to what a halted step asked for, and clears the halt so that it can be
-    /// redone.
+    /// redone, or resumed if it was paused.
     pub fn recover(&mut self, halted: &Status) -> Result<()> {
         let capacity = self.storage.capacity();
         self.storage.grow(capacity.after_overflow(halted, self.context.largest_buffer())?)?;
-        self.storage.write(Buffer::Status.name(), &[Status { halted: 0, rebuild: 1, ..*halted }]);
-        self.storage.counters.redone_steps += 1;
+        let mut status = Status { halted: 0, ..*halted };
+        if halted.halted == PAUSED {
+            let iterations = self.storage.hard_iterations().max(halted.hard_iterations);
+            self.storage.set_hard_iterations(iterations);
+        } else {
+            status.rebuild = 1;
+            self.storage.counters.redone_steps += 1;
+        }
+        self.storage.write(Buffer::Status.name(), &[status]);
         Ok(())
     }
 
@@ -129,7 +136,7 @@ impl Executor {
         let plan = self.plan(job)?;
         let status = self.status()?;
         self.storage.write(Buffer::Status.name(), &[Status { halted: 1, ..Status::default() }]);
-        let encoder = self.record(&plan, 0..plan.stages.len());
+        let encoder = self.record(&plan, &plan.select(0, false));
         self.context.queue.submit([encoder.finish()]);
         self.storage.write(Buffer::Status.name(), &[status]);
         self.status()?;

@@ -9,6 +9,7 @@ use super::storage::Storage;
 use crate::Result;
 use crate::backend::device::{Context, Kernel, KernelName};
 use crate::backend::job::Job;
+use crate::pipeline::passes::Pass;
 use crate::pipeline::records::Params;
 use crate::pipeline::schedule::Stage;
 
@@ -33,7 +34,7 @@ pub struct Plan {
 
 impl Plan {
     pub fn new(job: &Job, context: &Context, storage: &mut Storage) -> Result<Self> {
-        let stages = job.stages();
+        let stages = job.stages(storage.capacity().hard_iterations);
         let mut binder = Binder { context, storage, cache: HashMap::new() };
         let mut dispatches = Vec::new();
         for stage in &stages {
@@ -49,10 +50,18 @@ impl Plan {
         self.key == key(params, storage)
     }
 
-    /// Records a range of stages, and returns the number of dispatches.
-    pub fn record(&self, stages: std::ops::Range<usize>, pass: &mut wgpu::ComputePass) -> u64 {
+    /// The indices of the stages to run if hard islands get `hard_iterations`. A step that was
+    /// paused `resumes` after the pass that paused it.
+    pub fn select(&self, hard_iterations: u32, resumes: bool) -> Vec<usize> {
+        let paused_at = self.stages.iter().position(|stage| stage.pass == Pass::ChooseEffort);
+        let first = paused_at.filter(|_| resumes).map_or(0, |index| index + 1);
+        (first..self.stages.len()).filter(|&i| self.stages[i].is_needed(hard_iterations)).collect()
+    }
+
+    /// Records the stages with these indices, and returns the number of dispatches.
+    pub fn record(&self, stages: &[usize], pass: &mut wgpu::ComputePass) -> u64 {
         let mut count = 0;
-        for dispatch in self.dispatches[stages].iter().flatten() {
+        for dispatch in stages.iter().flat_map(|&stage| &self.dispatches[stage]) {
             pass.set_pipeline(&dispatch.kernel.pipeline);
             pass.set_bind_group(0, &dispatch.bind_group, &[]);
             pass.dispatch_workgroups(dispatch.groups[0], dispatch.groups[1], 1);

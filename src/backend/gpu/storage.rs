@@ -17,6 +17,8 @@ pub struct Storage {
     /// The table's buffers, the GPU's own scratch buffers and the uniforms, by name.
     buffers: BTreeMap<&'static str, wgpu::Buffer>,
     capacity: Capacity,
+    /// The iterations that steps dispatch for hard islands. Unlike a capacity, this also shrinks.
+    hard_iterations: u32,
     /// Staging buffers to reuse, most recent first, so that a steady step allocates nothing.
     idle_staging: Vec<wgpu::Buffer>,
     pub counters: Counters,
@@ -26,7 +28,7 @@ pub struct Storage {
 /// and type, and temporary lists that are never live at the same time share one buffer.
 pub fn buffer_behind(binding: &str) -> &str {
     match binding.trim_start_matches("atomic_") {
-        "found" | "released" | "worklists" => "scratch",
+        "found" | "islands" | "released" | "worklists" => "scratch",
         "grouped" => "body_pairs",
         "joint_words" => "joints",
         "wheel_words" => "wheels",
@@ -45,6 +47,7 @@ impl Storage {
             buffers: uniforms.map(uniform).into(),
             context,
             capacity: Capacity::default(),
+            hard_iterations: 0,
             idle_staging: Vec::new(),
             counters: Counters::default(),
         };
@@ -87,9 +90,25 @@ impl Storage {
             }
         }
         self.context.queue.submit([encoder.finish()]);
-        self.write("capacities", &[capacity.record(self.context.largest_buffer())]);
         self.capacity = capacity;
+        self.upload_capacities();
         Ok(())
+    }
+
+    pub fn hard_iterations(&self) -> u32 {
+        self.hard_iterations
+    }
+
+    /// Sets how many iterations the next steps dispatch. The capacity must have room for them.
+    pub fn set_hard_iterations(&mut self, iterations: u32) {
+        if std::mem::replace(&mut self.hard_iterations, iterations) != iterations {
+            self.upload_capacities();
+        }
+    }
+
+    fn upload_capacities(&mut self) {
+        let record = self.capacity.record(self.context.largest_buffer(), self.hard_iterations);
+        self.write("capacities", &[record]);
     }
 
     /// Overwrites the start of a buffer, after all the work that has been submitted.

@@ -40,36 +40,35 @@ impl Timer {
         })
     }
 
-    /// Runs a plan and waits for it, with each stage in a compute pass of its own, because
+    /// Runs stages of a plan and waits for them, with each in a compute pass of its own, because
     /// timestamps are written only at the ends of those. Returns the number of dispatches.
-    pub fn run(&mut self, plan: &Plan, context: &Context) -> Result<u64> {
+    pub fn run(&mut self, plan: &Plan, stages: &[usize], context: &Context) -> Result<u64> {
         let nanos_per_tick = f64::from(context.queue.get_timestamp_period());
         let time = |from: u64, to: u64| {
             Duration::from_nanos((to.saturating_sub(from) as f64 * nanos_per_tick) as u64)
         };
         let mut dispatches = 0;
-        for (first, stages) in (0..).step_by(STAGES).zip(plan.stages.chunks(STAGES)) {
+        for stages in stages.chunks(STAGES) {
             let mut encoder = context.encoder();
-            for k in 0..stages.len() {
+            for (k, &stage) in stages.iter().enumerate() {
                 let timestamp_writes = Some(wgpu::ComputePassTimestampWrites {
                     query_set: &self.queries,
                     beginning_of_pass_write_index: Some(2 * k as u32),
                     end_of_pass_write_index: Some(2 * k as u32 + 1),
                 });
                 let descriptor = wgpu::ComputePassDescriptor { label: None, timestamp_writes };
-                dispatches += plan
-                    .record(first + k..first + k + 1, &mut encoder.begin_compute_pass(&descriptor));
+                dispatches += plan.record(&[stage], &mut encoder.begin_compute_pass(&descriptor));
             }
             let staging = context.staging_buffer(BYTES);
             encoder.resolve_query_set(&self.queries, 0..2 * stages.len() as u32, &self.resolved, 0);
             encoder.copy_buffer_to_buffer(&self.resolved, 0, &staging, 0, BYTES);
             let words = Download::wait_for(context, encoder, staging)?;
-            for (stage, words) in stages.iter().zip(words.chunks_exact(4)) {
+            for (&stage, words) in stages.iter().zip(words.chunks_exact(4)) {
                 let [start, end]: [u64; 2] =
                     bytemuck::pod_read_unaligned(bytemuck::cast_slice(words));
                 let origin = *self.first_tick.get_or_insert(start);
                 self.spans.push(Span {
-                    pass: stage.pass,
+                    pass: plan.stages[stage].pass,
                     start: time(origin, start),
                     duration: time(start, end),
                 });

@@ -3,6 +3,7 @@
 
 pub mod broadphase;
 pub mod ccd;
+pub mod effort;
 pub mod forces;
 pub mod geometry;
 pub mod links;
@@ -12,13 +13,14 @@ pub mod query;
 mod sentinels;
 pub mod solver;
 
-pub use sentinels::{FAR, NONE, RUNAWAY_SPEED};
+pub use sentinels::{FAR, NONE, PAUSED, RUNAWAY_SPEED};
 
 /// The WGSL declarations of all constants.
 pub fn wgsl() -> String {
     [
         broadphase::wgsl(),
         ccd::wgsl(),
+        effort::wgsl(),
         forces::wgsl(),
         geometry::wgsl(),
         links::wgsl(),

@@ -3,8 +3,14 @@
 use crate::pipeline::wgsl::constants;
 
 constants! {
-    /// The speculative margin of a pair at rest: colliders this close get contact points.
+    /// The speculative margin of a pair at rest: colliders this close get contact points. Thin
+    /// bodies have a smaller one.
     CONTACT_MARGIN: f32 = 0.02;
+    /// The margin is at least the distance g Δt² that a body can fall from rest in one step, with
+    /// this g in m/s².
+    MARGIN_ACCELERATION: f32 = 10.0;
+    /// cos 2°. A speculative contact is rebuilt if its path meets a normal that differs by more.
+    COS_SAME_IMPACT: f32 = 0.9994;
     /// cos 3.6°. Directions within that angle count as parallel.
     COS_ALIGNED: f32 = 0.998;
     /// sin 3.6°, for the same test on a cross product.

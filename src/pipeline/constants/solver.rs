@@ -19,6 +19,11 @@ constants! {
     STICK_SPEED: f32 = 0.01;
     /// Friction is dynamic above this slip speed, in m/s, and a blend between the two speeds.
     SLIDE_SPEED: f32 = 0.03;
+    /// A body is at rest only if its velocity changes by less than the sleep threshold in this many
+    /// seconds.
+    SLEEP_ACCELERATION_TIME: f32 = 4.0;
+    /// Below this fraction of the sleep threshold, a change of velocity counts as jitter.
+    SLEEP_JITTER_FRACTION: f32 = 0.1;
     /// How often each restitution iteration updates a manifold's four points against each other.
     RESTITUTION_INNER_ITERATIONS: u32 = 4;
 }

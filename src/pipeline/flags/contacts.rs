@@ -1,4 +1,4 @@
-//! Flags of manifolds and shape casts, and the kinds of event.
+//! Flags of manifolds, contact constraints and shape casts, and the kinds of event.
 
 use crate::pipeline::wgsl::{codes, flags};
 
@@ -23,9 +23,23 @@ flags! {
         GHOST = 1 << 7;
         /// Only for a link: the joint broke, or the character hit something, in this step.
         LINK_EVENT = 1 << 8;
+        /// The contact is with a driven body, and was still sliding when the last step ended.
+        SLIDING = 1 << 9;
         /// The flags that are kept when the manifold is rebuilt or loses its points.
         EVENT_STATE =
             Self::IN_COLLISION.bits() | Self::IN_TRIGGER.bits() | Self::EVENTS_SWAPPED.bits();
+    }
+}
+
+flags! {
+    /// How the solver treats a contact constraint in this step.
+    ContactFlags as CONTACT {
+        /// Neither body shares its mass with another constraint.
+        ISOLATED = 1;
+        /// One of the bodies is driven: see `BodyDelta::is_driven`.
+        DRIVEN = 1 << 1;
+        /// The contact is `DRIVEN`, and static friction held it in the last step.
+        STUCK = 1 << 2;
     }
 }
 

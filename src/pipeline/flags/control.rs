@@ -38,6 +38,8 @@ flags! {
         JOINTS = 1 << 19;
         WHEELS = 1 << 20;
         CHARACTERS = 1 << 21;
+        /// An island gets extra solver iterations if it needs them.
+        ADAPTIVE_EFFORT = 1 << 22;
     }
 }
 
@@ -100,5 +102,6 @@ codes! {
         EXIT_EVENTS = 4;
         EVENTS = 5;
         BVH_LEAVES = 6;
+        HARD_ITEMS = 7;
     }
 }

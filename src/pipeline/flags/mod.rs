@@ -9,7 +9,7 @@ mod control;
 mod links;
 
 pub use bodies::{BodyFlags, ColliderFlags, CombineMode, StateFlags};
-pub use contacts::{CastFlags, EventCode, ManifoldFlags};
+pub use contacts::{CastFlags, ContactFlags, EventCode, ManifoldFlags};
 pub use control::{EditKind, Features, ForceFlags, ListId};
 pub use links::{CharacterFlags, JointFlags, LinkKind};
 
@@ -21,6 +21,7 @@ pub fn wgsl() -> String {
         CharacterFlags::wgsl(),
         ColliderFlags::wgsl(),
         CombineMode::wgsl(),
+        ContactFlags::wgsl(),
         EditKind::wgsl(),
         EventCode::wgsl(),
         Features::wgsl(),

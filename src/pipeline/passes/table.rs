@@ -122,6 +122,11 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
         group: PassGroup::Narrowphase, threads: Threads::Custom,
         reads: &[Pairs, Aabbs, Colliders, Geometry, Bodies, States], writes: &[Manifolds],
     }
+    /// Drops each speculative contact whose colliders will miss each other, and corrects the rest.
+    CastSpeculativeContacts = narrowphase::cast_speculative_contacts {
+        group: PassGroup::Narrowphase, threads: Threads::Pairs,
+        reads: &[Pairs, Colliders, Geometry, Bodies, States], writes: &[Manifolds],
+    }
     /// Disables contacts against the seam between two coplanar colliders.
     RemoveGhostContacts = narrowphase::remove_ghost_contacts {
         group: PassGroup::Narrowphase, threads: Threads::Pairs, needs: Features::GHOST_REMOVAL,
@@ -158,6 +163,12 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
         reads: &[Bodies, States, AdjacencyRanges, BuoyancyStates],
         writes: &[SolverBodies, FreeVelocities, Velocities, BodyDeltas],
     }
+    /// Adds inertia to the bodies that joints pull so hard that their rotation would be unstable.
+    GeometricStiffness = links::joints::geometric_stiffness {
+        group: PassGroup::Solver, threads: Threads::Bodies, needs: Features::JOINTS,
+        reads: &[AdjacencyRanges, Adjacency, ConstraintPairs, Joints, JointSims, BodyDeltas],
+        writes: &[SolverBodies],
+    }
     /// Turns each manifold into a contact constraint, with its effective masses and friction.
     PrepareContacts = solver::prepare_contacts {
         group: PassGroup::Solver, threads: Threads::Pairs,
@@ -171,10 +182,19 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
         reads: &[ConstraintPairs, Manifolds, Pairs],
         writes: &[ContactBiases, ContactImpulses, WorldImpulses],
     }
-    /// Finds each link's constraint index and its mass splitting factors.
+    /// Finds each link's constraint index, its mass splitting factors and its demand for effort.
     PrepareLinks = links::prepare_links {
         group: PassGroup::Solver, threads: Threads::Links, needs: Features::LINKS,
-        reads: &[Links, ConstraintPairs, SolverBodies], writes: &[LinkConstraints],
+        reads: &[Links, ConstraintPairs, SolverBodies, Bodies, JointSims, Joints],
+        writes: &[LinkConstraints, ContactConstraints],
+    }
+    /// Finds the islands, gives each the iterations that it needs, and lists the hard ones' items.
+    ChooseEffort = solver::choose_effort {
+        group: PassGroup::Solver, threads: Threads::Custom, needs: Features::ADAPTIVE_EFFORT,
+        exact: true,
+        reads: &[ConstraintPairs],
+        writes: &[Status, SolverBodies, AdjacencyRanges, ContactConstraints, LinkConstraints,
+            HardItems],
     }
     /// Computes each grounded wheel's effective mass, and warm starts it.
     PrepareWheels = links::vehicle::prepare_wheels {
@@ -209,25 +229,26 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
     /// Updates the normal and friction impulses of each contact.
     SolveContacts = solver::solve_contacts {
         group: PassGroup::Solver, threads: Threads::Pairs,
-        reads: &[ContactConstraints, Velocities, BodyDeltas],
+        reads: &[ContactConstraints, Velocities, BodyDeltas, States, HardItems],
         writes: &[ContactBiases, ContactImpulses, WorldImpulses],
     }
     /// Updates the impulses of each joint.
     SolveJoints = links::joints::solve_joints {
         group: PassGroup::Solver, threads: Threads::Joints, needs: Features::JOINTS,
-        reads: &[Joints, LinkConstraints, Velocities],
+        reads: &[Joints, LinkConstraints, Velocities, HardItems],
         writes: &[JointSims, JointConstraints, WorldImpulses],
     }
     /// Updates the suspension and tyre impulses of each wheel.
     SolveWheels = links::vehicle::solve_wheels {
         group: PassGroup::Solver, threads: Threads::Wheels, needs: Features::WHEELS,
-        reads: &[Wheels, LinkConstraints, SolverBodies, BodyDeltas, Velocities],
+        reads: &[Wheels, LinkConstraints, SolverBodies, BodyDeltas, Velocities, HardItems],
         writes: &[WheelContacts, WorldImpulses],
     }
     /// Sums the impulses on each body, in a fixed order, into its velocity.
     GatherImpulses = solver::gather_impulses {
         group: PassGroup::Solver, threads: Threads::Custom,
-        reads: &[AdjacencyRanges, Adjacency, WorldImpulses, SolverBodies, FreeVelocities],
+        reads: &[AdjacencyRanges, Adjacency, WorldImpulses, SolverBodies, FreeVelocities,
+            HardItems],
         writes: &[Velocities],
     }
 
@@ -250,13 +271,15 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
     /// Runs one Jacobi iteration on the normal impulses, toward those speeds.
     SolveRestitution = solver::solve_restitution {
         group: PassGroup::Solver, threads: Threads::Pairs, needs: Features::RESTITUTION,
-        reads: &[ContactConstraints, ContactBiases, Velocities],
+        reads: &[ContactConstraints, ContactBiases, Velocities, HardItems],
         writes: &[ContactImpulses, WorldImpulses],
     }
     /// Stores each contact's impulses in its manifold, for warm starting and events.
     StoreImpulses = solver::store_impulses {
         group: PassGroup::Solver, threads: Threads::Pairs,
-        reads: &[ConstraintPairs, ContactBiases, ContactImpulses, Pairs], writes: &[Manifolds],
+        reads: &[ConstraintPairs, ContactConstraints, ContactBiases, ContactImpulses, Pairs, States,
+            Velocities],
+        writes: &[Manifolds],
     }
     /// Breaks overloaded joints, and puts characters at the end of their moves.
     FinalizeLinks = links::finalize_links {

@@ -1,6 +1,6 @@
 //! Records that pass between the host and the device: parameters, edits and the status.
 
-use glam::{UVec4, Vec2, Vec3, Vec4};
+use glam::{UVec4, Vec3, Vec4};
 
 use super::forces::Wave;
 use crate::model::limits::MAX_WAVES;
@@ -15,11 +15,10 @@ records! {
         /// The length h of a substep, in seconds.
         substep: f32 as Exact,
         substeps: u32 as Exact,
-        /// The number of Jacobi iterations in each substep.
+        /// The number of Jacobi iterations that every island gets in each substep.
         iterations: u32 as Exact,
-        /// The contacts' compliance, as a fraction of their inverse effective mass.
-        /// `docs/solver.md` derives it.
-        softness: f32 as Exact,
+        /// The contacts' softness times N (N + 1), for N iterations. `docs/solver.md` derives it.
+        softness_scale: f32 as Exact,
         /// The approach speed, in m/s, below which a contact does not bounce.
         bounce_threshold: f32 as Exact,
         /// The mean level of the water, or −`FAR` in a world without any.
@@ -72,7 +71,9 @@ records! {
         joint_count: u32 as Exact,
         wheel_count: u32 as Exact,
         character_count: u32 as Exact,
-        _pad0: Vec2 as Private,
+        /// By how many `LEVEL_UNITS` an effort that is no longer needed falls in each step.
+        effort_decay: u32 as Exact,
+        _pad0: u32 as Private,
         /// A body whose centre moves outside these bounds is lost.
         lower_bounds: Vec3 as Exact,
         /// The hidden static body at the origin that stands for the world in joints.
@@ -97,13 +98,14 @@ records! {
         /// The coefficients μ and α of this iteration's Chebyshev acceleration.
         momentum: f32 as Exact,
         gain: f32 as Exact,
-        _pad: u32 as Private,
+        /// 1 in an iteration that only hard islands run. Its threads work on `hard_items`.
+        is_extra: u32 as Exact,
     }
 
     /// Counts and flags that stay on the device. The host reads them after each step.
     struct Status {
         /// 1 if a buffer has overflowed. Every kernel then returns at once, until the host has
-        /// grown it.
+        /// grown it. `PAUSED` has the same effect.
         halted: u32 as Exact,
         /// 1 if the pair list must be rebuilt in this step.
         rebuild: u32 as Exact,
@@ -134,6 +136,14 @@ records! {
         event_count: u32 as Exact,
         /// An upper bound on the events of a step with this pair list.
         max_events: u32 as Exact,
+        /// 1 while `choose_effort` runs, if any island may need extra iterations.
+        wants_effort: u32 as Private,
+        /// The most iterations that any hard island runs in this step. Zero if there is none.
+        hard_iterations: u32 as Exact,
+        /// This and the next two are the lengths of the three sections of `hard_items`.
+        hard_contact_count: u32 as Exact,
+        hard_link_count: u32 as Exact,
+        hard_body_count: u32 as Exact,
     }
 
     /// The capacities of the buffers that a step can overflow, as the uniform `capacities`.
@@ -143,8 +153,12 @@ records! {
         hubs: u32 as Exact,
         /// The most pairs that the device could ever hold. The sweep stops counting there.
         max_pairs: u32 as Exact,
-        _pad: Vec3 as Private,
         events: u32 as Exact,
+        /// The iterations that are dispatched, and the items that the extra ones have threads for.
+        iterations: u32 as Exact,
+        hard_contacts: u32 as Exact,
+        hard_links: u32 as Exact,
+        hard_bodies: u32 as Exact,
     }
 
     /// One change to a body. A batch is sorted by body, and otherwise in the order of the calls.

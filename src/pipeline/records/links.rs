@@ -80,6 +80,9 @@ records! {
         is_isolated: u32 as Exact,
         /// The factors by which mass splitting scales the inverse masses of A and B.
         split_factors: Vec2 as Unit,
+        /// The iterations that the link's island runs in each substep.
+        iterations: u32 as Exact,
+        _pad: u32 as Private,
     }
 
     /// A joint's Jacobian, effective mass and biases for one substep. Each row is solved for

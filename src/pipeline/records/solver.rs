@@ -2,12 +2,12 @@
 
 use glam::{Quat, Vec2, Vec3, Vec4};
 
-use crate::pipeline::flags::BodyFlags;
+use crate::pipeline::flags::{BodyFlags, ContactFlags};
 use crate::pipeline::layout::records;
 
 records! {
     /// How a body responds to impulses during this step. Unless the body is dynamic and awake, all
-    /// fields but `mass` and `flags` are zero.
+    /// fields but `mass`, `flags` and `effort` are zero.
     struct SolverBody {
         /// Along each world axis. It is zero along a frozen one.
         inverse_mass: Vec3 as InverseMass,
@@ -26,7 +26,9 @@ records! {
         /// The body's flags, or none if it does not move in this step.
         flags: BodyFlags as Exact,
         gravity_scale: f32 as Exact,
-        _pad: u32 as Private,
+        /// The level of effort that the body's island has had lately, in `LEVEL_UNITS`. This alone
+        /// lasts from step to step, and through sleep.
+        effort: u32 as Exact,
     }
 
     /// A body's velocity during the step, in world axes. `velocities` includes the constraints'
@@ -56,7 +58,8 @@ records! {
         gyro_rotation: Quat as Unit,
         /// The centre of mass when the step began.
         start_center: Vec3 as Position,
-        _pad: u32 as Private,
+        /// 1 for a kinematic body whose velocity the user or a parent has set for this step.
+        is_driven: u32 as Exact,
     }
 
     /// The range of `adjacency` that lists one body's constraints.
@@ -65,6 +68,8 @@ records! {
         count: u32 as Exact,
         /// The sum of those constraints' shares of the body's mass.
         share_sum: u32 as Exact,
+        /// The iterations of the body's island, if that is hard. Otherwise zero.
+        hard_iterations: u32 as Exact,
     }
 
     /// A manifold, prepared for the solver's iterations. It is constant during a step.
@@ -112,12 +117,14 @@ records! {
         k_bitangent_normal: Vec3 as InverseMass,
         k_bitangent_twist: f32 as InverseMass,
         k_twist_normal: Vec3 as InverseMass,
-        /// 1 if neither body shares its mass with another constraint.
-        is_isolated: u32 as Exact,
+        flags: ContactFlags as Exact,
         /// Each point's separation when the step began: negative for an overlap, `FAR` for no
         /// point.
         separation: Vec4 as Length,
-        _pad: Vec2 as Private,
+        /// The effort that the constraint asks for. See `solver/effort.wgsl`.
+        demand: u32 as Exact,
+        /// The iterations that its island runs in each substep.
+        iterations: u32 as Exact,
         /// The limit on the speed at which an overlap is pushed out.
         max_push_out_speed: f32 as Speed,
         /// The coefficient of restitution.
@@ -128,8 +135,12 @@ records! {
     struct ContactBias {
         /// Each point's velocity bias: it must separate at −`bias` or faster.
         bias: Vec4 as Bias,
-        /// Each point's normal impulse, summed over this step's earlier substeps.
-        prior_impulse: Vec4 as Impulse,
+        /// Friction drives the slip along the tangent and the bitangent to −`slip_bias`.
+        slip_bias: Vec2 as Bias,
+        /// The normal impulse of all points, summed over this step's earlier substeps.
+        prior_impulse: f32 as Impulse,
+        /// Bit i is set if point i had an impulse in any of those substeps.
+        pushed_points: u32 as Exact,
     }
 
     /// A contact constraint's impulses over one substep. Constraint i has two of these, at 2 i and

@@ -137,6 +137,7 @@ impl Builder<'_> {
             Settings::default().quality(world.quality.map(Into::into).unwrap_or_default());
         overlay!(world => settings; gravity, timestep, substeps, sweeps, bounce_threshold, events);
         overlay!(world => settings; sleep, sleep_velocity, sleep_angular_velocity);
+        settings.adaptive = world.substeps.is_none() && world.sweeps.is_none();
         overlay!(world => settings; recycle_contacts, initial_contacts);
         if let Some(BoundsTable { min, max }) = world.bounds {
             let [lower, upper] = settings.bounds;

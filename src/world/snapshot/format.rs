@@ -88,6 +88,9 @@ pub struct Contents {
 
     /// Sorted by key, as in the buffer.
     pub pairs: Vec<SavedPair>,
+    /// The slot and the `SolverBody::effort` of each body that has any.
+    #[serde(default)]
+    pub efforts: Vec<(u32, u32)>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -238,6 +241,7 @@ saved_records! {
         ManifoldFlags::IN_TRIGGER,
         ManifoldFlags::EVENTS_SWAPPED,
         ManifoldFlags::GHOST,
+        ManifoldFlags::SLIDING,
     ] as flags {
         normal: Vec3,
         tangent: Vec3,

@@ -19,6 +19,7 @@ use crate::error::Invalid;
 use crate::model::limits::{self, Checked, MAX_BODIES};
 use crate::pipeline::buffers::{Buffer, Memory};
 use crate::pipeline::constants::NONE;
+use crate::pipeline::constants::effort::{LEVEL_UNITS, MAX_LEVEL};
 use crate::pipeline::constants::packing::{LINK_SHIFT, PART_COUNT_SHIFT};
 use crate::pipeline::flags::{BodyFlags, LinkKind, ManifoldFlags};
 use crate::pipeline::records::{self, Manifold, Pair};
@@ -38,6 +39,7 @@ pub fn world(
 ) -> Result<World> {
     let settings =
         Settings { initial_contacts: old.settings.initial_contacts, ..catalogue.settings.clone() };
+    require("sweeps", !settings.adaptive || settings.sweeps == Settings::default().sweeps)?;
     let mut world = World::with_engine(settings, old.engine.sibling()?)?;
     require("steps", saved.steps < 1 << 62 && saved.wave_clock.is_finite())?;
     world.body_set = rebuild_body_set(&catalogue, saved)?;
@@ -242,6 +244,10 @@ fn overlay_bodies(memory: &mut Memory, saved: &Contents) -> Checked {
     memory
         .solver_bodies
         .fill(records::SolverBody { flags: BodyFlags::KINEMATIC, ..Default::default() });
+    for &(slot, effort) in &saved.efforts {
+        require("efforts", slot < saved.bodies.extent() && effort / LEVEL_UNITS <= MAX_LEVEL)?;
+        memory.solver_bodies[slot as usize].effort = effort;
+    }
     for (delta, state) in memory.body_deltas.iter_mut().zip(&memory.states) {
         delta.rotation = state.rotation;
     }

@@ -70,6 +70,7 @@ impl Draft {
             wheel_contacts: Vec::new(),
             character_moves: Vec::new(),
             pairs: Vec::new(),
+            efforts: Vec::new(),
         };
         let catalogue = Catalogue {
             settings: world.settings.clone(),
@@ -125,6 +126,10 @@ impl Draft {
                 .collect(),
             character_moves: memory.character_moves.iter().map(SavedCharacterMove::of).collect(),
             pairs: memory.pairs.iter().zip(&memory.manifolds).map(saved_pair).collect(),
+            efforts: (0..)
+                .zip(memory.solver_bodies.iter().map(|body| body.effort))
+                .filter(|&(_, effort)| effort != 0)
+                .collect(),
             ..self.contents
         };
         let joints = self.joints.map(|_, entry| {

@@ -3,6 +3,8 @@
 pub mod activity;
 mod colliders;
 mod parallel;
+mod union_find;
 
 pub use colliders::colliders_of;
-pub use parallel::{MIN_TASK_LEN, par_for_each};
+pub use parallel::{MIN_TASK_LEN, par_for_each, par_for_each_in};
+pub use union_find::UnionFind;

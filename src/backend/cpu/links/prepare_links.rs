@@ -1,18 +1,25 @@
-//! Finds each link's index among this step's constraints, and its mass splitting factors. The twin
-//! of `shaders/links/prepare_links.wgsl`.
+//! Finds each link's index among this step's constraints, its mass splitting factors, and a
+//! joint's demand for effort. The twin of `shaders/links/prepare_links.wgsl`.
 
-use glam::uvec2;
+use glam::{Vec2, uvec2, vec2};
 
 use crate::backend::cpu::common::par_for_each;
+use crate::backend::cpu::solver::effort::{pack_demand, softness_of};
 use crate::backend::cpu::solver::mass_splitting::mass_share;
 use crate::pipeline::buffers::Memory;
-use crate::pipeline::constants::NONE;
-use crate::pipeline::records::{DispatchParams, LinkConstraint, Params};
+use crate::pipeline::constants::effort::{JOINT_BEND, JOINT_GAP_FRACTION};
+use crate::pipeline::constants::solver::PUSH_OUT_RATE;
+use crate::pipeline::constants::{FAR, NONE};
+use crate::pipeline::flags::{BodyFlags, Features};
+use crate::pipeline::math::symmetric;
+use crate::pipeline::records::{
+    Body, DispatchParams, JointSim, LinkConstraint, Params, SolverBody,
+};
 
-pub fn run(memory: &mut Memory, _: &Params, _: &DispatchParams) {
+pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     let Memory { pairs, links, constraint_pairs, solver_bodies, link_constraints, .. } = memory;
     let first_link = pairs.len() - links.len();
-    par_for_each((&*links, link_constraints), |i, (link, link_constraint)| {
+    par_for_each((&*links, &mut *link_constraints), |i, (link, link_constraint)| {
         let [a, b] = [link.body_a, link.body_b].map(|body| &solver_bodies[body as usize]);
         let share_sums = uvec2(a.share_sum, b.share_sum);
         let shares = uvec2(mass_share(a.mass, b.mass, 1), mass_share(b.mass, a.mass, 1));
@@ -22,6 +29,46 @@ pub fn run(memory: &mut Memory, _: &Params, _: &DispatchParams) {
                 .map_or(NONE, |index| index as u32),
             is_isolated: share_sums.cmple(shares).all().into(),
             split_factors: share_sums.as_vec2() / shares.as_vec2(),
+            iterations: params.iterations,
+            _pad: 0,
         };
     });
+    if !params.has(Features::ADAPTIVE_EFFORT) {
+        return;
+    }
+    for ((joint, sim), link) in memory.joints.iter().zip(&memory.joint_sims).zip(link_constraints) {
+        if link.constraint != NONE && sim.serial == joint.serial {
+            let [a, b] = [joint.body_a as usize, joint.body_b as usize];
+            let errors = joint_errors(sim, &solver_bodies[a], link.split_factors.x, params)
+                + joint_errors(sim, &solver_bodies[b], link.split_factors.y, params);
+            let shorter = dynamic_length(&memory.bodies[a]).min(dynamic_length(&memory.bodies[b]));
+            let excess = (errors.x / (JOINT_GAP_FRACTION * shorter)).max(errors.y / JOINT_BEND);
+            // A joint that gives is plain to see, however its island moves.
+            memory.contact_constraints[link.constraint as usize].demand =
+                pack_demand(excess, excess);
+        }
+    }
+}
+
+/// One body's part of the gap (x) and the bend (y) at which a joint would carry the last step's
+/// load, with the fewest iterations.
+fn joint_errors(sim: &JointSim, body: &SolverBody, split_factor: f32, params: &Params) -> Vec2 {
+    let inverse_inertia =
+        symmetric(body.inverse_inertia_diagonal, body.inverse_inertia_off_diagonal);
+    let accelerations = vec2(
+        (body.inverse_mass * sim.force).length(),
+        sim.torque.dot(inverse_inertia * sim.torque) / sim.torque.length().max(1e-18),
+    );
+    accelerations
+        * (split_factor * params.substep * softness_of(params.iterations, params) / PUSH_OUT_RATE)
+}
+
+/// The diameter of a dynamic body's bounding sphere. It is `FAR` for any other body, and for one
+/// without colliders.
+fn dynamic_length(body: &Body) -> f32 {
+    if body.flags.contains(BodyFlags::DYNAMIC) && body.radius > 0.0 {
+        2.0 * body.radius
+    } else {
+        FAR
+    }
 }

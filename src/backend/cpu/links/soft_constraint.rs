@@ -5,6 +5,7 @@
 
 use glam::{Mat3, Vec2, Vec3, vec2};
 
+use crate::backend::cpu::solver::effort::softness_of;
 use crate::pipeline::constants::links::{JOINT_BIAS_RATE, MAX_JOINT_BIAS_SPEED};
 use crate::pipeline::constants::solver::PUSH_OUT_RATE;
 use crate::pipeline::math::symmetric;
@@ -22,18 +23,18 @@ pub fn spring_row(spring: Vec2, error: f32, target_speed: f32, k: f32, h: f32) -
 }
 
 /// The row of a hard limit that is `gap` away. The bodies may close a positive gap in one substep.
-pub fn hard_limit_row(gap: f32, k: f32, params: &Params) -> SoftRow {
+pub fn hard_limit_row(gap: f32, k: f32, link: &LinkConstraint, params: &Params) -> SoftRow {
     let bias = if gap > 0.0 {
         gap / params.substep
     } else {
         (JOINT_BIAS_RATE * gap).max(-MAX_JOINT_BIAS_SPEED)
     };
-    vec2(bias, 1.0 / (joint_softness(params) * k))
+    vec2(bias, 1.0 / (joint_softness(link, params) * k))
 }
 
 /// The softness of locks and hard limits, as a multiple of `k`.
-pub fn joint_softness(params: &Params) -> f32 {
-    params.softness * (JOINT_BIAS_RATE / PUSH_OUT_RATE)
+pub fn joint_softness(link: &LinkConstraint, params: &Params) -> f32 {
+    softness_of(link.iterations, params) * (JOINT_BIAS_RATE / PUSH_OUT_RATE)
 }
 
 /// The new accumulated impulse of a row, before clamping.

@@ -11,12 +11,12 @@ use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::FAR;
 use crate::pipeline::constants::ccd::CCD_MIN_TRAVEL;
 use crate::pipeline::constants::narrowphase::{
-    CONTACT_MARGIN, COS_WARM_START, GRAZING_OVERLAP, SIN_ALIGNED,
+    CONTACT_MARGIN, COS_WARM_START, GRAZING_OVERLAP, MARGIN_ACCELERATION, SIN_ALIGNED,
 };
 use crate::pipeline::flags::{BodyFlags, ColliderFlags, ManifoldFlags, StateFlags};
 use crate::pipeline::math::separation::Side;
 use crate::pipeline::math::{FAR4, any_perpendicular, masked, project, rotate};
-use crate::pipeline::records::{Manifold, Pair, Params};
+use crate::pipeline::records::{Body, Manifold, Pair, Params};
 
 /// A pair's two shapes, in world axes and relative to A's centre of mass.
 pub struct PairContext<'a> {
@@ -54,7 +54,8 @@ impl<'a> PairContext<'a> {
         let margin = if (a.collider.flags | b.collider.flags).contains(ColliderFlags::TRIGGER) {
             0.0
         } else {
-            CONTACT_MARGIN + travel.min(a.collider.bounding_radius.min(size_b))
+            resting_margin(a.body, params).min(resting_margin(b.body, params))
+                + travel.min(a.collider.bounding_radius.min(size_b))
         };
         // A fast pair that CCD will cast needs no speculative contact, which would stop a near
         // miss.
@@ -119,8 +120,15 @@ impl<'a> PairContext<'a> {
     }
 }
 
+/// A body's speculative margin at rest, which is smaller for a thin one.
+fn resting_margin(body: &Body, params: &Params) -> f32 {
+    let fall = MARGIN_ACCELERATION * params.timestep * params.timestep;
+    let thickness = if body.flags.contains(BodyFlags::DYNAMIC) { body.thickness } else { FAR };
+    (0.5 * thickness).max(fall).min(CONTACT_MARGIN)
+}
+
 /// An upper bound on the speed that rotation gives to any point of a collider's core.
-fn max_rotation_speed(Side { collider, body, state }: Side) -> f32 {
+pub fn max_rotation_speed(Side { collider, body, state }: Side) -> f32 {
     state.angular_velocity.length()
         * (collider.center.distance(body.center_of_mass) + core_radius(collider))
 }
@@ -128,7 +136,7 @@ fn max_rotation_speed(Side { collider, body, state }: Side) -> f32 {
 /// Builds a manifold with zero impulses. The friction centre is a mean of the points, weighted
 /// toward those that touch, and the points are stored as (u, v) from it. The tangent follows
 /// `friction_axis` where that is not along the normal.
-fn build_manifold(contact: &Contact, friction_axis: Vec3, offset: Vec3) -> Manifold {
+pub fn build_manifold(contact: &Contact, friction_axis: Vec3, offset: Vec3) -> Manifold {
     let &Contact { normal, points, separation } = contact;
     let present = separation.cmplt(FAR4);
     let closeness =
@@ -175,6 +183,7 @@ fn transfer_impulses(m: &mut Manifold, old: &Manifold) {
     let friction = old_u * old.tangent_impulse + old_v * old.bitangent_impulse;
     (m.tangent_impulse, m.bitangent_impulse) = friction.into();
     m.twist_impulse = old.twist_impulse;
+    m.flags |= old.flags & ManifoldFlags::SLIDING;
 }
 
 /// Weights that select the point nearest to (u, v). Points that are about equally near share the

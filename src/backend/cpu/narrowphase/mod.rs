@@ -1,10 +1,11 @@
 //! The narrowphase, which turns each pair of colliders into a contact manifold.
 //!
 //! Start at `update_manifolds`, which recycles a pair's manifold or else picks the routine for its
-//! shapes. `remove_ghost_contacts` is a pass of its own.
+//! shapes. `cast_speculative_contacts` and `remove_ghost_contacts` are passes of their own.
 
 mod box_box;
 mod box_round;
+pub mod cast_speculative_contacts;
 mod clip;
 mod contact;
 mod convex;

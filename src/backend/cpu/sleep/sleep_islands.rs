@@ -4,9 +4,10 @@
 //! The CPU twin of `shaders/sleep/sleep_islands.wgsl`, which explains the test for rest.
 
 use super::moving_attractors::any_attractor_moves;
-use crate::backend::cpu::common::par_for_each;
+use crate::backend::cpu::common::{UnionFind, par_for_each};
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::forces::CAPSIZING_SPEED_FRACTION;
+use crate::pipeline::constants::solver::{SLEEP_ACCELERATION_TIME, SLEEP_JITTER_FRACTION};
 use crate::pipeline::flags::{BodyFlags, StateFlags};
 use crate::pipeline::records::{DispatchParams, Params};
 
@@ -46,10 +47,17 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
                 .max(CAPSIZING_SPEED_FRACTION * max_angular_speed);
             let is_capsizing = solver_bodies[i].flags.contains(BodyFlags::WET)
                 && velocities[i].angular.length() > capsizing_speed;
+            let max_change = params.sleep_speed * (params.timestep / SLEEP_ACCELERATION_TIME);
+            let is_accelerating = speed > SLEEP_JITTER_FRACTION * params.sleep_speed
+                && velocities[i].linear.distance(state.velocity) > max_change;
             let is_kept_awake = solver_bodies[i].flags.contains(BodyFlags::NEVER_SLEEPS)
                 || state.flags.intersects(StateFlags::EDITED | StateFlags::WOKE);
-            let is_at_rest =
-                is_slow && !is_falling && !is_capsizing && !is_kept_awake && !keep_all_awake;
+            let is_at_rest = is_slow
+                && !is_falling
+                && !is_capsizing
+                && !is_accelerating
+                && !is_kept_awake
+                && !keep_all_awake;
             state.still_steps =
                 if is_at_rest { (state.still_steps + 1).min(params.sleep_steps) } else { 0 };
         }
@@ -58,7 +66,7 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     // Merge the islands of each constraint's two bodies, if both are dynamic and awake.
     let mut stays_awake: Vec<bool> =
         states.iter().map(|state| state.still_steps < params.sleep_steps).collect();
-    let mut islands = UnionFind { parents: (0..states.len()).collect() };
+    let mut islands = UnionFind::new(states.len());
     for constraint in contact_constraints {
         let [a, b] = [constraint.body_a, constraint.body_b].map(|body| body as usize);
         if is_awake(a) && is_awake(b) {
@@ -79,27 +87,5 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
             state.flags |= StateFlags::ASLEEP | StateFlags::FELL_ASLEEP;
             state.island = islands.find_root(i) as u32;
         }
-    }
-}
-
-/// A forest with a tree for each island. A body's parent has a lower index, and a root is its own
-/// parent. So the root is the island's lowest body, as on the GPU.
-struct UnionFind {
-    parents: Vec<usize>,
-}
-
-impl UnionFind {
-    /// Halves the path on the way up, which keeps the trees shallow.
-    fn find_root(&mut self, mut body: usize) -> usize {
-        while self.parents[body] != body {
-            self.parents[body] = self.parents[self.parents[body]];
-            body = self.parents[body];
-        }
-        body
-    }
-
-    fn union(&mut self, a: usize, b: usize) {
-        let (a, b) = (self.find_root(a), self.find_root(b));
-        self.parents[a.max(b)] = a.min(b);
     }
 }

@@ -58,7 +58,12 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
                 adjacency.push(2 * constraint_of[pair] + side.value % 2);
             }
         }
-        *range = AdjacencyRange { first, count: adjacency.len() as u32 - first, share_sum };
+        *range = AdjacencyRange {
+            first,
+            count: adjacency.len() as u32 - first,
+            share_sum,
+            hard_iterations: 0,
+        };
     }
 
     let count = constraint_pairs.len();

@@ -101,3 +101,9 @@ pub fn rows_to_points(u: Vec4, v: Vec4, normal_rows: Vec3A) -> Vec4 {
 pub fn points_to_rows(u: Vec4, v: Vec4, normal_impulse: Vec4) -> Vec3A {
     vec3a(normal_impulse.element_sum(), v.dot(normal_impulse), -u.dot(normal_impulse))
 }
+
+/// Bit i is set if point i has an impulse.
+#[inline]
+pub fn pushed_points(normal_impulse: Vec4) -> u32 {
+    normal_impulse.cmpgt(Vec4::ZERO).bitmask()
+}

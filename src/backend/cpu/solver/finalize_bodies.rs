@@ -5,7 +5,7 @@
 
 use glam::Vec3;
 
-use super::gyroscopic::long_axis_rotation;
+use super::gyroscopic::figure_axis_rotation;
 use crate::backend::cpu::common::par_for_each;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::flags::{BodyFlags, StateFlags};
@@ -45,7 +45,7 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
                 };
             if solver_bodies[i].flags.contains(BodyFlags::GYROSCOPIC) {
                 end_velocity.angular = rotate(
-                    long_axis_rotation(body, state.rotation, delta.rotation),
+                    figure_axis_rotation(body, state.rotation, delta.rotation),
                     end_velocity.angular,
                 );
             }

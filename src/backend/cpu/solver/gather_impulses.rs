@@ -5,12 +5,13 @@
 
 use glam::Vec3A;
 
-use crate::backend::cpu::common::par_for_each;
+use super::effort::Subsets;
+use crate::backend::cpu::common::par_for_each_in;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::math::symmetric;
 use crate::pipeline::records::{DispatchParams, Params};
 
-pub fn run(memory: &mut Memory, _: &Params, _: &DispatchParams) {
+pub fn run(memory: &mut Memory, _: &Params, dispatch: &DispatchParams) {
     let Memory {
         adjacency_ranges,
         adjacency,
@@ -20,10 +21,12 @@ pub fn run(memory: &mut Memory, _: &Params, _: &DispatchParams) {
         velocities,
         ..
     } = memory;
-    par_for_each(
+    par_for_each_in(
         (&*adjacency_ranges, &*solver_bodies, &*free_velocities, velocities),
+        Subsets::of(&memory.hard_items, &memory.status[0], dispatch).bodies,
         |_, (range, solver_body, free, velocity)| {
-            if range.count == 0 {
+            let is_iterating = dispatch.is_extra == 0 || dispatch.iteration < range.hard_iterations;
+            if range.count == 0 || !is_iterating {
                 return;
             }
             let (mut linear, mut angular) = (Vec3A::ZERO, Vec3A::ZERO);

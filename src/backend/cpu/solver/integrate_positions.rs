@@ -5,7 +5,7 @@
 
 use glam::{Vec3, Vec3A};
 
-use super::gyroscopic::{long_axis_rotation, precess};
+use super::gyroscopic::{figure_axis_rotation, precess};
 use crate::backend::cpu::common::par_for_each;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::flags::BodyFlags;
@@ -42,7 +42,8 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
                     body.inverse_moments.into(),
                     h,
                 );
-                delta.gyro_rotation = long_axis_rotation(body, states[i].rotation, delta.rotation);
+                delta.gyro_rotation =
+                    figure_axis_rotation(body, states[i].rotation, delta.rotation);
                 let omega = Vec3::from(rotate_simd(delta.gyro_rotation.conjugate(), omega));
                 // Both velocities change alike, as their difference must remain the constraints'
                 // effect.

@@ -28,9 +28,20 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
         let moves =
             if is_dynamic { !state.flags.contains(StateFlags::ASLEEP) } else { is_moving(state) };
         // A body that was already at rest in the last step still has valid records.
-        if !moves && solver_body.flags.is_empty() && !state.flags.contains(StateFlags::EDITED) {
+        let is_edited = state.flags.contains(StateFlags::EDITED);
+        if !moves
+            && solver_body.flags.is_empty()
+            && !is_edited
+            && (is_dynamic || delta.is_driven == 0)
+        {
             return;
         }
+        let is_driven = body.flags & (BodyFlags::KINEMATIC | BodyFlags::CHARACTER)
+            == BodyFlags::KINEMATIC
+            && (is_edited || moves && body.flags.contains(BodyFlags::CHILD));
+        // A body that was put somewhere else, or is new in its slot, starts afresh.
+        let effort =
+            if state.flags.contains(StateFlags::TELEPORTED) { 0 } else { solver_body.effort };
         *solver_body = SolverBody {
             mass: FAR,
             flags: if moves { body.flags } else { BodyFlags::empty() },
@@ -57,6 +68,7 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
                 velocity.angular *= body.flags.free_rotation_axes();
             }
         }
+        solver_body.effort = effort;
         *free = *velocity;
         let start_center = state.position + rotate(state.rotation, body.center_of_mass);
         *delta = BodyDelta {
@@ -64,6 +76,7 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
             rotation: state.rotation,
             gyro_rotation: Quat::IDENTITY,
             start_center,
+            is_driven: is_driven.into(),
             ..BodyDelta::default()
         };
     });

@@ -1,23 +1,28 @@
-//! Turns each manifold into a contact constraint, with its effective masses, friction and
-//! restitution. K is the inverse effective mass of the constraint's six rows.
+//! Turns each manifold into a contact constraint, with its effective masses, friction,
+//! restitution and demand for effort. K is the inverse effective mass of the constraint's six rows.
 //!
 //! The CPU twin of `shaders/solver/prepare_contacts.wgsl`, which has the equations.
 
 use glam::{Mat3A, Quat, Vec2, Vec3, Vec3A, Vec3Swizzles, Vec4, Vec4Swizzles, vec2, vec3a};
 
+use super::contact_demand::{SharedBody, contact_demand};
 use super::contact_rows::{Jacobian, rows_to_points};
 use super::mass_splitting::mass_share;
+use super::moving_supports::starting_slip;
 use crate::backend::cpu::common::par_for_each;
 use crate::pipeline::buffers::Memory;
+use crate::pipeline::constants::FAR;
 use crate::pipeline::constants::solver::{
     MAX_PUSH_OUT_SPEED, REDUCED_PUSH_OUT_SPEED, SLIDE_SPEED, STICK_SPEED,
 };
-use crate::pipeline::flags::{BodyFlags, ColliderFlags, CombineMode};
+use crate::pipeline::flags::{
+    BodyFlags, ColliderFlags, CombineMode, ContactFlags, Features, ManifoldFlags, flags_where,
+};
 use crate::pipeline::math::{
     FAR4, masked, off_diagonal_of, quat_from_small_angles, rotate, saturate, symmetric,
 };
 use crate::pipeline::records::{
-    Collider, ContactConstraint, DispatchParams, Manifold, Params, SolverBody, Velocity,
+    Collider, ContactConstraint, DispatchParams, Manifold, Params, SolverBody,
 };
 
 /// One body's term of K, in 3 × 3 blocks.
@@ -61,11 +66,12 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     };
     par_for_each((&*constraint_pairs, contact_constraints), |_, (&pair, contact)| {
         let (manifold, pair) = (&manifolds[pair as usize], pairs[pair as usize]);
-        // A link has its own solver. This record only names its bodies, for `sleep_islands`.
+        // A link has its own solver. This record only serves to find islands and their effort.
         if pair.is_link() {
             *contact = ContactConstraint {
                 body_a: pair.body_a,
                 body_b: pair.body_b,
+                iterations: params.iterations,
                 ..ContactConstraint::default()
             };
             return;
@@ -80,20 +86,46 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
             .map(|body| velocities[body as usize].linear.dot(manifold.normal).abs());
         contact.max_push_out_speed =
             (MAX_PUSH_OUT_SPEED - speed_a.min(speed_b)).max(REDUCED_PUSH_OUT_SPEED);
-        set_effective_masses(
-            contact,
-            &solver_bodies[pair.body_a as usize],
-            &solver_bodies[pair.body_b as usize],
-            pair.part_count(),
-        );
-        set_material(
-            contact,
-            manifold,
-            &colliders[pair.a as usize],
-            &colliders[pair.b as usize],
-            velocities,
-        );
+        let [a, b] = [pair.body_a, pair.body_b].map(|body| &solver_bodies[body as usize]);
+        let share = |of: &SolverBody, other: &SolverBody| {
+            mass_share(of.mass, other.mass, pair.part_count())
+        };
+        let bodies = [(a, share(a, b)), (b, share(b, a))];
+        set_effective_masses(contact, bodies);
+        if [pair.body_a, pair.body_b]
+            .iter()
+            .any(|&body| memory.body_deltas[body as usize].is_driven != 0)
+        {
+            let was_held = manifold.normal_impulse.element_sum() > 0.0
+                && !manifold.flags.contains(ManifoldFlags::SLIDING);
+            contact.flags |= ContactFlags::DRIVEN;
+            contact.flags.set(ContactFlags::STUCK, was_held);
+        }
+
+        let mut velocity = Jacobian::of(contact).relative_motion(contact, velocities);
+        // The slip of a stuck contact is only its support's jump in velocity.
+        velocity.friction = if contact.flags.contains(ContactFlags::STUCK) {
+            Vec3A::ZERO
+        } else {
+            (starting_slip(contact, velocities, &memory.body_deltas, params), velocity.friction.z)
+                .into()
+        };
+        let [collider_a, collider_b] = [pair.a, pair.b].map(|index| &colliders[index as usize]);
+        set_material(contact, manifold, collider_a, collider_b, velocity.friction);
+        contact.iterations = params.iterations;
+        contact.demand = if params.has(Features::ADAPTIVE_EFFORT) {
+            let thickness = dynamic_thickness(a, collider_a).min(dynamic_thickness(b, collider_b));
+            contact_demand(contact, manifold, &velocity, thickness, bodies, params)
+        } else {
+            0
+        };
     });
+}
+
+/// The least width of a collider's box, or `FAR` if its body is not dynamic.
+fn dynamic_thickness(body: &SolverBody, collider: &Collider) -> f32 {
+    let thickness = 2.0 * (collider.half_extents.min_element() + collider.radius);
+    if body.flags.contains(BodyFlags::DYNAMIC) { thickness } else { FAR }
 }
 
 /// One body's term of K, when the contact has this `share` of its mass.
@@ -132,11 +164,8 @@ fn k_blocks(contact: &ContactConstraint, arm: Vec3, body: &SolverBody, share: u3
 /// Stores the effective masses, and the entries of K that couple the rows.
 fn set_effective_masses(
     contact: &mut ContactConstraint,
-    a: &SolverBody,
-    b: &SolverBody,
-    parts: usize,
+    [(a, share_a), (b, share_b)]: [SharedBody; 2],
 ) {
-    let (share_a, share_b) = (mass_share(a.mass, b.mass, parts), mass_share(b.mass, a.mass, parts));
     let (k_a, k_b) = (
         k_blocks(contact, contact.arm_a, a, share_a),
         k_blocks(contact, contact.arm_b, b, share_b),
@@ -164,7 +193,8 @@ fn set_effective_masses(
     contact.tangent_mass = effective_mass(mean * (1.0 + deviation.length()), min_k.x);
     contact.twist_mass = effective_mass(k_friction.z_axis.z, min_k.y);
 
-    contact.is_isolated = u32::from(a.share_sum <= share_a && b.share_sum <= share_b);
+    let is_isolated = a.share_sum <= share_a && b.share_sum <= share_b;
+    contact.flags = flags_where([(is_isolated, ContactFlags::ISOLATED)]);
     (contact.k_normal_diagonal, contact.k_normal_off_diagonal) =
         (k_normal.diagonal().into(), off_diagonal_of(&k_normal));
     [contact.k_tangent_normal, contact.k_bitangent_normal, contact.k_twist_normal] =
@@ -177,16 +207,15 @@ fn effective_mass(k: f32, min_k: f32) -> f32 {
     if k > min_k { 1.0 / k.max(1e-36) } else { 0.0 }
 }
 
-/// Combines the two colliders' materials. Friction blends from static to dynamic with the slip
-/// speed at the start of the step.
+/// Combines the two colliders' materials. Friction blends from static to dynamic with the `slip`
+/// of the friction rows at the start of the step.
 fn set_material(
     contact: &mut ContactConstraint,
     manifold: &Manifold,
     a: &Collider,
     b: &Collider,
-    velocities: &[Velocity],
+    slip: Vec3A,
 ) {
-    let slip = Jacobian::of(contact).relative_motion(contact, velocities).friction;
     // Twist counts at the points' root mean square distance from the friction centre.
     let slip_speed = slip.xy().length()
         + slip.z.abs() * (0.25 * (manifold.u.dot(manifold.u) + manifold.v.dot(manifold.v))).sqrt();

@@ -3,10 +3,10 @@
 //!
 //! The CPU twin of `shaders/solver/prepare_restitution.wgsl`, which has the equations.
 
-use glam::Vec4;
+use glam::{BVec4A, Vec4};
 use rayon::slice::ParallelSliceMut;
 
-use super::contact_rows::{Jacobian, rows_to_points};
+use super::contact_rows::{Jacobian, pushed_points, rows_to_points};
 use crate::backend::cpu::common::par_for_each;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::math::{FAR4, masked};
@@ -51,7 +51,8 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
         (&*contact_constraints, contact_biases, contact_impulses.par_chunks_exact_mut(2)),
         |_, (contact, contact_bias, impulses)| {
             // A point that had no impulse in this step gets the bias `FAR`, and takes no part.
-            let had_impulse = (contact_bias.prior_impulse + impulses[0].normal).cmpgt(Vec4::ZERO);
+            let pushed = contact_bias.pushed_points | pushed_points(impulses[0].normal);
+            let had_impulse = BVec4A::from_array([1, 2, 4, 8].map(|bit| pushed & bit != 0));
             let speeds =
                 if contact.restitution > 0.0 { rebound_speeds(contact) } else { Vec4::ZERO };
             contact_bias.bias = Vec4::select(had_impulse, -speeds, FAR4);

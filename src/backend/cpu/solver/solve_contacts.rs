@@ -6,39 +6,47 @@
 use glam::{Mat3A, Vec2, Vec3A, Vec3Swizzles, Vec4, vec2};
 use rayon::slice::ParallelSliceMut;
 
-use super::contact_rows::{Jacobian, RowValues, points_to_rows, rows_to_points};
-use crate::backend::cpu::common::par_for_each;
+use super::contact_rows::{Jacobian, RowValues, points_to_rows, pushed_points, rows_to_points};
+use super::effort::{Subsets, softness_of};
+use super::moving_supports::slip_bias;
+use crate::backend::cpu::common::par_for_each_in;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::solver::PUSH_OUT_RATE;
+use crate::pipeline::flags::ContactFlags;
 use crate::pipeline::math::{masked, symmetric};
-use crate::pipeline::records::{
-    ContactBias, ContactConstraint, ContactImpulse, DispatchParams, Params,
-};
+use crate::pipeline::records::{ContactConstraint, ContactImpulse, DispatchParams, Params};
 
 pub fn run(memory: &mut Memory, params: &Params, dispatch: &DispatchParams) {
     let Memory {
         contact_constraints,
         velocities,
         body_deltas,
+        states,
         contact_biases,
         contact_impulses,
         world_impulses,
         ..
     } = memory;
     let slot = dispatch.slot as usize;
-    let accelerated = Iteration::new(dispatch.momentum, dispatch.gain, params.softness);
-    let plain = Iteration::new(0.0, 1.0, params.softness);
-    par_for_each(
+    let accelerated = Iteration::new(dispatch.momentum, dispatch.gain);
+    let plain = Iteration::new(0.0, 1.0);
+    par_for_each_in(
         (
             &contact_constraints[..memory.status[0].contact_count as usize],
             contact_biases,
             contact_impulses.par_chunks_exact_mut(2),
             world_impulses,
         ),
+        Subsets::of(&memory.hard_items, &memory.status[0], dispatch).contacts,
         |_, (contact, stored, impulses, world_impulse)| {
+            if dispatch.iteration >= contact.iterations {
+                return;
+            }
             let jacobian = Jacobian::of(contact);
             // An isolated contact converges faster without acceleration.
-            let iteration = if contact.is_isolated != 0 { &plain } else { &accelerated };
+            let is_isolated = contact.flags.contains(ContactFlags::ISOLATED);
+            let iteration = if is_isolated { &plain } else { &accelerated }
+                .with_softness(softness_of(contact.iterations, params));
             // The two records hold the last two iterations' impulses. The older one is overwritten.
             let (latest, older) = (&impulses[1 - slot], &impulses[slot]);
             let (mut normal_impulse, mut friction_impulse) =
@@ -51,26 +59,26 @@ pub fn run(memory: &mut Memory, params: &Params, dispatch: &DispatchParams) {
                         contact.v,
                         jacobian.relative_motion(contact, body_deltas).normal,
                     );
-                let prior_impulse = if dispatch.substep == 0 {
-                    Vec4::ZERO
-                } else {
-                    stored.prior_impulse + normal_impulse
-                };
-                *stored = ContactBias {
-                    bias: contact_bias(separation, contact.max_push_out_speed, params.substep),
-                    prior_impulse,
-                };
+                stored.bias = contact_bias(separation, contact.max_push_out_speed, params.substep);
+                stored.slip_bias =
+                    slip_bias(contact, velocities, body_deltas, states, dispatch.substep, params);
+                if dispatch.substep > 0 {
+                    stored.prior_impulse += normal_impulse.element_sum();
+                    stored.pushed_points |= pushed_points(normal_impulse);
+                }
             } else {
                 normal_impulse += iteration.momentum * (normal_impulse - older.normal);
                 friction_impulse +=
                     iteration.momentum * (friction_impulse - Vec3A::from(older.friction));
             }
+            let mut velocity = jacobian.relative_motion(contact, velocities);
+            velocity.friction += Vec3A::from((stored.slip_bias, 0.0));
             let (normal_impulse, friction_impulse) = iteration.solve_contact(
                 contact,
                 stored.bias,
                 normal_impulse,
                 friction_impulse,
-                jacobian.relative_motion(contact, velocities),
+                velocity,
             );
             impulses[slot] = ContactImpulse {
                 normal: normal_impulse,
@@ -106,14 +114,14 @@ struct Iteration {
 }
 
 impl Iteration {
-    fn new(momentum: f32, gain: f32, softness: f32) -> Self {
-        Self {
-            momentum,
-            gain,
-            inverse_gain: 1.0 / gain,
-            softness,
-            normal_gain: 1.0 / (1.0 / gain + softness),
-        }
+    /// For a rigid contact.
+    fn new(momentum: f32, gain: f32) -> Self {
+        Self { momentum, gain, inverse_gain: 1.0 / gain, softness: 0.0, normal_gain: gain }
+    }
+
+    #[inline]
+    fn with_softness(&self, softness: f32) -> Self {
+        Self { softness, normal_gain: 1.0 / (self.inverse_gain + softness), ..*self }
     }
 
     /// Updates one constraint's impulses in sequence: normal, twist, tangent, and normal again.

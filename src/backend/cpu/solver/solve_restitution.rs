@@ -7,13 +7,14 @@ use glam::{Vec3A, Vec4};
 use rayon::slice::ParallelSliceMut;
 
 use super::contact_rows::{Jacobian, points_to_rows, rows_to_points};
-use crate::backend::cpu::common::par_for_each;
+use super::effort::Subsets;
+use crate::backend::cpu::common::par_for_each_in;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::solver::RESTITUTION_INNER_ITERATIONS;
 use crate::pipeline::math::{FAR4, masked, symmetric};
 use crate::pipeline::records::{DispatchParams, Params};
 
-pub fn run(memory: &mut Memory, _: &Params, _: &DispatchParams) {
+pub fn run(memory: &mut Memory, _: &Params, dispatch: &DispatchParams) {
     let Memory {
         contact_constraints,
         contact_biases,
@@ -22,14 +23,18 @@ pub fn run(memory: &mut Memory, _: &Params, _: &DispatchParams) {
         world_impulses,
         ..
     } = memory;
-    par_for_each(
+    par_for_each_in(
         (
             &*contact_constraints,
             &*contact_biases,
             contact_impulses.par_chunks_exact_mut(2),
             world_impulses,
         ),
+        Subsets::of(&memory.hard_items, &memory.status[0], dispatch).contacts,
         |_, (contact, contact_bias, impulses, world_impulse)| {
+            if dispatch.iteration >= contact.iterations {
+                return;
+            }
             let jacobian = Jacobian::of(contact);
             // A point whose bias is `FAR` takes no part.
             let mass = masked(contact_bias.bias.cmplt(FAR4), contact.normal_mass);

@@ -3,5 +3,6 @@
 pub mod axes;
 mod effective_mass;
 pub mod filter_jointed_pairs;
+pub mod geometric_stiffness;
 pub mod prepare_joints;
 pub mod solve_joints;

@@ -54,62 +54,69 @@ pub fn run(memory: &mut Memory, params: &Params, dispatch: &DispatchParams) {
         ..
     } = memory;
     let items = (&*joints, joint_sims, joint_constraints);
-    par_for_each_link(items, link_constraints, world_impulses, |link, (joint, sim, constraint)| {
-        if link.constraint == NONE {
-            return None;
-        }
-        // A new joint must not inherit the state of an earlier one in its slot.
-        if sim.serial != joint.serial {
-            *sim = JointSim { serial: joint.serial, ..JointSim::default() };
-        }
-        let body_ids = [joint.body_a as usize, joint.body_b as usize];
-        let [a, b] = body_ids.map(|body| &body_deltas[body]);
-        let bodies = body_ids.map(|body| &solver_bodies[body]);
-        (constraint.body_a, constraint.body_b) = (joint.body_a, joint.body_b);
-        constraint.arm_b = rotate(b.rotation, joint.anchor_b);
-        constraint.arm_a =
-            (b.start_center - a.start_center) + (b.translation - a.translation) + constraint.arm_b;
-        constraint.gyro_rotation_a = a.gyro_rotation;
-        constraint.gyro_rotation_b = b.gyro_rotation;
-        let separation = constraint.arm_a - rotate(a.rotation, joint.anchor_a);
-        let frames = || [a.rotation * joint.frame_a, b.rotation * joint.frame_b];
-
-        if joint.flags & JointFlags::AXES == JointFlags::POINT_CONSTRAINT
-            && try_prepare_point(constraint, separation, bodies, link)
-        {
-            // This path does not use the joint's coordinates. They are computed for users.
-            if dispatch.substep + 1 == params.substeps {
-                let [frame_a, frame_b] = frames();
-                sim.offset = rotate(frame_a.conjugate(), separation);
-                sim.angles = twist_swing(frame_a.conjugate() * frame_b).0;
+    par_for_each_link(
+        items,
+        link_constraints,
+        None,
+        world_impulses,
+        |link, (joint, sim, constraint)| {
+            if link.constraint == NONE {
+                return None;
             }
-            let impulse = [point_impulse(&sim.impulses), Vec3A::ZERO];
-            return Some(joint_world_impulse(constraint, impulse));
-        }
+            // A new joint must not inherit the state of an earlier one in its slot.
+            if sim.serial != joint.serial {
+                *sim = JointSim { serial: joint.serial, ..JointSim::default() };
+            }
+            let body_ids = [joint.body_a as usize, joint.body_b as usize];
+            let [a, b] = body_ids.map(|body| &body_deltas[body]);
+            let bodies = body_ids.map(|body| &solver_bodies[body]);
+            (constraint.body_a, constraint.body_b) = (joint.body_a, joint.body_b);
+            constraint.arm_b = rotate(b.rotation, joint.anchor_b);
+            constraint.arm_a = (b.start_center - a.start_center)
+                + (b.translation - a.translation)
+                + constraint.arm_b;
+            constraint.gyro_rotation_a = a.gyro_rotation;
+            constraint.gyro_rotation_b = b.gyro_rotation;
+            let separation = constraint.arm_a - rotate(a.rotation, joint.anchor_a);
+            let frames = || [a.rotation * joint.frame_a, b.rotation * joint.frame_b];
 
-        let pose = update_pose(joint, separation, frames(), sim, constraint);
-        let k = joint_k(constraint, bodies, link.split_factors);
-        let [velocity_a, velocity_b] = body_ids.map(|body| &velocities[body]);
-        let velocity = relative_velocity(constraint, velocity_a, velocity_b);
-        prepare_rows(
-            joint,
-            link,
-            &pose,
-            k,
-            axis_velocities(constraint, velocity),
-            constraint,
-            params,
-        );
-        // Warm start the rows that are on, and clear the impulses of the others.
-        for (n, impulse) in sim.impulses.iter_mut().enumerate() {
-            let is_locked = constraint.rows.contains(JointFlags::locked(n));
-            let is_on = BVec4A::new(is_locked, false, false, false)
-                | constraint.dampings[n].cmpgt(Vec4::ZERO);
-            *impulse = masked(is_on, *impulse);
-        }
-        let impulse = to_world_axes(constraint, sim.impulses.map(Vec4::element_sum));
-        Some(joint_world_impulse(constraint, impulse))
-    });
+            if joint.flags & JointFlags::AXES == JointFlags::POINT_CONSTRAINT
+                && try_prepare_point(constraint, separation, bodies, link)
+            {
+                // This path does not use the joint's coordinates. They are computed for users.
+                if dispatch.substep + 1 == params.substeps {
+                    let [frame_a, frame_b] = frames();
+                    sim.offset = rotate(frame_a.conjugate(), separation);
+                    sim.angles = twist_swing(frame_a.conjugate() * frame_b).0;
+                }
+                let impulse = [point_impulse(&sim.impulses), Vec3A::ZERO];
+                return Some(joint_world_impulse(constraint, impulse));
+            }
+
+            let pose = update_pose(joint, separation, frames(), sim, constraint);
+            let k = joint_k(constraint, bodies, link.split_factors);
+            let [velocity_a, velocity_b] = body_ids.map(|body| &velocities[body]);
+            let velocity = relative_velocity(constraint, velocity_a, velocity_b);
+            prepare_rows(
+                joint,
+                link,
+                &pose,
+                k,
+                axis_velocities(constraint, velocity),
+                constraint,
+                params,
+            );
+            // Warm start the rows that are on, and clear the impulses of the others.
+            for (n, impulse) in sim.impulses.iter_mut().enumerate() {
+                let is_locked = constraint.rows.contains(JointFlags::locked(n));
+                let is_on = BVec4A::new(is_locked, false, false, false)
+                    | constraint.dampings[n].cmpgt(Vec4::ZERO);
+                *impulse = masked(is_on, *impulse);
+            }
+            let impulse = to_world_axes(constraint, sim.impulses.map(Vec4::element_sum));
+            Some(joint_world_impulse(constraint, impulse))
+        },
+    );
 }
 
 /// Eliminates the locked axes from `k`, and stores it with the bias and damping of every row.
@@ -258,8 +265,10 @@ fn active_axis_rows(
 ) -> (Vec4, Vec4) {
     let axis = &joint.axes[n];
     let (lower_gap, upper_gap) = (state.position - axis.limits.x, axis.limits.y - state.position);
-    let lower = limit_row(axis, lower_gap, state.velocities, axis.limit_restitution.x, k, params);
-    let upper = limit_row(axis, upper_gap, -state.velocities, axis.limit_restitution.y, k, params);
+    let lower =
+        limit_row(axis, lower_gap, state.velocities, axis.limit_restitution.x, k, link, params);
+    let upper =
+        limit_row(axis, upper_gap, -state.velocities, axis.limit_restitution.y, k, link, params);
     // An acceleration spring scales with the effective mass, estimated without mass splitting.
     let mass = if joint.flags.contains(JointFlags::acceleration_spring(n)) {
         link.split_factors.max_element() / k
@@ -284,6 +293,7 @@ fn limit_row(
     gap_rates: Vec2,
     restitution: f32,
     k: f32,
+    link: &LinkConstraint,
     params: &Params,
 ) -> SoftRow {
     let is_soft = axis.limit_spring.x < FAR;
@@ -292,7 +302,7 @@ fn limit_row(
     } else if is_soft || gap > 1e9 {
         return SoftRow::ZERO;
     }
-    let row = hard_limit_row(gap, k, params);
+    let row = hard_limit_row(gap, k, link, params);
     // The current rate includes this substep's forces, and bouncing with it would add energy.
     let impact_rate = gap_rates.x.max(gap_rates.y.min(0.9 * gap_rates.x));
     let bounces = restitution > 0.0 && -gap_rates.x > row.x.max(LIMIT_RESTITUTION_THRESHOLD);

@@ -8,10 +8,11 @@ use super::axes::{
     Vec6, axis_velocities, joint_world_impulse, point_impulse, relative_velocity, to_world_axes,
     vec6,
 };
-use crate::backend::cpu::links::parallel::par_for_each_link;
+use crate::backend::cpu::links::parallel::{par_for_each_link, span_of};
 use crate::backend::cpu::links::soft_constraint::{
     chebyshev_coefficients, joint_softness, solve_row,
 };
+use crate::backend::cpu::solver::effort::Subsets;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::{FAR, NONE};
 use crate::pipeline::flags::JointFlags;
@@ -31,29 +32,38 @@ pub fn run(memory: &mut Memory, params: &Params, dispatch: &DispatchParams) {
         ..
     } = memory;
     let items = (&*joints, joint_sims, joint_constraints);
-    par_for_each_link(items, link_constraints, world_impulses, |link, (joint, sim, constraint)| {
-        if link.constraint == NONE {
-            return None;
-        }
-        let a = &velocities[constraint.body_a as usize];
-        let b = &velocities[constraint.body_b as usize];
-        let velocity = relative_velocity(constraint, a, b);
-        let chebyshev = chebyshev_coefficients(link, dispatch);
-        let impulse = match constraint.rows {
-            JointFlags::POINT_CONSTRAINT => {
-                [solve_point(sim, constraint, velocity[0], chebyshev, params), Vec3A::ZERO]
+    let subset = Subsets::of(&memory.hard_items, &memory.status[0], dispatch).links;
+    let subset = subset.map(|links| span_of(links, 0..joints.len()));
+    par_for_each_link(
+        items,
+        link_constraints,
+        subset,
+        world_impulses,
+        |link, (joint, sim, constraint)| {
+            if link.constraint == NONE || dispatch.iteration >= link.iterations {
+                return None;
             }
-            _ => solve_joint(joint, sim, constraint, velocity, chebyshev, params),
-        };
-        // Each substep adds to the step's mean force and torque, which restart in the first.
-        if dispatch.iteration + 1 == params.iterations {
-            let [force, torque] = impulse.map(|part| Vec3::from(part) / params.timestep);
-            let keep = f32::from(dispatch.substep > 0);
-            sim.force = keep * sim.force + force;
-            sim.torque = keep * sim.torque + torque;
-        }
-        Some(joint_world_impulse(constraint, impulse))
-    });
+            let a = &velocities[constraint.body_a as usize];
+            let b = &velocities[constraint.body_b as usize];
+            let velocity = relative_velocity(constraint, a, b);
+            let chebyshev = chebyshev_coefficients(link, dispatch);
+            let softness = joint_softness(link, params);
+            let impulse = match constraint.rows {
+                JointFlags::POINT_CONSTRAINT => {
+                    [solve_point(sim, constraint, velocity[0], chebyshev, softness), Vec3A::ZERO]
+                }
+                _ => solve_joint(joint, sim, constraint, velocity, chebyshev, softness, params),
+            };
+            // Each substep adds to the step's mean force and torque, which restart in the first.
+            if dispatch.iteration + 1 == link.iterations {
+                let [force, torque] = impulse.map(|part| Vec3::from(part) / params.timestep);
+                let keep = f32::from(dispatch.substep > 0);
+                sim.force = keep * sim.force + force;
+                sim.torque = keep * sim.torque + torque;
+            }
+            Some(joint_world_impulse(constraint, impulse))
+        },
+    );
 }
 
 /// The fast path of `solve_joint`, for three linear locks and nothing else.
@@ -62,9 +72,9 @@ fn solve_point(
     constraint: &mut JointConstraint,
     velocity: Vec3A,
     (momentum, gain): (f32, f32),
-    params: &Params,
+    softness: f32,
 ) -> Vec3A {
-    let (last, softness) = (point_impulse(&sim.impulses), joint_softness(params));
+    let last = point_impulse(&sim.impulses);
     let start = last + momentum * (last - Vec3A::from(constraint.point_previous_impulse));
     let negated_mass =
         symmetric(constraint.point_mass_diagonal, constraint.point_mass_off_diagonal);
@@ -82,9 +92,9 @@ fn solve_joint(
     constraint: &mut JointConstraint,
     world_velocity: [Vec3A; 2],
     (momentum, gain): (f32, f32),
+    softness: f32,
     params: &Params,
 ) -> [Vec3A; 2] {
-    let softness = joint_softness(params);
     let mut velocity = axis_velocities(constraint, world_velocity);
     let rows = constraint.rows;
     let locked_axes = (0..6).filter(|&n| rows.contains(JointFlags::locked(n)));

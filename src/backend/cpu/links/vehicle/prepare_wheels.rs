@@ -24,7 +24,7 @@ pub fn run(memory: &mut Memory, _: &Params, _: &DispatchParams) {
     } = memory;
     let items = (&*wheels, wheel_contacts);
     let links = &link_constraints[joints.len()..];
-    par_for_each_link(items, links, world_impulses, |link, (wheel, contact)| {
+    par_for_each_link(items, links, None, world_impulses, |link, (wheel, contact)| {
         if link.constraint == NONE {
             // A wheel in the air loses its impulses. A sleeping one keeps them for when it wakes.
             contact.impulse *= f32::from(contact.collider != NONE);

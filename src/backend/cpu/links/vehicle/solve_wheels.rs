@@ -7,10 +7,11 @@ use std::f32::consts::TAU;
 use glam::{FloatExt, Mat3, Vec4, vec2};
 
 use super::contact_patch::ContactPatch;
-use crate::backend::cpu::links::parallel::par_for_each_link;
+use crate::backend::cpu::links::parallel::{par_for_each_link, span_of};
 use crate::backend::cpu::links::soft_constraint::{
     chebyshev_coefficients, hard_limit_row, solve_row, spring_row,
 };
+use crate::backend::cpu::solver::effort::Subsets;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::NONE;
 use crate::pipeline::constants::links::MIN_SLIP_SPEED;
@@ -36,10 +37,15 @@ pub fn run(memory: &mut Memory, params: &Params, dispatch: &DispatchParams) {
     let solver = WheelSolver { body_deltas, velocities, params, dispatch };
     let items = (&*wheels, wheel_contacts);
     let links = &link_constraints[joints.len()..];
-    par_for_each_link(items, links, world_impulses, |link, (wheel, contact)| {
+    let subset = Subsets::of(&memory.hard_items, &memory.status[0], dispatch).links;
+    let subset = subset.map(|links| span_of(links, joints.len()..joints.len() + wheels.len()));
+    par_for_each_link(items, links, subset, world_impulses, |link, (wheel, contact)| {
+        if dispatch.iteration >= link.iterations {
+            return None;
+        }
         let impulse = (link.constraint != NONE).then(|| solver.solve_wheel(wheel, contact, link));
         // The last iteration of a substep integrates the wheel's own rotation, in the air too.
-        if wheel.serial != 0 && dispatch.iteration + 1 == params.iterations {
+        if wheel.serial != 0 && dispatch.iteration + 1 == link.iterations {
             let is_awake = solver_bodies[wheel.body as usize].flags.contains(BodyFlags::DYNAMIC);
             contact.angular_velocity = if is_awake {
                 solver.momentum_after(wheel, contact, contact.impulse.z) / wheel.inertia
@@ -97,7 +103,7 @@ impl WheelSolver<'_> {
         let extension = contact.distance - wheel.radius + displacement.x;
         let (gains, h) = (vec2(wheel.stiffness, wheel.damper), self.params.substep);
         let spring = spring_row(gains, extension - wheel.rest_length, 0.0, contact.k_diagonal.x, h);
-        let bump_stop = hard_limit_row(extension, contact.k_diagonal.x, self.params)
+        let bump_stop = hard_limit_row(extension, contact.k_diagonal.x, link, self.params)
             .max(vec2(-MAX_PUSH_OUT_SPEED, 0.0));
         let mut impulse = start;
         for (n, row) in [spring, bump_stop].into_iter().enumerate() {

@@ -1,0 +1,96 @@
+// Checks speculative contacts against the path that their colliders will take.
+//
+// A speculative contact acts as an endless plane through the closest points. A ball that is about to
+// clear an edge would hit that plane, and be knocked aside. So where a contact would act while its
+// colliders pass each other, A is cast along its path. On a miss the contact is dropped. On a hit
+// with another normal, it is rebuilt where the path meets B.
+
+#import geometry/shape_cast
+#import narrowphase/manifold
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let i = item_index(id);
+    if is_idle(i, status.pair_count) {
+        return;
+    }
+    let slot = manifold_slot(i);
+    if !has(manifolds[slot].flags, MANIFOLD_HAS_POINTS) {
+        return;
+    }
+    // A contact that bears a load is real, and so is a link, whose separation is `FAR`.
+    let gap = min4(manifolds[slot].separation);
+    if gap <= CAST_TOLERANCE || gap >= FAR || any(manifolds[slot].normal_impulse > vec4f()) {
+        return;
+    }
+    let pair = pairs[i];
+    let normal = manifolds[slot].normal;
+    let travel = (states[pair.body_a].velocity - states[pair.body_b].velocity) * params.timestep;
+    let closing = dot(travel, normal);
+    // Gravity may close what the velocities leave.
+    let fall = MARGIN_ACCELERATION * params.timestep * params.timestep;
+    if closing > 0.0 && closing + fall > gap && length(travel - normal * closing) > fall {
+        cast_pair(i, travel, gap, fall);
+    }
+}
+
+// `travel` is A's displacement against B in this step.
+fn cast_pair(i: u32, travel: vec3f, gap: f32, fall: f32) {
+    let pair = pairs[i];
+    let a = states[pair.body_a];
+    let b = states[pair.body_b];
+    let collider_a = colliders[pair.a];
+    let collider_b = colliders[pair.b];
+    let center_a = bodies[pair.body_a].center_of_mass;
+    let center_b = bodies[pair.body_b].center_of_mass;
+    // The cast leaves rotation out, so it counts as a hit what rotation could bring within reach.
+    let reach = (max_rotation_speed(collider_a, a, center_a) + max_rotation_speed(collider_b, b, center_b))
+        * params.timestep;
+    if reach >= gap {
+        return;
+    }
+    let rotation_b = multiply(b.rotation, collider_b.rotation);
+    let to_b = conjugate(rotation_b);
+    let origin = (a.position - b.position)
+        + (rotate(a.rotation, collider_a.center) - rotate(b.rotation, collider_b.center));
+    let shape = ConvexShape(
+        vec3f(),
+        matrix_from_quat(multiply(to_b, multiply(a.rotation, collider_a.rotation))),
+        collider_a.half_extents,
+        collider_a.radius,
+        collider_a.geometry_offset,
+    );
+    let normal = manifolds[manifold_slot(i)].normal;
+    // The path is followed for as long as it would take to get through the plane, with a fall to spare.
+    let limit = clamp((gap + fall) / dot(travel, normal), 1.0, 4.0);
+    let motion = CastMotion(rotate(to_b, travel), vec3f(), vec3f());
+    let options = CastOptions(reach, reach, CAST_HITS_FROM_INSIDE);
+    let hit = cast_shape(shape, collider_b, rotate(to_b, origin), motion, options, limit);
+
+    // Either change leaves the manifold without `MANIFOLD_BUILT`, so that it is not recycled.
+    let event_state = manifolds[manifold_slot(i)].flags & MANIFOLD_EVENT_STATE;
+    if hit.hit_time == FAR {
+        // A path that does not even reach the plane is no proof of a miss.
+        if limit * dot(travel, normal) > gap {
+            manifolds[manifold_slot(i)].flags = event_state;
+        }
+        return;
+    }
+    // A mesh has a manifold for each normal, and the hit may be another one's.
+    let hit_normal = rotate(rotation_b, hit.closest.normal);
+    if dot(hit_normal, normal) < COS_SAME_IMPACT && !has(collider_b.flags, COLLIDER_MESH) {
+        let path = travel * hit.contact_time;
+        let point = rotate(a.rotation, collider_a.center - center_a) + rotate(rotation_b, hit.closest.point)
+            + hit_normal * collider_a.radius - path;
+        let separation = hit.closest.distance + dot(path, hit_normal);
+        let old = manifolds[manifold_slot(i)];
+        // The lever arms are those of the moment of impact.
+        var m = build_manifold(one_point(hit_normal, point, separation), old.tangent, old.offset);
+        m.arm_b = point + path + hit_normal * hit.closest.distance - old.offset;
+        m.flags |= event_state;
+        m.offset = old.offset;
+        m.rotation_a = old.rotation_a;
+        m.rotation_b = old.rotation_b;
+        manifolds[manifold_slot(i)] = m;
+    }
+}

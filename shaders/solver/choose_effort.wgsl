@@ -1,0 +1,227 @@
+// Gives each island the solver iterations that it needs. `effort.wgsl` explains levels and demands.
+//
+// The choice rests on the island's own constraints and bodies alone, and is made in integers. So it
+// depends neither on other islands nor on the order of the threads.
+//
+// The kernels, in order:
+//
+//   begin              Makes each body an island of its own, and looks for any demand. If there is
+//                      none, and no body remembers a level, the other kernels do nothing.
+//   union_constraints  Merges the islands of each constraint's bodies, and gives one its demand.
+//   sum_islands        Points each body at its root, and adds up the island's totals there.
+//   decide             Sets the iterations of each body and constraint, and counts the hard ones in
+//                      `scan_counts`: first the constraints, then the bodies. A prefix sum follows.
+//   write              Lists them in `hard_items`.
+//   check_capacity     Pauses the step if the host has dispatched too little for them.
+
+#import common/union_find
+#import solver/effort
+
+var<storage, read_write> scan_counts: array<u32>;
+
+// After `sum_islands`, a root's fields are those of its whole island.
+struct IslandNode {
+    parent: atomic<u32>,
+    demand: atomic<u32>,
+    body_count: atomic<u32>,
+    // The number of bodies with a restless contact.
+    restless_count: atomic<u32>,
+    // The sum of the bodies' `SolverBody::effort`.
+    effort_sum: atomic<u32>,
+}
+
+struct Choice {
+    // The level for this step.
+    level: u32,
+    // What the island's bodies remember, in `LEVEL_UNITS`.
+    effort: u32,
+}
+
+// Whether body i is dynamic and awake. The solver's flags are zero for a sleeping body.
+fn is_awake(i: u32) -> bool {
+    return i < params.body_count && has(solver_bodies[i].flags, BODY_DYNAMIC);
+}
+
+fn is_wanted() -> bool {
+    return status.wants_effort != 0u && status.halted == 0u;
+}
+
+// The body through which a constraint belongs to an island.
+fn owner_of(constraint: u32) -> u32 {
+    let a = contact_constraints[constraint].body_a;
+    return select(contact_constraints[constraint].body_b, a, is_awake(a));
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn begin(@builtin(global_invocation_id) id: vec3u) {
+    let i = item_index(id);
+    if atomic_halted() {
+        return;
+    }
+    if i == 0u {
+        atomicStore(&atomic_status.hard_iterations, 0u);
+    }
+    var wants = i < atomicLoad(&atomic_status.constraint_count)
+        && has(contact_constraints[i].demand, ~DEMAND_RESTLESS);
+    if is_awake(i) {
+        wants = wants || solver_bodies[i].effort != 0u;
+        atomicStore(&atomic_islands[i].parent, i);
+        atomicStore(&atomic_islands[i].demand, 0u);
+        atomicStore(&atomic_islands[i].body_count, 0u);
+        atomicStore(&atomic_islands[i].restless_count, 0u);
+        atomicStore(&atomic_islands[i].effort_sum, 0u);
+    }
+    // Loading first spares most invocations a contended write.
+    if wants && atomicLoad(&atomic_status.wants_effort) == 0u {
+        atomicStore(&atomic_status.wants_effort, 1u);
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn union_constraints(@builtin(global_invocation_id) id: vec3u) {
+    let i = item_index(id);
+    if !is_wanted() || i >= status.constraint_count {
+        return;
+    }
+    let a = contact_constraints[i].body_a;
+    let b = contact_constraints[i].body_b;
+    if is_awake(a) && is_awake(b) {
+        merge_islands(a, b);
+    }
+    if contact_constraints[i].demand != 0u {
+        atomicOr(&atomic_islands[owner_of(i)].demand, contact_constraints[i].demand);
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn sum_islands(@builtin(global_invocation_id) id: vec3u) {
+    let i = item_index(id);
+    if !is_wanted() || !is_awake(i) {
+        return;
+    }
+    let root = find_root(i);
+    atomicStore(&atomic_islands[i].parent, root);
+    atomicAdd(&atomic_islands[root].body_count, 1u);
+    if solver_bodies[i].effort != 0u {
+        atomicAdd(&atomic_islands[root].effort_sum, solver_bodies[i].effort);
+    }
+    // The restless bit stays with its body, or the root would count or not by the threads' order.
+    let demand = atomicLoad(&atomic_islands[i].demand);
+    if has(demand, DEMAND_RESTLESS) {
+        atomicAdd(&atomic_islands[root].restless_count, 1u);
+    }
+    if has(demand, ~DEMAND_RESTLESS) {
+        atomicOr(&atomic_islands[root].demand, demand & ~DEMAND_RESTLESS);
+    }
+}
+
+// The choice for the island of `body`. Its level rises at once and falls slowly.
+//
+// An island starts from the mean of what its bodies remember. So a stack keeps its level when a ball
+// hits it, and a large pile does not take on that of a few bodies that fall in.
+fn choose(body: u32) -> Choice {
+    let island = &atomic_islands[atomicLoad(&atomic_islands[body].parent)];
+    let demand = atomicLoad(&(*island).demand);
+    let body_count = atomicLoad(&(*island).body_count);
+    let remembered = atomicLoad(&(*island).effort_sum) / body_count;
+    // Where things tumble, nobody would see a small overlap.
+    let tumbles = atomicLoad(&(*island).restless_count) > TUMBLING_BODIES + body_count / TUMBLING_DIVISOR;
+    let urgent = demanded_level(demand, DEMAND_URGENT_SHIFT);
+    let raise = select(demanded_level(demand, DEMAND_RAISE_SHIFT), 0u, tumbles);
+    let needed = max(urgent, raise);
+    // Only an island that is mostly in motion gives up a level that its load needs.
+    let collapses = tumbles && 2u * atomicLoad(&(*island).restless_count) > body_count;
+    let held = max(needed, select(demanded_level(demand, DEMAND_HOLD_SHIFT), 0u, collapses));
+
+    var level = max(needed, remembered / LEVEL_UNITS);
+    var effort = remembered - min(remembered, params.effort_decay);
+    if level > 0u && needed == level {
+        effort = (level + 1u) * LEVEL_UNITS - 1u;
+    } else if level > 0u && held >= level {
+        effort = remembered;
+    }
+    // A blow takes about n² plain iterations to spread evenly through a row of n bodies.
+    let bounces = has(demand, DEMAND_BOUNCE) && body_count <= MAX_BOUNCE_BODIES;
+    while bounces && level < MAX_LEVEL && iterations_at(level) < 14u + 2u * body_count * body_count {
+        level++;
+    }
+    return Choice(level, effort);
+}
+
+// Invocation i handles both constraint i and body i.
+@compute @workgroup_size(WORKGROUP)
+fn decide(@builtin(global_invocation_id) id: vec3u) {
+    let i = item_index(id);
+    if atomic_halted() || atomicLoad(&atomic_status.wants_effort) == 0u {
+        return;
+    }
+    let constraint_count = atomicLoad(&atomic_status.constraint_count);
+    if i < constraint_count {
+        let level = choose(owner_of(i)).level;
+        if level > 0u {
+            contact_constraints[i].iterations = iterations_at(level);
+        }
+        scan_counts[i] = u32(level > 0u);
+    }
+    var is_hard = false;
+    if is_awake(i) {
+        let choice = choose(i);
+        solver_bodies[i].effort = choice.effort;
+        is_hard = choice.level > 0u && adjacency_ranges[i].count > 0u;
+        if is_hard {
+            adjacency_ranges[i].hard_iterations = iterations_at(choice.level);
+            atomicMax(&atomic_status.hard_iterations, iterations_at(choice.level));
+        }
+    }
+    if i < params.body_count {
+        scan_counts[constraint_count + i] = u32(is_hard);
+    }
+}
+
+// An item was counted if the prefix sum changes across it.
+@compute @workgroup_size(WORKGROUP)
+fn write(@builtin(global_invocation_id) id: vec3u) {
+    let i = item_index(id);
+    if !is_wanted() || status.hard_iterations == 0u {
+        return;
+    }
+    if i < status.constraint_count && scan_counts[i + 1u] != scan_counts[i] {
+        var item = i;
+        if i >= status.contact_count {
+            item = constraint_pairs[i] - (status.pair_count - link_count());
+            link_constraints[item].iterations = contact_constraints[i].iterations;
+        }
+        hard_items[scan_counts[i]] = item;
+    }
+    let entry = status.constraint_count + i;
+    if i < params.body_count && scan_counts[entry + 1u] != scan_counts[entry] {
+        hard_items[scan_counts[entry]] = i;
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn check_capacity(@builtin(global_invocation_id) id: vec3u) {
+    if item_index(id) != 0u || atomic_halted() {
+        return;
+    }
+    let iterations = atomicLoad(&atomic_status.hard_iterations);
+    // The numbers of hard contacts, links and bodies.
+    var counts = vec3u();
+    if iterations != 0u {
+        let constraint_count = atomicLoad(&atomic_status.constraint_count);
+        let ends = vec3u(
+            scan_counts[atomicLoad(&atomic_status.contact_count)],
+            scan_counts[constraint_count],
+            scan_counts[constraint_count + params.body_count],
+        );
+        counts = ends - vec3u(0u, ends.xy);
+    }
+    atomicStore(&atomic_status.wants_effort, 0u);
+    atomicStore(&atomic_status.hard_contact_count, counts.x);
+    atomicStore(&atomic_status.hard_link_count, counts.y);
+    atomicStore(&atomic_status.hard_body_count, counts.z);
+    let threads = vec3u(capacities.hard_contacts, capacities.hard_links, capacities.hard_bodies);
+    if iterations > capacities.iterations || any(counts > threads) {
+        atomicStore(&atomic_status.halted, PAUSED);
+    }
+}

@@ -1,0 +1,42 @@
+//! Adds inertia to a light body that joints pull so hard that its rotation would be unstable. The
+//! twin of `shaders/links/joints/geometric_stiffness.wgsl`, which has the equations.
+
+use glam::{Mat3, Vec3};
+
+use crate::backend::cpu::common::par_for_each;
+use crate::pipeline::buffers::Memory;
+use crate::pipeline::math::{off_diagonal_of, outer, rotate, symmetric};
+use crate::pipeline::records::{DispatchParams, Params};
+
+pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
+    let Memory { adjacency_ranges, adjacency, constraint_pairs, joints, joint_sims, .. } = memory;
+    let first_link = memory.pairs.len() - memory.links.len();
+    let contact_count = memory.status[0].contact_count;
+    let bodies = (&*adjacency_ranges, &memory.body_deltas, &mut memory.solver_bodies);
+    par_for_each(bodies, |_, (range, delta, body)| {
+        // A body's constraints are sorted, and links come last.
+        let sides = adjacency[range.first as usize..][..range.count as usize].iter().rev();
+        let mut g = Mat3::ZERO;
+        for &side in sides.take_while(|&side| side / 2 >= contact_count) {
+            let link = constraint_pairs[side as usize / 2] as usize - first_link;
+            let joint = joints.get(link).zip(joint_sims.get(link));
+            if let Some((joint, sim)) = joint.filter(|(joint, sim)| sim.serial == joint.serial) {
+                let arm =
+                    rotate(delta.rotation, [joint.anchor_a, joint.anchor_b][side as usize % 2]);
+                let across = Mat3::from_diagonal(Vec3::splat(arm.dot(arm))) - outer(arm, arm);
+                g += across * (sim.force.length() / arm.length().max(1e-9));
+            }
+        }
+        let inverse =
+            Mat3::from(symmetric(body.inverse_inertia_diagonal, body.inverse_inertia_off_diagonal));
+        let ratio = inverse * g * (params.substep * params.substep);
+        let squared_frequency = 0.5 * ratio.diagonal().element_sum();
+        if squared_frequency > 1.0 {
+            let scale = 1.0 / squared_frequency;
+            let m = Mat3::from_diagonal(Vec3::splat(scale)) + ratio * ((1.0 - scale) * scale);
+            let stiffened = m.inverse() * inverse * scale;
+            body.inverse_inertia_diagonal = stiffened.diagonal();
+            body.inverse_inertia_off_diagonal = off_diagonal_of(&stiffened.into());
+        }
+    });
+}

@@ -1,0 +1,151 @@
+//! Gives each island the solver iterations that it needs, and lists the items of the hard ones.
+//!
+//! The CPU twin of `shaders/solver/choose_effort.wgsl`, which explains the choice.
+
+use super::effort::{demanded_level, iterations_at};
+use crate::backend::cpu::common::UnionFind;
+use crate::pipeline::buffers::Memory;
+use crate::pipeline::constants::effort::{
+    DEMAND_BOUNCE, DEMAND_HOLD_SHIFT, DEMAND_RAISE_SHIFT, DEMAND_RESTLESS, DEMAND_URGENT_SHIFT,
+    LEVEL_UNITS, MAX_BOUNCE_BODIES, MAX_LEVEL, TUMBLING_BODIES, TUMBLING_DIVISOR,
+};
+use crate::pipeline::flags::BodyFlags;
+use crate::pipeline::records::{DispatchParams, Params, SolverBody, Status};
+
+/// The totals of an island.
+#[derive(Clone, Copy, Default)]
+struct Island {
+    demand: u32,
+    body_count: u32,
+    /// The number of bodies with a restless contact.
+    restless_count: u32,
+    /// The sum of the bodies' `SolverBody::effort`.
+    effort_sum: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Choice {
+    /// The level for this step.
+    level: u32,
+    /// What the island's bodies remember, in `LEVEL_UNITS`.
+    effort: u32,
+}
+
+pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
+    memory.hard_items.clear();
+    memory.status[0] = Status {
+        hard_iterations: 0,
+        hard_contact_count: 0,
+        hard_link_count: 0,
+        hard_body_count: 0,
+        ..memory.status[0]
+    };
+    let is_wanted = memory.solver_bodies.iter().any(|body| is_awake(body) && body.effort != 0)
+        || memory.contact_constraints.iter().any(|contact| contact.demand & !DEMAND_RESTLESS != 0);
+    if is_wanted {
+        let choices = choose_for_each_body(memory, params);
+        apply(&choices, memory);
+    }
+}
+
+/// Dynamic and awake: the solver's flags are empty for a sleeping body.
+fn is_awake(body: &SolverBody) -> bool {
+    body.flags.contains(BodyFlags::DYNAMIC)
+}
+
+/// The choice of each body's island. A body that is not awake gets level 0.
+fn choose_for_each_body(memory: &Memory, params: &Params) -> Vec<Choice> {
+    let bodies = &memory.solver_bodies;
+    let mut forest = UnionFind::new(bodies.len());
+    let mut demands = vec![0; bodies.len()];
+    for constraint in &memory.contact_constraints {
+        let [a, b] = [constraint.body_a, constraint.body_b].map(|body| body as usize);
+        if is_awake(&bodies[a]) && is_awake(&bodies[b]) {
+            forest.union(a, b);
+        }
+        demands[if is_awake(&bodies[a]) { a } else { b }] |= constraint.demand;
+    }
+    let mut islands = vec![Island::default(); bodies.len()];
+    for (i, body) in bodies.iter().enumerate().filter(|(_, body)| is_awake(body)) {
+        let island = &mut islands[forest.find_root(i)];
+        island.demand |= demands[i];
+        island.body_count += 1;
+        island.restless_count += u32::from(demands[i] & DEMAND_RESTLESS != 0);
+        island.effort_sum += body.effort;
+    }
+    // A root is its island's lowest body, so it is decided first.
+    let mut choices = vec![Choice::default(); bodies.len()];
+    for i in (0..bodies.len()).filter(|&i| is_awake(&bodies[i])) {
+        let root = forest.find_root(i);
+        choices[i] = if root == i { choose(islands[i], params) } else { choices[root] };
+    }
+    choices
+}
+
+/// An island's level rises at once and falls slowly.
+fn choose(island: Island, params: &Params) -> Choice {
+    let Island { demand, body_count, restless_count, effort_sum } = island;
+    let remembered = effort_sum / body_count;
+    let tumbles = restless_count > TUMBLING_BODIES + body_count / TUMBLING_DIVISOR;
+    let urgent = demanded_level(demand, DEMAND_URGENT_SHIFT);
+    let raise = if tumbles { 0 } else { demanded_level(demand, DEMAND_RAISE_SHIFT) };
+    let needed = urgent.max(raise);
+    let collapses = tumbles && 2 * restless_count > body_count;
+    let held = needed.max(if collapses { 0 } else { demanded_level(demand, DEMAND_HOLD_SHIFT) });
+    if body_count > 200 && std::env::var_os("DBG").is_some() {
+        eprintln!(
+            "n {body_count} restless {restless_count} rem {remembered} raise {} hold {} urgent {urgent}",
+            demanded_level(demand, DEMAND_RAISE_SHIFT),
+            demanded_level(demand, DEMAND_HOLD_SHIFT)
+        );
+    }
+
+    let mut level = needed.max(remembered / LEVEL_UNITS);
+    let effort = if level > 0 && needed == level {
+        (level + 1) * LEVEL_UNITS - 1
+    } else if level > 0 && held >= level {
+        remembered
+    } else {
+        remembered.saturating_sub(params.effort_decay)
+    };
+    let bounces = demand & DEMAND_BOUNCE != 0 && body_count <= MAX_BOUNCE_BODIES;
+    while bounces && level < MAX_LEVEL && iterations_at(level) < 14 + 2 * body_count * body_count {
+        level += 1;
+    }
+    Choice { level, effort }
+}
+
+/// Sets the iterations of the hard constraints and bodies, and lists them.
+fn apply(choices: &[Choice], memory: &mut Memory) {
+    let Memory { contact_constraints, solver_bodies, adjacency_ranges, hard_items, .. } = memory;
+    let status = &mut memory.status[0];
+    let first_link = (memory.pairs.len() - memory.links.len()) as u32;
+    let is_any_hard = choices.iter().any(|choice| choice.level > 0);
+    for (i, constraint) in contact_constraints.iter_mut().enumerate().take_while(|_| is_any_hard) {
+        let [a, b] = [constraint.body_a, constraint.body_b].map(|body| choices[body as usize]);
+        let level = a.level.max(b.level);
+        if level == 0 {
+            continue;
+        }
+        constraint.iterations = iterations_at(level);
+        if (i as u32) < status.contact_count {
+            hard_items.push(i as u32);
+            status.hard_contact_count += 1;
+        } else {
+            let link = memory.constraint_pairs[i] - first_link;
+            memory.link_constraints[link as usize].iterations = constraint.iterations;
+            hard_items.push(link);
+            status.hard_link_count += 1;
+        }
+    }
+    for (i, body) in solver_bodies.iter_mut().enumerate().filter(|(_, body)| is_awake(body)) {
+        let Choice { level, effort } = choices[i];
+        body.effort = effort;
+        if level > 0 && adjacency_ranges[i].count > 0 {
+            adjacency_ranges[i].hard_iterations = iterations_at(level);
+            hard_items.push(i as u32);
+            status.hard_body_count += 1;
+            status.hard_iterations = status.hard_iterations.max(iterations_at(level));
+        }
+    }
+}
