@@ -85,6 +85,6 @@ pub use pipeline::passes::PassGroup;
 pub use scene::{Playback, Scene, SceneOptions};
 pub use world::{
     BodyHandle, BodyMut, CharacterState, ColliderHandle, Contact, Event, EventKind, Hit,
-    JointHandle, JointState, QueryFilter, Ray, Request, Snapshot, StateRequest, Summary, Wetness,
-    WheelState, World,
+    JointHandle, JointState, QueryFilter, Ray, Request, Snapshot, StateRequest, Summary, Warning,
+    WarningKind, Wetness, WheelState, World,
 };

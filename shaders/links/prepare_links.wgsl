@@ -2,6 +2,7 @@
 // demand for effort.
 
 #import common/math
+#import links/joints/gap
 #import solver/effort
 #import solver/mass_splitting
 
@@ -29,11 +30,14 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let is_isolated = u32(all(share_sums <= shares));
     let split_factors = vec2f(share_sums) / vec2f(shares);
     link_constraints[i] = LinkConstraint(constraint, is_isolated, split_factors, params.iterations, 0u);
-    if is_solved && i < params.joint_count && has(params.features, FEATURE_ADAPTIVE_EFFORT)
-        && joint_sims[i].serial == joints[i].serial {
-        let errors = joint_errors(i, a, split_factors.x) + joint_errors(i, b, split_factors.y);
-        let shorter = min(dynamic_length(links[i].body_a), dynamic_length(links[i].body_b));
-        let excess = max(errors.x / (JOINT_GAP_FRACTION * shorter), errors.y / JOINT_BEND);
+    if is_solved && i < params.joint_count && has(params.features, FEATURE_ADAPTIVE_EFFORT) {
+        // A slack chain can snap taut within a step, too fast for its load to give notice.
+        var excess = crushing_ratio(a, b, shares) / URGENT_MASS_RATIO;
+        if joint_sims[i].serial == joints[i].serial {
+            let errors = joint_errors(i, a, split_factors.x) + joint_errors(i, b, split_factors.y);
+            let max_gap = JOINT_GAP_FRACTION * shorter_length(joints[i].body_a, joints[i].body_b);
+            excess = max(excess, max(errors.x / max_gap, errors.y / JOINT_BEND));
+        }
         // A joint that gives is plain to see, however its island moves.
         contact_constraints[constraint].demand = pack_demand(excess, excess);
     }
@@ -49,11 +53,4 @@ fn joint_errors(i: u32, body: SolverBody, split_factor: f32) -> vec2f {
         dot(torque, inverse_inertia * torque) / max(length(torque), 1e-18),
     );
     return accelerations * (split_factor * params.substep * softness_of(params.iterations) / PUSH_OUT_RATE);
-}
-
-// The diameter of a dynamic body's bounding sphere. It is `FAR` for any other body, and for one
-// without colliders.
-fn dynamic_length(body: u32) -> f32 {
-    let has_length = has(bodies[body].flags, BODY_DYNAMIC) && bodies[body].radius > 0.0;
-    return select(FAR, 2.0 * bodies[body].radius, has_length);
 }

@@ -140,9 +140,9 @@ fn choose(body: u32) -> Choice {
     } else if level > 0u && held >= level {
         effort = remembered;
     }
-    // A blow takes about n² plain iterations to spread evenly through a row of n bodies.
+    // A blow takes about 4 n iterations to spread evenly through a row of n bodies.
     let bounces = has(demand, DEMAND_BOUNCE) && body_count <= MAX_BOUNCE_BODIES;
-    while bounces && level < MAX_LEVEL && iterations_at(level) < 14u + 2u * body_count * body_count {
+    while bounces && level < MAX_LEVEL && iterations_at(level) < 20u + 4u * body_count {
         level++;
     }
     return Choice(level, effort);

@@ -36,8 +36,11 @@ fn contact_demand(
     let approach = -rows_to_points(contact.u, contact.v, velocity.normal);
     let impact_speed = -min4(select(vec4f(), -approach, contact.separation < approach * params.timestep));
     if impact_speed > IMPACT_SPEED {
-        let ratio = crushing_ratio(solver_bodies[contact.body_a], solver_bodies[contact.body_b], shares);
-        excess = max(excess, ratio / IMPACT_MASS_RATIO);
+        let a = solver_bodies[contact.body_a];
+        let b = solver_bodies[contact.body_b];
+        let ratio = crushing_ratio(a, b, shares);
+        // What floats gives way, and the water damps the little that rebounds.
+        excess = max(excess, select(ratio * IMPACT_EXCESS, 0.0, has(a.flags | b.flags, BODY_WET)));
         urgent_excess = max(urgent_excess, ratio / URGENT_MASS_RATIO);
     }
     let bounces = contact.restitution > 0.0 && impact_speed > params.bounce_threshold
@@ -46,13 +49,4 @@ fn contact_demand(
     let is_restless = last > 0.0 && length(velocity.friction.xy) + rolling_speed > RESTLESS_SPEED;
     return pack_demand(excess, urgent_excess) | select(0u, DEMAND_BOUNCE, bounces)
         | select(0u, DEMAND_RESTLESS, is_restless);
-}
-
-// The ratio of two dynamic bodies' masses, if something solid is behind the lighter one, and else
-// zero. Each iteration passes on only the lighter body's momentum, so with too few of them that
-// body acts as a spring, and the heavier one rebounds.
-fn crushing_ratio(a: SolverBody, b: SolverBody, shares: vec2u) -> f32 {
-    let other_shares = select(b.share_sum - shares.y, a.share_sum - shares.x, a.mass < b.mass);
-    let is_backed = has(a.flags & b.flags, BODY_DYNAMIC) && other_shares >= FULL_SHARE / 2u;
-    return select(0.0, max(a.mass, b.mass) / min(a.mass, b.mass), is_backed);
 }

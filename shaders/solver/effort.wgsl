@@ -50,6 +50,15 @@ fn demanded_level(demand: u32, shift: u32) -> u32 {
     return countOneBits(extractBits(demand, shift, MAX_LEVEL));
 }
 
+// The ratio of two dynamic bodies' masses, if something solid is behind the lighter one, and else
+// zero. Each iteration passes on only the lighter body's momentum, so with too few of them that
+// body acts as a spring, and the heavier one rebounds.
+fn crushing_ratio(a: SolverBody, b: SolverBody, shares: vec2u) -> f32 {
+    let other_shares = select(b.share_sum - shares.y, a.share_sum - shares.x, a.mass < b.mass);
+    let is_backed = has(a.flags & b.flags, BODY_DYNAMIC) && other_shares >= FULL_SHARE / 2u;
+    return select(0.0, max(a.mass, b.mass) / min(a.mass, b.mass), is_backed);
+}
+
 // The item that a thread of a solver iteration works on, or NONE. There are `count` items in all.
 // An extra iteration visits only the `hard_count` that `hard_items` lists from `first` on.
 fn iteration_item(thread: u32, count: u32, first: u32, hard_count: u32) -> u32 {

@@ -48,8 +48,12 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         let stops = has(flags, STATE_ASLEEP | STATE_HAS_TARGET);
         var angular_velocity = velocities[i].angular;
         if has(solver_bodies[i].flags, BODY_GYROSCOPIC) {
-            angular_velocity =
-                rotate(figure_axis_rotation(bodies[i], states[i].rotation, rotation), angular_velocity);
+            // CCD may have changed the rotation since the last substep.
+            let axis = figure_axis(bodies[i]);
+            let gyro_rotation = follow_figure_axis(
+                body_deltas[i].gyro_rotation, rotate(states[i].rotation, axis), rotate(rotation, axis), vec3f(),
+            );
+            angular_velocity = rotate(gyro_rotation, angular_velocity);
         }
         // The solver moves the centre of mass, but the state holds the body's origin.
         states[i].position +=
@@ -62,6 +66,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 
 // Makes a body static, at the pose that it had when the step began.
 fn mark_lost(body: u32) {
+    atomicMax(&atomic_status.lost_body, body + 1u);
     bodies[body].flags = lost_flags(bodies[body].flags);
     states[body].flags = STATE_JUST_LOST | STATE_EDITED;
     states[body].velocity = vec3f();

@@ -7,6 +7,7 @@
 // atomics and has the same bits on every run.
 
 #import common/math
+#import common/world_bounds
 #import solver/effort
 
 // The bodies that have more than `HUB_DEGREE` pairs.
@@ -53,10 +54,17 @@ fn sum_impulses(start: u32, end: u32, stride: u32) -> ImpulseSum {
 fn apply_impulse_sum(body: u32, total: ImpulseSum) {
     let solver_body = solver_bodies[body];
     let free = free_velocities[body];
-    velocities[body].linear = free.linear + solver_body.inverse_mass * total.linear;
-    velocities[body].angular = free.angular
+    let linear = free.linear + solver_body.inverse_mass * total.linear;
+    let angular = free.angular
         + symmetric(solver_body.inverse_inertia_diagonal, solver_body.inverse_inertia_off_diagonal)
             * total.angular;
+    if is_bounded(linear) && is_bounded(angular) {
+        velocities[body].linear = linear;
+        velocities[body].angular = angular;
+    } else {
+        // The body is lost. Stop it, before the next iteration passes the overflow to its neighbours.
+        velocities[body] = Velocity(vec3f(), 1u, vec3f(), 0u);
+    }
 }
 
 var<workgroup> partial_sums: array<ImpulseSum, HUB_DEGREE>;

@@ -2,21 +2,33 @@
 
 #import common/math
 
-// The shortest rotation that takes the body's figure axis from where it was at `start_rotation` to
-// where it is at `rotation`. That is the principal axis whose moment differs most from the other
-// two: the length of a rod, or the axle of a wheel.
+// The principal axis whose moment differs most from the other two, in the body's frame: the length
+// of a rod, or the axle of a wheel.
+fn figure_axis(body: Body) -> vec3f {
+    let ratios = body.inverse_moments / max3(body.inverse_moments);
+    let is_oblate = median3(ratios) * median3(ratios) > 1.001 * min3(ratios);
+    return rotate(body.principal_axes, largest_axis(select(ratios, -ratios, is_oblate)));
+}
+
+// Updates `BodyDelta::gyro_rotation`, which takes the figure axis from where it was when the step
+// began, `start_axis`, to where it is now, `axis`.
 //
 // The solver keeps the inertia and the lever arms of the step's start. A rod spins about its length
 // with almost no energy, and once the rod has tilted, that stale inertia would read the spin as a
 // huge angular momentum across it. So within a step, the angular velocity is stored as if the figure
 // axis had not moved. This rotation turns the stored angular velocity into the true one.
-fn figure_axis_rotation(body: Body, start_rotation: vec4f, rotation: vec4f) -> vec4f {
-    let moments = body.inverse_moments / max3(body.inverse_moments);
-    let is_oblate = median3(moments) * median3(moments) > 1.001 * min3(moments);
-    let axis = rotate(body.principal_axes, largest_axis(select(moments, -moments, is_oblate)));
-    let before = rotate(start_rotation, axis);
-    let after = rotate(rotation, axis);
-    return normalize(vec4f(cross(before, after), max(1.0 + dot(before, after), 1e-6)));
+//
+// Any twist about the axis would do for the inertia. A top takes the one that leaves `support`, the
+// direction of the force on its tip, where it is. Otherwise that force's torque would stray from the
+// level as the top precesses, and change its lean. `support` is zero for any other body.
+fn follow_figure_axis(gyro_rotation: vec4f, start_axis: vec3f, axis: vec3f, support: vec3f) -> vec4f {
+    let before = rotate(gyro_rotation, start_axis);
+    let swing = cross(before, axis);
+    let middle = 0.5 * (before + axis);
+    let cosine = dot(middle, support);
+    let twist = dot(swing, support) * cosine / (1.001 - cosine * cosine);
+    let change = vec4f(swing + middle * twist, max(1.0 + dot(before, axis), 1e-6));
+    return normalize(multiply(normalize(change), gyro_rotation));
 }
 
 // Applies gyroscopic torque to an angular velocity for one substep. `axes` rotates the body's

@@ -76,8 +76,13 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         has(contact.flags, CONTACT_STUCK),
     );
     set_material(&contact, manifold, colliders[pair.a], colliders[pair.b], velocity.friction);
+    let thickness = min(dynamic_thickness(a, pair.a), dynamic_thickness(b, pair.b));
+    let depth = -min4(contact.separation);
+    if depth > MAX_OVERLAP_FRACTION * thickness
+        && velocity.normal.x < 0.5 * min(PUSH_OUT_RATE * depth, REDUCED_PUSH_OUT_SPEED) {
+        contact.flags |= CONTACT_SUNK;
+    }
     if has(params.features, FEATURE_ADAPTIVE_EFFORT) {
-        let thickness = min(dynamic_thickness(a, pair.a), dynamic_thickness(b, pair.b));
         contact.demand = contact_demand(contact, manifold, velocity, thickness, shares);
     }
     contact_constraints[i] = contact;

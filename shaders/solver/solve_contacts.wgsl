@@ -118,7 +118,7 @@ fn solve_contact(
     return ContactImpulse(
         solve_normals(contact, bias, normal_impulse, normal_velocity, inverse_gain),
         vec3f(tangent_impulse, twist_impulse),
-        0u,
+        0.0,
     );
 }
 

@@ -14,7 +14,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let impulse = ContactImpulse(
         manifold.normal_impulse,
         vec3f(manifold.tangent_impulse, manifold.bitangent_impulse, manifold.twist_impulse),
-        0u,
+        0.0,
     );
     contact_biases[i] = ContactBias();
     // Which of the two records the first iteration reads depends on the number of iterations.

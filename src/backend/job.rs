@@ -120,12 +120,13 @@ impl Job {
         }
     }
 
-    /// If this job is a step that has just run on `memory`: its events, each with the step's
-    /// number.
+    /// If this job is a step that has just run on `memory`: its events and warnings, each with
+    /// the step's number.
     pub fn events_in(&self, memory: &Memory) -> Vec<(u64, Event)> {
         match self.work {
             Work::Step { number, .. } => {
-                memory.events.iter().map(|&event| (number, event)).collect()
+                let warnings = memory.status[0].warnings(&self.params);
+                memory.events.iter().copied().chain(warnings).map(|event| (number, event)).collect()
             }
             _ => Vec::new(),
         }

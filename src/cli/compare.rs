@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::failure::Failure;
 use super::options::{BackendName, Simulation};
 use super::output::{Outcome, Output, format_distance, json_number, progress_bar};
+use super::provenance::with_provenance;
 use crate::compare::report::WHOLE_STEP;
 use crate::compare::{self, Difference, FreeRuns, Report, Statistics};
 use crate::pipeline::released_names::pass_id;
@@ -20,7 +21,12 @@ pub fn execute(simulation: &Simulation) -> Outcome {
     let steps = simulation.steps(&scene);
     let bar = progress_bar(3 * steps);
     let report = compare::run(&scene, simulation.backend()?, steps, || bar.inc(1))?;
-    Ok(Output { lines: lines(&report), json: as_json(&report), status: u8::from(!report.passed()) })
+    let output = Output {
+        lines: lines(&report),
+        json: as_json(&report),
+        status: u8::from(!report.passed()),
+    };
+    Ok(with_provenance(output, simulation, &scene))
 }
 
 fn lines(report: &Report) -> Vec<String> {

@@ -14,6 +14,7 @@ mod options;
 mod output;
 mod pictures;
 mod profile;
+mod provenance;
 mod queries;
 mod run;
 mod scenes;

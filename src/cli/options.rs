@@ -41,7 +41,7 @@ pub struct Simulation {
     seconds: Option<f64>,
     /// Scale a stress scene, such as `pile`, to about this many bodies
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    bodies: Option<u64>,
+    pub bodies: Option<u64>,
     /// Override a scene value, such as `world.quality=high` or `body.crate.mass=5`. Repeatable
     #[arg(long, value_name = "KEY=VALUE")]
     pub set: Vec<String>,

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use super::failure::Failure;
 use super::options::Simulation;
 use super::output::{Outcome, Output, backend_id, backend_label, format_bytes, progress_bar};
+use super::provenance::with_provenance;
 use crate::pipeline::released_names::{buffer_id, pass_id};
 use crate::profile::{self, BufferSize, PassTime, Report};
 
@@ -49,7 +50,7 @@ pub fn execute(arguments: &Arguments) -> Outcome {
         write_chrome_trace(file, &report).map_err(|error| Failure::Write(path.clone(), error))?;
     }
     let lines = [pass_lines(&report), counter_lines(&report), buffer_lines(&report)].concat();
-    Ok(Output::new(lines, as_json(&report)))
+    Ok(with_provenance(Output::new(lines, as_json(&report)), simulation, &scene))
 }
 
 /// Writes Chrome's trace event format, whose times are in microseconds.

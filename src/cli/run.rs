@@ -12,6 +12,7 @@ use super::interrupt::{INTERRUPTED, Interrupt};
 use super::options::Simulation;
 use super::output::{Outcome, Output, note, progress_bar};
 use super::pictures::{self, Pictures};
+use super::provenance::with_provenance;
 use super::summary;
 use super::trace::{CsvFile, EVENT_COLUMNS, STATE_COLUMNS};
 use crate::Playback;
@@ -79,7 +80,8 @@ pub fn execute(arguments: &Arguments) -> Outcome {
 
     let step_time = stepping_time.div_f64((playback.world().steps() - first).max(1) as f64);
     let status = if interrupt.is_requested() { INTERRUPTED } else { 0 };
-    Ok(Output { status, ..summary::report(&mut playback, &start_positions, step_time)? })
+    let output = Output { status, ..summary::report(&mut playback, &start_positions, step_time)? };
+    Ok(with_provenance(output, &arguments.simulation, &scene))
 }
 
 /// Fails if two options name the same output file, however they spell it.

@@ -60,6 +60,14 @@ pub fn report(playback: &mut Playback, start: &Positions, step_time: Duration) -
         format!("state hash    {hash}"),
         format!("step time     {ms_per_step:.3} ms"),
     ];
+    if summary.max_joint_error > 0.0 {
+        lines.push(format!("joint gap     at most {}", format_distance(summary.max_joint_error)));
+    }
+    let substeps = playback.world().settings().get_substeps();
+    lines.push(format!(
+        "solver        {substeps} substeps of at most {} sweeps at the end",
+        summary.max_sweeps
+    ));
     lines.extend(info.gpu.then(|| format!("compile time  {compile_seconds:.2} s")));
     let lost = playback.world().lost()?;
     let lost: Vec<String> =
@@ -72,6 +80,8 @@ pub fn report(playback: &mut Playback, start: &Positions, step_time: Duration) -
         ));
         lines.push(format!("lost          {} bodies", lost.len()));
     }
+    let warnings = playback.warnings()?;
+    warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
     let (query_lines, query_json) = queries::results(playback)?;
     lines.extend(query_lines);
     let json = json!({
@@ -92,6 +102,10 @@ pub fn report(playback: &mut Playback, start: &Positions, step_time: Duration) -
         "compile_ms": compile_seconds * 1e3,
         "lost": lost,
         "queries": query_json,
+        "max_joint_error": json_number(summary.max_joint_error),
+        "substeps": substeps,
+        "max_sweeps": summary.max_sweeps,
+        "warnings": warnings,
     });
     Ok(Output::new(lines, json))
 }

@@ -92,7 +92,7 @@ pub fn step_schedule(params: &Params, hard_iterations: u32) -> Vec<Stage> {
     }
     step.run(AlignToAttractor);
     step.per_hierarchy_level(UpdateChildPoses);
-    step.run_all(SleepIslands..=FinalizeBodies);
+    step.run_all(FindPoorResults..=FinalizeBodies);
     step.stages
 }
 

@@ -275,6 +275,7 @@ impl Viewer {
             let step_time = start.elapsed() / (count - timed_steps) as u32;
             self.stats.record_step_time(self.session.seconds(), step_time);
         }
+        self.stats.warnings = self.session.playback.warnings()?;
         self.session.reference().map_or(Ok(()), |reference| advance(reference, count))
     }
 

@@ -65,6 +65,9 @@ pub struct Stats {
     pub world: WorldStats,
     last_sampled: Option<Instant>,
     pub energy: History,
+    /// The world's warnings, and how many of them the user has dismissed.
+    pub warnings: Vec<String>,
+    pub dismissed_warnings: usize,
     pub step_ms: History,
     /// From the last timed step. It stays empty on an adapter with no timestamp queries.
     pub pass_times: Vec<GroupTimes>,

@@ -5,6 +5,7 @@ use std::fmt;
 use super::event::Event;
 use super::request::OpenRequests;
 use super::store::body_set::BodySet;
+use super::warning::Warning;
 use crate::backend::device::Context;
 use crate::backend::engine::Engine;
 use crate::backend::gpu::Gpu;
@@ -22,6 +23,7 @@ pub struct World {
     pub(super) body_set: BodySet,
     /// Events that have arrived from the backend and that the user has not taken, oldest first.
     pub(super) events: Vec<Event>,
+    pub(super) warnings: Vec<Warning>,
     pub(super) open_requests: OpenRequests,
     /// Whether sleep was enabled in the last step.
     pub(super) may_have_sleepers: bool,
@@ -64,6 +66,7 @@ impl World {
             engine,
             body_set: BodySet::new(),
             events: Vec::new(),
+            warnings: Vec::new(),
             open_requests: OpenRequests::default(),
             may_have_sleepers: false,
             bvh_is_current: false,

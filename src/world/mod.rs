@@ -21,6 +21,7 @@ mod slots;
 mod snapshot;
 mod store;
 mod upload;
+mod warning;
 
 pub use api::body_mut::BodyMut;
 pub use api::character::CharacterState;
@@ -39,3 +40,4 @@ pub(crate) use render_view::RenderView;
 pub use request::Request;
 pub use snapshot::Snapshot;
 pub(crate) use store::body_set::Revision;
+pub use warning::{Warning, WarningKind};

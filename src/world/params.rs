@@ -10,6 +10,7 @@ use crate::pipeline::constants::broadphase::{PADDING, STRIP_WIDTH_BITS};
 use crate::pipeline::constants::effort::{LEVEL_DECAY_TIME, LEVEL_UNITS};
 use crate::pipeline::constants::narrowphase::CONTACT_MARGIN;
 use crate::pipeline::constants::solver::PUSH_OUT_RATE;
+use crate::pipeline::constants::warnings::LASTING_TIME;
 use crate::pipeline::constants::{FAR, NONE};
 use crate::pipeline::flags::{Features, flags_where};
 use crate::pipeline::records::{Params, Wave};
@@ -73,6 +74,7 @@ pub fn for_world(settings: &Settings, body_set: &BodySet) -> Params {
         sleep_speed: settings.sleep_velocity,
         sleep_angular_speed: settings.sleep_angular_velocity,
         sleep_steps: (settings.steps_in(TIME_TO_SLEEP) as u32).max(2),
+        lasting_steps: (settings.steps_in(LASTING_TIME.into()) as u32).max(2),
         max_body_events: reporting_bodies * events_per_body,
         hierarchy_depth: body_set.max_depth(),
         lower_bounds: settings.bounds[0],

@@ -8,7 +8,8 @@
 //
 //     G = h² Σ |F| |r| (1 − r̂ r̂ᵀ)      (ω h)² ≈ trace(I⁻¹ G) / 2      I′ = I + (1 − 1 / (ω h)²) G
 //
-// This slows only a vibration that the substep cannot resolve. No other body is changed.
+// F is that of the last substep. The body keeps its angular momentum, and the inertia until the step
+// ends. This slows only a vibration that the substep cannot resolve. No other body is changed.
 
 #import common/math
 
@@ -28,11 +29,13 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             let anchor = select(joints[joint].anchor_a, joints[joint].anchor_b, side % 2u == 1u);
             let arm = rotate(body_deltas[i].rotation, anchor);
             let across = symmetric(vec3f(dot(arm, arm)), vec3f()) - outer(arm, arm);
-            g += across * (length(joint_sims[joint].force) / max(length(arm), 1e-9));
+            let rows = &joint_sims[joint].impulses;
+            let impulse = vec3f(sum4((*rows)[0]), sum4((*rows)[1]), sum4((*rows)[2]));
+            g += across * (length(impulse) / max(length(arm), 1e-9));
         }
     }
     let inverse = symmetric(solver_bodies[i].inverse_inertia_diagonal, solver_bodies[i].inverse_inertia_off_diagonal);
-    let ratio = inverse * g * (params.substep * params.substep);
+    let ratio = inverse * g * params.substep;
     let squared_frequency = 0.5 * (ratio[0].x + ratio[1].y + ratio[2].z);
     if squared_frequency <= 1.0 {
         return;
@@ -42,7 +45,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let scale = 1.0 / squared_frequency;
     let m = symmetric(vec3f(scale), vec3f()) + ratio * ((1.0 - scale) * scale);
     let adjugate = transpose(mat3x3f(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1])));
-    let stiffened = adjugate * inverse * (scale / dot(m[0], cross(m[1], m[2])));
+    let slowing = adjugate * (scale / dot(m[0], cross(m[1], m[2])));
+    let stiffened = slowing * inverse;
+    free_velocities[i].angular = slowing * free_velocities[i].angular;
     solver_bodies[i].inverse_inertia_diagonal = diagonal_of(stiffened);
     solver_bodies[i].inverse_inertia_off_diagonal = off_diagonal_of(stiffened);
 }

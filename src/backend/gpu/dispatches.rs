@@ -181,6 +181,14 @@ fn custom_launches(list: &mut LaunchList, pass: Pass, params: &Params, capacity:
                 }
             }
         }
+        Pass::FindPoorResults => {
+            list.run("inspect", pairs.max(bodies));
+            if joints > 0 {
+                list.run("inspect_joints", joints);
+            }
+            list.run("find_sources", bodies);
+            list.run("conclude", 1);
+        }
         Pass::SleepIslands => {
             list.run("begin", bodies);
             list.run("union_constraints", pairs);

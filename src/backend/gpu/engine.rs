@@ -180,6 +180,7 @@ impl Gpu {
                 self.idle_tracker.observe(*number, status);
                 self.trim_iterations(status.hard_iterations);
                 let events = records_in(&after_status).take(status.event_count as usize);
+                let events = events.chain(status.warnings(&job.params));
                 self.events.extend(events.map(|event| (*number, event)));
             }
             Work::Read(readback) => reads::answer(readback, words, &job.params, status),

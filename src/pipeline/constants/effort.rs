@@ -23,16 +23,18 @@ constants! {
     LEVEL_UNITS: u32 = 64;
     /// An impact slower than this, in m/s, rebounds too little to demand effort.
     IMPACT_SPEED: f32 = 0.25;
-    /// A body that lands on one this many times lighter demands effort.
-    IMPACT_MASS_RATIO: f32 = 1.4;
-    /// From this mass ratio on, it does so in a tumbling island too.
+    /// An impact on a body that has something solid behind it counts as an error of this many
+    /// tolerances, times the ratio of their masses.
+    IMPACT_EXCESS: f32 = 3.0;
+    /// From this mass ratio on, an impact demands effort in a tumbling island too, and a joint
+    /// demands it before it has a load.
     URGENT_MASS_RATIO: f32 = 16.0;
     /// A contact that slides or rolls faster than this, in m/s, is restless.
     RESTLESS_SPEED: f32 = 0.03;
     /// An island tumbles if more of its bodies are restless than this, plus one in every
     /// `TUMBLING_DIVISOR`.
     TUMBLING_BODIES: u32 = 4;
-    TUMBLING_DIVISOR: u32 = 16;
+    TUMBLING_DIVISOR: u32 = 256;
     /// A bounce gets extra iterations in an island of up to this many bodies.
     MAX_BOUNCE_BODIES: u32 = 64;
 

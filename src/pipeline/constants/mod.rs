@@ -12,6 +12,7 @@ pub mod packing;
 pub mod query;
 mod sentinels;
 pub mod solver;
+pub mod warnings;
 
 pub use sentinels::{FAR, NONE, PAUSED, RUNAWAY_SPEED};
 
@@ -29,6 +30,7 @@ pub fn wgsl() -> String {
         query::wgsl(),
         sentinels::wgsl(),
         solver::wgsl(),
+        warnings::wgsl(),
     ]
     .concat()
 }

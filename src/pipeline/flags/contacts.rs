@@ -40,6 +40,8 @@ flags! {
         DRIVEN = 1 << 1;
         /// The contact is `DRIVEN`, and static friction held it in the last step.
         STUCK = 1 << 2;
+        /// The overlap is beyond `MAX_OVERLAP_FRACTION`, and is not being pushed out.
+        SUNK = 1 << 3;
     }
 }
 
@@ -69,5 +71,10 @@ codes! {
         JOINT_BREAK = 10;
         CONTROLLER_HIT = 11;
         LOST = 12;
+        /// This and the rest are warnings. The host makes them from a step's status.
+        WARN_OVERLAP = 13;
+        WARN_OPEN_JOINT = 14;
+        WARN_ENERGY = 15;
+        WARN_LOST = 16;
     }
 }

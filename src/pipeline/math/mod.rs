@@ -1,5 +1,6 @@
 //! Maths that the host and the CPU twins share.
 
+pub mod joint_gap;
 pub mod separation;
 mod vectors;
 pub mod waves;

@@ -2,14 +2,15 @@
 //!
 //! The counterpart of `shaders/common/world_bounds.wgsl`.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 
 use crate::pipeline::constants::RUNAWAY_SPEED;
 use crate::pipeline::records::{BodyDelta, Params};
 
 /// Whether every component is finite and smaller in magnitude than `RUNAWAY_SPEED`.
-pub fn is_bounded(v: Vec3) -> bool {
-    v.abs().cmplt(Vec3::splat(RUNAWAY_SPEED)).all()
+#[inline]
+pub fn is_bounded(v: impl Into<Vec3A>) -> bool {
+    v.into().abs().cmplt(Vec3A::splat(RUNAWAY_SPEED)).all()
 }
 
 /// Whether this step's motion loses the body. A body outside the bounds is not lost while it stays

@@ -163,12 +163,6 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
         reads: &[Bodies, States, AdjacencyRanges, BuoyancyStates],
         writes: &[SolverBodies, FreeVelocities, Velocities, BodyDeltas],
     }
-    /// Adds inertia to the bodies that joints pull so hard that their rotation would be unstable.
-    GeometricStiffness = links::joints::geometric_stiffness {
-        group: PassGroup::Solver, threads: Threads::Bodies, needs: Features::JOINTS,
-        reads: &[AdjacencyRanges, Adjacency, ConstraintPairs, Joints, JointSims, BodyDeltas],
-        writes: &[SolverBodies],
-    }
     /// Turns each manifold into a contact constraint, with its effective masses and friction.
     PrepareContacts = solver::prepare_contacts {
         group: PassGroup::Solver, threads: Threads::Pairs,
@@ -217,6 +211,12 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
         reads: &[SolverBodies, BodyDeltas, Forces, Attractors, BuoyancyStates],
         writes: &[FreeVelocities, Velocities],
     }
+    /// Adds inertia to the bodies that joints pull so hard that their rotation would be unstable.
+    GeometricStiffness = links::joints::geometric_stiffness {
+        group: PassGroup::Solver, threads: Threads::Bodies, needs: Features::JOINTS,
+        reads: &[AdjacencyRanges, Adjacency, ConstraintPairs, Joints, JointSims, BodyDeltas],
+        writes: &[SolverBodies, FreeVelocities],
+    }
     /// Computes each joint's Jacobians, effective mass and bias, and warm starts it.
     PrepareJoints = links::joints::prepare_joints {
         group: PassGroup::Solver, threads: Threads::Joints, needs: Features::JOINTS,
@@ -257,7 +257,8 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
     /// Advances each body's delta by one substep.
     IntegratePositions = solver::integrate_positions {
         group: PassGroup::Solver, threads: Threads::Bodies,
-        reads: &[Bodies, States, SolverBodies], writes: &[FreeVelocities, Velocities, BodyDeltas],
+        reads: &[Bodies, States, SolverBodies, Forces],
+        writes: &[FreeVelocities, Velocities, BodyDeltas],
     }
 
     // After the substeps.
@@ -309,6 +310,13 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
         group: PassGroup::Other, threads: Threads::Bodies,
         reads: &[Bodies, States],
         writes: &[SolverBodies, BodyDeltas, Velocities, Forces, LocalPoses],
+    }
+    /// Looks for lasting overlaps, open joints and energy from nowhere, for the host to warn of.
+    FindPoorResults = solver::find_poor_results {
+        group: PassGroup::Other, threads: Threads::Custom,
+        reads: &[Bodies, States, Forces, SolverBodies, Velocities, ContactConstraints, Joints,
+            JointSims, LinkConstraints],
+        writes: &[Status],
     }
     /// Finds islands by union-find, and puts those that have been at rest to sleep.
     SleepIslands = sleep::sleep_islands {

@@ -2,9 +2,10 @@
 
 use glam::{UVec4, Vec3, Vec4};
 
+use super::events::Event;
 use super::forces::Wave;
 use crate::model::limits::MAX_WAVES;
-use crate::pipeline::flags::{EditKind, Features, ListId};
+use crate::pipeline::flags::{EditKind, EventCode, Features, ListId};
 use crate::pipeline::layout::records;
 
 records! {
@@ -73,7 +74,8 @@ records! {
         character_count: u32 as Exact,
         /// By how many `LEVEL_UNITS` an effort that is no longer needed falls in each step.
         effort_decay: u32 as Exact,
-        _pad0: u32 as Private,
+        /// `LASTING_TIME`, in steps.
+        lasting_steps: u32 as Exact,
         /// A body whose centre moves outside these bounds is lost.
         lower_bounds: Vec3 as Exact,
         /// The hidden static body at the origin that stands for the world in joints.
@@ -144,6 +146,24 @@ records! {
         hard_contact_count: u32 as Exact,
         hard_link_count: u32 as Exact,
         hard_body_count: u32 as Exact,
+        /// The body whose overlap is being watched, and for how many steps it has lasted. Here and
+        /// below a body is its index plus one, and zero is none.
+        sunk_body: u32 as Exact,
+        sunk_steps: u32 as Exact,
+        /// The same for an open joint.
+        torn_body: u32 as Exact,
+        torn_steps: u32 as Exact,
+        /// A body that has gained energy from nowhere in this step.
+        flung_body: u32 as Exact,
+        /// A body that was lost in this step.
+        lost_body: u32 as Exact,
+        /// This and the rest gather what `find_poor_results` has seen. Floats are held as bits.
+        sunk_report: u32 as Private,
+        torn_report: u32 as Private,
+        flung_report: u32 as Private,
+        flung_energy: u32 as Private,
+        source_energy: u32 as Private,
+        source_speed: u32 as Private,
     }
 
     /// The capacities of the buffers that a step can overflow, as the uniform `capacities`.
@@ -185,5 +205,21 @@ impl Params {
     /// Whether the world uses all of these features.
     pub fn has(&self, features: Features) -> bool {
         self.features.contains(features)
+    }
+}
+
+impl Status {
+    /// The warnings of the step that ended with this status, each as an event of one body.
+    pub fn warnings(&self, params: &Params) -> impl Iterator<Item = Event> + use<> {
+        let once_lasting = |body: u32, steps: u32| body * u32::from(steps == params.lasting_steps);
+        let bodies = [
+            (EventCode::WARN_OVERLAP, once_lasting(self.sunk_body, self.sunk_steps)),
+            (EventCode::WARN_OPEN_JOINT, once_lasting(self.torn_body, self.torn_steps)),
+            (EventCode::WARN_ENERGY, self.flung_body),
+            (EventCode::WARN_LOST, self.lost_body),
+        ];
+        bodies.into_iter().filter_map(|(kind, body)| {
+            Some(Event { kind, body_a: body.checked_sub(1)?, ..Event::default() })
+        })
     }
 }

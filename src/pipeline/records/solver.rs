@@ -35,8 +35,8 @@ records! {
     /// impulses of the current substep, and `free_velocities` does not.
     struct Velocity {
         linear: Vec3 as Speed,
-        /// Only in `free_velocities`: 1 if the body has passed `RUNAWAY_SPEED` and been stopped.
-        overflowed: u32 as Private,
+        /// 1 if the body has passed `RUNAWAY_SPEED` and been stopped.
+        overflowed: u32 as Exact,
         angular: Vec3 as Speed,
         _pad: u32 as Private,
     }
@@ -148,9 +148,10 @@ records! {
     struct ContactImpulse {
         /// At each of the four points.
         normal: Vec4 as Impulse,
-        /// Along the tangent, along the bitangent and about the normal.
+        /// Along the tangent, along the bitangent and about the normal. Restitution has no friction,
+        /// and keeps the normal impulses of the iteration before here and in `spare`.
         friction: Vec3 as Impulse,
-        _pad: u32 as Private,
+        spare: f32 as Impulse,
     }
 
     /// A constraint's total impulse in world axes. B gets it, and A gets the opposite. Every

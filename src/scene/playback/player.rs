@@ -8,7 +8,9 @@ use super::playback_state::PlaybackState;
 use super::spawn;
 use crate::scene::build::{Action, Assets, KeyError, Query, QueryResult, SceneData};
 use crate::scene::format::SceneInputs;
-use crate::{BodyHandle, BodyKind, Error, EventKind, JointHandle, Result, Snapshot, World};
+use crate::{
+    BodyHandle, BodyKind, Error, EventKind, JointHandle, Result, Snapshot, Warning, World,
+};
 
 /// A scene that is running in a world. [`Scene::start`](crate::Scene::start) creates one.
 pub struct Playback {
@@ -224,6 +226,17 @@ impl Playback {
     /// The name that a body has in the scene, even after the body has been removed.
     pub fn body_name(&self, body: BodyHandle) -> Option<&str> {
         self.body_indices.get(&body).map(|&index| self.body_names[index].as_str())
+    }
+
+    /// Waits, and returns the world's [warnings](World::warnings) as sentences that call the bodies
+    /// by their names.
+    pub fn warnings(&mut self) -> Result<Vec<String>> {
+        let warnings = self.world().warnings()?.to_vec();
+        let describe = |warning: &Warning| {
+            self.body_name(warning.body)
+                .map_or_else(|| warning.to_string(), |name| warning.describe(name))
+        };
+        Ok(warnings.iter().map(describe).collect())
     }
 
     /// The joint that has this name in the scene.

@@ -1,4 +1,4 @@
-//! What is drawn over the picture: a hint, the selected body's state, and the latest error.
+//! What is drawn over the picture: a hint, the selected body's state, the latest error, and warnings.
 
 use egui::{Align2, Area, Color32, FontId, Frame, Id, Rect, RichText, Ui, vec2};
 use glam::{EulerRot, Vec3};
@@ -25,6 +25,17 @@ pub fn overlays(ui: &mut Ui, picture: Rect, viewer: &mut Viewer) {
     if let Some((body, state)) = viewer.selected.zip(viewer.selected_state) {
         card(ui, "selected", picture, Align2::RIGHT_TOP, |ui| {
             body_details(ui, viewer, body, state)
+        });
+    }
+    let stats = &mut viewer.stats;
+    if stats.warnings.len() > stats.dismissed_warnings {
+        card(ui, "warnings", picture, Align2::LEFT_BOTTOM, |ui| {
+            for warning in &stats.warnings[stats.dismissed_warnings..] {
+                ui.colored_label(Color32::YELLOW, warning);
+            }
+            if ui.button("Dismiss").clicked() {
+                stats.dismissed_warnings = stats.warnings.len();
+            }
         });
     }
     if let Some(error_message) = viewer.error_message.clone() {

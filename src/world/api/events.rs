@@ -1,5 +1,6 @@
 //! Taking the events that steps have produced.
 
+use super::warnings::warning_kind;
 use crate::Result;
 use crate::pipeline::constants::NONE;
 use crate::pipeline::flags::{EventCode, LinkKind};
@@ -29,12 +30,15 @@ impl World {
         Ok(&self.events[self.events.partition_point(|event| event.step < self.steps)..])
     }
 
-    /// Moves the backend's events into the world's list. This turns their slots into handles, so it
+    /// Moves the backend's events and warnings into the world's lists. This turns their slots into handles, so it
     /// must happen before those slots are reused.
     pub(in crate::world) fn collect_events(&mut self) {
-        let records = self.engine.take_events();
-        self.events
-            .extend(records.iter().map(|(step, record)| decode(*step, record, &self.body_set)));
+        for (step, record) in self.engine.take_events() {
+            match warning_kind(record.kind) {
+                Some(kind) => self.note_warning(kind, step, record.body_a),
+                None => self.events.push(decode(step, &record, &self.body_set)),
+            }
+        }
     }
 }
 

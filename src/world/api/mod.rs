@@ -16,4 +16,5 @@ pub mod states;
 mod step;
 pub mod summary;
 pub mod vehicle;
+mod warnings;
 pub mod water;

@@ -4,6 +4,7 @@ use crate::Result;
 use crate::backend::readback::Readback;
 use crate::pipeline::buffers::{Buffer, Memory};
 use crate::pipeline::flags::{BodyFlags, ManifoldFlags};
+use crate::pipeline::math::joint_gap::joint_gap;
 use crate::pipeline::math::separation::max_penetration;
 use crate::pipeline::records::{Body, State};
 use crate::world::{Request, World};
@@ -20,6 +21,10 @@ pub struct Summary {
     pub contacts: usize,
     /// The deepest penetration of any contact, in metres.
     pub max_penetration: f32,
+    /// The widest gap in any joint, in metres: how far its anchors miss its locks and hard limits.
+    pub max_joint_error: f32,
+    /// The most solver iterations that any island ran in each substep of the last step.
+    pub max_sweeps: u32,
     /// The kinetic energy of the dynamic bodies, in joules.
     pub kinetic_energy: f64,
     /// A hash of the bits of every pose and velocity. It is the same for every run on one device and driver.
@@ -44,15 +49,20 @@ impl World {
         self.flush()?;
         let slots = Vec::from_iter(self.bodies().map(|body| body.slot() as usize));
         let memory_bytes = self.engine.buffer_sizes().iter().map(|(_, bytes)| bytes).sum();
-        let readback = Readback::of_buffers(&[Bodies, States, Colliders, Pairs, Manifolds]);
+        let readback =
+            Readback::of_buffers(&[Bodies, States, Colliders, Pairs, Manifolds, Joints, JointSims]);
+        let sweeps = self.settings.sweeps;
+        let is_adaptive = self.settings.adaptive;
         self.request(readback, move |readback, _| {
-            summarise(&readback.to_memory(), &slots, memory_bytes)
+            let memory = readback.to_memory();
+            let max_sweeps = sweeps.max(memory.status[0].hard_iterations * u32::from(is_adaptive));
+            summarise(&memory, &slots, memory_bytes, max_sweeps)
         })
     }
 }
 
 /// `slots` are those of the world's bodies.
-fn summarise(memory: &Memory, slots: &[usize], memory_bytes: u64) -> Summary {
+fn summarise(memory: &Memory, slots: &[usize], memory_bytes: u64, max_sweeps: u32) -> Summary {
     let bodies = slots.iter().map(|&slot| (&memory.bodies[slot], &memory.states[slot]));
     let with_flags = |flags| bodies.clone().filter(move |(body, _)| body.flags.intersects(flags));
     let movable = with_flags(BodyFlags::DYNAMIC | BodyFlags::KINEMATIC).count();
@@ -61,11 +71,24 @@ fn summarise(memory: &Memory, slots: &[usize], memory_bytes: u64) -> Summary {
         awake: movable - bodies.clone().filter(|(_, state)| state.is_asleep()).count(),
         contacts: touching_pairs(memory),
         max_penetration: max_penetration(memory),
+        max_joint_error: max_joint_error(memory),
+        max_sweeps,
         kinetic_energy: with_flags(BodyFlags::DYNAMIC)
             .fold(0.0, |sum, (body, state)| sum + kinetic_energy(body, state)),
         state_hash: hash(bodies.map(|(_, state)| state)),
         memory_bytes,
     }
+}
+
+/// Broken joints do not count, nor do those that no step has seen.
+fn max_joint_error(memory: &Memory) -> f32 {
+    let joints = memory.joints.iter().zip(&memory.joint_sims);
+    joints
+        .filter(|(joint, sim)| {
+            joint.serial != 0 && sim.serial == joint.serial && sim.is_broken == 0
+        })
+        .map(|(joint, sim)| joint_gap(joint, sim))
+        .fold(0.0, f32::max)
 }
 
 /// A pair with a mesh is listed once for each of its manifolds, but counts as one.

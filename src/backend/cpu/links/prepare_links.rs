@@ -4,17 +4,16 @@
 use glam::{Vec2, uvec2, vec2};
 
 use crate::backend::cpu::common::par_for_each;
-use crate::backend::cpu::solver::effort::{pack_demand, softness_of};
+use crate::backend::cpu::solver::effort::{crushing_ratio, pack_demand, softness_of};
 use crate::backend::cpu::solver::mass_splitting::mass_share;
 use crate::pipeline::buffers::Memory;
-use crate::pipeline::constants::effort::{JOINT_BEND, JOINT_GAP_FRACTION};
+use crate::pipeline::constants::NONE;
+use crate::pipeline::constants::effort::{JOINT_BEND, JOINT_GAP_FRACTION, URGENT_MASS_RATIO};
 use crate::pipeline::constants::solver::PUSH_OUT_RATE;
-use crate::pipeline::constants::{FAR, NONE};
-use crate::pipeline::flags::{BodyFlags, Features};
+use crate::pipeline::flags::Features;
+use crate::pipeline::math::joint_gap::shorter_length;
 use crate::pipeline::math::symmetric;
-use crate::pipeline::records::{
-    Body, DispatchParams, JointSim, LinkConstraint, Params, SolverBody,
-};
+use crate::pipeline::records::{DispatchParams, JointSim, LinkConstraint, Params, SolverBody};
 
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     let Memory { pairs, links, constraint_pairs, solver_bodies, link_constraints, .. } = memory;
@@ -37,16 +36,21 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
         return;
     }
     for ((joint, sim), link) in memory.joints.iter().zip(&memory.joint_sims).zip(link_constraints) {
-        if link.constraint != NONE && sim.serial == joint.serial {
-            let [a, b] = [joint.body_a as usize, joint.body_b as usize];
-            let errors = joint_errors(sim, &solver_bodies[a], link.split_factors.x, params)
-                + joint_errors(sim, &solver_bodies[b], link.split_factors.y, params);
-            let shorter = dynamic_length(&memory.bodies[a]).min(dynamic_length(&memory.bodies[b]));
-            let excess = (errors.x / (JOINT_GAP_FRACTION * shorter)).max(errors.y / JOINT_BEND);
-            // A joint that gives is plain to see, however its island moves.
-            memory.contact_constraints[link.constraint as usize].demand =
-                pack_demand(excess, excess);
+        if link.constraint == NONE {
+            continue;
         }
+        let [a, b] = [joint.body_a, joint.body_b].map(|body| &solver_bodies[body as usize]);
+        // A slack chain can snap taut within a step, too fast for its load to give notice.
+        let bodies = [(a, mass_share(a.mass, b.mass, 1)), (b, mass_share(b.mass, a.mass, 1))];
+        let mut excess = crushing_ratio(bodies) / URGENT_MASS_RATIO;
+        if sim.serial == joint.serial {
+            let errors = joint_errors(sim, a, link.split_factors.x, params)
+                + joint_errors(sim, b, link.split_factors.y, params);
+            let max_gap = JOINT_GAP_FRACTION * shorter_length(joint, &memory.bodies);
+            excess = excess.max(errors.x / max_gap).max(errors.y / JOINT_BEND);
+        }
+        // A joint that gives is plain to see, however its island moves.
+        memory.contact_constraints[link.constraint as usize].demand = pack_demand(excess, excess);
     }
 }
 
@@ -61,14 +65,4 @@ fn joint_errors(sim: &JointSim, body: &SolverBody, split_factor: f32, params: &P
     );
     accelerations
         * (split_factor * params.substep * softness_of(params.iterations, params) / PUSH_OUT_RATE)
-}
-
-/// The diameter of a dynamic body's bounding sphere. It is `FAR` for any other body, and for one
-/// without colliders.
-fn dynamic_length(body: &Body) -> f32 {
-    if body.flags.contains(BodyFlags::DYNAMIC) && body.radius > 0.0 {
-        2.0 * body.radius
-    } else {
-        FAR
-    }
 }

@@ -92,13 +92,6 @@ fn choose(island: Island, params: &Params) -> Choice {
     let needed = urgent.max(raise);
     let collapses = tumbles && 2 * restless_count > body_count;
     let held = needed.max(if collapses { 0 } else { demanded_level(demand, DEMAND_HOLD_SHIFT) });
-    if body_count > 200 && std::env::var_os("DBG").is_some() {
-        eprintln!(
-            "n {body_count} restless {restless_count} rem {remembered} raise {} hold {} urgent {urgent}",
-            demanded_level(demand, DEMAND_RAISE_SHIFT),
-            demanded_level(demand, DEMAND_HOLD_SHIFT)
-        );
-    }
 
     let mut level = needed.max(remembered / LEVEL_UNITS);
     let effort = if level > 0 && needed == level {
@@ -109,7 +102,7 @@ fn choose(island: Island, params: &Params) -> Choice {
         remembered.saturating_sub(params.effort_decay)
     };
     let bounces = demand & DEMAND_BOUNCE != 0 && body_count <= MAX_BOUNCE_BODIES;
-    while bounces && level < MAX_LEVEL && iterations_at(level) < 14 + 2 * body_count * body_count {
+    while bounces && level < MAX_LEVEL && iterations_at(level) < 20 + 4 * body_count {
         level += 1;
     }
     Choice { level, effort }

@@ -5,18 +5,15 @@
 use glam::{Vec3Swizzles, Vec4};
 
 use super::contact_rows::{RowValues, rows_to_points};
-use super::effort::{pack_demand, softness_of};
+use super::effort::{SharedBody, crushing_ratio, pack_demand, softness_of};
 use crate::pipeline::constants::effort::{
-    DEMAND_BOUNCE, DEMAND_RESTLESS, IMPACT_MASS_RATIO, IMPACT_SPEED, MAX_OVERLAP_FRACTION,
+    DEMAND_BOUNCE, DEMAND_RESTLESS, IMPACT_EXCESS, IMPACT_SPEED, MAX_OVERLAP_FRACTION,
     RESTING_OVERLAP, RESTLESS_SPEED, URGENT_MASS_RATIO,
 };
-use crate::pipeline::constants::solver::{FULL_SHARE, PUSH_OUT_RATE};
+use crate::pipeline::constants::solver::PUSH_OUT_RATE;
 use crate::pipeline::flags::{BodyFlags, ContactFlags};
 use crate::pipeline::math::masked;
-use crate::pipeline::records::{ContactConstraint, Manifold, Params, SolverBody};
-
-/// One of a contact's two bodies, and the contact's share of its mass.
-pub type SharedBody<'a> = (&'a SolverBody, u32);
+use crate::pipeline::records::{ContactConstraint, Manifold, Params};
 
 /// `velocity` is the relative velocity at the start of the step, and `thickness` that of the
 /// thinner dynamic collider.
@@ -49,7 +46,10 @@ pub fn contact_demand(
         masked(contact.separation.cmplt(approach * params.timestep), approach).max_element();
     if impact_speed > IMPACT_SPEED {
         let ratio = crushing_ratio(bodies);
-        excess = excess.max(ratio / IMPACT_MASS_RATIO);
+        // What floats gives way, and the water damps the little that rebounds.
+        if !bodies.iter().any(|(body, _)| body.flags.contains(BodyFlags::WET)) {
+            excess = excess.max(ratio * IMPACT_EXCESS);
+        }
         urgent_excess = urgent_excess.max(ratio / URGENT_MASS_RATIO);
     }
     let bounces = contact.restitution > 0.0
@@ -61,13 +61,4 @@ pub fn contact_demand(
     pack_demand(excess, urgent_excess)
         | if bounces { DEMAND_BOUNCE } else { 0 }
         | if is_restless { DEMAND_RESTLESS } else { 0 }
-}
-
-/// The ratio of two dynamic bodies' masses, if something solid is behind the lighter one, and else
-/// zero.
-fn crushing_ratio([a, b]: [SharedBody; 2]) -> f32 {
-    let ((light, share), (heavy, _)) = if a.0.mass < b.0.mass { (a, b) } else { (b, a) };
-    let is_backed = (light.flags & heavy.flags).contains(BodyFlags::DYNAMIC)
-        && light.share_sum.wrapping_sub(share) >= FULL_SHARE / 2;
-    if is_backed { heavy.mass / light.mass } else { 0.0 }
 }

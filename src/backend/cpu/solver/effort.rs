@@ -5,7 +5,9 @@
 use crate::pipeline::constants::effort::{
     DEMAND_HOLD_SHIFT, DEMAND_RAISE_SHIFT, DEMAND_URGENT_SHIFT, HOLD_MARGIN, MAX_LEVEL,
 };
-use crate::pipeline::records::{DispatchParams, Params, Status};
+use crate::pipeline::constants::solver::FULL_SHARE;
+use crate::pipeline::flags::BodyFlags;
+use crate::pipeline::records::{DispatchParams, Params, SolverBody, Status};
 
 pub fn iterations_at(level: u32) -> u32 {
     (4 + 2 * (level % 2)) << (level / 2)
@@ -41,6 +43,18 @@ pub fn pack_demand(excess: f32, urgent_excess: f32) -> u32 {
 /// One of the three levels of a demand.
 pub fn demanded_level(demand: u32, shift: u32) -> u32 {
     (demand >> shift & ((1 << MAX_LEVEL) - 1)).count_ones()
+}
+
+/// One of a constraint's two bodies, and the constraint's share of its mass.
+pub type SharedBody<'a> = (&'a SolverBody, u32);
+
+/// The ratio of two dynamic bodies' masses, if something solid is behind the lighter one, and else
+/// zero.
+pub fn crushing_ratio([a, b]: [SharedBody; 2]) -> f32 {
+    let ((light, share), (heavy, _)) = if a.0.mass < b.0.mass { (a, b) } else { (b, a) };
+    let is_backed = (light.flags & heavy.flags).contains(BodyFlags::DYNAMIC)
+        && light.share_sum.wrapping_sub(share) >= FULL_SHARE / 2;
+    if is_backed { heavy.mass / light.mass } else { 0.0 }
 }
 
 /// The sections of `hard_items` that an extra iteration visits. In any other iteration each is

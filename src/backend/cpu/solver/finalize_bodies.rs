@@ -3,14 +3,14 @@
 //!
 //! The CPU twin of `shaders/solver/finalize_bodies.wgsl`.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 
-use super::gyroscopic::figure_axis_rotation;
+use super::gyroscopic::{figure_axis, follow_figure_axis};
 use crate::backend::cpu::common::par_for_each;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::flags::{BodyFlags, StateFlags};
-use crate::pipeline::math::rotate;
 use crate::pipeline::math::world_bounds::{is_bounded, is_lost};
+use crate::pipeline::math::{rotate, rotate_simd};
 use crate::pipeline::records::{DispatchParams, Params};
 
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
@@ -23,7 +23,7 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     par_for_each(forces, |_, applied| {
         (applied.step_force, applied.step_torque) = (Vec3::ZERO, Vec3::ZERO)
     });
-    par_for_each((bodies, states), |i, (body, state)| {
+    par_for_each((bodies, &mut *states), |i, (body, state)| {
         if !solver_bodies[i].flags.is_empty() {
             let (center, delta, velocity) = (body.center_of_mass, &body_deltas[i], &velocities[i]);
             if is_lost(delta, params)
@@ -44,10 +44,12 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
                     velocities[i]
                 };
             if solver_bodies[i].flags.contains(BodyFlags::GYROSCOPIC) {
-                end_velocity.angular = rotate(
-                    figure_axis_rotation(body, state.rotation, delta.rotation),
-                    end_velocity.angular,
-                );
+                // CCD may have changed the rotation since the last substep.
+                let [start_axis, axis] =
+                    [state.rotation, delta.rotation].map(|q| rotate_simd(q, figure_axis(body)));
+                let gyro_rotation =
+                    follow_figure_axis(delta.gyro_rotation, start_axis, axis, Vec3A::ZERO);
+                end_velocity.angular = rotate(gyro_rotation, end_velocity.angular);
             }
             // The solver moves the centre of mass, but the state holds the body's origin.
             state.position += delta.translation
@@ -57,4 +59,6 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
         }
         state.flags &= StateFlags::ASLEEP;
     });
+    let last_lost = states.iter().rposition(|state| state.flags.contains(StateFlags::JUST_LOST));
+    status[0].lost_body = last_lost.map_or(0, |body| body as u32 + 1);
 }

@@ -9,7 +9,8 @@ use super::effort::Subsets;
 use crate::backend::cpu::common::par_for_each_in;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::math::symmetric;
-use crate::pipeline::records::{DispatchParams, Params};
+use crate::pipeline::math::world_bounds::is_bounded;
+use crate::pipeline::records::{DispatchParams, Params, Velocity};
 
 pub fn run(memory: &mut Memory, _: &Params, dispatch: &DispatchParams) {
     let Memory {
@@ -38,14 +39,18 @@ pub fn run(memory: &mut Memory, _: &Params, dispatch: &DispatchParams) {
                 linear += side_sign * Vec3A::from(impulse.linear);
                 angular += side_sign * Vec3A::from(impulse.angular[body_side]);
             }
-            velocity.linear =
-                (Vec3A::from(free.linear) + Vec3A::from(solver_body.inverse_mass) * linear).into();
-            velocity.angular = (Vec3A::from(free.angular)
-                + symmetric(
-                    solver_body.inverse_inertia_diagonal,
-                    solver_body.inverse_inertia_off_diagonal,
-                ) * angular)
-                .into();
+            let inverse_inertia = symmetric(
+                solver_body.inverse_inertia_diagonal,
+                solver_body.inverse_inertia_off_diagonal,
+            );
+            let linear = Vec3A::from(free.linear) + Vec3A::from(solver_body.inverse_mass) * linear;
+            let angular = Vec3A::from(free.angular) + inverse_inertia * angular;
+            if is_bounded(linear) && is_bounded(angular) {
+                (velocity.linear, velocity.angular) = (linear.into(), angular.into());
+            } else {
+                // Stop the body before the next iteration passes the overflow to its neighbours.
+                *velocity = Velocity { overflowed: 1, ..Velocity::default() };
+            }
         },
     );
 }

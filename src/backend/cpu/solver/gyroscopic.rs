@@ -7,17 +7,29 @@ use glam::{Quat, Vec3A};
 use crate::pipeline::math::{largest_axis, quat_from_small_angles, rotate_simd};
 use crate::pipeline::records::Body;
 
-/// The shortest rotation that takes the body's figure axis from where it was at
-/// `start_rotation` to where it is at `rotation`. It turns the angular velocity that is stored
-/// during a step into the true one.
+/// The principal axis whose moment differs most from the other two, in the body's frame.
 #[inline]
-pub fn figure_axis_rotation(body: &Body, start_rotation: Quat, rotation: Quat) -> Quat {
-    let moments = body.inverse_moments / body.inverse_moments.max_element();
-    let is_oblate = median(moments.into()).powi(2) > 1.001 * moments.min_element();
-    let axis = largest_axis(if is_oblate { -moments } else { moments });
-    let axis = rotate_simd(body.principal_axes, axis.into());
-    let (before, after) = (rotate_simd(start_rotation, axis), rotate_simd(rotation, axis));
-    Quat::from_vec4(before.cross(after).extend((1.0 + before.dot(after)).max(1e-6)).normalize())
+pub fn figure_axis(body: &Body) -> Vec3A {
+    let ratios = body.inverse_moments / body.inverse_moments.max_element();
+    let is_oblate = median(ratios.into()).powi(2) > 1.001 * ratios.min_element();
+    rotate_simd(body.principal_axes, largest_axis(if is_oblate { -ratios } else { ratios }).into())
+}
+
+/// Updates `BodyDelta::gyro_rotation`, which takes the figure axis from `start_axis` to `axis`. It
+/// twists about that axis so as to leave `support` where it is.
+#[inline]
+pub fn follow_figure_axis(
+    gyro_rotation: Quat,
+    start_axis: Vec3A,
+    axis: Vec3A,
+    support: Vec3A,
+) -> Quat {
+    let before = rotate_simd(gyro_rotation, start_axis);
+    let (swing, middle) = (before.cross(axis), 0.5 * (before + axis));
+    let cosine = middle.dot(support);
+    let twist = swing.dot(support) * cosine / (1.001 - cosine * cosine);
+    let change = (swing + middle * twist).extend((1.0 + before.dot(axis)).max(1e-6));
+    (Quat::from_vec4(change.normalize()) * gyro_rotation).normalize()
 }
 
 /// Applies gyroscopic torque to an angular velocity for the substep `h`, without adding energy.

@@ -7,6 +7,7 @@ mod contact_demand;
 mod contact_rows;
 pub mod effort;
 pub mod finalize_bodies;
+pub mod find_poor_results;
 pub mod gather_impulses;
 mod gyroscopic;
 pub mod inertia;

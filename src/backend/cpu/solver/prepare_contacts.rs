@@ -5,15 +5,17 @@
 
 use glam::{Mat3A, Quat, Vec2, Vec3, Vec3A, Vec3Swizzles, Vec4, Vec4Swizzles, vec2, vec3a};
 
-use super::contact_demand::{SharedBody, contact_demand};
+use super::contact_demand::contact_demand;
 use super::contact_rows::{Jacobian, rows_to_points};
+use super::effort::SharedBody;
 use super::mass_splitting::mass_share;
 use super::moving_supports::starting_slip;
 use crate::backend::cpu::common::par_for_each;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::FAR;
+use crate::pipeline::constants::effort::MAX_OVERLAP_FRACTION;
 use crate::pipeline::constants::solver::{
-    MAX_PUSH_OUT_SPEED, REDUCED_PUSH_OUT_SPEED, SLIDE_SPEED, STICK_SPEED,
+    MAX_PUSH_OUT_SPEED, PUSH_OUT_RATE, REDUCED_PUSH_OUT_SPEED, SLIDE_SPEED, STICK_SPEED,
 };
 use crate::pipeline::flags::{
     BodyFlags, ColliderFlags, CombineMode, ContactFlags, Features, ManifoldFlags, flags_where,
@@ -113,8 +115,12 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
         let [collider_a, collider_b] = [pair.a, pair.b].map(|index| &colliders[index as usize]);
         set_material(contact, manifold, collider_a, collider_b, velocity.friction);
         contact.iterations = params.iterations;
+        let thickness = dynamic_thickness(a, collider_a).min(dynamic_thickness(b, collider_b));
+        let depth = -contact.separation.min_element();
+        let is_sunk = depth > MAX_OVERLAP_FRACTION * thickness
+            && velocity.normal.x < 0.5 * (PUSH_OUT_RATE * depth).min(REDUCED_PUSH_OUT_SPEED);
+        contact.flags.set(ContactFlags::SUNK, is_sunk);
         contact.demand = if params.has(Features::ADAPTIVE_EFFORT) {
-            let thickness = dynamic_thickness(a, collider_a).min(dynamic_thickness(b, collider_b));
             contact_demand(contact, manifold, &velocity, thickness, bodies, params)
         } else {
             0

@@ -83,7 +83,7 @@ pub fn run(memory: &mut Memory, params: &Params, dispatch: &DispatchParams) {
             impulses[slot] = ContactImpulse {
                 normal: normal_impulse,
                 friction: friction_impulse.into(),
-                _pad: 0,
+                spare: 0.0,
             };
             *world_impulse = jacobian.to_world_impulse(
                 points_to_rows(contact.u, contact.v, normal_impulse),

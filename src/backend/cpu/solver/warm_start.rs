@@ -27,7 +27,7 @@ pub fn run(memory: &mut Memory, _: &Params, _: &DispatchParams) {
             let manifold = &manifolds[pair as usize];
             let friction =
                 vec3(manifold.tangent_impulse, manifold.bitangent_impulse, manifold.twist_impulse);
-            impulses.fill(ContactImpulse { normal: manifold.normal_impulse, friction, _pad: 0 });
+            impulses.fill(ContactImpulse { normal: manifold.normal_impulse, friction, spare: 0.0 });
             let jacobian =
                 Jacobian::new(manifold.normal, manifold.tangent, manifold.arm_a, manifold.arm_b);
             *world_impulse = jacobian.to_world_impulse(

@@ -12,8 +12,13 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     let Memory { adjacency_ranges, adjacency, constraint_pairs, joints, joint_sims, .. } = memory;
     let first_link = memory.pairs.len() - memory.links.len();
     let contact_count = memory.status[0].contact_count;
-    let bodies = (&*adjacency_ranges, &memory.body_deltas, &mut memory.solver_bodies);
-    par_for_each(bodies, |_, (range, delta, body)| {
+    let bodies = (
+        &*adjacency_ranges,
+        &memory.body_deltas,
+        &mut memory.solver_bodies,
+        &mut memory.free_velocities,
+    );
+    par_for_each(bodies, |_, (range, delta, body, free)| {
         // A body's constraints are sorted, and links come last.
         let sides = adjacency[range.first as usize..][..range.count as usize].iter().rev();
         let mut g = Mat3::ZERO;
@@ -24,17 +29,20 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
                 let arm =
                     rotate(delta.rotation, [joint.anchor_a, joint.anchor_b][side as usize % 2]);
                 let across = Mat3::from_diagonal(Vec3::splat(arm.dot(arm))) - outer(arm, arm);
-                g += across * (sim.force.length() / arm.length().max(1e-9));
+                let impulse = Vec3::from([0, 1, 2].map(|n| sim.impulses[n].element_sum()));
+                g += across * (impulse.length() / arm.length().max(1e-9));
             }
         }
         let inverse =
             Mat3::from(symmetric(body.inverse_inertia_diagonal, body.inverse_inertia_off_diagonal));
-        let ratio = inverse * g * (params.substep * params.substep);
+        let ratio = inverse * g * params.substep;
         let squared_frequency = 0.5 * ratio.diagonal().element_sum();
         if squared_frequency > 1.0 {
             let scale = 1.0 / squared_frequency;
             let m = Mat3::from_diagonal(Vec3::splat(scale)) + ratio * ((1.0 - scale) * scale);
-            let stiffened = m.inverse() * inverse * scale;
+            let slowing = m.inverse() * scale;
+            let stiffened = slowing * inverse;
+            free.angular = slowing * free.angular;
             body.inverse_inertia_diagonal = stiffened.diagonal();
             body.inverse_inertia_off_diagonal = off_diagonal_of(&stiffened.into());
         }
