@@ -46,6 +46,12 @@ pub fn download(world: &mut World, buffers: &[buffers::Buffer]) -> Result<buffer
     world.download(buffers)
 }
 
+/// Replaces the persistent buffers, as restoring a snapshot does, but checks nothing.
+pub fn overwrite(world: &mut World, memory: buffers::Memory) -> Result<()> {
+    let params = world.next_step()?.params;
+    world.engine().submit(job::Job { params, work: job::Work::Restore(memory.into()) })
+}
+
 /// Settings under which the pair list is rebuilt in every step.
 pub fn never_keeping_pairs(settings: Settings) -> Settings {
     Settings { cache_pairs: false, ..settings }

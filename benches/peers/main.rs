@@ -7,6 +7,7 @@ mod engines;
 mod joints;
 mod plot;
 mod rapier;
+mod sink;
 
 use std::alloc::System;
 use std::error::Error;
@@ -54,7 +55,10 @@ struct Arguments {
     /// The number of steps in each timing sample
     #[arg(long, default_value = "8", value_parser = clap::value_parser!(u32).range(1..))]
     steps: u32,
-    /// The folder for `peers.json` and `peers.svg`. Cargo runs a benchmark in its package's folder
+    /// In place of the cases, plot the sink of two stacks against the time per step
+    #[arg(long)]
+    sink: bool,
+    /// The folder for the JSON and the plots. Cargo runs a benchmark in its package's folder
     #[arg(long, default_value = "../../target/peers")]
     out: PathBuf,
     /// Cargo passes this. Without it, as under `cargo test`, nothing is run.
@@ -102,6 +106,10 @@ fn main() -> Fallible<()> {
     if cfg!(all(target_arch = "x86_64", not(target_feature = "avx2"))) {
         eprintln!("This build has no AVX2, which is unfair to Rapier. Use `cargo bench-native`.");
     }
+    std::fs::create_dir_all(&arguments.out)?;
+    if arguments.sink {
+        return sink::run(&arguments.engines, &arguments.out);
+    }
     println!(
         "| scene | bodies | engine | ms / step | × Rapier | bytes / body | sink, mm | drift, mm | penetration, mm | joint stretch, mm |"
     );
@@ -116,9 +124,12 @@ fn main() -> Fallible<()> {
     devices.dedup();
     println!("\n{}", devices.join("\n"));
 
-    std::fs::create_dir_all(&arguments.out)?;
     std::fs::write(arguments.out.join("peers.json"), serde_json::to_string_pretty(&rows)?)?;
-    plot::time_against_bodies(&rows, &arguments.out.join("peers.svg"))
+    let mut chart = plot::Chart::new("time per step", "bodies", "ms per step");
+    for row in &rows {
+        chart.add(&format!("{}, {}", row.scene, row.engine), (row.bodies as f64, row.ms_per_step));
+    }
+    plot::draw(&[chart], &arguments.out.join("peers.svg"))
 }
 
 /// Measures every selected engine on one `SCENE:BODIES` case.

@@ -5,44 +5,58 @@ use std::path::Path;
 
 use plotters::prelude::*;
 
-use crate::{Fallible, Row};
+use crate::Fallible;
 
-/// Plots time per step against body count on logarithmic axes, with a line for each scene and
-/// engine.
-pub fn time_against_bodies(rows: &[Row], path: &Path) -> Fallible<()> {
-    let mut lines: BTreeMap<String, Vec<(f64, f64)>> = BTreeMap::new();
-    for row in rows {
-        lines
-            .entry(format!("{}, {}", row.scene, row.engine))
-            .or_default()
-            .push((row.bodies as f64, row.ms_per_step));
+/// Named lines on logarithmic axes.
+pub struct Chart {
+    title: &'static str,
+    axis_names: [&'static str; 2],
+    lines: BTreeMap<String, Vec<(f64, f64)>>,
+}
+
+impl Chart {
+    pub fn new(title: &'static str, x_name: &'static str, y_name: &'static str) -> Self {
+        Self { title, axis_names: [x_name, y_name], lines: BTreeMap::new() }
     }
-    let axis_range = |coordinate: fn(&(f64, f64)) -> f64| {
-        let values = lines.values().flatten().map(coordinate);
+
+    pub fn add(&mut self, line: &str, point: (f64, f64)) {
+        self.lines.entry(line.to_owned()).or_default().push(point);
+    }
+
+    /// The range of one coordinate over all points, with room on both sides.
+    fn range(&self, coordinate: fn(&(f64, f64)) -> f64) -> std::ops::Range<f64> {
+        let values = self.lines.values().flatten().map(coordinate);
         values.clone().reduce(f64::min).unwrap_or(1.0) / 2.0
             ..values.reduce(f64::max).unwrap_or(1.0) * 2.0
-    };
-    let area = SVGBackend::new(path, (900, 600)).into_drawing_area();
-    area.fill(&WHITE)?;
-    let mut chart = ChartBuilder::on(&area)
-        .margin(20)
-        .x_label_area_size(40)
-        .y_label_area_size(60)
-        .build_cartesian_2d(
-            axis_range(|point| point.0).log_scale(),
-            axis_range(|point| point.1).log_scale(),
-        )?;
-    chart.configure_mesh().x_desc("bodies").y_desc("ms per step").draw()?;
-    for (index, (name, mut points)) in lines.into_iter().enumerate() {
-        let colour = Palette99::pick(index).filled();
-        points.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let series = chart.draw_series(LineSeries::new(points, colour).point_size(4))?;
-        series.label(name).legend(move |(x, y)| Circle::new((x + 10, y), 4, colour));
     }
-    chart
-        .configure_series_labels()
-        .position(SeriesLabelPosition::LowerRight)
-        .background_style(WHITE)
-        .draw()?;
-    Ok(area.present()?)
+}
+
+/// Draws the charts side by side.
+pub fn draw(charts: &[Chart], path: &Path) -> Fallible<()> {
+    let page = SVGBackend::new(path, (1000, 500)).into_drawing_area();
+    page.fill(&WHITE)?;
+    for (chart, area) in charts.iter().zip(page.split_evenly((1, charts.len()))) {
+        let mut axes = ChartBuilder::on(&area)
+            .caption(chart.title, ("sans-serif", 18))
+            .margin(20)
+            .x_label_area_size(40)
+            .y_label_area_size(60)
+            .build_cartesian_2d(
+                chart.range(|point| point.0).log_scale(),
+                chart.range(|point| point.1).log_scale(),
+            )?;
+        let [x_name, y_name] = chart.axis_names;
+        axes.configure_mesh().max_light_lines(0).x_desc(x_name).y_desc(y_name).draw()?;
+        for (index, (name, points)) in chart.lines.iter().enumerate() {
+            let (colour, mut points) = (Palette99::pick(index).filled(), points.clone());
+            points.sort_by(|a, b| a.0.total_cmp(&b.0));
+            let series = axes.draw_series(LineSeries::new(points, colour).point_size(4))?;
+            series.label(name).legend(move |(x, y)| Circle::new((x + 10, y), 4, colour));
+        }
+        axes.configure_series_labels()
+            .position(SeriesLabelPosition::UpperRight)
+            .background_style(WHITE)
+            .draw()?;
+    }
+    Ok(page.present()?)
 }

@@ -36,6 +36,12 @@ pub struct Rapier {
 }
 
 impl Rapier {
+    /// Rapier calls its substeps solver iterations. The default is 4.
+    pub fn with_substeps(mut self, substeps: usize) -> Self {
+        self.world.integration_parameters.num_solver_iterations = substeps;
+        self
+    }
+
     /// Builds the world from the records that Flotsam would step, so that both engines start from
     /// the same state. Each body must have at most one collider.
     pub fn new(scene: &Scene) -> Fallible<Self> {

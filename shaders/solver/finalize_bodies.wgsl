@@ -49,7 +49,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         var angular_velocity = velocities[i].angular;
         if has(solver_bodies[i].flags, BODY_GYROSCOPIC) {
             // CCD may have changed the rotation since the last substep.
-            let axis = figure_axis(bodies[i]);
+            let axis = figure_of(bodies[i]).axis;
             let gyro_rotation = follow_figure_axis(
                 body_deltas[i].gyro_rotation, rotate(states[i].rotation, axis), rotate(rotation, axis), vec3f(),
             );

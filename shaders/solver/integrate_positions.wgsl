@@ -19,38 +19,40 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     body_deltas[i].angular_displacement += velocity.angular * params.substep;
 
-    // A gyroscopic body's stored angular velocity differs from its true one, ω, by `gyro_rotation`.
-    // `follow_figure_axis` explains why.
-    let is_gyroscopic = has(solver_bodies[i].flags, BODY_GYROSCOPIC);
-    var omega = velocity.angular;
-    if is_gyroscopic {
-        omega = rotate(body_deltas[i].gyro_rotation, omega);
+    if has(solver_bodies[i].flags, BODY_GYROSCOPIC) {
+        advance_gyroscopic(i);
+    } else {
+        body_deltas[i].rotation =
+            normalize(multiply(quat_from_small_angles(velocity.angular * params.substep), body_deltas[i].rotation));
     }
-    let rotation =
-        normalize(multiply(quat_from_small_angles(omega * params.substep), body_deltas[i].rotation));
-    body_deltas[i].rotation = rotation;
-    if is_gyroscopic {
-        let body = bodies[i];
-        // A kick acts between two substeps, half way through the precession, as in Boris's method.
-        // Without that a gyroscope would drop by h ω / 2 for each radian that it precesses.
-        let half_kick = 0.5 * rotate(body_deltas[i].gyro_rotation, angular_kick(i));
-        omega = precess(omega + half_kick, multiply(rotation, body.principal_axes), body.inverse_moments)
-            - half_kick;
-        let axis = rotate(rotation, figure_axis(body));
-        let push = velocity.linear - free_velocities[i].linear;
-        // From 0 while the body tumbles, to 1 while it spins about its figure axis.
-        let spin = saturate(4.0 * dot(omega, axis) * dot(omega, axis) / max(dot(omega, omega), 1e-30) - 2.0);
-        body_deltas[i].gyro_rotation = follow_figure_axis(
-            body_deltas[i].gyro_rotation,
-            rotate(states[i].rotation, figure_axis(body)),
-            axis,
-            push * (spin / max(length(push), 1e-6)),
-        );
-        omega = rotate(conjugate(body_deltas[i].gyro_rotation), omega);
-        // Both velocities change alike, as their difference must remain the constraints' effect.
-        free_velocities[i].angular += omega - velocity.angular;
-        velocities[i].angular = omega;
-    }
+}
+
+// A gyroscopic body's stored angular velocity differs from its true one, ω, by `gyro_rotation`.
+// `follow_figure_axis` explains why.
+fn advance_gyroscopic(i: u32) {
+    let velocity = velocities[i];
+    let figure = figure_of(bodies[i]);
+    var gyro_rotation = body_deltas[i].gyro_rotation;
+    let spin = advance_spin(
+        Spin(body_deltas[i].rotation, rotate(gyro_rotation, velocity.angular)),
+        rotate(gyro_rotation, angular_kick(i)),
+        bodies[i],
+        figure,
+    );
+    let axis = rotate(spin.rotation, figure.axis);
+    let rate = dot(spin.omega, axis);
+    // From 0 while the body tumbles, to 1 while it spins about its figure axis like a top.
+    let top_weight = saturate(4.0 * rate * rate / max(dot(spin.omega, spin.omega), 1e-30) - 2.0);
+    let push = velocity.linear - free_velocities[i].linear;
+    let support = push * (top_weight / max(length(push), 1e-6));
+    gyro_rotation = follow_figure_axis(gyro_rotation, rotate(states[i].rotation, figure.axis), axis, support);
+    body_deltas[i].rotation = spin.rotation;
+    body_deltas[i].gyro_rotation = gyro_rotation;
+
+    // Both velocities change alike, as their difference must remain the constraints' effect.
+    let stored = rotate(conjugate(gyro_rotation), spin.omega);
+    free_velocities[i].angular += stored - velocity.angular;
+    velocities[i].angular = stored;
 }
 
 // The change that constraints and the user's torques have made to the stored angular velocity in

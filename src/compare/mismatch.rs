@@ -8,7 +8,7 @@ use crate::pipeline::buffers::{Buffer, Extent, Memory};
 use crate::pipeline::constants::NONE;
 use crate::pipeline::flags::ManifoldFlags;
 use crate::pipeline::layout::{Field, Quantity};
-use crate::pipeline::records::{Pair, Params};
+use crate::pipeline::records::{Pair, Params, Status};
 
 /// The place of a value that is compared.
 #[derive(Debug, Clone, Copy)]
@@ -81,11 +81,14 @@ impl Site {
             Some(memory.pairs.get(*memory.constraint_pairs.get(constraint)? as usize)?.body_a)
         };
         let body = match buffer.extent() {
-            Extent::One
-            | Extent::EditBatch
-            | Extent::Attractors
-            | Extent::Floaters
-            | Extent::Geometry => None,
+            // Of the bodies that the status may name, each is its index plus one.
+            Extent::One => {
+                let Status { sunk_body, torn_body, flung_body, lost_body, .. } = memory.status[0];
+                [sunk_body, torn_body, flung_body, lost_body]
+                    .iter()
+                    .find_map(|body| body.checked_sub(1))
+            }
+            Extent::EditBatch | Extent::Attractors | Extent::Floaters | Extent::Geometry => None,
             Extent::LinkEdits | Extent::HardItems => None,
             Extent::Joints => Some(memory.joints.get(index)?.body_b),
             Extent::Wheels => Some(memory.wheels.get(index)?.body),

@@ -1,6 +1,8 @@
 //! Limits what a step may cost in dispatches, transfers, waits and memory. Unlike timings, these
 //! counts are the same on every machine.
 
+use flotsam::internals::records::Status;
+
 use crate::support::*;
 
 #[test]
@@ -20,7 +22,7 @@ fn a_steady_step_stays_within_its_dispatch_and_transfer_budget() {
         // Only a scene with waves uploads anything, because their phases change in every step.
         let wave_upload_bytes = if name == "crates" { 10 * 1000 } else { 0 };
         assert!(after.bytes_uploaded - before.bytes_uploaded <= wave_upload_bytes);
-        assert!(after.bytes_read_back - before.bytes_read_back <= 10 * 100);
+        assert!(after.bytes_read_back - before.bytes_read_back <= 10 * size_of::<Status>() as u64);
         assert_eq!(
             (after.waits, after.buffers_made, after.bind_groups_made),
             (before.waits, before.buffers_made, before.bind_groups_made)

@@ -192,7 +192,7 @@ const LINK_FAULTS: &[Fault] = &[
     (
         Pass::SolveJoints,
         "links/joints/solve_joints",
-        "correction, lock_impulse, -joint_softness()",
+        "correction, lock_impulse, -softness",
         "correction, lock_impulse, 0.0",
     ),
     (
@@ -213,6 +213,36 @@ const LINK_FAULTS: &[Fault] = &[
         ".translation = translation",
         ".translation = 0.99 * translation",
     ),
+];
+
+/// Gives extra iterations, geometric stiffness, a near miss and a warning something to do.
+const HARD: &str = r#"
+body = [
+    { name = "link", position = [0, -0.05, 0], collider = { shape = "box", size = [0.02, 0.1, 0.02] } },
+    { name = "load", position = [0, -0.6, 0], mass = 40, collider = { shape = "sphere" } },
+    { kind = "static", position = [9, 0, 0], collider = { shape = "box" } },
+    { position = [9.53, 0.6, 0], velocity = [0, -2, 0], collider = { shape = "sphere", radius = 0.025 } },
+    { kind = "static", position = [19, -0.9, 0], collider = { shape = "box" }, repeat = { grid = [1, 2, 1], spacing = [1, 1.6, 1] } },
+    { position = [19, -0.1, 0], collider = { shape = "box", size = [3, 1, 3] } },
+]
+joint = [{ kind = "ball", body = "link", anchor = [0, 0.05, 0] }, { kind = "ball", body = "load", connected_body = "link", anchor = [0, 0.5, 0] }]
+"#;
+
+const HARD_FAULTS: &[Fault] = &[
+    (
+        Pass::CastSpeculativeContacts,
+        "narrowphase/cast_speculative_contacts",
+        ".flags = event_state;",
+        ".flags |= event_state;",
+    ),
+    (Pass::ChooseEffort, "solver/choose_effort", "= choice.effort;", "= choice.effort / 2u;"),
+    (
+        Pass::GeometricStiffness,
+        "links/joints/geometric_stiffness",
+        "slowing * inverse;",
+        "slowing * inverse * 0.99;",
+    ),
+    (Pass::FindPoorResults, "solver/find_poor_results", "body + 1u == watched", "false"),
 ];
 
 const FAULTS: &[Fault] = &[
@@ -310,8 +340,8 @@ const FAULTS: &[Fault] = &[
     (
         Pass::IntegratePositions,
         "solver/integrate_positions",
-        "quat_from_small_angles(omega *",
-        "quat_from_small_angles(0.99 * omega *",
+        "quat_from_small_angles(velocity.angular *",
+        "quat_from_small_angles(0.99 * velocity.angular *",
     ),
     (
         Pass::PrepareRestitution,
@@ -364,29 +394,34 @@ const FAULTS: &[Fault] = &[
 
 #[test]
 fn a_planted_fault_is_traced_to_its_pass() {
-    let faults = [FAULTS, SHAPE_FAULTS, LINK_FAULTS].concat();
+    let faults = [FAULTS, SHAPE_FAULTS, LINK_FAULTS, HARD_FAULTS].concat();
     assert!(Pass::ALL.iter().all(|pass| faults.iter().any(|fault| fault.0 == *pass)));
-    trace(EVERYTHING, FAULTS);
+    trace(EVERYTHING, FAULTS, 40);
 }
 
 #[test]
 fn a_fault_planted_in_hulls_meshes_or_queries_is_traced_to_its_pass() {
-    trace(SHAPES, SHAPE_FAULTS);
+    trace(SHAPES, SHAPE_FAULTS, 40);
 }
 
 #[test]
 fn a_fault_planted_in_joints_wheels_or_characters_is_traced_to_its_pass() {
-    trace(LINKS, LINK_FAULTS);
+    trace(LINKS, LINK_FAULTS, 40);
+}
+
+#[test]
+fn a_fault_planted_in_the_passes_for_hard_scenes_is_traced_to_its_pass() {
+    trace(HARD, HARD_FAULTS, 5);
 }
 
 /// Plants each fault in turn, and requires `compare` to fail in its pass on a scene that otherwise passes.
-fn trace(scene: &str, faults: &[Fault]) {
+fn trace(scene: &str, faults: &[Fault], steps: u64) {
     let Some(gpu) = gpu() else { return };
     let scene = parse(scene);
-    assert!(compare::run(&scene, gpu, 40, || ()).unwrap().passed());
+    assert!(compare::run(&scene, gpu, steps, || ()).unwrap().passed());
     for &(pass, file, from, to) in faults {
         let faulty = gpu.with_shaders(Shaders::new(gpu.style()).patch(file, from, to));
-        let report = compare::run(&scene, &faulty, 40, || ()).unwrap();
+        let report = compare::run(&scene, &faulty, steps, || ()).unwrap();
         assert!(!report.passed(), "the fault in {file} went unseen");
         let difference = report.difference.unwrap();
         assert_eq!(difference.pass, pass.name(), "{difference:?}");

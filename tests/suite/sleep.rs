@@ -138,3 +138,31 @@ fn a_support_that_is_edited_in_every_step_keeps_its_load_awake() {
         assert!(world.take_events().unwrap().iter().all(|event| event.other.is_some()));
     }
 }
+
+/// On a slope of 0.3°, the ball is slower than the sleep threshold for 1.6 s around its turn.
+#[test]
+fn a_ball_does_not_sleep_at_its_turning_point() {
+    for mut world in worlds(slope(0.3).sleep(true)) {
+        world.put(ground());
+        let rolling =
+            ball([0.0, 0.5, 0.0]).velocity([-0.05, 0.0, 0.0]).angular_velocity([0.0, 0.0, 0.1]);
+        let ball = world.put(rolling);
+        world.run(3.0);
+        near(
+            world.get(ball).velocity.x,
+            3.0 * 5.0 / 7.0 * G * 0.3_f32.to_radians().sin() - 0.05,
+            0.003,
+        );
+    }
+}
+
+#[test]
+fn thin_things_do_not_fall_asleep_inside_each_other() {
+    for mut world in worlds(Settings::default()) {
+        world.put(ground());
+        let top = world.add_bodies(toy_planks(12)).unwrap()[23];
+        world.run(2.0);
+        assert!(world.get(top).asleep);
+        near(world.get(top).position.y, 11.5 * 0.0078, 0.001);
+    }
+}

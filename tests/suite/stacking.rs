@@ -100,3 +100,84 @@ fn a_box_topples_only_if_its_center_of_mass_overhangs_the_edge() {
         near3(world.get(supported).position, [-0.04, 0.5, 2.0], 0.002);
     }
 }
+
+#[test]
+fn a_tower_of_50_sinks_under_4_cm() {
+    assert_stands(earth(), &tower(50), 2.0, 0.04, 0.05);
+}
+
+#[test]
+fn toy_planks_keep_their_height() {
+    assert_stands(earth(), &toy_planks(24), 1.0, 0.002, 0.002);
+}
+
+#[test]
+fn a_deck_of_cards_keeps_its_height() {
+    let card = |k| block([0.063, 0.0005, 0.088], [0.0, 0.0005 * (k as f32 + 0.5), 0.0], 0.002);
+    assert_stands(earth(), &Vec::from_iter((0..10).map(card)), 1.0, 0.0004, 0.001);
+}
+
+#[test]
+fn pallets_carry_a_tonne_each() {
+    let level = |k| {
+        let y = 1.144 * k as f32;
+        [
+            block([1.2, 0.144, 0.8], [0.0, y + 0.072, 0.0], 25.0),
+            block([1.2, 1.0, 0.8], [0.0, y + 0.644, 0.0], 1000.0),
+        ]
+    };
+    assert_stands(earth(), &Vec::from_iter((0..3).flat_map(level)), 1.5, 0.005, 0.003);
+}
+
+#[test]
+fn a_stack_stays_put_when_its_load_is_removed() {
+    for mut world in worlds(earth()) {
+        world.put(ground());
+        let top = world.add_bodies(tower(10)).unwrap()[9];
+        let load = world.put(cube([0.0, 10.5, 0.0]).mass(200.0));
+        world.run(1.0);
+        world.remove(load).unwrap();
+        for _ in 0..30 {
+            world.step().unwrap();
+            assert!(world.get(top).position.y < 9.505);
+        }
+    }
+}
+
+/// A round arch stands only if it is thicker than 0.107 of its radius (Milankovitch 1907).
+#[test]
+fn an_arch_stands_only_if_it_is_as_thick_as_statics_needs() {
+    let stone = |k: u32, thickness: f32, z: f32| {
+        let radial = |k: f32| Quat::from_rotation_z(std::f32::consts::PI * k / 15.0) * Vec3::X;
+        let center = 2.0 * radial(k as f32 + 0.5);
+        let corner = |c: u32| {
+            let radius = 2.0 + thickness * [-1.0, 1.0][c as usize / 2 % 2];
+            radius * radial((k + c % 2) as f32) + Vec3::Z * [-0.5, 0.5][c as usize / 4] - center
+        };
+        solid(Collider::convex(&ConvexHull::new((0..8).map(corner)).unwrap()), center.with_z(z))
+            .density(2300.0)
+    };
+    for mut world in worlds(earth()) {
+        world.put(ground());
+        let [thick, thin] = [(0.115, -3.0), (0.1, 3.0)].map(|(thickness, z)| {
+            world.add_bodies((0..15).map(|k| stone(k, thickness, z))).unwrap()[7]
+        });
+        world.run(4.0);
+        near(world.get(thick).position.y, 2.0, 0.01);
+        assert!(world.get(thin).position.y < 1.5);
+    }
+}
+
+/// A tower n cubes high tips on a slope of 1 / n.
+#[test]
+fn a_tower_tips_at_the_slope_that_statics_says() {
+    for (fraction, stands) in [(0.9_f32, true), (1.1, false)] {
+        for mut world in worlds(slope((fraction / 20.0).atan().to_degrees())) {
+            world.put(ground());
+            let cubes = (0..20).map(|k| cube([0.0, 0.5 + k as f32, 0.0]));
+            let top = world.add_bodies(cubes).unwrap()[19];
+            world.run(6.0);
+            assert_eq!(world.get(top).position.x < 0.3, stands, "{fraction}");
+        }
+    }
+}

@@ -125,6 +125,42 @@ pub fn ball(at: impl Into<Vec3>) -> Body {
     solid(Collider::sphere(0.5), at)
 }
 
+/// A dynamic box of this size and mass.
+pub fn block(size: impl Into<Vec3>, at: impl Into<Vec3>, mass: f32) -> Body {
+    solid(Collider::cuboid(size), at).mass(mass)
+}
+
+/// A crib of wooden toy planks on the ground, with two to a layer. Each layer is 7.8 mm thick.
+pub fn toy_planks(layers: u32) -> Vec<Body> {
+    let plank = |layer: u32, side: f32| {
+        let (size, at) =
+            (vec3(0.117, 0.0078, 0.0234), vec3(0.0, 0.0078 * (layer as f32 + 0.5), side));
+        let turn = |v: Vec3| if layer % 2 == 0 { v } else { vec3(v.z, v.y, v.x) };
+        block(turn(size), turn(at), 0.0107)
+    };
+    (0..layers).flat_map(|layer| [plank(layer, -0.04), plank(layer, 0.04)]).collect()
+}
+
+/// A chain of 1 kg links, each 15 cm long, that hangs from the origin and lies along X. Its last
+/// body is a ball of this mass, 25 cm in radius.
+pub fn wrecking_ball(world: &mut World, links: u32, mass: f32) -> Vec<BodyHandle> {
+    let along_x = Quat::from_rotation_z(std::f32::consts::FRAC_PI_2);
+    let mut bodies = Vec::new();
+    for k in 0..=links {
+        let (collider, half, mass) = if k < links {
+            (Collider::capsule(0.025, 0.15).rotation(along_x), 0.075, 1.0)
+        } else {
+            (Collider::sphere(0.25), 0.25, mass)
+        };
+        let body = world.put(solid(collider, [0.15 * k as f32 + half, 0.0, 0.0]).mass(mass));
+        world
+            .add_joint(body, bodies.last().copied(), Joint::ball().anchor([-half, 0.0, 0.0]))
+            .unwrap();
+        bodies.push(body);
+    }
+    bodies
+}
+
 /// Shorthands for common `World` calls, which panic on an error.
 pub trait Lab {
     /// Adds a body.

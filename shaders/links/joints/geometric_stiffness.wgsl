@@ -28,7 +28,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         if joint < params.joint_count && joint_sims[joint].serial == joints[joint].serial {
             let anchor = select(joints[joint].anchor_a, joints[joint].anchor_b, side % 2u == 1u);
             let arm = rotate(body_deltas[i].rotation, anchor);
-            let across = symmetric(vec3f(dot(arm, arm)), vec3f()) - outer(arm, arm);
+            let across = symmetric(vec3f((1.0 + AXIAL_STIFFNESS) * dot(arm, arm)), vec3f()) - outer(arm, arm);
             let rows = &joint_sims[joint].impulses;
             let impulse = vec3f(sum4((*rows)[0]), sum4((*rows)[1]), sum4((*rows)[2]));
             g += across * (length(impulse) / max(length(arm), 1e-9));

@@ -110,7 +110,7 @@ fn try_prepare_point(i: u32, body_ids: vec2u) -> bool {
     let a = body_deltas[body_ids.x];
     let b = body_deltas[body_ids.y];
     let arm_b = rotate(b.rotation, joints[i].anchor_b);
-    let arm_a = (b.start_center - a.start_center) + (b.translation - a.translation) + arm_b;
+    let arm_a = rotate(a.rotation, joints[i].anchor_a);
     let j = point_jacobian(arm_a, arm_b, a.gyro_rotation, b.gyro_rotation);
     let split_factors = link_constraints[i].split_factors;
     let k_a = body_k(j, arm_a, a.gyro_rotation, solver_bodies[body_ids.x], split_factors.x).linear;
@@ -124,7 +124,7 @@ fn try_prepare_point(i: u32, body_ids: vec2u) -> bool {
     if det < MIN_POINT_DETERMINANT {
         return false;
     }
-    let separation = arm_a - rotate(a.rotation, joints[i].anchor_a);
+    let separation = (b.start_center - a.start_center) + (b.translation - a.translation) + arm_b - arm_a;
     let negated_mass = cofactors * (-scale / det);
     joint_constraints[i].point_mass_diagonal = diagonal_of(negated_mass);
     joint_constraints[i].point_mass_off_diagonal = off_diagonal_of(negated_mass);
@@ -154,10 +154,14 @@ fn update_pose(i: u32) -> JointPose {
     let a = body_deltas[joints[i].body_a];
     let b = body_deltas[joints[i].body_b];
     let arm_b = rotate(b.rotation, joints[i].anchor_b);
-    let arm_a = (b.start_center - a.start_center) + (b.translation - a.translation) + arm_b;
+    let to_anchor_b = (b.start_center - a.start_center) + (b.translation - a.translation) + arm_b;
+    let to_anchor_a = rotate(a.rotation, joints[i].anchor_a);
+    // Where B may slide, it pushes on A at its own anchor. Where it may not, a gap must not lengthen
+    // A's arm, or a chain that is pulled open would blow up.
+    let arm_a = select(to_anchor_b, to_anchor_a, (joints[i].flags & 7u) == 7u);
     let frame_a = multiply(a.rotation, joints[i].frame_a);
     let frame_axes = matrix_from_quat(frame_a);
-    let separation = arm_a - rotate(a.rotation, joints[i].anchor_a);
+    let separation = to_anchor_b - to_anchor_a;
     let rotation = twist_swing(multiply(conjugate(frame_a), multiply(b.rotation, joints[i].frame_b)));
     let previous = Vec6(joint_sims[i].offset, joint_sims[i].angles);
     let twist_limits = joints[i].axes[3].limits;

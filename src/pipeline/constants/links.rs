@@ -14,6 +14,9 @@ constants! {
     /// A point constraint falls back to the general solver if the determinant of its 3 × 3 K,
     /// scaled to a largest diagonal entry of 1, is below this.
     MIN_POINT_DETERMINANT: f32 = 0.002;
+    /// The fraction of a lever arm's geometric stiffness that also counts about the arm itself.
+    /// Without it, rounding would swamp the small entries of a stiffened inverse inertia.
+    AXIAL_STIFFNESS: f32 = 0.01;
     /// Tyre slip is the sliding speed over the forward speed. This floor on the divisor, in m/s,
     /// keeps it finite at a standstill.
     MIN_SLIP_SPEED: f32 = 2.0;

@@ -24,6 +24,8 @@ constants! {
     SLEEP_ACCELERATION_TIME: f32 = 4.0;
     /// Below this fraction of the sleep threshold, a change of velocity counts as jitter.
     SLEEP_JITTER_FRACTION: f32 = 0.1;
+    /// Two principal moments count as equal if the smaller is above this fraction of the larger.
+    SYMMETRIC_MOMENTS: f32 = 0.995;
     /// N iterations of restitution have the momentum 1 − this / N.
     RESTITUTION_DAMPING: f32 = 12.0;
     /// How often each restitution iteration updates a manifold's four points against each other.

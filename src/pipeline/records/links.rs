@@ -88,7 +88,7 @@ records! {
     /// A joint's Jacobian, effective mass and biases for one substep. Each row is solved for
     /// velocity + bias + impulse / damping = 0, within its range of impulses.
     struct JointConstraint {
-        /// The lever arms, from each body's centre of mass to B's anchor, in world axes.
+        /// The lever arms, from each body's centre of mass to the anchor, in world axes.
         arm_a: Vec3 as Length,
         /// The locked and the active axes that are solved, as bits of `JointFlags::AXES`.
         rows: JointFlags as Exact,

@@ -5,7 +5,7 @@
 
 use glam::{Vec3, Vec3A};
 
-use super::gyroscopic::{figure_axis, follow_figure_axis};
+use super::gyroscopic::{Figure, follow_figure_axis};
 use crate::backend::cpu::common::par_for_each;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::flags::{BodyFlags, StateFlags};
@@ -46,7 +46,7 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
             if solver_bodies[i].flags.contains(BodyFlags::GYROSCOPIC) {
                 // CCD may have changed the rotation since the last substep.
                 let [start_axis, axis] =
-                    [state.rotation, delta.rotation].map(|q| rotate_simd(q, figure_axis(body)));
+                    [state.rotation, delta.rotation].map(|q| rotate_simd(q, Figure::of(body).axis));
                 let gyro_rotation =
                     follow_figure_axis(delta.gyro_rotation, start_axis, axis, Vec3A::ZERO);
                 end_velocity.angular = rotate(gyro_rotation, end_velocity.angular);

@@ -5,6 +5,7 @@ use glam::{Mat3, Vec3};
 
 use crate::backend::cpu::common::par_for_each;
 use crate::pipeline::buffers::Memory;
+use crate::pipeline::constants::links::AXIAL_STIFFNESS;
 use crate::pipeline::math::{off_diagonal_of, outer, rotate, symmetric};
 use crate::pipeline::records::{DispatchParams, Params};
 
@@ -28,7 +29,9 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
             if let Some((joint, sim)) = joint.filter(|(joint, sim)| sim.serial == joint.serial) {
                 let arm =
                     rotate(delta.rotation, [joint.anchor_a, joint.anchor_b][side as usize % 2]);
-                let across = Mat3::from_diagonal(Vec3::splat(arm.dot(arm))) - outer(arm, arm);
+                let across =
+                    Mat3::from_diagonal(Vec3::splat((1.0 + AXIAL_STIFFNESS) * arm.dot(arm)))
+                        - outer(arm, arm);
                 let impulse = Vec3::from([0, 1, 2].map(|n| sim.impulses[n].element_sum()));
                 g += across * (impulse.length() / arm.length().max(1e-9));
             }

@@ -72,12 +72,16 @@ pub fn run(memory: &mut Memory, params: &Params, dispatch: &DispatchParams) {
             let bodies = body_ids.map(|body| &solver_bodies[body]);
             (constraint.body_a, constraint.body_b) = (joint.body_a, joint.body_b);
             constraint.arm_b = rotate(b.rotation, joint.anchor_b);
-            constraint.arm_a = (b.start_center - a.start_center)
+            let to_anchor_b = (b.start_center - a.start_center)
                 + (b.translation - a.translation)
                 + constraint.arm_b;
+            let to_anchor_a = rotate(a.rotation, joint.anchor_a);
+            // Only where B may slide does A's arm reach to B's anchor.
+            let is_pinned = joint.flags.contains(JointFlags::POINT_CONSTRAINT);
+            constraint.arm_a = if is_pinned { to_anchor_a } else { to_anchor_b };
             constraint.gyro_rotation_a = a.gyro_rotation;
             constraint.gyro_rotation_b = b.gyro_rotation;
-            let separation = constraint.arm_a - rotate(a.rotation, joint.anchor_a);
+            let separation = to_anchor_b - to_anchor_a;
             let frames = || [a.rotation * joint.frame_a, b.rotation * joint.frame_b];
 
             if joint.flags & JointFlags::AXES == JointFlags::POINT_CONSTRAINT
