@@ -67,7 +67,11 @@ fn displacement_by_forces(body: u32) -> f32 {
 // 1). A hull takes six support queries, because the AABB of its oriented box would give twice the
 // pairs.
 fn world_extents(collider: Collider, axes: mat3x3f) -> mat2x3f {
-    if !has(collider.flags, COLLIDER_HULL) {
+    if collider.geometry_offset == CYLINDER {
+        let half = scale_columns(axes, collider.half_extents);
+        let extent = abs(half[1]) + sqrt(half[0] * half[0] + half[2] * half[2]);
+        return mat2x3f(extent, extent);
+    } else if !has(collider.flags, COLLIDER_HULL) {
         let extent = abs_matrix(axes) * collider.half_extents + collider.radius;
         return mat2x3f(extent, extent);
     }

@@ -1,10 +1,14 @@
 // The volume that a shape displaces below a horizontal water level, with its moments and its
-// waterplane. The result is exact for boxes, convex hulls and spheres. A capsule is integrated
-// along its axis by Gauss–Legendre quadrature.
+// waterplane. The result is exact for boxes, convex hulls and spheres. Capsules and cylinders
+// are integrated by Gauss–Legendre quadrature.
 //
 // Throughout, `level` is the height of the water above the shape's centre.
 
 #import geometry/storage
+
+// The nodes of four-point Gauss–Legendre quadrature on [0, 1], and their weights.
+const GAUSS_POINTS = vec4f(0.06943184, 0.33000948, 0.66999052, 0.93056816);
+const GAUSS_WEIGHTS = vec4f(0.17392742, 0.32607258, 0.32607258, 0.17392742);
 
 // Integrals over the submerged part of a shape, about the shape's centre.
 struct Displacement {
@@ -33,9 +37,9 @@ fn add_shifted(sum: Displacement, part: Displacement, center: vec3f) -> Displace
 }
 
 // The displacement of one piece of a collider. The piece has the half extents `half` along the
-// collider's `axes`. A piece of a box is taken about its own centre. A piece of a capsule lies at
-// `axial_offset` along the axis, and is taken about the capsule's centre. Other shapes are one
-// piece.
+// collider's `axes`. A piece of a box or a cylinder is taken about its own centre. A piece of a
+// capsule lies at `axial_offset` along the axis, and is taken about the capsule's centre. Other
+// shapes are one piece.
 fn piece_displacement(
     collider: Collider,
     axes: mat3x3f,
@@ -43,7 +47,9 @@ fn piece_displacement(
     axial_offset: f32,
     level: f32,
 ) -> Displacement {
-    if has(collider.flags, COLLIDER_HULL) {
+    if collider.geometry_offset == CYLINDER {
+        return cylinder_displacement(scale_columns(axes, half), half, level);
+    } else if has(collider.flags, COLLIDER_HULL) {
         // A level far above the hull would only cost precision.
         return hull_displacement(collider.geometry_offset, axes, min(level, collider.bounding_radius));
     } else if collider.radius == 0.0 {
@@ -153,6 +159,58 @@ fn add_triangle(sum: ptr<function, Displacement>, a: vec3f, b: vec3f, c: vec3f, 
     (*sum).waterplane_inertia -= vec3f(squares.x, products.y, squares.z);
 }
 
+// The columns of `half_axes` are the cylinder's semi-axes, with its half axis in the middle.
+//
+// Its points are q · uphill + w · across + s · axis, with q² + w² ≤ 1 and |s| ≤ 1, where `across` is
+// horizontal. So the level is a straight line in the square of (q, s), whatever the roll angle. The
+// strip at q has the width 2 √(1 − q²), and is wet from s = −1 up to s = 1 or to that line. The
+// substitution of a smoothstep for q removes the root's singularities, and two panels of quadrature
+// are then within 0.01%.
+fn cylinder_displacement(half_axes: mat3x3f, half: vec3f, level: f32) -> Displacement {
+    let axis = half_axes[1] * sign_nonzero(half_axes[1].y);
+    let gradient = vec2f(half_axes[0].y, half_axes[2].y);
+    // The heights that a unit of q and a unit of s gain.
+    let rise = max(vec2f(length(gradient), axis.y), vec2f(1e-7 * min3(half)));
+    let unit_volume = half.x * half.y * half.z;
+    var sum = Displacement();
+    if abs(level) >= rise.x + rise.y {
+        sum.volume = select(0.0, 2.0 * PI * unit_volume, level > 0.0);
+        return sum;
+    }
+    let steepest = select(vec2f(1.0, 0.0), gradient / rise.x, length(gradient) >= rise.x);
+    let uphill = half_axes[0] * steepest.x + half_axes[2] * steepest.y;
+    let across = half_axes[2] * steepest.x - half_axes[0] * steepest.y;
+    // The (q, s) at which the level enters the square and leaves it.
+    let entry = clamp((level + vec2f(-rise.y, rise.x)) / rise, vec2f(-1.0), vec2f(1.0));
+    let exit = clamp((level + vec2f(rise.y, -rise.x)) / rise, vec2f(-1.0), vec2f(1.0));
+    let unit_area = length(cross(across, uphill * (exit.x - entry.x) + axis * (exit.y - entry.y)));
+
+    // Two panels for the strips that are wet throughout, and two for those that the level cuts.
+    for (var k = 0u; k < 4u; k++) {
+        let is_cut = k >= 2u;
+        let start = select(vec2f(-1.0, 1.0), entry, is_cut);
+        let change = select(vec2f(entry.x, 1.0), exit, is_cut) - start;
+        let x = 0.5 * (GAUSS_POINTS + f32(k % 2u));
+        let t = x * x * (3.0 - 2.0 * x);
+        let dt = 3.0 * x * (1.0 - x) * GAUSS_WEIGHTS;
+        let q = start.x + change.x * t;
+        let s = start.y + change.y * t;
+        let half_width_squared = max((1.0 - q) * (1.0 + q), vec4f());
+        let width = 2.0 * sqrt(half_width_squared) * dt;
+        let volume = width * (s + 1.0) * (change.x * unit_volume);
+        sum.volume += sum4(volume);
+        sum.moment += uphill * dot(volume, q) + axis * dot(volume, 0.5 * (s - 1.0));
+
+        let area = width * select(0.0, unit_area, is_cut);
+        let strip_x = q * uphill.x + s * axis.x;
+        let strip_z = q * uphill.z + s * axis.z;
+        sum.waterplane += area * mat3x4f(vec4f(1.0), strip_x, strip_z);
+        sum.waterplane_inertia += area * mat3x4f(strip_x * strip_x, strip_x * strip_z, strip_z * strip_z)
+            + across.xxz * across.xzz * (dot(area, half_width_squared) / 3.0);
+    }
+    return sum;
+}
+
 // A capsule, seen as a stack of discs along its axis.
 struct DiscStack {
     // The capsule's axis, pointing upward.
@@ -214,8 +272,8 @@ fn capsule_displacement(
 // the centre and has the half length c. Its area is r² acos(−q / r) + q c, and its moment is ⅔ c³
 // downhill.
 fn add_discs(sum: ptr<function, Displacement>, discs: DiscStack, start: f32, end: f32) {
-    let s = mix(vec4f(start), vec4f(end), vec4f(0.06943184, 0.33000948, 0.66999052, 0.93056816));
-    let ds = (end - start) * vec4f(0.17392742, 0.32607258, 0.32607258, 0.17392742);
+    let s = mix(vec4f(start), vec4f(end), GAUSS_POINTS);
+    let ds = (end - start) * GAUSS_WEIGHTS;
     let into_cap = max(abs(s) - discs.half_length, vec4f());
     let r = sqrt(max(discs.radius * discs.radius - into_cap * into_cap, vec4f(1e-12)));
     let q_over_r = clamp((discs.level - s * discs.axis.y) / (discs.slope * r), vec4f(-1.0), vec4f(1.0));

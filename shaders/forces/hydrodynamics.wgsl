@@ -29,17 +29,25 @@ struct HydroSums {
 // measured from the mean water level. Other positions are relative to `origin`.
 fn add_collider(sums: ptr<function, HydroSums>, collider: Collider, body: Body, state: State, origin: vec3f) {
     let center = rotate(state.rotation, collider.center - body.center_of_mass);
-    let axes = matrix_from_quat(multiply(state.rotation, collider.rotation));
+    let is_cylinder = collider.geometry_offset == CYLINDER;
+    let is_circular = is_cylinder && collider.half_extents.x == collider.half_extents.z;
+    var axes = matrix_from_quat(multiply(state.rotation, collider.rotation));
+    if is_circular {
+        axes = without_roll(axes);
+    }
     let size = 2.0 * (collider.half_extents + collider.radius);
     let counts = piece_counts(collider, size);
     let piece_half = 0.5 * size / vec3f(counts);
     let is_round = collider.radius > 0.0;
     // A disc has ¾ of the variance of the square around it.
-    let footprint = footprint_covariance(scale_columns(axes, piece_half)) * select(1.0, 0.75, is_round);
+    let spread = select(vec3f(1.0), vec3f(sqrt(0.75), 1.0, sqrt(0.75)), is_cylinder);
+    let footprint = footprint_covariance(scale_columns(axes, piece_half * spread)) * select(1.0, 0.75, is_round);
     // The mean squared lever arm along each axis. A round surface pushes no water aside as it
     // rotates and meets only skin friction, so only a part of its radius counts.
-    let extent = collider.half_extents + ROUND_LEVER_FRACTION * collider.radius;
+    let extent = collider.half_extents * spread + ROUND_LEVER_FRACTION * collider.radius;
     let arms_squared = extent * extent / 3.0 + (center * axes) * (center * axes);
+    // The same holds for a circular cylinder, but only as it spins about its axis.
+    let spin_relief = select(0.0, (1.0 - ROUND_LEVER_FRACTION * ROUND_LEVER_FRACTION) * extent.x * extent.x / 3.0, is_circular);
     for (var n = 0u; n < counts.x * counts.y * counts.z; n++) {
         let index = vec3u(n % counts.x, n / counts.x % counts.y, n / (counts.x * counts.y));
         let local_center = (2.0 * vec3f(index) + 1.0 - vec3f(counts)) * piece_half;
@@ -79,11 +87,14 @@ fn add_collider(sums: ptr<function, HydroSums>, collider: Collider, body: Body, 
         // submerged length. That length is the collider's size, or draft / steepness if the axis
         // leaves the water.
         let steepness = abs(normal * axes);
-        let draft = max(collider_level + dot(steepness, collider.half_extents) + collider.radius, 1e-3 * min3(size));
+        let heights = steepness * collider.half_extents;
+        let half_height = select(dot(steepness, collider.half_extents), heights.y + length(heights.xz), is_cylinder);
+        let draft = max(collider_level + half_height + collider.radius, 1e-3 * min3(size));
         let areas = piece.volume * max(1.0 / size, steepness / draft);
         let area_tensor = scale_columns(axes, areas) * transpose(axes);
-        let moment_tensor =
-            scale_columns(axes, areas.yzx * arms_squared.zxy + areas.zxy * arms_squared.yzx) * transpose(axes);
+        let area_moments =
+            areas.yzx * arms_squared.zxy + areas.zxy * arms_squared.yzx - UP * ((areas.x + areas.z) * spin_relief);
+        let moment_tensor = scale_columns(axes, area_moments) * transpose(axes);
         (*sums).area_moment_diagonal += diagonal_of(moment_tensor);
         (*sums).area_moment_off_diagonal += off_diagonal_of(moment_tensor);
         (*sums).area_diagonal += diagonal_of(area_tensor);
@@ -91,14 +102,25 @@ fn add_collider(sums: ptr<function, HydroSums>, collider: Collider, body: Body, 
     }
 }
 
+// The axes turned about Y until Z is horizontal. A circular cylinder is the same in both, and the
+// areas along these axes do not depend on its roll angle.
+fn without_roll(axes: mat3x3f) -> mat3x3f {
+    let across = cross(UP, axes[1]);
+    if length(across) < 1e-6 {
+        return axes;
+    }
+    return mat3x3f(cross(axes[1], normalize(across)), axes[1], normalize(across));
+}
+
 // The number of pieces along each of the collider's axes: at most 16 along a side, and about 25
-// over a face. A capsule is cut only across its axis, and a sphere or a convex hull not at all.
+// over a face. A capsule or a cylinder is cut only across its axis, and a sphere or a convex hull
+// not at all.
 fn piece_counts(collider: Collider, size: vec3f) -> vec3u {
     let piece_length = max(params.longest_piece, max(max3(size) / 16.0, sqrt(max3(size * size.yzx)) / 5.0));
     return select(
         vec3u(1u),
         vec3u(max(ceil(size / piece_length - 0.01), vec3f(1.0))),
-        (collider.half_extents > vec3f()) & vec3(!has(collider.flags, COLLIDER_HULL)),
+        (collider.half_extents > vec3f()) & select(vec3(!has(collider.flags, COLLIDER_HULL)), vec3(false, true, false), collider.geometry_offset == CYLINDER),
     );
 }
 

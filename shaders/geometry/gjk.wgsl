@@ -8,17 +8,7 @@
 // support plane so far. That point lies outside A − B, so no polytope has to be grown as in EPA.
 // The idea is Ross Nordby's, from Bepuphysics.
 
-#import geometry/support
-
-// The best separating axis of two shapes, and their distance along it.
-struct Separation {
-    // The unit normal, from A to B.
-    normal: vec3f,
-    // Signed distance in metres, negative for an overlap.
-    distance: f32,
-    // The witness point: the point of A's core that is closest to B.
-    point: vec3f,
-}
+#import geometry/refine
 
 // A triangle in A − B. Repeated vertices make it a segment or a point.
 struct Simplex {
@@ -49,6 +39,9 @@ fn gjk_separation(a: ConvexShape, b: ConvexShape, guess: vec3f, max_distance: f3
             break;
         }
         closest.normal = face.xyz;
+    }
+    if (is_cylinder(a) || is_cylinder(b)) && closest.distance < max_distance + radii {
+        closest = refine_separation(a, b, closest);
     }
     closest.distance -= radii;
     return closest;
@@ -168,9 +161,9 @@ fn shallowest_face(a: ConvexShape, b: ConvexShape) -> vec4f {
     for (var k = 0u; k < faces_of_b + face_count(a); k++) {
         var normal: vec3f;
         if k < faces_of_b {
-            normal = -face_normal(b, k);
+            normal = -face_normal(b, k, a);
         } else {
-            normal = face_normal(a, k - faces_of_b);
+            normal = face_normal(a, k - faces_of_b, b);
         }
         let gap = dot(support(b, -normal, &hint_b) - support(a, normal, &hint_a), normal);
         best = select(best, vec4f(normal, gap), gap > best.w + CAST_TOLERANCE);

@@ -1,6 +1,7 @@
 // Ray casts against one collider, in the collider's axes. The ray is `origin` + t · `d`, with
 // `origin` relative to the collider's centre and `d` of unit length.
 
+#import geometry/cylinder
 #import geometry/pieces
 
 struct RayHit {
@@ -13,6 +14,9 @@ struct RayHit {
 fn cast_ray(collider: Collider, origin: vec3f, d: vec3f, limit: f32) -> RayHit {
     if has(collider.flags, COLLIDER_MESH) {
         return ray_mesh(collider, origin, d, limit, false);
+    } else if collider.geometry_offset == CYLINDER {
+        let entry = cylinder_entry(collider.half_extents, origin, d);
+        return RayHit(entry.normal, select(FAR, entry.t, entry.t >= 0.0));
     } else if has(collider.flags, COLLIDER_HULL) {
         return ray_hull(collider.geometry_offset, origin, d);
     } else if collider.radius == 0.0 {

@@ -2,16 +2,18 @@
 // face that looks most that way, for clipping.
 
 #import geometry/storage
-#import geometry/convex_shape
+#import geometry/cylinder
 
-// A convex polygon, whose vertex k is `origin` + `axes` · (local vertex k).
+// A convex polygon, whose vertex k is `origin` + `axes` · (local vertex k), or a cylinder's cap.
 struct Face {
-    // The outward normal, or zero for the segment that is a sphere's or a capsule's core.
+    // The outward normal, or zero for a segment: a sphere's or a capsule's core, or a line along a
+    // cylinder's side.
     normal: vec3f,
     origin: vec3f,
     axes: mat3x3f,
     // The index in `geometry` of the first local vertex, or NONE for the unit square's vertices. A
-    // triangle uses the first three of those, and a segment two.
+    // triangle uses the first three of those, and a segment two. CYLINDER marks a cap, whose local
+    // outline is the unit circle, with `count` vertices spaced evenly on it.
     first: u32,
     count: u32,
 }
@@ -55,27 +57,47 @@ fn support(shape: ConvexShape, direction: vec3f, hint: ptr<function, GeometryWor
     if is_hull(shape) {
         *hint = hill_climb(shape.geometry_offset, local, *hint);
         vertex = (*hint).point;
+    } else if is_cylinder(shape) {
+        return shape.center + shape.axes[1] * vertex.y + rim_offset(shape, direction);
     }
     return shape.center + shape.axes * vertex;
 }
 
-// The number of face normals for SAT. A triangle has two, and a sphere or a capsule none.
+// The number of axes for SAT. A triangle has two, and a sphere or a capsule none.
 fn face_count(shape: ConvexShape) -> u32 {
     if is_hull(shape) {
         return link_face(geometry[shape.geometry_offset].link);
+    } else if is_cylinder(shape) {
+        return 9u;
     }
     return select(select(6u, 0u, shape.radius > 0.0), 2u, shape.geometry_offset == TRIANGLE);
 }
 
-// The outward normal of face k. The faces of a box or a triangle come in opposite pairs.
-fn face_normal(shape: ConvexShape, k: u32) -> vec3f {
+// The outward normal of face k. The faces of a box or a triangle come in opposite pairs. A
+// cylinder's normals depend on the `other` shape.
+fn face_normal(shape: ConvexShape, k: u32, other: ConvexShape) -> vec3f {
     let side = select(1.0, -1.0, k % 2u == 1u);
     if is_hull(shape) {
         return shape.axes * hull_face(shape.geometry_offset, k).point;
     } else if shape.geometry_offset == TRIANGLE {
         return side * triangle_normal(shape);
+    } else if is_cylinder(shape) {
+        return cylinder_normal(shape, k, other);
     }
     return shape.axes * select(vec3f(), vec3f(side), vec3u(k / 2u) == vec3u(0u, 1u, 2u));
+}
+
+// A cylinder's axes for SAT. Six are perpendicular to its axis and to an axis or an edge of the
+// `other` shape, two are its caps' normals, and the last is its side's, toward the other shape.
+fn cylinder_normal(shape: ConvexShape, k: u32, other: ConvexShape) -> vec3f {
+    let side = select(1.0, -1.0, k % 2u == 1u);
+    let column = vec3f(vec3u(k / 2u) == vec3u(0u, 1u, 2u));
+    let edge = other.axes * select(column, column.zxy - column, other.geometry_offset == TRIANGLE);
+    let perpendicular = cross(shape.axes[1], edge);
+    if length(perpendicular) > SIN_ALIGNED * length(edge) {
+        return side * normalize(perpendicular);
+    }
+    return select(side_normal(shape, other.center), side * shape.axes[1], k / 2u == 3u);
 }
 
 // The face of the core that looks most along `direction`. A triangle always gives its front.
@@ -93,6 +115,8 @@ fn support_face(shape: ConvexShape, direction: vec3f) -> Face {
     } else if shape.geometry_offset == TRIANGLE {
         let sides = mat3x3f(shape.axes[1] - shape.axes[0], shape.axes[2] - shape.axes[1], vec3f());
         return Face(triangle_normal(shape), shape.axes[0], sides, NONE, 3u);
+    } else if is_cylinder(shape) {
+        return cylinder_face(shape, direction);
     } else if shape.radius > 0.0 {
         let half_axis = shape.axes[1] * shape.half.y;
         return Face(vec3f(), shape.center - half_axis, mat3x3f(2.0 * half_axis, vec3f(), vec3f()), NONE, 2u);
@@ -103,6 +127,23 @@ fn support_face(shape: ConvexShape, direction: vec3f) -> Face {
     let v = shape.axes * (axis.yzx * shape.half) * side;
     let face_center = shape.center + shape.axes * (axis * shape.half) * side;
     return Face(shape.axes * axis * side, face_center - u - v, mat3x3f(2.0 * u, 2.0 * v, vec3f()), NONE, 4u);
+}
+
+// A cylinder's support face: a cap within 45° of its normal, and else the furthest line along its
+// side. A cap's vertex 0 is its furthest point.
+fn cylinder_face(shape: ConvexShape, direction: vec3f) -> Face {
+    let local = direction * shape.axes;
+    let slope = length(local.xz);
+    if abs(local.y) < slope {
+        let half_axis = shape.axes[1] * shape.half.y;
+        let start = shape.center - half_axis + rim_offset(shape, direction);
+        return Face(vec3f(), start, mat3x3f(2.0 * half_axis, vec3f(), vec3f()), NONE, 2u);
+    }
+    let normal = shape.axes[1] * sign_nonzero(local.y);
+    let first = normalize(select(vec2f(1.0, 0.0), local.xz * shape.half.xz, slope > FLAT_CAP_SLOPE));
+    let u = shape.axes * (vec3f(first.x, 0.0, first.y) * shape.half);
+    let v = shape.axes * (vec3f(-first.y, 0.0, first.x) * shape.half);
+    return Face(normal, shape.center + normal * shape.half.y, mat3x3f(u, v, vec3f()), CYLINDER, RIM_POINTS);
 }
 
 // A hull's support face: the better aligned of the two faces at the support vertex's most level
@@ -127,10 +168,12 @@ fn hull_support_face(hull: u32, direction: vec3f) -> u32 {
     );
 }
 
-// Vertex k of a face. The vertices run counter-clockwise about its normal.
+// Vertex k of a face. A polygon's vertices run counter-clockwise about its normal.
 fn face_vertex(face: Face, k: u32) -> vec3f {
     var local_vertex = vec3f(f32(k == 1u || k == 2u), f32(k >= 2u), 0.0);
-    if face.first != NONE {
+    if face.first == CYLINDER {
+        local_vertex = vec3f(sin_cos(f32(k) / f32(face.count)).yx, 0.0);
+    } else if face.first != NONE {
         local_vertex = geometry[face.first + k].point;
     }
     return face.origin + face.axes * local_vertex;

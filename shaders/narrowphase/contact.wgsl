@@ -45,16 +45,7 @@ fn flipped(c: Contact) -> Contact {
     );
 }
 
-// The closest points of two segments with unit directions `a` and `b`: the (s, t) within
-// ±`half_lengths` that bring s · a closest to offset + t · b.
-fn closest_on_segments(a: vec3f, b: vec3f, offset: vec3f, half_lengths: vec2f) -> vec2f {
-    let cosine = dot(a, b);
-    let perpendicular = cross(a, b);
-    let unclamped = dot(cross(offset, b), perpendicular) / max(dot(perpendicular, perpendicular), 1e-10);
-    let t = clamp(
-        clamp(unclamped, -half_lengths.x, half_lengths.x) * cosine - dot(offset, b),
-        -half_lengths.y,
-        half_lengths.y,
-    );
-    return vec2f(clamp(t * cosine + dot(offset, a), -half_lengths.x, half_lengths.x), t);
+// The same contact with its points moved by `offset`.
+fn translated(c: Contact, offset: vec3f) -> Contact {
+    return Contact(c.normal, c.x + offset.x, c.y + offset.y, c.z + offset.z, c.separation);
 }

@@ -161,7 +161,7 @@ fn collide_triangle(
     }
     var overlap = face_overlap(shape, triangle, closest, margin, clip_slack(shape, triangle));
     if is_exact {
-        overlap = add_witness(overlap, closest, margin);
+        overlap = add_witness(overlap, closest, margin, witness_tolerance(shape, triangle));
     } else if closest.distance > plane.distance + CONTACT_MARGIN {
         // The shape is far under the plane without being as deep in the triangle: it is beside it.
         return;

@@ -7,9 +7,10 @@
 #import common/activity
 #import common/math
 #import broadphase/manifold_slots
+#import geometry/convex_shape
 
 // Lists of pair indices, each `capacities.pairs` long. This kernel fills five: round–round,
-// box–round, box–box, pairs with a hull, and pairs with a mesh. `convex.wgsl` fills a sixth.
+// box–round, box–box, pairs that need GJK, and pairs with a mesh. `convex.wgsl` fills a sixth.
 var<storage, read_write> worklists: array<u32>;
 
 @compute @workgroup_size(WORKGROUP)
@@ -41,10 +42,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let radii = vec2f(colliders[pair.a].radius, colliders[pair.b].radius);
+    let max_angle = max_recycled_angle(colliders[pair.a], colliders[pair.b]);
     var is_recycled = has(params.features, FEATURE_CONTACT_RECYCLING) && !is_trigger;
     for (var k = 0u; is_recycled && k < min(part_count(pair), MESH_BATCH_SIZE); k++) {
         is_recycled = has(manifolds[manifold_slot(i + k)].flags, MANIFOLD_BUILT)
-            && recycle(manifold_slot(i + k), pair, radii);
+            && recycle(manifold_slot(i + k), pair, radii, max_angle);
     }
     if is_recycled {
         return;
@@ -53,7 +55,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if has(shape_flags, COLLIDER_MESH) {
         worklists[4u * capacities.pairs + atomicAdd(&atomic_status.mesh_count, 1u)] = i;
         return;
-    } else if has(shape_flags, COLLIDER_HULL) {
+    } else if has(shape_flags, COLLIDER_HULL) || has_large_shape(colliders[pair.a], colliders[pair.b]) {
         worklists[3u * capacities.pairs + atomicAdd(&atomic_status.convex_count, 1u)] = i;
         return;
     }
@@ -78,8 +80,20 @@ fn link_manifold(link: Pair) -> Manifold {
     return m;
 }
 
+// The angle by which two colliders may turn against each other while their contact points are kept.
+//
+// A cylinder's points are not fixed in it: they move over its side as it rolls, and around its rim
+// as it tips. And on a very large round shape no points are kept, because the offset between the
+// centres, from which the separations would follow, is too coarse.
+fn max_recycled_angle(a: Collider, b: Collider) -> f32 {
+    if round_radius(a) > FLAT_RADIUS_RATIO * b.bounding_radius || round_radius(b) > FLAT_RADIUS_RATIO * a.bounding_radius {
+        return 0.0;
+    }
+    return select(FAR, CYLINDER_RECYCLE_MAX_ANGLE, a.geometry_offset == CYLINDER || b.geometry_offset == CYLINDER);
+}
+
 // Returns whether the manifold can be kept, and if so updates its separations.
-fn recycle(slot: u32, pair: Pair, radii: vec2f) -> bool {
+fn recycle(slot: u32, pair: Pair, radii: vec2f, max_angle: f32) -> bool {
     let m = manifolds[slot];
     let a = states[pair.body_a];
     let b = states[pair.body_b];
@@ -102,6 +116,8 @@ fn recycle(slot: u32, pair: Pair, radii: vec2f) -> bool {
         let rotation_speed = length(a.angular_velocity) * body_a.radius
             + length(b.angular_velocity) * body_b.radius;
         drift += (distance(a.velocity, b.velocity) + rotation_speed) * params.timestep;
+    } else if relative_angle >= max_angle {
+        return false;
     }
     // sin²(θ / 2), for the larger of the two bodies' rotations θ.
     let sin_squared = max(dot(undo_a.xyz, undo_a.xyz), dot(undo_b.xyz, undo_b.xyz));

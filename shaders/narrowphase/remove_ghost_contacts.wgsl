@@ -29,7 +29,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let collider = colliders[contact.collider];
-    let tolerance = select(GHOST_TOLERANCE_FLAT, GHOST_TOLERANCE_ROUND, collider.radius > 0.0);
+    let tolerance = select(GHOST_TOLERANCE_FLAT, GHOST_TOLERANCE_ROUND, round_radius(collider) > 0.0);
     let first = body_pair_offsets[collider.body];
     var is_ghost = false;
     for (var k = first; k < min(body_pair_offsets[collider.body + 1u], first + MAX_SEAM_PAIRS); k++) {

@@ -1,10 +1,11 @@
 // Draws colliders into the G-buffer, into the shadow map, or as translucent shapes ("glass") over
 // the lit picture.
 //
-// A box, a sphere or a capsule is rasterised as its oriented bounding box. For the round ones the
-// fragment shader casts a ray at the shape inside, so they are exactly round at any size. Hulls and
-// meshes are rasterised as triangles. `src/render/draws.rs` pairs the entry points.
+// A box, a sphere, a capsule or a cylinder is rasterised as its oriented bounding box. For the round
+// ones the fragment shader casts a ray at the shape inside, so they are exactly round at any size.
+// Hulls and meshes are rasterised as triangles. `src/render/draws.rs` pairs the entry points.
 
+#import geometry/cylinder
 #import render/coloring
 #import render/triangles
 #import render/id_buffer
@@ -109,10 +110,26 @@ fn hit_box(in: ColliderVertex) -> PixelHit {
     return PixelHit(in.point, axis * signs_nonzero(in.local), min3(inset + axis * FAR), false);
 }
 
-// Intersects the line through the fragment with a sphere or a capsule. For a capsule that is the
-// intersection with one sphere on its axis, the one that the line enters first.
+// Intersects the line through the fragment with a cylinder. `d` is `direction` in its frame. The
+// outlines are its rims, and the seams in the two coordinate planes through its axis.
+fn hit_cylinder(in: ColliderVertex, direction: vec3f, d: vec3f) -> PixelHit {
+    let entry = cylinder_entry(in.half, in.local, d);
+    let t = select(entry.t, 0.0, entry.t == FAR);
+    let local = in.local + d * t;
+    let side_inset = (1.0 - length(local.xz / in.half.xz)) * min(in.half.x, in.half.z);
+    let rim_distance = max(side_inset, in.half.y - abs(local.y));
+    let edge_distance = min3(vec3f(abs(local.xz), rim_distance));
+    return PixelHit(in.point + direction * t, entry.normal, edge_distance, entry.t == FAR);
+}
+
+// Intersects the line through the fragment with a round shape, which is a cylinder if it has no
+// radius. For a capsule that is the intersection with one sphere on its axis, the one that the line
+// enters first.
 fn hit_round(in: ColliderVertex, direction: vec3f) -> PixelHit {
     let d = rotate(conjugate(in.rotation), direction);
+    if in.radius == 0.0 {
+        return hit_cylinder(in, direction, d);
+    }
     // The fragment, measured from that sphere's centre.
     let origin = in.local - UP * capsule_entry_height(in.local, d, in.half.y, in.radius);
 

@@ -6,12 +6,14 @@
 #import render/triangles
 #import render/lines
 
-// The outline of a box, a sphere or a capsule.
+// The outline of a box, a sphere, a capsule or a cylinder.
 @vertex
 fn wireframe(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> LineVertex {
     let placed = place_collider(instance);
     var ends = capsule_loop_edge(segment_of(vertex), placed.radius, placed.half.y);
-    if placed.radius == 0.0 {
+    if colliders[instances[instance]].geometry_offset == CYLINDER {
+        ends = cylinder_edge(segment_of(vertex), placed.half);
+    } else if placed.radius == 0.0 {
         let signs = cube_edge(segment_of(vertex));
         ends = mat2x3f(signs[0] * placed.half, signs[1] * placed.half);
     }

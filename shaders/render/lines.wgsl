@@ -121,3 +121,10 @@ fn capsule_loop_edge(edge: u32, radius: f32, half_length: f32) -> mat2x3f {
         capsule_loop_vertex(loop_index, index + 1u, radius, half_length),
     );
 }
+
+// The same for a cylinder: a capsule's loops, stretched to its cross-section and cut off at its caps.
+fn cylinder_edge(edge: u32, half: vec3f) -> mat2x3f {
+    let ends = capsule_loop_edge(edge, 1.0, half.y);
+    let scale = vec3f(half.x, 1.0, half.z);
+    return mat2x3f(clamp(ends[0] * scale, -half, half), clamp(ends[1] * scale, -half, half));
+}

@@ -52,8 +52,8 @@ pub enum Shape {
 /// A collider's shape after scaling, in its body's frame.
 ///
 /// A primitive is a rounded box: every point within `radius` of a core box. A box has no radius, a
-/// sphere's core is a point, and a capsule's is a segment along Y. For a hull or a mesh the core
-/// box only bounds the shape, which is stretched by `scale`.
+/// sphere's core is a point, and a capsule's is a segment along Y. A cylinder is inscribed in
+/// its core box. For a hull or a mesh that box only bounds the shape, which is stretched by `scale`.
 #[derive(Debug, Clone, Copy)]
 pub struct Solid<'a> {
     pub center: Vec3,
@@ -67,13 +67,13 @@ pub struct Solid<'a> {
 }
 
 impl<'a> Solid<'a> {
-    /// The unscaled polyhedron of a convex hull or a cylinder.
+    /// The unscaled polyhedron of a convex hull.
     pub fn hull(&self) -> Option<&'a Polyhedron> {
-        match self.shape {
-            Shape::Cylinder { .. } => Some(&ConvexHull::cylinder().0),
-            Shape::Convex(hull) => Some(&hull.0),
-            _ => None,
-        }
+        if let Shape::Convex(hull) = self.shape { Some(&hull.0) } else { None }
+    }
+
+    pub fn is_cylinder(&self) -> bool {
+        matches!(self.shape, Shape::Cylinder { .. })
     }
 
     pub fn mesh(&self) -> Option<&'a MeshData> {
@@ -82,6 +82,9 @@ impl<'a> Solid<'a> {
 
     /// The radius of a sphere about `center` that contains the shape.
     pub fn bounding_radius(&self) -> f32 {
+        if self.is_cylinder() {
+            return self.half.x.max(self.half.z).hypot(self.half.y);
+        }
         let of_hull = |hull: &Polyhedron| hull.outer_radius * self.scale.abs().max_element();
         self.hull().map_or(f32::MAX, of_hull).min(self.half.length() + self.radius)
     }
@@ -149,7 +152,7 @@ impl Collider {
         Self::new(Shape::Capsule { radius, height })
     }
 
-    /// A cylinder along Y. It collides as a prism of 32 sides.
+    /// A cylinder along Y. A [scale](Self::scale) that differs along X and Z makes it elliptic.
     pub fn cylinder(radius: f32, height: f32) -> Self {
         Self::new(Shape::Cylinder { radius, height })
     }
@@ -216,7 +219,7 @@ impl Collider {
     /// is never sheared, and a radius takes the largest factor across it.
     pub(crate) fn solid(&self, body_scale: Vec3) -> Solid<'_> {
         let rotation = self.rotation.normalize();
-        let mut scale = inherited_scale(body_scale, rotation) * self.scale;
+        let scale = inherited_scale(body_scale, rotation) * self.scale;
         let abs_scale = scale.abs();
         let (local_center, half, radius) = match &self.shape {
             Shape::Box { size } => (Vec3::ZERO, 0.5 * size * abs_scale, 0.0),
@@ -226,8 +229,7 @@ impl Collider {
                 (Vec3::ZERO, Vec3::Y * (0.5 * height * abs_scale.y - radius).max(0.0), radius)
             }
             &Shape::Cylinder { radius, height } => {
-                scale = abs_scale * Vec3::new(radius, height, radius);
-                (Vec3::ZERO, scale * Vec3::new(1.0, 0.5, 1.0), 0.0)
+                (Vec3::ZERO, Vec3::new(radius, 0.5 * height, radius) * abs_scale, 0.0)
             }
             Shape::Convex(hull) => (hull.0.centroid, hull.0.half * abs_scale, 0.0),
             Shape::Mesh { mesh, .. } => (mesh.0.center, mesh.0.half * abs_scale, 0.0),

@@ -89,7 +89,12 @@ fn volume_and_inertia(solid: &Solid) -> (f64, DMat3) {
         return (hull.volume * volume_scale, inertia);
     }
     let (half, r) = (solid.half.as_dvec3(), f64::from(solid.radius));
-    if r == 0.0 {
+    if solid.is_cylinder() {
+        // The mean square of a coordinate is a² / 4 along a semi-axis a, and h² / 3 along the axis.
+        let volume = 2.0 * PI * half.element_product();
+        let squares = half * half / DVec3::new(4.0, 3.0, 4.0);
+        return (volume, DMat3::from_diagonal((squares.yzx() + squares.zxy()) * volume));
+    } else if r == 0.0 {
         // A box.
         let (volume, squares) = (8.0 * half.element_product(), half * half);
         return (volume, DMat3::from_diagonal((squares.yzx() + squares.zxy()) * volume / 3.0));

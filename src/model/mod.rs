@@ -33,7 +33,7 @@ pub use collider::{Collider, Shape};
 pub(crate) use collider::{Solid, inherited_scale};
 pub use force::{ConstantForce, ForceMode};
 pub use hull::ConvexHull;
-pub(crate) use hull::{Polyhedron, cylinder_rim, edges_of};
+pub(crate) use hull::{Polyhedron, edges_of};
 pub(crate) use joint::SolverAxes;
 pub use joint::{Drive, Joint, JointAxis, JointKind, JointLimits, Motor, Spring};
 pub use mass::MassProperties;

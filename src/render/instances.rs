@@ -11,7 +11,7 @@ use crate::{BodyKind, World};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ShapeKind {
     Box,
-    /// A sphere or a capsule.
+    /// A sphere, a capsule or a cylinder.
     Round,
     /// A convex hull that is drawn with this many triangles: one for each edge of each face. The
     /// count is rounded up, so that hulls of similar sizes share a draw.
@@ -75,7 +75,7 @@ impl Instances {
                     (hull.faces.iter().map(Vec::len).sum::<usize>() as u32).next_multiple_of(24),
                 ),
                 (_, Some(mesh)) => ShapeKind::Mesh(mesh.triangles.len() as u32),
-                _ if solid.radius == 0.0 => ShapeKind::Box,
+                _ if solid.radius == 0.0 && !solid.is_cylinder() => ShapeKind::Box,
                 _ => ShapeKind::Round,
             };
             let role = match body.kind {

@@ -10,6 +10,7 @@ mod characters;
 mod cli;
 mod compare;
 mod contact;
+mod cylinders;
 mod determinism;
 mod editing;
 mod error_parts;

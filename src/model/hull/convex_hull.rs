@@ -1,17 +1,14 @@
-//! The public convex hull, its stored form, and the hull that stands in for a cylinder.
+//! The public convex hull and its stored form.
 
-use std::f32::consts::TAU;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use glam::{DVec3, Vec3, vec3};
+use glam::{DVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::build::{hull_of, simplify};
 use super::polyhedron::{Polyhedron, triangle_fans};
 use crate::error::{Invalid, Result};
 use crate::model::limits::{self, MAX_HULL_VERTICES};
-
-const CYLINDER_SIDES: u32 = 32;
 
 /// The smallest convex shape around some points, to give to
 /// [`Collider::convex`](crate::Collider::convex).
@@ -103,19 +100,4 @@ impl ConvexHull {
         let flat = || Invalid::new("points", "is flat, but a hull needs some volume");
         hull.map(|hull| Self(Arc::new(hull))).ok_or_else(flat)
     }
-
-    /// The prism that all cylinders share, with radius 1 and height 1 along Y.
-    pub(crate) fn cylinder() -> &'static Self {
-        static CYLINDER: LazyLock<ConvexHull> = LazyLock::new(|| {
-            ConvexHull::new(cylinder_rim(1.0, -0.5).chain(cylinder_rim(1.0, 0.5)))
-                .expect("a prism has volume")
-        });
-        &CYLINDER
-    }
-}
-
-/// The vertices of a cylinder's rim, at height `y`.
-pub fn cylinder_rim(radius: f32, y: f32) -> impl Iterator<Item = Vec3> {
-    let angles = (0..CYLINDER_SIDES).map(|i| TAU * i as f32 / CYLINDER_SIDES as f32);
-    angles.map(move |angle| vec3(radius * angle.sin(), y, radius * angle.cos()))
 }

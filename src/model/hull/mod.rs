@@ -4,5 +4,5 @@ mod build;
 mod convex_hull;
 mod polyhedron;
 
-pub use convex_hull::{ConvexHull, cylinder_rim};
+pub use convex_hull::ConvexHull;
 pub use polyhedron::{Polyhedron, edges_of};

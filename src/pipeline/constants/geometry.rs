@@ -1,4 +1,4 @@
-//! Constants of convex hulls, triangle meshes and GJK.
+//! Constants of convex hulls, cylinders, triangle meshes and GJK.
 
 use super::NONE;
 use crate::pipeline::wgsl::constants;
@@ -26,4 +26,33 @@ constants! {
     /// A shape cast ends within this many metres of its goal. GJK treats distances that differ by
     /// less as equal.
     CAST_TOLERANCE: f32 = 5e-5;
+    /// The `geometry_offset` of a cylinder, which its half extents describe without any words.
+    CYLINDER: u32 = NONE - 2;
+    /// An edge or a face counts as perpendicular to GJK's normal within this slope, which is a few
+    /// times that normal's error on a curved surface.
+    LEVEL_SLOPE: f32 = 3e-3;
+    /// The steps of Newton's method that refine the normal on a cylinder.
+    REFINE_ITERATIONS: u32 = 3;
+    /// The most that one of those steps turns the normal about either tangent, in radians.
+    MAX_REFINE_TURN: f32 = 0.05;
+    /// A cap that slopes by less than this has no deepest point, as rounding would choose it.
+    FLAT_CAP_SLOPE: f32 = 2e-5;
+    /// The points on a cap's rim that are clipped against a polygon.
+    RIM_POINTS: u32 = 4;
+    /// The same against another cap, where the chords between them stand for the rim.
+    RIM_POINTS_ON_CAP: u32 = 12;
+    /// A cylinder's line of contact may lie this fraction of its radius beside a face. It is above
+    /// sin 1°, by which snapping to the face's normal can move the line.
+    SIDE_SLACK: f32 = 0.02;
+    /// A manifold with a cylinder is recycled until its bodies have turned against each other by
+    /// this many radians, which is 0.1°.
+    CYLINDER_RECYCLE_MAX_ANGLE: f32 = 1.75e-3;
+    /// A round shape is large if its radius is more than this many times the other shape's bounding
+    /// radius. Its surface is then replaced by a flat patch.
+    LARGE_RADIUS_RATIO: f32 = 2.0;
+    /// How far a large surface may fall away from its patch, as a fraction of that bounding radius.
+    PATCH_SAG: f32 = 0.002;
+    /// 1 / (2 `PATCH_SAG`). Above this ratio of the radii, the patch under the small shape's centre
+    /// covers all of that shape.
+    FLAT_RADIUS_RATIO: f32 = 250.0;
 }

@@ -117,6 +117,7 @@ flags! {
     ColliderFlags as COLLIDER {
         /// Friction differs along and across `Collider::friction_direction`.
         ANISOTROPIC = 1 << 10;
+        /// A convex hull, or a cylinder if the `geometry_offset` is `CYLINDER`. Both collide by GJK.
         HULL = 1 << 11;
         MESH = 1 << 12;
         /// Spheres roll on this mesh's interpolated vertex normals.

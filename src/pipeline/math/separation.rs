@@ -5,6 +5,7 @@ use glam::{Vec3, Vec4};
 
 use super::vectors::rotate;
 use crate::pipeline::buffers::Memory;
+use crate::pipeline::constants::geometry::{FLAT_RADIUS_RATIO, LARGE_RADIUS_RATIO};
 use crate::pipeline::flags::{ManifoldFlags, StateFlags};
 use crate::pipeline::records::{Body, Collider, Manifold, Pair, State};
 
@@ -62,4 +63,11 @@ pub fn sides_of<'a>(pair: &Pair, memory: &'a Memory) -> [Side<'a>; 2] {
 pub fn center_offset(a: Side, b: Side) -> Vec3 {
     let center = |side: Side| rotate(side.state.rotation, side.body.center_of_mass);
     (b.state.position - a.state.position) + (center(b) - center(a))
+}
+
+/// The radius above which a round shape is large for a collider of these dimensions. A sphere needs
+/// no flat patch to rest on, and takes one only for its precision.
+pub fn min_large_radius(half_extents: Vec3, bounding_radius: f32) -> f32 {
+    bounding_radius
+        * if half_extents == Vec3::ZERO { FLAT_RADIUS_RATIO } else { LARGE_RADIUS_RATIO }
 }

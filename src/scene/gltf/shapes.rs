@@ -9,7 +9,6 @@ use super::frame::Frame;
 use super::schema::{Geometry, Plane, Shape, Tapered};
 use super::source::{Source, item};
 use crate::io::{Parsed, Soup};
-use crate::model::cylinder_rim;
 use crate::{Collider, ConvexHull};
 
 /// The width and the depth, in metres, of the box that stands in for an infinite plane.
@@ -234,4 +233,12 @@ fn hull(points: &[Vec3], reason: Option<&'static str>) -> Parsed<Converted> {
         .is_simplified()
         .then_some("its hull is past the limit of 255 triangles, and was simplified");
     Ok((Collider::convex(&hull), [reason, thickening, simplified].into_iter().flatten().collect()))
+}
+
+/// The vertices of a rim at height `y`, for the hull that stands in for a tapered or sheared
+/// cylinder.
+fn cylinder_rim(radius: f32, y: f32) -> impl Iterator<Item = Vec3> {
+    const SIDES: u32 = 32;
+    let angles = (0..SIDES).map(|i| TAU * i as f32 / SIDES as f32);
+    angles.map(move |angle| Vec3::new(radius * angle.sin(), y, radius * angle.cos()))
 }

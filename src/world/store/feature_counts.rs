@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::model::{Body, BodyKind};
 use crate::pipeline::flags::{Features, flags_where};
+use crate::pipeline::math::separation::min_large_radius;
 
 /// Keeps a float's exponent and two bits of its mantissa, which gives four size classes per octave.
 const WIDTH_CLASS_MASK: u32 = !0 << 21;
@@ -14,6 +15,7 @@ pub struct FeatureCounts {
     boxes: isize,
     /// Colliders with a radius, such as spheres and capsules.
     round_shapes: isize,
+    /// Convex hulls and cylinders.
     hulls: isize,
     meshes: isize,
     /// Solid colliders of bodies that are not dynamic. Ghost contacts need a seam between two.
@@ -25,6 +27,10 @@ pub struct FeatureCounts {
     pub reporting_bodies: isize,
     /// A histogram of the colliders' widths, keyed by the masked bits of the width.
     widths: BTreeMap<u32, isize>,
+    /// Histograms of the colliders' radii, and of the radii above which a round shape is large for
+    /// them. The keys are the floats' bits, which sort as the floats do.
+    radii: BTreeMap<u32, isize>,
+    min_large_radii: BTreeMap<u32, isize>,
 }
 
 impl FeatureCounts {
@@ -36,6 +42,7 @@ impl FeatureCounts {
         for (collider, solid) in body.colliders.iter().zip(body.shapes()) {
             *match (solid.hull(), solid.mesh()) {
                 (Some(_), _) => &mut self.hulls,
+                _ if solid.is_cylinder() => &mut self.hulls,
                 (_, Some(_)) => &mut self.meshes,
                 _ if solid.radius == 0.0 => &mut self.boxes,
                 _ => &mut self.round_shapes,
@@ -45,14 +52,21 @@ impl FeatureCounts {
             self.bouncy_colliders += change * isize::from(collider.material.bounciness > 0.0);
             let width = 2.0 * (solid.half.max_element() + solid.radius);
             *self.widths.entry(width.to_bits() & WIDTH_CLASS_MASK).or_default() += change;
+            tally(&mut self.radii, solid.radius, change);
+            let min_large_radius = min_large_radius(solid.half, solid.bounding_radius());
+            tally(&mut self.min_large_radii, min_large_radius, change);
         }
     }
 
     pub fn features(&self) -> Features {
+        // A pair with a large round shape goes to the kernel for hulls.
+        let has_large_round_shape = (self.radii.keys().next_back())
+            .zip(self.min_large_radii.keys().next())
+            .is_some_and(|(largest, threshold)| largest > threshold);
         let counts = [
             (self.boxes, Features::BOXES),
             (self.round_shapes, Features::ROUND_SHAPES),
-            (self.hulls, Features::HULLS),
+            (self.hulls + isize::from(has_large_round_shape), Features::HULLS),
             (self.meshes, Features::MESHES),
             (self.non_dynamic_colliders - 1, Features::GHOST_REMOVAL),
             (self.ccd_bodies, Features::CCD),
@@ -72,5 +86,14 @@ impl FeatureCounts {
             4 * cumulative > self.boxes + self.round_shapes + self.hulls + self.meshes
         });
         class.map_or(1.0, |(&bits, _)| f32::from_bits(bits))
+    }
+}
+
+/// Changes the count of a value that is not negative, and forgets the value when that is zero.
+fn tally(histogram: &mut BTreeMap<u32, isize>, value: f32, change: isize) {
+    let count = histogram.entry(value.to_bits()).or_default();
+    *count += change;
+    if *count == 0 {
+        histogram.remove(&value.to_bits());
     }
 }

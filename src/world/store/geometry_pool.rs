@@ -9,6 +9,7 @@ use std::sync::Arc;
 use crate::backend::engine::STEPS_IN_FLIGHT;
 use crate::model::{Shape, Solid};
 use crate::pipeline::constants::NONE;
+use crate::pipeline::constants::geometry::CYLINDER;
 use crate::pipeline::records::GeometryWord;
 use crate::world::upload::geometry_words;
 
@@ -42,10 +43,11 @@ pub struct GeometryPool {
 
 impl GeometryPool {
     /// Adds a reference to a shape, and queues its upload if it is new. Returns its offset, or
-    /// `NONE` for a primitive, which has no geometry.
+    /// for a shape with no geometry `CYLINDER` or else `NONE`.
     pub fn acquire(&mut self, solid: &Solid) -> u32 {
         let key = match solid.shape {
             Shape::Mesh { mesh, smooth } => (Arc::as_ptr(&mesh.0).addr(), [u32::from(*smooth); 3]),
+            Shape::Cylinder { .. } => return CYLINDER,
             _ => match solid.hull() {
                 Some(hull) => {
                     (std::ptr::from_ref(hull).addr(), solid.scale.to_array().map(f32::to_bits))
@@ -58,9 +60,9 @@ impl GeometryPool {
         start
     }
 
-    /// Drops a reference, once the steps in flight are done. `NONE` is ignored.
+    /// Drops a reference, once the steps in flight are done. `NONE` and `CYLINDER` are ignored.
     pub fn release(&mut self, start: u32) {
-        if start != NONE {
+        if start < CYLINDER {
             self.pending_releases.push_back((start, self.steps));
         }
     }

@@ -74,7 +74,7 @@ pub fn collider(collider: &model::Collider, solid: &Solid, layer: u32) -> Collid
     let flags = [
         (material.friction_direction2.try_normalize().is_some(), ColliderFlags::ANISOTROPIC),
         (collider.is_trigger, ColliderFlags::TRIGGER),
-        (solid.hull().is_some(), ColliderFlags::HULL),
+        (solid.hull().is_some() || solid.is_cylinder(), ColliderFlags::HULL),
         (solid.mesh().is_some(), ColliderFlags::MESH),
         (matches!(solid.shape, Shape::Mesh { smooth: true, .. }), ColliderFlags::SMOOTH),
     ];

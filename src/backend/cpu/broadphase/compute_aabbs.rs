@@ -9,6 +9,7 @@ use crate::backend::cpu::common::par_for_each;
 use crate::backend::cpu::geometry::convex_shape::{core_radius, filter_flags};
 use crate::backend::cpu::geometry::storage::Hull;
 use crate::pipeline::buffers::Memory;
+use crate::pipeline::constants::geometry::CYLINDER;
 use crate::pipeline::constants::narrowphase::CONTACT_MARGIN;
 use crate::pipeline::constants::{FAR, NONE};
 use crate::pipeline::flags::{BodyFlags, Features};
@@ -66,6 +67,10 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
 
 /// How far the collider extends from its centre along the negative world axes, and the positive.
 fn world_extents(collider: &Collider, geometry: &[GeometryWord], axes: &Mat3) -> [Vec3; 2] {
+    if collider.geometry_offset == CYLINDER {
+        let Mat3 { x_axis, y_axis, z_axis } = axes.mul_diagonal_scale(collider.half_extents);
+        return [y_axis.abs() + (x_axis * x_axis + z_axis * z_axis).map(f32::sqrt); 2];
+    }
     let Some(hull) = Hull::of(collider, geometry) else {
         return [axes.abs() * collider.half_extents + collider.radius; 2];
     };

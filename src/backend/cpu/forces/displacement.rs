@@ -8,6 +8,7 @@ use std::f32::consts::PI;
 use glam::{Mat3, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles, Vec4, vec2, vec3, vec4};
 
 use crate::backend::cpu::geometry::storage::Hull;
+use crate::pipeline::constants::geometry::CYLINDER;
 use crate::pipeline::math::sign_nonzero;
 use crate::pipeline::records::{Collider, GeometryWord};
 
@@ -29,9 +30,9 @@ pub struct Displacement {
 }
 
 /// The displacement of one piece of a collider. The piece has the half extents `half` along the
-/// collider's `axes`. A piece of a box is taken about its own centre. A piece of a capsule lies at
-/// `axial_offset` along the axis, and is taken about the capsule's centre. Other shapes are one
-/// piece.
+/// collider's `axes`. A piece of a box or a cylinder is taken about its own centre. A piece of a
+/// capsule lies at `axial_offset` along the axis, and is taken about the capsule's centre. Other
+/// shapes are one piece.
 pub fn piece_displacement(
     collider: &Collider,
     geometry: &[GeometryWord],
@@ -42,6 +43,8 @@ pub fn piece_displacement(
 ) -> Displacement {
     if let Some(hull) = Hull::of(collider, geometry) {
         hull_displacement(hull, axes, level.min(collider.bounding_radius))
+    } else if collider.geometry_offset == CYLINDER {
+        cylinder_displacement(&axes.mul_diagonal_scale(half), half, level)
     } else if collider.radius == 0.0 {
         box_displacement(&axes.mul_diagonal_scale(half), half, level)
     } else if collider.half_extents.y == 0.0 {
@@ -107,6 +110,54 @@ fn hull_displacement(hull: Hull, axes: &Mat3, level: f32) -> Displacement {
         }
     }
     sum.moment.y += level * sum.volume;
+    sum
+}
+
+/// The columns of `half_axes` are the cylinder's semi-axes, with its half axis in the middle. It is
+/// integrated in strips, at q along `uphill`, that are wet up to s along `axis`.
+fn cylinder_displacement(half_axes: &Mat3, half: Vec3, level: f32) -> Displacement {
+    let axis = half_axes.y_axis * sign_nonzero(half_axes.y_axis.y);
+    let gradient = half_axes.row(1).xz();
+    // The heights that a unit of q and a unit of s gain.
+    let rise = vec2(gradient.length(), axis.y).max(Vec2::splat(1e-7 * half.min_element()));
+    let unit_volume = half.element_product();
+    let mut sum = Displacement::default();
+    if level.abs() >= rise.element_sum() {
+        sum.volume = if level > 0.0 { 2.0 * PI * unit_volume } else { 0.0 };
+        return sum;
+    }
+    let steepest = if gradient.length() >= rise.x { gradient / rise.x } else { Vec2::X };
+    let uphill = half_axes.x_axis * steepest.x + half_axes.z_axis * steepest.y;
+    let across = half_axes.z_axis * steepest.x - half_axes.x_axis * steepest.y;
+    // The (q, s) at which the level enters the square and leaves it.
+    let [entry, exit] = [rise.perp(), -rise.perp()]
+        .map(|offset| ((level + offset) / rise).clamp(Vec2::NEG_ONE, Vec2::ONE));
+    let unit_area = across.cross(uphill * (exit.x - entry.x) + axis * (exit.y - entry.y)).length();
+
+    // Two panels for the strips that are wet throughout, and two for those that the level cuts.
+    let parts = [(vec2(-1.0, 1.0), vec2(entry.x, 1.0), 0.0), (entry, exit, unit_area)];
+    for (start, end, unit_area) in parts {
+        for panel in [0.0, 1.0] {
+            let x = 0.5 * (GAUSS_POINTS + panel);
+            let (t, dt) = (x * x * (3.0 - 2.0 * x), 3.0 * x * (1.0 - x) * GAUSS_WEIGHTS);
+            let change = end - start;
+            let (q, s) = (start.x + change.x * t, start.y + change.y * t);
+            let half_width_squared = ((1.0 - q) * (1.0 + q)).max(Vec4::ZERO);
+            let width = 2.0 * half_width_squared.sqrt() * dt;
+            let volume = width * (s + 1.0) * (change.x * unit_volume);
+            sum.volume += volume.element_sum();
+            sum.moment += uphill * volume.dot(q) + axis * volume.dot(0.5 * (s - 1.0));
+
+            let area = width * unit_area;
+            let (strip_x, strip_z) = (q * uphill.x + s * axis.x, q * uphill.z + s * axis.z);
+            let over_waterplane =
+                |integrands: [Vec4; 3]| Vec3::from(integrands.map(|f| area.dot(f)));
+            sum.waterplane += over_waterplane([Vec4::ONE, strip_x, strip_z]);
+            sum.waterplane_inertia +=
+                over_waterplane([strip_x * strip_x, strip_x * strip_z, strip_z * strip_z])
+                    + across.xxz() * across.xzz() * (area.dot(half_width_squared) / 3.0);
+        }
+    }
     sum
 }
 

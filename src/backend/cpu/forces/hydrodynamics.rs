@@ -8,6 +8,7 @@ use glam::{Mat3, Quat, UVec3, Vec3, Vec3Swizzles, uvec3, vec3};
 
 use super::displacement::{Displacement, piece_displacement};
 use crate::pipeline::constants::forces::ROUND_LEVER_FRACTION;
+use crate::pipeline::constants::geometry::CYLINDER;
 use crate::pipeline::flags::ColliderFlags;
 use crate::pipeline::math::waves::sample_water;
 use crate::pipeline::math::{off_diagonal_of, rotate};
@@ -46,20 +47,28 @@ impl HydroSums {
         params: &Params,
     ) {
         let center = rotate(state.rotation, collider.center - body.center_of_mass);
+        let is_cylinder = collider.geometry_offset == CYLINDER;
+        let is_circular = is_cylinder && collider.half_extents.x == collider.half_extents.z;
         let axes = Mat3::from_quat(state.rotation * collider.rotation);
+        let axes = if is_circular { without_roll(axes) } else { axes };
         let size = 2.0 * (collider.half_extents + collider.radius);
         let counts = piece_counts(collider, size, params);
         let piece_half = 0.5 * size / counts.as_vec3();
         let is_round = collider.radius > 0.0;
         // A disc has ¾ of the variance of the square around it.
-        let footprint = footprint_covariance(&axes.mul_diagonal_scale(piece_half))
+        let spread = if is_cylinder { Vec3::splat(0.75_f32.sqrt()).with_y(1.0) } else { Vec3::ONE };
+        let footprint = footprint_covariance(&axes.mul_diagonal_scale(piece_half * spread))
             * if is_round { 0.75 } else { 1.0 };
         // The mean squared lever arm along each axis. Only a part of the radius counts.
         let (extent, offset) = (
-            collider.half_extents + ROUND_LEVER_FRACTION * collider.radius,
+            collider.half_extents * spread + ROUND_LEVER_FRACTION * collider.radius,
             axes.transpose() * center,
         );
         let arms_squared = extent * extent / 3.0 + offset * offset;
+        // The same holds for a circular cylinder, but only as it spins about its axis.
+        let spin_relief =
+            f32::from(is_circular) * (1.0 - ROUND_LEVER_FRACTION.powi(2)) * extent.x * extent.x
+                / 3.0;
         for n in 0..counts.element_product() {
             let index = uvec3(n % counts.x, n / counts.x % counts.y, n / (counts.x * counts.y));
             let local_center = (2.0 * index.as_vec3() + 1.0 - counts.as_vec3()) * piece_half;
@@ -101,10 +110,14 @@ impl HydroSums {
 
             // Along each axis, the frontal area is the submerged volume over the submerged length.
             let steepness = (axes.transpose() * normal).abs();
-            let draft = (collider_level + steepness.dot(collider.half_extents) + collider.radius)
-                .max(1e-3 * size.min_element());
+            let heights = steepness * collider.half_extents;
+            let half_height =
+                if is_cylinder { heights.y + heights.xz().length() } else { heights.element_sum() };
+            let draft =
+                (collider_level + half_height + collider.radius).max(1e-3 * size.min_element());
             let areas = piece.volume * size.recip().max(steepness / draft);
-            let area_moments = areas.yzx() * arms_squared.zxy() + areas.zxy() * arms_squared.yzx();
+            let area_moments = areas.yzx() * arms_squared.zxy() + areas.zxy() * arms_squared.yzx()
+                - Vec3::Y * ((areas.x + areas.z) * spin_relief);
             let [area_tensor, moment_tensor] = [areas, area_moments]
                 .map(|diagonal| axes.mul_diagonal_scale(diagonal) * axes.transpose());
             self.area_moment_diagonal += moment_tensor.diagonal();
@@ -115,16 +128,30 @@ impl HydroSums {
     }
 }
 
-/// The number of pieces along each of the collider's axes: at most 16 along a side, and about 25
-/// over a face. A capsule is cut only across its axis, and a sphere or a convex hull not at all.
-fn piece_counts(collider: &Collider, size: Vec3, params: &Params) -> UVec3 {
-    if collider.flags.contains(ColliderFlags::HULL) {
-        return UVec3::ONE;
+/// The axes turned about Y until Z is horizontal. A circular cylinder is the same in both, and the
+/// areas along these axes do not depend on its roll angle.
+fn without_roll(axes: Mat3) -> Mat3 {
+    let across = Vec3::Y.cross(axes.y_axis);
+    if across.length() < 1e-6 {
+        return axes;
     }
+    Mat3::from_cols(axes.y_axis.cross(across.normalize()), axes.y_axis, across.normalize())
+}
+
+/// The number of pieces along each of the collider's axes: at most 16 along a side, and about 25
+/// over a face. A capsule or a cylinder is cut only across its axis, and a sphere or a convex hull
+/// not at all.
+fn piece_counts(collider: &Collider, size: Vec3, params: &Params) -> UVec3 {
     let face_size = (size * size.yzx()).max_element().sqrt();
     let piece_length = params.longest_piece.max(size.max_element() / 16.0).max(face_size / 5.0);
     let counts = (size / piece_length - 0.01).ceil().max(Vec3::ONE).as_uvec3();
-    UVec3::select(collider.half_extents.cmpgt(Vec3::ZERO), counts, UVec3::ONE)
+    if collider.geometry_offset == CYLINDER {
+        uvec3(1, counts.y, 1)
+    } else if collider.flags.contains(ColliderFlags::HULL) {
+        UVec3::ONE
+    } else {
+        UVec3::select(collider.half_extents.cmpgt(Vec3::ZERO), counts, UVec3::ONE)
+    }
 }
 
 /// The covariance (xx, xz, zz) of a box's points, seen from above. The columns of `half_axes` lead

@@ -4,20 +4,10 @@
 use glam::{Vec3, vec2};
 
 use super::convex_shape::{ConvexShape, Core};
+use super::refine::{Separation, refine_separation};
 use crate::pipeline::constants::FAR;
 use crate::pipeline::constants::geometry::{CAST_TOLERANCE, MAX_GJK_ITERATIONS};
 use crate::pipeline::math::{largest_axis, saturate, sign_nonzero, signs_nonzero};
-
-/// The best separating axis of two shapes, and their distance along it.
-#[derive(Clone, Copy, Default)]
-pub struct Separation {
-    /// The unit normal, from A to B.
-    pub normal: Vec3,
-    /// Signed distance in metres, negative for an overlap.
-    pub distance: f32,
-    /// The witness point: the point of A's core that is closest to B.
-    pub point: Vec3,
-}
 
 /// A triangle in A − B. Repeated vertices make it a segment or a point.
 #[derive(Clone, Copy, Default)]
@@ -50,6 +40,9 @@ pub fn gjk_separation(
         if gap > closest.distance + CAST_TOLERANCE {
             closest = search_cores(a, b, normal, max_distance + radii);
         }
+    }
+    if (a.is_cylinder() || b.is_cylinder()) && closest.distance < max_distance + radii {
+        closest = refine_separation(a, b, &closest).unwrap_or(closest);
     }
     Separation { distance: closest.distance - radii, ..closest }
 }
@@ -149,7 +142,7 @@ impl Simplex {
 /// separation along it.
 fn shallowest_face(a: &ConvexShape, b: &ConvexShape) -> (Vec3, f32) {
     let (mut hint_a, mut hint_b) = (a.initial_hint(), b.initial_hint());
-    let normals = b.face_normals().map(|normal| -normal).chain(a.face_normals());
+    let normals = b.face_normals(a).map(|normal| -normal).chain(a.face_normals(b));
     normals.fold((Vec3::Y, -FAR), |best, normal| {
         let gap = (b.support(-normal, &mut hint_b) - a.support(normal, &mut hint_a)).dot(normal);
         if gap > best.1 + CAST_TOLERANCE { (normal, gap) } else { best }

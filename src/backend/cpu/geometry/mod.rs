@@ -2,9 +2,11 @@
 
 pub mod bvh_traverse;
 pub mod convex_shape;
+pub mod cylinder;
 pub mod gjk;
 pub mod pieces;
 pub mod raycast;
+pub mod refine;
 pub mod shape_cast;
 pub mod storage;
 pub mod support;

@@ -5,8 +5,10 @@
 use glam::{Vec3, Vec3Swizzles, vec3};
 
 use super::convex_shape::ConvexShape;
+use super::cylinder::cylinder_entry;
 use super::pieces::Pieces;
 use super::storage::{Hull, Mesh};
+use crate::pipeline::constants::geometry::CYLINDER;
 use crate::pipeline::constants::{FAR, NONE};
 use crate::pipeline::flags::ColliderFlags;
 use crate::pipeline::math::{largest_axis, sign_nonzero, signs_nonzero};
@@ -27,6 +29,9 @@ pub fn cast_ray(
         Some(hull) => ray_hull(hull, origin, d),
         None if collider.flags.contains(ColliderFlags::MESH) => {
             ray_mesh(collider, geometry, origin, d, limit, false)
+        }
+        None if collider.geometry_offset == CYLINDER => {
+            cylinder_entry(collider.half_extents, origin, d).filter(|&(t, _)| t >= 0.0)
         }
         None if collider.radius == 0.0 => ray_box(collider.half_extents, origin, d),
         None => ray_round(collider.half_extents.y, collider.radius, origin, d),

@@ -4,8 +4,9 @@
 use glam::{Mat3, Vec3};
 
 use super::convex_shape::{ConvexShape, Core};
-use super::gjk::{Separation, gjk_separation, initial_axis};
+use super::gjk::{gjk_separation, initial_axis};
 use super::pieces::{Pieces, is_back_facing};
+use super::refine::Separation;
 use crate::pipeline::constants::FAR;
 use crate::pipeline::constants::geometry::{CAST_TOLERANCE, MAX_GJK_ITERATIONS};
 use crate::pipeline::constants::narrowphase::GRAZING_OVERLAP;

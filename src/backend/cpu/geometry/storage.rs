@@ -3,7 +3,7 @@
 
 use glam::Vec3;
 
-use crate::pipeline::constants::geometry::{FACE_SHIFT, VERTEX_COUNT_SHIFT};
+use crate::pipeline::constants::geometry::{CYLINDER, FACE_SHIFT, VERTEX_COUNT_SHIFT};
 use crate::pipeline::flags::ColliderFlags;
 use crate::pipeline::records::{Collider, GeometryWord};
 
@@ -13,9 +13,7 @@ pub struct Hull<'a>(pub &'a [GeometryWord]);
 
 impl<'a> Hull<'a> {
     pub fn of(collider: &Collider, geometry: &'a [GeometryWord]) -> Option<Self> {
-        collider
-            .flags
-            .contains(ColliderFlags::HULL)
+        (collider.flags.contains(ColliderFlags::HULL) && collider.geometry_offset != CYLINDER)
             .then(|| Self(&geometry[collider.geometry_offset as usize..]))
     }
 

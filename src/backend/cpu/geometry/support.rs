@@ -1,11 +1,13 @@
 //! Support mappings of a convex shape's core: its furthest vertex in a direction, for GJK, and the
 //! face that looks most that way, for clipping. The twin of `shaders/geometry/support.wgsl`.
 
-use glam::{Mat3, Vec3, Vec3Swizzles, vec3};
+use glam::{Mat3, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles, vec3};
 
 use super::convex_shape::{ConvexShape, Core};
 use super::storage::Hull;
-use crate::pipeline::math::{first_best, largest_axis, sign_nonzero, signs_nonzero};
+use crate::pipeline::constants::geometry::{FLAT_CAP_SLOPE, RIM_POINTS};
+use crate::pipeline::constants::narrowphase::SIN_ALIGNED;
+use crate::pipeline::math::{first_best, largest_axis, sign_nonzero, signs_nonzero, sin_cos};
 use crate::pipeline::records::GeometryWord;
 
 const fn vertex(x: f32, y: f32) -> GeometryWord {
@@ -16,22 +18,38 @@ const fn vertex(x: f32, y: f32) -> GeometryWord {
 const UNIT_SQUARE: [GeometryWord; 4] =
     [vertex(0.0, 0.0), vertex(1.0, 0.0), vertex(1.0, 1.0), vertex(0.0, 1.0)];
 
-/// A convex polygon, whose vertex k is `origin` + `axes` · (local vertex k).
+/// The local outline of a face.
+#[derive(Clone, Copy)]
+pub enum Outline<'a> {
+    Polygon(&'a [GeometryWord]),
+    /// The unit circle of a cylinder's cap, with this many vertices spaced evenly on it.
+    Circle(u32),
+}
+
+/// A convex polygon, whose vertex k is `origin` + `axes` · (local vertex k), or a cylinder's cap.
 pub struct Face<'a> {
-    /// The outward normal, or zero for the segment that is a sphere's or a capsule's core.
+    /// The outward normal, or zero for a segment: a sphere's or a capsule's core, or a line along a
+    /// cylinder's side.
     pub normal: Vec3,
-    origin: Vec3,
-    axes: Mat3,
-    vertices: &'a [GeometryWord],
+    pub origin: Vec3,
+    pub axes: Mat3,
+    pub outline: Outline<'a>,
 }
 
 impl Face<'_> {
     pub fn count(&self) -> usize {
-        self.vertices.len()
+        match self.outline {
+            Outline::Polygon(vertices) => vertices.len(),
+            Outline::Circle(count) => count as usize,
+        }
     }
 
     pub fn vertex(&self, k: usize) -> Vec3 {
-        self.origin + self.axes * self.vertices[k].point
+        let local = match self.outline {
+            Outline::Polygon(vertices) => vertices[k].point,
+            Outline::Circle(count) => sin_cos(k as f32 / count as f32).yx().extend(0.0),
+        };
+        self.origin + self.axes * local
     }
 
     /// The same face in the coordinates of the orthonormal basis `frame`.
@@ -83,6 +101,10 @@ impl<'a> ConvexShape<'a> {
         let vertex = match self.core {
             Core::Box => signs_nonzero(local) * self.half,
             Core::Triangle => largest_axis(local),
+            Core::Cylinder => {
+                let to_cap = self.axes.y_axis * (sign_nonzero(local.y) * self.half.y);
+                return self.center + to_cap + self.rim_offset(direction);
+            }
             Core::Hull(hull) => {
                 *hint = hull.hill_climb(local, *hint);
                 hint.point
@@ -91,19 +113,40 @@ impl<'a> ConvexShape<'a> {
         self.center + self.axes * vertex
     }
 
-    /// The outward face normals, for SAT. A triangle has two, and a sphere or a capsule none.
-    pub fn face_normals(&self) -> impl Iterator<Item = Vec3> {
+    /// The outward face normals, for SAT. A triangle has two, and a sphere or a capsule none. A
+    /// cylinder's depend on the `other` shape.
+    pub fn face_normals(&self, other: &ConvexShape) -> impl Iterator<Item = Vec3> {
         let count = match self.core {
             Core::Hull(hull) => hull.faces().len(),
             Core::Triangle => 2,
+            Core::Cylinder => 9,
             Core::Box if self.radius > 0.0 => 0,
             Core::Box => 6,
         };
         (0..count).map(|k| match (self.core, [1.0, -1.0][k % 2]) {
             (Core::Hull(hull), _) => self.axes * hull.faces()[k].point,
             (Core::Triangle, side) => side * self.triangle_normal(),
+            (Core::Cylinder, side) => self.cylinder_normal(k / 2, side, other),
             (Core::Box, side) => side * self.axes.col(k / 2),
         })
+    }
+
+    /// A cylinder's axes for SAT. Three pairs are perpendicular to its axis and to an axis or an
+    /// edge of the `other` shape, one is its caps' normals, and the last axis is its side's normal,
+    /// toward the other shape.
+    fn cylinder_normal(&self, pair: usize, side: f32, other: &ConvexShape) -> Vec3 {
+        let edge = match (pair, other.core) {
+            (3, _) => return side * self.axes.y_axis,
+            (4, _) => Vec3::ZERO,
+            (_, Core::Triangle) => other.axes.col((pair + 1) % 3) - other.axes.col(pair),
+            _ => other.axes.col(pair),
+        };
+        let perpendicular = self.axes.y_axis.cross(edge);
+        if perpendicular.length() > SIN_ALIGNED * edge.length() {
+            side * perpendicular.normalize()
+        } else {
+            self.side_normal(other.center)
+        }
     }
 
     /// The face of the core that looks most along `direction`. A triangle always gives its front.
@@ -114,7 +157,7 @@ impl<'a> ConvexShape<'a> {
             normal,
             origin,
             axes: Mat3::from_cols(u, v, Vec3::ZERO),
-            vertices: &UNIT_SQUARE[..count],
+            outline: Outline::Polygon(&UNIT_SQUARE[..count]),
         };
         match self.core {
             Core::Hull(hull) => {
@@ -123,12 +166,30 @@ impl<'a> ConvexShape<'a> {
                     normal: axes * face.point,
                     origin: center,
                     axes,
-                    vertices: hull.linked(face),
+                    outline: Outline::Polygon(hull.linked(face)),
                 }
             }
             Core::Triangle => {
                 let [a, b, c] = self.vertices();
                 polygon(self.triangle_normal(), a, b - a, c - b, 3)
+            }
+            // A cap within 45° of its normal, and else the furthest line along the side.
+            Core::Cylinder if local.y.abs() < local.xz().length() => {
+                let half_axis = axes.y_axis * half.y;
+                let start = center - half_axis + self.rim_offset(direction);
+                polygon(Vec3::ZERO, start, 2.0 * half_axis, Vec3::ZERO, 2)
+            }
+            Core::Cylinder => {
+                let normal = axes.y_axis * sign_nonzero(local.y);
+                let has_slope = local.xz().length() > FLAT_CAP_SLOPE;
+                let first = if has_slope { (local * half).xz().normalize() } else { Vec2::X };
+                let [u, v] = [first, first.perp()].map(|p| axes * (vec3(p.x, 0.0, p.y) * half));
+                Face {
+                    normal,
+                    origin: center + normal * half.y,
+                    axes: Mat3::from_cols(u, v, Vec3::ZERO),
+                    outline: Outline::Circle(RIM_POINTS),
+                }
             }
             Core::Box if self.radius > 0.0 => {
                 let half_axis = axes.y_axis * half.y;

@@ -4,8 +4,8 @@
 use glam::{Mat3, Vec3, Vec3Swizzles, vec2};
 
 use super::clip::clip_faces;
-use super::contact::{Contact, closest_on_segments};
-use crate::backend::cpu::geometry::convex_shape::ConvexShape;
+use super::contact::Contact;
+use crate::backend::cpu::geometry::convex_shape::{ConvexShape, closest_on_segments};
 use crate::pipeline::constants::FAR;
 use crate::pipeline::constants::narrowphase::{COS_ALIGNED, GRAZING_OVERLAP, SIN_ALIGNED};
 use crate::pipeline::math::{largest_axis, sign_nonzero, signs_nonzero};

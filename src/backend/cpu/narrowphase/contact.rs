@@ -36,7 +36,12 @@ impl Contact {
 
     /// Moves the points from A's core to its surface.
     pub fn offset_to_surface(self, radius: f32) -> Self {
-        Self { points: [0, 1, 2].map(|k| self.points[k] + self.normal[k] * radius), ..self }
+        self.translated(self.normal * radius)
+    }
+
+    /// The same contact with its points moved by `offset`.
+    pub fn translated(self, offset: Vec3) -> Self {
+        Self { points: [0, 1, 2].map(|k| self.points[k] + offset[k]), ..self }
     }
 
     /// The same contact with A and B swapped: the normal is reversed, and the points move to the
@@ -46,15 +51,4 @@ impl Contact {
         let points = [0, 1, 2].map(|k| self.points[k] + self.normal[k] * gap);
         Self { normal: -self.normal, points, ..self }
     }
-}
-
-/// The closest points of two segments with unit directions `a` and `b`: the (s, t) within
-/// ±`half_lengths` that bring s · a closest to offset + t · b.
-pub fn closest_on_segments(a: Vec3, b: Vec3, offset: Vec3, half_lengths: Vec2) -> Vec2 {
-    let clamp_abs = |x: f32, limit: f32| x.max(-limit).min(limit);
-    let (cosine, perpendicular) = (a.dot(b), a.cross(b));
-    let unclamped = offset.cross(b).dot(perpendicular) / perpendicular.length_squared().max(1e-10);
-    let t =
-        clamp_abs(clamp_abs(unclamped, half_lengths.x) * cosine - offset.dot(b), half_lengths.y);
-    vec2(clamp_abs(t * cosine + offset.dot(a), half_lengths.x), t)
 }

@@ -8,9 +8,10 @@ use super::contact::Contact;
 use super::faces::{COS_EDGE_ON, FaceOverlap, basis_around};
 use super::manifold::PairContext;
 use crate::backend::cpu::geometry::convex_shape::ConvexShape;
-use crate::backend::cpu::geometry::gjk::{Separation, gjk_separation, initial_axis};
+use crate::backend::cpu::geometry::gjk::{gjk_separation, initial_axis};
 use crate::backend::cpu::geometry::pieces::{Pieces, is_back_facing};
 use crate::backend::cpu::geometry::raycast::{edge_distances, mesh_contains};
+use crate::backend::cpu::geometry::refine::Separation;
 use crate::backend::cpu::geometry::storage::Mesh;
 use crate::pipeline::constants::geometry::{
     CAST_TOLERANCE, COS_CREASE, INACTIVE_EDGE, MESH_BATCH_SIZE,

@@ -9,6 +9,7 @@ mod clip;
 mod contact;
 mod convex;
 mod faces;
+mod large_round;
 mod manifold;
 mod mesh;
 mod recycle;

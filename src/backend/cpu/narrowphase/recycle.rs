@@ -3,14 +3,18 @@
 
 use glam::Vec3;
 
+use crate::backend::cpu::geometry::convex_shape::round_radius;
 use crate::pipeline::constants::FAR;
+use crate::pipeline::constants::geometry::{
+    CYLINDER, CYLINDER_RECYCLE_MAX_ANGLE, FLAT_RADIUS_RATIO,
+};
 use crate::pipeline::constants::narrowphase::{
     CONTACT_MARGIN, RECYCLE_MAX_DRIFT, RECYCLE_MAX_ROTATION,
 };
 use crate::pipeline::flags::{BodyFlags, ManifoldFlags, StateFlags};
 use crate::pipeline::math::rotate;
 use crate::pipeline::math::separation::{Side, separations};
-use crate::pipeline::records::{Manifold, Params};
+use crate::pipeline::records::{Collider, Manifold, Params};
 
 /// Returns whether the manifold can be kept, and if so updates its separations.
 pub fn recycle(m: &mut Manifold, a: Side, b: Side, offset: Vec3, params: &Params) -> bool {
@@ -31,6 +35,8 @@ pub fn recycle(m: &mut Manifold, a: Side, b: Side, offset: Vec3, params: &Params
         drift += (a.state.velocity.distance(b.state.velocity)
             + (rotation_speed(a) + rotation_speed(b)))
             * params.timestep;
+    } else if relative_angle >= max_recycled_angle(a.collider, b.collider) {
+        return false;
     }
     // sin²(θ / 2), for the larger of the two bodies' rotations θ.
     let sin_squared = undo_a.xyz().length_squared().max(undo_b.xyz().length_squared());
@@ -45,4 +51,18 @@ pub fn recycle(m: &mut Manifold, a: Side, b: Side, offset: Vec3, params: &Params
         m.separation = separations(m, a, b, offset);
     }
     true
+}
+
+/// The angle by which two colliders may turn against each other while their contact points are
+/// kept.
+fn max_recycled_angle(a: &Collider, b: &Collider) -> f32 {
+    let is_flat_for =
+        |large, small: &Collider| round_radius(large) > FLAT_RADIUS_RATIO * small.bounding_radius;
+    if is_flat_for(a, b) || is_flat_for(b, a) {
+        0.0
+    } else if a.geometry_offset == CYLINDER || b.geometry_offset == CYLINDER {
+        CYLINDER_RECYCLE_MAX_ANGLE
+    } else {
+        FAR
+    }
 }

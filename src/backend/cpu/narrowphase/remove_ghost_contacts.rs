@@ -6,7 +6,7 @@ use glam::{Mat3, Vec3, Vec4};
 use rayon::prelude::*;
 
 use crate::backend::cpu::common::MIN_TASK_LEN;
-use crate::backend::cpu::geometry::convex_shape::{ConvexShape, collider_pose};
+use crate::backend::cpu::geometry::convex_shape::{ConvexShape, collider_pose, round_radius};
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::narrowphase::{
     GHOST_TOLERANCE_FLAT, GHOST_TOLERANCE_ROUND, GRAZING_OVERLAP, MAX_SEAM_PAIRS,
@@ -43,7 +43,7 @@ fn is_ghost(i: usize, memory: &Memory) -> Option<bool> {
     let contact = ground_contact(i, memory)?;
     let collider = &memory.colliders[contact.collider as usize];
     let tolerance =
-        if collider.radius > 0.0 { GHOST_TOLERANCE_ROUND } else { GHOST_TOLERANCE_FLAT };
+        if round_radius(collider) > 0.0 { GHOST_TOLERANCE_ROUND } else { GHOST_TOLERANCE_FLAT };
     let [first, end] =
         [0, 1].map(|k| memory.body_pair_offsets[collider.body as usize + k] as usize);
     let body_pairs = memory.body_pairs[first..end].iter().take(MAX_SEAM_PAIRS as usize);

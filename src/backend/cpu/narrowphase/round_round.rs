@@ -3,8 +3,8 @@
 
 use glam::vec2;
 
-use super::contact::{Contact, closest_on_segments};
-use crate::backend::cpu::geometry::convex_shape::ConvexShape;
+use super::contact::Contact;
+use crate::backend::cpu::geometry::convex_shape::{ConvexShape, closest_on_segments};
 use crate::pipeline::constants::narrowphase::{COS_ALIGNED, LINE_CONTACT_FRACTION, SIN_ALIGNED};
 use crate::pipeline::math::any_perpendicular;
 

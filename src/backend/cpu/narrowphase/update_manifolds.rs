@@ -10,6 +10,7 @@ use super::{box_box, box_round, convex, mesh, recycle, round_round};
 use crate::backend::cpu::broadphase::compute_aabbs::overlap;
 use crate::backend::cpu::common::activity::is_active;
 use crate::backend::cpu::common::par_for_each;
+use crate::backend::cpu::geometry::convex_shape::has_large_shape;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::geometry::MESH_BATCH_SIZE;
 use crate::pipeline::flags::{BodyFlags, ColliderFlags, Features, ManifoldFlags, flags_where};
@@ -69,13 +70,16 @@ fn update_batch(pair: &Pair, batch: &mut [Manifold], memory: &Memory, params: &P
     {
         return;
     }
+    let is_large = has_large_shape(a.collider, b.collider);
     let context = PairContext::new(pair, [a, b], offset, memory, params);
     let PairContext { a, b, margin, .. } = &context;
     let contact = match (a.radius > 0.0, b.radius > 0.0) {
         _ if shape_flags.contains(ColliderFlags::MESH) => {
             return mesh::build(&context, pair, batch, &memory.geometry);
         }
-        _ if shape_flags.contains(ColliderFlags::HULL) => convex::collide(&context, &batch[0]),
+        _ if shape_flags.contains(ColliderFlags::HULL) || is_large => {
+            convex::collide(&context, &batch[0])
+        }
         (false, false) => box_box::collide(a, b, *margin),
         (false, true) => box_round::collide(a, b).flipped(),
         (true, false) => box_round::collide(b, a),

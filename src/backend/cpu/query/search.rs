@@ -7,14 +7,16 @@ use glam::{Mat3, Quat, Vec3};
 
 use crate::backend::cpu::geometry::bvh_traverse::BvhTraversal;
 use crate::backend::cpu::geometry::convex_shape::{ConvexShape, Core, collider_pose};
-use crate::backend::cpu::geometry::gjk::{Separation, gjk_separation, initial_axis};
+use crate::backend::cpu::geometry::gjk::{gjk_separation, initial_axis};
 use crate::backend::cpu::geometry::pieces::{Pieces, is_back_facing};
 use crate::backend::cpu::geometry::raycast::cast_ray;
+use crate::backend::cpu::geometry::refine::Separation;
 use crate::backend::cpu::geometry::shape_cast::{CastMotion, CastOptions, ShapeCast};
 use crate::backend::cpu::geometry::storage::Hull;
 use crate::backend::cpu::hierarchy::ancestors::is_fixed_to;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::NONE;
+use crate::pipeline::constants::geometry::CYLINDER;
 use crate::pipeline::flags::BodyFlags;
 use crate::pipeline::math::rotate;
 use crate::pipeline::records::{Aabb, Body, Collider, GeometryWord, Hit, Params, Query, State};
@@ -97,9 +99,11 @@ impl<'a> QueryContext<'a> {
             axes: Mat3::from_quat(to_local * query.rotation),
             half: query.half_extents,
             radius: query.radius,
-            core: geometry
-                .get(query.geometry_offset as usize..)
-                .map_or(Core::Box, |words| Core::Hull(Hull(words))),
+            core: match query.geometry_offset {
+                NONE => Core::Box,
+                CYLINDER => Core::Cylinder,
+                offset => Core::Hull(Hull(&geometry[offset as usize..])),
+            },
         };
         let (origin, direction) = (rotate(to_local, -offset), rotate(to_local, query.direction));
         Candidate { index, collider, geometry, rotation, origin, direction, shape }
