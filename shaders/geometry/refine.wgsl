@@ -30,16 +30,18 @@ struct Feature {
     direction: vec3f,
     // Zero for a vertex.
     half_length: f32,
-    // A whole face is furthest, and the other fields do not apply.
+    // A whole face is level to within LEVEL_SLOPE.
     is_face: bool,
 }
 
-// The exact separation of two cores, from GJK's. That is returned as it is at a face, where it is
-// already exact, and if the features that it suggests turn out not to face each other.
+// The exact separation of two cores, from GJK's. That is returned as it is at a polygon, where it
+// is already exact, and if the features that it suggests turn out not to face each other.
 fn refine_separation(a: ConvexShape, b: ConvexShape, closest: Separation) -> Separation {
     let on_a = support_feature(a, closest.normal);
     let on_b = support_feature(b, -closest.normal);
-    if on_a.is_face || on_b.is_face {
+    // A nearly level cap may touch with its rim. That is tried, and must fit closely.
+    let is_face = vec2(on_a.is_face, on_b.is_face);
+    if all(is_face) || any(is_face & !vec2(is_cylinder(a), is_cylinder(b))) {
         return closest;
     }
     let perpendicular = cross(on_a.direction, on_b.direction);
@@ -60,7 +62,8 @@ fn refine_separation(a: ConvexShape, b: ConvexShape, closest: Separation) -> Sep
     let points = closest_points(on_a, on_b, rim_offset(a, normal), rim_offset(b, -normal));
     let between = points[1] - points[0];
     let gap = dot(between, normal);
-    let tolerance = 2.0 * LEVEL_SLOPE * (abs(gap) + max(side_radius(a), side_radius(b)));
+    let tolerance = select(2.0 * LEVEL_SLOPE, CAP_REFINE_TOLERANCE, any(is_face))
+        * (abs(gap) + max(side_radius(a), side_radius(b)));
     if distance(between, normal * gap) > tolerance || abs(gap - closest.distance) > tolerance {
         return closest;
     }

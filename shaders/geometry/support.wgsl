@@ -116,7 +116,7 @@ fn support_face(shape: ConvexShape, direction: vec3f) -> Face {
         let sides = mat3x3f(shape.axes[1] - shape.axes[0], shape.axes[2] - shape.axes[1], vec3f());
         return Face(triangle_normal(shape), shape.axes[0], sides, NONE, 3u);
     } else if is_cylinder(shape) {
-        return cylinder_face(shape, direction);
+        return cylinder_face(shape, direction, vec3f());
     } else if shape.radius > 0.0 {
         let half_axis = shape.axes[1] * shape.half.y;
         return Face(vec3f(), shape.center - half_axis, mat3x3f(2.0 * half_axis, vec3f(), vec3f()), NONE, 2u);
@@ -130,17 +130,19 @@ fn support_face(shape: ConvexShape, direction: vec3f) -> Face {
 }
 
 // A cylinder's support face: a cap within 45° of its normal, and else the furthest line along its
-// side. A cap's vertex 0 is its furthest point.
-fn cylinder_face(shape: ConvexShape, direction: vec3f) -> Face {
+// side. A cap's vertex 0 is the point that will be furthest once the cylinder has turned by the
+// small rotation vector `turn`. A contact point that lagged behind a cylinder which rolls on its rim
+// would feed it energy, and a disc would wobble for ever.
+fn cylinder_face(shape: ConvexShape, direction: vec3f, turn: vec3f) -> Face {
     let local = direction * shape.axes;
-    let slope = length(local.xz);
-    if abs(local.y) < slope {
+    if abs(local.y) < length(local.xz) {
         let half_axis = shape.axes[1] * shape.half.y;
         let start = shape.center - half_axis + rim_offset(shape, direction);
         return Face(vec3f(), start, mat3x3f(2.0 * half_axis, vec3f(), vec3f()), NONE, 2u);
     }
     let normal = shape.axes[1] * sign_nonzero(local.y);
-    let first = normalize(select(vec2f(1.0, 0.0), local.xz * shape.half.xz, slope > FLAT_CAP_SLOPE));
+    let slope = local.xz - (cross(turn, shape.axes[1]) * shape.axes).xz * local.y;
+    let first = normalize(select(vec2f(1.0, 0.0), slope * shape.half.xz, length(slope) > FLAT_CAP_SLOPE));
     let u = shape.axes * (vec3f(first.x, 0.0, first.y) * shape.half);
     let v = shape.axes * (vec3f(-first.y, 0.0, first.x) * shape.half);
     return Face(normal, shape.center + normal * shape.half.y, mat3x3f(u, v, vec3f()), CYLINDER, RIM_POINTS);

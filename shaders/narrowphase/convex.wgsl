@@ -38,6 +38,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var b = context.b;
     var ids = vec2u(pairs[i].a, pairs[i].b);
     var guess = starting_axis(i, context);
+    var turn = relative_turn(pairs[i]);
     // A large shape becomes B, and the small one's centre the origin.
     let is_swapped = is_much_larger(colliders[ids.x], colliders[ids.y]);
     if is_swapped {
@@ -45,6 +46,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         b = context.a;
         ids = ids.yx;
         guess = -guess;
+        turn = -turn;
     }
     let origin = select(vec3f(), a.center, is_much_larger(colliders[ids.y], colliders[ids.x]));
     a.center -= origin;
@@ -66,14 +68,15 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         closest = gjk_separation(a, b, guess, context.margin, trusted_depth);
     }
     if surface.radius > 0.0 {
-        b = patch_under(surface, closest.point, size);
+        let point = select(touching_point(a, b, closest), vec3f(), is_flat);
+        b = patch_under(surface, point, size);
         var hint = initial_hint(a);
-        closest = separation_from_patch(a, b, select(closest.point, support(a, -b.axes[1], &hint), is_flat));
+        closest = separation_from_patch(a, b, select(point, support(a, -b.axes[1], &hint), is_flat));
     }
 
     var contact = separated_along(closest.normal);
     if closest.distance < context.margin {
-        let clipped = face_overlap(a, b, closest, context.margin, clip_slack(a, b));
+        let clipped = face_overlap(a, b, closest, turn, context.margin, clip_slack(a, b));
         let overlap = add_witness(clipped, closest, context.margin, witness_tolerance(a, b));
         contact = offset_to_surface(overlap_contact(overlap, context.margin, clip_slack(a, b)), a.radius);
     }

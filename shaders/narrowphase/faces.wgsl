@@ -28,8 +28,9 @@ const COS_EDGE_ON = 0.1;
 const DEPTH_WEIGHTS = vec3f(0.1, 10.0, 1000.0);
 
 // Clips the two support faces against each other. The points lie on A's core, but their separations
-// are between the surfaces, and never less than the distance in `closest`.
-fn face_overlap(a: ConvexShape, b: ConvexShape, closest: Separation, margin: f32, slack: f32) -> FaceOverlap {
+// are between the surfaces, and never less than the distance in `closest`. `turn` is the
+// rotation of A against B in this step.
+fn face_overlap(a: ConvexShape, b: ConvexShape, closest: Separation, turn: vec3f, margin: f32, slack: f32) -> FaceOverlap {
     var face_a = support_face(a, closest.normal);
     var face_b = support_face(b, -closest.normal);
     // Snap to a face normal that is within 1°, preferring B's.
@@ -38,10 +39,10 @@ fn face_overlap(a: ConvexShape, b: ConvexShape, closest: Separation, margin: f32
     // A cylinder's points must be those of the final normal. Off that line, the points of a rolling
     // cylinder would move along the normal, and bump it.
     if is_cylinder(a) {
-        face_a = cylinder_face(a, normal);
+        face_a = cylinder_face(a, normal, turn);
     }
     if is_cylinder(b) {
-        face_b = cylinder_face(b, -normal);
+        face_b = cylinder_face(b, -normal, -turn);
     }
     if face_a.first == CYLINDER && face_b.first == CYLINDER {
         face_a.count = RIM_POINTS_ON_CAP;
@@ -97,6 +98,11 @@ fn face_overlap(a: ConvexShape, b: ConvexShape, closest: Separation, margin: f32
         side_slacks = side_slacks.yx;
     }
     return overlap;
+}
+
+// The rotation vector by which a pair's body A turns against its body B in this step.
+fn relative_turn(pair: Pair) -> vec3f {
+    return (states[pair.body_a].angular_velocity - states[pair.body_b].angular_velocity) * params.timestep;
 }
 
 // The same face in the coordinates of the orthonormal basis `frame`.

@@ -59,6 +59,20 @@ fn surface_under(small: Collider, large: Collider, axes: mat3x3f) -> LargeSurfac
     return surface;
 }
 
+// The point of `shape`'s core over which the patch goes, from GJK's result against the `large` shape.
+//
+// On a cap that is nearly level, GJK's witness is a blend of points from all round the rim, and
+// rounding moves it by millimetres. It is replaced by the large core's projection onto the cap.
+fn touching_point(shape: ConvexShape, large: ConvexShape, closest: Separation) -> vec3f {
+    if !is_cylinder(shape) || length(cross(shape.axes[1], closest.normal)) >= LEVEL_SLOPE {
+        return closest.point;
+    }
+    let along = clamp(dot(closest.point - large.center, large.axes[1]), -large.half.y, large.half.y);
+    let core = (large.center + large.axes[1] * along) * shape.axes;
+    let on_cap = core.xz / max(length(core.xz / shape.half.xz), 1.0);
+    return shape.axes * vec3f(on_cap.x, sign_nonzero(core.y) * shape.half.y, on_cap.y);
+}
+
 // The patch under `point`, as the top of a box. `size` is the small shape's bounding radius.
 //
 // With w from the pole to the point, less its part along the segment, and e the pole's direction,

@@ -12,6 +12,8 @@
 var<private> merged: array<Contact, MESH_BATCH_SIZE>;
 // The normals of the batch's old manifolds, or zero for those that had no points.
 var<private> old_normals: array<vec3f, MESH_BATCH_SIZE>;
+// The shape's rotation against the mesh in this step.
+var<private> shape_turn: vec3f;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
@@ -30,6 +32,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         context.a.radius,
         context.a.geometry_offset,
     );
+    shape_turn = relative_turn(pairs[i]) * axes;
 
     // The search widens by the old penetration, so that a shape that has sunk in still finds the
     // triangles that hold it.
@@ -159,7 +162,7 @@ fn collide_triangle(
             );
         }
     }
-    var overlap = face_overlap(shape, triangle, closest, margin, clip_slack(shape, triangle));
+    var overlap = face_overlap(shape, triangle, closest, shape_turn, margin, clip_slack(shape, triangle));
     if is_exact {
         overlap = add_witness(overlap, closest, margin, witness_tolerance(shape, triangle));
     } else if closest.distance > plane.distance + CONTACT_MARGIN {

@@ -42,11 +42,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let radii = vec2f(colliders[pair.a].radius, colliders[pair.b].radius);
-    let max_angle = max_recycled_angle(colliders[pair.a], colliders[pair.b]);
     var is_recycled = has(params.features, FEATURE_CONTACT_RECYCLING) && !is_trigger;
     for (var k = 0u; is_recycled && k < min(part_count(pair), MESH_BATCH_SIZE); k++) {
         is_recycled = has(manifolds[manifold_slot(i + k)].flags, MANIFOLD_BUILT)
-            && recycle(manifold_slot(i + k), pair, radii, max_angle);
+            && recycle(manifold_slot(i + k), pair, radii);
     }
     if is_recycled {
         return;
@@ -80,20 +79,27 @@ fn link_manifold(link: Pair) -> Manifold {
     return m;
 }
 
-// The angle by which two colliders may turn against each other while their contact points are kept.
+// The angle by which collider `index` may turn against the `other` while `m`'s points are kept.
 //
-// A cylinder's points are not fixed in it: they move over its side as it rolls, and around its rim
-// as it tips. And on a very large round shape no points are kept, because the offset between the
-// centres, from which the separations would follow, is too coarse.
-fn max_recycled_angle(a: Collider, b: Collider) -> f32 {
-    if round_radius(a) > FLAT_RADIUS_RATIO * b.bounding_radius || round_radius(b) > FLAT_RADIUS_RATIO * a.bounding_radius {
+// A cylinder's points are not fixed in it. They move over its side as it rolls, which allows a small
+// angle. They race around its rim while it pivots there on one or two of them, which allows none.
+// On a very large round shape no points are kept either, because the offset between the centres,
+// from which the separations would follow, is too coarse.
+fn max_recycled_angle(m: Manifold, index: u32, other: u32) -> f32 {
+    let collider = colliders[index];
+    if round_radius(collider) > FLAT_RADIUS_RATIO * colliders[other].bounding_radius {
         return 0.0;
+    } else if collider.geometry_offset != CYLINDER {
+        return FAR;
     }
-    return select(FAR, CYLINDER_RECYCLE_MAX_ANGLE, a.geometry_offset == CYLINDER || b.geometry_offset == CYLINDER);
+    let axis = rotate(multiply(states[collider.body].rotation, collider.rotation), UP);
+    let is_on_cap = abs(dot(axis, m.normal)) > length(cross(axis, m.normal));
+    let loaded_points = sum4(vec4f(m.normal_impulse > vec4f()));
+    return select(CYLINDER_RECYCLE_MAX_ANGLE, 0.0, is_on_cap && loaded_points > 0.0 && loaded_points < 3.0);
 }
 
 // Returns whether the manifold can be kept, and if so updates its separations.
-fn recycle(slot: u32, pair: Pair, radii: vec2f, max_angle: f32) -> bool {
+fn recycle(slot: u32, pair: Pair, radii: vec2f) -> bool {
     let m = manifolds[slot];
     let a = states[pair.body_a];
     let b = states[pair.body_b];
@@ -116,7 +122,7 @@ fn recycle(slot: u32, pair: Pair, radii: vec2f, max_angle: f32) -> bool {
         let rotation_speed = length(a.angular_velocity) * body_a.radius
             + length(b.angular_velocity) * body_b.radius;
         drift += (distance(a.velocity, b.velocity) + rotation_speed) * params.timestep;
-    } else if relative_angle >= max_angle {
+    } else if relative_angle >= min(max_recycled_angle(m, pair.a, pair.b), max_recycled_angle(m, pair.b, pair.a)) {
         return false;
     }
     // sin²(θ / 2), for the larger of the two bodies' rotations θ.

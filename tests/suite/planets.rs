@@ -1,4 +1,7 @@
-//! Tests bodies that stand on attractors and align their up axis to the surface.
+//! Tests bodies that stand on attractors and align their up axis to the surface, and bodies that
+//! rest on round shapes much larger than they are.
+
+use std::f32::consts::FRAC_PI_2;
 
 use crate::support::*;
 
@@ -97,5 +100,101 @@ fn an_upright_body_does_not_creep_on_a_slope_or_a_spinning_planet() {
             [100.0 - 11.0 * 1.0_f32.sin(), 11.0 * 1.0_f32.cos(), 0.0],
             0.05,
         );
+    }
+}
+
+/// A sphere, a lying capsule and a lying cylinder of this radius. With each comes a mask for the
+/// offset from its centre, which leaves the offset from its core.
+fn round_grounds(radius: f32) -> [(Collider, Vec3); 3] {
+    let (along_x, across_x) = (Quat::from_rotation_z(FRAC_PI_2), vec3(0.0, 1.0, 1.0));
+    [
+        (Collider::sphere(radius), Vec3::ONE),
+        (Collider::capsule(radius, 4.0 * radius).rotation(along_x), across_x),
+        (Collider::cylinder(radius, 2.0 * radius).rotation(along_x), across_x),
+    ]
+}
+
+/// The height of a point over a round ground of this radius, whose top is at the origin.
+fn height_over(radius: f32, mask: Vec3, point: Vec3) -> f32 {
+    let radius = f64::from(radius);
+    (((point.as_dvec3() + radius * glam::DVec3::Y) * mask.as_dvec3()).length() - radius) as f32
+}
+
+#[test]
+fn bodies_come_to_rest_at_their_height_on_large_round_shapes() {
+    let corners = (0..8).map(|k| [4, 2, 1].map(|bit| if k & bit == 0 { -0.5 } else { 0.5 }));
+    let hull = ConvexHull::new(corners).unwrap();
+    let tilted = Quat::from_scaled_axis(vec3(0.17, 0.5, 0.09));
+    let lying = Quat::from_rotation_x(FRAC_PI_2);
+    // Each shape, with its rotation and the height of its centre at rest.
+    let shapes = [
+        (Collider::cuboid(Vec3::ONE), tilted, 0.5),
+        (Collider::cuboid([0.05; 3]), tilted, 0.025),
+        (Collider::convex(&hull).scale([2.0, 0.3, 1.0]), tilted, 0.15),
+        (Collider::cylinder(0.5, 0.6), tilted, 0.3),
+        (Collider::capsule(0.2, 1.5), lying, 0.2),
+    ];
+    for radius in [8.0, 30.0, 5000.0, 100_000.0] {
+        // Each body has a ground of its own, on a layer that collides with no other.
+        let layers = (0..15).flat_map(|a| (0..a).map(move |b| (a, b)));
+        let settings =
+            layers.fold(earth().sleep(true), |all, (a, b)| all.ignore_layers(a, b, true));
+        for mut world in worlds(settings) {
+            let mut bodies = Vec::new();
+            for (layer, ((ground, mask), (shape, rotation, height))) in (round_grounds(radius)
+                .iter())
+            .flat_map(|ground| shapes.iter().map(move |shape| (ground, shape)))
+            .enumerate()
+            {
+                let layer = layer as u32;
+                world
+                    .put(Body::fixed().at(-radius * Vec3::Y).collider(ground.clone()).layer(layer));
+                let body = solid(shape.clone(), 2.0 * height * Vec3::Y).rotation(*rotation);
+                bodies.push((world.put(body.layer(layer)), *mask, *height));
+            }
+            world.run(3.0);
+            for (body, mask, height) in bodies {
+                let state = world.get(body);
+                near(height_over(radius, mask, state.position), height, 0.01 * height);
+                assert!(state.asleep, "{body} is awake at a radius of {radius}");
+            }
+        }
+    }
+}
+
+#[test]
+fn tumbling_cylinders_do_not_sink_into_a_large_planet() {
+    for mut world in worlds(earth()) {
+        let drums = world
+            .add_bodies((0..12).map(|k| {
+                let rotation = Quat::from_scaled_axis(vec3(0.7, 0.3, -0.4) * k as f32);
+                solid(Collider::cylinder(0.5, 0.6), [2.0 * k as f32, 1.0, 0.0]).rotation(rotation)
+            }))
+            .unwrap();
+        // Added last, where the other tests add it first, so that it is the pairs' other side.
+        world.put(Body::fixed().at([0.0, -5000.0, 0.0]).collider(Collider::sphere(5000.0)));
+        for _ in 0..30 {
+            world.run(0.1);
+            for state in world.states(&drums).unwrap() {
+                let axis = state.rotation * Vec3::Y;
+                let up = (state.position + 5000.0 * Vec3::Y).normalize();
+                let reach = 0.3 * axis.dot(up).abs() + 0.5 * axis.cross(up).length();
+                assert!(height_over(5000.0, Vec3::ONE, state.position) > reach - 0.005);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_tower_stands_on_a_round_planet() {
+    for radius in [30.0, 5000.0] {
+        for mut world in worlds(space()) {
+            world.put(planet(Collider::sphere(radius), -radius * Vec3::Y, G));
+            let cubes = (0..6).map(|k| cube([0.01 * (k % 2) as f32, 0.5 + k as f32, 0.0]));
+            let cubes = world.add_bodies(cubes).unwrap();
+            world.run(3.0);
+            near3(world.get(cubes[5]).position, [0.01, 5.5, 0.0], 0.005);
+            near3(world.get(cubes[5]).velocity, Vec3::ZERO, 0.002);
+        }
     }
 }

@@ -35,8 +35,12 @@ constants! {
     REFINE_ITERATIONS: u32 = 3;
     /// The most that one of those steps turns the normal about either tangent, in radians.
     MAX_REFINE_TURN: f32 = 0.05;
-    /// A cap that slopes by less than this has no deepest point, as rounding would choose it.
-    FLAT_CAP_SLOPE: f32 = 2e-5;
+    /// Near a cap's normal, the refined features must face each other to within this fraction of
+    /// their distance and radius.
+    CAP_REFINE_TOLERANCE: f32 = 2e-5;
+    /// A cap that slopes by less than this keeps its contact points where they are on its rim, as
+    /// its deepest point would wander with every tremor.
+    FLAT_CAP_SLOPE: f32 = 1e-3;
     /// The points on a cap's rim that are clipped against a polygon.
     RIM_POINTS: u32 = 4;
     /// The same against another cap, where the chords between them stand for the rim.
@@ -45,8 +49,8 @@ constants! {
     /// sin 1°, by which snapping to the face's normal can move the line.
     SIDE_SLACK: f32 = 0.02;
     /// A manifold with a cylinder is recycled until its bodies have turned against each other by
-    /// this many radians, which is 0.1°.
-    CYLINDER_RECYCLE_MAX_ANGLE: f32 = 1.75e-3;
+    /// this many radians. Rolling so far lifts a point by 1e-5 of the radius.
+    CYLINDER_RECYCLE_MAX_ANGLE: f32 = 5e-3;
     /// A round shape is large if its radius is more than this many times the other shape's bounding
     /// radius. Its surface is then replaced by a flat patch.
     LARGE_RADIUS_RATIO: f32 = 2.0;

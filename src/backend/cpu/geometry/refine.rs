@@ -4,7 +4,9 @@
 use glam::{Vec2, Vec2Swizzles, Vec3, vec2};
 
 use super::convex_shape::{ConvexShape, closest_on_segments};
-use crate::pipeline::constants::geometry::{LEVEL_SLOPE, MAX_REFINE_TURN, REFINE_ITERATIONS};
+use crate::pipeline::constants::geometry::{
+    CAP_REFINE_TOLERANCE, LEVEL_SLOPE, MAX_REFINE_TURN, REFINE_ITERATIONS,
+};
 use crate::pipeline::constants::narrowphase::SIN_ALIGNED;
 use crate::pipeline::math::{any_perpendicular, sign_nonzero};
 
@@ -28,16 +30,21 @@ struct Feature {
     direction: Vec3,
     /// Zero for a vertex.
     half_length: f32,
+    /// A cylinder's cap is level to within `LEVEL_SLOPE`.
+    is_cap: bool,
 }
 
-/// The exact separation of two cores, from GJK's. `None` at a face, where that is already exact,
-/// and if the features that it suggests turn out not to face each other.
+/// The exact separation of two cores, from GJK's. `None` at a polygon, where that is already
+/// exact, and if the features that it suggests turn out not to face each other.
 pub fn refine_separation(
     a: &ConvexShape,
     b: &ConvexShape,
     closest: &Separation,
 ) -> Option<Separation> {
     let (on_a, on_b) = (support_feature(a, closest.normal)?, support_feature(b, -closest.normal)?);
+    if on_a.is_cap && on_b.is_cap {
+        return None;
+    }
     let perpendicular = on_a.direction.cross(on_b.direction);
     let mut normal = closest.normal;
     if perpendicular.length() > SIN_ALIGNED {
@@ -57,16 +64,20 @@ pub fn refine_separation(
     let [point, other] = closest_points(&on_a, &on_b, a.rim_offset(normal), b.rim_offset(-normal));
     let between = other - point;
     let gap = between.dot(normal);
-    let tolerance = 2.0 * LEVEL_SLOPE * (gap.abs() + a.side_radius().max(b.side_radius()));
+    // A nearly level cap may touch with its rim, but that must fit closely.
+    let fraction =
+        if on_a.is_cap || on_b.is_cap { CAP_REFINE_TOLERANCE } else { 2.0 * LEVEL_SLOPE };
+    let tolerance = fraction * (gap.abs() + a.side_radius().max(b.side_radius()));
     (between.distance(normal * gap) <= tolerance && (gap - closest.distance).abs() <= tolerance)
         .then_some(Separation { normal, distance: gap, point })
 }
 
 /// The feature that is furthest along `direction`: the support vertex, or an edge at that vertex if
-/// it is level to within `LEVEL_SLOPE`. `None` if a whole face is.
+/// it is level to within `LEVEL_SLOPE`. `None` if a whole polygon is.
 fn support_feature(shape: &ConvexShape, direction: Vec3) -> Option<Feature> {
     let face = shape.support_face(direction);
-    if face.normal != Vec3::ZERO && face.normal.cross(direction).length() < LEVEL_SLOPE {
+    let is_face = face.normal != Vec3::ZERO && face.normal.cross(direction).length() < LEVEL_SLOPE;
+    if is_face && !shape.is_cylinder() {
         return None;
     }
     let (top, edge) = if shape.is_cylinder() || shape.radius > 0.0 {
@@ -85,9 +96,14 @@ fn support_feature(shape: &ConvexShape, direction: Vec3) -> Option<Feature> {
     };
     let length = edge.length();
     Some(if edge.dot(direction).abs() < LEVEL_SLOPE * length {
-        Feature { point: top + 0.5 * edge, direction: edge / length, half_length: 0.5 * length }
+        Feature {
+            point: top + 0.5 * edge,
+            direction: edge / length,
+            half_length: 0.5 * length,
+            is_cap: is_face,
+        }
     } else {
-        Feature { point: top, direction: Vec3::ZERO, half_length: 0.0 }
+        Feature { point: top, direction: Vec3::ZERO, half_length: 0.0, is_cap: is_face }
     })
 }
 

@@ -149,6 +149,34 @@ impl<'a> ConvexShape<'a> {
         }
     }
 
+    /// A cylinder's support face: a cap within 45° of its normal, and else the furthest line along
+    /// its side. A cap's vertex 0 is the point that will be furthest once the cylinder has turned by
+    /// the small rotation vector `turn`.
+    pub fn cylinder_face(&self, direction: Vec3, turn: Vec3) -> Face<'a> {
+        let &Self { center, axes, half, .. } = self;
+        let local = axes.transpose_mul_vec3(direction);
+        if local.y.abs() < local.xz().length() {
+            let half_axis = axes.y_axis * half.y;
+            return Face {
+                normal: Vec3::ZERO,
+                origin: center - half_axis + self.rim_offset(direction),
+                axes: Mat3::from_cols(2.0 * half_axis, Vec3::ZERO, Vec3::ZERO),
+                outline: Outline::Polygon(&UNIT_SQUARE[..2]),
+            };
+        }
+        let normal = axes.y_axis * sign_nonzero(local.y);
+        let slope = local.xz() - axes.transpose_mul_vec3(turn.cross(axes.y_axis)).xz() * local.y;
+        let first =
+            if slope.length() > FLAT_CAP_SLOPE { (slope * half.xz()).normalize() } else { Vec2::X };
+        let [u, v] = [first, first.perp()].map(|p| axes * (vec3(p.x, 0.0, p.y) * half));
+        Face {
+            normal,
+            origin: center + normal * half.y,
+            axes: Mat3::from_cols(u, v, Vec3::ZERO),
+            outline: Outline::Circle(RIM_POINTS),
+        }
+    }
+
     /// The face of the core that looks most along `direction`. A triangle always gives its front.
     pub fn support_face(&self, direction: Vec3) -> Face<'a> {
         let &Self { center, axes, half, .. } = self;
@@ -173,24 +201,7 @@ impl<'a> ConvexShape<'a> {
                 let [a, b, c] = self.vertices();
                 polygon(self.triangle_normal(), a, b - a, c - b, 3)
             }
-            // A cap within 45° of its normal, and else the furthest line along the side.
-            Core::Cylinder if local.y.abs() < local.xz().length() => {
-                let half_axis = axes.y_axis * half.y;
-                let start = center - half_axis + self.rim_offset(direction);
-                polygon(Vec3::ZERO, start, 2.0 * half_axis, Vec3::ZERO, 2)
-            }
-            Core::Cylinder => {
-                let normal = axes.y_axis * sign_nonzero(local.y);
-                let has_slope = local.xz().length() > FLAT_CAP_SLOPE;
-                let first = if has_slope { (local * half).xz().normalize() } else { Vec2::X };
-                let [u, v] = [first, first.perp()].map(|p| axes * (vec3(p.x, 0.0, p.y) * half));
-                Face {
-                    normal,
-                    origin: center + normal * half.y,
-                    axes: Mat3::from_cols(u, v, Vec3::ZERO),
-                    outline: Outline::Circle(RIM_POINTS),
-                }
-            }
+            Core::Cylinder => self.cylinder_face(direction, Vec3::ZERO),
             Core::Box if self.radius > 0.0 => {
                 let half_axis = axes.y_axis * half.y;
                 polygon(Vec3::ZERO, center - half_axis, 2.0 * half_axis, Vec3::ZERO, 2)

@@ -13,7 +13,9 @@ use crate::pipeline::constants::geometry::{RIM_POINTS_ON_CAP, SIDE_SLACK};
 use crate::pipeline::constants::narrowphase::{
     COS_COPLANAR, CROSSING_MERGE_SLACKS, GRAZING_OVERLAP, LINE_CONTACT_FRACTION,
 };
+use crate::pipeline::math::separation::Side;
 use crate::pipeline::math::{FAR4, any_perpendicular, project, saturate};
+use crate::pipeline::records::Params;
 
 /// A face is edge-on if its normal has less than this component along the contact normal. Heights
 /// over such a face are ill-conditioned.
@@ -37,6 +39,11 @@ pub struct FaceOverlap {
     witness_tolerance: f32,
 }
 
+/// The rotation vector by which a pair's body A turns against its body B in this step.
+pub fn relative_turn([a, b]: [Side; 2], params: &Params) -> Vec3 {
+    (a.state.angular_velocity - b.state.angular_velocity) * params.timestep
+}
+
 /// An orthonormal basis whose z axis is `normal`.
 pub fn basis_around(normal: Vec3) -> Mat3 {
     let tangent = any_perpendicular(normal);
@@ -45,8 +52,15 @@ pub fn basis_around(normal: Vec3) -> Mat3 {
 
 impl FaceOverlap {
     /// Clips the two support faces against each other. The points lie on A's core, but their
-    /// separations are between the surfaces, and never less than the distance in `closest`.
-    pub fn of(a: &ConvexShape, b: &ConvexShape, closest: &Separation, margin: f32) -> Self {
+    /// separations are between the surfaces, and never less than the distance in `closest`. `turn`
+    /// is the rotation of A against B in this step.
+    pub fn of(
+        a: &ConvexShape,
+        b: &ConvexShape,
+        closest: &Separation,
+        turn: Vec3,
+        margin: f32,
+    ) -> Self {
         let (face_a, face_b) = (a.support_face(closest.normal), b.support_face(-closest.normal));
         // Snap to a face normal that is within 1°, preferring B's.
         let face_normal = [-face_b.normal, face_a.normal]
@@ -67,8 +81,9 @@ impl FaceOverlap {
             witness_tolerance: (0.1 * GRAZING_OVERLAP).min(0.01 * rim_radius),
         };
         // A cylinder's points must be those of the final normal.
-        let mut face_a = if a.is_cylinder() { a.support_face(frame.z_axis) } else { face_a };
-        let mut face_b = if b.is_cylinder() { b.support_face(-frame.z_axis) } else { face_b };
+        let mut face_a = if a.is_cylinder() { a.cylinder_face(frame.z_axis, turn) } else { face_a };
+        let mut face_b =
+            if b.is_cylinder() { b.cylinder_face(-frame.z_axis, -turn) } else { face_b };
         if let (Outline::Circle(count_a), Outline::Circle(count_b)) =
             (&mut face_a.outline, &mut face_b.outline)
         {

@@ -8,7 +8,7 @@ use crate::backend::cpu::geometry::convex_shape::{
     ConvexShape, Core, collider_pose, is_much_larger, round_radius,
 };
 use crate::backend::cpu::geometry::refine::Separation;
-use crate::pipeline::constants::geometry::{CYLINDER, PATCH_SAG};
+use crate::pipeline::constants::geometry::{CYLINDER, LEVEL_SLOPE, PATCH_SAG};
 use crate::pipeline::constants::narrowphase::SIN_ALIGNED;
 use crate::pipeline::math::separation::Side;
 use crate::pipeline::math::{any_perpendicular, largest_axis, sign_nonzero, signs_nonzero};
@@ -94,6 +94,19 @@ impl LargeSurface {
             core: Core::Box,
         }
     }
+}
+
+/// The point of `shape`'s core over which the patch goes, from GJK's result against the `large`
+/// shape. On a cap that is nearly level, it is the large core's projection onto the cap.
+pub fn touching_point(shape: &ConvexShape, large: &ConvexShape, closest: &Separation) -> Vec3 {
+    if !shape.is_cylinder() || shape.axes.y_axis.cross(closest.normal).length() >= LEVEL_SLOPE {
+        return closest.point;
+    }
+    let axis = large.axes.y_axis;
+    let along = (closest.point - large.center).dot(axis).clamp(-large.half.y, large.half.y);
+    let core = shape.axes.transpose_mul_vec3(large.center + axis * along);
+    let on_cap = core.xz() / (core.xz() / shape.half.xz()).length().max(1.0);
+    shape.axes * vec3(on_cap.x, sign_nonzero(core.y) * shape.half.y, on_cap.y)
 }
 
 /// The separation from a patch's top of a shape whose core is closest to it at `point`.

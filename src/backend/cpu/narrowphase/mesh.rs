@@ -5,7 +5,7 @@
 use glam::{Mat3, Vec3, vec3};
 
 use super::contact::Contact;
-use super::faces::{COS_EDGE_ON, FaceOverlap, basis_around};
+use super::faces::{COS_EDGE_ON, FaceOverlap, basis_around, relative_turn};
 use super::manifold::PairContext;
 use crate::backend::cpu::geometry::convex_shape::ConvexShape;
 use crate::backend::cpu::geometry::gjk::{gjk_separation, initial_axis};
@@ -22,7 +22,7 @@ use crate::pipeline::constants::narrowphase::{
 use crate::pipeline::constants::{FAR, NONE};
 use crate::pipeline::flags::{ColliderFlags, ManifoldFlags};
 use crate::pipeline::math::{first_best, project};
-use crate::pipeline::records::{GeometryWord, Manifold, Pair};
+use crate::pipeline::records::{GeometryWord, Manifold, Pair, Params};
 
 /// The number of manifolds in a batch.
 const SLOTS: usize = MESH_BATCH_SIZE as usize;
@@ -34,6 +34,8 @@ struct MeshBatch<'a> {
     mesh: Mesh<'a>,
     /// The shape's centre, relative to the mesh's.
     origin: Vec3,
+    /// The shape's rotation against the mesh in this step.
+    turn: Vec3,
     margin: f32,
     /// Whether the shape is a sphere and the mesh has vertex normals.
     is_smooth: bool,
@@ -47,14 +49,16 @@ pub fn build(
     pair: &Pair,
     manifolds: &mut [Manifold],
     geometry: &[GeometryWord],
+    params: &Params,
 ) {
     let &PairContext { a, b, margin, sides: [_, side], .. } = context;
     let Some(mesh) = Mesh::of(side.collider, geometry) else { return };
     let origin = b.axes.transpose_mul_vec3(a.center - b.center);
     let shape = ConvexShape { center: Vec3::ZERO, axes: b.axes.transpose() * a.axes, ..a };
     let is_smooth = side.collider.flags.contains(ColliderFlags::SMOOTH) && a.half == Vec3::ZERO;
+    let turn = b.axes.transpose_mul_vec3(relative_turn(context.sides, params));
     let mut batch =
-        MeshBatch { shape, mesh, origin, margin, is_smooth, merged: [Contact::NONE; SLOTS] };
+        MeshBatch { shape, mesh, origin, turn, margin, is_smooth, merged: [Contact::NONE; SLOTS] };
 
     // The search widens by the old penetration, so that a shape that has sunk in still finds the
     // triangles that hold it.
@@ -157,7 +161,7 @@ impl MeshBatch<'_> {
         if !is_exact && closest.distance > plane.distance + CONTACT_MARGIN {
             return;
         }
-        let mut overlap = FaceOverlap::of(&self.shape, triangle, &closest, self.margin);
+        let mut overlap = FaceOverlap::of(&self.shape, triangle, &closest, self.turn, self.margin);
         if is_exact {
             overlap.add_witness(&closest);
         }

@@ -1,7 +1,7 @@
 //! Contact recycling: keeps the manifold of a pair that has barely moved since it was built.
 //! `shaders/narrowphase/recycle.wgsl` has the equations.
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 
 use crate::backend::cpu::geometry::convex_shape::round_radius;
 use crate::pipeline::constants::FAR;
@@ -14,7 +14,7 @@ use crate::pipeline::constants::narrowphase::{
 use crate::pipeline::flags::{BodyFlags, ManifoldFlags, StateFlags};
 use crate::pipeline::math::rotate;
 use crate::pipeline::math::separation::{Side, separations};
-use crate::pipeline::records::{Collider, Manifold, Params};
+use crate::pipeline::records::{Manifold, Params};
 
 /// Returns whether the manifold can be kept, and if so updates its separations.
 pub fn recycle(m: &mut Manifold, a: Side, b: Side, offset: Vec3, params: &Params) -> bool {
@@ -35,7 +35,7 @@ pub fn recycle(m: &mut Manifold, a: Side, b: Side, offset: Vec3, params: &Params
         drift += (a.state.velocity.distance(b.state.velocity)
             + (rotation_speed(a) + rotation_speed(b)))
             * params.timestep;
-    } else if relative_angle >= max_recycled_angle(a.collider, b.collider) {
+    } else if relative_angle >= max_recycled_angle(m, a, b).min(max_recycled_angle(m, b, a)) {
         return false;
     }
     // sin²(θ / 2), for the larger of the two bodies' rotations θ.
@@ -53,16 +53,15 @@ pub fn recycle(m: &mut Manifold, a: Side, b: Side, offset: Vec3, params: &Params
     true
 }
 
-/// The angle by which two colliders may turn against each other while their contact points are
-/// kept.
-fn max_recycled_angle(a: &Collider, b: &Collider) -> f32 {
-    let is_flat_for =
-        |large, small: &Collider| round_radius(large) > FLAT_RADIUS_RATIO * small.bounding_radius;
-    if is_flat_for(a, b) || is_flat_for(b, a) {
-        0.0
-    } else if a.geometry_offset == CYLINDER || b.geometry_offset == CYLINDER {
-        CYLINDER_RECYCLE_MAX_ANGLE
-    } else {
-        FAR
+/// The angle by which a collider may turn against the `other` while `m`'s points are kept.
+fn max_recycled_angle(m: &Manifold, Side { collider, state, .. }: Side, other: Side) -> f32 {
+    if round_radius(collider) > FLAT_RADIUS_RATIO * other.collider.bounding_radius {
+        return 0.0;
+    } else if collider.geometry_offset != CYLINDER {
+        return FAR;
     }
+    let axis = rotate(state.rotation * collider.rotation, Vec3::Y);
+    let is_on_cap = axis.dot(m.normal).abs() > axis.cross(m.normal).length();
+    let loaded_points = m.normal_impulse.cmpgt(Vec4::ZERO).bitmask().count_ones();
+    if is_on_cap && matches!(loaded_points, 1 | 2) { 0.0 } else { CYLINDER_RECYCLE_MAX_ANGLE }
 }

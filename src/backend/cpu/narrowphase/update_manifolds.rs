@@ -75,10 +75,10 @@ fn update_batch(pair: &Pair, batch: &mut [Manifold], memory: &Memory, params: &P
     let PairContext { a, b, margin, .. } = &context;
     let contact = match (a.radius > 0.0, b.radius > 0.0) {
         _ if shape_flags.contains(ColliderFlags::MESH) => {
-            return mesh::build(&context, pair, batch, &memory.geometry);
+            return mesh::build(&context, pair, batch, &memory.geometry, params);
         }
         _ if shape_flags.contains(ColliderFlags::HULL) || is_large => {
-            convex::collide(&context, &batch[0])
+            convex::collide(&context, &batch[0], params)
         }
         (false, false) => box_box::collide(a, b, *margin),
         (false, true) => box_round::collide(a, b).flipped(),
