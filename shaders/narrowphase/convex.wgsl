@@ -48,15 +48,19 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         guess = -guess;
         turn = -turn;
     }
-    let origin = select(vec3f(), a.center, is_much_larger(colliders[ids.y], colliders[ids.x]));
+    let is_large = is_much_larger(colliders[ids.y], colliders[ids.x]);
+    let origin = select(vec3f(), a.center, is_large);
     a.center -= origin;
     b.center -= origin;
 
     let surface = surface_under(colliders[ids.x], colliders[ids.y], b.axes);
     let size = colliders[ids.x].bounding_radius;
+    let reach = 2.0 * (size + context.margin);
     if surface.radius > 0.0 {
         b = ConvexShape(b.center, b.axes, surface.half_length * UP, surface.radius, NONE);
         guess = initial_axis(a, b);
+    } else if is_large && side_radius(b) > FLAT_RADIUS_RATIO * size {
+        b = flat_side(b, reach);
     }
     // On a surface that is this flat, the patch goes under the small shape's centre.
     let is_flat = surface.radius > FLAT_RADIUS_RATIO * size;
@@ -72,6 +76,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         b = patch_under(surface, point, size);
         var hint = initial_hint(a);
         closest = separation_from_patch(a, b, select(point, support(a, -b.axes[1], &hint), is_flat));
+    } else if is_large && is_cylinder(b) {
+        b = curved_side(a, b, closest, size, reach);
     }
 
     var contact = separated_along(closest.normal);
@@ -83,7 +89,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if is_swapped {
         contact = flipped(contact);
     }
-    store_manifold(i, context, translated(contact, origin));
+    contact = translated(contact, origin);
+    store_manifold(i, context, contact);
 }
 
 // Whether the pair's old manifold has `flag`, and no edit has made it stale.

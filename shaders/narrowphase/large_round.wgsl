@@ -28,7 +28,7 @@ struct LargeSurface {
 }
 
 // The surface of `large` that `small` is over. A cylinder has one only away from its rims, and an
-// elliptic cylinder only on its caps. `axes` are those of `large`.
+// elliptic cylinder only on its caps: see `side_box` for the rest. `axes` are those of `large`.
 fn surface_under(small: Collider, large: Collider, axes: mat3x3f) -> LargeSurface {
     if !is_much_larger(large, small) {
         return LargeSurface();
@@ -108,4 +108,42 @@ fn patch_under(surface: LargeSurface, point: vec3f, size: f32) -> ConvexShape {
 // The separation from a patch's top of a shape whose core is closest to it at `point`.
 fn separation_from_patch(shape: ConvexShape, flat: ConvexShape, point: vec3f) -> Separation {
     return Separation(-flat.axes[1], dot(point - flat.center, flat.axes[1]) - flat.half.y - shape.radius, point);
+}
+
+// A box that stands in for a part of a large cylinder, with the cylinder's caps as its ends. Its top
+// is tangent to the side at `top`, with the normal `up`. It is cut off `reach` beyond the origin.
+fn side_box(large: ConvexShape, top: vec3f, up: vec3f, half_width: f32, reach: f32) -> ConvexShape {
+    let axis = large.axes[1];
+    let span = clamp(dot(large.center, axis) + vec2f(-large.half.y, large.half.y), vec2f(-reach), vec2f(reach));
+    let half_depth = 0.5 * (reach + max(dot(top, up), 0.0));
+    return ConvexShape(
+        top - up * half_depth + axis * (0.5 * (span.x + span.y) - dot(top, axis)),
+        mat3x3f(axis, up, cross(axis, up)),
+        vec3f(0.5 * (span.y - span.x), half_depth, half_width),
+        0.0,
+        NONE,
+    );
+}
+
+// The `side_box` under the origin, for a cylinder so large that its side is flat within `reach`. The
+// side is where f = |p / semi-axes| is 1, and the height over it is about (f − 1) / |∇f|.
+fn flat_side(large: ConvexShape, reach: f32) -> ConvexShape {
+    let scaled = (-large.center * large.axes).xz / large.half.xz;
+    let f = length(scaled);
+    let height = (f - 1.0) * f / max(length(scaled / large.half.xz), 1e-15);
+    let up = side_normal(large, vec3f());
+    return side_box(large, -up * height, up, reach, reach);
+}
+
+// The `side_box` whose top is the patch at `closest`, if that is on the side. Otherwise `large`.
+fn curved_side(small: ConvexShape, large: ConvexShape, closest: Separation, size: f32, reach: f32) -> ConvexShape {
+    let slope = dot(closest.normal, large.axes[1]);
+    if abs(slope) >= LEVEL_SLOPE {
+        return large;
+    }
+    let up = normalize(large.axes[1] * slope - closest.normal);
+    let top = closest.point + closest.normal * (closest.distance + small.radius);
+    // The radius of curvature is the square of that vector.
+    let half_width = length(rim_curvature(large, up)) * sqrt(2.0 * PATCH_SAG * size);
+    return side_box(large, top, up, half_width, reach);
 }

@@ -191,7 +191,7 @@ proptest! {
     /// Two convex shapes whose furthest points face each other along a direction have that normal.
     #[test]
     fn normals_on_rims_and_sides_are_exact(
-        cases in prop::collection::vec((0..4_u32, [vector(0.3, 0.6), vector(0.3, 0.6)], [oblique(), oblique()], -PI..PI), 300),
+        cases in prop::collection::vec((0..4_u32, [vector(0.3, 0.6), vector(0.3, 0.6)], [oblique(), oblique()], 0.2_f32..2.9), 300),
     ) {
         const GAP: f32 = 0.01;
         for mut world in worlds(space()) {

@@ -85,6 +85,23 @@ fn color_at(image: &Image, point: Vec3) -> [u8; 3] {
 }
 
 #[test]
+fn a_cylinder_covers_the_pixels_between_its_rims() {
+    let (half, rotation) = (vec3(2.0, 1.0, 1.2), Quat::from_scaled_axis(vec3(0.3, 0.6, 0.9)));
+    let rims = (0..720).map(|k| {
+        let cap = if k % 2 == 0 { 1.0 } else { -1.0 };
+        rotation * (half * (Quat::from_rotation_y((k as f32).to_radians()) * vec3(1.0, cap, 0.0)))
+    });
+    for (mut renderer, mut world) in renderers_and_worlds(space()) {
+        let empty = picture(&mut renderer, &mut world, RenderOptions::default());
+        let cylinder = Collider::cylinder(1.0, 2.0).scale(half).rotation(rotation);
+        world.put(Body::kinematic().at([0.0, 2.5, 0.0]).collider(cylinder));
+        let drawn = picture(&mut renderer, &mut world, RenderOptions::default());
+        let rims = rims.clone().map(|point| point + 2.5 * Vec3::Y);
+        assert_same_bounds(changed_pixels(&empty, &drawn), rims, 1.5);
+    }
+}
+
+#[test]
 fn each_shape_covers_the_pixels_that_the_camera_gives_it() {
     let (at, rotation, offset) =
         (vec3(2.0, 1.5, -1.0), Quat::from_rotation_z(0.9), vec3(0.5, 0.0, 1.0));

@@ -163,6 +163,25 @@ fn bodies_come_to_rest_at_their_height_on_large_round_shapes() {
 }
 
 #[test]
+fn a_crate_comes_to_rest_on_a_narrow_or_elliptic_cylinder() {
+    for radius in [30.0, 5000.0] {
+        let narrow = Collider::cylinder(radius, 2.0);
+        let elliptic = Collider::cylinder(radius, radius).scale([2.0, 1.0, 1.0]);
+        for ground in [narrow, elliptic] {
+            for mut world in worlds(earth().sleep(true)) {
+                let ground = ground.clone().rotation(Quat::from_rotation_x(FRAC_PI_2));
+                world.put(Body::fixed().at(-radius * Vec3::Y).collider(ground));
+                let tilted = Quat::from_scaled_axis(vec3(0.09, 0.35, 0.05));
+                let body = world.put(cube([0.0, 0.6, 0.3]).rotation(tilted));
+                world.run(2.5);
+                near(world.get(body).position.y, 0.5, 0.003);
+                assert!(world.get(body).asleep);
+            }
+        }
+    }
+}
+
+#[test]
 fn tumbling_cylinders_do_not_sink_into_a_large_planet() {
     for mut world in worlds(earth()) {
         let drums = world

@@ -5,7 +5,9 @@ use glam::Vec3;
 
 use super::contact::Contact;
 use super::faces::{FaceOverlap, relative_turn};
-use super::large_round::{LargeSurface, separation_from_patch, touching_point};
+use super::large_round::{
+    LargeSurface, curved_side, flat_side, separation_from_patch, touching_point,
+};
 use super::manifold::PairContext;
 use crate::backend::cpu::geometry::convex_shape::{ConvexShape, Core, is_much_larger};
 use crate::backend::cpu::geometry::gjk::{gjk_separation, initial_axis};
@@ -69,10 +71,19 @@ impl Search {
     ) -> Contact {
         let a = ConvexShape { center: Vec3::ZERO, ..*small };
         let b = ConvexShape { center: large.center - small.center, ..*large };
-        let Some(surface) = LargeSurface::under(small_side, large_side, &b.axes) else {
-            return self.collide(&a, &b);
-        };
         let size = small_side.collider.bounding_radius;
+        let Some(surface) = LargeSurface::under(small_side, large_side, &b.axes) else {
+            let reach = 2.0 * (size + self.margin);
+            if b.side_radius() > FLAT_RADIUS_RATIO * size {
+                return self.collide(&a, &flat_side(&b, reach));
+            }
+            let closest = gjk_separation(&a, &b, self.guess, self.margin, self.trusted_depth);
+            return self.clip(
+                &a,
+                &curved_side(&a, &b, &closest, size, reach).unwrap_or(b),
+                &closest,
+            );
+        };
         // On a surface that is this flat, the patch goes under the small shape's centre.
         let (patch, point) = if surface.radius > FLAT_RADIUS_RATIO * size {
             let patch = surface.patch_under(Vec3::ZERO, size);

@@ -30,7 +30,8 @@ pub struct LargeSurface {
 
 impl LargeSurface {
     /// The surface of `large` that `small` is over. A cylinder has one only away from its rims, and
-    /// an elliptic cylinder only on its caps. `axes` are those of `large`.
+    /// an elliptic cylinder only on its caps: see `side_box` for the rest. `axes` are those of
+    /// `large`.
     pub fn under(small: Side, large: Side, axes: &Mat3) -> Option<Self> {
         if !is_much_larger(large.collider, small.collider) {
             return None;
@@ -114,4 +115,52 @@ pub fn separation_from_patch(shape: &ConvexShape, patch: &ConvexShape, point: Ve
     let up = patch.axes.y_axis;
     let distance = (point - patch.center).dot(up) - patch.half.y - shape.radius;
     Separation { normal: -up, distance, point }
+}
+
+/// A box that stands in for a part of a large cylinder, with the cylinder's caps as its ends. Its top
+/// is tangent to the side at `top`, with the normal `up`. It is cut off `reach` beyond the origin.
+fn side_box(
+    large: &ConvexShape,
+    top: Vec3,
+    up: Vec3,
+    half_width: f32,
+    reach: f32,
+) -> ConvexShape<'static> {
+    let axis = large.axes.y_axis;
+    let span = (large.center.dot(axis) + vec2(-large.half.y, large.half.y))
+        .clamp(Vec2::splat(-reach), Vec2::splat(reach));
+    let half_depth = 0.5 * (reach + top.dot(up).max(0.0));
+    ConvexShape {
+        center: top - up * half_depth + axis * (0.5 * (span.x + span.y) - top.dot(axis)),
+        axes: Mat3::from_cols(axis, up, axis.cross(up)),
+        half: vec3(0.5 * (span.y - span.x), half_depth, half_width),
+        radius: 0.0,
+        core: Core::Box,
+    }
+}
+
+/// The `side_box` under the origin, for a cylinder so large that its side is flat within `reach`.
+pub fn flat_side(large: &ConvexShape, reach: f32) -> ConvexShape<'static> {
+    let scaled = large.axes.transpose_mul_vec3(-large.center).xz() / large.half.xz();
+    let f = scaled.length();
+    let height = (f - 1.0) * f / (scaled / large.half.xz()).length().max(1e-15);
+    let up = large.side_normal(Vec3::ZERO);
+    side_box(large, -up * height, up, reach, reach)
+}
+
+/// The `side_box` whose top is the patch at `closest`, if that is on the side.
+pub fn curved_side(
+    small: &ConvexShape,
+    large: &ConvexShape,
+    closest: &Separation,
+    size: f32,
+    reach: f32,
+) -> Option<ConvexShape<'static>> {
+    let slope = closest.normal.dot(large.axes.y_axis);
+    (slope.abs() < LEVEL_SLOPE).then(|| {
+        let up = (large.axes.y_axis * slope - closest.normal).normalize();
+        let top = closest.point + closest.normal * (closest.distance + small.radius);
+        let half_width = large.rim_curvature(up).length() * (2.0 * PATCH_SAG * size).sqrt();
+        side_box(large, top, up, half_width, reach)
+    })
 }
