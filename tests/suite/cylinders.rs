@@ -205,8 +205,10 @@ proptest! {
             }
             world.step().unwrap();
             let memory = download(&mut world, &[Buffer::Pairs, Buffer::Manifolds]).unwrap();
-            prop_assert_eq!(memory.pairs.len(), cases.len());
-            for (pair, manifold) in memory.pairs.iter().zip(&memory.manifolds) {
+            // The AABBs of neighbouring cases may overlap too.
+            let own = memory.pairs.iter().zip(&memory.manifolds).filter(|(pair, _)| pair.a / 2 == pair.b / 2);
+            prop_assert_eq!(own.clone().count(), cases.len());
+            for (pair, manifold) in own {
                 let case = cases[pair.a as usize / 2];
                 let normal = if pair.a < pair.b { manifold.normal } else { -manifold.normal };
                 prop_assert!(normal.distance(case.2[0]) < 3e-4, "{}: {:?}", normal, case);
