@@ -47,7 +47,8 @@ fn add_collider(sums: ptr<function, HydroSums>, collider: Collider, body: Body, 
     let extent = collider.half_extents * spread + ROUND_LEVER_FRACTION * collider.radius;
     let arms_squared = extent * extent / 3.0 + (center * axes) * (center * axes);
     // The same holds for a circular cylinder, but only as it spins about its axis.
-    let spin_relief = select(0.0, (1.0 - ROUND_LEVER_FRACTION * ROUND_LEVER_FRACTION) * extent.x * extent.x / 3.0, is_circular);
+    let spin_relief =
+        select(0.0, (1.0 - ROUND_LEVER_FRACTION * ROUND_LEVER_FRACTION) * extent.x * extent.x / 3.0, is_circular);
     for (var n = 0u; n < counts.x * counts.y * counts.z; n++) {
         let index = vec3u(n % counts.x, n / counts.x % counts.y, n / (counts.x * counts.y));
         let local_center = (2.0 * vec3f(index) + 1.0 - vec3f(counts)) * piece_half;
@@ -117,11 +118,12 @@ fn without_roll(axes: mat3x3f) -> mat3x3f {
 // not at all.
 fn piece_counts(collider: Collider, size: vec3f) -> vec3u {
     let piece_length = max(params.longest_piece, max(max3(size) / 16.0, sqrt(max3(size * size.yzx)) / 5.0));
-    return select(
-        vec3u(1u),
-        vec3u(max(ceil(size / piece_length - 0.01), vec3f(1.0))),
-        (collider.half_extents > vec3f()) & select(vec3(!has(collider.flags, COLLIDER_HULL)), vec3(false, true, false), collider.geometry_offset == CYLINDER),
+    let is_cut = select(
+        (collider.half_extents > vec3f()) & vec3(!has(collider.flags, COLLIDER_HULL)),
+        vec3(false, true, false),
+        collider.geometry_offset == CYLINDER,
     );
+    return select(vec3u(1u), vec3u(max(ceil(size / piece_length - 0.01), vec3f(1.0))), is_cut);
 }
 
 // The covariance (xx, xz, zz) of a box's points, seen from above. The columns of `half_axes` lead

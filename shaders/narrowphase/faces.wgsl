@@ -30,7 +30,14 @@ const DEPTH_WEIGHTS = vec3f(0.1, 10.0, 1000.0);
 // Clips the two support faces against each other. The points lie on A's core, but their separations
 // are between the surfaces, and never less than the distance in `closest`. `turn` is the
 // rotation of A against B in this step.
-fn face_overlap(a: ConvexShape, b: ConvexShape, closest: Separation, turn: vec3f, margin: f32, slack: f32) -> FaceOverlap {
+fn face_overlap(
+    a: ConvexShape,
+    b: ConvexShape,
+    closest: Separation,
+    turn: vec3f,
+    margin: f32,
+    slack: f32,
+) -> FaceOverlap {
     var face_a = support_face(a, closest.normal);
     var face_b = support_face(b, -closest.normal);
     // Snap to a face normal that is within 1°, preferring B's.
