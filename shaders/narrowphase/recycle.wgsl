@@ -7,9 +7,10 @@
 #import common/activity
 #import common/math
 #import broadphase/manifold_slots
+#import geometry/convex_shape
 
 // Lists of pair indices, each `capacities.pairs` long. This kernel fills five: round–round,
-// box–round, box–box, pairs with a hull, and pairs with a mesh. `convex.wgsl` fills a sixth.
+// box–round, box–box, pairs that need GJK, and pairs with a mesh. `convex.wgsl` fills a sixth.
 var<storage, read_write> worklists: array<u32>;
 
 @compute @workgroup_size(WORKGROUP)
@@ -53,7 +54,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if has(shape_flags, COLLIDER_MESH) {
         worklists[4u * capacities.pairs + atomicAdd(&atomic_status.mesh_count, 1u)] = i;
         return;
-    } else if has(shape_flags, COLLIDER_HULL) {
+    } else if has(shape_flags, COLLIDER_HULL) || has_large_shape(colliders[pair.a], colliders[pair.b]) {
         worklists[3u * capacities.pairs + atomicAdd(&atomic_status.convex_count, 1u)] = i;
         return;
     }
@@ -76,6 +77,25 @@ fn link_manifold(link: Pair) -> Manifold {
     m.separation = vec4f(FAR);
     m.built_separation = m.separation;
     return m;
+}
+
+// The angle by which collider `index` may turn against the `other` while `m`'s points are kept.
+//
+// A cylinder's points are not fixed in it. They move over its side as it rolls, which allows a small
+// angle. They race around its rim while it pivots there on one or two of them, which allows none.
+// On a very large round shape no points are kept either, because the offset between the centres,
+// from which the separations would follow, is too coarse.
+fn max_recycled_angle(m: Manifold, index: u32, other: u32) -> f32 {
+    let collider = colliders[index];
+    if round_radius(collider) > FLAT_RADIUS_RATIO * colliders[other].bounding_radius {
+        return 0.0;
+    } else if collider.geometry_offset != CYLINDER {
+        return FAR;
+    }
+    let axis = rotate(multiply(states[collider.body].rotation, collider.rotation), UP);
+    let is_on_cap = abs(dot(axis, m.normal)) > length(cross(axis, m.normal));
+    let loaded_points = sum4(vec4f(m.normal_impulse > vec4f()));
+    return select(CYLINDER_RECYCLE_MAX_ANGLE, 0.0, is_on_cap && loaded_points > 0.0 && loaded_points < 3.0);
 }
 
 // Returns whether the manifold can be kept, and if so updates its separations.
@@ -102,6 +122,8 @@ fn recycle(slot: u32, pair: Pair, radii: vec2f) -> bool {
         let rotation_speed = length(a.angular_velocity) * body_a.radius
             + length(b.angular_velocity) * body_b.radius;
         drift += (distance(a.velocity, b.velocity) + rotation_speed) * params.timestep;
+    } else if relative_angle >= min(max_recycled_angle(m, pair.a, pair.b), max_recycled_angle(m, pair.b, pair.a)) {
+        return false;
     }
     // sin²(θ / 2), for the larger of the two bodies' rotations θ.
     let sin_squared = max(dot(undo_a.xyz, undo_a.xyz), dot(undo_b.xyz, undo_b.xyz));

@@ -1,9 +1,13 @@
 //! Contact recycling: keeps the manifold of a pair that has barely moved since it was built.
 //! `shaders/narrowphase/recycle.wgsl` has the equations.
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 
+use crate::backend::cpu::geometry::convex_shape::round_radius;
 use crate::pipeline::constants::FAR;
+use crate::pipeline::constants::geometry::{
+    CYLINDER, CYLINDER_RECYCLE_MAX_ANGLE, FLAT_RADIUS_RATIO,
+};
 use crate::pipeline::constants::narrowphase::{
     CONTACT_MARGIN, RECYCLE_MAX_DRIFT, RECYCLE_MAX_ROTATION,
 };
@@ -31,6 +35,8 @@ pub fn recycle(m: &mut Manifold, a: Side, b: Side, offset: Vec3, params: &Params
         drift += (a.state.velocity.distance(b.state.velocity)
             + (rotation_speed(a) + rotation_speed(b)))
             * params.timestep;
+    } else if relative_angle >= max_recycled_angle(m, a, b).min(max_recycled_angle(m, b, a)) {
+        return false;
     }
     // sin²(θ / 2), for the larger of the two bodies' rotations θ.
     let sin_squared = undo_a.xyz().length_squared().max(undo_b.xyz().length_squared());
@@ -45,4 +51,17 @@ pub fn recycle(m: &mut Manifold, a: Side, b: Side, offset: Vec3, params: &Params
         m.separation = separations(m, a, b, offset);
     }
     true
+}
+
+/// The angle by which a collider may turn against the `other` while `m`'s points are kept.
+fn max_recycled_angle(m: &Manifold, Side { collider, state, .. }: Side, other: Side) -> f32 {
+    if round_radius(collider) > FLAT_RADIUS_RATIO * other.collider.bounding_radius {
+        return 0.0;
+    } else if collider.geometry_offset != CYLINDER {
+        return FAR;
+    }
+    let axis = rotate(state.rotation * collider.rotation, Vec3::Y);
+    let is_on_cap = axis.dot(m.normal).abs() > axis.cross(m.normal).length();
+    let loaded_points = m.normal_impulse.cmpgt(Vec4::ZERO).bitmask().count_ones();
+    if is_on_cap && matches!(loaded_points, 1 | 2) { 0.0 } else { CYLINDER_RECYCLE_MAX_ANGLE }
 }
