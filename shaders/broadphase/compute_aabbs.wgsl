@@ -40,8 +40,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if has(body.flags, BODY_CCD) {
         // Contacts, gravity and forces can take the body off its straight path. A hit can also set
         // it rotating, which moves a collider by up to twice its distance from the centre of mass.
-        ccd_margin = ccd_path_margin(body) + 2.0 * distance(collider.center, body.center_of_mass)
-            + displacement_by_forces(collider.body);
+        ccd_margin = ccd_path_margin(collider.body) + 2.0 * distance(collider.center, body.center_of_mass);
     }
 
     let extents = world_extents(collider, axes);
@@ -52,15 +51,6 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         center + (max(translation, vec3f()) + (extents[1] + margin)),
         filter_flags(body.flags, collider.flags) | select(0u, BODY_SWEPT, max3(abs(translation)) > 4.0 * size),
     );
-}
-
-// An upper bound on how far the user's forces move the body in one step: |F| / m · Δt².
-fn displacement_by_forces(body: u32) -> f32 {
-    if !has(params.features, FEATURE_FORCES) {
-        return 0.0;
-    }
-    let force = length(forces[body].force + forces[body].step_force) + length(forces[body].relative_force);
-    return force / bodies[body].mass * params.timestep * params.timestep;
 }
 
 // How far the collider extends from its centre along −x, −y, −z (column 0) and +x, +y, +z (column

@@ -33,7 +33,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 fn fraction_within_aabb(i: u32) -> f32 {
     let translation = body_deltas[i].translation;
     let allowed = max(states[i].velocity * signs_nonzero(translation) * params.timestep, vec3f())
-        + (0.5 * CONTACT_MARGIN + ccd_path_margin(bodies[i]));
+        + (0.5 * CONTACT_MARGIN + ccd_path_margin(i));
     return select(
         1.0,
         min3(allowed / max(abs(translation), allowed)),

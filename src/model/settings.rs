@@ -192,9 +192,10 @@ impl Settings {
         (seconds / f64::from(self.timestep)).round() as u64
     }
 
-    /// The substeps and the iterations per substep, which are all that a [`Quality`] sets.
-    pub(crate) fn substeps_and_iterations(&self) -> (u32, u32) {
-        (self.substeps, self.sweeps)
+    /// The substeps, the iterations per substep, and whether islands may get more. That is all that
+    /// a [`Quality`] sets.
+    pub(crate) fn effort(&self) -> (u32, u32, bool) {
+        (self.substeps, self.sweeps, self.adaptive)
     }
 
     pub(crate) fn check(&self) -> Checked {
@@ -226,12 +227,9 @@ getters! { self: Settings;
     get_gravity for gravity -> Vec3 { self.gravity }
     get_bounds for bounds -> (Vec3, Vec3) { self.bounds.into() }
     get_timestep for timestep -> f32 { self.timestep }
-    /// It is `None` if the substeps and sweeps match no preset.
+    /// It is `None` after `substeps` or `sweeps` has been set.
     get_quality for quality -> Option<Quality> {
-        let matches = |&preset: &Quality| {
-            Self::default().quality(preset).substeps_and_iterations()
-                == self.substeps_and_iterations()
-        };
+        let matches = |&preset: &Quality| Self::default().quality(preset).effort() == self.effort();
         [Quality::Default, Quality::High].into_iter().find(matches)
     }
     get_substeps for substeps -> u32 { self.substeps }

@@ -164,10 +164,9 @@ impl Viewer {
     fn open(&mut self, mut setup: Setup) -> Result<()> {
         let scene = Scene::open(&setup.path, &setup.options)?;
         // If the file's quality has changed, it wins over the one chosen in the panel.
-        setup.quality.take_if(|_| {
-            scene.settings().substeps_and_iterations()
-                != self.session.scene.settings().substeps_and_iterations()
-        });
+        setup
+            .quality
+            .take_if(|_| scene.settings().effort() != self.session.scene.settings().effort());
         self.reload_error = None;
         self.restart(scene, setup)
     }

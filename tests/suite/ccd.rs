@@ -188,3 +188,22 @@ fn a_spinning_dumbbell_does_not_straddle_the_floor() {
         assert!(world.get(body).position.y > 0.0);
     }
 }
+
+/// A rocket sled pulls 200 g, and so covers 0.3 m in its first step.
+#[test]
+fn a_strong_force_moves_a_sliding_ccd_body_as_it_moves_any_other() {
+    for mut world in worlds(earth()) {
+        world.put(ground_of(SLICK));
+        let sled = |z: f32| block([0.2; 3], [0.0, 0.1, z], 1.0);
+        let plain = world.put(sled(0.0));
+        let swept = world.put(sled(1.0).collision_detection(CollisionDetection::Continuous));
+        for _ in 0..3 {
+            for sled in [plain, swept] {
+                world.body(sled).unwrap().add_force([2000.0, 0.0, 0.0], ForceMode::Force).unwrap();
+            }
+            world.step().unwrap();
+        }
+        assert!(world.get(plain).position.x > 2.5);
+        near(world.get(swept).position.x, world.get(plain).position.x, 1e-3);
+    }
+}

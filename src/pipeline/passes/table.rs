@@ -296,7 +296,7 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
     /// Clamps each CCD body's motion to its first time of impact.
     CcdClamp = ccd::ccd_clamp {
         group: PassGroup::Other, threads: Threads::Bodies, needs: Features::CCD,
-        reads: &[Bodies, States, Pairs, BodyPairs, BodyPairOffsets, TimesOfImpact],
+        reads: &[Bodies, States, Forces, Pairs, BodyPairs, BodyPairOffsets, TimesOfImpact],
         writes: &[BodyDeltas, Manifolds],
     }
     /// Turns bodies upright on the attractor that pulls them most.

@@ -8,7 +8,7 @@ use crate::scene::built_in_scenes;
 use crate::viewer::keys::{ACTIONS, Command, GESTURES};
 use crate::viewer::session::{Engines, Setup};
 use crate::viewer::state::Viewer;
-use crate::{Quality, SceneOptions, Settings};
+use crate::{Quality, SceneOptions};
 
 /// The panel's width, in logical pixels.
 pub const WIDTH: f32 = 270.0;
@@ -86,16 +86,19 @@ impl Panel {
 
     fn quality_row(&mut self, ui: &mut Ui, viewer: &mut Viewer) {
         ui.label("quality");
-        let (substeps, iterations) = viewer.session.world().settings().substeps_and_iterations();
+        let settings = viewer.session.world().settings();
         ui.horizontal(|ui| {
             for (quality, name) in [(Quality::Default, "default"), (Quality::High, "high")] {
-                let is_on = Settings::default().quality(quality).substeps_and_iterations()
-                    == (substeps, iterations);
+                let is_on = settings.get_quality() == Some(quality);
                 if ui.selectable_label(is_on, name).clicked() {
                     self.commands.push(Command::SetQuality(quality));
                 }
             }
-            ui.weak(format!("{substeps} × {iterations}")).on_hover_text("substeps × iterations");
+            let (substeps, iterations, is_adaptive) = settings.effort();
+            let or_more = if is_adaptive { "+" } else { "" };
+            ui.weak(format!("{substeps} × {iterations}{or_more}")).on_hover_text(
+                "substeps × iterations, and + if islands get more when they need them",
+            );
         });
         ui.end_row();
     }

@@ -39,12 +39,8 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
         let translation = (state.velocity * params.timestep)
             .clamp(Vec3::splat(-max_translation), Vec3::splat(max_translation));
         let ccd_margin = if body.flags.contains(BodyFlags::CCD) {
-            let force = forces.get(collider.body as usize).map_or(0.0, |applied| {
-                (applied.force + applied.step_force).length() + applied.relative_force.length()
-            });
-            ccd_path_margin(body, params)
+            ccd_path_margin(body, forces.get(collider.body as usize), params)
                 + 2.0 * collider.center.distance(body.center_of_mass)
-                + force / body.mass * params.timestep * params.timestep
         } else {
             0.0
         };

@@ -16,6 +16,7 @@ pub fn run(memory: &mut Memory, params: &Params, dispatch: &DispatchParams) {
     let Memory {
         bodies,
         states,
+        forces,
         body_pairs,
         body_pair_offsets,
         times_of_impact,
@@ -36,8 +37,8 @@ pub fn run(memory: &mut Memory, params: &Params, dispatch: &DispatchParams) {
         let TimeOfImpact { carried_translation, toi } = if dispatch.iteration == 0 {
             // The fraction of the translation that stays inside the swept AABB.
             let swept = states[i].velocity * signs_nonzero(delta.translation) * params.timestep;
-            let allowed =
-                swept.max(Vec3::ZERO) + (0.5 * CONTACT_MARGIN + ccd_path_margin(body, params));
+            let allowed = swept.max(Vec3::ZERO)
+                + (0.5 * CONTACT_MARGIN + ccd_path_margin(body, forces.get(i), params));
             TimeOfImpact {
                 carried_translation: Vec3::ZERO,
                 toi: (allowed / delta.translation.abs().max(allowed)).min_element(),
