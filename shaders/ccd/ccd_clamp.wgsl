@@ -1,12 +1,20 @@
 // Clamps each CCD body's motion over the step to its earliest time of impact (TOI). The body keeps
 // its velocities, so that the next step's contact resolves the collision.
 //
-// Iteration 0 runs before any cast. It only keeps contacts and joints from pushing the body out of
-// its swept AABB, outside which the broadphase has found no pairs.
+// Iteration 0 runs `stay_in_aabb`, before any cast. It only keeps contacts and joints from pushing
+// the body out of its swept AABB, outside which the broadphase has found no pairs.
 
 #import broadphase/manifold_slots
 #import common/math
 #import ccd/path_margin
+
+@compute @workgroup_size(WORKGROUP)
+fn stay_in_aabb(@builtin(global_invocation_id) id: vec3u) {
+    let i = item_index(id);
+    if !is_idle(i, params.body_count) && has(bodies[i].flags, BODY_CCD) {
+        clamp_motion(i, TimeOfImpact(vec3f(), fraction_within_aabb(i)));
+    }
+}
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
@@ -14,16 +22,17 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if is_idle(i, params.body_count) || !has(bodies[i].flags, BODY_CCD) {
         return;
     }
-    var earliest = TimeOfImpact(vec3f(), fraction_within_aabb(i));
-    if dispatch.iteration > 0u {
-        earliest = earliest_impact(i);
-    }
+    let earliest = earliest_impact(i);
     if dispatch.iteration == CCD_ITERATIONS {
         flag_crossed_triggers(i, earliest.toi);
     }
-    if earliest.toi < 1.0 {
-        body_deltas[i].translation = body_deltas[i].translation * earliest.toi + earliest.carried_translation;
-        body_deltas[i].angular_displacement *= earliest.toi;
+    clamp_motion(i, earliest);
+}
+
+fn clamp_motion(i: u32, impact: TimeOfImpact) {
+    if impact.toi < 1.0 {
+        body_deltas[i].translation = body_deltas[i].translation * impact.toi + impact.carried_translation;
+        body_deltas[i].angular_displacement *= impact.toi;
         let rotation = quat_from_angles(body_deltas[i].angular_displacement);
         body_deltas[i].rotation = normalize(multiply(rotation, states[i].rotation));
     }

@@ -6,7 +6,7 @@
 // with another normal, it is rebuilt where the path meets B.
 
 #import geometry/shape_cast
-#import narrowphase/manifold
+#import narrowphase/spinning_points
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
@@ -18,12 +18,16 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if !has(manifolds[slot].flags, MANIFOLD_HAS_POINTS) {
         return;
     }
+    let pair = pairs[i];
+    let spin = max(length(states[pair.body_a].angular_velocity), length(states[pair.body_b].angular_velocity));
+    if spin * params.timestep > FAST_SPIN_ANGLE && !is_link(pair) {
+        drop_points_out_of_reach(pair, slot);
+    }
     // A contact that bears a load is real, and so is a link, whose separation is `FAR`.
     let gap = min4(manifolds[slot].separation);
     if gap <= CAST_TOLERANCE || gap >= FAR || any(manifolds[slot].normal_impulse > vec4f()) {
         return;
     }
-    let pair = pairs[i];
     let normal = manifolds[slot].normal;
     let travel = (states[pair.body_a].velocity - states[pair.body_b].velocity) * params.timestep;
     let closing = dot(travel, normal);

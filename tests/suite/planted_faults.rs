@@ -118,8 +118,8 @@ const SHAPE_FAULTS: &[Fault] = &[
     (
         Pass::CcdClamp,
         "ccd/ccd_clamp",
-        "earliest.toi + earliest.carried_translation",
-        "0.999 * earliest.toi",
+        "impact.toi + impact.carried_translation",
+        "0.999 * impact.toi",
     ),
     (Pass::QueryAabbs, "query/query_aabbs", "offset - extent", "offset - 1.01 * extent"),
     (Pass::BuildBvh, "query/build_bvh", "p.y ^= p.x;", ""),

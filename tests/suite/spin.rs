@@ -40,7 +40,7 @@ fn a_top_keeps_its_lean_and_its_spin() {
     let axis = lean * Vec3::Y;
     for mut world in worlds(earth()) {
         world.put(ground_of(smooth));
-        let tops = [120.0, 300.0].map(|spin| {
+        let tops = [120.0, 300.0, 600.0].map(|spin| {
             let at = [spin / 10.0, 0.023 * axis.y + 0.002, 0.0];
             let top =
                 solid(Collider::cylinder(0.03, 0.006), at).collider(Collider::capsule(0.002, 0.05));

@@ -12,6 +12,7 @@
 // ends. This slows only a vibration that the substep cannot resolve. No other body is changed.
 
 #import common/math
+#import common/world_bounds
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
@@ -31,7 +32,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             let across = symmetric(vec3f((1.0 + AXIAL_STIFFNESS) * dot(arm, arm)), vec3f()) - outer(arm, arm);
             let rows = &joint_sims[joint].impulses;
             let impulse = vec3f(sum4((*rows)[0]), sum4((*rows)[1]), sum4((*rows)[2]));
-            g += across * (length(impulse) / max(length(arm), 1e-9));
+            // An overflow in the inertia would reach the body's other joints.
+            if is_bounded(impulse * max3(solver_bodies[i].inverse_mass)) {
+                g += across * (length(impulse) / max(length(arm), 1e-9));
+            }
         }
     }
     let inverse = symmetric(solver_bodies[i].inverse_inertia_diagonal, solver_bodies[i].inverse_inertia_off_diagonal);

@@ -174,7 +174,7 @@ impl Capacity {
             ("histograms", 4 * u64::from(RADIX * (RADIX + 1))),
             ("levels", 4 * u64::from(LEVELS + 1)),
             ("hubs", 4 * hubs.max(1)),
-            ("scratch", size_of::<KeyValue>() as u64 * scratch.max(2)),
+            ("scratch", size_of::<KeyValue>() as u64 * scratch.max(3)),
         ])
     }
 

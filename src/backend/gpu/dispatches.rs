@@ -181,6 +181,8 @@ fn custom_launches(list: &mut LaunchList, pass: Pass, params: &Params, capacity:
                 }
             }
         }
+        Pass::CcdClamp if list.dispatch.iteration == 0 => list.run("stay_in_aabb", bodies),
+        Pass::CcdClamp => list.run("main", bodies),
         Pass::FindPoorResults => {
             list.run("inspect", pairs.max(bodies));
             if joints > 0 {

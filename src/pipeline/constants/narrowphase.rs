@@ -9,6 +9,8 @@ constants! {
     /// The margin is at least the distance g Δt² that a body can fall from rest in one step, with
     /// this g in m/s².
     MARGIN_ACCELERATION: f32 = 10.0;
+    /// Past this many radians in a step, a point's circle strays too far from its tangent to trust.
+    FAST_SPIN_ANGLE: f32 = 0.25;
     /// cos 2°. A speculative contact is rebuilt if its path meets a normal that differs by more.
     COS_SAME_IMPACT: f32 = 0.9994;
     /// cos 3.6°. Directions within that angle count as parallel.

@@ -295,7 +295,7 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
     }
     /// Clamps each CCD body's motion to its first time of impact.
     CcdClamp = ccd::ccd_clamp {
-        group: PassGroup::Other, threads: Threads::Bodies, needs: Features::CCD,
+        group: PassGroup::Other, threads: Threads::Custom, needs: Features::CCD,
         reads: &[Bodies, States, Forces, Pairs, BodyPairs, BodyPairOffsets, TimesOfImpact],
         writes: &[BodyDeltas, Manifolds],
     }

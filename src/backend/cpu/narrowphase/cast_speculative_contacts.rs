@@ -5,13 +5,16 @@ use glam::{Mat3, Vec3, Vec4};
 
 use super::contact::Contact;
 use super::manifold::{build_manifold, max_rotation_speed};
+use super::spinning_points::drop_points_out_of_reach;
 use crate::backend::cpu::common::par_for_each;
 use crate::backend::cpu::geometry::convex_shape::ConvexShape;
 use crate::backend::cpu::geometry::shape_cast::{CastMotion, CastOptions, ShapeCast};
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::FAR;
 use crate::pipeline::constants::geometry::CAST_TOLERANCE;
-use crate::pipeline::constants::narrowphase::{COS_SAME_IMPACT, MARGIN_ACCELERATION};
+use crate::pipeline::constants::narrowphase::{
+    COS_SAME_IMPACT, FAST_SPIN_ANGLE, MARGIN_ACCELERATION,
+};
 use crate::pipeline::flags::{CastFlags, ColliderFlags, ManifoldFlags};
 use crate::pipeline::math::rotate;
 use crate::pipeline::math::separation::sides_of;
@@ -25,13 +28,17 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
         if !m.flags.contains(ManifoldFlags::HAS_POINTS) {
             return;
         }
+        let [a, b] = [pair.body_a, pair.body_b].map(|body| &memory.states[body as usize]);
+        let spin = a.angular_velocity.length().max(b.angular_velocity.length());
+        if spin * params.timestep > FAST_SPIN_ANGLE && !pair.is_link() {
+            drop_points_out_of_reach(sides_of(pair, memory), m, params);
+        }
         // A contact that bears a load is real, and so is a link, whose separation is `FAR`.
         let gap = m.separation.min_element();
         if gap <= CAST_TOLERANCE || gap >= FAR || m.normal_impulse.cmpgt(Vec4::ZERO).any() {
             return;
         }
-        let [a, b] = [pair.body_a, pair.body_b].map(|body| memory.states[body as usize].velocity);
-        let travel = (a - b) * params.timestep;
+        let travel = (a.velocity - b.velocity) * params.timestep;
         let closing = travel.dot(m.normal);
         if closing > 0.0 && closing + fall > gap && (travel - m.normal * closing).length() > fall {
             cast_pair(pair, m, travel, fall, memory, params);

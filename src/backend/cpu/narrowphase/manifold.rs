@@ -121,7 +121,7 @@ impl<'a> PairContext<'a> {
 }
 
 /// A body's speculative margin at rest, which is smaller for a thin one.
-fn resting_margin(body: &Body, params: &Params) -> f32 {
+pub fn resting_margin(body: &Body, params: &Params) -> f32 {
     let fall = MARGIN_ACCELERATION * params.timestep * params.timestep;
     let thickness = if body.flags.contains(BodyFlags::DYNAMIC) { body.thickness } else { FAR };
     (0.5 * thickness).max(fall).min(CONTACT_MARGIN)

@@ -17,6 +17,7 @@ mod recycle;
 mod reduce;
 pub mod remove_ghost_contacts;
 mod round_round;
+mod spinning_points;
 mod update_manifolds;
 
 pub use update_manifolds::run;

@@ -6,6 +6,7 @@ use glam::{Mat3, Vec3};
 use crate::backend::cpu::common::par_for_each;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::links::AXIAL_STIFFNESS;
+use crate::pipeline::math::world_bounds::is_bounded;
 use crate::pipeline::math::{off_diagonal_of, outer, rotate, symmetric};
 use crate::pipeline::records::{DispatchParams, Params};
 
@@ -33,7 +34,10 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
                     Mat3::from_diagonal(Vec3::splat((1.0 + AXIAL_STIFFNESS) * arm.dot(arm)))
                         - outer(arm, arm);
                 let impulse = Vec3::from([0, 1, 2].map(|n| sim.impulses[n].element_sum()));
-                g += across * (impulse.length() / arm.length().max(1e-9));
+                // An overflow in the inertia would reach the body's other joints.
+                if is_bounded(impulse * body.inverse_mass.max_element()) {
+                    g += across * (impulse.length() / arm.length().max(1e-9));
+                }
             }
         }
         let inverse =
