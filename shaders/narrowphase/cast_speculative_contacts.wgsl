@@ -4,43 +4,71 @@
 // clear an edge would hit that plane, and be knocked aside. So where a contact would act while its
 // colliders pass each other, A is cast along its path. On a miss the contact is dropped. On a hit
 // with another normal, it is rebuilt where the path meets B.
+//
+// Few pairs need this, so `list_pairs` queues them for `main`, whose threads then all have work.
 
 #import geometry/shape_cast
 #import narrowphase/spinning_points
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) id: vec3u) {
+fn list_pairs(@builtin(global_invocation_id) id: vec3u) {
     let i = item_index(id);
-    if is_idle(i, status.pair_count) {
-        return;
-    }
-    let slot = manifold_slot(i);
-    if !has(manifolds[slot].flags, MANIFOLD_HAS_POINTS) {
-        return;
-    }
-    let pair = pairs[i];
-    let spin = max(length(states[pair.body_a].angular_velocity), length(states[pair.body_b].angular_velocity));
-    if spin * params.timestep > FAST_SPIN_ANGLE && !is_link(pair) {
-        drop_points_out_of_reach(pair, slot);
-    }
-    // A contact that bears a load is real, and so is a link, whose separation is `FAR`.
-    let gap = min4(manifolds[slot].separation);
-    if gap <= CAST_TOLERANCE || gap >= FAR || any(manifolds[slot].normal_impulse > vec4f()) {
-        return;
-    }
-    let normal = manifolds[slot].normal;
-    let travel = (states[pair.body_a].velocity - states[pair.body_b].velocity) * params.timestep;
-    let closing = dot(travel, normal);
-    // Gravity may close what the velocities leave.
-    let fall = MARGIN_ACCELERATION * params.timestep * params.timestep;
-    if closing > 0.0 && closing + fall > gap && length(travel - normal * closing) > fall {
-        cast_pair(i, travel, gap, fall);
+    if !atomic_halted() && i < atomicLoad(&atomic_status.pair_count) && (spins_fast(i) || passes_by(i)) {
+        worklists[atomicAdd(&atomic_status.cast_count, 1u)] = i;
     }
 }
 
-// `travel` is A's displacement against B in this step.
-fn cast_pair(i: u32, travel: vec3f, gap: f32, fall: f32) {
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let threads = capacities.pairs / PAIRS_PER_CAST_THREAD + 1u;
+    for (var k = item_index(id); item_index(id) < threads && !is_idle(k, status.cast_count); k += threads) {
+        let i = worklists[k];
+        if spins_fast(i) {
+            drop_points_out_of_reach(pairs[i], manifold_slot(i));
+        }
+        if passes_by(i) {
+            cast_pair(i);
+        }
+    }
+}
+
+// Whether pair i has contact points and a body that spins fast.
+fn spins_fast(i: u32) -> bool {
     let pair = pairs[i];
+    let spin = max(length(states[pair.body_a].angular_velocity), length(states[pair.body_b].angular_velocity));
+    return spin * params.timestep > FAST_SPIN_ANGLE && !is_link(pair)
+        && has(manifolds[manifold_slot(i)].flags, MANIFOLD_HAS_POINTS);
+}
+
+// A's displacement against B in this step.
+fn travel_of(pair: Pair) -> vec3f {
+    return (states[pair.body_a].velocity - states[pair.body_b].velocity) * params.timestep;
+}
+
+// The distance by which gravity may close what the velocities leave.
+fn fall_distance() -> f32 {
+    return MARGIN_ACCELERATION * params.timestep * params.timestep;
+}
+
+// Whether pair i has a speculative contact that would act while its colliders move across its normal.
+fn passes_by(i: u32) -> bool {
+    let m = &manifolds[manifold_slot(i)];
+    // A contact that bears a load is real, and so is a link, whose separation is `FAR`.
+    let gap = min4((*m).separation);
+    if !has((*m).flags, MANIFOLD_HAS_POINTS) || gap <= CAST_TOLERANCE || gap >= FAR
+        || any((*m).normal_impulse > vec4f()) {
+        return false;
+    }
+    let travel = travel_of(pairs[i]);
+    let closing = dot(travel, (*m).normal);
+    return closing > 0.0 && closing + fall_distance() > gap
+        && length(travel - (*m).normal * closing) > fall_distance();
+}
+
+fn cast_pair(i: u32) {
+    let pair = pairs[i];
+    let travel = travel_of(pair);
+    let gap = min4(manifolds[manifold_slot(i)].separation);
     let a = states[pair.body_a];
     let b = states[pair.body_b];
     let collider_a = colliders[pair.a];
@@ -66,7 +94,7 @@ fn cast_pair(i: u32, travel: vec3f, gap: f32, fall: f32) {
     );
     let normal = manifolds[manifold_slot(i)].normal;
     // The path is followed for as long as it would take to get through the plane, with a fall to spare.
-    let limit = clamp((gap + fall) / dot(travel, normal), 1.0, 4.0);
+    let limit = clamp((gap + fall_distance()) / dot(travel, normal), 1.0, 4.0);
     let motion = CastMotion(rotate(to_b, travel), vec3f(), vec3f());
     let options = CastOptions(reach, reach, CAST_HITS_FROM_INSIDE);
     let hit = cast_shape(shape, collider_b, rotate(to_b, origin), motion, options, limit);

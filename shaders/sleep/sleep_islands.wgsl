@@ -52,10 +52,13 @@ fn is_at_rest(i: u32) -> bool {
     // Likewise, a floating body that gains angular speed may be starting to capsize.
     let capsizing_speed = max(1.0001 * length(states[i].angular_velocity), CAPSIZING_SPEED_FRACTION * max_angular_speed);
     let is_capsizing = has(solver_bodies[i].flags, BODY_WET) && length(velocities[i].angular) > capsizing_speed;
-    // At its turning point a ball on a slope is slow for a long time, but still accelerates.
-    let max_change = params.sleep_speed * (params.timestep / SLEEP_ACCELERATION_TIME);
+    // At its turning point a ball on a slope is slow for a long time, but still accelerates. A
+    // change that would cross the whole range of slow speeds in the time to sleep is either jitter,
+    // or will soon end the rest by itself.
+    let change = distance(velocities[i].linear, states[i].velocity);
     let is_accelerating = speed > SLEEP_JITTER_FRACTION * params.sleep_speed
-        && distance(velocities[i].linear, states[i].velocity) > max_change;
+        && change > params.sleep_speed * (params.timestep / SLEEP_ACCELERATION_TIME)
+        && change * (f32(params.sleep_steps) - 1.0) < 2.0 * params.sleep_speed;
     let is_kept_awake = has(solver_bodies[i].flags, BODY_NEVER_SLEEPS)
         || has(states[i].flags, STATE_EDITED | STATE_WOKE) || params.settings_changed != 0u;
     return is_slow && !is_falling && !is_capsizing && !is_accelerating && !is_kept_awake

@@ -18,6 +18,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         atomicStore(&atomic_status.convex_count, 0u);
         atomicStore(&atomic_status.gjk_count, 0u);
         atomicStore(&atomic_status.mesh_count, 0u);
+        atomicStore(&atomic_status.cast_count, 0u);
     }
     if i >= params.body_count {
         return;

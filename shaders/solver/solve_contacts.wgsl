@@ -17,6 +17,30 @@
 #import solver/effort
 #import solver/moving_supports
 
+// A substep's first iteration, which sets the biases. It is warm started from the result of the
+// substep before.
+@compute @workgroup_size(WORKGROUP)
+fn begin_substep(@builtin(global_invocation_id) id: vec3u) {
+    let i = item_index(id);
+    if is_idle(i, status.contact_count) {
+        return;
+    }
+    let contact = contact_constraints[i];
+    let latest = contact_impulses[2u * i + 1u - dispatch.slot];
+    let a = velocities[contact.body_a];
+    let b = velocities[contact.body_b];
+    var bias = contact_biases[i];
+    bias.bias = contact_bias(contact);
+    bias.slip_bias = slip_bias(contact, a, b);
+    if dispatch.substep > 0u {
+        bias.prior_impulse += sum4(latest.normal);
+        bias.pushed_points |= pushed_points(latest.normal);
+    }
+    contact_biases[i] = bias;
+    iterate(i, contact, bias, latest, a, b);
+}
+
+// Every later iteration.
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let i = iteration_item(item_index(id), status.contact_count, 0u, status.hard_contact_count);
@@ -24,34 +48,23 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let contact = contact_constraints[i];
+    let momentum = select(dispatch.momentum, 0.0, has(contact.flags, CONTACT_ISOLATED));
+    let older = contact_impulses[2u * i + dispatch.slot];
+    var start = contact_impulses[2u * i + 1u - dispatch.slot];
+    start.normal += momentum * (start.normal - older.normal);
+    start.friction += momentum * (start.friction - older.friction);
+    iterate(i, contact, contact_biases[i], start, velocities[contact.body_a], velocities[contact.body_b]);
+}
+
+// Updates contact i's impulses from `start`, and writes them for the gather.
+fn iterate(i: u32, contact: ContactConstraint, bias: ContactBias, start: ContactImpulse, a: Velocity, b: Velocity) {
     // An isolated contact shares its bodies with no other constraint, and goes without
     // acceleration. Plain iterations remove its error at once. Four accelerated ones would leave a
     // ninth of it, and an impact would rebound.
     let gain = select(dispatch.gain, 1.0, has(contact.flags, CONTACT_ISOLATED));
-    let momentum = select(dispatch.momentum, 0.0, has(contact.flags, CONTACT_ISOLATED));
-    let latest = contact_impulses[2u * i + 1u - dispatch.slot];
-    var impulse = latest;
-    let a = velocities[contact.body_a];
-    let b = velocities[contact.body_b];
-    var bias = contact_biases[i];
-    if dispatch.iteration == 0u {
-        // A substep begins. It is warm started from `latest`, the result of the substep before.
-        bias.bias = contact_bias(contact);
-        bias.slip_bias = slip_bias(contact, a, b);
-        if dispatch.substep > 0u {
-            bias.prior_impulse += sum4(latest.normal);
-            bias.pushed_points |= pushed_points(latest.normal);
-        }
-        contact_biases[i] = bias;
-    } else {
-        let older = contact_impulses[2u * i + dispatch.slot];
-        impulse.normal += momentum * (latest.normal - older.normal);
-        impulse.friction += momentum * (latest.friction - older.friction);
-    }
-
     var velocity = relative_motion(contact, a.linear, a.angular, b.linear, b.angular);
     velocity.friction += vec3f(bias.slip_bias, 0.0);
-    impulse = solve_contact(contact, bias.bias, impulse, velocity, gain);
+    let impulse = solve_contact(contact, bias.bias, start, velocity, gain);
     contact_impulses[2u * i + dispatch.slot].normal = impulse.normal;
     contact_impulses[2u * i + dispatch.slot].friction = impulse.friction;
     world_impulses[i] = to_world_impulse(

@@ -10,9 +10,10 @@ fn a_steady_step_stays_within_its_dispatch_and_transfer_budget() {
     let Some(gpu) = gpu() else { return };
     for name in ["stacks", "crates", "planet"] {
         let scene = built_in(name, 200);
-        let mut playback = scene
-            .start_in(world_on(gpu, scene.settings().clone().initial_contacts(5000)).unwrap())
-            .unwrap();
+        // The crates are not steady yet: as they splash down, their need for iterations changes.
+        let settings = scene.settings().clone().initial_contacts(5000);
+        let settings = if name == "crates" { settings.sweeps(4) } else { settings };
+        let mut playback = scene.start_in(world_on(gpu, settings).unwrap()).unwrap();
         let world = playback.world();
         world.run(5.0 * DT);
         let before = engine_of(world).counters();
@@ -34,8 +35,10 @@ fn a_steady_step_stays_within_its_dispatch_and_transfer_budget() {
 fn characters_and_vehicles_never_make_the_host_wait_for_the_gpu() {
     let Some(gpu) = gpu() else { return };
     for name in ["walk", "car"] {
-        let scene =
-            Scene::open(name, &SceneOptions::default().set("world.initial_contacts=999")).unwrap();
+        // A step waits if it runs out of contacts or iterations, whatever is in the world.
+        let options =
+            SceneOptions::default().set("world.initial_contacts=999").set("world.sweeps=4");
+        let scene = Scene::open(name, &options).unwrap();
         let mut playback =
             scene.start_in(world_on(gpu, scene.settings().clone()).unwrap()).unwrap();
         (0..40).for_each(|_| playback.step().unwrap());

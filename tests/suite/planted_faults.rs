@@ -328,8 +328,8 @@ const FAULTS: &[Fault] = &[
     (
         Pass::SolveContacts,
         "solver/solve_contacts",
-        "impulse.normal += momentum",
-        "impulse.normal += 0.9 * momentum",
+        "start.normal += momentum",
+        "start.normal += 0.9 * momentum",
     ),
     (
         Pass::GatherImpulses,

@@ -148,7 +148,8 @@ fn a_joint_is_made_in_the_poses_that_its_bodies_have_when_it_is_added() {
 fn requests_and_new_joints_never_wait_for_the_device() {
     let Some(gpu) = gpu() else { return };
     let hash_of = |waits: bool| {
-        let world = world_on(gpu, settings().initial_contacts(999)).unwrap();
+        // A step waits if it runs out of contacts or iterations, whatever is requested.
+        let world = world_on(gpu, settings().initial_contacts(999).sweeps(4)).unwrap();
         let Yard { mut world, crates, .. } = yard(world);
         world.wait().unwrap();
         let before = engine_of(&mut world).counters().waits;

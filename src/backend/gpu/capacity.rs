@@ -8,7 +8,12 @@ use crate::pipeline::flags::Features;
 use crate::pipeline::records::{Capacities, ContactConstraint, KeyValue, Params, Status};
 use crate::{Error, Result};
 
-/// The capacities from which every buffer's size follows. They only ever grow.
+/// Extra iterations get threads in multiples of this. Fewer would be no cheaper, and would make
+/// steps pause more often.
+const HARD_THREAD_BLOCK: u32 = 64;
+
+/// The capacities from which every buffer's size follows. They only ever grow, except for
+/// the threads of extra iterations.
 ///
 /// The host knows the counts from `bodies` to `characters` before it submits a job. Only the device
 /// knows those from `entries` on, so a step may overflow them and be redone or resumed.
@@ -97,9 +102,23 @@ impl Capacity {
             hubs: grown(self.hubs, need.hub_count),
             events: grown(self.events, need.max_events),
             hard_iterations: self.hard_iterations.max(need.hard_iterations),
-            hard_contacts: grown(self.hard_contacts, need.hard_contact_count),
-            hard_links: grown(self.hard_links, need.hard_link_count),
-            hard_bodies: grown(self.hard_bodies, need.hard_body_count),
+            hard_contacts: grown_threads(self.hard_contacts, need.hard_contact_count),
+            hard_links: grown_threads(self.hard_links, need.hard_link_count),
+            hard_bodies: grown_threads(self.hard_bodies, need.hard_body_count),
+            ..self
+        }
+    }
+
+    /// With fewer threads for extra iterations, where the `recent` steps have left most of them idle.
+    pub fn trimmed(self, recent: &[Status]) -> Self {
+        let trim = |threads: u32, count: fn(&Status) -> u32| {
+            let enough = grown_threads(0, recent.iter().map(count).fold(1, u32::max));
+            if threads > 2 * enough { enough } else { threads }
+        };
+        Self {
+            hard_contacts: trim(self.hard_contacts, |status| status.hard_contact_count),
+            hard_links: trim(self.hard_links, |status| status.hard_link_count),
+            hard_bodies: trim(self.hard_bodies, |status| status.hard_body_count),
             ..self
         }
     }
@@ -226,4 +245,8 @@ fn grown(capacity: u32, need: u32) -> u32 {
     } else {
         (with_headroom(need as usize) as u32).max(capacity + capacity / 4)
     }
+}
+
+fn grown_threads(threads: u32, need: u32) -> u32 {
+    grown(threads, need).next_multiple_of(HARD_THREAD_BLOCK)
 }

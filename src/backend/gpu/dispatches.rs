@@ -4,6 +4,7 @@ use super::capacity::Capacity;
 use crate::backend::device::{KernelName, KernelStyle, SERIAL_WORKGROUP, in_rows};
 use crate::backend::job::BATCH_SIZE;
 use crate::pipeline::constants::broadphase::{LEVELS, RADIX, STRIP_LENGTH_BITS};
+use crate::pipeline::constants::narrowphase::PAIRS_PER_CAST_THREAD;
 use crate::pipeline::flags::{Features, ListId};
 use crate::pipeline::passes::{Pass, Threads};
 use crate::pipeline::records::{DispatchParams, Params};
@@ -159,6 +160,10 @@ fn custom_launches(list: &mut LaunchList, pass: Pass, params: &Params, capacity:
                 }
             }
         }
+        Pass::CastSpeculativeContacts => {
+            list.run("list_pairs", pairs);
+            list.run("main", pairs / PAIRS_PER_CAST_THREAD + 1);
+        }
         Pass::BuildAdjacency => {
             list.run("count", pairs);
             list.scan(ListId::ADJACENCY, 5 * pairs);
@@ -173,6 +178,8 @@ fn custom_launches(list: &mut LaunchList, pass: Pass, params: &Params, capacity:
             list.run("write", pairs.max(bodies));
             list.run("check_capacity", 1);
         }
+        Pass::SolveContacts if list.dispatch.iteration == 0 => list.run("begin_substep", pairs),
+        Pass::SolveContacts => list.run("main", pairs),
         Pass::GatherImpulses => list.gather(bodies, hubs),
         Pass::FinalizeLinks => {
             for (entry, count) in [("break_joints", joints), ("place_characters", characters)] {

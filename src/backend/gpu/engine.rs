@@ -28,7 +28,7 @@ use crate::{Error, Result};
 /// host waits.
 const MAX_IN_FLIGHT: usize = 1024;
 
-/// The host dispatches fewer iterations once this many steps in a row have needed fewer.
+/// The host dispatches less for hard islands once this many steps in a row have needed less.
 const EFFORT_WINDOW: usize = 16;
 
 /// A step or a read that has been submitted, and whose status has not come back yet.
@@ -57,8 +57,8 @@ pub struct Gpu {
     step_count: usize,
     /// Whether the first job of the backlog is a step that was paused.
     resumes: bool,
-    /// The `Status::hard_iterations` of the last few steps.
-    recent_iterations: VecDeque<u32>,
+    /// The statuses of the last few steps.
+    recent_statuses: Vec<Status>,
     idle_tracker: IdleTracker,
     events: Vec<(u64, Event)>,
     timer: Option<Timer>,
@@ -74,7 +74,7 @@ impl Gpu {
             in_flight: VecDeque::new(),
             step_count: 0,
             resumes: false,
-            recent_iterations: VecDeque::new(),
+            recent_statuses: Vec::new(),
             idle_tracker: IdleTracker::default(),
             events: Vec::new(),
             timer: None,
@@ -159,8 +159,7 @@ impl Gpu {
         {
             let (status, words) = transfer.finish(&mut self.executor.storage)?;
             if status.halted == 0 {
-                self.deliver(&job, &status, words);
-                return Ok(());
+                return self.deliver(&job, &status, words);
             }
             first_halt.get_or_insert(status);
             to_redo.extend(std::iter::once(job).chain(followers).map(|job| (job, queued_at)));
@@ -173,12 +172,12 @@ impl Gpu {
     }
 
     /// Keeps a finished step's events, or answers a finished read.
-    fn deliver(&mut self, job: &Job, status: &Status, mut words: Vec<Vec<u32>>) {
+    fn deliver(&mut self, job: &Job, status: &Status, mut words: Vec<Vec<u32>>) -> Result<()> {
         let after_status = words.remove(0);
         match &job.work {
             Work::Step { number, .. } => {
                 self.idle_tracker.observe(*number, status);
-                self.trim_iterations(status.hard_iterations);
+                self.trim_effort(status)?;
                 let events = records_in(&after_status).take(status.event_count as usize);
                 let events = events.chain(status.warnings(&job.params));
                 self.events.extend(events.map(|event| (*number, event)));
@@ -186,16 +185,19 @@ impl Gpu {
             Work::Read(readback) => reads::answer(readback, words, &job.params, status),
             _ => {}
         }
+        Ok(())
     }
 
-    /// Notes the iterations that a step has needed, and stops dispatching those that no recent
-    /// step has.
-    fn trim_iterations(&mut self, needed: u32) {
-        self.recent_iterations.push_front(needed);
-        self.recent_iterations.truncate(EFFORT_WINDOW);
-        let most = self.recent_iterations.iter().copied().fold(0, u32::max);
+    /// Notes what a step's hard islands have needed, and stops dispatching the iterations and
+    /// threads that no recent step has.
+    fn trim_effort(&mut self, status: &Status) -> Result<()> {
+        let recent = &mut self.recent_statuses;
+        recent.insert(0, *status);
+        recent.truncate(EFFORT_WINDOW);
+        let most = recent.iter().map(|status| status.hard_iterations).fold(0, u32::max);
         let storage = &mut self.executor.storage;
         storage.set_hard_iterations(most.min(storage.hard_iterations()));
+        storage.grow(storage.capacity().trimmed(recent))
     }
 
     /// Turns wgpu's errors into ours, and makes a failure permanent.

@@ -11,6 +11,8 @@ constants! {
     MARGIN_ACCELERATION: f32 = 10.0;
     /// Past this many radians in a step, a point's circle strays too far from its tangent to trust.
     FAST_SPIN_ANGLE: f32 = 0.25;
+    /// The casts of speculative contacts get one thread for this many pairs.
+    PAIRS_PER_CAST_THREAD: u32 = 4;
     /// cos 2°. A speculative contact is rebuilt if its path meets a normal that differs by more.
     COS_SAME_IMPACT: f32 = 0.9994;
     /// cos 3.6°. Directions within that angle count as parallel.

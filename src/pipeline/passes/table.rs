@@ -124,7 +124,7 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
     }
     /// Drops each speculative contact whose colliders will miss each other, and corrects the rest.
     CastSpeculativeContacts = narrowphase::cast_speculative_contacts {
-        group: PassGroup::Narrowphase, threads: Threads::Pairs,
+        group: PassGroup::Narrowphase, threads: Threads::Custom,
         reads: &[Pairs, Colliders, Geometry, Bodies, States], writes: &[Manifolds],
     }
     /// Disables contacts against the seam between two coplanar colliders.
@@ -228,7 +228,7 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
 
     /// Updates the normal and friction impulses of each contact.
     SolveContacts = solver::solve_contacts {
-        group: PassGroup::Solver, threads: Threads::Pairs,
+        group: PassGroup::Solver, threads: Threads::Custom,
         reads: &[ContactConstraints, Velocities, BodyDeltas, States, HardItems],
         writes: &[ContactBiases, ContactImpulses, WorldImpulses],
     }

@@ -119,13 +119,14 @@ records! {
         contact_count: u32 as Exact,
         adjacent_count: u32 as Exact,
         hub_count: u32 as Private,
-        /// This and the next five are the lengths of the narrowphase's work lists.
+        /// This and the next six are the lengths of the narrowphase's work lists.
         round_round_count: u32 as Private,
         box_round_count: u32 as Private,
         box_box_count: u32 as Private,
         convex_count: u32 as Private,
         gjk_count: u32 as Private,
         mesh_count: u32 as Private,
+        cast_count: u32 as Private,
         /// Counts, in batches, the overlaps that the sweep has met again in another strip. It shows
         /// early that there are too many pairs.
         duplicate_batches: u32 as Private,

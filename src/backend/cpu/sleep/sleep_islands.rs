@@ -47,9 +47,10 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
                 .max(CAPSIZING_SPEED_FRACTION * max_angular_speed);
             let is_capsizing = solver_bodies[i].flags.contains(BodyFlags::WET)
                 && velocities[i].angular.length() > capsizing_speed;
-            let max_change = params.sleep_speed * (params.timestep / SLEEP_ACCELERATION_TIME);
+            let change = velocities[i].linear.distance(state.velocity);
             let is_accelerating = speed > SLEEP_JITTER_FRACTION * params.sleep_speed
-                && velocities[i].linear.distance(state.velocity) > max_change;
+                && change > params.sleep_speed * (params.timestep / SLEEP_ACCELERATION_TIME)
+                && change * (params.sleep_steps as f32 - 1.0) < 2.0 * params.sleep_speed;
             let is_kept_awake = solver_bodies[i].flags.contains(BodyFlags::NEVER_SLEEPS)
                 || state.flags.intersects(StateFlags::EDITED | StateFlags::WOKE);
             let is_at_rest = is_slow
