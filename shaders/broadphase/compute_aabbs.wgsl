@@ -22,14 +22,13 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let center = state.position + rotate(state.rotation, collider.center);
     let axes = matrix_from_quat(multiply(state.rotation, collider.rotation));
 
-    // The motion is normally capped at the collider's own size, or speculative contacts would turn
-    // near misses into hits. CCD needs the whole motion of its bodies, and of those that are not
-    // dynamic.
+    // The motion is normally capped, or a fast collider would pair with everything along its way.
+    // CCD needs the whole motion of its bodies, and of those that are not dynamic.
     let covers_whole_motion = has(params.features, FEATURE_CCD)
         && (has(body.flags, BODY_CCD) || !has(body.flags, BODY_DYNAMIC));
     let lever_arm = distance(collider.center, body.center_of_mass) + core_radius(collider);
     let size = collider.bounding_radius;
-    let max_translation = select(size, FAR, covers_whole_motion);
+    let max_translation = select(max_travel(size), FAR, covers_whole_motion);
     // Rotation moves a point by at most the arc |ω| r Δt, and never by more than the diameter 2 r.
     let rotation_margin = min(
         length(state.angular_velocity) * lever_arm * params.timestep,
@@ -45,11 +44,12 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 
     let extents = world_extents(collider, axes);
     let margin = 0.5 * CONTACT_MARGIN + rotation_margin + ccd_margin;
+    let is_swept = covers_whole_motion && max3(abs(translation)) > 4.0 * size;
     aabbs[i] = Aabb(
         center + (min(translation, vec3f()) - (extents[0] + margin)),
         collider.body,
         center + (max(translation, vec3f()) + (extents[1] + margin)),
-        filter_flags(body.flags, collider.flags) | select(0u, BODY_SWEPT, max3(abs(translation)) > 4.0 * size),
+        filter_flags(body.flags, collider.flags) | select(0u, BODY_SWEPT, is_swept),
     );
 }
 

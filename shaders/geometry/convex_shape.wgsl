@@ -62,6 +62,11 @@ fn core_radius(collider: Collider) -> f32 {
     return collider.bounding_radius - collider.radius;
 }
 
+// The furthest travel in a step over which a collider of this bounding radius finds its contacts.
+fn max_travel(bounding_radius: f32) -> f32 {
+    return max(bounding_radius, min(SMALL_BODY_RADII * bounding_radius, SMALL_BODY_TRAVEL));
+}
+
 // `side_radius`, for a collider.
 fn round_radius(collider: Collider) -> f32 {
     let half = collider.half_extents;

@@ -35,8 +35,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         var excess = crushing_ratio(a, b, shares) / URGENT_MASS_RATIO;
         if joint_sims[i].serial == joints[i].serial {
             let errors = joint_errors(i, a, split_factors.x) + joint_errors(i, b, split_factors.y);
-            let max_gap = JOINT_GAP_FRACTION * shorter_length(joints[i].body_a, joints[i].body_b);
-            excess = max(excess, max(errors.x / max_gap, errors.y / JOINT_BEND));
+            let size = shorter_length(joints[i].body_a, joints[i].body_b);
+            excess = max(excess, max(errors.x / (JOINT_GAP_FRACTION * size), errors.y / JOINT_BEND));
+            link_constraints[i].is_nearly_closed = u32(max(joint_gap(i) / size, joint_bend(i)) < NEARLY_CLOSED);
         }
         // A joint that gives is plain to see, however its island moves.
         contact_constraints[constraint].demand = pack_demand(excess, excess);

@@ -29,17 +29,23 @@ fn spring_row(spring: vec2f, error: f32, target_speed: f32, k: f32) -> SoftRow {
     return SoftRow(bias, h * total_damper);
 }
 
+// The fraction of its position error that a link corrects per second. The softness scales with it,
+// so it sets a link's damping and not its stiffness.
+fn bias_rate(link: LinkConstraint) -> f32 {
+    return select(JOINT_BIAS_RATE, TAKE_UP_RATE, link.iterations > params.iterations && link.is_nearly_closed != 0u);
+}
+
 // The row of a hard limit that is `gap` away. A positive gap is speculative: the bodies may close
-// it within the substep. A negative gap is corrected at `JOINT_BIAS_RATE`.
+// it within the substep. A negative gap is corrected at the bias rate.
 fn hard_limit_row(gap: f32, k: f32, link: LinkConstraint) -> SoftRow {
-    let bias = select(max(JOINT_BIAS_RATE * gap, -MAX_JOINT_BIAS_SPEED), gap / params.substep, gap > 0.0);
+    let bias = select(max(bias_rate(link) * gap, -MAX_JOINT_BIAS_SPEED), gap / params.substep, gap > 0.0);
     return SoftRow(bias, 1.0 / (joint_softness(link) * k));
 }
 
 // The softness of locks and hard limits, as a multiple of k. It is the contacts' softness, scaled
-// for the joints' higher bias rate.
+// for the joints' own bias rate.
 fn joint_softness(link: LinkConstraint) -> f32 {
-    return softness_of(link.iterations) * (JOINT_BIAS_RATE / PUSH_OUT_RATE);
+    return softness_of(link.iterations) * (bias_rate(link) / PUSH_OUT_RATE);
 }
 
 // The new accumulated impulse λ′ of a row, before clamping. It solves

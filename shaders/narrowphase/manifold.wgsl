@@ -23,7 +23,7 @@ struct PairContext {
 }
 
 // Places a pair's shapes. The margin grows with the distance that they can close in this step, up
-// to the smaller bounding radius.
+// to a limit that the smaller collider sets.
 fn load_pair(i: u32) -> PairContext {
     let pair = pairs[i];
     let a = states[pair.body_a];
@@ -42,7 +42,11 @@ fn load_pair(i: u32) -> PairContext {
         select(collider_b.bounding_radius, FAR, has(collider_b.flags, COLLIDER_MESH)),
     );
     let at_rest = min(resting_margin(bodies[pair.body_a]), resting_margin(bodies[pair.body_b]));
-    let margin = select(at_rest + min(speed * params.timestep, size), 0.0, is_trigger);
+    let travel = max(
+        min(speed * params.timestep, size),
+        min(distance(a.velocity, b.velocity) * params.timestep, max_travel(size)),
+    );
+    let margin = select(at_rest + travel, 0.0, is_trigger);
     // A fast pair that CCD will cast needs no speculative contact, which would stop a near miss.
     let min_fast_travel = max(
         min(bodies[pair.body_a].thickness, bodies[pair.body_b].thickness),

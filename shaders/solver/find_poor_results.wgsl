@@ -67,13 +67,16 @@ fn inspect_joints(@builtin(global_invocation_id) id: vec3u) {
         atomicMax(&atomic_status.torn_report, report_of(body, atomicLoad(&atomic_status.torn_body)));
     }
     if atomicLoad(&atomic_status.flung_energy) != 0u {
-        var impulse = 0.0;
+        var is_powered = false;
         for (var n = 0u; n < 6u; n++) {
             // A soft limit is a spring too.
-            let rows = abs(joint_sims[i].impulses[n]);
-            impulse += rows.z + rows.w + select(0.0, rows.x + rows.y, joints[i].axes[n].limit_spring.x < FAR);
+            let axis = joints[i].axes[n];
+            is_powered = is_powered || axis.spring.x > 0.0 || axis.limit_spring.x < FAR
+                || axis.motor_range.y > axis.motor_range.x || axis.spring_target.y != 0.0;
         }
-        atomicMax(&atomic_status.source_energy, bitcast<u32>(impulse * f32(params.substeps) * MAX_DRIVE_SPEED));
+        let load = length(joint_sims[i].force) + length(joint_sims[i].torque);
+        let impulse = select(0.0, load * params.timestep, is_powered);
+        atomicMax(&atomic_status.source_energy, bitcast<u32>(impulse * MAX_DRIVE_SPEED));
     }
 }
 

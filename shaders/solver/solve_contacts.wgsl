@@ -91,9 +91,12 @@ fn contact_bias(contact: ContactConstraint) -> vec4f {
     );
 }
 
-// Updates one constraint's impulses in sequence: normal, twist, tangent, and normal again. After
+// Updates one constraint's impulses in sequence: normal, twist, tangent, twist and normal. After
 // each change δ, the rows that follow see their velocities moved by K δ / α: the gain α is divided
 // out.
+//
+// The sequence must read the same both ways. Otherwise the iteration has complex eigenvalues, which
+// many Chebyshev iterations amplify: a plank that is slammed on the floor would blow up.
 fn solve_contact(
     contact: ContactConstraint,
     bias: vec4f,
@@ -116,14 +119,17 @@ fn solve_contact(
     let friction = vec2f(contact.tangent_friction, contact.bitangent_friction);
     let max_twist = 0.5 * (friction.x + friction.y)
         * dot(normal_impulse, sqrt(contact.u * contact.u + contact.v * contact.v));
-    let twist_impulse =
-        clamp(old.friction.z - gain * contact.twist_mass * friction_velocity.z, -max_twist, max_twist);
-    let twist_change = (twist_impulse - old.friction.z) * inverse_gain;
-    let slip = friction_velocity.xy + vec2f(contact.k_tangent_twist, contact.k_bitangent_twist) * twist_change;
+    let k_slip_twist = vec2f(contact.k_tangent_twist, contact.k_bitangent_twist);
+    let free_twist = old.friction.z - gain * contact.twist_mass * friction_velocity.z;
+    let first_twist_change = (clamp(free_twist, -max_twist, max_twist) - old.friction.z) * inverse_gain;
+    let slip = friction_velocity.xy + k_slip_twist * first_twist_change;
 
     let tangent_impulse =
         clamp_friction(old.friction.xy - gain * contact.tangent_mass * slip, friction, sum4(normal_impulse));
     let tangent_change = (tangent_impulse - old.friction.xy) * inverse_gain;
+    let twist_impulse =
+        clamp(free_twist - gain * contact.twist_mass * dot(k_slip_twist, tangent_change), -max_twist, max_twist);
+    let twist_change = (twist_impulse - old.friction.z) * inverse_gain;
     normal_velocity += contact.k_twist_normal * twist_change
         + contact.k_tangent_normal * tangent_change.x
         + contact.k_bitangent_normal * tangent_change.y;

@@ -169,3 +169,44 @@ fn compare_checks_hard_contacts_joints_wheels_and_bounces() {
         assert!(pass.statistics.calls > 5 * 16, "{name} ran no extra iteration");
     }
 }
+
+/// The bridge is soft until the load lands, and then stiffens while it is stretched.
+#[test]
+fn a_bridge_that_stiffens_does_not_throw_its_load() {
+    for mut world in worlds(earth()) {
+        let mut last = None;
+        for k in 0..12 {
+            let plank = world.put(block([0.28, 0.04, 1.0], [0.3 * k as f32, 0.0, 0.0], 4.0));
+            let hinge = Joint::hinge().anchor([-0.15, 0.0, 0.0]).axis(Vec3::Z);
+            world.add_joint(plank, last.replace(plank), hinge).unwrap();
+        }
+        let hinge = Joint::hinge().anchor([0.15, 0.0, 0.0]).axis(Vec3::Z);
+        world.add_joint(last.unwrap(), None, hinge).unwrap();
+        let load = world.put(block([0.5; 3], [1.65, 0.29, 0.0], 80.0));
+        for _ in 0..45 {
+            world.step().unwrap();
+            assert!(world.get(load).position.y < 0.3);
+        }
+    }
+}
+
+#[test]
+fn a_weight_that_slams_a_seesaw_on_the_floor_gains_no_energy() {
+    for mut world in worlds(earth()) {
+        world.put(ground());
+        let weights =
+            [(200.0, 0.8), (500.0, 0.4), (1000.0, 0.8), (1000.0, 1.2)].map(|(mass, x)| {
+                let z = mass / 100.0 + 5.0 * x;
+                let plank = world.put(block([4.0, 0.05, 0.3], [0.0, 0.5, z], 10.0));
+                world.add_joint(plank, None, Joint::hinge().axis(Vec3::Z)).unwrap();
+                world.put(block([0.4; 3], [x, 0.9, z], mass).velocity([0.0, -4.5, 0.0]))
+            });
+        for _ in 0..20 {
+            world.step().unwrap();
+            for state in world.states(&weights).unwrap() {
+                let height = state.position.y + state.velocity.length_squared() / (2.0 * G);
+                assert!(height < 0.9 + 4.5 * 4.5 / (2.0 * G));
+            }
+        }
+    }
+}

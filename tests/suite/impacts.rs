@@ -97,3 +97,34 @@ fn a_glancing_blow_acts_along_the_normal_where_it_lands() {
         }
     }
 }
+
+/// A marble of 16 mm lands at 4.4 m/s, and so moves over four times its size in a step.
+#[test]
+fn small_things_that_are_dropped_stay_on_a_thin_table() {
+    let shapes =
+        [Collider::sphere(0.008), Collider::cuboid([0.016; 3]), Collider::cylinder(0.012, 0.002)];
+    for mut world in worlds(earth()) {
+        world.put(Body::fixed().at([0.0, -0.01, 0.0]).collider(Collider::cuboid([9.0, 0.02, 1.0])));
+        let at = |k: usize| [0.1 * k as f32, 1.0 + 0.004 * k as f32, 0.0];
+        let things =
+            world.add_bodies((0..18).map(|k| solid(shapes[k % 3].clone(), at(k)))).unwrap();
+        world.run(0.7);
+        world
+            .states(&things)
+            .unwrap()
+            .iter()
+            .for_each(|state| near(state.position.y, 0.005, 0.005));
+    }
+}
+
+/// A half-ball hit sends the object ball off at 30°.
+#[test]
+fn a_hard_pool_shot_cuts_at_the_angle_of_its_aim() {
+    for mut world in worlds(space()) {
+        let ball = |at: [f32; 3]| solid(Collider::sphere(0.0286).material(elastic()), at);
+        world.put(ball([-0.43, 0.0, -0.0286]).velocity([10.0, 0.0, 0.0]));
+        let object = world.put(ball([0.0; 3]));
+        world.run(0.1);
+        near3(world.get(object).velocity, [7.5, 0.0, 7.5 / 3_f32.sqrt()], 0.1);
+    }
+}

@@ -253,3 +253,20 @@ fn a_limit_with_restitution_1_conserves_energy() {
         near(end.position.y + end.velocity.y.powi(2) / (2.0 * G), 0.0, 0.015);
     }
 }
+
+/// Its effective mass along the string is 6,000 times that across it.
+#[test]
+fn a_small_bob_hangs_from_a_long_ball_joint() {
+    for mut world in worlds(earth()) {
+        let bob = world.put(
+            solid(Collider::sphere(0.02), [0.0, -1.0, 0.0])
+                .velocity([0.3, 0.0, 0.0])
+                .angular_velocity([0.0, 0.0, 0.3]),
+        );
+        world.add_joint(bob, None, Joint::ball().anchor(Vec3::Y)).unwrap();
+        // A quarter of its period.
+        world.run(0.5);
+        near(world.get(bob).position.length(), 1.0, 1e-3);
+        near(world.get(bob).position.x, 0.3 / G.sqrt(), 2e-3);
+    }
+}

@@ -7,8 +7,8 @@ use flotsam::internals::device::{KernelStyle, Shaders};
 use flotsam::internals::flags::Features;
 use flotsam::internals::gpu::{Capacity, buffer_behind, launches};
 use flotsam::internals::passes::Pass;
-use flotsam::internals::records::Params;
-use flotsam::internals::schedule::step_schedule;
+use flotsam::internals::records::{DispatchParams, Params};
+use flotsam::internals::schedule::{Stage, step_schedule};
 use naga::valid::{GlobalUse, ValidationFlags, Validator};
 
 fn with_every_feature() -> Params {
@@ -25,7 +25,14 @@ fn with_every_feature() -> Params {
 fn accesses(pass: Pass, shaders: &Shaders) -> [BTreeSet<&'static str>; 2] {
     let capacity = Capacity { bodies: 9, hubs: 1, joints: 1, characters: 1, ..Capacity::default() };
     let [mut used, mut written] = [BTreeSet::new(), BTreeSet::new()];
-    for launch in launches(&pass.into(), &with_every_feature(), &capacity, shaders.style) {
+    // A pass's first iteration may have a kernel of its own.
+    let stages = [0, 1].map(|iteration| Stage {
+        pass,
+        dispatch: DispatchParams { iteration, ..Default::default() },
+    });
+    let params = with_every_feature();
+    for launch in stages.iter().flat_map(|stage| launches(stage, &params, &capacity, shaders.style))
+    {
         let (file, entry) = launch.kernel;
         let module = naga::front::wgsl::parse_str(&shaders.compose(file)).expect(file);
         let info = Validator::new(ValidationFlags::all(), Default::default())

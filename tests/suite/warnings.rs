@@ -113,3 +113,18 @@ fn an_overflow_does_not_travel_along_a_chain() {
         }
     }
 }
+
+#[test]
+fn what_a_motor_gives_is_no_energy_from_nowhere() {
+    let scene = parse(
+        r#"
+        body = [{ name = "ram", mass = 5, collider = { shape = "box" } }]
+        joint = [{ kind = "slider", body = "ram", motor = { velocity = 12, force = 5000 } }]
+        "#,
+    );
+    for mut playback in playbacks(&scene) {
+        playback.world().run(0.1);
+        near(playback.world().summary().unwrap().kinetic_energy as f32, 360.0, 1.0);
+        assert_eq!(kinds(playback.world()), []);
+    }
+}

@@ -19,6 +19,23 @@ fn joint_gap(i: u32) -> f32 {
     return length(gap);
 }
 
+// The largest angle by which joint i misses an angular lock or hard limit, in radians.
+fn joint_bend(i: u32) -> f32 {
+    let angles = joint_sims[i].angles;
+    let is_cone = has(joints[i].flags, JOINT_CONE_LIMIT);
+    let positions = vec3f(angles.x, select(angles.y, length(angles.yz), is_cone), angles.z);
+    var bend = 0.0;
+    for (var n = 0u; n < 3u; n++) {
+        let axis = joints[i].axes[3u + n];
+        if has(joints[i].flags, 8u << n) {
+            bend = max(bend, abs(positions[n]));
+        } else if axis.limit_spring.x >= FAR {
+            bend = max(bend, max(axis.limits.x - positions[n], positions[n] - axis.limits.y));
+        }
+    }
+    return bend;
+}
+
 // The length of the shorter of two bodies: the diameter of its bounding sphere. Only dynamic bodies
 // with colliders count.
 fn shorter_length(body_a: u32, body_b: u32) -> f32 {

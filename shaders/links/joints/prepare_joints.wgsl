@@ -71,7 +71,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         let column = column6(k, unit);
         let position = dot6(pose.position, unit);
         // Column 0 holds the biases and column 1 the dampings. A lock needs only its bias.
-        let lock_bias = clamp(JOINT_BIAS_RATE * position, -MAX_JOINT_BIAS_SPEED, MAX_JOINT_BIAS_SPEED);
+        let lock_bias = clamp(bias_rate(link_constraints[i]) * position, -MAX_JOINT_BIAS_SPEED, MAX_JOINT_BIAS_SPEED);
         var axis_rows = mat2x4f(vec4f(lock_bias, vec3f()), vec4f());
         if has(joints[i].flags, 64u << n) && dot6(column, unit) > dot6(min_k, unit) {
             let state = AxisState(
@@ -105,7 +105,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 }
 
 // The fast path for a point constraint, which takes a third of the time: it inverts a 3 × 3 K in
-// world axes. Returns false, and writes nothing, if frozen axes make that K nearly singular.
+// world axes. Returns false, and writes nothing, if that K is nearly singular,
+// as with frozen axes or a small body on a long arm.
 fn try_prepare_point(i: u32, body_ids: vec2u) -> bool {
     let a = body_deltas[body_ids.x];
     let b = body_deltas[body_ids.y];
@@ -129,12 +130,12 @@ fn try_prepare_point(i: u32, body_ids: vec2u) -> bool {
     joint_constraints[i].point_mass_diagonal = diagonal_of(negated_mass);
     joint_constraints[i].point_mass_off_diagonal = off_diagonal_of(negated_mass);
     joint_constraints[i].point_bias =
-        clamp(JOINT_BIAS_RATE * separation, vec3f(-MAX_JOINT_BIAS_SPEED), vec3f(MAX_JOINT_BIAS_SPEED));
+        clamp(bias_rate(link_constraints[i]) * separation, vec3f(-MAX_JOINT_BIAS_SPEED), vec3f(MAX_JOINT_BIAS_SPEED));
     joint_constraints[i].arm_a = arm_a;
     joint_constraints[i].arm_b = arm_b;
     joint_constraints[i].gyro_rotation_a = a.gyro_rotation;
     joint_constraints[i].gyro_rotation_b = b.gyro_rotation;
-    joint_constraints[i].rows = JOINT_POINT_CONSTRAINT;
+    joint_constraints[i].rows = JOINT_FAST_PATH;
     world_impulses[link_constraints[i].constraint] = joint_world_impulse(j, Vec6(
         vec3f(joint_sims[i].impulses[0].x, joint_sims[i].impulses[1].x, joint_sims[i].impulses[2].x),
         vec3f(),

@@ -13,7 +13,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if i == NONE || link_constraints[i].constraint == NONE {
         return;
     }
-    if joint_constraints[i].rows == JOINT_POINT_CONSTRAINT {
+    if joint_constraints[i].rows == JOINT_FAST_PATH {
         let j = point_jacobian(
             joint_constraints[i].arm_a,
             joint_constraints[i].arm_b,

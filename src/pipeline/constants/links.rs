@@ -5,7 +5,13 @@ use crate::pipeline::wgsl::constants;
 constants! {
     /// The fraction of its position error that a joint corrects per second (Baumgarte's β / h).
     JOINT_BIAS_RATE: f32 = 30.0;
-    /// The cap on that correction, in m/s or rad/s.
+    /// The same in a hard island, for a joint that is nearly closed. It stiffens while it is
+    /// stretched, and taking up that stretch at the full rate would throw its load.
+    TAKE_UP_RATE: f32 = 2.0;
+    /// A joint is nearly closed while its gap is below this fraction of its shorter body's length,
+    /// and its bend below this many radians.
+    NEARLY_CLOSED: f32 = 0.025;
+    /// The cap on a correction, in m/s or rad/s.
     MAX_JOINT_BIAS_SPEED: f32 = 30.0;
     /// A joint that reaches its limit slower than this, in m/s or rad/s, does not bounce.
     LIMIT_RESTITUTION_THRESHOLD: f32 = 0.2;

@@ -9,6 +9,11 @@ constants! {
     /// The margin is at least the distance g Δt² that a body can fall from rest in one step, with
     /// this g in m/s².
     MARGIN_ACCELERATION: f32 = 10.0;
+    /// Contacts are found over a travel of one bounding radius in a step. That is too little for
+    /// small things at everyday speeds, so they get this many radii, up to `SMALL_BODY_TRAVEL`
+    /// metres.
+    SMALL_BODY_RADII: f32 = 16.0;
+    SMALL_BODY_TRAVEL: f32 = 0.25;
     /// Past this many radians in a step, a point's circle strays too far from its tangent to trust.
     FAST_SPIN_ANGLE: f32 = 0.25;
     /// The casts of speculative contacts get one thread for this many pairs.

@@ -35,8 +35,8 @@ flags! {
         /// The body uses continuous collision detection.
         CCD = 1 << 21;
         CHARACTER = 1 << 22;
-        /// Only in an `Aabb`: in this step, the collider moves more than four times its bounding
-        /// radius along some world axis.
+        /// Only in an `Aabb`: CCD covers the collider's whole motion in this step, which is more
+        /// than four times its bounding radius along some world axis.
         SWEPT = 1 << 23;
         /// The bits that hold the layer.
         LAYER = 31 << LAYER_SHIFT;

@@ -41,6 +41,8 @@ flags! {
         /// A motor or a drive has a target speed. The joint keeps its bodies awake, however slow
         /// that is.
         DRIVEN = 1 << 20;
+        /// Only in `JointConstraint::rows`, and alone: the joint is solved as a point constraint.
+        FAST_PATH = 1 << 21;
     }
 }
 

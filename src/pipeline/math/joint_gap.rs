@@ -27,6 +27,25 @@ pub fn joint_gap(joint: &Joint, sim: &JointSim) -> f32 {
     Vec3::from([0, 1, 2].map(gap_along)).length()
 }
 
+/// The largest angle by which the joint misses an angular lock or hard limit, in radians.
+pub fn joint_bend(joint: &Joint, sim: &JointSim) -> f32 {
+    let mut positions = sim.angles;
+    if joint.flags.contains(JointFlags::CONE_LIMIT) {
+        positions.y = sim.angles.with_x(0.0).length();
+    }
+    let bends = (0..3).map(|n| {
+        let axis = &joint.axes[3 + n];
+        if joint.flags.contains(JointFlags::locked(3 + n)) {
+            positions[n].abs()
+        } else if axis.limit_spring.x >= FAR {
+            (axis.limits.x - positions[n]).max(positions[n] - axis.limits.y)
+        } else {
+            0.0
+        }
+    });
+    bends.fold(0.0, f32::max)
+}
+
 /// The length of the joint's shorter body: the diameter of its bounding sphere. Only dynamic bodies
 /// with colliders count.
 pub fn shorter_length(joint: &Joint, bodies: &[Body]) -> f32 {

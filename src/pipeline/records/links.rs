@@ -82,7 +82,8 @@ records! {
         split_factors: Vec2 as Unit,
         /// The iterations that the link's island runs in each substep.
         iterations: u32 as Exact,
-        _pad: u32 as Private,
+        /// Nonzero for a joint whose errors are too small to see.
+        is_nearly_closed: u32 as Exact,
     }
 
     /// A joint's Jacobian, effective mass and biases for one substep. Each row is solved for

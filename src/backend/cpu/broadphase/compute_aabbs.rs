@@ -6,7 +6,7 @@ use glam::{Mat3, Vec3};
 
 use crate::backend::cpu::ccd::path_margin::ccd_path_margin;
 use crate::backend::cpu::common::par_for_each;
-use crate::backend::cpu::geometry::convex_shape::{core_radius, filter_flags};
+use crate::backend::cpu::geometry::convex_shape::{core_radius, filter_flags, max_travel};
 use crate::backend::cpu::geometry::storage::Hull;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::geometry::CYLINDER;
@@ -28,12 +28,12 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
         let axes = Mat3::from_quat(state.rotation * collider.rotation);
 
         let lever_arm = collider.center.distance(body.center_of_mass) + core_radius(collider);
-        // The motion is capped at the collider's own size, unless CCD needs all of it.
+        // The motion is capped, unless CCD needs all of it.
         let covers_whole_motion = params.has(Features::CCD)
             && (body.flags.contains(BodyFlags::CCD) || !body.flags.contains(BodyFlags::DYNAMIC));
         let size = collider.bounding_radius;
         let (max_translation, max_rotation_margin) =
-            if covers_whole_motion { (FAR, 2.0 * lever_arm) } else { (size, size) };
+            if covers_whole_motion { (FAR, 2.0 * lever_arm) } else { (max_travel(size), size) };
         let rotation_margin = (state.angular_velocity.length() * lever_arm * params.timestep)
             .min(max_rotation_margin);
         let translation = (state.velocity * params.timestep)
@@ -44,7 +44,7 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
         } else {
             0.0
         };
-        let swept_flag = if translation.abs().max_element() > 4.0 * size {
+        let swept_flag = if covers_whole_motion && translation.abs().max_element() > 4.0 * size {
             BodyFlags::SWEPT
         } else {
             BodyFlags::empty()

@@ -5,6 +5,7 @@ use glam::{Mat3, Quat, Vec2, Vec3, vec2};
 
 use super::storage::Hull;
 use crate::pipeline::constants::geometry::CYLINDER;
+use crate::pipeline::constants::narrowphase::{SMALL_BODY_RADII, SMALL_BODY_TRAVEL};
 use crate::pipeline::flags::BodyFlags;
 use crate::pipeline::math::rotate;
 use crate::pipeline::math::separation::min_large_radius;
@@ -117,4 +118,9 @@ pub fn closest_on_segments(a: Vec3, b: Vec3, offset: Vec3, half_lengths: Vec2) -
     let t =
         clamp_abs(clamp_abs(unclamped, half_lengths.x) * cosine - offset.dot(b), half_lengths.y);
     vec2(clamp_abs(t * cosine + offset.dot(a), half_lengths.x), t)
+}
+
+/// The furthest travel in a step over which a collider of this bounding radius finds its contacts.
+pub fn max_travel(bounding_radius: f32) -> f32 {
+    bounding_radius.max((SMALL_BODY_RADII * bounding_radius).min(SMALL_BODY_TRAVEL))
 }

@@ -9,9 +9,10 @@ use crate::backend::cpu::solver::mass_splitting::mass_share;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::NONE;
 use crate::pipeline::constants::effort::{JOINT_BEND, JOINT_GAP_FRACTION, URGENT_MASS_RATIO};
+use crate::pipeline::constants::links::NEARLY_CLOSED;
 use crate::pipeline::constants::solver::PUSH_OUT_RATE;
 use crate::pipeline::flags::Features;
-use crate::pipeline::math::joint_gap::shorter_length;
+use crate::pipeline::math::joint_gap::{joint_bend, joint_gap, shorter_length};
 use crate::pipeline::math::symmetric;
 use crate::pipeline::records::{DispatchParams, JointSim, LinkConstraint, Params, SolverBody};
 
@@ -29,7 +30,7 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
             is_isolated: share_sums.cmple(shares).all().into(),
             split_factors: share_sums.as_vec2() / shares.as_vec2(),
             iterations: params.iterations,
-            _pad: 0,
+            is_nearly_closed: 0,
         };
     });
     if !params.has(Features::ADAPTIVE_EFFORT) {
@@ -46,8 +47,10 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
         if sim.serial == joint.serial {
             let errors = joint_errors(sim, a, link.split_factors.x, params)
                 + joint_errors(sim, b, link.split_factors.y, params);
-            let max_gap = JOINT_GAP_FRACTION * shorter_length(joint, &memory.bodies);
-            excess = excess.max(errors.x / max_gap).max(errors.y / JOINT_BEND);
+            let size = shorter_length(joint, &memory.bodies);
+            excess = excess.max(errors.x / (JOINT_GAP_FRACTION * size)).max(errors.y / JOINT_BEND);
+            let error = (joint_gap(joint, sim) / size).max(joint_bend(joint, sim));
+            link.is_nearly_closed = u32::from(error < NEARLY_CLOSED);
         }
         // A joint that gives is plain to see, however its island moves.
         memory.contact_constraints[link.constraint as usize].demand = pack_demand(excess, excess);

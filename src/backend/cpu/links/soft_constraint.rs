@@ -6,7 +6,7 @@
 use glam::{Mat3, Vec2, Vec3, vec2};
 
 use crate::backend::cpu::solver::effort::softness_of;
-use crate::pipeline::constants::links::{JOINT_BIAS_RATE, MAX_JOINT_BIAS_SPEED};
+use crate::pipeline::constants::links::{JOINT_BIAS_RATE, MAX_JOINT_BIAS_SPEED, TAKE_UP_RATE};
 use crate::pipeline::constants::solver::PUSH_OUT_RATE;
 use crate::pipeline::math::symmetric;
 use crate::pipeline::records::{DispatchParams, LinkConstraint, Params, SolverBody};
@@ -22,19 +22,25 @@ pub fn spring_row(spring: Vec2, error: f32, target_speed: f32, k: f32, h: f32) -
     vec2(bias, h * total_damper)
 }
 
+/// The fraction of its position error that a link corrects per second.
+pub fn bias_rate(link: &LinkConstraint, params: &Params) -> f32 {
+    let takes_up = link.iterations > params.iterations && link.is_nearly_closed != 0;
+    if takes_up { TAKE_UP_RATE } else { JOINT_BIAS_RATE }
+}
+
 /// The row of a hard limit that is `gap` away. The bodies may close a positive gap in one substep.
 pub fn hard_limit_row(gap: f32, k: f32, link: &LinkConstraint, params: &Params) -> SoftRow {
     let bias = if gap > 0.0 {
         gap / params.substep
     } else {
-        (JOINT_BIAS_RATE * gap).max(-MAX_JOINT_BIAS_SPEED)
+        (bias_rate(link, params) * gap).max(-MAX_JOINT_BIAS_SPEED)
     };
     vec2(bias, 1.0 / (joint_softness(link, params) * k))
 }
 
 /// The softness of locks and hard limits, as a multiple of `k`.
 pub fn joint_softness(link: &LinkConstraint, params: &Params) -> f32 {
-    softness_of(link.iterations, params) * (JOINT_BIAS_RATE / PUSH_OUT_RATE)
+    softness_of(link.iterations, params) * (bias_rate(link, params) / PUSH_OUT_RATE)
 }
 
 /// The new accumulated impulse of a row, before clamping.

@@ -5,7 +5,7 @@
 use glam::{Mat3, Vec3, Vec4, vec2};
 
 use super::contact::Contact;
-use crate::backend::cpu::geometry::convex_shape::{ConvexShape, core_radius};
+use crate::backend::cpu::geometry::convex_shape::{ConvexShape, core_radius, max_travel};
 use crate::backend::cpu::hierarchy::ancestors::are_fixed_together;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::FAR;
@@ -50,12 +50,14 @@ impl<'a> PairContext<'a> {
         } else {
             b.collider.bounding_radius
         };
+        let size = a.collider.bounding_radius.min(size_b);
         let travel = speed * params.timestep;
+        let translation = a.state.velocity.distance(b.state.velocity) * params.timestep;
         let margin = if (a.collider.flags | b.collider.flags).contains(ColliderFlags::TRIGGER) {
             0.0
         } else {
             resting_margin(a.body, params).min(resting_margin(b.body, params))
-                + travel.min(a.collider.bounding_radius.min(size_b))
+                + travel.min(size).max(translation.min(max_travel(size)))
         };
         // A fast pair that CCD will cast needs no speculative contact, which would stop a near
         // miss.

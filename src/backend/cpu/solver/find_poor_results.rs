@@ -71,12 +71,15 @@ fn flung_body(memory: &Memory, params: &Params) -> Option<usize> {
     let flung = energies.enumerate().rfind(|&(_, other)| other >= 0.999 * energy)?.0;
 
     let drive_work = solved_joints(memory).map(|(joint, sim)| {
-        let impulses = joint.axes.iter().zip(sim.impulses).map(|(axis, rows)| {
-            // A soft limit is a spring too.
-            let rows = rows.abs();
-            rows.z + rows.w + if axis.limit_spring.x < FAR { rows.x + rows.y } else { 0.0 }
+        // A soft limit is a spring too.
+        let is_powered = joint.axes.iter().any(|axis| {
+            axis.spring.x > 0.0
+                || axis.limit_spring.x < FAR
+                || axis.motor_range.y > axis.motor_range.x
+                || axis.spring_target.y != 0.0
         });
-        impulses.sum::<f32>() * params.substeps as f32 * MAX_DRIVE_SPEED
+        let load = sim.force.length() + sim.torque.length();
+        if is_powered { load * params.timestep * MAX_DRIVE_SPEED } else { 0.0 }
     });
     let (mut source_energy, mut source_speed) = (drive_work.fold(0.0, f32::max), 0.0_f32);
     for (i, (body, state)) in memory.bodies.iter().zip(&memory.states).enumerate() {

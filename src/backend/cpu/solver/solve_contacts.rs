@@ -124,7 +124,7 @@ impl Iteration {
         Self { softness, normal_gain: 1.0 / (self.inverse_gain + softness), ..*self }
     }
 
-    /// Updates one constraint's impulses in sequence: normal, twist, tangent, and normal again.
+    /// Updates one constraint's impulses in sequence: normal, twist, tangent, twist and normal.
     /// Returns the new normal and friction impulses.
     #[inline]
     fn solve_contact(
@@ -153,18 +153,20 @@ impl Iteration {
         let max_twist = 0.5
             * friction.element_sum()
             * normal_impulse.dot((contact.u * contact.u + contact.v * contact.v).sqrt());
-        let twist_impulse = (old_friction.z - self.gain * contact.twist_mass * friction_velocity.z)
-            .max(-max_twist)
-            .min(max_twist);
-        let twist_change = (twist_impulse - old_friction.z) * self.inverse_gain;
-        let slip = friction_velocity.xy()
-            + vec2(contact.k_tangent_twist, contact.k_bitangent_twist) * twist_change;
+        let solve_twist = |velocity: f32| {
+            (old_friction.z - self.gain * contact.twist_mass * velocity)
+                .max(-max_twist)
+                .min(max_twist)
+        };
+        let k_slip_twist = vec2(contact.k_tangent_twist, contact.k_bitangent_twist);
+        let twist_change = (solve_twist(friction_velocity.z) - old_friction.z) * self.inverse_gain;
+        let slip = friction_velocity.xy() + k_slip_twist * twist_change;
 
         let unclamped = old_friction.xy() - self.gain * contact.tangent_mass * slip;
-        let friction_impulse = Vec3A::from((
-            clamp_friction(unclamped, friction, normal_impulse.element_sum()),
-            twist_impulse,
-        ));
+        let tangent_impulse = clamp_friction(unclamped, friction, normal_impulse.element_sum());
+        let tangent_change = (tangent_impulse - old_friction.xy()) * self.inverse_gain;
+        let twist_impulse = solve_twist(friction_velocity.z + k_slip_twist.dot(tangent_change));
+        let friction_impulse = Vec3A::from((tangent_impulse, twist_impulse));
         normal_velocity += k_coupling * ((friction_impulse - old_friction) * self.inverse_gain);
 
         (self.solve_normals(contact, bias, normal_impulse, normal_velocity), friction_impulse)

@@ -11,11 +11,10 @@ use super::axes::{
 };
 use super::effective_mass::{Symmetric6, eliminate_axis, joint_k, point_k};
 use crate::backend::cpu::links::parallel::par_for_each_link;
-use crate::backend::cpu::links::soft_constraint::{SoftRow, hard_limit_row, spring_row};
+use crate::backend::cpu::links::soft_constraint::{SoftRow, bias_rate, hard_limit_row, spring_row};
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::links::{
-    JOINT_BIAS_RATE, LIMIT_RESTITUTION_THRESHOLD, MAX_JOINT_BIAS_SPEED, MIN_POINT_DETERMINANT,
-    RIGID_DAMPING,
+    LIMIT_RESTITUTION_THRESHOLD, MAX_JOINT_BIAS_SPEED, MIN_POINT_DETERMINANT, RIGID_DAMPING,
 };
 use crate::pipeline::constants::{FAR, NONE};
 use crate::pipeline::flags::JointFlags;
@@ -85,7 +84,7 @@ pub fn run(memory: &mut Memory, params: &Params, dispatch: &DispatchParams) {
             let frames = || [a.rotation * joint.frame_a, b.rotation * joint.frame_b];
 
             if joint.flags & JointFlags::AXES == JointFlags::POINT_CONSTRAINT
-                && try_prepare_point(constraint, separation, bodies, link)
+                && try_prepare_point(constraint, separation, bodies, link, params)
             {
                 // This path does not use the joint's coordinates. They are computed for users.
                 if dispatch.substep + 1 == params.substeps {
@@ -147,7 +146,7 @@ fn prepare_rows(
     for n in 0..6 {
         let position = pose.position[n];
         let lock_bias =
-            (JOINT_BIAS_RATE * position).clamp(-MAX_JOINT_BIAS_SPEED, MAX_JOINT_BIAS_SPEED);
+            (bias_rate(link, params) * position).clamp(-MAX_JOINT_BIAS_SPEED, MAX_JOINT_BIAS_SPEED);
         (constraint.biases[n], constraint.dampings[n]) = (Vec4::X * lock_bias, Vec4::ZERO);
         if joint.flags.contains(JointFlags::active(n)) && k[n][n] > min_k[n / 3] {
             let state = AxisState {
@@ -165,12 +164,13 @@ fn prepare_rows(
 }
 
 /// The fast path for a point constraint, which inverts a 3 × 3 K. Returns false, and writes
-/// nothing, if frozen axes make that K nearly singular.
+/// nothing, if that K is nearly singular.
 fn try_prepare_point(
     constraint: &mut JointConstraint,
     separation: Vec3,
     bodies: [&SolverBody; 2],
     link: &LinkConstraint,
+    params: &Params,
 ) -> bool {
     let k = point_k(constraint, bodies, link.split_factors);
     // Scaling K makes the test of its determinant independent of the bodies' masses.
@@ -185,8 +185,8 @@ fn try_prepare_point(
     constraint.point_mass_diagonal = negated_mass.diagonal().into();
     constraint.point_mass_off_diagonal = off_diagonal_of(&negated_mass);
     let max_bias = Vec3::splat(MAX_JOINT_BIAS_SPEED);
-    constraint.point_bias = (JOINT_BIAS_RATE * separation).clamp(-max_bias, max_bias);
-    constraint.rows = JointFlags::POINT_CONSTRAINT;
+    constraint.point_bias = (bias_rate(link, params) * separation).clamp(-max_bias, max_bias);
+    constraint.rows = JointFlags::FAST_PATH;
     true
 }
 

@@ -49,7 +49,7 @@ pub fn run(memory: &mut Memory, params: &Params, dispatch: &DispatchParams) {
             let chebyshev = chebyshev_coefficients(link, dispatch);
             let softness = joint_softness(link, params);
             let impulse = match constraint.rows {
-                JointFlags::POINT_CONSTRAINT => {
+                JointFlags::FAST_PATH => {
                     [solve_point(sim, constraint, velocity[0], chebyshev, softness), Vec3A::ZERO]
                 }
                 _ => solve_joint(joint, sim, constraint, velocity, chebyshev, softness, params),
