@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 
 use flotsam::glam::{Quat, Vec3, vec2};
 use flotsam::internals::buffers::Buffer;
-use flotsam::internals::constants::geometry::{FACE_SHIFT, VERTEX_COUNT_SHIFT};
+use flotsam::internals::constants::geometry::{CYLINDER, FACE_SHIFT, VERTEX_COUNT_SHIFT};
 use flotsam::internals::flags::{BodyFlags, ColliderFlags, Features};
 use flotsam::internals::job::Work;
 use flotsam::internals::{download, next_step, records};
@@ -200,6 +200,7 @@ fn collider(
     let (half, radius) = (record.half_extents, record.radius);
     let words = words.get(record.geometry_offset as usize..).unwrap_or_default();
     let shape = match (radius > 0.0, half.y > 0.0) {
+        _ if record.geometry_offset == CYLINDER => ColliderBuilder::cylinder(half.y, half.x),
         _ if record.flags.contains(ColliderFlags::HULL) => hull(words)?,
         _ if record.flags.contains(ColliderFlags::MESH) => mesh(words, record.scale)?,
         (false, _) => ColliderBuilder::cuboid(half.x, half.y, half.z),

@@ -19,7 +19,11 @@ fn the_stress_scenes_agree() {
         ("ragdolls", 50),
         ("chains", 20),
     ] {
-        let report = compare::run(&built_in(name, 150), gpu, steps, || ()).unwrap();
+        // The long runs are there for their shapes, and a fixed effort keeps them quick.
+        let options = SceneOptions::default().bodies(150);
+        let options = if steps >= 80 { options.set("world.substeps=2") } else { options };
+        let report =
+            compare::run(&Scene::open(name, &options).unwrap(), gpu, steps, || ()).unwrap();
         assert!(report.passed(), "{name}: {:?}", report.difference);
         let solve = report.passes.iter().find(|pass| pass.name == Pass::SolveContacts.name());
         assert!(solve.unwrap().statistics.records > 0);

@@ -5,6 +5,11 @@ use flotsam::internals::never_keeping_pairs;
 
 use crate::support::*;
 
+/// A fixed, low effort keeps these tests quick. `effort.rs` has their like for hard islands.
+fn two_substeps() -> Settings {
+    earth().substeps(2)
+}
+
 /// Builds a pile while adding, removing and editing bodies. The deck under the pile has enough
 /// contacts that its impulses are gathered as a hub's.
 ///
@@ -41,7 +46,7 @@ fn run_edited_pile(mut world: World, wait_each_step: bool) -> (u64, u64) {
 fn buffer_overflows_and_steps_in_flight_do_not_change_the_result() {
     let Some(gpu) = gpu() else { return };
     let run = |capacity, wait| {
-        run_edited_pile(world_on(gpu, earth().initial_contacts(capacity)).unwrap(), wait)
+        run_edited_pile(world_on(gpu, two_substeps().initial_contacts(capacity)).unwrap(), wait)
     };
     let (expected, _) = run(20_000, true);
     for (capacity, wait) in [(20_000, false), (0, true), (4, false)] {
@@ -53,7 +58,9 @@ fn buffer_overflows_and_steps_in_flight_do_not_change_the_result() {
 
 #[test]
 fn reusing_the_pair_list_does_not_change_the_result() {
-    for (keeping, rebuilding) in worlds(earth()).zip(worlds(never_keeping_pairs(earth()))) {
+    for (keeping, rebuilding) in
+        worlds(two_substeps()).zip(worlds(never_keeping_pairs(two_substeps())))
+    {
         assert_eq!(run_edited_pile(keeping, false).0, run_edited_pile(rebuilding, false).0);
     }
     let scene = built_in("stacks", 100);
@@ -71,7 +78,7 @@ fn reusing_the_pair_list_does_not_change_the_result() {
 fn the_tiled_and_the_serial_kernels_agree() {
     if let [serial, tiled] = both_styles() {
         let [serial, tiled] = [serial, tiled]
-            .map(|context| run_edited_pile(world_on(context, earth()).unwrap(), false).0);
+            .map(|context| run_edited_pile(world_on(context, two_substeps()).unwrap(), false).0);
         assert_eq!(serial, tiled);
     }
 }

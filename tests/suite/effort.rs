@@ -94,6 +94,21 @@ fn pausing_for_more_iterations_changes_no_bit_and_no_event() {
 }
 
 #[test]
+fn the_tiled_and_the_serial_kernels_list_the_same_hard_islands() {
+    let hashes = both_styles().iter().map(|context| {
+        let mut world = world_on(context, earth()).unwrap();
+        world.put(ground());
+        world.add_bodies(toy_planks(12)).unwrap();
+        world.put(cube([5.0, 0.5, 0.0]));
+        world.run(4.0 * DT);
+        assert!(max_sweeps(&mut world) > 4);
+        world.hash()
+    });
+    let hashes = Vec::from_iter(hashes);
+    assert_eq!(hashes.first(), hashes.last());
+}
+
+#[test]
 fn a_snapshot_keeps_each_islands_effort() {
     for (mut world, mut restored) in worlds(earth()).zip(worlds(earth())) {
         world.put(ground());
