@@ -28,8 +28,9 @@ pub fn run(memory: &mut Memory, params: &Params, dispatch: &DispatchParams) {
         ..
     } = memory;
     let slot = dispatch.slot as usize;
-    let accelerated = Iteration::new(dispatch.momentum, dispatch.gain);
-    let plain = Iteration::new(0.0, 1.0);
+    let softness = softness_of(params.iterations, params);
+    let accelerated = Iteration::new(dispatch.momentum, dispatch.gain).with_softness(softness);
+    let plain = Iteration::new(0.0, 1.0).with_softness(softness);
     par_for_each_in(
         (
             &contact_constraints[..memory.status[0].contact_count as usize],
@@ -45,8 +46,10 @@ pub fn run(memory: &mut Memory, params: &Params, dispatch: &DispatchParams) {
             let jacobian = Jacobian::of(contact);
             // An isolated contact converges faster without acceleration.
             let is_isolated = contact.flags.contains(ContactFlags::ISOLATED);
-            let iteration = if is_isolated { &plain } else { &accelerated }
-                .with_softness(softness_of(contact.iterations, params));
+            let mut iteration = if is_isolated { plain } else { accelerated };
+            if contact.iterations != params.iterations {
+                iteration = iteration.with_softness(softness_of(contact.iterations, params));
+            }
             // The two records hold the last two iterations' impulses. The older one is overwritten.
             let (latest, older) = (&impulses[1 - slot], &impulses[slot]);
             let (mut normal_impulse, mut friction_impulse) =
@@ -101,6 +104,7 @@ fn contact_bias(separation: Vec4, max_push_out_speed: f32, substep: f32) -> Vec4
 }
 
 /// The coefficients of one Jacobi iteration.
+#[derive(Clone, Copy)]
 struct Iteration {
     /// Chebyshev's μ.
     momentum: f32,
