@@ -135,7 +135,7 @@ pub fn toy_planks(layers: u32) -> Vec<Body> {
     let plank = |layer: u32, side: f32| {
         let (size, at) =
             (vec3(0.117, 0.0078, 0.0234), vec3(0.0, 0.0078 * (layer as f32 + 0.5), side));
-        let turn = |v: Vec3| if layer % 2 == 0 { v } else { vec3(v.z, v.y, v.x) };
+        let turn = |v: Vec3| if layer.is_multiple_of(2) { v } else { vec3(v.z, v.y, v.x) };
         block(turn(size), turn(at), 0.0107)
     };
     (0..layers).flat_map(|layer| [plank(layer, -0.04), plank(layer, 0.04)]).collect()
