@@ -91,6 +91,8 @@ pub fn buffer_id(name: &'static str) -> &'static str {
         "character_moves" => "strides",
         "times_of_impact" => "impacts",
         "wake_flags" => "alarms",
+        // The only buffer that islands still have to themselves: their union-find is in `scratch`.
+        "hard_items" => "islands",
         "unsorted_entries" => "unsorted",
         "sorted_entries" => "sorted",
         "capacities" => "room",
