@@ -5,7 +5,8 @@
 
 #import broadphase/grid
 
-// The number of entries of each collider. After the scan, the index of its first entry.
+// The number of entries of each collider. After the scan, the index of its first entry. Static
+// colliders are counted in a second half, so that the stable sort leaves them last among equal keys.
 var<storage, read_write> scan_counts: array<u32>;
 
 @compute @workgroup_size(WORKGROUP)
@@ -15,7 +16,9 @@ fn count(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let aabb = fat_aabbs[i];
-    scan_counts[i] = select(strip_count(quantise_aabb(level_of(aabb), aabb)), 0u, aabb.body == NONE);
+    let strips = select(strip_count(quantise_aabb(level_of(aabb), aabb)), 0u, aabb.body == NONE);
+    scan_counts[i] = select(strips, 0u, is_static(aabb));
+    scan_counts[params.collider_count + i] = select(0u, strips, is_static(aabb));
 }
 
 // If the entries do not fit, this halts the step and leaves their number for the host to read.
@@ -25,7 +28,7 @@ fn write(@builtin(global_invocation_id) id: vec3u) {
     if !atomic_rebuilding() {
         return;
     }
-    let total = scan_counts[params.collider_count];
+    let total = scan_counts[2u * params.collider_count];
     if i == 0u {
         atomicStore(&atomic_status.entry_count, total);
         if total > capacities.entries {
@@ -37,8 +40,9 @@ fn write(@builtin(global_invocation_id) id: vec3u) {
     }
     let level = level_of(fat_aabbs[i]);
     let quantised = quantise_aabb(level, fat_aabbs[i]);
-    let first = scan_counts[i];
-    let strips = scan_counts[i + 1u] - first;
+    let counted_at = i + select(0u, params.collider_count, is_static(fat_aabbs[i]));
+    let first = scan_counts[counted_at];
+    let strips = scan_counts[counted_at + 1u] - first;
     for (var n = 0u; n < strips; n++) {
         let strip = nth_strip(quantised, n);
         unsorted_entries[first + n] =

@@ -41,7 +41,10 @@ fn fatten(@builtin(global_invocation_id) id: vec3u) {
     }
     var fat = aabbs[i];
     if has(fat.flags, BODY_DYNAMIC | BODY_KINEMATIC | BODY_CHILD) {
-        let padding = min(PADDING * colliders[i].bounding_radius, params.max_padding);
+        // A long, thin collider is padded sideways by its thickness, and not by its length.
+        let widths = max(fat.max - fat.min - CONTACT_MARGIN, vec3f());
+        let max_padding = min(PADDING * colliders[i].bounding_radius, params.max_padding);
+        let padding = min(AXIS_PADDING * widths, vec3f(max_padding));
         fat.min -= padding;
         fat.max += padding;
     }

@@ -8,7 +8,8 @@ const NEW_LIST = true;
 // The sort key of pair i: (collider A, collider B, part).
 fn pair_key(list: bool, i: u32) -> vec3u {
     if list == NEW_LIST {
-        return vec3u(new_pairs[i].a, new_pairs[i].b, part_number(new_pairs[i]));
+        // The whole record is not loaded, as `commit_pairs` is writing its `slot`.
+        return vec3u(new_pairs[i].a, new_pairs[i].b, new_pairs[i].part % (1u << PART_COUNT_SHIFT));
     }
     return vec3u(pairs[i].a, pairs[i].b, part_number(pairs[i]));
 }

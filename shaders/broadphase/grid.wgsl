@@ -87,3 +87,8 @@ fn strip_key(level: u32, strip: vec3i) -> u32 {
 fn x_offset_in(strip: vec3i, x: i32) -> u32 {
     return u32(clamp(x - (strip.x << STRIP_LENGTH_BITS), 0i, MAX_X_OFFSET));
 }
+
+// Whether the collider's body is static. Two such colliders never make a pair.
+fn is_static(aabb: Aabb) -> bool {
+    return !has(aabb.flags, BODY_DYNAMIC | BODY_KINEMATIC);
+}

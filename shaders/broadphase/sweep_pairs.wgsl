@@ -12,6 +12,9 @@
 //
 // Threads append to `found` in no fixed order. The last three steps sort it, so that the list is
 // the same on every run.
+//
+// `rank` is quadratic in the size of a group. Once a group has been large, radix sorts take its
+// place: `key_by_b`, a sort, `key_by_a`, a sort, and `write_sorted`.
 
 #import broadphase/grid
 
@@ -26,6 +29,11 @@ var<storage, read> scan_counts: array<u32>;
 var<storage, read_write> found: array<FoundPair>;
 // Collider B of each pair, grouped by collider A.
 var<storage, read_write> grouped: array<u32>;
+// A (collider, index in `found`) for each pair, for the sorts.
+var<storage, read_write> pair_keys: array<KeyValue>;
+
+// How many entries this thread has tested.
+var<private> swept: u32;
 
 @compute @workgroup_size(WORKGROUP)
 fn begin(@builtin(global_invocation_id) id: vec3u) {
@@ -113,8 +121,8 @@ fn lower_bound(key: u32, start: u32, end: u32) -> u32 {
 }
 
 // Tests a collider against the entries from index `first` up to the key `last_key`, in the strip
-// whose smallest key is `base_key`. Gives up once there are more pairs than the device could ever
-// hold.
+// whose smallest key is `base_key`. Gives up once there are more pairs than the world may have, or
+// the thread has tested too many.
 //
 // Two AABBs can share several strips. Only the strip that contains the minimum corner of their
 // intersection adds the pair. In the others the overlap is a duplicate.
@@ -126,7 +134,19 @@ fn sweep_strip(collider: u32, aabb: Aabb, level: u32, first: u32, base_key: u32,
         if entry.key > last_key {
             return;
         }
+        swept++;
+        if swept > MAX_SWEEP_LENGTH {
+            atomicStore(&atomic_status.sweep_gave_up, 1u);
+            halt();
+            return;
+        }
         let other = fat_aabbs[entry.value];
+        // Static colliders come last among equal keys, so the rest of such a run is static too.
+        if is_static(aabb) && is_static(other) && j + SHORT_STATIC_RUN < end
+            && sorted_entries[j + SHORT_STATIC_RUN].key == entry.key {
+            j = lower_bound(entry.key + 1u, j, end) - 1u;
+            continue;
+        }
         let corner = quantise(max(aabb.min, other.min)) >> vec3u(level * LEVEL_BITS);
         let is_pair = should_pair(aabb, other);
         let strip_owns_pair = strip_key(level, strip_at(corner)) == base_key;
@@ -210,7 +230,8 @@ fn parts_needed(a: u32, b: u32) -> u32 {
     return select(parts, 0u, has(colliders[a].flags, COLLIDER_MESH));
 }
 
-// Writes each found pair's B into the group of its A, or halts the step if the pairs did not fit.
+// Writes each found pair's B into the group of its A, or halts the step if the pairs did not fit or a
+// group is too large to rank.
 @compute @workgroup_size(WORKGROUP)
 fn group(@builtin(global_invocation_id) id: vec3u) {
     let i = item_index(id);
@@ -218,9 +239,13 @@ fn group(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let count = atomicLoad(&atomic_status.new_pair_count);
-    if count > capacities.pairs {
+    if count > min(capacities.pairs, capacities.max_pairs) {
         halt();
-    } else if i < count {
+    } else if i < count && capacities.sorts_pairs == 0u {
+        if found[i].index_in_group == MAX_RANKED_PAIRS {
+            atomicStore(&atomic_status.has_large_group, 1u);
+            halt();
+        }
         grouped[scan_counts[found[i].a] + found[i].index_in_group] = found[i].b;
     }
 }
@@ -240,5 +265,34 @@ fn rank(@builtin(global_invocation_id) id: vec3u) {
     for (var j = start; j < end; j++) {
         index += u32(grouped[j] < pair.b);
     }
-    new_pairs[index] = Pair(pair.a, pair.b, fat_aabbs[pair.a].body, fat_aabbs[pair.b].body, pair.part, 0u);
+    new_pairs[index] = listed(pair);
+}
+
+// The parts of a pair were found in order, and the sorts are stable, so they need no key.
+@compute @workgroup_size(WORKGROUP)
+fn key_by_b(@builtin(global_invocation_id) id: vec3u) {
+    let i = item_index(id);
+    if i < status.new_pair_count && rebuilding() {
+        pair_keys[i] = KeyValue(found[i].b, i);
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn key_by_a(@builtin(global_invocation_id) id: vec3u) {
+    let i = item_index(id);
+    if i < status.new_pair_count && rebuilding() {
+        pair_keys[i].key = found[pair_keys[i].value].a;
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn write_sorted(@builtin(global_invocation_id) id: vec3u) {
+    let i = item_index(id);
+    if i < status.new_pair_count && rebuilding() {
+        new_pairs[i] = listed(found[pair_keys[i].value]);
+    }
+}
+
+fn listed(pair: FoundPair) -> Pair {
+    return Pair(pair.a, pair.b, fat_aabbs[pair.a].body, fat_aabbs[pair.b].body, pair.part, 0u);
 }

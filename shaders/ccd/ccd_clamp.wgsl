@@ -8,6 +8,9 @@
 #import common/math
 #import ccd/path_margin
 
+// Both bodies of a pair may flag its manifold.
+var<storage, read_write> atomic_manifolds: array<SharedManifold>;
+
 @compute @workgroup_size(WORKGROUP)
 fn stay_in_aabb(@builtin(global_invocation_id) id: vec3u) {
     let i = item_index(id);
@@ -67,7 +70,7 @@ fn flag_crossed_triggers(i: u32, toi: f32) {
     for (var k = body_pair_offsets[i]; k < body_pair_offsets[i + 1u]; k++) {
         let index = body_pairs[k].value / 2u;
         if times_of_impact[index].toi < 0.0 && -1.0 - times_of_impact[index].toi <= toi {
-            manifolds[manifold_slot(index)].flags |= MANIFOLD_TRIGGER_OVERLAP;
+            atomicOr(&atomic_manifolds[manifold_slot(index)].flags, MANIFOLD_TRIGGER_OVERLAP);
         }
     }
 }

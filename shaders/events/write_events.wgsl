@@ -69,7 +69,8 @@ fn write(@builtin(global_invocation_id) id: vec3u) {
     if i == 0u {
         atomicStore(&atomic_status.event_count, first + scan_counts[pair_count + params.body_count]);
     }
-    if i < pair_count {
+    // Only a pair's first part is written, because its thread reads the others.
+    if i < pair_count && part_number(pairs[i]) == 0u {
         write_pair_event(i, first + scan_counts[i]);
     }
     if i < params.body_count && scan_counts[pair_count + i + 1u] != scan_counts[pair_count + i] {

@@ -3,7 +3,19 @@
 // The pass runs after the solver. It rotates the body's Y axis part of the way toward the surface
 // normal below the body, by changing its `BodyDelta` directly and not by a torque.
 
+#import forces/attractors_near
 #import geometry/raycast
+
+// The pull of a body's strongest attractor.
+struct Pull {
+    // The unit direction to the attractor.
+    down: vec3f,
+    // The attractor's body, or NONE if no attractor pulls.
+    source: u32,
+}
+
+// What `find_pulls` leaves for `main`. As one kernel they would need too many buffers.
+var<storage, read_write> pulls: array<Pull>;
 
 // The surface of the attractor's body, below the body that aligns to it.
 struct Ground {
@@ -11,11 +23,49 @@ struct Ground {
     angular_velocity: vec3f,
 }
 
+fn aligns(i: u32) -> bool {
+    const REQUIRED_FLAGS = BODY_DYNAMIC | BODY_ALIGNS_TO_ATTRACTOR;
+    return !is_idle(i, params.body_count) && (solver_bodies[i].flags & REQUIRED_FLAGS) == REQUIRED_FLAGS;
+}
+
+fn center_of_mass(i: u32) -> vec3f {
+    return states[i].position + rotate(states[i].rotation, bodies[i].center_of_mass);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn find_pulls(@builtin(global_invocation_id) id: vec3u) {
+    let i = item_index(id);
+    if !aligns(i) {
+        return;
+    }
+    let origin = center_of_mass(i);
+    var max_pull = 0.0;
+    var strongest = Pull(vec3f(), NONE);
+    var cursor = 1u;
+    loop {
+        let k = next_attractor(&cursor, origin);
+        if k == NONE {
+            break;
+        }
+        let attractor = attractors[k];
+        let to_attractor = (states[attractor.body].position - origin)
+            + rotate(states[attractor.body].rotation, bodies[attractor.body].center_of_mass + attractor.offset);
+        let dist = length(to_attractor);
+        if attractor.body != i && dist > ATTRACTOR_CORE_RADIUS && dist <= attractor.range {
+            let pull = attractor.constant + attractor.inverse_square / (dist * dist);
+            if pull > max_pull {
+                max_pull = pull;
+                strongest = Pull(to_attractor / dist, attractor.body);
+            }
+        }
+    }
+    pulls[i] = strongest;
+}
+
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    const REQUIRED_FLAGS = BODY_DYNAMIC | BODY_ALIGNS_TO_ATTRACTOR;
     let i = item_index(id);
-    if is_idle(i, params.body_count) || (solver_bodies[i].flags & REQUIRED_FLAGS) != REQUIRED_FLAGS {
+    if !aligns(i) {
         return;
     }
     let ground = ground_below(i);
@@ -46,24 +96,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 // colliders of that attractor's body. If the ray misses, the normal points away from the attractor.
 // If no attractor pulls the body, the normal is zero.
 fn ground_below(i: u32) -> Ground {
-    let origin = states[i].position + rotate(states[i].rotation, bodies[i].center_of_mass);
-    var max_pull = 0.0;
-    var source = NONE;
-    var down = vec3f();
-    for (var k = 0u; k < params.attractor_count; k++) {
-        let attractor = attractors[k];
-        let to_attractor = (states[attractor.body].position - origin)
-            + rotate(states[attractor.body].rotation, bodies[attractor.body].center_of_mass + attractor.offset);
-        let dist = length(to_attractor);
-        if attractor.body != i && dist > ATTRACTOR_CORE_RADIUS && dist <= attractor.range {
-            let pull = attractor.constant + attractor.inverse_square / (dist * dist);
-            if pull > max_pull {
-                max_pull = pull;
-                source = attractor.body;
-                down = to_attractor / dist;
-            }
-        }
-    }
+    let origin = center_of_mass(i);
+    let source = pulls[i].source;
+    let down = pulls[i].down;
     if source == NONE {
         return Ground();
     }

@@ -28,8 +28,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 
     var buoyancy = BuoyancyState();
     buoyancy.drag = vec2f(body.drag, body.angular_drag);
-    buoyancy.submerged_fraction = saturate(sums.displacement.volume / body.volume);
-    buoyancy.flags = select(0u, BODY_WET, sums.displacement.volume > 0.0);
+    // A removed body, or one without colliders, has no volume to divide by.
+    if sums.displacement.volume > 0.0 {
+        buoyancy.submerged_fraction = saturate(sums.displacement.volume / body.volume);
+        buoyancy.flags = BODY_WET;
+    }
     if can_move && has(body.flags, BODY_HAS_FLOATERS) {
         below_crests = float_on_floaters(&buoyancy, i, body, state, origin);
     } else if has(body.flags, BODY_BUOYANT) && sums.displacement.volume > 0.0 {

@@ -8,6 +8,7 @@
 
 #import common/world_bounds
 #import common/math
+#import forces/attractors_near
 
 // A force, and a torque about the centre of mass.
 struct Wrench {
@@ -80,7 +81,16 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 // The acceleration that all attractors give the body, in m/s².
 fn attraction(body: u32) -> vec3f {
     var acceleration = vec3f();
-    for (var k = 0u; k < params.attractor_count; k++) {
+    if params.attractor_count == 0u {
+        return acceleration;
+    }
+    let center = body_deltas[body].start_center + body_deltas[body].translation;
+    var cursor = 1u;
+    loop {
+        let k = next_attractor(&cursor, center);
+        if k == NONE {
+            break;
+        }
         let attractor = attractors[k];
         let source = body_deltas[attractor.body];
         let to_attractor = (source.start_center - body_deltas[body].start_center)

@@ -4,6 +4,9 @@
 #import broadphase/manifold_slots
 #import common/world_bounds
 
+// Several joints may flag one body.
+var<storage, read_write> atomic_solver_bodies: array<SharedSolverBody>;
+
 @compute @workgroup_size(WORKGROUP)
 fn break_joints(@builtin(global_invocation_id) id: vec3u) {
     let i = item_index(id);
@@ -15,9 +18,9 @@ fn break_joints(@builtin(global_invocation_id) id: vec3u) {
         let body = select(
             joints[i].body_a,
             joints[i].body_b,
-            has(solver_bodies[joints[i].body_b].flags, BODY_DYNAMIC),
+            has(atomicLoad(&atomic_solver_bodies[joints[i].body_b].flags), BODY_DYNAMIC),
         );
-        solver_bodies[body].flags |= BODY_NEVER_SLEEPS;
+        atomicOr(&atomic_solver_bodies[body].flags, BODY_NEVER_SLEEPS);
     }
     let load = vec2f(length(joint_sims[i].force), length(joint_sims[i].torque));
     let is_overloaded = any(load > joints[i].break_limits);

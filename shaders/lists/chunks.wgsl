@@ -13,6 +13,9 @@ struct Chunk {
 fn list_length() -> u32 {
     switch dispatch.list {
         case LIST_COLLIDERS: { return select(0u, params.collider_count, rebuilding()); }
+        case LIST_STRIP_COUNTS: { return select(0u, 2u * params.collider_count, rebuilding()); }
+        case LIST_FOUND_PAIRS: { return select(0u, status.new_pair_count, rebuilding()); }
+        case LIST_ATTRACTORS: { return select(0u, params.attractor_count, status.halted == 0u); }
         case LIST_STRIP_ENTRIES: { return select(0u, status.entry_count, rebuilding()); }
         case LIST_BODY_PAIRS: { return select(0u, 2u * status.new_pair_count, rebuilding()); }
         case LIST_EXIT_EVENTS: { return select(0u, status.pair_count + status.new_pair_count, rebuilding()); }

@@ -38,6 +38,8 @@ fn count(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) l
         return;
     }
     let chunk = chunk_at(group.x);
+    atomicStore(&bins[lane], 0u);
+    workgroupBarrier();
     for (var i = chunk.start + lane; i < chunk.end; i += RADIX) {
         atomicAdd(&bins[digit_of(source[i].key)], 1u);
     }
@@ -68,6 +70,8 @@ fn scatter(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
         return;
     }
     let chunk = chunk_at(group.x);
+    // Workgroup memory starts undefined. The scan's barriers come between this and the first tile.
+    count_and_clear_mask(lane);
     // Besides moving an item, lane d keeps the output index of digit d.
     let with_smaller_digit = scan_group(lane, histograms[TOTALS + lane]).prefix;
     atomicStore(&bins[lane], with_smaller_digit + histograms[group.x * RADIX + lane]);

@@ -8,6 +8,9 @@
 #import broadphase/manifold_slots
 #import geometry/support
 
+// A thread reads its neighbours' HAS_POINTS while they write other bits of the same word.
+var<storage, read_write> atomic_manifolds: array<SharedManifold>;
+
 // A contact between a dynamic body and one that is not dynamic.
 struct GroundContact {
     // The dynamic body's collider.
@@ -39,11 +42,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             is_ghost = is_ghost || makes_ghost(other, contact, tolerance, states[collider.body].position);
         }
     }
-    let m = &manifolds[manifold_slot(i)];
-    (*m).flags = select(
-        (*m).flags & ~MANIFOLD_GHOST,
-        ((*m).flags | MANIFOLD_GHOST) & ~MANIFOLD_TOUCHING,
-        is_ghost,
+    let m = &atomic_manifolds[manifold_slot(i)];
+    let flags = atomicLoad(&(*m).flags);
+    atomicStore(
+        &(*m).flags,
+        select(flags & ~MANIFOLD_GHOST, (flags | MANIFOLD_GHOST) & ~MANIFOLD_TOUCHING, is_ghost),
     );
     if is_ghost {
         (*m).normal_impulse = vec4f();
@@ -58,11 +61,12 @@ fn ground_contact(i: u32) -> GroundContact {
         has(bodies[pair.body_a].flags, BODY_DYNAMIC),
         has(bodies[pair.body_b].flags, BODY_DYNAMIC),
     );
-    if dynamic.x == dynamic.y || is_link(pair) || !has(manifolds[manifold_slot(i)].flags, MANIFOLD_HAS_POINTS) {
+    let m = &atomic_manifolds[manifold_slot(i)];
+    if dynamic.x == dynamic.y || is_link(pair) || !has(atomicLoad(&(*m).flags), MANIFOLD_HAS_POINTS) {
         return GroundContact(NONE, NONE, vec3f());
     }
     let ids = select(vec2u(pair.b, pair.a), vec2u(pair.a, pair.b), dynamic.x);
-    return GroundContact(ids.x, ids.y, manifolds[manifold_slot(i)].normal * select(-1.0, 1.0, dynamic.x));
+    return GroundContact(ids.x, ids.y, (*m).normal * select(-1.0, 1.0, dynamic.x));
 }
 
 // Whether `face_contact` makes `suspect` a ghost: the first is on a face, the second has another

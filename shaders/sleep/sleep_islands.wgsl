@@ -8,7 +8,6 @@
 //   put_to_sleep        Puts to sleep each body whose root is not flagged.
 
 #import common/union_find
-#import sleep/moving_attractors
 
 struct IslandNode {
     parent: atomic<u32>,
@@ -62,7 +61,7 @@ fn is_at_rest(i: u32) -> bool {
     let is_kept_awake = has(solver_bodies[i].flags, BODY_NEVER_SLEEPS)
         || has(states[i].flags, STATE_EDITED | STATE_WOKE) || params.settings_changed != 0u;
     return is_slow && !is_falling && !is_capsizing && !is_accelerating && !is_kept_awake
-        && !any_attractor_moves();
+        && status.any_attractor_moves == 0u;
 }
 
 @compute @workgroup_size(WORKGROUP)

@@ -12,6 +12,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     if i == 0u {
         atomicStore(&atomic_status.rebuild, 0u);
+        atomicStore(&atomic_status.any_attractor_moves, 0u);
         atomicStore(&atomic_status.round_round_count, 0u);
         atomicStore(&atomic_status.box_round_count, 0u);
         atomicStore(&atomic_status.box_box_count, 0u);

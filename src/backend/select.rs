@@ -10,7 +10,8 @@ use crate::{Result, Settings};
 #[derive(Debug, Clone, PartialEq, Eq, Default)]
 #[non_exhaustive]
 pub enum Backend {
-    /// A hardware GPU if there is one, and otherwise the CPU reference.
+    /// The best hardware GPU that can be opened, and otherwise the CPU reference.
+    /// [`World::skipped_adapters`](crate::World::skipped_adapters) tells of those that could not.
     #[default]
     Auto,
     /// The best adapter, even if it is a software driver.
@@ -22,20 +23,27 @@ pub enum Backend {
 }
 
 impl Backend {
-    /// Opens the device that this choice stands for. `None` means the CPU reference.
+    /// Opens the adapter that this choice stands for. `Auto` takes the best, even a software one.
     pub(crate) fn open_device(&self) -> Result<Option<Context>> {
         match self {
-            Self::Auto => device::open_hardware(),
-            Self::Gpu => device::open("").map(Some),
+            Self::Auto | Self::Gpu => device::open("").map(Some),
             Self::Adapter(name) => device::open(name).map(Some),
             Self::Cpu => Ok(None),
         }
     }
 
-    pub(crate) fn open(&self, settings: &Settings) -> Result<Box<dyn Engine>> {
-        Ok(match self.open_device()? {
-            Some(context) => Box::new(Gpu::new(context, settings.initial_contacts)?),
-            None => Box::new(Cpu::default()),
+    /// Returns the engine, and a sentence for each adapter that `Auto` has tried in vain.
+    pub(crate) fn open(&self, settings: &Settings) -> Result<(Box<dyn Engine>, Vec<String>)> {
+        let engine_on = |context| Gpu::new(context, settings.initial_contacts);
+        let (gpu, failures) = match self {
+            Self::Auto => device::first_to_open(&device::hardware_adapters(), |adapter| {
+                engine_on(device::open_device(adapter)?)
+            }),
+            _ => (self.open_device()?.map(engine_on).transpose()?, Vec::new()),
+        };
+        Ok(match gpu {
+            Some(gpu) => (Box::new(gpu), failures),
+            None => (Box::new(Cpu::default()), failures),
         })
     }
 }

@@ -11,6 +11,7 @@ use super::output::{Output, note};
 #[cfg(feature = "viewer")]
 use super::view;
 use super::{adapters, check, compare, profile, run, scenes};
+use crate::backend::device::POLL_PANIC;
 
 /// A GPU rigid-body simulator with stiff stacks, buoyancy and a CPU reference
 #[derive(Parser)]
@@ -50,6 +51,7 @@ enum Command {
 /// Runs the command that the process was started with, and returns its exit code.
 pub fn main() -> ExitCode {
     let Arguments { command, json } = Arguments::parse();
+    silence_device_loss_panics();
     let outcome = match &command {
         Command::Run(arguments) => run::execute(arguments),
         #[cfg(feature = "viewer")]
@@ -65,6 +67,16 @@ pub fn main() -> ExitCode {
         note(format_args!("error: {failure}"));
         failure.exit_code()
     })
+}
+
+/// The library turns wgpu's panic at a lost device into an error, which is printed in its place.
+fn silence_device_loss_panics() {
+    let print_panic = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !panic.payload_as_str().is_some_and(|message| message.starts_with(POLL_PANIC)) {
+            print_panic(panic);
+        }
+    }));
 }
 
 fn completions(shell: clap_complete::Shell) -> Output {

@@ -110,10 +110,13 @@ impl Simulation {
     /// Builds the scene, reports which backend `auto` chose, and compiles the shaders.
     pub fn start(&self, scene: &Scene) -> Result<Playback, Failure> {
         let (backend, mut playback) = (self.backend()?, self.set_up(scene)?);
+        let skipped = playback.world().skipped_adapters().to_vec();
+        skipped.iter().for_each(|failure| note(format_args!("warning: {failure}")));
         match playback.world().backend() {
             chosen if backend == Backend::Auto && chosen.gpu => {
                 note(format_args!("Running on {}.", chosen.name))
             }
+            _ if !skipped.is_empty() => note("Running on the CPU reference instead."),
             _ if backend == Backend::Auto => note(
                 "No hardware GPU was found, so the CPU reference runs. `--backend gpu` also \
                  accepts a software adapter.",

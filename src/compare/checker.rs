@@ -100,7 +100,7 @@ impl Checker {
             self.download(&[], &job.params)?;
             let halted = self.gpu_output.status[0].halted;
             if halted != 0 {
-                self.gpu.execute(|gpu| gpu.recover(&self.gpu_output.status[0]))?;
+                self.gpu.execute(|gpu| gpu.recover(&self.gpu_output.status[0], &job.params))?;
                 self.download(&[], &job.params)?;
                 if halted != PAUSED {
                     self.adopt_gpu_output(&[], &job.params);

@@ -90,6 +90,12 @@ impl Site {
             }
             Extent::EditBatch | Extent::Attractors | Extent::Floaters | Extent::Geometry => None,
             Extent::LinkEdits | Extent::HardItems => None,
+            Extent::AttractorLeaves(_) => {
+                let leaf =
+                    memory.attractor_bvh.get(index).filter(|_| buffer == Buffer::AttractorBvh);
+                let attractor = leaf.map_or(index, |leaf| leaf.body as usize);
+                Some(memory.attractors.get(attractor)?.body)
+            }
             Extent::Joints => Some(memory.joints.get(index)?.body_b),
             Extent::Wheels => Some(memory.wheels.get(index)?.body),
             Extent::Characters => Some(memory.characters.get(index)?.body),

@@ -96,9 +96,24 @@ impl Error {
         Self::Device(cause.to_string())
     }
 
+    /// More pairs overlap than one of the device's buffers can hold.
     pub(crate) fn too_many_pairs(limit: u32) -> Self {
         Self::Limit(format!(
             "more than {limit} pairs of colliders overlap, which is the limit on this backend. \
+             Are many bodies in one spot?"
+        ))
+    }
+
+    pub(crate) fn over_memory_budget(limit: u32) -> Self {
+        Self::Limit(format!(
+            "more than {limit} pairs of colliders overlap, which is the limit that the memory \
+             budget sets. Are many bodies in one spot? If that is meant, raise `memory_budget`."
+        ))
+    }
+
+    pub(crate) fn too_crowded(limit: u32) -> Self {
+        Self::Limit(format!(
+            "a collider has more than {limit} others around it, which is the limit on a GPU. \
              Are many bodies in one spot?"
         ))
     }

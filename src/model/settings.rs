@@ -52,6 +52,9 @@ pub struct Settings {
     pub(crate) ignored_layers: BTreeSet<(u32, u32)>,
     pub(crate) water: Option<Water>,
     pub(crate) initial_contacts: Option<u32>,
+    /// In megabytes. It suits a machine and not a world, so snapshots leave it out.
+    #[serde(skip)]
+    pub(crate) memory_budget: Option<u32>,
 }
 
 impl Default for Settings {
@@ -73,6 +76,7 @@ impl Default for Settings {
             ignored_layers: BTreeSet::new(),
             water: None,
             initial_contacts: None,
+            memory_budget: None,
         }
     }
 }
@@ -174,6 +178,15 @@ impl Settings {
         Self { initial_contacts: Some(count), ..self }
     }
 
+    /// The most memory, in megabytes, that pairs and their contacts may take. A step that needs more
+    /// fails with [`Error::Limit`](crate::Error::Limit).
+    ///
+    /// The default on a GPU is 2,000 and another 16 for every 1,000 colliders. On the CPU it is
+    /// about 12,000.
+    pub fn memory_budget(self, megabytes: u32) -> Self {
+        Self { memory_budget: Some(megabytes), ..self }
+    }
+
     /// Whether the bodies of two layers pass through each other. See
     /// [`ignore_layers`](Self::ignore_layers).
     pub fn get_ignore_layers(&self, a: u32, b: u32) -> bool {
@@ -214,6 +227,7 @@ impl Settings {
             self.initial_contacts.unwrap_or(0),
             0..=limits::MAX_INITIAL_CONTACTS,
         )?;
+        limits::count("memory_budget", self.memory_budget.unwrap_or(1), 1..=500_000)?;
         limits::number("sleep_velocity", self.sleep_velocity, limits::COEFFICIENT)?;
         limits::number("sleep_angular_velocity", self.sleep_angular_velocity, limits::COEFFICIENT)?;
         for &(_, layer) in &self.ignored_layers {
@@ -243,4 +257,5 @@ getters! { self: Settings;
     get_events for events -> bool { self.events }
     get_water for water -> Option<&Water> { self.water.as_ref() }
     get_initial_contacts for initial_contacts -> Option<u32> { self.initial_contacts }
+    get_memory_budget for memory_budget -> Option<u32> { self.memory_budget }
 }

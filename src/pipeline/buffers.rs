@@ -21,6 +21,8 @@ pub enum Extent {
     /// This many for each collider, in a world that has a BVH.
     BvhLeaves(u32),
     Attractors,
+    /// This many for each attractor, in a world that has a BVH of them.
+    AttractorLeaves(u32),
     Floaters,
     Geometry,
     Queries,
@@ -60,6 +62,9 @@ impl Extent {
             Self::BodiesWith(feature) => params.body_count * u32::from(params.has(feature)),
             Self::Colliders => params.collider_count,
             Self::Attractors => params.attractor_count,
+            Self::AttractorLeaves(each) => {
+                each * params.attractor_count * u32::from(params.has(Features::ATTRACTOR_BVH))
+            }
             Self::Floaters => params.floater_count,
             Self::BvhLeaves(each) => {
                 each * params.collider_count * u32::from(params.has(Features::BVH))
@@ -192,6 +197,10 @@ buffers! {
     /// A pair of bodies for each joint, each wheel, and each of a character's four hits.
     Links links: [Pair; Links],
     LinkConstraints link_constraints: [LinkConstraint; Links],
+
+    /// The attractors sorted along a Hilbert curve, and the implicit BVH of their ranges.
+    AttractorOrder attractor_order: [KeyValue; AttractorLeaves(1)],
+    AttractorBvh attractor_bvh: [Aabb; AttractorLeaves(2)],
 
     TimesOfImpact times_of_impact: [TimeOfImpact; PairsWith(Features::CCD)],
 

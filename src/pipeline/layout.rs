@@ -71,10 +71,28 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// The WGSL struct, under `name`, with each field's type passed through `wrap`.
-    pub fn declare(&self, name: &str, wrap: impl Fn(&str) -> String) -> String {
-        let fields = self.fields.iter().map(|f| format!("    {}: {},\n", f.name, wrap(f.wgsl)));
-        format!("struct {name} {{\n{}}}\n", fields.collect::<String>())
+    /// The WGSL struct.
+    pub fn declare(self) -> String {
+        self.declare_view("", |_| false)
+    }
+
+    /// The struct `AtomicName`, in which every field is atomic.
+    pub fn declare_atomic(self) -> String {
+        self.declare_view("Atomic", |_| true)
+    }
+
+    /// The struct `SharedName`, for a kernel in which several threads use one record's `flags`.
+    pub fn declare_with_atomic_flags(self) -> String {
+        self.declare_view("Shared", |field| field.name == "flags")
+    }
+
+    fn declare_view(self, prefix: &str, is_atomic: impl Fn(&Field) -> bool) -> String {
+        let member = |field @ Field { name, wgsl, .. }: &Field| match is_atomic(field) {
+            true => format!("    {name}: atomic<{wgsl}>,\n"),
+            false => format!("    {name}: {wgsl},\n"),
+        };
+        let members: String = self.fields.iter().map(member).collect();
+        format!("struct {prefix}{} {{\n{members}}}\n", self.name)
     }
 }
 

@@ -56,7 +56,7 @@ pub fn step_schedule(params: &Params, hard_iterations: u32) -> Vec<Stage> {
 
     for substep in 0..params.substeps {
         let dispatch = DispatchParams { substep, ..DispatchParams::default() };
-        step.run_all_with(IntegrateVelocities..=PrepareJoints, dispatch);
+        step.run_all_with(BuildAttractorBvh..=PrepareJoints, dispatch);
         if params.has(Features::JOINTS) {
             step.run(GatherImpulses);
         }

@@ -162,6 +162,6 @@ pub fn wgsl() -> String {
     ];
     (colorings.chain(layers).chain(others.map(|(name, value)| (name.to_owned(), value))))
         .map(|(name, value)| format!("const {name} = {value};\n"))
-        .chain(LAYOUTS.iter().map(|layout| layout.declare(layout.name, str::to_owned)))
+        .chain(LAYOUTS.iter().map(|layout| layout.declare()))
         .collect()
 }

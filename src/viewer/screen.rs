@@ -48,8 +48,14 @@ impl Screen {
         if adapters.is_empty() {
             return Err(no_adapter());
         }
-        let adapter = device::choose(adapters, adapter)?;
-        let context = device::open_device(&adapter)?;
+        if !adapter.is_empty() {
+            adapters = vec![device::choose(adapters, adapter)?];
+        }
+        let (opened, failures) = device::first_to_open(&adapters, |adapter| {
+            Ok((adapter.clone(), device::open_device(adapter)?))
+        });
+        let (adapter, context) = opened.ok_or_else(|| Error::NoAdapter(failures.join("\n")))?;
+        failures.iter().for_each(|failure| eprintln!("warning: {failure}"));
 
         let mut configuration = (surface.get_default_config(&adapter, 1, 1))
             .ok_or(Error::device("it cannot draw to a window"))?;

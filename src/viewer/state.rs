@@ -237,7 +237,7 @@ impl Viewer {
     /// Takes the steps and times them. A failed step pauses the viewer.
     fn take_steps(&mut self, count: u64) -> Result<()> {
         // Wait for the last picture, so that its time is not counted as stepping.
-        self.context.device.poll(wgpu::PollType::wait_indefinitely()).map_err(Error::device)?;
+        self.context.poll(wgpu::PollType::wait_indefinitely())?;
         let start = Instant::now();
         let outcome = self.step_worlds(count);
         self.clock.paused |= outcome.is_err();

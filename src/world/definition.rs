@@ -20,6 +20,7 @@ use crate::{Result, Settings};
 pub struct World {
     pub(super) settings: Settings,
     pub(super) engine: Box<dyn Engine>,
+    pub(super) skipped_adapters: Vec<String>,
     pub(super) body_set: BodySet,
     /// Events that have arrived from the backend and that the user has not taken, oldest first.
     pub(super) events: Vec<Event>,
@@ -49,8 +50,8 @@ impl World {
     /// Creates an empty world. Fails if a setting is out of range or the backend cannot be opened.
     pub fn new(settings: Settings, backend: Backend) -> Result<Self> {
         settings.check()?;
-        let engine = backend.open(&settings)?;
-        Self::with_engine(settings, engine)
+        let (engine, skipped_adapters) = backend.open(&settings)?;
+        Ok(Self { skipped_adapters, ..Self::with_engine(settings, engine)? })
     }
 
     /// Creates an empty world on a GPU device that is already open.
@@ -64,6 +65,7 @@ impl World {
         Ok(Self {
             settings,
             engine,
+            skipped_adapters: Vec::new(),
             body_set: BodySet::new(),
             events: Vec::new(),
             warnings: Vec::new(),
@@ -83,6 +85,11 @@ impl World {
     /// Describes the backend that runs this world.
     pub fn backend(&self) -> BackendInfo {
         self.engine.info()
+    }
+
+    /// A sentence for each adapter that [`Backend::Auto`] could not open, with the reason.
+    pub fn skipped_adapters(&self) -> &[String] {
+        &self.skipped_adapters
     }
 
     pub(crate) fn engine(&mut self) -> &mut dyn Engine {

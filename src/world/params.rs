@@ -6,7 +6,7 @@ use glam::UVec4;
 
 use super::store::body_set::BodySet;
 use crate::Settings;
-use crate::pipeline::constants::broadphase::{PADDING, STRIP_WIDTH_BITS};
+use crate::pipeline::constants::broadphase::{BYTES_PER_PAIR, PADDING, STRIP_WIDTH_BITS};
 use crate::pipeline::constants::effort::{LEVEL_DECAY_TIME, LEVEL_UNITS};
 use crate::pipeline::constants::narrowphase::CONTACT_MARGIN;
 use crate::pipeline::constants::solver::PUSH_OUT_RATE;
@@ -77,6 +77,9 @@ pub fn for_world(settings: &Settings, body_set: &BodySet) -> Params {
         lasting_steps: (settings.steps_in(LASTING_TIME.into()) as u32).max(2),
         max_body_events: reporting_bodies * events_per_body,
         hierarchy_depth: body_set.max_depth(),
+        budgeted_pairs: settings.memory_budget.map_or(0, |megabytes| {
+            (u64::from(megabytes) * 1_000_000 / u64::from(BYTES_PER_PAIR)) as u32
+        }),
         lower_bounds: settings.bounds[0],
         upper_bounds: settings.bounds[1],
         ignored_layers: layer_matrix(settings),

@@ -23,7 +23,14 @@ fn with_every_feature() -> Params {
 
 /// The buffers of the table that a pass's kernels use, and those of them that they write.
 fn accesses(pass: Pass, shaders: &Shaders) -> [BTreeSet<&'static str>; 2] {
-    let capacity = Capacity { bodies: 9, hubs: 1, joints: 1, characters: 1, ..Capacity::default() };
+    let capacity = Capacity {
+        bodies: 9,
+        hubs: 1,
+        attractors: 1,
+        joints: 1,
+        characters: 1,
+        ..Capacity::default()
+    };
     let [mut used, mut written] = [BTreeSet::new(), BTreeSet::new()];
     // A pass's first iteration may have a kernel of its own.
     let stages = [0, 1].map(|iteration| Stage {

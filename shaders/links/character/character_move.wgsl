@@ -63,7 +63,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     character = characters[i];
     character_moves[i] = CharacterMove();
     character_moves[i].colliders = vec4u(NONE);
-    if character.serial == 0u || has(bodies[character.body].flags, BODY_LOST) {
+    if !is_live(character) {
         return;
     }
     let capsule = capsule_query(character.body);
@@ -93,12 +93,26 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     character_moves[i].platform_delta = mover.translation - walk_end;
     character_moves[i].blocked_move = character.desired_move - (walk_end - walk_start);
     character_moves[i].flags = mover.flags | select(0u, CHARACTER_GROUNDED, is_standing);
-    states[character.body].velocity = mover.translation / params.timestep;
-    states[character.body].angular_velocity = vec3f();
+}
+
+// A kernel of its own, because in `main` other characters read these states.
+@compute @workgroup_size(WORKGROUP)
+fn set_velocities(@builtin(global_invocation_id) id: vec3u) {
+    let i = item_index(id);
+    if is_idle(i, params.character_count) || !is_live(characters[i]) {
+        return;
+    }
+    let body = characters[i].body;
+    states[body].velocity = character_moves[i].translation / params.timestep;
+    states[body].angular_velocity = vec3f();
     // Counting as edited wakes the body that the character pushes, even if that body blocks it
     // fully.
-    states[character.body].flags |=
-        select(0u, STATE_EDITED, character.push_force > 0.0 && has(mover.flags, CHARACTER_HIT_SIDES));
+    let pushes = characters[i].push_force > 0.0 && has(character_moves[i].flags, CHARACTER_HIT_SIDES);
+    states[body].flags |= select(0u, STATE_EDITED, pushes);
+}
+
+fn is_live(slot: Character) -> bool {
+    return slot.serial != 0u && !has(bodies[slot.body].flags, BODY_LOST);
 }
 
 fn capsule_query(body: u32) -> Query {
@@ -175,7 +189,7 @@ fn platform_displacement() -> vec3f {
 }
 
 // How far a point of a body moves in this step. `point` is relative to the capsule's position
-// before the move. The body must not be a character, as other threads are writing those velocities.
+// before the move. The body must not be a character, whose velocity is still that of the last step.
 fn point_displacement(body: u32, point: vec3f) -> vec3f {
     let arm = (mover.capsule.origin - states[body].position) + point
         - rotate(states[body].rotation, bodies[body].center_of_mass);

@@ -12,7 +12,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let body = select(b, a, body_pair_offsets[a + 1u] > body_pair_offsets[a]);
     // The links end a body's list, so the search runs backward until the first pair of colliders.
     for (var k = body_pair_offsets[body + 1u]; k > body_pair_offsets[body]; k--) {
-        let link = new_pairs[body_pairs[k - 1u].value / 2u];
+        let other = &new_pairs[body_pairs[k - 1u].value / 2u];
+        // Its `part` is not read, as its own thread may be writing that.
+        let link = Pair((*other).a, (*other).b, (*other).body_a, (*other).body_b, 0u, 0u);
         if !is_link(link) {
             return;
         }

@@ -2,7 +2,6 @@
 
 use std::time::Instant;
 
-use super::broadphase::sweep_pairs::MAX_PAIRS;
 use crate::backend::device::Context;
 use crate::backend::engine::{BufferLocation, Counters, Engine, Span};
 use crate::backend::idle::IdleTracker;
@@ -58,7 +57,7 @@ impl Cpu {
     fn check_not_halted(&self) -> Result<()> {
         match self.memory.status[0].halted {
             0 => Ok(()),
-            _ => Err(Error::too_many_pairs(MAX_PAIRS)),
+            _ => Err(Error::over_memory_budget(self.memory.status[0].new_pair_count)),
         }
     }
 }

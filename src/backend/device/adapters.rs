@@ -8,7 +8,7 @@ use crate::{Error, Result};
 
 /// The message for a machine with no adapter at all.
 pub const NO_ADAPTER: &str = "no GPU adapter was found. \
-    Install your GPU's Vulkan, Metal or DirectX 12 driver. With no GPU, \
+    Install your GPU's Vulkan or Metal driver. DirectX 12 also needs `dxcompiler.dll`. With no GPU, \
     install Mesa's software Vulkan (on Debian: `apt install mesa-vulkan-drivers libvulkan1`), or \
     use the CPU backend.";
 
@@ -16,6 +16,9 @@ pub fn instance() -> wgpu::Instance {
     let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
     // Without this, a machine with no Vulkan driver would silently fall back to OpenGL.
     descriptor.backends &= wgpu::Backends::PRIMARY;
+    // Left to itself, wgpu would fall back on FXC, which miscompiles or refuses large shaders.
+    descriptor.backend_options.dx12.shader_compiler =
+        wgpu::Dx12Compiler::default_dynamic_dxc().with_env();
     wgpu::Instance::new(descriptor)
 }
 
@@ -27,11 +30,16 @@ pub fn adapters() -> Vec<Adapter> {
 /// The same for an instance that the caller has made.
 pub fn adapters_of(instance: &wgpu::Instance) -> Vec<Adapter> {
     let mut found = block_on(instance.enumerate_adapters(wgpu::Backends::PRIMARY));
-    found.sort_by_key(|adapter| match adapter.get_info().device_type {
-        DeviceType::DiscreteGpu => 0,
-        DeviceType::IntegratedGpu => 1,
-        DeviceType::VirtualGpu | DeviceType::Other => 2,
-        DeviceType::Cpu => 3,
+    found.sort_by_key(|adapter| {
+        let info = adapter.get_info();
+        let rank = match info.device_type {
+            DeviceType::DiscreteGpu => 0,
+            DeviceType::IntegratedGpu => 1,
+            DeviceType::VirtualGpu | DeviceType::Other => 2,
+            DeviceType::Cpu => 3,
+        };
+        // Windows lists a card once for each API, and Vulkan is the one that Flotsam is tested on.
+        (rank, info.backend != wgpu::Backend::Vulkan)
     });
     found
 }
@@ -54,10 +62,30 @@ pub fn choose(mut found: Vec<Adapter>, part: &str) -> Result<Adapter> {
     }
 }
 
-/// Opens the best adapter, unless it is a software driver.
-pub fn open_hardware() -> Result<Option<Context>> {
-    let is_hardware = |adapter: &Adapter| adapter.get_info().device_type != DeviceType::Cpu;
-    adapters().into_iter().find(is_hardware).as_ref().map(open_device).transpose()
+/// The adapters that are not software drivers, best first.
+pub fn hardware_adapters() -> Vec<Adapter> {
+    let mut found = adapters();
+    found.retain(|adapter| adapter.get_info().device_type != DeviceType::Cpu);
+    found
+}
+
+/// Tries `open` on each adapter in turn. Returns the first success, if there is one, and a sentence
+/// for each failure before it.
+pub fn first_to_open<T>(
+    adapters: &[Adapter],
+    mut open: impl FnMut(&Adapter) -> Result<T>,
+) -> (Option<T>, Vec<String>) {
+    let mut failures = Vec::new();
+    for adapter in adapters {
+        match open(adapter) {
+            Ok(opened) => return (Some(opened), failures),
+            Err(error) => {
+                let wgpu::AdapterInfo { name, backend, .. } = adapter.get_info();
+                failures.push(format!("{name} could not be opened through {backend}, as {error}"));
+            }
+        }
+    }
+    (None, failures)
 }
 
 /// Opens a device with wgpu's default limits, except that buffers may be as large as the adapter
@@ -75,5 +103,5 @@ pub fn open_device(adapter: &Adapter) -> Result<Context> {
         ..Default::default()
     };
     let (device, queue) = block_on(adapter.request_device(&descriptor)).map_err(Error::device)?;
-    Ok(Context::new(device, queue))
+    Ok(Context::new(device, queue).watching_for_loss())
 }

@@ -1,7 +1,8 @@
 //! A device, and the kernels that have been compiled on it. Worlds can share one.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use wgpu::naga;
 
@@ -11,6 +12,9 @@ use crate::{Error, Result};
 
 /// A file under `shaders/`, without its ending, and an entry point in it.
 pub type KernelName = (&'static str, &'static str);
+
+/// How the message starts with which wgpu panics if a device is lost while it is polled.
+pub const POLL_PANIC: &str = "Error in Device::poll";
 
 /// A compiled compute entry point.
 pub struct Kernel {
@@ -26,13 +30,49 @@ pub struct Context {
     pub queue: wgpu::Queue,
     shaders: Arc<Shaders>,
     kernels: Arc<Mutex<HashMap<KernelName, Arc<Kernel>>>>,
+    /// Why the device was lost, once it has been.
+    loss: Arc<OnceLock<String>>,
 }
 
 impl Context {
     pub fn new(device: wgpu::Device, queue: wgpu::Queue) -> Self {
         let software = device.adapter_info().device_type == wgpu::DeviceType::Cpu;
         let shaders = Shaders::new(if software { KernelStyle::Serial } else { KernelStyle::Tiled });
-        Self { device, queue, shaders: Arc::new(shaders), kernels: Arc::default() }
+        let (kernels, loss) = Default::default();
+        Self { device, queue, shaders: Arc::new(shaders), kernels, loss }
+    }
+
+    /// Takes the device's one callback for its loss. A shared device keeps its owner's.
+    pub fn watching_for_loss(self) -> Self {
+        let loss = self.loss.clone();
+        self.device.set_device_lost_callback(move |reason, message| {
+            _ = loss.set(if message.is_empty() { format!("{reason:?}") } else { message });
+        });
+        self
+    }
+
+    /// Polls the device. wgpu has no error for a loss that it meets there, and panics instead.
+    pub fn poll(&self, poll_type: wgpu::PollType) -> Result<()> {
+        self.check_not_lost()?;
+        match catch_unwind(AssertUnwindSafe(|| self.device.poll(poll_type))) {
+            Ok(status) => status.map(drop).map_err(Error::device),
+            Err(panic) => {
+                let message = panic.downcast_ref::<String>();
+                match message.and_then(|message| message.strip_prefix(POLL_PANIC)) {
+                    Some(causes) => {
+                        let cause = causes.trim().lines().last().unwrap_or_default().trim();
+                        _ = self.loss.set(cause.to_owned());
+                        self.check_not_lost()
+                    }
+                    None => resume_unwind(panic),
+                }
+            }
+        }
+    }
+
+    fn check_not_lost(&self) -> Result<()> {
+        let lost = |reason| Err(Error::device(format_args!("its device was lost: {reason}")));
+        self.loss.get().map_or(Ok(()), lost)
     }
 
     /// The same device with other shaders. Kernels whose text is the same are not compiled again.
@@ -88,7 +128,11 @@ impl Context {
             layout: None,
             module: &module,
             entry_point: Some(entry),
-            compilation_options: Default::default(),
+            // Metal and DirectX 12 would clear it with one thread. Each kernel clears what it needs.
+            compilation_options: wgpu::PipelineCompilationOptions {
+                zero_initialize_workgroup_memory: false,
+                ..Default::default()
+            },
             cache: None,
         });
         Ok(Kernel { pipeline, bindings })
@@ -103,6 +147,8 @@ impl Context {
         let result = work();
         let errors: Vec<_> =
             scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+        // After a loss, any other error is only a symptom.
+        self.check_not_lost()?;
         errors.into_iter().next().map_or(result, |error| Err(Error::device(error)))
     }
 

@@ -40,7 +40,7 @@ impl Download {
     pub fn finish(self, context: &Context) -> Result<Vec<(Vec<u32>, wgpu::Buffer)>> {
         let until_done =
             wgpu::PollType::Wait { submission_index: Some(self.submission), timeout: None };
-        context.device.poll(until_done).map_err(Error::device)?;
+        context.poll(until_done)?;
         let read = |(buffer, mapped): (wgpu::Buffer, Mapped)| {
             mapped.wait().clone().map_err(Error::device)?;
             let words =

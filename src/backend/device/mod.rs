@@ -7,8 +7,9 @@ mod download;
 mod shaders;
 
 pub use adapters::{
-    NO_ADAPTER, adapters, adapters_of, choose, instance, open, open_device, open_hardware,
+    NO_ADAPTER, adapters, adapters_of, choose, first_to_open, hardware_adapters, instance, open,
+    open_device,
 };
-pub use context::{Context, Kernel, KernelName};
+pub use context::{Context, Kernel, KernelName, POLL_PANIC};
 pub use download::Download;
 pub use shaders::{KernelStyle, SERIAL_WORKGROUP, Shaders, in_rows};

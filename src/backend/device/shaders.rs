@@ -9,9 +9,9 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use crate::pipeline::buffers::Buffer;
-use crate::pipeline::layout::Record;
+use crate::pipeline::layout::{Layout, Record};
 use crate::pipeline::passes::Pass;
-use crate::pipeline::records::{self, Status};
+use crate::pipeline::records::{self, Manifold, SolverBody, Status};
 use crate::pipeline::{constants, flags};
 
 /// Dispatches that are too long for one dimension are folded into rows of this many workgroups.
@@ -150,8 +150,9 @@ impl Shaders {
         ];
         let mut text = constants::wgsl() + &flags::wgsl() + &self.more_definitions;
         text.extend(sizes.map(|(name, value)| format!("const {name}: u32 = {value};\n")));
-        text.extend(records::layouts().map(|layout| layout.declare(layout.name, str::to_owned)));
-        text + &Status::LAYOUT.declare("AtomicStatus", |word| format!("atomic<{word}>"))
+        text.extend(records::layouts().map(|layout| layout.declare()));
+        text.extend([Manifold::LAYOUT, SolverBody::LAYOUT].map(Layout::declare_with_atomic_flags));
+        text + &Status::LAYOUT.declare_atomic()
     }
 }
 

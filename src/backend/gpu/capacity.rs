@@ -3,7 +3,7 @@
 use crate::backend::device::Context;
 use crate::backend::job::BATCH_SIZE;
 use crate::pipeline::buffers::{Buffer, Extent, with_headroom};
-use crate::pipeline::constants::broadphase::{LEVELS, RADIX};
+use crate::pipeline::constants::broadphase::{BYTES_PER_PAIR, LEVELS, MAX_SWEEP_LENGTH, RADIX};
 use crate::pipeline::flags::Features;
 use crate::pipeline::records::{Capacities, ContactConstraint, KeyValue, Params, Status};
 use crate::{Error, Result};
@@ -11,6 +11,15 @@ use crate::{Error, Result};
 /// Extra iterations get threads in multiples of this. Fewer would be no cheaper, and would make
 /// steps pause more often.
 const HARD_THREAD_BLOCK: u32 = 64;
+
+/// Without a memory budget, pairs may take this many bytes, and `DEFAULT_BUDGET_PER_COLLIDER` more
+/// for each collider. A pile needs a third of that.
+const DEFAULT_BUDGET: u64 = 2_000_000_000;
+const DEFAULT_BUDGET_PER_COLLIDER: u64 = 16_000;
+
+/// The buffers that only the GPU has, and whose contents no pass leaves to another.
+pub const SCRATCH: [&str; 6] =
+    ["scan_counts", "histograms", "levels", "scratch", "pair_keys", "spare_pair_keys"];
 
 /// The capacities from which every buffer's size follows. They only ever grow, except for
 /// the threads of extra iterations.
@@ -42,6 +51,10 @@ pub struct Capacity {
     pub hard_contacts: u32,
     pub hard_links: u32,
     pub hard_bodies: u32,
+    /// The most pairs that the last job allows.
+    pub max_pairs: u32,
+    /// Whether the sweep's pairs are sorted, because a collider has had too many to rank.
+    pub sorts_pairs: bool,
     /// Every feature that has been used.
     pub features: Features,
 }
@@ -71,6 +84,7 @@ impl Capacity {
             features: self.features | params.features,
             ..self
         };
+        next.max_pairs = next.budgeted_pairs(params).min(max_pairs(largest_buffer));
         if next.colliders != self.colliders {
             let guess = |need: u32| {
                 initial_contacts
@@ -78,20 +92,36 @@ impl Capacity {
                     .min((largest_buffer / 16).min(1 << 30) as u32)
             };
             next.entries = self.entries.max(guess(3 * colliders));
-            next.pairs = self.pairs.max(guess(colliders).min(max_pairs(largest_buffer)));
+            next.pairs = self.pairs.max(guess(colliders).min(next.max_pairs));
         }
         next
     }
 
-    /// Enough for the counts that a halted step has reported, or an error if the device cannot hold
-    /// them.
-    pub fn after_overflow(self, halted: &Status, largest_buffer: u64) -> Result<Self> {
-        let limit = max_pairs(largest_buffer);
-        if halted.new_pair_count > limit {
-            return Err(Error::too_many_pairs(limit));
+    fn budgeted_pairs(&self, params: &Params) -> u32 {
+        if params.budgeted_pairs > 0 {
+            return params.budgeted_pairs;
+        }
+        let bytes = DEFAULT_BUDGET + DEFAULT_BUDGET_PER_COLLIDER * u64::from(self.colliders);
+        (bytes / u64::from(BYTES_PER_PAIR)).min(u32::MAX.into()) as u32
+    }
+
+    /// Enough for the counts that a halted step has reported, or an error if they are past a limit.
+    pub fn after_overflow(
+        self,
+        halted: &Status,
+        params: &Params,
+        largest_buffer: u64,
+    ) -> Result<Self> {
+        let (budgeted, bindable) = (self.budgeted_pairs(params), max_pairs(largest_buffer));
+        if halted.new_pair_count > bindable && bindable <= budgeted {
+            return Err(Error::too_many_pairs(bindable));
+        } else if halted.new_pair_count > budgeted {
+            return Err(Error::over_memory_budget(budgeted));
+        } else if halted.sweep_gave_up != 0 {
+            return Err(Error::too_crowded(MAX_SWEEP_LENGTH));
         }
         let next = self.with_room_for(halted);
-        Ok(Self { pairs: next.pairs.min(limit), ..next })
+        Ok(Self { pairs: next.pairs.min(budgeted).min(bindable).max(self.pairs), ..next })
     }
 
     /// Enough for these counts, whatever the limits of a device.
@@ -101,6 +131,7 @@ impl Capacity {
             pairs: grown(self.pairs, need.new_pair_count),
             hubs: grown(self.hubs, need.hub_count),
             events: grown(self.events, need.max_events),
+            sorts_pairs: self.sorts_pairs || need.has_large_group != 0,
             hard_iterations: self.hard_iterations.max(need.hard_iterations),
             hard_contacts: grown_threads(self.hard_contacts, need.hard_contact_count),
             hard_links: grown_threads(self.hard_links, need.hard_link_count),
@@ -157,12 +188,13 @@ impl Capacity {
 
     /// The uniform from which kernels learn that they have overflowed a buffer, or need more
     /// than the `iterations` that are dispatched.
-    pub fn record(&self, largest_buffer: u64, iterations: u32) -> Capacities {
+    pub fn record(&self, iterations: u32) -> Capacities {
         Capacities {
             entries: self.entries,
             pairs: self.pairs,
             hubs: self.hubs,
-            max_pairs: max_pairs(largest_buffer),
+            max_pairs: self.max_pairs,
+            sorts_pairs: self.sorts_pairs.into(),
             events: self.events,
             iterations,
             hard_contacts: self.hard_contacts,
@@ -187,9 +219,14 @@ impl Capacity {
             .max(2 * pairs)
             .max((worklists * pairs).div_ceil(2))
             .max((5 * u64::from(self.bodies)).div_ceil(2))
-            .max(self.records(Extent::BvhLeaves(1)));
+            .max(self.records(Extent::BvhLeaves(1)))
+            .max(self.attractors.into());
+        let scanned = (2 * colliders).max(5 * pairs).max(pairs + u64::from(self.bodies));
+        let pair_keys = size_of::<KeyValue>() as u64 * (pairs * u64::from(self.sorts_pairs)).max(1);
         shared.chain([
-            ("scan_counts", 4 * (colliders.max(5 * pairs).max(pairs + u64::from(self.bodies)) + 1)),
+            ("scan_counts", 4 * (scanned + 1)),
+            ("pair_keys", pair_keys),
+            ("spare_pair_keys", pair_keys),
             ("histograms", 4 * u64::from(RADIX * (RADIX + 1))),
             ("levels", 4 * u64::from(LEVELS + 1)),
             ("hubs", 4 * hubs.max(1)),
@@ -207,6 +244,10 @@ impl Capacity {
             Extent::BodiesWith(feature) => bodies * u64::from(self.features.contains(feature)),
             Extent::Colliders => self.colliders.into(),
             Extent::Attractors => self.attractors.into(),
+            Extent::AttractorLeaves(each) => {
+                u64::from(each * self.attractors)
+                    * u64::from(self.features.contains(Features::ATTRACTOR_BVH))
+            }
             Extent::Floaters => self.floaters.into(),
             Extent::BvhLeaves(each) => {
                 u64::from(each * self.colliders) * u64::from(self.features.contains(Features::BVH))

@@ -1,24 +1,15 @@
 //! The kernels that make up each pass, and how many threads each gets.
 
 use super::capacity::Capacity;
-use crate::backend::device::{KernelName, KernelStyle, SERIAL_WORKGROUP, in_rows};
+use super::launch_list::{Launch, LaunchList};
+use crate::backend::device::KernelStyle;
 use crate::backend::job::BATCH_SIZE;
-use crate::pipeline::constants::broadphase::{LEVELS, RADIX, STRIP_LENGTH_BITS};
+use crate::pipeline::constants::broadphase::{LEVELS, STRIP_LENGTH_BITS};
 use crate::pipeline::constants::narrowphase::PAIRS_PER_CAST_THREAD;
 use crate::pipeline::flags::{Features, ListId};
 use crate::pipeline::passes::{Pass, Threads};
-use crate::pipeline::records::{DispatchParams, Params};
+use crate::pipeline::records::Params;
 use crate::pipeline::schedule::Stage;
-
-/// One compute dispatch.
-pub struct Launch {
-    pub kernel: KernelName,
-    /// The workgroup counts in x and y.
-    pub groups: [u32; 2],
-    pub dispatch: DispatchParams,
-    /// The buffers to bind to the radix sort's `source` and `destination`.
-    pub sort_buffers: [&'static str; 2],
-}
 
 /// The dispatches of one stage. Each covers a buffer's capacity, and its spare threads return at
 /// once.
@@ -81,21 +72,23 @@ fn custom_launches(list: &mut LaunchList, pass: Pass, params: &Params, capacity:
     let Capacity { bodies, colliders, entries, pairs, hubs, joints, characters, .. } = *capacity;
     match pass {
         Pass::BuildBvh => {
-            // The key is wider than a word, so its low half is sorted first, and then its high
-            // half.
-            for (entry, buffers) in
-                [("low_keys", ["bvh_order", "scratch"]), ("high_keys", ["scratch", "bvh_order"])]
-            {
-                list.sort_buffers = ["", buffers[0]];
-                list.run(entry, colliders);
-                list.sort(ListId::BVH_LEAVES, colliders, 3, buffers, buffers[1]);
+            list.sort_along_hilbert_curve(ListId::BVH_LEAVES, colliders, "bvh_order");
+            list.fit_bvh(ListId::BVH_LEAVES, colliders, "bvh");
+        }
+        Pass::BuildAttractorBvh => {
+            let attractors = capacity.attractors;
+            if list.dispatch.substep == 0 {
+                list.sort_along_hilbert_curve(ListId::ATTRACTORS, attractors, "attractor_order");
             }
-            list.run("write_leaves", colliders);
-            // Each dispatch fits three levels of the tree, from the leaves up.
-            for iteration in (0..=colliders.max(1).ilog2() / 3).rev() {
-                list.dispatch = DispatchParams { iteration, ..DispatchParams::default() };
-                list.run("fit_internal_nodes", 1 << (3 * iteration));
-            }
+            list.fit_bvh(ListId::ATTRACTORS, attractors, "attractor_bvh");
+        }
+        Pass::AlignToAttractor => {
+            list.run("find_pulls", bodies);
+            list.run("main", bodies);
+        }
+        Pass::CharacterMove => {
+            list.run("main", characters);
+            list.run("set_velocities", characters);
         }
         Pass::FattenAabbs => {
             list.run("check", colliders);
@@ -103,7 +96,7 @@ fn custom_launches(list: &mut LaunchList, pass: Pass, params: &Params, capacity:
         }
         Pass::BinColliders => {
             list.run("count", colliders);
-            list.scan(ListId::COLLIDERS, colliders);
+            list.scan(ListId::STRIP_COUNTS, 2 * colliders);
             list.run("write", colliders);
         }
         Pass::SortEntries => {
@@ -117,7 +110,18 @@ fn custom_launches(list: &mut LaunchList, pass: Pass, params: &Params, capacity:
             list.run("across_levels", colliders);
             list.scan(ListId::COLLIDERS, colliders);
             list.run("group", pairs);
-            list.run("rank", pairs);
+            if capacity.sorts_pairs {
+                // An even number of digits ends in the buffer where it began.
+                let digits = (colliders.max(1).ilog2() / 8 + 1).next_multiple_of(2);
+                for entry in ["key_by_b", "key_by_a"] {
+                    list.run(entry, pairs);
+                    let buffers = ["pair_keys", "spare_pair_keys"];
+                    list.sort(ListId::FOUND_PAIRS, pairs, digits, buffers, "pair_keys");
+                }
+                list.run("write_sorted", pairs);
+            } else {
+                list.run("rank", pairs);
+            }
         }
         Pass::AppendLinkPairs => {
             list.run("write", capacity.links());
@@ -163,6 +167,12 @@ fn custom_launches(list: &mut LaunchList, pass: Pass, params: &Params, capacity:
         Pass::CastSpeculativeContacts => {
             list.run("list_pairs", pairs);
             list.run("main", pairs / PAIRS_PER_CAST_THREAD + 1);
+        }
+        Pass::WakeIslands => {
+            if capacity.attractors > 0 {
+                list.run("find_moving_attractors", capacity.attractors);
+            }
+            list.run("main", bodies);
         }
         Pass::BuildAdjacency => {
             list.run("count", pairs);
@@ -210,99 +220,5 @@ fn custom_launches(list: &mut LaunchList, pass: Pass, params: &Params, capacity:
             list.run("write", pairs.max(bodies));
         }
         _ => unreachable!("`{}` has `Threads::Custom`, but no kernels are listed", pass.name()),
-    }
-}
-
-/// Collects launches. Each takes the `dispatch` and `sort_buffers` that are set when it is added.
-struct LaunchList {
-    launches: Vec<Launch>,
-    /// The pass's own shader.
-    file: &'static str,
-    dispatch: DispatchParams,
-    sort_buffers: [&'static str; 2],
-    style: KernelStyle,
-}
-
-impl LaunchList {
-    fn launch(&mut self, kernel: KernelName, groups: [u32; 2]) {
-        self.launches.push(Launch {
-            kernel,
-            groups,
-            dispatch: self.dispatch,
-            sort_buffers: self.sort_buffers,
-        });
-    }
-
-    /// Runs an entry point of the pass's own shader, with a thread for each item.
-    fn run(&mut self, entry: &'static str, items: u32) {
-        self.run_in(self.file, entry, items);
-    }
-
-    fn run_in(&mut self, file: &'static str, entry: &'static str, items: u32) {
-        self.launch((file, entry), self.style.fold(items));
-    }
-
-    /// The kernels of `gather_impulses`.
-    fn gather(&mut self, bodies: u32, hubs: u32) {
-        self.run("main", bodies);
-        if hubs > 0 {
-            self.launch((self.file, "gather_hub"), in_rows(hubs));
-        }
-    }
-
-    /// Runs a kernel with a workgroup for each chunk, or in the serial style with a thread for
-    /// each.
-    fn run_chunks(&mut self, file: &'static str, entry: &'static str, chunk_count: u32) {
-        let groups = if self.style == KernelStyle::Tiled {
-            chunk_count
-        } else {
-            chunk_count / SERIAL_WORKGROUP
-        };
-        self.launch((file, entry), [groups, 1]);
-    }
-
-    /// Chooses how many chunks a list of this capacity is split into, and tells the next kernels.
-    fn split(&mut self, list: ListId, length: u32) -> u32 {
-        let chunk_count = match self.style {
-            KernelStyle::Tiled => length.div_ceil(4 * RADIX).clamp(1, RADIX),
-            KernelStyle::Serial => {
-                (length / 4096).clamp(1, RADIX).next_multiple_of(2 * SERIAL_WORKGROUP)
-            }
-        };
-        self.dispatch = DispatchParams { list, chunk_count, ..DispatchParams::default() };
-        chunk_count
-    }
-
-    /// Replaces `scan_counts` by its exclusive prefix sums.
-    fn scan(&mut self, list: ListId, length: u32) {
-        let file =
-            if self.style == KernelStyle::Tiled { "lists/scan_tiled" } else { "lists/scan_serial" };
-        let chunk_count = self.split(list, length);
-        self.run_chunks(file, "sum_chunks", chunk_count);
-        self.run_chunks(file, "scan_chunks", chunk_count);
-    }
-
-    /// A radix sort over `digits` bytes of the key. The list starts in `buffers[0]`, moves to the
-    /// other buffer with each digit, and ends in `target`.
-    fn sort(
-        &mut self,
-        list: ListId,
-        length: u32,
-        digits: u32,
-        buffers: [&'static str; 2],
-        target: &'static str,
-    ) {
-        let file =
-            if self.style == KernelStyle::Tiled { "lists/sort_tiled" } else { "lists/sort_serial" };
-        let chunk_count = self.split(list, length);
-        for digit in 0..digits {
-            let from = digit as usize % 2;
-            self.dispatch.iteration = digit;
-            self.sort_buffers =
-                [buffers[from], if digit + 1 == digits { target } else { buffers[1 - from] }];
-            self.run_chunks(file, "count", chunk_count);
-            self.run_chunks(file, "offset", RADIX);
-            self.run_chunks(file, "scatter", chunk_count);
-        }
     }
 }

@@ -161,14 +161,14 @@ impl Gpu {
             if status.halted == 0 {
                 return self.deliver(&job, &status, words);
             }
-            first_halt.get_or_insert(status);
+            first_halt.get_or_insert((status, job.params));
             to_redo.extend(std::iter::once(job).chain(followers).map(|job| (job, queued_at)));
         }
         to_redo.append(&mut self.backlog);
         self.backlog = to_redo;
         self.executor.storage.counters.waits += 1;
-        self.resumes = first_halt.is_some_and(|status| status.halted == PAUSED);
-        first_halt.map_or(Ok(()), |status| self.executor.recover(&status))
+        self.resumes = first_halt.is_some_and(|(status, _)| status.halted == PAUSED);
+        first_halt.map_or(Ok(()), |(status, params)| self.executor.recover(&status, &params))
     }
 
     /// Keeps a finished step's events, or answers a finished read.
@@ -258,7 +258,7 @@ impl Engine for Gpu {
 
     fn poll(&mut self) -> Result<()> {
         self.guarded(|gpu| {
-            gpu.executor.context.device.poll(wgpu::PollType::Poll).map_err(Error::device)?;
+            gpu.executor.context.poll(wgpu::PollType::Poll)?;
             gpu.advance(|oldest| oldest.transfer.has_arrived())
         })
     }

@@ -74,7 +74,11 @@ impl Executor {
             Work::Restore(saved) => {
                 let needed =
                     Status { new_pair_count: saved.status[0].pair_count, ..Status::default() };
-                storage.grow(storage.capacity().after_overflow(&needed, max_bytes)?)?;
+                storage.grow(storage.capacity().after_overflow(
+                    &needed,
+                    &job.params,
+                    max_bytes,
+                )?)?;
                 for &buffer in Buffer::PERSISTENT {
                     storage.write(buffer.name(), saved.column(buffer).words());
                 }
@@ -113,14 +117,16 @@ impl Executor {
 
     /// Grows the buffers to what a halted step asked for, and clears the halt so that it can be
     /// redone, or resumed if it was paused.
-    pub fn recover(&mut self, halted: &Status) -> Result<()> {
-        let capacity = self.storage.capacity();
-        self.storage.grow(capacity.after_overflow(halted, self.context.largest_buffer())?)?;
+    pub fn recover(&mut self, halted: &Status, params: &Params) -> Result<()> {
+        let max_bytes = self.context.largest_buffer();
+        let capacity = self.storage.capacity().after_overflow(halted, params, max_bytes)?;
         let mut status = Status { halted: 0, ..*halted };
         if halted.halted == PAUSED {
+            self.storage.grow(capacity)?;
             let iterations = self.storage.hard_iterations().max(halted.hard_iterations);
             self.storage.set_hard_iterations(iterations);
         } else {
+            self.storage.grow_for_redo(capacity)?;
             status.rebuild = 1;
             self.storage.counters.redone_steps += 1;
         }

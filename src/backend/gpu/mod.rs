@@ -4,6 +4,7 @@ mod capacity;
 mod dispatches;
 mod engine;
 mod executor;
+mod launch_list;
 mod plan;
 mod reads;
 mod storage;

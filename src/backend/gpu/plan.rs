@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::capacity::Capacity;
-use super::dispatches::{Launch, launches};
+use super::dispatches::launches;
+use super::launch_list::Launch;
 use super::storage::Storage;
 use crate::Result;
 use crate::backend::device::{Context, Kernel, KernelName};
@@ -56,6 +57,11 @@ impl Plan {
         let paused_at = self.stages.iter().position(|stage| stage.pass == Pass::ChooseEffort);
         let first = paused_at.filter(|_| resumes).map_or(0, |index| index + 1);
         (first..self.stages.len()).filter(|&i| self.stages[i].is_needed(hard_iterations)).collect()
+    }
+
+    /// Whether the stage with this index has any dispatch.
+    pub fn has_work(&self, stage: usize) -> bool {
+        !self.dispatches[stage].is_empty()
     }
 
     /// Records the stages with these indices, and returns the number of dispatches.

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use wgpu::BufferUsages as Usage;
 
-use super::capacity::Capacity;
+use super::capacity::{Capacity, SCRATCH};
 use crate::Result;
 use crate::backend::device::{Context, Download};
 use crate::backend::engine::{Counters, DeviceBuffers, STEPS_IN_FLIGHT};
@@ -17,7 +17,7 @@ pub struct Storage {
     /// The table's buffers, the GPU's own scratch buffers and the uniforms, by name.
     buffers: BTreeMap<&'static str, wgpu::Buffer>,
     capacity: Capacity,
-    /// The iterations that steps dispatch for hard islands. Unlike a capacity, this also shrinks.
+    /// The iterations that steps dispatch for hard islands. Changing it needs no new plan.
     hard_iterations: u32,
     /// Staging buffers to reuse, most recent first, so that a steady step allocates nothing.
     idle_staging: Vec<wgpu::Buffer>,
@@ -28,7 +28,7 @@ pub struct Storage {
 /// and type, and temporary lists that are never live at the same time share one buffer.
 pub fn buffer_behind(binding: &str) -> &str {
     match binding.trim_start_matches("atomic_") {
-        "found" | "islands" | "released" | "worklists" => "scratch",
+        "found" | "islands" | "pulls" | "released" | "worklists" => "scratch",
         "grouped" => "body_pairs",
         "joint_words" => "joints",
         "wheel_words" => "wheels",
@@ -51,7 +51,7 @@ impl Storage {
             idle_staging: Vec::new(),
             counters: Counters::default(),
         };
-        storage.allocate(Capacity::default())?;
+        storage.allocate(Capacity::default(), |_| false)?;
         Ok(storage)
     }
 
@@ -70,10 +70,19 @@ impl Storage {
 
     /// Grows the buffers and keeps their contents. The copies are queued like any other work.
     pub fn grow(&mut self, capacity: Capacity) -> Result<()> {
-        if self.capacity == capacity { Ok(()) } else { self.allocate(capacity) }
+        if self.capacity == capacity {
+            return Ok(());
+        }
+        self.allocate(capacity, |name| !SCRATCH.contains(&name))
     }
 
-    fn allocate(&mut self, capacity: Capacity) -> Result<()> {
+    /// Grows the buffers for a step that will be redone with a new pair list. It writes all but the
+    /// persistent ones anew, so only those are copied.
+    pub fn grow_for_redo(&mut self, capacity: Capacity) -> Result<()> {
+        self.allocate(capacity, |name| Buffer::PERSISTENT.iter().any(|kept| kept.name() == name))
+    }
+
+    fn allocate(&mut self, capacity: Capacity, is_kept: impl Fn(&str) -> bool) -> Result<()> {
         capacity.check(&self.context)?;
         let mut encoder = self.context.encoder();
         for (name, size) in capacity.sizes() {
@@ -82,11 +91,14 @@ impl Storage {
                 // Kernels that only read the status bind it as a uniform, to save a storage
                 // binding.
                 usage.set(Usage::UNIFORM, name == Buffer::Status.name());
+                // A buffer that is not copied is dropped first, which lowers the peak.
+                let old = self.buffers.remove(name).filter(|_| is_kept(name));
                 let new = self.context.buffer(name, size, usage);
                 self.counters.buffers_made += 1;
-                if let Some(old) = self.buffers.insert(name, new.clone()) {
+                if let Some(old) = old {
                     encoder.copy_buffer_to_buffer(&old, 0, &new, 0, old.size());
                 }
+                self.buffers.insert(name, new);
             }
         }
         self.context.queue.submit([encoder.finish()]);
@@ -107,7 +119,7 @@ impl Storage {
     }
 
     fn upload_capacities(&mut self) {
-        let record = self.capacity.record(self.context.largest_buffer(), self.hard_iterations);
+        let record = self.capacity.record(self.hard_iterations);
         self.write("capacities", &[record]);
     }
 

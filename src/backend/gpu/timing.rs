@@ -43,10 +43,8 @@ impl Timer {
     /// Runs stages of a plan and waits for them, with each in a compute pass of its own, because
     /// timestamps are written only at the ends of those. Returns the number of dispatches.
     pub fn run(&mut self, plan: &Plan, stages: &[usize], context: &Context) -> Result<u64> {
-        let nanos_per_tick = f64::from(context.queue.get_timestamp_period());
-        let time = |from: u64, to: u64| {
-            Duration::from_nanos((to.saturating_sub(from) as f64 * nanos_per_tick) as u64)
-        };
+        // Metal writes no timestamps for an empty pass.
+        let stages = Vec::from_iter(stages.iter().copied().filter(|&stage| plan.has_work(stage)));
         let mut dispatches = 0;
         for stages in stages.chunks(STAGES) {
             let mut encoder = context.encoder();
@@ -59,21 +57,38 @@ impl Timer {
                 let descriptor = wgpu::ComputePassDescriptor { label: None, timestamp_writes };
                 dispatches += plan.record(&[stage], &mut encoder.begin_compute_pass(&descriptor));
             }
-            let staging = context.staging_buffer(BYTES);
-            encoder.resolve_query_set(&self.queries, 0..2 * stages.len() as u32, &self.resolved, 0);
-            encoder.copy_buffer_to_buffer(&self.resolved, 0, &staging, 0, BYTES);
-            let words = Download::wait_for(context, encoder, staging)?;
-            for (&stage, words) in stages.iter().zip(words.chunks_exact(4)) {
-                let [start, end]: [u64; 2] =
-                    bytemuck::pod_read_unaligned(bytemuck::cast_slice(words));
+            let submission_index = Some(context.queue.submit([encoder.finish()]));
+            // Apple's GPUs may resolve a timestamp before the same submission has written it
+            // (wgpu issue 9414), so they are resolved only once that has finished.
+            context.poll(wgpu::PollType::Wait { submission_index, timeout: None })?;
+            for (&stage, [start, end]) in stages.iter().zip(self.read_ticks(stages.len(), context)?)
+            {
                 let origin = *self.first_tick.get_or_insert(start);
                 self.spans.push(Span {
                     pass: plan.stages[stage].pass,
-                    start: time(origin, start),
-                    duration: time(start, end),
+                    start: time_between(origin, start, context)?,
+                    duration: time_between(start, end, context)?,
                 });
             }
         }
         Ok(dispatches)
     }
+
+    /// The start and the end of the first `count` stages that were timed.
+    fn read_ticks(&self, count: usize, context: &Context) -> Result<Vec<[u64; 2]>> {
+        let (mut encoder, staging) = (context.encoder(), context.staging_buffer(BYTES));
+        encoder.resolve_query_set(&self.queries, 0..2 * count as u32, &self.resolved, 0);
+        encoder.copy_buffer_to_buffer(&self.resolved, 0, &staging, 0, BYTES);
+        let words = Download::wait_for(context, encoder, staging)?;
+        let ticks = |words| bytemuck::pod_read_unaligned(bytemuck::cast_slice::<u32, u8>(words));
+        Ok(words.chunks_exact(4).map(ticks).collect())
+    }
+}
+
+fn time_between(from: u64, to: u64, context: &Context) -> Result<Duration> {
+    let ticks = to.checked_sub(from).ok_or_else(|| {
+        Error::device("its timestamps run backward, so the passes cannot be timed")
+    })?;
+    let nanos_per_tick = f64::from(context.queue.get_timestamp_period());
+    Ok(Duration::from_nanos((ticks as f64 * nanos_per_tick) as u64))
 }

@@ -9,6 +9,19 @@ constants! {
     RADIX: u32 = 256;
     /// The padding of a fat AABB, as a fraction of the collider's bounding radius.
     PADDING: f32 = 0.05;
+    /// The most padding along an axis, as a fraction of the AABB's width there. A cube's is just
+    /// within this.
+    AXIS_PADDING: f32 = 0.044;
+    /// What a pair takes in all buffers but the events', rounded up. A memory budget is divided by it.
+    BYTES_PER_PAIR: u32 = 720;
+    /// The most entries that one GPU thread may test in the sweep, which keeps a dispatch well within
+    /// a driver's watchdog.
+    MAX_SWEEP_LENGTH: u32 = 32768;
+    /// The sweep leaps over a run of static colliders with one key if it is longer than this.
+    SHORT_STATIC_RUN: u32 = 8;
+    /// Ranking a pair takes a look at each pair with the same collider A. Past this many, the pairs
+    /// are sorted instead.
+    MAX_RANKED_PAIRS: u32 = 1024;
     /// A strip is 2³ quanta wide in y and z.
     STRIP_WIDTH_BITS: u32 = 3;
     /// A strip is 2⁸ quanta long in x.

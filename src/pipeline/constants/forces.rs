@@ -18,4 +18,6 @@ constants! {
     ALIGN_TOLERANCE: f32 = 8.7e-4;
     /// Within this distance of an attractor's centre, in metres, its pull falls linearly to zero.
     ATTRACTOR_CORE_RADIUS: f32 = 0.1;
+    /// An attractor's AABB is padded by this fraction of its coordinates, for their rounding.
+    ATTRACTOR_AABB_SLACK: f32 = 1e-6;
 }

@@ -40,6 +40,8 @@ flags! {
         CHARACTERS = 1 << 21;
         /// An island gets extra solver iterations if it needs them.
         ADAPTIVE_EFFORT = 1 << 22;
+        /// So many attractors have a range that bodies find theirs through a BVH.
+        ATTRACTOR_BVH = 1 << 23;
     }
 }
 
@@ -103,5 +105,8 @@ codes! {
         EVENTS = 5;
         BVH_LEAVES = 6;
         HARD_ITEMS = 7;
+        STRIP_COUNTS = 8;
+        FOUND_PAIRS = 9;
+        ATTRACTORS = 10;
     }
 }

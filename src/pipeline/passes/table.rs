@@ -48,7 +48,7 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
     }
     /// Moves each character by collide and slide, and gives its body the velocity for that move.
     CharacterMove = links::character::character_move {
-        group: PassGroup::Other, threads: Threads::Characters, needs: Features::CHARACTERS,
+        group: PassGroup::Other, threads: Threads::Custom, needs: Features::CHARACTERS,
         reads: &[Characters, Bvh, Colliders, Geometry, Bodies], writes: &[CharacterMoves, States],
     }
     /// Lists the links: each joint, grounded wheel and character hit, as a pair of bodies.
@@ -140,8 +140,8 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
     }
     /// Wakes the bodies of the flagged islands.
     WakeIslands = sleep::wake_islands {
-        group: PassGroup::Other, threads: Threads::Bodies, needs: Features::SLEEP,
-        reads: &[WakeFlags, Attractors], writes: &[States],
+        group: PassGroup::Other, threads: Threads::Custom, needs: Features::SLEEP,
+        reads: &[WakeFlags, Attractors], writes: &[Status, States],
     }
 
     // The solver's set-up, once in a step.
@@ -205,10 +205,16 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
 
     // The start of each substep.
 
+    /// Builds the BVH through which bodies find the attractors near them.
+    BuildAttractorBvh = forces::build_attractor_bvh {
+        group: PassGroup::Forces, threads: Threads::Custom, needs: Features::ATTRACTOR_BVH,
+        exact: true,
+        reads: &[Attractors, BodyDeltas], writes: &[AttractorOrder, AttractorBvh],
+    }
     /// Applies gravity, attractors, buoyancy, drag and the user's forces.
     IntegrateVelocities = forces::integrate_velocities {
         group: PassGroup::Forces, threads: Threads::Bodies,
-        reads: &[SolverBodies, BodyDeltas, Forces, Attractors, BuoyancyStates],
+        reads: &[SolverBodies, BodyDeltas, Forces, Attractors, AttractorBvh, BuoyancyStates],
         writes: &[FreeVelocities, Velocities],
     }
     /// Adds inertia to the bodies that joints pull so hard that their rotation would be unstable.
@@ -301,8 +307,8 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
     }
     /// Turns bodies upright on the attractor that pulls them most.
     AlignToAttractor = forces::align_to_attractor {
-        group: PassGroup::Forces, threads: Threads::Bodies, needs: Features::ALIGNMENT,
-        reads: &[Bodies, States, Colliders, Geometry, Attractors],
+        group: PassGroup::Forces, threads: Threads::Custom, needs: Features::ALIGNMENT,
+        reads: &[Bodies, States, Colliders, Geometry, Attractors, AttractorBvh],
         writes: &[SolverBodies, BodyDeltas, Velocities],
     }
     /// Puts children that are not dynamic at their local pose, for one level of the hierarchy.
@@ -321,7 +327,7 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
     /// Finds islands by union-find, and puts those that have been at rest to sleep.
     SleepIslands = sleep::sleep_islands {
         group: PassGroup::Other, threads: Threads::Custom, needs: Features::SLEEP,
-        reads: &[Bodies, ContactConstraints, SolverBodies, Velocities, AdjacencyRanges, Attractors],
+        reads: &[Bodies, ContactConstraints, SolverBodies, Velocities, AdjacencyRanges],
         writes: &[States, WakeFlags],
     }
     /// Writes the events of pairs and bodies.

@@ -81,7 +81,8 @@ records! {
         /// The hidden static body at the origin that stands for the world in joints.
         world_body: u32 as Exact,
         upper_bounds: Vec3 as Exact,
-        _pad1: u32 as Private,
+        /// The pairs that fit in the user's memory budget, or zero if there is none.
+        budgeted_pairs: u32 as Exact,
         waves: [Wave; MAX_WAVES] as Exact,
     }
 
@@ -130,10 +131,16 @@ records! {
         /// Counts, in batches, the overlaps that the sweep has met again in another strip. It shows
         /// early that there are too many pairs.
         duplicate_batches: u32 as Private,
+        /// 1 once a collider has been A in more than `MAX_RANKED_PAIRS` pairs.
+        has_large_group: u32 as Private,
+        /// 1 if a thread of the sweep has given up after `MAX_SWEEP_LENGTH` entries.
+        sweep_gave_up: u32 as Private,
         /// The manifold slots that `commit_pairs` has freed and not yet reused.
         released_count: u32 as Private,
         /// 1 if any body moved or was edited in this step.
         any_active: u32 as Exact,
+        /// 1 if any attractor moves in this step, which keeps all bodies awake.
+        any_attractor_moves: u32 as Exact,
         /// The exit events of pairs that have left the pair list. They come first among the events.
         exit_event_count: u32 as Exact,
         event_count: u32 as Exact,
@@ -172,8 +179,10 @@ records! {
         entries: u32 as Exact,
         pairs: u32 as Exact,
         hubs: u32 as Exact,
-        /// The most pairs that the device could ever hold. The sweep stops counting there.
+        /// The most pairs that the device and the memory budget allow. The sweep stops counting there.
         max_pairs: u32 as Exact,
+        /// 1 if the sweep's pairs go through the radix sort, which takes groups of any size.
+        sorts_pairs: u32 as Exact,
         events: u32 as Exact,
         /// The iterations that are dispatched, and the items that the extra ones have threads for.
         iterations: u32 as Exact,

@@ -66,6 +66,7 @@ tables! {
         bounce_threshold: Option<f32>,
         recycle_contacts: Option<bool>,
         initial_contacts: Option<u32>,
+        memory_budget: Option<u32>,
         seed: Option<i64>,
     }
 

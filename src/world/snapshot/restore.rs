@@ -37,10 +37,11 @@ pub fn world(
     saved: &Contents,
     user_data: &UserData,
 ) -> Result<World> {
-    let settings =
-        Settings { initial_contacts: old.settings.initial_contacts, ..catalogue.settings.clone() };
+    let Settings { initial_contacts, memory_budget, .. } = old.settings;
+    let settings = Settings { initial_contacts, memory_budget, ..catalogue.settings.clone() };
     require("sweeps", !settings.adaptive || settings.sweeps == Settings::default().sweeps)?;
     let mut world = World::with_engine(settings, old.engine.sibling()?)?;
+    world.skipped_adapters.clone_from(&old.skipped_adapters);
     require("steps", saved.steps < 1 << 62 && saved.wave_clock.is_finite())?;
     world.body_set = rebuild_body_set(&catalogue, saved)?;
     user_data.apply(&mut world.body_set)?;

@@ -9,6 +9,9 @@ use crate::pipeline::math::separation::min_large_radius;
 /// Keeps a float's exponent and two bits of its mantissa, which gives four size classes per octave.
 const WIDTH_CLASS_MASK: u32 = !0 << 21;
 
+/// Up to this many attractors with a range, visiting them all is cheaper than building a BVH.
+const FEW_ATTRACTORS: isize = 64;
+
 /// How many colliders or bodies use each optional feature.
 #[derive(Default)]
 pub struct FeatureCounts {
@@ -23,6 +26,8 @@ pub struct FeatureCounts {
     ccd_bodies: isize,
     bouncy_colliders: isize,
     aligning_bodies: isize,
+    /// Attractors whose range is finite.
+    ranged_attractors: isize,
     /// Bodies that have events enabled.
     pub reporting_bodies: isize,
     /// A histogram of the colliders' widths, keyed by the masked bits of the width.
@@ -38,6 +43,8 @@ impl FeatureCounts {
     pub fn count(&mut self, body: &Body, change: isize) {
         self.reporting_bodies += change * isize::from(body.events);
         self.aligning_bodies += change * isize::from(body.orient_to_attractor);
+        self.ranged_attractors += change
+            * isize::from(body.attractor.is_some_and(|attractor| attractor.range.is_finite()));
         self.ccd_bodies += change * isize::from(body.is_continuous());
         for (collider, solid) in body.colliders.iter().zip(body.shapes()) {
             *match (solid.hull(), solid.mesh()) {
@@ -72,6 +79,7 @@ impl FeatureCounts {
             (self.ccd_bodies, Features::CCD),
             (self.bouncy_colliders, Features::RESTITUTION),
             (self.aligning_bodies, Features::ALIGNMENT),
+            (self.ranged_attractors - FEW_ATTRACTORS, Features::ATTRACTOR_BVH),
         ];
         flags_where(counts.map(|(count, feature)| (count > 0, feature)))
     }

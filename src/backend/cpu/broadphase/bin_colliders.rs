@@ -2,7 +2,7 @@
 //!
 //! The CPU twin of `shaders/broadphase/bin_colliders.wgsl`.
 
-use super::grid::{Grid, x_offset_in};
+use super::grid::{Grid, is_static, x_offset_in};
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::NONE;
 use crate::pipeline::records::{DispatchParams, KeyValue, Params};
@@ -11,7 +11,9 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     let Memory { fat_aabbs, unsorted_entries, status, .. } = memory;
     let grid = Grid(params);
     unsorted_entries.clear();
-    for (collider, aabb) in (0..).zip(&*fat_aabbs).filter(|(_, aabb)| aabb.body != NONE) {
+    let live = (0..).zip(&*fat_aabbs).filter(|(_, aabb)| aabb.body != NONE);
+    let moving = live.clone().filter(|(_, aabb)| !is_static(aabb));
+    for (collider, aabb) in moving.chain(live.filter(|(_, aabb)| is_static(aabb))) {
         let level = grid.level_of(aabb);
         let quantised = grid.quantise_aabb(level, aabb);
         quantised.strips().for_each(|strip| {

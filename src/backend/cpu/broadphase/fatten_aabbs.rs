@@ -2,9 +2,12 @@
 //!
 //! The CPU twin of `shaders/broadphase/fatten_aabbs.wgsl`.
 
+use glam::Vec3;
+
 use crate::backend::cpu::common::par_for_each;
 use crate::pipeline::buffers::Memory;
-use crate::pipeline::constants::broadphase::PADDING;
+use crate::pipeline::constants::broadphase::{AXIS_PADDING, PADDING};
+use crate::pipeline::constants::narrowphase::CONTACT_MARGIN;
 use crate::pipeline::flags::{BodyFlags, Features};
 use crate::pipeline::records::{Aabb, DispatchParams, Params};
 
@@ -27,7 +30,9 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     par_for_each(fat_aabbs, |i, fat| {
         *fat = aabbs[i];
         if fat.flags.intersects(BodyFlags::DYNAMIC | BodyFlags::KINEMATIC | BodyFlags::CHILD) {
-            let padding = (PADDING * colliders[i].bounding_radius).min(params.max_padding);
+            let widths = (fat.max - fat.min - CONTACT_MARGIN).max(Vec3::ZERO);
+            let max_padding = (PADDING * colliders[i].bounding_radius).min(params.max_padding);
+            let padding = (AXIS_PADDING * widths).min(Vec3::splat(max_padding));
             fat.min -= padding;
             fat.max += padding;
         }

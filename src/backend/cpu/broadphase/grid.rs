@@ -9,6 +9,7 @@ use crate::pipeline::constants::broadphase::{
     BUCKET_STRIDE_X, BUCKET_STRIDE_Y, LEVEL_BITS, MAX_QUANTA, MAX_SPAN, STRIP_LENGTH_BITS,
     STRIP_WIDTH_BITS,
 };
+use crate::pipeline::flags::BodyFlags;
 use crate::pipeline::records::{Aabb, Params};
 
 /// The base-2 logarithm of a strip's size in quanta.
@@ -80,4 +81,9 @@ pub fn strip_at(quanta: IVec3) -> IVec3 {
 /// How many quanta `x` lies from the strip's start, clamped to the strip.
 pub fn x_offset_in(strip: IVec3, x: i32) -> u32 {
     (x - (strip.x << STRIP_LENGTH_BITS)).clamp(0, MAX_X_OFFSET) as u32
+}
+
+/// Whether the collider's body is static. Two such colliders never make a pair.
+pub fn is_static(aabb: &Aabb) -> bool {
+    !aabb.flags.intersects(BodyFlags::DYNAMIC | BodyFlags::KINEMATIC)
 }

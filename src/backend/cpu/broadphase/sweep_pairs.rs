@@ -9,11 +9,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use rayon::prelude::*;
 
 use super::compute_aabbs::overlap;
-use super::grid::{Grid, MAX_X_OFFSET, strip_at, x_offset_in};
+use super::grid::{Grid, MAX_X_OFFSET, is_static, strip_at, x_offset_in};
 use crate::backend::cpu::common::MIN_TASK_LEN;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::broadphase::{
-    DUPLICATE_BATCH_SIZE, LEVEL_BITS, MAX_SPAN, PAIRS_PER_DUPLICATE_BATCH,
+    DUPLICATE_BATCH_SIZE, LEVEL_BITS, MAX_SPAN, PAIRS_PER_DUPLICATE_BATCH, SHORT_STATIC_RUN,
 };
 use crate::pipeline::constants::geometry::{
     MAX_MESH_BATCH_BITS, MESH_BATCH_LOAD_BITS, MESH_BATCH_SIZE,
@@ -23,8 +23,8 @@ use crate::pipeline::constants::{FAR, NONE};
 use crate::pipeline::flags::{BodyFlags, ColliderFlags};
 use crate::pipeline::records::{Aabb, Collider, DispatchParams, KeyValue, Pair, Params};
 
-/// The sweep gives up beyond this many pairs, which would take about 12 GB of contacts.
-pub const MAX_PAIRS: u32 = 1 << 24;
+/// Without a memory budget the sweep gives up beyond this many pairs, which would take about 12 GB.
+const DEFAULT_MAX_PAIRS: u32 = 1 << 24;
 
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     let Memory { sorted_entries, fat_aabbs, colliders, new_pairs, status, .. } = memory;
@@ -33,6 +33,11 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
         sorted_entries,
         fat_aabbs,
         colliders,
+        max_pairs: if params.budgeted_pairs > 0 {
+            params.budgeted_pairs
+        } else {
+            DEFAULT_MAX_PAIRS
+        },
         pair_count: AtomicU32::new(0),
         duplicate_batches: AtomicU32::new(0),
     };
@@ -48,7 +53,8 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
         sweep.collect_pairs(fat_aabbs.len(), |i, found| sweep.across_levels(i, &levels, found)),
     );
     if sweep.exceeds_limit() {
-        status[0].halted = 1;
+        // The engine reports the count as the limit that was passed.
+        (status[0].halted, status[0].new_pair_count) = (1, sweep.max_pairs);
         return;
     }
     new_pairs
@@ -62,6 +68,7 @@ struct Sweep<'a> {
     sorted_entries: &'a [KeyValue],
     fat_aabbs: &'a [Aabb],
     colliders: &'a [Collider],
+    max_pairs: u32,
     /// The number of pairs found so far.
     pair_count: AtomicU32,
     /// The overlaps found in strips that do not own them, in units of `DUPLICATE_BATCH_SIZE`.
@@ -69,10 +76,10 @@ struct Sweep<'a> {
 }
 
 impl Sweep<'_> {
-    /// Whether the pairs found, or those that the duplicates imply, are more than `MAX_PAIRS`.
+    /// Whether the pairs found, or those that the duplicates imply, are more than `max_pairs`.
     fn exceeds_limit(&self) -> bool {
-        self.pair_count.load(Relaxed) > MAX_PAIRS
-            || self.duplicate_batches.load(Relaxed) > MAX_PAIRS / PAIRS_PER_DUPLICATE_BATCH
+        self.pair_count.load(Relaxed) > self.max_pairs
+            || self.duplicate_batches.load(Relaxed) > self.max_pairs / PAIRS_PER_DUPLICATE_BATCH
     }
 
     /// Calls `search` for each index below `count`, in parallel, until the limit is exceeded.
@@ -138,7 +145,7 @@ impl Sweep<'_> {
     fn sweep_strip(
         &self,
         collider: u32,
-        entries: &[KeyValue],
+        mut entries: &[KeyValue],
         last_key: u32,
         found: &mut Vec<Pair>,
     ) {
@@ -146,9 +153,16 @@ impl Sweep<'_> {
         let (level, base_key) =
             (self.grid.level_of_key(last_key), last_key & !(MAX_X_OFFSET as u32));
         let mut duplicates = 0;
-        for entry in entries.iter().take_while(|entry| entry.key <= last_key) {
+        while let Some(entry) = entries.split_off_first().filter(|entry| entry.key <= last_key) {
             let other = &self.fat_aabbs[entry.value as usize];
-            if self.should_pair(aabb, other) {
+            let has_same_key = |next: &KeyValue| next.key == entry.key;
+            if is_static(aabb)
+                && is_static(other)
+                && entries.get(SHORT_STATIC_RUN as usize).is_some_and(has_same_key)
+            {
+                // Static colliders come last among equal keys, so the rest of the run is static too.
+                entries = &entries[entries.partition_point(has_same_key)..];
+            } else if self.should_pair(aabb, other) {
                 let corner = self.grid.quantise(aabb.min.max(other.min)) >> (level * LEVEL_BITS);
                 if self.grid.strip_key(level, strip_at(corner)) == base_key {
                     self.add_pair(collider, entry.value, found);

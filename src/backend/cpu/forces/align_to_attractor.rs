@@ -5,6 +5,7 @@
 
 use glam::{Quat, Vec3, Vec4};
 
+use super::attractors_near::attractors_near;
 use crate::backend::cpu::common::{colliders_of, par_for_each};
 use crate::backend::cpu::geometry::raycast::cast_ray;
 use crate::pipeline::buffers::Memory;
@@ -12,7 +13,7 @@ use crate::pipeline::constants::forces::{ALIGN_RATE, ALIGN_TOLERANCE, ATTRACTOR_
 use crate::pipeline::flags::{BodyFlags, ColliderFlags};
 use crate::pipeline::math::rotate;
 use crate::pipeline::records::{
-    Attractor, Body, Collider, DispatchParams, GeometryWord, Params, State,
+    Aabb, Attractor, Body, Collider, DispatchParams, GeometryWord, Params, State,
 };
 
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
@@ -22,6 +23,7 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
         colliders,
         geometry,
         attractors,
+        attractor_bvh,
         solver_bodies,
         body_deltas,
         velocities,
@@ -34,7 +36,7 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
             return;
         }
         let Some((normal, ground_angular_velocity)) =
-            ground_below(i, bodies, states, colliders, geometry, attractors)
+            ground_below(i, bodies, states, colliders, geometry, attractors, attractor_bvh)
         else {
             return;
         };
@@ -70,9 +72,10 @@ fn ground_below(
     colliders: &[Collider],
     geometry: &[GeometryWord],
     attractors: &[Attractor],
+    bvh: &[Aabb],
 ) -> Option<(Vec3, Vec3)> {
     let origin = states[i].position + rotate(states[i].rotation, bodies[i].center_of_mass);
-    let pulls = attractors.iter().filter_map(|attractor| {
+    let pulls = attractors_near(origin, attractors, bvh).filter_map(|attractor| {
         let (source, state) = (attractor.body as usize, &states[attractor.body as usize]);
         let to_attractor = (state.position - origin)
             + rotate(state.rotation, bodies[source].center_of_mass + attractor.offset);

@@ -5,6 +5,7 @@
 
 use glam::{Vec3, vec3};
 
+use super::attractors_near::attractors_near;
 use crate::backend::cpu::common::par_for_each;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::forces::ATTRACTOR_CORE_RADIUS;
@@ -12,7 +13,7 @@ use crate::pipeline::flags::BodyFlags;
 use crate::pipeline::math::world_bounds::is_bounded;
 use crate::pipeline::math::{rotate, saturate, symmetric};
 use crate::pipeline::records::{
-    Attractor, BodyDelta, BuoyancyState, DispatchParams, Params, Velocity,
+    Aabb, Attractor, BodyDelta, BuoyancyState, DispatchParams, Params, Velocity,
 };
 
 pub fn run(memory: &mut Memory, params: &Params, dispatch: &DispatchParams) {
@@ -21,6 +22,7 @@ pub fn run(memory: &mut Memory, params: &Params, dispatch: &DispatchParams) {
         body_deltas,
         forces,
         attractors,
+        attractor_bvh,
         buoyancy_states,
         free_velocities,
         velocities,
@@ -36,8 +38,8 @@ pub fn run(memory: &mut Memory, params: &Params, dispatch: &DispatchParams) {
         let start = if dispatch.substep == 0 { *free } else { *solved };
         let (mut linear, mut angular) = (start.linear, start.angular);
 
-        let mut force = body.mass
-            * (body.gravity_scale * params.gravity + attraction(i, attractors, body_deltas));
+        let pull = attraction(i, attractors, attractor_bvh, body_deltas);
+        let mut force = body.mass * (body.gravity_scale * params.gravity + pull);
         let mut torque = Vec3::ZERO;
         // Drag slows a body to a target velocity, such as its parent's. Each offset is
         // target · (1 − decay).
@@ -91,10 +93,16 @@ pub fn run(memory: &mut Memory, params: &Params, dispatch: &DispatchParams) {
 }
 
 /// The acceleration that all attractors give the body, in m/s².
-fn attraction(body: usize, attractors: &[Attractor], body_deltas: &[BodyDelta]) -> Vec3 {
+fn attraction(
+    body: usize,
+    attractors: &[Attractor],
+    bvh: &[Aabb],
+    body_deltas: &[BodyDelta],
+) -> Vec3 {
     let mut acceleration = Vec3::ZERO;
-    for attractor in attractors {
-        let (source, delta) = (&body_deltas[attractor.body as usize], &body_deltas[body]);
+    let delta = &body_deltas[body];
+    for attractor in attractors_near(delta.start_center + delta.translation, attractors, bvh) {
+        let source = &body_deltas[attractor.body as usize];
         let to_attractor = (source.start_center - delta.start_center)
             + (source.translation - delta.translation)
             + rotate(source.rotation, attractor.offset);

@@ -1,6 +1,5 @@
 //! Puts islands of resting bodies to sleep, and wakes them.
 
 pub mod mark_wake_islands;
-mod moving_attractors;
 pub mod sleep_islands;
 pub mod wake_islands;

@@ -3,7 +3,6 @@
 //!
 //! The CPU twin of `shaders/sleep/sleep_islands.wgsl`, which explains the test for rest.
 
-use super::moving_attractors::any_attractor_moves;
 use crate::backend::cpu::common::{UnionFind, par_for_each};
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::forces::CAPSIZING_SPEED_FRACTION;
@@ -12,7 +11,7 @@ use crate::pipeline::flags::{BodyFlags, StateFlags};
 use crate::pipeline::records::{DispatchParams, Params};
 
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
-    let keep_all_awake = params.settings_changed != 0 || any_attractor_moves(memory, params);
+    let keep_all_awake = params.settings_changed != 0 || memory.status[0].any_attractor_moves != 0;
     let Memory {
         bodies,
         contact_constraints,

@@ -3,14 +3,20 @@
 //!
 //! The CPU twin of `shaders/sleep/wake_islands.wgsl`.
 
-use super::moving_attractors::any_attractor_moves;
 use crate::backend::cpu::common::par_for_each;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::flags::StateFlags;
 use crate::pipeline::records::{DispatchParams, Params};
 
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
-    let wake_all = params.settings_changed != 0 || any_attractor_moves(memory, params);
+    let any_attractor_moves = memory.attractors.iter().any(|attractor| {
+        let state = &memory.states[attractor.body as usize];
+        let speed =
+            state.velocity.length() + state.angular_velocity.length() * attractor.offset.length();
+        speed > params.sleep_speed || state.flags.contains(StateFlags::CONTACTS_STALE)
+    });
+    memory.status[0].any_attractor_moves = any_attractor_moves.into();
+    let wake_all = params.settings_changed != 0 || any_attractor_moves;
     par_for_each(&mut memory.states, |_, state| {
         if state.flags.contains(StateFlags::ASLEEP)
             && (wake_all || memory.wake_flags[state.island as usize] != 0)

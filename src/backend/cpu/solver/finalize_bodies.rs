@@ -20,6 +20,7 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
         !solver_body.flags.is_empty() || state.flags.intersects(!StateFlags::ASLEEP)
     });
     (status[0].rebuild, status[0].any_active) = (0, any_active.into());
+    status[0].any_attractor_moves = 0;
     par_for_each(forces, |_, applied| {
         (applied.step_force, applied.step_torque) = (Vec3::ZERO, Vec3::ZERO)
     });

@@ -1,0 +1,26 @@
+// Visits the attractors that may reach a point: those whose leaves in `attractor_bvh` contain it,
+// or all of them in a world that has too few for a BVH.
+
+// Returns the index of the next such attractor, or NONE. `cursor` must start at 1.
+fn next_attractor(cursor: ptr<function, u32>, point: vec3f) -> u32 {
+    if !has(params.features, FEATURE_ATTRACTOR_BVH) {
+        *cursor += 1u;
+        return select(NONE, *cursor - 2u, *cursor - 2u < params.attractor_count);
+    }
+    while *cursor != 0u {
+        let node = *cursor;
+        let aabb = attractor_bvh[node];
+        let is_inside = all(aabb.min <= point) && all(point <= aabb.max);
+        if is_inside && node < params.attractor_count {
+            *cursor = 2u * node;
+            continue;
+        }
+        // Climb while the node is a right child, and then go to its sibling. The root has none.
+        let next = (node + 1u) >> countTrailingZeros(node + 1u);
+        *cursor = select(next, 0u, next == 1u);
+        if is_inside {
+            return aabb.body;
+        }
+    }
+    return NONE;
+}
