@@ -1,6 +1,7 @@
 //! Passes and records, for this crate's own tests and benches. Nothing here is promised to stay.
 
 pub use crate::backend::{cpu, device, engine, gpu, job};
+pub use crate::io::plot;
 pub use crate::pipeline::{buffers, constants, flags, layout, passes, records, schedule};
 use crate::{Result, Settings, World};
 
@@ -48,8 +49,7 @@ pub fn download(world: &mut World, buffers: &[buffers::Buffer]) -> Result<buffer
 
 /// Replaces the persistent buffers, as restoring a snapshot does, but checks nothing.
 pub fn overwrite(world: &mut World, memory: buffers::Memory) -> Result<()> {
-    let params = world.next_step()?.params;
-    world.engine().submit(job::Job { params, work: job::Work::Restore(memory.into()) })
+    world.overwrite(memory)
 }
 
 /// Settings under which the pair list is rebuilt in every step.

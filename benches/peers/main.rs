@@ -5,7 +5,6 @@
 
 mod engines;
 mod joints;
-mod plot;
 mod rapier;
 mod sink;
 
@@ -17,6 +16,7 @@ use std::time::Instant;
 use cap::Cap;
 use clap::Parser;
 use flotsam::glam::{Vec3, Vec3Swizzles};
+use flotsam::internals::plot;
 use flotsam::{Backend, Scene, SceneOptions};
 use serde::Serialize;
 
@@ -129,7 +129,7 @@ fn main() -> Fallible<()> {
     for row in &rows {
         chart.add(&format!("{}, {}", row.scene, row.engine), (row.bodies as f64, row.ms_per_step));
     }
-    plot::draw(&[chart], &arguments.out.join("peers.svg"))
+    Ok(std::fs::write(arguments.out.join("peers.svg"), plot::svg(&[chart])?)?)
 }
 
 /// Measures every selected engine on one `SCENE:BODIES` case.

@@ -3,10 +3,10 @@
 use std::path::Path;
 use std::time::Instant;
 
+use flotsam::internals::plot::{self, Chart};
 use flotsam::{Backend, Scene, SceneOptions};
 
 use crate::engines::{Flotsam, Simulator};
-use crate::plot::{self, Chart};
 use crate::rapier::Rapier;
 use crate::{Fallible, ROUNDS};
 
@@ -61,7 +61,7 @@ pub fn run(engines: &[String], out: &Path) -> Fallible<()> {
         }
         charts.push(chart);
     }
-    plot::draw(&charts, &out.join("sink.svg"))
+    Ok(std::fs::write(out.join("sink.svg"), plot::svg(&charts)?)?)
 }
 
 /// The median time of a step in ms, and the furthest that any body has moved down in mm.

@@ -1,9 +1,7 @@
 //! The options that all commands on a scene share, and the set-up that they describe: loading the
-//! scene, starting the world, and opening output files.
+//! scene, and starting the world.
 
-use std::fs::{File, OpenOptions};
-use std::io::{BufWriter, ErrorKind};
-use std::path::{Path, PathBuf, is_separator};
+use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
@@ -11,7 +9,7 @@ use super::failure::Failure;
 use super::memory::require_memory;
 use super::output::note;
 use crate::model::limits;
-use crate::{Backend, Playback, Scene, SceneOptions, Snapshot, World, io};
+use crate::{Backend, Playback, Scene, SceneOptions, Snapshot, World};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum BackendName {
@@ -126,57 +124,6 @@ impl Simulation {
         playback.world().warm_up()?;
         Ok(playback)
     }
-
-    /// Creates or truncates an output file. Call this before the run, so that a bad path fails
-    /// early.
-    pub fn create_file(&self, path: &Path) -> Result<BufWriter<File>, Failure> {
-        self.open(path, File::options().write(true).truncate(true)).map(BufWriter::new)
-    }
-
-    /// Checks that a file can be written later. It is created if need be, but not truncated.
-    pub fn check_writable(&self, path: &Path) -> Result<(), Failure> {
-        self.open(path, File::options().append(true)).map(drop)
-    }
-
-    /// Checks that a file can later be replaced by renaming a temporary file over it, as a snapshot
-    /// is. This leaves no empty file behind, and the file may be the one given to `--resume`.
-    pub fn check_replaceable(&self, path: &Path) -> Result<(), Failure> {
-        refuse_overwrite(path, &self.scene, "scene")?;
-        match path.metadata() {
-            Ok(metadata) if metadata.is_dir() => Err(cannot_create(path, "it is a folder")),
-            // A device or a pipe is written directly.
-            Ok(metadata) if !metadata.is_file() => Ok(()),
-            Err(error) if error.kind() != ErrorKind::NotFound => Err(cannot_create(path, error)),
-            Err(_) if path.to_string_lossy().ends_with(is_separator) => {
-                Err(cannot_create(path, "it is a folder"))
-            }
-            _ => io::temporary_beside(path)
-                .map(drop)
-                .map_err(|error| cannot_create(path, error.kind())),
-        }
-    }
-
-    fn open(&self, path: &Path, options: &mut OpenOptions) -> Result<File, Failure> {
-        refuse_overwrite(path, &self.scene, "scene")?;
-        self.resume.iter().try_for_each(|snapshot| refuse_overwrite(path, snapshot, "snapshot"))?;
-        options.create(true).open(path).map_err(|error| cannot_create(path, error))
-    }
-}
-
-/// Fails if `output` is the same file as `input`, which the message calls `what`.
-fn refuse_overwrite(output: &Path, input: &Path, what: &str) -> Result<(), Failure> {
-    let is_input = |output: PathBuf| input.canonicalize().is_ok_and(|input| input == output);
-    if output.canonicalize().is_ok_and(is_input) {
-        return Err(Failure::Usage(format!(
-            "{} is the {what} itself, and would be overwritten",
-            output.display()
-        )));
-    }
-    Ok(())
-}
-
-fn cannot_create(path: &Path, cause: impl std::fmt::Display) -> Failure {
-    Failure::Usage(format!("cannot create {}: {cause}", path.display()))
 }
 
 fn parse_seconds(text: &str) -> Result<f64, String> {

@@ -8,6 +8,7 @@ use clap::Args;
 use glam::{UVec2, Vec3};
 
 use super::failure::Failure;
+use super::files::OutputFiles;
 use super::options::Simulation;
 use super::view_options::ViewOptions;
 use crate::backend::device;
@@ -129,10 +130,11 @@ impl<'a> Pictures<'a> {
             camera_offset: Vec3::ZERO,
             first_step: world.steps(),
         };
+        let files = OutputFiles { simulation, scene };
         let png = png
             .as_deref()
             .map(|path| {
-                simulation.check_writable(path)?;
+                files.check_writable(path)?;
                 offscreen
                     .frame_settings(world, views.size.unwrap_or(PNG_SIZE))
                     .map(|frame_settings| (path, frame_settings))
@@ -143,7 +145,7 @@ impl<'a> Pictures<'a> {
             let frames_per_step = f64::from(*fps) * f64::from(world.settings().timestep);
             GifWriter::new(
                 path,
-                simulation.create_file(path)?,
+                files.create(path)?,
                 frame_settings,
                 frames_per_step.recip().max(1.0),
             )

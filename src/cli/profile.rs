@@ -8,6 +8,7 @@ use clap::Args;
 use serde_json::{Value, json};
 
 use super::failure::Failure;
+use super::files::OutputFiles;
 use super::options::Simulation;
 use super::output::{Outcome, Output, backend_id, backend_label, format_bytes, progress_bar};
 use super::provenance::with_provenance;
@@ -40,7 +41,7 @@ pub fn execute(arguments: &Arguments) -> Outcome {
     let trace = arguments
         .chrome_trace
         .as_ref()
-        .map(|path| simulation.create_file(path).map(|file| (path, file)))
+        .map(|path| OutputFiles { simulation, scene: &scene }.create(path).map(|file| (path, file)))
         .transpose()?;
 
     let skip = u64::from(arguments.skip);

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use clap::Args;
 
 use super::failure::Failure;
+use super::files::OutputFiles;
 use super::interrupt::{INTERRUPTED, Interrupt};
 use super::options::Simulation;
 use super::output::{Outcome, Output, note, progress_bar};
@@ -59,8 +60,9 @@ pub fn execute(arguments: &Arguments) -> Outcome {
         simulation.set.push("world.events=true".to_owned());
     }
     let scene = simulation.scene()?;
-    save.iter().try_for_each(|path| simulation.check_replaceable(path))?;
-    trace.iter().chain(events).try_for_each(|path| simulation.check_writable(path))?;
+    let files = OutputFiles { simulation: &simulation, scene: &scene };
+    save.iter().try_for_each(|path| files.check_replaceable(path))?;
+    trace.iter().chain(events).try_for_each(|path| files.check_writable(path))?;
 
     let mut playback = simulation.start(&scene)?;
     let start_positions = summary::positions(&mut playback)?;
@@ -68,7 +70,7 @@ pub fn execute(arguments: &Arguments) -> Outcome {
     let first = playback.world().steps();
     let last = first + simulation.steps(&scene);
     let interrupt = Interrupt::listen();
-    let result = run_steps(arguments, &mut playback, pictures, first..=last, &interrupt);
+    let result = run_steps(arguments, files, &mut playback, pictures, first..=last, &interrupt);
     // The snapshot is saved even if another file could not be written.
     if matches!(result, Ok(_) | Err(Failure::Write(..))) {
         save_snapshot(arguments, &mut playback)?;
@@ -119,13 +121,14 @@ fn save_snapshot(arguments: &Arguments, playback: &mut Playback) -> Result<(), F
 /// output files on the way. Returns the time spent on stepping alone.
 fn run_steps(
     arguments: &Arguments,
+    files: OutputFiles,
     playback: &mut Playback,
     mut pictures: Option<Pictures>,
     steps: RangeInclusive<u64>,
     interrupt: &Interrupt,
 ) -> Result<Duration, Failure> {
     let create = |path: &Option<PathBuf>, columns| {
-        path.as_ref().map(|path| CsvFile::create(&arguments.simulation, path, columns)).transpose()
+        path.as_ref().map(|path| CsvFile::create(files, path, columns)).transpose()
     };
     let mut trace = create(&arguments.trace, STATE_COLUMNS)?;
     let mut event_log = create(&arguments.events, EVENT_COLUMNS)?;

@@ -10,7 +10,7 @@ use glam::Vec3;
 use serde::Serialize;
 
 use super::failure::Failure;
-use super::options::Simulation;
+use super::files::OutputFiles;
 use crate::{Event, EventKind, Playback};
 
 pub const STATE_COLUMNS: &str = "step,time,body,x,y,z,qx,qy,qz,qw,vx,vy,vz,wx,wy,wz,asleep";
@@ -24,9 +24,8 @@ pub struct CsvFile {
 
 impl CsvFile {
     /// Creates the file, and writes `columns` as its header.
-    pub fn create(simulation: &Simulation, path: &Path, columns: &str) -> Result<Self, Failure> {
-        let writer =
-            csv::WriterBuilder::new().has_headers(false).from_writer(simulation.create_file(path)?);
+    pub fn create(files: OutputFiles, path: &Path, columns: &str) -> Result<Self, Failure> {
+        let writer = csv::WriterBuilder::new().has_headers(false).from_writer(files.create(path)?);
         let mut file = Self { path: path.to_owned(), writer };
         file.write_row(columns.split(',').collect::<Vec<_>>())?;
         Ok(file)

@@ -2,7 +2,7 @@
 //! read in `scene::gltf`.
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use base64::Engine;
 use glam::{Affine3A, Mat4, Vec3};
@@ -21,12 +21,16 @@ use crate::model::limits::MAX_TRIANGLES;
 const VISUAL_SECTIONS: [&str; 7] =
     ["materials", "textures", "images", "samplers", "animations", "skins", "cameras"];
 
+const VERSION_1: &str = "it is glTF 1.0, but Flotsam reads glTF 2.0. Export or convert it to that";
+
 /// A parsed glTF file, with its buffers.
 pub struct Model {
     pub document: Document,
     pub is_animated: bool,
     /// For each node that has a perspective camera, the vertical field of view in radians.
     pub cameras: HashMap<usize, f32>,
+    /// The file itself, and those of its buffers.
+    pub files: Vec<PathBuf>,
     /// The nodes that have a skin.
     skinned: HashSet<usize>,
     /// A buffer that failed to load is only an error once an accessor needs it.
@@ -45,6 +49,9 @@ impl Model {
     /// Parses a glTF or GLB file. External buffers are looked for relative to its `path`.
     pub fn parse(bytes: &[u8], path: &Path) -> Parsed<Self> {
         let (json, mut blob) = if bytes.starts_with(b"glTF") {
+            if bytes.get(4..8) == Some(&1_u32.to_le_bytes()) {
+                return Err(VERSION_1.into());
+            }
             // The `gltf` crate trusts the length in the GLB header.
             let length =
                 bytes.get(8..).and_then(<[u8]>::first_chunk).map(|&word| u32::from_le_bytes(word));
@@ -58,6 +65,11 @@ impl Model {
         };
         let mut root: Value = serde_json::from_str(json.trim_end_matches('\0'))
             .map_err(|error| format!("it is not valid JSON: {error}"))?;
+        // Version 1.0 also allowed a number here.
+        let version = root.pointer("/asset/version").map(Value::to_string).unwrap_or_default();
+        if version.trim_matches('"').split('.').next() == Some("1") {
+            return Err(VERSION_1.into());
+        }
         let is_animated = root.pointer("/animations/0").is_some();
         let nodes = root.get("nodes").and_then(Value::as_array).into_iter().flatten().enumerate();
         let fov = |node: &Value| {
@@ -70,12 +82,14 @@ impl Model {
         let root =
             serde_json::from_value(root).map_err(|error| format!("it is no glTF: {error}"))?;
         let document = Document::from_json(root).map_err(|error| error.to_string())?;
+        let mut files = vec![path.to_owned()];
         let load = |buffer: gltf::Buffer| match buffer.source() {
             gltf::buffer::Source::Bin => blob.take().ok_or("its binary chunk is missing".into()),
-            gltf::buffer::Source::Uri(uri) => load_uri(uri, path),
+            gltf::buffer::Source::Uri(uri) => load_uri(uri, path, &mut files),
         };
         Ok(Self {
             buffers: document.buffers().map(load).collect(),
+            files,
             is_animated,
             cameras,
             skinned,
@@ -277,7 +291,8 @@ fn objects_in<'a>(
 }
 
 /// Loads a buffer from a base64 data URI, or from a file whose name is relative to the glTF file.
-fn load_uri(uri: &str, gltf_path: &Path) -> Parsed<Vec<u8>> {
+/// Such a file is added to `files`.
+fn load_uri(uri: &str, gltf_path: &Path, files: &mut Vec<PathBuf>) -> Parsed<Vec<u8>> {
     if let Some((_, data)) = uri.strip_prefix("data:").and_then(|rest| rest.split_once(',')) {
         let bytes =
             base64::engine::general_purpose::STANDARD_NO_PAD.decode(data.trim_end_matches('='));
@@ -285,5 +300,7 @@ fn load_uri(uri: &str, gltf_path: &Path) -> Parsed<Vec<u8>> {
     }
     let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
     let folder = gltf_path.parent().unwrap_or(Path::new(""));
-    read(&folder.join(&*name)).map_err(|error| format!("its buffer {name}: {}", describe(&error)))
+    let path = folder.join(&*name);
+    files.push(path.clone());
+    read(&path).map_err(|error| format!("its buffer {name}: {}", describe(&error)))
 }

@@ -1,6 +1,6 @@
 //! Opens a mesh file with the parser that its extension names.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::files::{Parsed, describe, extension, read};
 use super::soup::Soup;
@@ -16,17 +16,26 @@ impl TriangleMesh {
     /// transforms applied. Any fault is an [`Error::File`].
     #[doc(alias = "load")]
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        read_soup(path).and_then(|soup| soup.weld()).map_err(|problem| Error::file(path, problem))
+        Ok(open_mesh(path.as_ref())?.0)
     }
 }
 
-fn read_soup(path: &Path) -> Parsed<Soup> {
+/// As [`TriangleMesh::open`], and also returns the files that it has read.
+pub fn open_mesh(path: &Path) -> Result<(TriangleMesh, Vec<PathBuf>)> {
+    let mesh = read_soup(path).and_then(|(soup, files)| Ok((soup.weld()?, files)));
+    mesh.map_err(|problem| Error::file(path, problem))
+}
+
+fn read_soup(path: &Path) -> Parsed<(Soup, Vec<PathBuf>)> {
     let bytes = read(path).map_err(|error| describe(&error))?;
-    match extension(path).as_str() {
-        "obj" => obj::parse(&text::decode_loosely(&bytes)),
-        "stl" => stl::parse(bytes),
-        "gltf" | "glb" => gltf::Model::parse(&bytes, path)?.all_triangles(),
-        _ => Err("a mesh file must end in .obj, .stl, .gltf or .glb".into()),
-    }
+    let soup = match extension(path).as_str() {
+        "obj" => obj::parse(&text::decode_loosely(&bytes))?,
+        "stl" => stl::parse(bytes)?,
+        "gltf" | "glb" => {
+            let model = gltf::Model::parse(&bytes, path)?;
+            return Ok((model.all_triangles()?, model.files));
+        }
+        _ => return Err("a mesh file must end in .obj, .stl, .gltf or .glb".into()),
+    };
+    Ok((soup, vec![path.to_owned()]))
 }

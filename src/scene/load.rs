@@ -1,6 +1,6 @@
 //! [`Scene`]: reading a scene, and starting it in a world.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::build::{BodyGroup, SceneCamera, SceneData, build_scene};
@@ -141,6 +141,11 @@ impl Scene {
     /// A number that is the same whenever this scene is read with these options.
     pub(crate) fn checksum(&self) -> u32 {
         self.data.inputs.checksum()
+    }
+
+    /// The files that the scene has read besides its own text: meshes, glTF files and their buffers.
+    pub(crate) fn files_read(&self) -> &[PathBuf] {
+        &self.data.assets.geometry.files_read
     }
 
     pub(crate) fn camera(&self) -> &SceneCamera {

@@ -42,6 +42,12 @@ impl World {
         self.block_on(|world| world.request(readback, |readback, _| readback.to_memory()))
     }
 
+    /// Replaces the persistent buffers, as restoring a snapshot does, but checks nothing.
+    pub(crate) fn overwrite(&mut self, memory: Memory) -> Result<()> {
+        let params = self.flush()?;
+        self.engine.submit(Job { params, work: Work::Restore(Arc::new(memory)) })
+    }
+
     /// The slots of these bodies. Fails if a handle is stale.
     pub(super) fn slots_of(&self, bodies: &[BodyHandle]) -> Result<Vec<u32>> {
         bodies.iter().map(|&body| self.body_set.slot_of(body)).collect()

@@ -5,40 +5,54 @@ use std::collections::HashMap;
 use glam::{DVec3, Vec3};
 
 use super::polyhedron::{Polyhedron, area_vector, edges_of};
+use super::quickhull::{Triangulation, quickhull, rounding_along};
 use crate::model::limits::MAX_HULL_VERTICES;
-use crate::model::random::{Random, fibonacci_point};
 
 /// Triangles merge into one face while they are this close to its plane, as a fraction of the
-/// diagonal of the hull's AABB.
+/// hull's diameter.
 const COPLANAR_TOLERANCE: f64 = 2e-5;
+/// Points within edges and faces become vertices until the faces are merged, so the first search
+/// has room for more than a hull may keep.
+const MAX_CANDIDATES: usize = 4 * MAX_HULL_VERTICES;
 
-/// The convex hull of the points, or `None` if they are flat.
-///
-/// Rounding can make Quickhull fail among coplanar points, so it is retried with growing jitter.
-/// The jitter only decides the topology: the vertices keep their given positions.
+/// The convex hull of the points, or `None` if they are flat. If it would have too many vertices,
+/// it keeps the most prominent.
 pub fn hull_of(points: &[Vec3]) -> Option<Polyhedron> {
+    let Triangulation { mut triangles, thickness } = quickhull(points, MAX_CANDIDATES)?;
+    let mut used = triangles.concat();
+    used.sort_unstable();
+    used.dedup();
+    for index in triangles.as_flattened_mut() {
+        *index = used.partition_point(|other| other < index) as u32;
+    }
+    let candidates = Vec::from_iter(used.iter().map(|&index| points[index as usize]));
+    let whole = polyhedron(&candidates, &Triangulation { triangles, thickness });
+    whole.filter(|hull| hull.vertices.len() <= MAX_HULL_VERTICES).or_else(|| {
+        // Fewer vertices are further apart, and so leave less doubt about which faces are flat.
+        let hull = (4..=MAX_HULL_VERTICES).rev().step_by(5).find_map(|max_vertices| {
+            polyhedron(&candidates, &quickhull(&candidates, max_vertices)?)
+        })?;
+        Some(Polyhedron { is_simplified: true, ..hull })
+    })
+}
+
+/// The mesh with its coplanar triangles merged.
+///
+/// Where the surface bends by just about the tolerance, merging can give a face with a dent. Another
+/// tolerance then puts the doubt elsewhere.
+fn polyhedron(points: &[Vec3], mesh: &Triangulation) -> Option<Polyhedron> {
+    let vertices = Vec::from_iter(points.iter().map(|point| point.as_dvec3()));
     let (min, max) =
         points.iter().fold((Vec3::MAX, Vec3::MIN), |(min, max), &p| (min.min(p), max.max(p)));
-    let (center, size) = (min.midpoint(max), max - min);
-    if size.min_element() <= 0.0 {
-        return None;
-    }
-    let mut random = Random(0);
-    [0.0, 1e-6, 3e-6, 1e-5, 1e-4].into_iter().find_map(|jitter| {
-        let mut in_unit_box = |point| (point - center) / size + random.within(Vec3::splat(jitter));
-        let jittered: Vec<Vec3> = points.iter().map(|&point| in_unit_box(point)).collect();
-        let cloud: Vec<_> = jittered.iter().map(|point| point.to_array().into()).collect();
-        let mesh = quickhull::ConvexTriangleMesh::try_from_points(&cloud, None).ok()?;
-        let key = |point: [f32; 3]| point.map(f32::to_bits);
-        let originals: HashMap<_, _> =
-            jittered.iter().map(|point| key(point.to_array())).zip(points).collect();
-        let vertices: Vec<DVec3> = (mesh.vertices().iter())
-            .map(|vertex| originals[&key(vertex.to_array())].as_dvec3())
-            .collect();
-        let tolerance = COPLANAR_TOLERANCE.max(4.0 * f64::from(jitter)) * f64::from(size.length());
-        let faces = merge_coplanar(&vertices, mesh.indices(), tolerance)?;
-        let hull = Polyhedron::new(&vertices, faces)?;
-        hull.is_convex(4.0 * tolerance as f32).then_some(hull)
+    let diameter = f64::from(min.distance(max));
+    let flatness = (COPLANAR_TOLERANCE * diameter)
+        .max(rounding_along(DVec3::ONE.normalize(), points))
+        .min(1e-4 * diameter);
+    [1.0, 4.0, 0.25, 0.06].into_iter().find_map(|factor: f64| {
+        let tolerance = (factor * flatness).min(mesh.thickness / 8.0);
+        let hull =
+            Polyhedron::new(&vertices, merge_coplanar(&vertices, &mesh.triangles, tolerance)?)?;
+        hull.is_convex((4.0 * factor.max(1.0) * flatness) as f32).then_some(hull)
     })
 }
 
@@ -99,30 +113,4 @@ fn remove_collinear_vertices(mut faces: Vec<Vec<u32>>, vertex_count: usize) -> V
             return faces;
         }
     }
-}
-
-/// The hull of at most [`MAX_HULL_VERTICES`] of this hull's vertices.
-///
-/// Vertices are taken greedily. Each is the support point of the sampled direction in which the
-/// vertices so far fall furthest short of the whole hull.
-pub fn simplify(hull: &Polyhedron) -> Option<Polyhedron> {
-    const DIRECTIONS: u32 = 2048;
-    let support = |direction: Vec3| {
-        let vertices = hull.centered_vertices.iter().copied();
-        vertices.max_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction))).unwrap_or_default()
-    };
-    // Dividing by the half extents makes the shortfall relative to the hull's size on each axis.
-    let directions = (0..DIRECTIONS).map(|i| fibonacci_point(i, DIRECTIONS) / hull.half);
-    // Each sample is (shortfall, direction, support point).
-    let mut samples: Vec<_> =
-        directions.map(|direction| (f32::MAX, direction, support(direction))).collect();
-    let take_next = |_| {
-        let &(max_shortfall, _, taken) = samples.iter().max_by(|a, b| a.0.total_cmp(&b.0))?;
-        for (shortfall, direction, support_point) in &mut samples {
-            *shortfall = shortfall.min(direction.dot(*support_point - taken));
-        }
-        (max_shortfall > 0.0).then_some(taken + hull.centroid)
-    };
-    let points: Vec<Vec3> = (0..MAX_HULL_VERTICES).map_while(take_next).collect();
-    Some(Polyhedron { is_simplified: true, ..hull_of(&points)? })
 }

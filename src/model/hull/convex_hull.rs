@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::build::{hull_of, simplify};
+use super::build::hull_of;
 use super::polyhedron::{Polyhedron, triangle_fans};
 use crate::error::{Invalid, Result};
 use crate::model::limits::{self, MAX_HULL_VERTICES};
@@ -87,10 +87,7 @@ impl ConvexHull {
             let problem = format!("has {} points, but a hull needs at least 4", points.len());
             return Err(Invalid::new("points", problem));
         }
-        let hull = hull_of(points).and_then(|exact| match exact.vertices.len() {
-            ..=MAX_HULL_VERTICES => Some(exact),
-            _ => simplify(&exact),
-        });
+        let hull = hull_of(points);
         if hull.as_ref().is_some_and(|hull| hull.inner_radius < 0.5 * limits::LENGTH.start()) {
             return Err(Invalid::new(
                 "points",

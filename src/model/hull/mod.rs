@@ -3,6 +3,7 @@
 mod build;
 mod convex_hull;
 mod polyhedron;
+mod quickhull;
 
 pub use convex_hull::ConvexHull;
 pub use polyhedron::{Polyhedron, edges_of};

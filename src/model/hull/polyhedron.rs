@@ -77,12 +77,9 @@ impl Polyhedron {
     }
 
     /// Whether no vertex is more than `tolerance` outside a face's plane.
-    ///
-    /// The test is quadratic, so a hull of 500 vertices or more has only some of its faces tested.
-    /// Such a hull is simplified anyway.
     pub(super) fn is_convex(&self, tolerance: f32) -> bool {
         let (vertices, normals) = self.scaled(Vec3::ONE);
-        self.faces.iter().zip(normals).step_by(vertices.len() / 500 + 1).all(|(face, normal)| {
+        self.faces.iter().zip(normals).all(|(face, normal)| {
             let on_face = vertices[face[0] as usize];
             vertices.iter().all(|vertex| normal.dot(vertex - on_face) <= tolerance)
         })

@@ -1,11 +1,11 @@
 //! Validates an action's table when the scene is read, so that mistakes show before it runs.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use glam::{Quat, Vec3};
 
 use super::bodies::controls;
-use super::joints::JointGroup;
 use crate::error::Invalid;
 use crate::model::limits::{self, Checked};
 use crate::scene::format::tables::ActionTable;
@@ -26,11 +26,12 @@ pub fn step_range(table: &ActionTable, settings: &Settings) -> Result<Range<u64>
     }
 }
 
-/// The index of the named joint group.
-pub fn find_joint_group(name: &str, groups: &[JointGroup]) -> Result<usize, Invalid> {
-    let names = groups.iter().map(|group| group.name.as_str());
-    let index = names.clone().position(|known| known == name);
-    index.ok_or_else(|| Invalid::new("joint", unknown_name("joint", name, names)))
+/// The index of each joint group, by its name.
+pub type JointNames<'a> = BTreeMap<&'a str, usize>;
+
+pub fn find_joint_group(name: &str, names: &JointNames) -> Result<usize, Invalid> {
+    let unknown = || Invalid::new("joint", unknown_name("joint", name, names.keys().copied()));
+    names.get(name).copied().ok_or_else(unknown)
 }
 
 /// Checks the values that steer a character or a vehicle.

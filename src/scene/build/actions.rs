@@ -2,12 +2,12 @@
 //!
 //! This file resolves and validates an action. `playback::perform` carries it out.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
 use bitflags::bitflags;
 
-use super::action_checks::{check_keys, check_steering, find_joint_group, step_range};
+use super::action_checks::{JointNames, check_keys, check_steering, find_joint_group, step_range};
 use super::assets::Assets;
 use super::bodies::{BodyGroup, BodyNames, BodyPatch};
 use super::joints::{JointGroup, change_joint, check_joint};
@@ -31,17 +31,19 @@ pub struct Action {
     pub patch: Option<BodyPatch>,
     /// The index of the body that `set.parent` names.
     pub new_parent: Option<usize>,
-    /// What the selected bodies are when the scene starts, or once this action's `set` is applied.
+    /// What the selected bodies are when the scene starts, or once this action is performed.
     roles: Roles,
 }
 
 bitflags! {
-    /// What a body must be for `move_to`, `move` and `drive` to work on it.
-    #[derive(Debug, Clone, Copy)]
+    /// What a body must be for `move_to`, `move` and `drive` to work on it, and what a parent must
+    /// not be.
+    #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
     struct Roles: u8 {
         const KINEMATIC = 1;
         const CHARACTER = 2;
         const VEHICLE = 4;
+        const REMOVED = 8;
     }
 }
 
@@ -60,7 +62,7 @@ impl Action {
         table: &ActionTable,
         settings: &Settings,
         groups: &[BodyGroup],
-        joints: &[JointGroup],
+        joints: &JointNames,
         names: &BodyNames,
         assets: &mut Assets,
     ) -> Result<Self, KeyError> {
@@ -78,6 +80,7 @@ impl Action {
             patched.check().map_err(in_set)?;
             roles |= Roles::of(&patched);
         }
+        roles.set(Roles::REMOVED, table.remove == Some(true));
         // An empty name detaches the body from its parent.
         let new_parent = match set.and_then(|set| set.parent.as_deref()) {
             None | Some("") => None,
@@ -105,29 +108,19 @@ impl Action {
     }
 
     /// Refuses an action that is certain to fail when its time comes, given what the other
-    /// actions of `timeline` do before it.
-    pub fn check_in_timeline(&self, timeline: &[Self]) -> Checked {
-        let earlier = || timeline.iter().filter(|other| other.steps.start <= self.steps.start);
+    /// actions do before it.
+    pub fn check_in_timeline(&self, timeline: &Timeline) -> Checked {
         let needs = [
             (self.table.move_to.is_some(), Roles::KINEMATIC, "move_to", "needs a kinematic body"),
             (self.table.r#move.is_some(), Roles::CHARACTER, "move", "needs a character"),
             (self.table.drive.is_some(), Roles::VEHICLE, "drive", "needs a body with wheels"),
         ];
         for (is_given, role, key, problem) in needs {
-            let gives_role = |other: &Self| {
-                other.roles.contains(role) && other.bodies.contains(&self.bodies.start)
-            };
-            if is_given && !self.roles.contains(role) && !earlier().any(gives_role) {
+            if is_given && timeline.first_step_as(role, self.bodies.start) > self.steps.start {
                 return Err(Invalid::new(key, problem));
             }
         }
-        let is_removed = |body| {
-            earlier().any(|other| {
-                other.table.remove == Some(true)
-                    && other.steps.start < self.steps.start
-                    && other.bodies.contains(&body)
-            })
-        };
+        let is_removed = |body| timeline.first_step_as(Roles::REMOVED, body) < self.steps.start;
         if self.new_parent.is_some_and(is_removed) {
             return Err(Invalid::new("set.parent", "has been removed by then"));
         }
@@ -142,6 +135,43 @@ impl Action {
     /// Whether the action is performed only on bodies that have just begun a collision.
     pub fn waits_for_hit(&self) -> bool {
         self.table.on_hit == Some(true)
+    }
+}
+
+/// The first step at which an action finds or leaves some bodies in a role.
+pub struct Timeline {
+    /// For the actions on one body, by the role and the body.
+    of_bodies: BTreeMap<(Roles, usize), u64>,
+    /// For those on a whole group: by the role and the group's first body, with the group's end.
+    of_groups: BTreeMap<(Roles, usize), (u64, usize)>,
+}
+
+impl Timeline {
+    pub fn new(actions: &[Action]) -> Self {
+        let mut timeline = Self { of_bodies: BTreeMap::new(), of_groups: BTreeMap::new() };
+        for Action { steps, bodies, roles, .. } in actions {
+            for key in roles.iter().map(|role| (role, bodies.start)) {
+                let first = match bodies.len() {
+                    0 => continue,
+                    1 => timeline.of_bodies.entry(key).or_insert(u64::MAX),
+                    _ => &mut timeline.of_groups.entry(key).or_insert((u64::MAX, bodies.end)).0,
+                };
+                *first = steps.start.min(*first);
+            }
+        }
+        timeline
+    }
+
+    /// `u64::MAX` if the body never has the role.
+    fn first_step_as(&self, role: Roles, body: usize) -> u64 {
+        let group = self.of_groups.range((role, 0)..=(role, body)).next_back();
+        let in_group = group.filter(|&(_, &(_, end))| body < end).map(|(_, &(step, _))| step);
+        self.of_bodies
+            .get(&(role, body))
+            .copied()
+            .into_iter()
+            .chain(in_group)
+            .fold(u64::MAX, u64::min)
     }
 }
 

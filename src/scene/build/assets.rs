@@ -8,7 +8,7 @@ use crate::error::Invalid;
 use crate::model::limits::{Checked, LAYERS};
 use crate::scene::format::tables::MaterialTable;
 use crate::scene::format::values::overlay;
-use crate::scene::format::{did_you_mean, unknown_name};
+use crate::scene::format::{hint, unknown_name};
 use crate::scene::gltf::CollisionFilter;
 use crate::{Material, Settings};
 
@@ -45,7 +45,7 @@ impl Assets {
 
     /// Defines a material. A table with the name of a built-in material modifies that material.
     pub fn add_material(&mut self, name: &str, table: &MaterialTable) -> Checked {
-        let mut material = self.material(name).unwrap_or_default();
+        let mut material = self.find_material(name).unwrap_or_default();
         overlay!(table => material; static_friction, dynamic_friction, bounciness);
         overlay!(table => material; friction_combine, bounce_combine);
         overlay!(table => material; friction_direction2, static_friction2, dynamic_friction2);
@@ -53,17 +53,22 @@ impl Assets {
         material.check()
     }
 
-    /// Looks a material up. Only the built-in names may be in any letter case.
+    /// As [`Self::find_material`], but fails with a message that suggests a similar name.
     pub fn material(&self, name: &str) -> Result<Material, Invalid> {
-        let built_in = BUILT_IN_MATERIALS
-            .iter()
-            .find(|(built_in_name, _)| built_in_name.eq_ignore_ascii_case(name))
-            .map(|(name, unmodified)| self.materials.get(*name).unwrap_or(unmodified));
-        self.materials.get(name).or(built_in).copied().ok_or_else(|| {
+        self.find_material(name).ok_or_else(|| {
             let defined = self.materials.keys().map(String::as_str);
             let known = defined.chain(BUILT_IN_MATERIALS.map(|(name, _)| name));
             Invalid::new("material", unknown_name("material", name, known))
         })
+    }
+
+    /// Looks a material up. Only the built-in names may be in any letter case.
+    fn find_material(&self, name: &str) -> Option<Material> {
+        let built_in = BUILT_IN_MATERIALS
+            .iter()
+            .find(|(built_in_name, _)| built_in_name.eq_ignore_ascii_case(name))
+            .map(|(name, unmodified)| self.materials.get(*name).unwrap_or(unmodified));
+        self.materials.get(name).or(built_in).copied()
     }
 
     /// The number of the named layer. Layers are numbered in the order of their first use.
@@ -97,7 +102,7 @@ impl Assets {
     /// As [`Self::layer`], but fails with a message that suggests a similar name.
     pub fn require_layer(&self, name: &str) -> Result<u32, String> {
         self.layer(name).ok_or_else(|| {
-            let hint = did_you_mean(name, self.layers.iter().map(String::as_str));
+            let hint = hint(name, self.layers.iter().map(String::as_str));
             format!("no body is on the layer `{name}`{hint}")
         })
     }

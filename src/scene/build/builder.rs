@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::actions::{Action, check_joint_changes};
+use super::actions::{Action, Timeline, check_joint_changes};
 use super::assets::Assets;
 use super::bodies::{self, BodyGroup, BodyNames, BodyPatch, Layout};
 use super::camera::SceneCamera;
@@ -319,14 +319,18 @@ impl Builder<'_> {
         joints: &[JointGroup],
     ) -> Result<Vec<Action>> {
         let names = self.body_names(groups)?;
+        // Of two groups with one name, the first is meant.
+        let joint_names = joints.iter().enumerate().rev();
+        let joint_names = joint_names.map(|(index, group)| (group.name.as_str(), index)).collect();
         let build = |(index, table)| {
-            Action::new(table, settings, groups, joints, &names, &mut self.assets)
+            Action::new(table, settings, groups, &joint_names, &names, &mut self.assets)
                 .map_err(|invalid| self.error(&format!("action[{index}]"), invalid))
         };
         let actions: Vec<Action> = tables.iter().enumerate().map(build).collect::<Result<_>>()?;
+        let timeline = Timeline::new(&actions);
         for (index, action) in actions.iter().enumerate() {
             action
-                .check_in_timeline(&actions)
+                .check_in_timeline(&timeline)
                 .map_err(|invalid| self.error(&format!("action[{index}]"), invalid))?;
         }
         check_joint_changes(&actions, joints)

@@ -11,7 +11,7 @@ use crate::model::Random;
 use crate::model::limits::{self, MAX_TRIANGLES};
 use crate::scene::format::tables::{ColliderTable, HillsTable};
 use crate::scene::format::values::Vector;
-use crate::{ConvexHull, TriangleMesh};
+use crate::{ConvexHull, TriangleMesh, io};
 
 /// Builds hulls and meshes. Colliders with the same file or the same points share one, so that it
 /// is built and uploaded once.
@@ -19,6 +19,8 @@ use crate::{ConvexHull, TriangleMesh};
 pub struct GeometryCache {
     /// The folder that paths are relative to.
     folder: PathBuf,
+    /// Every mesh file, included file and glTF buffer that the scene has read.
+    pub files_read: Vec<PathBuf>,
     /// Meshes, by their path as the scene spells it.
     files: HashMap<String, TriangleMesh>,
     /// Hulls, by the bits of their points.
@@ -27,7 +29,8 @@ pub struct GeometryCache {
 
 impl GeometryCache {
     pub fn new(folder: &Path) -> Self {
-        Self { folder: folder.to_owned(), files: HashMap::new(), hulls: HashMap::new() }
+        let (files_read, files, hulls) = Default::default();
+        Self { folder: folder.to_owned(), files_read, files, hulls }
     }
 
     /// Resolves a path in the scene. Backslashes are separators on every system.
@@ -74,11 +77,10 @@ impl GeometryCache {
 
     fn mesh_file(&mut self, name: &str) -> Result<TriangleMesh, Invalid> {
         if !self.files.contains_key(name) {
-            let mesh = TriangleMesh::open(self.path_of(name));
-            self.files.insert(
-                name.into(),
-                mesh.map_err(|error| Invalid::new("file", error.to_string()))?,
-            );
+            let (mesh, files) = io::open_mesh(&self.path_of(name))
+                .map_err(|error| Invalid::new("file", error.to_string()))?;
+            self.files.insert(name.into(), mesh);
+            self.files_read.extend(files);
         }
         Ok(self.files[name].clone())
     }

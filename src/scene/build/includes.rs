@@ -48,6 +48,7 @@ impl Include {
         let in_file = |problem| format!("{}: {problem}", path.display());
         let import = gltf::import(&path, scale, &mut |filter| assets.add_filter(filter))
             .map_err(|problem| Invalid::new("file", in_file(problem)))?;
+        assets.geometry.files_read.extend(import.files);
 
         let stem = Path::new(&table.file).file_stem().unwrap_or_default().to_string_lossy();
         let prefix = table.name.as_deref().unwrap_or(&stem);

@@ -11,4 +11,4 @@ pub mod values;
 pub use document::Document;
 pub use fingerprint::SceneInputs;
 pub use source::{built_in_scenes, read_text};
-pub use suggestions::{did_you_mean, unknown_name};
+pub use suggestions::{hint, unknown_name};

@@ -14,8 +14,7 @@ const MAX_DEPTH: usize = 16;
 /// empty span at `offset`, by which an error is traced back to the assignment.
 pub fn apply<'a>(root: &mut DeTable<'a>, assignment: &'a str, offset: usize) -> Result<(), String> {
     let (path, text) = assignment.split_once('=').ok_or("must have the form KEY=VALUE")?;
-    let path: Vec<&str> =
-        path.split(['.', '[', ']']).map(str::trim).filter(|part| !part.is_empty()).collect();
+    let path = split_path(path);
     if path.is_empty() || path.len() > MAX_DEPTH {
         return Err("needs a key such as `world.timestep` before the `=`".into());
     }
@@ -25,6 +24,28 @@ pub fn apply<'a>(root: &mut DeTable<'a>, assignment: &'a str, offset: usize) -> 
     set_in_table(root, &path, with_span(value, offset), offset)
 }
 
+/// The parts of a key. As in TOML, a part in double quotes is taken whole.
+fn split_path(path: &str) -> Vec<&str> {
+    let mut parts = Vec::new();
+    for (index, piece) in path.split('"').enumerate() {
+        if index % 2 == 1 {
+            parts.push(piece);
+        } else {
+            parts.extend(
+                piece.split(['.', '[', ']']).map(str::trim).filter(|part| !part.is_empty()),
+            );
+        }
+    }
+    parts
+}
+
+/// How many of the first parts of `path` make up a known name, such as Blender's `crate.001`. The
+/// longest name wins, except that one which leaves no key to set comes last. One, if none is known.
+fn name_length(path: &[&str], is_known: impl Fn(&str) -> bool) -> usize {
+    let mut lengths = (1..path.len()).rev().chain([path.len()]);
+    lengths.find(|&length| is_known(&path[..length].join("."))).unwrap_or(1)
+}
+
 /// Sets the value at `path` in `table`, and creates the missing tables on the way.
 fn set_in_table<'a>(
     table: &mut DeTable<'a>,
@@ -32,7 +53,9 @@ fn set_in_table<'a>(
     value: Spanned<DeValue<'a>>,
     offset: usize,
 ) -> Result<(), String> {
-    let key = Spanned::new(offset..offset, path[0].into());
+    let length = name_length(path, |name| table.contains_key(name));
+    let key = Spanned::new(offset..offset, path[..length].join(".").into());
+    let path = &path[length - 1..];
     if path.len() == 1 {
         if let Some((_, excluded)) = EXCLUSIVE_KEYS.iter().find(|(name, _)| *name == path[0]) {
             table.remove(*excluded);
@@ -54,7 +77,7 @@ fn set_in_value<'a>(
     value: Spanned<DeValue<'a>>,
     offset: usize,
 ) -> Result<(), String> {
-    let (name, Some(part)) = (path[0], path.get(1)) else {
+    let &[name, _, ..] = path else {
         *outer = value;
         return Ok(());
     };
@@ -66,11 +89,13 @@ fn set_in_value<'a>(
                 given.map_or(format!("{name}{index}"), str::to_owned)
             };
             let names: Vec<String> = items.iter().enumerate().map(name_of).collect();
-            let index = names.iter().position(|name| name == part).or(part.parse().ok());
+            let length = name_length(&path[1..], |name| names.iter().any(|known| known == name));
+            let part = path[1..=length].join(".");
+            let index = names.iter().position(|name| *name == part).or(part.parse().ok());
             let item = index.and_then(|index| items.get_mut(index));
             set_in_value(
-                item.ok_or_else(|| unknown_name(name, part, names.iter().map(String::as_str)))?,
-                &path[1..],
+                item.ok_or_else(|| unknown_name(name, &part, names.iter().map(String::as_str)))?,
+                &path[length..],
                 value,
                 offset,
             )

@@ -3,7 +3,7 @@
 use std::io::ErrorKind;
 use std::path::Path;
 
-use super::suggestions::did_you_mean;
+use super::suggestions::hint;
 use crate::io::{self, text};
 use crate::{Error, Result};
 
@@ -20,6 +20,9 @@ const BUILT_IN: &[(&str, &str)] = embed_scenes! {
     "walk" "car"
 };
 
+const MESH_EXTENSIONS: [&str; 2] = ["obj", "stl"];
+const OTHER_MODEL_EXTENSIONS: [&str; 6] = ["ply", "fbx", "dae", "3mf", "blend", "off"];
+
 /// Each built-in scene's name and description. The description is the comment on its first line.
 pub fn built_in_scenes() -> impl Iterator<Item = (&'static str, &'static str)> {
     BUILT_IN
@@ -35,9 +38,18 @@ pub fn read_text(path: &Path) -> Result<String> {
         return Ok((*text).to_owned());
     }
     let text = match io::read(path) {
+        Ok(_) if MESH_EXTENSIONS.contains(&io::extension(path).as_str()) => Err(format!(
+            "it is a mesh, and not a scene. A TOML scene can give it to a body, as in \
+             `collider = {{ shape = \"convex\", file = {name:?} }}`"
+        )),
+        Ok(_) if OTHER_MODEL_EXTENSIONS.contains(&io::extension(path).as_str()) => {
+            Err("it is a model in a format that Flotsam does not read. A scene is TOML, glTF or \
+                 GLB, and its meshes may also be OBJ or STL"
+                .into())
+        }
         Ok(bytes) => text::decode(&bytes),
         Err(error) if error.kind() == ErrorKind::NotFound => {
-            let hint = did_you_mean(&name, BUILT_IN.iter().map(|&(name, _)| name));
+            let hint = hint(&name, BUILT_IN.iter().map(|&(name, _)| name));
             Err(format!("there is no such file, and no built-in scene of that name{hint}"))
         }
         Err(error) => Err(error.to_string()),

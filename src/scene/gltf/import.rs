@@ -1,7 +1,7 @@
 //! Walks a glTF file's nodes, and builds its bodies, colliders, joints and camera.
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use glam::{Affine3A, Quat, Vec3, Vec4};
 
@@ -27,6 +27,8 @@ pub struct Import {
     pub camera: Option<CameraTable>,
     pub warnings: Vec<String>,
     pub checksum: u32,
+    /// The file itself, and those of its buffers.
+    pub files: Vec<PathBuf>,
 }
 
 /// A named joint between two of the imported bodies.
@@ -51,6 +53,7 @@ pub fn import(path: &Path, scale: f32, filter_layer: FilterLayer) -> Parsed<Impo
     let import = Import {
         warnings: source.warnings.clone(),
         checksum: source.checksum,
+        files: source.model.files.clone(),
         ..Import::default()
     };
     let mut builder = Builder {

@@ -1,8 +1,9 @@
 //! [`Playback`]: a world that steps through a scene's timeline, and knows its bodies by name.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
+use super::assemblies::Assemblies;
 use super::perform::{self, Failure};
 use super::playback_state::PlaybackState;
 use super::spawn;
@@ -75,15 +76,11 @@ impl Playback {
 
     /// Turns on the events of the bodies that `on_hit` actions watch, and of those joined to them.
     fn enable_hit_events(&mut self) -> Result<()> {
-        for (_, action) in self.timeline.iter().filter(|(_, action)| action.waits_for_hit()) {
-            let watched: BTreeSet<BodyHandle> = self.bodies[action.bodies.clone()]
-                .iter()
-                .filter(|&&body| self.world.contains(body))
-                .flat_map(|&body| self.world.assembly_of(body))
-                .collect();
-            for body in watched {
-                self.world.body(body)?.set_events(true)?;
-            }
+        let actions = self.timeline.iter().filter(|(_, action)| action.waits_for_hit());
+        let selections: HashSet<_> = actions.map(|(_, action)| action.bodies.clone()).collect();
+        let watched = selections.into_iter().flatten().map(|index| self.bodies[index]);
+        for body in Assemblies::of(watched, &self.world, &self.body_indices).all() {
+            self.world.body(body)?.set_events(true)?;
         }
         Ok(())
     }
@@ -106,8 +103,12 @@ impl Playback {
         }
         self.running.retain(|(_, action)| action.steps.contains(&step));
         self.running.sort_by_key(|&(index, _)| index);
+        let hit = Assemblies::of(self.hit_bodies.iter().copied(), &self.world, &self.body_indices);
         for (index, action) in &self.running {
-            let targets = self.targets(action);
+            let targets = match action.bodies.clone() {
+                selected if action.waits_for_hit() => hit.containing(selected),
+                selected => self.bodies[selected].to_vec(),
+            };
             let joints = action.joint_group.map_or(&[][..], |group| &self.joints[group]);
             let world = &mut self.world;
             perform::on_settings(action, world, &self.assets)
@@ -123,21 +124,6 @@ impl Playback {
             self.enable_hit_events()?;
         }
         Ok(())
-    }
-
-    /// The bodies to perform `action` on in this step. For an `on_hit` action, these are the
-    /// assemblies (bodies connected by joints) that were hit and that contain a selected body.
-    fn targets(&self, action: &Action) -> Vec<BodyHandle> {
-        if !action.waits_for_hit() {
-            return self.bodies[action.bodies.clone()].to_vec();
-        }
-        let is_selected = |body: &BodyHandle| {
-            self.body_indices.get(body).is_some_and(|index| action.bodies.contains(index))
-        };
-        let assemblies = self.hit_bodies.iter().map(|&body| self.world.assembly_of(body));
-        let targets: BTreeSet<BodyHandle> =
-            assemblies.filter(|assembly| assembly.iter().any(is_selected)).flatten().collect();
-        targets.into_iter().collect()
     }
 
     /// The error for a failed action. If the scene is at fault, it has the file, line and key.

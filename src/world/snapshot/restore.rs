@@ -5,7 +5,6 @@
 //! Flotsam wrote the file, so every index is checked.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use glam::UVec4;
 
@@ -14,7 +13,6 @@ use super::format::{
     SavedCharacterMove, SavedForces, SavedLocalPose, SavedPair, SavedState, unpack,
 };
 use super::user_data::UserData;
-use crate::backend::job::{Job, Work};
 use crate::error::Invalid;
 use crate::model::limits::{self, Checked, MAX_BODIES};
 use crate::pipeline::buffers::{Buffer, Memory};
@@ -55,8 +53,7 @@ pub fn world(
     let mut is_finite = true;
     memory.floats_in(Buffer::PERSISTENT, |word| is_finite &= f32::from_bits(*word).is_finite());
     require("numbers", is_finite)?;
-    let params = world.flush()?;
-    world.engine.submit(Job { params, work: Work::Restore(Arc::new(memory)) })?;
+    world.overwrite(memory)?;
     Ok(world)
 }
 

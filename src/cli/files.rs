@@ -1,0 +1,78 @@
+//! Opens a command's output files, none of which may be a file that it reads.
+
+use std::fs::{File, OpenOptions};
+use std::io::{BufWriter, ErrorKind};
+use std::path::{Path, is_separator};
+
+use super::failure::Failure;
+use super::options::Simulation;
+use crate::{Scene, io};
+
+#[derive(Clone, Copy)]
+pub struct OutputFiles<'a> {
+    pub simulation: &'a Simulation,
+    pub scene: &'a Scene,
+}
+
+impl OutputFiles<'_> {
+    /// Creates or truncates an output file. Call this before the run, so that a bad path fails
+    /// early.
+    pub fn create(&self, path: &Path) -> Result<BufWriter<File>, Failure> {
+        self.open(path, File::options().write(true).truncate(true)).map(BufWriter::new)
+    }
+
+    /// Checks that a file can be written later. It is created if need be, but not truncated.
+    pub fn check_writable(&self, path: &Path) -> Result<(), Failure> {
+        self.open(path, File::options().append(true)).map(drop)
+    }
+
+    /// Checks that a file can later be replaced by renaming a temporary file over it, as a snapshot
+    /// is. This leaves no empty file behind, and the file may be the one given to `--resume`.
+    pub fn check_replaceable(&self, path: &Path) -> Result<(), Failure> {
+        self.refuse_scene_files(path)?;
+        match path.metadata() {
+            Ok(metadata) if metadata.is_dir() => Err(cannot_create(path, "it is a folder")),
+            // A device or a pipe is written directly.
+            Ok(metadata) if !metadata.is_file() => Ok(()),
+            Err(error) if error.kind() != ErrorKind::NotFound => Err(cannot_create(path, error)),
+            Err(_) if path.to_string_lossy().ends_with(is_separator) => {
+                Err(cannot_create(path, "it is a folder"))
+            }
+            _ => io::temporary_beside(path)
+                .map(drop)
+                .map_err(|error| cannot_create(path, error.kind())),
+        }
+    }
+
+    fn open(&self, path: &Path, options: &mut OpenOptions) -> Result<File, Failure> {
+        self.refuse_scene_files(path)?;
+        self.simulation
+            .resume
+            .iter()
+            .try_for_each(|snapshot| refuse_overwrite(path, snapshot, "the snapshot itself"))?;
+        options.create(true).open(path).map_err(|error| cannot_create(path, error))
+    }
+
+    fn refuse_scene_files(&self, path: &Path) -> Result<(), Failure> {
+        refuse_overwrite(path, &self.simulation.scene, "the scene itself")?;
+        let mut files = self.scene.files_read().iter();
+        files.try_for_each(|file| refuse_overwrite(path, file, "a file that the scene reads"))
+    }
+}
+
+/// Fails if `output` is `input` under any name or link. The message calls that `what`.
+fn refuse_overwrite(output: &Path, input: &Path, what: &str) -> Result<(), Failure> {
+    // The comparison opens both, which on a pipe would wait for its other end.
+    let are_files = output.is_file() && input.is_file();
+    if are_files && same_file::is_same_file(output, input).unwrap_or(false) {
+        return Err(Failure::Usage(format!(
+            "{} is {what}, and would be overwritten",
+            output.display()
+        )));
+    }
+    Ok(())
+}
+
+fn cannot_create(path: &Path, cause: impl std::fmt::Display) -> Failure {
+    Failure::Usage(format!("cannot create {}: {cause}", path.display()))
+}
