@@ -32,7 +32,7 @@ enum Command {
     #[cfg(feature = "viewer")]
     View(view::Arguments),
     /// Check the GPU against the CPU reference, pass by pass
-    Compare(Simulation),
+    Compare(compare::Arguments),
     /// Show the time of each pass and the memory of each buffer
     Profile(profile::Arguments),
     /// Validate a scene and estimate its memory, without running it
@@ -56,7 +56,7 @@ pub fn main() -> ExitCode {
         Command::Run(arguments) => run::execute(arguments),
         #[cfg(feature = "viewer")]
         Command::View(arguments) => view::execute(arguments),
-        Command::Compare(simulation) => compare::execute(simulation),
+        Command::Compare(arguments) => compare::execute(arguments),
         Command::Profile(arguments) => profile::execute(arguments),
         Command::Check(simulation) => check::execute(simulation),
         Command::Scenes => Ok(scenes::execute()),

@@ -1,17 +1,32 @@
 //! `flotsam compare`: checks the GPU against the CPU reference, and prints the report.
 
+use std::fs;
+use std::path::PathBuf;
+
+use clap::Args;
 use serde_json::{Value, json};
 
+use super::drift;
 use super::failure::Failure;
+use super::files::OutputFiles;
 use super::options::{BackendName, Simulation};
-use super::output::{Outcome, Output, format_distance, json_number, progress_bar};
+use super::output::{Outcome, Output, json_number, note, progress_bar};
 use super::provenance::with_provenance;
 use crate::compare::report::WHOLE_STEP;
-use crate::compare::{self, Difference, FreeRuns, Report, Statistics};
+use crate::compare::{self, Difference, Report, Statistics};
 use crate::pipeline::released_names::pass_id;
-use crate::{PassGroup, Summary};
+use crate::{PassGroup, Summary, io};
 
-pub fn execute(simulation: &Simulation) -> Outcome {
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    simulation: Simulation,
+    /// Draw how the free runs drift apart, as an SVG file
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
+}
+
+pub fn execute(Arguments { simulation, plot }: &Arguments) -> Outcome {
     if simulation.backend == BackendName::Cpu {
         return Err(Failure::Usage(
             "`compare` runs both backends, so it does not take --backend cpu".into(),
@@ -19,8 +34,18 @@ pub fn execute(simulation: &Simulation) -> Outcome {
     }
     let scene = simulation.scene()?;
     let steps = simulation.steps(&scene);
+    if steps == 0 {
+        note("warning: there is no step to run, so only the set-up is compared");
+    }
+    let files = OutputFiles { simulation, scene: &scene };
+    plot.iter().try_for_each(|path| files.check_writable(path))?;
     let bar = progress_bar(3 * steps);
     let report = compare::run(&scene, simulation.backend()?, steps, || bar.inc(1))?;
+    if let Some(path) = plot {
+        let written =
+            io::plot::svg(&drift::charts(&report.drift)).and_then(|svg| fs::write(path, svg));
+        written.map_err(|error| Failure::Write(path.clone(), error))?;
+    }
     let output = Output {
         lines: lines(&report),
         json: as_json(&report),
@@ -46,7 +71,7 @@ fn lines(report: &Report) -> Vec<String> {
         lines.extend(passes.iter().map(|pass| row(&format!("  {}", pass.name), &pass.statistics)));
     }
     lines.push(row(WHOLE_STEP, &report.whole_step));
-    lines.extend(report.free_runs.iter().flat_map(drift_lines));
+    lines.extend(report.free_runs.iter().flat_map(|ends| drift::lines(&report.drift, ends)));
     lines.push(match &report.difference {
         Some(Difference { step, pass, body, detail }) => {
             let body = body.as_ref().map_or(String::new(), |name| format!(", body `{name}`"));
@@ -60,20 +85,6 @@ fn lines(report: &Report) -> Vec<String> {
         }
     });
     lines
-}
-
-fn drift_lines(FreeRuns { gpu, cpu, mean_distance, max_distance, .. }: &FreeRuns) -> [String; 4] {
-    let (mean, max) = (format_distance(*mean_distance), format_distance(*max_distance));
-    let [on_gpu, on_cpu] = [gpu, cpu].map(|summary| format_distance(summary.max_penetration));
-    [
-        "\nLeft to themselves, the two backends drift apart as rounding adds up:".to_owned(),
-        format!("position      {mean} apart on average, {max} at most"),
-        format!(
-            "energy        {:.3} J on the GPU, {:.3} J on the CPU",
-            gpu.kinetic_energy, cpu.kinetic_energy
-        ),
-        format!("penetration   {on_gpu} on the GPU, {on_cpu} on the CPU"),
-    ]
 }
 
 fn as_json(report: &Report) -> Value {
@@ -116,6 +127,8 @@ fn as_json(report: &Report) -> Value {
             "cpu": free_run(&runs.cpu),
             "mean_distance": json_number(runs.mean_distance),
             "max_distance": json_number(runs.max_distance),
+            "drift": Vec::from_iter(report.drift.iter().map(drift::as_json)),
+            "meaning": report.drift.last().map(drift::meaning),
         })),
     })
 }

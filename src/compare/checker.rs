@@ -4,10 +4,10 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::mismatch::{Mismatch, compare_buffer, compare_contacts};
+use super::mismatch::{Mismatch, compare_buffer, compare_contacts, largest_length_error};
 use super::report::{Difference, Statistics, WHOLE_STEP};
 use super::ties::without_ties;
-use super::tolerance::Scope;
+use super::tolerance::{SEPARATION_ERROR, Scope};
 use crate::Result;
 use crate::backend::device::Context;
 use crate::backend::engine::{BufferLocation, Counters, Engine, Span};
@@ -16,7 +16,7 @@ use crate::backend::job::{Job, Work};
 use crate::backend::{BackendInfo, cpu};
 use crate::pipeline::buffers::{Buffer, Extent, Memory};
 use crate::pipeline::constants::PAUSED;
-use crate::pipeline::passes::{Pass, PassGroup};
+use crate::pipeline::passes::Pass;
 use crate::pipeline::records::{Event, Params};
 use crate::pipeline::schedule::Stage;
 
@@ -108,12 +108,12 @@ impl Checker {
                 }
                 stages = self.planned_stages(job)?;
             }
-            let has_ties = self.check_stage(&stage, job)?;
+            let have_parted = self.check_stage(&stage, job)?;
             if self.has_differed() {
                 return Ok(true);
-            } else if has_ties && stage.pass.info().group == PassGroup::Narrowphase {
-                // Both sets of contacts are right but would lead to different steps, so the CPU's
-                // whole step starts from the GPU's contacts.
+            } else if have_parted && step_start.is_some() {
+                // Both outputs are right but would lead to different steps, so the CPU's whole step
+                // starts from the GPU's.
                 step_start = Some((self.mirror.clone(), index + 1));
             }
         }
@@ -136,7 +136,7 @@ impl Checker {
     }
 
     /// Runs the twin of the stage that the GPU has just run, and compares their outputs. Returns
-    /// whether there were ties.
+    /// whether the solver would tell them apart: by a tie, or by lengths that are rounded coarsely.
     fn check_stage(&mut self, stage: &Stage, job: &Job) -> Result<bool> {
         let (params, info) = (&job.params, stage.pass.info());
         // The sorted entries hold nothing in a step that keeps its pair list.
@@ -155,9 +155,14 @@ impl Checker {
         };
         let mut mismatches: Vec<Mismatch> = outputs.iter().flat_map(compare).collect();
         if !info.exact {
-            mismatches = without_ties(mismatches, &self.mirror, &[*stage], params, statistics);
+            mismatches =
+                without_ties(mismatches, &self.mirror, &[*stage], params, Scope::Pass, statistics);
         }
         let has_ties = statistics.ties > ties_before;
+        let is_coarse = |&buffer: &Buffer| {
+            largest_length_error(buffer, &self.gpu_output, &self.twin) > SEPARATION_ERROR / 4.0
+        };
+        let has_coarse_lengths = stage.pass <= Pass::PrepareJoints && outputs.iter().any(is_coarse);
         // Edits count toward the step that follows them, and queries toward the one before.
         let is_of_next_step =
             matches!(job.work, Work::Edit(_) | Work::LinkEdits(_) | Work::Step { .. });
@@ -165,7 +170,7 @@ impl Checker {
         findings.mismatch = first_difference(step, stage.pass.name(), &mismatches, &self.twin);
         drop(findings);
         self.adopt_gpu_output(&outputs, params);
-        Ok(has_ties)
+        Ok(has_ties || has_coarse_lengths)
     }
 
     /// Runs these stages on the CPU alone, from the GPU's input, and compares the ends of the step.
@@ -180,7 +185,7 @@ impl Checker {
         let states =
             compare_buffer(Buffer::States, on_gpu, &on_cpu, params, Scope::Step, statistics);
         mismatches.extend(states);
-        let mismatches = without_ties(mismatches, input, stages, params, statistics);
+        let mismatches = without_ties(mismatches, input, stages, params, Scope::Step, statistics);
         findings.mismatch = first_difference(self.steps + 1, WHOLE_STEP, &mismatches, &on_cpu);
     }
 

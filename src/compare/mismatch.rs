@@ -184,19 +184,35 @@ pub fn compare_buffer(
                     continue;
                 }
                 cached = cached.filter(|&(quantity, _)| quantity == field.quantity);
-                let (_, tolerance) = *cached
-                    .get_or_insert_with(|| (field.quantity, subject.tolerance(field, scope)));
+                let (_, tolerance) = *cached.get_or_insert_with(|| {
+                    (field.quantity, subject.tolerance(field.quantity, scope))
+                });
                 match (f32::from_bits(gpu_words[word]) - f32::from_bits(words[word])).abs() {
                     error if error <= tolerance => {
                         let max = &mut statistics.max_error_over_tolerance;
                         *max = max.max(error / tolerance)
                     }
+                    _ if subject.accepts_alternative(field, gpu_words) => {}
                     _ => mismatches.push(mismatch_at(site, Some(tolerance.into()))),
                 }
             }
         }
     }
     mismatches
+}
+
+/// The largest difference between the backends in any length or position in a buffer.
+pub fn largest_length_error(buffer: Buffer, gpu: &Memory, cpu: &Memory) -> f32 {
+    let layout = buffer.layout();
+    let is_length =
+        |field: &&Field| matches!(field.quantity, Quantity::Length | Quantity::Position);
+    let words = Vec::from_iter(layout.fields.iter().filter(is_length).flat_map(Field::words));
+    let [on_gpu, on_cpu] =
+        [gpu, cpu].map(|memory| memory.column(buffer).words().chunks_exact(layout.size / 4));
+    let errors = on_gpu.zip(on_cpu).flat_map(|(a, b)| {
+        words.iter().map(|&word| (f32::from_bits(a[word]) - f32::from_bits(b[word])).abs())
+    });
+    errors.fold(0.0, f32::max)
 }
 
 /// The pairs that have contact points on one backend and none on the other.

@@ -14,11 +14,12 @@
 //! ```
 
 mod checker;
+mod free_runs;
 mod mismatch;
 pub(crate) mod report;
 pub(crate) mod runs;
 mod ties;
 mod tolerance;
 
-pub use report::{Difference, FreeRuns, PassResult, Report, Statistics};
+pub use report::{Difference, Drift, FreeRuns, PassResult, Report, Statistics};
 pub use runs::run;

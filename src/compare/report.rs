@@ -21,6 +21,8 @@ pub struct Report {
     pub difference: Option<Difference>,
     /// `None` after a difference.
     pub free_runs: Option<FreeRuns>,
+    /// How the free runs drift apart, at up to about 40 steps, which end with the last.
+    pub drift: Vec<Drift>,
 }
 
 impl Report {
@@ -85,4 +87,21 @@ pub struct FreeRuns {
     pub mean_distance: f32,
     /// The largest such distance.
     pub max_distance: f32,
+}
+
+/// How far a free run is from the CPU's after some steps, beside how far one rounding alone takes
+/// the CPU's run from itself. Distances are between a body's two positions, in metres.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct Drift {
+    /// How many steps the runs have taken.
+    pub steps: u64,
+    /// The mean distance between the GPU's run and the CPU's.
+    pub mean_distance: f32,
+    /// The largest such distance.
+    pub max_distance: f32,
+    /// The mean distance between the CPU's run and another whose bodies began one rounding away.
+    pub mean_rounding_distance: f32,
+    /// The largest such distance.
+    pub max_rounding_distance: f32,
 }

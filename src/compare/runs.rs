@@ -1,18 +1,18 @@
-//! The three runs of a comparison: the checked one, and then a free one on each backend.
+//! A comparison: the checked run, and then the free ones.
 
 use super::checker::{Checker, SharedFindings};
-use super::report::{Difference, FreeRuns, PassResult, Report};
+use super::free_runs;
+use super::report::{Difference, PassResult, Report};
 use crate::backend::device::Context;
 use crate::error::Invalid;
-use crate::{Backend, BodyState, Playback, Result, Scene, Summary, World};
+use crate::{Backend, Result, Scene, World};
 
 /// Plays `steps` steps of a scene on an adapter, and checks each pass against the CPU reference.
 ///
 /// `backend` chooses the adapter. [`Backend::Auto`] takes the best one, even a software driver, and
-/// [`Backend::Cpu`] is an error. The scene is played three times, and `on_step` is called after
-/// each step of each run. A difference is not an error: see [`Report::passed`].
+/// [`Backend::Cpu`] is an error. `on_step` is called three times for each step: in the checked
+/// run, and in each backend's free run. A difference is not an error: see [`Report::passed`].
 pub fn run(scene: &Scene, backend: Backend, steps: u64, on_step: impl FnMut()) -> Result<Report> {
-    let backend = if backend == Backend::Auto { Backend::Gpu } else { backend };
     let context = backend.open_device()?.ok_or_else(|| {
         Invalid::new("backend", "must be an adapter, which is then compared with the CPU")
     })?;
@@ -30,19 +30,8 @@ pub fn run_on(
     if report.difference.is_some() {
         return Ok(report);
     }
-    let on_device = scene.start_in(World::on_device(scene.settings().clone(), context.clone())?)?;
-    let (gpu, gpu_states) = run_freely(on_device, steps, &mut on_step)?;
-    let (cpu, cpu_states) = run_freely(scene.start(Backend::Cpu)?, steps, &mut on_step)?;
-    let distances =
-        gpu_states.iter().zip(&cpu_states).map(|(a, b)| a.position.distance(b.position));
-    let count = gpu_states.len() as f32;
-    report.free_runs = Some(FreeRuns {
-        checked_hash,
-        gpu,
-        cpu,
-        mean_distance: distances.clone().fold(0.0, |sum, distance| sum + distance / count),
-        max_distance: distances.fold(0.0, f32::max),
-    });
+    let (ends, drift) = free_runs::run(scene, context, steps, checked_hash, &mut on_step)?;
+    (report.free_runs, report.drift) = (Some(ends), drift);
     Ok(report)
 }
 
@@ -88,21 +77,7 @@ fn run_checked(
         whole_step: findings.whole_step,
         difference,
         free_runs: None,
+        drift: Vec::new(),
     };
     Ok((report, state_hash))
-}
-
-/// Returns the world's summary and the states of its moving bodies, after the last step.
-fn run_freely(
-    mut playback: Playback,
-    steps: u64,
-    on_step: &mut impl FnMut(),
-) -> Result<(Summary, Vec<BodyState>)> {
-    for _ in 0..steps {
-        playback.step()?;
-        playback.world().poll_events()?;
-        on_step();
-    }
-    let bodies = playback.moving_bodies();
-    Ok((playback.world().summary()?, playback.world().states(&bodies)?))
 }

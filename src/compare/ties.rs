@@ -6,14 +6,17 @@
 
 use std::collections::HashSet;
 
+use glam::Vec3;
+
 use super::mismatch::Mismatch;
 use super::report::Statistics;
-use super::tolerance::magnitude;
+use super::tolerance::{LOCAL_SCALE, Scope, magnitude};
 use crate::backend::cpu;
 use crate::model::Random;
 use crate::pipeline::buffers::{Buffer, Memory};
-use crate::pipeline::constants::FAR;
-use crate::pipeline::records::Params;
+use crate::pipeline::constants::{FAR, NONE};
+use crate::pipeline::layout::Quantity;
+use crate::pipeline::records::{Pair, Params};
 use crate::pipeline::schedule::Stage;
 
 const MAX_TRIES: u64 = 384;
@@ -46,8 +49,12 @@ pub fn without_ties(
     input: &Memory,
     stages: &[Stage],
     params: &Params,
+    scope: Scope,
     statistics: &mut Statistics,
 ) -> Vec<Mismatch> {
+    if mismatches.is_empty() {
+        return mismatches;
+    }
     let records: HashSet<_> = mismatches.iter().map(|mismatch| mismatch.site.record()).collect();
     let mut candidates: Vec<_> = mismatches
         .into_iter()
@@ -57,13 +64,23 @@ pub fn without_ties(
         .iter()
         .flat_map(|stage| [stage.pass.info().reads, stage.pass.info().writes].concat())
         .collect();
+    let furthest_vertices = match scope {
+        Scope::Pass if used.contains(&Buffer::Geometry) => furthest_vertices(input, params),
+        _ => Vec::new(),
+    };
+    // A whole step gets no more room far from the origin than near it.
+    let max_position = if scope == Scope::Step { LOCAL_SCALE } else { FAR };
     for (seed, size) in (0..MAX_TRIES).zip(PERTURBATIONS.into_iter().cycle()) {
         if candidates.is_empty() {
             break;
         }
         let (mut memory, mut random) = (input.clone(), Random(seed));
         for &buffer in Buffer::ALL.iter().filter(|buffer| used.contains(buffer)) {
-            perturb(&mut memory, buffer, size * f32::EPSILON, &mut random);
+            perturb(&mut memory, buffer, size * f32::EPSILON, max_position, &mut random);
+        }
+        // Rounding a distant vertex has the effect of moving the body against it.
+        for (state, &vertex) in memory.states.iter_mut().zip(&furthest_vertices) {
+            state.position += random.within(Vec3::splat(0.25 * size * f32::EPSILON * vertex));
         }
         stages.iter().for_each(|stage| cpu::run(stage, &mut memory, params));
         candidates.retain_mut(|candidate| {
@@ -76,15 +93,37 @@ pub fn without_ties(
     candidates.into_iter().map(|candidate| candidate.mismatch).collect()
 }
 
-/// Changes each computed float by up to `fraction` of the largest component of its field. `FAR` is
-/// left alone, and so is a zero outside the states, where it means that something is absent.
-fn perturb(memory: &mut Memory, buffer: Buffer, fraction: f32, random: &mut Random) {
+/// For each body, the largest `furthest_vertex` of the pairs in which it is A.
+fn furthest_vertices(memory: &Memory, params: &Params) -> Vec<f32> {
+    let mut furthest = vec![0_f32; memory.states.len()];
+    let is_live = |pair: &&Pair| {
+        !pair.is_link()
+            && [pair.a, pair.b].iter().all(|&i| memory.colliders[i as usize].body != NONE)
+    };
+    for pair in memory.pairs.iter().filter(is_live).filter(|pair| pair.part_number() == 0) {
+        let of_body = &mut furthest[pair.body_a as usize];
+        *of_body = of_body.max(cpu::inspect::furthest_vertex(pair, memory, params));
+    }
+    furthest
+}
+
+/// Changes each computed float by up to `fraction` of the largest component of its field, or of
+/// `max_position`. `FAR` is left alone, and so is a zero outside the states, where it means that
+/// something is absent.
+fn perturb(
+    memory: &mut Memory,
+    buffer: Buffer,
+    fraction: f32,
+    max_position: f32,
+    random: &mut Random,
+) {
     let layout = buffer.layout();
     let fields = layout.fields.iter().filter(|field| field.quantity.is_rounded());
     for record in memory.column_mut(buffer).words_mut().chunks_exact_mut(layout.size / 4) {
         for field in fields.clone() {
             let words = &mut record[field.words()];
-            let max_change = fraction * magnitude(words);
+            let limit = if field.quantity == Quantity::Position { max_position } else { FAR };
+            let max_change = fraction * magnitude(words).min(limit);
             for word in words {
                 let value = f32::from_bits(*word);
                 if value.abs() < 0.01 * FAR && (value != 0.0 || buffer == Buffer::States) {

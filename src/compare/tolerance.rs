@@ -5,13 +5,24 @@
 //! same quantity in the record, or more where larger terms are known to have cancelled.
 //! `docs/compare.md` has the table.
 
+use std::mem::offset_of;
+
+use glam::Vec3;
+
+use crate::backend::cpu::inspect;
 use crate::pipeline::buffers::{Buffer, Memory};
 use crate::pipeline::constants::FAR;
-use crate::pipeline::flags::{ColliderFlags, ManifoldFlags};
+use crate::pipeline::flags::ManifoldFlags;
 use crate::pipeline::layout::{Field, Quantity};
-use crate::pipeline::records::Params;
+use crate::pipeline::records::{Manifold, Params};
 
 const EPSILON: f32 = f32::EPSILON;
+
+/// The size in metres of what the solver computes with. It works on offsets between neighbours, so
+/// this does not grow with the distance from the origin.
+pub const LOCAL_SCALE: f32 = 4.0;
+/// By how much the backends' separations may differ in the check of a whole step: 15 µm.
+pub const SEPARATION_ERROR: f32 = 32.0 * EPSILON * LOCAL_SCALE;
 
 /// How much work lies between the common input and the outputs that are compared.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -32,17 +43,18 @@ pub struct Subject<'a> {
 }
 
 impl Subject<'_> {
-    /// The largest difference allowed in each word of a field.
-    pub fn tolerance(&self, field: &Field, scope: Scope) -> f32 {
-        if field.name == "normal" && self.is_separated_hull_pair() {
-            return FAR;
-        }
-        let scale = self.largest(field.quantity);
-        let per_pass = match field.quantity {
+    /// The largest difference allowed in each word of a field of this quantity.
+    pub fn tolerance(&self, quantity: Quantity, scope: Scope) -> f32 {
+        let scale = self.largest(quantity);
+        let per_pass = match quantity {
             Quantity::Exact | Quantity::Private => return 0.0,
+            // A hit is its origin plus a long way, wherever it ends.
+            Quantity::Position if self.buffer == Buffer::Hits => {
+                8.0 * EPSILON * scale + 32.0 * EPSILON * self.length_scale()
+            }
             Quantity::Position => 8.0 * EPSILON * scale.max(1.0),
-            Quantity::Length => 32.0 * EPSILON * scale.max(1.0),
-            Quantity::Unit => 64.0 * EPSILON * scale.max(self.largest(Quantity::Length)).max(1.0),
+            Quantity::Length => 32.0 * EPSILON * self.length_scale(),
+            Quantity::Unit => 64.0 * EPSILON * scale.max(self.length_scale()),
             Quantity::Speed => 128.0 * EPSILON * scale.max(1.0),
             Quantity::Bias => 32.0 * EPSILON * scale.max(0.1 / self.params.substep),
             Quantity::Impulse => 256.0 * EPSILON * scale.max(self.impulse_scale()),
@@ -58,28 +70,37 @@ impl Subject<'_> {
         if scope == Scope::Pass {
             return per_pass;
         }
-        let separation_error = 32.0 * EPSILON * self.largest(Quantity::Position).max(4.0);
-        per_pass
-            + if field.quantity == Quantity::Speed {
-                separation_error / self.params.substep
-            } else {
-                4.0 * separation_error
-            }
+        match quantity {
+            Quantity::Speed => per_pass + SEPARATION_ERROR / self.params.substep,
+            _ => per_pass + 4.0 * SEPARATION_ERROR,
+        }
     }
 
-    /// Whether this is the manifold of a pair with a hull and no contact. Its normal caches the
-    /// first separating axis that GJK found, as a guess for the next step, and any such axis is
-    /// right.
-    fn is_separated_hull_pair(&self) -> bool {
-        let Memory { manifolds, pairs, colliders, .. } = self.memory;
-        let is_hull = |slot: u32| {
-            colliders
-                .get(slot as usize)
-                .is_some_and(|collider| collider.flags.contains(ColliderFlags::HULL))
-        };
-        self.buffer == Buffer::Manifolds
-            && manifolds[self.index].flags == ManifoldFlags::BUILT
-            && pairs.get(self.index).is_some_and(|pair| is_hull(pair.a) || is_hull(pair.b))
+    /// Whether the GPU's record may have other values in this field, because they are as good.
+    ///
+    /// A pair with a hull and no contact keeps the first separating axis that GJK has found, as its
+    /// guess for the next step. Any unit vector will do that shows as wide a gap.
+    pub fn accepts_alternative(&self, field: &Field, gpu_words: &[u32]) -> bool {
+        if self.buffer != Buffer::Manifolds || field.offset != offset_of!(Manifold, normal) {
+            return false;
+        }
+        let (manifold, pair) = (&self.memory.manifolds[self.index], &self.memory.pairs[self.index]);
+        let axis: Vec3 =
+            bytemuck::pod_read_unaligned(bytemuck::cast_slice(&gpu_words[field.words()]));
+        let gap = |axis| inspect::gap_along(axis, pair, self.memory, self.params);
+        !manifold.flags.contains(ManifoldFlags::HAS_POINTS)
+            && manifold.normal != Vec3::ZERO
+            && (axis.length() - 1.0).abs() <= 64.0 * EPSILON
+            && gap(axis) >= gap(manifold.normal) - self.tolerance(Quantity::Length, Scope::Pass)
+    }
+
+    /// The largest length that went into the record. Vertices are rounded only a few times before
+    /// they cancel, so they count a quarter.
+    fn length_scale(&self) -> f32 {
+        let pair = self.memory.pairs.get(self.index).filter(|_| self.buffer == Buffer::Manifolds);
+        let vertex =
+            pair.map_or(0.0, |pair| inspect::furthest_vertex(pair, self.memory, self.params));
+        self.largest(Quantity::Length).max(0.25 * vertex).max(1.0)
     }
 
     /// The largest magnitude among the record's fields of this quantity.

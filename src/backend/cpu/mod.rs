@@ -21,4 +21,5 @@ mod solver;
 mod twins;
 
 pub use engine::Cpu;
+pub use narrowphase::inspect;
 pub use twins::run;

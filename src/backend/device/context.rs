@@ -79,11 +79,20 @@ impl Context {
     pub fn with_shaders(&self, shaders: Shaders) -> Self {
         let mut kernels = self.kernels.lock().unwrap_or_else(PoisonError::into_inner).clone();
         kernels.retain(|(file, _), _| shaders.compose(file) == self.shaders.compose(file));
+        #[cfg(feature = "internals")]
+        if shaders.rewrite.or(self.shaders.rewrite).is_some() {
+            kernels.clear();
+        }
         Self { shaders: Arc::new(shaders), kernels: Arc::new(Mutex::new(kernels)), ..self.clone() }
     }
 
     pub fn style(&self) -> KernelStyle {
         self.shaders.style
+    }
+
+    #[cfg(feature = "internals")]
+    pub fn poisons(&self) -> bool {
+        self.shaders.poisons
     }
 
     pub fn info(&self) -> BackendInfo {
@@ -116,7 +125,11 @@ impl Context {
         let text = self.shaders.compose(file);
         let bindings = reflect(&text, entries)
             .map_err(|problem| Error::Device(format!("{file}.wgsl: {problem}")))?;
-        let source = wgpu::ShaderSource::Wgsl(text.into());
+        let source = wgpu::ShaderSource::Wgsl(text.as_str().into());
+        #[cfg(feature = "internals")]
+        let source = self.shaders.rewrite.map_or(source, |rewrite| {
+            wgpu::ShaderSource::Naga(std::borrow::Cow::Owned(rewrite(&text)))
+        });
         let descriptor = wgpu::ShaderModuleDescriptor { label: Some(file), source };
         Ok((self.device.create_shader_module(descriptor), bindings))
     }

@@ -75,12 +75,26 @@ pub struct Shaders {
     pub style: KernelStyle,
     files: BTreeMap<&'static str, Cow<'static, str>>,
     more_definitions: String,
+    /// Stands in for the WGSL parser, so that a test can change what a shader computes.
+    #[cfg(feature = "internals")]
+    pub rewrite: Option<fn(&str) -> wgpu::naga::Module>,
+    /// Whether buffers are filled with garbage whenever their contents should not matter.
+    #[cfg(feature = "internals")]
+    pub poisons: bool,
 }
 
 impl Shaders {
     pub fn new(style: KernelStyle) -> Self {
         let files = FILES.iter().map(|&(name, text)| (name, text.into())).collect();
-        Self { style, files, more_definitions: String::new() }
+        Self {
+            style,
+            files,
+            more_definitions: String::new(),
+            #[cfg(feature = "internals")]
+            rewrite: None,
+            #[cfg(feature = "internals")]
+            poisons: false,
+        }
     }
 
     /// Adds WGSL definitions that every file gets.

@@ -6,6 +6,8 @@ mod engine;
 mod executor;
 mod launch_list;
 mod plan;
+#[cfg(feature = "internals")]
+mod poison;
 mod reads;
 mod storage;
 mod timing;

@@ -41,6 +41,8 @@ impl Plan {
         for stage in &stages {
             let launches =
                 launches(stage, &job.params, &binder.storage.capacity(), context.style());
+            #[cfg(feature = "internals")]
+            let launches = super::poison::before(stage.pass, launches, binder.storage)?;
             dispatches
                 .push(launches.iter().map(|launch| binder.bind(launch)).collect::<Result<_>>()?);
         }

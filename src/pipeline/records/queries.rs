@@ -10,10 +10,10 @@ records! {
     /// `Collider`, by `rotation`, `half_extents`, `radius` and `geometry_offset`.
     struct Query {
         /// The start of the ray, or the centre of the shape.
-        origin: Vec3 as Exact,
+        origin: Vec3 as Position,
         /// A mask of the layers that the query can hit.
         layers: u32 as Exact,
-        direction: Vec3 as Exact,
+        direction: Vec3 as Unit,
         /// The length of the cast, in multiples of `direction`.
         distance: f32 as Exact,
         rotation: Quat as Exact,

@@ -10,6 +10,7 @@ mod clip;
 mod contact;
 mod convex;
 mod faces;
+pub mod inspect;
 mod large_round;
 mod manifold;
 mod mesh;

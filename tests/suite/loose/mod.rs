@@ -1,0 +1,42 @@
+//! The *loose* mode: a device that takes the liberties which WGSL allows and real GPUs take.
+//!
+//! Lavapipe divides exactly, fuses nothing, and runs its threads in order, so shaders that pass on
+//! it can still fail on the first real card. Here they are rewritten before they are compiled:
+//! `arithmetic` changes their rounding, and `threads` their order. Scratch buffers are poisoned, and
+//! the scan and the sort take their hardware forms.
+
+mod arithmetic;
+mod threads;
+
+use std::sync::LazyLock;
+
+use flotsam::internals::device::{self, Context, KernelStyle, Shaders};
+use flotsam::interop::wgpu;
+
+use crate::support::gpu;
+
+/// A device with every liberty taken, or `None` if the machine has no adapter.
+pub fn loose_gpu() -> Option<&'static Context> {
+    static CONTEXT: LazyLock<Context> = LazyLock::new(|| {
+        let descriptor = wgpu::DeviceDescriptor {
+            required_features: wgpu::Features::SHADER_F64,
+            ..Default::default()
+        };
+        let adapter = device::adapters().remove(0);
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+            .expect("the loose mode needs an adapter with f64");
+        let mut shaders = Shaders::new(KernelStyle::Tiled);
+        shaders.rewrite = Some(|text| arithmetic::loosen(&threads::permute(text)));
+        shaders.poisons = true;
+        Context::new(device, queue).with_shaders(shaders)
+    });
+    gpu().map(|_| &*CONTEXT)
+}
+
+/// The same device with its threads permuted and its scratch poisoned, which must change no bit.
+pub fn shuffled(context: &Context) -> Context {
+    let mut shaders = Shaders::new(KernelStyle::Tiled);
+    shaders.rewrite = Some(|text| naga::front::wgsl::parse_str(&threads::permute(text)).unwrap());
+    shaders.poisons = true;
+    context.with_shaders(shaders)
+}
