@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::report::Statistics;
-use super::tolerance::{Scope, Subject};
+use super::tolerance::{Scope, Subject, error_between};
 use crate::pipeline::buffers::{Buffer, Extent, Memory};
 use crate::pipeline::constants::NONE;
 use crate::pipeline::flags::ManifoldFlags;
@@ -187,7 +187,7 @@ pub fn compare_buffer(
                 let (_, tolerance) = *cached.get_or_insert_with(|| {
                     (field.quantity, subject.tolerance(field.quantity, scope))
                 });
-                match (f32::from_bits(gpu_words[word]) - f32::from_bits(words[word])).abs() {
+                match error_between(gpu_words[word], words[word]) {
                     error if error <= tolerance => {
                         let max = &mut statistics.max_error_over_tolerance;
                         *max = max.max(error / tolerance)
@@ -209,9 +209,9 @@ pub fn largest_length_error(buffer: Buffer, gpu: &Memory, cpu: &Memory) -> f32 {
     let words = Vec::from_iter(layout.fields.iter().filter(is_length).flat_map(Field::words));
     let [on_gpu, on_cpu] =
         [gpu, cpu].map(|memory| memory.column(buffer).words().chunks_exact(layout.size / 4));
-    let errors = on_gpu.zip(on_cpu).flat_map(|(a, b)| {
-        words.iter().map(|&word| (f32::from_bits(a[word]) - f32::from_bits(b[word])).abs())
-    });
+    let errors = on_gpu
+        .zip(on_cpu)
+        .flat_map(|(a, b)| words.iter().map(|&word| error_between(a[word], b[word])));
     errors.fold(0.0, f32::max)
 }
 

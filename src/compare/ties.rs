@@ -10,7 +10,7 @@ use glam::Vec3;
 
 use super::mismatch::Mismatch;
 use super::report::Statistics;
-use super::tolerance::{LOCAL_SCALE, Scope, magnitude};
+use super::tolerance::{LOCAL_SCALE, Scope, error_between, magnitude, stands_for_infinity};
 use crate::backend::cpu;
 use crate::model::Random;
 use crate::pipeline::buffers::{Buffer, Memory};
@@ -31,11 +31,21 @@ struct Candidate {
 }
 
 impl Candidate {
+    fn new(mismatch: Mismatch) -> Self {
+        let mut candidate = Self { mismatch, min: f64::INFINITY, max: f64::NEG_INFINITY };
+        candidate.is_explained_by(mismatch.cpu);
+        candidate
+    }
+
     /// Adds another of the CPU's values, and returns whether the GPU's value is now explained: an
     /// integer must be hit exactly, and a float must lie within the tolerance of the range.
     fn is_explained_by(&mut self, value: f64) -> bool {
-        (self.min, self.max) = (self.min.min(value), self.max.max(value));
         let Mismatch { gpu, tolerance, .. } = self.mismatch;
+        // A range that reached to infinity would explain any value.
+        if stands_for_infinity(gpu as f32) || stands_for_infinity(value as f32) {
+            return error_between((gpu as f32).to_bits(), (value as f32).to_bits()) == 0.0;
+        }
+        (self.min, self.max) = (self.min.min(value), self.max.max(value));
         tolerance.map_or(value == gpu, |tolerance| {
             (self.min - tolerance..=self.max + tolerance).contains(&gpu)
         })
@@ -56,10 +66,7 @@ pub fn without_ties(
         return mismatches;
     }
     let records: HashSet<_> = mismatches.iter().map(|mismatch| mismatch.site.record()).collect();
-    let mut candidates: Vec<_> = mismatches
-        .into_iter()
-        .map(|mismatch| Candidate { mismatch, min: mismatch.cpu, max: mismatch.cpu })
-        .collect();
+    let mut candidates: Vec<_> = mismatches.into_iter().map(Candidate::new).collect();
     let used: HashSet<Buffer> = stages
         .iter()
         .flat_map(|stage| [stage.pass.info().reads, stage.pass.info().writes].concat())
@@ -126,7 +133,7 @@ fn perturb(
             let max_change = fraction * magnitude(words).min(limit);
             for word in words {
                 let value = f32::from_bits(*word);
-                if value.abs() < 0.01 * FAR && (value != 0.0 || buffer == Buffer::States) {
+                if !stands_for_infinity(value) && (value != 0.0 || buffer == Buffer::States) {
                     *word = (value + max_change * random.signed()).to_bits();
                 }
             }

@@ -151,11 +151,20 @@ impl Subject<'_> {
     }
 }
 
+/// Whether a float is `FAR`, or what has become of it in a product, such as an absent point's bias.
+pub fn stands_for_infinity(x: f32) -> bool {
+    x.abs() >= 0.01 * FAR && x.is_finite()
+}
+
+/// The distance between two floats. Two that stand for the same infinity are equal.
+pub fn error_between(a: u32, b: u32) -> f32 {
+    let [a, b] = [a, b].map(f32::from_bits);
+    let are_infinite = stands_for_infinity(a) && stands_for_infinity(b);
+    if are_infinite && a.signum() == b.signum() { 0.0 } else { (a - b).abs() }
+}
+
 /// The largest magnitude among these floats, ignoring those that stand for infinity.
 pub fn magnitude(words: &[u32]) -> f32 {
-    words
-        .iter()
-        .map(|&word| f32::from_bits(word).abs())
-        .filter(|&x| x < 0.01 * FAR)
-        .fold(0.0, f32::max)
+    let magnitudes = words.iter().map(|&word| f32::from_bits(word).abs());
+    magnitudes.filter(|&x| x.is_finite() && !stands_for_infinity(x)).fold(0.0, f32::max)
 }

@@ -95,3 +95,44 @@ fn aabb_tests_per_body_do_not_grow_with_the_body_count() {
         assert!(per_body < 20.0, "{per_body} tests per body among {count}");
     }
 }
+
+/// The collider pairs of the first step, in the order of the list.
+fn first_pairs(world: &mut World) -> Vec<(u32, u32)> {
+    world.step().unwrap();
+    let pairs = download(world, &[Buffer::Pairs]).unwrap().pairs;
+    pairs.iter().map(|pair| (pair.a, pair.b)).collect()
+}
+
+#[test]
+fn a_body_among_thousands_of_static_ones_in_one_spot_pairs_with_each() {
+    // So many pairs with one collider A are sorted on the GPU, and not ranked.
+    let zone = Body::fixed().collider(Collider::sphere(2.0).trigger(true));
+    for mut world in worlds(space().substeps(1)) {
+        world.add_bodies(vec![zone.clone(); 1500]).unwrap();
+        world.add_bodies([-0.6, 0.6].map(|x| ball([x, 0.0, 0.0]))).unwrap();
+        world.add_bodies(vec![zone.clone(); 1500]).unwrap();
+        let zones = (0..1500).chain(1502..3002);
+        let expected = [1500, 1501].into_iter().flat_map(|a| zones.clone().map(move |b| (a, b)));
+        assert_eq!(first_pairs(&mut world), Vec::from_iter(expected));
+    }
+}
+
+#[test]
+fn static_bodies_in_one_spot_are_not_tested_against_each_other() {
+    // If they were, the GPU's threads would pass their limit.
+    for mut world in worlds(space().substeps(1)) {
+        world.add_bodies(vec![Body::fixed().collider(Collider::sphere(0.5)); 20_000]).unwrap();
+        assert_eq!(first_pairs(&mut world), []);
+    }
+}
+
+#[test]
+fn pipes_in_a_rack_make_no_pairs() {
+    let pipe = |k: u32| {
+        solid(Collider::capsule(0.025, 6.0), 0.075 * vec3((k % 20) as f32, 0.0, (k / 20) as f32))
+    };
+    for mut world in worlds(space()) {
+        world.add_bodies((0..400).map(pipe)).unwrap();
+        assert_eq!(first_pairs(&mut world), []);
+    }
+}

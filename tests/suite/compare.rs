@@ -1,70 +1,197 @@
-//! `compare` passes on the built-in scenes, and tells a tie from a real difference.
+//! `compare` passes on valid scenes, even with the rounding of a real GPU, and tells a tie from a
+//! real difference.
 
+use flotsam::compare::Report;
 use flotsam::internals::compare;
 use flotsam::internals::device::{KernelStyle, Shaders};
-use flotsam::internals::passes::Pass;
 
+use crate::loose::loose_gpu;
+use crate::scene_generator::seeds;
 use crate::support::*;
 
-#[test]
-fn the_stress_scenes_agree() {
-    let Some(gpu) = gpu() else { return };
-    for (name, steps) in [
-        ("stacks", 10),
-        ("pyramid", 10),
-        ("pile", 100),
-        ("crates", 60),
-        ("planet", 120),
-        ("rocks", 80),
-        ("ragdolls", 50),
-        ("chains", 20),
-    ] {
-        // The long runs are there for their shapes, and a fixed effort keeps them quick.
-        let options = SceneOptions::default().bodies(150);
-        let options = if steps >= 80 { options.set("world.substeps=2") } else { options };
+/// Ties must stay rare, or they could hide a fault. A pass may have this share of its records, and
+/// `FEW_TIES` more.
+const MAX_TIE_SHARE: f64 = 0.01;
+const FEW_TIES: u64 = 5;
+
+/// What is wrong with a report: its difference, or else a pass with too many ties.
+fn complaint(report: &Report) -> Option<String> {
+    if !report.passed() {
+        return Some(format!("{:?}", report.difference));
+    }
+    let passes = report.passes.iter().map(|pass| (pass.name, pass.statistics));
+    let mut rows = passes.chain([("whole step", report.whole_step)]);
+    let (name, statistics) = rows.find(|(_, statistics)| {
+        statistics.ties > FEW_TIES + (MAX_TIE_SHARE * statistics.records as f64) as u64
+    })?;
+    Some(format!("{name} has too many ties: {statistics:?}"))
+}
+
+/// Compares built-in scenes on the loose device. Each is a name, a number of bodies if the scene can
+/// be resized, and a number of steps.
+///
+/// By default each runs once, with few substeps. With `FLOTSAM_SEEDS`, each seed runs at the default
+/// effort, and with its own timestep, as many scenes have nothing random in them.
+fn agree_loosely(scenes: &[(&str, Option<u64>, u64)]) {
+    let Some(gpu) = loose_gpu() else { return };
+    let is_thorough = std::env::var_os("FLOTSAM_SEEDS").is_some();
+    let mut complaints = String::new();
+    for (seed, &(name, bodies, steps)) in
+        seeds(1).flat_map(|seed| scenes.iter().map(move |scene| (seed, scene)))
+    {
+        let mut options = bodies
+            .into_iter()
+            .fold(SceneOptions::default(), SceneOptions::bodies)
+            .set("world.events=true")
+            .set(format!("world.seed={seed}"))
+            .set(format!("world.timestep={}", 0.033 - 1e-4 * (seed % 100) as f32));
+        if !is_thorough && steps > 20 {
+            options = options.set("world.substeps=1");
+        }
         let report =
             compare::run(&Scene::open(name, &options).unwrap(), gpu, steps, || ()).unwrap();
-        assert!(report.passed(), "{name}: {:?}", report.difference);
-        let solve = report.passes.iter().find(|pass| pass.name == Pass::SolveContacts.name());
-        assert!(solve.unwrap().statistics.records > 0);
+        complaints.extend(
+            complaint(&report).map(|complaint| format!("{name}, seed {seed}: {complaint}\n")),
+        );
+    }
+    assert!(complaints.is_empty(), "{complaints}");
+}
+
+const STRESS_SCENES: &[(&str, Option<u64>, u64)] = &[
+    ("stacks", Some(100), 5),
+    ("pyramid", Some(100), 3),
+    ("pile", Some(150), 60),
+    ("crates", Some(100), 40),
+    ("planet", Some(150), 60),
+    ("terrain", Some(100), 60),
+    ("rocks", Some(150), 50),
+    ("ragdolls", Some(100), 40),
+    ("chains", Some(100), 8),
+];
+
+const SMALL_SCENES: &[(&str, Option<u64>, u64)] = &[
+    ("great_pyramid", None, 1),
+    ("tower", None, 3),
+    ("rocket", None, 70),
+    ("lift", None, 70),
+    ("ocean", None, 25),
+    ("platform", None, 25),
+    ("galaxy", None, 25),
+    ("ice_and_rubber", None, 70),
+    ("gate", None, 70),
+    ("bullets", None, 25),
+    ("door", None, 70),
+    ("walk", None, 110),
+    ("car", None, 70),
+];
+
+#[test]
+fn the_stress_scenes_agree_when_loose() {
+    agree_loosely(STRESS_SCENES);
+}
+
+#[test]
+fn the_small_scenes_agree_when_loose() {
+    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/scenes")).unwrap();
+    assert_eq!(files.count(), STRESS_SCENES.len() + SMALL_SCENES.len(), "a scene is left out");
+    agree_loosely(SMALL_SCENES);
+}
+
+#[test]
+fn the_loose_device_rounds_differently() {
+    let (Some(plain), Some(loose)) = (gpu(), loose_gpu()) else { return };
+    let [on_plain, on_loose] = [plain, loose].map(|context| {
+        let mut world = world_on(context, space()).unwrap();
+        let top =
+            world.put(block([1.0, 2.0, 3.0], Vec3::ZERO, 1.0).angular_velocity([1.0, 2.0, 3.0]));
+        world.run(0.2);
+        world.get(top).rotation
+    });
+    assert_ne!(on_plain, on_loose);
+    assert!(on_plain.abs_diff_eq(on_loose, 1e-5));
+}
+
+/// In each of these, rounding errors are far larger than the results suggest.
+#[test]
+fn long_rays_large_triangles_and_thin_rods_agree() {
+    let Some(gpu) = loose_gpu() else { return };
+    let ray = |k: u32| {
+        let [x, z] = [k / 4, k % 4].map(|k| 0.3 * k as f32 - 0.45);
+        format!("[[query]]\norigin = [{x}, 500, {z}]\ndirection = [0, -1, 0]\n")
+    };
+    let rays = "world = { gravity = [0, 0, 0], substeps = 1 }
+        [[body]]
+        angular_velocity = [1, 2, 3]
+        collider = { shape = 'box', size = [0.9, 0.9, 0.9] }\n"
+        .to_owned()
+        + &String::from_iter((0..16).map(ray));
+    let triangles = "world.substeps = 1
+        [[body]]
+        kind = 'static'
+        collider = { shape = 'mesh', triangles = [[0, 1, 2], [0, 2, 3]], vertices = [[-5e3, 0, -5e3], [-5e3, 0, 5e3], [5e3, 0, 5e3], [5e3, 0, -5e3]] }
+        [[body]]
+        position = [-1, 0.2, -1]
+        collider = { shape = 'box', size = [0.1, 0.1, 0.1] }
+        repeat = { grid = [4, 1, 4], spacing = [0.5, 0.5, 0.5], rotation_jitter = [180, 180, 180] }";
+    let rods = "world.substeps = 1
+        [[body]]
+        kind = 'static'
+        position = [0, -0.5, 0]
+        collider = { shape = 'box', size = [100, 1, 100] }
+        [[body]]
+        position = [0, 5, 0]
+        velocity = [0, -5, 0]
+        density = 7800
+        collider = { shape = 'cylinder', radius = 0.01, height = 10 }
+        repeat = { grid = [3, 1, 3], spacing = [1.25, 1.25, 1.25], rotation_jitter = [180, 180, 180] }";
+    for (text, steps) in [(&*rays, 15), (triangles, 30), (rods, 45)] {
+        let report = compare::run(&parse(text), gpu, steps, || ()).unwrap();
+        assert_eq!(complaint(&report), None, "{text}");
     }
 }
 
 #[test]
-fn the_small_scenes_agree() {
+fn a_whole_step_is_checked_as_closely_far_out_as_at_the_origin() {
     let Some(gpu) = gpu() else { return };
-    for name in [
-        "rocket",
-        "lift",
-        "ocean",
-        "platform",
-        "galaxy",
-        "ice_and_rubber",
-        "gate",
-        "bullets",
-        "door",
-        "walk",
-        "car",
-    ] {
-        let options = SceneOptions::default()
-            .set("world.events=true")
-            .set("world.timestep=0.04")
-            .set("world.substeps=2");
-        let scene = Scene::open(name, &options).unwrap();
-        let max_steps = if scene.bodies().count() > 50 { 25 } else { 110 };
-        let report = compare::run(&scene, gpu, scene.steps().min(max_steps), || ()).unwrap();
-        assert!(report.passed(), "{name}: {:?}", report.difference);
+    // Each pass's error is within its tolerance, but 64 substeps add up to 10 cm/s.
+    let from = "free_velocities[i].linear = linear;";
+    let to = "linear.z += 1.5e-3; free_velocities[i].linear = linear;";
+    let faulty =
+        gpu.with_shaders(Shaders::new(gpu.style()).patch("forces/integrate_velocities", from, to));
+    for x in [0, 1000] {
+        let scene = parse(&format!(
+            "world.substeps = 64\n[[body]]\nposition = [{x}, 0, 0]\nvelocity = [0, 200, 0]"
+        ));
+        let difference = compare::run(&scene, &faulty, 1, || ()).unwrap().difference;
+        assert_eq!(difference.map(|difference| difference.pass), Some("whole step"), "at {x} m");
     }
 }
 
 #[test]
-fn the_terrain_agrees() {
+fn a_cached_axis_that_does_not_separate_is_a_difference() {
     let Some(gpu) = gpu() else { return };
-    let options = SceneOptions::default().bodies(100).set("world.substeps=1");
-    let small = options
-        .set("body.hills.collider.hills={ size = 40, cells = 45, height = 3, wavelength = 60 }");
-    let report = compare::run(&Scene::open("terrain", &small).unwrap(), gpu, 70, || ()).unwrap();
-    assert!(report.passed(), "{:?}", report.difference);
+    let scene = parse(
+        "[[body]]
+        collider = { shape = 'cylinder', radius = 0.5, height = 1 }
+        repeat = { grid = [2, 1, 2], spacing = [0.9, 1, 0.9] }",
+    );
+    let from = "one_point(normal, vec3f(), FAR)";
+    let faulty =
+        Shaders::new(gpu.style()).patch("narrowphase/convex", from, "one_point(UP, vec3f(), FAR)");
+    let difference = compare::run(&scene, &gpu.with_shaders(faulty), 1, || ()).unwrap().difference;
+    assert!(difference.is_some_and(|difference| difference.detail.contains("normal")));
+}
+
+#[test]
+fn drift_is_measured_beside_that_of_one_rounding() {
+    let Some(gpu) = gpu() else { return };
+    let scene = parse("world.substeps = 1\n[[body]]\nposition = [100, 0, 0]");
+    let report = compare::run(&scene, gpu, 10, || ()).unwrap();
+    assert!(report.drift.is_sorted_by(|a, b| a.steps < b.steps));
+    let last = report.drift.last().unwrap();
+    assert_eq!((last.steps, last.max_distance), (10, report.free_runs.unwrap().max_distance));
+    // A falling body amplifies nothing. It began 100 ε away along each of three axes.
+    near(last.max_rounding_distance / (100.0 * f32::EPSILON), 3_f32.sqrt(), 0.3);
 }
 
 #[test]

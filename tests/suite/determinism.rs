@@ -1,8 +1,9 @@
 //! Checks that results are bit-identical whatever the buffer capacities, the number of steps in
-//! flight, the thread count and the kernel style.
+//! flight, the number and order of threads, and the kernel style.
 
 use flotsam::internals::never_keeping_pairs;
 
+use crate::planted_faults;
 use crate::support::*;
 
 /// A fixed, low effort keeps these tests quick. `effort.rs` has their like for hard islands.
@@ -75,11 +76,21 @@ fn reusing_the_pair_list_does_not_change_the_result() {
 }
 
 #[test]
-fn the_tiled_and_the_serial_kernels_agree() {
-    if let [serial, tiled] = both_styles() {
-        let [serial, tiled] = [serial, tiled]
-            .map(|context| run_edited_pile(world_on(context, two_substeps()).unwrap(), false).0);
-        assert_eq!(serial, tiled);
+fn kernel_style_thread_order_and_garbage_in_scratch_do_not_change_the_result() {
+    let [serial, shuffled] = both_styles() else { return };
+    let contexts = [serial, shuffled];
+    let [expected, hash] = contexts
+        .map(|context| run_edited_pile(world_on(context, two_substeps()).unwrap(), false).0);
+    assert_eq!(hash, expected);
+    for text in planted_faults::SCENES {
+        let scene = parse(text);
+        let [expected, hash] = contexts.map(|context| {
+            let mut playback =
+                scene.start_in(world_on(context, scene.settings().clone()).unwrap()).unwrap();
+            (0..40).for_each(|_| playback.step().unwrap());
+            (playback.world().hash(), playback.world().take_events().unwrap().len())
+        });
+        assert_eq!(hash, expected, "{text}");
     }
 }
 

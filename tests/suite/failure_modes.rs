@@ -1,7 +1,10 @@
 //! Tests what happens when a simulation goes wrong: bodies that leave the world's bounds or
 //! overflow `f32`, a lost device, and too many pairs.
 
+use flotsam::internals::gpu::Capacity;
+use flotsam::internals::records::{Params, Status};
 use flotsam::internals::{compare, device};
+use flotsam::interop::wgpu;
 
 use crate::support::*;
 
@@ -87,12 +90,26 @@ fn a_lost_device_is_an_error() {
 }
 
 #[test]
+fn an_adapter_that_fails_to_open_gives_way_to_the_next() {
+    let Some(adapter) = device::adapters().into_iter().next() else { return };
+    let mut limits = [u32::MAX, 4].into_iter();
+    let (opened, failures) =
+        device::first_to_open(&[adapter.clone(), adapter.clone()], |adapter| {
+            let required_limits =
+                wgpu::Limits { max_bind_groups: limits.next().unwrap(), ..Default::default() };
+            let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
+            pollster::block_on(adapter.request_device(&descriptor))
+                .map_err(|error| Error::Device(error.to_string()))
+        });
+    assert!(opened.is_some());
+    let [failure] = &failures[..] else { panic!("{failures:?}") };
+    assert!(failure.contains(&adapter.get_info().name) && failure.contains("max_bind_groups"));
+}
+
+#[test]
 fn too_many_coincident_bodies_are_an_error() {
-    // A GPU is tested only if its buffers are small enough for the pairs to exceed them quickly.
-    for mut world in worlds(space()).filter(|world| {
-        !world.backend().gpu || gpu().is_some_and(|context| context.largest_buffer() < 1 << 29)
-    }) {
-        world.add_bodies(vec![ball(Vec3::ZERO); 100_000]).unwrap();
+    for mut world in worlds(space().memory_budget(100)) {
+        world.add_bodies(vec![ball(Vec3::ZERO); 20_000]).unwrap();
         let request = world.step().and_then(|()| world.request_summary());
         // On the GPU the step fails later, and so does the read behind it.
         let error = request.and_then(|request| {
@@ -102,4 +119,38 @@ fn too_many_coincident_bodies_are_an_error() {
         });
         assert!(matches!(error, Err(Error::Limit(message)) if message.contains("one spot")));
     }
+}
+
+#[test]
+fn pairs_stay_within_the_memory_budget() {
+    // 200 bodies in one spot make 19,900 pairs, which take a little under 15 MB.
+    let step = |mut world: World| {
+        world.add_bodies(vec![ball(Vec3::ZERO); 200])?;
+        world.step()?;
+        world.summary()
+    };
+    for world in worlds(space().substeps(1).memory_budget(15)) {
+        assert!(step(world).unwrap().memory_bytes < 16_000_000);
+    }
+    for world in worlds(space().substeps(1).memory_budget(14)) {
+        assert!(step(world).unwrap_err().to_string().contains("memory_budget"));
+    }
+}
+
+#[test]
+fn by_default_a_large_card_refuses_4000_bodies_in_one_spot() {
+    let (params, largest_buffer) = (Params { collider_count: 4000, ..Params::default() }, 1 << 31);
+    let capacity = Capacity::default().for_job(&params, None, largest_buffer);
+    let halted = Status { new_pair_count: 4000 * 3999 / 2, ..Status::default() };
+    let error = capacity.after_overflow(&halted, &params, largest_buffer).unwrap_err();
+    assert!(error.to_string().contains("memory_budget"), "{error}");
+}
+
+#[test]
+fn a_crowd_that_would_keep_a_gpu_thread_too_long_is_an_error() {
+    let Some(gpu) = gpu() else { return };
+    let mut world = world_on(gpu, space().ignore_layers(0, 0, true)).unwrap();
+    world.add_bodies(vec![ball(Vec3::ZERO); 20_000]).unwrap();
+    let error = world.step().and_then(|()| world.wait()).unwrap_err();
+    assert!(error.to_string().contains("16384 others around it"), "{error}");
 }

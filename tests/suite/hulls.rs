@@ -30,6 +30,25 @@ proptest! {
     }
 
     #[test]
+    fn every_turned_solid_has_a_hull_that_fills_it(
+        sides in 3..600_u32, profile in prop::collection::vec((0.3..1_f32, 0..5_u8), 0..6), top in prop_oneof![Just(0.0), Just(1.0), 0.0..1_f32],
+        size in vector(-2.0, 1.0), orientation in prop_oneof![Just(Quat::IDENTITY), rotation()], at in vector(-3.0, 3.0), decimals in 4..8,
+    ) {
+        // A cone or a cylinder, with more rings between its ends, as a lathe or a modeller makes it.
+        let rings = profile.iter().map(|&(radius, level)| (radius, f32::from(level) / 4.0)).chain([(1.0, 0.0), (top, 1.0)]);
+        let (size, unit) = (size.map(|exponent| 10_f32.powf(exponent)), 10_f32.powi(decimals));
+        let points = rings.flat_map(|(radius, y)| (0..sides).map(move |k| Quat::from_rotation_y(TAU * k as f32 / sides as f32) * vec3(radius, y, 0.0)));
+        let points = Vec::from_iter(points.map(|point| ((at + orientation * (point * size)) * unit).round() / unit));
+        let hull = ConvexHull::new(points.clone()).unwrap();
+        prop_assert!(hull.vertices().len() <= 129);
+        for direction in cube_points().into_iter().chain(Vec3::AXES).flat_map(|axis| [axis, -axis]) {
+            let direction = orientation * (direction.normalize() / size);
+            let reach = |points: &[Vec3]| points.iter().map(|point| point.dot(direction)).fold(f32::MIN, f32::max);
+            near(reach(hull.vertices()), reach(&points), 0.03);
+        }
+    }
+
+    #[test]
     fn coplanar_and_duplicate_points_do_not_change_a_hulls_volume(
         lattice in prop::collection::vec(vector(-2.49, 2.49), 0..200), size in vector(0.05, 9.0), orientation in rotation(), at in vector(-20.0, 20.0),
     ) {

@@ -3,6 +3,8 @@
 
 use std::f32::consts::FRAC_PI_2;
 
+use flotsam::glam::Vec3Swizzles;
+
 use crate::support::*;
 
 /// A static attractor whose pull is the same at every distance.
@@ -214,6 +216,32 @@ fn a_tower_stands_on_a_round_planet() {
             world.run(3.0);
             near3(world.get(cubes[5]).position, [0.01, 5.5, 0.0], 0.005);
             near3(world.get(cubes[5]).velocity, Vec3::ZERO, 0.002);
+        }
+    }
+}
+
+#[test]
+fn among_many_attractors_a_body_feels_just_those_in_range() {
+    let scattered =
+        |k: u32, scale: f32| scale * vec3(0.731, 0.317, 0.553).map(|x| (x * k as f32).fract());
+    // Every tenth reaches far, and one everywhere.
+    let range =
+        |k: u32| if k == 7 { f32::INFINITY } else { [3.0, 9.0][usize::from(k.is_multiple_of(10))] };
+    for mut world in worlds(space().substeps(1)) {
+        let attractor = |k| {
+            let pull = Attractor::new(1.0).falloff(Falloff::Constant).range(range(k));
+            Body::fixed().at(scattered(k, 20.0)).attractor(pull)
+        };
+        world.add_bodies((0..300).map(attractor)).unwrap();
+        let places = Vec::from_iter((1000..1050).map(|k| scattered(k, 19.0).yzx()));
+        let probes = world.add_bodies(places.iter().map(|&at| Body::dynamic().at(at))).unwrap();
+        world.step().unwrap();
+        for (state, at) in world.states(&probes).unwrap().iter().zip(places) {
+            let offsets = (0..300).map(|k| (scattered(k, 20.0) - at, range(k)));
+            let pulls = offsets.filter(|(offset, range)| offset.length() <= *range);
+            let acceleration: Vec3 =
+                pulls.map(|(offset, _)| offset / offset.length().max(0.1)).sum();
+            near3(state.velocity / DT, acceleration, 1e-4);
         }
     }
 }

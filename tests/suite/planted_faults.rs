@@ -6,6 +6,9 @@ use flotsam::internals::passes::Pass;
 
 use crate::support::*;
 
+/// Together these run every pass.
+pub const SCENES: [&str; 4] = [EVERYTHING, SHAPES, LINKS, HARD];
+
 /// Gives every pass something to do within a few steps.
 const EVERYTHING: &str = r#"
 water = { height = 0.4, waves = [{ amplitude = 0.02, wavelength = 2.5 }] }
@@ -57,6 +60,7 @@ name = "beacon"
 kind = "static"
 position = [-9, 5, 0]
 attractor = { range = 3 }
+repeat = { grid = [1, 70, 1], spacing = [1, 4, 1] }
 
 [[body]]
 name = "buoy"
@@ -299,6 +303,12 @@ const FAULTS: &[Fault] = &[
     ),
     (Pass::BuildAdjacency, "solver/build_adjacency", "+ side % 2u", ""),
     (Pass::Buoyancy, "forces/buoyancy", "0.5 * distance(", "0.51 * distance("),
+    (
+        Pass::BuildAttractorBvh,
+        "forces/build_attractor_bvh",
+        "vec3f()) + padded",
+        "vec3f()) + 0.9 * padded",
+    ),
     (Pass::Buoyancy, "forces/waves", "water.slope += k", "water.slope += 0.99 * k"),
     (
         Pass::AlignToAttractor,

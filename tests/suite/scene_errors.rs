@@ -96,3 +96,48 @@ fn a_set_that_fails_as_it_runs_points_at_the_key_within_it() {
     playback.world().remove(b).unwrap();
     assert_place(&failure(playback), Some(6), "action[0].set.parent");
 }
+
+#[test]
+fn only_a_likely_misspelling_gets_a_suggestion() {
+    for (key, expected) in [
+        ("mas", "Did you mean `mass`?"),
+        ("positoin", "Did you mean `position`?"),
+        ("colour", "Known: "),
+        ("restitution", "Known: "),
+    ] {
+        let error = refusal(&format!("[[body]]\n{key} = 1"));
+        assert!(error.problem().contains(expected), "{error}");
+    }
+}
+
+#[test]
+fn an_override_reaches_names_with_dots() {
+    let text = "materials.'Steel.001'.bounciness = 0.1
+        body = [{ name = 'crate' }, { name = 'crate.001', collider = { shape = 'box', material = 'Steel.001' } }]";
+    let options = SceneOptions::default()
+        .set("body.crate.mass=2")
+        .set("body.crate.001.mass=3")
+        .set("body.\"crate.001\".drag=4")
+        .set("materials.Steel.001.bounciness=0.5");
+    let expected = text
+        .replace("0.1", "0.5")
+        .replace("'crate' ", "'crate', mass = 2")
+        .replace("'crate.001'", "'crate.001', mass = 3, drag = 4");
+    assert!(Scene::parse(text, &options).unwrap().bodies().eq(parse(&expected).bodies()));
+}
+
+#[test]
+fn a_mesh_or_an_old_gltf_is_called_what_it_is() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, bytes, expected) in [
+        ("rock.OBJ", &b"v 0 0 0"[..], "is a mesh, and not a scene"),
+        ("rock.stl", &[0xff; 84], "is a mesh, and not a scene"),
+        ("old.gltf", br#"{ "asset": { "version": "1.0" }, "nodes": {} }"#, "glTF 1.0"),
+        ("old.glb", b"glTF\x01\0\0\0\x16\0\0\0\x02\0\0\0\0\0\0\0{}", "glTF 1.0"),
+    ] {
+        let path = folder.path().join(name);
+        std::fs::write(&path, bytes).unwrap();
+        let error = Scene::open(&path, &SceneOptions::default()).unwrap_err();
+        assert!(error.to_string().contains(expected), "{error}");
+    }
+}

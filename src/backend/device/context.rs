@@ -62,6 +62,11 @@ impl Context {
                     Some(causes) => {
                         let cause = causes.trim().lines().last().unwrap_or_default().trim();
                         _ = self.loss.set(cause.to_owned());
+                        // A software driver's threads go on with their work, and would crash if
+                        // its memory were freed.
+                        if self.info().software {
+                            std::mem::forget(self.clone());
+                        }
                         self.check_not_lost()
                     }
                     None => resume_unwind(panic),

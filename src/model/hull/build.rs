@@ -45,9 +45,8 @@ fn polyhedron(points: &[Vec3], mesh: &Triangulation) -> Option<Polyhedron> {
     let (min, max) =
         points.iter().fold((Vec3::MAX, Vec3::MIN), |(min, max), &p| (min.min(p), max.max(p)));
     let diameter = f64::from(min.distance(max));
-    let flatness = (COPLANAR_TOLERANCE * diameter)
-        .max(rounding_along(DVec3::ONE.normalize(), points))
-        .min(1e-4 * diameter);
+    let rounding = rounding_along(DVec3::ONE.normalize(), points).min(1e-4 * diameter);
+    let flatness = (COPLANAR_TOLERANCE * diameter).min(mesh.thickness / 200.0).max(rounding);
     [1.0, 4.0, 0.25, 0.06].into_iter().find_map(|factor: f64| {
         let tolerance = (factor * flatness).min(mesh.thickness / 8.0);
         let hull =

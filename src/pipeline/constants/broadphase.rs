@@ -15,8 +15,8 @@ constants! {
     /// What a pair takes in all buffers but the events', rounded up. A memory budget is divided by it.
     BYTES_PER_PAIR: u32 = 720;
     /// The most entries that one GPU thread may test in the sweep, which keeps a dispatch well within
-    /// a driver's watchdog.
-    MAX_SWEEP_LENGTH: u32 = 32768;
+    /// a driver's watchdog, and within the 65,535 rounds after which old lavapipe ends a thread's loops.
+    MAX_SWEEP_LENGTH: u32 = 16384;
     /// The sweep leaps over a run of static colliders with one key if it is longer than this.
     SHORT_STATIC_RUN: u32 = 8;
     /// Ranking a pair takes a look at each pair with the same collider A. Past this many, the pairs

@@ -13,24 +13,22 @@ use std::sync::LazyLock;
 use flotsam::internals::device::{self, Context, KernelStyle, Shaders};
 use flotsam::interop::wgpu;
 
-use crate::support::gpu;
-
 /// A device with every liberty taken, or `None` if the machine has no adapter.
 pub fn loose_gpu() -> Option<&'static Context> {
-    static CONTEXT: LazyLock<Context> = LazyLock::new(|| {
+    static CONTEXT: LazyLock<Option<Context>> = LazyLock::new(|| {
         let descriptor = wgpu::DeviceDescriptor {
             required_features: wgpu::Features::SHADER_F64,
             ..Default::default()
         };
-        let adapter = device::adapters().remove(0);
+        let adapter = device::adapters().into_iter().next()?;
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .expect("the loose mode needs an adapter with f64");
         let mut shaders = Shaders::new(KernelStyle::Tiled);
         shaders.rewrite = Some(|text| arithmetic::loosen(&threads::permute(text)));
         shaders.poisons = true;
-        Context::new(device, queue).with_shaders(shaders)
+        Some(Context::new(device, queue).with_shaders(shaders))
     });
-    gpu().map(|_| &*CONTEXT)
+    CONTEXT.as_ref()
 }
 
 /// The same device with its threads permuted and its scratch poisoned, which must change no bit.
