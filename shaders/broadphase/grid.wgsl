@@ -5,7 +5,8 @@
 // et al. 2010). The terms:
 //
 //   quantum  The grid's unit of length. Coordinates are rounded down to whole quanta, and all that
-//            follows is integer arithmetic, so both backends agree exactly.
+//            follows is integer arithmetic, so both backends agree exactly. It is shorter along
+//            an axis on which nearly all colliders are thin.
 //   strip    A cell of the grid: 256 quanta long in x, and 8 wide in y and z. On level 0 that width
 //            is a few typical colliders.
 //   level    One of 16 grids, each with quanta 4 times as large as the last. A collider is listed

@@ -11,7 +11,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if is_idle(i, status.pair_count) {
         return;
     }
-    times_of_impact[i] = TimeOfImpact(vec3f(), FAR);
+    times_of_impact[i] = TimeOfImpact(vec3f(), 1.0);
     let pair = pairs[i];
     let a = bodies[pair.body_a];
     let b = bodies[pair.body_b];

@@ -1,11 +1,13 @@
 // Visits the attractors that may reach a point: those whose leaves in `attractor_bvh` contain it,
 // or all of them in a world that has too few for a BVH.
 
-// Returns the index of the next such attractor, or NONE. `cursor` must start at 1.
+// Returns the index of the next such attractor, or NONE. `cursor` must start at 1. It is the
+// next node of the BVH to visit, or without one the next attractor's index plus one.
 fn next_attractor(cursor: ptr<function, u32>, point: vec3f) -> u32 {
     if !has(params.features, FEATURE_ATTRACTOR_BVH) {
+        let index = *cursor - 1u;
         *cursor += 1u;
-        return select(NONE, *cursor - 2u, *cursor - 2u < params.attractor_count);
+        return select(NONE, index, index < params.attractor_count);
     }
     while *cursor != 0u {
         let node = *cursor;

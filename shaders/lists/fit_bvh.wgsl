@@ -14,6 +14,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     // k numbers the subtree's nodes as a heap of their own, so counting down fits children first.
+    // Under node 9, k = 1 is node 9, k = 2 and 3 are 18 and 19, and k = 4 to 7 are 36 to 39.
     for (var k = 7u; k > 0u; k--) {
         let node = ((subtree_root - 1u) << firstLeadingBit(k)) + k;
         if node < list_length() {

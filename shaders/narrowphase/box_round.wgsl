@@ -43,11 +43,14 @@ fn box_round(cuboid: ConvexShape, rounded: ConvexShape) -> Contact {
     let half = cuboid.half;
     let world_half_axis = rounded.axes[1] * rounded.half.y;
     let core = Segment((rounded.center - cuboid.center) * cuboid.axes, world_half_axis * cuboid.axes);
-    let t = closest_to_box(core, half);
+    var t = closest_to_box(core, half);
     let outside = offset_from_box(core, t, half);
     var axis = Axis(outside / max(length(outside), 1e-20), length(outside));
     if axis.gap < 1e-3 * rounded.radius {
         axis = shallowest_axis(core, half);
+        // Every point inside the box is as close as any other, so rounding would choose among them.
+        let within = clip_to_box(core, half);
+        t = select(t, 0.5 * (within.x + within.y), within.x < within.y);
     }
 
     // A capsule that lies on a face, or along an edge, gets a point at each end of the part that is

@@ -73,6 +73,8 @@ fn face_overlap(
         overlap.candidates = add_candidate(with_first, vec3f(ends[1].xy, heights.y), margin);
         return overlap;
     }
+    let near = a.center * overlap.frame;
+    let reach = LONG_EDGE_RATIO * max3(a.half);
     var side_slacks = vec2f(side_slack(a, face_a), side_slack(b, face_b));
     // A's edges are clipped against B's face, then B's against A's. `winding` is the sign that the
     // clip face's normal has along z. A segment has one edge, and clips nothing.
@@ -88,9 +90,10 @@ fn face_overlap(
         var start = face_vertex(subject, subject.count - 1u);
         for (var k = 0u; k < count; k++) {
             let end = face_vertex(subject, k);
-            let span = clip_edge(clip_face, start.xy, end.xy, winding, slack, side_slacks.x);
-            let p = start + (end - start) * span.x;
-            let q = start + (end - start) * span.y;
+            let edge = trim_edge(start, end, near, select(FAR, reach, winding > 0.0));
+            let span = clip_edge(clip_face, edge[0].xy, edge[1].xy, winding, slack, side_slacks.x);
+            let p = edge[0] + (edge[1] - edge[0]) * span.x;
+            let q = edge[0] + (edge[1] - edge[0]) * span.y;
             let unclamped = vec2f(dot(plane.xyz, p), dot(plane.xyz, q)) + (plane.w - a.radius - b.radius);
             let heights = max(unclamped, vec2f(closest.distance));
             if span.x <= span.y && min(heights.x, heights.y) < margin {
@@ -105,6 +108,23 @@ fn face_overlap(
         side_slacks = side_slacks.yx;
     }
     return overlap;
+}
+
+// The part of an edge within `reach` of its point nearest to `near`, if the edge is much longer.
+// Along a triangle's edge of a kilometre, a fraction in an f32 has no millimetres left.
+fn trim_edge(start: vec3f, end: vec3f, near: vec3f, reach: f32) -> mat2x3f {
+    let edge = end - start;
+    let length_squared = dot(edge, edge);
+    if length_squared <= 4.0 * reach * reach {
+        return mat2x3f(start, end);
+    }
+    let t = saturate(dot(near - start, edge) / length_squared);
+    let nearest = start + edge * t;
+    let fraction = reach * inverseSqrt(length_squared);
+    return mat2x3f(
+        select(start, nearest - edge * fraction, t > fraction),
+        select(end, nearest + edge * fraction, 1.0 - t > fraction),
+    );
 }
 
 // The rotation vector by which a pair's body A turns against its body B in this step.

@@ -128,7 +128,7 @@ fn as_json(report: &Report) -> Value {
             "mean_distance": json_number(runs.mean_distance),
             "max_distance": json_number(runs.max_distance),
             "drift": Vec::from_iter(report.drift.iter().map(drift::as_json)),
-            "meaning": report.drift.last().map(drift::meaning),
+            "meaning": drift::meaning(&report.drift),
         })),
     })
 }

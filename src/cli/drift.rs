@@ -11,9 +11,11 @@ const MAX_ROWS: usize = 8;
 const SMALL_DRIFT: f32 = 1e-3;
 /// Drifts within this factor of each other count as alike. Two chaotic runs differ by as much.
 const SAME_ORDER: f32 = 10.0;
+/// A scene that amplifies a rounding by this factor counts as chaotic.
+const CHAOTIC_GROWTH: f32 = 30.0;
 
 pub fn lines(drift: &[Drift], ends: &FreeRuns) -> Vec<String> {
-    let Some(last) = drift.last() else { return Vec::new() };
+    let Some(meaning) = meaning(drift) else { return Vec::new() };
     let row = |[step, a, b, c, d]: [&str; 5]| format!("{step:>8}{a:>14}{b:>12}{c:>18}{d:>12}");
     let mut lines = vec![
         "\nLeft to themselves, runs drift apart. How far each body is from where the CPU has it:"
@@ -29,7 +31,7 @@ pub fn lines(drift: &[Drift], ends: &FreeRuns) -> Vec<String> {
     let FreeRuns { gpu, cpu, .. } = ends;
     let [on_gpu, on_cpu] = [gpu, cpu].map(|summary| format_distance(summary.max_penetration));
     lines.extend([
-        meaning(last),
+        meaning.to_owned(),
         format!(
             "\nenergy        {:.3} J on the GPU, {:.3} J on the CPU",
             gpu.kinetic_energy, cpu.kinetic_energy
@@ -39,19 +41,25 @@ pub fn lines(drift: &[Drift], ends: &FreeRuns) -> Vec<String> {
     lines
 }
 
-/// What the drift at the end says, in a sentence.
-pub fn meaning(last: &Drift) -> String {
-    if last.max_distance < SMALL_DRIFT {
-        "The backends stay within a millimetre of each other.".into()
-    } else if last.mean_distance <= SAME_ORDER * last.mean_rounding_distance {
-        "One rounding takes the CPU about as far from itself, so this drift is the scene's chaos \
-         and not the GPU's error."
-            .into()
-    } else {
-        "The GPU drifts over ten times as far as one rounding takes the CPU. It rounds differently \
-         in every step, and may have taken the other side of a tie."
-            .into()
-    }
+/// What the drift says, in a sentence.
+pub fn meaning(drift: &[Drift]) -> Option<&'static str> {
+    let (first, last) = (drift.first()?, drift.last()?);
+    let is_explained = last.mean_distance <= SAME_ORDER * last.mean_rounding_distance;
+    let is_chaotic = last.mean_rounding_distance > CHAOTIC_GROWTH * first.mean_rounding_distance;
+    Some(match (is_explained, is_chaotic) {
+        _ if last.max_distance < SMALL_DRIFT => {
+            "The backends stay within a millimetre of each other."
+        }
+        (true, true) => {
+            "The scene is chaotic: one rounding grows to the same order or more, so this drift is no \
+             sign of a fault."
+        }
+        (true, false) => "The drift is of the order of the last bit of these positions.",
+        (false, _) => {
+            "One rounding does not explain this drift. It has built up from the ties and the errors \
+             within tolerance that the table above counts."
+        }
+    })
 }
 
 pub fn as_json(sample: &Drift) -> Value {

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::mismatch::{Mismatch, compare_buffer, compare_contacts, largest_length_error};
 use super::report::{Difference, Statistics, WHOLE_STEP};
-use super::ties::without_ties;
+use super::ties::{self, GpuSide, count_records};
 use super::tolerance::{SEPARATION_ERROR, Scope};
 use crate::Result;
 use crate::backend::device::Context;
@@ -47,6 +47,8 @@ pub struct Checker {
     mirror: Memory,
     /// Equal to `mirror` before each stage. The CPU twin then runs on it.
     twin: Memory,
+    /// The GPU's buffers at the stage from which the CPU will run the whole step.
+    step_start: Memory,
     /// The buffers that the last stage wrote on the GPU.
     gpu_output: Memory,
     /// The number of the last step that was finished.
@@ -67,6 +69,7 @@ impl Checker {
             initial_contacts,
             mirror: Memory::default(),
             twin: Memory::default(),
+            step_start: Memory::default(),
             gpu_output: Memory::default(),
             steps: 0,
             events: Vec::new(),
@@ -85,40 +88,45 @@ impl Checker {
         if let Work::Step { number, .. } = job.work {
             self.steps = number - 1;
         }
-        job.load_into(&mut self.mirror);
-        job.load_into(&mut self.twin);
+        for memory in [&mut self.mirror, &mut self.twin, &mut self.step_start] {
+            job.load_into(memory);
+        }
         let mut stages = self.planned_stages(job)?;
-        // The input and the first stage of the check of the whole step.
-        let mut step_start =
-            matches!(job.work, Work::Step { .. }).then(|| (self.mirror.clone(), 0));
+        let is_step = matches!(job.work, Work::Step { .. });
+        // The first stage of the check of the whole step.
+        let mut first_stage = 0;
+        if is_step {
+            copy_state(&self.mirror, &mut self.step_start);
+        }
         for index in 0.. {
             let Some(&stage) = stages.get(index) else { break };
             if !stage.is_needed(self.mirror.status[0].hard_iterations) {
                 continue;
             }
             self.gpu.execute(|gpu| gpu.run_stage(job, index))?;
-            self.download(&[], &job.params)?;
+            self.download(stage.pass.info().writes, &job.params)?;
             let halted = self.gpu_output.status[0].halted;
             if halted != 0 {
                 self.gpu.execute(|gpu| gpu.recover(&self.gpu_output.status[0], &job.params))?;
-                self.download(&[], &job.params)?;
+                self.download(stage.pass.info().writes, &job.params)?;
                 if halted != PAUSED {
                     self.adopt_gpu_output(&[], &job.params);
                     return Ok(false);
                 }
                 stages = self.planned_stages(job)?;
             }
-            let have_parted = self.check_stage(&stage, job)?;
+            let have_diverged = self.check_stage(&stage, index, job)?;
             if self.has_differed() {
                 return Ok(true);
-            } else if have_parted && step_start.is_some() {
+            } else if have_diverged && is_step {
                 // Both outputs are right but would lead to different steps, so the CPU's whole step
                 // starts from the GPU's.
-                step_start = Some((self.mirror.clone(), index + 1));
+                copy_state(&self.mirror, &mut self.step_start);
+                first_stage = index + 1;
             }
         }
-        if let Some((input, first_stage)) = step_start {
-            self.check_step(&input, &stages[first_stage..], &job.params);
+        if is_step {
+            self.check_step(&stages[first_stage..], &job.params)?;
             self.steps += 1;
         }
         self.events.extend(job.events_in(&self.mirror));
@@ -137,28 +145,30 @@ impl Checker {
 
     /// Runs the twin of the stage that the GPU has just run, and compares their outputs. Returns
     /// whether the solver would tell them apart: by a tie, or by lengths that are rounded coarsely.
-    fn check_stage(&mut self, stage: &Stage, job: &Job) -> Result<bool> {
+    fn check_stage(&mut self, stage: &Stage, index: usize, job: &Job) -> Result<bool> {
         let (params, info) = (&job.params, stage.pass.info());
         // The sorted entries hold nothing in a step that keeps its pair list.
         let keeps_pairs = self.gpu_output.status[0].rebuild == 0;
         let is_live = |buffer: &Buffer| !(keeps_pairs && buffer.extent() == Extent::Entries);
         let outputs: Vec<Buffer> = info.writes.iter().copied().filter(is_live).collect();
-        self.download(&outputs, params)?;
         cpu::run(stage, &mut self.twin, params);
 
-        let mut findings = self.findings.lock();
+        let shared = self.findings.clone();
+        let mut findings = shared.lock();
         let statistics = findings.passes.entry(stage.pass).or_default();
-        let ties_before = statistics.ties;
         statistics.calls += 1;
         let compare = |&buffer| {
             compare_buffer(buffer, &self.gpu_output, &self.twin, params, Scope::Pass, statistics)
         };
-        let mut mismatches: Vec<Mismatch> = outputs.iter().flat_map(compare).collect();
-        if !info.exact {
-            mismatches =
-                without_ties(mismatches, &self.mirror, &[*stage], params, Scope::Pass, statistics);
+        let suspects: Vec<Mismatch> = outputs.iter().flat_map(compare).collect();
+        let has_suspects = !suspects.is_empty();
+        let mismatches = match info.exact || !has_suspects {
+            true => suspects.clone(),
+            false => self.without_ties(&suspects, (stage, index), job, &outputs)?,
+        };
+        if mismatches.is_empty() {
+            statistics.ties += count_records(&suspects);
         }
-        let has_ties = statistics.ties > ties_before;
         let is_coarse = |&buffer: &Buffer| {
             largest_length_error(buffer, &self.gpu_output, &self.twin) > SEPARATION_ERROR / 4.0
         };
@@ -170,23 +180,64 @@ impl Checker {
         findings.mismatch = first_difference(step, stage.pass.name(), &mismatches, &self.twin);
         drop(findings);
         self.adopt_gpu_output(&outputs, params);
-        Ok(has_ties || has_coarse_lengths)
+        Ok(has_suspects || has_coarse_lengths)
+    }
+
+    /// Returns the suspects that are not ties, and leaves the GPU's buffers as they were. `index` is
+    /// the stage's place in the GPU's plan.
+    fn without_ties(
+        &mut self,
+        suspects: &[Mismatch],
+        (stage, index): (&Stage, usize),
+        job: &Job,
+        outputs: &[Buffer],
+    ) -> Result<Vec<Mismatch>> {
+        let Self { gpu, mirror, twin, gpu_output, .. } = self;
+        let mut overwritten = Vec::new();
+        let mut run_on_gpu = |buffers: &[Buffer], memory: &mut Memory| {
+            overwritten = buffers.to_vec();
+            gpu.execute(|gpu| {
+                gpu.upload(buffers, memory, &mirror.pairs);
+                gpu.run_stage(job, index)?;
+                gpu.download(&job.params, outputs, memory)
+            })
+        };
+        let gpu_side = GpuSide { outputs: [gpu_output, twin], run: &mut run_on_gpu };
+        let mismatches = ties::without_ties(
+            suspects,
+            mirror,
+            &[*stage],
+            &job.params,
+            Scope::Pass,
+            Some(gpu_side),
+        )?;
+        gpu.execute(|gpu| {
+            gpu.upload(&overwritten, mirror, &mirror.pairs);
+            gpu.upload(&[outputs, &[Buffer::Status]].concat(), gpu_output, &mirror.pairs);
+            Ok(mismatches)
+        })
     }
 
     /// Runs these stages on the CPU alone, from the GPU's input, and compares the ends of the step.
-    fn check_step(&mut self, input: &Memory, stages: &[Stage], params: &Params) {
-        let mut on_cpu = input.clone();
-        stages.iter().for_each(|stage| cpu::run(stage, &mut on_cpu, params));
+    fn check_step(&mut self, stages: &[Stage], params: &Params) -> Result<()> {
+        let (input, on_cpu) = (&self.step_start, &mut self.twin);
+        copy_state(input, on_cpu);
+        stages.iter().for_each(|stage| cpu::run(stage, on_cpu, params));
 
         let mut findings = self.findings.lock();
         let (on_gpu, statistics) = (&self.mirror, &mut findings.whole_step);
         statistics.calls += 1;
-        let mut mismatches = compare_contacts(on_gpu, &on_cpu);
+        let mut suspects = compare_contacts(on_gpu, on_cpu);
         let states =
-            compare_buffer(Buffer::States, on_gpu, &on_cpu, params, Scope::Step, statistics);
-        mismatches.extend(states);
-        let mismatches = without_ties(mismatches, input, stages, params, Scope::Step, statistics);
-        findings.mismatch = first_difference(self.steps + 1, WHOLE_STEP, &mismatches, &on_cpu);
+            compare_buffer(Buffer::States, on_gpu, on_cpu, params, Scope::Step, statistics);
+        suspects.extend(states);
+        let mismatches = ties::without_ties(&suspects, input, stages, params, Scope::Step, None)?;
+        if mismatches.is_empty() {
+            statistics.ties += count_records(&suspects);
+        }
+        findings.mismatch = first_difference(self.steps + 1, WHOLE_STEP, &mismatches, on_cpu);
+        copy_state(on_gpu, on_cpu);
+        Ok(())
     }
 
     /// Makes both backends go on from the GPU's output, so that rounding errors never accumulate.
@@ -197,6 +248,13 @@ impl Checker {
             }
             memory.fit(params);
         }
+    }
+}
+
+/// Copies every buffer but the geometry, which is large, and which no pass writes.
+fn copy_state(from: &Memory, to: &mut Memory) {
+    for &buffer in Buffer::ALL.iter().filter(|&&buffer| buffer != Buffer::Geometry) {
+        to.set(buffer, from.column(buffer).words());
     }
 }
 

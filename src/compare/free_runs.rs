@@ -59,12 +59,13 @@ pub fn run(
     Ok((FreeRuns { checked_hash, gpu, cpu, mean_distance, max_distance }, drift))
 }
 
-/// Moves each dynamic body along each axis by about the last bit of its largest coordinate.
+/// Moves each dynamic body along each axis by about the last bit of that coordinate, or of its
+/// radius where that is more.
 fn nudge(world: &mut World) -> Result<()> {
     let (mut memory, mut random) = (world.download(Buffer::PERSISTENT)?, Random(0));
     for (body, state) in memory.bodies.iter().zip(&mut memory.states) {
         if body.flags.contains(BodyFlags::DYNAMIC) {
-            let last_bit = f32::EPSILON * state.position.abs().max_element().max(body.radius);
+            let last_bit = f32::EPSILON * state.position.abs().max(Vec3::splat(body.radius));
             state.position += last_bit * random.within(Vec3::ONE).signum();
         }
     }

@@ -16,6 +16,7 @@
 mod checker;
 mod free_runs;
 mod mismatch;
+mod perturbation;
 pub(crate) mod report;
 pub(crate) mod runs;
 mod ties;

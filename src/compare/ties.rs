@@ -1,142 +1,149 @@
 //! Tells ties from real differences.
 //!
 //! A tie is a result that depends on the last bits of the input, such as the choice between two
-//! equally good separating axes. To detect one, the CPU twin runs again with its input perturbed by
-//! a few roundings. If that alone brings it to the GPU's result, both results are right.
+//! equally good separating axes. To detect one, the pass runs again with its input perturbed by a
+//! few roundings. If that alone makes the backends' results meet, both are right.
+//!
+//! The CPU's tries find most ties. The GPU's are needed where the CPU computes two sides of a
+//! comparison in the same way, and so finds them equal whatever the input, while a GPU's compiler
+//! has fused one side and not the other. But a GPU fault that strikes rarely would vanish in those
+//! tries too. So they may excuse only a choice among contact points of the same depth.
 
 use std::collections::HashSet;
 
-use glam::Vec3;
-
-use super::mismatch::Mismatch;
-use super::report::Statistics;
-use super::tolerance::{LOCAL_SCALE, Scope, error_between, magnitude, stands_for_infinity};
+use super::mismatch::{Mismatch, Site};
+use super::perturbation::{Perturbation, Zeros};
+use super::tolerance::{Scope, stands_for_infinity};
+use crate::Result;
 use crate::backend::cpu;
-use crate::model::Random;
 use crate::pipeline::buffers::{Buffer, Memory};
-use crate::pipeline::constants::{FAR, NONE};
-use crate::pipeline::layout::Quantity;
-use crate::pipeline::records::{Pair, Params};
+use crate::pipeline::constants::FAR;
+use crate::pipeline::flags::ManifoldFlags;
+use crate::pipeline::records::Params;
 use crate::pipeline::schedule::Stage;
 
-const MAX_TRIES: u64 = 384;
-/// The size of the perturbation in successive tries, in multiples of `f32::EPSILON`.
-const PERTURBATIONS: [f32; 3] = [1.0, 2.0, 4.0];
+const MAX_TRIES: usize = 384;
+/// A try costs more on the GPU, so it joins in only after this many.
+const TRIES_ON_CPU_ALONE: usize = 24;
 
-/// A mismatch that may be a tie, and the range of the values that the CPU has given for it so far.
+/// More mismatches than this that withstand the first tries are no ties.
+const MAX_LASTING_CANDIDATES: usize = 10_000;
+
+/// Two choices of contact points are equally deep to within this many metres.
+const SAME_DEPTH: f32 = 1e-3;
+
+/// Uploads these buffers of a memory, runs the stage on the GPU, and downloads its outputs into it.
+pub type GpuRun<'a> = &'a mut dyn FnMut(&[Buffer], &mut Memory) -> Result<()>;
+
+/// A mismatch that may be a tie, and the values that each backend has given for it so far.
 struct Candidate {
     mismatch: Mismatch,
-    min: f64,
-    max: f64,
+    on_gpu: Vec<f64>,
+    on_cpu: Vec<f64>,
+    /// Whether the GPU's tries may count.
+    is_same_contact: bool,
 }
 
 impl Candidate {
-    fn new(mismatch: Mismatch) -> Self {
-        let mut candidate = Self { mismatch, min: f64::INFINITY, max: f64::NEG_INFINITY };
-        candidate.is_explained_by(mismatch.cpu);
-        candidate
-    }
-
-    /// Adds another of the CPU's values, and returns whether the GPU's value is now explained: an
-    /// integer must be hit exactly, and a float must lie within the tolerance of the range.
-    fn is_explained_by(&mut self, value: f64) -> bool {
-        let Mismatch { gpu, tolerance, .. } = self.mismatch;
-        // A range that reached to infinity would explain any value.
-        if stands_for_infinity(gpu as f32) || stands_for_infinity(value as f32) {
-            return error_between((gpu as f32).to_bits(), (value as f32).to_bits()) == 0.0;
-        }
-        (self.min, self.max) = (self.min.min(value), self.max.max(value));
-        tolerance.map_or(value == gpu, |tolerance| {
-            (self.min - tolerance..=self.max + tolerance).contains(&gpu)
-        })
+    /// Whether the backends have met. They must have given the same integer, or floats whose ranges
+    /// come within the tolerance. A NaN or an overflow is never right.
+    fn is_tie(&self) -> bool {
+        let Mismatch { gpu, cpu, tolerance, .. } = self.mismatch;
+        let Some(tolerance) = tolerance else {
+            return self.on_gpu.iter().any(|value| self.on_cpu.contains(value));
+        };
+        // A range that reached to infinity would contain any value, so infinities are matched apart.
+        let is_infinite = |value: &f64| stands_for_infinity(*value as f32);
+        let [(gpu_min, gpu_max), (cpu_min, cpu_max)] = [&self.on_gpu, &self.on_cpu].map(|values| {
+            let finite = values.iter().filter(|value| !is_infinite(value));
+            finite.fold((FAR.into(), -f64::from(FAR)), |(min, max), x| (x.min(min), x.max(max)))
+        });
+        let ranges_meet = gpu_min - tolerance <= cpu_max && cpu_min - tolerance <= gpu_max;
+        let infinities_meet =
+            self.on_gpu.iter().any(is_infinite) && self.on_cpu.iter().any(is_infinite);
+        gpu.is_finite() && cpu.is_finite() && (ranges_meet || infinities_meet)
     }
 }
 
-/// Returns the mismatches that are not ties. If all are ties, it counts their records in
-/// `statistics`.
+/// How many records the mismatches are in.
+pub fn count_records(mismatches: &[Mismatch]) -> u64 {
+    mismatches.iter().map(|mismatch| mismatch.site.record()).collect::<HashSet<_>>().len() as u64
+}
+
+/// The GPU's side of the search for the ties of one pass.
+pub struct GpuSide<'a> {
+    /// What the GPU and the CPU made of the unchanged input.
+    pub outputs: [&'a Memory; 2],
+    pub run: GpuRun<'a>,
+}
+
+/// Returns the mismatches that are not ties.
 pub fn without_ties(
-    mismatches: Vec<Mismatch>,
+    mismatches: &[Mismatch],
     input: &Memory,
     stages: &[Stage],
     params: &Params,
     scope: Scope,
-    statistics: &mut Statistics,
-) -> Vec<Mismatch> {
+    mut gpu: Option<GpuSide>,
+) -> Result<Vec<Mismatch>> {
     if mismatches.is_empty() {
-        return mismatches;
+        return Ok(Vec::new());
     }
-    let records: HashSet<_> = mismatches.iter().map(|mismatch| mismatch.site.record()).collect();
-    let mut candidates: Vec<_> = mismatches.into_iter().map(Candidate::new).collect();
-    let used: HashSet<Buffer> = stages
-        .iter()
-        .flat_map(|stage| [stage.pass.info().reads, stage.pass.info().writes].concat())
-        .collect();
-    let furthest_vertices = match scope {
-        Scope::Pass if used.contains(&Buffer::Geometry) => furthest_vertices(input, params),
-        _ => Vec::new(),
+    let (perturbation, mut memory) =
+        (Perturbation::new(input, stages, params, scope), input.clone());
+    let candidate = |&mismatch: &Mismatch| Candidate {
+        mismatch,
+        on_gpu: vec![mismatch.gpu],
+        on_cpu: vec![mismatch.cpu],
+        is_same_contact: gpu
+            .as_ref()
+            .is_some_and(|gpu| is_same_contact(mismatch.site, gpu.outputs)),
     };
-    // A whole step gets no more room far from the origin than near it.
-    let max_position = if scope == Scope::Step { LOCAL_SCALE } else { FAR };
-    for (seed, size) in (0..MAX_TRIES).zip(PERTURBATIONS.into_iter().cycle()) {
-        if candidates.is_empty() {
+    let mut candidates = Vec::from_iter(mismatches.iter().map(candidate));
+    for attempt in 0..MAX_TRIES {
+        perturbation.apply(attempt, Zeros::Changed, &mut memory);
+        stages.iter().for_each(|stage| cpu::run(stage, &mut memory, params));
+        candidates.iter_mut().for_each(|it| it.on_cpu.push(it.mismatch.site.value(&memory)));
+        let needs_gpu =
+            attempt >= TRIES_ON_CPU_ALONE && candidates.iter().any(|it| it.is_same_contact);
+        if let Some(gpu) = gpu.as_mut().filter(|_| needs_gpu) {
+            perturbation.apply(attempt, Zeros::Kept, &mut memory);
+            (gpu.run)(&perturbation.buffers, &mut memory)?;
+            let eligible = candidates.iter_mut().filter(|it| it.is_same_contact);
+            eligible.for_each(|it| it.on_gpu.push(it.mismatch.site.value(&memory)));
+        }
+        candidates.retain(|candidate| !candidate.is_tie());
+        // A fault that touches most records shows at once, and would make the search slow.
+        let is_hopeless =
+            attempt >= 2 * TRIES_ON_CPU_ALONE && candidates.len() > MAX_LASTING_CANDIDATES;
+        if candidates.is_empty() || is_hopeless {
             break;
         }
-        let (mut memory, mut random) = (input.clone(), Random(seed));
-        for &buffer in Buffer::ALL.iter().filter(|buffer| used.contains(buffer)) {
-            perturb(&mut memory, buffer, size * f32::EPSILON, max_position, &mut random);
-        }
-        // Rounding a distant vertex has the effect of moving the body against it.
-        for (state, &vertex) in memory.states.iter_mut().zip(&furthest_vertices) {
-            state.position += random.within(Vec3::splat(0.25 * size * f32::EPSILON * vertex));
-        }
-        stages.iter().for_each(|stage| cpu::run(stage, &mut memory, params));
-        candidates.retain_mut(|candidate| {
-            !candidate.is_explained_by(candidate.mismatch.site.value(&memory))
-        });
     }
-    if candidates.is_empty() {
-        statistics.ties += records.len() as u64;
-    }
-    candidates.into_iter().map(|candidate| candidate.mismatch).collect()
+    Ok(candidates.into_iter().map(|candidate| candidate.mismatch).collect())
 }
 
-/// For each body, the largest `furthest_vertex` of the pairs in which it is A.
-fn furthest_vertices(memory: &Memory, params: &Params) -> Vec<f32> {
-    let mut furthest = vec![0_f32; memory.states.len()];
-    let is_live = |pair: &&Pair| {
-        !pair.is_link()
-            && [pair.a, pair.b].iter().all(|&i| memory.colliders[i as usize].body != NONE)
-    };
-    for pair in memory.pairs.iter().filter(is_live).filter(|pair| pair.part_number() == 0) {
-        let of_body = &mut furthest[pair.body_a as usize];
-        *of_body = of_body.max(cpu::inspect::furthest_vertex(pair, memory, params));
+/// Whether the backends agree on what matters most in the site's record: a hit's collider and distance,
+/// or a pair's deepest separation.
+fn is_same_contact(site: Site, [gpu, cpu]: [&Memory; 2]) -> bool {
+    match site {
+        Site::Word { buffer: Buffer::Hits, index, .. } => {
+            let (a, b) = (gpu.hits[index], cpu.hits[index]);
+            a.collider == b.collider && (a.distance - b.distance).abs() <= SAME_DEPTH
+        }
+        Site::Word { buffer: Buffer::Manifolds, index, .. } => {
+            let [a, b] = [gpu, cpu].map(|memory| deepest_separation(index, memory));
+            // A pair that has no points on one backend must not overlap on the other.
+            (a - b).abs() <= SAME_DEPTH || a.max(b) == FAR && a.min(b) >= -SAME_DEPTH
+        }
+        _ => false,
     }
-    furthest
 }
 
-/// Changes each computed float by up to `fraction` of the largest component of its field, or of
-/// `max_position`. `FAR` is left alone, and so is a zero outside the states, where it means that
-/// something is absent.
-fn perturb(
-    memory: &mut Memory,
-    buffer: Buffer,
-    fraction: f32,
-    max_position: f32,
-    random: &mut Random,
-) {
-    let layout = buffer.layout();
-    let fields = layout.fields.iter().filter(|field| field.quantity.is_rounded());
-    for record in memory.column_mut(buffer).words_mut().chunks_exact_mut(layout.size / 4) {
-        for field in fields.clone() {
-            let words = &mut record[field.words()];
-            let limit = if field.quantity == Quantity::Position { max_position } else { FAR };
-            let max_change = fraction * magnitude(words).min(limit);
-            for word in words {
-                let value = f32::from_bits(*word);
-                if !stands_for_infinity(value) && (value != 0.0 || buffer == Buffer::States) {
-                    *word = (value + max_change * random.signed()).to_bits();
-                }
-            }
-        }
-    }
+/// Over all parts of the pair that has this manifold. `FAR` if none has points.
+fn deepest_separation(index: usize, memory: &Memory) -> f32 {
+    let pair = memory.pairs[index];
+    let parts = memory.manifolds[index - pair.part_number()..][..pair.part_count()].iter();
+    let with_points = parts.filter(|part| part.flags.contains(ManifoldFlags::HAS_POINTS));
+    with_points.map(|part| part.separation.min_element()).fold(FAR, f32::min)
 }

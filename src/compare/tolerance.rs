@@ -10,11 +10,11 @@ use std::mem::offset_of;
 use glam::Vec3;
 
 use crate::backend::cpu::inspect;
-use crate::pipeline::buffers::{Buffer, Memory};
+use crate::pipeline::buffers::{Buffer, Extent, Memory};
 use crate::pipeline::constants::FAR;
 use crate::pipeline::flags::ManifoldFlags;
 use crate::pipeline::layout::{Field, Quantity};
-use crate::pipeline::records::{Manifold, Params};
+use crate::pipeline::records::{ContactConstraint, Manifold, Params};
 
 const EPSILON: f32 = f32::EPSILON;
 
@@ -55,7 +55,7 @@ impl Subject<'_> {
             Quantity::Position => 8.0 * EPSILON * scale.max(1.0),
             Quantity::Length => 32.0 * EPSILON * self.length_scale(),
             Quantity::Unit => 64.0 * EPSILON * scale.max(self.length_scale()),
-            Quantity::Speed => 128.0 * EPSILON * scale.max(1.0),
+            Quantity::Speed | Quantity::AngularSpeed => 128.0 * EPSILON * self.speed_scale(),
             Quantity::Bias => 32.0 * EPSILON * scale.max(0.1 / self.params.substep),
             Quantity::Impulse => 256.0 * EPSILON * scale.max(self.impulse_scale()),
             Quantity::Force => {
@@ -67,13 +67,32 @@ impl Subject<'_> {
                 256.0 * EPSILON * scale.max(self.params.water_density * self.integral_scale())
             }
         };
-        if scope == Scope::Pass {
-            return per_pass;
+        // The relative error of a product with a body's world inertia.
+        let inertia_error = EPSILON * self.inertia_ratio();
+        match (scope, quantity) {
+            (Scope::Pass, Quantity::AngularSpeed) => per_pass + inertia_error * self.speed_scale(),
+            (Scope::Pass, Quantity::Impulse | Quantity::InverseMass | Quantity::Inertia) => {
+                per_pass * (1.0 + inertia_error / (128.0 * EPSILON))
+            }
+            (Scope::Pass, _) => per_pass,
+            (Scope::Step, _) => {
+                // That error reaches a body's path only through its constraints.
+                let is_angular = matches!(quantity, Quantity::AngularSpeed | Quantity::Unit);
+                let is_affected = is_angular || self.memory.adjacency_ranges[self.index].count > 0;
+                let speed_error = f32::from(is_affected) * 4.0 * inertia_error * self.speed_scale();
+                per_pass
+                    + match quantity {
+                        Quantity::Speed | Quantity::AngularSpeed => {
+                            SEPARATION_ERROR / self.params.substep + speed_error
+                        }
+                        _ => 4.0 * SEPARATION_ERROR + speed_error * self.params.timestep,
+                    }
+            }
         }
-        match quantity {
-            Quantity::Speed => per_pass + SEPARATION_ERROR / self.params.substep,
-            _ => per_pass + 4.0 * SEPARATION_ERROR,
-        }
+    }
+
+    fn speed_scale(&self) -> f32 {
+        self.largest(Quantity::Speed).max(self.largest(Quantity::AngularSpeed)).max(1.0)
     }
 
     /// Whether the GPU's record may have other values in this field, because they are as good.
@@ -109,25 +128,49 @@ impl Subject<'_> {
         fields.map(|field| magnitude(&self.words[field.words()])).fold(0.0, f32::max)
     }
 
-    /// An impulse comes from the difference of the two bodies' velocities, so its error scales with
-    /// the lighter body's mass times the faster body's speed.
-    fn impulse_scale(&self) -> f32 {
+    /// The largest moment of inertia over the least, for the record's bodies. A thin rod's world
+    /// inertia is the sum of terms that differ by that factor, and loses as much precision.
+    fn inertia_ratio(&self) -> f32 {
+        let of_body = |body: usize| {
+            let moments = self.memory.bodies[body].inverse_moments;
+            if moments.min_element() > 0.0 {
+                moments.max_element() / moments.min_element()
+            } else {
+                0.0
+            }
+        };
+        match self.constraint() {
+            Some(constraint) => {
+                of_body(constraint.body_a as usize).max(of_body(constraint.body_b as usize))
+            }
+            None if self.buffer.extent() == Extent::Bodies => of_body(self.index),
+            None => 0.0,
+        }
+    }
+
+    /// The constraint that the record belongs to.
+    fn constraint(&self) -> Option<&ContactConstraint> {
         let index = self.index;
         let of_link = |link: usize| {
             self.memory
                 .contact_constraints
                 .get(self.memory.link_constraints.get(link)?.constraint as usize)
         };
-        let constraint = match self.buffer {
+        match self.buffer {
             Buffer::ContactImpulses => self.memory.contact_constraints.get(index / 2),
-            Buffer::ContactBiases | Buffer::WorldImpulses => {
+            Buffer::ContactConstraints | Buffer::ContactBiases | Buffer::WorldImpulses => {
                 self.memory.contact_constraints.get(index)
             }
             Buffer::JointSims | Buffer::JointConstraints => of_link(index),
             Buffer::WheelContacts => of_link(self.memory.joints.len() + index),
             _ => None,
-        };
-        let Some(constraint) = constraint else { return 0.0 };
+        }
+    }
+
+    /// An impulse comes from the difference of the two bodies' velocities, so its error scales with
+    /// the lighter body's mass times the faster body's speed.
+    fn impulse_scale(&self) -> f32 {
+        let Some(constraint) = self.constraint() else { return 0.0 };
         let [a, b] = [constraint.body_a, constraint.body_b].map(|body| body as usize);
         let speed = self.memory.velocities[a]
             .linear

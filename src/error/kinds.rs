@@ -107,7 +107,8 @@ impl Error {
     pub(crate) fn over_memory_budget(limit: u32) -> Self {
         Self::Limit(format!(
             "more than {limit} pairs of colliders overlap, which is the limit that the memory \
-             budget sets. Are many bodies in one spot? If that is meant, raise `memory_budget`."
+             budget sets. Are many bodies in one spot? If that is meant, raise the world's \
+             `memory_budget`, which is in megabytes."
         ))
     }
 

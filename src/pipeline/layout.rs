@@ -22,6 +22,7 @@ pub enum Quantity {
     /// A unit vector, a rotation or a ratio.
     Unit,
     Speed,
+    AngularSpeed,
     /// A separation divided by a substep, which turns a small error in length into a large one in
     /// speed.
     Bias,

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use glam::UVec4;
+use glam::{UVec4, Vec3};
 
 use super::store::body_set::BodySet;
 use crate::Settings;
@@ -32,6 +32,8 @@ const PIECES_PER_WAVE: f32 = 3.0;
 pub fn for_world(settings: &Settings, body_set: &BodySet) -> Params {
     let substep = settings.timestep / settings.substeps as f32;
     let strip_width = STRIP_WIDTH * body_set.feature_counts.typical_width().max(CONTACT_MARGIN);
+    let strip_widths =
+        STRIP_WIDTH * body_set.feature_counts.typical_widths().max(Vec3::splat(CONTACT_MARGIN));
     let features = body_set.features()
         | flags_where([
             (settings.water.is_some(), Features::WATER),
@@ -68,7 +70,7 @@ pub fn for_world(settings: &Settings, body_set: &BodySet) -> Params {
         character_count: body_set.link_buffers.characters.len(),
         world_body: body_set.world_body.unwrap_or(NONE),
         geometry_word_count: body_set.geometry_pool.extent,
-        quanta_per_metre: (1 << STRIP_WIDTH_BITS) as f32 / strip_width,
+        quanta_per_metre: (1 << STRIP_WIDTH_BITS) as f32 / strip_widths,
         bucket_bits: if body_set.collider_extent() > MANY_COLLIDERS { 20 } else { 12 },
         max_padding: 2.0 * PADDING * strip_width,
         sleep_speed: settings.sleep_velocity,

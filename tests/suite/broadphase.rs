@@ -127,12 +127,14 @@ fn static_bodies_in_one_spot_are_not_tested_against_each_other() {
 }
 
 #[test]
-fn pipes_in_a_rack_make_no_pairs() {
+fn pipes_in_a_rack_make_no_pairs_and_do_not_crowd_a_strip() {
     let pipe = |k: u32| {
         solid(Collider::capsule(0.025, 6.0), 0.075 * vec3((k % 20) as f32, 0.0, (k / 20) as f32))
     };
     for mut world in worlds(space()) {
         world.add_bodies((0..400).map(pipe)).unwrap();
         assert_eq!(first_pairs(&mut world), []);
+        let entries = download(&mut world, &[Buffer::SortedEntries]).unwrap().sorted_entries;
+        assert!(entries.chunk_by(|a, b| a.key == b.key).all(|run| run.len() < 30));
     }
 }

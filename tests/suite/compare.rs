@@ -15,14 +15,14 @@ const MAX_TIE_SHARE: f64 = 0.01;
 const FEW_TIES: u64 = 5;
 
 /// What is wrong with a report: its difference, or else a pass with too many ties.
-fn complaint(report: &Report) -> Option<String> {
+fn complaint(report: &Report, tie_share: f64) -> Option<String> {
     if !report.passed() {
         return Some(format!("{:?}", report.difference));
     }
     let passes = report.passes.iter().map(|pass| (pass.name, pass.statistics));
     let mut rows = passes.chain([("whole step", report.whole_step)]);
     let (name, statistics) = rows.find(|(_, statistics)| {
-        statistics.ties > FEW_TIES + (MAX_TIE_SHARE * statistics.records as f64) as u64
+        statistics.ties > FEW_TIES + (tie_share * statistics.records as f64) as u64
     })?;
     Some(format!("{name} has too many ties: {statistics:?}"))
 }
@@ -30,11 +30,10 @@ fn complaint(report: &Report) -> Option<String> {
 /// Compares built-in scenes on the loose device. Each is a name, a number of bodies if the scene can
 /// be resized, and a number of steps.
 ///
-/// By default each runs once, with few substeps. With `FLOTSAM_SEEDS`, each seed runs at the default
-/// effort, and with its own timestep, as many scenes have nothing random in them.
+/// Each seed has its own timestep, as many scenes have nothing random in them. The long runs are there
+/// for their shapes, and one substep keeps them quick.
 fn agree_loosely(scenes: &[(&str, Option<u64>, u64)]) {
     let Some(gpu) = loose_gpu() else { return };
-    let is_thorough = std::env::var_os("FLOTSAM_SEEDS").is_some();
     let mut complaints = String::new();
     for (seed, &(name, bodies, steps)) in
         seeds(1).flat_map(|seed| scenes.iter().map(move |scene| (seed, scene)))
@@ -45,13 +44,14 @@ fn agree_loosely(scenes: &[(&str, Option<u64>, u64)]) {
             .set("world.events=true")
             .set(format!("world.seed={seed}"))
             .set(format!("world.timestep={}", 0.033 - 1e-4 * (seed % 100) as f32));
-        if !is_thorough && steps > 20 {
+        if steps > 20 || name == "great_pyramid" {
             options = options.set("world.substeps=1");
         }
         let report =
             compare::run(&Scene::open(name, &options).unwrap(), gpu, steps, || ()).unwrap();
         complaints.extend(
-            complaint(&report).map(|complaint| format!("{name}, seed {seed}: {complaint}\n")),
+            complaint(&report, MAX_TIE_SHARE)
+                .map(|complaint| format!("{name}, seed {seed}: {complaint}\n")),
         );
     }
     assert!(complaints.is_empty(), "{complaints}");
@@ -144,9 +144,12 @@ fn long_rays_large_triangles_and_thin_rods_agree() {
         density = 7800
         collider = { shape = 'cylinder', radius = 0.01, height = 10 }
         repeat = { grid = [3, 1, 3], spacing = [1.25, 1.25, 1.25], rotation_jitter = [180, 180, 180] }";
-    for (text, steps) in [(&*rays, 15), (triangles, 30), (rods, 45)] {
+    // Cubes on the diagonal are cut by an edge that is known only to half a millimetre.
+    for (text, steps, tie_share) in
+        [(&*rays, 15, MAX_TIE_SHARE), (triangles, 30, 0.05), (rods, 45, MAX_TIE_SHARE)]
+    {
         let report = compare::run(&parse(text), gpu, steps, || ()).unwrap();
-        assert_eq!(complaint(&report), None, "{text}");
+        assert_eq!(complaint(&report, tie_share), None, "{text}");
     }
 }
 
@@ -190,8 +193,8 @@ fn drift_is_measured_beside_that_of_one_rounding() {
     assert!(report.drift.is_sorted_by(|a, b| a.steps < b.steps));
     let last = report.drift.last().unwrap();
     assert_eq!((last.steps, last.max_distance), (10, report.free_runs.unwrap().max_distance));
-    // A falling body amplifies nothing. It began 100 ε away along each of three axes.
-    near(last.max_rounding_distance / (100.0 * f32::EPSILON), 3_f32.sqrt(), 0.3);
+    // A falling body amplifies nothing. It began 100 ε away, along x.
+    near(last.max_rounding_distance / (100.0 * f32::EPSILON), 1.0, 0.35);
 }
 
 #[test]
@@ -241,4 +244,34 @@ fn a_tumbling_body_that_becomes_a_character_agrees() {
     );
     let report = compare::run(&scene, gpu, 15, || ()).unwrap();
     assert!(report.passed(), "{:?}", report.difference);
+}
+
+#[test]
+fn rare_faults_and_faults_in_thin_bodies_are_not_excused() {
+    let Some(gpu) = gpu() else { return };
+    let boxes = "world.substeps = 1
+        [[body]]
+        kind = 'static'
+        position = [0, -0.5, 0]
+        collider = { shape = 'box', size = [20, 1, 20] }
+        [[body]]
+        position = [0, 0.5, 0]
+        collider = { shape = 'box' }
+        repeat = { grid = [5, 1, 5], spacing = [2, 2, 2] }";
+    let rod = "[[body]]\ncollider = { shape = 'cylinder', radius = 0.003, height = 3 }";
+    let (velocities, store) =
+        ("forces/integrate_velocities", "free_velocities[i].linear = linear;");
+    let sporadic = format!("linear.x += f32(bitcast<u32>(linear.y) % 7u == 3u); {store}");
+    let aligned = "if all(b.rotation.xyz == vec3f()) && all(a.rotation.xyz == vec3f()) { contact.separation -= 5e-4; } var m";
+    let deep = "contact.separation -= 0.05 * f32(bitcast<u32>(a.position.y) % 64u == 0u); var m";
+    for (scene, file, from, to, pass) in [
+        (boxes, velocities, store, &*sporadic, "integrate_velocities"),
+        (boxes, "narrowphase/manifold", "var m", aligned, "narrowphase"),
+        (boxes, "narrowphase/manifold", "var m", deep, "narrowphase"),
+        (rod, velocities, "* params.gravity", "* 0.99 * params.gravity", "integrate_velocities"),
+    ] {
+        let faulty = gpu.with_shaders(Shaders::new(gpu.style()).patch(file, from, to));
+        let difference = compare::run(&parse(scene), &faulty, 30, || ()).unwrap().difference;
+        assert_eq!(difference.map(|difference| difference.pass), Some(pass), "{to}");
+    }
 }

@@ -102,6 +102,7 @@ fn only_a_likely_misspelling_gets_a_suggestion() {
     for (key, expected) in [
         ("mas", "Did you mean `mass`?"),
         ("positoin", "Did you mean `position`?"),
+        ("linear_velocity", "Known: "),
         ("colour", "Known: "),
         ("restitution", "Known: "),
     ] {

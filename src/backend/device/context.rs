@@ -62,11 +62,6 @@ impl Context {
                     Some(causes) => {
                         let cause = causes.trim().lines().last().unwrap_or_default().trim();
                         _ = self.loss.set(cause.to_owned());
-                        // A software driver's threads go on with their work, and would crash if
-                        // its memory were freed.
-                        if self.info().software {
-                            std::mem::forget(self.clone());
-                        }
                         self.check_not_lost()
                     }
                     None => resume_unwind(panic),
@@ -76,8 +71,12 @@ impl Context {
     }
 
     fn check_not_lost(&self) -> Result<()> {
-        let lost = |reason| Err(Error::device(format_args!("its device was lost: {reason}")));
-        self.loss.get().map_or(Ok(()), lost)
+        let Some(reason) = self.loss.get() else { return Ok(()) };
+        // A software driver's threads go on with their work, and would crash if it were torn down.
+        if self.info().software {
+            std::mem::forget(self.clone());
+        }
+        Err(Error::device(format_args!("its device was lost: {reason}")))
     }
 
     /// The same device with other shaders. Kernels whose text is the same are not compiled again.

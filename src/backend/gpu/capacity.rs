@@ -163,6 +163,7 @@ impl Capacity {
             constraint_count: self.pairs,
             adjacent_count: 2 * self.pairs,
             event_count: self.events,
+            hard_body_count: self.records(Extent::HardItems) as u32,
             ..Status::default()
         }
     }

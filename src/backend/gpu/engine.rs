@@ -182,7 +182,9 @@ impl Gpu {
                 let events = events.chain(status.warnings(&job.params));
                 self.events.extend(events.map(|event| (*number, event)));
             }
-            Work::Read(readback) => reads::answer(readback, words, &job.params, status),
+            Work::Read(readback) => {
+                readback.answer(reads::live_parts(readback, words, &job.params, status))
+            }
             _ => {}
         }
         Ok(())

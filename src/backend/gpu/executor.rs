@@ -11,10 +11,11 @@ use super::storage::Storage;
 use crate::Result;
 use crate::backend::device::Context;
 use crate::backend::job::{HostLists, Job, Work};
+use crate::backend::readback::Readback;
 use crate::pipeline::buffers::{Buffer, Memory};
 use crate::pipeline::constants::PAUSED;
 use crate::pipeline::passes::Pass;
-use crate::pipeline::records::{Params, Status};
+use crate::pipeline::records::{Pair, Params, Status};
 
 /// A world's buffers on a device, and the cached plans that run on them. It has no queue: `Gpu`
 /// adds one, and `compare` drives it stage by stage.
@@ -157,24 +158,36 @@ impl Executor {
         Ok(transfer.finish(&mut self.storage)?.0)
     }
 
+    /// The inverse of `download`, for these buffers alone. `pairs` must be the GPU's, which say where
+    /// each manifold belongs.
+    pub fn upload(&mut self, buffers: &[Buffer], memory: &Memory, pairs: &[Pair]) {
+        for &buffer in buffers {
+            match buffer {
+                Buffer::Manifolds => self
+                    .storage
+                    .write(buffer.name(), &reads::in_slot_order(&memory.manifolds, pairs)),
+                _ => self.storage.write(buffer.name(), memory.column(buffer).words()),
+            }
+        }
+    }
+
     /// Waits for the device, and copies the status and the live records of these buffers into
-    /// `memory`. Unlike a queued read it asks for the status first, and so copies no more than is
-    /// live.
+    /// `memory`. Unlike a queued read, it is answered even if the step has halted.
     pub fn download(
         &mut self,
         params: &Params,
         buffers: &[Buffer],
         memory: &mut Memory,
     ) -> Result<()> {
-        let status = self.status()?;
-        memory.status = vec![status];
-        let live = |buffer: Buffer| 0..buffer.extent().live(params, &status);
-        for &buffer in buffers.iter().filter(|&&buffer| buffer != Buffer::Status) {
-            let words = match buffer {
-                Buffer::Manifolds => reads::manifolds(&mut self.storage, live(buffer))?,
-                _ => reads::records(&mut self.storage, buffer, live(buffer))?,
-            };
-            memory.set(buffer, &words);
+        let readback = Readback::of_buffers(buffers);
+        let transfer = Transfer::of_read(&mut self.storage, &readback, params);
+        let (status, mut parts) = transfer.finish(&mut self.storage)?;
+        // The first staging buffer held only the status.
+        parts.remove(0);
+        for ((buffer, _), words) in
+            readback.parts.iter().zip(reads::live_parts(&readback, parts, params, &status))
+        {
+            memory.set(*buffer, &words);
         }
         Ok(())
     }

@@ -59,9 +59,14 @@ impl Transfer {
     }
 }
 
-/// Answers a read with the words of its parts, cut down to what the status says is live. The
-/// parts are in the order of the table of buffers, which has the pairs before their manifolds.
-pub fn answer(readback: &Readback, mut parts: Vec<Vec<u32>>, params: &Params, status: &Status) {
+/// The words of a read's parts, cut down to what the status says is live. The parts are
+/// in the order of the table of buffers, which has the pairs before their manifolds.
+pub fn live_parts(
+    readback: &Readback,
+    mut parts: Vec<Vec<u32>>,
+    params: &Params,
+    status: &Status,
+) -> Vec<Vec<u32>> {
     let mut slots = Vec::new();
     for ((buffer, selection), words) in readback.parts.iter().zip(&mut parts) {
         let count = match selection {
@@ -76,24 +81,7 @@ pub fn answer(readback: &Readback, mut parts: Vec<Vec<u32>>, params: &Params, st
             slots = slots_of(words);
         }
     }
-    readback.answer(parts);
-}
-
-/// Waits for the device, and returns a range of records.
-pub fn records(storage: &mut Storage, buffer: Buffer, range: Range<usize>) -> Result<Vec<u32>> {
-    if range.is_empty() {
-        return Ok(Vec::new());
-    }
-    let encoder = storage.context().encoder();
-    let transfer = Transfer::of_status(storage, encoder, Some((buffer, range)));
-    Ok(transfer.finish(storage)?.1.remove(0))
-}
-
-/// Waits for the device, and returns the manifolds of the live pairs, in the order of those pairs.
-pub fn manifolds(storage: &mut Storage, live_pairs: Range<usize>) -> Result<Vec<u32>> {
-    let slots = slots_of(&records(storage, Buffer::Pairs, live_pairs)?);
-    let used = 0..slots.iter().max().map_or(0, |last| last + 1);
-    Ok(in_pair_order(&records(storage, Buffer::Manifolds, used)?, &slots))
+    parts
 }
 
 /// The slot of each pair's manifold. On the GPU a manifold stays in one slot while its pair moves
@@ -105,4 +93,12 @@ fn slots_of(pairs: &[u32]) -> Vec<usize> {
 fn in_pair_order(manifolds: &[u32], slots: &[usize]) -> Vec<u32> {
     let stride = size_of::<Manifold>() / 4;
     slots.iter().flat_map(|slot| &manifolds[slot * stride..][..stride]).copied().collect()
+}
+
+/// The inverse of `in_pair_order`. Slots that no pair has are left empty.
+pub fn in_slot_order(manifolds: &[Manifold], pairs: &[Pair]) -> Vec<Manifold> {
+    let slots = slots_of(bytemuck::cast_slice(pairs));
+    let mut ordered = vec![Manifold::default(); slots.iter().max().map_or(0, |last| last + 1)];
+    slots.into_iter().zip(manifolds).for_each(|(slot, manifold)| ordered[slot] = *manifold);
+    ordered
 }

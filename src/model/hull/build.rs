@@ -28,7 +28,8 @@ pub fn hull_of(points: &[Vec3]) -> Option<Polyhedron> {
     let candidates = Vec::from_iter(used.iter().map(|&index| points[index as usize]));
     let whole = polyhedron(&candidates, &Triangulation { triangles, thickness });
     whole.filter(|hull| hull.vertices.len() <= MAX_HULL_VERTICES).or_else(|| {
-        // Fewer vertices are further apart, and so leave less doubt about which faces are flat.
+        // The first try nearly always succeeds. If not, fewer vertices are further apart, and leave
+        // less doubt about which faces are flat.
         let hull = (4..=MAX_HULL_VERTICES).rev().step_by(5).find_map(|max_vertices| {
             polyhedron(&candidates, &quickhull(&candidates, max_vertices)?)
         })?;
@@ -46,8 +47,10 @@ fn polyhedron(points: &[Vec3], mesh: &Triangulation) -> Option<Polyhedron> {
         points.iter().fold((Vec3::MAX, Vec3::MIN), |(min, max), &p| (min.min(p), max.max(p)));
     let diameter = f64::from(min.distance(max));
     let rounding = rounding_along(DVec3::ONE.normalize(), points).min(1e-4 * diameter);
+    // A needle's or a plate's faces must be flat against its thickness too, or its shape would change.
     let flatness = (COPLANAR_TOLERANCE * diameter).min(mesh.thickness / 200.0).max(rounding);
     [1.0, 4.0, 0.25, 0.06].into_iter().find_map(|factor: f64| {
+        // Whatever the rounding, a plate's two sides must not merge.
         let tolerance = (factor * flatness).min(mesh.thickness / 8.0);
         let hull =
             Polyhedron::new(&vertices, merge_coplanar(&vertices, &mesh.triangles, tolerance)?)?;

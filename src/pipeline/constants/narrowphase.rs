@@ -42,6 +42,9 @@ constants! {
     /// Contact points within this many times the clipping slack are merged. Where two edges cross,
     /// each gives a point that lies one slack beyond the other edge, and the two are one contact.
     CROSSING_MERGE_SLACKS: f32 = 2.5;
+    /// An edge that is over this many times as long as the other shape is trimmed to that length
+    /// before it is clipped.
+    LONG_EDGE_RATIO: f32 = 32.0;
     /// A contact of a box or a hull can be a ghost if its normal differs from the ground's face
     /// normal by more than this angle in radians, which is 1°.
     GHOST_TOLERANCE_FLAT: f32 = 0.0175;

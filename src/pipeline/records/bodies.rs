@@ -47,7 +47,7 @@ records! {
         velocity: Vec3 as Speed,
         /// The sleep timer: for how many steps in a row the body has been at rest.
         still_steps: u32 as Exact,
-        angular_velocity: Vec3 as Speed,
+        angular_velocity: Vec3 as AngularSpeed,
         /// While the body sleeps: the lowest body index in its island, which identifies the island.
         island: u32 as Exact,
     }
@@ -108,7 +108,7 @@ records! {
         /// The part of `State::velocity` that comes from the parent.
         inherited_velocity: Vec3 as Speed,
         _pad6: u32 as Private,
-        inherited_angular_velocity: Vec3 as Speed,
+        inherited_angular_velocity: Vec3 as AngularSpeed,
         _pad7: u32 as Private,
     }
 

@@ -32,8 +32,8 @@ records! {
         collider_count: u32 as Exact,
         attractor_count: u32 as Exact,
         edit_count: u32 as Exact,
-        /// The resolution to which the broadphase quantises AABBs on the finest level of its grid.
-        quanta_per_metre: f32 as Exact,
+        /// The pairs that fit in the user's memory budget, or zero if there is none.
+        budgeted_pairs: u32 as Exact,
         /// The base-2 logarithm of the number of buckets into which the grid's strips wrap.
         bucket_bits: u32 as Exact,
         /// The largest margin of a fat AABB, so that a huge collider's stays in scale with its
@@ -81,8 +81,10 @@ records! {
         /// The hidden static body at the origin that stands for the world in joints.
         world_body: u32 as Exact,
         upper_bounds: Vec3 as Exact,
-        /// The pairs that fit in the user's memory budget, or zero if there is none.
-        budgeted_pairs: u32 as Exact,
+        _pad1: u32 as Private,
+        /// The resolution to which the broadphase quantises AABBs on the finest level of its grid.
+        quanta_per_metre: Vec3 as Exact,
+        _pad2: u32 as Private,
         waves: [Wave; MAX_WAVES] as Exact,
     }
 

@@ -56,7 +56,8 @@ records! {
         /// The translation that a stopped body makes in the rest of the step, as it moves along
         /// with the body that it has hit.
         carried_translation: Vec3 as Length,
-        /// Time of impact in [0, 1], or `FAR` for a miss. A trigger stores −1 − toi.
+        /// Time of impact in [0, 1]. A miss is 1 too, so that rounding cannot make much of a hit
+        /// at the very end. A trigger stores −1 − toi.
         toi: f32 as Unit,
     }
 }

@@ -37,7 +37,7 @@ records! {
         linear: Vec3 as Speed,
         /// 1 if the body has passed `RUNAWAY_SPEED` and been stopped.
         overflowed: u32 as Exact,
-        angular: Vec3 as Speed,
+        angular: Vec3 as AngularSpeed,
         _pad: u32 as Private,
     }
 

@@ -24,10 +24,10 @@ pub fn apply<'a>(root: &mut DeTable<'a>, assignment: &'a str, offset: usize) -> 
     set_in_table(root, &path, with_span(value, offset), offset)
 }
 
-/// The parts of a key. As in TOML, a part in double quotes is taken whole.
+/// The parts of a key. As in TOML, a part in quotes is taken whole.
 fn split_path(path: &str) -> Vec<&str> {
     let mut parts = Vec::new();
-    for (index, piece) in path.split('"').enumerate() {
+    for (index, piece) in path.split(['"', '\'']).enumerate() {
         if index % 2 == 1 {
             parts.push(piece);
         } else {
@@ -90,6 +90,10 @@ fn set_in_value<'a>(
             };
             let names: Vec<String> = items.iter().enumerate().map(name_of).collect();
             let length = name_length(&path[1..], |name| names.iter().any(|known| known == name));
+            // No key is a number, so one that follows belongs to the name, as in `crate.002`.
+            let has_suffix = path.get(length + 1).is_some_and(|next| next.parse::<u32>().is_ok());
+            let is_table = items.first().is_some_and(|item| item.get_ref().is_table());
+            let length = length + usize::from(has_suffix && is_table);
             let part = path[1..=length].join(".");
             let index = names.iter().position(|name| *name == part).or(part.parse().ok());
             let item = index.and_then(|index| items.get_mut(index));

@@ -1,7 +1,8 @@
 //! "Did you mean" hints for misspelt keys and names.
 
-/// A name is suggested if at most this fraction of its letters must be edited to reach it.
-const MAX_EDITED_FRACTION: f64 = 0.34;
+/// A misspelling has one wrong letter in this many, and no more than `MAX_EDITS` in all.
+const LETTERS_PER_EDIT: usize = 4;
+const MAX_EDITS: usize = 3;
 const MAX_LISTED_NAMES: usize = 60;
 /// Longer names are cut before they are compared, to bound the cost.
 const MAX_COMPARED_CHARS: usize = 64;
@@ -21,10 +22,11 @@ pub fn hint<'a>(name: &str, mut known: impl Iterator<Item = &'a str> + Clone) ->
     let comparable =
         |name: &str| name.to_lowercase().chars().take(MAX_COMPARED_CHARS).collect::<String>();
     let name = comparable(name);
-    let edited = |other| 1.0 - strsim::normalized_damerau_levenshtein(&name, &comparable(other));
-    match known.clone().map(|other| (edited(other), other)).min_by(|a, b| a.0.total_cmp(&b.0)) {
+    let max_edits = (name.chars().count() / LETTERS_PER_EDIT).clamp(1, MAX_EDITS);
+    let edits = |other| strsim::damerau_levenshtein(&name, &comparable(other));
+    match known.clone().map(|other| (edits(other), other)).min_by_key(|&(edits, _)| edits) {
         None => String::new(),
-        Some((..=MAX_EDITED_FRACTION, nearest)) => format!(". Did you mean `{nearest}`?"),
+        Some((edits, nearest)) if edits <= max_edits => format!(". Did you mean `{nearest}`?"),
         Some(_) => {
             let listed = Vec::from_iter(known.by_ref().take(MAX_LISTED_NAMES)).join(", ");
             match known.count() {

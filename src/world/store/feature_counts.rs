@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use glam::{Mat3, Vec3};
+
 use crate::model::{Body, BodyKind};
 use crate::pipeline::flags::{Features, flags_where};
 use crate::pipeline::math::separation::min_large_radius;
@@ -32,6 +34,8 @@ pub struct FeatureCounts {
     pub reporting_bodies: isize,
     /// A histogram of the colliders' widths, keyed by the masked bits of the width.
     widths: BTreeMap<u32, isize>,
+    /// The same for their widths along each world axis, in the poses that they were added in.
+    axis_widths: [BTreeMap<u32, isize>; 3],
     /// Histograms of the colliders' radii, and of the radii above which a round shape is large for
     /// them. The keys are the floats' bits, which sort as the floats do.
     radii: BTreeMap<u32, isize>,
@@ -59,6 +63,11 @@ impl FeatureCounts {
             self.bouncy_colliders += change * isize::from(collider.material.bounciness > 0.0);
             let width = 2.0 * (solid.half.max_element() + solid.radius);
             *self.widths.entry(width.to_bits() & WIDTH_CLASS_MASK).or_default() += change;
+            let axes = Mat3::from_quat(body.rotation.normalize() * solid.rotation);
+            let widths = 2.0 * (axes.abs() * solid.half + solid.radius);
+            for (histogram, width) in self.axis_widths.iter_mut().zip(widths.to_array()) {
+                *histogram.entry(width.to_bits() & WIDTH_CLASS_MASK).or_default() += change;
+            }
             tally(&mut self.radii, solid.radius, change);
             let min_large_radius = min_large_radius(solid.half, solid.bounding_radius());
             tally(&mut self.min_large_radii, min_large_radius, change);
@@ -88,10 +97,24 @@ impl FeatureCounts {
     /// quantile is the safe choice: larger colliders move to coarser levels, but smaller ones would
     /// crowd a strip.
     pub fn typical_width(&self) -> f32 {
+        self.quantile(&self.widths, 0.25)
+    }
+
+    /// `typical_width`, or less along an axis on which nearly all colliders are thin. Otherwise
+    /// thousands of the pipes in a rack would share a strip.
+    pub fn typical_widths(&self) -> Vec3 {
+        let widest =
+            Vec3::from(self.axis_widths.each_ref().map(|widths| self.quantile(widths, 0.9)));
+        (4.0 * widest).min(Vec3::splat(self.typical_width()))
+    }
+
+    /// The width below which this fraction of the colliders lie.
+    fn quantile(&self, histogram: &BTreeMap<u32, isize>, fraction: f64) -> f32 {
+        let total = self.boxes + self.round_shapes + self.hulls + self.meshes;
         let mut cumulative = 0;
-        let class = self.widths.iter().find(|&(_, count)| {
+        let class = histogram.iter().find(|&(_, count)| {
             cumulative += count;
-            4 * cumulative > self.boxes + self.round_shapes + self.hulls + self.meshes
+            cumulative as f64 > fraction * total as f64
         });
         class.map_or(1.0, |(&bits, _)| f32::from_bits(bits))
     }

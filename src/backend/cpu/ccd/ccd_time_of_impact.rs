@@ -8,7 +8,6 @@ use crate::backend::cpu::geometry::convex_shape::ConvexShape;
 use crate::backend::cpu::geometry::shape_cast::{CastMotion, CastOptions, ShapeCast};
 use crate::backend::cpu::hierarchy::ancestors::are_fixed_together;
 use crate::pipeline::buffers::Memory;
-use crate::pipeline::constants::FAR;
 use crate::pipeline::constants::ccd::{CCD_ITERATIONS, CCD_PENETRATION_FRACTION};
 use crate::pipeline::constants::narrowphase::GRAZING_OVERLAP;
 use crate::pipeline::flags::{BodyFlags, CastFlags, ColliderFlags};
@@ -20,7 +19,7 @@ pub fn run(memory: &mut Memory, _: &Params, dispatch: &DispatchParams) {
     times_of_impact.resize(memory.pairs.len(), TimeOfImpact::default());
     par_for_each((&memory.pairs, &mut times_of_impact), |_, (pair, impact)| {
         *impact = impact_of(pair, memory, dispatch)
-            .unwrap_or(TimeOfImpact { carried_translation: Vec3::ZERO, toi: FAR });
+            .unwrap_or(TimeOfImpact { carried_translation: Vec3::ZERO, toi: 1.0 });
     });
     memory.times_of_impact = times_of_impact;
 }

@@ -29,10 +29,17 @@ pub fn collide(cuboid: &ConvexShape, rounded: &ConvexShape) -> Contact {
         center: to_box * (rounded.center - cuboid.center),
         half_axis: to_box * world_half_axis,
     };
-    let t = core.closest_to_box(half);
+    let mut t = core.closest_to_box(half);
     let outside = core.offset_from_box(t, half);
     let axis = match outside.length() {
-        gap if gap < 1e-3 * rounded.radius => core.shallowest_axis(half),
+        gap if gap < 1e-3 * rounded.radius => {
+            // Every point inside the box is as close as any other, so take the middle one.
+            let within = core.clip_to_box(half);
+            if within.x < within.y {
+                t = 0.5 * (within.x + within.y);
+            }
+            core.shallowest_axis(half)
+        }
         gap => Axis { normal: outside / gap, gap },
     };
 

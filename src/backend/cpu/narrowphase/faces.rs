@@ -11,7 +11,7 @@ use crate::backend::cpu::geometry::support::{Face, Outline};
 use crate::pipeline::constants::FAR;
 use crate::pipeline::constants::geometry::{RIM_POINTS_ON_CAP, SIDE_SLACK};
 use crate::pipeline::constants::narrowphase::{
-    COS_COPLANAR, CROSSING_MERGE_SLACKS, GRAZING_OVERLAP, LINE_CONTACT_FRACTION,
+    COS_COPLANAR, CROSSING_MERGE_SLACKS, GRAZING_OVERLAP, LINE_CONTACT_FRACTION, LONG_EDGE_RATIO,
 };
 use crate::pipeline::math::separation::Side;
 use crate::pipeline::math::{FAR4, any_perpendicular, project, saturate};
@@ -48,6 +48,20 @@ pub fn relative_turn([a, b]: [Side; 2], params: &Params) -> Vec3 {
 pub fn basis_around(normal: Vec3) -> Mat3 {
     let tangent = any_perpendicular(normal);
     Mat3::from_cols(tangent, normal.cross(tangent), normal)
+}
+
+/// The part of an edge within `reach` of its point nearest to `near`, if the edge is much longer.
+fn trim_edge(start: Vec3, end: Vec3, near: Vec3, reach: f32) -> [Vec3; 2] {
+    let edge = end - start;
+    if edge.length_squared() <= 4.0 * reach * reach {
+        return [start, end];
+    }
+    let t = saturate((near - start).dot(edge) / edge.length_squared());
+    let (nearest, fraction) = (start + edge * t, reach / edge.length());
+    [
+        if t > fraction { nearest - edge * fraction } else { start },
+        if 1.0 - t > fraction { nearest + edge * fraction } else { end },
+    ]
 }
 
 impl FaceOverlap {
@@ -97,6 +111,8 @@ impl FaceOverlap {
             }
             return overlap;
         }
+        let near = frame.transpose_mul_vec3(a.center);
+        let reach = LONG_EDGE_RATIO * a.half.max_element();
         // A's edges are clipped against B's face, then B's against A's. `winding` is the sign that
         // the clip face's normal has along z. A segment has one edge, and clips nothing.
         for (shape, subject, clip_face, winding) in
@@ -112,9 +128,11 @@ impl FaceOverlap {
             let is_side = shape.is_cylinder() && subject.count() == 2;
             let side_slack = if is_side { SIDE_SLACK * shape.side_radius() } else { 0.0 };
             for end in (0..edge_count).map(|k| subject.vertex(k)) {
-                let span = overlap.clip_edge(clip_face, start.xy(), end.xy(), winding, side_slack);
+                let [from, to] =
+                    if winding > 0.0 { trim_edge(start, end, near, reach) } else { [start, end] };
+                let span = overlap.clip_edge(clip_face, from.xy(), to.xy(), winding, side_slack);
                 for t in span.into_iter().flatten() {
-                    let point = start + (end - start) * t;
+                    let point = from + (to - from) * t;
                     let height = (plane_normal.dot(point) - offset).max(closest.distance);
                     overlap.add_candidate(point.with_z(height));
                 }
