@@ -5,6 +5,11 @@ pub use crate::io::plot;
 pub use crate::pipeline::{buffers, constants, flags, layout, passes, records, schedule};
 use crate::{Result, Settings, World};
 
+/// The names of the built-in scenes.
+pub fn built_in_scenes() -> impl Iterator<Item = &'static str> {
+    crate::scene::built_in_scenes().map(|(name, _)| name)
+}
+
 pub mod compare {
     pub use crate::compare::runs::run_on as run;
 }

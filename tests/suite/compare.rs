@@ -2,8 +2,8 @@
 //! real difference.
 
 use flotsam::compare::Report;
-use flotsam::internals::compare;
 use flotsam::internals::device::{KernelStyle, Shaders};
+use flotsam::internals::{built_in_scenes, compare};
 
 use crate::loose::loose_gpu;
 use crate::scene_generator::seeds;
@@ -11,11 +11,11 @@ use crate::support::*;
 
 /// Ties must stay rare, or they could hide a fault. A pass may have this share of its records, and
 /// `FEW_TIES` more.
-const MAX_TIE_SHARE: f64 = 0.01;
+pub const MAX_TIE_SHARE: f64 = 0.01;
 const FEW_TIES: u64 = 5;
 
 /// What is wrong with a report: its difference, or else a pass with too many ties.
-fn complaint(report: &Report, tie_share: f64) -> Option<String> {
+pub fn complaint(report: &Report, tie_share: f64) -> Option<String> {
     if !report.passed() {
         return Some(format!("{:?}", report.difference));
     }
@@ -27,37 +27,8 @@ fn complaint(report: &Report, tie_share: f64) -> Option<String> {
     Some(format!("{name} has too many ties: {statistics:?}"))
 }
 
-/// Compares built-in scenes on the loose device. Each is a name, a number of bodies if the scene can
-/// be resized, and a number of steps.
-///
-/// Each seed has its own timestep, as many scenes have nothing random in them. The long runs are there
-/// for their shapes, and one substep keeps them quick.
-fn agree_loosely(scenes: &[(&str, Option<u64>, u64)]) {
-    let Some(gpu) = loose_gpu() else { return };
-    let mut complaints = String::new();
-    for (seed, &(name, bodies, steps)) in
-        seeds(1).flat_map(|seed| scenes.iter().map(move |scene| (seed, scene)))
-    {
-        let mut options = bodies
-            .into_iter()
-            .fold(SceneOptions::default(), SceneOptions::bodies)
-            .set("world.events=true")
-            .set(format!("world.seed={seed}"))
-            .set(format!("world.timestep={}", 0.033 - 1e-4 * (seed % 100) as f32));
-        if steps > 20 || name == "great_pyramid" {
-            options = options.set("world.substeps=1");
-        }
-        let report =
-            compare::run(&Scene::open(name, &options).unwrap(), gpu, steps, || ()).unwrap();
-        complaints.extend(
-            complaint(&report, MAX_TIE_SHARE)
-                .map(|complaint| format!("{name}, seed {seed}: {complaint}\n")),
-        );
-    }
-    assert!(complaints.is_empty(), "{complaints}");
-}
-
-const STRESS_SCENES: &[(&str, Option<u64>, u64)] = &[
+/// Each built-in scene, with its number of bodies if it can be resized, and of steps.
+const SCENES: &[(&str, Option<u64>, u64)] = &[
     ("stacks", Some(100), 5),
     ("pyramid", Some(100), 3),
     ("pile", Some(150), 60),
@@ -67,9 +38,6 @@ const STRESS_SCENES: &[(&str, Option<u64>, u64)] = &[
     ("rocks", Some(150), 50),
     ("ragdolls", Some(100), 40),
     ("chains", Some(100), 8),
-];
-
-const SMALL_SCENES: &[(&str, Option<u64>, u64)] = &[
     ("great_pyramid", None, 1),
     ("tower", None, 3),
     ("rocket", None, 70),
@@ -85,72 +53,32 @@ const SMALL_SCENES: &[(&str, Option<u64>, u64)] = &[
     ("car", None, 70),
 ];
 
+/// Each seed has its own timestep, as many scenes have nothing random in them. The long runs are there
+/// for their shapes, and one substep keeps them quick.
 #[test]
-fn the_stress_scenes_agree_when_loose() {
-    agree_loosely(STRESS_SCENES);
-}
-
-#[test]
-fn the_small_scenes_agree_when_loose() {
-    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/scenes")).unwrap();
-    assert_eq!(files.count(), STRESS_SCENES.len() + SMALL_SCENES.len(), "a scene is left out");
-    agree_loosely(SMALL_SCENES);
-}
-
-#[test]
-fn the_loose_device_rounds_differently() {
-    let (Some(plain), Some(loose)) = (gpu(), loose_gpu()) else { return };
-    let [on_plain, on_loose] = [plain, loose].map(|context| {
-        let mut world = world_on(context, space()).unwrap();
-        let top =
-            world.put(block([1.0, 2.0, 3.0], Vec3::ZERO, 1.0).angular_velocity([1.0, 2.0, 3.0]));
-        world.run(0.2);
-        world.get(top).rotation
-    });
-    assert_ne!(on_plain, on_loose);
-    assert!(on_plain.abs_diff_eq(on_loose, 1e-5));
-}
-
-/// In each of these, rounding errors are far larger than the results suggest.
-#[test]
-fn long_rays_large_triangles_and_thin_rods_agree() {
+fn the_built_in_scenes_agree_when_loose() {
+    assert!(built_in_scenes().all(|name| SCENES.iter().any(|scene| scene.0 == name)));
     let Some(gpu) = loose_gpu() else { return };
-    let ray = |k: u32| {
-        let [x, z] = [k / 4, k % 4].map(|k| 0.3 * k as f32 - 0.45);
-        format!("[[query]]\norigin = [{x}, 500, {z}]\ndirection = [0, -1, 0]\n")
-    };
-    let rays = "world = { gravity = [0, 0, 0], substeps = 1 }
-        [[body]]
-        angular_velocity = [1, 2, 3]
-        collider = { shape = 'box', size = [0.9, 0.9, 0.9] }\n"
-        .to_owned()
-        + &String::from_iter((0..16).map(ray));
-    let triangles = "world.substeps = 1
-        [[body]]
-        kind = 'static'
-        collider = { shape = 'mesh', triangles = [[0, 1, 2], [0, 2, 3]], vertices = [[-5e3, 0, -5e3], [-5e3, 0, 5e3], [5e3, 0, 5e3], [5e3, 0, -5e3]] }
-        [[body]]
-        position = [-1, 0.2, -1]
-        collider = { shape = 'box', size = [0.1, 0.1, 0.1] }
-        repeat = { grid = [4, 1, 4], spacing = [0.5, 0.5, 0.5], rotation_jitter = [180, 180, 180] }";
-    let rods = "world.substeps = 1
-        [[body]]
-        kind = 'static'
-        position = [0, -0.5, 0]
-        collider = { shape = 'box', size = [100, 1, 100] }
-        [[body]]
-        position = [0, 5, 0]
-        velocity = [0, -5, 0]
-        density = 7800
-        collider = { shape = 'cylinder', radius = 0.01, height = 10 }
-        repeat = { grid = [3, 1, 3], spacing = [1.25, 1.25, 1.25], rotation_jitter = [180, 180, 180] }";
-    // Cubes on the diagonal are cut by an edge that is known only to half a millimetre.
-    for (text, steps, tie_share) in
-        [(&*rays, 15, MAX_TIE_SHARE), (triangles, 30, 0.05), (rods, 45, MAX_TIE_SHARE)]
-    {
-        let report = compare::run(&parse(text), gpu, steps, || ()).unwrap();
-        assert_eq!(complaint(&report, tie_share), None, "{text}");
+    let mut complaints = String::new();
+    for seed in seeds(1) {
+        for &(name, bodies, steps) in SCENES {
+            let mut options =
+                (bodies.into_iter().fold(SceneOptions::default(), SceneOptions::bodies))
+                    .set("world.events=true")
+                    .set(format!("world.seed={seed}"))
+                    .set(format!("world.timestep={}", 0.033 - 1e-4 * (seed % 100) as f32));
+            if steps > 20 || name == "great_pyramid" {
+                options = options.set("world.substeps=1");
+            }
+            let report =
+                compare::run(&Scene::open(name, &options).unwrap(), gpu, steps, || ()).unwrap();
+            let complaint = complaint(&report, MAX_TIE_SHARE);
+            println!("{name}, seed {seed}: {}", complaint.as_deref().unwrap_or("agrees"));
+            complaints
+                .extend(complaint.map(|complaint| format!("{name}, seed {seed}: {complaint}\n")));
+        }
     }
+    assert!(complaints.is_empty(), "{complaints}");
 }
 
 #[test]

@@ -1,9 +1,8 @@
 //! Checks that results are bit-identical whatever the buffer capacities, the number of steps in
-//! flight, the number and order of threads, and the kernel style.
+//! flight, the thread count and the kernel style.
 
 use flotsam::internals::never_keeping_pairs;
 
-use crate::planted_faults;
 use crate::support::*;
 
 /// A fixed, low effort keeps these tests quick. `effort.rs` has their like for hard islands.
@@ -15,7 +14,7 @@ fn two_substeps() -> Settings {
 /// contacts that its impulses are gathered as a hub's.
 ///
 /// Returns the final state hash, and the number of steps that were redone after a buffer overflow.
-fn run_edited_pile(mut world: World, wait_each_step: bool) -> (u64, u64) {
+pub fn run_edited_pile(mut world: World, wait_each_step: bool) -> (u64, u64) {
     world.put(ground());
     world.put(solid(Collider::cuboid([16.0, 0.2, 16.0]), [5.0, 0.1, 5.0]).mass(200.0));
     let shapes = [Collider::cuboid([0.9; 3]), Collider::sphere(0.5), Collider::capsule(0.3, 1.0)];
@@ -76,21 +75,11 @@ fn reusing_the_pair_list_does_not_change_the_result() {
 }
 
 #[test]
-fn kernel_style_thread_order_and_garbage_in_scratch_do_not_change_the_result() {
-    let [serial, shuffled] = both_styles() else { return };
-    let contexts = [serial, shuffled];
-    let [expected, hash] = contexts
-        .map(|context| run_edited_pile(world_on(context, two_substeps()).unwrap(), false).0);
-    assert_eq!(hash, expected);
-    for text in planted_faults::SCENES {
-        let scene = parse(text);
-        let [expected, hash] = contexts.map(|context| {
-            let mut playback =
-                scene.start_in(world_on(context, scene.settings().clone()).unwrap()).unwrap();
-            (0..40).for_each(|_| playback.step().unwrap());
-            (playback.world().hash(), playback.world().take_events().unwrap().len())
-        });
-        assert_eq!(hash, expected, "{text}");
+fn the_tiled_and_the_serial_kernels_agree() {
+    if let [serial, tiled] = both_styles() {
+        let [serial, tiled] = [serial, tiled]
+            .map(|context| run_edited_pile(world_on(context, two_substeps()).unwrap(), false).0);
+        assert_eq!(serial, tiled);
     }
 }
 

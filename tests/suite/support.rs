@@ -10,8 +10,6 @@ use flotsam::internals::device::{self, Context, KernelStyle, Shaders};
 pub use flotsam::internals::{download, engine_of, world_on};
 pub use flotsam::*;
 
-use crate::loose::shuffled;
-
 /// The default gravitational acceleration, in m/s².
 pub const G: f32 = 9.81;
 /// The default timestep, in seconds.
@@ -48,13 +46,14 @@ fn open_devices() -> Vec<Context> {
     }
 }
 
-/// Returns two contexts on one device. The first has the serial sort and scan kernels. The second has
-/// the tiled ones, with its threads permuted and its scratch poisoned. The slice is empty if there is
-/// no adapter.
+/// Returns two contexts on one device: the first with the serial sort and scan kernels, the second
+/// with the tiled ones. The slice is empty if there is no adapter.
 pub fn both_styles() -> &'static [Context] {
     static STYLES: LazyLock<Vec<Context>> = LazyLock::new(|| {
-        let styled =
-            |gpu: &Context| [gpu.with_shaders(Shaders::new(KernelStyle::Serial)), shuffled(gpu)];
+        let styled = |gpu: &Context| {
+            [KernelStyle::Serial, KernelStyle::Tiled]
+                .map(|style| gpu.with_shaders(Shaders::new(style)))
+        };
         gpu().into_iter().flat_map(styled).collect()
     });
     &STYLES

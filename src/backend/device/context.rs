@@ -127,13 +127,18 @@ impl Context {
         entries: &[&str],
     ) -> Result<(wgpu::ShaderModule, Vec<(u32, String)>)> {
         let text = self.shaders.compose(file);
-        let bindings = reflect(&text, entries)
-            .map_err(|problem| Error::Device(format!("{file}.wgsl: {problem}")))?;
-        let source = wgpu::ShaderSource::Wgsl(text.as_str().into());
         #[cfg(feature = "internals")]
-        let source = self.shaders.rewrite.map_or(source, |rewrite| {
-            wgpu::ShaderSource::Naga(std::borrow::Cow::Owned(rewrite(&text)))
-        });
+        if let Some(module) = self.shaders.rewrite.map(|rewrite| rewrite(&text)) {
+            let bindings = reflect(&module, &text, entries).map_err(Error::Device)?;
+            let source = wgpu::ShaderSource::Naga(std::borrow::Cow::Owned(module));
+            let descriptor = wgpu::ShaderModuleDescriptor { label: Some(file), source };
+            return Ok((self.device.create_shader_module(descriptor), bindings));
+        }
+        let bindings = naga::front::wgsl::parse_str(&text)
+            .map_err(|error| error.emit_to_string(&text))
+            .and_then(|module| reflect(&module, &text, entries))
+            .map_err(|problem| Error::Device(format!("{file}.wgsl: {problem}")))?;
+        let source = wgpu::ShaderSource::Wgsl(text.into());
         let descriptor = wgpu::ShaderModuleDescriptor { label: Some(file), source };
         Ok((self.device.create_shader_module(descriptor), bindings))
     }
@@ -199,12 +204,15 @@ impl Context {
     }
 }
 
-/// Parses and validates WGSL, and lists the bindings that any of these entry points use.
-fn reflect(text: &str, entries: &[&str]) -> Result<Vec<(u32, String)>, String> {
-    let module = naga::front::wgsl::parse_str(text).map_err(|error| error.emit_to_string(text))?;
-    let mut validator =
-        naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default());
-    let info = validator.validate(&module).map_err(|error| error.emit_to_string(text))?;
+/// Validates the module of this text, and lists the bindings that any of these entry points use.
+fn reflect(
+    module: &naga::Module,
+    text: &str,
+    entries: &[&str],
+) -> Result<Vec<(u32, String)>, String> {
+    use naga::valid::{Capabilities, ValidationFlags, Validator};
+    let mut validator = Validator::new(ValidationFlags::all(), Capabilities::all());
+    let info = validator.validate(module).map_err(|error| error.emit_to_string(text))?;
     let entry_points =
         (0..).zip(&module.entry_points).filter(|(_, point)| entries.contains(&&*point.name));
     let uses: Vec<_> = entry_points.map(|(index, _)| info.get_entry_point(index)).collect();

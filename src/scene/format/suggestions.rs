@@ -22,7 +22,8 @@ pub fn hint<'a>(name: &str, mut known: impl Iterator<Item = &'a str> + Clone) ->
     let comparable =
         |name: &str| name.to_lowercase().chars().take(MAX_COMPARED_CHARS).collect::<String>();
     let name = comparable(name);
-    let max_edits = (name.chars().count() / LETTERS_PER_EDIT).clamp(1, MAX_EDITS);
+    let letters = name.chars().count();
+    let max_edits = (letters / LETTERS_PER_EDIT).clamp(usize::from(letters > 2), MAX_EDITS);
     let edits = |other| strsim::damerau_levenshtein(&name, &comparable(other));
     match known.clone().map(|other| (edits(other), other)).min_by_key(|&(edits, _)| edits) {
         None => String::new(),

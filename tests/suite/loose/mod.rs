@@ -6,6 +6,7 @@
 //! the scan and the sort take their hardware forms.
 
 mod arithmetic;
+mod checks;
 mod threads;
 
 use std::sync::LazyLock;
@@ -29,12 +30,4 @@ pub fn loose_gpu() -> Option<&'static Context> {
         Some(Context::new(device, queue).with_shaders(shaders))
     });
     CONTEXT.as_ref()
-}
-
-/// The same device with its threads permuted and its scratch poisoned, which must change no bit.
-pub fn shuffled(context: &Context) -> Context {
-    let mut shaders = Shaders::new(KernelStyle::Tiled);
-    shaders.rewrite = Some(|text| naga::front::wgsl::parse_str(&threads::permute(text)).unwrap());
-    shaders.poisons = true;
-    context.with_shaders(shaders)
 }

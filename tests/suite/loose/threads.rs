@@ -2,13 +2,16 @@
 
 /// Workgroups run backward, and the lanes of each are scattered. Every workgroup's size is a power of
 /// two, so an odd factor permutes them.
+///
+/// A world with a memory budget keeps the usual order. A budget changes no result, and as a switch it
+/// spares compiling every kernel twice.
 const HELPERS: &str = "
 fn permuted_lane(lane: u32, size: u32) -> u32 {
-    return (37u * lane + 11u) % size;
+    return select(37u * lane + 11u, lane, params.budgeted_pairs != 0u) % size;
 }
 
 fn permuted_group(group: vec3u, groups: vec3u) -> vec3u {
-    return groups - 1u - group;
+    return select(groups - 1u - group, group, params.budgeted_pairs != 0u);
 }
 
 fn permuted_id(id: vec3u, groups: vec3u, size: u32) -> vec3u {
