@@ -55,3 +55,16 @@ fn stacked_boxes_use_at_most_1500_bytes_per_body() {
         assert!(summary.memory_bytes <= 1500 * 10_000, "{} bytes", summary.memory_bytes);
     }
 }
+
+#[test]
+fn a_new_plan_on_the_same_buffers_reuses_their_bind_groups() {
+    let Some(gpu) = gpu() else { return };
+    let mut world = world_on(gpu, earth()).unwrap();
+    world.put(cube(Vec3::ZERO));
+    let made = [2, 1, 2].map(|substeps| {
+        world.set_settings(earth().substeps(substeps)).unwrap();
+        world.run(DT);
+        engine_of(&mut world).counters().bind_groups_made
+    });
+    assert!(made[0] > 0 && made[2] == made[1], "{made:?}");
+}

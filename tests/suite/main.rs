@@ -8,6 +8,8 @@ mod ccd;
 mod characters;
 #[cfg(feature = "cli")]
 mod cli;
+#[cfg(all(feature = "cli", unix))]
+mod cli_safety;
 mod compare;
 mod contact;
 mod cylinders;
@@ -26,6 +28,7 @@ mod hulls;
 mod impacts;
 mod joints;
 mod kinematics;
+mod loose;
 mod mesh_files;
 mod meshes;
 mod motion;

@@ -1,6 +1,5 @@
 //! A job's dispatches, with their pipelines and bind groups, made once and recorded many times.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::capacity::Capacity;
@@ -8,7 +7,7 @@ use super::dispatches::launches;
 use super::launch_list::Launch;
 use super::storage::Storage;
 use crate::Result;
-use crate::backend::device::{Context, Kernel, KernelName};
+use crate::backend::device::{Context, Kernel};
 use crate::backend::job::Job;
 use crate::pipeline::passes::Pass;
 use crate::pipeline::records::Params;
@@ -36,15 +35,17 @@ pub struct Plan {
 impl Plan {
     pub fn new(job: &Job, context: &Context, storage: &mut Storage) -> Result<Self> {
         let stages = job.stages(storage.capacity().hard_iterations);
-        let mut binder = Binder { context, storage, cache: HashMap::new() };
         let mut dispatches = Vec::new();
         for stage in &stages {
-            let launches =
-                launches(stage, &job.params, &binder.storage.capacity(), context.style());
+            let launches = launches(stage, &job.params, &storage.capacity(), context.style());
             #[cfg(feature = "internals")]
-            let launches = super::poison::before(stage.pass, launches, binder.storage)?;
-            dispatches
-                .push(launches.iter().map(|launch| binder.bind(launch)).collect::<Result<_>>()?);
+            let launches = super::poison::before(stage.pass, launches, storage)?;
+            dispatches.push(
+                launches
+                    .iter()
+                    .map(|launch| bind(launch, context, storage))
+                    .collect::<Result<_>>()?,
+            );
         }
         Ok(Self { key: key(&job.params, storage), stages, dispatches })
     }
@@ -92,25 +93,16 @@ fn key(params: &Params, storage: &Storage) -> PlanKey {
     )
 }
 
-/// Makes the bind groups of a plan. Dispatches with the same kernel, parameters and buffers share
-/// one.
-struct Binder<'a> {
-    context: &'a Context,
-    storage: &'a mut Storage,
-    cache: HashMap<(KernelName, Vec<u8>, [&'static str; 2]), wgpu::BindGroup>,
-}
-
-impl Binder<'_> {
-    fn bind(&mut self, launch: &Launch) -> Result<Dispatch> {
-        let kernel = self.context.kernel(launch.kernel)?;
-        let key =
-            (launch.kernel, bytemuck::bytes_of(&launch.dispatch).to_vec(), launch.sort_buffers);
-        let bind_group = self.cache.entry(key).or_insert_with(|| {
-            self.storage.counters.bind_groups_made += 1;
-            bind_group(self.context, self.storage, &kernel, launch)
-        });
-        Ok(Dispatch { bind_group: bind_group.clone(), groups: launch.groups, kernel })
+/// Dispatches with the same kernel, parameters and buffers share a bind group, across plans too.
+fn bind(launch: &Launch, context: &Context, storage: &mut Storage) -> Result<Dispatch> {
+    let kernel = context.kernel(launch.kernel)?;
+    let key = (launch.kernel, bytemuck::bytes_of(&launch.dispatch).to_vec(), launch.sort_buffers);
+    if !storage.bind_groups.contains_key(&key) {
+        let made = bind_group(context, storage, &kernel, launch);
+        storage.bind_groups.insert(key.clone(), made);
+        storage.counters.bind_groups_made += 1;
     }
+    Ok(Dispatch { bind_group: storage.bind_groups[&key].clone(), groups: launch.groups, kernel })
 }
 
 /// Binds each variable that the kernel uses to the buffer of the same name. The launch itself

@@ -1,16 +1,19 @@
 //! A world's buffers on the device: allocating, growing, writing and staging them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
 use wgpu::BufferUsages as Usage;
 
 use super::capacity::{Capacity, SCRATCH};
 use crate::Result;
-use crate::backend::device::{Context, Download};
+use crate::backend::device::{Context, Download, KernelName};
 use crate::backend::engine::{Counters, DeviceBuffers, STEPS_IN_FLIGHT};
 use crate::pipeline::buffers::Buffer;
 use crate::pipeline::records::{Capacities, Params};
+
+/// A kernel, the bytes of its `dispatch` uniform, and its `source` and `destination`.
+pub type BindGroupKey = (KernelName, Vec<u8>, [&'static str; 2]);
 
 pub struct Storage {
     context: Context,
@@ -21,6 +24,9 @@ pub struct Storage {
     hard_iterations: u32,
     /// Staging buffers to reuse, most recent first, so that a steady step allocates nothing.
     idle_staging: Vec<wgpu::Buffer>,
+    /// Kept until a buffer is replaced. A plan changes whenever its hard islands do, and making its
+    /// bind groups anew would cost the host more than the step costs a GPU.
+    pub bind_groups: HashMap<BindGroupKey, wgpu::BindGroup>,
     pub counters: Counters,
 }
 
@@ -49,6 +55,7 @@ impl Storage {
             capacity: Capacity::default(),
             hard_iterations: 0,
             idle_staging: Vec::new(),
+            bind_groups: HashMap::new(),
             counters: Counters::default(),
         };
         storage.allocate(Capacity::default(), |_| false)?;
@@ -91,6 +98,7 @@ impl Storage {
                 // Kernels that only read the status bind it as a uniform, to save a storage
                 // binding.
                 usage.set(Usage::UNIFORM, name == Buffer::Status.name());
+                self.bind_groups.clear();
                 // A buffer that is not copied is dropped first, which lowers the peak.
                 let old = self.buffers.remove(name).filter(|_| is_kept(name));
                 let new = self.context.buffer(name, size, usage);
