@@ -142,3 +142,11 @@ fn a_mesh_or_an_old_gltf_is_called_what_it_is() {
         assert!(error.to_string().contains(expected), "{error}");
     }
 }
+
+#[test]
+fn an_override_reaches_names_with_quotes_in_them() {
+    let text = r#"body = [{ name = "Bob's" }, { name = '6" pipe' }]"#;
+    let options = SceneOptions::default().set("body.Bob's.mass=2").set("body.6\" pipe.mass=3");
+    let expected = text.replace("s\" }", "s\", mass = 2 }").replace("' }", "', mass = 3 }");
+    assert!(Scene::parse(text, &options).unwrap().bodies().eq(parse(&expected).bodies()));
+}

@@ -24,17 +24,19 @@ pub fn apply<'a>(root: &mut DeTable<'a>, assignment: &'a str, offset: usize) -> 
     set_in_table(root, &path, with_span(value, offset), offset)
 }
 
-/// The parts of a key. As in TOML, a part in quotes is taken whole.
+/// The parts of a key. As in TOML, a part in quotes is taken whole. A quote within a part, as in
+/// `Bob's`, is only a letter.
 fn split_path(path: &str) -> Vec<&str> {
-    let mut parts = Vec::new();
-    for (index, piece) in path.split(['"', '\'']).enumerate() {
-        if index % 2 == 1 {
-            parts.push(piece);
-        } else {
-            parts.extend(
-                piece.split(['.', '[', ']']).map(str::trim).filter(|part| !part.is_empty()),
-            );
-        }
+    const SEPARATORS: [char; 3] = ['.', '[', ']'];
+    let (mut parts, mut rest) = (Vec::new(), path.trim());
+    while !rest.is_empty() {
+        let in_quotes = |quote| rest.strip_prefix(quote)?.split_once(quote);
+        let is_whole =
+            |(_, after): &(&str, &str)| after.is_empty() || after.starts_with(SEPARATORS);
+        let quoted = in_quotes('"').or(in_quotes('\'')).filter(is_whole);
+        let (part, after) = quoted.or(rest.split_once(SEPARATORS)).unwrap_or((rest, ""));
+        parts.extend(Some(part.trim()).filter(|part| !part.is_empty()));
+        rest = after;
     }
     parts
 }
