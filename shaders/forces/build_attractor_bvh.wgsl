@@ -4,7 +4,7 @@
 // The leaves are sorted in a step's first substep, and the tree is refitted in each.
 
 #import common/math
-#import geometry/hilbert_order
+#import broadphase/hilbert_order
 
 // The buffer in which the next sort starts: a (key, attractor) for each attractor.
 var<storage, read_write> destination: array<KeyValue>;

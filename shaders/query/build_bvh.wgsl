@@ -12,7 +12,7 @@
 //
 //   low_keys, sort, high_keys, sort, write_leaves, and `lists/fit_bvh` from the leaves up.
 
-#import geometry/hilbert_order
+#import broadphase/hilbert_order
 
 // The buffer in which the next sort starts: a (key, collider) for each collider.
 var<storage, read_write> destination: array<KeyValue>;

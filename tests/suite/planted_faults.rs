@@ -126,7 +126,7 @@ const SHAPE_FAULTS: &[Fault] = &[
         "0.999 * impact.toi",
     ),
     (Pass::QueryAabbs, "query/query_aabbs", "offset - extent", "offset - 1.01 * extent"),
-    (Pass::BuildBvh, "geometry/hilbert_order", "p.y ^= p.x;", ""),
+    (Pass::BuildBvh, "broadphase/hilbert_order", "p.y ^= p.x;", ""),
     (
         Pass::CastRays,
         "query/cast_rays",

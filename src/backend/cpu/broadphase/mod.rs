@@ -10,6 +10,7 @@ pub mod compute_aabbs;
 pub mod fatten_aabbs;
 pub mod find_pair;
 pub mod grid;
+pub mod hilbert_order;
 pub mod sort_entries;
 pub mod sort_pairs_by_body;
 pub mod sweep_pairs;

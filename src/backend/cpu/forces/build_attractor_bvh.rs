@@ -4,7 +4,7 @@
 
 use glam::Vec3;
 
-use crate::backend::cpu::geometry::hilbert_order;
+use crate::backend::cpu::broadphase::hilbert_order;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::FAR;
 use crate::pipeline::constants::forces::ATTRACTOR_AABB_SLACK;

@@ -4,7 +4,6 @@ pub mod bvh_traverse;
 pub mod convex_shape;
 pub mod cylinder;
 pub mod gjk;
-pub mod hilbert_order;
 pub mod pieces;
 pub mod raycast;
 pub mod refine;

@@ -2,7 +2,7 @@
 //!
 //! The CPU twin of `shaders/query/build_bvh.wgsl`.
 
-use crate::backend::cpu::geometry::hilbert_order;
+use crate::backend::cpu::broadphase::hilbert_order;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::records::{DispatchParams, Params};
 

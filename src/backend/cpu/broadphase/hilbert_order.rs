@@ -1,11 +1,11 @@
 //! Builds an implicit BVH: sorts its leaves along a Hilbert curve, and fits a complete binary tree
 //! over them. Node k has the children 2k and 2k + 1, and n leaves are the nodes n to 2n − 1.
 //!
-//! The CPU twin of `shaders/geometry/hilbert_order.wgsl` and `shaders/lists/fit_bvh.wgsl`.
+//! The CPU twin of `shaders/broadphase/hilbert_order.wgsl` and `shaders/lists/fit_bvh.wgsl`.
 
 use rayon::prelude::*;
 
-use crate::backend::cpu::broadphase::grid::Grid;
+use super::grid::Grid;
 use crate::backend::cpu::common::MIN_TASK_LEN;
 use crate::pipeline::constants::NONE;
 use crate::pipeline::constants::query::HILBERT_ORIGIN;
