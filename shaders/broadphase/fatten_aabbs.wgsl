@@ -20,7 +20,19 @@ fn check(@builtin(global_invocation_id) id: vec3u) {
     let is_inside = all(aabb.min >= fat.min) && all(aabb.max <= fat.max);
     let has_same_filter = aabb.body == fat.body && aabb.flags == fat.flags;
     if !(is_inside && has_same_filter && has(params.features, FEATURE_PAIR_CACHING)) {
+        request_rebuild();
+    }
+}
+
+// The host leaves out the passes that rebuild the list while no recent step has needed them. The step
+// is then redone with them.
+fn request_rebuild() {
+    // Loading first spares most invocations a contended write.
+    if atomicLoad(&atomic_status.rebuild) == 0u {
         atomicStore(&atomic_status.rebuild, 1u);
+    }
+    if capacities.rebuilds == 0u {
+        halt();
     }
 }
 
@@ -29,7 +41,13 @@ fn begin_step() {
     atomicStore(&atomic_status.any_active, 0u);
     atomicStore(&atomic_status.exit_event_count, 0u);
     atomicStore(&atomic_status.event_count, 0u);
-    atomicOr(&atomic_status.rebuild, params.settings_changed);
+    if (atomicLoad(&atomic_status.rebuild) | params.settings_changed) != 0u {
+        request_rebuild();
+    }
+    // This step would overwrite events that the host has yet to fetch.
+    if atomicLoad(&atomic_status.has_unread_events) != 0u {
+        halt();
+    }
 }
 
 // Only colliders that can move are padded. A static one would gain nothing but pairs.

@@ -19,18 +19,22 @@ struct Wrench {
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let i = item_index(id);
-    if is_idle(i, params.body_count) || !has(solver_bodies[i].flags, BODY_DYNAMIC) {
-        return;
+    if !is_idle(i, params.body_count) && (solver_bodies[i].flags & (BODY_DYNAMIC | BODY_IN_SMALL_ISLAND)) == BODY_DYNAMIC {
+        integrate_velocity(i, dispatch.substep, attraction(i));
     }
+}
+
+// `pull` is the acceleration that the attractors give body i.
+fn integrate_velocity(i: u32, substep: u32, pull: vec3f) {
     let body = solver_bodies[i];
     let solved = velocities[i];
     let free = free_velocities[i];
     // Before the first substep, `solved` holds only the warm start's impulses, which have not acted
     // yet.
-    var linear = select(solved.linear, free.linear, dispatch.substep == 0u);
-    var angular = select(solved.angular, free.angular, dispatch.substep == 0u);
+    var linear = select(solved.linear, free.linear, substep == 0u);
+    var angular = select(solved.angular, free.angular, substep == 0u);
 
-    var total = Wrench(body.mass * (body.gravity_scale * params.gravity + attraction(i)), vec3f());
+    var total = Wrench(body.mass * (body.gravity_scale * params.gravity + pull), vec3f());
     // Drag slows a body to a target velocity, not always to rest. This is target · (1 − decay).
     var drag_offset = Velocity();
     if has(params.features, FEATURE_FORCES) {
@@ -47,7 +51,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         let buoyancy = buoyancy_states[i];
         drag_offset.linear += buoyancy.drag_target * (1.0 - body.linear_decay);
         if buoyancy.volume > 0.0 {
-            let lift = hydrostatic_lift(buoyancy, body_deltas[i]);
+            let lift = hydrostatic_lift(buoyancy, body_deltas[i], substep);
             // The resistance acts at the centre of buoyancy.
             let arm = buoyancy.moment / buoyancy.volume;
             let resistance = symmetric(buoyancy.resistance_diagonal, buoyancy.resistance_off_diagonal)
@@ -110,11 +114,11 @@ fn attraction(body: u32) -> vec3f {
 //
 // The point (x, z) of the waterplane has sunk by δ = sink · (1, x, z). That adds ∫ δ dA to the
 // volume, and ∫ (x, 0, z) δ dA to its moment.
-fn hydrostatic_lift(buoyancy: BuoyancyState, delta: BodyDelta) -> Wrench {
+fn hydrostatic_lift(buoyancy: BuoyancyState, delta: BodyDelta, substep: u32) -> Wrench {
     let sink = vec3f(-delta.translation.y, -delta.angular_displacement.z, delta.angular_displacement.x);
     let waterplane = buoyancy.waterplane;
     let inertia = buoyancy.waterplane_inertia;
-    let from_waves = buoyancy.displacement_rate * (f32(dispatch.substep) * params.substep);
+    let from_waves = buoyancy.displacement_rate * (f32(substep) * params.substep);
     let volume = buoyancy.volume + dot(waterplane, sink) + from_waves.x;
     let moment_change =
         vec3f(dot(vec3f(waterplane.y, inertia.xy), sink), 0.0, dot(vec3f(waterplane.z, inertia.yz), sink))

@@ -6,16 +6,20 @@
 // The kernels, in order:
 //
 //   begin              Makes each body an island of its own, and looks for any demand. If there is
-//                      none, and no body remembers a level, the other kernels do nothing.
+//                      none, no body remembers a level, and islands are not fused, the other kernels
+//                      do nothing.
 //   union_constraints  Merges the islands of each constraint's bodies, and gives one its demand.
 //   sum_islands        Points each body at its root, and adds up the island's totals there.
 //   decide             Sets the iterations of each body and constraint, and counts the hard ones in
 //                      `scan_counts`: first the constraints, then the bodies. A prefix sum follows.
 //   write              Lists them in `hard_items`.
-//   check_capacity     Pauses the step if the host has dispatched too little for them.
+//   place_classes      With fused islands: finds where each class of small islands begins.
+//   assign_lanes       With fused islands: gives each of their bodies a lane. See `pack_islands.wgsl`.
+//   check_capacity     Pauses the step if the host has dispatched too little.
 
 #import common/union_find
 #import solver/effort
+#import solver/pack_islands
 
 var<storage, read_write> scan_counts: array<u32>;
 
@@ -28,6 +32,10 @@ struct IslandNode {
     restless_count: atomic<u32>,
     // The sum of the bodies' `SolverBody::effort`.
     effort_sum: atomic<u32>,
+    // The lanes that the constraints need. It stops counting once they are too many.
+    contact_lanes: atomic<u32>,
+    // Only in a root, after `decide`: its place among the small islands, or NONE.
+    place: atomic<u32>,
 }
 
 struct Choice {
@@ -35,6 +43,8 @@ struct Choice {
     level: u32,
     // What the island's bodies remember, in `LEVEL_UNITS`.
     effort: u32,
+    // The island's class among the small ones, or NONE if it is not small.
+    small_class: u32,
 }
 
 // Whether body i is dynamic and awake. The solver's flags are zero for a sleeping body.
@@ -43,7 +53,7 @@ fn is_awake(i: u32) -> bool {
 }
 
 fn is_wanted() -> bool {
-    return status.wants_effort != 0u && status.halted == 0u;
+    return status.wants_islands != 0u && status.halted == 0u;
 }
 
 // The body through which a constraint belongs to an island.
@@ -59,10 +69,16 @@ fn begin(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     if i == 0u {
+        atomicStore(&atomic_status.has_unfused_bodies, 0u);
+        atomicStore(&atomic_status.island_group_count, 0u);
+        atomicStore(&atomic_status.max_iterations, 0u);
         atomicStore(&atomic_status.hard_iterations, 0u);
     }
-    var wants = i < atomicLoad(&atomic_status.constraint_count)
-        && has(contact_constraints[i].demand, ~DEMAND_RESTLESS);
+    if i < ISLAND_CLASSES {
+        atomicStore(&atomic_island_classes[i].island_count, 0u);
+    }
+    var wants = fuses_islands()
+        || (i < atomicLoad(&atomic_status.constraint_count) && has(contact_constraints[i].demand, ~DEMAND_RESTLESS));
     if is_awake(i) {
         wants = wants || solver_bodies[i].effort != 0u;
         atomicStore(&atomic_islands[i].parent, i);
@@ -70,10 +86,11 @@ fn begin(@builtin(global_invocation_id) id: vec3u) {
         atomicStore(&atomic_islands[i].body_count, 0u);
         atomicStore(&atomic_islands[i].restless_count, 0u);
         atomicStore(&atomic_islands[i].effort_sum, 0u);
+        atomicStore(&atomic_islands[i].contact_lanes, select(0u, CANNOT_FUSE, adjacency_ranges[i].count > MAX_SMALL_DEGREE));
     }
     // Loading first spares most invocations a contended write.
-    if wants && atomicLoad(&atomic_status.wants_effort) == 0u {
-        atomicStore(&atomic_status.wants_effort, 1u);
+    if wants && atomicLoad(&atomic_status.wants_islands) == 0u {
+        atomicStore(&atomic_status.wants_islands, 1u);
     }
 }
 
@@ -85,11 +102,19 @@ fn union_constraints(@builtin(global_invocation_id) id: vec3u) {
     }
     let a = contact_constraints[i].body_a;
     let b = contact_constraints[i].body_b;
-    if is_awake(a) && is_awake(b) {
+    // The solver's flags are zero for a body that does not move.
+    let flags = vec2u(solver_bodies[a].flags, solver_bodies[b].flags);
+    let are_both_dynamic = has(flags.x & flags.y, BODY_DYNAMIC);
+    if are_both_dynamic {
         merge_islands(a, b);
     }
+    let owner = select(b, a, has(flags.x, BODY_DYNAMIC));
     if contact_constraints[i].demand != 0u {
-        atomicOr(&atomic_islands[owner_of(i)].demand, contact_constraints[i].demand);
+        atomicOr(&atomic_islands[owner].demand, contact_constraints[i].demand);
+    }
+    if fuses_islands() {
+        let has_moving_support = !are_both_dynamic && all(flags != vec2u());
+        add_contact_lanes(owner, select(1u, CANNOT_FUSE, i >= status.contact_count || has_moving_support));
     }
 }
 
@@ -101,7 +126,13 @@ fn sum_islands(@builtin(global_invocation_id) id: vec3u) {
     }
     let root = find_root(i);
     atomicStore(&atomic_islands[i].parent, root);
-    atomicAdd(&atomic_islands[root].body_count, 1u);
+    let rank = atomicAdd(&atomic_islands[root].body_count, 1u);
+    if fuses_islands() {
+        body_lanes[i] = rank;
+        if root != i {
+            add_contact_lanes(root, atomicLoad(&atomic_islands[i].contact_lanes));
+        }
+    }
     if solver_bodies[i].effort != 0u {
         atomicAdd(&atomic_islands[root].effort_sum, solver_bodies[i].effort);
     }
@@ -115,12 +146,30 @@ fn sum_islands(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
-// The choice for the island of `body`. Its level rises at once and falls slowly.
+// The choice for the island of `body`.
+fn choose(body: u32) -> Choice {
+    let root = atomicLoad(&atomic_islands[body].parent);
+    var choice = Choice(0u, 0u, NONE);
+    if has(params.features, FEATURE_ADAPTIVE_EFFORT) {
+        choice = choose_level(root);
+    }
+    if fuses_islands() {
+        choice.small_class = small_class_of(root, choice.level);
+    }
+    return choice;
+}
+
+// Whether `hard_items` lists the island. Restitution is never fused, so it needs the small too.
+fn is_listed(choice: Choice) -> bool {
+    return choice.level > 0u && (choice.small_class == NONE || has(params.features, FEATURE_RESTITUTION));
+}
+
+// An island's level rises at once and falls slowly.
 //
 // An island starts from the mean of what its bodies remember. So a stack keeps its level when a ball
 // hits it, and a large pile does not take on that of a few bodies that fall in.
-fn choose(body: u32) -> Choice {
-    let island = &atomic_islands[atomicLoad(&atomic_islands[body].parent)];
+fn choose_level(root: u32) -> Choice {
+    let island = &atomic_islands[root];
     let demand = atomicLoad(&(*island).demand);
     let body_count = atomicLoad(&(*island).body_count);
     let remembered = atomicLoad(&(*island).effort_sum) / body_count;
@@ -145,37 +194,54 @@ fn choose(body: u32) -> Choice {
     while bounces && level < MAX_LEVEL && iterations_at(level) < 20u + 4u * body_count {
         level++;
     }
-    return Choice(level, effort);
+    return Choice(level, effort, NONE);
 }
 
 // Invocation i handles both constraint i and body i.
 @compute @workgroup_size(WORKGROUP)
 fn decide(@builtin(global_invocation_id) id: vec3u) {
     let i = item_index(id);
-    if atomic_halted() || atomicLoad(&atomic_status.wants_effort) == 0u {
+    if atomic_halted() || atomicLoad(&atomic_status.wants_islands) == 0u {
         return;
     }
     let constraint_count = atomicLoad(&atomic_status.constraint_count);
     if i < constraint_count {
-        let level = choose(owner_of(i)).level;
-        if level > 0u {
-            contact_constraints[i].iterations = iterations_at(level);
+        let choice = choose(owner_of(i));
+        if choice.level > 0u {
+            contact_constraints[i].iterations = iterations_at(choice.level);
         }
-        scan_counts[i] = u32(level > 0u);
-    }
-    var is_hard = false;
-    if is_awake(i) {
-        let choice = choose(i);
-        solver_bodies[i].effort = choice.effort;
-        is_hard = choice.level > 0u && adjacency_ranges[i].count > 0u;
-        if is_hard {
-            adjacency_ranges[i].hard_iterations = iterations_at(choice.level);
-            atomicMax(&atomic_status.hard_iterations, iterations_at(choice.level));
+        if choice.small_class != NONE {
+            contact_constraints[i].flags |= CONTACT_IN_SMALL_ISLAND;
         }
+        scan_counts[i] = u32(is_listed(choice));
     }
     if i < params.body_count {
-        scan_counts[constraint_count + i] = u32(is_hard);
+        scan_counts[constraint_count + i] = u32(is_awake(i) && decide_body(i));
     }
+}
+
+// Returns whether `hard_items` lists the body.
+fn decide_body(i: u32) -> bool {
+    let choice = choose(i);
+    if has(params.features, FEATURE_ADAPTIVE_EFFORT) {
+        solver_bodies[i].effort = choice.effort;
+    }
+    if fuses_islands() && atomicLoad(&atomic_islands[i].parent) == i {
+        reserve_place(i, choice.small_class);
+    }
+    if choice.level == 0u || adjacency_ranges[i].count == 0u {
+        return false;
+    }
+    let iterations = iterations_at(choice.level);
+    adjacency_ranges[i].hard_iterations = iterations;
+    // Loading first spares most invocations a contended write.
+    if iterations > atomicLoad(&atomic_status.max_iterations) {
+        atomicMax(&atomic_status.max_iterations, iterations);
+    }
+    if is_listed(choice) && iterations > atomicLoad(&atomic_status.hard_iterations) {
+        atomicMax(&atomic_status.hard_iterations, iterations);
+    }
+    return is_listed(choice);
 }
 
 // An item was counted if the prefix sum changes across it.
@@ -216,12 +282,14 @@ fn check_capacity(@builtin(global_invocation_id) id: vec3u) {
         );
         counts = ends - vec3u(0u, ends.xy);
     }
-    atomicStore(&atomic_status.wants_effort, 0u);
+    atomicStore(&atomic_status.wants_islands, 0u);
     atomicStore(&atomic_status.hard_contact_count, counts.x);
     atomicStore(&atomic_status.hard_link_count, counts.y);
     atomicStore(&atomic_status.hard_body_count, counts.z);
     let threads = vec3u(capacities.hard_contacts, capacities.hard_links, capacities.hard_bodies);
-    if iterations > capacities.iterations || any(counts > threads) {
+    if iterations > capacities.iterations || any(counts > threads)
+        || atomicLoad(&atomic_status.has_unfused_bodies) > capacities.substep_passes
+        || atomicLoad(&atomic_status.island_group_count) > capacities.island_groups {
         atomicStore(&atomic_status.halted, PAUSED);
     }
 }

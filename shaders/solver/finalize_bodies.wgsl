@@ -11,7 +11,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     if i == 0u {
-        atomicStore(&atomic_status.rebuild, 0u);
+        atomicStore(&atomic_status.has_rebuilt, atomicExchange(&atomic_status.rebuild, 0u));
+        atomicStore(&atomic_status.has_unread_events, u32(atomicLoad(&atomic_status.event_count) > capacities.events_read));
         atomicStore(&atomic_status.any_attractor_moves, 0u);
         atomicStore(&atomic_status.round_round_count, 0u);
         atomicStore(&atomic_status.box_round_count, 0u);

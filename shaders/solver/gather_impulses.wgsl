@@ -24,7 +24,7 @@ struct ImpulseSum {
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let first_hard = status.hard_contact_count + status.hard_link_count;
     let body = iteration_item(item_index(id), params.body_count, first_hard, status.hard_body_count);
-    if body == NONE {
+    if body == NONE || has(solver_bodies[body].flags, BODY_IN_SMALL_ISLAND) {
         return;
     }
     let range = adjacency_ranges[body];
@@ -52,19 +52,23 @@ fn sum_impulses(start: u32, end: u32, stride: u32) -> ImpulseSum {
 }
 
 fn apply_impulse_sum(body: u32, total: ImpulseSum) {
-    let solver_body = solver_bodies[body];
-    let free = free_velocities[body];
-    let linear = free.linear + solver_body.inverse_mass * total.linear;
-    let angular = free.angular
-        + symmetric(solver_body.inverse_inertia_diagonal, solver_body.inverse_inertia_off_diagonal)
-            * total.angular;
-    if is_bounded(linear) && is_bounded(angular) {
-        velocities[body].linear = linear;
-        velocities[body].angular = angular;
-    } else {
-        // The body is lost. Stop it, before the next iteration passes the overflow to its neighbours.
-        velocities[body] = Velocity(vec3f(), 1u, vec3f(), 0u);
+    let velocity = solved_velocity(solver_bodies[body], free_velocities[body], total);
+    velocities[body].linear = velocity.linear;
+    velocities[body].angular = velocity.angular;
+    if velocity.overflowed != 0u {
+        velocities[body].overflowed = 1u;
     }
+}
+
+fn solved_velocity(body: SolverBody, free: Velocity, total: ImpulseSum) -> Velocity {
+    let linear = free.linear + body.inverse_mass * total.linear;
+    let angular =
+        free.angular + symmetric(body.inverse_inertia_diagonal, body.inverse_inertia_off_diagonal) * total.angular;
+    if is_bounded(linear) && is_bounded(angular) {
+        return Velocity(linear, 0u, angular, 0u);
+    }
+    // The body is lost. Stop it, before the next iteration passes the overflow to its neighbours.
+    return Velocity(vec3f(), 1u, vec3f(), 0u);
 }
 
 var<workgroup> partial_sums: array<ImpulseSum, HUB_DEGREE>;

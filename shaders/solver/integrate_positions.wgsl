@@ -6,9 +6,16 @@
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let i = item_index(id);
-    if is_idle(i, params.body_count) || solver_bodies[i].flags == 0u {
+    if is_idle(i, params.body_count) {
         return;
     }
+    let flags = solver_bodies[i].flags;
+    if flags != 0u && !has(flags, BODY_IN_SMALL_ISLAND) {
+        integrate_position(i);
+    }
+}
+
+fn integrate_position(i: u32) {
     let velocity = velocities[i];
     if (free_velocities[i].overflowed | velocity.overflowed) != 0u {
         body_deltas[i].overflowed = 1u;

@@ -31,12 +31,12 @@ fn starting_slip(contact: ContactConstraint, a: Velocity, b: Velocity) -> vec2f 
 // A velocity that is set in every step means a smooth motion, whose mean over the step it is. So a
 // stuck contact does not take up the jump at once. Its slip runs evenly from the starting slip,
 // through zero at the middle of the step, and adds up to nothing.
-fn slip_bias(contact: ContactConstraint, a: Velocity, b: Velocity) -> vec2f {
+fn slip_bias(contact: ContactConstraint, a: Velocity, b: Velocity, substep: u32) -> vec2f {
     let shift = (body_deltas[contact.body_b].translation - body_deltas[contact.body_a].translation)
         + (b.linear - a.linear) * (0.5 * params.substep);
     var bias = turning_slip(contact, a.angular, b.angular, shift);
     if has(contact.flags, CONTACT_STUCK) {
-        let ramp = 1.0 - 2.0 * f32(dispatch.substep + 1u) / f32(params.substeps + 1u);
+        let ramp = 1.0 - 2.0 * f32(substep + 1u) / f32(params.substeps + 1u);
         bias -= ramp * starting_slip(contact, start_velocity(contact.body_a), start_velocity(contact.body_b));
     }
     return bias;

@@ -22,55 +22,95 @@
 @compute @workgroup_size(WORKGROUP)
 fn begin_substep(@builtin(global_invocation_id) id: vec3u) {
     let i = item_index(id);
-    if is_idle(i, status.contact_count) {
+    if is_idle(i, status.contact_count) || has(contact_constraints[i].flags, CONTACT_IN_SMALL_ISLAND) {
         return;
     }
     let contact = contact_constraints[i];
     let latest = contact_impulses[2u * i + 1u - dispatch.slot];
     let a = velocities[contact.body_a];
     let b = velocities[contact.body_b];
-    var bias = contact_biases[i];
-    bias.bias = contact_bias(contact);
-    bias.slip_bias = slip_bias(contact, a, b);
-    if dispatch.substep > 0u {
-        bias.prior_impulse += sum4(latest.normal);
-        bias.pushed_points |= pushed_points(latest.normal);
-    }
+    let bias = next_bias(contact, contact_biases[i], latest, a, b, dispatch.substep);
     contact_biases[i] = bias;
-    iterate(i, contact, bias, latest, a, b);
+    let impulse = iterate(contact, bias, latest, a, b, dispatch.gain);
+    store_iterate(i, impulse);
+    world_impulses[i] = contact_world_impulse(contact, impulse);
 }
 
 // Every later iteration.
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let i = iteration_item(item_index(id), status.contact_count, 0u, status.hard_contact_count);
-    if i == NONE || dispatch.iteration >= contact_constraints[i].iterations {
+    if i == NONE || dispatch.iteration >= contact_constraints[i].iterations
+        || has(contact_constraints[i].flags, CONTACT_IN_SMALL_ISLAND) {
         return;
     }
     let contact = contact_constraints[i];
-    let momentum = select(dispatch.momentum, 0.0, has(contact.flags, CONTACT_ISOLATED));
-    let older = contact_impulses[2u * i + dispatch.slot];
-    var start = contact_impulses[2u * i + 1u - dispatch.slot];
-    start.normal += momentum * (start.normal - older.normal);
-    start.friction += momentum * (start.friction - older.friction);
-    iterate(i, contact, contact_biases[i], start, velocities[contact.body_a], velocities[contact.body_b]);
+    let latest = contact_impulses[2u * i + 1u - dispatch.slot];
+    let start = extrapolate(contact, latest, contact_impulses[2u * i + dispatch.slot], dispatch.momentum);
+    let a = velocities[contact.body_a];
+    let b = velocities[contact.body_b];
+    let impulse = iterate(contact, contact_biases[i], start, a, b, dispatch.gain);
+    store_iterate(i, impulse);
+    world_impulses[i] = contact_world_impulse(contact, impulse);
 }
 
-// Updates contact i's impulses from `start`, and writes them for the gather.
-fn iterate(i: u32, contact: ContactConstraint, bias: ContactBias, start: ContactImpulse, a: Velocity, b: Velocity) {
-    // An isolated contact shares its bodies with no other constraint, and goes without
-    // acceleration. Plain iterations remove its error at once. Four accelerated ones would leave a
-    // ninth of it, and an impact would rebound.
-    let gain = select(dispatch.gain, 1.0, has(contact.flags, CONTACT_ISOLATED));
-    var velocity = relative_motion(contact, a.linear, a.angular, b.linear, b.angular);
-    velocity.friction += vec3f(bias.slip_bias, 0.0);
-    let impulse = solve_contact(contact, bias.bias, start, velocity, gain);
+fn store_iterate(i: u32, impulse: ContactImpulse) {
     contact_impulses[2u * i + dispatch.slot].normal = impulse.normal;
     contact_impulses[2u * i + dispatch.slot].friction = impulse.friction;
-    world_impulses[i] = to_world_impulse(
+}
+
+fn contact_world_impulse(contact: ContactConstraint, impulse: ContactImpulse) -> WorldImpulse {
+    return to_world_impulse(
         contact.normal, contact.tangent, contact.arm_a, contact.arm_b,
         RowValues(points_to_rows(contact.u, contact.v, impulse.normal), impulse.friction),
     );
+}
+
+// The biases of the substep that begins, from the biases and the impulses of the one before.
+fn next_bias(
+    contact: ContactConstraint,
+    last: ContactBias,
+    latest: ContactImpulse,
+    a: Velocity,
+    b: Velocity,
+    substep: u32,
+) -> ContactBias {
+    var bias = last;
+    bias.bias = contact_bias(contact);
+    bias.slip_bias = slip_bias(contact, a, b, substep);
+    if substep > 0u {
+        bias.prior_impulse += sum4(latest.normal);
+        bias.pushed_points |= pushed_points(latest.normal);
+    }
+    return bias;
+}
+
+// λₖ + μ (λₖ − λₖ₋₁).
+//
+// An isolated contact shares its bodies with no other constraint, and goes without acceleration.
+// Plain iterations remove its error at once. Four accelerated ones would leave a ninth of it, and an
+// impact would rebound.
+fn extrapolate(contact: ContactConstraint, latest: ContactImpulse, older: ContactImpulse, mu: f32) -> ContactImpulse {
+    let momentum = select(mu, 0.0, has(contact.flags, CONTACT_ISOLATED));
+    var start = latest;
+    start.normal += momentum * (start.normal - older.normal);
+    start.friction += momentum * (start.friction - older.friction);
+    return start;
+}
+
+// The contact's impulses after one iteration from `start`, with the gain α.
+fn iterate(
+    contact: ContactConstraint,
+    bias: ContactBias,
+    start: ContactImpulse,
+    a: Velocity,
+    b: Velocity,
+    alpha: f32,
+) -> ContactImpulse {
+    let gain = select(alpha, 1.0, has(contact.flags, CONTACT_ISOLATED));
+    var velocity = relative_motion(contact, a.linear, a.angular, b.linear, b.angular);
+    velocity.friction += vec3f(bias.slip_bias, 0.0);
+    return solve_contact(contact, bias.bias, start, velocity, gain);
 }
 
 // The velocity bias of each point, in m/s. A speculative point, with C > 0, may close its gap

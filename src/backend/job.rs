@@ -4,15 +4,12 @@ use std::sync::Arc;
 
 use super::readback::Readback;
 use crate::pipeline::buffers::{Buffer, Memory};
+use crate::pipeline::flags::EditKind;
 use crate::pipeline::passes::Pass;
 use crate::pipeline::records::{
     Attractor, Body, Collider, Edit, Event, Floater, GeometryWord, KeyValue, Params, Query,
 };
 use crate::pipeline::schedule::{Stage, step_schedule};
-
-/// The most edits in one job. A longer list is split into several jobs, so the edits' buffers never
-/// grow.
-pub const BATCH_SIZE: usize = 1024;
 
 /// Everything that a backend needs to do a piece of work, or to do it again after a buffer
 /// overflowed.
@@ -89,6 +86,16 @@ impl Job {
             Work::BuildBvh => Some(Pass::BuildBvh),
             Work::Query { pass, .. } => Some(pass),
             Work::Geometry { .. } | Work::Read(_) | Work::Deferred(_) | Work::Restore(_) => None,
+        }
+    }
+
+    /// Whether the host can tell that the next step may well rebuild the pair list.
+    pub fn may_change_pairs(&self) -> bool {
+        match &self.work {
+            Work::Edit(batch) => batch.edits.iter().any(|edit| edit.kind != EditKind::WAKE),
+            Work::LinkEdits(_) | Work::Restore(_) => true,
+            Work::Step { .. } => self.params.settings_changed != 0,
+            _ => false,
         }
     }
 

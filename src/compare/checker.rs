@@ -18,7 +18,7 @@ use crate::pipeline::buffers::{Buffer, Extent, Memory};
 use crate::pipeline::constants::PAUSED;
 use crate::pipeline::passes::Pass;
 use crate::pipeline::records::{Event, Params};
-use crate::pipeline::schedule::Stage;
+use crate::pipeline::schedule::{Stage, Workload};
 
 #[derive(Debug, Default)]
 pub struct Findings {
@@ -100,7 +100,9 @@ impl Checker {
         }
         for index in 0.. {
             let Some(&stage) = stages.get(index) else { break };
-            if !stage.is_needed(self.mirror.status[0].hard_iterations) {
+            // The GPU may be handed the rebuild when it has no need of it, and must then do nothing.
+            let needed = Workload::of(&self.mirror.status[0], &job.params);
+            if !stage.is_needed(&Workload { rebuilds: true, ..needed }) {
                 continue;
             }
             self.gpu.execute(|gpu| gpu.run_stage(job, index))?;
@@ -158,7 +160,14 @@ impl Checker {
         let statistics = findings.passes.entry(stage.pass).or_default();
         statistics.calls += 1;
         let compare = |&buffer| {
-            compare_buffer(buffer, &self.gpu_output, &self.twin, params, Scope::Pass, statistics)
+            compare_buffer(
+                buffer,
+                &self.gpu_output,
+                &self.twin,
+                params,
+                Scope::of(stage.pass),
+                statistics,
+            )
         };
         let suspects: Vec<Mismatch> = outputs.iter().flat_map(compare).collect();
         let has_suspects = !suspects.is_empty();
@@ -208,7 +217,7 @@ impl Checker {
             mirror,
             &[*stage],
             &job.params,
-            Scope::Pass,
+            Scope::of(stage.pass),
             Some(gpu_side),
         )?;
         gpu.execute(|gpu| {

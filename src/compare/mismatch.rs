@@ -88,7 +88,11 @@ impl Site {
                     .iter()
                     .find_map(|body| body.checked_sub(1))
             }
-            Extent::EditBatch | Extent::Attractors | Extent::Floaters | Extent::Geometry => None,
+            Extent::Edits
+            | Extent::NewRecords
+            | Extent::Attractors
+            | Extent::Floaters
+            | Extent::Geometry => None,
             Extent::LinkEdits | Extent::HardItems => None,
             Extent::AttractorLeaves(_) => {
                 let leaf =

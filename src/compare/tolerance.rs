@@ -14,6 +14,7 @@ use crate::pipeline::buffers::{Buffer, Extent, Memory};
 use crate::pipeline::constants::FAR;
 use crate::pipeline::flags::ManifoldFlags;
 use crate::pipeline::layout::{Field, Quantity};
+use crate::pipeline::passes::Pass;
 use crate::pipeline::records::{ContactConstraint, Manifold, Params};
 
 const EPSILON: f32 = f32::EPSILON;
@@ -28,9 +29,17 @@ pub const SEPARATION_ERROR: f32 = 32.0 * EPSILON * LOCAL_SCALE;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Scope {
     Pass,
+    /// All substeps, in one kernel. Each iteration adds the errors of a pass.
+    Substeps,
     /// Errors accumulate over the iterations, and the solver turns a rounded separation into a
     /// velocity.
     Step,
+}
+
+impl Scope {
+    pub fn of(pass: Pass) -> Self {
+        if pass == Pass::SolveIslands { Self::Substeps } else { Self::Pass }
+    }
 }
 
 /// The record of the CPU's output for which tolerances are wanted.
@@ -75,6 +84,10 @@ impl Subject<'_> {
                 per_pass * (1.0 + inertia_error / (128.0 * EPSILON))
             }
             (Scope::Pass, _) => per_pass,
+            (Scope::Substeps, _) => {
+                let iterations = self.params.substeps * self.params.iterations;
+                iterations as f32 * self.tolerance(quantity, Scope::Pass)
+            }
             (Scope::Step, _) => {
                 // That error reaches a body's path only through its constraints.
                 let is_angular = matches!(quantity, Quantity::AngularSpeed | Quantity::Unit);

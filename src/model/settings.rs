@@ -55,6 +55,13 @@ pub struct Settings {
     /// In megabytes. It suits a machine and not a world, so snapshots leave it out.
     #[serde(skip)]
     pub(crate) memory_budget: Option<u32>,
+    /// This too suits a machine.
+    #[serde(skip, default = "fuses_by_default")]
+    pub(crate) fuse_islands: bool,
+}
+
+fn fuses_by_default() -> bool {
+    true
 }
 
 impl Default for Settings {
@@ -77,6 +84,7 @@ impl Default for Settings {
             water: None,
             initial_contacts: None,
             memory_budget: None,
+            fuse_islands: fuses_by_default(),
         }
     }
 }
@@ -187,6 +195,12 @@ impl Settings {
         Self { memory_budget: Some(megabytes), ..self }
     }
 
+    /// Whether a GPU solves each small island in one workgroup, which is faster. The default is
+    /// true. Either way the equations are the same, and only their rounding may differ.
+    pub fn fuse_islands(self, fuse_islands: bool) -> Self {
+        Self { fuse_islands, ..self }
+    }
+
     /// Whether the bodies of two layers pass through each other. See
     /// [`ignore_layers`](Self::ignore_layers).
     pub fn get_ignore_layers(&self, a: u32, b: u32) -> bool {
@@ -258,4 +272,5 @@ getters! { self: Settings;
     get_water for water -> Option<&Water> { self.water.as_ref() }
     get_initial_contacts for initial_contacts -> Option<u32> { self.initial_contacts }
     get_memory_budget for memory_budget -> Option<u32> { self.memory_budget }
+    get_fuse_islands for fuse_islands -> bool { self.fuse_islands }
 }

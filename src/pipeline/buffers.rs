@@ -8,6 +8,10 @@ use super::layout::{Layout, Record};
 use super::records::*;
 use crate::pipeline::flags::Features;
 
+/// The most bodies, and the most colliders, that one batch of edits brings. Without a limit, loading
+/// a world would leave it with two buffers as large as its own.
+pub const MAX_NEW_RECORDS: u32 = 1024;
+
 /// The count from which a buffer's length follows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Extent {
@@ -32,8 +36,9 @@ pub enum Extent {
     Wheels,
     Characters,
     Links,
-    /// At most one for each edit of a batch.
-    EditBatch,
+    Edits,
+    /// At most one for each edit of a batch, and no more than `MAX_NEW_RECORDS`.
+    NewRecords,
     /// One for each strip of the broadphase's grid that each collider touches.
     Entries,
     NewPairs,
@@ -78,7 +83,8 @@ impl Extent {
             Self::Queries => params.query_count,
             Self::Matches => params.match_count,
             Self::PairsWith(feature) => status.pair_count * u32::from(params.has(feature)),
-            Self::EditBatch => params.edit_count,
+            Self::Edits => params.edit_count,
+            Self::NewRecords => params.edit_count.min(MAX_NEW_RECORDS),
             Self::Entries => status.entry_count,
             Self::NewPairs => status.new_pair_count,
             Self::NewPairSides => 2 * status.new_pair_count,
@@ -136,9 +142,9 @@ macro_rules! buffers {
 
 buffers! {
     Status status: [Status; One],
-    Edits edits: [Edit; EditBatch],
-    NewBodies new_bodies: [Body; EditBatch],
-    NewColliders new_colliders: [Collider; EditBatch],
+    Edits edits: [Edit; Edits],
+    NewBodies new_bodies: [Body; NewRecords],
+    NewColliders new_colliders: [Collider; NewRecords],
     Attractors attractors: [Attractor; Attractors],
     Floaters floaters: [Floater; Floaters],
     Geometry geometry: [GeometryWord; Geometry],

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::constants::ccd::CCD_ITERATIONS;
 use super::flags::Features;
 use super::passes::Pass;
-use super::records::{DispatchParams, Params};
+use super::records::{DispatchParams, Params, Status};
 
 /// The fewest iterations of restitution.
 const RESTITUTION_ITERATIONS: u32 = 4;
@@ -15,18 +15,44 @@ const RESTITUTION_ITERATIONS: u32 = 4;
 pub struct Stage {
     pub pass: Pass,
     pub dispatch: DispatchParams,
+    /// Whether the stage belongs to the substeps, and so skips the small islands.
+    pub is_of_substeps: bool,
 }
 
 impl Stage {
-    /// Whether the stage has work in a step whose hardest island runs this many iterations.
-    pub fn is_needed(&self, hard_iterations: u32) -> bool {
-        self.dispatch.is_extra == 0 || self.dispatch.iteration < hard_iterations
+    /// Whether the stage has anything to do in a step with this workload.
+    pub fn is_needed(&self, workload: &Workload) -> bool {
+        (workload.rebuilds || !self.pass.info().only_on_rebuild)
+            && (workload.substep_passes || !self.is_of_substeps)
+            && (self.dispatch.is_extra == 0 || self.dispatch.iteration < workload.hard_iterations)
     }
 }
 
 impl From<Pass> for Stage {
     fn from(pass: Pass) -> Self {
-        Self { pass, dispatch: DispatchParams::default() }
+        Self { pass, dispatch: DispatchParams::default(), is_of_substeps: false }
+    }
+}
+
+/// The stages that only some steps need. A step finds out on the device which those are.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Workload {
+    /// Whether the pair list is rebuilt.
+    pub rebuilds: bool,
+    /// Whether the substeps' separate passes run, as some body is in no small island.
+    pub substep_passes: bool,
+    /// The most iterations that those passes, or restitution, give an island.
+    pub hard_iterations: u32,
+}
+
+impl Workload {
+    /// As far as the step with this status has got.
+    pub fn of(status: &Status, params: &Params) -> Self {
+        Self {
+            rebuilds: status.rebuild != 0,
+            substep_passes: status.has_unfused_bodies != 0 || !params.has(Features::FUSED_ISLANDS),
+            hard_iterations: status.hard_iterations,
+        }
     }
 }
 
@@ -52,26 +78,8 @@ pub fn step_schedule(params: &Params, hard_iterations: u32) -> Vec<Stage> {
     // removed.
     step.run(MarkWakeIslands);
     step.run_all(CommitPairs..=CharacterPush);
-    step.run(GatherImpulses);
-
-    for substep in 0..params.substeps {
-        let dispatch = DispatchParams { substep, ..DispatchParams::default() };
-        step.run_all_with(BuildAttractorBvh..=PrepareJoints, dispatch);
-        if params.has(Features::JOINTS) {
-            step.run(GatherImpulses);
-        }
-        for iteration in 0..params.iterations {
-            let dispatch = solver_iteration(params, substep, iteration);
-            step.run_all_with(SolveContacts..=SolveWheels, dispatch);
-            step.run(GatherImpulses);
-        }
-        for iteration in extra_iterations.clone() {
-            let dispatch = extra_solver_iteration(substep, iteration);
-            step.run_all_with(SolveContacts..=SolveWheels, dispatch);
-            step.run_all_with(GatherImpulses..=GatherImpulses, extra(iteration));
-        }
-        step.run(IntegratePositions);
-    }
+    step.stages.extend(substep_schedule(params, extra_iterations.end));
+    step.run(SolveIslands);
 
     if params.has(Features::RESTITUTION) {
         step.run(PrepareRestitution);
@@ -96,6 +104,32 @@ pub fn step_schedule(params: &Params, hard_iterations: u32) -> Vec<Stage> {
     step.stages
 }
 
+/// The stages of all substeps, from the gather of the warm start on.
+pub fn substep_schedule(params: &Params, hard_iterations: u32) -> Vec<Stage> {
+    use Pass::*;
+    let mut step = Schedule { params, stages: Vec::new() };
+    step.run(GatherImpulses);
+    for substep in 0..params.substeps {
+        let dispatch = DispatchParams { substep, ..DispatchParams::default() };
+        step.run_all_with(BuildAttractorBvh..=PrepareJoints, dispatch);
+        if params.has(Features::JOINTS) {
+            step.run(GatherImpulses);
+        }
+        for iteration in 0..params.iterations {
+            let dispatch = solver_iteration(params, substep, iteration);
+            step.run_all_with(SolveContacts..=SolveWheels, dispatch);
+            step.run(GatherImpulses);
+        }
+        for iteration in params.iterations..hard_iterations {
+            let dispatch = extra_solver_iteration(substep, iteration);
+            step.run_all_with(SolveContacts..=SolveWheels, dispatch);
+            step.run_all_with(GatherImpulses..=GatherImpulses, extra(iteration));
+        }
+        step.run(IntegratePositions);
+    }
+    step.stages.into_iter().map(|stage| Stage { is_of_substeps: true, ..stage }).collect()
+}
+
 /// Collects stages, leaving out the passes whose features the world does not use.
 struct Schedule<'a> {
     params: &'a Params,
@@ -116,7 +150,7 @@ impl Schedule<'_> {
         for &pass in &Pass::ALL[*passes.start() as usize..=*passes.end() as usize] {
             let needs = pass.info().needs;
             if needs.is_empty() || self.params.features.intersects(needs) {
-                self.stages.push(Stage { pass, dispatch });
+                self.stages.push(Stage { dispatch, ..pass.into() });
             }
         }
     }

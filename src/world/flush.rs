@@ -3,6 +3,7 @@
 use super::definition::World;
 use super::params;
 use crate::Result;
+use crate::backend::device::Context;
 use crate::backend::job::{Job, Work};
 use crate::pipeline::flags::Features;
 use crate::pipeline::records::{KeyValue, Params};
@@ -19,6 +20,10 @@ impl World {
             // If sleep has just been turned off, its passes run once more to wake the sleepers.
             params.features |= Features::SLEEP;
         }
+        // An attractor couples the substeps of islands that do not touch.
+        let can_fuse = params.attractor_count == 0
+            && self.engine.context().is_some_and(Context::can_fuse_islands);
+        params.features.set(Features::FUSED_ISLANDS, can_fuse && self.settings.fuse_islands);
         let work = Work::Step { number: self.steps + 1, lists: self.body_set.lists() };
         Ok(Job { params, work })
     }

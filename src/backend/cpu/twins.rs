@@ -1,9 +1,11 @@
 //! Calls the CPU twin of a pass, which the table of passes names.
 
+use super::solver::solve_islands::Islands;
 use crate::pipeline::buffers::Memory;
+use crate::pipeline::flags::Features;
 use crate::pipeline::passes::{Pass, pass_table};
 use crate::pipeline::records::{DispatchParams, Params};
-use crate::pipeline::schedule::Stage;
+use crate::pipeline::schedule::{Stage, Workload};
 
 macro_rules! define_twins {
     ($($(#[$doc:meta])* $variant:ident = $($module:ident)::+ { $($columns:tt)* })*) => {
@@ -18,9 +20,13 @@ pass_table!(define_twins);
 /// Runs one stage of the job that has been loaded into `memory`.
 pub fn run(stage: &Stage, memory: &mut Memory, params: &Params) {
     let status = &memory.status[0];
-    let has_work = (status.rebuild != 0 || !stage.pass.info().only_on_rebuild)
-        && stage.is_needed(status.hard_iterations);
-    if status.halted == 0 && has_work {
-        twin_of(stage.pass)(memory, params, &stage.dispatch);
+    if status.halted != 0 || !stage.is_needed(&Workload::of(status, params)) {
+        return;
+    }
+    let run_twin = |memory: &mut Memory| twin_of(stage.pass)(memory, params, &stage.dispatch);
+    if stage.is_of_substeps && params.has(Features::FUSED_ISLANDS) {
+        super::solver::solve_islands::only_for(Islands::Large, memory, run_twin);
+    } else {
+        run_twin(memory);
     }
 }

@@ -3,7 +3,7 @@
 use pollster::block_on;
 use wgpu::{Adapter, DeviceType};
 
-use super::context::Context;
+use super::context::{Context, FUSED_STORAGE_BUFFERS, FUSED_WORKGROUP_BYTES};
 use crate::{Error, Result};
 
 /// The message for a machine with no adapter at all.
@@ -88,18 +88,28 @@ pub fn first_to_open<T>(
     (None, failures)
 }
 
-/// Opens a device with wgpu's default limits, except that buffers may be as large as the adapter
-/// allows.
-pub fn open_device(adapter: &Adapter) -> Result<Context> {
+/// wgpu's default limits, except that buffers may be as large as the adapter allows, and with what
+/// fused islands need if the adapter has it.
+pub fn limits_for(adapter: &Adapter) -> wgpu::Limits {
     let offered = adapter.limits();
+    wgpu::Limits {
+        max_buffer_size: offered.max_buffer_size,
+        max_storage_buffer_binding_size: offered.max_storage_buffer_binding_size,
+        max_storage_buffers_per_shader_stage: offered
+            .max_storage_buffers_per_shader_stage
+            .min(FUSED_STORAGE_BUFFERS),
+        max_compute_workgroup_storage_size: offered
+            .max_compute_workgroup_storage_size
+            .min(FUSED_WORKGROUP_BYTES),
+        ..wgpu::Limits::default()
+    }
+}
+
+pub fn open_device(adapter: &Adapter) -> Result<Context> {
     let descriptor = wgpu::DeviceDescriptor {
         label: Some("flotsam"),
         required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
-        required_limits: wgpu::Limits {
-            max_buffer_size: offered.max_buffer_size,
-            max_storage_buffer_binding_size: offered.max_storage_buffer_binding_size,
-            ..wgpu::Limits::default()
-        },
+        required_limits: limits_for(adapter),
         ..Default::default()
     };
     let (device, queue) = block_on(adapter.request_device(&descriptor)).map_err(Error::device)?;

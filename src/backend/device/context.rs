@@ -1,9 +1,10 @@
 //! A device, and the kernels that have been compiled on it. Worlds can share one.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
+use rayon::prelude::*;
 use wgpu::naga;
 
 use super::shaders::{KernelStyle, Shaders};
@@ -15,6 +16,10 @@ pub type KernelName = (&'static str, &'static str);
 
 /// How the message starts with which wgpu panics if a device is lost while it is polled.
 pub const POLL_PANIC: &str = "Error in Device::poll";
+
+/// What `solve_islands` needs beyond wgpu's default limits. Desktop GPUs offer both.
+pub const FUSED_STORAGE_BUFFERS: u32 = 16;
+pub const FUSED_WORKGROUP_BYTES: u32 = 32 << 10;
 
 /// A compiled compute entry point.
 pub struct Kernel {
@@ -81,7 +86,7 @@ impl Context {
 
     /// The same device with other shaders. Kernels whose text is the same are not compiled again.
     pub fn with_shaders(&self, shaders: Shaders) -> Self {
-        let mut kernels = self.kernels.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        let mut kernels = self.cache().clone();
         kernels.retain(|(file, _), _| shaders.compose(file) == self.shaders.compose(file));
         #[cfg(feature = "internals")]
         if shaders.rewrite.or(self.shaders.rewrite).is_some() {
@@ -109,15 +114,31 @@ impl Context {
         limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(u32::MAX.into())
     }
 
+    /// Whether the device's limits allow `solve_islands`.
+    pub fn can_fuse_islands(&self) -> bool {
+        let limits = self.device.limits();
+        limits.max_storage_buffers_per_shader_stage >= FUSED_STORAGE_BUFFERS
+            && limits.max_compute_workgroup_storage_size >= FUSED_WORKGROUP_BYTES
+    }
+
     /// Compiles a kernel when it is first asked for.
     pub fn kernel(&self, name: KernelName) -> Result<Arc<Kernel>> {
-        let mut kernels = self.kernels.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(kernel) = kernels.get(&name) {
+        if let Some(kernel) = self.cache().get(&name) {
             return Ok(kernel.clone());
         }
         let kernel = Arc::new(self.guarded(|| self.compile(name))?);
-        kernels.insert(name, kernel.clone());
-        Ok(kernel)
+        Ok(self.cache().entry(name).or_insert(kernel).clone())
+    }
+
+    /// Compiles those of these kernels that are new, on all cores.
+    pub fn compile_all(&self, names: impl IntoIterator<Item = KernelName>) -> Result<()> {
+        let is_new = |name: &KernelName| !self.cache().contains_key(name);
+        let new_names = BTreeSet::from_iter(names.into_iter().filter(is_new));
+        new_names.into_par_iter().try_for_each(|name| self.kernel(name).map(drop))
+    }
+
+    fn cache(&self) -> MutexGuard<'_, HashMap<KernelName, Arc<Kernel>>> {
+        self.kernels.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// A file's shader module, and the number and name of each binding that these entry points use.

@@ -6,6 +6,8 @@ mod context;
 mod download;
 mod shaders;
 
+#[cfg(feature = "internals")]
+pub use adapters::limits_for;
 pub use adapters::{
     NO_ADAPTER, adapters, adapters_of, choose, first_to_open, hardware_adapters, instance, open,
     open_device,

@@ -1,8 +1,10 @@
 //! Assembles the WGSL of a shader file.
 //!
 //! In order: the constants, flags and records that Rust defines, the declarations of the buffers,
-//! `common/prelude`, and the file with each `#import path` replaced by that file, once. Bindings
-//! are numbered here and matched to buffers by name, so no shader has `@group` or `@binding`.
+//! `common/prelude`, and the file with each `#import path` replaced by that file, once.
+//! `#import_functions path` leaves out that file's entry points, so that a kernel can run the work
+//! of several passes. Bindings are numbered here and matched to buffers by name, so no shader has
+//! `@group` or `@binding`.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -147,9 +149,14 @@ impl Shaders {
         }
         included.push(file);
         for line in self.files[file].lines() {
-            match line.strip_prefix("#import ") {
-                Some(import) => self.include(import, included, lines),
-                None => lines.push(line),
+            match line.split_once(' ') {
+                Some(("#import", path)) => self.include(path, included, lines),
+                Some(("#import_functions", path)) => {
+                    let mut imported = Vec::new();
+                    self.include(path, included, &mut imported);
+                    lines.extend(without_entry_points(imported));
+                }
+                _ => lines.push(line),
             }
         }
     }
@@ -168,6 +175,16 @@ impl Shaders {
         text.extend([Manifold::LAYOUT, SolverBody::LAYOUT].map(Layout::declare_with_atomic_flags));
         text + &Status::LAYOUT.declare_atomic()
     }
+}
+
+/// An entry point reaches from its attributes to the first closing brace that is not indented.
+fn without_entry_points(lines: Vec<&str>) -> impl Iterator<Item = &str> {
+    let mut is_inside = false;
+    lines.into_iter().filter(move |&line| {
+        let is_dropped = is_inside || line.starts_with("@compute");
+        is_inside = is_dropped && line != "}";
+        !is_dropped
+    })
 }
 
 /// Declares every buffer of the table, except the status, which the prelude declares. A buffer is

@@ -1,11 +1,13 @@
 //! How many records each buffer has room for, and how those capacities grow.
 
+use super::forecast::Forecast;
 use crate::backend::device::Context;
-use crate::backend::job::BATCH_SIZE;
-use crate::pipeline::buffers::{Buffer, Extent, with_headroom};
+use crate::pipeline::buffers::{Buffer, Extent, MAX_NEW_RECORDS, with_headroom};
 use crate::pipeline::constants::broadphase::{BYTES_PER_PAIR, LEVELS, MAX_SWEEP_LENGTH, RADIX};
+use crate::pipeline::constants::islands::{ISLAND_CLASSES, ISLAND_LANES};
 use crate::pipeline::flags::Features;
 use crate::pipeline::records::{Capacities, ContactConstraint, KeyValue, Params, Status};
+use crate::pipeline::schedule::Workload;
 use crate::{Error, Result};
 
 /// Extra iterations get threads in multiples of this. Fewer would be no cheaper, and would make
@@ -18,11 +20,18 @@ const DEFAULT_BUDGET: u64 = 2_000_000_000;
 const DEFAULT_BUDGET_PER_COLLIDER: u64 = 16_000;
 
 /// The buffers that only the GPU has, and whose contents no pass leaves to another.
-pub const SCRATCH: [&str; 6] =
-    ["scan_counts", "histograms", "levels", "scratch", "pair_keys", "spare_pair_keys"];
+pub const SCRATCH: [&str; 7] = [
+    "island_classes",
+    "scan_counts",
+    "histograms",
+    "levels",
+    "scratch",
+    "pair_keys",
+    "spare_pair_keys",
+];
 
 /// The capacities from which every buffer's size follows. They only ever grow, except for
-/// the threads of extra iterations.
+/// the threads of extra iterations and of small islands.
 ///
 /// The host knows the counts from `bodies` to `characters` before it submits a job. Only the device
 /// knows those from `entries` on, so a step may overflow them and be redone or resumed.
@@ -35,6 +44,7 @@ pub struct Capacity {
     pub geometry: u32,
     pub queries: u32,
     pub matches: u32,
+    pub edits: u32,
     pub link_edits: u32,
     pub joints: u32,
     pub wheels: u32,
@@ -51,6 +61,8 @@ pub struct Capacity {
     pub hard_contacts: u32,
     pub hard_links: u32,
     pub hard_bodies: u32,
+    /// The workgroups of `solve_islands`.
+    pub island_groups: u32,
     /// The most pairs that the last job allows.
     pub max_pairs: u32,
     /// Whether the sweep's pairs are sorted, because a collider has had too many to rank.
@@ -77,6 +89,7 @@ impl Capacity {
             geometry: grown(self.geometry, params.geometry_word_count),
             queries: grown(self.queries, params.query_count),
             matches: grown(self.matches, params.match_count),
+            edits: grown(self.edits, params.edit_count),
             link_edits: grown(self.link_edits, params.link_edit_count),
             joints: grown(self.joints, params.joint_count),
             wheels: grown(self.wheels, params.wheel_count),
@@ -136,20 +149,27 @@ impl Capacity {
             hard_contacts: grown_threads(self.hard_contacts, need.hard_contact_count),
             hard_links: grown_threads(self.hard_links, need.hard_link_count),
             hard_bodies: grown_threads(self.hard_bodies, need.hard_body_count),
+            island_groups: grown_groups(self.island_groups, need.island_group_count),
             ..self
         }
     }
 
-    /// With fewer threads for extra iterations, where the `recent` steps have left most of them idle.
-    pub fn trimmed(self, recent: &[Status]) -> Self {
+    /// With fewer threads, where recent steps have left most of them idle.
+    pub(super) fn trimmed(self, forecast: &Forecast) -> Self {
+        let groups = grown_groups(0, forecast.most(|status| status.island_group_count).max(1));
         let trim = |threads: u32, count: fn(&Status) -> u32| {
-            let enough = grown_threads(0, recent.iter().map(count).fold(1, u32::max));
+            let enough = grown_threads(0, forecast.most(count).max(1));
             if threads > 2 * enough { enough } else { threads }
         };
         Self {
             hard_contacts: trim(self.hard_contacts, |status| status.hard_contact_count),
             hard_links: trim(self.hard_links, |status| status.hard_link_count),
             hard_bodies: trim(self.hard_bodies, |status| status.hard_body_count),
+            island_groups: if self.island_groups > 2 * groups {
+                groups
+            } else {
+                self.island_groups
+            },
             ..self
         }
     }
@@ -188,8 +208,8 @@ impl Capacity {
     }
 
     /// The uniform from which kernels learn that they have overflowed a buffer, or need more
-    /// than the `iterations` that are dispatched.
-    pub fn record(&self, iterations: u32) -> Capacities {
+    /// than is `dispatched` or read back.
+    pub fn record(&self, dispatched: Workload, events_read: u32) -> Capacities {
         Capacities {
             entries: self.entries,
             pairs: self.pairs,
@@ -197,7 +217,11 @@ impl Capacity {
             max_pairs: self.max_pairs,
             sorts_pairs: self.sorts_pairs.into(),
             events: self.events,
-            iterations,
+            events_read,
+            rebuilds: dispatched.rebuilds.into(),
+            substep_passes: dispatched.substep_passes.into(),
+            island_groups: self.island_groups,
+            iterations: dispatched.hard_iterations,
             hard_contacts: self.hard_contacts,
             hard_links: self.hard_links,
             hard_bodies: self.hard_bodies,
@@ -211,7 +235,7 @@ impl Capacity {
         let shared = Buffer::ALL.iter().map(|&buffer| {
             (buffer.name(), self.records(buffer.extent()).max(1) * buffer.layout().size as u64)
         });
-        // `scratch` serves the sorts, the sweep's unsorted pairs, the islands, which have five
+        // `scratch` serves the sorts, the sweep's unsorted pairs, the islands, which have seven
         // words for each body, and the narrowphase's work lists, which have a word for each pair
         // and class of shapes.
         let worklists =
@@ -219,10 +243,15 @@ impl Capacity {
         let scratch = entries
             .max(2 * pairs)
             .max((worklists * pairs).div_ceil(2))
-            .max((5 * u64::from(self.bodies)).div_ceil(2))
+            .max((7 * u64::from(self.bodies)).div_ceil(2))
             .max(self.records(Extent::BvhLeaves(1)))
             .max(self.attractors.into());
-        let scanned = (2 * colliders).max(5 * pairs).max(pairs + u64::from(self.bodies));
+        // `scan_counts` also lists the body in each lane of `solve_islands`.
+        let scanned = (2 * colliders)
+            .max(5 * pairs)
+            .max(pairs + u64::from(self.bodies))
+            .max(u64::from(self.island_groups) * u64::from(ISLAND_LANES));
+        let body_lanes = self.records(Extent::BodiesWith(Features::FUSED_ISLANDS));
         let pair_keys = size_of::<KeyValue>() as u64 * (pairs * u64::from(self.sorts_pairs)).max(1);
         shared.chain([
             ("scan_counts", 4 * (scanned + 1)),
@@ -230,6 +259,8 @@ impl Capacity {
             ("spare_pair_keys", pair_keys),
             ("histograms", 4 * u64::from(RADIX * (RADIX + 1))),
             ("levels", 4 * u64::from(LEVELS + 1)),
+            ("body_lanes", 4 * body_lanes.max(1)),
+            ("island_classes", 8 * u64::from(ISLAND_CLASSES)),
             ("hubs", 4 * hubs.max(1)),
             ("scratch", size_of::<KeyValue>() as u64 * scratch.max(3)),
         ])
@@ -262,7 +293,8 @@ impl Capacity {
             Extent::Queries => self.queries.into(),
             Extent::Matches => self.matches.into(),
             Extent::PairsWith(feature) => pairs * u64::from(self.features.contains(feature)),
-            Extent::EditBatch => BATCH_SIZE as u64,
+            Extent::Edits => self.edits.into(),
+            Extent::NewRecords => self.edits.min(MAX_NEW_RECORDS).into(),
             Extent::HardItems => {
                 (pairs + bodies) * u64::from(self.features.contains(Features::ADAPTIVE_EFFORT))
             }
@@ -291,4 +323,9 @@ fn grown(capacity: u32, need: u32) -> u32 {
 
 fn grown_threads(threads: u32, need: u32) -> u32 {
     grown(threads, need).next_multiple_of(HARD_THREAD_BLOCK)
+}
+
+/// A spare workgroup is dear on a software adapter, so these get less headroom than threads do.
+fn grown_groups(groups: u32, need: u32) -> u32 {
+    if need <= groups { groups } else { need + need / 4 + 4 }
 }

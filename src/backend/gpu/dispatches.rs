@@ -3,8 +3,8 @@
 use super::capacity::Capacity;
 use super::launch_list::{Launch, LaunchList};
 use crate::backend::device::KernelStyle;
-use crate::backend::job::BATCH_SIZE;
 use crate::pipeline::constants::broadphase::{LEVELS, STRIP_LENGTH_BITS};
+use crate::pipeline::constants::islands::ISLAND_CLASSES;
 use crate::pipeline::constants::narrowphase::PAIRS_PER_CAST_THREAD;
 use crate::pipeline::flags::{Features, ListId};
 use crate::pipeline::passes::{Pass, Threads};
@@ -44,7 +44,7 @@ fn thread_count(threads: Threads, capacity: &Capacity) -> Option<u32> {
         Threads::Joints => capacity.joints,
         Threads::Wheels => capacity.wheels,
         Threads::Characters => capacity.characters,
-        Threads::Edits => BATCH_SIZE as u32,
+        Threads::Edits => capacity.edits,
         Threads::LinkEdits => capacity.link_edits,
         Threads::Queries => capacity.queries,
         Threads::Custom => return None,
@@ -180,13 +180,23 @@ fn custom_launches(list: &mut LaunchList, pass: Pass, params: &Params, capacity:
             list.run("write", pairs.max(bodies));
         }
         Pass::ChooseEffort => {
-            list.run("begin", pairs.max(bodies));
+            list.run("begin", pairs.max(bodies).max(ISLAND_CLASSES));
             list.run("union_constraints", pairs);
             list.run("sum_islands", bodies);
             list.run("decide", pairs.max(bodies));
-            list.scan(ListId::HARD_ITEMS, pairs + bodies);
-            list.run("write", pairs.max(bodies));
+            if params.has(Features::ADAPTIVE_EFFORT) {
+                list.scan(ListId::HARD_ITEMS, pairs + bodies);
+                list.run("write", pairs.max(bodies));
+            }
+            if params.has(Features::FUSED_ISLANDS) {
+                list.run("place_classes", ISLAND_CLASSES);
+                list.run("assign_lanes", bodies);
+            }
             list.run("check_capacity", 1);
+        }
+        Pass::SolveIslands => {
+            list.run("list_bodies", bodies);
+            list.run_groups("main", capacity.island_groups.max(1));
         }
         Pass::SolveContacts if list.dispatch.iteration == 0 => list.run("begin_substep", pairs),
         Pass::SolveContacts => list.run("main", pairs),

@@ -5,12 +5,14 @@
 //! buffers grow and all those jobs are submitted again. So no contact is dropped, and no result
 //! depends on capacity.
 //!
-//! Solver iterations are such a capacity too. A step whose islands need more than were dispatched
-//! has already changed its manifolds, so it is paused, and resumes from that point.
+//! The stages that the host dispatches are such a capacity too, which `Forecast` sets. A step whose
+//! islands need more of the solver has already changed its manifolds, so it is paused, and resumes
+//! from that point.
 
 use std::collections::VecDeque;
 
 use super::executor::Executor;
+use super::forecast::Forecast;
 use super::reads::{self, Transfer};
 use super::timing::Timer;
 use crate::backend::device::Context;
@@ -22,14 +24,12 @@ use crate::pipeline::buffers::Buffer;
 use crate::pipeline::constants::PAUSED;
 use crate::pipeline::layout::records_in;
 use crate::pipeline::records::{Event, Status};
+use crate::pipeline::schedule::Workload;
 use crate::{Error, Result};
 
 /// The most steps and reads that may be in flight. Each holds staging buffers, so past this the
 /// host waits.
 const MAX_IN_FLIGHT: usize = 1024;
-
-/// The host dispatches less for hard islands once this many steps in a row have needed less.
-const EFFORT_WINDOW: usize = 16;
 
 /// A step or a read that has been submitted, and whose status has not come back yet.
 struct InFlightJob {
@@ -57,8 +57,7 @@ pub struct Gpu {
     step_count: usize,
     /// Whether the first job of the backlog is a step that was paused.
     resumes: bool,
-    /// The statuses of the last few steps.
-    recent_statuses: Vec<Status>,
+    forecast: Forecast,
     idle_tracker: IdleTracker,
     events: Vec<(u64, Event)>,
     timer: Option<Timer>,
@@ -74,7 +73,7 @@ impl Gpu {
             in_flight: VecDeque::new(),
             step_count: 0,
             resumes: false,
-            recent_statuses: Vec::new(),
+            forecast: Forecast::default(),
             idle_tracker: IdleTracker::default(),
             events: Vec::new(),
             timer: None,
@@ -117,12 +116,19 @@ impl Gpu {
             return Ok(());
         }
         self.executor.load(&job)?;
+        if job.may_change_pairs() {
+            self.forecast.observe_edit();
+            let storage = &mut self.executor.storage;
+            storage.set_workload(Workload { rebuilds: true, ..storage.workload() });
+        }
         let transfer = if let Work::Read(readback) = &job.work {
             Transfer::of_read(&mut self.executor.storage, readback, &job.params)
         } else if let Work::Step { .. } = job.work {
-            let (encoder, storage) = (self.record(&job)?, &mut self.executor.storage);
-            let events = 0..storage.capacity().events as usize;
-            Transfer::of_status(storage, encoder, Some((Buffer::Events, events)))
+            let storage = &mut self.executor.storage;
+            let event_count = self.forecast.events().min(storage.capacity().events);
+            storage.set_events_read(event_count);
+            let (encoder, events) = (self.record(&job)?, (Buffer::Events, 0..event_count as usize));
+            Transfer::of_status(&mut self.executor.storage, encoder, Some(events))
         } else {
             let commands = self.record(&job)?.finish();
             self.executor.context.queue.submit([commands]);
@@ -140,7 +146,7 @@ impl Gpu {
     fn record(&mut self, job: &Job) -> Result<wgpu::CommandEncoder> {
         let plan = self.executor.plan(job)?;
         let resumes = std::mem::take(&mut self.resumes);
-        let stages = plan.select(self.executor.storage.hard_iterations(), resumes);
+        let stages = plan.select(self.executor.storage.workload(), &job.params, resumes);
         let Some(timer) = &mut self.timer else {
             return Ok(self.executor.record(&plan, &stages));
         };
@@ -168,16 +174,26 @@ impl Gpu {
         self.backlog = to_redo;
         self.executor.storage.counters.waits += 1;
         self.resumes = first_halt.is_some_and(|(status, _)| status.halted == PAUSED);
-        first_halt.map_or(Ok(()), |(status, params)| self.executor.recover(&status, &params))
+        let Some((status, params)) = first_halt else { return Ok(()) };
+        if status.rebuild != 0 && !self.executor.storage.workload().rebuilds {
+            self.forecast.observe_missed_rebuild();
+        }
+        self.executor.recover(&status, &params)
     }
 
     /// Keeps a finished step's events, or answers a finished read.
     fn deliver(&mut self, job: &Job, status: &Status, mut words: Vec<Vec<u32>>) -> Result<()> {
-        let after_status = words.remove(0);
+        let mut after_status = words.remove(0);
         match &job.work {
             Work::Step { number, .. } => {
                 self.idle_tracker.observe(*number, status);
-                self.trim_effort(status)?;
+                if status.has_unread_events != 0 {
+                    after_status = self.executor.fetch_events(status.event_count)?;
+                }
+                self.forecast.observe(status);
+                let storage = &mut self.executor.storage;
+                storage.set_workload(self.forecast.trim(storage.workload()));
+                storage.grow(storage.capacity().trimmed(&self.forecast))?;
                 let events = records_in(&after_status).take(status.event_count as usize);
                 let events = events.chain(status.warnings(&job.params));
                 self.events.extend(events.map(|event| (*number, event)));
@@ -188,18 +204,6 @@ impl Gpu {
             _ => {}
         }
         Ok(())
-    }
-
-    /// Notes what a step's hard islands have needed, and stops dispatching the iterations and
-    /// threads that no recent step has.
-    fn trim_effort(&mut self, status: &Status) -> Result<()> {
-        let recent = &mut self.recent_statuses;
-        recent.insert(0, *status);
-        recent.truncate(EFFORT_WINDOW);
-        let most = recent.iter().map(|status| status.hard_iterations).fold(0, u32::max);
-        let storage = &mut self.executor.storage;
-        storage.set_hard_iterations(most.min(storage.hard_iterations()));
-        storage.grow(storage.capacity().trimmed(recent))
     }
 
     /// Turns wgpu's errors into ours, and makes a failure permanent.

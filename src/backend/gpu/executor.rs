@@ -121,16 +121,19 @@ impl Executor {
     pub fn recover(&mut self, halted: &Status, params: &Params) -> Result<()> {
         let max_bytes = self.context.largest_buffer();
         let capacity = self.storage.capacity().after_overflow(halted, params, max_bytes)?;
-        let mut status = Status { halted: 0, ..*halted };
+        let mut status = Status { halted: 0, has_unread_events: 0, ..*halted };
+        let mut workload = self.storage.workload();
         if halted.halted == PAUSED {
             self.storage.grow(capacity)?;
-            let iterations = self.storage.hard_iterations().max(halted.hard_iterations);
-            self.storage.set_hard_iterations(iterations);
-        } else {
+            workload.substep_passes |= halted.has_unfused_bodies != 0;
+            workload.hard_iterations = workload.hard_iterations.max(halted.hard_iterations);
+        } else if halted.has_unread_events == 0 {
             self.storage.grow_for_redo(capacity)?;
             status.rebuild = 1;
             self.storage.counters.redone_steps += 1;
         }
+        workload.rebuilds |= status.rebuild != 0;
+        self.storage.set_workload(workload);
         self.storage.write(Buffer::Status.name(), &[status]);
         Ok(())
     }
@@ -143,12 +146,23 @@ impl Executor {
         let plan = self.plan(job)?;
         let status = self.status()?;
         self.storage.write(Buffer::Status.name(), &[Status { halted: 1, ..Status::default() }]);
-        let encoder = self.record(&plan, &plan.select(0, false));
+        let encoder = self.record(&plan, &plan.select(self.storage.workload(), &job.params, false));
         self.context.queue.submit([encoder.finish()]);
         self.storage.write(Buffer::Status.name(), &[status]);
         self.status()?;
         self.storage.counters.compile_time += clock.elapsed();
         Ok(())
+    }
+
+    /// Waits for the events of a step that made more than came back with its status. Any later step
+    /// has halted before it could overwrite them.
+    pub fn fetch_events(&mut self, count: u32) -> Result<Vec<u32>> {
+        self.storage.counters.waits += 1;
+        let events = Some((Buffer::Events, 0..count as usize));
+        let transfer = Transfer::of_status(&mut self.storage, self.context.encoder(), events);
+        let (status, mut words) = transfer.finish(&mut self.storage)?;
+        self.storage.write(Buffer::Status.name(), &[Status { has_unread_events: 0, ..status }]);
+        Ok(words.remove(0))
     }
 
     /// Waits for the device, and returns the status.

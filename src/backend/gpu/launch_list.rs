@@ -47,11 +47,16 @@ impl LaunchList {
         self.launch((file, entry), self.style.fold(items));
     }
 
+    /// Runs an entry point of the pass's own shader that sets its own workgroup size.
+    pub fn run_groups(&mut self, entry: &'static str, groups: u32) {
+        self.launch((self.file, entry), in_rows(groups));
+    }
+
     /// The kernels of `gather_impulses`.
     pub fn gather(&mut self, bodies: u32, hubs: u32) {
         self.run("main", bodies);
         if hubs > 0 {
-            self.launch((self.file, "gather_hub"), in_rows(hubs));
+            self.run_groups("gather_hub", hubs);
         }
     }
 

@@ -4,6 +4,7 @@ mod capacity;
 mod dispatches;
 mod engine;
 mod executor;
+mod forecast;
 mod launch_list;
 mod plan;
 #[cfg(feature = "internals")]

@@ -9,9 +9,10 @@ use super::storage::Storage;
 use crate::Result;
 use crate::backend::device::{Context, Kernel};
 use crate::backend::job::Job;
+use crate::pipeline::flags::Features;
 use crate::pipeline::passes::Pass;
 use crate::pipeline::records::Params;
-use crate::pipeline::schedule::Stage;
+use crate::pipeline::schedule::{Stage, Workload};
 
 /// A `Launch` whose kernel has been compiled and whose buffers have been bound.
 struct Dispatch {
@@ -35,11 +36,16 @@ pub struct Plan {
 impl Plan {
     pub fn new(job: &Job, context: &Context, storage: &mut Storage) -> Result<Self> {
         let stages = job.stages(storage.capacity().hard_iterations);
+        let launches_of =
+            |stage| launches(stage, &job.params, &storage.capacity(), context.style());
+        let all_launches = Vec::from_iter(stages.iter().map(launches_of));
+        context.compile_all(all_launches.iter().flatten().map(|launch| launch.kernel))?;
+        #[cfg(feature = "internals")]
+        let all_launches = (stages.iter().zip(all_launches))
+            .map(|(stage, launches)| super::poison::before(stage.pass, launches, storage))
+            .collect::<Result<Vec<_>>>()?;
         let mut dispatches = Vec::new();
-        for stage in &stages {
-            let launches = launches(stage, &job.params, &storage.capacity(), context.style());
-            #[cfg(feature = "internals")]
-            let launches = super::poison::before(stage.pass, launches, storage)?;
+        for launches in all_launches {
             dispatches.push(
                 launches
                     .iter()
@@ -54,12 +60,13 @@ impl Plan {
         self.key == key(params, storage)
     }
 
-    /// The indices of the stages to run if hard islands get `hard_iterations`. A step that was
-    /// paused `resumes` after the pass that paused it.
-    pub fn select(&self, hard_iterations: u32, resumes: bool) -> Vec<usize> {
+    /// The indices of the stages to run for this workload. A step that was paused `resumes` after
+    /// the pass that paused it.
+    pub fn select(&self, mut workload: Workload, params: &Params, resumes: bool) -> Vec<usize> {
+        workload.substep_passes |= !params.has(Features::FUSED_ISLANDS);
         let paused_at = self.stages.iter().position(|stage| stage.pass == Pass::ChooseEffort);
         let first = paused_at.filter(|_| resumes).map_or(0, |index| index + 1);
-        (first..self.stages.len()).filter(|&i| self.stages[i].is_needed(hard_iterations)).collect()
+        (first..self.stages.len()).filter(|&i| self.stages[i].is_needed(&workload)).collect()
     }
 
     /// Whether the stage with this index has any dispatch.

@@ -23,7 +23,6 @@ const REWRITTEN_IN_EACH_STEP: &[Buffer] = {
         WorldImpulses,
         HardItems,
         TimesOfImpact,
-        Events,
     ]
 };
 
@@ -43,6 +42,10 @@ pub fn before(pass: Pass, launches: Vec<Launch>, storage: &Storage) -> Result<Ve
     }
     if pass == Pass::ComputeAabbs {
         names.extend(REWRITTEN_IN_EACH_STEP.iter().map(|buffer| buffer.name()));
+    }
+    if pass == Pass::ExitEvents {
+        // Until the step has checked that the host has them, they are the last step's.
+        names.insert(Buffer::Events.name());
     }
     let poison = |name| Launch {
         kernel: ("lists/poison", "main"),

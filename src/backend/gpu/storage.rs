@@ -11,6 +11,7 @@ use crate::backend::device::{Context, Download, KernelName};
 use crate::backend::engine::{Counters, DeviceBuffers, STEPS_IN_FLIGHT};
 use crate::pipeline::buffers::Buffer;
 use crate::pipeline::records::{Capacities, Params};
+use crate::pipeline::schedule::Workload;
 
 /// A kernel, the bytes of its `dispatch` uniform, and its `source` and `destination`.
 pub type BindGroupKey = (KernelName, Vec<u8>, [&'static str; 2]);
@@ -20,8 +21,10 @@ pub struct Storage {
     /// The table's buffers, the GPU's own scratch buffers and the uniforms, by name.
     buffers: BTreeMap<&'static str, wgpu::Buffer>,
     capacity: Capacity,
-    /// The iterations that steps dispatch for hard islands. Changing it needs no new plan.
-    hard_iterations: u32,
+    /// The optional stages that steps dispatch. Changing them needs no new plan.
+    workload: Workload,
+    /// The events that come back with a step's status.
+    events_read: u32,
     /// Staging buffers to reuse, most recent first, so that a steady step allocates nothing.
     idle_staging: Vec<wgpu::Buffer>,
     /// Kept until a buffer is replaced. A plan changes whenever its hard islands do, and making its
@@ -36,6 +39,7 @@ pub fn buffer_behind(binding: &str) -> &str {
     match binding.trim_start_matches("atomic_") {
         "found" | "islands" | "pulls" | "released" | "worklists" => "scratch",
         "grouped" => "body_pairs",
+        "lane_bodies" => "scan_counts",
         "joint_words" => "joints",
         "wheel_words" => "wheels",
         "character_words" => "characters",
@@ -53,7 +57,8 @@ impl Storage {
             buffers: uniforms.map(uniform).into(),
             context,
             capacity: Capacity::default(),
-            hard_iterations: 0,
+            workload: Workload { rebuilds: true, substep_passes: false, hard_iterations: 0 },
+            events_read: u32::MAX,
             idle_staging: Vec::new(),
             bind_groups: HashMap::new(),
             counters: Counters::default(),
@@ -115,19 +120,25 @@ impl Storage {
         Ok(())
     }
 
-    pub fn hard_iterations(&self) -> u32 {
-        self.hard_iterations
+    pub fn workload(&self) -> Workload {
+        self.workload
     }
 
-    /// Sets how many iterations the next steps dispatch. The capacity must have room for them.
-    pub fn set_hard_iterations(&mut self, iterations: u32) {
-        if std::mem::replace(&mut self.hard_iterations, iterations) != iterations {
+    /// Sets what the next steps dispatch. The capacity must have room for its iterations.
+    pub fn set_workload(&mut self, workload: Workload) {
+        if std::mem::replace(&mut self.workload, workload) != workload {
+            self.upload_capacities();
+        }
+    }
+
+    pub fn set_events_read(&mut self, count: u32) {
+        if std::mem::replace(&mut self.events_read, count) != count {
             self.upload_capacities();
         }
     }
 
     fn upload_capacities(&mut self) {
-        let record = self.capacity.record(self.hard_iterations);
+        let record = self.capacity.record(self.workload, self.events_read);
         self.write("capacities", &[record]);
     }
 

@@ -6,6 +6,7 @@ pub mod ccd;
 pub mod effort;
 pub mod forces;
 pub mod geometry;
+pub mod islands;
 pub mod links;
 pub mod narrowphase;
 pub mod packing;
@@ -24,6 +25,7 @@ pub fn wgsl() -> String {
         effort::wgsl(),
         forces::wgsl(),
         geometry::wgsl(),
+        islands::wgsl(),
         links::wgsl(),
         narrowphase::wgsl(),
         packing::wgsl(),

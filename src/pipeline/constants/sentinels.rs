@@ -5,7 +5,7 @@ use crate::pipeline::wgsl::constants;
 constants! {
     /// An index that refers to nothing.
     NONE: u32 = u32::MAX;
-    /// `Status::halted` of a step that needs more iterations than were dispatched. It is resumed
+    /// `Status::halted` of a step that needs more of the solver than was dispatched. It is resumed
     /// where it stopped, and not redone.
     PAUSED: u32 = 2;
     /// Stands in for infinity, which WGSL does not require a GPU to represent.

@@ -38,6 +38,8 @@ flags! {
         /// Only in an `Aabb`: CCD covers the collider's whole motion in this step, which is more
         /// than four times its bounding radius along some world axis.
         SWEPT = 1 << 23;
+        /// Only in a `SolverBody`, from `choose_effort` until `solve_islands` has moved the body.
+        IN_SMALL_ISLAND = 1 << 24;
         /// The bits that hold the layer.
         LAYER = 31 << LAYER_SHIFT;
         /// The flags on which the pair list, and the capacity for its events, depend.

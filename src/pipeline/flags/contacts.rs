@@ -42,6 +42,8 @@ flags! {
         STUCK = 1 << 2;
         /// The overlap is beyond `MAX_OVERLAP_FRACTION`, and is not being pushed out.
         SUNK = 1 << 3;
+        /// `solve_islands` solves the contact, and `solve_contacts` skips it.
+        IN_SMALL_ISLAND = 1 << 4;
     }
 }
 

@@ -42,6 +42,8 @@ flags! {
         ADAPTIVE_EFFORT = 1 << 22;
         /// So many attractors have a range that bodies find theirs through a BVH.
         ATTRACTOR_BVH = 1 << 23;
+        /// Each small island runs all its substeps in one workgroup, in `solve_islands`.
+        FUSED_ISLANDS = 1 << 24;
     }
 }
 

@@ -72,7 +72,7 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
     }
     /// Lists each collider once for every strip of the grid that its fat AABB touches.
     BinColliders = broadphase::bin_colliders {
-        group: PassGroup::Broadphase, threads: Threads::Custom, exact: true,
+        group: PassGroup::Broadphase, threads: Threads::Custom, only_on_rebuild: true, exact: true,
         reads: &[FatAabbs], writes: &[Status, UnsortedEntries],
     }
     /// Sorts those entries by strip, and along x within a strip.
@@ -182,10 +182,10 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
         reads: &[Links, ConstraintPairs, SolverBodies, Bodies, JointSims, Joints],
         writes: &[LinkConstraints, ContactConstraints],
     }
-    /// Finds the islands, gives each the iterations that it needs, and lists the hard ones' items.
+    /// Finds the islands, gives each the iterations that it needs, and marks the small ones.
     ChooseEffort = solver::choose_effort {
-        group: PassGroup::Solver, threads: Threads::Custom, needs: Features::ADAPTIVE_EFFORT,
-        exact: true,
+        group: PassGroup::Solver, threads: Threads::Custom,
+        needs: Features::ADAPTIVE_EFFORT.union(Features::FUSED_ISLANDS), exact: true,
         reads: &[ConstraintPairs],
         writes: &[Status, SolverBodies, AdjacencyRanges, ContactConstraints, LinkConstraints,
             HardItems],
@@ -265,6 +265,17 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
         group: PassGroup::Solver, threads: Threads::Bodies,
         reads: &[Bodies, States, SolverBodies, Forces],
         writes: &[FreeVelocities, Velocities, BodyDeltas],
+    }
+
+    // The substeps of the small islands, which the passes above have skipped.
+
+    /// Runs all substeps of each small island in one workgroup.
+    SolveIslands = solver::solve_islands {
+        group: PassGroup::Solver, threads: Threads::Custom, needs: Features::FUSED_ISLANDS,
+        reads: &[ContactConstraints, AdjacencyRanges, Adjacency, Bodies, States, Forces,
+            BuoyancyStates],
+        writes: &[SolverBodies, FreeVelocities, Velocities, BodyDeltas, ContactBiases,
+            ContactImpulses],
     }
 
     // After the substeps.

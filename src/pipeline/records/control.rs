@@ -148,9 +148,19 @@ records! {
         event_count: u32 as Exact,
         /// An upper bound on the events of a step with this pair list.
         max_events: u32 as Exact,
-        /// 1 while `choose_effort` runs, if any island may need extra iterations.
-        wants_effort: u32 as Private,
+        /// 1 if the last step rebuilt the pair list.
+        has_rebuilt: u32 as Private,
+        /// 1 if the last step made more events than came back with its status.
+        has_unread_events: u32 as Private,
+        /// 1 while `choose_effort` runs, if it has to find the islands.
+        wants_islands: u32 as Private,
+        /// With `Features::FUSED_ISLANDS`: 1 if any body that moves is in no small island.
+        has_unfused_bodies: u32 as Exact,
+        /// The workgroups that the small islands fill.
+        island_group_count: u32 as Private,
         /// The most iterations that any hard island runs in this step. Zero if there is none.
+        max_iterations: u32 as Exact,
+        /// The same for the hard islands that `hard_items` lists.
         hard_iterations: u32 as Exact,
         /// This and the next two are the lengths of the three sections of `hard_items`.
         hard_contact_count: u32 as Exact,
@@ -186,6 +196,14 @@ records! {
         /// 1 if the sweep's pairs go through the radix sort, which takes groups of any size.
         sorts_pairs: u32 as Exact,
         events: u32 as Exact,
+        /// The events that come back with a step's status.
+        events_read: u32 as Exact,
+        /// 1 if the passes that rebuild the pair list are dispatched.
+        rebuilds: u32 as Exact,
+        /// 1 if the separate passes of the substeps are dispatched.
+        substep_passes: u32 as Exact,
+        /// The workgroups that `solve_islands` is dispatched with.
+        island_groups: u32 as Exact,
         /// The iterations that are dispatched, and the items that the extra ones have threads for.
         iterations: u32 as Exact,
         hard_contacts: u32 as Exact,

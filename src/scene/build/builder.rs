@@ -138,7 +138,7 @@ impl Builder<'_> {
         overlay!(world => settings; gravity, timestep, substeps, sweeps, bounce_threshold, events);
         overlay!(world => settings; sleep, sleep_velocity, sleep_angular_velocity);
         settings.adaptive = world.substeps.is_none() && world.sweeps.is_none();
-        overlay!(world => settings; recycle_contacts, initial_contacts, memory_budget);
+        overlay!(world => settings; recycle_contacts, initial_contacts, memory_budget, fuse_islands);
         if let Some(BoundsTable { min, max }) = world.bounds {
             let [lower, upper] = settings.bounds;
             settings.bounds = [min.map_or(lower, Into::into), max.map_or(upper, Into::into)];

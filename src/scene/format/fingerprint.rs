@@ -14,7 +14,8 @@ use crate::Result;
 
 /// Keys of `[world]`, and top-level keys, that change nothing that a snapshot holds. They may
 /// differ between the run that saves and the run that resumes.
-const IGNORED_WORLD_KEYS: [&str; 4] = ["seconds", "events", "initial_contacts", "memory_budget"];
+const IGNORED_WORLD_KEYS: [&str; 5] =
+    ["seconds", "events", "initial_contacts", "memory_budget", "fuse_islands"];
 const IGNORED_ROOT_KEYS: [&str; 3] = ["version", "camera", "query"];
 
 /// The inputs that a scene was built from. They are kept in order to compute the fingerprint when

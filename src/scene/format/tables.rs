@@ -67,6 +67,7 @@ tables! {
         recycle_contacts: Option<bool>,
         initial_contacts: Option<u32>,
         memory_budget: Option<u32>,
+        fuse_islands: Option<bool>,
         seed: Option<i64>,
     }
 

@@ -55,7 +55,7 @@ impl World {
         let is_adaptive = self.settings.adaptive;
         self.request(readback, move |readback, _| {
             let memory = readback.to_memory();
-            let max_sweeps = sweeps.max(memory.status[0].hard_iterations * u32::from(is_adaptive));
+            let max_sweeps = sweeps.max(memory.status[0].max_iterations * u32::from(is_adaptive));
             summarise(&memory, &slots, memory_bytes, max_sweeps)
         })
     }

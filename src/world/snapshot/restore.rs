@@ -35,8 +35,9 @@ pub fn world(
     saved: &Contents,
     user_data: &UserData,
 ) -> Result<World> {
-    let Settings { initial_contacts, memory_budget, .. } = old.settings;
-    let settings = Settings { initial_contacts, memory_budget, ..catalogue.settings.clone() };
+    let Settings { initial_contacts, memory_budget, fuse_islands, .. } = old.settings;
+    let settings =
+        Settings { initial_contacts, memory_budget, fuse_islands, ..catalogue.settings.clone() };
     require("sweeps", !settings.adaptive || settings.sweeps == Settings::default().sweeps)?;
     let mut world = World::with_engine(settings, old.engine.sibling()?)?;
     world.skipped_adapters.clone_from(&old.skipped_adapters);

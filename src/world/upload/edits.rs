@@ -4,10 +4,14 @@ use std::collections::HashMap;
 
 use glam::Vec4;
 
-use crate::backend::job::{BATCH_SIZE, EditBatch};
+use crate::backend::job::EditBatch;
+use crate::pipeline::buffers::MAX_NEW_RECORDS;
 use crate::pipeline::constants::NONE;
 use crate::pipeline::flags::{BodyFlags, EditKind, ForceFlags};
 use crate::pipeline::records::{Body, Collider, Edit};
+
+/// The most edits in one batch. They fit in the smallest storage binding that WebGPU allows.
+const MAX_EDITS: usize = 1 << 21;
 
 /// Edits, each assigned to a round. Rounds run in order, as separate batches.
 ///
@@ -107,9 +111,7 @@ impl Edits {
         let mut queued = queued.into_iter().peekable();
         std::iter::from_fn(move || {
             let (round, mut batch) = (queued.peek()?.0, EditBatch::default());
-            while let Some((_, edit)) =
-                queued.next_if(|next| next.0 == round && batch.edits.len() < BATCH_SIZE)
-            {
+            while let Some((_, edit)) = queued.next_if(|next| next.0 == round && has_room(&batch)) {
                 let payload = match edit.kind {
                     EditKind::SET_BODY => append(&mut batch.bodies, bodies[edit.payload as usize]),
                     EditKind::SET_COLLIDER => {
@@ -122,6 +124,11 @@ impl Edits {
             Some(batch)
         })
     }
+}
+
+fn has_room(batch: &EditBatch) -> bool {
+    batch.edits.len() < MAX_EDITS
+        && batch.bodies.len().max(batch.colliders.len()) < MAX_NEW_RECORDS as usize
 }
 
 /// Pushes an item and returns its index.

@@ -18,6 +18,7 @@ pub mod prepare_bodies;
 pub mod prepare_contacts;
 pub mod prepare_restitution;
 pub mod solve_contacts;
+pub mod solve_islands;
 pub mod solve_restitution;
 pub mod store_impulses;
 pub mod warm_start;

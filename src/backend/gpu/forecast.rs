@@ -1,0 +1,75 @@
+//! Guesses from recent steps what the next will need, so that the host dispatches and reads back
+//! little more than that.
+//!
+//! A step that needs more halts, and the host goes on with what it asks for. So a wrong guess costs
+//! a wait, and never changes a result.
+
+use std::collections::VecDeque;
+
+use crate::pipeline::records::Status;
+use crate::pipeline::schedule::Workload;
+
+/// The host provides less once this many steps in a row have needed less.
+const WINDOW: usize = 16;
+/// The most steps for which a pair list must be kept before its rebuild is left out.
+const MAX_PATIENCE: u32 = 1024;
+/// A few events cost no more to read back than none.
+const SPARE_EVENTS: u32 = 16;
+
+pub struct Forecast {
+    /// The statuses of the last steps, latest first.
+    recent: VecDeque<Status>,
+    /// The steps since the pair list was rebuilt or the world was edited.
+    calm_steps: u32,
+    /// After this many calm steps the rebuild is left out. It doubles whenever that was wrong, so a
+    /// world that rebuilds now and then soon stops waiting for it.
+    patience: u32,
+}
+
+impl Default for Forecast {
+    fn default() -> Self {
+        Self { recent: VecDeque::new(), calm_steps: 0, patience: WINDOW as u32 / 2 }
+    }
+}
+
+impl Forecast {
+    /// Takes note of a finished step.
+    pub fn observe(&mut self, status: &Status) {
+        self.recent.push_front(*status);
+        self.recent.truncate(WINDOW);
+        self.calm_steps =
+            if status.has_rebuilt != 0 { 0 } else { self.calm_steps.saturating_add(1) };
+    }
+
+    pub fn observe_edit(&mut self) {
+        self.calm_steps = 0;
+    }
+
+    pub fn observe_missed_rebuild(&mut self) {
+        (self.calm_steps, self.patience) = (0, MAX_PATIENCE.min(2 * self.patience));
+    }
+
+    /// The largest value of a count in the recent steps.
+    pub fn most(&self, count: fn(&Status) -> u32) -> u32 {
+        self.recent.iter().map(count).max().unwrap_or(0)
+    }
+
+    /// What is being dispatched, less what no recent step has needed.
+    pub fn trim(&self, dispatched: Workload) -> Workload {
+        Workload {
+            rebuilds: self.calm_steps < self.patience,
+            substep_passes: self.most(|status| status.has_unfused_bodies) != 0,
+            hard_iterations: dispatched
+                .hard_iterations
+                .min(self.most(|status| status.hard_iterations)),
+        }
+    }
+
+    /// How many events to read back with a step's status. The number moves in steps of a quarter or
+    /// less, so that staging buffers can be reused.
+    pub fn events(&self) -> u32 {
+        let most = self.most(|status| status.event_count);
+        let wanted = most + most / 4 + SPARE_EVENTS;
+        wanted.next_multiple_of(1 << (wanted.ilog2() - 2))
+    }
+}
