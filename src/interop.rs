@@ -15,7 +15,8 @@ pub struct SharedDevice(pub(crate) Context);
 
 impl SharedDevice {
     /// Wraps a device and its queue. The device needs no optional features, and wgpu's default
-    /// limits are enough. Larger buffer limits allow larger worlds.
+    /// limits are enough. Larger buffer limits allow larger worlds. With 16 storage buffers in a
+    /// stage and 32 KiB of workgroup storage, [small islands are faster](Settings::fuse_islands).
     pub fn new(device: wgpu::Device, queue: wgpu::Queue) -> Self {
         Self(Context::new(device, queue))
     }

@@ -8,7 +8,7 @@
 // filter.
 @compute @workgroup_size(WORKGROUP)
 fn check(@builtin(global_invocation_id) id: vec3u) {
-    let i = item_index(id);
+    let i = active_index(id);
     if i == 0u {
         begin_step();
     }

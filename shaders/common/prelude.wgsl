@@ -21,6 +21,35 @@ fn item_index(id: vec3u) -> u32 {
     return id.x + id.y * ROW_GROUPS * WORKGROUP;
 }
 
+// The blocks of items that a step must visit. See `sleep/active_blocks.wgsl`.
+struct ActiveBlocks {
+    // The arguments of the indirect dispatch.
+    groups: vec3u,
+    // 0 while every item is visited.
+    is_sparse: u32,
+    count: u32,
+    shift: u32,
+    blocks: array<vec4u, MAX_BLOCKS / 4u>,
+}
+
+var<uniform> active_blocks: ActiveBlocks;
+
+// Like `item_index`, for a kernel that has nothing to do for a sleeping body, its colliders and its
+// pairs. It may skip those. A spare thread gets NONE.
+fn active_index(id: vec3u) -> u32 {
+    let thread = item_index(id);
+    let is_indirect = has(params.features, FEATURE_ACTIVE_BLOCKS) && capacities.skips_sleepers != 0u
+        && dispatch.is_extra == 0u;
+    if !is_indirect || active_blocks.is_sparse == 0u {
+        return thread;
+    }
+    let n = thread >> active_blocks.shift;
+    if n >= active_blocks.count {
+        return NONE;
+    }
+    return ((active_blocks.blocks[n / 4u][n % 4u] - n) << active_blocks.shift) + thread;
+}
+
 // Whether this thread has nothing to do. Kernels are dispatched over a buffer's whole capacity, so
 // that the host need not read any count back, and the threads past the count return at once.
 fn is_idle(index: u32, count: u32) -> bool {

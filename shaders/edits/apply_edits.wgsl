@@ -4,6 +4,7 @@
 // edit works: it applies all of that body's edits, in order. An edit may read another body's state,
 // and the host then keeps that body's own edits out of the batch.
 
+#import common/activity
 #import common/world_bounds
 #import solver/inertia
 
@@ -18,6 +19,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     var state = states[body];
+    if !is_active(bodies[body].flags, state) {
+        // The body may be in no active block.
+        atomicStore(&atomic_status.active_item_count, 0u);
+    }
     for (var i = first; i < params.edit_count && edits[i].body == body; i++) {
         apply_edit(edits[i], &state);
     }
@@ -39,6 +44,8 @@ fn apply_edit(edit: Edit, state: ptr<function, State>) {
     switch edit.kind {
         case EDIT_SET_BODY: {
             set_body(edit.body, new_bodies[edit.payload], state);
+            // Its mass may have changed, and with it the shares.
+            atomicStore(&atomic_status.adjacency_is_stale, 1u);
         }
         case EDIT_SET_COLLIDER: {
             colliders[edit.collider] = new_colliders[edit.payload];

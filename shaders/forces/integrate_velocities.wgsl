@@ -18,7 +18,7 @@ struct Wrench {
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let i = item_index(id);
+    let i = active_index(id);
     if !is_idle(i, params.body_count) && (solver_bodies[i].flags & (BODY_DYNAMIC | BODY_IN_SMALL_ISLAND)) == BODY_DYNAMIC {
         integrate_velocity(i, dispatch.substep, attraction(i));
     }

@@ -26,7 +26,7 @@ fn list_length() -> u32 {
             return select(0u, status.constraint_count + params.body_count, has_items);
         }
         // LIST_ADJACENCY, for which `solver/build_adjacency` writes five counts a pair.
-        default: { return select(0u, 5u * status.pair_count, status.halted == 0u); }
+        default: { return select(0u, 5u * status.pair_count, status.halted == 0u && status.adjacency_is_stale != 0u); }
     }
 }
 

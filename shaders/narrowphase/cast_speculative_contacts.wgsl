@@ -12,7 +12,7 @@
 
 @compute @workgroup_size(WORKGROUP)
 fn list_pairs(@builtin(global_invocation_id) id: vec3u) {
-    let i = item_index(id);
+    let i = active_index(id);
     if !atomic_halted() && i < atomicLoad(&atomic_status.pair_count) && (spins_fast(i) || passes_by(i)) {
         worklists[atomicAdd(&atomic_status.cast_count, 1u)] = i;
     }

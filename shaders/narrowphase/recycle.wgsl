@@ -15,7 +15,7 @@ var<storage, read_write> worklists: array<u32>;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let i = item_index(id);
+    let i = active_index(id);
     if i >= atomicLoad(&atomic_status.pair_count) || atomic_halted() {
         return;
     }

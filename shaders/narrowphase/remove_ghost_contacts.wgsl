@@ -23,7 +23,7 @@ struct GroundContact {
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let i = item_index(id);
+    let i = active_index(id);
     if is_idle(i, status.pair_count) {
         return;
     }

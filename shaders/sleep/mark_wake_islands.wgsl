@@ -10,12 +10,15 @@ var<storage, read_write> atomic_wake_flags: array<atomic<u32>>;
 // Thread i checks both body i and pair i.
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let i = item_index(id);
-    if !is_idle(i, params.body_count) {
+    let i = active_index(id);
+    if atomic_halted() {
+        return;
+    }
+    if i < params.body_count {
         // A sleeping body that was edited is itself active.
         mark_if_disturbed(i, i);
     }
-    if !is_idle(i, status.pair_count) && has(manifolds[manifold_slot(i)].flags, MANIFOLD_HAS_POINTS) {
+    if i < atomicLoad(&atomic_status.pair_count) && has(manifolds[manifold_slot(i)].flags, MANIFOLD_HAS_POINTS) {
         mark_if_disturbed(pairs[i].body_a, pairs[i].body_b);
         mark_if_disturbed(pairs[i].body_b, pairs[i].body_a);
     }
@@ -25,5 +28,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 fn mark_if_disturbed(body: u32, other: u32) {
     if has(states[body].flags, STATE_ASLEEP) && is_active(bodies[other].flags, states[other]) {
         atomicStore(&atomic_wake_flags[states[body].island], 1u);
+        // The island's bodies may be in any block.
+        atomicStore(&atomic_status.active_item_count, 0u);
     }
 }

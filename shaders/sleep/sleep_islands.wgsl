@@ -22,7 +22,7 @@ fn is_awake(i: u32) -> bool {
 
 @compute @workgroup_size(WORKGROUP)
 fn begin(@builtin(global_invocation_id) id: vec3u) {
-    let i = item_index(id);
+    let i = active_index(id);
     // `wake_islands` has used this step's wake flags, so clear them for the next.
     if !is_idle(i, params.body_count) && wake_flags[i] != 0u {
         wake_flags[i] = 0u;
@@ -66,7 +66,7 @@ fn is_at_rest(i: u32) -> bool {
 
 @compute @workgroup_size(WORKGROUP)
 fn union_constraints(@builtin(global_invocation_id) id: vec3u) {
-    let i = item_index(id);
+    let i = active_index(id);
     if is_idle(i, status.constraint_count) {
         return;
     }
@@ -87,7 +87,7 @@ fn union_constraints(@builtin(global_invocation_id) id: vec3u) {
 
 @compute @workgroup_size(WORKGROUP)
 fn mark_awake_islands(@builtin(global_invocation_id) id: vec3u) {
-    let i = item_index(id);
+    let i = active_index(id);
     if is_awake(i) {
         let root = find_root(i);
         atomicStore(&atomic_islands[i].parent, root);
@@ -100,7 +100,7 @@ fn mark_awake_islands(@builtin(global_invocation_id) id: vec3u) {
 // A sleeping body remembers its root, by which the whole island is woken together.
 @compute @workgroup_size(WORKGROUP)
 fn put_to_sleep(@builtin(global_invocation_id) id: vec3u) {
-    let i = item_index(id);
+    let i = active_index(id);
     if !is_awake(i) {
         return;
     }

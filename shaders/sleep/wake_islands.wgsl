@@ -19,7 +19,7 @@ fn find_moving_attractors(@builtin(global_invocation_id) id: vec3u) {
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let i = item_index(id);
+    let i = active_index(id);
     if is_idle(i, params.body_count) || !has(states[i].flags, STATE_ASLEEP) {
         return;
     }

@@ -5,8 +5,9 @@
 // value is 2 · pair for side A or 2 · pair + 1 for side B. `adjacency` gets the same list, with
 // only the solved pairs, and with constraint indices in place of pair indices.
 //
-// The kernel `count` fills `scan_counts`, one exclusive prefix sum runs over all of it, and the
-// kernel `write` reads the sums. For P pairs, `scan_counts` has three sections:
+// The kernel `check` finds the solved pairs. If they are those of the last step, the lists are kept.
+// Otherwise the kernel `count` fills `scan_counts`, one exclusive prefix sum runs over all of it,
+// and the kernel `write` reads the sums. For P pairs, `scan_counts` has three sections:
 //
 //     [0, P)       1 for each pair that is solved
 //     [P, 3 P)     1 for each entry of `body_pairs` that is solved and has a dynamic body
@@ -16,14 +17,40 @@
 #import solver/mass_splitting
 
 var<storage, read_write> scan_counts: array<u32>;
+// 1 for each pair that is a constraint.
+var<storage, read_write> solved_pairs: array<u32>;
+
+// Invocation i handles both pair i and body i.
+@compute @workgroup_size(WORKGROUP)
+fn check(@builtin(global_invocation_id) id: vec3u) {
+    let i = active_index(id);
+    if atomic_halted() {
+        return;
+    }
+    if i < params.body_count && adjacency_ranges[i].hard_iterations != 0u {
+        adjacency_ranges[i].hard_iterations = 0u;
+    }
+    var is_stale = i == 0u && atomicLoad(&atomic_status.rebuild) != 0u;
+    if i < atomicLoad(&atomic_status.pair_count) {
+        let solved = u32(is_solved(i));
+        if solved != solved_pairs[i] {
+            solved_pairs[i] = solved;
+            is_stale = true;
+        }
+    }
+    // Loading first spares most invocations a contended write.
+    if is_stale && atomicLoad(&atomic_status.adjacency_is_stale) == 0u {
+        atomicStore(&atomic_status.adjacency_is_stale, 1u);
+    }
+}
 
 @compute @workgroup_size(WORKGROUP)
 fn count(@builtin(global_invocation_id) id: vec3u) {
     let i = item_index(id);
-    if is_idle(i, status.pair_count) {
+    if is_idle(i, status.pair_count) || status.adjacency_is_stale == 0u {
         return;
     }
-    scan_counts[i] = u32(is_solved(i));
+    scan_counts[i] = solved_pairs[i];
     count_side(2u * i);
     count_side(2u * i + 1u);
 }
@@ -41,7 +68,7 @@ fn count_side(entry: u32) {
     let side = body_pairs[entry];
     var share = 0u;
     // The side of a body that is not dynamic has a key beyond the last body.
-    if side.key < params.body_count && is_solved(side.value / 2u) {
+    if side.key < params.body_count && solved_pairs[side.value / 2u] != 0u {
         let pair = pairs[side.value / 2u];
         let other_body = pair.body_a + pair.body_b - side.key;
         share = mass_share(
@@ -59,7 +86,7 @@ fn count_side(entry: u32) {
 @compute @workgroup_size(WORKGROUP)
 fn write(@builtin(global_invocation_id) id: vec3u) {
     let i = item_index(id);
-    if atomic_halted() {
+    if atomic_halted() || atomicLoad(&atomic_status.adjacency_is_stale) == 0u {
         return;
     }
     let pair_count = atomicLoad(&atomic_status.pair_count);

@@ -64,7 +64,7 @@ fn owner_of(constraint: u32) -> u32 {
 
 @compute @workgroup_size(WORKGROUP)
 fn begin(@builtin(global_invocation_id) id: vec3u) {
-    let i = item_index(id);
+    let i = active_index(id);
     if atomic_halted() {
         return;
     }
@@ -96,7 +96,7 @@ fn begin(@builtin(global_invocation_id) id: vec3u) {
 
 @compute @workgroup_size(WORKGROUP)
 fn union_constraints(@builtin(global_invocation_id) id: vec3u) {
-    let i = item_index(id);
+    let i = active_index(id);
     if !is_wanted() || i >= status.constraint_count {
         return;
     }
@@ -120,7 +120,7 @@ fn union_constraints(@builtin(global_invocation_id) id: vec3u) {
 
 @compute @workgroup_size(WORKGROUP)
 fn sum_islands(@builtin(global_invocation_id) id: vec3u) {
-    let i = item_index(id);
+    let i = active_index(id);
     if !is_wanted() || !is_awake(i) {
         return;
     }

@@ -6,13 +6,17 @@
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let i = item_index(id);
+    let i = active_index(id);
     if atomic_halted() {
         return;
     }
     if i == 0u {
         atomicStore(&atomic_status.has_rebuilt, atomicExchange(&atomic_status.rebuild, 0u));
         atomicStore(&atomic_status.has_unread_events, u32(atomicLoad(&atomic_status.event_count) > capacities.events_read));
+        atomicStore(&atomic_status.adjacency_is_stale, 0u);
+        if !has(params.features, FEATURE_ACTIVE_BLOCKS) {
+            atomicStore(&atomic_status.active_item_count, 0u);
+        }
         atomicStore(&atomic_status.any_attractor_moves, 0u);
         atomicStore(&atomic_status.round_round_count, 0u);
         atomicStore(&atomic_status.box_round_count, 0u);

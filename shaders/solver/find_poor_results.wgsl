@@ -38,7 +38,7 @@ fn flung_energy(i: u32) -> f32 {
 // Invocation i handles both constraint i and body i. Positive floats are ordered as their bits are.
 @compute @workgroup_size(WORKGROUP)
 fn inspect(@builtin(global_invocation_id) id: vec3u) {
-    let i = item_index(id);
+    let i = active_index(id);
     if atomic_halted() {
         return;
     }

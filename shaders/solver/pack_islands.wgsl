@@ -91,7 +91,7 @@ fn place_classes(@builtin(global_invocation_id) id: vec3u) {
 
 @compute @workgroup_size(WORKGROUP)
 fn assign_lanes(@builtin(global_invocation_id) id: vec3u) {
-    let i = item_index(id);
+    let i = active_index(id);
     if i >= params.body_count || atomic_halted() {
         return;
     }

@@ -21,7 +21,7 @@
 // substep before.
 @compute @workgroup_size(WORKGROUP)
 fn begin_substep(@builtin(global_invocation_id) id: vec3u) {
-    let i = item_index(id);
+    let i = active_index(id);
     if is_idle(i, status.contact_count) || has(contact_constraints[i].flags, CONTACT_IN_SMALL_ISLAND) {
         return;
     }
@@ -39,7 +39,7 @@ fn begin_substep(@builtin(global_invocation_id) id: vec3u) {
 // Every later iteration.
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let i = iteration_item(item_index(id), status.contact_count, 0u, status.hard_contact_count);
+    let i = iteration_item(active_index(id), status.contact_count, 0u, status.hard_contact_count);
     if i == NONE || dispatch.iteration >= contact_constraints[i].iterations
         || has(contact_constraints[i].flags, CONTACT_IN_SMALL_ISLAND) {
         return;

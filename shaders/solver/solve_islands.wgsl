@@ -37,7 +37,7 @@ struct ContactEnd {
 
 @compute @workgroup_size(WORKGROUP)
 fn list_bodies(@builtin(global_invocation_id) id: vec3u) {
-    let i = item_index(id);
+    let i = active_index(id);
     if !is_idle(i, params.body_count) && body_lanes[i] != NONE {
         lane_bodies[body_lanes[i]] = i;
     }

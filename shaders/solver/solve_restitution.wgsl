@@ -13,7 +13,7 @@
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let i = iteration_item(item_index(id), status.constraint_count, 0u, status.hard_contact_count);
+    let i = iteration_item(active_index(id), status.constraint_count, 0u, status.hard_contact_count);
     if i == NONE || (dispatch.is_extra != 0u && dispatch.iteration >= contact_constraints[i].iterations) {
         return;
     }

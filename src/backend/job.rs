@@ -92,7 +92,10 @@ impl Job {
     /// Whether the host can tell that the next step may well rebuild the pair list.
     pub fn may_change_pairs(&self) -> bool {
         match &self.work {
-            Work::Edit(batch) => batch.edits.iter().any(|edit| edit.kind != EditKind::WAKE),
+            Work::Edit(batch) => batch
+                .edits
+                .iter()
+                .any(|edit| ![EditKind::WAKE, EditKind::ADD_FORCE].contains(&edit.kind)),
             Work::LinkEdits(_) | Work::Restore(_) => true,
             Work::Step { .. } => self.params.settings_changed != 0,
             _ => false,

@@ -41,7 +41,8 @@ pub fn execute(Arguments { simulation, plot }: &Arguments) -> Outcome {
     plot.iter().try_for_each(|path| files.check_writable(path))?;
     let bar = progress_bar(3 * steps);
     let report = compare::run(&scene, simulation.backend()?, steps, || bar.inc(1))?;
-    if let Some(path) = plot {
+    // A difference leaves no drift to draw, and an older plot is worth more than an empty one.
+    if let Some(path) = plot.as_ref().filter(|_| report.difference.is_none()) {
         let written =
             io::plot::svg(&drift::charts(&report.drift)).and_then(|svg| fs::write(path, svg));
         written.map_err(|error| Failure::Write(path.clone(), error))?;

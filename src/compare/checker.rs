@@ -16,6 +16,7 @@ use crate::backend::job::{Job, Work};
 use crate::backend::{BackendInfo, cpu};
 use crate::pipeline::buffers::{Buffer, Extent, Memory};
 use crate::pipeline::constants::PAUSED;
+use crate::pipeline::flags::Features;
 use crate::pipeline::passes::Pass;
 use crate::pipeline::records::{Event, Params};
 use crate::pipeline::schedule::{Stage, Workload};
@@ -39,7 +40,31 @@ impl SharedFindings {
     }
 }
 
+/// Which stages a checker checks. It only runs the others.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Focus {
+    /// Every stage, and each step as a whole.
+    Everything,
+    /// What fusing the small islands changes: the first call, in each step, of each pass that marks
+    /// them, skips them or solves them.
+    FusedIslands,
+}
+
+impl Focus {
+    fn includes(self, stages: &[Stage], index: usize, params: &Params) -> bool {
+        let Stage { pass, is_of_substeps, .. } = stages[index];
+        let is_affected =
+            is_of_substeps || [Pass::ChooseEffort, Pass::SolveIslands].contains(&pass);
+        let is_first_call = || stages[..index].iter().all(|earlier| earlier.pass != pass);
+        self == Self::Everything
+            || (params.has(Features::FUSED_ISLANDS) && is_affected && is_first_call())
+    }
+}
+
 pub struct Checker {
+    focus: Focus,
+    /// Whether stages have run unchecked since `mirror` was last brought up to date.
+    is_mirror_stale: bool,
     gpu: Gpu,
     context: Context,
     initial_contacts: Option<u32>,
@@ -62,8 +87,11 @@ impl Checker {
         context: Context,
         initial_contacts: Option<u32>,
         findings: SharedFindings,
+        focus: Focus,
     ) -> Result<Self> {
         Ok(Self {
+            focus,
+            is_mirror_stale: false,
             gpu: Gpu::new(context.clone(), initial_contacts)?,
             context,
             initial_contacts,
@@ -93,9 +121,10 @@ impl Checker {
         }
         let mut stages = self.planned_stages(job)?;
         let is_step = matches!(job.work, Work::Step { .. });
+        let checks_whole_step = is_step && self.focus == Focus::Everything;
         // The first stage of the check of the whole step.
         let mut first_stage = 0;
-        if is_step {
+        if checks_whole_step {
             copy_state(&self.mirror, &mut self.step_start);
         }
         for index in 0.. {
@@ -105,32 +134,44 @@ impl Checker {
             if !stage.is_needed(&Workload { rebuilds: true, ..needed }) {
                 continue;
             }
+            let is_checked = self.focus.includes(&stages, index, &job.params);
+            if is_checked && std::mem::take(&mut self.is_mirror_stale) {
+                self.mirror_buffers(&Vec::from_iter(changing_buffers()), &job.params)?;
+            }
+            let outputs = if is_checked { stage.pass.info().writes } else { &[] };
             self.gpu.execute(|gpu| gpu.run_stage(job, index))?;
-            self.download(stage.pass.info().writes, &job.params)?;
+            self.download(outputs, &job.params)?;
             let halted = self.gpu_output.status[0].halted;
             if halted != 0 {
                 self.gpu.execute(|gpu| gpu.recover(&self.gpu_output.status[0], &job.params))?;
-                self.download(stage.pass.info().writes, &job.params)?;
+                self.download(outputs, &job.params)?;
                 if halted != PAUSED {
                     self.adopt_gpu_output(&[], &job.params);
                     return Ok(false);
                 }
                 stages = self.planned_stages(job)?;
             }
+            if !is_checked {
+                self.adopt_gpu_output(&[], &job.params);
+                self.is_mirror_stale = true;
+                continue;
+            }
             let have_diverged = self.check_stage(&stage, index, job)?;
             if self.has_differed() {
                 return Ok(true);
-            } else if have_diverged && is_step {
+            } else if have_diverged && checks_whole_step {
                 // Both outputs are right but would lead to different steps, so the CPU's whole step
                 // starts from the GPU's.
                 copy_state(&self.mirror, &mut self.step_start);
                 first_stage = index + 1;
             }
         }
-        if is_step {
+        if checks_whole_step {
             self.check_step(&stages[first_stage..], &job.params)?;
-            self.steps += 1;
+        } else if is_step {
+            self.mirror_buffers(&[Buffer::Events], &job.params)?;
         }
+        self.steps += u64::from(is_step);
         self.events.extend(job.events_in(&self.mirror));
         Ok(true)
     }
@@ -143,6 +184,10 @@ impl Checker {
     /// Copies the status and these buffers into `gpu_output`.
     fn download(&mut self, buffers: &[Buffer], params: &Params) -> Result<()> {
         self.gpu.execute(|gpu| gpu.download(params, buffers, &mut self.gpu_output))
+    }
+
+    fn mirror_buffers(&mut self, buffers: &[Buffer], params: &Params) -> Result<()> {
+        self.download(buffers, params).map(|()| self.adopt_gpu_output(buffers, params))
     }
 
     /// Runs the twin of the stage that the GPU has just run, and compares their outputs. Returns
@@ -260,9 +305,13 @@ impl Checker {
     }
 }
 
-/// Copies every buffer but the geometry, which is large, and which no pass writes.
+/// Every buffer but the geometry, which is large, and which no pass writes.
+fn changing_buffers() -> impl Iterator<Item = Buffer> {
+    Buffer::ALL.iter().copied().filter(|&buffer| buffer != Buffer::Geometry)
+}
+
 fn copy_state(from: &Memory, to: &mut Memory) {
-    for &buffer in Buffer::ALL.iter().filter(|&&buffer| buffer != Buffer::Geometry) {
+    for buffer in changing_buffers() {
         to.set(buffer, from.column(buffer).words());
     }
 }
@@ -292,7 +341,12 @@ impl Engine for Checker {
     }
 
     fn sibling(&self) -> Result<Box<dyn Engine>> {
-        Ok(Box::new(Self::new(self.context.clone(), self.initial_contacts, self.findings.clone())?))
+        Ok(Box::new(Self::new(
+            self.context.clone(),
+            self.initial_contacts,
+            self.findings.clone(),
+            self.focus,
+        )?))
     }
 
     fn submit(&mut self, job: Job) -> Result<()> {

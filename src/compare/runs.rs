@@ -1,10 +1,11 @@
-//! A comparison: the checked run, and then the free ones.
+//! A comparison: the checked runs, and then the free ones.
 
-use super::checker::{Checker, SharedFindings};
+use super::checker::{Checker, Focus, SharedFindings};
 use super::free_runs;
 use super::report::{Difference, PassResult, Report};
 use crate::backend::device::Context;
 use crate::error::Invalid;
+use crate::pipeline::passes::Pass;
 use crate::{Backend, Result, Scene, World};
 
 /// Plays `steps` steps of a scene on an adapter, and checks each pass against the CPU reference.
@@ -26,7 +27,16 @@ pub fn run_on(
     steps: u64,
     mut on_step: impl FnMut(),
 ) -> Result<Report> {
-    let (mut report, checked_hash) = run_checked(scene, context, steps, &mut on_step)?;
+    // The separate passes come first, as their tolerances are tighter and name the faulty pass.
+    let (mut report, mut checked_hash) =
+        run_checked(scene, context, steps, Focus::Everything, &mut on_step)?;
+    if report.difference.is_none() && scene.settings().fuse_islands && context.can_fuse_islands() {
+        let (fused, hash) = run_checked(scene, context, steps, Focus::FusedIslands, &mut || ())?;
+        let is_fused = |pass: &PassResult| pass.name == Pass::SolveIslands.name();
+        report.passes.extend(fused.passes.into_iter().filter(is_fused));
+        report.passes.sort_by_key(|pass| pass.group);
+        (report.steps, report.difference, checked_hash) = (fused.steps, fused.difference, hash);
+    }
     if report.difference.is_some() {
         return Ok(report);
     }
@@ -40,12 +50,14 @@ fn run_checked(
     scene: &Scene,
     context: &Context,
     steps: u64,
+    focus: Focus,
     on_step: &mut impl FnMut(),
 ) -> Result<(Report, u64)> {
     let findings = SharedFindings::default();
-    let initial_contacts = scene.settings().initial_contacts;
-    let checker = Box::new(Checker::new(context.clone(), initial_contacts, findings.clone())?);
-    let mut playback = scene.start_in(World::with_engine(scene.settings().clone(), checker)?)?;
+    let settings = scene.settings().clone().fuse_islands(focus == Focus::FusedIslands);
+    let checker =
+        Checker::new(context.clone(), settings.initial_contacts, findings.clone(), focus)?;
+    let mut playback = scene.start_in(World::with_engine(settings, Box::new(checker))?)?;
 
     // A resumed scene does not start at step 0.
     let first_step = playback.world().steps();

@@ -20,6 +20,11 @@ impl World {
             // If sleep has just been turned off, its passes run once more to wake the sleepers.
             params.features |= Features::SLEEP;
         }
+        // Waves, parents, wheels and characters change resting bodies without an edit or a contact.
+        let stirs_sleepers =
+            Features::WATER | Features::HIERARCHY | Features::WHEELS | Features::CHARACTERS;
+        let can_skip = params.has(Features::SLEEP) && !params.features.intersects(stirs_sleepers);
+        params.features.set(Features::ACTIVE_BLOCKS, can_skip);
         // An attractor couples the substeps of islands that do not touch.
         let can_fuse = params.attractor_count == 0
             && self.engine.context().is_some_and(Context::can_fuse_islands);

@@ -47,12 +47,12 @@ fn characters_and_vehicles_never_make_the_host_wait_for_the_gpu() {
 }
 
 #[test]
-fn stacked_boxes_use_at_most_1500_bytes_per_body() {
+fn stacked_boxes_use_at_most_1450_bytes_per_body() {
     for mut playback in playbacks(&built_in("stacks", 10_000)) {
         playback.world().run(2.0 * DT);
         let summary = playback.world().summary().unwrap();
         assert_eq!(summary.contacts, 10_000);
-        assert!(summary.memory_bytes <= 1500 * 10_000, "{} bytes", summary.memory_bytes);
+        assert!(summary.memory_bytes <= 1450 * 10_000, "{} bytes", summary.memory_bytes);
     }
 }
 
@@ -67,4 +67,34 @@ fn a_new_plan_on_the_same_buffers_reuses_their_bind_groups() {
         engine_of(&mut world).counters().bind_groups_made
     });
     assert!(made[0] > 0 && made[2] == made[1], "{made:?}");
+}
+
+#[test]
+fn stacks_that_keep_their_pair_list_take_at_most_40_dispatches() {
+    let Some(gpu) = gpu() else { return };
+    let mut playback = built_in("stacks", 200).start_in(world_on(gpu, earth()).unwrap()).unwrap();
+    let world = playback.world();
+    world.run(20.0 * DT);
+    let before = engine_of(world).counters().dispatches;
+    world.run(DT);
+    let dispatches = engine_of(world).counters().dispatches - before;
+    assert!(dispatches <= 40, "{dispatches}");
+}
+
+#[test]
+fn a_force_on_each_of_many_bodies_is_one_dispatch() {
+    for mut world in worlds(space()) {
+        let bodies = world.add_bodies((0..5000).map(|k| Body::dynamic().at([k as f32, 0.0, 0.0])));
+        let bodies = bodies.unwrap();
+        world.get(bodies[0]);
+        let before = engine_of(&mut world).counters().dispatches;
+        for (k, &body) in bodies.iter().enumerate() {
+            let impulse = [0.0, k as f32, 0.0];
+            world.body(body).unwrap().add_force(impulse, ForceMode::Impulse).unwrap();
+        }
+        let states = world.states(&bodies).unwrap();
+        assert!((0..).zip(states).all(|(k, state)| state.velocity.y == k as f32));
+        let dispatches = engine_of(&mut world).counters().dispatches - before;
+        assert_eq!(dispatches, u64::from(world.backend().gpu));
+    }
 }

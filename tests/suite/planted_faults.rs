@@ -246,6 +246,12 @@ const HARD_FAULTS: &[Fault] = &[
         "slowing * inverse;",
         "slowing * inverse * 0.99;",
     ),
+    (
+        Pass::SolveIslands,
+        "solver/solve_islands",
+        "older = latest;\n                latest",
+        "latest",
+    ),
     (Pass::FindPoorResults, "solver/find_poor_results", "body + 1u == watched", "false"),
 ];
 

@@ -4,7 +4,9 @@
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 
-use flotsam::internals::device::{KernelStyle, Shaders};
+use flotsam::internals::device::{
+    FUSED_STORAGE_BUFFERS, FUSED_WORKGROUP_BYTES, KernelStyle, Shaders,
+};
 use flotsam::internals::records::layouts;
 use flotsam::interop::wgpu::Limits;
 use naga::back::{hlsl, msl, spv};
@@ -57,10 +59,15 @@ fn every_shader_translates_to_spirv_msl_and_hlsl() {
     }
 }
 
+/// Only `solve_islands` may need more, as a device that lacks it runs the separate passes.
 #[test]
 fn every_kernel_fits_the_default_limits() {
-    let limits = Limits::default();
     for (file, module, info) in modules() {
+        let mut limits = Limits::default();
+        if file == "solver/solve_islands" {
+            limits.max_storage_buffers_per_shader_stage = FUSED_STORAGE_BUFFERS;
+            limits.max_compute_workgroup_storage_size = FUSED_WORKGROUP_BYTES;
+        }
         for (index, entry) in module.entry_points.iter().enumerate() {
             let used = module
                 .global_variables

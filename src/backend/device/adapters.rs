@@ -16,6 +16,8 @@ pub fn instance() -> wgpu::Instance {
     let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
     // Without this, a machine with no Vulkan driver would silently fall back to OpenGL.
     descriptor.backends &= wgpu::Backends::PRIMARY;
+    // The only indirect dispatch is a kernel's own, and checking it would double the dispatches.
+    descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
     // Left to itself, wgpu would fall back on FXC, which miscompiles or refuses large shaders.
     descriptor.backend_options.dx12.shader_compiler =
         wgpu::Dx12Compiler::default_dynamic_dxc().with_env();

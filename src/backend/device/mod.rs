@@ -6,8 +6,6 @@ mod context;
 mod download;
 mod shaders;
 
-#[cfg(feature = "internals")]
-pub use adapters::limits_for;
 pub use adapters::{
     NO_ADAPTER, adapters, adapters_of, choose, first_to_open, hardware_adapters, instance, open,
     open_device,
@@ -15,3 +13,8 @@ pub use adapters::{
 pub use context::{Context, Kernel, KernelName, POLL_PANIC};
 pub use download::Download;
 pub use shaders::{KernelStyle, SERIAL_WORKGROUP, Shaders, in_rows};
+#[cfg(feature = "internals")]
+pub use {
+    adapters::limits_for,
+    context::{FUSED_STORAGE_BUFFERS, FUSED_WORKGROUP_BYTES},
+};

@@ -167,6 +167,7 @@ impl Shaders {
             ("WORKGROUP", self.style.workgroup()),
             ("SERIAL_WORKGROUP", SERIAL_WORKGROUP),
             ("ROW_GROUPS", ROW_GROUPS),
+            ("MAX_GROUPS", MAX_GROUPS),
             ("INTERLEAVED_ROWS", self.style.interleaved_rows()),
         ];
         let mut text = constants::wgsl() + &flags::wgsl() + &self.more_definitions;

@@ -1,13 +1,12 @@
 //! How many records each buffer has room for, and how those capacities grow.
 
-use super::forecast::Forecast;
+use super::forecast::{Forecast, Provision};
 use crate::backend::device::Context;
 use crate::pipeline::buffers::{Buffer, Extent, MAX_NEW_RECORDS, with_headroom};
 use crate::pipeline::constants::broadphase::{BYTES_PER_PAIR, LEVELS, MAX_SWEEP_LENGTH, RADIX};
-use crate::pipeline::constants::islands::{ISLAND_CLASSES, ISLAND_LANES};
+use crate::pipeline::constants::islands::{ISLAND_CLASSES, ISLAND_LANES, MAX_BLOCKS};
 use crate::pipeline::flags::Features;
 use crate::pipeline::records::{Capacities, ContactConstraint, KeyValue, Params, Status};
-use crate::pipeline::schedule::Workload;
 use crate::{Error, Result};
 
 /// Extra iterations get threads in multiples of this. Fewer would be no cheaper, and would make
@@ -29,6 +28,9 @@ pub const SCRATCH: [&str; 7] = [
     "pair_keys",
     "spare_pair_keys",
 ];
+
+/// The buffer that starts with the arguments of the indirect dispatch.
+pub const ACTIVE_BLOCKS: &str = "active_blocks";
 
 /// The capacities from which every buffer's size follows. They only ever grow, except for
 /// the threads of extra iterations and of small islands.
@@ -98,10 +100,13 @@ impl Capacity {
             ..self
         };
         next.max_pairs = next.budgeted_pairs(params).min(max_pairs(largest_buffer));
+        if next.island_groups == 0 && params.has(Features::FUSED_ISLANDS) {
+            next.island_groups = grown_groups(0, params.body_count.div_ceil(ISLAND_LANES).max(1));
+        }
         if next.colliders != self.colliders {
             let guess = |need: u32| {
                 initial_contacts
-                    .unwrap_or(with_headroom(need as usize) as u32)
+                    .unwrap_or(grown(0, need))
                     .min((largest_buffer / 16).min(1 << 30) as u32)
             };
             next.entries = self.entries.max(guess(3 * colliders));
@@ -208,8 +213,9 @@ impl Capacity {
     }
 
     /// The uniform from which kernels learn that they have overflowed a buffer, or need more
-    /// than is `dispatched` or read back.
-    pub fn record(&self, dispatched: Workload, events_read: u32) -> Capacities {
+    /// than the host provides.
+    pub(super) fn record(&self, provision: &Provision) -> Capacities {
+        let &Provision { workload: dispatched, events_read, skips_sleepers } = provision;
         Capacities {
             entries: self.entries,
             pairs: self.pairs,
@@ -218,6 +224,7 @@ impl Capacity {
             sorts_pairs: self.sorts_pairs.into(),
             events: self.events,
             events_read,
+            skips_sleepers: skips_sleepers.into(),
             rebuilds: dispatched.rebuilds.into(),
             substep_passes: dispatched.substep_passes.into(),
             island_groups: self.island_groups,
@@ -261,6 +268,9 @@ impl Capacity {
             ("levels", 4 * u64::from(LEVELS + 1)),
             ("body_lanes", 4 * body_lanes.max(1)),
             ("island_classes", 8 * u64::from(ISLAND_CLASSES)),
+            ("solved_pairs", 4 * pairs.max(1)),
+            (ACTIVE_BLOCKS, 32 + 4 * u64::from(MAX_BLOCKS)),
+            ("block_marks", 4 + 4 * u64::from(MAX_BLOCKS)),
             ("hubs", 4 * hubs.max(1)),
             ("scratch", size_of::<KeyValue>() as u64 * scratch.max(3)),
         ])
@@ -312,17 +322,19 @@ fn max_pairs(largest_buffer: u64) -> u32 {
 }
 
 /// A capacity that holds `need`. It grows by at least a quarter, so that a pile that forms slowly
-/// does not overflow in step after step.
+/// does not overflow in step after step. The first is tight, as many worlds never grow.
 fn grown(capacity: u32, need: u32) -> u32 {
     if need <= capacity {
         capacity
+    } else if capacity == 0 {
+        need + need / 128 + 64
     } else {
         (with_headroom(need as usize) as u32).max(capacity + capacity / 4)
     }
 }
 
 fn grown_threads(threads: u32, need: u32) -> u32 {
-    grown(threads, need).next_multiple_of(HARD_THREAD_BLOCK)
+    grown(threads.max(need.min(1)), need).next_multiple_of(HARD_THREAD_BLOCK)
 }
 
 /// A spare workgroup is dear on a software adapter, so these get less headroom than threads do.

@@ -26,6 +26,10 @@ pub fn launches(
         sort_buffers: [""; 2],
         style,
     };
+    // The list of active blocks may have lapsed in the edits.
+    if stage.pass == Pass::ComputeAabbs {
+        list.set_active_dispatch(params);
+    }
     match thread_count(stage.pass.info().threads, capacity) {
         _ if stage.dispatch.is_extra != 0 => extra_launches(&mut list, stage.pass, capacity),
         Some(threads) => list.run("main", threads),
@@ -92,6 +96,7 @@ fn custom_launches(list: &mut LaunchList, pass: Pass, params: &Params, capacity:
         }
         Pass::FattenAabbs => {
             list.run("check", colliders);
+            list.set_active_dispatch(params);
             list.run("fatten", colliders);
         }
         Pass::BinColliders => {
@@ -172,9 +177,11 @@ fn custom_launches(list: &mut LaunchList, pass: Pass, params: &Params, capacity:
             if capacity.attractors > 0 {
                 list.run("find_moving_attractors", capacity.attractors);
             }
+            list.set_active_dispatch(params);
             list.run("main", bodies);
         }
         Pass::BuildAdjacency => {
+            list.run("check", pairs.max(bodies));
             list.run("count", pairs);
             list.scan(ListId::ADJACENCY, 5 * pairs);
             list.run("write", pairs.max(bodies));
@@ -223,6 +230,7 @@ fn custom_launches(list: &mut LaunchList, pass: Pass, params: &Params, capacity:
             list.run("union_constraints", pairs);
             list.run("mark_awake_islands", bodies);
             list.run("put_to_sleep", bodies);
+            list.list_active_blocks(params, pairs.max(bodies).max(colliders));
         }
         Pass::WriteEvents => {
             list.run("count", pairs.max(bodies));

@@ -22,9 +22,9 @@ use crate::backend::info::BackendInfo;
 use crate::backend::job::{Job, Work};
 use crate::pipeline::buffers::Buffer;
 use crate::pipeline::constants::PAUSED;
+use crate::pipeline::flags::Features;
 use crate::pipeline::layout::records_in;
 use crate::pipeline::records::{Event, Status};
-use crate::pipeline::schedule::Workload;
 use crate::{Error, Result};
 
 /// The most steps and reads that may be in flight. Each holds staging buffers, so past this the
@@ -118,15 +118,18 @@ impl Gpu {
         self.executor.load(&job)?;
         if job.may_change_pairs() {
             self.forecast.observe_edit();
-            let storage = &mut self.executor.storage;
-            storage.set_workload(Workload { rebuilds: true, ..storage.workload() });
+            self.executor.storage.provide(|provision| provision.workload.rebuilds = true);
         }
         let transfer = if let Work::Read(readback) = &job.work {
             Transfer::of_read(&mut self.executor.storage, readback, &job.params)
         } else if let Work::Step { .. } = job.work {
             let storage = &mut self.executor.storage;
             let event_count = self.forecast.events().min(storage.capacity().events);
-            storage.set_events_read(event_count);
+            storage.provide(|provision| {
+                provision.events_read = event_count;
+                // No island with a link is small, so there is no need to wait and see.
+                provision.workload.substep_passes |= job.params.has(Features::LINKS);
+            });
             let (encoder, events) = (self.record(&job)?, (Buffer::Events, 0..event_count as usize));
             Transfer::of_status(&mut self.executor.storage, encoder, Some(events))
         } else {
@@ -146,12 +149,12 @@ impl Gpu {
     fn record(&mut self, job: &Job) -> Result<wgpu::CommandEncoder> {
         let plan = self.executor.plan(job)?;
         let resumes = std::mem::take(&mut self.resumes);
-        let stages = plan.select(self.executor.storage.workload(), &job.params, resumes);
+        let stages = plan.select(self.executor.storage.provision().workload, resumes);
         let Some(timer) = &mut self.timer else {
             return Ok(self.executor.record(&plan, &stages));
         };
         self.executor.storage.counters.dispatches +=
-            timer.run(&plan, &stages, &self.executor.context)?;
+            timer.run(&plan, &stages, &self.executor.storage)?;
         Ok(self.executor.context.encoder())
     }
 
@@ -175,7 +178,7 @@ impl Gpu {
         self.executor.storage.counters.waits += 1;
         self.resumes = first_halt.is_some_and(|(status, _)| status.halted == PAUSED);
         let Some((status, params)) = first_halt else { return Ok(()) };
-        if status.rebuild != 0 && !self.executor.storage.workload().rebuilds {
+        if status.rebuild != 0 && !self.executor.storage.provision().workload.rebuilds {
             self.forecast.observe_missed_rebuild();
         }
         self.executor.recover(&status, &params)
@@ -192,7 +195,7 @@ impl Gpu {
                 }
                 self.forecast.observe(status);
                 let storage = &mut self.executor.storage;
-                storage.set_workload(self.forecast.trim(storage.workload()));
+                storage.provide(|provision| self.forecast.trim(provision));
                 storage.grow(storage.capacity().trimmed(&self.forecast))?;
                 let events = records_in(&after_status).take(status.event_count as usize);
                 let events = events.chain(status.warnings(&job.params));

@@ -103,8 +103,11 @@ impl Executor {
     /// Records these stages of a plan in one compute pass.
     pub fn record(&mut self, plan: &Plan, stages: &[usize]) -> wgpu::CommandEncoder {
         let mut encoder = self.context.encoder();
-        self.storage.counters.dispatches +=
-            plan.record(stages, &mut encoder.begin_compute_pass(&Default::default()));
+        self.storage.counters.dispatches += plan.record(
+            stages,
+            &self.storage,
+            &mut encoder.begin_compute_pass(&Default::default()),
+        );
         encoder
     }
 
@@ -122,7 +125,7 @@ impl Executor {
         let max_bytes = self.context.largest_buffer();
         let capacity = self.storage.capacity().after_overflow(halted, params, max_bytes)?;
         let mut status = Status { halted: 0, has_unread_events: 0, ..*halted };
-        let mut workload = self.storage.workload();
+        let mut workload = self.storage.provision().workload;
         if halted.halted == PAUSED {
             self.storage.grow(capacity)?;
             workload.substep_passes |= halted.has_unfused_bodies != 0;
@@ -133,7 +136,7 @@ impl Executor {
             self.storage.counters.redone_steps += 1;
         }
         workload.rebuilds |= status.rebuild != 0;
-        self.storage.set_workload(workload);
+        self.storage.provide(|provision| provision.workload = workload);
         self.storage.write(Buffer::Status.name(), &[status]);
         Ok(())
     }
@@ -146,7 +149,9 @@ impl Executor {
         let plan = self.plan(job)?;
         let status = self.status()?;
         self.storage.write(Buffer::Status.name(), &[Status { halted: 1, ..Status::default() }]);
-        let encoder = self.record(&plan, &plan.select(self.storage.workload(), &job.params, false));
+        // No step has written the arguments of an indirect dispatch yet.
+        self.storage.provide(|provision| provision.skips_sleepers = false);
+        let encoder = self.record(&plan, &plan.select(self.storage.provision().workload, false));
         self.context.queue.submit([encoder.finish()]);
         self.storage.write(Buffer::Status.name(), &[status]);
         self.status()?;

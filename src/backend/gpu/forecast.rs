@@ -16,6 +16,25 @@ const MAX_PATIENCE: u32 = 1024;
 /// A few events cost no more to read back than none.
 const SPARE_EVENTS: u32 = 16;
 
+/// What the host gives a step, besides the buffers.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Provision {
+    /// The optional stages that are dispatched.
+    pub workload: Workload,
+    /// The events that come back with the status.
+    pub events_read: u32,
+    /// Whether kernels are dispatched indirectly, over the active blocks. That is never wrong, but
+    /// is a little slower while most bodies are awake.
+    pub skips_sleepers: bool,
+}
+
+impl Default for Provision {
+    fn default() -> Self {
+        let workload = Workload { rebuilds: true, substep_passes: false, hard_iterations: 0 };
+        Self { workload, events_read: u32::MAX, skips_sleepers: true }
+    }
+}
+
 pub struct Forecast {
     /// The statuses of the last steps, latest first.
     recent: VecDeque<Status>,
@@ -54,15 +73,14 @@ impl Forecast {
         self.recent.iter().map(count).max().unwrap_or(0)
     }
 
-    /// What is being dispatched, less what no recent step has needed.
-    pub fn trim(&self, dispatched: Workload) -> Workload {
-        Workload {
-            rebuilds: self.calm_steps < self.patience,
-            substep_passes: self.most(|status| status.has_unfused_bodies) != 0,
-            hard_iterations: dispatched
-                .hard_iterations
-                .min(self.most(|status| status.hard_iterations)),
-        }
+    /// Takes away what no recent step has needed.
+    pub fn trim(&self, provision: &mut Provision) {
+        let Provision { workload, skips_sleepers, .. } = provision;
+        workload.rebuilds = self.calm_steps < self.patience;
+        workload.substep_passes = self.most(|status| status.has_unfused_bodies) != 0;
+        workload.hard_iterations =
+            workload.hard_iterations.min(self.most(|status| status.hard_iterations));
+        *skips_sleepers = self.most(|status| status.active_item_count) != 0;
     }
 
     /// How many events to read back with a step's status. The number moves in steps of a quarter or

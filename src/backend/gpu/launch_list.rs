@@ -2,11 +2,13 @@
 
 use crate::backend::device::{KernelName, KernelStyle, SERIAL_WORKGROUP, in_rows};
 use crate::pipeline::constants::broadphase::RADIX;
-use crate::pipeline::flags::ListId;
-use crate::pipeline::records::DispatchParams;
+use crate::pipeline::flags::{Features, ListId};
+use crate::pipeline::records::{DispatchParams, Params};
 
 /// Up to this many chunks, a thread scans a digit's counts sooner than a workgroup would.
 const FEW_CHUNKS: u32 = 8;
+
+const ACTIVE_BLOCKS: &str = "sleep/active_blocks";
 
 /// One compute dispatch.
 pub struct Launch {
@@ -50,6 +52,21 @@ impl LaunchList {
     /// Runs an entry point of the pass's own shader that sets its own workgroup size.
     pub fn run_groups(&mut self, entry: &'static str, groups: u32) {
         self.launch((self.file, entry), in_rows(groups));
+    }
+
+    /// Writes the arguments with which the kernels that skip sleepers are dispatched.
+    pub fn set_active_dispatch(&mut self, params: &Params) {
+        if params.has(Features::ACTIVE_BLOCKS) {
+            self.launch((ACTIVE_BLOCKS, "set_dispatch"), [1, 1]);
+        }
+    }
+
+    /// Lists the blocks that the next step must visit.
+    pub fn list_active_blocks(&mut self, params: &Params, items: u32) {
+        if params.has(Features::ACTIVE_BLOCKS) {
+            self.run_in(ACTIVE_BLOCKS, "mark_blocks", items);
+            self.launch((ACTIVE_BLOCKS, "list_blocks"), [1, 1]);
+        }
     }
 
     /// The kernels of `gather_impulses`.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::capacity::Capacity;
+use super::capacity::{ACTIVE_BLOCKS, Capacity};
 use super::dispatches::launches;
 use super::launch_list::Launch;
 use super::storage::Storage;
@@ -19,6 +19,8 @@ struct Dispatch {
     kernel: Arc<Kernel>,
     bind_group: wgpu::BindGroup,
     groups: [u32; 2],
+    /// Whether the kernel takes its items from `active_index`.
+    can_skip_sleepers: bool,
 }
 
 /// Everything that a plan depends on besides the kind of job: the capacities, and the parameters
@@ -28,6 +30,7 @@ type PlanKey = (Capacity, [u32; 5]);
 /// The dispatches of one kind of job, such as a step. It stays valid until its key changes.
 pub struct Plan {
     key: PlanKey,
+    features: Features,
     pub stages: Vec<Stage>,
     /// The dispatches of each of `stages`, in the same order.
     dispatches: Vec<Vec<Dispatch>>,
@@ -53,7 +56,12 @@ impl Plan {
                     .collect::<Result<_>>()?,
             );
         }
-        Ok(Self { key: key(&job.params, storage), stages, dispatches })
+        Ok(Self {
+            key: key(&job.params, storage),
+            features: job.params.features,
+            stages,
+            dispatches,
+        })
     }
 
     pub fn is_valid_for(&self, params: &Params, storage: &Storage) -> bool {
@@ -62,8 +70,8 @@ impl Plan {
 
     /// The indices of the stages to run for this workload. A step that was paused `resumes` after
     /// the pass that paused it.
-    pub fn select(&self, mut workload: Workload, params: &Params, resumes: bool) -> Vec<usize> {
-        workload.substep_passes |= !params.has(Features::FUSED_ISLANDS);
+    pub fn select(&self, mut workload: Workload, resumes: bool) -> Vec<usize> {
+        workload.substep_passes |= !self.features.contains(Features::FUSED_ISLANDS);
         let paused_at = self.stages.iter().position(|stage| stage.pass == Pass::ChooseEffort);
         let first = paused_at.filter(|_| resumes).map_or(0, |index| index + 1);
         (first..self.stages.len()).filter(|&i| self.stages[i].is_needed(&workload)).collect()
@@ -75,12 +83,18 @@ impl Plan {
     }
 
     /// Records the stages with these indices, and returns the number of dispatches.
-    pub fn record(&self, stages: &[usize], pass: &mut wgpu::ComputePass) -> u64 {
+    pub fn record(&self, stages: &[usize], storage: &Storage, pass: &mut wgpu::ComputePass) -> u64 {
+        let is_indirect =
+            storage.provision().skips_sleepers && self.features.contains(Features::ACTIVE_BLOCKS);
         let mut count = 0;
         for dispatch in stages.iter().flat_map(|&stage| &self.dispatches[stage]) {
             pass.set_pipeline(&dispatch.kernel.pipeline);
             pass.set_bind_group(0, &dispatch.bind_group, &[]);
-            pass.dispatch_workgroups(dispatch.groups[0], dispatch.groups[1], 1);
+            if is_indirect && dispatch.can_skip_sleepers {
+                pass.dispatch_workgroups_indirect(storage.get(ACTIVE_BLOCKS), 0);
+            } else {
+                pass.dispatch_workgroups(dispatch.groups[0], dispatch.groups[1], 1);
+            }
             count += 1;
         }
         count
@@ -109,7 +123,10 @@ fn bind(launch: &Launch, context: &Context, storage: &mut Storage) -> Result<Dis
         storage.bind_groups.insert(key.clone(), made);
         storage.counters.bind_groups_made += 1;
     }
-    Ok(Dispatch { bind_group: storage.bind_groups[&key].clone(), groups: launch.groups, kernel })
+    let can_skip_sleepers = launch.dispatch.is_extra == 0
+        && kernel.bindings.iter().any(|(_, name)| name == ACTIVE_BLOCKS);
+    let bind_group = storage.bind_groups[&key].clone();
+    Ok(Dispatch { bind_group, groups: launch.groups, can_skip_sleepers, kernel })
 }
 
 /// Binds each variable that the kernel uses to the buffer of the same name. The launch itself

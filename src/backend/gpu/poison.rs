@@ -13,17 +13,7 @@ use crate::pipeline::passes::Pass;
 /// What a step writes anew before it reads it.
 const REWRITTEN_IN_EACH_STEP: &[Buffer] = {
     use Buffer::*;
-    &[
-        Aabbs,
-        ConstraintPairs,
-        Adjacency,
-        ContactConstraints,
-        ContactBiases,
-        ContactImpulses,
-        WorldImpulses,
-        HardItems,
-        TimesOfImpact,
-    ]
+    &[ContactConstraints, ContactBiases, ContactImpulses, WorldImpulses, HardItems, TimesOfImpact]
 };
 
 /// A pass's launches, after those that poison the scratch buffers which it uses. The first pass that

@@ -5,13 +5,13 @@ use std::ops::Range;
 
 use wgpu::BufferUsages as Usage;
 
-use super::capacity::{Capacity, SCRATCH};
+use super::capacity::{ACTIVE_BLOCKS, Capacity, SCRATCH};
+use super::forecast::Provision;
 use crate::Result;
 use crate::backend::device::{Context, Download, KernelName};
 use crate::backend::engine::{Counters, DeviceBuffers, STEPS_IN_FLIGHT};
 use crate::pipeline::buffers::Buffer;
 use crate::pipeline::records::{Capacities, Params};
-use crate::pipeline::schedule::Workload;
 
 /// A kernel, the bytes of its `dispatch` uniform, and its `source` and `destination`.
 pub type BindGroupKey = (KernelName, Vec<u8>, [&'static str; 2]);
@@ -21,10 +21,8 @@ pub struct Storage {
     /// The table's buffers, the GPU's own scratch buffers and the uniforms, by name.
     buffers: BTreeMap<&'static str, wgpu::Buffer>,
     capacity: Capacity,
-    /// The optional stages that steps dispatch. Changing them needs no new plan.
-    workload: Workload,
-    /// The events that come back with a step's status.
-    events_read: u32,
+    /// Changing it needs no new plan.
+    provision: Provision,
     /// Staging buffers to reuse, most recent first, so that a steady step allocates nothing.
     idle_staging: Vec<wgpu::Buffer>,
     /// Kept until a buffer is replaced. A plan changes whenever its hard islands do, and making its
@@ -57,8 +55,7 @@ impl Storage {
             buffers: uniforms.map(uniform).into(),
             context,
             capacity: Capacity::default(),
-            workload: Workload { rebuilds: true, substep_passes: false, hard_iterations: 0 },
-            events_read: u32::MAX,
+            provision: Provision::default(),
             idle_staging: Vec::new(),
             bind_groups: HashMap::new(),
             counters: Counters::default(),
@@ -103,6 +100,9 @@ impl Storage {
                 // Kernels that only read the status bind it as a uniform, to save a storage
                 // binding.
                 usage.set(Usage::UNIFORM, name == Buffer::Status.name());
+                if name == ACTIVE_BLOCKS {
+                    usage |= Usage::UNIFORM | Usage::INDIRECT;
+                }
                 self.bind_groups.clear();
                 // A buffer that is not copied is dropped first, which lowers the peak.
                 let old = self.buffers.remove(name).filter(|_| is_kept(name));
@@ -120,25 +120,21 @@ impl Storage {
         Ok(())
     }
 
-    pub fn workload(&self) -> Workload {
-        self.workload
+    pub fn provision(&self) -> Provision {
+        self.provision
     }
 
-    /// Sets what the next steps dispatch. The capacity must have room for its iterations.
-    pub fn set_workload(&mut self, workload: Workload) {
-        if std::mem::replace(&mut self.workload, workload) != workload {
-            self.upload_capacities();
-        }
-    }
-
-    pub fn set_events_read(&mut self, count: u32) {
-        if std::mem::replace(&mut self.events_read, count) != count {
+    /// Changes what the next steps are given. The capacity must have room for their iterations.
+    pub fn provide(&mut self, change: impl FnOnce(&mut Provision)) {
+        let old = self.provision;
+        change(&mut self.provision);
+        if self.provision != old {
             self.upload_capacities();
         }
     }
 
     fn upload_capacities(&mut self) {
-        let record = self.capacity.record(self.workload, self.events_read);
+        let record = self.capacity.record(&self.provision);
         self.write("capacities", &[record]);
     }
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 use wgpu::BufferUsages as Usage;
 
 use super::plan::Plan;
+use super::storage::Storage;
 use crate::backend::device::{Context, Download};
 use crate::backend::engine::Span;
 use crate::{Error, Result};
@@ -42,7 +43,8 @@ impl Timer {
 
     /// Runs stages of a plan and waits for them, with each in a compute pass of its own, because
     /// timestamps are written only at the ends of those. Returns the number of dispatches.
-    pub fn run(&mut self, plan: &Plan, stages: &[usize], context: &Context) -> Result<u64> {
+    pub fn run(&mut self, plan: &Plan, stages: &[usize], storage: &Storage) -> Result<u64> {
+        let context = storage.context();
         // Metal writes no timestamps for an empty pass.
         let stages = Vec::from_iter(stages.iter().copied().filter(|&stage| plan.has_work(stage)));
         let mut dispatches = 0;
@@ -55,7 +57,8 @@ impl Timer {
                     end_of_pass_write_index: Some(2 * k as u32 + 1),
                 });
                 let descriptor = wgpu::ComputePassDescriptor { label: None, timestamp_writes };
-                dispatches += plan.record(&[stage], &mut encoder.begin_compute_pass(&descriptor));
+                dispatches +=
+                    plan.record(&[stage], storage, &mut encoder.begin_compute_pass(&descriptor));
             }
             let submission_index = Some(context.queue.submit([encoder.finish()]));
             // Apple's GPUs may resolve a timestamp before the same submission has written it

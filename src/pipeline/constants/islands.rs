@@ -1,5 +1,5 @@
-//! Constants by which small islands are packed into workgroups. `shaders/solver/pack_islands.wgsl`
-//! explains how.
+//! Constants by which small islands are packed into workgroups, and sleeping ones are skipped.
+//! `shaders/solver/pack_islands.wgsl` and `shaders/sleep/active_blocks.wgsl` explain how.
 
 use crate::pipeline::wgsl::constants;
 
@@ -17,4 +17,9 @@ constants! {
     SIZE_CLASSES: u32 = 31;
     /// With one more for free bodies, which have no contact.
     ISLAND_CLASSES: u32 = 2 * SIZE_CLASSES + 1;
+
+    /// The most blocks that the items are cut into, so that their list fits in a uniform buffer.
+    MAX_BLOCKS: u32 = 4096;
+    /// log₂ of the fewest items in a block.
+    MIN_BLOCK_SHIFT: u32 = 6;
 }

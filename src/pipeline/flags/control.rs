@@ -44,6 +44,8 @@ flags! {
         ATTRACTOR_BVH = 1 << 23;
         /// Each small island runs all its substeps in one workgroup, in `solve_islands`.
         FUSED_ISLANDS = 1 << 24;
+        /// A GPU's kernels may skip the blocks of items in which everything sleeps.
+        ACTIVE_BLOCKS = 1 << 25;
     }
 }
 

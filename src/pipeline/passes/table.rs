@@ -338,7 +338,8 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
     /// Finds islands by union-find, and puts those that have been at rest to sleep.
     SleepIslands = sleep::sleep_islands {
         group: PassGroup::Other, threads: Threads::Custom, needs: Features::SLEEP,
-        reads: &[Bodies, ContactConstraints, SolverBodies, Velocities, AdjacencyRanges],
+        reads: &[Bodies, ContactConstraints, SolverBodies, Velocities, AdjacencyRanges, Colliders,
+            Pairs],
         writes: &[States, WakeFlags],
     }
     /// Writes the events of pairs and bodies.

@@ -148,6 +148,10 @@ records! {
         event_count: u32 as Exact,
         /// An upper bound on the events of a step with this pair list.
         max_events: u32 as Exact,
+        /// The items in the active blocks. Zero if they are most items, or their list has lapsed.
+        active_item_count: u32 as Private,
+        /// 1 if `adjacency` must be built again in this step.
+        adjacency_is_stale: u32 as Private,
         /// 1 if the last step rebuilt the pair list.
         has_rebuilt: u32 as Private,
         /// 1 if the last step made more events than came back with its status.
@@ -202,6 +206,8 @@ records! {
         rebuilds: u32 as Exact,
         /// 1 if the separate passes of the substeps are dispatched.
         substep_passes: u32 as Exact,
+        /// 1 if kernels are dispatched indirectly, over the active blocks.
+        skips_sleepers: u32 as Exact,
         /// The workgroups that `solve_islands` is dispatched with.
         island_groups: u32 as Exact,
         /// The iterations that are dispatched, and the items that the extra ones have threads for.

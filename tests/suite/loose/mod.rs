@@ -17,11 +17,12 @@ use flotsam::interop::wgpu;
 /// A device with every liberty taken, or `None` if the machine has no adapter.
 pub fn loose_gpu() -> Option<&'static Context> {
     static CONTEXT: LazyLock<Option<Context>> = LazyLock::new(|| {
+        let adapter = device::adapters().into_iter().next()?;
         let descriptor = wgpu::DeviceDescriptor {
             required_features: wgpu::Features::SHADER_F64,
+            required_limits: device::limits_for(&adapter),
             ..Default::default()
         };
-        let adapter = device::adapters().into_iter().next()?;
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .expect("the loose mode needs an adapter with f64");
         let mut shaders = Shaders::new(KernelStyle::Tiled);
