@@ -9,6 +9,7 @@
 #import common/world_bounds
 #import common/math
 #import forces/attractors_near
+#import solver/unfused_items
 
 // A force, and a torque about the centre of mass.
 struct Wrench {
@@ -19,9 +20,24 @@ struct Wrench {
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let i = active_index(id);
-    if !is_idle(i, params.body_count) && (solver_bodies[i].flags & (BODY_DYNAMIC | BODY_IN_SMALL_ISLAND)) == BODY_DYNAMIC {
+    if is_integrated_here(i) {
         integrate_velocity(i, dispatch.substep, attraction(i));
     }
+}
+
+// In place of `main` where islands are fused. Such a world has no attractors, whose buffers make
+// room for the list.
+@compute @workgroup_size(WORKGROUP)
+fn unfused(@builtin(global_invocation_id) id: vec3u) {
+    let i = unfused_body(active_index(id));
+    if is_integrated_here(i) {
+        integrate_velocity(i, dispatch.substep, vec3f());
+    }
+}
+
+fn is_integrated_here(i: u32) -> bool {
+    return !is_idle(i, params.body_count)
+        && (solver_bodies[i].flags & (BODY_DYNAMIC | BODY_IN_SMALL_ISLAND)) == BODY_DYNAMIC;
 }
 
 // `pull` is the acceleration that the attractors give body i.

@@ -15,6 +15,7 @@
 //   write              Lists them in `hard_items`.
 //   place_classes      With fused islands: finds where each class of small islands begins.
 //   assign_lanes       With fused islands: gives each of their bodies a lane. See `pack_islands.wgsl`.
+//   list_unfused       With fused islands: lists the other islands' items. See `unfused_items.wgsl`.
 //   check_capacity     Pauses the step if the host has dispatched too little.
 
 #import common/union_find
@@ -70,6 +71,8 @@ fn begin(@builtin(global_invocation_id) id: vec3u) {
     }
     if i == 0u {
         atomicStore(&atomic_status.has_unfused_bodies, 0u);
+        atomicStore(&atomic_status.unfused_contact_count, 0u);
+        atomicStore(&atomic_status.unfused_body_count, 0u);
         atomicStore(&atomic_status.island_group_count, 0u);
         atomicStore(&atomic_status.max_iterations, 0u);
         atomicStore(&atomic_status.hard_iterations, 0u);

@@ -9,6 +9,7 @@
 #import common/math
 #import common/world_bounds
 #import solver/effort
+#import solver/unfused_items
 
 // The bodies that have more than `HUB_DEGREE` pairs.
 var<storage, read> hubs: array<u32>;
@@ -23,7 +24,7 @@ struct ImpulseSum {
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let first_hard = status.hard_contact_count + status.hard_link_count;
-    let body = iteration_item(active_index(id), params.body_count, first_hard, status.hard_body_count);
+    let body = iteration_item(unfused_body(active_index(id)), params.body_count, first_hard, status.hard_body_count);
     if body == NONE || has(solver_bodies[body].flags, BODY_IN_SMALL_ISLAND) {
         return;
     }

@@ -2,10 +2,11 @@
 // gyroscopic torque. The body's state is not written until `finalize_bodies`.
 
 #import solver/gyroscopic
+#import solver/unfused_items
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let i = active_index(id);
+    let i = unfused_body(active_index(id));
     if is_idle(i, params.body_count) {
         return;
     }

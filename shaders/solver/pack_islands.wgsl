@@ -10,6 +10,8 @@
 // so have free bodies, which need no iteration. Which lanes an island gets depends on the order of
 // the threads, but changes no result.
 
+#import solver/unfused_items
+
 struct IslandClass {
     island_count: atomic<u32>,
     first_group: atomic<u32>,
@@ -19,6 +21,7 @@ var<storage, read_write> atomic_island_classes: array<IslandClass>;
 // Each body's lane, counted through all workgroups, or NONE. Until `assign_lanes`, it is the body's
 // rank within its island.
 var<storage, read_write> body_lanes: array<u32>;
+var<storage, read_write> atomic_unfused_items: array<atomic<u32>>;
 
 // More lanes than a small island may have.
 const CANNOT_FUSE = ISLAND_LANES + 1u;
@@ -112,4 +115,20 @@ fn assign_lanes(@builtin(global_invocation_id) id: vec3u) {
     let group = atomicLoad(&atomic_island_classes[place % ISLAND_CLASSES].first_group) + index / per_group;
     body_lanes[i] += group * ISLAND_LANES + index % per_group * (ISLAND_LANES / per_group);
     solver_bodies[i].flags = flags | BODY_IN_SMALL_ISLAND;
+}
+
+// Invocation i handles both contact i and body i.
+@compute @workgroup_size(WORKGROUP)
+fn list_unfused(@builtin(global_invocation_id) id: vec3u) {
+    let i = active_index(id);
+    if atomic_halted() || atomicLoad(&atomic_status.has_unfused_bodies) == 0u
+        || !lists_unfused_items(atomicLoad(&atomic_status.island_group_count)) {
+        return;
+    }
+    if i < atomicLoad(&atomic_status.contact_count) && !has(contact_constraints[i].flags, CONTACT_IN_SMALL_ISLAND) {
+        atomicStore(&atomic_unfused_items[atomicAdd(&atomic_status.unfused_contact_count, 1u)], i);
+    }
+    if i < params.body_count && solver_bodies[i].flags != 0u && body_lanes[i] == NONE {
+        atomicStore(&atomic_unfused_items[capacities.pairs + atomicAdd(&atomic_status.unfused_body_count, 1u)], i);
+    }
 }

@@ -16,12 +16,13 @@
 
 #import solver/effort
 #import solver/moving_supports
+#import solver/unfused_items
 
 // A substep's first iteration, which sets the biases. It is warm started from the result of the
 // substep before.
 @compute @workgroup_size(WORKGROUP)
 fn begin_substep(@builtin(global_invocation_id) id: vec3u) {
-    let i = active_index(id);
+    let i = unfused_contact(active_index(id));
     if is_idle(i, status.contact_count) || has(contact_constraints[i].flags, CONTACT_IN_SMALL_ISLAND) {
         return;
     }
@@ -39,7 +40,7 @@ fn begin_substep(@builtin(global_invocation_id) id: vec3u) {
 // Every later iteration.
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let i = iteration_item(active_index(id), status.contact_count, 0u, status.hard_contact_count);
+    let i = iteration_item(unfused_contact(active_index(id)), status.contact_count, 0u, status.hard_contact_count);
     if i == NONE || dispatch.iteration >= contact_constraints[i].iterations
         || has(contact_constraints[i].flags, CONTACT_IN_SMALL_ISLAND) {
         return;

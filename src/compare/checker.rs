@@ -52,9 +52,9 @@ pub enum Focus {
 
 impl Focus {
     fn includes(self, stages: &[Stage], index: usize, params: &Params) -> bool {
-        let Stage { pass, is_of_substeps, .. } = stages[index];
-        let is_affected =
-            is_of_substeps || [Pass::ChooseEffort, Pass::SolveIslands].contains(&pass);
+        let Stage { pass, dispatch } = stages[index];
+        let is_affected = dispatch.is_of_substeps != 0
+            || [Pass::ChooseEffort, Pass::SolveIslands].contains(&pass);
         let is_first_call = || stages[..index].iter().all(|earlier| earlier.pass != pass);
         self == Self::Everything
             || (params.has(Features::FUSED_ISLANDS) && is_affected && is_first_call())

@@ -15,22 +15,20 @@ const RESTITUTION_ITERATIONS: u32 = 4;
 pub struct Stage {
     pub pass: Pass,
     pub dispatch: DispatchParams,
-    /// Whether the stage belongs to the substeps, and so skips the small islands.
-    pub is_of_substeps: bool,
 }
 
 impl Stage {
     /// Whether the stage has anything to do in a step with this workload.
     pub fn is_needed(&self, workload: &Workload) -> bool {
         (workload.rebuilds || !self.pass.info().only_on_rebuild)
-            && (workload.substep_passes || !self.is_of_substeps)
+            && (workload.substep_passes || self.dispatch.is_of_substeps == 0)
             && (self.dispatch.is_extra == 0 || self.dispatch.iteration < workload.hard_iterations)
     }
 }
 
 impl From<Pass> for Stage {
     fn from(pass: Pass) -> Self {
-        Self { pass, dispatch: DispatchParams::default(), is_of_substeps: false }
+        Self { pass, dispatch: DispatchParams::default() }
     }
 }
 
@@ -127,7 +125,8 @@ pub fn substep_schedule(params: &Params, hard_iterations: u32) -> Vec<Stage> {
         }
         step.run(IntegratePositions);
     }
-    step.stages.into_iter().map(|stage| Stage { is_of_substeps: true, ..stage }).collect()
+    step.stages.iter_mut().for_each(|stage| stage.dispatch.is_of_substeps = 1);
+    step.stages
 }
 
 /// Collects stages, leaving out the passes whose features the world does not use.
@@ -150,7 +149,7 @@ impl Schedule<'_> {
         for &pass in &Pass::ALL[*passes.start() as usize..=*passes.end() as usize] {
             let needs = pass.info().needs;
             if needs.is_empty() || self.params.features.intersects(needs) {
-                self.stages.push(Stage { dispatch, ..pass.into() });
+                self.stages.push(Stage { pass, dispatch });
             }
         }
     }

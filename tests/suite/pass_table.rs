@@ -34,8 +34,8 @@ fn accesses(pass: Pass, shaders: &Shaders) -> [BTreeSet<&'static str>; 2] {
     let [mut used, mut written] = [BTreeSet::new(), BTreeSet::new()];
     // A pass's first iteration may have a kernel of its own.
     let stages = [0, 1].map(|iteration| Stage {
+        pass,
         dispatch: DispatchParams { iteration, ..Default::default() },
-        ..pass.into()
     });
     let params = with_every_feature();
     for launch in stages.iter().flat_map(|stage| launches(stage, &params, &capacity, shaders.style))

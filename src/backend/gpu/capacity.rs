@@ -267,6 +267,7 @@ impl Capacity {
             ("histograms", 4 * u64::from(RADIX * (RADIX + 1))),
             ("levels", 4 * u64::from(LEVELS + 1)),
             ("body_lanes", 4 * body_lanes.max(1)),
+            ("unfused_items", 4 * if body_lanes > 0 { pairs + body_lanes } else { 1 }),
             ("island_classes", 8 * u64::from(ISLAND_CLASSES)),
             ("solved_pairs", 4 * pairs.max(1)),
             (ACTIVE_BLOCKS, 32 + 4 * u64::from(MAX_BLOCKS)),

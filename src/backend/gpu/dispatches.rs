@@ -198,12 +198,17 @@ fn custom_launches(list: &mut LaunchList, pass: Pass, params: &Params, capacity:
             if params.has(Features::FUSED_ISLANDS) {
                 list.run("place_classes", ISLAND_CLASSES);
                 list.run("assign_lanes", bodies);
+                list.run("list_unfused", pairs.max(bodies));
             }
             list.run("check_capacity", 1);
         }
         Pass::SolveIslands => {
             list.run("list_bodies", bodies);
             list.run_groups("main", capacity.island_groups.max(1));
+        }
+        Pass::IntegrateVelocities => {
+            let is_fused = params.has(Features::FUSED_ISLANDS) && capacity.attractors == 0;
+            list.run(if is_fused { "unfused" } else { "main" }, bodies);
         }
         Pass::SolveContacts if list.dispatch.iteration == 0 => list.run("begin_substep", pairs),
         Pass::SolveContacts => list.run("main", pairs),

@@ -213,7 +213,7 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
     }
     /// Applies gravity, attractors, buoyancy, drag and the user's forces.
     IntegrateVelocities = forces::integrate_velocities {
-        group: PassGroup::Forces, threads: Threads::Bodies,
+        group: PassGroup::Forces, threads: Threads::Custom,
         reads: &[SolverBodies, BodyDeltas, Forces, Attractors, AttractorBvh, BuoyancyStates],
         writes: &[FreeVelocities, Velocities],
     }

@@ -105,6 +105,8 @@ records! {
         gain: f32 as Exact,
         /// 1 in an iteration that only hard islands run. Its threads work on `hard_items`.
         is_extra: u32 as Exact,
+        /// 1 in the separate passes of the substeps, which skip the small islands.
+        is_of_substeps: u32 as Exact,
     }
 
     /// Counts and flags that stay on the device. The host reads them after each step.
@@ -160,6 +162,9 @@ records! {
         wants_islands: u32 as Private,
         /// With `Features::FUSED_ISLANDS`: 1 if any body that moves is in no small island.
         has_unfused_bodies: u32 as Exact,
+        /// This and the next are the lengths of the two sections of `unfused_items`.
+        unfused_contact_count: u32 as Private,
+        unfused_body_count: u32 as Private,
         /// The workgroups that the small islands fill.
         island_group_count: u32 as Private,
         /// The most iterations that any hard island runs in this step. Zero if there is none.
