@@ -258,3 +258,62 @@ fn each_row_of_a_tapered_repeat_is_one_chain() {
     }
     assert_eq!(chains, 3 * 2);
 }
+
+#[test]
+fn a_chain_runs_along_any_axis_with_or_without_its_pin() {
+    // Rows of 4, 3 and 2 copies in each of two slices. A row starts half a spacing further in.
+    for (along, offset, rows) in
+        [("x", Vec3::X, 6), ("y", Vec3::new(0.5, 1.0, 0.0), 8), ("z", Vec3::Z, 9)]
+    {
+        for pinned in [true, false] {
+            let scene = parse(&format!(
+                "body = [{{}}, {{ name = 'a', repeat = {{ grid = [4, 3, 2], spacing = [1, 1, 1], taper = true }} }}]
+                joint = [{{ kind = 'ball', body = 'a', connected_body = 'a', chain = {{ along = '{along}', pinned = {pinned} }} }}]"
+            ));
+            let world = scene.start(Backend::Cpu).unwrap().into_world();
+            let position = |body| world.body_description(body).unwrap().get_position();
+            let links = world
+                .joints()
+                .filter_map(|(_, body, other)| Some(position(body) - position(other?)));
+            assert_eq!(Vec::from_iter(links), vec![offset; 18 - rows]);
+            assert_eq!(world.joints().count(), if pinned { 18 } else { 18 - rows });
+        }
+    }
+}
+
+#[test]
+fn a_chain_needs_a_repeat_that_is_joined_to_itself() {
+    for (body, connected, key) in
+        [("a", "b", "chain"), ("b", "b", "chain"), ("a", "a", "chain.along")]
+    {
+        let text = format!(
+            "body = [{{ name = 'a', shell = {{ count = 3, radius = 5 }} }}, {{ name = 'b' }}]
+            joint = [{{ kind = 'ball', body = '{body}', connected_body = '{connected}', chain.along = 'y' }}]"
+        );
+        let error = Scene::parse(&text, &SceneOptions::default()).unwrap_err();
+        assert_eq!(error.key(), Some(format!("joint[0].{key}").as_str()), "{error}");
+    }
+}
+
+#[test]
+fn the_scenes_of_box3d_have_its_counts_and_can_be_resized() {
+    for (name, bodies, steps) in [
+        ("large_pyramid", 5050, 200),
+        ("many_pyramids", 10_780, 100),
+        ("joint_grid", 9900, 100),
+        ("convex_pile", 5120, 500),
+        ("washer", 8000, 1000),
+    ] {
+        let count = |scene: &Scene| {
+            scene.bodies().filter(|(_, body)| body.get_kind() == BodyKind::Dynamic).count()
+        };
+        let scene = Scene::open(name, &SceneOptions::default()).unwrap();
+        assert_eq!((count(&scene), scene.steps()), (bodies, steps), "{name}");
+        near(count(&built_in(name, 1000)) as f32, 1000.0, 150.0);
+    }
+    // Ten by ten spheres hang from the world, and each row of them has nine joints.
+    for (bodies, joints) in [(100, 190), (1, 1)] {
+        let world = built_in("joint_grid", bodies).start(Backend::Cpu).unwrap().into_world();
+        assert_eq!(world.joints().count(), joints);
+    }
+}

@@ -12,7 +12,9 @@ use super::values::{
     UserData, Vector,
 };
 use crate::model::JointKind;
-use crate::{BodyKind, CollisionDetection, Combine, Falloff, ForceMode, Interpolation, Quality};
+use crate::{
+    Axes, BodyKind, CollisionDetection, Combine, Falloff, ForceMode, Interpolation, Quality,
+};
 
 /// The version of the format that this build reads.
 pub const VERSION: u32 = 1;
@@ -271,6 +273,7 @@ tables! {
         body: String,
         name: Option<String>,
         connected_body: Option<String>,
+        chain: Option<ChainTable>,
         anchor: Option<Vector>,
         connected_anchor: Option<Vector>,
         axis: Option<Vector>,
@@ -288,6 +291,12 @@ tables! {
         angular: Option<AxesTable>,
         radial_limit: Option<RadialLimitTable>,
         cone_limit: Option<ConeLimitTable>,
+    }
+
+    /// A joint's `chain`.
+    struct ChainTable {
+        along: Option<Keyword<Axes>>,
+        pinned: Option<bool>,
     }
 
     /// The `linear` or `angular` of a six-axis joint or of an action.

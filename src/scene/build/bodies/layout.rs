@@ -78,9 +78,17 @@ impl Grid {
         (slice * z).try_into().unwrap_or(u64::MAX)
     }
 
-    /// Whether each copy is the first of its row along x, in the order of [`Self::points`].
-    pub fn row_starts(self) -> impl Iterator<Item = bool> {
-        self.cells().map(|cell| cell.x == 0)
+    /// For each copy, in the order of [`Self::points`], the index of the copy before it along an
+    /// axis from 0 to 2. The first of a row has none.
+    pub fn predecessors(self, axis: usize) -> impl Iterator<Item = Option<usize>> {
+        let slice = (self.count() / u64::from(self.size.z)) as usize;
+        self.cells().enumerate().map(move |(index, cell)| {
+            (cell[axis] > 0).then(|| match axis {
+                0 => index - 1,
+                1 => index - (self.size.x - self.inset(cell.y - 1)) as usize,
+                _ => index - slice,
+            })
+        })
     }
 
     /// The position of each copy, in units of `spacing`. x counts fastest, then y, then z.
