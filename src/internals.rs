@@ -10,6 +10,10 @@ pub fn built_in_scenes() -> impl Iterator<Item = &'static str> {
     crate::scene::built_in_scenes().map(|(name, _)| name)
 }
 
+pub mod bench {
+    pub use crate::bench::*;
+}
+
 pub mod compare {
     pub use crate::compare::runs::run_on as run;
 }

@@ -52,6 +52,8 @@ struct FromUnity;
 struct Joints;
 
 mod backend;
+#[cfg(any(feature = "cli", feature = "internals"))]
+mod bench;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;

@@ -10,7 +10,7 @@ use super::options::Simulation;
 use super::output::{Output, note};
 #[cfg(feature = "viewer")]
 use super::view;
-use super::{adapters, check, compare, profile, run, scenes};
+use super::{adapters, bench, check, compare, profile, run, scenes};
 use crate::backend::device::POLL_PANIC;
 
 /// A GPU rigid-body simulator with stiff stacks, buoyancy and a CPU reference
@@ -35,6 +35,8 @@ enum Command {
     Compare(compare::Arguments),
     /// Show the time of each pass and the memory of each buffer
     Profile(profile::Arguments),
+    /// Time the stress scenes, and print a report on this machine as Markdown
+    Bench(bench::Arguments),
     /// Validate a scene and estimate its memory, without running it
     Check(Simulation),
     /// List the built-in scenes
@@ -58,6 +60,7 @@ pub fn main() -> ExitCode {
         Command::View(arguments) => view::execute(arguments),
         Command::Compare(arguments) => compare::execute(arguments),
         Command::Profile(arguments) => profile::execute(arguments),
+        Command::Bench(arguments) => bench::execute(arguments),
         Command::Check(simulation) => check::execute(simulation),
         Command::Scenes => Ok(scenes::execute()),
         Command::Adapters => Ok(adapters::execute()),

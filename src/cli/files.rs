@@ -30,18 +30,7 @@ impl OutputFiles<'_> {
     /// is. This leaves no empty file behind, and the file may be the one given to `--resume`.
     pub fn check_replaceable(&self, path: &Path) -> Result<(), Failure> {
         self.refuse_scene_files(path)?;
-        match path.metadata() {
-            Ok(metadata) if metadata.is_dir() => Err(cannot_create(path, "it is a folder")),
-            // A device or a pipe is written directly.
-            Ok(metadata) if !metadata.is_file() => Ok(()),
-            Err(error) if error.kind() != ErrorKind::NotFound => Err(cannot_create(path, error)),
-            Err(_) if path.to_string_lossy().ends_with(is_separator) => {
-                Err(cannot_create(path, "it is a folder"))
-            }
-            _ => io::temporary_beside(path)
-                .map(drop)
-                .map_err(|error| cannot_create(path, error.kind())),
-        }
+        check_replaceable(path)
     }
 
     fn open(&self, path: &Path, options: &mut OpenOptions) -> Result<File, Failure> {
@@ -54,14 +43,35 @@ impl OutputFiles<'_> {
     }
 
     fn refuse_scene_files(&self, path: &Path) -> Result<(), Failure> {
-        refuse_overwrite(path, &self.simulation.scene, "the scene itself")?;
-        let mut files = self.scene.files_read().iter();
-        files.try_for_each(|file| refuse_overwrite(path, file, "a file that the scene reads"))
+        refuse_scene_files(path, &self.simulation.scene, self.scene)
     }
 }
 
+/// Checks that a temporary file can be renamed over `path`, whatever file that is.
+pub fn check_replaceable(path: &Path) -> Result<(), Failure> {
+    match path.metadata() {
+        Ok(metadata) if metadata.is_dir() => Err(cannot_create(path, "it is a folder")),
+        // A device or a pipe is written directly.
+        Ok(metadata) if !metadata.is_file() => Ok(()),
+        Err(error) if error.kind() != ErrorKind::NotFound => Err(cannot_create(path, error)),
+        Err(_) if path.to_string_lossy().ends_with(is_separator) => {
+            Err(cannot_create(path, "it is a folder"))
+        }
+        _ => {
+            io::temporary_beside(path).map(drop).map_err(|error| cannot_create(path, error.kind()))
+        }
+    }
+}
+
+/// Fails if `output` is `scene_path`, or another file that the scene was read from.
+pub fn refuse_scene_files(output: &Path, scene_path: &Path, scene: &Scene) -> Result<(), Failure> {
+    refuse_overwrite(output, scene_path, "the scene itself")?;
+    let mut files = scene.files_read().iter();
+    files.try_for_each(|file| refuse_overwrite(output, file, "a file that the scene reads"))
+}
+
 /// Fails if `output` is `input` under any name or link. The message calls that `what`.
-fn refuse_overwrite(output: &Path, input: &Path, what: &str) -> Result<(), Failure> {
+pub fn refuse_overwrite(output: &Path, input: &Path, what: &str) -> Result<(), Failure> {
     // The comparison opens both, which on a pipe would wait for its other end.
     let are_files = output.is_file() && input.is_file();
     if are_files && same_file::is_same_file(output, input).unwrap_or(false) {

@@ -1,9 +1,10 @@
 //! The `flotsam` command-line tool. It is not part of the library's interface.
 //!
-//! Each command has a file of its name, with an `execute` function. That returns the result both as
+//! Each command has a module of its name, with an `execute` function. That returns the result both as
 //! text and as JSON, and `--json` picks which is printed.
 
 mod adapters;
+mod bench;
 mod check;
 mod commands;
 mod compare;

@@ -85,15 +85,7 @@ impl Simulation {
     }
 
     pub fn backend(&self) -> Result<Backend, Failure> {
-        match (self.backend, &self.adapter) {
-            (BackendName::Cpu, Some(_)) => {
-                Err(Failure::Usage("--adapter cannot be used with --backend cpu".into()))
-            }
-            (_, Some(name)) => Ok(Backend::Adapter(name.clone())),
-            (BackendName::Auto, None) => Ok(Backend::Auto),
-            (BackendName::Gpu, None) => Ok(Backend::Gpu),
-            (BackendName::Cpu, None) => Ok(Backend::Cpu),
-        }
+        select_backend(self.backend, self.adapter.as_deref())
     }
 
     /// Builds the scene in a new world, unless it cannot fit in memory.
@@ -108,21 +100,39 @@ impl Simulation {
     /// Builds the scene, reports which backend `auto` chose, and compiles the shaders.
     pub fn start(&self, scene: &Scene) -> Result<Playback, Failure> {
         let (backend, mut playback) = (self.backend()?, self.set_up(scene)?);
-        let skipped = playback.world().skipped_adapters().to_vec();
-        skipped.iter().for_each(|failure| note(format_args!("warning: {failure}")));
-        match playback.world().backend() {
-            chosen if backend == Backend::Auto && chosen.gpu => {
-                note(format_args!("Running on {}.", chosen.name))
-            }
-            _ if !skipped.is_empty() => note("Running on the CPU reference instead."),
-            _ if backend == Backend::Auto => note(
-                "No hardware GPU was found, so the CPU reference runs. `--backend gpu` also \
-                 accepts a software adapter.",
-            ),
-            _ => {}
-        }
+        announce_backend(&backend, playback.world());
         playback.world().warm_up()?;
         Ok(playback)
+    }
+}
+
+/// The backend that `--backend` and `--adapter` stand for.
+pub fn select_backend(name: BackendName, adapter: Option<&str>) -> Result<Backend, Failure> {
+    match (name, adapter) {
+        (BackendName::Cpu, Some(_)) => {
+            Err(Failure::Usage("--adapter cannot be used with --backend cpu".into()))
+        }
+        (_, Some(name)) => Ok(Backend::Adapter(name.to_owned())),
+        (BackendName::Auto, None) => Ok(Backend::Auto),
+        (BackendName::Gpu, None) => Ok(Backend::Gpu),
+        (BackendName::Cpu, None) => Ok(Backend::Cpu),
+    }
+}
+
+/// Reports what `auto` has chosen for `world`, and why any adapter was skipped.
+pub fn announce_backend(choice: &Backend, world: &World) {
+    let skipped = world.skipped_adapters();
+    skipped.iter().for_each(|failure| note(format_args!("warning: {failure}")));
+    match world.backend() {
+        chosen if *choice == Backend::Auto && chosen.gpu => {
+            note(format_args!("Running on {}.", chosen.name))
+        }
+        _ if !skipped.is_empty() => note("Running on the CPU reference instead."),
+        _ if *choice == Backend::Auto => note(
+            "No hardware GPU was found, so the CPU reference runs. `--backend gpu` also accepts a \
+             software adapter.",
+        ),
+        _ => {}
     }
 }
 

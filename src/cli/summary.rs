@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::Vec3;
 use serde_json::json;
 
 use super::failure::Failure;
@@ -12,7 +12,7 @@ use super::output::{
 };
 use super::queries;
 use super::trace::time_at;
-use crate::{BodyHandle, Playback};
+use crate::{BodyHandle, Playback, bench};
 
 /// The warning about lost bodies names at most this many. The JSON has them all.
 const MAX_LISTED_NAMES: usize = 5;
@@ -27,12 +27,8 @@ pub fn positions(playback: &mut Playback) -> Result<Positions, Failure> {
 }
 
 /// The farthest that any body has moved down, and the farthest sideways.
-fn max_sink_and_drift(start: &Positions, end: &Positions) -> (f32, f32) {
-    let displacements = end.iter().filter_map(|(body, end)| Some(end - start.get(body)?));
-    displacements.fold((0.0, 0.0), |(sink, drift), displacement| {
-        // Negating a zero would give −0, which prints with a sign.
-        (sink.max(0.0 - displacement.y), drift.max(displacement.xz().length()))
-    })
+pub fn max_sink_and_drift(start: &Positions, end: &Positions) -> (f32, f32) {
+    bench::max_sink_and_drift(end.iter().filter_map(|(body, end)| Some(end - start.get(body)?)))
 }
 
 /// Summarises a run. `start` has the bodies' initial positions, and `step_time` is the mean wall

@@ -21,7 +21,8 @@ impl Chart {
     /// Adds a point to a line, unless logarithmic axes have no place for it.
     pub fn add(&mut self, line: &str, (x, y): (f64, f64)) {
         if [x, y].iter().all(|value| value.is_normal() && *value > 0.0) {
-            self.lines.entry(line.to_owned()).or_default().push((x, y));
+            // XML cannot hold control characters, even escaped.
+            self.lines.entry(line.replace(char::is_control, " ")).or_default().push((x, y));
         }
     }
 

@@ -2,6 +2,8 @@
 
 mod action_set;
 mod actions;
+#[cfg(feature = "cli")]
+mod bench;
 mod broadphase;
 mod budget;
 mod ccd;
