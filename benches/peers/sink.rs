@@ -1,14 +1,16 @@
 //! Measures what stiffness costs: the sink of a stack against the time per step, at rising effort.
 
 use std::path::Path;
-use std::time::Instant;
 
+use flotsam::internals::bench::{SAMPLE_COUNT, SAMPLE_STEPS, Samples};
 use flotsam::internals::plot::{self, Chart};
-use flotsam::{Backend, Scene, SceneOptions};
+use flotsam::{Scene, SceneOptions};
 
-use crate::engines::{Flotsam, Simulator};
-use crate::rapier::Rapier;
-use crate::{Fallible, ROUNDS};
+use crate::Fallible;
+use crate::accuracy::Accuracy;
+use crate::engines::Engine;
+use crate::model::Model;
+use crate::simulator::Simulator;
 
 /// Each case's title, its built-in scene, and the overrides that make it.
 const CASES: [(&str, &str, &[&str]); 2] = [
@@ -17,13 +19,13 @@ const CASES: [(&str, &str, &[&str]); 2] = [
 ];
 /// Flotsam's fixed numbers of iterations, in each of its four substeps.
 const SWEEPS: [u32; 5] = [2, 4, 8, 16, 32];
-const RAPIER_SUBSTEPS: [usize; 6] = [2, 4, 8, 16, 32, 64];
-/// The steps in which a stack settles, and those of each timing sample after that.
+/// The other engines' substeps.
+const SUBSTEPS: [u32; 6] = [2, 4, 8, 16, 32, 64];
+/// The steps in which a stack settles, before it is timed.
 const SETTLING_STEPS: u32 = 120;
-const SAMPLE_STEPS: u32 = 8;
 
 /// Prints a table, and writes `sink.svg` into the folder `out`.
-pub fn run(engines: &[String], out: &Path) -> Fallible<()> {
+pub fn run(engines: &[Engine], out: &Path) -> Fallible<()> {
     println!("| scene | engine | effort | ms / step | sink, mm |");
     println!("| --- | --- | --- | ---: | ---: |");
     let mut charts = Vec::new();
@@ -33,30 +35,32 @@ pub fn run(engines: &[String], out: &Path) -> Fallible<()> {
                 ["world.sleep=false", "world.quality=default"].iter().chain(overrides).chain(more);
             Scene::open(name, &all.copied().fold(SceneOptions::default(), SceneOptions::set))
         };
+        let scene = open(&[])?;
+        let model = Model::new(&scene)?;
         let mut chart = Chart::new(title, "ms per step", "sink, mm");
         let mut add = |line: &str, effort: &str, simulator: &mut dyn Simulator| -> Fallible<()> {
-            let (ms, sink) = measure(simulator)?;
+            let (ms, sink) = measure(simulator, &model)?;
             println!("| {title} | {line} | {effort} | {ms:.3} | {sink:.1} |");
             chart.add(line, (ms, sink));
             Ok(())
         };
         for engine in engines {
-            if engine == "rapier" {
-                for substeps in RAPIER_SUBSTEPS {
-                    let mut rapier = Rapier::new(&open(&[])?)?.with_substeps(substeps);
-                    add(engine, &format!("{substeps} substeps"), &mut rapier)?;
+            let line = engine.name();
+            if !engine.is_flotsam() {
+                for substeps in SUBSTEPS {
+                    let mut peer = engine.start(&scene, &model, Some(substeps))?;
+                    add(&line, &format!("{substeps} substeps"), &mut *peer)?;
                 }
                 continue;
             }
-            let backend = || if engine == "gpu" { Backend::Gpu } else { Backend::Cpu };
             for sweeps in SWEEPS {
                 let scene = open(&[&format!("world.sweeps={sweeps}")])?;
-                add(engine, &format!("{sweeps} sweeps"), &mut Flotsam::new(&scene, backend())?)?;
+                add(&line, &format!("{sweeps} sweeps"), &mut *engine.start(&scene, &model, None)?)?;
             }
             add(
-                &format!("{engine}, default"),
+                &format!("{line}, default"),
                 "adaptive",
-                &mut Flotsam::new(&open(&[])?, backend())?,
+                &mut *engine.start(&scene, &model, None)?,
             )?;
         }
         charts.push(chart);
@@ -64,17 +68,12 @@ pub fn run(engines: &[String], out: &Path) -> Fallible<()> {
     Ok(std::fs::write(out.join("sink.svg"), plot::svg(&charts)?)?)
 }
 
-/// The median time of a step in ms, and the furthest that any body has moved down in mm.
-fn measure(simulator: &mut dyn Simulator) -> Fallible<(f64, f64)> {
-    let start = simulator.positions()?;
+/// The median time of a step in ms, and the farthest that any body has moved down in mm.
+fn measure(simulator: &mut dyn Simulator, model: &Model) -> Fallible<(f64, f64)> {
     simulator.advance(SETTLING_STEPS)?;
-    let mut samples = Vec::new();
-    for _ in 0..ROUNDS {
-        let clock = Instant::now();
-        simulator.advance(SAMPLE_STEPS)?;
-        samples.push(clock.elapsed().as_secs_f64() * 1e3 / f64::from(SAMPLE_STEPS));
+    let mut samples = Samples::default();
+    for span in 0..SAMPLE_COUNT {
+        samples.time(span, SAMPLE_STEPS, |steps| simulator.advance(steps))?;
     }
-    samples.sort_by(f64::total_cmp);
-    let sinks = start.iter().zip(simulator.positions()?).map(|(start, end)| start.y - end.y);
-    Ok((samples[ROUNDS / 2], 1e3 * f64::from(sinks.fold(0.0, f32::max))))
+    Ok((samples.median(), Accuracy::of(model, &simulator.poses()?)?.sink_mm.into()))
 }

@@ -1,0 +1,53 @@
+//! Attraction and buoyancy for the other engines, as a user of theirs would write them. The
+//! submerged fraction is estimated from the height of a body's centre alone, which is far less work
+//! than Flotsam does.
+
+use std::f32::consts::TAU;
+
+use flotsam::glam::{Vec3, Vec3Swizzles};
+use flotsam::internals::flags::Features;
+use flotsam::internals::records::{Body, Params};
+
+/// The linear and angular damping of a fully submerged body, in 1/s.
+const WATER_DAMPING: f32 = 2.0;
+
+#[derive(Clone)]
+pub struct Forces {
+    params: Params,
+    /// Each attractor's position and constant acceleration.
+    attractors: Vec<(Vec3, f32)>,
+}
+
+impl Forces {
+    /// `None` if the scene has neither water nor attractors.
+    pub fn new(params: Params, attractors: Vec<(Vec3, f32)>) -> Option<Self> {
+        let is_needed = params.has(Features::WATER) || !attractors.is_empty();
+        is_needed.then_some(Self { params, attractors })
+    }
+
+    /// The force on a body at `position`, and its damping if the scene has water.
+    pub fn on(&self, body: &Body, position: Vec3) -> (Vec3, Option<f32>) {
+        let pull = |&(center, acceleration): &(Vec3, f32)| {
+            (center - position).normalize() * acceleration * body.mass
+        };
+        let (params, attraction) = (&self.params, self.attractors.iter().map(pull).sum::<Vec3>());
+        if !params.has(Features::WATER) {
+            return (attraction, None);
+        }
+        let waves = params.waves[..params.wave_count as usize].iter().map(|wave| {
+            wave.amplitude * (TAU * (wave.turns_per_metre.dot(position.xz()) + wave.phase)).sin()
+        });
+        let depth = params.water_height + waves.sum::<f32>() - position.y;
+        let submerged = (0.5 + depth / body.thickness).clamp(0.0, 1.0);
+        let buoyancy = -params.gravity * params.water_density * body.volume * submerged;
+        (attraction + buoyancy, Some(WATER_DAMPING * submerged))
+    }
+
+    /// Moves the waves on by one step.
+    pub fn advance(&mut self) {
+        let (gravity, timestep) = (self.params.gravity.length(), self.params.timestep);
+        for wave in &mut self.params.waves {
+            wave.phase -= (gravity * wave.turns_per_metre.length() / TAU).sqrt() * timestep;
+        }
+    }
+}
