@@ -109,8 +109,11 @@ fn search_cores(a: ConvexShape, b: ConvexShape, guess: vec3f, max_distance: f32)
 fn add_vertex(old: Simplex, vertex: vec3f, on_a: vec3f, goal: vec3f) -> Simplex {
     let r = goal - vertex;
     var vertices = old.vertices;
-    var supports = old.on_a;
-    var best = old;
+    // Only the choice is kept through the loop. A whole simplex would cost every kernel with GJK
+    // some thirty registers.
+    var best_edge = 0u;
+    var best_weights = vec2f();
+    var best_to_goal = old.to_goal;
     var min_squared = FAR;
     for (var k = 0u; k < 3u; k++) {
         let e = vertices[0] - vertex;
@@ -137,18 +140,28 @@ fn add_vertex(old: Simplex, vertex: vec3f, on_a: vec3f, goal: vec3f) -> Simplex 
         }
         if dot(to_goal, to_goal) < min_squared {
             min_squared = dot(to_goal, to_goal);
-            let witness = on_a + (supports[0] - on_a) * weights.x + (supports[1] - on_a) * weights.y;
-            best = Simplex(
-                mat3x3f(vertex, vertices[0], vertices[1]),
-                mat3x3f(on_a, supports[0], supports[1]),
-                to_goal,
-                witness,
-            );
+            best_edge = k;
+            best_weights = weights;
+            best_to_goal = to_goal;
         }
         vertices = mat3x3f(vertices[1], vertices[2], vertices[0]);
-        supports = mat3x3f(supports[1], supports[2], supports[0]);
     }
-    return best;
+    let ends = edge_ends(vertices, best_edge);
+    let supports = edge_ends(old.on_a, best_edge);
+    return Simplex(
+        mat3x3f(vertex, ends[0], ends[1]),
+        mat3x3f(on_a, supports[0], supports[1]),
+        best_to_goal,
+        on_a + (supports[0] - on_a) * best_weights.x + (supports[1] - on_a) * best_weights.y,
+    );
+}
+
+// Columns k and k + 1, wrapping round. Indexing by a variable would put the matrix in scratch.
+fn edge_ends(m: mat3x3f, k: u32) -> mat2x3f {
+    return mat2x3f(
+        select(select(m[0], m[1], k == 1u), m[2], k == 2u),
+        select(select(m[1], m[2], k == 1u), m[0], k == 2u),
+    );
 }
 
 // SAT over the face normals of both shapes. Returns the best axis, from A to B, and the cores'

@@ -29,13 +29,15 @@ fn traverse_pieces(collider: Collider, origin: vec3f, direction: vec3f, inflatio
 // those of other batches are skipped.
 fn next_piece(traversal: ptr<function, BvhTraversal>, collider: Collider, limit: f32, batch: vec2u) -> u32 {
     let subtree_count = max((*traversal).leaf_count / 16u, 1u);
+    var piece = NONE;
     while (*traversal).node != 0u {
         let node = (*traversal).node;
         if node >= subtree_count && node < 2u * subtree_count && node % batch.y != batch.x {
             backtrack(traversal);
         } else if node >= (*traversal).leaf_count {
             backtrack(traversal);
-            return node - (*traversal).leaf_count;
+            piece = node - (*traversal).leaf_count;
+            break;
         } else {
             // The two children's AABBs are four consecutive words.
             let first = collider.geometry_offset + 4u * node;
@@ -44,7 +46,7 @@ fn next_piece(traversal: ptr<function, BvhTraversal>, collider: Collider, limit:
             descend(traversal, left, right);
         }
     }
-    return NONE;
+    return piece;
 }
 
 // The order in which to read a triangle's vertices. A mirroring scale would reverse the winding, so
@@ -59,12 +61,21 @@ fn piece_shape(collider: Collider, index: u32, origin: vec3f) -> ConvexShape {
         let identity = matrix_from_quat(vec4f(0.0, 0.0, 0.0, 1.0));
         return ConvexShape(-origin, identity, collider.half_extents, collider.radius, collider.geometry_offset);
     }
-    let words = mesh_vertex_offset(collider.geometry_offset) + 3u * index + vertex_order(collider);
-    let vertices = mat3x3f(
-        geometry[words.x].point * collider.scale - origin,
-        geometry[words.y].point * collider.scale - origin,
-        geometry[words.z].point * collider.scale - origin,
+    return triangle_shape(triangle_vertices(collider, index, origin));
+}
+
+// A mesh's triangle, relative to `origin`, with a vertex in each column.
+fn triangle_vertices(mesh: Collider, index: u32, origin: vec3f) -> mat3x3f {
+    let words = mesh_vertex_offset(mesh.geometry_offset) + 3u * index + vertex_order(mesh);
+    return mat3x3f(
+        geometry[words.x].point * mesh.scale - origin,
+        geometry[words.y].point * mesh.scale - origin,
+        geometry[words.z].point * mesh.scale - origin,
     );
+}
+
+// Where this is called directly, the compiler drops the code for every other kind of shape.
+fn triangle_shape(vertices: mat3x3f) -> ConvexShape {
     return ConvexShape(vec3f(), vertices, vec3f(), 0.0, TRIANGLE);
 }
 

@@ -89,7 +89,7 @@ fn ray_mesh(mesh: Collider, origin: vec3f, d: vec3f, limit: f32, hits_back_faces
         if index == NONE {
             break;
         }
-        let triangle = piece_shape(mesh, index, origin);
+        let triangle = triangle_shape(triangle_vertices(mesh, index, origin));
         let normal = triangle_normal(triangle);
         let slope = dot(normal, d);
         let t = dot(normal, triangle.axes[0]) * sign_nonzero(slope) / max(abs(slope), 1e-9);

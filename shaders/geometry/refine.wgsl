@@ -83,12 +83,15 @@ fn support_feature(shape: ConvexShape, direction: vec3f) -> Feature {
         edge = -2.0 * half_axis;
     } else {
         var index = 0u;
+        top = polygon_vertex(face, 0u);
         for (var k = 1u; k < face.count; k++) {
-            index = select(index, k, dot(face_vertex(face, k) - face_vertex(face, index), direction) > 0.0);
+            let vertex = polygon_vertex(face, k);
+            let is_higher = dot(vertex - top, direction) > 0.0;
+            index = select(index, k, is_higher);
+            top = select(top, vertex, is_higher);
         }
-        top = face_vertex(face, index);
-        let next = face_vertex(face, (index + 1u) % face.count) - top;
-        let previous = face_vertex(face, (index + face.count - 1u) % face.count) - top;
+        let next = polygon_vertex(face, select(index + 1u, 0u, index + 1u == face.count)) - top;
+        let previous = polygon_vertex(face, select(index, face.count, index == 0u) - 1u) - top;
         edge = select(next, previous, dot(normalize(previous) - normalize(next), direction) > 0.0);
     }
     let edge_length = length(edge);

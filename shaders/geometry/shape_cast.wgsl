@@ -92,6 +92,7 @@ fn cast_against_piece(start: ConvexShape, piece: ConvexShape, motion: CastMotion
     var goal = options.contact_distance;
     var hit_distance = options.hit_distance;
     var t = 0.0;
+    var misses = false;
     var arm = motion.arm;
     // The centripetal acceleration of the shape's centre.
     let acceleration = length(motion.angular_displacement) * length(cross(motion.angular_displacement, arm));
@@ -100,7 +101,8 @@ fn cast_against_piece(start: ConvexShape, piece: ConvexShape, motion: CastMotion
         normal = closest.normal;
         if iteration == 0u {
             if closest.distance < -CAST_TOLERANCE && !has(options.flags, CAST_HITS_FROM_INSIDE) {
-                return hit;
+                misses = true;
+                break;
             }
             hit_distance = min(hit_distance, closest.distance - 2.0 * CAST_TOLERANCE);
         }
@@ -130,13 +132,18 @@ fn cast_against_piece(start: ConvexShape, piece: ConvexShape, motion: CastMotion
         let mean_speed = 0.5
             * (closing_speed + sqrt(closing_speed * closing_speed + 2.0 * acceleration * remaining));
         if mean_speed * (limit - t) < remaining {
-            return hit;
+            misses = true;
+            break;
         }
         t += remaining / mean_speed;
-        let rotation = quat_from_angles(motion.angular_displacement * t);
-        arm = rotate(rotation, motion.arm);
-        shape.center = motion.translation * t + (arm - motion.arm);
-        shape.axes = matrix_from_quat(rotation) * start.axes;
+        shape.center = motion.translation * t;
+        // Where the caller gives a constant zero, this compiles to nothing.
+        if any(motion.angular_displacement != vec3f()) {
+            let rotation = quat_from_angles(motion.angular_displacement * t);
+            arm = rotate(rotation, motion.arm);
+            shape.center += arm - motion.arm;
+            shape.axes = matrix_from_quat(rotation) * start.axes;
+        }
     }
-    return CastHit(min(hit.contact_time, t), t, hit.closest);
+    return CastHit(select(min(hit.contact_time, t), FAR, misses), select(t, FAR, misses), hit.closest);
 }

@@ -57,7 +57,8 @@ fn support(shape: ConvexShape, direction: vec3f, hint: ptr<function, GeometryWor
     if is_hull(shape) {
         *hint = hill_climb(shape.geometry_offset, local, *hint);
         vertex = (*hint).point;
-    } else if is_cylinder(shape) {
+    }
+    if is_cylinder(shape) {
         return shape.center + shape.axes[1] * vertex.y + rim_offset(shape, direction);
     }
     return shape.center + shape.axes * vertex;
@@ -77,14 +78,15 @@ fn face_count(shape: ConvexShape) -> u32 {
 // cylinder's normals depend on the `other` shape.
 fn face_normal(shape: ConvexShape, k: u32, other: ConvexShape) -> vec3f {
     let side = select(1.0, -1.0, k % 2u == 1u);
+    var normal = shape.axes * select(vec3f(), vec3f(side), vec3u(k / 2u) == vec3u(0u, 1u, 2u));
     if is_hull(shape) {
-        return shape.axes * hull_face(shape.geometry_offset, k).point;
+        normal = shape.axes * hull_face(shape.geometry_offset, k).point;
     } else if shape.geometry_offset == TRIANGLE {
-        return side * triangle_normal(shape);
+        normal = side * triangle_normal(shape);
     } else if is_cylinder(shape) {
-        return cylinder_normal(shape, k, other);
+        normal = cylinder_normal(shape, k, other);
     }
-    return shape.axes * select(vec3f(), vec3f(side), vec3u(k / 2u) == vec3u(0u, 1u, 2u));
+    return normal;
 }
 
 // A cylinder's axes for SAT. Six are perpendicular to its axis and to an axis or an edge of the
@@ -101,32 +103,38 @@ fn cylinder_normal(shape: ConvexShape, k: u32, other: ConvexShape) -> vec3f {
 }
 
 // The face of the core that looks most along `direction`. A triangle always gives its front.
+//
+// It has one `return`. With one in each branch, Mesa keeps the last result in registers all through
+// the loops that call it, which makes the mesh contacts spill.
 fn support_face(shape: ConvexShape, direction: vec3f) -> Face {
     let local = direction * shape.axes;
+    var face: Face;
     if is_hull(shape) {
-        let face = hull_face(shape.geometry_offset, hull_support_face(shape.geometry_offset, local));
-        return Face(
-            shape.axes * face.point,
+        let word = hull_face(shape.geometry_offset, hull_support_face(shape.geometry_offset, local));
+        face = Face(
+            shape.axes * word.point,
             shape.center,
             shape.axes,
-            shape.geometry_offset + link_start(face.link),
-            link_length(face.link),
+            shape.geometry_offset + link_start(word.link),
+            link_length(word.link),
         );
     } else if shape.geometry_offset == TRIANGLE {
         let sides = mat3x3f(shape.axes[1] - shape.axes[0], shape.axes[2] - shape.axes[1], vec3f());
-        return Face(triangle_normal(shape), shape.axes[0], sides, NONE, 3u);
+        face = Face(triangle_normal(shape), shape.axes[0], sides, NONE, 3u);
     } else if is_cylinder(shape) {
-        return cylinder_face(shape, direction, vec3f());
+        face = cylinder_face(shape, direction, vec3f());
     } else if shape.radius > 0.0 {
         let half_axis = shape.axes[1] * shape.half.y;
-        return Face(vec3f(), shape.center - half_axis, mat3x3f(2.0 * half_axis, vec3f(), vec3f()), NONE, 2u);
+        face = Face(vec3f(), shape.center - half_axis, mat3x3f(2.0 * half_axis, vec3f(), vec3f()), NONE, 2u);
+    } else {
+        let axis = largest_axis(abs(local));
+        let side = sign_nonzero(dot(local, axis));
+        let u = shape.axes * (axis.zxy * shape.half);
+        let v = shape.axes * (axis.yzx * shape.half) * side;
+        let face_center = shape.center + shape.axes * (axis * shape.half) * side;
+        face = Face(shape.axes * axis * side, face_center - u - v, mat3x3f(2.0 * u, 2.0 * v, vec3f()), NONE, 4u);
     }
-    let axis = largest_axis(abs(local));
-    let side = sign_nonzero(dot(local, axis));
-    let u = shape.axes * (axis.zxy * shape.half);
-    let v = shape.axes * (axis.yzx * shape.half) * side;
-    let face_center = shape.center + shape.axes * (axis * shape.half) * side;
-    return Face(shape.axes * axis * side, face_center - u - v, mat3x3f(2.0 * u, 2.0 * v, vec3f()), NONE, 4u);
+    return face;
 }
 
 // A cylinder's support face: a cap within 45° of its normal, and else the furthest line along its
@@ -172,11 +180,24 @@ fn hull_support_face(hull: u32, direction: vec3f) -> u32 {
 
 // Vertex k of a face. A polygon's vertices run counter-clockwise about its normal.
 fn face_vertex(face: Face, k: u32) -> vec3f {
-    var local_vertex = vec3f(f32(k == 1u || k == 2u), f32(k >= 2u), 0.0);
+    var local: vec3f;
     if face.first == CYLINDER {
-        local_vertex = vec3f(sin_cos(f32(k) / f32(face.count)).yx, 0.0);
-    } else if face.first != NONE {
-        local_vertex = geometry[face.first + k].point;
+        local = vec3f(sin_cos(f32(k) / f32(face.count)).yx, 0.0);
+    } else {
+        local = local_vertex(face, k);
     }
-    return face.origin + face.axes * local_vertex;
+    return face.origin + face.axes * local;
+}
+
+// `face_vertex` for a face that is known not to be a cap, which compiles to much less.
+fn polygon_vertex(face: Face, k: u32) -> vec3f {
+    return face.origin + face.axes * local_vertex(face, k);
+}
+
+fn local_vertex(face: Face, k: u32) -> vec3f {
+    var vertex = vec3f(f32(k == 1u || k == 2u), f32(k >= 2u), 0.0);
+    if face.first != NONE {
+        vertex = geometry[face.first + k].point;
+    }
+    return vertex;
 }

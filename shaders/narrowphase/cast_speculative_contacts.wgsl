@@ -20,6 +20,17 @@ fn list_pairs(@builtin(global_invocation_id) id: vec3u) {
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
+    check_listed_pairs(id, false);
+}
+
+// `main` for a world with only boxes, spheres and capsules. Every world runs this pass, and without
+// the other shapes' code it compiles in a fraction of the time.
+@compute @workgroup_size(WORKGROUP)
+fn primitives_only(@builtin(global_invocation_id) id: vec3u) {
+    check_listed_pairs(id, true);
+}
+
+fn check_listed_pairs(id: vec3u, are_primitives: bool) {
     let threads = capacities.pairs / PAIRS_PER_CAST_THREAD + 1u;
     for (var k = item_index(id); item_index(id) < threads && !is_idle(k, status.cast_count); k += threads) {
         let i = worklists[k];
@@ -27,7 +38,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             drop_points_out_of_reach(pairs[i], manifold_slot(i));
         }
         if passes_by(i) {
-            cast_pair(i);
+            cast_pair(i, are_primitives);
         }
     }
 }
@@ -65,14 +76,20 @@ fn passes_by(i: u32) -> bool {
         && length(travel - (*m).normal * closing) > fall_distance();
 }
 
-fn cast_pair(i: u32) {
+fn cast_pair(i: u32, are_primitives: bool) {
     let pair = pairs[i];
     let travel = travel_of(pair);
     let gap = min4(manifolds[manifold_slot(i)].separation);
     let a = states[pair.body_a];
     let b = states[pair.body_b];
-    let collider_a = colliders[pair.a];
-    let collider_b = colliders[pair.b];
+    var collider_a = colliders[pair.a];
+    var collider_b = colliders[pair.b];
+    if are_primitives {
+        // These are their values already, but as constants they let the compiler drop branches.
+        collider_a.geometry_offset = NONE;
+        collider_b.geometry_offset = NONE;
+        collider_b.flags &= ~COLLIDER_MESH;
+    }
     let center_a = bodies[pair.body_a].center_of_mass;
     let center_b = bodies[pair.body_b].center_of_mass;
     // The cast leaves rotation out, so it counts as a hit what rotation could bring within reach.

@@ -176,9 +176,9 @@ fn clip_edge(clip_face: Face, start: vec2f, end: vec2f, winding: f32, slack: f32
     }
     let sideways = vec2f(start.y - end.y, end.x - start.x) * (sideways_slack / max(distance(start, end), 1e-15));
     var span = vec2f(0.0, 1.0);
-    var previous = face_vertex(clip_face, clip_face.count - 1u).xy;
+    var previous = polygon_vertex(clip_face, clip_face.count - 1u).xy;
     for (var k = 0u; k < clip_face.count; k++) {
-        let vertex = face_vertex(clip_face, k).xy;
+        let vertex = polygon_vertex(clip_face, k).xy;
         let inward = winding * vec2f(previous.y - vertex.y, vertex.x - previous.x);
         let distances = vec2f(dot(inward, start - vertex), dot(inward, end - vertex))
             + (slack * length(inward) + abs(dot(sideways, inward)));

@@ -3,15 +3,18 @@
 // A thread handles one mesh batch: a share of the triangles near the shape, and MESH_BATCH_SIZE
 // manifolds. It collides the shape with each triangle, corrects the normals at internal edges, and
 // merges the contacts by normal. It works in the mesh's axes, relative to the shape's centre.
+// `store_batch` then turns the contacts into manifolds. It is a kernel of its own, so that the
+// pair's poses need no registers during the search.
 
 #import geometry/raycast
-#import narrowphase/faces
 #import narrowphase/manifold
+#import narrowphase/mesh_batch
 
-// The batch's contacts so far, with their points on the shape's core.
-var<private> merged: array<Contact, MESH_BATCH_SIZE>;
+// The batch's first pair, and its contacts so far.
+var<private> first_pair: u32;
+var<private> merged: BatchSummary;
 // The normals of the batch's old manifolds, or zero for those that had no points.
-var<private> old_normals: array<vec3f, MESH_BATCH_SIZE>;
+var<private> old_normals: mat4x3f;
 // The shape's rotation against the mesh in this step.
 var<private> shape_turn: vec3f;
 
@@ -33,30 +36,57 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         context.a.geometry_offset,
     );
     shape_turn = relative_turn(pairs[i]) * axes;
+    first_pair = i;
+    merged.gaps = vec4f(FAR);
 
     // The search widens by the old penetration, so that a shape that has sunk in still finds the
     // triangles that hold it.
     var old_depth = 0.0;
     for (var k = 0u; k < MESH_BATCH_SIZE; k++) {
         let has_points = has(manifolds[manifold_slot(i + k)].flags, MANIFOLD_HAS_POINTS);
-        merged[k] = no_contact();
-        old_normals[k] = select(vec3f(), manifolds[manifold_slot(i + k)].normal * axes, has_points);
+        old_normals = with_column(old_normals, k, old_normal(i + k, axes));
         let depth = CONTACT_MARGIN - min4(manifolds[manifold_slot(i + k)].separation);
         old_depth = max(old_depth, select(0.0, depth, has_points));
+        stage_no_contact(i + k);
     }
     let batch = vec2u(part_number(pairs[i]), part_count(pairs[i])) / MESH_BATCH_SIZE;
     collide_batch(shape, mesh, origin, context.margin, old_depth, batch);
     // A trigger also overlaps when the shape is wholly inside a closed mesh.
     if context.margin == 0.0 && mesh_contains(mesh, origin) {
-        merged[0] = one_point(UP, vec3f(), -1.0);
+        stage_contact(i, one_point(UP, vec3f(), -1.0));
     }
+}
 
-    // Each manifold takes the contact whose normal is most like its old one, to keep its impulses.
-    var taken = 0u;
+// Each manifold takes the contact whose normal is most like its old one, to keep its impulses. One
+// that had no points, or finds no similar normal, prefers an empty contact.
+@compute @workgroup_size(WORKGROUP)
+fn store_batch(@builtin(global_invocation_id) id: vec3u) {
+    if is_idle(item_index(id), status.mesh_count) {
+        return;
+    }
+    let i = worklists[4u * capacities.pairs + item_index(id)];
+    let context = load_pair(i);
+    let axes = context.b.axes;
+    // All are read first, since storing a manifold overwrites the contact that waits in it.
+    let staged = array(staged_contact(i), staged_contact(i + 1u), staged_contact(i + 2u), staged_contact(i + 3u));
+    let normals = mat4x3f(staged[0].normal, staged[1].normal, staged[2].normal, staged[3].normal);
+    let gaps = vec4f(
+        min4(staged[0].separation),
+        min4(staged[1].separation),
+        min4(staged[2].separation),
+        min4(staged[3].separation),
+    );
+    var is_taken = vec4(false);
     for (var k = 0u; k < MESH_BATCH_SIZE; k++) {
-        let best_match = best_match_for(old_normals[k], taken);
-        taken |= 1u << best_match;
-        let c = offset_to_surface(merged[best_match], shape.radius);
+        let scores = select(vec4f(COS_WARM_START), old_normal(i + k, axes) * normals, gaps < vec4f(FAR));
+        let is_best = BATCH_LANES == vec4u(first_largest(select(scores, vec4f(-FAR), is_taken)));
+        is_taken |= is_best;
+        let best = select_contact(
+            select_contact(staged[0], staged[1], is_best.y),
+            select_contact(staged[2], staged[3], is_best.w),
+            any(is_best.zw),
+        );
+        let c = offset_to_surface(best, context.a.radius);
         let points = mat3x4f(c.x, c.y, c.z) * transpose(axes);
         let center = context.a.center;
         let contact = Contact(
@@ -70,19 +100,20 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
-// The best contact for a manifold with the old `normal`, among those whose bit in `taken` is clear.
-// A manifold that had no points, or finds no similar normal, prefers an empty contact.
-fn best_match_for(normal: vec3f, taken: u32) -> u32 {
-    var best_match = 0u;
-    var best = -FAR;
-    for (var k = 0u; k < MESH_BATCH_SIZE; k++) {
-        let score = select(COS_WARM_START, dot(merged[k].normal, normal), min4(merged[k].separation) < FAR);
-        if !has(taken, 1u << k) && score > best {
-            best_match = k;
-            best = score;
-        }
-    }
-    return best_match;
+// The normal of a pair's old manifold in the mesh's `axes`, or zero if it had no points.
+fn old_normal(pair: u32, axes: mat3x3f) -> vec3f {
+    let m = &manifolds[manifold_slot(pair)];
+    return select(vec3f(), (*m).normal * axes, has((*m).flags, MANIFOLD_HAS_POINTS));
+}
+
+fn select_contact(a: Contact, b: Contact, takes_b: bool) -> Contact {
+    return Contact(
+        select(a.normal, b.normal, takes_b),
+        select(a.x, b.x, takes_b),
+        select(a.y, b.y, takes_b),
+        select(a.z, b.z, takes_b),
+        select(a.separation, b.separation, takes_b),
+    );
 }
 
 // Collides the shape with each triangle of the batch whose plane is within the margin.
@@ -93,14 +124,15 @@ fn collide_batch(shape: ConvexShape, mesh: Collider, origin: vec3f, margin: f32,
         // The cheap tests have a loop of their own, so that neighbouring threads reach the costly
         // part together.
         var index = NONE;
-        var triangle = ConvexShape();
+        var vertices = mat3x3f();
         var closest = Separation();
         loop {
             index = next_piece(&traversal, mesh, 1.0, batch);
             if index == NONE {
-                return;
+                break;
             }
-            triangle = piece_shape(mesh, index, origin);
+            vertices = triangle_vertices(mesh, index, origin);
+            let triangle = triangle_shape(vertices);
             closest.normal = -triangle_normal(triangle);
             closest.point = support(shape, closest.normal, &hint);
             closest.distance = dot(closest.normal, triangle.axes[0] - closest.point) - shape.radius;
@@ -110,15 +142,17 @@ fn collide_batch(shape: ConvexShape, mesh: Collider, origin: vec3f, margin: f32,
                 break;
             }
         }
-        collide_triangle(shape, triangle, closest, mesh, index, origin, margin);
+        if index == NONE {
+            break;
+        }
+        collide_triangle(shape, triangle_shape(vertices), closest, mesh, index, origin, margin);
     }
 }
 
 // Whether an old manifold had about this normal. A thin body can be pressed in past its centre, so
 // that it sees the triangle's back, and must not then fall through.
 fn matches_old_normal(normal: vec3f) -> bool {
-    let cosines = normal * mat4x3f(old_normals[0], old_normals[1], old_normals[2], old_normals[3]);
-    return any(cosines > vec4f(COS_WARM_START));
+    return any(normal * old_normals > vec4f(COS_WARM_START));
 }
 
 // Collides the shape with one triangle. `plane` is the separation from the triangle's plane. Only
@@ -148,7 +182,7 @@ fn collide_triangle(
         if closest.distance >= margin {
             return;
         } else if margin == 0.0 {
-            merged[0] = one_point(UP, vec3f(), closest.distance);
+            stage_contact(first_pair, one_point(UP, vec3f(), closest.distance));
             return;
         }
         is_exact = is_valid_normal(triangle, neighbours, -closest.normal, mesh, origin);
@@ -174,7 +208,7 @@ fn collide_triangle(
         && dot(closest.normal, plane.normal) > COS_CREASE {
         overlap = smooth_normal(overlap, triangle, mesh, index);
     }
-    merge_contact(overlap, margin, clip_slack(shape, triangle));
+    merge_contact(&merged, first_pair, overlap, margin, clip_slack(shape, triangle));
 }
 
 // Whether the mesh's surface really has `normal`, which points from the triangle to the shape.
@@ -224,47 +258,4 @@ fn smooth_normal(overlap: FaceOverlap, triangle: ConvexShape, mesh: Collider, in
     let normal = -normalize(blend / mesh.scale);
     let tangent = any_perpendicular(normal);
     return FaceOverlap(mat3x3f(tangent, cross(normal, tangent), normal), 0.0, overlap.candidates);
-}
-
-// Adds a triangle's points to the batch. They join a contact with the same normal, to within 1°.
-// Otherwise they take a free slot or replace the shallowest contact, if they are deeper. Failing
-// that, or rather than replace a contact that touches, they join one within 25°, or else are
-// dropped.
-fn merge_contact(incoming: FaceOverlap, margin: f32, slack: f32) {
-    let new_gap = min_separation(incoming);
-    if new_gap == FAR {
-        return;
-    }
-    var most_aligned = 0u;
-    var max_cosine = -FAR;
-    var shallowest = 0u;
-    var max_gap = -FAR;
-    for (var k = 0u; k < MESH_BATCH_SIZE; k++) {
-        let slot_gap = min4(merged[k].separation);
-        let cosine = select(-1.0, dot(merged[k].normal, incoming.frame[2]), slot_gap < FAR);
-        most_aligned = select(most_aligned, k, cosine > max_cosine);
-        max_cosine = max(max_cosine, cosine);
-        shallowest = select(shallowest, k, slot_gap > max_gap);
-        max_gap = max(max_gap, slot_gap);
-    }
-    let can_join = max_cosine > COS_WARM_START;
-    let replaces = max_cosine < COS_COPLANAR && new_gap < max_gap && (max_gap > GRAZING_OVERLAP || !can_join);
-    if !replaces && !can_join {
-        return;
-    }
-    var overlap = incoming;
-    let old = merged[most_aligned];
-    var u = mat3x4f(old.x, old.y, old.z) * overlap.frame[0];
-    var v = mat3x4f(old.x, old.y, old.z) * overlap.frame[1];
-    var gaps = select(old.separation, vec4f(FAR), replaces);
-    for (var k = 0u; k < 4u; k++) {
-        overlap.candidates = add_candidate(overlap.candidates, vec3f(u.x, v.x, gaps.x), margin);
-        u = u.yzwx;
-        v = v.yzwx;
-        gaps = gaps.yzwx;
-    }
-    var contact = overlap_contact(overlap, margin, slack);
-    // The deeper of the two contacts gives the normal.
-    contact.normal = select(contact.normal, old.normal, min4(gaps) < new_gap + CAST_TOLERANCE);
-    merged[select(most_aligned, shallowest, replaces)] = contact;
 }

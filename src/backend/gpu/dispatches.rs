@@ -168,10 +168,17 @@ fn custom_launches(list: &mut LaunchList, pass: Pass, params: &Params, capacity:
                     list.run_in(file, "main", pairs);
                 }
             }
+            if params.has(Features::MESHES) {
+                list.run_in("narrowphase/mesh", "store_batch", pairs);
+            }
         }
         Pass::CastSpeculativeContacts => {
             list.run("list_pairs", pairs);
-            list.run("main", pairs / PAIRS_PER_CAST_THREAD + 1);
+            let has_others = params.features.intersects(Features::HULLS | Features::MESHES);
+            list.run(
+                if has_others { "main" } else { "primitives_only" },
+                pairs / PAIRS_PER_CAST_THREAD + 1,
+            );
         }
         Pass::WakeIslands => {
             if capacity.attractors > 0 {
