@@ -18,6 +18,13 @@ pub mod compare {
     pub use crate::compare::runs::run_on as run;
 }
 
+pub mod profile {
+    pub use crate::profile::copy_bandwidth::{TimedCopies, time_copies};
+    pub use crate::profile::pass_times::PassTimes;
+    pub use crate::profile::touched_fields::{Fields, touched_fields};
+    pub use crate::profile::traffic::bytes_moved;
+}
+
 #[cfg(feature = "cli")]
 pub mod render {
     pub use crate::render::{

@@ -9,7 +9,7 @@ use super::job::Job;
 use crate::Result;
 use crate::pipeline::buffers::{Buffer, Memory};
 use crate::pipeline::passes::Pass;
-use crate::pipeline::records::Event;
+use crate::pipeline::records::{DispatchParams, Event, Params, Status};
 
 /// The most steps that may be unfinished. Once step n has been submitted, step n − 4 and every job
 /// before it are done.
@@ -114,6 +114,10 @@ impl Counters {
 #[derive(Debug, Clone, Copy)]
 pub struct Span {
     pub pass: Pass,
+    pub dispatch: DispatchParams,
+    pub params: Params,
+    /// The status as the call left it.
+    pub status: Status,
     /// Measured from the start of the timing.
     pub start: Duration,
     pub duration: Duration,

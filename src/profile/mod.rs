@@ -12,10 +12,14 @@
 //! # Ok::<(), flotsam::Error>(())
 //! ```
 
+pub(crate) mod copy_bandwidth;
+pub(crate) mod pass_times;
 mod report;
 pub(crate) mod runs;
+pub(crate) mod touched_fields;
+pub(crate) mod traffic;
 
-pub use report::{BufferSize, PassCall, PassTime, Report};
+pub use report::{BufferSize, PassCall, PassTime, Report, Spread};
 pub use runs::run;
 
 pub use crate::backend::engine::Counters;

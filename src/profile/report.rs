@@ -23,6 +23,15 @@ pub struct Report {
     pub passes: Vec<PassTime>,
     /// Every call of every pass, in order.
     pub calls: Vec<PassCall>,
+    /// The number of dynamic and kinematic bodies, as a mean of a few evenly spaced steps.
+    pub bodies: f64,
+    /// How many of those were asleep, as a mean of the same steps.
+    pub sleeping_bodies: f64,
+    /// The measured steps that ran no passes, because nothing moved.
+    pub idle_steps: u64,
+    /// The bytes per second that a plain copy on the device reads and writes. It is `None` on the CPU,
+    /// on a software adapter, and on a device with no memory left for the copy.
+    pub copy_bandwidth: Option<f64>,
 }
 
 /// The time that one pass takes.
@@ -37,6 +46,23 @@ pub struct PassTime {
     pub calls_per_step: f64,
     /// The mean time of all its calls in a step.
     pub time_per_step: Duration,
+    /// How that time varies from step to step. It is zero in a step that does not call the pass.
+    pub spread: Spread,
+    /// The mean bytes that its calls read and write in a step. They are counted from the sizes and
+    /// the numbers of records, and not measured.
+    pub bytes_per_step: f64,
+}
+
+/// The spread of a time over the measured steps.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct Spread {
+    /// The shortest.
+    pub min: Duration,
+    /// The median.
+    pub median: Duration,
+    /// The longest.
+    pub max: Duration,
 }
 
 /// One timed call of a pass.

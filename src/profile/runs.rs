@@ -1,13 +1,17 @@
 //! The two runs of a profile: one for the time of a step, and one for the times of its passes.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use super::report::{BufferSize, PassCall, PassTime, Report};
-use crate::backend::engine::Span;
+use super::copy_bandwidth::{COPY_BYTES, TimedCopies, time_copies};
+use super::pass_times::PassTimes;
+use super::report::{BufferSize, PassCall, Report};
 use crate::error::Invalid;
-use crate::{Backend, Playback, Result, Scene, World};
+use crate::pipeline::passes::Pass;
+use crate::{Backend, Playback, Result, Scene, Summary, World};
+
+/// In how many steps, at most, the bodies are counted. Each count reads the whole world back.
+const BODY_COUNTS: u64 = 6;
 
 /// Plays a scene up to `steps.end`, and measures the steps from `steps.start` on.
 ///
@@ -60,37 +64,44 @@ pub(crate) fn run_from(
     let mut timed = scene.start_in(World::with_engine(scene.settings().clone(), engine)?)?;
     timed.world().warm_up()?;
     advance(&mut timed, steps.start)?;
-    timed.world().engine().start_timing()?;
-    advance(&mut timed, count)?;
-    let spans = timed.world().engine().stop_timing();
+    let (mut passes, mut calls, mut summaries) = (PassTimes::default(), Vec::new(), Vec::new());
+    let (mut idle_steps, stride, clock) = (0, count.div_ceil(BODY_COUNTS), Instant::now());
+    for step in 0..count {
+        // Each step is timed on its own, so that its edits, queries and redoing count as its own.
+        let step_start = clock.elapsed();
+        timed.world().engine().start_timing()?;
+        advance(&mut timed, 1)?;
+        let spans = timed.world().engine().stop_timing();
+        passes.add_step(&spans);
+        calls.extend(spans.iter().map(|span| PassCall {
+            name: span.pass.name(),
+            start: step_start + span.start,
+            duration: span.duration,
+        }));
+        idle_steps += u64::from(spans.iter().all(|span| span.pass != Pass::FinalizeBodies));
+        if step % stride == stride / 2 {
+            summaries.push(timed.world().summary()?);
+        }
+    }
+    let mean = |count: fn(&Summary) -> usize| {
+        summaries.iter().map(count).sum::<usize>() as f64 / summaries.len() as f64
+    };
 
-    let call = |&Span { pass, start, duration }| PassCall { name: pass.name(), start, duration };
+    // The world's memory is freed first. A copy that still does not fit only goes unreported.
+    let hardware = timed.world().engine().context().filter(|_| !backend.software).cloned();
+    drop(timed);
+    let copies = hardware.and_then(|context| time_copies(&context, COPY_BYTES).ok());
     Ok(Report {
         backend,
         steps: count,
         time_per_step,
         counters,
         buffers,
-        passes: pass_times(&spans, count),
-        calls: spans.iter().map(call).collect(),
+        passes: passes.finish(),
+        calls,
+        bodies: mean(|summary| summary.bodies),
+        sleeping_bodies: mean(|summary| summary.bodies - summary.awake),
+        idle_steps,
+        copy_bandwidth: copies.map(TimedCopies::bytes_per_second),
     })
-}
-
-/// Adds up the calls of each pass, and divides by the number of steps.
-fn pass_times(spans: &[Span], steps: u64) -> Vec<PassTime> {
-    let mut totals = BTreeMap::<_, (u64, Duration)>::new();
-    for span in spans {
-        let (calls, time) = totals.entry((span.pass.info().group, span.pass)).or_default();
-        *calls += 1;
-        *time += span.duration;
-    }
-    totals
-        .into_iter()
-        .map(|((group, pass), (calls, time))| PassTime {
-            name: pass.name(),
-            group,
-            calls_per_step: calls as f64 / steps as f64,
-            time_per_step: time.div_f64(steps as f64),
-        })
-        .collect()
 }

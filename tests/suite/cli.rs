@@ -138,6 +138,10 @@ fn profile_accounts_for_the_whole_step() {
                 .sum::<f64>()
         };
         near(sum("passes", "share") as f32, 1.0, 1e-6);
+        let moved = profile["bytes_moved_per_body"].as_f64().unwrap() * 20.0;
+        near((sum("passes", "bytes_moved_per_step") / moved) as f32, 1.0, 1e-6);
+        let is_hardware = backend == "gpu" && profile["software_adapter"] == false;
+        assert_eq!(profile["bytes_per_second"].is_number(), is_hardware);
         assert_eq!(sum("buffers", "bytes"), profile["memory_bytes"].as_f64().unwrap());
         let trace: Value =
             serde_json::from_slice(&std::fs::read(folder.path().join("t.json")).unwrap()).unwrap();

@@ -43,6 +43,7 @@ mod pass_table;
 mod pictures;
 mod planets;
 mod planted_faults;
+mod profile_counts;
 mod queries;
 mod random_worlds;
 mod read_back;

@@ -42,7 +42,9 @@ impl Cpu {
                 let start = self.timing_since.map(|origin| (origin.elapsed(), Instant::now()));
                 super::twins::run(&stage, &mut self.memory, &job.params);
                 if let Some((start, clock)) = start {
-                    self.spans.push(Span { pass: stage.pass, start, duration: clock.elapsed() });
+                    let (duration, status) = (clock.elapsed(), self.memory.status[0]);
+                    let (pass, dispatch, params) = (stage.pass, stage.dispatch, job.params);
+                    self.spans.push(Span { pass, dispatch, params, status, start, duration });
                 }
                 let hard_iterations = self.memory.status[0].hard_iterations;
                 if stage.pass == Pass::ChooseEffort && hard_iterations > 0 {

@@ -154,7 +154,7 @@ impl Gpu {
             return Ok(self.executor.record(&plan, &stages));
         };
         self.executor.storage.counters.dispatches +=
-            timer.run(&plan, &stages, &self.executor.storage)?;
+            timer.run(&plan, &stages, &job.params, &self.executor.storage)?;
         Ok(self.executor.context.encoder())
     }
 

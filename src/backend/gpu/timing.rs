@@ -8,12 +8,16 @@ use super::plan::Plan;
 use super::storage::Storage;
 use crate::backend::device::{Context, Download};
 use crate::backend::engine::Span;
+use crate::pipeline::buffers::Buffer;
+use crate::pipeline::layout::records_in;
+use crate::pipeline::records::{Params, Status};
 use crate::{Error, Result};
 
 /// How many stages are timed in one submission.
 const STAGES: usize = 256;
 /// Each stage has a timestamp at its start and one at its end.
 const BYTES: u64 = 2 * STAGES as u64 * wgpu::QUERY_SIZE as u64;
+const STATUS_BYTES: u64 = size_of::<Status>() as u64;
 
 pub struct Timer {
     queries: wgpu::QuerySet,
@@ -43,13 +47,20 @@ impl Timer {
 
     /// Runs stages of a plan and waits for them, with each in a compute pass of its own, because
     /// timestamps are written only at the ends of those. Returns the number of dispatches.
-    pub fn run(&mut self, plan: &Plan, stages: &[usize], storage: &Storage) -> Result<u64> {
-        let context = storage.context();
+    pub fn run(
+        &mut self,
+        plan: &Plan,
+        stages: &[usize],
+        params: &Params,
+        storage: &Storage,
+    ) -> Result<u64> {
+        let (context, status) = (storage.context(), storage.get(Buffer::Status.name()));
         // Metal writes no timestamps for an empty pass.
         let stages = Vec::from_iter(stages.iter().copied().filter(|&stage| plan.has_work(stage)));
         let mut dispatches = 0;
         for stages in stages.chunks(STAGES) {
             let mut encoder = context.encoder();
+            let statuses = context.staging_buffer(stages.len() as u64 * STATUS_BYTES);
             for (k, &stage) in stages.iter().enumerate() {
                 let timestamp_writes = Some(wgpu::ComputePassTimestampWrites {
                     query_set: &self.queries,
@@ -57,18 +68,23 @@ impl Timer {
                     end_of_pass_write_index: Some(2 * k as u32 + 1),
                 });
                 let descriptor = wgpu::ComputePassDescriptor { label: None, timestamp_writes };
-                dispatches +=
-                    plan.record(&[stage], storage, &mut encoder.begin_compute_pass(&descriptor));
+                dispatches += plan.record(&[stage], storage, &mut encoder.begin_compute_pass(&descriptor));
+                let offset = k as u64 * STATUS_BYTES;
+                encoder.copy_buffer_to_buffer(status, 0, &statuses, offset, STATUS_BYTES);
             }
-            let submission_index = Some(context.queue.submit([encoder.finish()]));
             // Apple's GPUs may resolve a timestamp before the same submission has written it
             // (wgpu issue 9414), so they are resolved only once that has finished.
-            context.poll(wgpu::PollType::Wait { submission_index, timeout: None })?;
-            for (&stage, [start, end]) in stages.iter().zip(self.read_ticks(stages.len(), context)?)
+            let statuses = Download::wait_for(context, encoder, statuses)?;
+            let ticks = self.read_ticks(stages.len(), context)?;
+            for ((&stage, [start, end]), status) in
+                stages.iter().zip(ticks).zip(records_in(&statuses))
             {
                 let origin = *self.first_tick.get_or_insert(start);
                 self.spans.push(Span {
                     pass: plan.stages[stage].pass,
+                    dispatch: plan.stages[stage].dispatch,
+                    params: *params,
+                    status,
                     start: time_between(origin, start, context)?,
                     duration: time_between(start, end, context)?,
                 });

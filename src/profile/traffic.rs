@@ -1,0 +1,112 @@
+//! Counts the bytes that one call of a pass moves, from the records' sizes and the live counts.
+//!
+//! A call reads each live record of its row's `reads` once, and writes each of its `writes` once.
+//! Where it touches only some fields, `touched_fields.rs` lists them, and it is charged for the
+//! sectors that hold those. `docs/commands.md` says what that leaves out.
+
+use super::touched_fields::{Fields, touched_fields};
+use crate::pipeline::buffers::{Buffer, Extent};
+use crate::pipeline::layout::{Field, Layout};
+use crate::pipeline::passes::{Pass, Threads};
+use crate::pipeline::records::{Params, Status};
+use crate::pipeline::schedule::Stage;
+
+/// The fewest bytes that a GPU moves between its memory and its cache.
+const SECTOR: usize = 32;
+
+/// The bytes that a stage reads and writes. `status` is the one that the stage left, since the end
+/// of a step forgets whether the pair list was rebuilt.
+pub fn bytes_moved(stage: &Stage, params: &Params, status: &Status) -> u64 {
+    if !has_work(stage, status) {
+        return 0;
+    }
+    let (params, status) = counts_for(stage, params, status);
+    let info = stage.pass.info();
+    let bytes_in = |&buffer: &Buffer| {
+        let (read, written) = touched_fields(stage, buffer);
+        let each = sector_bytes(buffer.layout(), read) + sector_bytes(buffer.layout(), written);
+        each as u64 * record_count(stage, buffer, &params, &status) as u64
+    };
+    info.reads.iter().chain(info.writes).map(bytes_in).sum()
+}
+
+fn has_work(stage: &Stage, status: &Status) -> bool {
+    let needs_rebuild = stage.pass.info().only_on_rebuild || stage.pass == Pass::BinColliders;
+    status.halted == 0
+        && stage.is_needed(status.hard_iterations)
+        && (status.rebuild != 0 || !needs_rebuild)
+}
+
+/// The counts of the part of the world that a stage works on: for an extra iteration, the hard
+/// islands.
+fn counts_for(stage: &Stage, params: &Params, status: &Status) -> (Params, Status) {
+    let (mut params, mut status) = (*params, *status);
+    if stage.dispatch.is_extra != 0 {
+        params.body_count = status.hard_body_count;
+        params.joint_count = params.joint_count.min(status.hard_link_count);
+        params.wheel_count = params.wheel_count.min(status.hard_link_count - params.joint_count);
+        status.contact_count = status.hard_contact_count;
+        // The status does not count the hard islands' sides, so take their share of all sides.
+        let hard = status.hard_contact_count + status.hard_link_count;
+        let sides = u64::from(status.adjacent_count) * u64::from(hard);
+        status.adjacent_count = (sides / u64::from(status.constraint_count.max(1))) as u32;
+        status.constraint_count = hard;
+    }
+    (params, status)
+}
+
+/// How many of a buffer's records a stage touches.
+fn record_count(stage: &Stage, buffer: Buffer, params: &Params, status: &Status) -> usize {
+    use Extent::*;
+    let live = buffer.extent().live(params, status);
+    let items = item_count(stage.pass, params, status).map(|items| items as usize);
+    let is_read_only = stage.pass.info().reads.contains(&buffer);
+    match (buffer.extent(), items) {
+        (One, _) => 0,
+        // What a search visits is not known, and is a small part of a large mesh or tree.
+        (Geometry | BvhLeaves(2) | AttractorLeaves(2), _) if is_read_only => 0,
+        (HardItems, _) if is_read_only && stage.dispatch.is_extra == 0 => 0,
+        (HardItems, None) if is_read_only => params.body_count as usize,
+        // An item has at most two bodies, two colliders and two iterates.
+        (Bodies | BodiesWith(_) | Colliders | Iterates, Some(items)) => live.min(2 * items),
+        (_, Some(items)) => live.min(items),
+        (_, None) => live,
+    }
+}
+
+/// The number of items of a pass that goes through a list, and looks up the records of each.
+fn item_count(pass: Pass, params: &Params, status: &Status) -> Option<u32> {
+    use Pass::*;
+    Some(match (pass, pass.info().threads) {
+        (PrepareContacts | SolveContacts, _) => status.contact_count,
+        (WarmStart | SolveRestitution | StoreImpulses, _) => status.constraint_count,
+        (AppendLinkPairs | FinalizeLinks, _) | (_, Threads::Links) => params.link_count(),
+        (CharacterMove, _) | (_, Threads::Characters) => params.character_count,
+        (_, Threads::Joints) => params.joint_count,
+        (_, Threads::Wheels) => params.wheel_count,
+        (_, Threads::Edits) => params.edit_count,
+        (_, Threads::LinkEdits) => params.link_edit_count,
+        (_, Threads::Queries) => params.query_count,
+        _ => return None,
+    })
+}
+
+/// The bytes of one record's sectors that hold any of these fields.
+fn sector_bytes(layout: Layout, fields: Fields) -> usize {
+    let names = match fields {
+        Fields::All => return layout.size,
+        Fields::EveryOtherRecord => return layout.size / 2,
+        Fields::Only(names) => names,
+    };
+    let touched = layout.fields.iter().filter(|field| names.contains(&field.name));
+    let sectors = (0..layout.size).step_by(SECTOR).map(|at| at..layout.size.min(at + SECTOR));
+    sectors
+        .filter(|sector| {
+            let overlaps = |field: &Field| {
+                field.offset < sector.end && sector.start < field.offset + field.size
+            };
+            touched.clone().any(overlaps)
+        })
+        .map(|sector| sector.len())
+        .sum()
+}
