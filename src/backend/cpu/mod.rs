@@ -16,6 +16,7 @@ mod links;
 mod narrowphase;
 mod poses;
 mod query;
+mod simd;
 mod sleep;
 mod solver;
 mod twins;

@@ -10,6 +10,12 @@ use crate::pipeline::constants::FAR;
 /// `FAR` in every lane.
 pub const FAR4: Vec4 = Vec4::splat(FAR);
 
+/// The Taylor coefficients of sin(x) / x and of cos(x), in powers of x².
+pub const SINE_SERIES: [f32; 6] =
+    [1.0, -1.0 / 6.0, 1.0 / 120.0, -1.0 / 5040.0, 1.0 / 362_880.0, -1.0 / 39_916_800.0];
+pub const COSINE_SERIES: [f32; 6] =
+    [1.0, -1.0 / 2.0, 1.0 / 24.0, -1.0 / 720.0, 1.0 / 40_320.0, -1.0 / 3_628_800.0];
+
 /// Rotates `v` by `q`. Unlike glam's product, this returns `v` exactly when `q` has a zero vector
 /// part.
 #[inline]
@@ -81,9 +87,8 @@ pub fn project([x, y, z]: [Vec4; 3], direction: impl Into<Vec3A>) -> Vec4 {
 /// built-in functions may be off by 2⁻¹¹.
 pub fn sin_cos(revolutions: f32) -> Vec2 {
     let x = PI * (revolutions - (revolutions + 0.5).floor());
-    let series = |terms: [f32; 6]| terms.iter().rfold(0.0, |sum, term| 1.0 / term + x * x * sum);
-    let s = x * series([1.0, -6.0, 120.0, -5040.0, 362_880.0, -39_916_800.0]);
-    let c = series([1.0, -2.0, 24.0, -720.0, 40_320.0, -3_628_800.0]);
+    let series = |terms: [f32; 6]| terms.iter().rfold(0.0, |sum, term| term + x * x * sum);
+    let (s, c) = (x * series(SINE_SERIES), series(COSINE_SERIES));
     vec2(2.0 * s * c, 1.0 - 2.0 * s * s)
 }
 

@@ -3,8 +3,9 @@
 pub mod activity;
 mod colliders;
 mod parallel;
+pub mod tasks;
 mod union_find;
 
 pub use colliders::colliders_of;
-pub use parallel::{MIN_TASK_LEN, par_for_each, par_for_each_in};
+pub use parallel::{MIN_TASK_LEN, par_for_each};
 pub use union_find::UnionFind;

@@ -26,6 +26,7 @@ pub fn softness_of(iterations: u32, params: &Params) -> f32 {
 }
 
 /// The level, as bits, for a constraint whose error at level 0 is `excess` times its tolerance.
+#[inline]
 fn level_bits(excess: f32) -> u32 {
     let needed = 2.0 * excess * stiffness_of(iterations_at(0));
     let is_too_soft = |&level: &u32| excess > 1.0 && stiffness_of(iterations_at(level)) < needed;
@@ -34,6 +35,7 @@ fn level_bits(excess: f32) -> u32 {
 
 /// The demand of a constraint, from its error at level 0 over its tolerance at rest, and over its
 /// tolerance in a tumbling island.
+#[inline]
 pub fn pack_demand(excess: f32, urgent_excess: f32) -> u32 {
     level_bits(excess) << DEMAND_RAISE_SHIFT
         | level_bits(HOLD_MARGIN * excess) << DEMAND_HOLD_SHIFT

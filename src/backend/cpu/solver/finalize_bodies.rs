@@ -3,63 +3,88 @@
 //!
 //! The CPU twin of `shaders/solver/finalize_bodies.wgsl`.
 
-use glam::{Vec3, Vec3A};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU32};
+
+use glam::Vec3;
 
 use super::gyroscopic::{Figure, follow_figure_axis};
+use super::motion::Motion;
 use crate::backend::cpu::common::par_for_each;
+use crate::backend::cpu::common::tasks::{Items, Window};
+use crate::backend::cpu::simd::{Vec3W, par_for_each_batch};
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::flags::{BodyFlags, StateFlags};
-use crate::pipeline::math::world_bounds::{is_bounded, is_lost};
-use crate::pipeline::math::{rotate, rotate_simd};
-use crate::pipeline::records::{DispatchParams, Params};
+use crate::pipeline::math::world_bounds::is_lost;
+use crate::pipeline::records::{DispatchParams, Params, Velocity};
 
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
-    let Memory { bodies, solver_bodies, velocities, body_deltas, states, forces, status, .. } =
-        memory;
-    let any_active = solver_bodies.iter().zip(&*states).any(|(solver_body, state)| {
-        !solver_body.flags.is_empty() || state.flags.intersects(!StateFlags::ASLEEP)
-    });
-    (status[0].rebuild, status[0].any_active) = (0, any_active.into());
-    status[0].any_attractor_moves = 0;
-    par_for_each(forces, |_, applied| {
+    par_for_each(&mut memory.forces, |_, applied| {
         (applied.step_force, applied.step_torque) = (Vec3::ZERO, Vec3::ZERO)
     });
-    par_for_each((bodies, &mut *states), |i, (body, state)| {
-        if !solver_bodies[i].flags.is_empty() {
-            let (center, delta, velocity) = (body.center_of_mass, &body_deltas[i], &velocities[i]);
-            if is_lost(delta, params)
-                || !is_bounded(velocity.linear)
-                || !is_bounded(velocity.angular)
-            {
-                // A lost body becomes static, at the pose that it had when the step began.
-                (body.flags, state.flags) =
-                    (body.flags.lost(), StateFlags::JUST_LOST | StateFlags::EDITED);
-                (state.velocity, state.angular_velocity) = (Vec3::ZERO, Vec3::ZERO);
-                return;
+    let solver_bodies = &memory.solver_bodies[..];
+    let (any_active, lost_body) = (AtomicBool::new(false), AtomicU32::new(0));
+    par_for_each_batch(
+        Items::all(solver_bodies.len()),
+        (Window::new(&mut memory.bodies), Window::new(&mut memory.states)),
+        |i, (_, states)| {
+            !solver_bodies[i].flags.is_empty() || states[i].flags.intersects(!StateFlags::ASLEEP)
+        },
+        |batch, (bodies, states)| {
+            if !any_active.load(Relaxed) {
+                any_active.store(true, Relaxed);
             }
-            // A body stops when it falls asleep, or when it has reached its kinematic target.
-            let mut end_velocity =
-                if state.flags.intersects(StateFlags::ASLEEP | StateFlags::HAS_TARGET) {
-                    Default::default()
-                } else {
-                    velocities[i]
-                };
-            if solver_bodies[i].flags.contains(BodyFlags::GYROSCOPIC) {
+            let deltas = batch.of(&memory.body_deltas);
+            let start = batch.of(states).load(|state| &state.rotation);
+            let end = deltas.load(|delta| &delta.rotation);
+            let mut velocity = Velocity::load(batch.of(&memory.velocities));
+            let is_bounded = velocity.linear.is_bounded() & velocity.angular.is_bounded();
+            let is_gyroscopic =
+                batch.of(solver_bodies).mask(|body| body.flags.contains(BodyFlags::GYROSCOPIC));
+            if is_gyroscopic.any() {
                 // CCD may have changed the rotation since the last substep.
-                let [start_axis, axis] =
-                    [state.rotation, delta.rotation].map(|q| rotate_simd(q, Figure::of(body).axis));
-                let gyro_rotation =
-                    follow_figure_axis(delta.gyro_rotation, start_axis, axis, Vec3A::ZERO);
-                end_velocity.angular = rotate(gyro_rotation, end_velocity.angular);
+                let axis = Figure::of(batch.of(bodies)).axis;
+                let gyro_rotation = follow_figure_axis(
+                    deltas.load(|delta| &delta.gyro_rotation),
+                    start.rotate(axis),
+                    end.rotate(axis),
+                    Vec3W::ZERO,
+                );
+                velocity.angular =
+                    is_gyroscopic.select(gyro_rotation.rotate(velocity.angular), velocity.angular);
             }
             // The solver moves the centre of mass, but the state holds the body's origin.
-            state.position += delta.translation
-                + (rotate(state.rotation, center) - rotate(delta.rotation, center));
-            state.rotation = delta.rotation;
-            (state.velocity, state.angular_velocity) = (end_velocity.linear, end_velocity.angular);
-        }
-        state.flags &= StateFlags::ASLEEP;
-    });
-    let last_lost = states.iter().rposition(|state| state.flags.contains(StateFlags::JUST_LOST));
-    status[0].lost_body = last_lost.map_or(0, |body| body as u32 + 1);
+            let center = batch.of(bodies).load(|body| &body.center_of_mass);
+            let translation = deltas.load(|delta| &delta.translation)
+                + (start.rotate(center) - end.rotate(center));
+
+            let (translation, angular) = (translation.to_lanes(), velocity.angular.to_lanes());
+            for (lane, i) in batch.items() {
+                let (state, delta) = (&mut states[i], deltas.0[lane]);
+                // A body stops when it falls asleep, or when it has reached its kinematic target.
+                let stops = state.flags.intersects(StateFlags::ASLEEP | StateFlags::HAS_TARGET);
+                state.flags &= StateFlags::ASLEEP;
+                if solver_bodies[i].flags.is_empty() {
+                    continue;
+                }
+                (state.velocity, state.angular_velocity) = (Vec3::ZERO, Vec3::ZERO);
+                if is_lost(delta, params) || !is_bounded.lane(lane) {
+                    // A lost body becomes static, at the pose that it had when the step began.
+                    bodies[i].flags = bodies[i].flags.lost();
+                    state.flags = StateFlags::JUST_LOST | StateFlags::EDITED;
+                    lost_body.fetch_max(i as u32 + 1, Relaxed);
+                    continue;
+                }
+                state.position += Vec3::from(translation[lane]);
+                state.rotation = delta.rotation;
+                if !stops {
+                    state.velocity = memory.velocities[i].linear;
+                    state.angular_velocity = angular[lane].into();
+                }
+            }
+        },
+    );
+    let status = &mut memory.status[0];
+    (status.rebuild, status.any_attractor_moves) = (0, 0);
+    (status.any_active, status.lost_body) = (any_active.into_inner().into(), lost_body.into_inner());
 }

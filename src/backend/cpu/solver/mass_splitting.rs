@@ -9,6 +9,7 @@ use crate::pipeline::constants::solver::FULL_SHARE;
 /// A constraint's share of a body of this `mass`, in fixed point from 1 to `FULL_SHARE`. It
 /// approximates min(mass, other_mass) / mass. A collider on a mesh has `parts` manifolds, whose
 /// batches divide one share between them.
+#[inline]
 pub fn mass_share(mass: f32, other_mass: f32, parts: usize) -> u32 {
     // A float's bits are nearly its logarithm, with the exponent from bit 23 up.
     let log_ratio = mass.to_bits() - mass.min(other_mass).to_bits();

@@ -4,6 +4,7 @@
 pub mod build_adjacency;
 pub mod choose_effort;
 mod contact_demand;
+mod contact_masses;
 mod contact_rows;
 pub mod effort;
 pub mod finalize_bodies;
@@ -13,6 +14,7 @@ mod gyroscopic;
 pub mod inertia;
 pub mod integrate_positions;
 pub mod mass_splitting;
+pub mod motion;
 mod moving_supports;
 pub mod prepare_bodies;
 pub mod prepare_contacts;

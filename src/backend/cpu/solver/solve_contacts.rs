@@ -3,206 +3,209 @@
 //!
 //! The CPU twin of `shaders/solver/solve_contacts.wgsl`, which has the equations.
 
-use glam::{Mat3A, Vec2, Vec3A, Vec3Swizzles, Vec4, vec2};
-use rayon::slice::ParallelSliceMut;
-
-use super::contact_rows::{Jacobian, RowValues, points_to_rows, pushed_points, rows_to_points};
+use super::contact_rows::{Contacts, Jacobian, RowValues, k_normal_of, motions_of, pushed_points};
 use super::effort::{Subsets, softness_of};
-use super::moving_supports::slip_bias;
-use crate::backend::cpu::common::par_for_each_in;
+use super::moving_supports::Supports;
+use crate::backend::cpu::common::tasks::{Items, Window};
+use crate::backend::cpu::simd::{FloatW, Mat3W, Vec2W, Vec3W, Vec4W, par_for_each_batch, vec2w};
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::solver::PUSH_OUT_RATE;
 use crate::pipeline::flags::ContactFlags;
-use crate::pipeline::math::{masked, symmetric};
-use crate::pipeline::records::{ContactConstraint, ContactImpulse, DispatchParams, Params};
+use crate::pipeline::records::{ContactImpulse, DispatchParams, Params};
 
 pub fn run(memory: &mut Memory, params: &Params, dispatch: &DispatchParams) {
-    let Memory {
-        contact_constraints,
-        velocities,
-        body_deltas,
-        states,
-        contact_biases,
-        contact_impulses,
-        world_impulses,
-        ..
-    } = memory;
-    let slot = dispatch.slot as usize;
-    let softness = softness_of(params.iterations, params);
-    let accelerated = Iteration::new(dispatch.momentum, dispatch.gain).with_softness(softness);
-    let plain = Iteration::new(0.0, 1.0).with_softness(softness);
-    par_for_each_in(
-        (
-            &contact_constraints[..memory.status[0].contact_count as usize],
-            contact_biases,
-            contact_impulses.par_chunks_exact_mut(2),
-            world_impulses,
+    match dispatch.iteration {
+        0 => solve::<true>(memory, params, dispatch),
+        _ => solve::<false>(memory, params, dispatch),
+    }
+}
+
+fn solve<const BEGINS_SUBSTEP: bool>(
+    memory: &mut Memory,
+    params: &Params,
+    dispatch: &DispatchParams,
+) {
+    let (constraints, velocities) = (&memory.contact_constraints[..], &memory.velocities[..]);
+    let (body_deltas, states) = (&memory.body_deltas[..], &memory.states[..]);
+    let status = &memory.status[0];
+    // The two records hold the last two iterations' impulses. The older one is overwritten.
+    let slot = dispatch.slot as usize % 2;
+    par_for_each_batch(
+        Items::subset_or_all(
+            Subsets::of(&memory.hard_items, status, dispatch).contacts,
+            status.contact_count as usize,
         ),
-        Subsets::of(&memory.hard_items, &memory.status[0], dispatch).contacts,
-        |_, (contact, stored, impulses, world_impulse)| {
-            if dispatch.iteration >= contact.iterations {
-                return;
-            }
-            let jacobian = Jacobian::of(contact);
-            // An isolated contact converges faster without acceleration.
-            let is_isolated = contact.flags.contains(ContactFlags::ISOLATED);
-            let mut iteration = if is_isolated { plain } else { accelerated };
-            if contact.iterations != params.iterations {
-                iteration = iteration.with_softness(softness_of(contact.iterations, params));
-            }
-            // The two records hold the last two iterations' impulses. The older one is overwritten.
-            let (latest, older) = (&impulses[1 - slot], &impulses[slot]);
-            let (mut normal_impulse, mut friction_impulse) =
-                (latest.normal, Vec3A::from(latest.friction));
-            if dispatch.iteration == 0 {
-                // A substep begins. It is warm started from the result of the substep before.
-                let separation = contact.separation
-                    + rows_to_points(
-                        contact.u,
-                        contact.v,
-                        jacobian.relative_motion(contact, body_deltas).normal,
-                    );
-                stored.bias = contact_bias(separation, contact.max_push_out_speed, params.substep);
-                stored.slip_bias =
-                    slip_bias(contact, velocities, body_deltas, states, dispatch.substep, params);
-                if dispatch.substep > 0 {
-                    stored.prior_impulse += normal_impulse.element_sum();
-                    stored.pushed_points |= pushed_points(normal_impulse);
+        (
+            Window::new(&mut memory.contact_biases),
+            Window::new(memory.contact_impulses.as_chunks_mut::<2>().0),
+            Window::new(&mut memory.world_impulses),
+        ),
+        |i, _| dispatch.is_extra == 0 || dispatch.iteration < constraints[i].iterations,
+        |batch, (biases, impulses, world_impulses)| {
+            let contacts = batch.of(constraints);
+            let jacobian = Jacobian::of(contacts);
+            let iteration = Iteration::new(contacts, &jacobian, params, dispatch);
+            let body_velocities = motions_of(contacts, velocities);
+            let mut velocity = jacobian.relative_motion(body_velocities);
+            let latest = batch.of(impulses).map(|pair| &pair[1 - slot]);
+            let (mut normal, mut friction) =
+                (latest.load(|p| &p.normal), latest.load(|p| &p.friction));
+            let (bias, slip_bias);
+            if BEGINS_SUBSTEP {
+                // It is warm started from the result of the substep before.
+                let deltas @ [delta_a, delta_b] = motions_of(contacts, body_deltas);
+                let separation = contacts.load(|c| &c.separation)
+                    + jacobian.rows_to_points(jacobian.relative_motion(deltas).normal);
+                bias = contact_bias(separation, contacts.load(|c| &c.max_push_out_speed), params);
+                let supports = Supports { contacts, jacobian: &jacobian, body_deltas, params };
+                let shift = delta_b.linear - delta_a.linear;
+                slip_bias = supports.slip_bias(body_velocities, shift, states, dispatch.substep);
+
+                let (bias, slip_bias) = (bias.to_lanes(), slip_bias.to_lanes());
+                for (lane, i) in batch.items() {
+                    let stored = &mut biases[i];
+                    (stored.bias, stored.slip_bias) = (bias[lane], slip_bias[lane]);
+                    if dispatch.substep > 0 {
+                        stored.prior_impulse += latest.0[lane].normal.element_sum();
+                        stored.pushed_points |= pushed_points(latest.0[lane].normal);
+                    }
                 }
             } else {
-                normal_impulse += iteration.momentum * (normal_impulse - older.normal);
-                friction_impulse +=
-                    iteration.momentum * (friction_impulse - Vec3A::from(older.friction));
+                let (older, stored) = (batch.of(impulses).map(|pair| &pair[slot]), batch.of(biases));
+                normal += iteration.momentum * (normal - older.load(|p| &p.normal));
+                friction += iteration.momentum * (friction - older.load(|p| &p.friction));
+                (bias, slip_bias) = (stored.load(|b| &b.bias), stored.load(|b| &b.slip_bias));
             }
-            let mut velocity = jacobian.relative_motion(contact, velocities);
-            velocity.friction += Vec3A::from((stored.slip_bias, 0.0));
-            let (normal_impulse, friction_impulse) = iteration.solve_contact(
-                contact,
-                stored.bias,
-                normal_impulse,
-                friction_impulse,
-                velocity,
-            );
-            impulses[slot] = ContactImpulse {
-                normal: normal_impulse,
-                friction: friction_impulse.into(),
-                spare: 0.0,
-            };
-            *world_impulse = jacobian.to_world_impulse(
-                points_to_rows(contact.u, contact.v, normal_impulse),
-                friction_impulse,
-            );
+            velocity.friction = (velocity.friction.xy() + slip_bias).extend(velocity.friction.z);
+            let (normal, friction) = iteration.solve_contact(bias, normal, friction, velocity);
+
+            let world_impulse = jacobian.to_world_impulse(normal, friction);
+            let (normal, friction) = (normal.to_lanes(), friction.extend(FloatW::ZERO).to_lanes());
+            for (lane, i) in batch.items() {
+                impulses[i][slot] =
+                    bytemuck::cast::<_, ContactImpulse>([normal[lane], friction[lane]]);
+            }
+            world_impulse.store(batch, |i, impulse| world_impulses[i] = impulse);
         },
     );
 }
 
 /// The velocity bias of each point, in m/s. A speculative point may close its gap within the
 /// substep, and an overlap is pushed out at a limited speed.
-fn contact_bias(separation: Vec4, max_push_out_speed: f32, substep: f32) -> Vec4 {
-    let push_out = (PUSH_OUT_RATE * separation).max(Vec4::splat(-max_push_out_speed));
-    Vec4::select(separation.cmpgt(Vec4::ZERO), separation / substep, push_out)
+#[inline(always)]
+fn contact_bias(separation: Vec4W, max_push_out_speed: FloatW, params: &Params) -> Vec4W {
+    let push_out = (PUSH_OUT_RATE * separation).max(-max_push_out_speed);
+    Vec4W::select(separation.cmpgt(0.0), separation / params.substep, push_out)
 }
 
-/// The coefficients of one Jacobi iteration.
-#[derive(Clone, Copy)]
-struct Iteration {
+/// One Jacobi iteration of a batch of contacts.
+struct Iteration<'a> {
+    contacts: Contacts<'a>,
+    jacobian: &'a Jacobian,
+    normal_mass: Vec4W,
     /// Chebyshev's μ.
-    momentum: f32,
+    momentum: FloatW,
     /// Chebyshev's α.
-    gain: f32,
-    inverse_gain: f32,
+    gain: FloatW,
+    inverse_gain: FloatW,
     /// σ: a point's compliance times its effective mass.
-    softness: f32,
+    softness: FloatW,
     /// 1 / (1 / α + σ)
-    normal_gain: f32,
+    normal_gain: FloatW,
 }
 
-impl Iteration {
-    /// For a rigid contact.
-    fn new(momentum: f32, gain: f32) -> Self {
-        Self { momentum, gain, inverse_gain: 1.0 / gain, softness: 0.0, normal_gain: gain }
+impl<'a> Iteration<'a> {
+    #[inline(always)]
+    fn new(
+        contacts: Contacts<'a>,
+        jacobian: &'a Jacobian,
+        params: &Params,
+        dispatch: &DispatchParams,
+    ) -> Self {
+        // An isolated contact converges faster without acceleration.
+        let is_isolated = contacts.mask(|c| c.flags.contains(ContactFlags::ISOLATED));
+        let gain = is_isolated.select(FloatW::ONE, dispatch.gain.into());
+        let softness = contacts.float(|c| softness_of(c.iterations, params));
+        Self {
+            contacts,
+            jacobian,
+            normal_mass: contacts.load(|c| &c.normal_mass),
+            momentum: is_isolated.select(FloatW::ZERO, dispatch.momentum.into()),
+            gain,
+            inverse_gain: 1.0 / gain,
+            softness,
+            normal_gain: 1.0 / (1.0 / gain + softness),
+        }
     }
 
-    #[inline]
-    fn with_softness(&self, softness: f32) -> Self {
-        Self { softness, normal_gain: 1.0 / (self.inverse_gain + softness), ..*self }
-    }
-
-    /// Updates one constraint's impulses in sequence: normal, twist, tangent, twist and normal.
+    /// Updates each constraint's impulses in sequence: normal, twist, tangent, twist and normal.
     /// Returns the new normal and friction impulses.
-    #[inline]
+    #[inline(always)]
     fn solve_contact(
         &self,
-        contact: &ContactConstraint,
-        bias: Vec4,
-        old_normal: Vec4,
-        old_friction: Vec3A,
+        bias: Vec4W,
+        old_normal: Vec4W,
+        old_friction: Vec3W,
         velocity: RowValues,
-    ) -> (Vec4, Vec3A) {
+    ) -> (Vec4W, Vec3W) {
+        let &Self { contacts, jacobian, gain, inverse_gain, .. } = self;
         let RowValues { normal: mut normal_velocity, friction: mut friction_velocity } = velocity;
-        let k_coupling = Mat3A::from_cols(
-            contact.k_tangent_normal.into(),
-            contact.k_bitangent_normal.into(),
-            contact.k_twist_normal.into(),
+        let k_coupling = Mat3W::from_cols(
+            contacts.load(|c| &c.k_tangent_normal),
+            contacts.load(|c| &c.k_bitangent_normal),
+            contacts.load(|c| &c.k_twist_normal),
         );
 
-        let normal_impulse = self.solve_normals(contact, bias, old_normal, normal_velocity);
-        let normal_change =
-            points_to_rows(contact.u, contact.v, normal_impulse - old_normal) * self.inverse_gain;
-        normal_velocity +=
-            symmetric(contact.k_normal_diagonal, contact.k_normal_off_diagonal) * normal_change;
+        let normal_impulse = self.solve_normals(bias, old_normal, normal_velocity);
+        let normal_change = jacobian.points_to_rows(normal_impulse - old_normal) * inverse_gain;
+        normal_velocity += k_normal_of(contacts) * normal_change;
         friction_velocity += k_coupling.transpose() * normal_change;
 
-        let friction = vec2(contact.tangent_friction, contact.bitangent_friction);
-        let max_twist = 0.5
-            * friction.element_sum()
-            * normal_impulse.dot((contact.u * contact.u + contact.v * contact.v).sqrt());
-        let solve_twist = |velocity: f32| {
-            (old_friction.z - self.gain * contact.twist_mass * velocity)
-                .max(-max_twist)
-                .min(max_twist)
+        let friction =
+            vec2w(contacts.load(|c| &c.tangent_friction), contacts.load(|c| &c.bitangent_friction));
+        let radii = (jacobian.u * jacobian.u + jacobian.v * jacobian.v).sqrt();
+        let max_twist = 0.5 * friction.element_sum() * normal_impulse.dot(radii);
+        let twist_mass = gain * contacts.load(|c| &c.twist_mass);
+        let solve_twist = |velocity: FloatW| {
+            (old_friction.z - twist_mass * velocity).clamp(-max_twist, max_twist)
         };
-        let k_slip_twist = vec2(contact.k_tangent_twist, contact.k_bitangent_twist);
-        let twist_change = (solve_twist(friction_velocity.z) - old_friction.z) * self.inverse_gain;
+        let k_slip_twist =
+            vec2w(contacts.load(|c| &c.k_tangent_twist), contacts.load(|c| &c.k_bitangent_twist));
+        let twist_change = (solve_twist(friction_velocity.z) - old_friction.z) * inverse_gain;
         let slip = friction_velocity.xy() + k_slip_twist * twist_change;
 
-        let unclamped = old_friction.xy() - self.gain * contact.tangent_mass * slip;
+        let unclamped = old_friction.xy() - gain * contacts.load(|c| &c.tangent_mass) * slip;
         let tangent_impulse = clamp_friction(unclamped, friction, normal_impulse.element_sum());
-        let tangent_change = (tangent_impulse - old_friction.xy()) * self.inverse_gain;
+        let tangent_change = (tangent_impulse - old_friction.xy()) * inverse_gain;
         let twist_impulse = solve_twist(friction_velocity.z + k_slip_twist.dot(tangent_change));
-        let friction_impulse = Vec3A::from((tangent_impulse, twist_impulse));
-        normal_velocity += k_coupling * ((friction_impulse - old_friction) * self.inverse_gain);
+        let friction_impulse = tangent_impulse.extend(twist_impulse);
+        normal_velocity += k_coupling * ((friction_impulse - old_friction) * inverse_gain);
 
-        (self.solve_normals(contact, bias, normal_impulse, normal_velocity), friction_impulse)
+        (self.solve_normals(bias, normal_impulse, normal_velocity), friction_impulse)
     }
 
     /// Updates the normal impulses of all four points at once.
-    #[inline]
-    fn solve_normals(
-        &self,
-        contact: &ContactConstraint,
-        bias: Vec4,
-        impulse: Vec4,
-        normal_velocity: Vec3A,
-    ) -> Vec4 {
-        let error =
-            (rows_to_points(contact.u, contact.v, normal_velocity) + bias).min(Vec4::splat(1e9));
+    #[inline(always)]
+    fn solve_normals(&self, bias: Vec4W, impulse: Vec4W, normal_velocity: Vec3W) -> Vec4W {
+        let error = (self.jacobian.rows_to_points(normal_velocity) + bias).min(1e9);
         let unclamped =
-            impulse - (error * contact.normal_mass + self.softness * impulse) * self.normal_gain;
-        masked(contact.normal_mass.cmpgt(Vec4::ZERO), unclamped.max(Vec4::ZERO))
+            impulse - (error * self.normal_mass + self.softness * impulse) * self.normal_gain;
+        Vec4W::masked(self.normal_mass.cmpgt(0.0), unclamped.max(0.0))
     }
 }
 
 /// Projects a tangent impulse onto the friction cone: the nearest point of the disc, or for
 /// anisotropic friction the ellipse, whose radii are `friction` × `normal_impulse`.
-#[inline]
-fn clamp_friction(impulse: Vec2, friction: Vec2, normal_impulse: f32) -> Vec2 {
+#[inline(always)]
+fn clamp_friction(impulse: Vec2W, friction: Vec2W, normal_impulse: FloatW) -> Vec2W {
     let magnitude = impulse.length();
-    if friction.x == friction.y {
-        return impulse * (friction.x * normal_impulse / magnitude.max(1e-18)).min(1.0);
+    let in_disc = impulse * (friction.x * normal_impulse / magnitude.max(1e-18)).min(1.0);
+    let is_isotropic = friction.x.eq(friction.y);
+    if is_isotropic.all() {
+        return in_disc;
     }
     // Newton's method finds the Lagrange multiplier τ of the nearest point in the ellipse.
-    let r = friction.max(Vec2::splat(1e-4));
+    let r = friction.max(1e-4);
     let x = impulse / normal_impulse.max(1e-4 * magnitude).max(1e-18);
     let mut tau = (r * (x.abs() - r)).max_element().max(0.0);
     for _ in 0..4 {
@@ -210,5 +213,5 @@ fn clamp_friction(impulse: Vec2, friction: Vec2, normal_impulse: f32) -> Vec2 {
         tau += (y.length() - 1.0).max(0.0) * y.dot(y) / y.dot(y / (r * r + tau)).max(1e-18);
     }
     let y = r * x / (r * r + tau);
-    normal_impulse * r * y / y.length().max(1.0)
+    is_isotropic.select(in_disc, normal_impulse * r * y / y.length().max(1.0))
 }

@@ -3,61 +3,59 @@
 //!
 //! The CPU twin of `shaders/solver/solve_restitution.wgsl`, which has the equations.
 
-use glam::{Vec3A, Vec4};
-use rayon::slice::ParallelSliceMut;
-
-use super::contact_rows::{Jacobian, points_to_rows, rows_to_points};
+use super::contact_rows::{Jacobian, k_normal_of, motions_of};
 use super::effort::Subsets;
-use crate::backend::cpu::common::par_for_each_in;
+use crate::backend::cpu::common::tasks::{Items, Window};
+use crate::backend::cpu::simd::{Vec3W, Vec4W, par_for_each_batch};
 use crate::pipeline::buffers::Memory;
+use crate::pipeline::constants::FAR;
 use crate::pipeline::constants::solver::{RESTITUTION_DAMPING, RESTITUTION_INNER_ITERATIONS};
-use crate::pipeline::math::{FAR4, masked, symmetric};
-use crate::pipeline::records::{DispatchParams, Params};
+use crate::pipeline::records::{ContactImpulse, DispatchParams, Params};
 
 pub fn run(memory: &mut Memory, _: &Params, dispatch: &DispatchParams) {
-    let Memory {
-        contact_constraints,
-        contact_biases,
-        velocities,
-        contact_impulses,
-        world_impulses,
-        ..
-    } = memory;
-    par_for_each_in(
-        (
-            &*contact_constraints,
-            &*contact_biases,
-            contact_impulses.par_chunks_exact_mut(2),
-            world_impulses,
+    let constraints = &memory.contact_constraints;
+    par_for_each_batch(
+        Items::subset_or_all(
+            Subsets::of(&memory.hard_items, &memory.status[0], dispatch).contacts,
+            constraints.len(),
         ),
-        Subsets::of(&memory.hard_items, &memory.status[0], dispatch).contacts,
-        |_, (contact, contact_bias, impulses, world_impulse)| {
-            if dispatch.is_extra != 0 && dispatch.iteration >= contact.iterations {
-                return;
-            }
-            let jacobian = Jacobian::of(contact);
+        (
+            Window::new(memory.contact_impulses.as_chunks_mut::<2>().0),
+            Window::new(&mut memory.world_impulses),
+        ),
+        |i, _| dispatch.is_extra == 0 || dispatch.iteration < constraints[i].iterations,
+        |batch, (impulses, world_impulses)| {
+            let contacts = batch.of(constraints);
+            let (jacobian, k_normal) = (Jacobian::of(contacts), k_normal_of(contacts));
             // A point whose bias is `FAR` takes no part.
-            let mass = masked(contact_bias.bias.cmplt(FAR4), contact.normal_mass);
-            let mut normal_velocity = jacobian.relative_motion(contact, velocities).normal;
-            let last = impulses[1];
-            (impulses[1].friction, impulses[1].spare) = (last.normal.truncate(), last.normal.w);
-            let impulse = &mut impulses[1].normal;
+            let bias = batch.of(&memory.contact_biases).load(|b| &b.bias);
+            let mass = Vec4W::masked(bias.cmplt(FAR), contacts.load(|c| &c.normal_mass));
+            let mut normal_velocity =
+                jacobian.relative_motion(motions_of(contacts, &memory.velocities)).normal;
+            let stored = batch.of(impulses).map(|pair| &pair[1]);
+            let last = stored.load(|p| &p.normal);
+            let before_last = stored.load(|p| &p.friction).extend(stored.load(|p| &p.spare));
+            let mut impulse = last;
             // These inner iterations converge the four points against each other.
             for _ in 0..RESTITUTION_INNER_ITERATIONS {
-                let new_impulse = (*impulse
-                    - (rows_to_points(contact.u, contact.v, normal_velocity) + contact_bias.bias)
-                        * mass)
-                    .max(Vec4::ZERO);
-                normal_velocity +=
-                    symmetric(contact.k_normal_diagonal, contact.k_normal_off_diagonal)
-                        * points_to_rows(contact.u, contact.v, new_impulse - *impulse);
-                *impulse = new_impulse;
+                let new_impulse =
+                    (impulse - (jacobian.rows_to_points(normal_velocity) + bias) * mass).max(0.0);
+                normal_velocity += k_normal * jacobian.points_to_rows(new_impulse - impulse);
+                impulse = new_impulse;
             }
-            let momentum = (1.0 - RESTITUTION_DAMPING / contact.iterations as f32).max(0.0);
-            *impulse = (*impulse + momentum * (last.normal - last.friction.extend(last.spare)))
-                .max(Vec4::ZERO);
-            *world_impulse = jacobian
-                .to_world_impulse(points_to_rows(contact.u, contact.v, *impulse), Vec3A::ZERO);
+            let iterations = contacts.float(|c| c.iterations as f32);
+            let momentum = (1.0 - RESTITUTION_DAMPING / iterations).max(0.0);
+            impulse = (impulse + momentum * (last - before_last)).max(0.0);
+
+            let normal = impulse.to_lanes();
+            for (lane, i) in batch.items() {
+                let last = impulses[i][1].normal;
+                impulses[i][1] =
+                    ContactImpulse { normal: normal[lane], friction: last.truncate(), spare: last.w };
+            }
+            jacobian
+                .to_world_impulse(impulse, Vec3W::ZERO)
+                .store(batch, |i, impulse| world_impulses[i] = impulse);
         },
     );
 }

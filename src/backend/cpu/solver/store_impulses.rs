@@ -3,50 +3,64 @@
 //!
 //! The CPU twin of `shaders/solver/store_impulses.wgsl`.
 
-use glam::{Vec2, Vec3Swizzles, Vec4};
+use glam::Vec4;
 
-use super::contact_rows::Jacobian;
+use super::contact_rows::{Contacts, Jacobian, motions_of};
+use crate::backend::cpu::common::tasks::{Items, SparseWindow};
+use crate::backend::cpu::simd::{Lanes, MaskW, par_for_each_batch};
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::solver::STICK_SPEED;
 use crate::pipeline::flags::{ContactFlags, Features, ManifoldFlags};
 use crate::pipeline::math::masked;
-use crate::pipeline::records::{ContactConstraint, DispatchParams, Params, State, Velocity};
+use crate::pipeline::records::{ContactBias, DispatchParams, Params, State, Velocity};
 
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
-    let Memory { constraint_pairs, contact_biases, contact_impulses, manifolds, .. } = memory;
-    let constraints = constraint_pairs.iter().zip(&memory.contact_constraints);
-    for (((&pair, contact), contact_bias), impulses) in
-        constraints.zip(contact_biases).zip(contact_impulses.chunks_exact(2))
-    {
-        // The last iteration has written the first of the two records, and restitution the second.
-        let (manifold, impulse) = (&mut manifolds[pair as usize], impulses[0]);
-        manifold.total_impulse = contact_bias.prior_impulse + impulse.normal.element_sum();
-        manifold.normal_impulse = impulse.normal;
-        if params.has(Features::RESTITUTION) {
-            manifold.total_impulse += impulses[1].normal.element_sum();
-            // A negative bias marks a point that bounced. It is separating, so it gets no warm
-            // start.
-            manifold.normal_impulse = masked(!contact_bias.bias.cmplt(Vec4::ZERO), impulse.normal);
-        }
-        let touching = manifold.total_impulse > 0.0 || manifold.separation.cmplt(Vec4::ZERO).any();
-        manifold.flags.set(ManifoldFlags::TOUCHING, touching);
-        let is_sliding = contact.flags.contains(ContactFlags::DRIVEN)
-            && is_left_sliding(contact, contact_bias.slip_bias, &memory.states, &memory.velocities);
-        manifold.flags.set(ManifoldFlags::SLIDING, is_sliding);
-        (manifold.tangent_impulse, manifold.bitangent_impulse, manifold.twist_impulse) =
-            impulse.friction.into();
-    }
+    let Memory { constraint_pairs, contact_constraints, contact_biases, states, .. } = memory;
+    let (impulses, _) = memory.contact_impulses.as_chunks::<2>();
+    par_for_each_batch(
+        Items::all(constraint_pairs.len()),
+        SparseWindow::new(&mut memory.manifolds, constraint_pairs, |&pair| Some(pair)),
+        |_, _| true,
+        |batch, manifolds| {
+            let (contacts, biases) = (batch.of(&*contact_constraints), batch.of(&*contact_biases));
+            let is_sliding = is_left_sliding(contacts, biases, states, &memory.velocities);
+            for (lane, i) in batch.items() {
+                let Some(m) = manifolds.get_mut(i) else { continue };
+                // The last iteration has written the first record, and restitution the second.
+                let (bias, [impulse, bounce]) = (biases.0[lane], &impulses[i]);
+                m.total_impulse = bias.prior_impulse + impulse.normal.element_sum();
+                m.normal_impulse = impulse.normal;
+                if params.has(Features::RESTITUTION) {
+                    m.total_impulse += bounce.normal.element_sum();
+                    // A negative bias marks a point that bounced. It is separating, so it gets no
+                    // warm start.
+                    m.normal_impulse = masked(!bias.bias.cmplt(Vec4::ZERO), impulse.normal);
+                }
+                let touching = m.total_impulse > 0.0 || m.separation.cmplt(Vec4::ZERO).any();
+                m.flags.set(ManifoldFlags::TOUCHING, touching);
+                m.flags.set(ManifoldFlags::SLIDING, is_sliding.lane(lane));
+                (m.tangent_impulse, m.bitangent_impulse, m.twist_impulse) = impulse.friction.into();
+            }
+        },
+    );
 }
 
-/// Whether a contact misses its target, and still slips the way that it did when the step began.
+/// Whether a driven contact misses its target, and still slips the way that it did when the step
+/// began.
+#[inline(always)]
 fn is_left_sliding(
-    contact: &ContactConstraint,
-    slip_bias: Vec2,
+    contacts: Contacts,
+    biases: Lanes<&ContactBias>,
     states: &[State],
     velocities: &[Velocity],
-) -> bool {
-    let jacobian = Jacobian::of(contact);
-    let end = jacobian.relative_motion(contact, velocities).friction.xy();
-    let start = jacobian.relative_motion(contact, states).friction.xy();
-    (end + slip_bias).length() > STICK_SPEED && end.dot(start) > 0.0
+) -> MaskW {
+    let is_driven = contacts.mask(|c| c.flags.contains(ContactFlags::DRIVEN));
+    if !is_driven.any() {
+        return is_driven;
+    }
+    let jacobian = Jacobian::of(contacts);
+    let end = jacobian.relative_motion(motions_of(contacts, velocities)).friction.xy();
+    let start = jacobian.relative_motion(motions_of(contacts, states)).friction.xy();
+    let error = end + biases.load(|b| &b.slip_bias);
+    is_driven & error.length().gt(STICK_SPEED) & end.dot(start).gt(0.0)
 }

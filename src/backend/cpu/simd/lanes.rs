@@ -1,0 +1,91 @@
+//! Loads the fields of one record for each lane into wide values.
+
+use std::ptr;
+
+use bytemuck::Pod;
+use glam::{Quat, Vec2, Vec3, Vec4};
+
+use super::float::{FloatW, LANES, MaskW};
+use super::rotation::QuatW;
+use super::vectors::{Vec2W, Vec3W, Vec4W, vec2w};
+
+/// A value of any type for each lane, most often a reference to a record.
+#[derive(Clone, Copy)]
+pub struct Lanes<T>(pub [T; LANES]);
+
+impl<T: Copy> Lanes<T> {
+    #[inline(always)]
+    pub fn map<U: Copy>(self, f: impl Fn(T) -> U) -> Lanes<U> {
+        // Unlike the standard library's `map`, this loop is always inlined.
+        let mut results = [f(self.0[0]); LANES];
+        for (result, &value) in results.iter_mut().zip(&self.0).skip(1) {
+            *result = f(value);
+        }
+        Lanes(results)
+    }
+
+    #[inline(always)]
+    pub fn zip<U: Copy>(self, other: Lanes<U>) -> Lanes<(T, U)> {
+        Lanes(std::array::from_fn(|lane| (self.0[lane], other.0[lane])))
+    }
+
+    /// The element of `records` that each lane names.
+    #[inline(always)]
+    pub fn look_up<R>(self, records: &[R], index: impl Fn(T) -> u32) -> Lanes<&R> {
+        self.map(|value| &records[index(value) as usize])
+    }
+
+    #[inline(always)]
+    pub fn mask(self, condition: impl Fn(T) -> bool) -> MaskW {
+        MaskW::from_lanes(self.map(condition).0)
+    }
+
+    #[inline(always)]
+    pub fn float(self, f: impl Fn(T) -> f32) -> FloatW {
+        FloatW::from_lanes(self.map(f).0)
+    }
+}
+
+impl<'a, R: Pod> Lanes<&'a R> {
+    /// Loads the field that `field` points to. Records are laid out in rows of four words, and this
+    /// transposes the field's whole row, so that the fields of one row share the work.
+    #[inline(always)]
+    pub fn load<F: Field + 'a>(self, field: impl Fn(&'a R) -> &'a F) -> F::Wide {
+        const { assert!(size_of::<R>().is_multiple_of(size_of::<Vec4>())) };
+        let offset = ptr::from_ref(field(self.0[0])).addr() - ptr::from_ref(self.0[0]).addr();
+        let row_start = offset - offset % size_of::<Vec4>();
+        let rows = self.map(|record| {
+            bytemuck::pod_read_unaligned(&bytemuck::bytes_of(record)[row_start..][..16])
+        });
+        F::from_row(Vec4W::from_lanes(rows.0), (offset - row_start) / size_of::<f32>())
+    }
+}
+
+/// The type of a record's field that has a wide form.
+pub trait Field {
+    type Wide;
+
+    /// The field that starts at this `word` of the row.
+    fn from_row(row: Vec4W, word: usize) -> Self::Wide;
+}
+
+macro_rules! fields {
+    ($($narrow:ty => $wide:ty, |$row:pat_param, $word:pat_param| $value:expr;)*) => {$(
+        impl Field for $narrow {
+            type Wide = $wide;
+
+            #[inline(always)]
+            fn from_row($row: Vec4W, $word: usize) -> $wide {
+                $value
+            }
+        }
+    )*};
+}
+
+fields! {
+    f32 => FloatW, |row, word| row.to_array()[word];
+    Vec2 => Vec2W, |row, word| vec2w(row.to_array()[word], row.to_array()[word + 1]);
+    Vec3 => Vec3W, |row, _| row.truncate();
+    Vec4 => Vec4W, |row, _| row;
+    Quat => QuatW, |row, _| QuatW(row);
+}

@@ -1,0 +1,70 @@
+//! What contacts and joints read from their bodies and give back to them, in wide form.
+
+use bytemuck::Pod;
+
+use crate::backend::cpu::simd::{Batch, Lanes, Mat3W, Vec3W, vec4w};
+use crate::pipeline::records::{BodyDelta, SolverBody, State, Velocity, WorldImpulse};
+
+/// A body's velocity or displacement.
+#[derive(Clone, Copy)]
+pub struct MotionW {
+    pub linear: Vec3W,
+    pub angular: Vec3W,
+}
+
+/// A record that holds a body's velocity or displacement, to which a Jacobian can be applied.
+pub trait Motion: Pod {
+    fn load(records: Lanes<&Self>) -> MotionW;
+}
+
+macro_rules! motions {
+    ($($record:ty { $linear:ident, $angular:ident })*) => {$(
+        impl Motion for $record {
+            #[inline(always)]
+            fn load(records: Lanes<&Self>) -> MotionW {
+                MotionW {
+                    linear: records.load(|record| &record.$linear),
+                    angular: records.load(|record| &record.$angular),
+                }
+            }
+        }
+    )*};
+}
+
+motions! {
+    Velocity { linear, angular }
+    State { velocity, angular_velocity }
+    BodyDelta { translation, angular_displacement }
+}
+
+/// Each body's inverse inertia in world axes.
+#[inline(always)]
+pub fn inverse_inertia_of(bodies: Lanes<&SolverBody>) -> Mat3W {
+    Mat3W::symmetric(
+        bodies.load(|body| &body.inverse_inertia_diagonal),
+        bodies.load(|body| &body.inverse_inertia_off_diagonal),
+    )
+}
+
+/// The wide form of `WorldImpulse`.
+pub struct WorldImpulseW {
+    pub linear: Vec3W,
+    pub angular: [Vec3W; 2],
+}
+
+impl WorldImpulseW {
+    /// Calls `write` with the index and the impulse of each item of the batch.
+    #[inline(always)]
+    pub fn store(self, batch: &Batch, mut write: impl FnMut(usize, WorldImpulse)) {
+        // The record's nine words are two vectors and one more.
+        let Self { linear, angular: [a, b] } = self;
+        let (head, middle) = (linear.extend(a.x).to_lanes(), vec4w(a.y, a.z, b.x, b.y).to_lanes());
+        let last = b.z.to_lanes();
+        for (lane, i) in batch.items() {
+            let mut words = [last[lane]; 9];
+            head[lane].write_to_slice(&mut words[..4]);
+            middle[lane].write_to_slice(&mut words[4..]);
+            write(i, bytemuck::cast(words));
+        }
+    }
+}
