@@ -14,9 +14,10 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     let live = (0..).zip(&*fat_aabbs).filter(|(_, aabb)| aabb.body != NONE);
     let moving = live.clone().filter(|(_, aabb)| !is_static(aabb));
     for (collider, aabb) in moving.chain(live.filter(|(_, aabb)| is_static(aabb))) {
-        let level = grid.level_of(aabb);
-        let quantised = grid.quantise_aabb(level, aabb);
-        quantised.strips().for_each(|strip| {
+        let finest = grid.quantise_aabb(aabb);
+        let level = finest.level();
+        let quantised = finest.on_level(level);
+        quantised.for_each_strip(|strip| {
             let key = grid.strip_key(level, strip) | x_offset_in(strip, quantised.min.x);
             unsorted_entries.push(KeyValue { key, value: collider });
         });

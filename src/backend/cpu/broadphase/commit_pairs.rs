@@ -1,13 +1,11 @@
 //! Makes the new pair list the current one. A pair that stays in the list keeps its manifold.
 //!
 //! The CPU twin of `shaders/broadphase/commit_pairs.wgsl`. The shader leaves manifolds in their
-//! slots, but here they are copied into the order of the new list.
+//! slots, but here they are moved into the order of the new list.
 
-use rayon::prelude::*;
-
-use super::find_pair::find_pair;
-use crate::backend::cpu::common::MIN_TASK_LEN;
-use crate::pipeline::buffers::Memory;
+use super::find_pair::find_swapped_pair;
+use crate::pipeline::buffers::{Column, Memory};
+use crate::pipeline::constants::NONE;
 use crate::pipeline::flags::ManifoldFlags;
 use crate::pipeline::records::{DispatchParams, Manifold, Pair, Params};
 
@@ -16,26 +14,46 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     if new_pairs == pairs {
         return;
     }
-    let manifold_for = |(i, pair): (usize, &Pair)| {
-        // Try the same distance from the end before searching. Links come last, and so keep theirs.
-        let same_from_end =
-            (i + pairs.len()).checked_sub(new_pairs.len()).filter(|&old| pairs[old] == *pair);
-        let Some(old) = same_from_end.or_else(|| find_pair(pairs, pair, params)) else {
-            return Manifold::default();
-        };
+    let sources = old_indices(pairs, new_pairs);
+    let added = || (0..sources.len()).filter(|&i| sources[i] == NONE);
+    let swapped_manifolds: Vec<(usize, Manifold)> = added()
+        .filter_map(|i| Some((i, manifolds[find_swapped_pair(pairs, &new_pairs[i], params)?])))
+        .collect();
+
+    // The pairs that stay keep their order. So no manifold is overwritten before it has moved, if
+    // those that move down go in rising order, and those that move up in falling order.
+    manifolds.set_count(pairs.len().max(new_pairs.len()));
+    let kept = sources.iter().enumerate().filter(|&(_, &old)| old != NONE);
+    let moves = kept.map(|(new, &old)| (old as usize, new));
+    let mut move_manifold = |(old, new): (usize, usize)| manifolds[new] = manifolds[old];
+    moves.clone().filter(|(old, new)| new < old).for_each(&mut move_manifold);
+    moves.rev().filter(|(old, new)| new > old).for_each(&mut move_manifold);
+    manifolds.truncate(new_pairs.len());
+
+    added().for_each(|i| manifolds[i] = Manifold::default());
+    for (i, mut manifold) in swapped_manifolds {
         // If A and B have swapped during a contact, its events must still name the same body first.
-        let is_swapped = pairs[old].a != pair.a
-            && manifolds[old]
-                .flags
-                .intersects(ManifoldFlags::IN_COLLISION | ManifoldFlags::IN_TRIGGER);
-        Manifold {
-            flags: manifolds[old].flags
-                ^ if is_swapped { ManifoldFlags::EVENTS_SWAPPED } else { ManifoldFlags::empty() },
-            ..manifolds[old]
+        if manifold.flags.intersects(ManifoldFlags::IN_COLLISION | ManifoldFlags::IN_TRIGGER) {
+            manifold.flags ^= ManifoldFlags::EVENTS_SWAPPED;
         }
-    };
-    *manifolds =
-        new_pairs.par_iter().with_min_len(MIN_TASK_LEN).enumerate().map(manifold_for).collect();
+        manifolds[i] = manifold;
+    }
     pairs.clone_from(new_pairs);
     status[0].pair_count = pairs.len() as u32;
+}
+
+/// The index of each new pair among the old ones, or `NONE`. Both lists are sorted.
+fn old_indices(old_pairs: &[Pair], new_pairs: &[Pair]) -> Vec<u32> {
+    let mut old = 0;
+    let old_index = |pair: &Pair| {
+        while old_pairs.get(old).is_some_and(|old_pair| old_pair.key() < pair.key()) {
+            old += 1;
+        }
+        if old_pairs.get(old).is_none_or(|old_pair| old_pair.key() != pair.key()) {
+            return NONE;
+        }
+        old += 1;
+        old as u32 - 1
+    };
+    new_pairs.iter().map(old_index).collect()
 }

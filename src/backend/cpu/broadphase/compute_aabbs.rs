@@ -2,7 +2,7 @@
 //!
 //! The CPU twin of `shaders/broadphase/compute_aabbs.wgsl`, which explains the margins.
 
-use glam::{Mat3, Vec3};
+use glam::{Mat3, Vec3, Vec3A};
 
 use crate::backend::cpu::ccd::path_margin::ccd_path_margin;
 use crate::backend::cpu::common::par_for_each;
@@ -79,6 +79,14 @@ fn world_extents(collider: &Collider, geometry: &[GeometryWord], axes: &Mat3) ->
 }
 
 /// Whether two AABBs overlap or touch.
+#[inline]
 pub fn overlap(a: &Aabb, b: &Aabb) -> bool {
-    (a.min.cmple(b.max) & b.min.cmple(a.max)).all()
+    let ([a_min, a_max], [b_min, b_max]) = (corners(a), corners(b));
+    (a_min.cmple(b_max) & b_min.cmple(a_max)).all()
+}
+
+/// The minimum and the maximum. Each is loaded with the word after it, in one instruction.
+#[inline]
+pub fn corners(aabb: &Aabb) -> [Vec3A; 2] {
+    bytemuck::cast(*aabb)
 }

@@ -4,6 +4,7 @@
 
 use glam::Vec3;
 
+use super::compute_aabbs::corners;
 use crate::backend::cpu::common::par_for_each;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::broadphase::{AXIS_PADDING, PADDING};
@@ -17,7 +18,8 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     (status[0].any_active, status[0].exit_event_count, status[0].event_count) = (0, 0, 0);
     status[0].rebuild |= params.settings_changed;
     let is_still_valid = |(aabb, fat): (&Aabb, &Aabb)| {
-        let is_inside = (aabb.min.cmpge(fat.min) & aabb.max.cmple(fat.max)).all();
+        let ([min, max], [fat_min, fat_max]) = (corners(aabb), corners(fat));
+        let is_inside = (min.cmpge(fat_min) & max.cmple(fat_max)).all();
         is_inside
             && aabb.body == fat.body
             && aabb.flags == fat.flags

@@ -25,12 +25,31 @@ pub struct QuantisedAabb {
 }
 
 impl QuantisedAabb {
-    /// The strips that the AABB touches, in the shader's order: z varies fastest, and x slowest.
-    pub fn strips(&self) -> impl Iterator<Item = IVec3> + use<> {
+    /// The finest level on which this AABB of level 0 spans less than `MAX_SPAN` quanta along every
+    /// axis.
+    #[inline]
+    pub fn level(&self) -> u32 {
+        let span = (self.max - self.min).max_element();
+        (u32::BITS - (span as u32 / MAX_SPAN).leading_zeros()).div_ceil(LEVEL_BITS)
+    }
+
+    /// Converts from the quanta of level 0 to those of `level`.
+    #[inline]
+    pub fn on_level(&self, level: u32) -> Self {
+        Self { min: self.min >> (level * LEVEL_BITS), max: self.max >> (level * LEVEL_BITS) }
+    }
+
+    /// Visits the strips that the AABB touches, in the shader's order.
+    #[inline]
+    pub fn for_each_strip(&self, mut visit: impl FnMut(IVec3)) {
         let (start, end) = (strip_at(self.min), strip_at(self.max) + 1);
-        (start.x..end.x).flat_map(move |x| {
-            (start.y..end.y).flat_map(move |y| (start.z..end.z).map(move |z| ivec3(x, y, z)))
-        })
+        for x in start.x..end.x {
+            for y in start.y..end.y {
+                for z in start.z..end.z {
+                    visit(ivec3(x, y, z));
+                }
+            }
+        }
     }
 }
 
@@ -39,6 +58,7 @@ pub struct Grid<'a>(pub &'a Params);
 
 impl Grid<'_> {
     /// Converts a point from metres to the quanta of level 0, rounding down.
+    #[inline]
     pub fn quantise(&self, point: Vec3) -> IVec3 {
         let limit = Vec3::splat(MAX_QUANTA);
         let scaled = (point * self.0.quanta_per_metre).clamp(-limit, limit);
@@ -47,16 +67,11 @@ impl Grid<'_> {
         truncated - IVec3::from(truncated.as_vec3().cmpgt(scaled))
     }
 
-    /// The finest level on which the AABB spans less than `MAX_SPAN` quanta along every axis.
-    pub fn level_of(&self, aabb: &Aabb) -> u32 {
-        let span = (self.quantise(aabb.max) - self.quantise(aabb.min)).max_element().max(0);
-        (u32::BITS - (span as u32 / MAX_SPAN).leading_zeros()).div_ceil(LEVEL_BITS)
-    }
-
-    /// Converts an AABB from metres to the quanta of `level`.
-    pub fn quantise_aabb(&self, level: u32, aabb: &Aabb) -> QuantisedAabb {
-        let min = self.quantise(aabb.min) >> (level * LEVEL_BITS);
-        QuantisedAabb { min, max: min.max(self.quantise(aabb.max) >> (level * LEVEL_BITS)) }
+    /// Converts an AABB from metres to the quanta of level 0.
+    #[inline]
+    pub fn quantise_aabb(&self, aabb: &Aabb) -> QuantisedAabb {
+        let min = self.quantise(aabb.min);
+        QuantisedAabb { min, max: min.max(self.quantise(aabb.max)) }
     }
 
     pub fn level_of_key(&self, key: u32) -> u32 {

@@ -3,6 +3,7 @@
 //! The CPU twin of `shaders/broadphase/sort_pairs_by_body.wgsl`. A stable counting sort takes the
 //! place of the radix sort, and the CPU needs no list of hubs.
 
+use crate::backend::cpu::common::counting_sort;
 use crate::pipeline::buffers::{Column, Memory};
 use crate::pipeline::flags::BodyFlags;
 use crate::pipeline::records::{DispatchParams, KeyValue, Params};
@@ -19,22 +20,7 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     };
     let keys: Vec<u32> =
         new_pairs.iter().flat_map(|pair| [pair.body_a, pair.body_b].map(sort_key)).collect();
-
-    // Count each body's entries, and sum the counts to find where each body's range ends.
-    body_pair_offsets.fill(0);
-    for &key in &keys {
-        body_pair_offsets[key as usize] += 1;
-    }
-    let mut end = 0;
-    for offset in body_pair_offsets.iter_mut() {
-        end += *offset;
-        *offset = end;
-    }
-    // Fill each range from its end, which leaves its offset at its start.
+    let sides = keys.iter().enumerate().map(|(side, &key)| KeyValue { key, value: side as u32 });
     body_pairs.set_count(keys.len());
-    for (pair_side, &key) in keys.iter().enumerate().rev() {
-        body_pair_offsets[key as usize] -= 1;
-        body_pairs[body_pair_offsets[key as usize] as usize] =
-            KeyValue { key, value: pair_side as u32 };
-    }
+    counting_sort(sides, |side| side.key, body_pair_offsets, body_pairs);
 }

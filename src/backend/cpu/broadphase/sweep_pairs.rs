@@ -9,9 +9,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use rayon::prelude::*;
 
 use super::compute_aabbs::overlap;
-use super::grid::{Grid, MAX_X_OFFSET, is_static, strip_at, x_offset_in};
-use crate::backend::cpu::common::MIN_TASK_LEN;
-use crate::pipeline::buffers::Memory;
+use super::grid::{Grid, MAX_X_OFFSET, QuantisedAabb, is_static, strip_at, x_offset_in};
+use crate::backend::cpu::common::{MIN_TASK_LEN, counting_sort};
+use crate::pipeline::buffers::{Column, Memory};
 use crate::pipeline::constants::broadphase::{
     DUPLICATE_BATCH_SIZE, LEVEL_BITS, MAX_SPAN, PAIRS_PER_DUPLICATE_BATCH, SHORT_STATIC_RUN,
 };
@@ -28,8 +28,11 @@ const DEFAULT_MAX_PAIRS: u32 = 1 << 24;
 
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     let Memory { sorted_entries, fat_aabbs, colliders, new_pairs, status, .. } = memory;
+    let grid = Grid(params);
+    let quantise = |aabb| grid.quantise_aabb(aabb);
     let sweep = Sweep {
-        grid: Grid(params),
+        quantised: fat_aabbs.par_iter().with_min_len(MIN_TASK_LEN).map(quantise).collect(),
+        grid,
         sorted_entries,
         fat_aabbs,
         colliders,
@@ -45,11 +48,9 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
         .chunk_by(|a, b| sweep.grid.level_of_key(a.key) == sweep.grid.level_of_key(b.key))
         .collect();
 
-    new_pairs.clear();
-    new_pairs.par_extend(
-        sweep.collect_pairs(sorted_entries.len(), |i, found| sweep.along_strip(i, found)),
-    );
-    new_pairs.par_extend(
+    let mut found =
+        sweep.collect_pairs(sorted_entries.len(), |i, found| sweep.along_strip(i, found));
+    found.extend(
         sweep.collect_pairs(fat_aabbs.len(), |i, found| sweep.across_levels(i, &levels, found)),
     );
     if sweep.exceeds_limit() {
@@ -57,8 +58,12 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
         (status[0].halted, status[0].new_pair_count) = (1, sweep.max_pairs);
         return;
     }
+    new_pairs.set_count(sweep.pair_count.into_inner() as usize);
+    let mut offsets = vec![0; fat_aabbs.len()];
+    counting_sort(found.iter().flatten().copied(), |pair| pair.a, &mut offsets, new_pairs);
     new_pairs
-        .par_sort_unstable_by_key(|pair| (u64::from(pair.a) << 32 | u64::from(pair.b), pair.part));
+        .par_chunk_by_mut(|first, second| first.a == second.a)
+        .for_each(|group| group.sort_unstable_by_key(|p| u64::from(p.b) << 32 | u64::from(p.part)));
     status[0].new_pair_count = new_pairs.len() as u32;
 }
 
@@ -67,6 +72,8 @@ struct Sweep<'a> {
     grid: Grid<'a>,
     sorted_entries: &'a [KeyValue],
     fat_aabbs: &'a [Aabb],
+    /// The fat AABBs in the quanta of level 0.
+    quantised: Vec<QuantisedAabb>,
     colliders: &'a [Collider],
     max_pairs: u32,
     /// The number of pairs found so far.
@@ -83,28 +90,29 @@ impl Sweep<'_> {
     }
 
     /// Calls `search` for each index below `count`, in parallel, until the limit is exceeded.
+    /// Returns the pairs that each task has found.
     fn collect_pairs(
         &self,
         count: usize,
         search: impl Fn(usize, &mut Vec<Pair>) + Sync + Send,
-    ) -> impl ParallelIterator<Item = Pair> {
-        (0..count).into_par_iter().step_by(MIN_TASK_LEN).flat_map_iter(move |start| {
+    ) -> Vec<Vec<Pair>> {
+        let task = |start| {
             let mut found = Vec::new();
             if !self.exceeds_limit() {
+                found.reserve(MIN_TASK_LEN);
                 (start..count.min(start + MIN_TASK_LEN)).for_each(|i| search(i, &mut found));
                 self.pair_count.fetch_add(found.len() as u32, Relaxed);
             }
             found
-        })
+        };
+        (0..count).into_par_iter().step_by(MIN_TASK_LEN).map(task).collect()
     }
 
     /// Tests entry `i` against those after it in its strip, as far as its maximum x.
     fn along_strip(&self, i: usize, found: &mut Vec<Pair>) {
         let entry = self.sorted_entries[i];
-        let quantised = self.grid.quantise_aabb(
-            self.grid.level_of_key(entry.key),
-            &self.fat_aabbs[entry.value as usize],
-        );
+        let quantised =
+            self.quantised[entry.value as usize].on_level(self.grid.level_of_key(entry.key));
         // The key holds only a hash of the strip. An AABB touches at most two strips along x, and
         // the x offset tells which of them this entry is in.
         let x_offset = entry.key & MAX_X_OFFSET as u32;
@@ -118,14 +126,14 @@ impl Sweep<'_> {
     /// level that has any.
     fn across_levels(&self, collider: usize, levels: &[&[KeyValue]], found: &mut Vec<Pair>) {
         let aabb = &self.fat_aabbs[collider];
-        let collider_level = self.grid.level_of(aabb);
+        let collider_level = self.quantised[collider].level();
         for entries in levels {
             let level = self.grid.level_of_key(entries[0].key);
             if level <= collider_level || aabb.body == NONE {
                 continue;
             }
-            let quantised = self.grid.quantise_aabb(level, aabb);
-            quantised.strips().for_each(|strip| {
+            let quantised = self.quantised[collider].on_level(level);
+            quantised.for_each_strip(|strip| {
                 let base_key = self.grid.strip_key(level, strip);
                 // An entry that starts more than `MAX_SPAN` before this AABB cannot reach it.
                 let first_key = base_key | x_offset_in(strip, quantised.min.x - MAX_SPAN as i32);
@@ -142,6 +150,7 @@ impl Sweep<'_> {
 
     /// Tests a collider against `entries`, up to `last_key`. Of the strips that two AABBs share,
     /// only that which contains the minimum corner of their intersection adds the pair.
+    #[inline(always)]
     fn sweep_strip(
         &self,
         collider: u32,
@@ -149,7 +158,8 @@ impl Sweep<'_> {
         last_key: u32,
         found: &mut Vec<Pair>,
     ) {
-        let aabb = &self.fat_aabbs[collider as usize];
+        let (aabb, min) =
+            (&self.fat_aabbs[collider as usize], self.quantised[collider as usize].min);
         let (level, base_key) =
             (self.grid.level_of_key(last_key), last_key & !(MAX_X_OFFSET as u32));
         let mut duplicates = 0;
@@ -163,7 +173,8 @@ impl Sweep<'_> {
                 // Static colliders come last among equal keys, so the rest of the run is static too.
                 entries = &entries[entries.partition_point(has_same_key)..];
             } else if self.should_pair(aabb, other) {
-                let corner = self.grid.quantise(aabb.min.max(other.min)) >> (level * LEVEL_BITS);
+                let corner =
+                    min.max(self.quantised[entry.value as usize].min) >> (level * LEVEL_BITS);
                 if self.grid.strip_key(level, strip_at(corner)) == base_key {
                     self.add_pair(collider, entry.value, found);
                 } else {
@@ -177,6 +188,7 @@ impl Sweep<'_> {
     }
 
     /// The AABB test and the collision filter.
+    #[inline]
     fn should_pair(&self, a: &Aabb, b: &Aabb) -> bool {
         let layer = a.flags.layer() as usize;
         let ignored_layers = self.grid.0.ignored_layers[layer / 4][layer % 4];

@@ -3,9 +3,11 @@
 pub mod activity;
 mod colliders;
 mod parallel;
+mod sort;
 pub mod tasks;
 mod union_find;
 
 pub use colliders::colliders_of;
 pub use parallel::{MIN_TASK_LEN, par_for_each};
+pub use sort::counting_sort;
 pub use union_find::UnionFind;
