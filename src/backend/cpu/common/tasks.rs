@@ -62,7 +62,12 @@ pub struct Window<'a, R> {
 
 impl<'a, R> Window<'a, R> {
     pub fn new(records: &'a mut [R]) -> Self {
-        Self { first: 0, records }
+        Self::starting_at(0, records)
+    }
+
+    /// For a buffer whose first record belongs to the item `first`.
+    pub fn starting_at(first: usize, records: &'a mut [R]) -> Self {
+        Self { first, records }
     }
 }
 
@@ -115,7 +120,10 @@ impl<R: Send, I: Sync, F: Fn(&I) -> Option<u32> + Copy + Send> Split for SparseW
         let Self { window, items, record_of } = self;
         let first = items[item..].iter().find_map(record_of).map_or(usize::MAX, |i| i as usize);
         let (low, high) = window.split_at(first);
-        (Self { window: low, items: &items[..item], record_of }, Self { window: high, items, record_of })
+        (
+            Self { window: low, items: &items[..item], record_of },
+            Self { window: high, items, record_of },
+        )
     }
 }
 

@@ -3,6 +3,8 @@
 //!
 //! `k` is a row's inverse effective mass, and `h` is the length of a substep.
 
+use std::ops::{Add, Div, Mul, Sub};
+
 use glam::{Mat3, Vec2, Vec3, vec2};
 
 use crate::backend::cpu::solver::effort::softness_of;
@@ -23,6 +25,7 @@ pub fn spring_row(spring: Vec2, error: f32, target_speed: f32, k: f32, h: f32) -
 }
 
 /// The fraction of its position error that a link corrects per second.
+#[inline]
 pub fn bias_rate(link: &LinkConstraint, params: &Params) -> f32 {
     let takes_up = link.iterations > params.iterations && link.is_nearly_closed != 0;
     if takes_up { TAKE_UP_RATE } else { JOINT_BIAS_RATE }
@@ -39,16 +42,22 @@ pub fn hard_limit_row(gap: f32, k: f32, link: &LinkConstraint, params: &Params) 
 }
 
 /// The softness of locks and hard limits, as a multiple of `k`.
+#[inline]
 pub fn joint_softness(link: &LinkConstraint, params: &Params) -> f32 {
     softness_of(link.iterations, params) * (bias_rate(link, params) / PUSH_OUT_RATE)
 }
 
-/// The new accumulated impulse of a row, before clamping.
-pub fn solve_row(row: SoftRow, impulse: f32, velocity: f32, k: f32) -> f32 {
-    row.y * (impulse * k - velocity - row.x) / (1.0 + row.y * k)
+/// The new accumulated impulse of a row, before clamping. `T` is a float or a wide float.
+#[inline(always)]
+pub fn solve_row<T>([bias, damping]: [T; 2], impulse: T, velocity: T, k: T) -> T
+where
+    T: Copy + From<f32> + Add<Output = T> + Sub<Output = T> + Mul<Output = T> + Div<Output = T>,
+{
+    damping * (impulse * k - velocity - bias) / (T::from(1.0) + damping * k)
 }
 
 /// This iteration's Chebyshev momentum and gain. An isolated link converges faster without them.
+#[inline]
 pub fn chebyshev_coefficients(link: &LinkConstraint, dispatch: &DispatchParams) -> (f32, f32) {
     if link.is_isolated != 0 { (0.0, 1.0) } else { (dispatch.momentum, dispatch.gain) }
 }

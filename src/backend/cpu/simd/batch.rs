@@ -23,7 +23,7 @@ impl Batch {
     /// The lane and the index of each item.
     #[inline(always)]
     pub fn items(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.indices.0.iter().copied().enumerate().take(self.len)
+        (0..self.len.min(LANES)).map(|lane| (lane, self.indices.0[lane]))
     }
 }
 

@@ -6,13 +6,23 @@ use std::ops::{
 
 use glam::Vec4;
 
-#[cfg(target_feature = "avx")]
+#[cfg(target_feature = "avx2")]
 type Register = wide::f32x8;
-#[cfg(not(target_feature = "avx"))]
+#[cfg(not(target_feature = "avx2"))]
 type Register = wide::f32x4;
 
 /// The number of items that a kernel works on at once.
 pub const LANES: usize = size_of::<Register>() / size_of::<f32>();
+
+/// `f` of each lane's index. The standard library's `from_fn` and `map` are loops, which the
+/// compiler does not always inline and unroll, and then a kernel is several times slower.
+#[inline(always)]
+pub fn each_lane<T>(f: impl Fn(usize) -> T) -> [T; LANES] {
+    #[cfg(target_feature = "avx2")]
+    return [f(0), f(1), f(2), f(3), f(4), f(5), f(6), f(7)];
+    #[cfg(not(target_feature = "avx2"))]
+    return [f(0), f(1), f(2), f(3)];
+}
 
 #[derive(Clone, Copy)]
 pub struct FloatW(Register);
@@ -65,17 +75,15 @@ impl FloatW {
         Self(self.0.floor())
     }
 
-    /// If either is NaN, this and `max` return `other`.
+    /// As in WGSL, the result of this and of `max` is not defined for NaN.
     #[inline(always)]
     pub fn min(self, other: impl Into<Self>) -> Self {
-        let other = other.into();
-        self.lt(other).select(self, other)
+        Self(self.0.fast_min(other.into().0))
     }
 
     #[inline(always)]
     pub fn max(self, other: impl Into<Self>) -> Self {
-        let other = other.into();
-        self.gt(other).select(self, other)
+        Self(self.0.fast_max(other.into().0))
     }
 
     #[inline(always)]
@@ -161,7 +169,7 @@ operators! {
 impl MaskW {
     #[inline(always)]
     pub fn from_lanes(lanes: [bool; LANES]) -> Self {
-        Self(Register::from_array(lanes.map(|lane| f32::from_bits(u32::MAX * u32::from(lane)))))
+        Self(bytemuck::cast(each_lane(|lane| u32::MAX * u32::from(lanes[lane]))))
     }
 
     #[inline(always)]
@@ -215,35 +223,40 @@ impl Not for MaskW {
 /// The x, y, z and w of each lane's vector.
 #[inline(always)]
 pub fn transpose_from_lanes(lanes: [Vec4; LANES]) -> [FloatW; 4] {
-    #[cfg(target_feature = "avx")]
-    let rows = [0, 1, 2, 3].map(|k| bytemuck::cast([lanes[k], lanes[k + 4]]));
-    #[cfg(not(target_feature = "avx"))]
+    #[cfg(target_feature = "avx2")]
+    let rows = {
+        let [a, b, c, d, e, f, g, h] = lanes;
+        [join(a, e), join(b, f), join(c, g), join(d, h)]
+    };
+    #[cfg(not(target_feature = "avx2"))]
     let rows = bytemuck::cast(lanes);
-    transpose_blocks(rows).map(FloatW)
+    let [x, y, z, w] = transpose_blocks(rows);
+    [FloatW(x), FloatW(y), FloatW(z), FloatW(w)]
+}
+
+#[cfg(target_feature = "avx2")]
+#[inline(always)]
+fn join(low: Vec4, high: Vec4) -> Register {
+    bytemuck::cast([low, high])
 }
 
 /// The inverse of `transpose_from_lanes`.
 #[inline(always)]
 pub fn transpose_to_lanes([x, y, z, w]: [FloatW; 4]) -> [Vec4; LANES] {
     let rows: [[Vec4; LANES / 4]; 4] = bytemuck::cast(transpose_blocks([x.0, y.0, z.0, w.0]));
-    std::array::from_fn(|lane| rows[lane % 4][lane / 4])
+    each_lane(|lane| rows[lane % 4][lane / 4])
 }
 
-#[cfg(not(target_feature = "avx"))]
+#[cfg(not(target_feature = "avx2"))]
 #[inline(always)]
 fn transpose_blocks(rows: [Register; 4]) -> [Register; 4] {
     Register::transpose(rows)
 }
 
 /// Transposes the registers' low halves as one 4 × 4 matrix, and their high halves as another.
-#[cfg(target_feature = "avx")]
+#[cfg(target_feature = "avx2")]
 #[inline(always)]
 fn transpose_blocks([a, b, c, d]: [Register; 4]) -> [Register; 4] {
-    #[inline(always)]
-    fn interleave<const K: usize>(a: Register, b: Register) -> Register {
-        let (a, b) = (a.to_array(), b.to_array());
-        [a[K], b[K], a[K + 1], b[K + 1], a[K + 4], b[K + 4], a[K + 5], b[K + 5]].into()
-    }
     let (ac_low, ac_high) = (interleave::<0>(a, c), interleave::<2>(a, c));
     let (bd_low, bd_high) = (interleave::<0>(b, d), interleave::<2>(b, d));
     [
@@ -252,4 +265,14 @@ fn transpose_blocks([a, b, c, d]: [Register; 4]) -> [Register; 4] {
         interleave::<0>(ac_high, bd_high),
         interleave::<2>(ac_high, bd_high),
     ]
+}
+
+/// Interleaves the elements `K` and `K` + 1 of each half. `wide` has no such method, and this is the
+/// form that compiles to one instruction.
+#[cfg(target_feature = "avx2")]
+#[inline(always)]
+fn interleave<const K: u32>(a: Register, b: Register) -> Register {
+    let order = wide::u32x8::from_array([K, K, K + 1, K + 1, K + 4, K + 4, K + 5, K + 5]);
+    let is_even: Register = bytemuck::cast([-1, 0, -1, 0, -1, 0, -1, 0_i32]);
+    is_even.select(a.shuffle(order), b.shuffle(order))
 }

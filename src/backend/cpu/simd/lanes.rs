@@ -5,7 +5,7 @@ use std::ptr;
 use bytemuck::Pod;
 use glam::{Quat, Vec2, Vec3, Vec4};
 
-use super::float::{FloatW, LANES, MaskW};
+use super::float::{FloatW, LANES, MaskW, each_lane};
 use super::rotation::QuatW;
 use super::vectors::{Vec2W, Vec3W, Vec4W, vec2w};
 
@@ -16,17 +16,15 @@ pub struct Lanes<T>(pub [T; LANES]);
 impl<T: Copy> Lanes<T> {
     #[inline(always)]
     pub fn map<U: Copy>(self, f: impl Fn(T) -> U) -> Lanes<U> {
-        // Unlike the standard library's `map`, this loop is always inlined.
-        let mut results = [f(self.0[0]); LANES];
-        for (result, &value) in results.iter_mut().zip(&self.0).skip(1) {
-            *result = f(value);
-        }
-        Lanes(results)
+        Lanes(each_lane(
+            #[inline(always)]
+            |lane| f(self.0[lane]),
+        ))
     }
 
     #[inline(always)]
     pub fn zip<U: Copy>(self, other: Lanes<U>) -> Lanes<(T, U)> {
-        Lanes(std::array::from_fn(|lane| (self.0[lane], other.0[lane])))
+        Lanes(each_lane(|lane| (self.0[lane], other.0[lane])))
     }
 
     /// The element of `records` that each lane names.
@@ -51,14 +49,19 @@ impl<'a, R: Pod> Lanes<&'a R> {
     /// transposes the field's whole row, so that the fields of one row share the work.
     #[inline(always)]
     pub fn load<F: Field + 'a>(self, field: impl Fn(&'a R) -> &'a F) -> F::Wide {
-        const { assert!(size_of::<R>().is_multiple_of(size_of::<Vec4>())) };
         let offset = ptr::from_ref(field(self.0[0])).addr() - ptr::from_ref(self.0[0]).addr();
-        let row_start = offset - offset % size_of::<Vec4>();
-        let rows = self.map(|record| {
-            bytemuck::pod_read_unaligned(&bytemuck::bytes_of(record)[row_start..][..16])
-        });
-        F::from_row(Vec4W::from_lanes(rows.0), (offset - row_start) / size_of::<f32>())
+        let rows = self.map(
+            #[inline(always)]
+            |record| row_of(record, offset / size_of::<Vec4>()),
+        );
+        F::from_row(Vec4W::from_lanes(rows.0), offset % size_of::<Vec4>() / size_of::<f32>())
     }
+}
+
+#[inline(always)]
+fn row_of<R: Pod>(record: &R, row: usize) -> Vec4 {
+    let rows: &[[f32; 4]] = bytemuck::cast_slice(std::slice::from_ref(record));
+    Vec4::from_array(rows[row])
 }
 
 /// The type of a record's field that has a wide form.

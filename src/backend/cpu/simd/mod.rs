@@ -15,7 +15,7 @@ mod rotation;
 mod vectors;
 
 pub use batch::{Batch, par_for_each_batch};
-pub use float::{FloatW, MaskW};
+pub use float::{FloatW, LANES, MaskW};
 pub use lanes::Lanes;
 pub use rotation::{Mat3W, QuatW};
 pub use vectors::{Vec2W, Vec3W, Vec4W, vec2w, vec3w, vec4w};

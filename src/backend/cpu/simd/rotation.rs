@@ -27,9 +27,7 @@ impl QuatW {
         let angle = angles.length().max(1e-12);
         let revolutions = angle / (4.0 * PI);
         let x = PI * (revolutions - (revolutions + 0.5).floor());
-        let series =
-            |terms: [f32; 6]| terms.iter().rfold(FloatW::ZERO, |sum, &term| term + x * x * sum);
-        let (s, c) = (x * series(SINE_SERIES), series(COSINE_SERIES));
+        let (s, c) = (x * polynomial(SINE_SERIES, x * x), polynomial(COSINE_SERIES, x * x));
         Self((angles * (2.0 * s * c / angle)).extend(1.0 - 2.0 * s * s))
     }
 
@@ -57,7 +55,7 @@ impl QuatW {
 
     #[inline(always)]
     pub fn to_lanes(self) -> [Quat; LANES] {
-        self.0.to_lanes().map(Quat::from_vec4)
+        bytemuck::cast(self.0.to_lanes())
     }
 }
 
@@ -78,6 +76,11 @@ impl Select for QuatW {
     }
 }
 
+#[inline(always)]
+fn polynomial([a, b, c, d, e, f]: [f32; 6], x: FloatW) -> FloatW {
+    a + x * (b + x * (c + x * (d + x * (e + x * f))))
+}
+
 /// The fields are the columns.
 #[derive(Clone, Copy)]
 pub struct Mat3W {
@@ -90,6 +93,16 @@ impl Mat3W {
     #[inline(always)]
     pub fn from_cols(x_axis: Vec3W, y_axis: Vec3W, z_axis: Vec3W) -> Self {
         Self { x_axis, y_axis, z_axis }
+    }
+
+    #[inline(always)]
+    pub fn from_quat(QuatW(Vec4W { x, y, z, w }): QuatW) -> Self {
+        let (x2, y2, z2) = (x + x, y + y, z + z);
+        Self::from_cols(
+            vec3w(1.0 - (y * y2 + z * z2), x * y2 + w * z2, x * z2 - w * y2),
+            vec3w(x * y2 - w * z2, 1.0 - (x * x2 + z * z2), y * z2 + w * x2),
+            vec3w(x * z2 + w * y2, y * z2 - w * x2, 1.0 - (x * x2 + y * y2)),
+        )
     }
 
     /// A symmetric matrix from its diagonal and its off-diagonal entries (yz, zx, xy).

@@ -4,7 +4,9 @@ use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssi
 
 use glam::{Vec2, Vec3, Vec3A, Vec4};
 
-use super::float::{FloatW, LANES, MaskW, Select, transpose_from_lanes, transpose_to_lanes};
+use super::float::{
+    FloatW, LANES, MaskW, Select, each_lane, transpose_from_lanes, transpose_to_lanes,
+};
 use crate::pipeline::constants::RUNAWAY_SPEED;
 
 macro_rules! operator {
@@ -185,7 +187,7 @@ impl Vec2W {
     #[inline(always)]
     pub fn to_lanes(self) -> [Vec2; LANES] {
         let (x, y) = (self.x.to_lanes(), self.y.to_lanes());
-        std::array::from_fn(|lane| Vec2::new(x[lane], y[lane]))
+        each_lane(|lane| Vec2::new(x[lane], y[lane]))
     }
 }
 
@@ -230,7 +232,7 @@ impl Vec3W {
 
     #[inline(always)]
     pub fn to_lanes(self) -> [Vec3A; LANES] {
-        self.extend(FloatW::ZERO).to_lanes().map(Vec3A::from_vec4)
+        bytemuck::cast(self.extend(FloatW::ZERO).to_lanes())
     }
 }
 

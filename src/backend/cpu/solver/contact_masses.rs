@@ -81,9 +81,9 @@ impl KBlocks {
         let point_mask = Vec4W::masked(separation.cmplt(FAR), 1.0.into());
         let (u, v) = (jacobian.u.to_array(), jacobian.v.to_array());
         let mut row_sums = Vec4W::ZERO;
-        for (j, is_present) in point_mask.to_array().into_iter().enumerate() {
+        for j in 0..4 {
             let response = self.normal * vec3w(FloatW::ONE, v[j], -u[j]);
-            row_sums += jacobian.rows_to_points(response).abs() * is_present;
+            row_sums += jacobian.rows_to_points(response).abs() * point_mask.to_array()[j];
         }
         Vec4W::masked(row_sums.cmpgt(self.min_k().x), point_mask / row_sums.max(1e-36))
     }

@@ -86,5 +86,6 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     );
     let status = &mut memory.status[0];
     (status.rebuild, status.any_attractor_moves) = (0, 0);
-    (status.any_active, status.lost_body) = (any_active.into_inner().into(), lost_body.into_inner());
+    (status.any_active, status.lost_body) =
+        (any_active.into_inner().into(), lost_body.into_inner());
 }

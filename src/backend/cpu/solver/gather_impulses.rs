@@ -29,15 +29,19 @@ pub fn run(memory: &mut Memory, _: &Params, dispatch: &DispatchParams) {
                 & (dispatch.is_extra == 0 || dispatch.iteration < ranges[i].hard_iterations)
         },
         |batch, velocities| {
-            let sums = batch.of(ranges).map(|range| {
-                let sides = &adjacency[range.first as usize..][..range.count as usize];
-                sum_impulses(sides, world_impulses)
-            });
+            let sums = batch.of(ranges).map(
+                #[inline(always)]
+                |range| {
+                    let sides = &adjacency[range.first as usize..][..range.count as usize];
+                    sum_impulses(sides, world_impulses)
+                },
+            );
             let linear = Vec4W::from_lanes(sums.map(|[linear, _]| linear).0).truncate();
             let angular = Vec4W::from_lanes(sums.map(|[_, angular]| angular).0);
             let angular = vec3w(angular.y, angular.z, angular.w);
 
-            let (bodies, free) = (batch.of(solver_bodies), Velocity::load(batch.of(free_velocities)));
+            let (bodies, free) =
+                (batch.of(solver_bodies), Velocity::load(batch.of(free_velocities)));
             let linear = free.linear + bodies.load(|body| &body.inverse_mass) * linear;
             let angular = free.angular + inverse_inertia_of(bodies) * angular;
             let is_bounded = linear.is_bounded() & angular.is_bounded();
@@ -45,7 +49,8 @@ pub fn run(memory: &mut Memory, _: &Params, dispatch: &DispatchParams) {
             for (lane, i) in batch.items() {
                 let velocity = &mut velocities[i];
                 if is_bounded.lane(lane) {
-                    (velocity.linear, velocity.angular) = (linear[lane].into(), angular[lane].into());
+                    (velocity.linear, velocity.angular) =
+                        (linear[lane].into(), angular[lane].into());
                 } else {
                     // Stop the body before the next iteration passes the overflow to its neighbours.
                     *velocity = Velocity { overflowed: 1, ..Velocity::default() };

@@ -26,7 +26,8 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
         ),
         |i, _| !solver_bodies[i].flags.is_empty(),
         |batch, (free_velocities, velocities, deltas)| {
-            let (bodies, velocity) = (batch.of(solver_bodies), Velocity::load(batch.of(velocities)));
+            let (bodies, velocity) =
+                (batch.of(solver_bodies), Velocity::load(batch.of(velocities)));
             let turns = !velocity.angular.is_zero();
             let is_gyroscopic =
                 turns & bodies.mask(|body| body.flags.contains(BodyFlags::GYROSCOPIC));
@@ -43,7 +44,8 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
                     change.angular +=
                         h * applied_acceleration(batch.of(&memory.forces), bodies, start);
                 }
-                let records = (batch.of(&memory.bodies), batch.of(&memory.states), batch.of(deltas));
+                let records =
+                    (batch.of(&memory.bodies), batch.of(&memory.states), batch.of(deltas));
                 let turned = advance_gyroscopic(records, velocity.angular, change, h);
                 rotation = is_gyroscopic.select(turned.rotation, rotation);
                 gyroscopic = Some((turned.gyro_rotation.to_lanes(), turned.stored.to_lanes()));
@@ -97,8 +99,10 @@ fn advance_gyroscopic(
     h: f32,
 ) -> Turned {
     let (figure, gyro_rotation) = (Figure::of(bodies), deltas.load(|delta| &delta.gyro_rotation));
-    let spin =
-        Spin { rotation: deltas.load(|delta| &delta.rotation), omega: gyro_rotation.rotate(stored) };
+    let spin = Spin {
+        rotation: deltas.load(|delta| &delta.rotation),
+        omega: gyro_rotation.rotate(stored),
+    };
     let Spin { rotation, omega } = spin.advance(gyro_rotation.rotate(change.angular), &figure, h);
     let start_axis = states.load(|state| &state.rotation).rotate(figure.axis);
     let axis = rotation.rotate(figure.axis);

@@ -5,7 +5,7 @@ use bytemuck::Pod;
 use crate::backend::cpu::simd::{Batch, Lanes, Mat3W, Vec3W, vec4w};
 use crate::pipeline::records::{BodyDelta, SolverBody, State, Velocity, WorldImpulse};
 
-/// A body's velocity or displacement.
+/// A velocity, a displacement or an impulse.
 #[derive(Clone, Copy)]
 pub struct MotionW {
     pub linear: Vec3W,

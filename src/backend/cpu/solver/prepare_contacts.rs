@@ -59,8 +59,8 @@ fn prepare_batch(
     }
     let contacts = batch.of(out);
     let bodies = pairs.map(|pair| shared_bodies(pair, memory));
-    let colliders = pairs
-        .map(|pair| [&memory.colliders[pair.a as usize], &memory.colliders[pair.b as usize]]);
+    let colliders =
+        pairs.map(|pair| [&memory.colliders[pair.a as usize], &memory.colliders[pair.b as usize]]);
     let (jacobian, separation) = (Jacobian::of(contacts), contacts.load(|c| &c.separation));
 
     let velocities @ [velocity_a, velocity_b] = motions_of(contacts, &memory.velocities);

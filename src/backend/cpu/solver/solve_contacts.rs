@@ -71,7 +71,8 @@ fn solve<const BEGINS_SUBSTEP: bool>(
                     }
                 }
             } else {
-                let (older, stored) = (batch.of(impulses).map(|pair| &pair[slot]), batch.of(biases));
+                let (older, stored) =
+                    (batch.of(impulses).map(|pair| &pair[slot]), batch.of(biases));
                 normal += iteration.momentum * (normal - older.load(|p| &p.normal));
                 friction += iteration.momentum * (friction - older.load(|p| &p.friction));
                 (bias, slip_bias) = (stored.load(|b| &b.bias), stored.load(|b| &b.slip_bias));

@@ -50,8 +50,11 @@ pub fn run(memory: &mut Memory, _: &Params, dispatch: &DispatchParams) {
             let normal = impulse.to_lanes();
             for (lane, i) in batch.items() {
                 let last = impulses[i][1].normal;
-                impulses[i][1] =
-                    ContactImpulse { normal: normal[lane], friction: last.truncate(), spare: last.w };
+                impulses[i][1] = ContactImpulse {
+                    normal: normal[lane],
+                    friction: last.truncate(),
+                    spare: last.w,
+                };
             }
             jacobian
                 .to_world_impulse(impulse, Vec3W::ZERO)

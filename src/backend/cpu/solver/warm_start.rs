@@ -25,7 +25,8 @@ pub fn run(memory: &mut Memory, _: &Params, _: &DispatchParams) {
             for (lane, i) in batch.items() {
                 let m = manifolds.0[lane];
                 let friction = vec3(m.tangent_impulse, m.bitangent_impulse, m.twist_impulse);
-                impulses[i] = [ContactImpulse { normal: m.normal_impulse, friction, spare: 0.0 }; 2];
+                impulses[i] =
+                    [ContactImpulse { normal: m.normal_impulse, friction, spare: 0.0 }; 2];
                 biases[i] = ContactBias::default();
             }
             let friction = vec3w(

@@ -1,12 +1,14 @@
 //! A joint's inverse effective mass K = J M⁻¹ Jᵀ, and the elimination of its locked axes. The twin
 //! of `shaders/links/joints/effective_mass.wgsl`, which says what the result holds.
 
-use glam::{Mat3, Mat3A, Quat, Vec2, Vec3, Vec3A};
+use glam::{Mat3, Quat, Vec2, Vec3};
 
 use super::axes::{Vec6, matrix_of, vec6};
+use super::jacobian::Anchors;
 use crate::backend::cpu::links::soft_constraint::{angular_jacobian, split_inverse_inertia};
-use crate::pipeline::math::symmetric;
-use crate::pipeline::records::{JointConstraint, SolverBody};
+use crate::backend::cpu::simd::{Lanes, Mat3W, QuatW, Vec3W};
+use crate::backend::cpu::solver::motion::inverse_inertia_of;
+use crate::pipeline::records::{JointConstraint, LinkConstraint, SolverBody};
 
 /// A symmetric 6 × 6 matrix, by columns.
 pub type Symmetric6 = [Vec6; 6];
@@ -50,27 +52,28 @@ fn body_k(
     ]
 }
 
-/// The 3 × 3 K of a point constraint, in world axes.
+/// The 3 × 3 K of each point constraint of a batch, in world axes.
+#[inline(always)]
 pub fn point_k(
-    constraint: &JointConstraint,
-    [a, b]: [&SolverBody; 2],
-    split_factors: Vec2,
-) -> Mat3A {
-    let body_k = |arm: Vec3, gyro_rotation: Quat, body: &SolverBody, split_factor: f32| {
-        let inverse_gyro = Mat3A::from_quat(gyro_rotation.conjugate());
-        let arm = inverse_gyro * Vec3A::from(arm);
-        let levers = Mat3A::from_cols(
+    anchors: &Anchors,
+    [a, b]: [Lanes<&SolverBody>; 2],
+    links: Lanes<&LinkConstraint>,
+) -> Mat3W {
+    #[inline(always)]
+    fn body_k(arm: Vec3W, gyro_rotation: QuatW, body: Lanes<&SolverBody>) -> Mat3W {
+        let inverse_gyro = Mat3W::from_quat(gyro_rotation.conjugate());
+        let arm = inverse_gyro * arm;
+        let levers = Mat3W::from_cols(
             arm.cross(inverse_gyro.x_axis),
             arm.cross(inverse_gyro.y_axis),
             arm.cross(inverse_gyro.z_axis),
         );
-        let inverse_inertia =
-            symmetric(body.inverse_inertia_diagonal, body.inverse_inertia_off_diagonal);
-        Mat3A::from_diagonal(body.inverse_mass * split_factor)
-            + levers.transpose() * (inverse_inertia * levers) * split_factor
-    };
-    body_k(constraint.arm_a, constraint.gyro_rotation_a, a, split_factors.x)
-        + body_k(constraint.arm_b, constraint.gyro_rotation_b, b, split_factors.y)
+        Mat3W::symmetric(body.load(|body| &body.inverse_mass), Vec3W::ZERO)
+            + levers.transpose() * (inverse_inertia_of(body) * levers)
+    }
+    body_k(anchors.arm_a, anchors.gyro_rotation_a, a) * links.float(|link| link.split_factors.x)
+        + body_k(anchors.arm_b, anchors.gyro_rotation_b, b)
+            * links.float(|link| link.split_factors.y)
 }
 
 /// Applies the sweep operator to axis `n`. Let p be its diagonal entry, and c its column with −1 in

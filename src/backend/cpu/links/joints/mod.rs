@@ -4,5 +4,7 @@ pub mod axes;
 mod effective_mass;
 pub mod filter_jointed_pairs;
 pub mod geometric_stiffness;
+mod jacobian;
 pub mod prepare_joints;
+mod rows;
 pub mod solve_joints;

@@ -1,314 +1,210 @@
 //! Computes each joint's Jacobian, effective mass and biases for a substep, and warm starts it. The
 //! twin of `shaders/links/joints/prepare_joints.wgsl`, which explains the rows.
 
-use std::f32::consts::{PI, TAU};
+use glam::{BVec4A, Quat, Vec3, Vec4};
 
-use glam::{BVec4A, Mat3, Mat3A, Quat, Vec2, Vec3, Vec3A, Vec4, vec2, vec3, vec4};
-
-use super::axes::{
-    Vec6, axis_velocities, joint_world_impulse, point_impulse, radial_axes, relative_velocity,
-    split6, to_world_axes, twist_swing, vec6,
-};
-use super::effective_mass::{Symmetric6, eliminate_axis, joint_k, point_k};
-use crate::backend::cpu::links::parallel::par_for_each_link;
-use crate::backend::cpu::links::soft_constraint::{SoftRow, bias_rate, hard_limit_row, spring_row};
+use super::axes::twist_swing;
+use super::effective_mass::{joint_k, point_k};
+use super::jacobian::{Anchors, Axes, point_impulse};
+use super::rows::{JointPose, prepare_rows, update_pose};
+use crate::backend::cpu::common::tasks::{Items, Window};
+use crate::backend::cpu::links::parallel::impulses_by_link;
+use crate::backend::cpu::links::soft_constraint::bias_rate;
+use crate::backend::cpu::simd::{Batch, LANES, MaskW, Mat3W, Vec3W, par_for_each_batch};
+use crate::backend::cpu::solver::motion::{Motion, MotionW};
 use crate::pipeline::buffers::Memory;
-use crate::pipeline::constants::links::{
-    LIMIT_RESTITUTION_THRESHOLD, MAX_JOINT_BIAS_SPEED, MIN_POINT_DETERMINANT, RIGID_DAMPING,
-};
-use crate::pipeline::constants::{FAR, NONE};
+use crate::pipeline::constants::NONE;
+use crate::pipeline::constants::links::{MAX_JOINT_BIAS_SPEED, MIN_POINT_DETERMINANT};
 use crate::pipeline::flags::JointFlags;
-use crate::pipeline::math::{masked, off_diagonal_of, rotate};
+use crate::pipeline::math::{masked, rotate};
 use crate::pipeline::records::{
-    DispatchParams, Joint, JointAxis, JointConstraint, JointSim, LinkConstraint, Params, SolverBody,
+    DispatchParams, Joint, JointConstraint, JointSim, Params, Velocity,
 };
-
-/// A joint's coordinates at the start of a substep.
-struct JointPose {
-    position: Vec6,
-    /// The position minus the springs' targets.
-    spring_error: Vec6,
-    /// The change in position over the last substep.
-    last_delta: Vec6,
-}
-
-/// The state of one axis.
-struct AxisState {
-    position: f32,
-    spring_error: f32,
-    /// The current velocity (x), and the mean velocity over the last substep (y).
-    velocities: Vec2,
-}
 
 pub fn run(memory: &mut Memory, params: &Params, dispatch: &DispatchParams) {
-    let Memory {
-        joints,
-        link_constraints,
-        solver_bodies,
-        body_deltas,
-        velocities,
-        joint_sims,
-        joint_constraints,
-        world_impulses,
-        ..
-    } = memory;
-    let items = (&*joints, joint_sims, joint_constraints);
-    par_for_each_link(
-        items,
-        link_constraints,
-        None,
-        world_impulses,
-        |link, (joint, sim, constraint)| {
-            if link.constraint == NONE {
-                return None;
+    let mut sims = std::mem::take(&mut memory.joint_sims);
+    let mut constraints = std::mem::take(&mut memory.joint_constraints);
+    let mut world_impulses = std::mem::take(&mut memory.world_impulses);
+    let links = &memory.link_constraints;
+    par_for_each_batch(
+        Items::all(memory.joints.len()),
+        (
+            Window::new(&mut sims),
+            Window::new(&mut constraints),
+            impulses_by_link(&mut world_impulses, links),
+        ),
+        |i, _| links[i].constraint != NONE,
+        |batch, (sims, constraints, world_impulses)| {
+            let joints = JointBatch::new(batch, memory, params);
+            joints.store_anchors(sims, constraints);
+            let is_point = joints.try_prepare_points(constraints);
+            // The fast path does not use the joint's coordinates. They are computed for users.
+            if dispatch.substep + 1 == params.substeps {
+                joints.measure_points(is_point, sims);
             }
-            // A new joint must not inherit the state of an earlier one in its slot.
-            if sim.serial != joint.serial {
-                *sim = JointSim { serial: joint.serial, ..JointSim::default() };
+            let mut impulse =
+                MotionW { linear: point_impulse(batch.of(sims)), angular: Vec3W::ZERO };
+            if !is_point.all() {
+                let general = joints.prepare_general(!is_point, sims, constraints);
+                impulse.linear = is_point.select(impulse.linear, general.linear);
+                impulse.angular = is_point.select(impulse.angular, general.angular);
             }
-            let body_ids = [joint.body_a as usize, joint.body_b as usize];
-            let [a, b] = body_ids.map(|body| &body_deltas[body]);
-            let bodies = body_ids.map(|body| &solver_bodies[body]);
-            (constraint.body_a, constraint.body_b) = (joint.body_a, joint.body_b);
-            constraint.arm_b = rotate(b.rotation, joint.anchor_b);
-            let to_anchor_b = (b.start_center - a.start_center)
-                + (b.translation - a.translation)
-                + constraint.arm_b;
-            let to_anchor_a = rotate(a.rotation, joint.anchor_a);
-            // Only where B may slide does A's arm reach to B's anchor.
-            let is_pinned = joint.flags.contains(JointFlags::POINT_CONSTRAINT);
-            constraint.arm_a = if is_pinned { to_anchor_a } else { to_anchor_b };
-            constraint.gyro_rotation_a = a.gyro_rotation;
-            constraint.gyro_rotation_b = b.gyro_rotation;
-            let separation = to_anchor_b - to_anchor_a;
-            let frames = || [a.rotation * joint.frame_a, b.rotation * joint.frame_b];
-
-            if joint.flags & JointFlags::AXES == JointFlags::POINT_CONSTRAINT
-                && try_prepare_point(constraint, separation, bodies, link, params)
-            {
-                // This path does not use the joint's coordinates. They are computed for users.
-                if dispatch.substep + 1 == params.substeps {
-                    let [frame_a, frame_b] = frames();
-                    sim.offset = rotate(frame_a.conjugate(), separation);
-                    sim.angles = twist_swing(frame_a.conjugate() * frame_b).0;
+            joints.anchors.to_world_impulse(impulse).store(batch, |i, impulse| {
+                if let Some(entry) = world_impulses.get_mut(i) {
+                    *entry = impulse;
                 }
-                let impulse = [point_impulse(&sim.impulses), Vec3A::ZERO];
-                return Some(joint_world_impulse(constraint, impulse));
-            }
-
-            let pose = update_pose(joint, separation, frames(), sim, constraint);
-            let k = joint_k(constraint, bodies, link.split_factors);
-            let [velocity_a, velocity_b] = body_ids.map(|body| &velocities[body]);
-            let velocity = relative_velocity(constraint, velocity_a, velocity_b);
-            prepare_rows(
-                joint,
-                link,
-                &pose,
-                k,
-                axis_velocities(constraint, velocity),
-                constraint,
-                params,
-            );
-            // Warm start the rows that are on, and clear the impulses of the others.
-            for (n, impulse) in sim.impulses.iter_mut().enumerate() {
-                let is_locked = constraint.rows.contains(JointFlags::locked(n));
-                let is_on = BVec4A::new(is_locked, false, false, false)
-                    | constraint.dampings[n].cmpgt(Vec4::ZERO);
-                *impulse = masked(is_on, *impulse);
-            }
-            let impulse = to_world_axes(constraint, sim.impulses.map(Vec4::element_sum));
-            Some(joint_world_impulse(constraint, impulse))
+            });
         },
     );
+    (memory.joint_sims, memory.joint_constraints) = (sims, constraints);
+    memory.world_impulses = world_impulses;
 }
 
-/// Eliminates the locked axes from `k`, and stores it with the bias and damping of every row.
-fn prepare_rows(
-    joint: &Joint,
-    link: &LinkConstraint,
-    pose: &JointPose,
-    mut k: Symmetric6,
-    velocity: Vec6,
-    constraint: &mut JointConstraint,
-    params: &Params,
-) {
-    // Bodies with frozen axes can make K singular. An axis whose diagonal entry is below this
-    // threshold, linear or angular, is skipped, as it would get a huge impulse.
-    let min_k = [0, 3].map(|n| 1e-6 * k[n][n].max(k[n + 1][n + 1]).max(k[n + 2][n + 2]));
+/// A batch of joints at the start of a substep.
+struct JointBatch<'a> {
+    batch: &'a Batch,
+    memory: &'a Memory,
+    params: &'a Params,
+    anchors: Anchors,
+    /// From A's anchor to B's.
+    separation: Vec3W,
+}
 
-    constraint.rows = JointFlags::empty();
-    for n in 0..6 {
-        if joint.flags.contains(JointFlags::locked(n)) && k[n][n] > min_k[n / 3] {
-            eliminate_axis(&mut k, n);
-            constraint.rows |= JointFlags::locked(n);
+impl<'a> JointBatch<'a> {
+    #[inline(always)]
+    fn new(batch: &'a Batch, memory: &'a Memory, params: &'a Params) -> Self {
+        let joints = batch.of(&memory.joints);
+        let a = joints.look_up(&memory.body_deltas, |joint| joint.body_a);
+        let b = joints.look_up(&memory.body_deltas, |joint| joint.body_b);
+        let arm_b = b.load(|d| &d.rotation).rotate(joints.load(|joint| &joint.anchor_b));
+        let to_anchor_b = (b.load(|d| &d.start_center) - a.load(|d| &d.start_center))
+            + (b.load(|d| &d.translation) - a.load(|d| &d.translation))
+            + arm_b;
+        let to_anchor_a = a.load(|d| &d.rotation).rotate(joints.load(|joint| &joint.anchor_a));
+        // Only where B may slide does A's arm reach to B's anchor.
+        let is_pinned = joints.mask(|joint| joint.flags.contains(JointFlags::POINT_CONSTRAINT));
+        let anchors = Anchors {
+            arm_a: is_pinned.select(to_anchor_a, to_anchor_b),
+            arm_b,
+            gyro_rotation_a: a.load(|d| &d.gyro_rotation),
+            gyro_rotation_b: b.load(|d| &d.gyro_rotation),
+        };
+        Self { batch, memory, params, anchors, separation: to_anchor_b - to_anchor_a }
+    }
+
+    #[inline(always)]
+    fn store_anchors(&self, sims: &mut Window<JointSim>, out: &mut Window<JointConstraint>) {
+        let (arm_a, arm_b) = (self.anchors.arm_a.to_lanes(), self.anchors.arm_b.to_lanes());
+        let deltas = &self.memory.body_deltas;
+        for (lane, i) in self.batch.items() {
+            let (joint, constraint) = (&self.memory.joints[i], &mut out[i]);
+            // A new joint must not inherit the state of an earlier one in its slot.
+            if sims[i].serial != joint.serial {
+                sims[i] = JointSim { serial: joint.serial, ..JointSim::default() };
+            }
+            (constraint.body_a, constraint.body_b) = (joint.body_a, joint.body_b);
+            (constraint.arm_a, constraint.arm_b) = (arm_a[lane].into(), arm_b[lane].into());
+            constraint.gyro_rotation_a = deltas[joint.body_a as usize].gyro_rotation;
+            constraint.gyro_rotation_b = deltas[joint.body_b as usize].gyro_rotation;
         }
     }
-    for n in 0..6 {
-        let position = pose.position[n];
-        let lock_bias =
-            (bias_rate(link, params) * position).clamp(-MAX_JOINT_BIAS_SPEED, MAX_JOINT_BIAS_SPEED);
-        (constraint.biases[n], constraint.dampings[n]) = (Vec4::X * lock_bias, Vec4::ZERO);
-        if joint.flags.contains(JointFlags::active(n)) && k[n][n] > min_k[n / 3] {
-            let state = AxisState {
-                position,
-                spring_error: pose.spring_error[n],
-                velocities: vec2(velocity[n], pose.last_delta[n] / params.substep),
-            };
-            (constraint.biases[n], constraint.dampings[n]) =
-                active_axis_rows(joint, n, link, &state, k[n][n], params);
-            constraint.rows |= JointFlags::active(n);
+
+    /// The fast path for a point constraint, which inverts a 3 × 3 K. Returns the joints that take
+    /// it, which one with a nearly singular K does not.
+    #[inline(always)]
+    fn try_prepare_points(&self, out: &mut Window<JointConstraint>) -> MaskW {
+        let &Self { batch, memory, params, .. } = self;
+        let (joints, links) = (batch.of(&memory.joints), batch.of(&memory.link_constraints));
+        let is_point = joints.mask(|j| j.flags & JointFlags::AXES == JointFlags::POINT_CONSTRAINT);
+        if !is_point.any() {
+            return is_point;
         }
-        [constraint.k_linear[n], constraint.k_angular[n]] =
-            split6(k[n]).map(|half| half.extend(0.0));
+        let a = joints.look_up(&memory.solver_bodies, |joint| joint.body_a);
+        let b = joints.look_up(&memory.solver_bodies, |joint| joint.body_b);
+        let k = point_k(&self.anchors, [a, b], links);
+        // Scaling K makes the test of its determinant independent of the bodies' masses.
+        let scale = 1.0 / k.diagonal().max_element().max(1e-30);
+        let Mat3W { x_axis: x, y_axis: y, z_axis: z } = k * scale;
+        let cofactors = Mat3W::from_cols(y.cross(z), z.cross(x), x.cross(y));
+        let det = x.dot(cofactors.x_axis);
+        let is_point = is_point & !det.lt(MIN_POINT_DETERMINANT);
+        let negated_mass = cofactors * (-scale / det);
+        let bias = links.float(|link| bias_rate(link, params)) * self.separation;
+
+        let bias = bias.max(-MAX_JOINT_BIAS_SPEED).min(MAX_JOINT_BIAS_SPEED).to_lanes();
+        let diagonal = negated_mass.diagonal().to_lanes();
+        let off_diagonal = negated_mass.off_diagonal().to_lanes();
+        for (lane, i) in batch.items().filter(|&(lane, _)| is_point.lane(lane)) {
+            let constraint = &mut out[i];
+            constraint.point_mass_diagonal = diagonal[lane].into();
+            constraint.point_mass_off_diagonal = off_diagonal[lane].into();
+            constraint.point_bias = bias[lane].into();
+            constraint.rows = JointFlags::FAST_PATH;
+        }
+        is_point
+    }
+
+    /// Stores the coordinates of the joints in `mask`.
+    fn measure_points(&self, mask: MaskW, sims: &mut Window<JointSim>) {
+        let separation = self.separation.to_lanes();
+        for (lane, i) in self.batch.items().filter(|&(lane, _)| mask.lane(lane)) {
+            let [frame_a, frame_b] = self.frames(&self.memory.joints[i]);
+            sims[i].offset = rotate(frame_a.conjugate(), separation[lane].into());
+            sims[i].angles = twist_swing(frame_a.conjugate() * frame_b).0;
+        }
+    }
+
+    /// Prepares the six axes of the joints in `mask`, which differ too much to share lanes. Returns
+    /// the impulses that they start from, in world axes.
+    fn prepare_general(
+        &self,
+        mask: MaskW,
+        sims: &mut Window<JointSim>,
+        constraints: &mut Window<JointConstraint>,
+    ) -> MotionW {
+        let &Self { batch, memory, params, .. } = self;
+        let items = || batch.items().filter(|&(lane, _)| mask.lane(lane));
+        let (separation, mut poses) = (self.separation.to_lanes(), [JointPose::default(); LANES]);
+        for (lane, i) in items() {
+            let (joint, separation) = (&memory.joints[i], Vec3::from(separation[lane]));
+            poses[lane] = update_pose(
+                joint,
+                separation,
+                self.frames(joint),
+                &mut sims[i],
+                &mut constraints[i],
+            );
+        }
+        let (axes, joints) = (Axes::of(batch.of(constraints)), batch.of(&memory.joints));
+        let velocity = axes.project(self.anchors.relative_velocity(
+            Velocity::load(joints.look_up(&memory.velocities, |joint| joint.body_a)),
+            Velocity::load(joints.look_up(&memory.velocities, |joint| joint.body_b)),
+        ));
+        for (lane, i) in items() {
+            let (joint, link) = (&memory.joints[i], &memory.link_constraints[i]);
+            let bodies = [joint.body_a, joint.body_b].map(|i| &memory.solver_bodies[i as usize]);
+            let (constraint, velocity) = (&mut constraints[i], velocity.map(|v| v.lane(lane)));
+            let k = joint_k(constraint, bodies, link.split_factors);
+            prepare_rows(joint, link, &poses[lane], k, velocity, constraint, params);
+            clear_unused_impulses(&mut sims[i], constraint);
+        }
+        let sims = batch.of(sims);
+        axes.to_world(std::array::from_fn(|n| sims.load(|sim| &sim.impulses[n]).element_sum()))
+    }
+
+    /// The rotations of the joint's two frames in the world.
+    fn frames(&self, joint: &Joint) -> [Quat; 2] {
+        let rotation = |body: u32| self.memory.body_deltas[body as usize].rotation;
+        [rotation(joint.body_a) * joint.frame_a, rotation(joint.body_b) * joint.frame_b]
     }
 }
 
-/// The fast path for a point constraint, which inverts a 3 × 3 K. Returns false, and writes
-/// nothing, if that K is nearly singular.
-fn try_prepare_point(
-    constraint: &mut JointConstraint,
-    separation: Vec3,
-    bodies: [&SolverBody; 2],
-    link: &LinkConstraint,
-    params: &Params,
-) -> bool {
-    let k = point_k(constraint, bodies, link.split_factors);
-    // Scaling K makes the test of its determinant independent of the bodies' masses.
-    let scale = 1.0 / k.diagonal().max_element().max(1e-30);
-    let Mat3A { x_axis: x, y_axis: y, z_axis: z } = k * scale;
-    let cofactors = Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y));
-    let det = x.dot(cofactors.x_axis);
-    if det < MIN_POINT_DETERMINANT {
-        return false;
+/// Only the rows that are on are warm started.
+fn clear_unused_impulses(sim: &mut JointSim, constraint: &JointConstraint) {
+    for (n, impulse) in sim.impulses.iter_mut().enumerate() {
+        let is_locked = constraint.rows.contains(JointFlags::locked(n));
+        let is_on =
+            BVec4A::new(is_locked, false, false, false) | constraint.dampings[n].cmpgt(Vec4::ZERO);
+        *impulse = masked(is_on, *impulse);
     }
-    let negated_mass = cofactors * (-scale / det);
-    constraint.point_mass_diagonal = negated_mass.diagonal().into();
-    constraint.point_mass_off_diagonal = off_diagonal_of(&negated_mass);
-    let max_bias = Vec3::splat(MAX_JOINT_BIAS_SPEED);
-    constraint.point_bias = (bias_rate(link, params) * separation).clamp(-max_bias, max_bias);
-    constraint.rows = JointFlags::FAST_PATH;
-    true
-}
-
-/// Measures the joint from its two frames. Stores its coordinates in `sim`, and the directions of
-/// its axes in `constraint`.
-fn update_pose(
-    joint: &Joint,
-    separation: Vec3,
-    [frame_a, frame_b]: [Quat; 2],
-    sim: &mut JointSim,
-    constraint: &mut JointConstraint,
-) -> JointPose {
-    let frame_axes = Mat3::from_quat(frame_a);
-    let offset = frame_axes.transpose_mul_vec3(separation);
-    let (mut angles, rotation_axes) = twist_swing(frame_a.conjugate() * frame_b);
-    let twist_limits = joint.axes[3].limits;
-    let is_twist_limited = twist_limits.y - twist_limits.x < 1e9;
-    if is_twist_limited {
-        angles.x = unwrap_twist(angles.x, sim.angles.x, twist_limits);
-    }
-    let last_delta = vec6(offset - sim.offset, angles - sim.angles);
-    (sim.offset, sim.angles) = (offset, angles);
-
-    let [target_offset, target_angles] = split6(joint.axes.map(|axis| axis.spring_target.x));
-    let (offset_error, mut angle_error) = (offset - target_offset, angles - target_angles);
-    // With no limits in the way, a spring takes the shorter way round.
-    if !is_twist_limited {
-        angle_error.x = wrap_angle(angle_error.x);
-    }
-
-    // Three linear locks use the world's axes, in which a steady load does not turn.
-    let linear_basis = match joint.flags & JointFlags::POINT_CONSTRAINT {
-        _ if joint.radial_mask != Vec3::ZERO => radial_axes(offset, joint.radial_mask),
-        JointFlags::POINT_CONSTRAINT => frame_axes.transpose(),
-        _ => Mat3::IDENTITY,
-    };
-    let angular_basis = if joint.flags.contains(JointFlags::CONE_LIMIT) {
-        radial_axes(angles, vec3(0.0, 1.0, 1.0))
-    } else {
-        Mat3::IDENTITY
-    };
-    let padded_columns = |axes: Mat3| [0, 1, 2].map(|n| axes.col(n).extend(0.0));
-    constraint.linear_axes = padded_columns(frame_axes * linear_basis);
-    constraint.angular_axes = padded_columns(frame_axes * rotation_axes * angular_basis);
-    let in_bases = |linear, angular| {
-        vec6(linear_basis.transpose_mul_vec3(linear), angular_basis.transpose_mul_vec3(angular))
-    };
-    JointPose {
-        position: in_bases(offset, angles),
-        spring_error: in_bases(offset_error, angle_error),
-        last_delta,
-    }
-}
-
-/// A measured twist is known only up to whole revolutions. Picks the value nearest to the previous
-/// twist or, if that is far outside the limits, the value nearest to their middle.
-fn unwrap_twist(angle: f32, previous: f32, limits: Vec2) -> f32 {
-    let middle = 0.5 * (limits.x + limits.y);
-    let continuous = previous + wrap_angle(angle - previous);
-    if (continuous - middle).abs() < PI + 1.0 {
-        continuous
-    } else {
-        middle + wrap_angle(angle - middle)
-    }
-}
-
-/// Wraps an angle to [−π, π).
-fn wrap_angle(angle: f32) -> f32 {
-    angle - TAU * (angle / TAU + 0.5).floor()
-}
-
-/// The biases and the dampings of axis `n`'s rows: lower limit, upper limit, spring and motor.
-fn active_axis_rows(
-    joint: &Joint,
-    n: usize,
-    link: &LinkConstraint,
-    state: &AxisState,
-    k: f32,
-    params: &Params,
-) -> (Vec4, Vec4) {
-    let axis = &joint.axes[n];
-    let (lower_gap, upper_gap) = (state.position - axis.limits.x, axis.limits.y - state.position);
-    let lower =
-        limit_row(axis, lower_gap, state.velocities, axis.limit_restitution.x, k, link, params);
-    let upper =
-        limit_row(axis, upper_gap, -state.velocities, axis.limit_restitution.y, k, link, params);
-    // An acceleration spring scales with the effective mass, estimated without mass splitting.
-    let mass = if joint.flags.contains(JointFlags::acceleration_spring(n)) {
-        link.split_factors.max_element() / k
-    } else {
-        1.0
-    };
-    let gains = axis.spring * mass;
-    let spring = spring_row(gains, state.spring_error, axis.spring_target.y, k, params.substep);
-    let motor_damping =
-        if axis.motor_range.y > axis.motor_range.x { RIGID_DAMPING / k } else { 0.0 };
-    (
-        vec4(lower.x, -upper.x, spring.x, -axis.motor_speed),
-        vec4(lower.y, upper.y, spring.y, motor_damping),
-    )
-}
-
-/// The row of a limit that is `gap` away. `gap_rates` holds the rate at which the gap grows now
-/// (x), and its mean rate over the last substep (y).
-fn limit_row(
-    axis: &JointAxis,
-    gap: f32,
-    gap_rates: Vec2,
-    restitution: f32,
-    k: f32,
-    link: &LinkConstraint,
-    params: &Params,
-) -> SoftRow {
-    let is_soft = axis.limit_spring.x < FAR;
-    if is_soft && gap < 0.0 {
-        return spring_row(axis.limit_spring, gap, 0.0, k, params.substep);
-    } else if is_soft || gap > 1e9 {
-        return SoftRow::ZERO;
-    }
-    let row = hard_limit_row(gap, k, link, params);
-    // The current rate includes this substep's forces, and bouncing with it would add energy.
-    let impact_rate = gap_rates.x.max(gap_rates.y.min(0.9 * gap_rates.x));
-    let bounces = restitution > 0.0 && -gap_rates.x > row.x.max(LIMIT_RESTITUTION_THRESHOLD);
-    if bounces { vec2(row.x.min(restitution * impact_rate), RIGID_DAMPING / k) } else { row }
 }

@@ -2,165 +2,236 @@
 //! motor of each active axis. The twin of `shaders/links/joints/solve_joints.wgsl`, which has the
 //! equations.
 
-use glam::{Vec3, Vec3A, Vec4, vec2};
+use glam::Vec3;
 
-use super::axes::{
-    Vec6, axis_velocities, joint_world_impulse, point_impulse, relative_velocity, to_world_axes,
-    vec6,
-};
-use crate::backend::cpu::links::parallel::{par_for_each_link, span_of};
+use super::jacobian::{Anchors, Axes, point_impulse};
+use crate::backend::cpu::common::tasks::Window;
+use crate::backend::cpu::links::parallel::{impulses_by_link, links_within};
 use crate::backend::cpu::links::soft_constraint::{
     chebyshev_coefficients, joint_softness, solve_row,
 };
+use crate::backend::cpu::simd::{
+    Batch, FloatW, Lanes, MaskW, Mat3W, Vec3W, Vec4W, par_for_each_batch,
+};
 use crate::backend::cpu::solver::effort::Subsets;
+use crate::backend::cpu::solver::motion::{Motion, MotionW};
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::{FAR, NONE};
 use crate::pipeline::flags::JointFlags;
-use crate::pipeline::math::symmetric;
 use crate::pipeline::records::{
-    DispatchParams, Joint, JointAxis, JointConstraint, JointSim, Params,
+    DispatchParams, Joint, JointAxis, JointConstraint, JointSim, Params, Velocity,
 };
 
+/// One value for each joint axis: three linear, then three angular.
+type Vec6W = [FloatW; 6];
+
 pub fn run(memory: &mut Memory, params: &Params, dispatch: &DispatchParams) {
-    let Memory {
-        joints,
-        link_constraints,
-        velocities,
-        joint_sims,
-        joint_constraints,
-        world_impulses,
-        ..
-    } = memory;
-    let items = (&*joints, joint_sims, joint_constraints);
+    let (joints, links) = (&memory.joints[..], &memory.link_constraints[..]);
+    let velocities = &memory.velocities[..];
     let subset = Subsets::of(&memory.hard_items, &memory.status[0], dispatch).links;
-    let subset = subset.map(|links| span_of(links, 0..joints.len()));
-    par_for_each_link(
-        items,
-        link_constraints,
-        subset,
-        world_impulses,
-        |link, (joint, sim, constraint)| {
-            if link.constraint == NONE || dispatch.iteration >= link.iterations {
-                return None;
-            }
-            let a = &velocities[constraint.body_a as usize];
-            let b = &velocities[constraint.body_b as usize];
-            let velocity = relative_velocity(constraint, a, b);
-            let chebyshev = chebyshev_coefficients(link, dispatch);
-            let softness = joint_softness(link, params);
-            let impulse = match constraint.rows {
-                JointFlags::FAST_PATH => {
-                    [solve_point(sim, constraint, velocity[0], chebyshev, softness), Vec3A::ZERO]
-                }
-                _ => solve_joint(joint, sim, constraint, velocity, chebyshev, softness, params),
+    par_for_each_batch(
+        links_within(subset, 0, joints.len()),
+        (
+            Window::new(&mut memory.joint_sims),
+            Window::new(&mut memory.joint_constraints),
+            impulses_by_link(&mut memory.world_impulses, links),
+        ),
+        |i, _| links[i].constraint != NONE && dispatch.iteration < links[i].iterations,
+        |batch, (sims, constraints, world_impulses)| {
+            let (links, records) = (batch.of(links), batch.of(constraints));
+            let anchors = Anchors::of(records);
+            let velocity = anchors.relative_velocity(
+                Velocity::load(records.look_up(velocities, |c| c.body_a)),
+                Velocity::load(records.look_up(velocities, |c| c.body_b)),
+            );
+            let is_point = records.mask(|c| c.rows == JointFlags::FAST_PATH);
+            let iteration = Iteration {
+                batch,
+                momentum: links.float(|link| chebyshev_coefficients(link, dispatch).0),
+                gain: links.float(|link| chebyshev_coefficients(link, dispatch).1),
+                softness: links.float(|link| joint_softness(link, params)),
+                substep: params.substep,
             };
-            // Each substep adds to the step's mean force and torque, which restart in the first.
-            if dispatch.iteration + 1 == link.iterations {
-                let [force, torque] = impulse.map(|part| Vec3::from(part) / params.timestep);
-                let keep = f32::from(dispatch.substep > 0);
-                sim.force = keep * sim.force + force;
-                sim.torque = keep * sim.torque + torque;
+            let mut impulse = MotionW { linear: Vec3W::ZERO, angular: Vec3W::ZERO };
+            if !is_point.all() {
+                impulse = iteration.solve_joint(batch.of(joints), sims, constraints, velocity);
             }
-            Some(joint_world_impulse(constraint, impulse))
+            if is_point.any() {
+                let linear = iteration.solve_point(is_point, sims, constraints, velocity.linear);
+                impulse.linear = is_point.select(linear, impulse.linear);
+                impulse.angular = is_point.select(Vec3W::ZERO, impulse.angular);
+            }
+            anchors.to_world_impulse(impulse).store(batch, |i, impulse| {
+                if let Some(entry) = world_impulses.get_mut(i) {
+                    *entry = impulse;
+                }
+            });
+
+            // Each substep adds to the step's mean force and torque, which restart in the first.
+            let is_last = links.mask(|link| dispatch.iteration + 1 == link.iterations);
+            if is_last.any() {
+                let force = (impulse.linear / params.timestep).to_lanes();
+                let torque = (impulse.angular / params.timestep).to_lanes();
+                let keep = f32::from(dispatch.substep > 0);
+                for (lane, i) in batch.items().filter(|&(lane, _)| is_last.lane(lane)) {
+                    let sim = &mut sims[i];
+                    sim.force = keep * sim.force + Vec3::from(force[lane]);
+                    sim.torque = keep * sim.torque + Vec3::from(torque[lane]);
+                }
+            }
         },
     );
 }
 
-/// The fast path of `solve_joint`, for three linear locks and nothing else.
-fn solve_point(
-    sim: &mut JointSim,
-    constraint: &mut JointConstraint,
-    velocity: Vec3A,
-    (momentum, gain): (f32, f32),
-    softness: f32,
-) -> Vec3A {
-    let last = point_impulse(&sim.impulses);
-    let start = last + momentum * (last - Vec3A::from(constraint.point_previous_impulse));
-    let negated_mass =
-        symmetric(constraint.point_mass_diagonal, constraint.point_mass_off_diagonal);
-    let correction = negated_mass * (velocity + Vec3A::from(constraint.point_bias));
-    let impulse = start + (correction - softness * start) * (gain / (1.0 + gain * softness));
-    constraint.point_previous_impulse = last.into();
-    [sim.impulses[0].x, sim.impulses[1].x, sim.impulses[2].x] = impulse.into();
-    impulse
+/// One Jacobi iteration of a batch of joints.
+struct Iteration<'a> {
+    batch: &'a Batch,
+    /// Chebyshev's μ and α.
+    momentum: FloatW,
+    gain: FloatW,
+    softness: FloatW,
+    substep: f32,
 }
 
-/// Updates the joint's accumulated impulses. Returns their linear and angular total in world axes.
-fn solve_joint(
-    joint: &Joint,
-    sim: &mut JointSim,
-    constraint: &mut JointConstraint,
-    world_velocity: [Vec3A; 2],
-    (momentum, gain): (f32, f32),
-    softness: f32,
-    params: &Params,
-) -> [Vec3A; 2] {
-    let mut velocity = axis_velocities(constraint, world_velocity);
-    let rows = constraint.rows;
-    let locked_axes = (0..6).filter(|&n| rows.contains(JointFlags::locked(n)));
+impl Iteration<'_> {
+    /// The fast path of `solve_joint`, for three linear locks and nothing else.
+    #[inline(always)]
+    fn solve_point(
+        &self,
+        is_point: MaskW,
+        sims: &mut Window<JointSim>,
+        constraints: &mut Window<JointConstraint>,
+        velocity: Vec3W,
+    ) -> Vec3W {
+        let &Self { batch, momentum, gain, softness, .. } = self;
+        let (last, records) = (point_impulse(batch.of(sims)), batch.of(constraints));
+        let start = last + momentum * (last - records.load(|c| &c.point_previous_impulse));
+        let negated_mass = Mat3W::symmetric(
+            records.load(|c| &c.point_mass_diagonal),
+            records.load(|c| &c.point_mass_off_diagonal),
+        );
+        let correction = negated_mass * (velocity + records.load(|c| &c.point_bias));
+        let impulse = start + (correction - softness * start) * (gain / (1.0 + gain * softness));
 
-    // On the locked axes, `correction` is −K⁻¹ (v + bias). On the others, it is the velocity that
-    // applying that impulse takes away.
-    let (mut lock_impulse, mut correction) = ([0.0; 6], [0.0; 6]);
-    for n in locked_axes.clone() {
-        let last = sim.impulses[n].x;
-        lock_impulse[n] = last + momentum * (last - constraint.previous_impulses[n].x);
-        constraint.previous_impulses[n].x = last;
-        add_scaled6(&mut correction, k_column(constraint, n), velocity[n] + constraint.biases[n].x);
+        let last = last.to_lanes();
+        for (lane, i) in batch.items().filter(|&(lane, _)| is_point.lane(lane)) {
+            constraints[i].point_previous_impulse = last[lane].into();
+            let [x, y, z, ..] = &mut sims[i].impulses;
+            (x.x, y.x, z.x) = (impulse.x.lane(lane), impulse.y.lane(lane), impulse.z.lane(lane));
+        }
+        impulse
     }
-    let soft_correction = std::array::from_fn(|n| correction[n] - softness * lock_impulse[n]);
-    add_scaled6(&mut lock_impulse, soft_correction, 1.0 / (1.0 / gain + softness));
-    add_scaled6(&mut velocity, correction, -1.0);
 
-    // A change of impulse on an active axis changes the velocity along the others, and the impulse
-    // that the locks need.
-    for n in (0..6).filter(|&n| rows.contains(JointFlags::active(n))) {
-        let (column, last) = (k_column(constraint, n), sim.impulses[n]);
-        let start = last + momentum * (last - constraint.previous_impulses[n]);
-        let (k, h) = (column[n] / gain, params.substep);
-        let impulse = solve_axis(&joint.axes[n], constraint, n, start, velocity[n], k, h);
-        (constraint.previous_impulses[n], sim.impulses[n]) = (last, impulse);
-        let change = (impulse - start).element_sum();
-        add_scaled6(&mut lock_impulse, column, -change);
-        add_scaled6(&mut velocity, column, change / gain);
+    /// Updates the joints' accumulated impulses. Returns their total in world axes. A joint on the
+    /// fast path has neither locked nor active axes, and so is not changed.
+    fn solve_joint(
+        &self,
+        joints: Lanes<&Joint>,
+        sims: &mut Window<JointSim>,
+        constraints: &mut Window<JointConstraint>,
+        world_velocity: MotionW,
+    ) -> MotionW {
+        let &Self { batch, momentum, gain, softness, .. } = self;
+        let (stored, records) = (batch.of(sims), batch.of(constraints));
+        let (axes, rows) = (Axes::of(records), records.map(|c| c.rows));
+        let mut velocity = axes.project(world_velocity);
+        let (mut impulses, mut previous) = ([Vec4W::ZERO; 6], [Vec4W::ZERO; 6]);
+
+        // On the locked axes, `correction` is −K⁻¹ (v + bias). On the others, it is the velocity
+        // that applying that impulse takes away.
+        let (mut lock_impulse, mut correction) = ([FloatW::ZERO; 6], [FloatW::ZERO; 6]);
+        for n in 0..6 {
+            impulses[n] = stored.load(|sim| &sim.impulses[n]);
+            previous[n] = records.load(|c| &c.previous_impulses[n]);
+            let is_locked = rows.mask(|rows| rows.contains(JointFlags::locked(n)));
+            if is_locked.any() {
+                let last = impulses[n].x;
+                lock_impulse[n] = last + momentum * (last - previous[n].x);
+                previous[n].x = is_locked.select(last, previous[n].x);
+                let error = velocity[n] + records.float(|c| c.biases[n].x);
+                add_scaled6(is_locked, &mut correction, k_column(records, n), error);
+            }
+        }
+        let lock_gain = 1.0 / (1.0 / gain + softness);
+        for n in 0..6 {
+            lock_impulse[n] += (correction[n] - softness * lock_impulse[n]) * lock_gain;
+            velocity[n] -= correction[n];
+        }
+
+        // A change of impulse on an active axis changes the velocity along the others, and the
+        // impulse that the locks need.
+        for n in 0..6 {
+            let is_active = rows.mask(|rows| rows.contains(JointFlags::active(n)));
+            if is_active.any() {
+                let (column, last) = (k_column(records, n), impulses[n]);
+                let start = last + momentum * (last - previous[n]);
+                let soft_rows = [records.load(|c| &c.biases[n]), records.load(|c| &c.dampings[n])];
+                let (axis, k) = (joints.map(|joint| &joint.axes[n]), column[n] / gain);
+                let impulse = self.solve_axis(axis, soft_rows, start, velocity[n], k);
+                previous[n] = is_active.select(last, previous[n]);
+                impulses[n] = is_active.select(impulse, last);
+                let change = (impulse - start).element_sum();
+                add_scaled6(is_active, &mut lock_impulse, column, -change);
+                add_scaled6(is_active, &mut velocity, column, change / gain);
+            }
+        }
+
+        let mut totals = [FloatW::ZERO; 6];
+        for n in 0..6 {
+            let is_locked = rows.mask(|rows| rows.contains(JointFlags::locked(n)));
+            impulses[n].x = is_locked.select(lock_impulse[n], impulses[n].x);
+            totals[n] = impulses[n].element_sum();
+            let (impulse, previous) = (impulses[n].to_lanes(), previous[n].to_lanes());
+            for (lane, i) in batch.items() {
+                sims[i].impulses[n] = impulse[lane];
+                constraints[i].previous_impulses[n] = previous[lane];
+            }
+        }
+        axes.to_world(totals)
     }
-    locked_axes.for_each(|n| sim.impulses[n].x = lock_impulse[n]);
-    to_world_axes(constraint, sim.impulses.map(Vec4::element_sum))
+
+    /// Solves the four rows of an active axis by Gauss-Seidel, from the impulses `start`. The motor
+    /// comes first, and the limits come last so that they win.
+    #[inline(always)]
+    fn solve_axis(
+        &self,
+        axis: Lanes<&JointAxis>,
+        [biases, dampings]: [Vec4W; 2],
+        start: Vec4W,
+        mut velocity: FloatW,
+        k: FloatW,
+    ) -> Vec4W {
+        let max_spring_impulse = axis.load(|axis| &axis.max_spring_force) * self.substep;
+        let motor_range = axis.load(|axis| &axis.motor_range) * self.substep;
+        // The impulse ranges of the lower limit, the upper limit, the spring and the motor.
+        let ranges = [
+            (FloatW::ZERO, FAR.into()),
+            ((-FAR).into(), FloatW::ZERO),
+            (-max_spring_impulse, max_spring_impulse),
+            (motor_range.x, motor_range.y),
+        ];
+        let (biases, dampings, start) = (biases.to_array(), dampings.to_array(), start.to_array());
+        let mut impulse = start;
+        for i in (0..4).rev() {
+            let unclamped = solve_row([biases[i], dampings[i]], start[i], velocity, k);
+            impulse[i] = unclamped.clamp(ranges[i].0, ranges[i].1);
+            velocity += k * (impulse[i] - start[i]);
+        }
+        Vec4W::from_array(impulse)
+    }
 }
 
-fn add_scaled6(sum: &mut Vec6, term: Vec6, scale: f32) {
-    sum.iter_mut().zip(term).for_each(|(sum, term)| *sum += term * scale);
+/// Adds `term` × `scale` to `sum`, in the lanes of `mask`.
+#[inline(always)]
+fn add_scaled6(mask: MaskW, sum: &mut Vec6W, term: Vec6W, scale: FloatW) {
+    for n in 0..6 {
+        sum[n] = mask.select(sum[n] + term[n] * scale, sum[n]);
+    }
 }
 
 /// Column `n` of K, with the locked axes eliminated.
-fn k_column(constraint: &JointConstraint, n: usize) -> Vec6 {
-    vec6(constraint.k_linear[n].truncate(), constraint.k_angular[n].truncate())
-}
-
-/// Solves the four rows of active axis `n` by Gauss-Seidel, from the impulses `start`. The motor
-/// comes first, and the limits come last so that they win.
-fn solve_axis(
-    axis: &JointAxis,
-    constraint: &JointConstraint,
-    n: usize,
-    start: Vec4,
-    mut velocity: f32,
-    k: f32,
-    h: f32,
-) -> Vec4 {
-    let max_spring_impulse = axis.max_spring_force * h;
-    // The impulse ranges of the lower limit, the upper limit, the spring and the motor.
-    let ranges = [
-        vec2(0.0, FAR),
-        vec2(-FAR, 0.0),
-        vec2(-max_spring_impulse, max_spring_impulse),
-        axis.motor_range * h,
-    ];
-    let mut impulse = start;
-    for i in (0..4).rev() {
-        let row = vec2(constraint.biases[n][i], constraint.dampings[n][i]);
-        impulse[i] = solve_row(row, impulse[i], velocity, k).max(ranges[i].x).min(ranges[i].y);
-        velocity += k * (impulse[i] - start[i]);
-    }
-    impulse
+#[inline(always)]
+fn k_column(records: Lanes<&JointConstraint>, n: usize) -> Vec6W {
+    let (linear, angular) = (records.load(|c| &c.k_linear[n]), records.load(|c| &c.k_angular[n]));
+    [linear.x, linear.y, linear.z, angular.x, angular.y, angular.z]
 }

@@ -4,7 +4,7 @@
 use glam::{Mat3, Vec3};
 
 use super::contact_patch::ContactPatch;
-use crate::backend::cpu::links::parallel::par_for_each_link;
+use crate::backend::cpu::links::parallel::par_for_each_wheel;
 use crate::backend::cpu::links::soft_constraint::{angular_jacobian, split_inverse_inertia};
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::NONE;
@@ -22,9 +22,9 @@ pub fn run(memory: &mut Memory, _: &Params, _: &DispatchParams) {
         world_impulses,
         ..
     } = memory;
-    let items = (&*wheels, wheel_contacts);
-    let links = &link_constraints[joints.len()..];
-    par_for_each_link(items, links, None, world_impulses, |link, (wheel, contact)| {
+    let (first, links) = (joints.len(), link_constraints);
+    par_for_each_wheel(wheel_contacts, first, links, None, world_impulses, |i, link, contact| {
+        let wheel = &wheels[i];
         if link.constraint == NONE {
             // A wheel in the air loses its impulses. A sleeping one keeps them for when it wakes.
             contact.impulse *= f32::from(contact.collider != NONE);

@@ -7,7 +7,7 @@ use std::f32::consts::TAU;
 use glam::{FloatExt, Mat3, Vec4, vec2};
 
 use super::contact_patch::ContactPatch;
-use crate::backend::cpu::links::parallel::{par_for_each_link, span_of};
+use crate::backend::cpu::links::parallel::par_for_each_wheel;
 use crate::backend::cpu::links::soft_constraint::{
     chebyshev_coefficients, hard_limit_row, solve_row, spring_row,
 };
@@ -35,11 +35,10 @@ pub fn run(memory: &mut Memory, params: &Params, dispatch: &DispatchParams) {
         ..
     } = memory;
     let solver = WheelSolver { body_deltas, velocities, params, dispatch };
-    let items = (&*wheels, wheel_contacts);
-    let links = &link_constraints[joints.len()..];
     let subset = Subsets::of(&memory.hard_items, &memory.status[0], dispatch).links;
-    let subset = subset.map(|links| span_of(links, joints.len()..joints.len() + wheels.len()));
-    par_for_each_link(items, links, subset, world_impulses, |link, (wheel, contact)| {
+    let (first, links) = (joints.len(), link_constraints);
+    par_for_each_wheel(wheel_contacts, first, links, subset, world_impulses, |i, link, contact| {
+        let wheel = &wheels[i];
         if dispatch.iteration >= link.iterations {
             return None;
         }
@@ -107,7 +106,7 @@ impl WheelSolver<'_> {
             .max(vec2(-MAX_PUSH_OUT_SPEED, 0.0));
         let mut impulse = start;
         for (n, row) in [spring, bump_stop].into_iter().enumerate() {
-            impulse[n] = solve_row(row, impulse[n], velocity.x, k.x_axis.x).max(0.0);
+            impulse[n] = solve_row(row.to_array(), impulse[n], velocity.x, k.x_axis.x).max(0.0);
             velocity += k.x_axis * (impulse[n] - start[n]);
         }
         let normal_impulse = impulse.x + impulse.y;
