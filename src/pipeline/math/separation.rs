@@ -51,15 +51,18 @@ pub fn max_penetration(memory: &Memory) -> f32 {
     depths.filter(|&depth| depth > 0.0).fold(0.0, f32::max)
 }
 
+#[inline(always)]
 pub fn sides_of<'a>(pair: &Pair, memory: &'a Memory) -> [Side<'a>; 2] {
-    [(pair.a, pair.body_a), (pair.b, pair.body_b)].map(|(collider, body)| Side {
+    let side = |collider: u32, body: u32| Side {
         collider: &memory.colliders[collider as usize],
         body: &memory.bodies[body as usize],
         state: &memory.states[body as usize],
-    })
+    };
+    [side(pair.a, pair.body_a), side(pair.b, pair.body_b)]
 }
 
 /// The vector from A's centre of mass to B's.
+#[inline]
 pub fn center_offset(a: Side, b: Side) -> Vec3 {
     let center = |side: Side| rotate(side.state.rotation, side.body.center_of_mass);
     (b.state.position - a.state.position) + (center(b) - center(a))

@@ -83,13 +83,20 @@ pub fn project([x, y, z]: [Vec4; 3], direction: impl Into<Vec3A>) -> Vec4 {
     x * direction.x + y * direction.y + z * direction.z
 }
 
-/// The sine and cosine of an angle in revolutions, from Taylor series for half the angle. A GPU's
-/// built-in functions may be off by 2⁻¹¹.
-pub fn sin_cos(revolutions: f32) -> Vec2 {
+/// The sines and cosines of four angles in revolutions, from Taylor series for half the angle. A
+/// GPU's built-in functions may be off by 2⁻¹¹.
+#[inline]
+pub fn sin_cos4(revolutions: Vec4) -> [Vec4; 2] {
     let x = PI * (revolutions - (revolutions + 0.5).floor());
-    let series = |terms: [f32; 6]| terms.iter().rfold(0.0, |sum, term| term + x * x * sum);
+    let series = |terms: [f32; 6]| terms.iter().rfold(Vec4::ZERO, |sum, term| term + x * x * sum);
     let (s, c) = (x * series(SINE_SERIES), series(COSINE_SERIES));
-    vec2(2.0 * s * c, 1.0 - 2.0 * s * s)
+    [2.0 * s * c, 1.0 - 2.0 * s * s]
+}
+
+/// `sin_cos4` for one angle.
+pub fn sin_cos(revolutions: f32) -> Vec2 {
+    let [sin, cos] = sin_cos4(Vec4::splat(revolutions));
+    vec2(sin.x, cos.x)
 }
 
 /// The quaternion of a rotation vector. Slower than `quat_from_small_angles`, but accurate for any

@@ -5,8 +5,9 @@
 
 use std::f32::consts::PI;
 
-use glam::{Mat3, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles, Vec4, vec2, vec3, vec4};
+use glam::{Mat3, Mat3A, Vec2, Vec2Swizzles, Vec3, Vec3A, Vec3Swizzles, Vec4, vec2, vec3, vec4};
 
+use super::clipped_triangles::ClippedTriangles;
 use crate::backend::cpu::geometry::storage::Hull;
 use crate::pipeline::constants::geometry::CYLINDER;
 use crate::pipeline::math::sign_nonzero;
@@ -82,18 +83,16 @@ fn box_displacement(half_axes: &Mat3, half: Vec3, level: f32) -> Displacement {
     if level >= half_height {
         sum.volume = 8.0 * half.element_product();
     } else if level > -half_height {
-        for k in 0..3 {
+        let [x, y, z] = [half_axes.x_axis, half_axes.y_axis, half_axes.z_axis].map(Vec3A::from);
+        let mut triangles = ClippedTriangles::default();
+        for (normal, u, v) in [(x, y, z), (y, z, x), (z, x, y)] {
             for (flip, side) in [(-1.0, -1.0), (-1.0, 1.0), (1.0, -1.0), (1.0, 1.0)] {
-                let face_center = half_axes.col(k) * side - level * Vec3::Y;
-                let (u, v) =
-                    (half_axes.col((k + 1) % 3) * flip, half_axes.col((k + 2) % 3) * (flip * side));
-                sum.add_clipped_triangle([
-                    face_center + u + v,
-                    face_center - u + v,
-                    face_center - u - v,
-                ]);
+                let face_center = normal * side - level * Vec3A::Y;
+                let (u, v) = (u * flip, v * (flip * side));
+                triangles.add([face_center + u + v, face_center - u + v, face_center - u - v]);
             }
         }
+        sum = Displacement::of_surface(triangles);
         sum.moment.y += level * sum.volume;
     }
     sum
@@ -101,14 +100,15 @@ fn box_displacement(half_axes: &Mat3, half: Vec3, level: f32) -> Displacement {
 
 /// Sums over the convex hull's faces, each as a fan of triangles.
 fn hull_displacement(hull: Hull, axes: &Mat3, level: f32) -> Displacement {
-    let mut sum = Displacement::default();
+    let (axes, mut triangles) = (Mat3A::from(*axes), ClippedTriangles::default());
+    let place = |corner: GeometryWord| axes * Vec3A::from(corner.point) - level * Vec3A::Y;
     for corners in hull.faces().iter().map(|face| hull.linked(face)) {
+        let apex = place(corners[0]);
         for edge in corners[1..].windows(2) {
-            sum.add_clipped_triangle(
-                [corners[0], edge[0], edge[1]].map(|corner| axes * corner.point - level * Vec3::Y),
-            );
+            triangles.add([apex, place(edge[0]), place(edge[1])]);
         }
     }
+    let mut sum = Displacement::of_surface(triangles);
     sum.moment.y += level * sum.volume;
     sum
 }
@@ -232,42 +232,15 @@ impl Displacement {
             + part.waterplane.x * shift.xxy() * shift.xyy();
     }
 
-    /// Adds the submerged part of a surface triangle, whose corners' y are heights above the level.
-    /// Where the level cuts the triangle, one corner, the tip, is alone on its side. A submerged
-    /// tip is added. A dry tip is subtracted from the whole triangle.
-    fn add_clipped_triangle(&mut self, [a, b, c]: [Vec3; 3]) {
-        let under_count = [a, b, c].iter().filter(|corner| corner.y < 0.0).count();
-        let projected_area = 0.5 * (b - a).cross(c - a).y;
-        if under_count >= 2 {
-            self.add_triangle([a, b, c], projected_area);
+    /// The displacement of a closed surface, about the point of the level above its centre.
+    fn of_surface(triangles: ClippedTriangles) -> Self {
+        let [moment, waterplane, inertia] = triangles.integrals();
+        Self {
+            volume: moment.w,
+            moment: moment.truncate(),
+            waterplane: waterplane.truncate(),
+            waterplane_inertia: inertia.truncate(),
         }
-        if under_count == 1 || under_count == 2 {
-            let is_tip = |corner: Vec3| (corner.y < 0.0) == (under_count == 1);
-            let [tip, p, q] = if is_tip(a) {
-                [a, b, c]
-            } else if is_tip(b) {
-                [b, a, c]
-            } else {
-                [c, a, b]
-            };
-            let (p, q) = (p - tip, q - tip);
-            let t = -tip.y / vec2(p.y, q.y);
-            let area_fraction = t.x * t.y * if under_count == 1 { 1.0 } else { -1.0 };
-            self.add_triangle([tip, tip + p * t.x, tip + q * t.y], area_fraction * projected_area);
-        }
-    }
-
-    /// Adds a submerged surface triangle, by the divergence theorem. `projected_area` is its area
-    /// seen from above, and is negative if the triangle faces down.
-    fn add_triangle(&mut self, [a, b, c]: [Vec3; 3], projected_area: f32) {
-        let s = a + b + c;
-        let squares = (a * a + b * b + c * c + s * s) * (projected_area / 12.0);
-        let products =
-            [a, b, c, s].map(|p| p.yzx() * p.zxy()).iter().sum::<Vec3>() * (projected_area / 12.0);
-        self.volume += projected_area * s.y / 3.0;
-        self.moment += vec3(products.z, 0.5 * squares.y, products.x);
-        self.waterplane -= projected_area * vec3(1.0, s.x / 3.0, s.z / 3.0);
-        self.waterplane_inertia -= vec3(squares.x, products.y, squares.z);
     }
 
     /// Integrates the discs from `start` to `end` along the axis. Each vector component is one
