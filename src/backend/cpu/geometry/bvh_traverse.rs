@@ -56,7 +56,8 @@ impl BvhTraversal {
                 self.backtrack();
                 return Some(node - self.leaf_count);
             } else {
-                let [left, right] = [0, 1].map(|k| self.aabb_entry(aabb_of(2 * node + k), limit));
+                let left = self.aabb_entry(aabb_of(2 * node), limit);
+                let right = self.aabb_entry(aabb_of(2 * node + 1), limit);
                 self.descend(left, right);
             }
         }
@@ -65,23 +66,24 @@ impl BvhTraversal {
 
     /// Slab test: the ray parameter at which the ray enters the AABB, or `FAR` if it does not
     /// within `limit`.
-    #[inline]
+    #[inline(always)]
     fn aabb_entry(&self, [aabb_min, aabb_max]: [Vec3; 2], limit: f32) -> f32 {
         let t_min = (Vec3A::from(aabb_min) - self.origin - self.inflation) * self.inverse_direction;
         let t_max = (Vec3A::from(aabb_max) - self.origin + self.inflation) * self.inverse_direction;
         let backward = self.inverse_direction.cmplt(Vec3A::ZERO);
-        let entry = Vec3A::select(backward, t_max, t_min).max_element().max(0.0);
-        let exit = Vec3A::select(backward, t_min, t_max).min_element().min(limit);
+        let entry = Vec3A::select(backward, t_max, t_min).max(Vec3A::ZERO).max_element();
+        let exit = Vec3A::select(backward, t_min, t_max).min(Vec3A::splat(limit)).min_element();
         if entry <= 1.000_001 * exit { entry } else { FAR }
     }
 
     /// Moves to the nearer child that the ray hits, given both children's results of the slab test.
+    #[inline]
     fn descend(&mut self, left: f32, right: f32) {
-        if left.min(right) == FAR {
+        if left == FAR && right == FAR {
             return self.backtrack();
         }
         self.node = 2 * self.node + u32::from(right < left);
-        self.pending = 2 * self.pending + u32::from(left.max(right) < FAR);
+        self.pending = 2 * self.pending + u32::from(left < FAR && right < FAR);
     }
 
     /// Moves to the deepest pending sibling, or ends the traversal if there is none.

@@ -9,6 +9,7 @@ use crate::pipeline::math::sign_nonzero;
 impl ConvexShape<'_> {
     /// From a cap's centre to the point of its rim that is furthest along `direction`. Zero for any
     /// other shape.
+    #[inline]
     pub fn rim_offset(&self, direction: Vec3) -> Vec3 {
         if !self.is_cylinder() {
             return Vec3::ZERO;

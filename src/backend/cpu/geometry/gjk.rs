@@ -1,13 +1,14 @@
 //! The signed distance between two convex shapes, by a variant of GJK that also finds the
 //! penetration depth. `shaders/geometry/gjk.wgsl` has the method.
 
-use glam::{Vec3, vec2};
+use glam::Vec3;
 
 use super::convex_shape::{ConvexShape, Core};
 use super::refine::{Separation, refine_separation};
+use crate::backend::cpu::simd::{FloatW, Vec3W, vec2w};
 use crate::pipeline::constants::FAR;
 use crate::pipeline::constants::geometry::{CAST_TOLERANCE, MAX_GJK_ITERATIONS};
-use crate::pipeline::math::{largest_axis, saturate, sign_nonzero, signs_nonzero};
+use crate::pipeline::math::{largest_axis, sign_nonzero, signs_nonzero};
 
 /// A triangle in A − B. Repeated vertices make it a segment or a point.
 #[derive(Clone, Copy, Default)]
@@ -81,7 +82,7 @@ fn search_cores(a: &ConvexShape, b: &ConvexShape, guess: Vec3, max_distance: f32
         } else if iteration == 0 || is_stalled {
             (simplex.vertices, simplex.on_a) = ([vertex; 3], [on_a; 3]);
         }
-        simplex = simplex.add_vertex(vertex, on_a, best.normal * (-best.distance).max(0.0));
+        simplex.add_vertex(vertex, on_a, best.normal * (-best.distance).max(0.0));
         best.point = simplex.witness;
         // Converged once the bounds on the distance agree to within the vertices' rounding error.
         rounding_error =
@@ -100,41 +101,45 @@ fn search_cores(a: &ConvexShape, b: &ConvexShape, guess: Vec3, max_distance: f32
 }
 
 impl Simplex {
-    /// Adds a vertex: of the three triangles that it forms with the old simplex's edges, returns
-    /// the one that is closest to `goal`.
-    fn add_vertex(self, vertex: Vec3, on_a: Vec3, goal: Vec3) -> Self {
-        let (r, mut best, mut min_squared) = (goal - vertex, self, FAR);
-        for (p, q) in [(0, 1), (1, 2), (2, 0)] {
-            let (e, f) = (self.vertices[p] - vertex, self.vertices[q] - vertex);
-            let ee = e.length_squared().max(1e-30);
-            let mut weights = vec2(saturate(r.dot(e) / ee), 0.0);
-            let mut to_goal = r - e * weights.x;
-            if weights.x > 0.0 && weights.x < 1.0 {
-                to_goal -= e * (to_goal.dot(e) / ee);
-            }
+    /// Adds a vertex: of the three triangles that it forms with the old simplex's edges, keeps the
+    /// one that is closest to `goal`. Lane k works on the edge from vertex k to the next.
+    #[inline(always)]
+    fn add_vertex(&mut self, vertex: Vec3, on_a: Vec3, goal: Vec3) {
+        let old = self.vertices;
+        let p = Vec3W::from_fn(|lane| old[lane % 4 % 3]);
+        let q = Vec3W::from_fn(|lane| old[(lane % 4 + 1) % 3]);
+        let (r, e, f) = (Vec3W::from(goal - vertex), p - vertex, q - vertex);
+        let ee = e.length_squared().max(1e-30);
+        let t = (r.dot(e) / ee).clamp(0.0, 1.0);
+        let from_edge = r - e * t;
+        let from_edge =
+            (t.gt(0.0) & t.lt(1.0)).select(from_edge - e * (from_edge.dot(e) / ee), from_edge);
 
-            let g = self.vertices[q] - self.vertices[p];
-            let side = if g.length_squared() < f.length_squared() { g } else { f };
-            let n = e.cross(side);
-            let nn = n.length_squared();
-            let interior = vec2(r.cross(f).dot(n), e.cross(r).dot(n)) / nn.max(1e-36);
-            let has_area = nn > (1e-10 * ee * side.length_squared()).max(1e-36);
-            if has_area && interior.min_element() >= 0.0 && interior.element_sum() <= 1.0 {
-                (weights, to_goal) = (interior, n * (r.dot(n) / nn));
-            }
-            if to_goal.length_squared() < min_squared {
-                min_squared = to_goal.length_squared();
-                best = Self {
-                    vertices: [vertex, self.vertices[p], self.vertices[q]],
-                    on_a: [on_a, self.on_a[p], self.on_a[q]],
-                    to_goal,
-                    witness: on_a
-                        + (self.on_a[p] - on_a) * weights.x
-                        + (self.on_a[q] - on_a) * weights.y,
-                };
-            }
+        let g = q - p;
+        let side = g.length_squared().lt(f.length_squared()).select(g, f);
+        let n = e.cross(side);
+        let nn = n.length_squared();
+        let interior = vec2w(r.cross(f).dot(n), e.cross(r).dot(n)) / nn.max(1e-36);
+        let has_area = nn.gt((1e-10 * ee * side.length_squared()).max(1e-36));
+        let is_inside =
+            has_area & !(interior.min_element().lt(0.0) | interior.element_sum().gt(1.0));
+        let weights = is_inside.select(interior, vec2w(t, FloatW::ZERO));
+        let to_goal = is_inside.select(n * (r.dot(n) / nn), from_edge);
+
+        let squared = to_goal.length_squared();
+        let mut p = usize::from(squared.lane(1) < squared.lane(0));
+        if squared.lane(2) < squared.lane(p) {
+            p = 2;
         }
-        best
+        let q = [1, 2, 0][p];
+        *self = Self {
+            vertices: [vertex, old[p], old[q]],
+            on_a: [on_a, self.on_a[p], self.on_a[q]],
+            to_goal: to_goal.lane(p),
+            witness: on_a
+                + (self.on_a[p] - on_a) * weights.x.lane(p)
+                + (self.on_a[q] - on_a) * weights.y.lane(p),
+        };
     }
 }
 

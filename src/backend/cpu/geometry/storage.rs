@@ -60,8 +60,9 @@ impl<'a> Mesh<'a> {
     }
 
     /// The minimum and maximum of a BVH node's AABB.
+    #[inline]
     pub fn node_aabb(self, node: u32) -> [Vec3; 2] {
-        [0, 1].map(|k| self.geometry[2 * node as usize + k].point)
+        [self.geometry[2 * node as usize].point, self.geometry[2 * node as usize + 1].point]
     }
 
     /// Vertex k of triangle t has the index 3t + k.
@@ -75,8 +76,10 @@ impl<'a> Mesh<'a> {
 
     /// A triangle's vertices, counter-clockwise from the front even if the scale mirrors it. The
     /// indices after the last triangle give the triangles' vertex normals.
+    #[inline]
     pub fn vertices(self, triangle: u32) -> [Vec3; 3] {
-        let order = if self.is_mirrored() { [0, 2, 1] } else { [0, 1, 2] };
-        order.map(|k| self.vertex(3 * triangle + k).point)
+        let point = |k: u32| self.vertex(3 * triangle + k).point;
+        let [a, b, c] = [point(0), point(1), point(2)];
+        if self.is_mirrored() { [a, c, b] } else { [a, b, c] }
     }
 }

@@ -44,6 +44,7 @@ impl Face<'_> {
         }
     }
 
+    #[inline]
     pub fn vertex(&self, k: usize) -> Vec3 {
         let local = match self.outline {
             Outline::Polygon(vertices) => vertices[k].point,
@@ -53,6 +54,7 @@ impl Face<'_> {
     }
 
     /// The same face in the coordinates of the orthonormal basis `frame`.
+    #[inline]
     pub fn in_frame(self, frame: &Mat3) -> Self {
         let to_frame = frame.transpose();
         Self {
@@ -95,7 +97,7 @@ impl<'a> ConvexShape<'a> {
 
     /// The point of the core that is furthest along `direction`. `hint` holds the vertex at which
     /// the last hill climb ended, which is usually close to the next.
-    #[inline]
+    #[inline(always)]
     pub fn support(&self, direction: Vec3, hint: &mut GeometryWord) -> Vec3 {
         let local = self.axes.transpose_mul_vec3(direction);
         let vertex = match self.core {

@@ -13,6 +13,7 @@ use crate::backend::cpu::geometry::pieces::{Pieces, is_back_facing};
 use crate::backend::cpu::geometry::raycast::{edge_distances, mesh_contains};
 use crate::backend::cpu::geometry::refine::Separation;
 use crate::backend::cpu::geometry::storage::Mesh;
+use crate::backend::cpu::simd::Vec3W;
 use crate::pipeline::constants::geometry::{
     CAST_TOLERANCE, COS_CREASE, INACTIVE_EDGE, MESH_BATCH_SIZE,
 };
@@ -135,6 +136,9 @@ impl MeshBatch<'_> {
         if self.margin == 0.0
             || !is_over_face && !is_back_facing(triangle) && neighbours != [INACTIVE_EDGE; 3]
         {
+            if self.is_out_of_reach(triangle) {
+                return;
+            }
             closest = gjk_separation(
                 &self.shape,
                 triangle,
@@ -170,6 +174,22 @@ impl MeshBatch<'_> {
             self.smooth_normal(&mut overlap, triangle, index);
         }
         self.merge_contact(overlap);
+    }
+
+    /// Whether the axis from the shape's centre to the nearest point of the triangle's outline
+    /// separates them by the margin. That spares most triangles beside the shape a search by GJK.
+    fn is_out_of_reach(&self, triangle: &ConvexShape) -> bool {
+        let vertices = triangle.vertices();
+        let start = Vec3W::from_fn(|lane| vertices[lane % 4 % 3]);
+        let edge = Vec3W::from_fn(|lane| vertices[(lane % 4 + 1) % 3]) - start;
+        let t = -start.dot(edge) / edge.length_squared().max(1e-30);
+        let nearest = start + edge * t.clamp(0.0, 1.0);
+        let distance = nearest.length();
+        let k = Vec3::new(distance.lane(0), distance.lane(1), distance.lane(2)).min_position();
+        let axis = nearest.lane(k) / distance.lane(k).max(1e-15);
+        let reach = self.shape.support(axis, &mut self.shape.initial_hint()).dot(axis);
+        let gap = triangle.axes.transpose_mul_vec3(axis).min_element() - reach - self.shape.radius;
+        gap > self.margin + CAST_TOLERANCE
     }
 
     /// Whether the mesh's surface really has `normal`, which points from the triangle to the shape.

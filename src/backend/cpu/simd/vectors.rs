@@ -193,6 +193,21 @@ impl Vec2W {
 
 impl Vec3W {
     #[inline(always)]
+    pub fn from_fn(f: impl Fn(usize) -> Vec3) -> Self {
+        let lanes = each_lane(f);
+        vec3w(
+            FloatW::from_lanes(each_lane(|lane| lanes[lane].x)),
+            FloatW::from_lanes(each_lane(|lane| lanes[lane].y)),
+            FloatW::from_lanes(each_lane(|lane| lanes[lane].z)),
+        )
+    }
+
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> Vec3 {
+        Vec3::new(self.x.lane(lane), self.y.lane(lane), self.z.lane(lane))
+    }
+
+    #[inline(always)]
     pub fn cross(self, other: Self) -> Self {
         vec3w(
             self.y * other.z - self.z * other.y,
