@@ -1,6 +1,7 @@
 //! Divides a pass's items, and the buffers that it writes for them, among rayon's threads.
 
 use std::ops::{Index, IndexMut, Range};
+use std::slice;
 
 use super::parallel::MIN_TASK_LEN;
 
@@ -8,7 +9,7 @@ use super::parallel::MIN_TASK_LEN;
 #[derive(Clone)]
 pub enum Items<'a> {
     Range(Range<usize>),
-    Listed(&'a [u32]),
+    Listed(slice::Iter<'a, u32>),
 }
 
 impl<'a> Items<'a> {
@@ -18,7 +19,7 @@ impl<'a> Items<'a> {
 
     /// The sorted `subset` if there is one, and else all of `count` items.
     pub fn subset_or_all(subset: Option<&'a [u32]>, count: usize) -> Self {
-        subset.map_or(Self::all(count), Self::Listed)
+        subset.map_or(Self::all(count), |list| Self::Listed(list.iter()))
     }
 
     /// The two halves and the first index of the second, if both are worth a task.
@@ -29,8 +30,8 @@ impl<'a> Items<'a> {
                 Some((Self::Range(range.start..middle), Self::Range(middle..range.end), middle))
             }
             Self::Listed(list) if list.len() >= 2 * MIN_TASK_LEN => {
-                let (low, high) = list.split_at(list.len() / 2);
-                Some((Self::Listed(low), Self::Listed(high), high[0] as usize))
+                let (low, high) = list.as_slice().split_at(list.len() / 2);
+                Some((Self::Listed(low.iter()), Self::Listed(high.iter()), high[0] as usize))
             }
             _ => None,
         }
@@ -44,7 +45,7 @@ impl Iterator for Items<'_> {
     fn next(&mut self) -> Option<usize> {
         match self {
             Self::Range(range) => range.next(),
-            Self::Listed(list) => list.split_off_first().map(|&i| i as usize),
+            Self::Listed(list) => list.next().map(|&i| i as usize),
         }
     }
 }

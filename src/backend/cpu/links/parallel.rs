@@ -19,7 +19,7 @@ pub fn impulses_by_link<'a>(
 pub fn links_within(subset: Option<&[u32]>, first: usize, end: usize) -> Items<'_> {
     let Some(links) = subset else { return Items::Range(first..end) };
     let position = |index: usize| links.partition_point(|&link| (link as usize) < index);
-    Items::Listed(&links[position(first)..position(end)])
+    Items::Listed(links[position(first)..position(end)].iter())
 }
 
 /// Calls `process` with the index, the link and the state of each wheel, or only of those in the

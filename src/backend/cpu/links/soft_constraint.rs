@@ -5,7 +5,7 @@
 
 use std::ops::{Add, Div, Mul, Sub};
 
-use glam::{Mat3, Vec2, Vec3, vec2};
+use glam::{Mat3A, Vec2, Vec3, Vec3A, vec2};
 
 use crate::backend::cpu::solver::effort::softness_of;
 use crate::pipeline::constants::links::{JOINT_BIAS_RATE, MAX_JOINT_BIAS_SPEED, TAKE_UP_RATE};
@@ -63,15 +63,14 @@ pub fn chebyshev_coefficients(link: &LinkConstraint, dispatch: &DispatchParams) 
 }
 
 /// A body's world inverse inertia, as a link sees it under mass splitting.
-pub fn split_inverse_inertia(body: &SolverBody, split_factor: f32) -> Mat3 {
-    symmetric(
-        body.inverse_inertia_diagonal * split_factor,
-        body.inverse_inertia_off_diagonal * split_factor,
-    )
-    .into()
+#[inline]
+pub fn split_inverse_inertia(body: &SolverBody, split_factor: f32) -> Mat3A {
+    symmetric(body.inverse_inertia_diagonal, body.inverse_inertia_off_diagonal) * split_factor
 }
 
 /// The angular part of the Jacobian of three linear rows: its columns are `arm` × each axis.
-pub fn angular_jacobian(arm: Vec3, axes: &Mat3) -> Mat3 {
-    Mat3::from_cols(arm.cross(axes.x_axis), arm.cross(axes.y_axis), arm.cross(axes.z_axis))
+#[inline]
+pub fn angular_jacobian(arm: Vec3, axes: &Mat3A) -> Mat3A {
+    let arm = Vec3A::from(arm);
+    Mat3A::from_cols(arm.cross(axes.x_axis), arm.cross(axes.y_axis), arm.cross(axes.z_axis))
 }

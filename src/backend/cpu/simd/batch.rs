@@ -14,6 +14,24 @@ pub struct Batch {
 }
 
 impl Batch {
+    /// The next wanted items, if there are any.
+    #[inline(always)]
+    fn take(items: impl Iterator<Item = usize>, is_wanted: impl Fn(usize) -> bool) -> Option<Self> {
+        let (mut indices, mut len) = ([0; LANES], 0);
+        for i in items {
+            if is_wanted(i) {
+                indices[len] = i;
+                len += 1;
+                if len == LANES {
+                    return Some(Self { indices: Lanes(indices), len });
+                }
+            }
+        }
+        let last = indices[len.checked_sub(1)?];
+        indices[len..].fill(last);
+        Some(Self { indices: Lanes(indices), len })
+    }
+
     /// Each lane's element of `records`.
     #[inline(always)]
     pub fn of<'a, R>(&self, records: &'a (impl Index<usize, Output = R> + ?Sized)) -> Lanes<&'a R> {
@@ -37,19 +55,14 @@ pub fn par_for_each_batch<O: Split>(
 ) {
     par_for_each_task(items, outputs, &|mut items: Items, mut outputs| {
         loop {
-            let mut batch = Batch { indices: Lanes([0; LANES]), len: 0 };
-            while batch.len < LANES
-                && let Some(i) = items.next()
-            {
-                batch.indices.0[batch.len] = i;
-                batch.len += usize::from(is_wanted(i, &outputs));
-            }
-            if batch.len == 0 {
-                return;
-            } else if batch.len < LANES {
-                let first = batch.indices.0[0];
-                batch.indices.0[batch.len..].fill(first);
-            }
+            // Each kind of `Items` gets a loop of its own.
+            let batch = match &mut items {
+                Items::Range(range) => Batch::take(range, |i| is_wanted(i, &outputs)),
+                Items::Listed(list) => {
+                    Batch::take(list.map(|&i| i as usize), |i| is_wanted(i, &outputs))
+                }
+            };
+            let Some(batch) = batch else { return };
             kernel(&batch, &mut outputs);
         }
     });

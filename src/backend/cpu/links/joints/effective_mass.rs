@@ -1,7 +1,7 @@
 //! A joint's inverse effective mass K = J M⁻¹ Jᵀ, and the elimination of its locked axes. The twin
 //! of `shaders/links/joints/effective_mass.wgsl`, which says what the result holds.
 
-use glam::{Mat3, Quat, Vec2, Vec3};
+use glam::{Mat3A, Quat, Vec2, Vec3};
 
 use super::axes::{Vec6, matrix_of, vec6};
 use super::jacobian::Anchors;
@@ -21,26 +21,32 @@ pub fn joint_k(
 ) -> Symmetric6 {
     let k_a = body_k(constraint, constraint.arm_a, constraint.gyro_rotation_a, a, split_factors.x);
     let k_b = body_k(constraint, constraint.arm_b, constraint.gyro_rotation_b, b, split_factors.y);
-    let [linear, mixed, angular] = [0, 1, 2].map(|block| k_a[block] + k_b[block]);
-    std::array::from_fn(|n| match n {
-        ..3 => vec6(linear.col(n), mixed.row(n)),
-        _ => vec6(mixed.col(n - 3), angular.col(n - 3)),
-    })
+    let [linear, mixed, angular] = [k_a[0] + k_b[0], k_a[1] + k_b[1], k_a[2] + k_b[2]];
+    let mixed_rows = mixed.transpose();
+    [
+        vec6(linear.x_axis, mixed_rows.x_axis),
+        vec6(linear.y_axis, mixed_rows.y_axis),
+        vec6(linear.z_axis, mixed_rows.z_axis),
+        vec6(mixed.x_axis, angular.x_axis),
+        vec6(mixed.y_axis, angular.y_axis),
+        vec6(mixed.z_axis, angular.z_axis),
+    ]
 }
 
 /// One body's term of K, as its linear, mixed and angular blocks.
+#[inline]
 fn body_k(
     constraint: &JointConstraint,
     arm: Vec3,
     gyro_rotation: Quat,
     body: &SolverBody,
     split_factor: f32,
-) -> [Mat3; 3] {
-    let inverse_gyro = Mat3::from_quat(gyro_rotation.conjugate());
-    let linear_axes = Mat3::from(matrix_of(&constraint.linear_axes));
+) -> [Mat3A; 3] {
+    let inverse_gyro = Mat3A::from_quat(gyro_rotation.conjugate());
+    let linear_axes = matrix_of(&constraint.linear_axes);
     // The body's angular Jacobian, for the linear rows and for the angular rows.
     let levers = inverse_gyro * angular_jacobian(arm, &linear_axes);
-    let angular_axes = inverse_gyro * Mat3::from(matrix_of(&constraint.angular_axes));
+    let angular_axes = inverse_gyro * matrix_of(&constraint.angular_axes);
     let inverse_inertia = split_inverse_inertia(body, split_factor);
     let mass_term =
         linear_axes.transpose().mul_diagonal_scale(body.inverse_mass * split_factor) * linear_axes;
@@ -78,12 +84,16 @@ pub fn point_k(
 
 /// Applies the sweep operator to axis `n`. Let p be its diagonal entry, and c its column with −1 in
 /// place of p. The result is K with that row and column zeroed, minus c cᵀ / p.
+#[inline]
 pub fn eliminate_axis(k: &mut Symmetric6, n: usize) {
-    let (mut c, inverse_p) = (k[n], 1.0 / k[n][n]);
-    c[n] = -1.0;
-    k[n] = [0.0; 6];
-    for (column, c_j) in k.iter_mut().zip(c) {
-        column[n] = 0.0;
-        column.iter_mut().zip(c).for_each(|(entry, c_i)| *entry -= c_i * (c_j * inverse_p));
+    let inverse_p = 1.0 / k[n][n];
+    let (mut c, mut kept) = (k[n], [true; 6]);
+    for i in 0..6 {
+        (c[i], kept[i]) = if i == n { (-1.0, false) } else { (c[i], true) };
+    }
+    for j in 0..6 {
+        for i in 0..6 {
+            k[j][i] = if kept[i] & kept[j] { k[j][i] } else { 0.0 } - c[i] * (c[j] * inverse_p);
+        }
     }
 }

@@ -1,13 +1,13 @@
 //! Adds inertia to a light body that joints pull so hard that its rotation would be unstable. The
 //! twin of `shaders/links/joints/geometric_stiffness.wgsl`, which has the equations.
 
-use glam::{Mat3, Vec3};
+use glam::{Mat3A, Vec3, vec3a};
 
 use crate::backend::cpu::common::par_for_each;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::links::AXIAL_STIFFNESS;
 use crate::pipeline::math::world_bounds::is_bounded;
-use crate::pipeline::math::{off_diagonal_of, outer, rotate, symmetric};
+use crate::pipeline::math::{off_diagonal_of, rotate_simd, symmetric};
 use crate::pipeline::records::{DispatchParams, Params};
 
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
@@ -23,35 +23,35 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     par_for_each(bodies, |_, (range, delta, body, free)| {
         // A body's constraints are sorted, and links come last.
         let sides = adjacency[range.first as usize..][..range.count as usize].iter().rev();
-        let mut g = Mat3::ZERO;
+        let mut g = Mat3A::ZERO;
         for &side in sides.take_while(|&side| side / 2 >= contact_count) {
             let link = constraint_pairs[side as usize / 2] as usize - first_link;
             let joint = joints.get(link).zip(joint_sims.get(link));
             if let Some((joint, sim)) = joint.filter(|(joint, sim)| sim.serial == joint.serial) {
-                let arm =
-                    rotate(delta.rotation, [joint.anchor_a, joint.anchor_b][side as usize % 2]);
+                let anchor = if side % 2 == 0 { &joint.anchor_a } else { &joint.anchor_b };
+                let arm = rotate_simd(delta.rotation, (*anchor).into());
                 let across =
-                    Mat3::from_diagonal(Vec3::splat((1.0 + AXIAL_STIFFNESS) * arm.dot(arm)))
-                        - outer(arm, arm);
-                let impulse = Vec3::from([0, 1, 2].map(|n| sim.impulses[n].element_sum()));
+                    Mat3A::from_diagonal(Vec3::splat((1.0 + AXIAL_STIFFNESS) * arm.dot(arm)))
+                        - Mat3A::from_cols(arm * arm.x, arm * arm.y, arm * arm.z);
+                let [x, y, z, ..] = sim.impulses;
+                let impulse = vec3a(x.element_sum(), y.element_sum(), z.element_sum());
                 // An overflow in the inertia would reach the body's other joints.
                 if is_bounded(impulse * body.inverse_mass.max_element()) {
                     g += across * (impulse.length() / arm.length().max(1e-9));
                 }
             }
         }
-        let inverse =
-            Mat3::from(symmetric(body.inverse_inertia_diagonal, body.inverse_inertia_off_diagonal));
+        let inverse = symmetric(body.inverse_inertia_diagonal, body.inverse_inertia_off_diagonal);
         let ratio = inverse * g * params.substep;
         let squared_frequency = 0.5 * ratio.diagonal().element_sum();
         if squared_frequency > 1.0 {
             let scale = 1.0 / squared_frequency;
-            let m = Mat3::from_diagonal(Vec3::splat(scale)) + ratio * ((1.0 - scale) * scale);
+            let m = Mat3A::from_diagonal(Vec3::splat(scale)) + ratio * ((1.0 - scale) * scale);
             let slowing = m.inverse() * scale;
             let stiffened = slowing * inverse;
             free.angular = slowing * free.angular;
-            body.inverse_inertia_diagonal = stiffened.diagonal();
-            body.inverse_inertia_off_diagonal = off_diagonal_of(&stiffened.into());
+            body.inverse_inertia_diagonal = stiffened.diagonal().into();
+            body.inverse_inertia_off_diagonal = off_diagonal_of(&stiffened);
         }
     });
 }

@@ -2,7 +2,7 @@
 //! motor of each active axis. The twin of `shaders/links/joints/solve_joints.wgsl`, which has the
 //! equations.
 
-use glam::Vec3;
+use glam::{Vec3, vec2};
 
 use super::jacobian::{Anchors, Axes, point_impulse};
 use crate::backend::cpu::common::tasks::Window;
@@ -11,7 +11,7 @@ use crate::backend::cpu::links::soft_constraint::{
     chebyshev_coefficients, joint_softness, solve_row,
 };
 use crate::backend::cpu::simd::{
-    Batch, FloatW, Lanes, MaskW, Mat3W, Vec3W, Vec4W, par_for_each_batch,
+    Batch, FloatW, Lanes, MaskW, Mat3W, Vec2W, Vec3W, Vec4W, par_for_each_batch,
 };
 use crate::backend::cpu::solver::effort::Subsets;
 use crate::backend::cpu::solver::motion::{Motion, MotionW};
@@ -201,23 +201,32 @@ impl Iteration<'_> {
         mut velocity: FloatW,
         k: FloatW,
     ) -> Vec4W {
-        let max_spring_impulse = axis.load(|axis| &axis.max_spring_force) * self.substep;
-        let motor_range = axis.load(|axis| &axis.motor_range) * self.substep;
-        // The impulse ranges of the lower limit, the upper limit, the spring and the motor.
-        let ranges = [
-            (FloatW::ZERO, FAR.into()),
-            ((-FAR).into(), FloatW::ZERO),
-            (-max_spring_impulse, max_spring_impulse),
-            (motor_range.x, motor_range.y),
-        ];
+        let is_on = dampings.cmpgt(0.0);
         let (biases, dampings, start) = (biases.to_array(), dampings.to_array(), start.to_array());
-        let mut impulse = start;
+        let mut impulse = [FloatW::ZERO; 4];
         for i in (0..4).rev() {
-            let unclamped = solve_row([biases[i], dampings[i]], start[i], velocity, k);
-            impulse[i] = unclamped.clamp(ranges[i].0, ranges[i].1);
+            // Most axes have neither a spring nor a motor, and need not read their `JointAxis`.
+            if is_on[i].any() {
+                let range = self.impulse_range(axis, i);
+                let unclamped = solve_row([biases[i], dampings[i]], start[i], velocity, k);
+                impulse[i] = is_on[i].select(unclamped.clamp(range.x, range.y), FloatW::ZERO);
+            }
             velocity += k * (impulse[i] - start[i]);
         }
         Vec4W::from_array(impulse)
+    }
+
+    /// The impulse range of a `row`: the lower limit, the upper limit, the spring or the motor.
+    #[inline(always)]
+    fn impulse_range(&self, axis: Lanes<&JointAxis>, row: usize) -> Vec2W {
+        match row {
+            0 => vec2(0.0, FAR).into(),
+            1 => vec2(-FAR, 0.0).into(),
+            2 => {
+                Vec2W::from(vec2(-self.substep, self.substep)) * axis.load(|a| &a.max_spring_force)
+            }
+            _ => axis.load(|a| &a.motor_range) * self.substep,
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Computes each grounded wheel's inverse effective mass K, and warm starts the wheel. The twin of
 //! `shaders/links/vehicle/prepare_wheels.wgsl`.
 
-use glam::{Mat3, Vec3};
+use glam::{Mat3A, Vec3};
 
 use super::contact_patch::ContactPatch;
 use crate::backend::cpu::links::parallel::par_for_each_wheel;
@@ -33,19 +33,19 @@ pub fn run(memory: &mut Memory, _: &Params, _: &DispatchParams) {
         let tyre = ContactPatch::new(wheel, contact, body_deltas);
         let [k_ground, k_chassis] = [0, 1].map(|side| {
             let body = &solver_bodies[tyre.bodies[side]];
-            body_k(tyre.axes, tyre.arms[side], body, link.split_factors[side])
+            body_k(tyre.axes.into(), tyre.arms[side], body, link.split_factors[side])
         });
         let k = k_ground + k_chassis;
         // The floor keeps the solver from dividing by zero along an axis that is frozen.
         contact.k_diagonal =
-            k.diagonal().max(Vec3::splat(1e-4 * k.diagonal().max_element() + 1e-20));
-        contact.k_off_diagonal = off_diagonal_of(&k.into());
+            Vec3::from(k.diagonal()).max(Vec3::splat(1e-4 * k.diagonal().max_element() + 1e-20));
+        contact.k_off_diagonal = off_diagonal_of(&k);
         Some(tyre.world_impulse(contact.impulse))
     });
 }
 
 /// One body's term of K, along `axes`.
-fn body_k(axes: Mat3, arm: Vec3, body: &SolverBody, split_factor: f32) -> Mat3 {
+fn body_k(axes: Mat3A, arm: Vec3, body: &SolverBody, split_factor: f32) -> Mat3A {
     let angular = angular_jacobian(arm, &axes);
     axes.transpose().mul_diagonal_scale(body.inverse_mass * split_factor) * axes
         + angular.transpose() * (split_inverse_inertia(body, split_factor) * angular)
