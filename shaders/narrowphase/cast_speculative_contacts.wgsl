@@ -32,7 +32,9 @@ fn primitives_only(@builtin(global_invocation_id) id: vec3u) {
 
 fn check_listed_pairs(id: vec3u, are_primitives: bool) {
     let threads = capacities.pairs / PAIRS_PER_CAST_THREAD + 1u;
-    for (var k = item_index(id); item_index(id) < threads && !is_idle(k, status.cast_count); k += threads) {
+    // Only pairs with a moving body are listed, so the active blocks have a thread for each.
+    let thread = active_index(id);
+    for (var k = thread; thread < threads && !is_idle(k, status.cast_count); k += threads) {
         let i = worklists[k];
         if spins_fast(i) {
             drop_points_out_of_reach(pairs[i], manifold_slot(i));

@@ -74,8 +74,8 @@ pub fn touched_fields(stage: &Stage, buffer: Buffer) -> (Fields, Fields) {
         (PrepareLinks, Joints) => read(Only(&["body_a", "serial"])),
         (PrepareLinks, JointSims) => read(Only(&["force"])),
         (PrepareLinks, ContactConstraints) => (NOTHING, Only(&["body_a", "demand"])),
-        (ChooseEffort, SolverBodies) => read(Only(&["effort"])),
-        (ChooseEffort, ContactConstraints) => read(Only(&["demand"])),
+        (ChooseEffort, SolverBodies) => updated(FLAGS),
+        (ChooseEffort, ContactConstraints) => (Only(&["body_a", "flags", "demand"]), FLAGS),
         (ChooseEffort, ConstraintPairs | AdjacencyRanges | LinkConstraints) => untouched,
 
         (IntegrateVelocities, FreeVelocities | Velocities) => updated(All),
@@ -105,6 +105,11 @@ pub fn touched_fields(stage: &Stage, buffer: Buffer) -> (Fields, Fields) {
         (IntegratePositions, BodyDeltas) => updated(MOTION),
         (IntegratePositions, _) => untouched,
 
+        (SolveIslands, SolverBodies) => (All, FLAGS),
+        (SolveIslands, FreeVelocities | Velocities | BodyDeltas) => updated(All),
+        (SolveIslands, ContactImpulses) => updated(EveryOtherRecord),
+        (SolveIslands, Bodies | States) => untouched,
+
         (PrepareRestitution | SolveRestitution, ContactImpulses) => updated(EveryOtherRecord),
         (PrepareRestitution, ContactBiases) => updated(All),
         (StoreImpulses, ContactConstraints) => read(FLAGS),
@@ -127,7 +132,7 @@ pub fn touched_fields(stage: &Stage, buffer: Buffer) -> (Fields, Fields) {
         (FindPoorResults, Bodies | States | Forces | SolverBodies) => untouched,
         (SleepIslands, ContactConstraints) => read(BODY_IDS),
         (SleepIslands, SolverBodies) => read(FLAGS),
-        (SleepIslands, Bodies) => untouched,
+        (SleepIslands, Bodies | Colliders | Pairs) => untouched,
         (SleepIslands, States) => (All, Only(&["still_steps"])),
         (WriteEvents, Bodies | States | Manifolds) => read(FLAGS),
         (WriteEvents, BodyDeltas) => untouched,

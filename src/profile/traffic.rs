@@ -6,10 +6,12 @@
 
 use super::touched_fields::{Fields, touched_fields};
 use crate::pipeline::buffers::{Buffer, Extent};
+use crate::pipeline::constants::islands::ISLAND_LANES;
+use crate::pipeline::flags::Features;
 use crate::pipeline::layout::{Field, Layout};
 use crate::pipeline::passes::{Pass, Threads};
 use crate::pipeline::records::{Params, Status};
-use crate::pipeline::schedule::Stage;
+use crate::pipeline::schedule::{Stage, Workload};
 
 /// The fewest bytes that a GPU moves between its memory and its cache.
 const SECTOR: usize = 32;
@@ -17,7 +19,7 @@ const SECTOR: usize = 32;
 /// The bytes that a stage reads and writes. `status` is the one that the stage left, since the end
 /// of a step forgets whether the pair list was rebuilt.
 pub fn bytes_moved(stage: &Stage, params: &Params, status: &Status) -> u64 {
-    if !has_work(stage, status) {
+    if status.halted != 0 || !stage.is_needed(&Workload::of(status, params)) {
         return 0;
     }
     let (params, status) = counts_for(stage, params, status);
@@ -30,29 +32,43 @@ pub fn bytes_moved(stage: &Stage, params: &Params, status: &Status) -> u64 {
     info.reads.iter().chain(info.writes).map(bytes_in).sum()
 }
 
-fn has_work(stage: &Stage, status: &Status) -> bool {
-    let needs_rebuild = stage.pass.info().only_on_rebuild || stage.pass == Pass::BinColliders;
-    status.halted == 0
-        && stage.is_needed(status.hard_iterations)
-        && (status.rebuild != 0 || !needs_rebuild)
-}
-
-/// The counts of the part of the world that a stage works on: for an extra iteration, the hard
-/// islands.
+/// The counts of the part of the world that a stage works on: the hard islands, the small ones, or
+/// all but those.
 fn counts_for(stage: &Stage, params: &Params, status: &Status) -> (Params, Status) {
     let (mut params, mut status) = (*params, *status);
+    let mut links = status.constraint_count - status.contact_count;
+    let [small_bodies, small_contacts] = small_island_counts(&params, &status);
     if stage.dispatch.is_extra != 0 {
         params.body_count = status.hard_body_count;
         params.joint_count = params.joint_count.min(status.hard_link_count);
         params.wheel_count = params.wheel_count.min(status.hard_link_count - params.joint_count);
-        status.contact_count = status.hard_contact_count;
-        // The status does not count the hard islands' sides, so take their share of all sides.
-        let hard = status.hard_contact_count + status.hard_link_count;
-        let sides = u64::from(status.adjacent_count) * u64::from(hard);
-        status.adjacent_count = (sides / u64::from(status.constraint_count.max(1))) as u32;
-        status.constraint_count = hard;
+        (status.contact_count, links) = (status.hard_contact_count, status.hard_link_count);
+    } else if stage.dispatch.is_of_substeps != 0 {
+        params.body_count -= small_bodies;
+        status.contact_count -= small_contacts;
+    } else if stage.pass == Pass::SolveIslands {
+        (params.body_count, status.contact_count, links) = (small_bodies, small_contacts, 0);
+    } else {
+        return (params, status);
     }
+    // The status does not count this part's sides, so take its share of all sides.
+    let constraints = status.contact_count + links;
+    let sides = u64::from(status.adjacent_count) * u64::from(constraints);
+    status.adjacent_count = (sides / u64::from(status.constraint_count.max(1))) as u32;
+    status.constraint_count = constraints;
     (params, status)
+}
+
+/// The bodies and the contacts of the small islands. Where they are too few for the others to be
+/// listed, this counts none.
+fn small_island_counts(params: &Params, status: &Status) -> [u32; 2] {
+    let are_others_counted = status.has_unfused_bodies == 0 || status.unfused_body_count > 0;
+    if !params.has(Features::FUSED_ISLANDS) || !are_others_counted {
+        return [0; 2];
+    }
+    let bodies = params.body_count - status.unfused_body_count;
+    let contacts = status.contact_count - status.unfused_contact_count;
+    [bodies.min(status.island_group_count * ISLAND_LANES), contacts]
 }
 
 /// How many of a buffer's records a stage touches.
@@ -68,6 +84,7 @@ fn record_count(stage: &Stage, buffer: Buffer, params: &Params, status: &Status)
         (HardItems, _) if is_read_only && stage.dispatch.is_extra == 0 => 0,
         (HardItems, None) if is_read_only => params.body_count as usize,
         // An item has at most two bodies, two colliders and two iterates.
+        (Bodies | BodiesWith(_) | Adjacent, _) if stage.pass == Pass::SolveIslands => live,
         (Bodies | BodiesWith(_) | Colliders | Iterates, Some(items)) => live.min(2 * items),
         (_, Some(items)) => live.min(items),
         (_, None) => live,
@@ -78,7 +95,7 @@ fn record_count(stage: &Stage, buffer: Buffer, params: &Params, status: &Status)
 fn item_count(pass: Pass, params: &Params, status: &Status) -> Option<u32> {
     use Pass::*;
     Some(match (pass, pass.info().threads) {
-        (PrepareContacts | SolveContacts, _) => status.contact_count,
+        (PrepareContacts | SolveContacts | SolveIslands, _) => status.contact_count,
         (WarmStart | SolveRestitution | StoreImpulses, _) => status.constraint_count,
         (AppendLinkPairs | FinalizeLinks, _) | (_, Threads::Links) => params.link_count(),
         (CharacterMove, _) | (_, Threads::Characters) => params.character_count,

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use flotsam::internals::engine::Span;
+use flotsam::internals::flags::Features;
 use flotsam::internals::passes::Pass;
 use flotsam::internals::profile::{Fields, PassTimes, bytes_moved, time_copies, touched_fields};
 use flotsam::internals::records::{DispatchParams, Params, Status};
@@ -54,6 +55,26 @@ fn an_extra_iteration_counts_only_the_hard_items() {
     assert_eq!(bytes(Pass::SolveContacts, 7), 2 * (CONTACT_BYTES + 4) + 3 * 32);
     assert_eq!(bytes(Pass::GatherImpulses, 7), 3 * (GATHERED_BODY_BYTES + 4) + 4 * 4 + 2 * 36);
     assert_eq!((bytes(Pass::SolveContacts, 8), bytes(Pass::GatherImpulses, 8)), (0, 0));
+}
+
+#[test]
+fn a_small_island_is_moved_once_and_not_in_each_iteration() {
+    let (params, status) = small_world();
+    let params = Params { features: Features::FUSED_ISLANDS, ..params };
+    let status = Status {
+        has_unfused_bodies: 1,
+        unfused_body_count: 3,
+        unfused_contact_count: 2,
+        island_group_count: 1,
+        ..status
+    };
+    let mut iteration = stage(Pass::SolveContacts, 1, false);
+    iteration.dispatch.is_of_substeps = 1;
+    assert_eq!(bytes_moved(&iteration, &params, &status), 2 * CONTACT_BYTES + 3 * 32);
+    // A contact's constraint, bias, iterate (both ways) and two sides. A body's range, its solver
+    // body with the flags written, and its two velocities and delta both ways.
+    let (contact, body) = (224 + 32 + 2 * 32 + 2 * 4, 16 + 64 + 32 + 2 * (2 * 32 + 80));
+    assert_eq!(bytes_moved(&Pass::SolveIslands.into(), &params, &status), 5 * contact + 7 * body);
 }
 
 #[test]
@@ -137,7 +158,7 @@ fn the_spread_is_over_steps_and_counts_those_without_a_call() {
 #[test]
 fn both_backends_count_the_same_bytes_in_a_scene() {
     let options = SceneOptions::default().bodies(20).set("world.substeps=3").set("world.sweeps=2");
-    let scene = Scene::open("stacks", &options).unwrap();
+    let scene = Scene::open("stacks", &options.set("world.fuse_islands=false")).unwrap();
     for backend in [Backend::Cpu].into_iter().chain(gpu().map(|_| Backend::Gpu)) {
         let report = profile::run(&scene, backend, 0..4, || ()).unwrap();
         let bytes =

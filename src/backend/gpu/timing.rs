@@ -68,7 +68,8 @@ impl Timer {
                     end_of_pass_write_index: Some(2 * k as u32 + 1),
                 });
                 let descriptor = wgpu::ComputePassDescriptor { label: None, timestamp_writes };
-                dispatches += plan.record(&[stage], storage, &mut encoder.begin_compute_pass(&descriptor));
+                dispatches +=
+                    plan.record(&[stage], storage, &mut encoder.begin_compute_pass(&descriptor));
                 let offset = k as u64 * STATUS_BYTES;
                 encoder.copy_buffer_to_buffer(status, 0, &statuses, offset, STATUS_BYTES);
             }
