@@ -87,7 +87,7 @@ fn main() -> Fallible<()> {
 
 fn save(rows: &[&Row], folder: &Path) -> Fallible<()> {
     std::fs::write(folder.join("peers.json"), serde_json::to_string_pretty(rows)?)?;
-    let mut chart = plot::Chart::new("time per step", "bodies", "ms per step");
+    let mut chart = plot::Chart::of_step_times("time per step");
     for row in rows {
         chart.add(&format!("{}, {}", row.scene, row.label()), (row.bodies as f64, row.ms_per_step));
     }

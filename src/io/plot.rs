@@ -8,21 +8,31 @@ use plotters::prelude::*;
 
 /// Named lines on logarithmic axes.
 pub struct Chart {
-    title: &'static str,
+    title: String,
     axis_names: [&'static str; 2],
     lines: BTreeMap<String, Vec<(f64, f64)>>,
+    legend: SeriesLabelPosition,
 }
 
 impl Chart {
-    pub fn new(title: &'static str, x_name: &'static str, y_name: &'static str) -> Self {
-        Self { title, axis_names: [x_name, y_name], lines: BTreeMap::new() }
+    pub fn new(title: &str, x_name: &'static str, y_name: &'static str) -> Self {
+        Self {
+            title: printable(title),
+            axis_names: [x_name, y_name],
+            lines: BTreeMap::new(),
+            legend: SeriesLabelPosition::UpperMiddle,
+        }
+    }
+
+    /// A chart of step times against scene sizes. Its lines rise, which leaves the upper left free.
+    pub fn of_step_times(title: &str) -> Self {
+        Self { legend: SeriesLabelPosition::UpperLeft, ..Self::new(title, "bodies", "ms per step") }
     }
 
     /// Adds a point to a line, unless logarithmic axes have no place for it.
     pub fn add(&mut self, line: &str, (x, y): (f64, f64)) {
         if [x, y].iter().all(|value| value.is_normal() && *value > 0.0) {
-            // XML cannot hold control characters, even escaped.
-            self.lines.entry(line.replace(char::is_control, " ")).or_default().push((x, y));
+            self.lines.entry(printable(line)).or_default().push((x, y));
         }
     }
 
@@ -35,7 +45,7 @@ impl Chart {
 
     fn draw_on(&self, area: &DrawingArea<SVGBackend, Shift>) -> Drawn {
         let mut axes = ChartBuilder::on(area)
-            .caption(self.title, ("sans-serif", 18))
+            .caption(&self.title, ("sans-serif", 18))
             .margin(20)
             .x_label_area_size(40)
             .y_label_area_size(60)
@@ -57,11 +67,13 @@ impl Chart {
             let series = axes.draw_series(LineSeries::new(points, colour).point_size(4))?;
             series.label(name).legend(move |(x, y)| Circle::new((x + 10, y), 4, colour));
         }
-        axes.configure_series_labels()
-            .position(SeriesLabelPosition::UpperMiddle)
-            .background_style(WHITE)
-            .draw()
+        axes.configure_series_labels().position(self.legend.clone()).background_style(WHITE).draw()
     }
+}
+
+/// XML cannot hold control characters, even escaped. Plotters escapes the rest.
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
 }
 
 type Drawn<T = ()> = Result<T, DrawingAreaErrorKind<std::io::Error>>;

@@ -15,7 +15,7 @@ use crate::cli::failure::Failure;
 use crate::cli::files::{check_replaceable, refuse_overwrite};
 use crate::cli::interrupt::{INTERRUPTED, Interrupt};
 use crate::cli::options::select_backend;
-use crate::cli::output::{Outcome, Output, note};
+use crate::cli::output::{Outcome, Output, backend_label, note};
 use crate::io::{self, plot};
 
 pub fn execute(arguments: &Arguments) -> Outcome {
@@ -46,7 +46,7 @@ pub fn execute(arguments: &Arguments) -> Outcome {
     }
 
     // The times are printed even if the plot cannot be written.
-    let plotted = arguments.plot.iter().try_for_each(|path| write_plot(path, &report.rows));
+    let plotted = arguments.plot.iter().try_for_each(|path| write_plot(path, &report));
     if let Err(failure) = &plotted {
         note(format_args!("error: {failure}"));
     }
@@ -82,9 +82,9 @@ fn run_case<'a>(
     row
 }
 
-fn write_plot(path: &Path, rows: &[Row]) -> Result<(), Failure> {
-    let mut chart = plot::Chart::new("time per step", "bodies", "ms per step");
-    for row in rows {
+fn write_plot(path: &Path, report: &Report) -> Result<(), Failure> {
+    let mut chart = plot::Chart::of_step_times(&backend_label(&report.machine.backend));
+    for row in &report.rows {
         if let Some(measured) = row.measurement() {
             chart.add(&row.case.name, (row.case.bodies as f64, measured.ms_per_step));
         }
