@@ -81,6 +81,15 @@ impl<R> Index<usize> for Window<'_, R> {
     }
 }
 
+impl<R> Index<Range<usize>> for Window<'_, R> {
+    type Output = [R];
+
+    #[inline(always)]
+    fn index(&self, range: Range<usize>) -> &[R] {
+        &self.records[range.start - self.first..][..range.end - range.start]
+    }
+}
+
 impl<R> IndexMut<usize> for Window<'_, R> {
     #[inline(always)]
     fn index_mut(&mut self, i: usize) -> &mut R {

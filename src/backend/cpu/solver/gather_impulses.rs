@@ -28,6 +28,7 @@ pub fn run(memory: &mut Memory, _: &Params, dispatch: &DispatchParams) {
             (ranges[i].count > 0)
                 & (dispatch.is_extra == 0 || dispatch.iteration < ranges[i].hard_iterations)
         },
+        #[inline(always)]
         |batch, velocities| {
             let sums = batch.of(ranges).map(
                 #[inline(always)]
