@@ -9,6 +9,9 @@ use crate::pipeline::records::{DispatchParams, KeyValue, Params};
 
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     let Memory { fat_aabbs, unsorted_entries, status, .. } = memory;
+    if status[0].rebuild == 0 {
+        return;
+    }
     let grid = Grid(params);
     unsorted_entries.clear();
     let live = (0..).zip(&*fat_aabbs).filter(|(_, aabb)| aabb.body != NONE);

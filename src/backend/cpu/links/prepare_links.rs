@@ -36,9 +36,11 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     if !params.has(Features::ADAPTIVE_EFFORT) {
         return;
     }
-    for ((joint, sim), link) in memory.joints.iter().zip(&memory.joint_sims).zip(link_constraints) {
+    let mut demands = vec![0; memory.joints.len()];
+    let joints = (&memory.joints, &memory.joint_sims, &mut *link_constraints, &mut demands);
+    par_for_each(joints, |_, (joint, sim, link, demand)| {
         if link.constraint == NONE {
-            continue;
+            return;
         }
         let [a, b] = [joint.body_a, joint.body_b].map(|body| &solver_bodies[body as usize]);
         // A slack chain can snap taut within a step, too fast for its load to give notice.
@@ -53,7 +55,12 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
             link.is_nearly_closed = u32::from(error < NEARLY_CLOSED);
         }
         // A joint that gives is plain to see, however its island moves.
-        memory.contact_constraints[link.constraint as usize].demand = pack_demand(excess, excess);
+        *demand = pack_demand(excess, excess);
+    });
+    for (link, demand) in link_constraints.iter().zip(demands) {
+        if link.constraint != NONE {
+            memory.contact_constraints[link.constraint as usize].demand = demand;
+        }
     }
 }
 

@@ -124,8 +124,9 @@ impl MeshBatch<'_> {
     /// Only an active edge, which is a convex or a boundary one, can give another normal than the
     /// face's.
     fn collide_triangle(&mut self, triangle: &ConvexShape, index: u32, plane: Separation) {
-        let order = if self.mesh.is_mirrored() { [2, 1, 0] } else { [0, 1, 2] };
-        let neighbours = order.map(|k| self.mesh.vertex(3 * index + k).link);
+        let link = |k: u32| self.mesh.vertex(3 * index + k).link;
+        let [p, q, r] = [link(0), link(1), link(2)];
+        let neighbours = if self.mesh.is_mirrored() { [r, q, p] } else { [p, q, r] };
         let is_over_face = edge_distances(triangle, -plane.normal, plane.point).min_element()
             >= 0.0
             && plane.distance > -GRAZING_OVERLAP;

@@ -4,6 +4,7 @@
 //! The CPU twin of `shaders/solver/build_adjacency.wgsl`.
 
 use super::mass_splitting::mass_share;
+use crate::backend::cpu::common::par_for_each;
 use crate::pipeline::buffers::{Column, Memory};
 use crate::pipeline::constants::{FAR, NONE};
 use crate::pipeline::flags::{BodyFlags, Features, ManifoldFlags, StateFlags};
@@ -21,20 +22,26 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
         ..
     } = memory;
     let mut constraint_of = vec![NONE; pairs.len()];
-    constraint_pairs.clear();
     let is_asleep = |pair: &Pair| {
         (memory.states[pair.body_a as usize].flags | memory.states[pair.body_b as usize].flags)
             .contains(StateFlags::ASLEEP)
     };
-    let is_solved = |&i: &usize| {
-        manifolds[i].flags & (ManifoldFlags::HAS_POINTS | ManifoldFlags::GHOST)
-            == ManifoldFlags::HAS_POINTS
-            && !(params.has(Features::SLEEP) && is_asleep(&pairs[i]))
-    };
-    for pair in (0..pairs.len()).filter(is_solved) {
-        constraint_of[pair] = constraint_pairs.len() as u32;
-        constraint_pairs.push(pair as u32);
+    par_for_each((&*pairs, &*manifolds, &mut constraint_of), |_, (pair, manifold, constraint)| {
+        let is_solved = !(params.has(Features::SLEEP) && is_asleep(pair))
+            && manifold.flags & (ManifoldFlags::HAS_POINTS | ManifoldFlags::GHOST)
+                == ManifoldFlags::HAS_POINTS;
+        *constraint = if is_solved { 0 } else { NONE };
+    });
+    // In a pile it is a coin toss whether a pair is solved, so this loop has no branch.
+    constraint_pairs.set_count(pairs.len() + 1);
+    let mut count = 0;
+    for (pair, constraint) in (0..).zip(&mut constraint_of) {
+        let is_solved = *constraint != NONE;
+        constraint_pairs[count] = pair;
+        *constraint |= count as u32;
+        count += usize::from(is_solved);
     }
+    constraint_pairs.truncate(count);
 
     // To mass splitting, a body that is not dynamic is infinitely heavy.
     let masses: Vec<f32> = bodies
@@ -66,7 +73,6 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
         };
     }
 
-    let count = constraint_pairs.len();
     memory.status[0].constraint_count = count as u32;
     // The links are the last pairs in the list, so all constraints before them are contacts.
     memory.status[0].contact_count =
