@@ -3,68 +3,56 @@
 //!
 //! The CPU twin of `shaders/solver/gather_impulses.wgsl`, which has the equations.
 
-use glam::Vec4;
+use glam::{Vec3A, Vec4, Vec4Swizzles};
 
 use super::effort::Subsets;
-use super::motion::{Motion, inverse_inertia_of};
-use crate::backend::cpu::common::tasks::{Items, Window};
-use crate::backend::cpu::simd::{Vec4W, par_for_each_batch, vec3w};
+use crate::backend::cpu::common::tasks::{Items, Window, par_for_each_task};
 use crate::pipeline::buffers::Memory;
-use crate::pipeline::records::{DispatchParams, Params, Velocity, WorldImpulse};
+use crate::pipeline::math::symmetric;
+use crate::pipeline::math::world_bounds::is_bounded;
+use crate::pipeline::records::{DispatchParams, Params, SolverBody, Velocity, WorldImpulse};
 
 static SIDE_SIGNS: [Vec4; 2] = [Vec4::NEG_ONE, Vec4::ONE];
 
 pub fn run(memory: &mut Memory, _: &Params, dispatch: &DispatchParams) {
-    let (ranges, adjacency) = (&memory.adjacency_ranges[..], &memory.adjacency[..]);
-    let (solver_bodies, free_velocities) = (&memory.solver_bodies[..], &memory.free_velocities[..]);
-    let world_impulses = &memory.world_impulses[..];
-    par_for_each_batch(
-        Items::subset_or_all(
-            Subsets::of(&memory.hard_items, &memory.status[0], dispatch).bodies,
-            ranges.len(),
-        ),
-        Window::new(&mut memory.velocities),
-        |i, _| {
-            (ranges[i].count > 0)
-                & (dispatch.is_extra == 0 || dispatch.iteration < ranges[i].hard_iterations)
-        },
-        #[inline(always)]
-        |batch, velocities| {
-            let sums = batch.of(ranges).map(
-                #[inline(always)]
-                |range| {
-                    let sides = &adjacency[range.first as usize..][..range.count as usize];
-                    sum_impulses(sides, world_impulses)
-                },
-            );
-            let linear = Vec4W::from_lanes(sums.map(|[linear, _]| linear).0).truncate();
-            let angular = Vec4W::from_lanes(sums.map(|[_, angular]| angular).0);
-            let angular = vec3w(angular.y, angular.z, angular.w);
-
-            let (bodies, free) =
-                (batch.of(solver_bodies), Velocity::load(batch.of(free_velocities)));
-            let linear = free.linear + bodies.load(|body| &body.inverse_mass) * linear;
-            let angular = free.angular + inverse_inertia_of(bodies) * angular;
-            let is_bounded = linear.is_bounded() & angular.is_bounded();
-            let (linear, angular) = (linear.to_lanes(), angular.to_lanes());
-            for (lane, i) in batch.items() {
-                let velocity = &mut velocities[i];
-                if is_bounded.lane(lane) {
-                    (velocity.linear, velocity.angular) =
-                        (linear[lane].into(), angular[lane].into());
-                } else {
-                    // Stop the body before the next iteration passes the overflow to its neighbours.
-                    *velocity = Velocity { overflowed: 1, ..Velocity::default() };
-                }
+    let subset = Subsets::of(&memory.hard_items, &memory.status[0], dispatch).bodies;
+    let bodies = Items::subset_or_all(subset, memory.velocities.len());
+    par_for_each_task(bodies, Window::new(&mut memory.velocities), &|bodies, mut velocities| {
+        // Slices in local variables stay in registers.
+        let (ranges, adjacency) = (&memory.adjacency_ranges[..], &memory.adjacency[..]);
+        let solver_bodies = &memory.solver_bodies[..ranges.len()];
+        let free_velocities = &memory.free_velocities[..ranges.len()];
+        let world_impulses = &memory.world_impulses[..];
+        let min_hard_iterations = if dispatch.is_extra == 0 { 0 } else { dispatch.iteration + 1 };
+        for i in bodies {
+            let range = &ranges[i];
+            if range.count > 0 && range.hard_iterations >= min_hard_iterations {
+                let sides = &adjacency[range.first as usize..][..range.count as usize];
+                let impulse = sum_impulses(sides, world_impulses);
+                apply(impulse, &solver_bodies[i], &free_velocities[i], &mut velocities[i]);
             }
-        },
-    );
+        }
+    });
 }
 
-/// A body's linear impulse in xyz, and its angular impulse in yzw. Each is read with a neighbouring
-/// word of its record, which makes it one load.
 #[inline(always)]
-fn sum_impulses(sides: &[u32], world_impulses: &[WorldImpulse]) -> [Vec4; 2] {
+fn apply([linear, angular]: [Vec3A; 2], body: &SolverBody, free: &Velocity, out: &mut Velocity) {
+    let inverse_inertia =
+        symmetric(body.inverse_inertia_diagonal, body.inverse_inertia_off_diagonal);
+    let linear = Vec3A::from(free.linear) + Vec3A::from(body.inverse_mass) * linear;
+    let angular = Vec3A::from(free.angular) + inverse_inertia * angular;
+    if is_bounded(linear) & is_bounded(angular) {
+        (out.linear, out.angular) = (linear.into(), angular.into());
+    } else {
+        // Stop the body before the next iteration passes the overflow to its neighbours.
+        *out = Velocity { overflowed: 1, ..Velocity::default() };
+    }
+}
+
+/// A body's linear and angular impulse. Each term is read with a neighbouring word of its record,
+/// which makes it one load.
+#[inline(always)]
+fn sum_impulses(sides: &[u32], world_impulses: &[WorldImpulse]) -> [Vec3A; 2] {
     let (mut linear, mut angular) = (Vec4::ZERO, Vec4::ZERO);
     for &side in sides {
         // An entry is 2 · constraint for body A, which gets the opposite impulse, or
@@ -75,5 +63,5 @@ fn sum_impulses(sides: &[u32], world_impulses: &[WorldImpulse]) -> [Vec4; 2] {
         linear += side_sign * Vec4::from_slice(words);
         angular += side_sign * Vec4::from_slice(&words[2 + 3 * body_side..]);
     }
-    [linear, angular]
+    [Vec3A::from_vec4(linear), Vec3A::from_vec4(angular.yzwx())]
 }
