@@ -70,7 +70,8 @@ impl Batch {
 /// part of `outputs` that holds the batch.
 ///
 /// A kernel that is `#[inline(always)]` is compiled once more for runs, whose records share one
-/// address and one bounds check.
+/// address and one bounds check. Debug builds leave that out: without optimisation, the two copies
+/// take half of a thread's stack.
 pub fn par_for_each_batch<O: Split>(
     items: Items,
     outputs: O,

@@ -6,7 +6,7 @@
 //! operation is exactly rounded, so an item's result depends neither on its batch nor on the
 //! instruction set.
 //!
-//! Everything here is `#[inline(always)]`, as a call would pass its wide values through memory.
+//! Functions on wide values are `#[inline(always)]`, as a call would pass them through memory.
 
 mod batch;
 mod float;

@@ -41,7 +41,7 @@ fn solve<const BEGINS_SUBSTEP: bool>(
             Window::new(&mut memory.world_impulses),
         ),
         |i, _| dispatch.is_extra == 0 || dispatch.iteration < constraints[i].iterations,
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         |batch, (biases, impulses, world_impulses)| {
             let contacts = batch.of(constraints);
             let jacobian = Jacobian::of(contacts);

@@ -37,7 +37,7 @@ pub fn run(memory: &mut Memory, params: &Params, dispatch: &DispatchParams) {
             impulses_by_link(&mut memory.world_impulses, links),
         ),
         |i, _| links[i].constraint != NONE && dispatch.iteration < links[i].iterations,
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         |batch, (sims, constraints, world_impulses)| {
             let (links, records) = (batch.of(links), batch.of(constraints));
             let anchors = Anchors::of(records);
@@ -125,7 +125,7 @@ impl Iteration<'_> {
 
     /// Updates the joints' accumulated impulses. Returns their total in world axes. A joint on the
     /// fast path has neither locked nor active axes, and so is not changed.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn solve_joint(
         &self,
         joints: Lanes<&Joint>,
