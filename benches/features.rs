@@ -15,9 +15,9 @@ fn main() -> Result<()> {
         return Ok(());
     }
     println!(
-        "| backend | bodies | sleep off | all awake | one tower awake | all asleep | 100 edits and 100 reads |"
+        "| backend | bodies | sleep off | all awake | one tower awake | all asleep | 100 edits and 100 reads | a force on each |"
     );
-    println!("| --- | ---: | ---: | ---: | ---: | ---: | ---: |");
+    println!("| --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: |");
     let on_gpu = (!device::adapters().is_empty()).then_some(("gpu", Backend::Gpu));
     for (name, backend) in on_gpu.into_iter().chain([("cpu", Backend::Cpu)]) {
         for bodies in [10_000, 100_000] {
@@ -29,14 +29,14 @@ fn main() -> Result<()> {
 }
 
 /// Returns one row's times in milliseconds, in the order of the table's columns.
-fn measure(backend: Backend, count: u64) -> Result<[f64; 5]> {
+fn measure(backend: Backend, count: u64) -> Result<[f64; 6]> {
     let start = |sleep: &str| {
         Scene::open("stacks", &SceneOptions::default().bodies(count).set(sleep))?
             .start(backend.clone())
     };
     let (mut sleep_off, mut sleep_on) = (start("world.sleep=false")?, start("world.sleep=true")?);
     let (sleep_off, world) = (sleep_off.world(), sleep_on.world());
-    let mut samples = [[0.0; SAMPLES]; 5];
+    let mut samples = [[0.0; SAMPLES]; 6];
     // The towers have not yet fallen asleep. Alternate the two worlds, so that noise affects both.
     let [off, awake, ..] = &mut samples;
     for (off, awake) in off.iter_mut().zip(awake) {
@@ -50,6 +50,11 @@ fn measure(backend: Backend, count: u64) -> Result<[f64; 5]> {
     }
 
     let selected: Vec<BodyHandle> = world.bodies().skip(1).step_by(count as usize / 100).collect();
+    // The host takes a while to stop dispatching what the last steps before sleep needed.
+    for _ in 0..20 {
+        world.body(selected[0])?.wake_up();
+        world.step()?;
+    }
     for sample in &mut samples[2] {
         world.body(selected[0])?.wake_up();
         *sample = time(world, World::step)?;
@@ -60,6 +65,16 @@ fn measure(backend: Backend, count: u64) -> Result<[f64; 5]> {
                 world.body(body)?.add_force([0.0, 0.001, 0.0], ForceMode::Impulse)?;
             }
             world.states(&selected).map(drop)
+        })?;
+    }
+    // Reading one body submits the edits, without a step.
+    let all: Vec<BodyHandle> = sleep_off.bodies().collect();
+    for sample in &mut samples[5] {
+        *sample = time(sleep_off, |world| {
+            for &body in &all {
+                world.body(body)?.add_force([0.0, 0.001, 0.0], ForceMode::Force)?;
+            }
+            world.state(all[0]).map(drop)
         })?;
     }
     Ok(samples.map(|mut samples| {

@@ -65,6 +65,11 @@ impl Subject<'_> {
             Quantity::Length => 32.0 * EPSILON * self.length_scale(),
             Quantity::Unit => 64.0 * EPSILON * scale.max(self.length_scale()),
             Quantity::Speed | Quantity::AngularSpeed => 128.0 * EPSILON * self.speed_scale(),
+            // A joint's error is the difference of its two arms, and is rounded as they are.
+            Quantity::Bias if self.buffer == Buffer::JointConstraints => {
+                let arm = self.largest(Quantity::Length).max(0.1);
+                32.0 * EPSILON * scale.max(arm / self.params.substep)
+            }
             Quantity::Bias => 32.0 * EPSILON * scale.max(0.1 / self.params.substep),
             Quantity::Impulse => 256.0 * EPSILON * scale.max(self.impulse_scale()),
             Quantity::Force => {

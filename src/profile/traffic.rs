@@ -37,17 +37,18 @@ pub fn bytes_moved(stage: &Stage, params: &Params, status: &Status) -> u64 {
 fn counts_for(stage: &Stage, params: &Params, status: &Status) -> (Params, Status) {
     let (mut params, mut status) = (*params, *status);
     let mut links = status.constraint_count - status.contact_count;
-    let [small_bodies, small_contacts] = small_island_counts(&params, &status);
     if stage.dispatch.is_extra != 0 {
         params.body_count = status.hard_body_count;
         params.joint_count = params.joint_count.min(status.hard_link_count);
         params.wheel_count = params.wheel_count.min(status.hard_link_count - params.joint_count);
         (status.contact_count, links) = (status.hard_contact_count, status.hard_link_count);
     } else if stage.dispatch.is_of_substeps != 0 {
+        let [small_bodies, small_contacts] = small_island_counts(&params, &status);
         params.body_count -= small_bodies;
         status.contact_count -= small_contacts;
     } else if stage.pass == Pass::SolveIslands {
-        (params.body_count, status.contact_count, links) = (small_bodies, small_contacts, 0);
+        ([params.body_count, status.contact_count], links) =
+            (small_island_counts(&params, &status), 0);
     } else {
         return (params, status);
     }

@@ -15,7 +15,8 @@ fn a_steady_step_stays_within_its_dispatch_and_transfer_budget() {
         let settings = if name == "crates" { settings.sweeps(4) } else { settings };
         let mut playback = scene.start_in(world_on(gpu, settings).unwrap()).unwrap();
         let world = playback.world();
-        world.run(5.0 * DT);
+        // The stacks take a while to show that their pair list lasts.
+        world.run(if name == "stacks" { 20.0 } else { 5.0 } * DT);
         let before = engine_of(world).counters();
         world.run(10.0 * DT);
         let after = engine_of(world).counters();

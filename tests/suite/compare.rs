@@ -75,14 +75,6 @@ fn the_built_in_scenes_agree_when_loose() {
             if steps > 20 || name == "great_pyramid" {
                 options = options.set("world.substeps=1");
             }
-            if name == "joint_grid" {
-                // The tolerance of a bias is made for arms of a decimetre. The scene's own, of half
-                // a metre, round more coarsely, which shows as ties.
-                options = options
-                    .set("body.sphere.repeat.spacing=[0.2,-0.2,1]")
-                    .set("joint.up.anchor=[0,0.1,0]")
-                    .set("joint.across.anchor=[-0.1,0,0]");
-            }
             let report =
                 compare::run(&Scene::open(name, &options).unwrap(), gpu, steps, || ()).unwrap();
             let complaint = complaint(&report, MAX_TIE_SHARE);

@@ -273,7 +273,7 @@ impl Capacity {
             (ACTIVE_BLOCKS, 32 + 4 * u64::from(MAX_BLOCKS)),
             ("block_marks", 4 + 4 * u64::from(MAX_BLOCKS)),
             ("hubs", 4 * hubs.max(1)),
-            ("scratch", size_of::<KeyValue>() as u64 * scratch.max(3)),
+            ("scratch", size_of::<KeyValue>() as u64 * scratch.max(4)),
         ])
     }
 

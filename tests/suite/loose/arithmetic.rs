@@ -255,6 +255,7 @@ impl Rewriter<'_> {
         match &mut expression {
             Literal(_) | Constant(_) | ZeroValue(_) | FunctionArgument(_) | GlobalVariable(_) => {}
             LocalVariable(_) | CallResult(_) | AtomicResult { .. } => {}
+            WorkGroupUniformLoadResult { .. } => {}
             AccessIndex { base: a, .. } | Splat { value: a, .. } | Swizzle { vector: a, .. } => {
                 self.rename([a])
             }
@@ -301,6 +302,7 @@ impl Rewriter<'_> {
                 Atomic { pointer, value, result, .. } => {
                     self.rename([pointer, value].into_iter().chain(result))
                 }
+                WorkGroupUniformLoad { pointer, result } => self.rename([pointer, result]),
                 Call { arguments, result, .. } => self.rename(arguments.iter_mut().chain(result)),
                 other => panic!("cannot rewrite {other:?}"),
             }
