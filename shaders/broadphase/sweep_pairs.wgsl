@@ -34,10 +34,6 @@ var<storage, read_write> pair_keys: array<KeyValue>;
 
 // How many entries this thread has tested.
 var<private> swept: u32;
-// The colliders that this thread has paired with its own and not yet added to `found`, latest
-// first. All threads reserve their slots from one counter, and do so once for up to four pairs.
-var<private> pending: vec4u;
-var<private> pending_count: u32;
 
 @compute @workgroup_size(WORKGROUP)
 fn begin(@builtin(global_invocation_id) id: vec3u) {
@@ -78,7 +74,6 @@ fn along_strips(@builtin(global_invocation_id) id: vec3u) {
     let strip = strip_at(select(quantised.max, quantised.min, starts_here));
     let base_key = entry.key - x_offset;
     sweep_strip(entry.value, aabb, level, i + 1u, base_key, base_key | x_offset_in(strip, quantised.max.x));
-    add_pending_pairs(entry.value);
 }
 
 // Looks each collider up in the strips of every coarser level. Small colliders search for large
@@ -95,7 +90,7 @@ fn across_levels(@builtin(global_invocation_id) id: vec3u) {
         let end = levels[level + 1u];
         // This level and all coarser ones are empty.
         if start == levels[LEVELS] {
-            break;
+            return;
         }
         let quantised = quantise_aabb(level, aabb);
         let strips = select(strip_count(quantised), 0u, start == end);
@@ -108,7 +103,6 @@ fn across_levels(@builtin(global_invocation_id) id: vec3u) {
             sweep_strip(i, aabb, level, first, base_key, base_key | x_offset_in(strip, quantised.max.x));
         }
     }
-    add_pending_pairs(i);
 }
 
 // The index of the first entry in [start, end) whose key is at least `key`, or `end`.
@@ -157,11 +151,7 @@ fn sweep_strip(collider: u32, aabb: Aabb, level: u32, first: u32, base_key: u32,
         let is_pair = should_pair(aabb, other);
         let strip_owns_pair = strip_key(level, strip_at(corner)) == base_key;
         duplicates += u32(is_pair && !strip_owns_pair);
-        if is_pair && strip_owns_pair {
-            pending = vec4u(entry.value, pending.xyz);
-            pending_count++;
-        }
-        if pending_count == 4u && add_pending_pairs(collider) > capacities.max_pairs {
+        if is_pair && strip_owns_pair && add_pair(collider, entry.value) > capacities.max_pairs {
             return;
         } else if duplicates == DUPLICATE_BATCH_SIZE {
             // With very many colliders in one spot, a strip that owns none of their pairs would
@@ -189,41 +179,23 @@ fn should_pair(a: Aabb, b: Aabb) -> bool {
     return overlap && a.body != b.body && can_interact && !ignored;
 }
 
-// Appends all parts of the pairs of collider i with the `pending` ones to `found`. Returns the number
-// of pairs before them. Pairs that do not fit are still counted, so the host learns what it needs.
-fn add_pending_pairs(i: u32) -> u32 {
-    let count = pending_count;
-    pending_count = 0u;
-    var total = count;
-    if has(params.features, FEATURE_MESHES) {
-        total = 0u;
-        for (var n = 0u; n < count; n++) {
-            let pair = ordered(i, pending[n]);
-            total += parts_needed(pair.x, pair.y);
-        }
-    }
-    if total == 0u {
-        return 0u;
-    }
-    let first = atomicAdd(&atomic_status.new_pair_count, total);
-    var slot = first;
-    for (var n = 0u; n < count && first + total <= capacities.pairs; n++) {
-        let pair = ordered(i, pending[n]);
-        let parts = parts_needed(pair.x, pair.y);
-        let index_in_group = atomicAdd(&atomic_scan_counts[pair.x], parts);
-        for (var k = 0u; k < parts; k++) {
-            found[slot + k] = FoundPair(pair.x, pair.y, k | ((parts - 1u) << PART_COUNT_SHIFT), index_in_group + k);
-        }
-        slot += parts;
-    }
-    return first;
-}
-
-// The colliders A (x) and B (y) of a pair. A is the smaller.
-fn ordered(i: u32, j: u32) -> vec2u {
+// Appends all parts of the pair of colliders i and j to `found`, with the smaller collider as A.
+// Returns the number of pairs before it. Pairs that do not fit are still counted, so the host
+// learns what it needs.
+fn add_pair(i: u32, j: u32) -> u32 {
     let size_i = ordering_size(i);
     let size_j = ordering_size(j);
-    return select(vec2u(j, i), vec2u(i, j), size_i < size_j || (size_i == size_j && i < j));
+    let a = select(j, i, size_i < size_j || (size_i == size_j && i < j));
+    let b = i + j - a;
+    let parts = parts_needed(a, b);
+    let slot = atomicAdd(&atomic_status.new_pair_count, parts);
+    if parts > 0u && slot + parts <= capacities.pairs {
+        let index_in_group = atomicAdd(&atomic_scan_counts[a], parts);
+        for (var k = 0u; k < parts; k++) {
+            found[slot + k] = FoundPair(a, b, k | ((parts - 1u) << PART_COUNT_SHIFT), index_in_group + k);
+        }
+    }
+    return slot;
 }
 
 // The size that decides which collider of a pair is A. Few larger colliders fit around a small one,
