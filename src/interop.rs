@@ -16,7 +16,7 @@ pub struct SharedDevice(pub(crate) Context);
 impl SharedDevice {
     /// Wraps a device and its queue. The device needs no optional features, and wgpu's default
     /// limits are enough. Larger buffer limits allow larger worlds. With 16 storage buffers in a
-    /// stage and 32 KiB of workgroup storage, [small islands are faster](Settings::fuse_islands).
+    /// stage and 32 KiB of workgroup storage, [small islands can be fused](Settings::fuse_islands).
     pub fn new(device: wgpu::Device, queue: wgpu::Queue) -> Self {
         Self(Context::new(device, queue))
     }

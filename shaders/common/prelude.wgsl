@@ -47,7 +47,7 @@ fn active_index(id: vec3u) -> u32 {
     if n >= active_blocks.count {
         return NONE;
     }
-    return ((active_blocks.blocks[n / 4u][n % 4u] - n) << active_blocks.shift) + thread;
+    return (active_blocks.blocks[n / 4u][n % 4u] << active_blocks.shift) + thread % (1u << active_blocks.shift);
 }
 
 // Whether this thread has nothing to do. Kernels are dispatched over a buffer's whole capacity, so

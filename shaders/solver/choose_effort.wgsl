@@ -268,6 +268,65 @@ fn write(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
+// One invocation for each class. The last classes get the first workgroups, so that the hard and
+// large islands do not start when all others have finished.
+@compute @workgroup_size(WORKGROUP)
+fn place_classes(@builtin(global_invocation_id) id: vec3u) {
+    let small_class = item_index(id);
+    if small_class >= ISLAND_CLASSES || atomic_halted() {
+        return;
+    }
+    var first_group = 0u;
+    for (var later = small_class + 1u; later < ISLAND_CLASSES; later++) {
+        first_group += group_count_of(later);
+    }
+    atomicStore(&atomic_island_classes[small_class].first_group, first_group);
+    if small_class == 0u {
+        atomicStore(&atomic_status.island_group_count, first_group + group_count_of(0u));
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn assign_lanes(@builtin(global_invocation_id) id: vec3u) {
+    let i = active_index(id);
+    if i >= params.body_count || atomic_halted() {
+        return;
+    }
+    let flags = solver_bodies[i].flags;
+    var place = NONE;
+    if has(flags, BODY_DYNAMIC) {
+        place = atomicLoad(&atomic_islands[atomicLoad(&atomic_islands[i].parent)].place);
+    }
+    if place == NONE {
+        body_lanes[i] = NONE;
+        if flags != 0u && atomicLoad(&atomic_status.has_unfused_bodies) == 0u {
+            atomicStore(&atomic_status.has_unfused_bodies, 1u);
+        }
+        return;
+    }
+    let index = place / ISLAND_CLASSES;
+    let per_group = islands_per_group(place % ISLAND_CLASSES);
+    let group = atomicLoad(&atomic_island_classes[place % ISLAND_CLASSES].first_group) + index / per_group;
+    body_lanes[i] += group * ISLAND_LANES + index % per_group * (ISLAND_LANES / per_group);
+    solver_bodies[i].flags = flags | BODY_IN_SMALL_ISLAND;
+}
+
+// Invocation i handles both contact i and body i.
+@compute @workgroup_size(WORKGROUP)
+fn list_unfused(@builtin(global_invocation_id) id: vec3u) {
+    let i = active_index(id);
+    if atomic_halted() || atomicLoad(&atomic_status.has_unfused_bodies) == 0u
+        || !lists_unfused_items(atomicLoad(&atomic_status.island_group_count)) {
+        return;
+    }
+    if i < atomicLoad(&atomic_status.contact_count) && !has(contact_constraints[i].flags, CONTACT_IN_SMALL_ISLAND) {
+        atomicStore(&atomic_unfused_items[params.body_count + atomicAdd(&atomic_status.unfused_contact_count, 1u)], i);
+    }
+    if i < params.body_count && solver_bodies[i].flags != 0u && body_lanes[i] == NONE {
+        atomicStore(&atomic_unfused_items[atomicAdd(&atomic_status.unfused_body_count, 1u)], i);
+    }
+}
+
 @compute @workgroup_size(WORKGROUP)
 fn check_capacity(@builtin(global_invocation_id) id: vec3u) {
     if item_index(id) != 0u || atomic_halted() {
@@ -291,7 +350,7 @@ fn check_capacity(@builtin(global_invocation_id) id: vec3u) {
     atomicStore(&atomic_status.hard_body_count, counts.z);
     let threads = vec3u(capacities.hard_contacts, capacities.hard_links, capacities.hard_bodies);
     if iterations > capacities.iterations || any(counts > threads)
-        || atomicLoad(&atomic_status.has_unfused_bodies) > capacities.substep_passes
+        || (atomicLoad(&atomic_status.has_unfused_bodies) != 0u && capacities.substep_passes == 0u)
         || atomicLoad(&atomic_status.island_group_count) > capacities.island_groups {
         atomicStore(&atomic_status.halted, PAUSED);
     }

@@ -55,7 +55,10 @@ impl Focus {
         let Stage { pass, dispatch } = stages[index];
         let is_affected = dispatch.is_of_substeps != 0
             || [Pass::ChooseEffort, Pass::SolveIslands].contains(&pass);
-        let is_first_call = || stages[..index].iter().all(|earlier| earlier.pass != pass);
+        // A pass's first iteration may have a kernel of its own, and extra ones have their own list.
+        let kind = |it: &Stage| (it.pass, it.dispatch.iteration == 0, it.dispatch.is_extra);
+        let is_first_call =
+            || stages[..index].iter().all(|earlier| kind(earlier) != kind(&stages[index]));
         self == Self::Everything
             || (params.has(Features::FUSED_ISLANDS) && is_affected && is_first_call())
     }

@@ -56,12 +56,8 @@ pub struct Settings {
     #[serde(skip)]
     pub(crate) memory_budget: Option<u32>,
     /// This too suits a machine.
-    #[serde(skip, default = "fuses_by_default")]
+    #[serde(skip)]
     pub(crate) fuse_islands: bool,
-}
-
-fn fuses_by_default() -> bool {
-    true
 }
 
 impl Default for Settings {
@@ -84,7 +80,7 @@ impl Default for Settings {
             water: None,
             initial_contacts: None,
             memory_budget: None,
-            fuse_islands: fuses_by_default(),
+            fuse_islands: false,
         }
     }
 }
@@ -195,8 +191,8 @@ impl Settings {
         Self { memory_budget: Some(megabytes), ..self }
     }
 
-    /// Whether a GPU solves each small island in one workgroup, which is faster. The default is
-    /// true. Either way the equations are the same, and only their rounding may differ.
+    /// Whether a GPU solves each small island in one workgroup, which moves far less memory. The
+    /// default is false. Either way the equations are the same, but their rounding differs.
     pub fn fuse_islands(self, fuse_islands: bool) -> Self {
         Self { fuse_islands, ..self }
     }

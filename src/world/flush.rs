@@ -11,6 +11,9 @@ use crate::pipeline::records::{KeyValue, Params};
 /// The number of changed words of joints, wheels and characters that one job may carry.
 const MAX_LINK_EDITS: usize = 1 << 16;
 
+/// In a smaller world, the five dispatches that find the sleepers cost more than skipping them saves.
+const MIN_BODIES_TO_SKIP: u32 = 512;
+
 impl World {
     /// Flushes, and returns the job for the next step without submitting it.
     pub(crate) fn next_step(&mut self) -> Result<Job> {
@@ -23,7 +26,9 @@ impl World {
         // Waves, parents, wheels and characters change resting bodies without an edit or a contact.
         let stirs_sleepers =
             Features::WATER | Features::HIERARCHY | Features::WHEELS | Features::CHARACTERS;
-        let can_skip = params.has(Features::SLEEP) && !params.features.intersects(stirs_sleepers);
+        let can_skip = params.has(Features::SLEEP)
+            && params.body_count >= MIN_BODIES_TO_SKIP
+            && !params.features.intersects(stirs_sleepers);
         params.features.set(Features::ACTIVE_BLOCKS, can_skip);
         // An attractor couples the substeps of islands that do not touch.
         let can_fuse = params.attractor_count == 0

@@ -158,7 +158,7 @@ fn the_spread_is_over_steps_and_counts_those_without_a_call() {
 #[test]
 fn both_backends_count_the_same_bytes_in_a_scene() {
     let options = SceneOptions::default().bodies(20).set("world.substeps=3").set("world.sweeps=2");
-    let scene = Scene::open("stacks", &options.set("world.fuse_islands=false")).unwrap();
+    let scene = Scene::open("stacks", &options).unwrap();
     for backend in [Backend::Cpu].into_iter().chain(gpu().map(|_| Backend::Gpu)) {
         let report = profile::run(&scene, backend, 0..4, || ()).unwrap();
         let bytes =

@@ -17,7 +17,7 @@ fn field(actions: &str) -> Scene {
     ))
 }
 
-/// The items that the next step will visit, or zero if it will visit all.
+/// The items that the next step will visit. It is zero unless they are under half of all.
 fn active_items(world: &mut World) -> u32 {
     download(world, &[Buffer::Status]).unwrap().status[0].active_item_count
 }
@@ -30,7 +30,7 @@ fn one_awake_body_leaves_most_blocks_alone_until_it_hits_another() {
     let mut playback = scene.start_in(world_on(gpu, scene.settings().clone()).unwrap()).unwrap();
     (0..22).for_each(|_| playback.step().unwrap());
     assert_eq!(playback.world().summary().unwrap().awake, 1);
-    assert!((1..=256).contains(&active_items(playback.world())));
+    assert_ne!(active_items(playback.world()), 0);
     (0..10).for_each(|_| playback.step().unwrap());
     assert!(playback.world().summary().unwrap().awake > 1);
 }

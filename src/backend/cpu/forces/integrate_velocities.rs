@@ -7,10 +7,10 @@ use glam::Vec3;
 
 use super::attractors_near::attractors_near;
 use crate::backend::cpu::common::tasks::{Items, Window};
+use crate::backend::cpu::simd::motion::{Motion, MotionW, inverse_inertia_of};
 use crate::backend::cpu::simd::{
     Batch, FloatW, LANES, Lanes, Mat3W, Vec3W, par_for_each_batch, vec3w,
 };
-use crate::backend::cpu::solver::motion::{Motion, MotionW, inverse_inertia_of};
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::forces::ATTRACTOR_CORE_RADIUS;
 use crate::pipeline::flags::BodyFlags;

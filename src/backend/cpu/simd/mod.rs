@@ -11,6 +11,7 @@
 mod batch;
 mod float;
 mod lanes;
+pub mod motion;
 mod rotation;
 mod vectors;
 

@@ -5,7 +5,7 @@
 
 use glam::Vec4;
 
-use super::motion::{Motion, MotionW, WorldImpulseW};
+use crate::backend::cpu::simd::motion::{Motion, MotionW, WorldImpulseW};
 use crate::backend::cpu::simd::{Lanes, Mat3W, Vec3W, Vec4W, vec3w};
 use crate::pipeline::records::{ContactConstraint, Manifold};
 

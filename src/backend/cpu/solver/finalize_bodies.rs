@@ -9,9 +9,9 @@ use std::sync::atomic::{AtomicBool, AtomicU32};
 use glam::Vec3;
 
 use super::gyroscopic::{Figure, follow_figure_axis};
-use super::motion::Motion;
 use crate::backend::cpu::common::par_for_each;
 use crate::backend::cpu::common::tasks::{Items, Window};
+use crate::backend::cpu::simd::motion::Motion;
 use crate::backend::cpu::simd::{Vec3W, par_for_each_batch};
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::flags::{BodyFlags, StateFlags};

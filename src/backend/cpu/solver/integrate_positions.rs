@@ -6,8 +6,8 @@
 use glam::{Vec3, Vec3A};
 
 use super::gyroscopic::{Figure, Spin, follow_figure_axis};
-use super::motion::{Motion, MotionW, inverse_inertia_of};
 use crate::backend::cpu::common::tasks::{Items, Window};
+use crate::backend::cpu::simd::motion::{Motion, MotionW, inverse_inertia_of};
 use crate::backend::cpu::simd::{Lanes, QuatW, Vec3W, par_for_each_batch};
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::flags::BodyFlags;

@@ -14,7 +14,6 @@ mod gyroscopic;
 pub mod inertia;
 pub mod integrate_positions;
 pub mod mass_splitting;
-pub mod motion;
 mod moving_supports;
 pub mod prepare_bodies;
 pub mod prepare_contacts;

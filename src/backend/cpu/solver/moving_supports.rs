@@ -3,7 +3,7 @@
 //! The CPU twin of `shaders/solver/moving_supports.wgsl`, which explains them.
 
 use super::contact_rows::{Contacts, Jacobian, bodies_of, motions_of};
-use super::motion::MotionW;
+use crate::backend::cpu::simd::motion::MotionW;
 use crate::backend::cpu::simd::{Vec2W, Vec3W, vec2w};
 use crate::pipeline::flags::ContactFlags;
 use crate::pipeline::records::{BodyDelta, Params, State};

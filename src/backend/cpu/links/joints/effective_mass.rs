@@ -6,8 +6,8 @@ use glam::{Mat3A, Quat, Vec2, Vec3};
 use super::axes::{Vec6, matrix_of, vec6};
 use super::jacobian::Anchors;
 use crate::backend::cpu::links::soft_constraint::{angular_jacobian, split_inverse_inertia};
+use crate::backend::cpu::simd::motion::inverse_inertia_of;
 use crate::backend::cpu::simd::{Lanes, Mat3W, QuatW, Vec3W};
-use crate::backend::cpu::solver::motion::inverse_inertia_of;
 use crate::pipeline::records::{JointConstraint, LinkConstraint, SolverBody};
 
 /// A symmetric 6 × 6 matrix, by columns.

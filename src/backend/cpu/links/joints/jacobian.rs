@@ -5,8 +5,8 @@
 
 use glam::Vec4;
 
+use crate::backend::cpu::simd::motion::{MotionW, WorldImpulseW};
 use crate::backend::cpu::simd::{FloatW, Lanes, Mat3W, QuatW, Vec3W, vec3w};
-use crate::backend::cpu::solver::motion::{MotionW, WorldImpulseW};
 use crate::pipeline::records::{JointConstraint, JointSim};
 
 /// The first half, whose fields are those of `JointConstraint`.

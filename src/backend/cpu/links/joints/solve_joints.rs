@@ -10,11 +10,11 @@ use crate::backend::cpu::links::parallel::{impulses_by_link, links_within};
 use crate::backend::cpu::links::soft_constraint::{
     chebyshev_coefficients, joint_softness, solve_row,
 };
+use crate::backend::cpu::simd::motion::{Motion, MotionW};
 use crate::backend::cpu::simd::{
     Batch, FloatW, Lanes, MaskW, Mat3W, Vec2W, Vec3W, Vec4W, par_for_each_batch,
 };
 use crate::backend::cpu::solver::effort::Subsets;
-use crate::backend::cpu::solver::motion::{Motion, MotionW};
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::{FAR, NONE};
 use crate::pipeline::flags::JointFlags;

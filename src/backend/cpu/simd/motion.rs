@@ -2,7 +2,10 @@
 
 use bytemuck::Pod;
 
-use crate::backend::cpu::simd::{Batch, Lanes, Mat3W, Vec3W, vec4w};
+use super::batch::Batch;
+use super::lanes::Lanes;
+use super::rotation::Mat3W;
+use super::vectors::{Vec3W, vec4w};
 use crate::pipeline::records::{BodyDelta, SolverBody, State, Velocity, WorldImpulse};
 
 /// A velocity, a displacement or an impulse.
