@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::str::FromStr;
 
-use flotsam::internals::bench::{SAMPLE_COUNT, Samples, Workload};
+use flotsam::internals::bench::{Preparation, SAMPLE_COUNT, Samples};
 use flotsam::{Scene, SceneOptions};
 
 use crate::accuracy::Accuracy;
@@ -67,7 +67,7 @@ impl Case {
     /// A row for each engine that gets through the case. Where Flotsam has raised its effort by the
     /// end of the warm-up, it gets one more for each of `fixed_sweeps`.
     pub fn run(&self, engines: &[Engine], fixed_sweeps: &[u32], steps: u32) -> Fallible<Vec<Row>> {
-        let Workload { options, warm_up_steps } = Workload::of(Path::new(&self.scene));
+        let Preparation { options, warm_up_steps } = Preparation::of(Path::new(&self.scene));
         let options = self.bodies.into_iter().fold(options, SceneOptions::bodies);
         let scene = Scene::open(&self.scene, &options)?;
         let model = Model::new(&scene)?;

@@ -6,6 +6,7 @@
 // any other normal is a ghost.
 
 #import broadphase/manifold_slots
+#import common/activity
 #import geometry/support
 
 // A thread reads its neighbours' HAS_POINTS while they write other bits of the same word.
@@ -29,6 +30,13 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     let contact = ground_contact(i);
     if contact.collider == NONE {
+        return;
+    }
+    // A pair with no active body keeps its manifold untouched.
+    let a = pairs[i].body_a;
+    let b = pairs[i].body_b;
+    if has(params.features, FEATURE_SLEEP) && !is_active(bodies[a].flags, states[a])
+        && !is_active(bodies[b].flags, states[b]) {
         return;
     }
     let collider = colliders[contact.collider];

@@ -6,12 +6,12 @@
 // alone. For every other item it would only have written what is there already, so the CPU twins
 // need no such list, and `compare` shows that none was missed.
 //
-// The list lapses when a resting body is edited or woken, or the pair list is rebuilt. The rest of
+// The list is dropped when a resting body is edited or woken, or the pair list is rebuilt. The rest of
 // that step visits everything.
 //
 //   mark_blocks    At the end of a step, flags the blocks that the next one must visit.
 //   list_blocks    Lists them.
-//   set_dispatch   Writes the indirect dispatch. It runs after each point at which the list may lapse.
+//   set_dispatch   Writes the indirect dispatch. It runs after each point at which it may be dropped.
 
 // The writable view of `active_blocks`.
 struct AtomicActiveBlocks {
@@ -40,7 +40,7 @@ fn most_items() -> u32 {
     return max(max(params.body_count, params.collider_count), capacities.pairs);
 }
 
-fn is_stirring(body: u32) -> bool {
+fn has_changed(body: u32) -> bool {
     return body != NONE && (solver_bodies[body].flags | (states[body].flags & ~STATE_ASLEEP)) != 0u;
 }
 
@@ -56,9 +56,9 @@ fn mark_blocks(@builtin(global_invocation_id) id: vec3u) {
     if atomicLoad(is_marked) != 0u {
         return;
     }
-    let is_active = (i < params.body_count && is_stirring(i))
-        || (i < params.collider_count && is_stirring(colliders[i].body))
-        || (i < status.pair_count && (is_stirring(pairs[i].body_a) || is_stirring(pairs[i].body_b)));
+    let is_active = (i < params.body_count && has_changed(i))
+        || (i < params.collider_count && has_changed(colliders[i].body))
+        || (i < status.pair_count && (has_changed(pairs[i].body_a) || has_changed(pairs[i].body_b)));
     if is_active && atomicExchange(is_marked, 1u) == 0u {
         atomicAdd(&atomic_block_marks.count, 1u);
     }

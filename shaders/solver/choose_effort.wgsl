@@ -45,7 +45,7 @@ struct Choice {
     // What the island's bodies remember, in `LEVEL_UNITS`.
     effort: u32,
     // The island's class among the small ones, or NONE if it is not small.
-    small_class: u32,
+    island_class: u32,
 }
 
 // Whether body i is dynamic and awake. The solver's flags are zero for a sleeping body.
@@ -89,7 +89,7 @@ fn begin(@builtin(global_invocation_id) id: vec3u) {
         atomicStore(&atomic_islands[i].body_count, 0u);
         atomicStore(&atomic_islands[i].restless_count, 0u);
         atomicStore(&atomic_islands[i].effort_sum, 0u);
-        atomicStore(&atomic_islands[i].contact_lanes, select(0u, CANNOT_FUSE, adjacency_ranges[i].count > MAX_SMALL_DEGREE));
+        atomicStore(&atomic_islands[i].contact_lanes, select(0u, TOO_MANY_LANES, adjacency_ranges[i].count > MAX_SMALL_DEGREE));
     }
     // Loading first spares most invocations a contended write.
     if wants && atomicLoad(&atomic_status.wants_islands) == 0u {
@@ -117,7 +117,7 @@ fn union_constraints(@builtin(global_invocation_id) id: vec3u) {
     }
     if fuses_islands() {
         let has_moving_support = !are_both_dynamic && all(flags != vec2u());
-        add_contact_lanes(owner, select(1u, CANNOT_FUSE, i >= status.contact_count || has_moving_support));
+        add_contact_lanes(owner, select(1u, TOO_MANY_LANES, i >= status.contact_count || has_moving_support));
     }
 }
 
@@ -157,14 +157,14 @@ fn choose(body: u32) -> Choice {
         choice = choose_level(root);
     }
     if fuses_islands() {
-        choice.small_class = small_class_of(root, choice.level);
+        choice.island_class = island_class_of(root, choice.level);
     }
     return choice;
 }
 
 // Whether `hard_items` lists the island. Restitution is never fused, so it needs the small too.
 fn is_listed(choice: Choice) -> bool {
-    return choice.level > 0u && (choice.small_class == NONE || has(params.features, FEATURE_RESTITUTION));
+    return choice.level > 0u && (choice.island_class == NONE || has(params.features, FEATURE_RESTITUTION));
 }
 
 // An island's level rises at once and falls slowly.
@@ -213,7 +213,7 @@ fn decide(@builtin(global_invocation_id) id: vec3u) {
         if choice.level > 0u {
             contact_constraints[i].iterations = iterations_at(choice.level);
         }
-        if choice.small_class != NONE {
+        if choice.island_class != NONE {
             contact_constraints[i].flags |= CONTACT_IN_SMALL_ISLAND;
         }
         scan_counts[i] = u32(is_listed(choice));
@@ -230,7 +230,7 @@ fn decide_body(i: u32) -> bool {
         solver_bodies[i].effort = choice.effort;
     }
     if fuses_islands() && atomicLoad(&atomic_islands[i].parent) == i {
-        reserve_place(i, choice.small_class);
+        reserve_place(i, choice.island_class);
     }
     if choice.level == 0u || adjacency_ranges[i].count == 0u {
         return false;
@@ -272,16 +272,16 @@ fn write(@builtin(global_invocation_id) id: vec3u) {
 // large islands do not start when all others have finished.
 @compute @workgroup_size(WORKGROUP)
 fn place_classes(@builtin(global_invocation_id) id: vec3u) {
-    let small_class = item_index(id);
-    if small_class >= ISLAND_CLASSES || atomic_halted() {
+    let island_class = item_index(id);
+    if island_class >= ISLAND_CLASSES || atomic_halted() {
         return;
     }
     var first_group = 0u;
-    for (var later = small_class + 1u; later < ISLAND_CLASSES; later++) {
+    for (var later = island_class + 1u; later < ISLAND_CLASSES; later++) {
         first_group += group_count_of(later);
     }
-    atomicStore(&atomic_island_classes[small_class].first_group, first_group);
-    if small_class == 0u {
+    atomicStore(&atomic_island_classes[island_class].first_group, first_group);
+    if island_class == 0u {
         atomicStore(&atomic_status.island_group_count, first_group + group_count_of(0u));
     }
 }

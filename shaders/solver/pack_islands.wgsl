@@ -24,7 +24,7 @@ var<storage, read_write> body_lanes: array<u32>;
 var<storage, read_write> atomic_unfused_items: array<atomic<u32>>;
 
 // More lanes than a small island may have.
-const CANNOT_FUSE = ISLAND_LANES + 1u;
+const TOO_MANY_LANES = ISLAND_LANES + 1u;
 // Up to this many lanes, each size is a class. Larger islands are classed by how many fit in a
 // workgroup, which is fewer than this.
 const EXACT_SIZES = (SIZE_CLASSES + 1u) / 2u;
@@ -36,13 +36,13 @@ fn fuses_islands() -> bool {
 
 // Loading first keeps a large island from overflowing the count, and from contending for it.
 fn add_contact_lanes(body: u32, lanes: u32) {
-    if lanes > 0u && atomicLoad(&atomic_islands[body].contact_lanes) < CANNOT_FUSE {
-        atomicAdd(&atomic_islands[body].contact_lanes, min(lanes, CANNOT_FUSE));
+    if lanes > 0u && atomicLoad(&atomic_islands[body].contact_lanes) < TOO_MANY_LANES {
+        atomicAdd(&atomic_islands[body].contact_lanes, min(lanes, TOO_MANY_LANES));
     }
 }
 
 // The class of the island with this root and level of effort, or NONE if it is not small.
-fn small_class_of(root: u32, level: u32) -> u32 {
+fn island_class_of(root: u32, level: u32) -> u32 {
     let contact_lanes = atomicLoad(&atomic_islands[root].contact_lanes);
     let lanes = max(atomicLoad(&atomic_islands[root].body_count), contact_lanes);
     let iterations = select(params.iterations, iterations_at(level), level > 0u);
@@ -55,21 +55,21 @@ fn small_class_of(root: u32, level: u32) -> u32 {
     return size_class + select(0u, SIZE_CLASSES, level > 0u);
 }
 
-fn islands_per_group(small_class: u32) -> u32 {
-    let size_class = small_class % SIZE_CLASSES;
+fn islands_per_group(island_class: u32) -> u32 {
+    let size_class = island_class % SIZE_CLASSES;
     return select(ISLAND_LANES / (size_class + 1u), SIZE_CLASSES - size_class, size_class >= EXACT_SIZES);
 }
 
 // An island's place is its index within its class, times `ISLAND_CLASSES`, plus the class.
-fn reserve_place(root: u32, small_class: u32) {
+fn reserve_place(root: u32, island_class: u32) {
     var place = NONE;
-    if small_class != NONE {
-        place = atomicAdd(&atomic_island_classes[small_class].island_count, 1u) * ISLAND_CLASSES + small_class;
+    if island_class != NONE {
+        place = atomicAdd(&atomic_island_classes[island_class].island_count, 1u) * ISLAND_CLASSES + island_class;
     }
     atomicStore(&atomic_islands[root].place, place);
 }
 
-fn group_count_of(small_class: u32) -> u32 {
-    let per_group = islands_per_group(small_class);
-    return (atomicLoad(&atomic_island_classes[small_class].island_count) + per_group - 1u) / per_group;
+fn group_count_of(island_class: u32) -> u32 {
+    let per_group = islands_per_group(island_class);
+    return (atomicLoad(&atomic_island_classes[island_class].island_count) + per_group - 1u) / per_group;
 }

@@ -22,7 +22,7 @@ fn unfused_body(thread: u32) -> u32 {
 }
 
 fn unfused_item(thread: u32, first: u32, count: u32) -> u32 {
-    if dispatch.is_of_substeps == 0u || dispatch.is_extra != 0u || !lists_unfused_items(status.island_group_count) {
+    if dispatch.skips_small_islands == 0u || dispatch.is_extra != 0u || !lists_unfused_items(status.island_group_count) {
         return thread;
     } else if thread >= count {
         return NONE;

@@ -1,8 +1,8 @@
 //! How a scene is timed. `flotsam bench` and the benchmark against other engines share it, so that
 //! their figures mean the same.
 
+mod preparation;
 mod samples;
-mod workload;
 
+pub use preparation::{Preparation, max_sink_and_drift, stress_scenes};
 pub use samples::{SAMPLE_COUNT, SAMPLE_STEPS, Samples};
-pub use workload::{Workload, max_sink_and_drift, stress_scenes};

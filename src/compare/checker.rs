@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use super::focus::Focus;
 use super::mismatch::{Mismatch, compare_buffer, compare_contacts, largest_length_error};
 use super::report::{Difference, Statistics, WHOLE_STEP};
 use super::ties::{self, GpuSide, count_records};
@@ -16,7 +17,6 @@ use crate::backend::job::{Job, Work};
 use crate::backend::{BackendInfo, cpu};
 use crate::pipeline::buffers::{Buffer, Extent, Memory};
 use crate::pipeline::constants::PAUSED;
-use crate::pipeline::flags::Features;
 use crate::pipeline::passes::Pass;
 use crate::pipeline::records::{Event, Params};
 use crate::pipeline::schedule::{Stage, Workload};
@@ -37,30 +37,6 @@ pub struct SharedFindings(Arc<Mutex<Findings>>);
 impl SharedFindings {
     pub fn lock(&self) -> MutexGuard<'_, Findings> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-/// Which stages a checker checks. It only runs the others.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Focus {
-    /// Every stage, and each step as a whole.
-    Everything,
-    /// What fusing the small islands changes: the first call, in each step, of each pass that marks
-    /// them, skips them or solves them.
-    FusedIslands,
-}
-
-impl Focus {
-    fn includes(self, stages: &[Stage], index: usize, params: &Params) -> bool {
-        let Stage { pass, dispatch } = stages[index];
-        let is_affected = dispatch.is_of_substeps != 0
-            || [Pass::ChooseEffort, Pass::SolveIslands].contains(&pass);
-        // A pass's first iteration may have a kernel of its own, and extra ones have their own list.
-        let kind = |it: &Stage| (it.pass, it.dispatch.iteration == 0, it.dispatch.is_extra);
-        let is_first_call =
-            || stages[..index].iter().all(|earlier| kind(earlier) != kind(&stages[index]));
-        self == Self::Everything
-            || (params.has(Features::FUSED_ISLANDS) && is_affected && is_first_call())
     }
 }
 

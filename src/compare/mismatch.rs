@@ -184,7 +184,9 @@ pub fn compare_buffer(
             for word in field.words().filter(|&word| gpu_words[word] != words[word]) {
                 let site = Site::Word { buffer, index, field, word };
                 if field.quantity == Quantity::Exact {
-                    mismatches.push(mismatch_at(site, None));
+                    if !subject.accepts_alternative(field, gpu_words, scope) {
+                        mismatches.push(mismatch_at(site, None));
+                    }
                     continue;
                 }
                 cached = cached.filter(|&(quantity, _)| quantity == field.quantity);
@@ -196,7 +198,7 @@ pub fn compare_buffer(
                         let max = &mut statistics.max_error_over_tolerance;
                         *max = max.max(error / tolerance)
                     }
-                    _ if subject.accepts_alternative(field, gpu_words) => {}
+                    _ if subject.accepts_alternative(field, gpu_words, scope) => {}
                     _ => mismatches.push(mismatch_at(site, Some(tolerance.into()))),
                 }
             }

@@ -14,6 +14,7 @@
 //! ```
 
 mod checker;
+mod focus;
 mod free_runs;
 mod mismatch;
 mod perturbation;

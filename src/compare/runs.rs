@@ -1,6 +1,7 @@
 //! A comparison: the checked runs, and then the free ones.
 
-use super::checker::{Checker, Focus, SharedFindings};
+use super::checker::{Checker, SharedFindings};
+use super::focus::Focus;
 use super::free_runs;
 use super::report::{Difference, PassResult, Report};
 use crate::backend::device::Context;
@@ -27,11 +28,21 @@ pub fn run_on(
     steps: u64,
     mut on_step: impl FnMut(),
 ) -> Result<Report> {
+    let fuses = scene.settings().fuse_islands && context.can_fuse_islands();
+    // Two checked runs share one run's calls of `on_step`.
+    let mut calls = 0;
+    let mut on_checked_step = || {
+        calls += 1;
+        if !fuses || calls % 2 == 0 {
+            on_step();
+        }
+    };
     // The separate passes come first, as their tolerances are tighter and name the faulty pass.
     let (mut report, mut checked_hash) =
-        run_checked(scene, context, steps, Focus::Everything, &mut on_step)?;
-    if report.difference.is_none() && scene.settings().fuse_islands && context.can_fuse_islands() {
-        let (fused, hash) = run_checked(scene, context, steps, Focus::FusedIslands, &mut || ())?;
+        run_checked(scene, context, steps, Focus::Everything, &mut on_checked_step)?;
+    if report.difference.is_none() && fuses {
+        let (fused, hash) =
+            run_checked(scene, context, steps, Focus::FusedIslands, &mut on_checked_step)?;
         let is_fused = |pass: &PassResult| pass.name == Pass::SolveIslands.name();
         report.passes.extend(fused.passes.into_iter().filter(is_fused));
         report.passes.sort_by_key(|pass| pass.group);

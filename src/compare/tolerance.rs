@@ -15,7 +15,7 @@ use crate::pipeline::constants::FAR;
 use crate::pipeline::flags::ManifoldFlags;
 use crate::pipeline::layout::{Field, Quantity};
 use crate::pipeline::passes::Pass;
-use crate::pipeline::records::{ContactConstraint, Manifold, Params};
+use crate::pipeline::records::{ContactBias, ContactConstraint, Manifold, Params};
 
 const EPSILON: f32 = f32::EPSILON;
 
@@ -90,8 +90,13 @@ impl Subject<'_> {
             }
             (Scope::Pass, _) => per_pass,
             (Scope::Substeps, _) => {
-                let iterations = self.params.substeps * self.params.iterations;
-                iterations as f32 * self.tolerance(quantity, Scope::Pass)
+                let iterations = self.params.substeps * self.island_iterations();
+                // An error in a thin body's spin passes through its contacts into its velocity.
+                let from_spin = match quantity {
+                    Quantity::Speed => inertia_error * self.speed_scale(),
+                    _ => 0.0,
+                };
+                iterations as f32 * (self.tolerance(quantity, Scope::Pass) + from_spin)
             }
             (Scope::Step, _) => {
                 // That error reaches a body's path only through its constraints.
@@ -109,21 +114,41 @@ impl Subject<'_> {
         }
     }
 
+    /// The iterations that the record's island runs in each substep.
+    fn island_iterations(&self) -> u32 {
+        let of_body = || self.memory.adjacency_ranges[self.index].hard_iterations;
+        match self.constraint() {
+            Some(constraint) => constraint.iterations,
+            None if self.buffer.extent() == Extent::Bodies => of_body().max(self.params.iterations),
+            None => self.params.iterations,
+        }
+    }
+
     fn speed_scale(&self) -> f32 {
         self.largest(Quantity::Speed).max(self.largest(Quantity::AngularSpeed)).max(1.0)
     }
 
     /// Whether the GPU's record may have other values in this field, because they are as good.
-    ///
+    pub fn accepts_alternative(&self, field: &Field, gpu_words: &[u32], scope: Scope) -> bool {
+        match self.buffer {
+            Buffer::Manifolds if field.offset == offset_of!(Manifold, normal) => {
+                let axis = bytemuck::cast_slice(&gpu_words[field.words()]);
+                self.separates_as_well(bytemuck::pod_read_unaligned(axis))
+            }
+            // Where all points' impulses are within rounding of zero, so is the choice of those
+            // that had one. A single pass makes that choice from its input, and must agree.
+            Buffer::ContactBiases if field.offset == offset_of!(ContactBias, pushed_points) => {
+                let impulse = self.memory.contact_biases[self.index].prior_impulse;
+                scope == Scope::Substeps && impulse <= self.tolerance(Quantity::Impulse, scope)
+            }
+            _ => false,
+        }
+    }
+
     /// A pair with a hull and no contact keeps the first separating axis that GJK has found, as its
     /// guess for the next step. Any unit vector will do that shows as wide a gap.
-    pub fn accepts_alternative(&self, field: &Field, gpu_words: &[u32]) -> bool {
-        if self.buffer != Buffer::Manifolds || field.offset != offset_of!(Manifold, normal) {
-            return false;
-        }
+    fn separates_as_well(&self, axis: Vec3) -> bool {
         let (manifold, pair) = (&self.memory.manifolds[self.index], &self.memory.pairs[self.index]);
-        let axis: Vec3 =
-            bytemuck::pod_read_unaligned(bytemuck::cast_slice(&gpu_words[field.words()]));
         let gap = |axis| inspect::gap_along(axis, pair, self.memory, self.params);
         !manifold.flags.contains(ManifoldFlags::HAS_POINTS)
             && manifold.normal != Vec3::ZERO

@@ -80,7 +80,7 @@ impl Default for Settings {
             water: None,
             initial_contacts: None,
             memory_budget: None,
-            fuse_islands: false,
+            fuse_islands: true,
         }
     }
 }
@@ -192,7 +192,7 @@ impl Settings {
     }
 
     /// Whether a GPU solves each small island in one workgroup, which moves far less memory. The
-    /// default is false. Either way the equations are the same, but their rounding differs.
+    /// default is true. Either way the equations are the same, but their rounding differs.
     pub fn fuse_islands(self, fuse_islands: bool) -> Self {
         Self { fuse_islands, ..self }
     }

@@ -100,6 +100,15 @@ impl Extent {
     }
 }
 
+/// The indices, in rising order, of the bodies that a step must visit, and of their colliders and
+/// pairs.
+#[derive(Debug, Clone)]
+pub struct ActiveItems {
+    pub bodies: Vec<u32>,
+    pub colliders: Vec<u32>,
+    pub pairs: Vec<u32>,
+}
+
 /// Defines `Buffer` and `Memory` from rows of the form `Variant name: [Record; Extent]`.
 macro_rules! buffers {
     ($($(#[$doc:meta])* $variant:ident $name:ident: [$record:ty; $extent:expr],)*) => {
@@ -126,7 +135,11 @@ macro_rules! buffers {
 
         /// Every buffer, in host memory.
         #[derive(Debug, Clone, Default)]
-        pub struct Memory { $($(#[$doc])* pub $name: Vec<$record>,)* }
+        pub struct Memory {
+            $($(#[$doc])* pub $name: Vec<$record>,)*
+            /// Not a buffer. Only the CPU backend sets it, while most bodies sleep.
+            pub active: Option<ActiveItems>,
+        }
 
         impl Memory {
             pub fn column(&self, buffer: Buffer) -> &dyn Column {

@@ -21,7 +21,7 @@ impl Stage {
     /// Whether the stage has anything to do in a step with this workload.
     pub fn is_needed(&self, workload: &Workload) -> bool {
         (workload.rebuilds || !self.pass.info().only_on_rebuild)
-            && (workload.substep_passes || self.dispatch.is_of_substeps == 0)
+            && (workload.substep_passes || self.dispatch.skips_small_islands == 0)
             && (self.dispatch.is_extra == 0 || self.dispatch.iteration < workload.hard_iterations)
     }
 }
@@ -125,7 +125,7 @@ pub fn substep_schedule(params: &Params, hard_iterations: u32) -> Vec<Stage> {
         }
         step.run(IntegratePositions);
     }
-    step.stages.iter_mut().for_each(|stage| stage.dispatch.is_of_substeps = 1);
+    step.stages.iter_mut().for_each(|stage| stage.dispatch.skips_small_islands = 1);
     step.stages
 }
 

@@ -42,7 +42,7 @@ fn counts_for(stage: &Stage, params: &Params, status: &Status) -> (Params, Statu
         params.joint_count = params.joint_count.min(status.hard_link_count);
         params.wheel_count = params.wheel_count.min(status.hard_link_count - params.joint_count);
         (status.contact_count, links) = (status.hard_contact_count, status.hard_link_count);
-    } else if stage.dispatch.is_of_substeps != 0 {
+    } else if stage.dispatch.skips_small_islands != 0 {
         let [small_bodies, small_contacts] = small_island_counts(&params, &status);
         params.body_count -= small_bodies;
         status.contact_count -= small_contacts;

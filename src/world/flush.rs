@@ -24,11 +24,11 @@ impl World {
             params.features |= Features::SLEEP;
         }
         // Waves, parents, wheels and characters change resting bodies without an edit or a contact.
-        let stirs_sleepers =
+        let changes_sleepers =
             Features::WATER | Features::HIERARCHY | Features::WHEELS | Features::CHARACTERS;
         let can_skip = params.has(Features::SLEEP)
             && params.body_count >= MIN_BODIES_TO_SKIP
-            && !params.features.intersects(stirs_sleepers);
+            && !params.features.intersects(changes_sleepers);
         params.features.set(Features::ACTIVE_BLOCKS, can_skip);
         // An attractor couples the substeps of islands that do not touch.
         let can_fuse = params.attractor_count == 0

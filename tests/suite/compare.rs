@@ -75,9 +75,6 @@ fn the_built_in_scenes_agree_when_loose() {
             if steps > 20 || name == "great_pyramid" {
                 options = options.set("world.substeps=1");
             }
-            if ["stacks", "pile", "crates"].contains(&name) {
-                options = options.set("world.fuse_islands=true");
-            }
             let report =
                 compare::run(&Scene::open(name, &options).unwrap(), gpu, steps, || ()).unwrap();
             let complaint = complaint(&report, MAX_TIE_SHARE);

@@ -169,7 +169,7 @@ fn settings_and_water_read_back() {
         sleep_thresholds(1.0, 2.0) => get_sleep_thresholds == (1.0, 2.0),
         events(true) => get_events == true,
         water(water.clone()) => get_water == Some(&water),
-        fuse_islands(true) => get_fuse_islands == true,
+        fuse_islands(false) => get_fuse_islands == false,
         memory_budget(9) => get_memory_budget == Some(9),
         initial_contacts(7) => get_initial_contacts == Some(7),
     }

@@ -221,7 +221,6 @@ const LINK_FAULTS: &[Fault] = &[
 
 /// Gives extra iterations, geometric stiffness, a near miss and a warning something to do.
 const HARD: &str = r#"
-world.fuse_islands = true
 body = [
     { name = "link", position = [0, -0.05, 0], collider = { shape = "box", size = [0.02, 0.1, 0.02] } },
     { name = "load", position = [0, -0.6, 0], mass = 40, collider = { shape = "sphere" } },

@@ -69,7 +69,7 @@ fn a_small_island_is_moved_once_and_not_in_each_iteration() {
         ..status
     };
     let mut iteration = stage(Pass::SolveContacts, 1, false);
-    iteration.dispatch.is_of_substeps = 1;
+    iteration.dispatch.skips_small_islands = 1;
     assert_eq!(bytes_moved(&iteration, &params, &status), 2 * CONTACT_BYTES + 3 * 32);
     // A contact's constraint, bias, iterate (both ways) and two sides. A body's range, its solver
     // body with the flags written, and its two velocities and delta both ways.

@@ -1,7 +1,7 @@
-//! While most bodies sleep, a GPU's kernels skip them. The CPU twins visit every body, so `compare`
-//! finds any that was skipped wrongly.
+//! While most bodies sleep, both backends skip them. In `compare` the CPU twins visit every body, so
+//! it finds any that the GPU has skipped wrongly.
 
-use flotsam::internals::compare;
+use flotsam::internals::{compare, never_keeping_pairs};
 
 use crate::support::*;
 
@@ -46,4 +46,28 @@ fn sleepers_that_are_edited_hit_or_removed_agree_with_the_cpu() {
     );
     let report = compare::run(&scene, gpu, 27, || ()).unwrap();
     assert!(report.passed(), "{:?}", report.difference);
+}
+
+/// A world that rebuilds its pair list in every step skips nothing.
+#[test]
+fn skipping_changes_no_bit() {
+    let scene = field(
+        "{ at = 0.8, body = 'ball[800]', force = [0, 20, 0] },
+        { at = 0.9, body = 'ball[400]', set = { velocity = [0, 0, 0.3], mass = 3 } },
+        { at = 1.5, body = 'ball[200]', remove = true },
+        { at = 1.6, body = 'ball[100]', set = { kind = 'kinematic', velocity = [0.2, 0, 0] } },
+        { at = 2.4, gravity = [0, -5, 0] }",
+    );
+    let settings = scene.settings().clone();
+    for (skipping, visiting) in worlds(settings.clone()).zip(worlds(never_keeping_pairs(settings)))
+    {
+        let mut playbacks = [skipping, visiting].map(|world| scene.start_in(world).unwrap());
+        for step in 0..52 {
+            let [a, b] = playbacks.each_mut().map(|playback| {
+                playback.step().unwrap();
+                (playback.world().hash(), playback.world().take_events().unwrap().len())
+            });
+            assert_eq!(a, b, "in step {step}");
+        }
+    }
 }

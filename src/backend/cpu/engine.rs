@@ -2,12 +2,14 @@
 
 use std::time::Instant;
 
+use super::sleep::active_items::{self, disturbs_sleepers};
 use crate::backend::device::Context;
 use crate::backend::engine::{BufferLocation, Counters, Engine, Span};
 use crate::backend::idle::IdleTracker;
 use crate::backend::info::BackendInfo;
 use crate::backend::job::{Job, Work};
 use crate::pipeline::buffers::{Buffer, Memory};
+use crate::pipeline::flags::Features;
 use crate::pipeline::passes::Pass;
 use crate::pipeline::records::Event;
 use crate::{Error, Result};
@@ -41,6 +43,9 @@ impl Cpu {
             while let Some(&stage) = stages.get(next) {
                 let start = self.timing_since.map(|origin| (origin.elapsed(), Instant::now()));
                 super::twins::run(&stage, &mut self.memory, &job.params);
+                if stage.pass == Pass::SleepIslands && job.params.has(Features::ACTIVE_BLOCKS) {
+                    active_items::update(&mut self.memory);
+                }
                 if let Some((start, clock)) = start {
                     let (duration, status) = (clock.elapsed(), self.memory.status[0]);
                     let (pass, dispatch, params) = (stage.pass, stage.dispatch, job.params);
@@ -90,6 +95,9 @@ impl Engine for Cpu {
             return Ok(());
         }
         job.load_into(&mut self.memory);
+        self.memory
+            .active
+            .take_if(|active| disturbs_sleepers(&job, active, &self.memory.status[0]));
         if let Work::Read(readback) = &job.work {
             readback.answer_from(&self.memory);
             return Ok(());

@@ -24,8 +24,8 @@ pub fn run(stage: &Stage, memory: &mut Memory, params: &Params) {
         return;
     }
     let run_twin = |memory: &mut Memory| twin_of(stage.pass)(memory, params, &stage.dispatch);
-    if stage.dispatch.is_of_substeps != 0 && params.has(Features::FUSED_ISLANDS) {
-        super::solver::solve_islands::only_for(Islands::Large, memory, run_twin);
+    if stage.dispatch.skips_small_islands != 0 && params.has(Features::FUSED_ISLANDS) {
+        super::solver::solve_islands::only_for(Islands::Others, memory, run_twin);
     } else {
         run_twin(memory);
     }

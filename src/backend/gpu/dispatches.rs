@@ -26,7 +26,7 @@ pub fn launches(
         sort_buffers: [""; 2],
         style,
     };
-    // The list of active blocks may have lapsed in the edits.
+    // The list of active blocks may have been dropped in the edits.
     if stage.pass == Pass::ComputeAabbs {
         list.set_active_dispatch(params);
     }

@@ -12,7 +12,7 @@ use crate::pipeline::schedule::Workload;
 /// The host provides less once this many steps in a row have needed less.
 const WINDOW: usize = 16;
 /// The most steps for which a pair list must be kept before its rebuild is left out.
-const MAX_PATIENCE: u32 = 1024;
+const MAX_CALM_STEPS: u32 = 1024;
 /// A few events cost no more to read back than none.
 const SPARE_EVENTS: u32 = 16;
 
@@ -42,12 +42,12 @@ pub struct Forecast {
     calm_steps: u32,
     /// After this many calm steps the rebuild is left out. It doubles whenever that was wrong, so a
     /// world that rebuilds now and then soon stops waiting for it.
-    patience: u32,
+    calm_steps_needed: u32,
 }
 
 impl Default for Forecast {
     fn default() -> Self {
-        Self { recent: VecDeque::new(), calm_steps: 0, patience: WINDOW as u32 / 2 }
+        Self { recent: VecDeque::new(), calm_steps: 0, calm_steps_needed: WINDOW as u32 / 2 }
     }
 }
 
@@ -65,7 +65,8 @@ impl Forecast {
     }
 
     pub fn observe_missed_rebuild(&mut self) {
-        (self.calm_steps, self.patience) = (0, MAX_PATIENCE.min(2 * self.patience));
+        (self.calm_steps, self.calm_steps_needed) =
+            (0, MAX_CALM_STEPS.min(2 * self.calm_steps_needed));
     }
 
     /// The largest value of a count in the recent steps.
@@ -76,7 +77,7 @@ impl Forecast {
     /// Takes away what no recent step has needed.
     pub fn trim(&self, provision: &mut Provision) {
         let Provision { workload, skips_sleepers, .. } = provision;
-        workload.rebuilds = self.calm_steps < self.patience;
+        workload.rebuilds = self.calm_steps < self.calm_steps_needed;
         workload.substep_passes = self.most(|status| status.has_unfused_bodies) != 0;
         workload.hard_iterations =
             workload.hard_iterations.min(self.most(|status| status.hard_iterations));

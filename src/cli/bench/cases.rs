@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::arguments::Arguments;
-use crate::bench::{Workload, stress_scenes};
+use crate::bench::{Preparation, stress_scenes};
 use crate::cli::failure::Failure;
 use crate::cli::files::refuse_scene_files;
 use crate::cli::output::note;
@@ -40,7 +40,7 @@ pub fn load(arguments: &Arguments) -> Result<Vec<Case>, Failure> {
 }
 
 fn load_sizes(path: &Path, arguments: &Arguments) -> Result<Vec<Case>, Failure> {
-    let Workload { options, warm_up_steps } = Workload::of(path);
+    let Preparation { options, warm_up_steps } = Preparation::of(path);
     let options = arguments.set.iter().fold(options, SceneOptions::set);
     let original = Scene::open(path, &options)?;
     original.warnings().iter().for_each(|warning| note(format_args!("warning: {warning}")));

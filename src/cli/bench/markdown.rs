@@ -47,7 +47,11 @@ fn facts(report: &Report) -> Vec<String> {
     };
     let sleeps = report.rows.iter().any(|row| row.case.settings.get_sleep());
     let sleep = if sleeps { "on" } else { "off" };
-    lines.push(format!("- Timed: {} steps after {warm_up}, with sleep {sleep}", arguments.steps));
+    let steps = match arguments.steps {
+        1 => "1 step".into(),
+        count => format!("{count} steps"),
+    };
+    lines.push(format!("- Timed: {steps} after {warm_up}, with sleep {sleep}"));
     if !arguments.set.is_empty() {
         let overrides = Vec::from_iter(arguments.set.iter().map(|text| code(text)));
         lines.push(format!("- Overrides: {}", overrides.join(", ")));

@@ -106,7 +106,7 @@ records! {
         /// 1 in an iteration that only hard islands run. Its threads work on `hard_items`.
         is_extra: u32 as Exact,
         /// 1 in the separate passes of the substeps, which skip the small islands.
-        is_of_substeps: u32 as Exact,
+        skips_small_islands: u32 as Exact,
     }
 
     /// Counts and flags that stay on the device. The host reads them after each step.
@@ -150,7 +150,7 @@ records! {
         event_count: u32 as Exact,
         /// An upper bound on the events of a step with this pair list.
         max_events: u32 as Exact,
-        /// The items in the active blocks. Zero if they are most items, or their list has lapsed.
+        /// The items in the active blocks. Zero if they are most items, or their list was dropped.
         active_item_count: u32 as Private,
         /// 1 if `adjacency` must be built again in this step.
         adjacency_is_stale: u32 as Private,

@@ -5,7 +5,7 @@
 use glam::{Mat3, Vec3, Vec3A};
 
 use crate::backend::cpu::ccd::path_margin::ccd_path_margin;
-use crate::backend::cpu::common::par_for_each;
+use crate::backend::cpu::common::tasks::{Items, Window, par_for_each_item};
 use crate::backend::cpu::geometry::convex_shape::{core_radius, filter_flags, max_travel};
 use crate::backend::cpu::geometry::storage::Hull;
 use crate::pipeline::buffers::Memory;
@@ -17,8 +17,9 @@ use crate::pipeline::math::rotate;
 use crate::pipeline::records::{Aabb, Collider, DispatchParams, GeometryWord, Params};
 
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
-    let Memory { colliders, geometry, bodies, states, forces, aabbs, .. } = memory;
-    par_for_each((&*colliders, aabbs), |_, (collider, aabb)| {
+    let Memory { colliders, geometry, bodies, states, forces, aabbs, active, .. } = memory;
+    par_for_each_item(Items::colliders(active, aabbs.len()), Window::new(aabbs), |i, aabbs| {
+        let (collider, aabb) = (&colliders[i], &mut aabbs[i]);
         if collider.body == NONE || bodies[collider.body as usize].flags.contains(BodyFlags::LOST) {
             *aabb = Aabb { body: NONE, ..Aabb::default() };
             return;

@@ -6,18 +6,20 @@ use glam::Vec3;
 
 use super::compute_aabbs::corners;
 use crate::backend::cpu::common::par_for_each;
+use crate::backend::cpu::common::tasks::Items;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::broadphase::{AXIS_PADDING, PADDING};
 use crate::pipeline::constants::narrowphase::CONTACT_MARGIN;
 use crate::pipeline::flags::{BodyFlags, Features};
-use crate::pipeline::records::{Aabb, DispatchParams, Params};
+use crate::pipeline::records::{DispatchParams, Params};
 
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
-    let Memory { aabbs, colliders, fat_aabbs, status, .. } = memory;
+    let Memory { aabbs, colliders, fat_aabbs, status, active, .. } = memory;
     // Reset the parts of the status that describe one step.
     (status[0].any_active, status[0].exit_event_count, status[0].event_count) = (0, 0, 0);
     status[0].rebuild |= params.settings_changed;
-    let is_still_valid = |(aabb, fat): (&Aabb, &Aabb)| {
+    let is_still_valid = |i: usize| {
+        let (aabb, fat) = (&aabbs[i], &fat_aabbs[i]);
         let ([min, max], [fat_min, fat_max]) = (corners(aabb), corners(fat));
         let is_inside = (min.cmpge(fat_min) & max.cmple(fat_max)).all();
         is_inside
@@ -25,10 +27,10 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
             && aabb.flags == fat.flags
             && params.has(Features::PAIR_CACHING)
     };
-    if status[0].rebuild == 0 && aabbs.iter().zip(&*fat_aabbs).all(is_still_valid) {
+    if status[0].rebuild == 0 && Items::colliders(active, aabbs.len()).all(is_still_valid) {
         return;
     }
-    status[0].rebuild = 1;
+    (status[0].rebuild, *active) = (1, None);
     par_for_each(fat_aabbs, |i, fat| {
         *fat = aabbs[i];
         if fat.flags.intersects(BodyFlags::DYNAMIC | BodyFlags::KINEMATIC | BodyFlags::CHILD) {

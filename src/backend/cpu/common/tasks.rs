@@ -4,6 +4,7 @@ use std::ops::{Index, IndexMut, Range};
 use std::slice;
 
 use super::parallel::MIN_TASK_LEN;
+use crate::pipeline::buffers::ActiveItems;
 
 /// The indices of the items to visit, in rising order.
 #[derive(Clone)]
@@ -20,6 +21,19 @@ impl<'a> Items<'a> {
     /// The sorted `subset` if there is one, and else all of `count` items.
     pub fn subset_or_all(subset: Option<&'a [u32]>, count: usize) -> Self {
         subset.map_or(Self::all(count), |list| Self::Listed(list.iter()))
+    }
+
+    /// The bodies that a step must visit, out of `count`.
+    pub fn bodies(active: &'a Option<ActiveItems>, count: usize) -> Self {
+        Self::subset_or_all(active.as_ref().map(|active| &active.bodies[..]), count)
+    }
+
+    pub fn colliders(active: &'a Option<ActiveItems>, count: usize) -> Self {
+        Self::subset_or_all(active.as_ref().map(|active| &active.colliders[..]), count)
+    }
+
+    pub fn pairs(active: &'a Option<ActiveItems>, count: usize) -> Self {
+        Self::subset_or_all(active.as_ref().map(|active| &active.pairs[..]), count)
     }
 
     /// The two halves and the first index of the second, if both are worth a task.
@@ -161,4 +175,15 @@ pub fn par_for_each_task<O: Split>(items: Items, outputs: O, task: &(impl Fn(Ite
         || par_for_each_task(low, low_outputs, task),
         || par_for_each_task(high, high_outputs, task),
     );
+}
+
+/// Calls `kernel` with each of the `items`, in parallel, and with the part of `outputs` that holds it.
+pub fn par_for_each_item<O: Split>(
+    items: Items,
+    outputs: O,
+    kernel: impl Fn(usize, &mut O) + Sync,
+) {
+    par_for_each_task(items, outputs, &|items, mut outputs| {
+        items.for_each(|i| kernel(i, &mut outputs))
+    });
 }

@@ -23,7 +23,7 @@ pub fn run(memory: &mut Memory, params: &Params, dispatch: &DispatchParams) {
     let mut free_velocities = std::mem::take(&mut memory.free_velocities);
     let mut velocities = std::mem::take(&mut memory.velocities);
     par_for_each_batch(
-        Items::all(velocities.len()),
+        Items::bodies(&memory.active, velocities.len()),
         (Window::new(&mut free_velocities), Window::new(&mut velocities)),
         |i, _| memory.solver_bodies[i].flags.contains(BodyFlags::DYNAMIC),
         |batch, (free_velocities, velocities)| {

@@ -6,7 +6,7 @@ use glam::{Mat3, Vec3, Vec4};
 use super::contact::Contact;
 use super::manifold::{build_manifold, max_rotation_speed};
 use super::spinning_points::drop_points_out_of_reach;
-use crate::backend::cpu::common::par_for_each;
+use crate::backend::cpu::common::tasks::{Items, Window, par_for_each_item};
 use crate::backend::cpu::geometry::convex_shape::ConvexShape;
 use crate::backend::cpu::geometry::shape_cast::{CastMotion, CastOptions, ShapeCast};
 use crate::pipeline::buffers::Memory;
@@ -24,7 +24,9 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     let mut manifolds = std::mem::take(&mut memory.manifolds);
     // Gravity may close what the velocities leave.
     let fall = MARGIN_ACCELERATION * params.timestep * params.timestep;
-    par_for_each((&memory.pairs, &mut manifolds), |_, (pair, m)| {
+    let pairs = Items::pairs(&memory.active, manifolds.len());
+    par_for_each_item(pairs, Window::new(&mut manifolds), |i, manifolds| {
+        let (pair, m) = (&memory.pairs[i], &mut manifolds[i]);
         if !m.flags.contains(ManifoldFlags::HAS_POINTS) {
             return;
         }

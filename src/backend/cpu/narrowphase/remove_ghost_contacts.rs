@@ -3,15 +3,15 @@
 //! argument.
 
 use glam::{Mat3, Vec3, Vec4};
-use rayon::prelude::*;
 
-use crate::backend::cpu::common::MIN_TASK_LEN;
+use crate::backend::cpu::common::activity::is_active;
+use crate::backend::cpu::common::tasks::{Items, Window, par_for_each_item};
 use crate::backend::cpu::geometry::convex_shape::{ConvexShape, collider_pose, round_radius};
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::narrowphase::{
     GHOST_TOLERANCE_FLAT, GHOST_TOLERANCE_ROUND, GRAZING_OVERLAP, MAX_SEAM_PAIRS,
 };
-use crate::pipeline::flags::{BodyFlags, ManifoldFlags};
+use crate::pipeline::flags::{BodyFlags, Features, ManifoldFlags};
 use crate::pipeline::records::{DispatchParams, Params};
 
 /// A contact between a dynamic body and one that is not dynamic.
@@ -24,10 +24,13 @@ struct GroundContact {
     normal: Vec3,
 }
 
-pub fn run(memory: &mut Memory, _: &Params, _: &DispatchParams) {
-    let pairs = (0..memory.pairs.len()).into_par_iter().with_min_len(MIN_TASK_LEN);
-    let verdicts: Vec<_> = pairs.filter_map(|i| Some((i, is_ghost(i, memory)?))).collect();
-    for (i, is_ghost) in verdicts {
+pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
+    let pairs = Items::pairs(&memory.active, memory.pairs.len());
+    let mut verdicts = vec![None; memory.pairs.len()];
+    par_for_each_item(pairs.clone(), Window::new(&mut verdicts), |i, verdicts| {
+        verdicts[i] = is_ghost(i, memory, params)
+    });
+    for (i, is_ghost) in pairs.filter_map(|i| Some((i, verdicts[i]?))) {
         let m = &mut memory.manifolds[i];
         m.flags &= !ManifoldFlags::GHOST;
         if is_ghost {
@@ -38,9 +41,15 @@ pub fn run(memory: &mut Memory, _: &Params, _: &DispatchParams) {
 }
 
 /// Whether another contact of the same collider makes this one a ghost. `None` if the pair is not a
-/// ground contact.
-fn is_ghost(i: usize, memory: &Memory) -> Option<bool> {
+/// ground contact, or has no active body and so keeps its manifold untouched.
+fn is_ghost(i: usize, memory: &Memory, params: &Params) -> Option<bool> {
     let contact = ground_contact(i, memory)?;
+    let bodies = [memory.pairs[i].body_a, memory.pairs[i].body_b].map(|body| body as usize);
+    if params.has(Features::SLEEP)
+        && !bodies.iter().any(|&body| is_active(memory.bodies[body].flags, &memory.states[body]))
+    {
+        return None;
+    }
     let collider = &memory.colliders[contact.collider as usize];
     let tolerance =
         if round_radius(collider) > 0.0 { GHOST_TOLERANCE_ROUND } else { GHOST_TOLERANCE_FLAT };

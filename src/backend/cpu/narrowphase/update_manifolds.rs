@@ -3,13 +3,12 @@
 //! On the GPU, `shaders/narrowphase/recycle.wgsl` queues the pairs for one kernel per class of
 //! shapes. Here `update_batch` calls the same routines directly.
 
-use rayon::prelude::*;
-
 use super::manifold::PairContext;
 use super::{box_box, box_round, convex, mesh, recycle, round_round};
 use crate::backend::cpu::broadphase::compute_aabbs::overlap;
 use crate::backend::cpu::common::activity::is_active;
 use crate::backend::cpu::common::par_for_each;
+use crate::backend::cpu::common::tasks::{Items, Window, par_for_each_item};
 use crate::backend::cpu::geometry::convex_shape::has_large_shape;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::geometry::MESH_BATCH_SIZE;
@@ -22,17 +21,20 @@ use crate::pipeline::records::{DispatchParams, Manifold, Pair, Params};
 /// of them for a pair with a mesh.
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     let mut manifolds = std::mem::take(&mut memory.manifolds);
+    let (pairs, items) = (&memory.pairs, Items::pairs(&memory.active, manifolds.len()));
     if params.has(Features::MESHES) {
-        let mut rest = &mut manifolds[..];
-        let batches =
-            memory.pairs.iter().filter(|pair| pair.part_number() % MESH_BATCH_SIZE as usize == 0);
-        let size = |pair: &Pair| pair.part_count().min(MESH_BATCH_SIZE as usize);
-        let batches: Vec<_> =
-            batches.filter_map(|pair| Some((pair, rest.split_off_mut(..size(pair))?))).collect();
+        let (mut rest, mut batches) = (&mut manifolds[..], Vec::new());
+        for i in items.filter(|&i| pairs[i].part_number() % MESH_BATCH_SIZE as usize == 0) {
+            let skipped = i - (pairs.len() - rest.len());
+            let size = pairs[i].part_count().min(MESH_BATCH_SIZE as usize);
+            let batch = rest.split_off_mut(..skipped + size);
+            batches.extend(batch.map(|batch| (&pairs[i], &mut batch[skipped..])));
+        }
         par_for_each(batches, |_, (pair, batch)| update_batch(pair, batch, memory, params));
     } else {
-        let batches = (&memory.pairs, manifolds.par_chunks_exact_mut(1));
-        par_for_each(batches, |_, (pair, batch)| update_batch(pair, batch, memory, params));
+        par_for_each_item(items, Window::new(&mut manifolds), |i, manifolds| {
+            update_batch(&pairs[i], std::slice::from_mut(&mut manifolds[i]), memory, params)
+        });
     }
     memory.manifolds = manifolds;
 }

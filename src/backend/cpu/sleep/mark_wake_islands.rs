@@ -4,38 +4,34 @@
 //! The CPU twin of `shaders/sleep/mark_wake_islands.wgsl`.
 
 use crate::backend::cpu::common::activity::is_active;
-use crate::backend::cpu::common::par_for_each;
+use crate::backend::cpu::common::tasks::{Items, Window, par_for_each_item};
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::flags::{ManifoldFlags, StateFlags};
 use crate::pipeline::records::{DispatchParams, Params};
 
-#[derive(Clone, Copy, Default)]
-struct Activity {
-    is_asleep: bool,
-    is_active: bool,
-}
-
 pub fn run(memory: &mut Memory, _: &Params, _: &DispatchParams) {
-    let Memory { pairs, manifolds, bodies, states, wake_flags, .. } = memory;
-    if !states.iter().any(|state| state.flags.contains(StateFlags::ASLEEP)) {
+    let Memory { pairs, manifolds, bodies, states, wake_flags, active, .. } = memory;
+    let is_asleep = |body: usize| states[body].flags.contains(StateFlags::ASLEEP);
+    if active.is_none() && !(0..states.len()).any(is_asleep) {
         return;
     }
-    // Two bytes for each body stay in the cache, where its records would not.
-    let mut activity = vec![Activity::default(); states.len()];
-    par_for_each((&*bodies, &*states, &mut activity), |_, (body, state, activity)| {
-        let is_asleep = state.flags.contains(StateFlags::ASLEEP);
-        *activity = Activity { is_asleep, is_active: is_active(body.flags, state) };
+    // A byte for each body stays in the cache, where its records would not.
+    let mut are_active = vec![false; states.len()];
+    let visited = Items::bodies(active, states.len());
+    par_for_each_item(visited.clone(), Window::new(&mut are_active), |i, are_active| {
+        are_active[i] = is_active(bodies[i].flags, &states[i])
     });
-    let disturbs = |other: usize, body: usize| activity[other].is_active & activity[body].is_asleep;
-    let mut mark = |body: usize| wake_flags[states[body].island as usize] = 1;
     // A sleeping body that was edited is itself active.
-    (0..bodies.len()).filter(|&i| disturbs(i, i)).for_each(&mut mark);
-    for (pair, manifold) in pairs.iter().zip(manifolds) {
-        let (a, b) = (pair.body_a as usize, pair.body_b as usize);
-        for (body, other) in [(a, b), (b, a)] {
-            if disturbs(other, body) && manifold.flags.contains(ManifoldFlags::HAS_POINTS) {
-                mark(body);
-            }
-        }
+    let edited = visited.filter(|&i| are_active[i]);
+    let touched = Items::pairs(active, pairs.len()).filter_map(|i| {
+        let (a, b) = (pairs[i].body_a as usize, pairs[i].body_b as usize);
+        let disturbs = are_active[a] != are_active[b]
+            && manifolds[i].flags.contains(ManifoldFlags::HAS_POINTS);
+        disturbs.then_some(if are_active[a] { b } else { a })
+    });
+    let mut wakes_any = false;
+    for body in edited.chain(touched).filter(|&body| is_asleep(body)) {
+        (wake_flags[states[body].island as usize], wakes_any) = (1, true);
     }
+    active.take_if(|_| wakes_any);
 }

@@ -3,7 +3,8 @@
 //!
 //! The CPU twin of `shaders/sleep/sleep_islands.wgsl`, which explains the test for rest.
 
-use crate::backend::cpu::common::{UnionFind, par_for_each};
+use crate::backend::cpu::common::UnionFind;
+use crate::backend::cpu::common::tasks::{Items, Window, par_for_each_item};
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::forces::CAPSIZING_SPEED_FRACTION;
 use crate::pipeline::constants::solver::{SLEEP_ACCELERATION_TIME, SLEEP_JITTER_FRACTION};
@@ -20,6 +21,7 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
         adjacency_ranges,
         states,
         wake_flags,
+        active,
         ..
     } = memory;
     // Dynamic and awake: the solver's flags are empty for a sleeping body.
@@ -27,8 +29,10 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     // `wake_islands` has used this step's wake flags, so clear them for the next.
     wake_flags.fill(0);
     // Update the sleep timers. `velocities` is from the step's end, and `states` from its start.
-    par_for_each(&mut *states, |i, state| {
+    let visited = Items::bodies(active, states.len());
+    par_for_each_item(visited.clone(), Window::new(states), |i, states| {
         if is_awake(i) {
+            let state = &mut states[i];
             let speed = velocities[i].linear.length();
             let radius = if solver_bodies[i].flags.contains(BodyFlags::WET) {
                 bodies[i].radius
@@ -64,8 +68,7 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     });
 
     // Merge the islands of each constraint's two bodies, if both are dynamic and awake.
-    let mut stays_awake: Vec<bool> =
-        states.iter().map(|state| state.still_steps < params.sleep_steps).collect();
+    let mut stays_awake = vec![false; states.len()];
     let mut islands = UnionFind::new(states.len());
     for constraint in contact_constraints {
         let [a, b] = [constraint.body_a, constraint.body_b].map(|body| body as usize);
@@ -79,13 +82,15 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
         }
     }
     // One body that must stay awake keeps its whole island awake.
-    for i in (0..states.len()).filter(|&i| is_awake(i)) {
-        stays_awake[islands.find_root(i)] |= stays_awake[i];
+    let awake = visited.filter(|&i| is_awake(i));
+    for i in awake.clone() {
+        stays_awake[islands.find_root(i)] |=
+            stays_awake[i] || states[i].still_steps < params.sleep_steps;
     }
-    for (i, state) in states.iter_mut().enumerate().filter(|&(i, _)| is_awake(i)) {
+    for i in awake {
         if !stays_awake[islands.find_root(i)] {
-            state.flags |= StateFlags::ASLEEP | StateFlags::FELL_ASLEEP;
-            state.island = islands.find_root(i) as u32;
+            states[i].flags |= StateFlags::ASLEEP | StateFlags::FELL_ASLEEP;
+            states[i].island = islands.find_root(i) as u32;
         }
     }
 }

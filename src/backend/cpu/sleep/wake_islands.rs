@@ -3,7 +3,7 @@
 //!
 //! The CPU twin of `shaders/sleep/wake_islands.wgsl`.
 
-use crate::backend::cpu::common::par_for_each;
+use crate::backend::cpu::common::tasks::{Items, Window, par_for_each_item};
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::flags::StateFlags;
 use crate::pipeline::records::{DispatchParams, Params};
@@ -17,7 +17,10 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     });
     memory.status[0].any_attractor_moves = any_attractor_moves.into();
     let wake_all = params.settings_changed != 0 || any_attractor_moves;
-    par_for_each(&mut memory.states, |_, state| {
+    memory.active.take_if(|_| wake_all);
+    let bodies = Items::bodies(&memory.active, memory.states.len());
+    par_for_each_item(bodies, Window::new(&mut memory.states), |i, states| {
+        let state = &mut states[i];
         if state.flags.contains(StateFlags::ASLEEP)
             && (wake_all || memory.wake_flags[state.island as usize] != 0)
         {

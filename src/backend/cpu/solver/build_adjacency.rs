@@ -4,7 +4,7 @@
 //! The CPU twin of `shaders/solver/build_adjacency.wgsl`.
 
 use super::mass_splitting::mass_share;
-use crate::backend::cpu::common::par_for_each;
+use crate::backend::cpu::common::tasks::{Items, Window, par_for_each_item};
 use crate::pipeline::buffers::{Column, Memory};
 use crate::pipeline::constants::{FAR, NONE};
 use crate::pipeline::flags::{BodyFlags, Features, ManifoldFlags, StateFlags};
@@ -19,6 +19,7 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
         body_pair_offsets,
         constraint_pairs,
         adjacency,
+        active,
         ..
     } = memory;
     let mut constraint_of = vec![NONE; pairs.len()];
@@ -26,32 +27,39 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
         (memory.states[pair.body_a as usize].flags | memory.states[pair.body_b as usize].flags)
             .contains(StateFlags::ASLEEP)
     };
-    par_for_each((&*pairs, &*manifolds, &mut constraint_of), |_, (pair, manifold, constraint)| {
-        let is_solved = !(params.has(Features::SLEEP) && is_asleep(pair))
-            && manifold.flags & (ManifoldFlags::HAS_POINTS | ManifoldFlags::GHOST)
-                == ManifoldFlags::HAS_POINTS;
-        *constraint = if is_solved { 0 } else { NONE };
-    });
+    let visited_pairs = Items::pairs(active, pairs.len());
+    par_for_each_item(
+        visited_pairs.clone(),
+        Window::new(&mut constraint_of),
+        |i, constraint_of| {
+            let (pair, manifold, constraint) = (&pairs[i], &manifolds[i], &mut constraint_of[i]);
+            let is_solved = !(params.has(Features::SLEEP) && is_asleep(pair))
+                && manifold.flags & (ManifoldFlags::HAS_POINTS | ManifoldFlags::GHOST)
+                    == ManifoldFlags::HAS_POINTS;
+            *constraint = if is_solved { 0 } else { NONE };
+        },
+    );
     // In a pile it is a coin toss whether a pair is solved, so this loop has no branch.
     constraint_pairs.set_count(pairs.len() + 1);
     let mut count = 0;
-    for (pair, constraint) in (0..).zip(&mut constraint_of) {
+    for pair in visited_pairs {
+        let constraint = &mut constraint_of[pair];
         let is_solved = *constraint != NONE;
-        constraint_pairs[count] = pair;
+        constraint_pairs[count] = pair as u32;
         *constraint |= count as u32;
         count += usize::from(is_solved);
     }
     constraint_pairs.truncate(count);
 
     // To mass splitting, a body that is not dynamic is infinitely heavy.
-    let masses: Vec<f32> = bodies
-        .iter()
-        .map(|body| if body.flags.contains(BodyFlags::DYNAMIC) { body.mass } else { FAR })
-        .collect();
+    let (mut masses, visited) = (vec![FAR; bodies.len()], Items::bodies(active, bodies.len()));
+    for i in visited.clone().filter(|&i| bodies[i].flags.contains(BodyFlags::DYNAMIC)) {
+        masses[i] = bodies[i].mass;
+    }
     adjacency.clear();
-    for (range, offsets) in memory.adjacency_ranges.iter_mut().zip(body_pair_offsets.windows(2)) {
+    for i in visited {
         let (first, mut share_sum) = (adjacency.len() as u32, 0_u32);
-        for side in &body_pairs[offsets[0] as usize..offsets[1] as usize] {
+        for side in &body_pairs[body_pair_offsets[i] as usize..body_pair_offsets[i + 1] as usize] {
             // A side is 2 · pair for body A, or 2 · pair + 1 for body B. `adjacency` encodes
             // constraints in the same way.
             let pair = side.value as usize / 2;
@@ -65,7 +73,7 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
                 adjacency.push(2 * constraint_of[pair] + side.value % 2);
             }
         }
-        *range = AdjacencyRange {
+        memory.adjacency_ranges[i] = AdjacencyRange {
             first,
             count: adjacency.len() as u32 - first,
             share_sum,

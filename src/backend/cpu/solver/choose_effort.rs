@@ -5,6 +5,7 @@
 
 use super::effort::{demanded_level, iterations_at};
 use crate::backend::cpu::common::UnionFind;
+use crate::backend::cpu::common::tasks::Items;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::effort::{
     DEMAND_BOUNCE, DEMAND_HOLD_SHIFT, DEMAND_RAISE_SHIFT, DEMAND_RESTLESS, DEMAND_URGENT_SHIFT,
@@ -56,7 +57,7 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
         ..memory.status[0]
     };
     let is_wanted = params.has(Features::FUSED_ISLANDS)
-        || memory.solver_bodies.iter().any(|body| is_awake(body) && body.effort != 0)
+        || awake_bodies(memory).any(|i| memory.solver_bodies[i].effort != 0)
         || memory.contact_constraints.iter().any(|contact| contact.demand & !DEMAND_RESTLESS != 0);
     if is_wanted {
         let choices = choose_for_each_body(memory, params);
@@ -67,6 +68,11 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
 /// Dynamic and awake: the solver's flags are empty for a sleeping body.
 fn is_awake(body: &SolverBody) -> bool {
     body.flags.contains(BodyFlags::DYNAMIC)
+}
+
+fn awake_bodies(memory: &Memory) -> impl Iterator<Item = usize> {
+    let bodies = &memory.solver_bodies;
+    Items::bodies(&memory.active, bodies.len()).filter(|&i| is_awake(&bodies[i]))
 }
 
 /// The choice of each body's island. A body that is not awake gets level 0.
@@ -85,17 +91,17 @@ fn choose_for_each_body(memory: &Memory, params: &Params) -> Vec<Choice> {
     if params.has(Features::FUSED_ISLANDS) {
         count_constraints(memory, &mut forest, &mut islands);
     }
-    for (i, body) in bodies.iter().enumerate().filter(|(_, body)| is_awake(body)) {
+    for i in awake_bodies(memory) {
         let island = &mut islands[forest.find_root(i)];
         island.demand |= demands[i];
         island.body_count += 1;
         island.restless_count += u32::from(demands[i] & DEMAND_RESTLESS != 0);
-        island.effort_sum += body.effort;
+        island.effort_sum += bodies[i].effort;
         island.cannot_fuse |= memory.adjacency_ranges[i].count > MAX_SMALL_DEGREE;
     }
     // A root is its island's lowest body, so it is decided first.
     let mut choices = vec![Choice::default(); bodies.len()];
-    for i in (0..bodies.len()).filter(|&i| is_awake(&bodies[i])) {
+    for i in awake_bodies(memory) {
         let root = forest.find_root(i);
         choices[i] = if root == i { choose(islands[i], params) } else { choices[root] };
     }
@@ -156,7 +162,8 @@ fn apply(choices: &[Choice], memory: &mut Memory, params: &Params) {
     let Memory { contact_constraints, solver_bodies, adjacency_ranges, hard_items, .. } = memory;
     let status = &mut memory.status[0];
     let first_link = (memory.pairs.len() - memory.links.len()) as u32;
-    let has_work = choices.iter().any(|choice| choice.level > 0 || choice.is_small);
+    let bodies = Items::bodies(&memory.active, solver_bodies.len());
+    let has_work = bodies.clone().any(|i| choices[i].level > 0 || choices[i].is_small);
     for (i, constraint) in contact_constraints.iter_mut().enumerate().take_while(|_| has_work) {
         let [a, b] = [constraint.body_a, constraint.body_b].map(|body| choices[body as usize]);
         let choice = if a.level > 0 || a.is_small { a } else { b };
@@ -178,7 +185,8 @@ fn apply(choices: &[Choice], memory: &mut Memory, params: &Params) {
             status.hard_link_count += 1;
         }
     }
-    for (i, (body, choice)) in solver_bodies.iter_mut().zip(choices).enumerate() {
+    for i in bodies {
+        let (body, choice) = (&mut solver_bodies[i], &choices[i]);
         let is_unfused = !body.flags.is_empty() && !choice.is_small;
         status.has_unfused_bodies |= u32::from(is_unfused && params.has(Features::FUSED_ISLANDS));
         if !is_awake(body) {

@@ -9,8 +9,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32};
 use glam::Vec3;
 
 use super::gyroscopic::{Figure, follow_figure_axis};
-use crate::backend::cpu::common::par_for_each;
-use crate::backend::cpu::common::tasks::{Items, Window};
+use crate::backend::cpu::common::tasks::{Items, Window, par_for_each_item};
 use crate::backend::cpu::simd::motion::Motion;
 use crate::backend::cpu::simd::{Vec3W, par_for_each_batch};
 use crate::pipeline::buffers::Memory;
@@ -19,13 +18,16 @@ use crate::pipeline::math::world_bounds::is_lost;
 use crate::pipeline::records::{DispatchParams, Params, Velocity};
 
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
-    par_for_each(&mut memory.forces, |_, applied| {
-        (applied.step_force, applied.step_torque) = (Vec3::ZERO, Vec3::ZERO)
-    });
     let solver_bodies = &memory.solver_bodies[..];
+    let visited = Items::bodies(&memory.active, solver_bodies.len());
+    if !memory.forces.is_empty() {
+        par_for_each_item(visited.clone(), Window::new(&mut memory.forces), |i, forces| {
+            (forces[i].step_force, forces[i].step_torque) = (Vec3::ZERO, Vec3::ZERO)
+        });
+    }
     let (any_active, lost_body) = (AtomicBool::new(false), AtomicU32::new(0));
     par_for_each_batch(
-        Items::all(solver_bodies.len()),
+        visited,
         (Window::new(&mut memory.bodies), Window::new(&mut memory.states)),
         |i, (_, states)| {
             !solver_bodies[i].flags.is_empty() || states[i].flags.intersects(!StateFlags::ASLEEP)

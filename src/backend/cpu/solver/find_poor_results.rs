@@ -2,6 +2,7 @@
 //!
 //! The CPU twin of `shaders/solver/find_poor_results.wgsl`, which explains the tests.
 
+use crate::backend::cpu::common::tasks::Items;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::warnings::{
     ENERGY_GAIN, MAX_DRIVE_SPEED, MAX_JOINT_GAP_FRACTION, SUSPECT_SPEED,
@@ -63,12 +64,12 @@ fn watch(
 
 /// The body that has gained the most energy in this step, if nothing could have given it that.
 fn flung_body(memory: &Memory, params: &Params) -> Option<usize> {
-    let energies = (0..memory.bodies.len()).map(|i| flung_energy(i, memory, params));
-    let energy = energies.clone().fold(0.0, f32::max);
+    let bodies = Items::bodies(&memory.active, memory.bodies.len());
+    let energy = bodies.clone().map(|i| flung_energy(i, memory, params)).fold(0.0, f32::max);
     if energy == 0.0 {
         return None;
     }
-    let flung = energies.enumerate().rfind(|&(_, other)| other >= 0.999 * energy)?.0;
+    let flung = bodies.filter(|&i| flung_energy(i, memory, params) >= 0.999 * energy).max()?;
 
     let drive_work = solved_joints(memory).map(|(joint, sim)| {
         // A soft limit is a spring too.

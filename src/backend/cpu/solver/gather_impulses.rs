@@ -16,7 +16,10 @@ static SIDE_SIGNS: [Vec4; 2] = [Vec4::NEG_ONE, Vec4::ONE];
 
 pub fn run(memory: &mut Memory, _: &Params, dispatch: &DispatchParams) {
     let subset = Subsets::of(&memory.hard_items, &memory.status[0], dispatch).bodies;
-    let bodies = Items::subset_or_all(subset, memory.velocities.len());
+    let bodies = match subset {
+        Some(hard_bodies) => Items::Listed(hard_bodies.iter()),
+        None => Items::bodies(&memory.active, memory.velocities.len()),
+    };
     par_for_each_task(bodies, Window::new(&mut memory.velocities), &|bodies, mut velocities| {
         // Slices in local variables stay in registers.
         let (ranges, adjacency) = (&memory.adjacency_ranges[..], &memory.adjacency[..]);

@@ -18,7 +18,7 @@ use crate::pipeline::records::{
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     let (solver_bodies, h) = (&memory.solver_bodies[..], params.substep);
     par_for_each_batch(
-        Items::all(solver_bodies.len()),
+        Items::bodies(&memory.active, solver_bodies.len()),
         (
             Window::new(&mut memory.free_velocities),
             Window::new(&mut memory.velocities),

@@ -7,7 +7,7 @@ use glam::{Mat3A, Quat, Vec3, Vec4};
 
 use super::inertia::inverse_inertia;
 use crate::backend::cpu::common::activity::is_moving;
-use crate::backend::cpu::common::par_for_each;
+use crate::backend::cpu::common::tasks::{Items, Window, par_for_each_item};
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::FAR;
 use crate::pipeline::flags::{BodyFlags, StateFlags};
@@ -15,71 +15,81 @@ use crate::pipeline::math::{off_diagonal_of, rotate};
 use crate::pipeline::records::{Body, BodyDelta, DispatchParams, Params, SolverBody, Velocity};
 
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
-    let Memory { bodies, states, adjacency_ranges, buoyancy_states, .. } = memory;
+    let Memory { bodies, states, adjacency_ranges, buoyancy_states, active, .. } = memory;
     let outputs = (
-        &mut memory.solver_bodies,
-        &mut memory.free_velocities,
-        &mut memory.velocities,
-        &mut memory.body_deltas,
+        Window::new(&mut memory.solver_bodies),
+        Window::new(&mut memory.free_velocities),
+        Window::new(&mut memory.velocities),
+        Window::new(&mut memory.body_deltas),
     );
-    par_for_each(outputs, |i, (solver_body, free, velocity, delta)| {
-        let (body, state) = (&bodies[i], &states[i]);
-        let is_dynamic = body.flags.contains(BodyFlags::DYNAMIC);
-        let moves =
-            if is_dynamic { !state.flags.contains(StateFlags::ASLEEP) } else { is_moving(state) };
-        // A body that was already at rest in the last step still has valid records.
-        let is_edited = state.flags.contains(StateFlags::EDITED);
-        if !moves
-            && solver_body.flags.is_empty()
-            && !is_edited
-            && (is_dynamic || delta.is_driven == 0)
-        {
-            return;
-        }
-        let is_driven = body.flags & (BodyFlags::KINEMATIC | BodyFlags::CHARACTER)
-            == BodyFlags::KINEMATIC
-            && (is_edited || moves && body.flags.contains(BodyFlags::CHILD));
-        // A body that was put somewhere else, or is new in its slot, starts afresh.
-        let effort =
-            if state.flags.contains(StateFlags::TELEPORTED) { 0 } else { solver_body.effort };
-        *solver_body = SolverBody {
-            mass: FAR,
-            flags: if moves { body.flags } else { BodyFlags::empty() },
-            ..SolverBody::default()
-        };
-        *velocity = Velocity {
-            linear: state.velocity,
-            angular: state.angular_velocity,
-            ..Velocity::default()
-        };
-        if moves && is_dynamic {
-            let (mut body, mut inverse_mass_scale) = (*body, Vec4::ONE);
-            if let Some(buoyancy) = buoyancy_states.get(i) {
-                (inverse_mass_scale, body.drag, body.angular_drag) =
-                    (buoyancy.inverse_mass_scale, buoyancy.drag.x, buoyancy.drag.y);
-                body.flags |= buoyancy.flags;
+    let visited = Items::bodies(active, bodies.len());
+    par_for_each_item(
+        visited,
+        outputs,
+        |i, (solver_bodies, free_velocities, velocities, deltas)| {
+            let (solver_body, velocity, delta) =
+                (&mut solver_bodies[i], &mut velocities[i], &mut deltas[i]);
+            let (body, state) = (&bodies[i], &states[i]);
+            let is_dynamic = body.flags.contains(BodyFlags::DYNAMIC);
+            let moves = if is_dynamic {
+                !state.flags.contains(StateFlags::ASLEEP)
+            } else {
+                is_moving(state)
+            };
+            // A body that was already at rest in the last step still has valid records.
+            let is_edited = state.flags.contains(StateFlags::EDITED);
+            if !moves
+                && solver_body.flags.is_empty()
+                && !is_edited
+                && (is_dynamic || delta.is_driven == 0)
+            {
+                return;
             }
-            *solver_body =
-                dynamic_solver_body(&body, state.rotation, inverse_mass_scale, params.substep);
-            solver_body.share_sum = adjacency_ranges[i].share_sum;
-            // A child keeps its parent's motion along frozen axes.
-            if !body.flags.contains(BodyFlags::CHILD) {
-                velocity.linear *= body.flags.free_position_axes();
-                velocity.angular *= body.flags.free_rotation_axes();
+            let is_driven = body.flags & (BodyFlags::KINEMATIC | BodyFlags::CHARACTER)
+                == BodyFlags::KINEMATIC
+                && (is_edited || moves && body.flags.contains(BodyFlags::CHILD));
+            // A body that was put somewhere else, or is new in its slot, starts afresh.
+            let effort =
+                if state.flags.contains(StateFlags::TELEPORTED) { 0 } else { solver_body.effort };
+            *solver_body = SolverBody {
+                mass: FAR,
+                flags: if moves { body.flags } else { BodyFlags::empty() },
+                ..SolverBody::default()
+            };
+            *velocity = Velocity {
+                linear: state.velocity,
+                angular: state.angular_velocity,
+                ..Velocity::default()
+            };
+            if moves && is_dynamic {
+                let (mut body, mut inverse_mass_scale) = (*body, Vec4::ONE);
+                if let Some(buoyancy) = buoyancy_states.get(i) {
+                    (inverse_mass_scale, body.drag, body.angular_drag) =
+                        (buoyancy.inverse_mass_scale, buoyancy.drag.x, buoyancy.drag.y);
+                    body.flags |= buoyancy.flags;
+                }
+                *solver_body =
+                    dynamic_solver_body(&body, state.rotation, inverse_mass_scale, params.substep);
+                solver_body.share_sum = adjacency_ranges[i].share_sum;
+                // A child keeps its parent's motion along frozen axes.
+                if !body.flags.contains(BodyFlags::CHILD) {
+                    velocity.linear *= body.flags.free_position_axes();
+                    velocity.angular *= body.flags.free_rotation_axes();
+                }
             }
-        }
-        solver_body.effort = effort;
-        *free = *velocity;
-        let start_center = state.position + rotate(state.rotation, body.center_of_mass);
-        *delta = BodyDelta {
-            is_constrained: (solver_body.share_sum > 0).into(),
-            rotation: state.rotation,
-            gyro_rotation: Quat::IDENTITY,
-            start_center,
-            is_driven: is_driven.into(),
-            ..BodyDelta::default()
-        };
-    });
+            solver_body.effort = effort;
+            free_velocities[i] = *velocity;
+            let start_center = state.position + rotate(state.rotation, body.center_of_mass);
+            *delta = BodyDelta {
+                is_constrained: (solver_body.share_sum > 0).into(),
+                rotation: state.rotation,
+                gyro_rotation: Quat::IDENTITY,
+                start_center,
+                is_driven: is_driven.into(),
+                ..BodyDelta::default()
+            };
+        },
+    );
 }
 
 /// The record of an awake dynamic body. `inverse_mass_scale` makes a body in water heavier, along

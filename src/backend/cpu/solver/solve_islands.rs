@@ -15,8 +15,8 @@ use crate::pipeline::schedule::substep_schedule;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Islands {
     Small,
-    /// All the others, and the kinematic bodies.
-    Large,
+    /// With the kinematic bodies.
+    Others,
 }
 
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
@@ -65,7 +65,7 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
 /// Runs passes of the substeps, and undoes what they did to the other islands. No island affects
 /// another, so that is the same as skipping those, as the shaders do.
 pub fn only_for(islands: Islands, memory: &mut Memory, passes: impl FnOnce(&mut Memory)) {
-    let others = if islands == Islands::Small { Islands::Large } else { Islands::Small };
+    let others = if islands == Islands::Small { Islands::Others } else { Islands::Small };
     let [contacts, bodies] = items_of(others, memory);
     let of_bodies = Vec::from_iter(
         bodies

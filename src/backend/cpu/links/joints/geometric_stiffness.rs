@@ -3,7 +3,7 @@
 
 use glam::{Mat3A, Vec3, vec3a};
 
-use crate::backend::cpu::common::par_for_each;
+use crate::backend::cpu::common::tasks::{Items, Window, par_for_each_item};
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::links::AXIAL_STIFFNESS;
 use crate::pipeline::math::world_bounds::is_bounded;
@@ -14,13 +14,12 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     let Memory { adjacency_ranges, adjacency, constraint_pairs, joints, joint_sims, .. } = memory;
     let first_link = memory.pairs.len() - memory.links.len();
     let contact_count = memory.status[0].contact_count;
-    let bodies = (
-        &*adjacency_ranges,
-        &memory.body_deltas,
-        &mut memory.solver_bodies,
-        &mut memory.free_velocities,
-    );
-    par_for_each(bodies, |_, (range, delta, body, free)| {
+    let bodies = Items::bodies(&memory.active, adjacency_ranges.len());
+    let outputs =
+        (Window::new(&mut memory.solver_bodies), Window::new(&mut memory.free_velocities));
+    par_for_each_item(bodies, outputs, |i, (solver_bodies, free_velocities)| {
+        let (range, delta) = (&adjacency_ranges[i], &memory.body_deltas[i]);
+        let (body, free) = (&mut solver_bodies[i], &mut free_velocities[i]);
         // A body's constraints are sorted, and links come last.
         let sides = adjacency[range.first as usize..][..range.count as usize].iter().rev();
         let mut g = Mat3A::ZERO;

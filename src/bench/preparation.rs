@@ -35,13 +35,13 @@ pub fn stress_scenes() -> impl Iterator<Item = &'static str> {
 }
 
 /// How a scene is prepared for timing.
-pub struct Workload {
+pub struct Preparation {
     pub options: SceneOptions,
     /// The steps before the first timed one.
     pub warm_up_steps: u32,
 }
 
-impl Workload {
+impl Preparation {
     /// `scene` is a file, or the name of a built-in scene.
     pub fn of(scene: &Path) -> Self {
         let is = |name: &str| scene.as_os_str().eq_ignore_ascii_case(name) && !scene.is_file();
