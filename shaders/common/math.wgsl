@@ -116,6 +116,11 @@ fn min4(v: vec4f) -> f32 {
     return min(min(v.x, v.y), min(v.z, v.w));
 }
 
+// Whether these separations are those of a first contact point alone.
+fn is_one_point(separation: vec4f) -> bool {
+    return separation.x < FAR && all(separation.yzw >= vec3f(FAR));
+}
+
 fn sum4(v: vec4f) -> f32 {
     return (v.x + v.y) + (v.z + v.w);
 }

@@ -12,7 +12,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if is_idle(i, link_count()) {
         return;
     }
-    // Binary search for the link's pair. `constraint_pairs` is sorted, so links follow contacts.
+    // Binary search for the link's pair. In `constraint_pairs` the links are sorted, and follow all contacts.
     let pair = status.pair_count - link_count() + i;
     var low = status.contact_count;
     var high = status.constraint_count;

@@ -25,8 +25,8 @@ fn list_length() -> u32 {
             let has_items = status.hard_iterations != 0u && status.halted == 0u;
             return select(0u, status.constraint_count + params.body_count, has_items);
         }
-        // LIST_ADJACENCY, for which `solver/build_adjacency` writes five counts a pair.
-        default: { return select(0u, 5u * status.pair_count, status.halted == 0u && status.adjacency_is_stale != 0u); }
+        // LIST_ADJACENCY, for which `solver/build_adjacency` writes six counts a pair.
+        default: { return select(0u, 6u * status.pair_count, status.halted == 0u && status.adjacency_is_stale != 0u); }
     }
 }
 

@@ -189,7 +189,7 @@ fn transfer_impulses(m: ptr<function, Manifold>, old: Manifold) {
     (*m).normal_impulse = transfer * old.normal_impulse;
     (*m).tangent_impulse = friction.x;
     (*m).bitangent_impulse = friction.y;
-    (*m).twist_impulse = old.twist_impulse;
+    (*m).twist_impulse = select(old.twist_impulse, 0.0, is_one_point((*m).built_separation));
     (*m).flags |= old.flags & MANIFOLD_SLIDING;
 }
 

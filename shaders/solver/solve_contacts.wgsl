@@ -13,6 +13,10 @@
 //
 // A constraint's two `ContactImpulse` records hold λₖ and λₖ₋₁. λₖ₊₁ overwrites the older one,
 // which is at `dispatch.slot`.
+//
+// Most contacts of a pile have one point, and those have their own range of indices. Each kernel is
+// inlined once for that range, with constants for the absent points and the twist. The compiler
+// then drops their loads and their arithmetic, and a subgroup runs only one of the two copies.
 
 #import solver/effort
 #import solver/moving_supports
@@ -26,15 +30,23 @@ fn begin_substep(@builtin(global_invocation_id) id: vec3u) {
     if is_idle(i, status.contact_count) || has(contact_constraints[i].flags, CONTACT_IN_SMALL_ISLAND) {
         return;
     }
-    let contact = contact_constraints[i];
-    let latest = contact_impulses[2u * i + 1u - dispatch.slot];
+    if i < status.one_point_count {
+        world_impulses[i] = first_iteration(i, true);
+    } else {
+        world_impulses[i] = first_iteration(i, false);
+    }
+}
+
+fn first_iteration(i: u32, has_one_point: bool) -> WorldImpulse {
+    let contact = load_contact(i, has_one_point);
+    let latest = load_iterate(2u * i + 1u - dispatch.slot, has_one_point);
     let a = velocities[contact.body_a];
     let b = velocities[contact.body_b];
     let bias = next_bias(contact, contact_biases[i], latest, a, b, dispatch.substep);
     contact_biases[i] = bias;
     let impulse = iterate(contact, bias, latest, a, b, dispatch.gain);
-    store_iterate(i, impulse);
-    world_impulses[i] = contact_world_impulse(contact, impulse);
+    store_iterate(i, impulse, has_one_point);
+    return contact_world_impulse(contact, impulse);
 }
 
 // Every later iteration.
@@ -45,19 +57,64 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         || has(contact_constraints[i].flags, CONTACT_IN_SMALL_ISLAND) {
         return;
     }
-    let contact = contact_constraints[i];
-    let latest = contact_impulses[2u * i + 1u - dispatch.slot];
-    let start = extrapolate(contact, latest, contact_impulses[2u * i + dispatch.slot], dispatch.momentum);
+    if i < status.one_point_count {
+        world_impulses[i] = later_iteration(i, true);
+    } else {
+        world_impulses[i] = later_iteration(i, false);
+    }
+}
+
+fn later_iteration(i: u32, has_one_point: bool) -> WorldImpulse {
+    let contact = load_contact(i, has_one_point);
+    let latest = load_iterate(2u * i + 1u - dispatch.slot, has_one_point);
+    let older = load_iterate(2u * i + dispatch.slot, has_one_point);
+    let start = extrapolate(contact, latest, older, dispatch.momentum);
     let a = velocities[contact.body_a];
     let b = velocities[contact.body_b];
     let impulse = iterate(contact, contact_biases[i], start, a, b, dispatch.gain);
-    store_iterate(i, impulse);
-    world_impulses[i] = contact_world_impulse(contact, impulse);
+    store_iterate(i, impulse, has_one_point);
+    return contact_world_impulse(contact, impulse);
 }
 
-fn store_iterate(i: u32, impulse: ContactImpulse) {
-    contact_impulses[2u * i + dispatch.slot].normal = impulse.normal;
-    contact_impulses[2u * i + dispatch.slot].friction = impulse.friction;
+// A lone point is the friction centre, so it has no lever arm for a couple.
+fn load_contact(i: u32, has_one_point: bool) -> ContactConstraint {
+    var contact = contact_constraints[i];
+    if has_one_point {
+        contact.u = vec4f();
+        contact.v = vec4f();
+        contact.separation = vec4f(contact.separation.x, vec3f(FAR));
+        contact.normal_mass = vec4f(contact.normal_mass.x, vec3f());
+        contact.k_normal_diagonal = vec3f(contact.k_normal_diagonal.x, vec2f());
+        contact.k_tangent_normal = vec3f(contact.k_tangent_normal.x, vec2f());
+        contact.k_bitangent_normal = vec3f(contact.k_bitangent_normal.x, vec2f());
+        contact.k_normal_off_diagonal = vec3f();
+        contact.k_twist_normal = vec3f();
+        contact.k_tangent_twist = 0.0;
+        contact.k_bitangent_twist = 0.0;
+        contact.twist_mass = 0.0;
+    }
+    return contact;
+}
+
+fn load_iterate(index: u32, has_one_point: bool) -> ContactImpulse {
+    let impulse = contact_impulses[index];
+    if has_one_point {
+        return ContactImpulse(vec4f(impulse.normal.x, vec3f()), vec3f(impulse.friction.xy, 0.0), 0.0);
+    }
+    return impulse;
+}
+
+// A one-point contact's other impulses are zero from the warm start on.
+fn store_iterate(i: u32, impulse: ContactImpulse, has_one_point: bool) {
+    let stored = &contact_impulses[2u * i + dispatch.slot];
+    if has_one_point {
+        (*stored).normal.x = impulse.normal.x;
+        (*stored).friction.x = impulse.friction.x;
+        (*stored).friction.y = impulse.friction.y;
+    } else {
+        (*stored).normal = impulse.normal;
+        (*stored).friction = impulse.friction;
+    }
 }
 
 fn contact_world_impulse(contact: ContactConstraint, impulse: ContactImpulse) -> WorldImpulse {

@@ -28,6 +28,16 @@ const POINT_BLOCK: Fields =
 const IMPULSES: Fields =
     Only(&["flags", "tangent_impulse", "twist_impulse", "separation", "normal_impulse"]);
 
+/// The fields that a stage reads for a one-point contact, if those are fewer than for any other.
+pub fn one_point_fields(stage: &Stage, buffer: Buffer) -> Option<Fields> {
+    let fields: &[&str] = match stage.dispatch.iteration {
+        0 => &["normal", "arm_a", "normal_mass", "flags", "separation"],
+        _ => &["normal", "arm_a", "normal_mass", "flags"],
+    };
+    ((stage.pass, buffer) == (Pass::SolveContacts, Buffer::ContactConstraints))
+        .then_some(Only(fields))
+}
+
 /// The fields that a stage reads and those that it writes, in one of its pass's buffers.
 pub fn touched_fields(stage: &Stage, buffer: Buffer) -> (Fields, Fields) {
     use {Buffer::*, Pass::*};
@@ -60,7 +70,8 @@ pub fn touched_fields(stage: &Stage, buffer: Buffer) -> (Fields, Fields) {
         (MarkWakeIslands, Manifolds | States) | (WakeIslands, States) => read(FLAGS),
         (MarkWakeIslands, Bodies | WakeFlags) | (WakeIslands, WakeFlags) => untouched,
 
-        (BuildAdjacency, Manifolds | Bodies) => read(FLAGS),
+        (BuildAdjacency, Manifolds) => read(Only(&["flags", "built_separation"])),
+        (BuildAdjacency, Bodies) => read(FLAGS),
         (BuildAdjacency, States) => untouched,
         (Buoyancy, States) => read(All),
         (PrepareBodies, BuoyancyStates) => read(Only(&["flags", "drag", "inverse_mass_scale"])),

@@ -4,7 +4,7 @@
 //! Where it touches only some fields, `touched_fields.rs` lists them, and it is charged for the
 //! sectors that hold those. `docs/commands.md` says what that leaves out.
 
-use super::touched_fields::{Fields, touched_fields};
+use super::touched_fields::{Fields, one_point_fields, touched_fields};
 use crate::pipeline::buffers::{Buffer, Extent};
 use crate::pipeline::constants::islands::ISLAND_LANES;
 use crate::pipeline::flags::Features;
@@ -27,7 +27,11 @@ pub fn bytes_moved(stage: &Stage, params: &Params, status: &Status) -> u64 {
     let bytes_in = |&buffer: &Buffer| {
         let (read, written) = touched_fields(stage, buffer);
         let each = sector_bytes(buffer.layout(), read) + sector_bytes(buffer.layout(), written);
-        each as u64 * record_count(stage, buffer, &params, &status) as u64
+        let count = record_count(stage, buffer, &params, &status) as u64;
+        let Some(fields) = one_point_fields(stage, buffer) else { return each as u64 * count };
+        let one_point_count = u64::from(status.one_point_count);
+        sector_bytes(buffer.layout(), fields) as u64 * one_point_count
+            + each as u64 * (count - one_point_count)
     };
     info.reads.iter().chain(info.writes).map(bytes_in).sum()
 }
@@ -36,7 +40,8 @@ pub fn bytes_moved(stage: &Stage, params: &Params, status: &Status) -> u64 {
 /// all but those.
 fn counts_for(stage: &Stage, params: &Params, status: &Status) -> (Params, Status) {
     let (mut params, mut status) = (*params, *status);
-    let mut links = status.constraint_count - status.contact_count;
+    let all_contacts = status.contact_count;
+    let mut links = status.constraint_count - all_contacts;
     if stage.dispatch.is_extra != 0 {
         params.body_count = status.hard_body_count;
         params.joint_count = params.joint_count.min(status.hard_link_count);
@@ -52,7 +57,9 @@ fn counts_for(stage: &Stage, params: &Params, status: &Status) -> (Params, Statu
     } else {
         return (params, status);
     }
-    // The status does not count this part's sides, so take its share of all sides.
+    // The status does not count this part's sides or one-point contacts, so take its share of all.
+    let one_point = u64::from(status.one_point_count) * u64::from(status.contact_count);
+    status.one_point_count = (one_point / u64::from(all_contacts.max(1))) as u32;
     let constraints = status.contact_count + links;
     let sides = u64::from(status.adjacent_count) * u64::from(constraints);
     status.adjacent_count = (sides / u64::from(status.constraint_count.max(1))) as u32;

@@ -48,6 +48,16 @@ fn an_iteration_moves_each_of_its_records_once() {
 }
 
 #[test]
+fn a_one_point_contact_moves_part_of_its_constraint() {
+    let (params, status) = small_world();
+    let bytes = |one_point_count| {
+        let status = Status { one_point_count, ..status };
+        bytes_moved(&stage(Pass::SolveContacts, 1, false), &params, &status)
+    };
+    assert_eq!(bytes(0) - bytes(5), 5 * (224 - 128));
+}
+
+#[test]
 fn an_extra_iteration_counts_only_the_hard_items() {
     let (params, status) = small_world();
     let bytes = |pass, iteration| bytes_moved(&stage(pass, iteration, true), &params, &status);

@@ -255,7 +255,7 @@ impl Capacity {
             .max(self.attractors.into());
         // `scan_counts` also lists the body in each lane of `solve_islands`.
         let scanned = (2 * colliders)
-            .max(5 * pairs)
+            .max(6 * pairs)
             .max(pairs + u64::from(self.bodies))
             .max(u64::from(self.island_groups) * u64::from(ISLAND_LANES));
         let body_lanes = self.records(Extent::BodiesWith(Features::FUSED_ISLANDS));

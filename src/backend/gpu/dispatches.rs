@@ -190,7 +190,7 @@ fn custom_launches(list: &mut LaunchList, pass: Pass, params: &Params, capacity:
         Pass::BuildAdjacency => {
             list.run("check", pairs.max(bodies));
             list.run("count", pairs);
-            list.scan(ListId::ADJACENCY, 5 * pairs);
+            list.scan(ListId::ADJACENCY, 6 * pairs);
             list.run("write", pairs.max(bodies));
         }
         Pass::ChooseEffort => {

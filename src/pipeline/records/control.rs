@@ -122,6 +122,8 @@ records! {
         constraint_count: u32 as Exact,
         /// How many of the constraints are contacts. Those of links follow them.
         contact_count: u32 as Exact,
+        /// How many of the contacts have one point. They come first.
+        one_point_count: u32 as Exact,
         adjacent_count: u32 as Exact,
         hub_count: u32 as Private,
         /// This and the next six are the lengths of the narrowphase's work lists.

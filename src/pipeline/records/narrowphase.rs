@@ -2,6 +2,7 @@
 
 use glam::{Quat, Vec3, Vec4};
 
+use crate::pipeline::constants::FAR;
 use crate::pipeline::flags::ManifoldFlags;
 use crate::pipeline::layout::records;
 
@@ -59,5 +60,12 @@ records! {
         /// Time of impact in [0, 1]. A miss is 1 too, so that rounding cannot make much of a hit
         /// at the very end. A trigger stores −1 − toi.
         toi: f32 as Unit,
+    }
+}
+
+impl Manifold {
+    /// Whether it was built with its first point alone.
+    pub fn has_one_point(&self) -> bool {
+        self.built_separation.cmplt(Vec4::splat(FAR)).bitmask() == 1
     }
 }

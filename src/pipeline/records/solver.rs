@@ -83,6 +83,8 @@ records! {
     ///
     /// Point i separates at (1, vᵢ, −uᵢ) · normal rows. So 19 numbers from the rows' 6 × 6 inverse
     /// effective mass K do the work of the impulses' 7 × 7 matrix.
+    ///
+    /// The iterations of a one-point contact read only the first 128 bytes, up to `iterations`.
     struct ContactConstraint {
         /// From A to B.
         normal: Vec3 as Unit,
@@ -97,34 +99,34 @@ records! {
         /// From B's centre of mass to the friction centre.
         arm_b: Vec3 as Length,
         bitangent_friction: f32 as Unit,
+        /// Each point's effective mass, 1 / Σⱼ |Kᵢⱼ| over the points. Zero where there is no point.
+        normal_mass: Vec4 as Inertia,
+        /// The diagonal of K's symmetric block for the normal rows.
+        k_normal_diagonal: Vec3 as InverseMass,
+        /// The effective mass along both the tangent and the bitangent.
+        tangent_mass: f32 as Inertia,
+        /// A field `k_x_y` holds the entries of K that couple the two named kinds of row.
+        k_tangent_normal: Vec3 as InverseMass,
+        flags: ContactFlags as Exact,
+        k_bitangent_normal: Vec3 as InverseMass,
+        /// The iterations that its island runs in each substep.
+        iterations: u32 as Exact,
         /// Each point's offset from the friction centre along the tangent.
         u: Vec4 as Length,
         /// The same along the bitangent.
         v: Vec4 as Length,
-        /// Each point's effective mass, 1 / Σⱼ |Kᵢⱼ| over the points. Zero where there is no point.
-        normal_mass: Vec4 as Inertia,
-        /// K's symmetric block for the normal rows: xx, yy, zz.
-        k_normal_diagonal: Vec3 as InverseMass,
-        /// The effective mass along both the tangent and the bitangent.
-        tangent_mass: f32 as Inertia,
-        /// That block's other entries: yz, zx, xy.
+        /// The other entries of the normal rows' block: yz, zx, xy.
         k_normal_off_diagonal: Vec3 as InverseMass,
         /// The effective inertia about the normal.
         twist_mass: f32 as Inertia,
-        /// This and the next four are the entries of K that couple the two named kinds of row.
-        k_tangent_normal: Vec3 as InverseMass,
-        k_tangent_twist: f32 as InverseMass,
-        k_bitangent_normal: Vec3 as InverseMass,
-        k_bitangent_twist: f32 as InverseMass,
         k_twist_normal: Vec3 as InverseMass,
-        flags: ContactFlags as Exact,
+        k_tangent_twist: f32 as InverseMass,
         /// Each point's separation when the step began: negative for an overlap, `FAR` for no
         /// point.
         separation: Vec4 as Length,
+        k_bitangent_twist: f32 as InverseMass,
         /// The effort that the constraint asks for. See `solver/effort.wgsl`.
         demand: u32 as Exact,
-        /// The iterations that its island runs in each substep.
-        iterations: u32 as Exact,
         /// The limit on the speed at which an overlap is pushed out.
         max_push_out_speed: f32 as Speed,
         /// The coefficient of restitution.

@@ -184,7 +184,7 @@ fn transfer_impulses(m: &mut Manifold, old: &Manifold) {
     }
     let friction = old_u * old.tangent_impulse + old_v * old.bitangent_impulse;
     (m.tangent_impulse, m.bitangent_impulse) = friction.into();
-    m.twist_impulse = old.twist_impulse;
+    m.twist_impulse = if m.has_one_point() { 0.0 } else { old.twist_impulse };
     m.flags |= old.flags & ManifoldFlags::SLIDING;
 }
 

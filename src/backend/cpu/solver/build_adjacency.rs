@@ -10,6 +10,14 @@ use crate::pipeline::constants::{FAR, NONE};
 use crate::pipeline::flags::{BodyFlags, Features, ManifoldFlags, StateFlags};
 use crate::pipeline::records::{AdjacencyRange, DispatchParams, Pair, Params};
 
+/// Which range of the constraints a pair joins.
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Unsolved,
+    OnePoint,
+    General,
+}
+
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     let Memory {
         pairs,
@@ -22,34 +30,35 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
         active,
         ..
     } = memory;
-    let mut constraint_of = vec![NONE; pairs.len()];
     let is_asleep = |pair: &Pair| {
         (memory.states[pair.body_a as usize].flags | memory.states[pair.body_b as usize].flags)
             .contains(StateFlags::ASLEEP)
     };
+    let mut kinds = vec![Kind::Unsolved; pairs.len()];
     let visited_pairs = Items::pairs(active, pairs.len());
-    par_for_each_item(
-        visited_pairs.clone(),
-        Window::new(&mut constraint_of),
-        |i, constraint_of| {
-            let (pair, manifold, constraint) = (&pairs[i], &manifolds[i], &mut constraint_of[i]);
-            let is_solved = !(params.has(Features::SLEEP) && is_asleep(pair))
-                && manifold.flags & (ManifoldFlags::HAS_POINTS | ManifoldFlags::GHOST)
-                    == ManifoldFlags::HAS_POINTS;
-            *constraint = if is_solved { 0 } else { NONE };
-        },
-    );
-    // In a pile it is a coin toss whether a pair is solved, so this loop has no branch.
+    par_for_each_item(visited_pairs.clone(), Window::new(&mut kinds), |i, kinds| {
+        let is_solved = !(params.has(Features::SLEEP) && is_asleep(&pairs[i]))
+            && manifolds[i].flags & (ManifoldFlags::HAS_POINTS | ManifoldFlags::GHOST)
+                == ManifoldFlags::HAS_POINTS;
+        if is_solved {
+            kinds[i] = if manifolds[i].has_one_point() { Kind::OnePoint } else { Kind::General };
+        }
+    });
+    // In a pile a pair's kind is a coin toss, so this loop has no branch.
     constraint_pairs.set_count(pairs.len() + 1);
     let mut count = 0;
-    for pair in visited_pairs {
-        let constraint = &mut constraint_of[pair];
-        let is_solved = *constraint != NONE;
-        constraint_pairs[count] = pair as u32;
-        *constraint |= count as u32;
-        count += usize::from(is_solved);
-    }
+    let [one_point_count, count] = [Kind::OnePoint, Kind::General].map(|kind| {
+        visited_pairs.clone().for_each(|pair| {
+            constraint_pairs[count] = pair as u32;
+            count += usize::from(kinds[pair] == kind);
+        });
+        count
+    });
     constraint_pairs.truncate(count);
+    let mut constraint_of = vec![NONE; pairs.len()];
+    for (constraint, &pair) in (0..).zip(&*constraint_pairs) {
+        constraint_of[pair as usize] = constraint;
+    }
 
     // To mass splitting, a body that is not dynamic is infinitely heavy.
     let (mut masses, visited) = (vec![FAR; bodies.len()], Items::bodies(active, bodies.len()));
@@ -82,6 +91,7 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     }
 
     memory.status[0].constraint_count = count as u32;
+    memory.status[0].one_point_count = one_point_count as u32;
     // The links are the last pairs in the list, so all constraints before them are contacts.
     memory.status[0].contact_count =
         constraint_pairs.partition_point(|&pair| !pairs[pair as usize].is_link()) as u32;

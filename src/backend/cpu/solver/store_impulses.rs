@@ -3,6 +3,8 @@
 //!
 //! The CPU twin of `shaders/solver/store_impulses.wgsl`.
 
+use std::ops::Range;
+
 use glam::Vec4;
 
 use super::contact_rows::{Contacts, Jacobian, motions_of};
@@ -15,11 +17,20 @@ use crate::pipeline::math::masked;
 use crate::pipeline::records::{ContactBias, DispatchParams, Params, State, Velocity};
 
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
+    // The pairs rise within each range, which lets the threads divide the manifolds.
+    let one_point_count = memory.status[0].one_point_count as usize;
+    store(0..one_point_count, memory, params);
+    store(one_point_count..memory.constraint_pairs.len(), memory, params);
+}
+
+fn store(range: Range<usize>, memory: &mut Memory, params: &Params) {
     let Memory { constraint_pairs, contact_constraints, contact_biases, states, .. } = memory;
     let (impulses, _) = memory.contact_impulses.as_chunks::<2>();
     par_for_each_batch(
-        Items::all(constraint_pairs.len()),
-        SparseWindow::new(&mut memory.manifolds, constraint_pairs, |&pair| Some(pair)),
+        Items::Range(range.clone()),
+        SparseWindow::new(&mut memory.manifolds, &constraint_pairs[..range.end], |&pair| {
+            Some(pair)
+        }),
         |_, _| true,
         |batch, manifolds| {
             let (contacts, biases) = (batch.of(&*contact_constraints), batch.of(&*contact_biases));
