@@ -109,6 +109,13 @@ pub struct ActiveItems {
     pub pairs: Vec<u32>,
 }
 
+impl ActiveItems {
+    /// The length of the longest list.
+    pub fn most(&self) -> u32 {
+        self.bodies.len().max(self.colliders.len()).max(self.pairs.len()) as u32
+    }
+}
+
 /// Defines `Buffer` and `Memory` from rows of the form `Variant name: [Record; Extent]`.
 macro_rules! buffers {
     ($($(#[$doc:meta])* $variant:ident $name:ident: [$record:ty; $extent:expr],)*) => {

@@ -22,7 +22,12 @@ pub fn bytes_moved(stage: &Stage, params: &Params, status: &Status) -> u64 {
     if status.halted != 0 || !stage.is_needed(&Workload::of(status, params)) {
         return 0;
     }
-    let (params, status) = counts_for(stage, params, status);
+    let (mut params, mut status) = counts_for(stage, params, status);
+    if status.active_item_count != 0 && status.rebuild == 0 && skips_sleepers(stage.pass) {
+        for count in [&mut params.body_count, &mut params.collider_count, &mut status.pair_count] {
+            *count = status.active_item_count.min(*count);
+        }
+    }
     let info = stage.pass.info();
     let bytes_in = |&buffer: &Buffer| {
         let (read, written) = touched_fields(stage, buffer);
@@ -34,6 +39,13 @@ pub fn bytes_moved(stage: &Stage, params: &Params, status: &Status) -> u64 {
             + each as u64 * (count - one_point_count)
     };
     info.reads.iter().chain(info.writes).map(bytes_in).sum()
+}
+
+/// Whether a pass visits only the active items, while most bodies sleep.
+fn skips_sleepers(pass: Pass) -> bool {
+    use Pass::*;
+    let visits_all = [PrepareRestitution, CcdTimeOfImpact, CcdClamp, AlignToAttractor, WriteEvents];
+    (ComputeAabbs..=FinalizeBodies).contains(&pass) && !visits_all.contains(&pass)
 }
 
 /// The counts of the part of the world that a stage works on: the hard islands, the small ones, or

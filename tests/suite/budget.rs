@@ -73,9 +73,7 @@ fn a_new_plan_on_the_same_buffers_reuses_their_bind_groups() {
 #[test]
 fn fused_stacks_that_keep_their_pair_list_take_at_most_40_dispatches() {
     let Some(gpu) = gpu() else { return };
-    let mut playback = built_in("stacks", 200)
-        .start_in(world_on(gpu, earth().fuse_islands(true)).unwrap())
-        .unwrap();
+    let mut playback = built_in("stacks", 200).start_in(world_on(gpu, earth()).unwrap()).unwrap();
     let world = playback.world();
     world.run(20.0 * DT);
     let before = engine_of(world).counters().dispatches;

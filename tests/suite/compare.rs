@@ -86,6 +86,23 @@ fn the_built_in_scenes_agree_when_loose() {
     assert!(complaints.is_empty(), "{complaints}");
 }
 
+/// Rounding grows most over the iterations of a hard island, and in the spin of a thin rod.
+#[test]
+fn fused_hard_islands_and_thin_rods_agree_when_loose() {
+    let Some(gpu) = loose_gpu() else { return };
+    let scene = parse(
+        "body = [
+            { kind = 'static', position = [0, -0.5, 0], collider = { shape = 'box', size = [40, 1, 40] } },
+            { position = [-5, 0.07, 0], mass = 25, collider = { shape = 'box', size = [1.2, 0.14, 0.8] } },
+            { position = [-5, 0.66, 0], mass = 1000, collider = { shape = 'box', size = [1.2, 1, 0.8] } },
+            { position = [0, 0.5, 0], mass = 0.6, collider = { shape = 'box', size = [0.01, 1, 0.01] }, repeat = { grid = [3, 1, 3], spacing = [1.5, 1, 1.5], rotation_jitter = [40, 180, 40] } },
+        ]",
+    );
+    let report = compare::run(&scene, gpu, 12, || ()).unwrap();
+    assert!(report.passes.iter().any(|pass| pass.name == "solve_islands"));
+    assert_eq!(complaint(&report, MAX_TIE_SHARE), None);
+}
+
 #[test]
 fn a_whole_step_is_checked_as_closely_far_out_as_at_the_origin() {
     let Some(gpu) = gpu() else { return };

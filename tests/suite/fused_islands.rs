@@ -45,7 +45,7 @@ fn islands_of_every_size_move_as_they_do_unfused() {
 #[test]
 fn a_joint_a_moving_support_or_a_crowded_body_keeps_an_island_unfused() {
     let Some(gpu) = gpu() else { return };
-    let mut world = world_on(gpu, earth().fuse_islands(true)).unwrap();
+    let mut world = world_on(gpu, earth()).unwrap();
     world.put(ground());
     world.put(cube([0.0, 0.5, 0.0]));
     let tied = world.put(cube([5.0, 0.5, 0.0]));
@@ -63,7 +63,7 @@ fn a_joint_a_moving_support_or_a_crowded_body_keeps_an_island_unfused() {
 fn a_device_with_the_default_limits_runs_the_separate_passes() {
     let Some(adapter) = device::adapters().into_iter().next() else { return };
     let (device, queue) = pollster::block_on(adapter.request_device(&Default::default())).unwrap();
-    let mut world = world_on(&Context::new(device, queue), space().fuse_islands(true)).unwrap();
+    let mut world = world_on(&Context::new(device, queue), space()).unwrap();
     let bodies = world.add_bodies([ball([0.0; 3]), ball([0.99, 0.0, 0.0])]).unwrap();
     world.run(DT);
     assert_eq!(fused_constraints(&mut world), (0, 1));
@@ -73,7 +73,7 @@ fn a_device_with_the_default_limits_runs_the_separate_passes() {
 #[test]
 fn a_paused_step_keeps_its_unfused_bodies_when_the_world_grows_behind_it() {
     let Some(gpu) = gpu() else { return };
-    let mut world = world_on(gpu, space().fuse_islands(true)).unwrap();
+    let mut world = world_on(gpu, space()).unwrap();
     world.put(ball([5.0, 0.0, 0.0]));
     // The first step pauses, as the lift needs the separate passes.
     let lift = world.put(Body::kinematic().velocity(Vec3::Y));

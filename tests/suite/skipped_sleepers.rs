@@ -2,6 +2,7 @@
 //! it finds any that the GPU has skipped wrongly.
 
 use flotsam::internals::{compare, never_keeping_pairs};
+use flotsam::profile;
 
 use crate::support::*;
 
@@ -69,5 +70,17 @@ fn skipping_changes_no_bit() {
             });
             assert_eq!(a, b, "in step {step}");
         }
+    }
+}
+
+#[test]
+fn a_profile_counts_no_bytes_for_skipped_sleepers() {
+    let scene = field("");
+    for backend in [Backend::Cpu].into_iter().chain(gpu().map(|_| Backend::Gpu)) {
+        let [awake, asleep] = [2..4, 30..32].map(|steps| {
+            let report = profile::run(&scene, backend.clone(), steps, || ()).unwrap();
+            report.passes.iter().find(|pass| pass.name == "compute_aabbs").unwrap().bytes_per_step
+        });
+        assert!(0.0 < asleep && asleep < awake / 4.0, "{asleep} of {awake} B on {backend:?}");
     }
 }

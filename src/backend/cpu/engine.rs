@@ -8,10 +8,10 @@ use crate::backend::engine::{BufferLocation, Counters, Engine, Span};
 use crate::backend::idle::IdleTracker;
 use crate::backend::info::BackendInfo;
 use crate::backend::job::{Job, Work};
-use crate::pipeline::buffers::{Buffer, Memory};
+use crate::pipeline::buffers::{ActiveItems, Buffer, Memory};
 use crate::pipeline::flags::Features;
 use crate::pipeline::passes::Pass;
-use crate::pipeline::records::Event;
+use crate::pipeline::records::{Event, Status};
 use crate::{Error, Result};
 
 pub struct Cpu {
@@ -47,7 +47,10 @@ impl Cpu {
                     active_items::update(&mut self.memory);
                 }
                 if let Some((start, clock)) = start {
-                    let (duration, status) = (clock.elapsed(), self.memory.status[0]);
+                    let duration = clock.elapsed();
+                    let active_item_count =
+                        self.memory.active.as_ref().map_or(0, ActiveItems::most);
+                    let status = Status { active_item_count, ..self.memory.status[0] };
                     let (pass, dispatch, params) = (stage.pass, stage.dispatch, job.params);
                     self.spans.push(Span { pass, dispatch, params, status, start, duration });
                 }
