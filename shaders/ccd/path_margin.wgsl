@@ -6,7 +6,7 @@
 fn ccd_path_margin(i: u32) -> f32 {
     let body = bodies[i];
     var acceleration = length(params.gravity) * max(abs(body.gravity_scale), 1.0);
-    if has(params.features, FEATURE_FORCES) {
+    if has_forces(i) {
         acceleration += (length(forces[i].force + forces[i].step_force) + length(forces[i].relative_force)) / body.mass;
     }
     return CCD_PENETRATION_FRACTION * min(body.thickness, 2.0 * body.radius)

@@ -38,14 +38,13 @@ var<uniform> active_blocks: ActiveBlocks;
 // pairs. It may skip those. A spare thread gets NONE.
 fn active_index(id: vec3u) -> u32 {
     let thread = item_index(id);
-    let is_indirect = has(params.features, FEATURE_ACTIVE_BLOCKS) && capacities.skips_sleepers != 0u
-        && dispatch.is_extra == 0u;
-    if !is_indirect || active_blocks.is_sparse == 0u {
-        return thread;
-    }
+    let is_sparse = has(params.features, FEATURE_ACTIVE_BLOCKS) & (capacities.skips_sleepers != 0u)
+        & (dispatch.is_extra == 0u) & (active_blocks.is_sparse != 0u);
     let n = thread >> active_blocks.shift;
-    if n >= active_blocks.count {
-        return NONE;
+    // One branch, which depends on the thread. Where a branch depends on uniforms alone, Mesa 22's
+    // lavapipe may compile the kernel anew for every dispatch, and never free it.
+    if n >= select(0u, active_blocks.count, is_sparse) {
+        return select(thread, NONE, is_sparse);
     }
     return (active_blocks.blocks[n / 4u][n % 4u] << active_blocks.shift) + thread % (1u << active_blocks.shift);
 }
@@ -54,6 +53,11 @@ fn active_index(id: vec3u) -> u32 {
 // that the host need not read any count back, and the threads past the count return at once.
 fn is_idle(index: u32, count: u32) -> bool {
     return index >= count || status.halted != 0u;
+}
+
+// Whether `forces` has a record for this body. The test depends on the thread, as in `active_index`.
+fn has_forces(body: u32) -> bool {
+    return body < select(0u, params.body_count, has(params.features, FEATURE_FORCES));
 }
 
 // Whether the broadphase builds a new pair list in this step.

@@ -53,7 +53,7 @@ fn integrate_velocity(i: u32, substep: u32, pull: vec3f) {
     var total = Wrench(body.mass * (body.gravity_scale * params.gravity + pull), vec3f());
     // Drag slows a body to a target velocity, not always to rest. This is target · (1 − decay).
     var drag_offset = Velocity();
-    if has(params.features, FEATURE_FORCES) {
+    if has_forces(i) {
         let applied = forces[i];
         total.force +=
             applied.force + applied.step_force + rotate(body_deltas[i].rotation, applied.relative_force);

@@ -3,8 +3,8 @@
 // Bodies, colliders, pairs and constraints are cut into blocks of consecutive indices. A block is
 // *active* if any item in it concerns a body that moved or was edited in the last step. A kernel
 // that takes its index from `active_index` is dispatched indirectly, with threads for those blocks
-// alone. For every other item it would only have written what is there already, so the CPU twins
-// need no such list, and `compare` shows that none was missed.
+// alone. For every other item it would only have written what is there already. In `compare` the
+// twins visit every item, and so show that none was missed. `active_items.rs` is the CPU's own form.
 //
 // The list is dropped when a resting body is edited or woken, or the pair list is rebuilt. The rest of
 // that step visits everything.

@@ -94,7 +94,7 @@ fn find_sources(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     var energy = 0.5 * body.mass * speed * speed;
-    if has(params.features, FEATURE_FORCES) {
+    if has_forces(i) {
         let applied = forces[i];
         let force = length(applied.force + applied.step_force) + length(applied.relative_force);
         let torque = length(applied.torque + applied.step_torque) + length(applied.relative_torque);

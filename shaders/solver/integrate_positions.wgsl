@@ -67,7 +67,7 @@ fn advance_gyroscopic(i: u32) {
 // this substep.
 fn angular_kick(i: u32) -> vec3f {
     var kick = velocities[i].angular - free_velocities[i].angular;
-    if has(params.features, FEATURE_FORCES) {
+    if has_forces(i) {
         let torque = forces[i].torque + forces[i].step_torque
             + rotate(body_deltas[i].rotation, forces[i].relative_torque);
         let inverse_inertia =

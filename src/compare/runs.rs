@@ -46,7 +46,12 @@ pub fn run_on(
         let is_fused = |pass: &PassResult| pass.name == Pass::SolveIslands.name();
         report.passes.extend(fused.passes.into_iter().filter(is_fused));
         report.passes.sort_by_key(|pass| pass.group);
-        (report.steps, report.difference, checked_hash) = (fused.steps, fused.difference, hash);
+        report.difference = fused.difference.map(|difference| Difference {
+            detail: difference.detail
+                + ". This was the run with fused islands. The one without agreed",
+            ..difference
+        });
+        checked_hash = hash;
     }
     if report.difference.is_some() {
         return Ok(report);

@@ -4,6 +4,11 @@
 //! equally good separating axes. To detect one, the pass runs again with its input perturbed by a
 //! few roundings. If that alone makes the backends' results meet, both are right.
 //!
+//! Over many iterations, as when a tonne lands on pallets, friction can amplify a rounding a
+//! thousandfold. The GPU's result is then one more sample of a wide distribution, and of hundreds of
+//! such values some are bound to lie beyond all of the CPU's. So a check that spans more than one pass
+//! allows for the width of the CPU's own spread.
+//!
 //! The CPU's tries find most ties. The GPU's are needed where the CPU computes two sides of a
 //! comparison in the same way, and so finds them equal whatever the input, while a GPU's compiler
 //! has fused one side and not the other. But a GPU fault that strikes rarely would vanish in those
@@ -47,9 +52,14 @@ struct Candidate {
 impl Candidate {
     /// Whether the backends have met. They must have given the same integer, or floats whose ranges
     /// come within the tolerance. A NaN or an overflow is never right.
-    fn is_tie(&self) -> bool {
+    fn is_tie(&self, scope: Scope) -> bool {
         let Mismatch { gpu, cpu, tolerance, .. } = self.mismatch;
         let Some(tolerance) = tolerance else {
+            if scope == Scope::Substeps {
+                // Its integers are masks, in which each bit is a choice of its own.
+                let always_unlike = |bits, &value: &f64| bits & (value as u32 ^ gpu as u32);
+                return self.on_cpu.iter().fold(u32::MAX, always_unlike) == 0;
+            }
             return self.on_gpu.iter().any(|value| self.on_cpu.contains(value));
         };
         // A range that reached to infinity would contain any value, so infinities are matched apart.
@@ -58,7 +68,9 @@ impl Candidate {
             let finite = values.iter().filter(|value| !is_infinite(value));
             finite.fold((FAR.into(), -f64::from(FAR)), |(min, max), x| (x.min(min), x.max(max)))
         });
-        let ranges_meet = gpu_min - tolerance <= cpu_max && cpu_min - tolerance <= gpu_max;
+        let spread = if scope == Scope::Pass { 0.0 } else { (cpu_max - cpu_min).max(0.0) };
+        let margin = tolerance + spread;
+        let ranges_meet = gpu_min - margin <= cpu_max && cpu_min - margin <= gpu_max;
         let infinities_meet =
             self.on_gpu.iter().any(is_infinite) && self.on_cpu.iter().any(is_infinite);
         gpu.is_finite() && cpu.is_finite() && (ranges_meet || infinities_meet)
@@ -112,7 +124,7 @@ pub fn without_ties(
             let eligible = candidates.iter_mut().filter(|it| it.is_same_contact);
             eligible.for_each(|it| it.on_gpu.push(it.mismatch.site.value(&memory)));
         }
-        candidates.retain(|candidate| !candidate.is_tie());
+        candidates.retain(|candidate| !candidate.is_tie(scope));
         // A fault that touches most records shows at once, and would make the search slow.
         let is_hopeless =
             attempt >= 2 * TRIES_ON_CPU_ALONE && candidates.len() > MAX_LASTING_CANDIDATES;

@@ -91,9 +91,11 @@ impl Subject<'_> {
             (Scope::Pass, _) => per_pass,
             (Scope::Substeps, _) => {
                 let iterations = self.params.substeps * self.island_iterations();
-                // An error in a thin body's spin passes through its contacts into its velocity.
+                // An error in a thin body's spin passes through its contacts into its path.
+                let speed_error = inertia_error * self.speed_scale();
                 let from_spin = match quantity {
-                    Quantity::Speed => inertia_error * self.speed_scale(),
+                    Quantity::Speed | Quantity::Bias => speed_error,
+                    Quantity::Length | Quantity::Unit => speed_error * self.params.timestep,
                     _ => 0.0,
                 };
                 iterations as f32 * (self.tolerance(quantity, Scope::Pass) + from_spin)

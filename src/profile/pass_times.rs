@@ -7,7 +7,7 @@ use super::report::{PassTime, Spread};
 use super::traffic::bytes_moved;
 use crate::backend::engine::Span;
 use crate::pipeline::passes::Pass;
-use crate::pipeline::schedule::Stage;
+use crate::pipeline::schedule::{Stage, step_schedule};
 
 /// What the passes have done in the steps so far.
 #[derive(Default)]
@@ -29,6 +29,12 @@ impl PassTimes {
     pub fn add_step(&mut self, spans: &[Span]) {
         self.steps += 1;
         for Span { pass, dispatch, params, status, duration, .. } in spans {
+            // A GPU leaves out what a step does not need. Such a pass still has its row.
+            if *pass == Pass::FinalizeBodies {
+                for stage in step_schedule(params, 0) {
+                    self.totals.entry(stage.pass).or_default();
+                }
+            }
             let total = self.totals.entry(*pass).or_default();
             total.calls += 1;
             total.bytes += bytes_moved(&Stage { pass: *pass, dispatch: *dispatch }, params, status);
@@ -37,7 +43,7 @@ impl PassTimes {
         }
     }
 
-    /// The passes that ran, by group, and within a group in the order of a step.
+    /// The passes, by group, and within a group in the order of a step.
     pub fn finish(self) -> Vec<PassTime> {
         let steps = self.steps as f64;
         let mut passes = Vec::from_iter(self.totals.into_iter().map(|(pass, mut total)| {

@@ -103,6 +103,21 @@ fn fused_hard_islands_and_thin_rods_agree_when_loose() {
     assert_eq!(complaint(&report, MAX_TIE_SHARE), None);
 }
 
+/// The impact amplifies rounding a thousandfold within one step.
+#[test]
+fn a_tonne_that_lands_on_pallets_is_no_difference() {
+    let Some(gpu) = gpu() else { return };
+    let scene = parse(
+        "body = [
+            { kind = 'static', position = [0, -0.5, 0], collider = { shape = 'box', size = [100, 1, 100] } },
+            { position = [0, 0.072, 0], mass = 25, collider = { shape = 'box', size = [1.2, 0.144, 0.8], material = 'wood' }, repeat = { grid = [1, 3, 1], spacing = [3, 0.144, 1] } },
+            { position = [0.15, 0.95, 0], mass = 1000, collider = { shape = 'box', size = [1, 0.9, 0.7], material = 'wood' } },
+        ]",
+    );
+    let report = compare::run(&scene, gpu, 11, || ()).unwrap();
+    assert!(report.passed(), "{:?}", report.difference);
+}
+
 #[test]
 fn a_whole_step_is_checked_as_closely_far_out_as_at_the_origin() {
     let Some(gpu) = gpu() else { return };

@@ -168,7 +168,7 @@ fn the_spread_is_over_steps_and_counts_those_without_a_call() {
 #[test]
 fn both_backends_count_the_same_bytes_in_a_scene() {
     let options = SceneOptions::default().bodies(20).set("world.substeps=3").set("world.sweeps=2");
-    let scene = Scene::open("stacks", &options).unwrap();
+    let scene = Scene::open("stacks", &options.set("world.fuse_islands=false")).unwrap();
     for backend in [Backend::Cpu].into_iter().chain(gpu().map(|_| Backend::Gpu)) {
         let report = profile::run(&scene, backend, 0..4, || ()).unwrap();
         let bytes =
@@ -181,6 +181,14 @@ fn both_backends_count_the_same_bytes_in_a_scene() {
         assert_eq!((report.bodies, report.sleeping_bodies, report.idle_steps), (20.0, 0.0, 0));
         assert_eq!(report.copy_bandwidth.is_some(), report.backend.gpu && !report.backend.software);
     }
+}
+
+#[test]
+fn a_pass_that_the_gpu_leaves_out_keeps_its_row() {
+    let Some(_) = gpu() else { return };
+    let report = profile::run(&built_in("stacks", 20), Backend::Gpu, 20..22, || ()).unwrap();
+    let calls = |name| report.passes.iter().find(|pass| pass.name == name).unwrap().calls_per_step;
+    assert_eq!([calls("sort_entries"), calls("prepare_contacts")], [0.0, 1.0]);
 }
 
 #[test]

@@ -24,7 +24,7 @@ fn a_program_can_compare_the_backends() {
 #[test]
 fn a_program_can_profile_a_scene() {
     let options = SceneOptions::default().bodies(20).set("world.substeps=3").set("world.sweeps=2");
-    let scene = Scene::open("stacks", &options).unwrap();
+    let scene = Scene::open("stacks", &options.set("world.fuse_islands=false")).unwrap();
     assert!(profile::run(&scene, Backend::Cpu, 5..5, || ()).is_err());
 
     for backend in [Backend::Cpu].into_iter().chain(gpu().map(|_| Backend::Gpu)) {

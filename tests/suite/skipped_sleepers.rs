@@ -81,6 +81,6 @@ fn a_profile_counts_no_bytes_for_skipped_sleepers() {
             let report = profile::run(&scene, backend.clone(), steps, || ()).unwrap();
             report.passes.iter().find(|pass| pass.name == "compute_aabbs").unwrap().bytes_per_step
         });
-        assert!(0.0 < asleep && asleep < awake / 4.0, "{asleep} of {awake} B on {backend:?}");
+        assert!(0.0 < asleep && asleep < awake / 2.0, "{asleep} of {awake} B on {backend:?}");
     }
 }

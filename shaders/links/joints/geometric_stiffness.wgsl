@@ -20,7 +20,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if is_idle(i, params.body_count) {
         return;
     }
-    // A body's constraints are sorted, and links come last.
+    // A body's links come last among its constraints.
     let range = adjacency_ranges[i];
     var g = mat3x3f();
     for (var k = range.count; k > 0u && adjacency[range.first + k - 1u] / 2u >= status.contact_count; k--) {

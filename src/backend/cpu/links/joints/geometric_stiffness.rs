@@ -20,7 +20,7 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     par_for_each_item(bodies, outputs, |i, (solver_bodies, free_velocities)| {
         let (range, delta) = (&adjacency_ranges[i], &memory.body_deltas[i]);
         let (body, free) = (&mut solver_bodies[i], &mut free_velocities[i]);
-        // A body's constraints are sorted, and links come last.
+        // A body's links come last among its constraints.
         let sides = adjacency[range.first as usize..][..range.count as usize].iter().rev();
         let mut g = Mat3A::ZERO;
         for &side in sides.take_while(|&side| side / 2 >= contact_count) {
