@@ -43,14 +43,13 @@ pub fn run_on(
     if report.difference.is_none() && fuses {
         let (fused, hash) =
             run_checked(scene, context, steps, Focus::FusedIslands, &mut on_checked_step)?;
+        if let Some(mut difference) = fused.difference {
+            difference.detail += ". This was the run with fused islands. The one without agreed";
+            return Ok(Report { difference: Some(difference), ..fused });
+        }
         let is_fused = |pass: &PassResult| pass.name == Pass::SolveIslands.name();
         report.passes.extend(fused.passes.into_iter().filter(is_fused));
         report.passes.sort_by_key(|pass| pass.group);
-        report.difference = fused.difference.map(|difference| Difference {
-            detail: difference.detail
-                + ". This was the run with fused islands. The one without agreed",
-            ..difference
-        });
         checked_hash = hash;
     }
     if report.difference.is_some() {

@@ -340,5 +340,5 @@ fn grown_threads(threads: u32, need: u32) -> u32 {
 
 /// A spare workgroup is dear on a software adapter, so these get less headroom than threads do.
 fn grown_groups(groups: u32, need: u32) -> u32 {
-    if need <= groups { groups } else { need + need / 4 + 1 }
+    if need <= groups { groups } else { need + need / 4 + 4 }
 }
