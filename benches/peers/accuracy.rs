@@ -65,9 +65,12 @@ fn max_penetration(model: &Model, poses: &[Pose]) -> Fallible<f32> {
         let collides = (body_a < body_b || !model.bodies[*body_b].is_dynamic())
             && model.layer_masks[a.layer] & 1 << b.layer != 0
             && !joined.contains(&(*body_a, *body_b));
-        let found =
-            collides.then(|| contact(pose_a, &*shapes[a.shape], pose_b, &*shapes[b.shape], 0.0));
-        Some(-found?.ok()??.dist)
+        let a = collides.then(|| (pose_a, &*shapes[a.shape]))?;
+        let b = (pose_b, &*shapes[b.shape]);
+        // Parry now and then gives two resting hulls a far too deep overlap, so ask it both ways.
+        let [forth, back] = [(a, b), (b, a)]
+            .map(|(a, b)| contact(a.0, a.1, b.0, b.1, 0.0).ok().flatten().map(|found| -found.dist));
+        Some(forth?.min(back?))
     };
     let deepest = |first: usize| {
         let others = bvh.intersect_aabb(&aabbs[first]);
