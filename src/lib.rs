@@ -79,14 +79,14 @@ pub use error::{Error, Invalid, Result};
 pub use glam;
 pub use model::{
     Attractor, Axes, Body, BodyKind, BodyState, Character, Collider, CollisionDetection, Combine,
-    ConstantForce, Controls, ConvexHull, Drive, Falloff, Floaters, ForceMode, Interpolation, Joint,
-    JointAxis, JointKind, JointLimits, MassProperties, Material, Motor, Pose, Quality, Settings,
-    Shape, SlipCurve, Spring, TriangleMesh, Water, Wave, Wheel,
+    ConstantForce, Controls, ConvexHull, Curve, Drive, Falloff, Floaters, ForceMode, Interpolation,
+    Joint, JointAxis, JointKind, JointLimits, MassProperties, Material, Motion, Motor, Pose,
+    Quality, Settings, Shape, SlipCurve, Spring, TriangleMesh, Water, Wave, Wheel,
 };
 pub use pipeline::passes::PassGroup;
 pub use scene::{Playback, Scene, SceneOptions};
 pub use world::{
-    BodyHandle, BodyMut, CharacterState, ColliderHandle, Contact, Event, EventKind, Hit,
-    JointHandle, JointState, QueryFilter, Ray, Request, Snapshot, StateRequest, Summary, Warning,
-    WarningKind, Wetness, WheelState, World,
+    Baseline, BodyHandle, BodyMut, CharacterState, ColliderHandle, Contact, ContactForce, Event,
+    EventKind, Hit, JointHandle, JointState, Metrics, QueryFilter, Ray, Request, Snapshot,
+    StateRequest, Summary, Warning, WarningKind, Wetness, WheelState, World,
 };

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use flotsam::internals::bench::max_sink_and_drift;
+use glam::{Vec3, Vec3Swizzles};
 use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 use rapier3d::parry::query::contact;
 use rayon::prelude::*;
@@ -82,4 +82,12 @@ fn max_penetration(model: &Model, poses: &[Pose]) -> Fallible<f32> {
         .filter(is_dynamic)
         .map(deepest)
         .reduce(|| 0.0, f32::max))
+}
+
+/// The farthest that any of the displacements goes down, and the farthest sideways.
+fn max_sink_and_drift(displacements: impl Iterator<Item = Vec3>) -> (f32, f32) {
+    displacements.fold((0.0, 0.0), |(sink, drift), displacement| {
+        // Negating a zero would give −0, which prints with a sign.
+        (sink.max(0.0 - displacement.y), drift.max(displacement.xz().length()))
+    })
 }

@@ -6,3 +6,12 @@
 fn manifold_slot(i: u32) -> u32 {
     return pairs[i].slot ^ i;
 }
+
+// The union of the flags of all manifolds of the pair whose parts start at `first`.
+fn flags_of_parts(first: u32) -> u32 {
+    var flags = 0u;
+    for (var i = first; i < first + part_count(pairs[first]); i++) {
+        flags |= manifolds[manifold_slot(i)].flags;
+    }
+    return flags;
+}

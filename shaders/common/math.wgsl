@@ -9,6 +9,12 @@ fn rotate(q: vec4f, v: vec3f) -> vec3f {
     return v + q.w * t + cross(q.xyz, t);
 }
 
+// rotate(q, v) − v, written out so that nothing large cancels.
+fn rotation_chord(q: vec4f, v: vec3f) -> vec3f {
+    let t = 2.0 * cross(q.xyz, v);
+    return q.w * t + cross(q.xyz, t);
+}
+
 fn conjugate(q: vec4f) -> vec4f {
     return vec4f(-q.xyz, q.w);
 }

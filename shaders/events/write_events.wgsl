@@ -37,10 +37,7 @@ fn pair_event_kind(i: u32) -> u32 {
         return NONE;
     }
     // A pair with a mesh has several parts, and the first reports for all of them.
-    var flags = 0u;
-    for (var k = 0u; k < part_count(pair); k++) {
-        flags |= manifolds[manifold_slot(i + k)].flags;
-    }
+    let flags = flags_of_parts(i);
     if is_link(pair) {
         let link_kind = select(EVENT_CONTROLLER_HIT, EVENT_JOINT_BREAK, pair.a >> LINK_SHIFT == LINK_JOINT);
         return select(NONE, link_kind, has(flags, MANIFOLD_LINK_EVENT));

@@ -33,11 +33,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let angular_velocity =
         select(parent_state.angular_velocity, forces[parent].inherited_angular_velocity, both_dynamic);
     // The child follows the chord of its arc, as the tangent ω × arm would make it spiral outward.
-    // With q the step's rotation, chord = rotate(q, arm) − arm, written out so that nothing large
-    // cancels.
-    let q = quat_from_small_angles(angular_velocity * params.timestep);
-    let t = 2.0 * cross(q.xyz, arm);
-    let chord = q.w * t + cross(q.xyz, t);
+    let chord = rotation_chord(quat_from_small_angles(angular_velocity * params.timestep), arm);
     let velocity = select(parent_state.velocity, forces[parent].inherited_velocity, both_dynamic)
         + chord / params.timestep;
 

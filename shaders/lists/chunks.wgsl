@@ -20,6 +20,7 @@ fn list_length() -> u32 {
         case LIST_BODY_PAIRS: { return select(0u, 2u * status.new_pair_count, rebuilding()); }
         case LIST_EXIT_EVENTS: { return select(0u, status.pair_count + status.new_pair_count, rebuilding()); }
         case LIST_EVENTS: { return select(0u, status.pair_count + params.body_count, status.halted == 0u); }
+        case LIST_PAIRS: { return select(0u, status.pair_count, status.halted == 0u); }
         case LIST_BVH_LEAVES: { return select(0u, params.collider_count, status.halted == 0u); }
         case LIST_HARD_ITEMS: {
             let has_items = status.hard_iterations != 0u && status.halted == 0u;

@@ -8,6 +8,7 @@
 #import common/math
 #import broadphase/manifold_slots
 #import geometry/convex_shape
+#import narrowphase/separation
 
 // Lists of pair indices, each `capacities.pairs` long. This kernel fills five: round–round,
 // box–round, box–box, pairs that need GJK, and pairs with a mesh. `convex.wgsl` fills a sixth.
@@ -105,18 +106,14 @@ fn recycle(slot: u32, pair: Pair, radii: vec2f) -> bool {
     let b = states[pair.body_b];
     let body_a = bodies[pair.body_a];
     let body_b = bodies[pair.body_b];
-    let offset = (b.position - a.position)
-        + (rotate(b.rotation, body_b.center_of_mass) - rotate(a.rotation, body_a.center_of_mass));
-    // These rotations take each body back to its orientation when the manifold was built.
-    let undo_a = multiply(m.rotation_a, conjugate(a.rotation));
-    let undo_b = multiply(m.rotation_b, conjugate(b.rotation));
+    let pose = pair_pose(m, pair);
 
     let dynamic = vec2(has(body_a.flags, BODY_DYNAMIC), has(body_b.flags, BODY_DYNAMIC));
     let radius = select(vec2f(), vec2f(body_a.radius, body_b.radius), dynamic);
     let thickness = select(vec2f(FAR), vec2f(body_a.thickness, body_b.thickness), dynamic);
     // `drift` bounds how far the bodies' points have moved against each other since then.
-    let relative_angle = 2.0 * length(multiply(undo_b, conjugate(undo_a)).xyz);
-    var drift = distance(rotate(undo_b, offset), m.offset) + relative_angle * max(radius.x, radius.y);
+    let relative_angle = 2.0 * length(multiply(pose.undo_b, conjugate(pose.undo_a)).xyz);
+    var drift = distance(rotate(pose.undo_b, pose.offset), m.offset) + relative_angle * max(radius.x, radius.y);
     if !has(m.flags, MANIFOLD_HAS_POINTS) {
         // With no points to stop them, the bodies must also stay apart throughout this step.
         let rotation_speed = length(a.angular_velocity) * body_a.radius
@@ -126,22 +123,14 @@ fn recycle(slot: u32, pair: Pair, radii: vec2f) -> bool {
         return false;
     }
     // sin²(θ / 2), for the larger of the two bodies' rotations θ.
-    let sin_squared = max(dot(undo_a.xyz, undo_a.xyz), dot(undo_b.xyz, undo_b.xyz));
+    let sin_squared = max(dot(pose.undo_a.xyz, pose.undo_a.xyz), dot(pose.undo_b.xyz, pose.undo_b.xyz));
     let max_drift = min(CONTACT_MARGIN, RECYCLE_MAX_DRIFT * min(thickness.x, thickness.y));
     if drift >= max_drift || sin_squared >= RECYCLE_MAX_ROTATION
         || has(a.flags | b.flags, STATE_CONTACTS_STALE) {
         return false;
     }
     if has(m.flags, MANIFOLD_HAS_POINTS) {
-        // A body's point r has moved along the normal by n · (ΔR r − r) = (ΔR⁻¹ n − n) · r. A round
-        // shape's point is taken on its core, so that rolling does not change the separation.
-        let tilt_a = rotate(undo_a, m.normal) - m.normal;
-        let tilt_b = rotate(undo_b, m.normal) - m.normal;
-        let center_change = dot(m.normal, offset - m.offset)
-            + dot(tilt_b, m.arm_b + m.normal * radii.y) - dot(tilt_a, m.arm_a - m.normal * radii.x);
-        let tilt = tilt_b - tilt_a;
-        manifolds[slot].separation = m.built_separation + center_change
-            + m.u * dot(tilt, m.tangent) + m.v * dot(tilt, cross(m.normal, m.tangent));
+        manifolds[slot].separation = separations(m, pose, radii);
     }
     return true;
 }

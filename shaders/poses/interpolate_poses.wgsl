@@ -16,10 +16,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let state = states[i];
     var translation = vec3f();
     var angles = vec3f();
-    if has(body.flags, BODY_EXTRAPOLATES) {
+    let flags = select(body.flags, BODY_INTERPOLATES, params.interpolates_all != 0u);
+    if has(flags, BODY_EXTRAPOLATES) {
         translation = state.velocity * (params.lead * params.timestep);
         angles = state.angular_velocity * (params.lead * params.timestep);
-    } else if has(body.flags, BODY_INTERPOLATES) && !has(state.flags, STATE_TELEPORTED) {
+    } else if has(flags, BODY_INTERPOLATES) && !has(state.flags, STATE_TELEPORTED) {
         translation = body_deltas[i].translation * -params.lag;
         angles = body_deltas[i].angular_displacement * -params.lag;
     }

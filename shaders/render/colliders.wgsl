@@ -38,7 +38,7 @@ fn opaque_box(@builtin(vertex_index) corner: u32, @builtin(instance_index) insta
     let placed = place_collider(instance);
     var out = bounding_box_vertex(placed, corner);
     out.clip = select(out.clip, CULLED, is_cut_away(placed));
-    out.color = vec4f(body_color(placed.body), f32(!is_static(placed.body)));
+    out.color = vec4f(body_color(placed.body, instance), f32(!is_static(placed.body)));
     return out;
 }
 
@@ -81,7 +81,7 @@ fn triangle_vertex(vertex: u32, instance: u32) -> ColliderVertex {
 @vertex
 fn colored_triangle(@builtin(vertex_index) vertex: u32, @builtin(instance_index) i: u32) -> ColliderVertex {
     var out = triangle_vertex(vertex, i);
-    out.color = vec4f(body_color(out.body), f32(!is_static(out.body)));
+    out.color = vec4f(body_color(out.body, i), f32(!is_static(out.body)));
     return out;
 }
 

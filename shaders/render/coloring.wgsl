@@ -9,12 +9,12 @@ var<storage, read> reference_poses: array<Pose>;
 // Each body's load or penetration, as `render/contact_metrics.wgsl` encodes it.
 var<storage, read> contact_metrics: array<u32>;
 
-const STATIC_COLOR = vec3f(0.76, 0.75, 0.72);
 const KINEMATIC_COLOR = vec3f(0.62, 0.45, 0.90);
 
-fn body_color(body: u32) -> vec3f {
+fn body_color(body: u32, instance: u32) -> vec3f {
+    let own_color = unpack4x8unorm(instances[instance].color).rgb;
     if is_static(body) {
-        return STATIC_COLOR;
+        return select(STATIC_COLOR, own_color, frame.coloring == BY_BODY);
     }
     switch frame.coloring {
         case BY_SPEED: {
@@ -30,17 +30,8 @@ fn body_color(body: u32) -> vec3f {
         case BY_DIFFERENCE: {
             return ramp_color(pose_difference(poses[body], reference_poses[body], bodies[body].radius));
         }
-        default: { return palette_color(body); }
+        default: { return own_color; }
     }
-}
-
-// A colour picked by the body's slot, with a slightly varied brightness to tell neighbours apart.
-fn palette_color(body: u32) -> vec3f {
-    var palette = array(
-        vec3f(0.91, 0.40, 0.28), vec3f(0.96, 0.62, 0.26), vec3f(0.96, 0.80, 0.42),
-        vec3f(0.93, 0.89, 0.80), vec3f(0.24, 0.66, 0.62), vec3f(0.27, 0.48, 0.70),
-    );
-    return palette[u32(6.0 * hash_to_unit(body))] * (0.9 + 0.1 * hash_to_unit(~body));
 }
 
 // Maps `frame.ramp_range` logarithmically onto the five stops of the colour ramp.

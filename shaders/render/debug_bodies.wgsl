@@ -11,7 +11,7 @@
 fn wireframe(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> LineVertex {
     let placed = place_collider(instance);
     var ends = capsule_loop_edge(segment_of(vertex), placed.radius, placed.half.y);
-    if colliders[instances[instance]].geometry_offset == CYLINDER {
+    if colliders[instances[instance].collider].geometry_offset == CYLINDER {
         ends = cylinder_edge(segment_of(vertex), placed.half);
     } else if placed.radius == 0.0 {
         let signs = cube_edge(segment_of(vertex));
@@ -27,7 +27,7 @@ fn wireframe(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instan
 @vertex
 fn triangle_edge(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> LineVertex {
     let placed = place_collider(instance);
-    let edges_per_triangle = select(1u, 3u, has(colliders[instances[instance]].flags, COLLIDER_MESH));
+    let edges_per_triangle = select(1u, 3u, has(colliders[instances[instance].collider].flags, COLLIDER_MESH));
     let triangle = drawn_triangle(instance, segment_of(vertex) / edges_per_triangle);
     if triangle.is_padding {
         return no_line();

@@ -2,8 +2,14 @@
 
 #import render/frame
 
-// The collider slot of each instance, sorted by shape and by role. See `src/render/instances.rs`.
-var<storage, read> instances: array<u32>;
+struct Instance {
+    collider: u32,
+    // Its body's colour, in sRGB and 8 bits a channel.
+    color: u32,
+}
+
+// Sorted by shape and by role. See `src/render/instances.rs`.
+var<storage, read> instances: array<Instance>;
 
 // A collider at the pose at which it is drawn. Its shape is the box `half`, inflated by `radius`.
 struct PlacedCollider {
@@ -15,7 +21,7 @@ struct PlacedCollider {
 }
 
 fn place_collider(instance: u32) -> PlacedCollider {
-    let collider = colliders[instances[instance]];
+    let collider = colliders[instances[instance].collider];
     let rotation = multiply(poses[collider.body].rotation, collider.rotation);
     let center = point_on(collider.body, collider.center);
     return PlacedCollider(center, rotation, collider.half_extents, collider.radius, collider.body);

@@ -16,7 +16,7 @@ struct DrawnTriangle {
 // and corner 2 is the face's first vertex. Two triangles of each fan are degenerate, but the
 // wireframe needs their edges.
 fn drawn_triangle(instance: u32, index: u32) -> DrawnTriangle {
-    let collider = colliders[instances[instance]];
+    let collider = colliders[instances[instance].collider];
     if has(collider.flags, COLLIDER_MESH) {
         let triangle = piece_shape(collider, index, vec3f());
         return DrawnTriangle(triangle.axes, triangle_normal(triangle), false);

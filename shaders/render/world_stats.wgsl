@@ -3,7 +3,7 @@
 
 #import broadphase/manifold_slots
 #import common/activity
-#import common/math
+#import common/energy
 #import render/pose_difference
 
 var<storage, read> reference_poses: array<Pose>;
@@ -23,11 +23,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
                 max(stats.difference, pose_difference(poses[i], reference_poses[i], body.radius));
         }
         if has(body.flags, BODY_DYNAMIC) {
-            // E = (m v² + ω · I ω) / 2, with ω in the principal axes, where I is diagonal.
-            let to_principal_axes = conjugate(multiply(state.rotation, body.principal_axes));
-            let omega = rotate(to_principal_axes, state.angular_velocity);
-            stats.kinetic_energy += 0.5
-                * (body.mass * dot(state.velocity, state.velocity) + dot(omega, omega / body.inverse_moments));
+            stats.kinetic_energy += kinetic_energy(body, state);
         }
     }
     // Links come last in the pair list, and are not counted.

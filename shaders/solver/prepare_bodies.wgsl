@@ -13,13 +13,16 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var body = bodies[i];
     let state = states[i];
     let is_dynamic = has(body.flags, BODY_DYNAMIC);
-    let moves = select(is_moving(state), !has(state.flags, STATE_ASLEEP), is_dynamic);
+    let is_prescribed = (body.flags & (BODY_PRESCRIBED | BODY_CHILD)) == BODY_PRESCRIBED;
+    // A prescribed vibration may have no mean velocity.
+    let is_moved = is_moving(state) || (is_prescribed && has(state.flags, STATE_EDITED));
+    let moves = select(is_moved, !has(state.flags, STATE_ASLEEP), is_dynamic);
     // A body that was already at rest in the last step still has valid records.
     if !moves && solver_bodies[i].flags == 0u && !has(state.flags, STATE_EDITED)
         && (is_dynamic || body_deltas[i].is_driven == 0u) {
         return;
     }
-    let is_driven = (body.flags & (BODY_KINEMATIC | BODY_CHARACTER)) == BODY_KINEMATIC
+    let is_driven = (body.flags & (BODY_KINEMATIC | BODY_CHARACTER)) == BODY_KINEMATIC && !is_prescribed
         && (has(state.flags, STATE_EDITED) || (moves && has(body.flags, BODY_CHILD)));
     var solver_body = SolverBody();
     var velocity = Velocity(state.velocity, 0u, state.angular_velocity, 0u);

@@ -138,6 +138,7 @@ fn next_bias(
     bias.slip_bias = slip_bias(contact, a, b, substep);
     if substep > 0u {
         bias.prior_impulse += sum4(latest.normal);
+        bias.prior_friction += latest.friction.xy;
         bias.pushed_points |= pushed_points(latest.normal);
     }
     return bias;

@@ -1,5 +1,5 @@
 // Stores each constraint's results in its manifold: the last substep's impulses, to warm start the
-// next step, and the whole step's normal impulse and the `TOUCHING` flag, for events.
+// next step, and the whole step's impulses and the `TOUCHING` flag, for events and forces.
 
 #import broadphase/manifold_slots
 #import solver/moving_supports
@@ -24,6 +24,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     (*manifold).flags = ((*manifold).flags & ~(MANIFOLD_TOUCHING | MANIFOLD_SLIDING))
         | select(0u, MANIFOLD_TOUCHING, touching) | select(0u, MANIFOLD_SLIDING, is_left_sliding(i));
     (*manifold).total_impulse = total;
+    (*manifold).total_friction = contact_biases[i].prior_friction + impulse.friction.xy;
     (*manifold).normal_impulse = impulse.normal;
     (*manifold).tangent_impulse = impulse.friction.x;
     (*manifold).bitangent_impulse = impulse.friction.y;

@@ -7,7 +7,8 @@ use crate::pipeline::buffers::{Buffer, Memory};
 use crate::pipeline::flags::EditKind;
 use crate::pipeline::passes::Pass;
 use crate::pipeline::records::{
-    Attractor, Body, Collider, Edit, Event, Floater, GeometryWord, KeyValue, Params, Query,
+    Attractor, Baseline, Body, Collider, Edit, Event, Floater, GeometryWord, KeyValue, MotionCurve,
+    MotionPiece, Params, PrescribedBody, Query,
 };
 use crate::pipeline::schedule::{Stage, step_schedule};
 
@@ -32,6 +33,7 @@ pub enum Work {
     Step {
         number: u64,
         lists: HostLists,
+        motion: MotionLists,
     },
     /// Computes the poses to draw.
     Poses,
@@ -41,6 +43,10 @@ pub enum Work {
         pass: Pass,
         queries: Arc<[Query]>,
     },
+    /// Reduces the metrics of the bodies against these baselines.
+    Metrics(Arc<[Baseline]>),
+    /// Lists the contacts of the bodies whose bits are set.
+    ListContacts(Vec<u32>),
     Read(Arc<Readback>),
     /// Jobs that depend on the answers to earlier reads. Once those have all been answered, the
     /// backend calls this and runs the jobs in its place. Later jobs wait their turn, but the host
@@ -66,6 +72,15 @@ pub struct HostLists {
     pub floaters: Arc<[Floater]>,
 }
 
+/// The prescribed motions of one step.
+#[derive(Debug, Clone, Default)]
+pub struct MotionLists {
+    /// This is uploaded only when it has changed.
+    pub bodies: Arc<[PrescribedBody]>,
+    pub curves: Vec<MotionCurve>,
+    pub pieces: Vec<MotionPiece>,
+}
+
 impl Job {
     /// The calls of passes that make up this job, with room in a step for `hard_iterations`.
     pub fn stages(&self, hard_iterations: u32) -> Vec<Stage> {
@@ -85,6 +100,8 @@ impl Job {
             Work::Poses => Some(Pass::InterpolatePoses),
             Work::BuildBvh => Some(Pass::BuildBvh),
             Work::Query { pass, .. } => Some(pass),
+            Work::Metrics(_) => Some(Pass::ReduceMetrics),
+            Work::ListContacts(_) => Some(Pass::ListContacts),
             Work::Geometry { .. } | Work::Read(_) | Work::Deferred(_) | Work::Restore(_) => None,
         }
     }
@@ -111,7 +128,10 @@ impl Job {
                 memory.new_bodies.clone_from(&batch.bodies);
                 memory.new_colliders.clone_from(&batch.colliders);
             }
-            Work::Step { lists, .. } => {
+            Work::Step { lists, motion, .. } => {
+                memory.prescribed_bodies.copy_from_slice(&motion.bodies);
+                memory.motion_curves.copy_from_slice(&motion.curves);
+                memory.motion_pieces.copy_from_slice(&motion.pieces);
                 memory.attractors.copy_from_slice(&lists.attractors);
                 memory.floaters.copy_from_slice(&lists.floaters);
             }
@@ -120,6 +140,8 @@ impl Job {
             }
             Work::LinkEdits(link_edits) => memory.link_edits.copy_from_slice(link_edits),
             Work::Query { queries, .. } => memory.queries.copy_from_slice(queries),
+            Work::Metrics(baselines) => memory.baselines.copy_from_slice(baselines),
+            Work::ListContacts(selected) => memory.selected_bodies.copy_from_slice(selected),
             Work::Restore(saved) => {
                 for &buffer in Buffer::PERSISTENT {
                     memory.set(buffer, saved.column(buffer).words());

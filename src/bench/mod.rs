@@ -4,5 +4,5 @@
 mod preparation;
 mod samples;
 
-pub use preparation::{Preparation, max_sink_and_drift, stress_scenes};
+pub use preparation::{Preparation, stress_scenes};
 pub use samples::{SAMPLE_COUNT, SAMPLE_STEPS, Samples};

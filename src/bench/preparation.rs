@@ -2,8 +2,6 @@
 
 use std::path::Path;
 
-use glam::{Vec3, Vec3Swizzles};
-
 use crate::SceneOptions;
 
 /// Each stress scene, with the number of steps that its contacts take to form.
@@ -55,12 +53,4 @@ impl Preparation {
         let known = STRESS_SCENES.iter().chain(&BOX3D_SCENES).find(|(name, _)| is(name));
         Self { options, warm_up_steps: known.map_or(DEFAULT_WARM_UP_STEPS, |&(_, steps)| steps) }
     }
-}
-
-/// The farthest that any of the displacements goes down, and the farthest sideways.
-pub fn max_sink_and_drift(displacements: impl Iterator<Item = Vec3>) -> (f32, f32) {
-    displacements.fold((0.0, 0.0), |(sink, drift), displacement| {
-        // Negating a zero would give −0, which prints with a sign.
-        (sink.max(0.0 - displacement.y), drift.max(displacement.xz().length()))
-    })
 }

@@ -10,7 +10,7 @@ use super::options::Simulation;
 use super::output::{Output, note};
 #[cfg(feature = "viewer")]
 use super::view;
-use super::{adapters, bench, check, compare, profile, run, scenes};
+use super::{adapters, bench, check, compare, diff, profile, run, scenes, study};
 use crate::backend::device::POLL_PANIC;
 
 /// A GPU rigid-body simulator with stiff stacks, buoyancy and a CPU reference
@@ -27,7 +27,11 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Simulate a scene without a window, and print a summary
-    Run(run::Arguments),
+    Run(Box<run::Arguments>),
+    /// Run a scene with every combination of some values, into one table
+    Study(study::Arguments),
+    /// Compare two traces
+    Diff(diff::Arguments),
     /// Open the debug window
     #[cfg(feature = "viewer")]
     View(view::Arguments),
@@ -39,8 +43,11 @@ enum Command {
     Bench(bench::Arguments),
     /// Validate a scene and estimate its memory, without running it
     Check(Simulation),
-    /// List the built-in scenes
-    Scenes,
+    /// List the built-in scenes, or print the file of one
+    Scenes {
+        /// The scene to print, as a start for your own
+        name: Option<String>,
+    },
     /// List the usable GPU adapters
     Adapters,
     /// Print a shell completion script
@@ -56,17 +63,28 @@ pub fn main() -> ExitCode {
     silence_device_loss_panics();
     let outcome = match &command {
         Command::Run(arguments) => run::execute(arguments),
+        Command::Study(arguments) => study::execute(arguments),
+        Command::Diff(arguments) => diff::execute(arguments),
         #[cfg(feature = "viewer")]
         Command::View(arguments) => view::execute(arguments),
         Command::Compare(arguments) => compare::execute(arguments),
         Command::Profile(arguments) => profile::execute(arguments),
         Command::Bench(arguments) => bench::execute(arguments),
         Command::Check(simulation) => check::execute(simulation),
-        Command::Scenes => Ok(scenes::execute()),
+        Command::Scenes { name: None } => Ok(scenes::list()),
+        Command::Scenes { name: Some(name) } => scenes::file_of(name),
         Command::Adapters => Ok(adapters::execute()),
         &Command::Completions { shell } => Ok(completions(shell)),
     };
-    outcome.and_then(|output| output.print(json)).unwrap_or_else(|failure| {
+    let is_stdout_taken = match &command {
+        Command::Run(arguments) => arguments.writes_to_stdout(),
+        Command::Study(arguments) => arguments.writes_to_stdout(),
+        _ => false,
+    };
+    outcome.and_then(|output| output.print(json, is_stdout_taken)).unwrap_or_else(|failure| {
+        if failure.is_closed_stdout() {
+            return ExitCode::SUCCESS;
+        }
         note(format_args!("error: {failure}"));
         failure.exit_code()
     })

@@ -16,6 +16,11 @@ pub enum Failure {
 }
 
 impl Failure {
+    /// Whether a table's reader has had enough, as `| head` has. That is no error.
+    pub fn is_closed_stdout(&self) -> bool {
+        matches!(self, Self::Write(path, error) if *path == *"-" && error.kind() == io::ErrorKind::BrokenPipe)
+    }
+
     /// 2 for bad input, as for the usage errors that clap reports. 1 for any other failure.
     pub fn exit_code(&self) -> ExitCode {
         use crate::Error::{File, Invalid, Scene};

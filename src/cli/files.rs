@@ -6,6 +6,7 @@ use std::path::{Path, is_separator};
 
 use super::failure::Failure;
 use super::options::Simulation;
+use super::output::note;
 use crate::{Scene, io};
 
 #[derive(Clone, Copy)]
@@ -81,6 +82,17 @@ pub fn refuse_overwrite(output: &Path, input: &Path, what: &str) -> Result<(), F
         )));
     }
     Ok(())
+}
+
+/// Warns if a file's ending promises another format than the one that it gets.
+pub fn warn_of_ending(path: &Path, format: &str) {
+    let ending = io::extension(path);
+    if !ending.is_empty() && ending != format {
+        let (path, format) = (path.display(), format.to_uppercase());
+        note(format_args!(
+            "warning: {path} is written as {format}, whatever its ending `.{ending}` says"
+        ));
+    }
 }
 
 fn cannot_create(path: &Path, cause: impl std::fmt::Display) -> Failure {

@@ -66,12 +66,23 @@ impl Simulation {
 
     /// Loads the scene, with its snapshot if there is one, and prints its warnings.
     pub fn scene(&self) -> Result<Scene, Failure> {
-        let mut scene = Scene::open(&self.scene, &self.scene_options())?;
-        if let Some(path) = &self.resume {
-            scene = scene.resumed(Snapshot::open(path)?)?;
-        }
+        let scene = self.load_scene()?;
         scene.warnings().iter().for_each(|warning| note(format_args!("warning: {warning}")));
         Ok(scene)
+    }
+
+    /// The same without the warnings.
+    pub fn load_scene(&self) -> Result<Scene, Failure> {
+        let scene = Scene::open(&self.scene, &self.scene_options())?;
+        match &self.resume {
+            Some(path) => Ok(scene.resumed(Snapshot::open(path)?)?),
+            None => Ok(scene),
+        }
+    }
+
+    /// The values of `--steps` and `--seconds`.
+    pub fn requested_length(&self) -> (Option<u32>, Option<f64>) {
+        (self.steps, self.seconds)
     }
 
     /// The number of steps that `--steps` or `--seconds` asks for, if either is given.
@@ -90,9 +101,13 @@ impl Simulation {
 
     /// Builds the scene in a new world, unless it cannot fit in memory.
     pub fn set_up(&self, scene: &Scene) -> Result<Playback, Failure> {
+        Self::set_up_in(scene, World::new(scene.settings().clone(), self.backend()?)?)
+    }
+
+    /// The same in an empty world that the caller has made.
+    pub fn set_up_in(scene: &Scene, world: World) -> Result<Playback, Failure> {
         // A snapshot stores its world's id, and the same command must save the same file.
-        let world =
-            World::new(scene.settings().clone(), self.backend()?)?.with_id(scene.checksum());
+        let world = world.with_id(scene.checksum());
         require_memory(scene, &world.backend())?;
         Ok(scene.start_in(world)?)
     }

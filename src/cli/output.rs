@@ -24,9 +24,14 @@ impl Output {
         Self { lines, json, status: 0 }
     }
 
-    /// Writes one of the forms to standard output. A closed pipe, as after `| head`, is no error.
-    pub fn print(self, as_json: bool) -> Result<ExitCode, Failure> {
+    /// Writes one of the forms to standard output, or to standard error if a table has gone there. A
+    /// closed pipe, as after `| head`, is no error.
+    pub fn print(self, as_json: bool, is_stdout_taken: bool) -> Result<ExitCode, Failure> {
         let text = if as_json { format!("{:#}", self.json) } else { self.lines.join("\n") };
+        if is_stdout_taken {
+            note(text);
+            return Ok(self.status.into());
+        }
         match writeln!(io::stdout(), "{text}") {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => {
                 Err(Failure::Write("the output".into(), error))
@@ -43,9 +48,17 @@ pub fn note(message: impl Display) {
 
 /// A progress bar on standard error, which shows only on a terminal.
 pub fn progress_bar(steps: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} steps, {eta} left")
-        .expect("the template is valid");
-    ProgressBar::new(steps).with_style(style).with_finish(ProgressFinish::AndClear)
+    bar_with_template(steps, "{wide_bar} {pos}/{len} steps, {eta} left")
+}
+
+/// The same with a message in place of the count.
+pub fn progress_bar_of_runs(length: u64) -> ProgressBar {
+    bar_with_template(length, "{wide_bar} {msg}, {eta} left")
+}
+
+fn bar_with_template(length: u64, template: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(template).expect("the template is valid");
+    ProgressBar::new(length).with_style(style).with_finish(ProgressFinish::AndClear)
 }
 
 /// The value of the JSON key `backend`.
@@ -72,7 +85,17 @@ pub fn format_bytes(count: f64) -> String {
 
 /// Formats a length in millimetres or metres.
 pub fn format_distance(metres: f32) -> String {
-    if metres < 1.0 { format!("{:.2} mm", metres * 1e3) } else { format!("{metres:.2} m") }
+    if metres < 1.0 {
+        format!("{} mm", format_decimals(f64::from(metres * 1e3), 2))
+    } else {
+        format!("{metres:.2} m")
+    }
+}
+
+/// A number with this many decimals, or with an exponent if those would show nothing of it.
+pub fn format_decimals(value: f64, decimals: usize) -> String {
+    let is_too_small = value != 0.0 && value.abs() < 0.5 * 0.1_f64.powi(decimals as i32);
+    if is_too_small { format!("{value:.2e}") } else { format!("{value:.decimals$}") }
 }
 
 /// An `f32` as a JSON number, without the spurious digits that a cast to `f64` would add.

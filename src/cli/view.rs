@@ -52,8 +52,8 @@ fn report(mut viewer: Viewer) -> Outcome {
     let (position, target) = (vector(viewer.camera.eye()), vector(viewer.camera.target));
     let fov = viewer.camera.fov.to_degrees().round();
     let lines = vec![format!("[camera]\nposition = {position}\ntarget = {target}\nfov = {fov}")];
-    let selected = viewer.selected.zip(viewer.selected_state).map(
-        |(body, state)| json!({ "name": viewer.body_name(body), "position": vector(state.position) }),
+    let selected = viewer.selected.zip(viewer.selected_reading.as_ref()).map(
+        |(body, reading)| json!({ "name": viewer.body_name(body), "position": vector(reading.state.position) }),
     );
     let layers = <Layer as clap::ValueEnum>::value_variants().iter();
     let shown: Vec<String> =

@@ -92,6 +92,12 @@ impl Site {
             | Extent::NewRecords
             | Extent::Attractors
             | Extent::Floaters
+            | Extent::PrescribedBodies
+            | Extent::MotionCurves
+            | Extent::MotionPieces
+            | Extent::Baselines
+            | Extent::MetricSums
+            | Extent::BodyBits
             | Extent::Geometry => None,
             Extent::LinkEdits | Extent::HardItems => None,
             Extent::AttractorLeaves(_) => {
@@ -100,6 +106,7 @@ impl Site {
                 let attractor = leaf.map_or(index, |leaf| leaf.body as usize);
                 Some(memory.attractors.get(attractor)?.body)
             }
+            Extent::ListedContacts => of_collider(memory.contact_forces.get(index)?.a as usize),
             Extent::Joints => Some(memory.joints.get(index)?.body_b),
             Extent::Wheels => Some(memory.wheels.get(index)?.body),
             Extent::Characters => Some(memory.characters.get(index)?.body),

@@ -7,7 +7,7 @@ use super::report::{Difference, PassResult, Report};
 use crate::backend::device::Context;
 use crate::error::Invalid;
 use crate::pipeline::passes::Pass;
-use crate::{Backend, Result, Scene, World};
+use crate::{Backend, Baseline, BodyHandle, Result, Scene, World};
 
 /// Plays `steps` steps of a scene on an adapter, and checks each pass against the CPU reference.
 ///
@@ -76,11 +76,17 @@ fn run_checked(
 
     // A resumed scene does not start at step 0.
     let first_step = playback.world().steps();
+    let bodies = Vec::from_iter(playback.world().bodies());
+    let frame = playback.moving_bodies().first().copied();
+    let mut baseline = playback.world().baseline(&bodies, frame)?;
     while playback.world().steps() < first_step + steps && findings.lock().mismatch.is_none() {
         playback.step()?;
-        // A step does not run the passes for drawn poses and queries, so ask for those too.
+        // A step does not run the passes for drawn poses, queries and measurements, so ask for those too.
         playback.world().update_poses(Some(0.4))?;
         playback.run_queries()?;
+        if focus == Focus::Everything {
+            measure(playback.world(), &mut baseline, frame)?;
+        }
         playback.world().poll_events()?;
         on_step();
     }
@@ -107,4 +113,13 @@ fn run_checked(
         drift: Vec::new(),
     };
     Ok((report, state_hash))
+}
+
+/// Reduces the metrics, unless an action has removed their `frame`, and lists the contacts of every
+/// second body.
+fn measure(world: &mut World, baseline: &mut Baseline, frame: Option<BodyHandle>) -> Result<()> {
+    if frame.is_none_or(|body| world.contains(body)) {
+        world.metrics(baseline)?;
+    }
+    world.contacts(&Vec::from_iter(world.bodies().step_by(2))).map(drop)
 }

@@ -75,6 +75,7 @@ impl Subject<'_> {
             Quantity::Force => {
                 256.0 * EPSILON * scale.max(self.impulse_scale() / self.params.substep)
             }
+            Quantity::Energy => 256.0 * EPSILON * scale,
             Quantity::InverseMass | Quantity::Inertia => 128.0 * EPSILON * scale,
             Quantity::Integral => 256.0 * EPSILON * scale.max(self.integral_scale()),
             Quantity::WaterForce => {

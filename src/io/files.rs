@@ -47,8 +47,11 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> 
 /// A temporary file in the folder of `path`, which is removed when it is dropped. It has the
 /// permissions of any new file, not the owner-only ones that `tempfile` gives by default.
 pub fn temporary_beside(path: &Path) -> io::Result<tempfile::NamedTempFile> {
-    let folder = path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."));
-    tempfile::Builder::new().make_in(folder, |path| File::create_new(path))
+    tempfile::Builder::new().make_in(folder_of(path), |path| File::create_new(path))
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."))
 }
 
 /// The message for an I/O error. The caller prefixes it with the file's name.

@@ -76,7 +76,7 @@ fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
-type Drawn<T = ()> = Result<T, DrawingAreaErrorKind<std::io::Error>>;
+pub type Drawn<T = ()> = Result<T, DrawingAreaErrorKind<std::io::Error>>;
 
 /// The text of an SVG file with the charts side by side.
 pub fn svg(charts: &[Chart]) -> std::io::Result<String> {

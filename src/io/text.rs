@@ -26,7 +26,7 @@ pub fn decode_loosely(bytes: &[u8]) -> String {
 
 /// The text's encoding, and the length of its byte-order mark. Without a mark, UTF-16 is recognised
 /// by the zero byte of its first character, which is taken to be ASCII.
-fn encoding_of(bytes: &[u8]) -> (&'static Encoding, usize) {
+pub fn encoding_of(bytes: &[u8]) -> (&'static Encoding, usize) {
     Encoding::for_bom(bytes).unwrap_or(match bytes {
         [1..=127, 0, ..] => (UTF_16LE, 0),
         [0, 1..=127, ..] => (UTF_16BE, 0),

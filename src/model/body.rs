@@ -7,7 +7,7 @@ use super::axes::Axes;
 use super::body_modes::{BodyKind, CollisionDetection, Interpolation};
 use super::collider::inherited_scale;
 use super::getters::getters;
-use super::{Attractor, Character, Collider, ConstantForce, Floaters, Solid, Wheel};
+use super::{Attractor, Character, Collider, ConstantForce, Floaters, Motion, Solid, Wheel};
 
 /// How a body's mass is given: in kilograms, or as a density in kg/m³.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -58,6 +58,10 @@ pub struct Body {
     pub(crate) colliders: Vec<Collider>,
     #[serde(default)]
     pub(crate) user_data: u64,
+    #[serde(default)]
+    pub(crate) motion: Option<Motion>,
+    #[serde(default)]
+    pub(crate) color: Option<[u8; 3]>,
 }
 
 impl Body {
@@ -92,6 +96,8 @@ impl Body {
             wheels: Vec::new(),
             colliders: Vec::new(),
             user_data: 0,
+            motion: None,
+            color: None,
         }
     }
 
@@ -143,6 +149,12 @@ impl Body {
     /// The starting angular velocity in world axes, in rad/s. The default is zero.
     pub fn angular_velocity(self, angular_velocity: impl Into<Vec3>) -> Self {
         Self { angular_velocity: angular_velocity.into(), ..self }
+    }
+
+    /// Makes a kinematic body follow a motion, in place of its velocities. The motion's time starts
+    /// when the body is added, and the body then lies where the curves have it at time zero.
+    pub fn motion(self, motion: Motion) -> Self {
+        Self { motion: Some(motion), ..self }
     }
 
     /// The mass in kilograms, which replaces any density. The default is 1.
@@ -280,6 +292,12 @@ impl Body {
         Self { user_data, ..self }
     }
 
+    /// The colour in which pictures and exports show the body, as red, green and blue in sRGB. The
+    /// simulation never reads it. By default it is picked from a palette.
+    pub fn color(self, color: [u8; 3]) -> Self {
+        Self { color: Some(color), ..self }
+    }
+
     /// Whether the body is dynamic, kinematic or static.
     pub fn get_kind(&self) -> BodyKind {
         self.kind
@@ -384,5 +402,7 @@ getters! { self: Body;
     /// A character's capsule is the first.
     get_colliders for collider -> &[Collider] { &self.colliders }
     get_wheels for wheel -> &[Wheel] { &self.wheels }
+    get_motion for motion -> Option<&Motion> { self.motion.as_ref() }
+    get_color for color -> Option<[u8; 3]> { self.color }
     get_user_data for user_data -> u64 { self.user_data }
 }

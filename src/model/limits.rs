@@ -24,6 +24,9 @@ pub const MAX_WAVES: usize = 32;
 /// A hull of n vertices has 2n − 4 triangles, so this makes 254.
 pub const MAX_HULL_VERTICES: usize = 129;
 pub const MAX_TRIANGLES: usize = 1 << 22;
+pub const MAX_KEYS: usize = 1 << 21;
+/// The shortest time between two keys of a curve, in seconds. It bounds the keys within a step.
+pub const MIN_KEY_INTERVAL: f64 = 1e-6;
 pub const LAYERS: u32 = 32;
 
 /// A coordinate in the world, in metres.

@@ -215,6 +215,13 @@ impl Settings {
         (seconds / f64::from(self.timestep)).round() as u64
     }
 
+    /// The timestep that was meant. A step rate close to a whole number is taken as that number, so
+    /// that the rounding of 1/60 to an `f32` does not add up.
+    pub(crate) fn exact_timestep(&self) -> f64 {
+        let rate = f64::from(self.timestep).recip();
+        if (rate - rate.round()).abs() < 1e-6 * rate { rate.round() } else { rate }.recip()
+    }
+
     /// The substeps, the iterations per substep, and whether islands may get more. That is all that
     /// a [`Quality`] sets.
     pub(crate) fn effort(&self) -> (u32, u32, bool) {

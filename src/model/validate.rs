@@ -22,6 +22,9 @@ impl Body {
         self.attractor.iter().try_for_each(Attractor::check)?;
         self.floaters.as_deref().into_iter().try_for_each(Floaters::check)?;
         self.check_character()?;
+        if self.motion.is_some() && (self.kind != BodyKind::Kinematic || self.character.is_some()) {
+            return Err(Invalid::new("motion", "needs a kinematic body that is no character"));
+        }
         self.check_wheels()?;
         self.check_colliders()?;
         self.check_mass()

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
+use super::constants::metrics::METRIC_GROUP_SIZE;
 use super::layout::{Layout, Record};
 use super::records::*;
 use crate::pipeline::flags::Features;
@@ -28,6 +29,16 @@ pub enum Extent {
     /// This many for each attractor, in a world that has a BVH of them.
     AttractorLeaves(u32),
     Floaters,
+    PrescribedBodies,
+    MotionCurves,
+    MotionPieces,
+    /// One for each body, while the metrics are reduced.
+    Baselines,
+    /// One for each group of threads that reduces the metrics, and then one for each thread.
+    MetricSums,
+    /// A bit for each body, in a world with `Features::CONTACT_FORCES`.
+    BodyBits,
+    ListedContacts,
     Geometry,
     Queries,
     Matches,
@@ -71,6 +82,17 @@ impl Extent {
                 each * params.attractor_count * u32::from(params.has(Features::ATTRACTOR_BVH))
             }
             Self::Floaters => params.floater_count,
+            Self::PrescribedBodies => params.prescribed_count,
+            Self::MotionCurves => params.motion_curve_count,
+            Self::MotionPieces => params.motion_piece_count,
+            Self::Baselines => params.body_count * u32::from(params.metric_group_count > 0),
+            Self::MetricSums => params.metric_group_count * (1 + METRIC_GROUP_SIZE),
+            Self::BodyBits => {
+                (params.body_count / 32 + 1) * u32::from(params.has(Features::CONTACT_FORCES))
+            }
+            Self::ListedContacts => {
+                status.listed_contact_count * u32::from(params.has(Features::CONTACT_FORCES))
+            }
             Self::BvhLeaves(each) => {
                 each * params.collider_count * u32::from(params.has(Features::BVH))
             }
@@ -167,12 +189,17 @@ buffers! {
     NewColliders new_colliders: [Collider; NewRecords],
     Attractors attractors: [Attractor; Attractors],
     Floaters floaters: [Floater; Floaters],
+    PrescribedBodies prescribed_bodies: [PrescribedBody; PrescribedBodies],
+    MotionCurves motion_curves: [MotionCurve; MotionCurves],
+    MotionPieces motion_pieces: [MotionPiece; MotionPieces],
     Geometry geometry: [GeometryWord; Geometry],
 
     Bodies bodies: [Body; Bodies],
     States states: [State; Bodies],
     Forces forces: [Forces; BodiesWith(Features::FORCES)],
     LocalPoses local_poses: [LocalPose; BodiesWith(Features::HIERARCHY)],
+    /// The pose from which a body's prescribed motion counts.
+    MotionOrigins motion_origins: [Pose; BodiesWith(Features::MOTION)],
     Colliders colliders: [Collider; Colliders],
 
     /// Each collider's AABB, swept over this step.
@@ -245,6 +272,12 @@ buffers! {
     WakeFlags wake_flags: [u32; BodiesWith(Features::SLEEP)],
     Events events: [Event; Events],
     Poses poses: [Pose; BodiesWith(Features::POSES)],
+
+    Baselines baselines: [Baseline; Baselines],
+    MetricSums metric_sums: [MetricSums; MetricSums],
+    /// The bodies whose contacts are to be listed in `contact_forces`.
+    SelectedBodies selected_bodies: [u32; BodyBits],
+    ContactForces contact_forces: [ContactForce; ListedContacts],
 }
 
 impl Buffer {
@@ -258,6 +291,7 @@ impl Buffer {
             States,
             Forces,
             LocalPoses,
+            MotionOrigins,
             BuoyancyStates,
             SolverBodies,
             BodyDeltas,

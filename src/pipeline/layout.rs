@@ -28,6 +28,7 @@ pub enum Quantity {
     Bias,
     Impulse,
     Force,
+    Energy,
     /// Velocity per impulse.
     InverseMass,
     /// Impulse per velocity.

@@ -65,11 +65,12 @@ pub fn step_schedule(params: &Params, hard_iterations: u32) -> Vec<Stage> {
     let is_adaptive = params.has(Features::ADAPTIVE_EFFORT);
     let extra_iterations = params.iterations..if is_adaptive { hard_iterations } else { 0 };
 
-    step.per_hierarchy_level(InheritVelocity);
+    step.run(BeginMotion);
+    step.per_hierarchy_level(InheritVelocity..=BeginMotion);
     step.run_all(QueryAabbs..=CharacterMove);
     if params.has(Features::CHARACTERS) {
         // A character's move needs its platform's velocity, and changes its own children's.
-        step.per_hierarchy_level(InheritVelocity);
+        step.per_hierarchy_level(InheritVelocity..=BeginMotion);
     }
     step.run_all(ListLinks..=ExitEvents);
     // This call sees the old pair list, and so wakes the bodies whose support has just been
@@ -97,7 +98,7 @@ pub fn step_schedule(params: &Params, hard_iterations: u32) -> Vec<Stage> {
         step.run_all_with(CcdTimeOfImpact..=CcdClamp, numbered(iteration));
     }
     step.run(AlignToAttractor);
-    step.per_hierarchy_level(UpdateChildPoses);
+    step.per_hierarchy_level(UpdateChildPoses..=UpdateChildPoses);
     step.run_all(FindPoorResults..=FinalizeBodies);
     step.stages
 }
@@ -109,6 +110,7 @@ pub fn substep_schedule(params: &Params, hard_iterations: u32) -> Vec<Stage> {
     step.run(GatherImpulses);
     for substep in 0..params.substeps {
         let dispatch = DispatchParams { substep, ..DispatchParams::default() };
+        step.run_all_with(FollowMotion..=FollowMotion, numbered(substep + 1));
         step.run_all_with(BuildAttractorBvh..=PrepareJoints, dispatch);
         if params.has(Features::JOINTS) {
             step.run(GatherImpulses);
@@ -154,10 +156,10 @@ impl Schedule<'_> {
         }
     }
 
-    /// Runs a pass for the children of root bodies, then for their children, and so on.
-    fn per_hierarchy_level(&mut self, pass: Pass) {
+    /// Runs passes for the children of root bodies, then for their children, and so on.
+    fn per_hierarchy_level(&mut self, passes: RangeInclusive<Pass>) {
         for level in 1..=self.params.hierarchy_depth {
-            self.run_all_with(pass..=pass, numbered(level));
+            self.run_all_with(passes.clone(), numbered(level));
         }
     }
 }

@@ -25,8 +25,14 @@ const POSE: Fields = Only(&["position", "rotation"]);
 const MOTION: Fields = Only(&["translation", "angular_displacement", "rotation"]);
 const POINT_BLOCK: Fields =
     Only(&["arm_a", "gyro_rotation_a", "point_mass_diagonal", "point_bias"]);
-const IMPULSES: Fields =
-    Only(&["flags", "tangent_impulse", "twist_impulse", "separation", "normal_impulse"]);
+const IMPULSES: Fields = Only(&[
+    "flags",
+    "tangent_impulse",
+    "twist_impulse",
+    "separation",
+    "normal_impulse",
+    "total_friction",
+]);
 
 /// The fields that a stage reads for a one-point contact, if those are fewer than for any other.
 pub fn one_point_fields(stage: &Stage, buffer: Buffer) -> Option<Fields> {
@@ -104,7 +110,7 @@ pub fn touched_fields(stage: &Stage, buffer: Buffer) -> (Fields, Fields) {
         (SolveContacts, ContactBiases) if begins_substep => updated(All),
         (SolveContacts, ContactImpulses) if begins_substep => updated(EveryOtherRecord),
         (SolveContacts, BodyDeltas | States) => untouched,
-        (SolveContacts | SolveRestitution, ContactBiases) => read(All),
+        (SolveContacts | SolveRestitution, ContactBiases) => read(Only(&["bias"])),
         (SolveContacts, ContactImpulses) => (All, EveryOtherRecord),
         (SolveJoints, Joints) => untouched,
         (SolveJoints, JointSims) => updated(Only(&["force", "impulses"])),

@@ -121,6 +121,7 @@ fn item_count(pass: Pass, params: &Params, status: &Status) -> Option<u32> {
         (CharacterMove, _) | (_, Threads::Characters) => params.character_count,
         (_, Threads::Joints) => params.joint_count,
         (_, Threads::Wheels) => params.wheel_count,
+        (_, Threads::PrescribedBodies) => params.prescribed_count,
         (_, Threads::Edits) => params.edit_count,
         (_, Threads::LinkEdits) => params.link_edit_count,
         (_, Threads::Queries) => params.query_count,

@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
 
+use super::palette::packed_color;
 use crate::model::MassProperties;
 use crate::{BodyKind, World};
 
@@ -58,8 +59,8 @@ impl TypicalBody {
 
 /// The instance list of a world, which stays valid until its bodies change.
 pub struct Instances {
-    /// The colliders' slots, sorted by shape and then by role.
-    pub slots: Vec<u32>,
+    /// Each collider's slot and its body's colour, sorted by shape and then by role.
+    pub slots: Vec<[u32; 2]>,
     /// The range of `slots` for each combination that occurs, in the same order.
     groups: Vec<(ShapeKind, Role, Range<u32>)>,
     pub typical: TypicalBody,
@@ -67,8 +68,8 @@ pub struct Instances {
 
 impl Instances {
     pub fn of(world: &World, typical: TypicalBody) -> Self {
-        let mut sorted: BTreeMap<(ShapeKind, Role), Vec<u32>> = BTreeMap::new();
-        for (slot, body, collider) in world.all_colliders() {
+        let mut sorted: BTreeMap<(ShapeKind, Role), Vec<[u32; 2]>> = BTreeMap::new();
+        for ([slot, body_slot], body, collider) in world.all_colliders() {
             let solid = collider.solid(body.world_scale());
             let shape = match (solid.hull(), solid.mesh()) {
                 (Some(hull), _) => ShapeKind::Hull(
@@ -83,7 +84,7 @@ impl Instances {
                 BodyKind::Static => Role::Static,
                 _ => Role::Moving,
             };
-            sorted.entry((shape, role)).or_default().push(slot);
+            sorted.entry((shape, role)).or_default().push([slot, packed_color(body_slot, body)]);
         }
         let mut instances = Self { slots: Vec::new(), groups: Vec::new(), typical };
         for ((shape, role), slots) in sorted {

@@ -11,6 +11,7 @@ mod draws;
 mod framing;
 mod instances;
 mod options;
+mod palette;
 mod pipelines;
 mod readback;
 mod records;
@@ -23,6 +24,7 @@ pub use instances::TypicalBody;
 pub use options::{
     ASLEEP_COLOR, AWAKE_COLOR, Coloring, FrameSettings, Layer, RAMP, RenderOptions, view_name,
 };
+pub use palette::body_color;
 #[cfg(feature = "internals")]
 pub use pipelines::shaders;
 pub use readback::{Image, Picked};

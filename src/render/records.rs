@@ -5,6 +5,7 @@ use glam::{Vec2, Vec3, Vec4};
 
 use super::instances::TypicalBody;
 use super::options::{ASLEEP_COLOR, AWAKE_COLOR, Coloring, FrameSettings, Layer, RAMP, view_name};
+use super::palette::STATIC_COLOR;
 use super::targets::Resolution;
 use crate::pipeline::constants::NONE;
 use crate::pipeline::layout::records;
@@ -156,6 +157,7 @@ pub fn wgsl() -> String {
         ("STATS_THREADS", format!("{STATS_THREADS}u")),
         ("LOAD_FIXED_POINT_SCALE", "64.0".into()),
         ("STANDARD_GRAVITY", "9.81".into()),
+        ("STATIC_COLOR", color(STATIC_COLOR)),
         ("AWAKE_COLOR", color(AWAKE_COLOR)),
         ("ASLEEP_COLOR", color(ASLEEP_COLOR)),
         ("RAMP", format!("array({})", RAMP.map(color).join(", "))),

@@ -1,5 +1,6 @@
 //! [`Scene`]: reading a scene, and starting it in a world.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -143,7 +144,13 @@ impl Scene {
         self.data.inputs.checksum()
     }
 
-    /// The files that the scene has read besides its own text: meshes, glTF files and their buffers.
+    /// Checksums of the scene's values, which its comments and its layout do not change.
+    pub(crate) fn fingerprint(&self) -> Result<BTreeMap<String, u32>> {
+        self.data.inputs.fingerprint()
+    }
+
+    /// The files that the scene has read besides its own text: meshes, motions, and glTF files with their
+    /// buffers.
     pub(crate) fn files_read(&self) -> &[PathBuf] {
         &self.data.assets.geometry.files_read
     }

@@ -14,6 +14,6 @@ mod load;
 mod playback;
 
 pub(crate) use build::{QueryResult, SceneCamera};
-pub(crate) use format::built_in_scenes;
+pub(crate) use format::{built_in_scenes, built_in_text, hint};
 pub use load::{Scene, SceneOptions};
 pub use playback::Playback;

@@ -159,8 +159,8 @@ impl App {
         let commands = std::mem::take(&mut self.panel.commands);
         // The panel is laid out before the picture is drawn, so after any change it needs one more
         // frame to catch up.
-        let is_busy =
-            had_input || !shown || !commands.is_empty() || std::mem::take(&mut self.panel.is_stale);
+        let is_changing = had_input || !commands.is_empty() || self.viewer.seek_target.is_some();
+        let is_busy = is_changing || !shown || std::mem::take(&mut self.panel.is_stale);
         for command in commands {
             let executed = self.viewer.execute(command);
             self.viewer.report(executed);
@@ -196,6 +196,6 @@ impl App {
             Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
             Color32::WHITE,
         );
-        panel::overlays(ui, area, &mut self.viewer);
+        self.panel.commands.extend(panel::overlays(ui, area, &mut self.viewer));
     }
 }

@@ -5,6 +5,7 @@
 use egui::{Event, MouseWheelUnit, PointerButton, Pos2};
 use glam::Vec3;
 
+use super::intervention::Intervention;
 use super::keys::command_for;
 use super::mouse_drag::MouseDrag;
 use super::pointer::{Gesture, Press, to_glam};
@@ -61,7 +62,7 @@ impl Viewer {
         let depth = self.depth_at_pointer()?;
         let (eye, aim) = (self.camera.eye(), self.point_at(depth));
         let ball = throw::ball(self.session.typical, self.session.world().settings(), eye, aim);
-        self.session.for_each_world(|world| world.add(ball.clone()).map(drop))
+        self.session.intervene(Intervention::Throw(Box::new(ball)))
     }
 
     /// Chooses the gesture that a button starts.
@@ -96,7 +97,7 @@ impl Viewer {
     fn end_gesture(&mut self) -> Result<()> {
         let drag = self.pointer.drag();
         self.pointer.end_gesture();
-        drag.map_or(Ok(()), |drag| self.session.for_each_world(|world| drag.release(world)))
+        drag.map_or(Ok(()), |drag| self.session.intervene(Intervention::Release(drag)))
     }
 
     fn move_pointer(&mut self, position: Pos2) -> Result<()> {
@@ -114,7 +115,8 @@ impl Viewer {
                 drag.target = self.point_at(drag.depth);
                 self.selected = press.picked.map(|picked| picked.body);
                 if self.clock.paused {
-                    self.session.for_each_world(|world| drag.teleport(world))?;
+                    self.seek_target = None;
+                    self.session.intervene(Intervention::Teleport(*drag))?;
                     self.last_frame = None;
                 }
             }

@@ -11,6 +11,11 @@ use crate::render::{Coloring, Layer};
 pub enum Command {
     Pause,
     Step,
+    StepBack,
+    SecondBack,
+    /// Goes to the step of the timeline that is nearest to this one.
+    Seek(u64),
+    SaveSnapshot,
     Reset,
     Slower,
     Faster,
@@ -35,9 +40,14 @@ pub enum Command {
 }
 
 /// The key bindings of the general commands, each with its text for the panel's list of keys.
-pub const ACTIONS: [(Key, &str, Command); 13] = [
+pub const ACTIONS: [(Key, &str, Command); 18] = [
     (Key::Space, "pause or resume", Command::Pause),
     (Key::Period, "one step", Command::Step),
+    (Key::Comma, "one step back", Command::StepBack),
+    (Key::Backspace, "one second back", Command::SecondBack),
+    (Key::Home, "back to the start", Command::Seek(0)),
+    (Key::End, "on to the latest step", Command::Seek(u64::MAX)),
+    (Key::F5, "save a snapshot", Command::SaveSnapshot),
     (Key::R, "reset", Command::Reset),
     (Key::Minus, "half the speed", Command::Slower),
     (Key::Equals, "twice the speed", Command::Faster),
@@ -106,7 +116,15 @@ pub fn command_for(key: Key) -> Option<Command> {
 impl Command {
     /// Whether the command repeats while its key is held.
     pub fn repeats(&self) -> bool {
-        matches!(self, Self::Step | Self::Throw)
+        matches!(self, Self::Step | Self::StepBack | Self::SecondBack | Self::Throw)
+    }
+
+    /// Whether the command needs the world at the step that the timeline's handle shows.
+    pub fn acts_on_world(&self) -> bool {
+        matches!(
+            self,
+            Self::Step | Self::SaveSnapshot | Self::Throw | Self::Jump | Self::SetQuality(_)
+        )
     }
 }
 

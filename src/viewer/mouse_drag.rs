@@ -51,7 +51,9 @@ impl MouseDrag {
         let (state, timestep) = (world.state(body)?, world.settings().timestep);
         let held_point = state.position + state.rotation * self.local_point;
         let displacement = (self.target - held_point) * (PULL_RATE * timestep).min(0.5);
-        if world.kind(body)? == BodyKind::Kinematic {
+        if world.body_description(body)?.motion.is_some() {
+            return world.body(body)?.set_position(state.position + displacement).map(drop);
+        } else if world.kind(body)? == BodyKind::Kinematic {
             return world
                 .body(body)?
                 .move_to(state.position + displacement, state.rotation)
@@ -83,7 +85,8 @@ impl MouseDrag {
 
     pub fn release(&self, world: &mut World) -> Result<()> {
         let Some(body) = world.body_at(self.slot) else { return Ok(()) };
-        if world.kind(body)? == BodyKind::Kinematic {
+        let description = world.body_description(body)?;
+        if description.kind == BodyKind::Kinematic && description.motion.is_none() {
             world
                 .body(body)?
                 .set_velocity(self.saved_velocity)?

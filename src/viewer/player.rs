@@ -24,17 +24,20 @@ pub fn steering_input(input: &InputState) -> Vec2 {
         .normalize_or_zero()
 }
 
-/// Steers the player during the next step. A character walks and any other body is pushed, both
-/// relative to the camera, while a vehicle takes the keys as steering, throttle and brake.
-pub fn steer(playback: &mut Playback, camera: &Camera, steering: Vec2) -> Result<()> {
+/// Steers the player during the next step, by the arrow keys as this camera sees them. A character
+/// walks and any other body is pushed, while a vehicle takes the keys as steering, throttle and brake.
+/// With no keys a character still falls, and a vehicle coasts.
+pub fn steer(playback: &mut Playback, keys: Option<(&Camera, Vec2)>) -> Result<()> {
     let desired_velocity = |up: Vec3| {
+        let Some((camera, steering)) = keys else { return Vec3::ZERO };
         let right =
             (camera.rotation() * Vec3::X).reject_from_normalized(up).normalize_or(camera.forward());
         WALKING_SPEED * (steering.x * right + steering.y * up.cross(right))
     };
     let Some(player) = player_of(playback) else { return Ok(()) };
-    if steering != Vec2::ZERO {
-        playback.stop_steering(player);
+    let steering = keys.map_or(Vec2::ZERO, |(_, steering)| steering);
+    if keys.is_some() {
+        take_over(playback);
     }
     let (is_scripted, world) = (playback.is_steering(player), playback.world());
     let body = world.body_description(player)?;
@@ -52,7 +55,14 @@ pub fn steer(playback: &mut Playback, camera: &Camera, steering: Vec2) -> Result
     }
 }
 
-fn player_of(playback: &mut Playback) -> Option<BodyHandle> {
+/// Ends the scene's own steering of the player.
+pub fn take_over(playback: &mut Playback) {
+    if let Some(player) = player_of(playback) {
+        playback.stop_steering(player);
+    }
+}
+
+pub fn player_of(playback: &mut Playback) -> Option<BodyHandle> {
     playback.body(PLAYER_NAME).filter(|&player| playback.world().contains(player))
 }
 

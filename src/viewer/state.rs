@@ -1,16 +1,17 @@
 //! The viewer without its window: the session, the camera, and what each command does to them.
 
 use std::path::PathBuf;
-use std::time::Instant;
+use std::time::Duration;
 
 use egui::Rect;
 use glam::{UVec2, Vec2};
 
-use super::clock::{Clock, FrameCosts};
+use super::clock::Clock;
+use super::intervention::Intervention;
 use super::keys::Command;
 use super::options::Options;
-use super::player;
 use super::pointer::Pointer;
+use super::selection::{self, Reading};
 use super::session::{Engines, Session, Setup};
 use super::stats::Stats;
 use super::watch::FileWatcher;
@@ -18,7 +19,7 @@ use crate::backend::device::Context;
 use crate::render::{self, Camera, Follower, FrameSettings, Framing, RenderOptions, Renderer};
 use crate::scene::SceneCamera;
 use crate::world::Revision;
-use crate::{BodyHandle, BodyState, Error, Result, Scene};
+use crate::{BodyHandle, Error, Result, Scene};
 
 /// What the last picture was made from. While this stays the same, nothing is drawn again.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -29,7 +30,7 @@ pub struct DrawnFrame {
 }
 
 /// The running scene, and everything that the user can change about how it is shown. `input.rs`
-/// adds the methods that handle events.
+/// adds the methods that handle events, and `stepping.rs` those that move through time.
 pub struct Viewer {
     pub context: Context,
     pub session: Session,
@@ -44,8 +45,11 @@ pub struct Viewer {
     pub steering: Vec2,
     pub stats: Stats,
     pub selected: Option<BodyHandle>,
-    /// The selected body's state when the last picture was drawn.
-    pub selected_state: Option<BodyState>,
+    pub selected_reading: Option<Reading>,
+    /// The step of the timeline that the viewer is on its way to.
+    pub seek_target: Option<u64>,
+    /// Where the last snapshot was saved, until the user dismisses that.
+    pub saved_snapshot: Option<PathBuf>,
     /// Setting this to `None` forces a redraw.
     pub last_frame: Option<DrawnFrame>,
     /// The latest error, which is shown over the picture.
@@ -59,9 +63,9 @@ pub struct Viewer {
     /// loads.
     reload_error: Option<String>,
     follower: Option<Follower>,
-    pause_at: Option<u64>,
+    pub(super) pause_at: Option<u64>,
     /// The wall time of the last frame's steps, in seconds.
-    stepping_time: f64,
+    pub(super) stepping_time: f64,
 }
 
 impl Viewer {
@@ -85,7 +89,9 @@ impl Viewer {
             steering: Vec2::ZERO,
             stats: Stats::default(),
             selected: None,
-            selected_state: None,
+            selected_reading: None,
+            seek_target: None,
+            saved_snapshot: None,
             last_frame: None,
             error_message: None,
             shows_panel: true,
@@ -105,22 +111,35 @@ impl Viewer {
     }
 
     pub fn execute(&mut self, command: Command) -> Result<()> {
+        if command.acts_on_world() {
+            self.approach_seek_target(Duration::MAX)?;
+        }
         match command {
             Command::Pause => self.clock.paused ^= true,
             Command::Step => {
                 self.clock.paused = true;
                 self.take_steps(1)?;
             }
+            Command::StepBack => {
+                let step = self.intended_step();
+                self.seek(step.saturating_sub(1));
+            }
+            Command::SecondBack => {
+                let step = self.intended_step();
+                self.seek(step.saturating_sub(self.session.scene.settings().steps_in(1.0)));
+            }
+            Command::Seek(step) => self.seek(step),
+            Command::SaveSnapshot => self.saved_snapshot = Some(self.session.save_snapshot()?),
             Command::Reset => {
                 self.restart(self.session.scene.clone(), self.session.setup.clone())?
             }
             Command::Slower => self.clock.scale_speed(0.5),
             Command::Faster => self.clock.scale_speed(2.0),
             Command::Throw => self.throw()?,
-            Command::Jump => {
-                player::jump(&mut self.session.playback)?;
-                self.session.reference().map_or(Ok(()), player::jump)?;
+            Command::Jump if self.session.has_player() => {
+                self.session.intervene(Intervention::Jump)?
             }
+            Command::Jump => {}
             Command::Frame => self.frame_selection()?,
             Command::Deselect => (self.selected, self.follower) = (None, None),
             Command::Compare if self.session.setup.engines == Engines::Both => {
@@ -213,69 +232,9 @@ impl Viewer {
         }
         self.selected = name.and_then(|name| session.playback.body(name));
         self.pointer.end_gesture();
-        (self.session, self.stats) = (session, Stats::default());
+        (self.session, self.stats, self.seek_target) = (session, Stats::default(), None);
         (self.last_frame, self.error_message) = (None, self.reload_error.clone());
         Ok(())
-    }
-
-    /// Takes the steps that are due after `elapsed` seconds of wall time.
-    pub fn advance(&mut self, elapsed: f64) -> Result<()> {
-        let world = self.session.world();
-        let (step, timestep) = (world.steps(), f64::from(world.settings().timestep));
-        let costs =
-            FrameCosts { step: self.stats.step_time(), drawing: elapsed - self.stepping_time };
-        let mut count = self.clock.steps_due(elapsed, timestep, costs);
-        if let Some(last) = self.pause_at.filter(|last| (step + 1..=step + count).contains(last)) {
-            (count, self.clock.paused) = (last - step, true);
-        }
-        if !self.clock.paused {
-            self.stats.record_frame(elapsed, count as f64 * timestep);
-        }
-        self.take_steps(count)
-    }
-
-    /// Takes the steps and times them. A failed step pauses the viewer.
-    fn take_steps(&mut self, count: u64) -> Result<()> {
-        // Wait for the last picture, so that its time is not counted as stepping.
-        self.context.poll(wgpu::PollType::wait_indefinitely())?;
-        let start = Instant::now();
-        let outcome = self.step_worlds(count);
-        self.clock.paused |= outcome.is_err();
-        self.stepping_time = start.elapsed().as_secs_f64();
-        outcome
-    }
-
-    /// Steps the world and the reference, with the user's drag and steering applied to both.
-    fn step_worlds(&mut self, count: u64) -> Result<()> {
-        let (drag, step) = (self.pointer.drag(), self.session.world().steps());
-        let (camera, steering) = (self.camera, self.steering);
-        let advance = |playback: &mut crate::Playback, count: u64| {
-            for _ in 0..count {
-                drag.map_or(Ok(()), |drag| drag.pull(playback.world()))?;
-                player::steer(playback, &camera, steering)?;
-                playback.step()?;
-            }
-            // The viewer has no use for events, but they must not pile up.
-            playback.world().take_events().map(drop)
-        };
-        // Timing the passes slows a step, so that step is left out of the step time.
-        let timed_steps =
-            u64::from(count > 0 && self.shows_panel && self.stats.wants_pass_times(step));
-        if timed_steps > 0 {
-            // This fails on an adapter with no timestamp queries, whose passes then go untimed.
-            _ = self.session.world().engine().start_timing();
-            let outcome = advance(&mut self.session.playback, timed_steps);
-            self.stats.record_pass_times(step, &self.session.world().engine().stop_timing());
-            outcome?;
-        }
-        if count > timed_steps {
-            let start = Instant::now();
-            advance(&mut self.session.playback, count - timed_steps)?;
-            let step_time = start.elapsed() / (count - timed_steps) as u32;
-            self.stats.record_step_time(self.session.seconds(), step_time);
-        }
-        self.stats.warnings = self.session.playback.warnings()?;
-        self.session.reference().map_or(Ok(()), |reference| advance(reference, count))
     }
 
     /// Draws a new picture, unless it would be the same as the last.
@@ -307,7 +266,6 @@ impl Viewer {
         if frame == self.last_frame {
             return Ok(());
         }
-        self.selected_state = self.selected.map(|body| world.state(body)).transpose()?;
         if self.clock.paused || self.stats.wants_world_stats() {
             self.stats.record_world_stats(
                 seconds,
@@ -315,13 +273,14 @@ impl Viewer {
             );
         }
         self.renderer.draw(world, reference, &frame_settings)?;
+        let read = |body| selection::read(body, &mut self.session.playback);
+        self.selected_reading = self.selected.map(read).transpose()?;
         self.last_frame = frame;
         Ok(())
     }
 
-    /// The body's name in the scene. Only thrown balls have none.
     pub fn body_name(&self, body: BodyHandle) -> String {
-        self.session.playback.body_name(body).unwrap_or("a thrown ball").to_owned()
+        selection::body_name(&self.session.playback, body)
     }
 
     /// The window's title. It has the step only during a pause, as window managers are slow to

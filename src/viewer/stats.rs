@@ -86,6 +86,14 @@ impl Stats {
         self.energy.push(seconds, sample.kinetic_energy.into());
     }
 
+    /// Drops the points that lie in the future, once the viewer has gone back to this time.
+    pub fn forget_after(&mut self, seconds: f64) {
+        for history in [&mut self.energy, &mut self.step_ms] {
+            history.0.retain(|point| point[0] <= seconds);
+        }
+        self.timed_step = None;
+    }
+
     pub fn record_step_time(&mut self, seconds: f64, step_time: Duration) {
         self.step_ms.push(seconds, step_time.as_secs_f64() * 1e3);
     }

@@ -30,6 +30,8 @@ pub struct World {
     pub(super) may_have_sleepers: bool,
     /// Whether no step or edit has been submitted since the BVH for queries was built.
     pub(super) bvh_is_current: bool,
+    /// Whether every body is drawn between steps, as a video in slow motion needs.
+    pub(crate) interpolates_all: bool,
     /// The number of steps submitted so far.
     pub(super) steps: u64,
     /// ∫ √g dt. A deep-water wave has ω = √(g k), so its phase has advanced by √k times this, even
@@ -72,6 +74,7 @@ impl World {
             open_requests: OpenRequests::default(),
             may_have_sleepers: false,
             bvh_is_current: false,
+            interpolates_all: false,
             steps: 0,
             wave_clock: 0.0,
         })

@@ -34,7 +34,12 @@ impl World {
         let can_fuse = params.attractor_count == 0
             && self.engine.context().is_some_and(Context::can_fuse_islands);
         params.features.set(Features::FUSED_ISLANDS, can_fuse && self.settings.fuse_islands);
-        let work = Work::Step { number: self.steps + 1, lists: self.body_set.lists() };
+        let motion = self.body_set.motions.lists(&self.settings);
+        params.prescribed_count = motion.bodies.len() as u32;
+        params.motion_curve_count = motion.curves.len() as u32;
+        params.motion_piece_count = motion.pieces.len() as u32;
+        params.moving_curve_count = motion.curves.iter().map(|curve| curve.is_moving).sum();
+        let work = Work::Step { number: self.steps + 1, lists: self.body_set.lists(), motion };
         Ok(Job { params, work })
     }
 

@@ -25,7 +25,9 @@ mod warning;
 
 pub use api::body_mut::BodyMut;
 pub use api::character::CharacterState;
+pub use api::contacts::ContactForce;
 pub use api::joints::JointState;
+pub use api::metrics::{Baseline, Metrics};
 pub use api::states::StateRequest;
 pub use api::summary::Summary;
 pub use api::vehicle::WheelState;

@@ -54,14 +54,14 @@ impl World {
         self.bodies().map(|body| self.body_set.description(body.slot()))
     }
 
-    /// Every collider, with its slot and its body's description.
-    pub(crate) fn all_colliders(&self) -> impl Iterator<Item = (u32, &Body, &Collider)> {
+    /// Every collider, with its slot, its body's slot and its body's description.
+    pub(crate) fn all_colliders(&self) -> impl Iterator<Item = ([u32; 2], &Body, &Collider)> {
         self.bodies().flat_map(|body| {
             let description = self.body_set.description(body.slot());
             let handles = self.body_set.colliders_of(body.slot());
-            handles
-                .zip(&description.colliders)
-                .map(move |(handle, collider)| (handle.key.slot, description, collider))
+            handles.zip(&description.colliders).map(move |(handle, collider)| {
+                ([handle.key.slot, body.slot()], description, collider)
+            })
         })
     }
 }

@@ -13,6 +13,8 @@ mod forces;
 mod geometry;
 mod hierarchy;
 mod links;
+mod measure;
+mod motion;
 mod narrowphase;
 mod poses;
 mod query;

@@ -5,6 +5,7 @@ use crate::backend::device::Context;
 use crate::pipeline::buffers::{Buffer, Extent, MAX_NEW_RECORDS, with_headroom};
 use crate::pipeline::constants::broadphase::{BYTES_PER_PAIR, LEVELS, MAX_SWEEP_LENGTH, RADIX};
 use crate::pipeline::constants::islands::{ISLAND_CLASSES, ISLAND_LANES, MAX_BLOCKS};
+use crate::pipeline::constants::metrics::METRIC_GROUP_SIZE;
 use crate::pipeline::flags::Features;
 use crate::pipeline::records::{Capacities, ContactConstraint, KeyValue, Params, Status};
 use crate::{Error, Result};
@@ -43,6 +44,11 @@ pub struct Capacity {
     pub colliders: u32,
     pub attractors: u32,
     pub floaters: u32,
+    pub prescribed_bodies: u32,
+    pub motion_curves: u32,
+    pub motion_pieces: u32,
+    pub baselines: u32,
+    pub metric_groups: u32,
     pub geometry: u32,
     pub queries: u32,
     pub matches: u32,
@@ -88,6 +94,14 @@ impl Capacity {
             colliders: grown(self.colliders, colliders),
             attractors: grown(self.attractors, params.attractor_count),
             floaters: grown(self.floaters, params.floater_count),
+            prescribed_bodies: grown(self.prescribed_bodies, params.prescribed_count),
+            motion_curves: grown(self.motion_curves, params.motion_curve_count),
+            motion_pieces: grown(self.motion_pieces, params.motion_piece_count),
+            baselines: grown(
+                self.baselines,
+                Extent::Baselines.live(params, &Status::default()) as u32,
+            ),
+            metric_groups: self.metric_groups.max(params.metric_group_count),
             geometry: grown(self.geometry, params.geometry_word_count),
             queries: grown(self.queries, params.query_count),
             matches: grown(self.matches, params.match_count),
@@ -188,6 +202,7 @@ impl Capacity {
             constraint_count: self.pairs,
             adjacent_count: 2 * self.pairs,
             event_count: self.events,
+            listed_contact_count: self.pairs,
             hard_body_count: self.records(Extent::HardItems) as u32,
             ..Status::default()
         }
@@ -292,6 +307,13 @@ impl Capacity {
                     * u64::from(self.features.contains(Features::ATTRACTOR_BVH))
             }
             Extent::Floaters => self.floaters.into(),
+            Extent::PrescribedBodies => self.prescribed_bodies.into(),
+            Extent::MotionCurves => self.motion_curves.into(),
+            Extent::MotionPieces => self.motion_pieces.into(),
+            Extent::Baselines => self.baselines.into(),
+            Extent::MetricSums => (self.metric_groups * (1 + METRIC_GROUP_SIZE)).into(),
+            Extent::BodyBits => self.records(Extent::BodiesWith(Features::CONTACT_FORCES)) / 32 + 1,
+            Extent::ListedContacts => self.records(Extent::PairsWith(Features::CONTACT_FORCES)),
             Extent::BvhLeaves(each) => {
                 u64::from(each * self.colliders) * u64::from(self.features.contains(Features::BVH))
             }

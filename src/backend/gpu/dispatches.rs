@@ -5,6 +5,7 @@ use super::launch_list::{Launch, LaunchList};
 use crate::backend::device::KernelStyle;
 use crate::pipeline::constants::broadphase::{LEVELS, STRIP_LENGTH_BITS};
 use crate::pipeline::constants::islands::ISLAND_CLASSES;
+use crate::pipeline::constants::metrics::METRIC_GROUP_SIZE;
 use crate::pipeline::constants::narrowphase::PAIRS_PER_CAST_THREAD;
 use crate::pipeline::flags::{Features, ListId};
 use crate::pipeline::passes::{Pass, Threads};
@@ -48,6 +49,7 @@ fn thread_count(threads: Threads, capacity: &Capacity) -> Option<u32> {
         Threads::Joints => capacity.joints,
         Threads::Wheels => capacity.wheels,
         Threads::Characters => capacity.characters,
+        Threads::PrescribedBodies => capacity.prescribed_bodies,
         Threads::Edits => capacity.edits,
         Threads::LinkEdits => capacity.link_edits,
         Threads::Queries => capacity.queries,
@@ -248,6 +250,20 @@ fn custom_launches(list: &mut LaunchList, pass: Pass, params: &Params, capacity:
             list.run("count", pairs.max(bodies));
             list.scan(ListId::EVENTS, pairs + bodies);
             list.run("write", pairs.max(bodies));
+        }
+        Pass::ReduceMetrics => {
+            let threads = capacity.metric_groups * METRIC_GROUP_SIZE;
+            list.run("measure_bodies", threads);
+            list.run("measure_contacts", threads);
+            if joints > 0 {
+                list.run("measure_joints", threads);
+            }
+            list.run("combine_groups", capacity.metric_groups);
+        }
+        Pass::ListContacts => {
+            list.run("count", pairs);
+            list.scan(ListId::PAIRS, pairs);
+            list.run("write", pairs);
         }
         _ => unreachable!("`{}` has `Threads::Custom`, but no kernels are listed", pass.name()),
     }

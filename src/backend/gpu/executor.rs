@@ -15,7 +15,7 @@ use crate::backend::readback::Readback;
 use crate::pipeline::buffers::{Buffer, Memory};
 use crate::pipeline::constants::PAUSED;
 use crate::pipeline::passes::Pass;
-use crate::pipeline::records::{Pair, Params, Status};
+use crate::pipeline::records::{Baseline, Pair, Params, PrescribedBody, Status};
 
 /// A world's buffers on a device, and the cached plans that run on them. It has no queue: `Gpu`
 /// adds one, and `compare` drives it stage by stage.
@@ -28,6 +28,8 @@ pub struct Executor {
     plans: HashMap<Option<Pass>, Arc<Plan>>,
     uploaded_params: Params,
     uploaded_lists: HostLists,
+    uploaded_prescribed: Arc<[PrescribedBody]>,
+    uploaded_baselines: Arc<[Baseline]>,
 }
 
 impl Executor {
@@ -40,6 +42,8 @@ impl Executor {
             plans: HashMap::new(),
             uploaded_params: Params::default(),
             uploaded_lists: HostLists::default(),
+            uploaded_prescribed: Arc::default(),
+            uploaded_baselines: Arc::default(),
         })
     }
 
@@ -58,20 +62,24 @@ impl Executor {
                 storage.write(Buffer::NewBodies.name(), &batch.bodies);
                 storage.write(Buffer::NewColliders.name(), &batch.colliders);
             }
-            Work::Step { lists, .. } => {
-                let old = std::mem::replace(&mut self.uploaded_lists, lists.clone());
-                if !Arc::ptr_eq(&old.attractors, &lists.attractors) {
-                    storage.write(Buffer::Attractors.name(), &lists.attractors);
-                }
-                if !Arc::ptr_eq(&old.floaters, &lists.floaters) {
-                    storage.write(Buffer::Floaters.name(), &lists.floaters);
-                }
+            Work::Step { lists, motion, .. } => {
+                let HostLists { attractors, floaters } = &mut self.uploaded_lists;
+                upload_if_new(storage, Buffer::Attractors, &lists.attractors, attractors);
+                upload_if_new(storage, Buffer::Floaters, &lists.floaters, floaters);
+                let prescribed = &mut self.uploaded_prescribed;
+                upload_if_new(storage, Buffer::PrescribedBodies, &motion.bodies, prescribed);
+                storage.write(Buffer::MotionCurves.name(), &motion.curves);
+                storage.write(Buffer::MotionPieces.name(), &motion.pieces);
             }
             Work::Geometry { start, geometry } => {
                 storage.write_at(Buffer::Geometry.name(), *start, geometry)
             }
             Work::LinkEdits(link_edits) => storage.write(Buffer::LinkEdits.name(), link_edits),
             Work::Query { queries, .. } => storage.write(Buffer::Queries.name(), queries),
+            Work::Metrics(baselines) => {
+                upload_if_new(storage, Buffer::Baselines, baselines, &mut self.uploaded_baselines)
+            }
+            Work::ListContacts(selected) => storage.write(Buffer::SelectedBodies.name(), selected),
             Work::Restore(saved) => {
                 let needed =
                     Status { new_pair_count: saved.status[0].pair_count, ..Status::default() };
@@ -209,5 +217,17 @@ impl Executor {
             memory.set(*buffer, &words);
         }
         Ok(())
+    }
+}
+
+/// Writes a list to its buffer, unless that holds it already. `uploaded` is what the buffer holds.
+fn upload_if_new<T: bytemuck::Pod>(
+    storage: &mut Storage,
+    buffer: Buffer,
+    list: &Arc<[T]>,
+    uploaded: &mut Arc<[T]>,
+) {
+    if !Arc::ptr_eq(&std::mem::replace(uploaded, list.clone()), list) {
+        storage.write(buffer.name(), list);
     }
 }

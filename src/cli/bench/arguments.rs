@@ -60,6 +60,9 @@ pub struct Arguments {
     /// Draw the time per step against the number of bodies, as an SVG file
     #[arg(long, value_name = "FILE")]
     pub plot: Option<PathBuf>,
+    /// Reduce the metrics in every step, as `run --metrics` does
+    #[arg(long)]
+    pub metrics: bool,
     /// Leave out the short check of the GPU against the CPU reference
     #[arg(long)]
     pub no_compare: bool,

@@ -12,7 +12,7 @@ use super::report::{Report, Row};
 use super::{json, markdown, verdict};
 use crate::Error;
 use crate::cli::failure::Failure;
-use crate::cli::files::{check_replaceable, refuse_overwrite};
+use crate::cli::files::{check_replaceable, refuse_overwrite, warn_of_ending};
 use crate::cli::interrupt::{INTERRUPTED, Interrupt};
 use crate::cli::options::select_backend;
 use crate::cli::output::{Outcome, Output, backend_label, note};
@@ -26,6 +26,7 @@ pub fn execute(arguments: &Arguments) -> Outcome {
         let mut inputs = arguments.baseline.iter();
         inputs.try_for_each(|input| refuse_overwrite(plot, input, "the baseline"))?;
         check_replaceable(plot)?;
+        warn_of_ending(plot, "svg");
     }
     let machine = Machine::open(backend)?;
     if let Some((baseline, path)) = baseline.as_ref().zip(arguments.baseline.as_ref()) {
@@ -70,7 +71,7 @@ fn run_case<'a>(
         return Row { case, outcome: Err(Stop::Interrupted), old_ms };
     }
     note(title);
-    let row = Row { case, outcome: measure(case, arguments.steps, machine, interrupt), old_ms };
+    let row = Row { case, outcome: measure(case, arguments, machine, interrupt), old_ms };
     if let Some(measured) = row.measurement() {
         note(format_args!("    {} ms per step", markdown::format_ms(measured.ms_per_step)));
         measured.warnings.iter().for_each(|warning| note(format_args!("    warning: {warning}")));

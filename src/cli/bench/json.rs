@@ -79,5 +79,6 @@ fn shared_settings(report: &Report) -> Value {
     let mut settings = Value::Object(shared.unwrap_or_default());
     settings["bodies"] = json!(report.arguments.bodies);
     settings["set"] = json!(report.arguments.set);
+    settings["metrics"] = json!(report.arguments.metrics);
     settings
 }

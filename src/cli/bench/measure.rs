@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::arguments::Arguments;
 use super::cases::Case;
 use super::machine::Machine;
 use crate::bench::{SAMPLE_COUNT, Samples};
@@ -9,8 +10,7 @@ use crate::cli::failure::Failure;
 use crate::cli::interrupt::Interrupt;
 use crate::cli::memory::require_memory;
 use crate::cli::output::progress_bar;
-use crate::cli::summary::{max_sink_and_drift, positions};
-use crate::{Error, Playback, Scene, Summary};
+use crate::{Baseline, Error, Metrics, Playback, Scene, Summary};
 
 /// A fast GPU runs the timed steps in a few milliseconds. More steps would be other work, because
 /// the scene moves on, so the scene is replayed until this much has been timed.
@@ -48,25 +48,27 @@ impl<E: Into<Failure>> From<E> for Stop {
     }
 }
 
-/// Times the `steps` steps that follow the case's warm-up.
+/// Times the steps that follow the case's warm-up.
 pub fn measure(
     case: &Case,
-    steps: u32,
+    arguments: &Arguments,
     machine: &Machine,
     interrupt: &Interrupt,
 ) -> Result<Measurement, Stop> {
     let scene = case.scene.as_ref().map_err(|error| Stop::TooLarge(error.to_string()))?;
     require_memory(scene, &machine.backend)?;
-    let mut playback = start(scene, machine)?;
-    let start_positions = positions(&mut playback)?;
+    let (steps, (mut playback, mut baseline)) = (arguments.steps, start(scene, machine)?);
 
     let bar = progress_bar(u64::from(case.skip) + u64::from(steps));
-    let advance = |playback: &mut Playback, steps: u32| {
+    let advance = |playback: &mut Playback, baseline: &mut Baseline, steps: u32| {
         for _ in 0..steps {
             if interrupt.is_requested() {
                 return Err(Stop::Interrupted);
             }
             playback.step()?;
+            if arguments.metrics {
+                _ = playback.world().request_metrics(baseline)?;
+            }
             bar.inc(1);
         }
         playback.world().wait()?;
@@ -76,11 +78,11 @@ pub fn measure(
     };
     let (clock, mut samples, mut replays) = (Instant::now(), Samples::default(), 0);
     loop {
-        advance(&mut playback, case.skip)?;
+        advance(&mut playback, &mut baseline, case.skip)?;
         let spans = SAMPLE_COUNT.min(steps);
         for span in 0..spans {
             let span_steps = steps / spans + u32::from(span < steps % spans);
-            samples.time(span, span_steps, |steps| advance(&mut playback, steps))?;
+            samples.time(span, span_steps, |steps| advance(&mut playback, &mut baseline, steps))?;
         }
         replays += 1;
         let is_out_of_time = clock.elapsed() >= MAX_REPLAY_TIME || replays == MAX_REPLAYS;
@@ -89,27 +91,29 @@ pub fn measure(
         }
         // The device may not have room for two worlds.
         drop(playback);
-        playback = start(scene, machine)?;
+        (playback, baseline) = start(scene, machine)?;
         bar.reset();
     }
 
-    let (max_sink, max_drift) = max_sink_and_drift(&start_positions, &positions(&mut playback)?);
+    let summary = playback.world().summary()?;
+    let Metrics { max_sink, max_drift, .. } = playback.world().metrics(&mut baseline)?;
     Ok(Measurement {
         ms_per_step: samples.median(),
         spread: samples.spread(),
         replays,
-        summary: playback.world().summary()?,
+        summary,
         max_sink,
         max_drift,
         warnings: playback.warnings()?,
     })
 }
 
-/// Builds the scene, and compiles its shaders.
-fn start(scene: &Scene, machine: &Machine) -> Result<Playback, Error> {
-    // With one id, a body has the same handle in every replay.
-    let world = machine.new_world(scene.settings().clone())?.with_id(scene.checksum());
+/// Builds the scene, compiles its shaders, and notes where its bodies start.
+fn start(scene: &Scene, machine: &Machine) -> Result<(Playback, Baseline), Error> {
+    let world = machine.new_world(scene.settings().clone())?;
     let mut playback = scene.start_in(world)?;
     playback.world().warm_up()?;
-    Ok(playback)
+    let bodies = Vec::from_iter(playback.world().bodies());
+    let baseline = playback.world().baseline(&bodies, None)?;
+    Ok((playback, baseline))
 }

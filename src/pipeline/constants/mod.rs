@@ -8,6 +8,7 @@ pub mod forces;
 pub mod geometry;
 pub mod islands;
 pub mod links;
+pub mod metrics;
 pub mod narrowphase;
 pub mod packing;
 pub mod query;
@@ -27,6 +28,7 @@ pub fn wgsl() -> String {
         geometry::wgsl(),
         islands::wgsl(),
         links::wgsl(),
+        metrics::wgsl(),
         narrowphase::wgsl(),
         packing::wgsl(),
         query::wgsl(),

@@ -40,6 +40,8 @@ flags! {
         SWEPT = 1 << 23;
         /// Only in a `SolverBody`, from `choose_effort` until `solve_islands` has moved the body.
         IN_SMALL_ISLAND = 1 << 24;
+        /// The body follows a `MotionCurve`.
+        PRESCRIBED = 1 << 25;
         /// The bits that hold the layer.
         LAYER = 31 << LAYER_SHIFT;
         /// The flags on which the pair list, and the capacity for its events, depend.

@@ -46,6 +46,10 @@ flags! {
         FUSED_ISLANDS = 1 << 24;
         /// A GPU's kernels may skip the blocks of items in which everything sleeps.
         ACTIVE_BLOCKS = 1 << 25;
+        /// Prescribed motion.
+        MOTION = 1 << 26;
+        /// The forces of contacts have been asked for.
+        CONTACT_FORCES = 1 << 27;
     }
 }
 
@@ -112,5 +116,6 @@ codes! {
         STRIP_COUNTS = 8;
         FOUND_PAIRS = 9;
         ATTRACTORS = 10;
+        PAIRS = 11;
     }
 }

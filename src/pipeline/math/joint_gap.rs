@@ -8,6 +8,11 @@ use crate::pipeline::constants::FAR;
 use crate::pipeline::flags::{BodyFlags, JointFlags};
 use crate::pipeline::records::{Body, Joint, JointSim};
 
+/// Whether a step has seen the joint, and it has not broken.
+pub fn holds(joint: &Joint, sim: &JointSim) -> bool {
+    joint.serial != 0 && sim.serial == joint.serial && sim.is_broken == 0
+}
+
 /// The distance by which the joint's anchors miss its linear locks and hard limits, in metres.
 pub fn joint_gap(joint: &Joint, sim: &JointSim) -> f32 {
     let gap_along = |n: usize| {

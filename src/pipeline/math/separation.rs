@@ -1,5 +1,5 @@
 //! The separations of a manifold's points at the bodies' current poses. Contact recycling uses
-//! them, and so does the host's measure of penetration.
+//! them, and so does the measure of penetration.
 
 use glam::{Vec3, Vec4};
 
@@ -18,7 +18,7 @@ pub struct Side<'a> {
 }
 
 /// The separations at which the manifold was built, corrected for the bodies' motion since.
-/// `offset` is the current `center_offset`. `shaders/narrowphase/recycle.wgsl` has the equation.
+/// `offset` is the current `center_offset`. `shaders/narrowphase/separation.wgsl` has the equation.
 #[inline]
 pub fn separations(m: &Manifold, a: Side, b: Side, offset: Vec3) -> Vec4 {
     let tilt_a = rotate(m.rotation_a * a.state.rotation.conjugate(), m.normal) - m.normal;
@@ -33,22 +33,27 @@ pub fn separations(m: &Manifold, a: Side, b: Side, offset: Vec3) -> Vec4 {
         + m.v * tilt.dot(m.normal.cross(m.tangent))
 }
 
-/// The depth of the deepest contact point after the step, in metres. Ghost contacts and stale
-/// manifolds do not count.
+/// The depth of pair i's deepest point at the current poses, in metres. A ghost contact has none, and
+/// neither has a body that was just put somewhere else.
+#[inline]
+pub fn penetration(i: usize, memory: &Memory) -> f32 {
+    let manifold = &memory.manifolds[i];
+    if manifold.flags & (ManifoldFlags::HAS_POINTS | ManifoldFlags::GHOST)
+        != ManifoldFlags::HAS_POINTS
+    {
+        return 0.0;
+    }
+    let [a, b] = sides_of(&memory.pairs[i], memory);
+    if (a.state.flags | b.state.flags).contains(StateFlags::CONTACTS_STALE) {
+        return 0.0;
+    }
+    -separations(manifold, a, b, center_offset(a, b)).min_element()
+}
+
+/// The deepest [`penetration`] of any pair.
 pub fn max_penetration(memory: &Memory) -> f32 {
-    let depths = memory
-        .pairs
-        .iter()
-        .zip(&memory.manifolds)
-        .take_while(|(pair, _)| !pair.is_link())
-        .filter_map(|(pair, manifold)| {
-            let [a, b] = sides_of(pair, memory);
-            let is_current = manifold.flags & (ManifoldFlags::HAS_POINTS | ManifoldFlags::GHOST)
-                == ManifoldFlags::HAS_POINTS
-                && !(a.state.flags | b.state.flags).contains(StateFlags::CONTACTS_STALE);
-            is_current.then(|| -separations(manifold, a, b, center_offset(a, b)).min_element())
-        });
-    depths.filter(|&depth| depth > 0.0).fold(0.0, f32::max)
+    let contacts = 0..memory.pairs.partition_point(|pair| !pair.is_link());
+    contacts.map(|i| penetration(i, memory)).filter(|&depth| depth > 0.0).fold(0.0, f32::max)
 }
 
 #[inline(always)]

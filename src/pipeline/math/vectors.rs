@@ -144,3 +144,9 @@ pub fn without_tilt(rotation: Quat) -> Quat {
     let twist = Quat::from_xyzw(0.0, rotation.y, 0.0, rotation.w);
     if twist.length_squared() > 1e-4 { twist.normalize() } else { Quat::IDENTITY }
 }
+
+/// rotate(q, v) − v, written out so that nothing large cancels.
+pub fn rotation_chord(q: Quat, v: Vec3) -> Vec3 {
+    let t = 2.0 * q.xyz().cross(v);
+    q.w * t + q.xyz().cross(t)
+}

@@ -22,7 +22,8 @@ pub enum PassGroup {
     Solver,
     /// Ray casts, shape casts and overlaps, and the BVH that they traverse.
     Queries,
-    /// Edits, the hierarchy, character moves, wheel rays, CCD, sleep, events and drawn poses.
+    /// Edits, prescribed motion, the hierarchy, character moves, wheel rays, CCD, sleep, events, drawn
+    /// poses and measurements.
     Other,
 }
 
@@ -52,6 +53,7 @@ pub enum Threads {
     Joints,
     Wheels,
     Characters,
+    PrescribedBodies,
     Edits,
     LinkEdits,
     Queries,

@@ -29,6 +29,12 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
         group: PassGroup::Other, threads: Threads::Bodies,
         reads: &[Bodies], writes: &[States, Forces, LocalPoses],
     }
+    /// Puts each body with a prescribed motion on its curve, and gives it the step's mean velocity.
+    BeginMotion = motion::begin_motion {
+        group: PassGroup::Other, threads: Threads::PrescribedBodies, needs: Features::MOTION,
+        reads: &[PrescribedBodies, MotionCurves, MotionPieces, Bodies, Forces],
+        writes: &[States, MotionOrigins],
+    }
     /// Computes the tight AABB of each collider, for the BVH.
     QueryAabbs = query::query_aabbs {
         group: PassGroup::Queries, threads: Threads::Colliders,
@@ -162,6 +168,12 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
         group: PassGroup::Solver, threads: Threads::Bodies,
         reads: &[Bodies, States, AdjacencyRanges, BuoyancyStates],
         writes: &[SolverBodies, FreeVelocities, Velocities, BodyDeltas],
+    }
+    /// Gives each body with a prescribed motion its velocity for one substep. It runs again in each.
+    FollowMotion = motion::follow_motion {
+        group: PassGroup::Other, threads: Threads::PrescribedBodies, needs: Features::MOTION,
+        reads: &[PrescribedBodies, MotionCurves, MotionPieces, Bodies, BodyDeltas],
+        writes: &[Velocities],
     }
     /// Turns each manifold into a contact constraint, with its effective masses and friction.
     PrepareContacts = solver::prepare_contacts {
@@ -353,7 +365,7 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
         reads: &[SolverBodies, Velocities, BodyDeltas], writes: &[Status, Bodies, States, Forces],
     }
 
-    // Drawn poses and queries, which run as jobs of their own between steps.
+    // Drawn poses, queries and measurements, which run as jobs of their own between steps.
 
     /// Computes the pose at which to draw each body between two steps.
     InterpolatePoses = poses::interpolate_poses {
@@ -374,6 +386,18 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
     FindOverlaps = query::find_overlaps {
         group: PassGroup::Queries, threads: Threads::Queries,
         reads: &[Queries, Bvh, Colliders, Geometry, Bodies, States], writes: &[Matches],
+    }
+    /// Reduces the measured bodies, contacts and joints to sums and maxima.
+    ReduceMetrics = measure::reduce_metrics {
+        group: PassGroup::Other, threads: Threads::Custom,
+        reads: &[Baselines, Bodies, States, Colliders, Pairs, Manifolds, Joints, JointSims],
+        writes: &[MetricSums],
+    }
+    /// Lists the contacts of the selected bodies, with their forces.
+    ListContacts = measure::list_contacts {
+        group: PassGroup::Other, threads: Threads::Custom,
+        reads: &[SelectedBodies, Bodies, States, Colliders, Pairs, Manifolds],
+        writes: &[Status, ContactForces],
     }
 } } }
 pub(crate) use pass_table;

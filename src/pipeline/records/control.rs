@@ -1,6 +1,6 @@
 //! Records that pass between the host and the device: parameters, edits and the status.
 
-use glam::{UVec4, Vec3, Vec4};
+use glam::{UVec4, Vec2, Vec3, Vec4};
 
 use super::events::Event;
 use super::forces::Wave;
@@ -81,10 +81,21 @@ records! {
         /// The hidden static body at the origin that stands for the world in joints.
         world_body: u32 as Exact,
         upper_bounds: Vec3 as Exact,
-        _pad1: u32 as Private,
+        /// 1 if every body is drawn between steps, as if it had `BodyFlags::INTERPOLATES`.
+        interpolates_all: u32 as Exact,
         /// The resolution to which the broadphase quantises AABBs on the finest level of its grid.
         quanta_per_metre: Vec3 as Exact,
-        _pad2: u32 as Private,
+        prescribed_count: u32 as Exact,
+        motion_curve_count: u32 as Exact,
+        motion_piece_count: u32 as Exact,
+        /// The curves that change in this step. When one starts, an idle world must be stepped again.
+        moving_curve_count: u32 as Exact,
+        /// Zero, unless the job reduces the metrics.
+        metric_group_count: u32 as Exact,
+        /// The body in whose frame sink, drift and tilt are measured, or `NONE`.
+        metric_frame: u32 as Exact,
+        _pad0: u32 as Private,
+        _pad1: Vec2 as Private,
         waves: [Wave; MAX_WAVES] as Exact,
     }
 
@@ -152,6 +163,8 @@ records! {
         event_count: u32 as Exact,
         /// An upper bound on the events of a step with this pair list.
         max_events: u32 as Exact,
+        /// The length of `contact_forces`.
+        listed_contact_count: u32 as Exact,
         /// The items in the active blocks. Zero if they are most items, or their list was dropped.
         active_item_count: u32 as Private,
         /// 1 if `adjacency` must be built again in this step.

@@ -9,6 +9,8 @@ mod control;
 mod events;
 mod forces;
 mod links;
+mod measures;
+mod motion;
 mod narrowphase;
 mod queries;
 mod solver;
@@ -19,6 +21,8 @@ pub use control::*;
 pub use events::*;
 pub use forces::*;
 pub use links::*;
+pub use measures::*;
+pub use motion::*;
 pub use narrowphase::*;
 pub use queries::*;
 pub use solver::*;
@@ -34,6 +38,8 @@ pub fn layouts() -> impl Iterator<Item = &'static Layout> {
         events::LAYOUTS,
         forces::LAYOUTS,
         links::LAYOUTS,
+        measures::LAYOUTS,
+        motion::LAYOUTS,
         narrowphase::LAYOUTS,
         queries::LAYOUTS,
         solver::LAYOUTS,

@@ -1,6 +1,6 @@
 //! Records of the narrowphase and CCD.
 
-use glam::{Quat, Vec3, Vec4};
+use glam::{Quat, Vec2, Vec3, Vec4};
 
 use crate::pipeline::constants::FAR;
 use crate::pipeline::flags::ManifoldFlags;
@@ -43,6 +43,9 @@ records! {
         /// The two bodies' rotations when the manifold was built.
         rotation_a: Quat as Unit,
         rotation_b: Quat as Unit,
+        /// The impulses along the tangent and the bitangent, summed as `total_impulse` is.
+        total_friction: Vec2 as Impulse,
+        _pad: Vec2 as Private,
     }
 
     /// One element of a convex hull or a triangle mesh, such as a vertex or a face normal.

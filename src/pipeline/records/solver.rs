@@ -58,7 +58,7 @@ records! {
         gyro_rotation: Quat as Unit,
         /// The centre of mass when the step began.
         start_center: Vec3 as Position,
-        /// 1 for a kinematic body whose velocity the user or a parent has set for this step.
+        /// 1 for a kinematic body whose velocity the user or a parent has set for the whole step.
         is_driven: u32 as Exact,
     }
 
@@ -143,6 +143,9 @@ records! {
         prior_impulse: f32 as Impulse,
         /// Bit i is set if point i had an impulse in any of those substeps.
         pushed_points: u32 as Exact,
+        /// The impulses along the tangent and the bitangent, summed over those substeps.
+        prior_friction: Vec2 as Impulse,
+        _pad: Vec2 as Private,
     }
 
     /// A contact constraint's impulses over one substep. Constraint i has two of these, at 2 i and

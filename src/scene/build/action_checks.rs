@@ -57,7 +57,8 @@ pub fn check_keys(table: &ActionTable) -> Checked {
         || table.on_hit.is_some()
         || table.remove.is_some() && table.joint.is_none();
     let sets_immutable_key = table.set.as_ref().is_some_and(|set| {
-        set.name.is_some() || set.repeat.is_some() || set.shell.is_some() || set.grows.is_some()
+        let has_copies = set.repeat.is_some() || set.shell.is_some() || set.ring.is_some();
+        set.name.is_some() || has_copies || set.grows.is_some()
     });
     // Each rule is: whether it is broken, the key to blame, and the message.
     let rules = [
@@ -91,7 +92,7 @@ pub fn check_keys(table: &ActionTable) -> Checked {
         (table.angular.is_some() && table.joint.is_none(), "angular", "needs `joint`"),
         (table.point.is_some() && table.force.is_none(), "point", "needs `force`"),
         (table.mode.is_some() && !has_force, "mode", "needs a force or a torque"),
-        (sets_immutable_key, "set", "cannot change `name`, `repeat`, `shell` or `grows`"),
+        (sets_immutable_key, "set", "cannot change `name`, `repeat`, `shell`, `ring` or `grows`"),
     ];
     if let Some((_, key, problem)) = rules.into_iter().find(|&(is_broken, ..)| is_broken) {
         return Err(Invalid::new(key, problem));

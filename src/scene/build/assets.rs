@@ -30,6 +30,9 @@ pub struct Assets {
     /// The distinct collision filters of the glTF files, each with the layer that it was given.
     filters: Vec<(CollisionFilter, u32)>,
     pub geometry: GeometryCache,
+    /// The checksum of the values in each motion file, and what is doubtful in those files.
+    pub motion_checksums: Vec<u32>,
+    pub warnings: Vec<String>,
 }
 
 impl Assets {
@@ -40,6 +43,8 @@ impl Assets {
             layers: vec!["default".into()],
             filters: Vec::new(),
             geometry: GeometryCache::new(folder),
+            motion_checksums: Vec::new(),
+            warnings: Vec::new(),
         }
     }
 

@@ -75,10 +75,12 @@ pub fn build_scene(
     let mut warnings = warnings::unused_layers(document, &assets, &world, &actions);
     warnings.extend(warnings::simplified_hulls(document, &groups[..body_tables.len()]));
     warnings.extend(includes.iter().flat_map(|include| include.warnings.iter().cloned()));
+    warnings.extend(assets.warnings.iter().cloned());
     if groups.is_empty() {
         warnings.push(document.error("the scene has no bodies").to_string());
     }
     let checksums = includes.iter().map(|include| include.checksum).collect();
+    let inputs = SceneInputs::new(document, body_count, checksums, assets.motion_checksums.clone());
     Ok(SceneData {
         // The collision matrix comes last, when every layer has its number.
         settings: assets.with_ignored_layers(settings, &world.ignore_layers.unwrap_or_default().0),
@@ -90,7 +92,7 @@ pub fn build_scene(
         assets,
         camera,
         followed_body,
-        inputs: SceneInputs::new(document, body_count, checksums),
+        inputs,
         warnings,
     })
 }
@@ -155,11 +157,16 @@ impl Builder<'_> {
         self.group_tables.push(("body", index));
         let patch = BodyPatch::new(table, &mut self.assets)
             .map_err(|invalid| self.group_error(index, invalid))?;
-        let layout = Layout::new(table.repeat.as_ref(), table.shell.as_ref())
+        let mut body = patch.apply(Body::dynamic());
+        if table.motion.is_some() && body.motion.is_none() {
+            let invalid = Invalid::new("motion", "needs an `amplitude`, `keys` or a `file`");
+            return Err(self.group_error(index, invalid));
+        }
+        let layout = Layout::of_body(table, &mut body)
             .map_err(|invalid| self.group_error(index, invalid))?;
         Ok(BodyGroup {
             name: table.name.clone().unwrap_or_else(|| format!("body{index}")),
-            body: patch.apply(Body::dynamic()),
+            body,
             layout,
             grows: table.grows.clone().map_or(Axes::NONE, Into::into),
             seed,
@@ -235,7 +242,7 @@ impl Builder<'_> {
         for (index, group) in groups.iter().enumerate() {
             let error = |invalid| self.group_error(index, invalid);
             group.body.check().map_err(error)?;
-            let key = if let Layout::Shell { .. } = group.layout { "shell" } else { "repeat" };
+            let key = group.layout.key();
             total = total.saturating_add(group.count());
             if total > MAX_BODIES as u64 {
                 let problem = format!("makes {total} bodies, but the limit is {MAX_BODIES}");

@@ -19,7 +19,7 @@ use crate::{ConvexHull, TriangleMesh, io};
 pub struct GeometryCache {
     /// The folder that paths are relative to.
     folder: PathBuf,
-    /// Every mesh file, included file and glTF buffer that the scene has read.
+    /// Every mesh file, motion file, included file and glTF buffer that the scene has read.
     pub files_read: Vec<PathBuf>,
     /// Meshes, by their path as the scene spells it.
     files: HashMap<String, TriangleMesh>,

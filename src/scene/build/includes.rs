@@ -44,7 +44,7 @@ impl Include {
                 "must end in .gltf or .glb, as a scene cannot include another scene",
             ));
         }
-        let (layout, rotation) = (Layout::new(table.repeat.as_ref(), None)?, rotation.normalize());
+        let (layout, rotation) = (Layout::of_repeat(table.repeat.as_ref())?, rotation.normalize());
         let in_file = |problem| format!("{}: {problem}", path.display());
         let import = gltf::import(&path, scale, &mut |filter| assets.add_filter(filter))
             .map_err(|problem| Invalid::new("file", in_file(problem)))?;

@@ -29,12 +29,26 @@ pub struct SceneInputs {
     body_count: Option<u64>,
     /// The checksum of each included glTF file.
     include_checksums: Vec<u32>,
+    /// The checksum of the values in each motion file.
+    motion_checksums: Vec<u32>,
 }
 
 impl SceneInputs {
-    pub fn new(document: &Document, body_count: Option<u64>, include_checksums: Vec<u32>) -> Self {
+    pub fn new(
+        document: &Document,
+        body_count: Option<u64>,
+        include_checksums: Vec<u32>,
+        motion_checksums: Vec<u32>,
+    ) -> Self {
         let (text, overrides) = (document.text.into(), document.overrides.to_vec());
-        Self { name: document.name.into(), text, overrides, body_count, include_checksums }
+        Self {
+            name: document.name.into(),
+            text,
+            overrides,
+            body_count,
+            include_checksums,
+            motion_checksums,
+        }
     }
 
     /// The scene's document, for errors that arise after the scene has been built.
@@ -62,8 +76,10 @@ impl SceneInputs {
             !IGNORED_ROOT_KEYS.contains(&key) && !is_empty_world
         });
         root.extend(self.body_count.map(|count| ("--bodies".into(), Value::Integer(count as i64))));
-        let files = self.include_checksums.iter().map(|&checksum| Value::Integer(checksum.into()));
-        root.insert("glTF files".into(), Value::Array(files.collect()));
+        root.insert("glTF files".into(), self.include_checksums.clone().into());
+        if !self.motion_checksums.is_empty() {
+            root.insert("motion files".into(), self.motion_checksums.clone().into());
+        }
         let checksum = |(key, value): (String, Value)| {
             let mut hasher = Hasher::new();
             hash_value(&mut hasher, &value);

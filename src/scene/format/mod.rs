@@ -10,5 +10,5 @@ pub mod values;
 
 pub use document::Document;
 pub use fingerprint::SceneInputs;
-pub use source::{built_in_scenes, read_text};
+pub use source::{built_in_scenes, built_in_text, read_text};
 pub use suggestions::{hint, unknown_name};

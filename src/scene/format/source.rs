@@ -17,7 +17,8 @@ macro_rules! embed_scenes {
 const BUILT_IN: &[(&str, &str)] = embed_scenes! {
     "stacks" "pyramid" "pile" "crates" "planet" "terrain" "rocks" "great_pyramid" "tower" "rocket"
     "ocean" "platform" "galaxy" "lift" "ice_and_rubber" "gate" "bullets" "door" "chains" "ragdolls"
-    "walk" "car" "large_pyramid" "many_pyramids" "joint_grid" "convex_pile" "washer"
+    "walk" "car" "large_pyramid" "many_pyramids" "joint_grid" "convex_pile" "washer" "wall"
+    "arch" "planks" "dominoes" "quake" "truck"
 };
 
 const MESH_EXTENSIONS: [&str; 2] = ["obj", "stl"];
@@ -30,13 +31,24 @@ pub fn built_in_scenes() -> impl Iterator<Item = (&'static str, &'static str)> {
         .map(|&(name, text)| (name, text.lines().next().unwrap_or("").trim_start_matches("# ")))
 }
 
+/// The text of the built-in scene of this name. The error suggests another.
+pub fn built_in_text(name: &str) -> Result<&'static str, String> {
+    let built_in = BUILT_IN.iter().find(|(scene, _)| scene.eq_ignore_ascii_case(name));
+    built_in.map(|&(_, text)| text).ok_or_else(|| {
+        format!(
+            "no built-in scene of that name{}",
+            hint(name, BUILT_IN.iter().map(|&(name, _)| name))
+        )
+    })
+}
+
 /// The text of the file at `path` or, if there is no such file, of the built-in scene so named.
 pub fn read_text(path: &Path) -> Result<String> {
     let name = path.display().to_string();
-    let built_in = BUILT_IN.iter().find(|(scene, _)| scene.eq_ignore_ascii_case(&name));
-    if let Some((_, text)) = built_in.filter(|_| !path.is_file()) {
-        return Ok((*text).to_owned());
-    }
+    let not_built_in = match built_in_text(&name) {
+        Ok(text) if !path.is_file() => return Ok(text.to_owned()),
+        other => other.err().unwrap_or_default(),
+    };
     let text = match io::read(path) {
         Ok(_) if MESH_EXTENSIONS.contains(&io::extension(path).as_str()) => Err(format!(
             "it is a mesh, and not a scene. A TOML scene can give it to a body, as in \
@@ -49,8 +61,7 @@ pub fn read_text(path: &Path) -> Result<String> {
         }
         Ok(bytes) => text::decode(&bytes),
         Err(error) if error.kind() == ErrorKind::NotFound => {
-            let hint = hint(&name, BUILT_IN.iter().map(|&(name, _)| name));
-            Err(format!("there is no such file, and no built-in scene of that name{hint}"))
+            Err(format!("there is no such file, and {not_built_in}"))
         }
         Err(error) => Err(error.to_string()),
     };

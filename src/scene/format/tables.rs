@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::values::{
-    AxisSet, AxisValue, Keyword, LayerPairs, Numbers, OneOrList, Rotation, Scale, ShapeName,
+    AxisSet, AxisValue, Color, Keyword, LayerPairs, Numbers, OneOrList, Rotation, Scale, ShapeName,
     UserData, Vector,
 };
 use crate::model::JointKind;
@@ -172,7 +172,30 @@ tables! {
         wheels: Option<Vec<WheelTable>>,
         repeat: Option<RepeatTable>,
         shell: Option<ShellTable>,
+        ring: Option<RingTable>,
         grows: Option<AxisSet>,
+        motion: Option<MotionTable>,
+        color: Option<Color>,
+    }
+
+    /// A body's `motion`.
+    struct MotionTable {
+        amplitude: Option<Vector>,
+        angular_amplitude: Option<Vector>,
+        period: Option<f64>,
+        phase: Option<f64>,
+        keys: Option<Vec<MotionKeyTable>>,
+        r#loop: Option<bool>,
+        file: Option<String>,
+    }
+
+    /// An item of a motion's `keys`.
+    struct MotionKeyTable {
+        time: f64,
+        position: Option<Vector>,
+        velocity: Option<Vector>,
+        acceleration: Option<Vector>,
+        rotation: Option<Rotation>,
     }
 
     /// `[[include]]`
@@ -417,7 +440,20 @@ tables! {
         spacing: Vector,
         jitter: Option<Vector>,
         rotation_jitter: Option<Vector>,
-        taper: Option<bool>,
+        taper: Option<AxisSet>,
+        stagger: Option<Vector>,
+    }
+
+    /// A body's `ring`.
+    struct RingTable {
+        count: u32,
+        radius: f32,
+        arc: Option<f32>,
+        axis: Option<OneOrList<Keyword<Axes>, Vector>>,
+        layers: Option<u32>,
+        spacing: Option<f32>,
+        stagger: Option<bool>,
+        wedge: Option<bool>,
     }
 
     /// A body's `shell`.

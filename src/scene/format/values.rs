@@ -3,12 +3,12 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use glam::{EulerRot, Quat, Vec3};
+use glam::{Quat, Vec3};
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{self, IntoDeserializer};
 use serde::{Deserialize, Deserializer};
 
-use crate::model::JointKind;
+use crate::model::{JointKind, rotation_from_euler};
 use crate::{
     Axes, BodyKind, CollisionDetection, Combine, Falloff, ForceMode, Interpolation, Quality,
 };
@@ -70,15 +70,22 @@ impl From<Vector> for Vec3 {
 /// A rotation, written as three Euler angles in degrees or as a quaternion `[x, y, z, w]`.
 #[derive(Debug, Clone, Copy, Deserialize)]
 #[serde(try_from = "Vec<f32>")]
-pub struct Rotation(Quat);
+pub struct Rotation {
+    quaternion: Quat,
+    /// The angles, if it was written so.
+    pub degrees: Option<Vec3>,
+}
 
 impl TryFrom<Vec<f32>> for Rotation {
     type Error = String;
 
     fn try_from(parts: Vec<f32>) -> Result<Self, String> {
         match parts[..] {
-            [x, y, z] => Ok(Self(rotation_from_degrees(Vec3::new(x, y, z)))),
-            [x, y, z, w] => Ok(Self(Quat::from_xyzw(x, y, z, w))),
+            [x, y, z] => {
+                let degrees = Vec3::new(x, y, z);
+                Ok(Self { quaternion: rotation_from_degrees(degrees), degrees: Some(degrees) })
+            }
+            [x, y, z, w] => Ok(Self { quaternion: Quat::from_xyzw(x, y, z, w), degrees: None }),
             _ => {
                 Err(format!("needs 3 angles or a quaternion's 4 numbers, but has {}", parts.len()))
             }
@@ -88,14 +95,29 @@ impl TryFrom<Vec<f32>> for Rotation {
 
 impl From<Rotation> for Quat {
     fn from(rotation: Rotation) -> Self {
-        rotation.0
+        rotation.quaternion
     }
 }
 
 /// Rotates about the fixed axes in Unity's order: Z first, then X, then Y.
 pub fn rotation_from_degrees(angles: Vec3) -> Quat {
-    let radians = angles.map(f32::to_radians);
-    Quat::from_euler(EulerRot::YXZ, radians.y, radians.x, radians.z)
+    rotation_from_euler(angles.map(f32::to_radians))
+}
+
+/// An opaque colour in sRGB, written as in CSS.
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Color(pub [u8; 3]);
+
+impl TryFrom<String> for Color {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        match csscolorparser::parse(&text).map(|color| color.to_rgba8()) {
+            Ok([red, green, blue, 255]) => Ok(Self([red, green, blue])),
+            _ => Err("needs an opaque colour, such as \"#c8642d\" or \"teal\""),
+        }
+    }
 }
 
 /// A body's `user_data`. TOML's integers are signed, so only 63 bits can be written.
@@ -161,7 +183,7 @@ impl<'de, Table: Deserialize<'de>> de::Visitor<'de> for AxisValueVisitor<Table> 
 }
 
 /// A key that takes either one value or a list.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Copy)]
 pub enum OneOrList<One, List> {
     One(One),
     List(List),

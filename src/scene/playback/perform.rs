@@ -121,6 +121,9 @@ fn apply_set(action: &Action, body: &mut BodyMut, scene_bodies: &[BodyHandle]) -
     if let Some(user_data) = table.user_data {
         body.set_user_data(user_data.into());
     }
+    if let Some(color) = table.color {
+        body.set_color(color.0);
+    }
     if table.parent.is_some() {
         body.set_parent(action.new_parent.map(|parent| scene_bodies[parent]))?;
     }

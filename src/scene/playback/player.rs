@@ -27,6 +27,8 @@ pub struct Playback {
     /// The bodies that began a collision in the last step. Filled only while an `on_hit` action
     /// is running.
     hit_bodies: BTreeSet<BodyHandle>,
+    /// The bodies whose events a run has asked for.
+    reporting_bodies: Vec<BodyHandle>,
     /// All actions, each with its index in the file, sorted so that the first to start is last.
     timeline: Vec<(usize, Action)>,
     /// The actions that have not started, in the order of `timeline`.
@@ -62,6 +64,7 @@ impl Playback {
             joints,
             joint_names,
             hit_bodies: BTreeSet::new(),
+            reporting_bodies: Vec::new(),
             pending: timeline.clone(),
             timeline,
             running: Vec::new(),
@@ -70,17 +73,27 @@ impl Playback {
             inputs: scene.inputs.clone(),
             steps: 0,
         };
-        playback.enable_hit_events()?;
+        playback.enable_events()?;
         Ok(playback)
     }
 
-    /// Turns on the events of the bodies that `on_hit` actions watch, and of those joined to them.
-    fn enable_hit_events(&mut self) -> Result<()> {
+    /// Turns on the events of these bodies, and keeps them on whatever the actions set.
+    pub(crate) fn report_events_of(&mut self, bodies: &[BodyHandle]) -> Result<()> {
+        self.reporting_bodies = bodies.to_vec();
+        self.enable_events()
+    }
+
+    /// Turns on the events of `reporting_bodies`, of the bodies that `on_hit` actions watch, and of
+    /// those joined to the latter.
+    fn enable_events(&mut self) -> Result<()> {
         let actions = self.timeline.iter().filter(|(_, action)| action.waits_for_hit());
         let selections: HashSet<_> = actions.map(|(_, action)| action.bodies.clone()).collect();
         let watched = selections.into_iter().flatten().map(|index| self.bodies[index]);
-        for body in Assemblies::of(watched, &self.world, &self.body_indices).all() {
-            self.world.body(body)?.set_events(true)?;
+        let watched = Assemblies::of(watched, &self.world, &self.body_indices).all();
+        for &body in watched.iter().chain(&self.reporting_bodies) {
+            if self.world.contains(body) {
+                self.world.body(body)?.set_events(true)?;
+            }
         }
         Ok(())
     }
@@ -121,7 +134,7 @@ impl Playback {
             action.table.set.as_ref().is_some_and(|set| set.events == Some(false))
         };
         if self.running.iter().any(disables_events) {
-            self.enable_hit_events()?;
+            self.enable_events()?;
         }
         Ok(())
     }
@@ -269,6 +282,25 @@ impl Playback {
         let moves =
             |&body: &BodyHandle| self.world.kind(body).is_ok_and(|kind| kind != BodyKind::Static);
         self.bodies.iter().copied().filter(moves).collect()
+    }
+
+    /// The scene's bodies in the file's order, with their names. Some may have been removed.
+    pub(crate) fn named_bodies(&self) -> impl Iterator<Item = (&str, BodyHandle)> {
+        self.body_names.iter().map(String::as_str).zip(self.bodies.iter().copied())
+    }
+
+    /// The bodies that an action makes dynamic or kinematic, and all that one changes or removes.
+    pub(crate) fn action_targets(&self) -> [HashSet<BodyHandle>; 2] {
+        let gives_kind = |action: &Action| {
+            let kind = action.table.set.as_ref().and_then(|set| set.kind);
+            kind.is_some_and(|kind| kind.0 != BodyKind::Static)
+        };
+        let changes = |action: &Action| action.patch.is_some() || action.table.remove == Some(true);
+        [gives_kind, changes].map(|is_wanted| {
+            let actions = self.timeline.iter().filter(|(_, action)| is_wanted(action));
+            let selections: HashSet<_> = actions.map(|(_, action)| action.bodies.clone()).collect();
+            selections.into_iter().flatten().map(|index| self.bodies[index]).collect()
+        })
     }
 
     /// The name of the scene's body that has this slot in the body buffers.

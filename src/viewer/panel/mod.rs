@@ -4,6 +4,7 @@ mod overlays;
 mod sidebar;
 mod statistics;
 mod table;
+mod timeline;
 mod views;
 
 pub use overlays::overlays;

@@ -1,16 +1,26 @@
-//! What is drawn over the picture: a hint, the selected body's state, the latest error, and warnings.
+//! What is drawn over the picture: the timeline, a hint, the selected body's card, the latest error, and
+//! warnings.
 
 use egui::{Align2, Area, Color32, FontId, Frame, Id, Rect, RichText, Ui, vec2};
 use glam::{EulerRot, Vec3};
 
 use super::table::table;
+use super::timeline;
+use crate::BodyHandle;
 use crate::model::MassProperties;
+use crate::viewer::keys::Command;
+use crate::viewer::selection::{Load, Reading};
 use crate::viewer::state::Viewer;
-use crate::{BodyHandle, BodyState};
 
 const HINT: &str = "Drag a body  ·  T throws a ball  ·  Space pauses  ·  R resets  ·  F1 panel";
+/// The card lists this many of a body's contacts and joints, and adds up the rest.
+const MAX_LOADS: usize = 8;
 
-pub fn overlays(ui: &mut Ui, picture: Rect, viewer: &mut Viewer) {
+/// Returns what the user has asked of the timeline.
+pub fn overlays(ui: &mut Ui, picture: Rect, viewer: &mut Viewer) -> Option<Command> {
+    let command = viewer.shows_panel.then(|| timeline::show(ui, picture, viewer)).flatten();
+    let picture =
+        picture.with_max_y(picture.bottom() - timeline::HEIGHT * f32::from(viewer.shows_panel));
     // The hint is drawn twice, for a drop shadow.
     for (shift, color) in [(1.0, Color32::from_black_alpha(200)), (0.0, Color32::WHITE)] {
         let position = picture.center_bottom() + vec2(shift, shift - 8.0);
@@ -22,9 +32,15 @@ pub fn overlays(ui: &mut Ui, picture: Rect, viewer: &mut Viewer) {
             color,
         );
     }
-    if let Some((body, state)) = viewer.selected.zip(viewer.selected_state) {
-        card(ui, "selected", picture, Align2::RIGHT_TOP, |ui| {
-            body_details(ui, viewer, body, state)
+    if let Some(body) = viewer.selected {
+        card(ui, "selected", picture, Align2::RIGHT_TOP, |ui| body_details(ui, viewer, body));
+    }
+    if let Some(path) = viewer.saved_snapshot.clone() {
+        card(ui, "saved", picture, Align2::RIGHT_BOTTOM, |ui| {
+            ui.label(format!("Saved {}, for --resume", path.display()));
+            if ui.button("Dismiss").clicked() {
+                viewer.saved_snapshot = None;
+            }
         });
     }
     let stats = &mut viewer.stats;
@@ -46,6 +62,7 @@ pub fn overlays(ui: &mut Ui, picture: Rect, viewer: &mut Viewer) {
             }
         });
     }
+    command
 }
 
 /// A floating box in a corner of the picture.
@@ -61,20 +78,52 @@ fn card(ui: &Ui, id: &str, picture: Rect, corner: Align2, contents: impl FnOnce(
         });
 }
 
-fn body_details(ui: &mut Ui, viewer: &mut Viewer, body: BodyHandle, state: BodyState) {
+fn body_details(ui: &mut Ui, viewer: &mut Viewer, body: BodyHandle) {
     ui.strong(viewer.body_name(body));
+    let Some(Reading { state, loads }) = &viewer.selected_reading else { return };
     let Ok(description) = viewer.session.world().body_description(body) else { return };
-    let vector = |v: Vec3, unit: &str| format!("{:9.3} {:9.3} {:9.3} {unit}", v.x, v.y, v.z);
     let (y, x, z) = state.rotation.to_euler(EulerRot::YXZ);
     let kind = format!("{:?}", description.kind).to_lowercase();
     let rows = [
         ("kind", kind + if state.asleep { ", asleep" } else { "" }),
         ("mass", format!("{} kg", MassProperties::of(description).mass)),
-        ("position", vector(state.position, "m")),
-        ("rotation", vector(Vec3::new(x, y, z).map(f32::to_degrees), "°")),
-        ("velocity", vector(state.velocity, "m/s")),
-        ("angular velocity", vector(state.angular_velocity, "rad/s")),
+        ("position", format_vector(state.position, "m")),
+        ("rotation", format_vector(Vec3::new(x, y, z).map(f32::to_degrees), "°")),
+        ("velocity", format_vector(state.velocity, "m/s")),
+        ("angular velocity", format_vector(state.angular_velocity, "rad/s")),
     ];
     ui.style_mut().override_text_style = Some(egui::TextStyle::Monospace);
     table(ui, "state", rows);
+    if !loads.is_empty() {
+        ui.separator();
+        load_table(ui, loads);
+    }
+}
+
+/// The force of each contact and joint on the body, and their sum.
+fn load_table(ui: &mut Ui, loads: &[Load]) {
+    let vector = |v: Vec3, unit: &str| {
+        let (scale, prefix) = match v.abs().max_element() {
+            1e6.. => (1e-6, "M"),
+            1e3.. => (1e-3, "k"),
+            1e-30..1.0 => (1e3, "m"),
+            _ => (1.0, ""),
+        };
+        format_vector(scale * v, &format!("{prefix}{unit}"))
+    };
+    let sum = |loads: &[Load]| vector(loads.iter().map(|load| load.force).sum(), "N");
+    let (listed, rest) = loads.split_at(loads.len().min(MAX_LOADS));
+    let (mut rows, others) = (Vec::new(), format!("{} more", rest.len()));
+    for Load { source, force, torque } in listed {
+        rows.push((source.as_str(), vector(*force, "N")));
+        rows.extend(torque.map(|torque| ("", vector(torque, "N·m"))));
+    }
+    rows.extend((!rest.is_empty()).then(|| (others.as_str(), sum(rest))));
+    rows.extend((loads.len() > 1).then(|| ("sum", sum(loads))));
+    ui.weak("forces on it, from");
+    table(ui, "loads", rows);
+}
+
+fn format_vector(v: Vec3, unit: &str) -> String {
+    format!("{:9.3} {:9.3} {:9.3} {unit}", v.x, v.y, v.z)
 }

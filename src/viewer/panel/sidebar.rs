@@ -36,9 +36,9 @@ impl Panel {
                 ui.separator();
                 self.playback_buttons(ui, viewer);
                 ui.collapsing(egui::RichText::new("Keys").strong(), key_list);
-                section(ui, "Views", |ui| views::show(ui, viewer, &mut self.commands));
                 section(ui, "Counts", |ui| statistics::counts(ui, viewer));
                 section(ui, "Energy and step time", |ui| statistics::plots(ui, &viewer.stats));
+                section(ui, "Views", |ui| views::show(ui, viewer, &mut self.commands));
                 section(ui, "Time per pass (ms)", |ui| {
                     statistics::pass_times(ui, &viewer.stats.pass_times)
                 });

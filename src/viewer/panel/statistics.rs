@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use egui::{Color32, Grid, ProgressBar, RichText, Ui};
-use egui_plot::{Line, Plot, PlotPoints};
+use egui_plot::{AxisHints, GridInput, GridMark, Line, Plot, PlotPoints};
 
 use super::table::table;
 use crate::viewer::session::Engines;
@@ -44,19 +44,46 @@ pub fn plots(ui: &mut Ui, stats: &Stats) {
 
 /// A label with the latest value, and a small plot of the history below it.
 fn plot(ui: &mut Ui, (name, unit): (&str, &str), history: &History, color: Color32) {
-    let value = match history.0.back().map_or(0.0, |last| last[1]) {
-        value @ (0.0 | 0.01..1e5) => format!("{value:.2}"),
-        value => format!("{value:.2e}"),
-    };
+    let value = format_value(history.0.back().map_or(0.0, |last| last[1]));
     ui.colored_label(color, format!("{name}: {value} {unit}"));
     let points: PlotPoints =
         history.0.iter().copied().filter(|point| point[1].is_finite()).collect();
-    (Plot::new(name).height(46.0).include_y(0.0).show_axes(false).show_grid(false))
+    let time_axis = AxisHints::new_x().label_spacing(30.0..=40.0);
+    let value_axis = AxisHints::new_y().label_spacing(8.0..=10.0).min_thickness(36.0);
+    (Plot::new(name).height(84.0).include_y(0.0).grid_spacing(14.0..=120.0))
+        .x_grid_spacer(round_marks)
+        .y_grid_spacer(round_marks)
+        .custom_x_axes(vec![time_axis.formatter(|mark, _| format!("{} s", format_mark(mark)))])
+        .custom_y_axes(vec![value_axis.formatter(|mark, _| format_mark(mark))])
         .allow_drag(false)
         .allow_zoom(false)
         .allow_scroll(false)
         .allow_boxed_zoom(false)
         .show(ui, |plot| plot.line(Line::new(name, points).color(color).fill(0.0)));
+}
+
+fn format_value(value: f64) -> String {
+    match value {
+        0.0 | 0.01..1e5 => format!("{value:.2}"),
+        _ => format!("{value:.2e}"),
+    }
+}
+
+/// Two to four marks, at multiples of 1, 2 or 5 times a power of ten. A plot this small has no room for
+/// the default's ten.
+fn round_marks(GridInput { bounds: (min, max), .. }: GridInput) -> Vec<GridMark> {
+    let power = 10_f64.powf(((max - min) / 4.0).log10().floor());
+    let mut steps = [1.0, 2.0, 5.0, 10.0].into_iter().map(|factor| factor * power);
+    let Some(step_size) = steps.find(|step| (max - min) / step < 4.0) else { return Vec::new() };
+    let multiples = (min / step_size).ceil() as i64..=(max / step_size).floor() as i64;
+    multiples.map(|k| GridMark { value: k as f64 * step_size, step_size }).collect()
+}
+
+fn format_mark(mark: GridMark) -> String {
+    match mark.value as f32 {
+        value @ (0.0 | 0.01..1e4) => format!("{value}"),
+        value => format!("{value:e}"),
+    }
 }
 
 /// The time of each pass in milliseconds, under the subtotal of its group. The bars are relative to

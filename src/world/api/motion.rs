@@ -29,7 +29,7 @@ impl BodyMut<'_> {
     ///
     /// On the way it pushes the bodies that it hits and carries those that stand on it. Setting its
     /// pose or a velocity before that step cancels the move. Fails for a body that is not
-    /// kinematic, and for a character, which has [`move_by`](Self::move_by).
+    /// kinematic or has a [motion](Self::set_motion), and for a character, which has [`move_by`](Self::move_by).
     pub fn move_to(&mut self, position: impl Into<Vec3>, rotation: Quat) -> Result<&mut Self> {
         if self.kind() != BodyKind::Kinematic
             || self.body_set.description(self.slot).character.is_some()
@@ -38,6 +38,7 @@ impl BodyMut<'_> {
                 .of(self.handle)
                 .into());
         }
+        self.refuse_if_prescribed("move_to")?;
         let position = self.checked_vector("position", position.into(), limits::COORDINATE)?;
         let rotation = self.checked_rotation(rotation)?;
         Ok(self.edit(EditKind::MOVE_TO, position, rotation))
@@ -46,7 +47,7 @@ impl BodyMut<'_> {
     /// Sets the velocity of the centre of mass, in m/s and world axes.
     ///
     /// A static body ignores this. For a kinematic child it is added to the velocity that the child
-    /// inherits from its parent.
+    /// inherits from its parent. Fails for a body that has a [motion](Self::set_motion).
     pub fn set_velocity(&mut self, velocity: impl Into<Vec3>) -> Result<&mut Self> {
         self.set_either_velocity(EditKind::SET_VELOCITY, "velocity", velocity.into())
     }
@@ -75,12 +76,21 @@ impl BodyMut<'_> {
         Ok(rotation.normalize().into())
     }
 
+    fn refuse_if_prescribed(&self, key: &'static str) -> Result<()> {
+        if self.body_set.description(self.slot).motion.is_some() {
+            let problem = "cannot be set on a body that has a `motion`";
+            return Err(Invalid::new(key, problem).of(self.handle).into());
+        }
+        Ok(())
+    }
+
     fn set_either_velocity(
         &mut self,
         kind: EditKind,
         key: &'static str,
         value: Vec3,
     ) -> Result<&mut Self> {
+        self.refuse_if_prescribed(key)?;
         let value = self.checked_vector(key, value, limits::SPEED)?;
         Ok(if self.kind() == BodyKind::Static { self } else { self.edit(kind, value, Vec4::ZERO) })
     }

@@ -5,6 +5,7 @@ use glam::{Quat, Vec3};
 use crate::Result;
 use crate::model::{
     Attractor, Axes, Body, BodyKind, CollisionDetection, ConstantForce, Floaters, Interpolation,
+    Motion,
 };
 use crate::world::BodyMut;
 
@@ -120,9 +121,23 @@ impl BodyMut<'_> {
         self.change(|body| Body { floaters: floaters.into().map(Box::new), ..body })
     }
 
+    /// Starts a kinematic body on a motion, from where it is and from the motion's time zero. Setting
+    /// the motion that it has changes nothing. With `None` it goes on at the velocity that it has. See
+    /// [`Body::motion`].
+    pub fn set_motion(&mut self, motion: impl Into<Option<Motion>>) -> Result<&mut Self> {
+        self.change(|body| Body { motion: motion.into(), ..body })
+    }
+
+    /// Sets the colour, or with `None` leaves it to the palette. It does not wake the body. See
+    /// [`Body::color`].
+    pub fn set_color(&mut self, color: impl Into<Option<[u8; 3]>>) -> &mut Self {
+        self.body_set.set_color(self.slot, color.into());
+        self
+    }
+
     /// Sets the number that your program keeps with the body. See [`Body::user_data`].
     ///
-    /// Unlike the other setters, this neither wakes the body nor sends anything to the backend.
+    /// This neither wakes the body nor sends anything to the backend.
     pub fn set_user_data(&mut self, user_data: u64) -> &mut Self {
         self.body_set.bodies[self.slot].body.user_data = user_data;
         self

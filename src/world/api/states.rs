@@ -99,7 +99,8 @@ impl World {
         limits::number("blend", blend.unwrap_or(0.0), limits::FRACTION)?;
         let (lead, lag) = blend.map_or((0.0, 0.0), |blend| (blend, 1.0 - blend));
         self.body_set.sticky_features |= Features::POSES;
-        let params = Params { lead, lag, ..self.flush()? };
+        let interpolates_all = self.interpolates_all.into();
+        let params = Params { lead, lag, interpolates_all, ..self.flush()? };
         self.engine.submit(Job { params, work: Work::Poses })?;
         Ok(params)
     }

@@ -44,6 +44,7 @@ impl World {
         }
         self.wave_clock +=
             self.settings.gravity.as_dvec3().length().sqrt() * f64::from(self.settings.timestep);
+        self.body_set.motions.time += self.settings.exact_timestep();
         self.steps += 1;
         self.bvh_is_current = false;
         Ok(())

@@ -4,7 +4,7 @@ use crate::Result;
 use crate::backend::readback::Readback;
 use crate::pipeline::buffers::{Buffer, Memory};
 use crate::pipeline::flags::{BodyFlags, ManifoldFlags};
-use crate::pipeline::math::joint_gap::joint_gap;
+use crate::pipeline::math::joint_gap::{holds, joint_gap};
 use crate::pipeline::math::separation::max_penetration;
 use crate::pipeline::records::{Body, State};
 use crate::world::{Request, World};
@@ -84,9 +84,7 @@ fn summarise(memory: &Memory, slots: &[usize], memory_bytes: u64, max_sweeps: u3
 fn max_joint_error(memory: &Memory) -> f32 {
     let joints = memory.joints.iter().zip(&memory.joint_sims);
     joints
-        .filter(|(joint, sim)| {
-            joint.serial != 0 && sim.serial == joint.serial && sim.is_broken == 0
-        })
+        .filter(|(joint, sim)| holds(joint, sim))
         .map(|(joint, sim)| joint_gap(joint, sim))
         .fold(0.0, f32::max)
 }

@@ -16,7 +16,7 @@ use crate::pipeline::flags::{
 };
 use crate::pipeline::records;
 use crate::world::slots::{Key, Slots};
-use crate::{Body, Event, Joint, Settings};
+use crate::{Body, Event, Joint, Motion, Settings};
 
 pub const VERSION: u32 = 1;
 
@@ -32,6 +32,9 @@ pub struct Catalogue {
     pub joints: Slots<SavedJoint>,
     /// The events that had not been taken.
     pub events: Vec<Event>,
+    /// Each distinct motion.
+    #[serde(default)]
+    pub motions: Vec<Motion>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -44,7 +47,7 @@ pub struct SavedJoint {
     pub rotation: Quat,
 }
 
-/// A body without its initial pose and velocities, and with placeholders for its hulls and meshes.
+/// A body without its initial pose, velocities and motion, and with placeholders for its hulls and meshes.
 #[derive(Serialize, Deserialize)]
 pub struct Description {
     /// The user data is left out, and stored as `UserData`.
@@ -91,6 +94,15 @@ pub struct Contents {
     /// The slot and the `SolverBody::effort` of each body that has any.
     #[serde(default)]
     pub efforts: Vec<(u32, u32)>,
+    /// The world's time, by which motions run.
+    #[serde(default)]
+    pub motion_time: f64,
+    /// For each body that has a motion: its slot, an index into `Catalogue::motions`, and the time at
+    /// which it began.
+    #[serde(default)]
+    pub motions: Vec<(u32, u32, f64)>,
+    #[serde(default)]
+    pub motion_origins: Vec<SavedPose>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -122,12 +134,16 @@ pub struct SavedPair {
     pub part_count: u32,
     /// `None` if every field has its default.
     pub manifold: Option<SavedManifold>,
+    /// The manifold's `total_friction`. A file without it is taken to have had the last substep's
+    /// friction in every substep.
+    #[serde(default)]
+    pub total_friction: Option<Vec2>,
 }
 
 pub const LINK_KINDS: [LinkKind; 3] = [LinkKind::JOINT, LinkKind::WHEEL, LinkKind::CHARACTER_HIT];
 /// The lasting features that a snapshot stores.
 pub const FEATURES: &[Features] =
-    &[Features::WATER, Features::FORCES, Features::EVENTS, Features::HIERARCHY];
+    &[Features::WATER, Features::FORCES, Features::EVENTS, Features::HIERARCHY, Features::MOTION];
 
 /// Encodes flags so that their values in memory are free to change: bit i stands for `list[i]`.
 pub fn pack<F: Flags + Copy>(flags: F, list: &[F]) -> u32 {
@@ -190,6 +206,11 @@ saved_records! {
 
     struct SavedLocalPose of LocalPose {
         offset: Vec3,
+        rotation: Quat,
+    }
+
+    struct SavedPose of Pose {
+        position: Vec3,
         rotation: Quat,
     }
 

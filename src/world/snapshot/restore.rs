@@ -6,11 +6,11 @@
 
 use std::collections::BTreeMap;
 
-use glam::UVec4;
+use glam::{UVec4, vec2};
 
 use super::format::{
     Catalogue, Contents, Description, FEATURES, LINK_KINDS, Owner, SavedBody, SavedBuoyancyState,
-    SavedCharacterMove, SavedForces, SavedLocalPose, SavedPair, SavedState, unpack,
+    SavedCharacterMove, SavedForces, SavedLocalPose, SavedPair, SavedPose, SavedState, unpack,
 };
 use super::user_data::UserData;
 use crate::error::Invalid;
@@ -50,7 +50,7 @@ pub fn world(
     let mut memory = world.download(Buffer::PERSISTENT)?;
     overlay_bodies(&mut memory, saved)?;
     overlay_links(&mut memory, saved, &world.body_set.link_buffers)?;
-    overlay_pairs(&mut memory, &saved.pairs)?;
+    overlay_pairs(&mut memory, &saved.pairs, world.settings.substeps)?;
     let mut is_finite = true;
     memory.floats_in(Buffer::PERSISTENT, |word| is_finite &= f32::from_bits(*word).is_finite());
     require("numbers", is_finite)?;
@@ -105,6 +105,7 @@ fn rebuild_body_set(catalogue: &Catalogue, saved: &Contents) -> Result<BodySet, 
         limits::rotation("rotation", rotation)?;
         body_set.set_description(slot, body.clone().rotation(rotation));
     }
+    rebuild_motions(&mut body_set, catalogue, saved)?;
     rebuild_links(&mut body_set, catalogue, saved)?;
     body_set.wake_all = saved.wake_all;
     body_set.has_snapshot = true;
@@ -169,6 +170,22 @@ fn slots_by_body(slots: &Slots<Owner>) -> BTreeMap<u32, Vec<u32>> {
     by_body
 }
 
+/// Gives the bodies their motions, each as far along as it was.
+fn rebuild_motions(body_set: &mut BodySet, catalogue: &Catalogue, saved: &Contents) -> Checked {
+    require("motions", (0.0..1e15).contains(&saved.motion_time))?;
+    body_set.motions.time = saved.motion_time;
+    for &(slot, index, start) in &saved.motions {
+        let motion = catalogue.motions.get(index as usize).cloned();
+        let has_begun = (0.0..=saved.motion_time).contains(&start);
+        require("motions", motion.is_some() && saved.bodies.is_occupied(slot) && has_begun)?;
+        let body = Body { motion: motion.clone(), ..body_set.description(slot).clone() };
+        body.check()?;
+        body_set.set_description(slot, body);
+        body_set.motions.set(slot, motion, start);
+    }
+    Ok(())
+}
+
 /// Installs the joints, gives the wheels serials, and queues the characters' pending moves.
 fn rebuild_links(body_set: &mut BodySet, catalogue: &Catalogue, saved: &Contents) -> Checked {
     let joints = &catalogue.joints;
@@ -227,6 +244,7 @@ fn overlay_bodies(memory: &mut Memory, saved: &Contents) -> Checked {
     overlay("states", &saved.states, &mut memory.states, SavedState::apply)?;
     overlay("forces", &saved.forces, &mut memory.forces, SavedForces::apply)?;
     overlay("local_poses", &saved.local_poses, &mut memory.local_poses, SavedLocalPose::apply)?;
+    overlay("motions", &saved.motion_origins, &mut memory.motion_origins, SavedPose::apply)?;
     overlay(
         "buoyancy_states",
         &saved.buoyancy_states,
@@ -280,7 +298,7 @@ fn overlay_links(memory: &mut Memory, saved: &Contents, link_buffers: &LinkBuffe
 }
 
 /// Fills the buffers of pairs and manifolds, and makes the next step run the broadphase.
-fn overlay_pairs(memory: &mut Memory, pairs: &[SavedPair]) -> Checked {
+fn overlay_pairs(memory: &mut Memory, pairs: &[SavedPair], substeps: u32) -> Checked {
     for pair in pairs {
         let &SavedPair { link_kind, a, b, bodies, part_number, part_count, .. } = pair;
         let kind = link_kind
@@ -295,6 +313,8 @@ fn overlay_pairs(memory: &mut Memory, pairs: &[SavedPair]) -> Checked {
         require("contacts", kind.is_some() && ends_are_valid && bodies_are_valid && part_is_valid)?;
         let mut manifold = Manifold::default();
         pair.manifold.iter().for_each(|saved| saved.apply(&mut manifold));
+        let last_friction = vec2(manifold.tangent_impulse, manifold.bitangent_impulse);
+        manifold.total_friction = pair.total_friction.unwrap_or(last_friction * substeps as f32);
         require(
             "contacts",
             link_kind.is_none() || !manifold.flags.intersects(ManifoldFlags::EVENT_STATE),

@@ -11,7 +11,7 @@ use glam::{Quat, Vec3};
 use super::format::{
     Catalogue, Contents, Description, FEATURES, LINK_KINDS, Owner, SavedBody, SavedBuoyancyState,
     SavedCharacterMove, SavedForces, SavedJoint, SavedJointSim, SavedLocalPose, SavedManifold,
-    SavedPair, SavedState, SavedWheelContact, pack,
+    SavedPair, SavedPose, SavedState, SavedWheelContact, pack,
 };
 use crate::model::Shape;
 use crate::pipeline::buffers::{Buffer, Memory};
@@ -20,7 +20,7 @@ use crate::pipeline::records::{Manifold, Pair};
 use crate::world::slots::Slots;
 use crate::world::store::body_set::BodySet;
 use crate::world::store::joint_set::JointEntry;
-use crate::{Body, Event, World};
+use crate::{Body, Event, Motion, World};
 
 /// A snapshot that still lacks what only the device knows.
 pub struct Draft {
@@ -71,6 +71,11 @@ impl Draft {
             character_moves: Vec::new(),
             pairs: Vec::new(),
             efforts: Vec::new(),
+            motion_time: body_set.motions.time,
+            motions: (body_set.motions.iter())
+                .map(|(slot, (motion, start))| (slot, tables.add_motion(motion), *start))
+                .collect(),
+            motion_origins: Vec::new(),
         };
         let catalogue = Catalogue {
             settings: world.settings.clone(),
@@ -78,6 +83,7 @@ impl Draft {
             descriptions: tables.descriptions,
             joints: Slots::new(),
             events: world.events.clone(),
+            motions: tables.motions,
         };
         Self {
             catalogue,
@@ -130,6 +136,7 @@ impl Draft {
                 .zip(memory.solver_bodies.iter().map(|body| body.effort))
                 .filter(|&(_, effort)| effort != 0)
                 .collect(),
+            motion_origins: memory.motion_origins.iter().map(SavedPose::of).collect(),
             ..self.contents
         };
         let joints = self.joints.map(|_, entry| {
@@ -166,25 +173,35 @@ fn saved_pair((pair, manifold): (&Pair, &Manifold)) -> SavedPair {
         part_number: pair.part_number() as u32,
         part_count: pair.part_count() as u32,
         manifold: (*manifold != Manifold::default()).then(|| SavedManifold::of(manifold)),
+        total_friction: (*manifold != Manifold::default()).then_some(manifold.total_friction),
     }
 }
 
-/// The distinct descriptions, hulls and meshes of a world, so that each is stored once.
+/// The distinct descriptions, hulls, meshes and motions of a world, so that each is stored once.
 #[derive(Default)]
 struct SharedTables {
     shapes: Vec<Shape>,
     shape_by_address: HashMap<usize, u32>,
     descriptions: Vec<Description>,
     description_by_bytes: HashMap<Vec<u8>, u32>,
+    motions: Vec<Motion>,
+    motion_by_identity: HashMap<[usize; 2], u32>,
 }
 
 impl SharedTables {
+    fn add_motion(&mut self, motion: &Motion) -> u32 {
+        *self.motion_by_identity.entry(motion.identity()).or_insert_with(|| {
+            self.motions.push(motion.clone());
+            self.motions.len() as u32 - 1
+        })
+    }
+
     /// Returns the index of a body's description.
     fn add_description(&mut self, body: &Body) -> u32 {
         // The initial pose and velocities no longer matter, and would make alike bodies differ.
         let mut body =
             body.clone().at(Vec3::ZERO).velocity(Vec3::ZERO).angular_velocity(Vec3::ZERO);
-        body.rotation = Quat::IDENTITY;
+        (body.rotation, body.motion) = (Quat::IDENTITY, None);
         let shapes = body
             .colliders
             .iter_mut()

@@ -4,7 +4,7 @@ use glam::{Vec3, Vec4};
 
 use super::body_set::{BodyEntry, BodySet};
 use super::identity;
-use crate::model::{Body, BodyKind, ConstantForce, MassProperties};
+use crate::model::{Body, BodyKind, ConstantForce, MassProperties, Motion};
 use crate::pipeline::constants::NONE;
 use crate::pipeline::flags::{EditKind, Features};
 use crate::pipeline::records;
@@ -21,27 +21,24 @@ impl BodySet {
 
     /// Adds a body that has been validated. With a parent, its pose is in the parent's frame.
     pub fn add(&mut self, body: Body, parent: Option<u32>) -> BodyHandle {
-        let velocities = [
-            (EditKind::SET_VELOCITY, body.velocity),
-            (EditKind::SET_ANGULAR_VELOCITY, body.angular_velocity),
-        ];
         let can_move = body.kind != BodyKind::Static;
-        let position = body.position
+        let mut position = body.position
             * parent.map_or(Vec3::ONE, |parent| self.description(parent).world_scale());
+        let mut rotation = body.rotation.normalize();
+        let mut velocities = [body.velocity, body.angular_velocity];
+        if let Some((offset, turn, velocity)) = body.motion.as_ref().map(Motion::start) {
+            (position, rotation) = (position + offset, turn * rotation);
+            velocities = [velocity, Vec3::ZERO];
+        }
+        let velocities =
+            [EditKind::SET_VELOCITY, EditKind::SET_ANGULAR_VELOCITY].into_iter().zip(velocities);
         let parent_key = parent.map(|parent| self.bodies.key_of(parent));
         let digest = self.has_snapshot.then(|| identity::body_digest(&body, parent_key));
         let key = self.bodies.insert_with_digest(BodyEntry::blank(), digest);
-        self.edits.push(
-            key.slot,
-            EditKind::SPAWN,
-            position.extend(0.0),
-            body.rotation.normalize().into(),
-        );
+        self.edits.push(key.slot, EditKind::SPAWN, position.extend(0.0), rotation.into());
         self.set_parent(key.slot, parent);
         self.set_description(key.slot, body);
-        for (kind, value) in
-            velocities.into_iter().filter(|&(_, value)| can_move && value != Vec3::ZERO)
-        {
+        for (kind, value) in velocities.filter(|&(_, value)| can_move && value != Vec3::ZERO) {
             self.edits.push(key.slot, kind, value.extend(0.0), Vec4::ZERO);
         }
         if let Some(parent) = parent {
@@ -70,6 +67,12 @@ impl BodySet {
         self.link_buffers.end_step();
         self.joint_set.entries.end_step();
         self.wake_all = false;
+    }
+
+    /// Changes a body's colour, which the backend does not know.
+    pub fn set_color(&mut self, slot: u32, color: Option<[u8; 3]>) {
+        let old = std::mem::replace(&mut self.bodies[slot].body.color, color);
+        self.description_changes += u64::from(old != color);
     }
 
     /// Moves a collider's key to the end of its body's list, which is where `set_description`
@@ -102,6 +105,10 @@ impl BodySet {
                 relative_torque.extend(0.0),
             );
             self.sticky_features |= Features::FORCES;
+        }
+        if body.motion != old.motion {
+            self.motions.set(slot, body.motion.clone(), self.motions.time);
+            self.sticky_features |= Features::MOTION;
         }
         if body.events {
             self.sticky_features |= Features::EVENTS;

@@ -7,6 +7,7 @@ use super::feature_counts::FeatureCounts;
 use super::geometry_pool::GeometryPool;
 use super::identity;
 use super::joint_set::JointSet;
+use super::motion_set::MotionSet;
 use super::per_body_list::PerBodyList;
 use crate::backend::job::HostLists;
 use crate::model::Body;
@@ -71,6 +72,7 @@ pub struct BodySet {
     pub world_body: Option<u32>,
     pub attractors: PerBodyList<records::Attractor>,
     pub floaters: PerBodyList<records::Floater>,
+    pub motions: MotionSet,
     /// Features whose buffers hold state, and which therefore stay on once they have been used.
     pub sticky_features: Features,
     /// The (parent, child) slots of every child, as an index by parent.
@@ -103,6 +105,7 @@ impl BodySet {
             world_body: None,
             attractors: PerBodyList::default(),
             floaters: PerBodyList::default(),
+            motions: MotionSet::default(),
             sticky_features: Features::empty(),
             children: BTreeSet::new(),
             max_depth: 0,

@@ -9,4 +9,5 @@ pub mod geometry_pool;
 mod identity;
 mod joint_changes;
 pub mod joint_set;
+pub mod motion_set;
 pub mod per_body_list;

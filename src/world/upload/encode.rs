@@ -24,6 +24,7 @@ pub fn body(
     let flags = [
         (body.is_continuous(), BodyFlags::CCD),
         (body.character.is_some(), BodyFlags::CHARACTER),
+        (body.motion.is_some(), BodyFlags::PRESCRIBED),
         (body.kind == BodyKind::Dynamic, BodyFlags::DYNAMIC),
         (body.kind == BodyKind::Kinematic, BodyFlags::KINEMATIC),
         (body.buoyancy, BodyFlags::BUOYANT),

@@ -3,6 +3,7 @@
 pub mod edits;
 pub mod encode;
 pub mod encode_joint;
+pub mod encode_motion;
 pub mod geometry_words;
 pub mod joint_frame;
 pub mod link_buffers;

@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::flags::{BodyFlags, StateFlags};
-use crate::pipeline::math::{quat_from_small_angles, rotate};
+use crate::pipeline::math::{quat_from_small_angles, rotate, rotation_chord};
 use crate::pipeline::records::{DispatchParams, LocalPose, Params};
 
 pub fn run(memory: &mut Memory, params: &Params, dispatch: &DispatchParams) {
@@ -39,10 +39,9 @@ pub fn run(memory: &mut Memory, params: &Params, dispatch: &DispatchParams) {
             } else {
                 (parent_state.velocity, parent_state.angular_velocity)
             };
-        // The child follows the chord of its arc about the parent: rotate(q, arm) − arm.
+        // The child follows the chord of its arc about the parent.
         let q = quat_from_small_angles(angular_velocity * params.timestep);
-        let t = 2.0 * q.xyz().cross(arm);
-        let velocity = velocity + (q.w * t + q.xyz().cross(t)) / params.timestep;
+        let velocity = velocity + (rotation_chord(q, arm)) / params.timestep;
 
         // A body with a kinematic target or a new parent already has its world velocity.
         if !state.flags.intersects(StateFlags::HAS_TARGET | StateFlags::REPARENTED) {

@@ -14,10 +14,11 @@ use crate::pipeline::records::{DispatchParams, Params, Pose};
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     let Memory { bodies, states, body_deltas, poses, .. } = memory;
     par_for_each((&*bodies, &*states, &*body_deltas, poses), |_, (body, state, delta, pose)| {
-        let [translation, angles] = if body.flags.contains(BodyFlags::EXTRAPOLATES) {
+        let flags = if params.interpolates_all != 0 { BodyFlags::INTERPOLATES } else { body.flags };
+        let [translation, angles] = if flags.contains(BodyFlags::EXTRAPOLATES) {
             [state.velocity, state.angular_velocity]
                 .map(|rate| rate * (params.lead * params.timestep))
-        } else if body.flags.contains(BodyFlags::INTERPOLATES)
+        } else if flags.contains(BodyFlags::INTERPOLATES)
             && !state.flags.contains(StateFlags::TELEPORTED)
         {
             [delta.translation, delta.angular_displacement].map(|motion| motion * -params.lag)

@@ -31,13 +31,16 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
                 (&mut solver_bodies[i], &mut velocities[i], &mut deltas[i]);
             let (body, state) = (&bodies[i], &states[i]);
             let is_dynamic = body.flags.contains(BodyFlags::DYNAMIC);
+            let is_edited = state.flags.contains(StateFlags::EDITED);
+            let is_prescribed =
+                body.flags & (BodyFlags::PRESCRIBED | BodyFlags::CHILD) == BodyFlags::PRESCRIBED;
             let moves = if is_dynamic {
                 !state.flags.contains(StateFlags::ASLEEP)
             } else {
-                is_moving(state)
+                // A prescribed vibration may have no mean velocity.
+                is_moving(state) || is_prescribed && is_edited
             };
             // A body that was already at rest in the last step still has valid records.
-            let is_edited = state.flags.contains(StateFlags::EDITED);
             if !moves
                 && solver_body.flags.is_empty()
                 && !is_edited
@@ -47,6 +50,7 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
             }
             let is_driven = body.flags & (BodyFlags::KINEMATIC | BodyFlags::CHARACTER)
                 == BodyFlags::KINEMATIC
+                && !is_prescribed
                 && (is_edited || moves && body.flags.contains(BodyFlags::CHILD));
             // A body that was put somewhere else, or is new in its slot, starts afresh.
             let effort =

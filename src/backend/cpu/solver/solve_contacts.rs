@@ -68,6 +68,7 @@ fn solve<const BEGINS_SUBSTEP: bool>(
                     (stored.bias, stored.slip_bias) = (bias[lane], slip_bias[lane]);
                     if dispatch.substep > 0 {
                         stored.prior_impulse += latest.0[lane].normal.element_sum();
+                        stored.prior_friction += latest.0[lane].friction.truncate();
                         stored.pushed_points |= pushed_points(latest.0[lane].normal);
                     }
                 }

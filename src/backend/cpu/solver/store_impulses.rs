@@ -1,5 +1,5 @@
 //! Stores each constraint's results in its manifold: the last substep's impulses, to warm start the
-//! next step, and the whole step's normal impulse and the `TOUCHING` flag, for events.
+//! next step, and the whole step's impulses and the `TOUCHING` flag, for events and forces.
 //!
 //! The CPU twin of `shaders/solver/store_impulses.wgsl`.
 
@@ -40,6 +40,7 @@ fn store(range: Range<usize>, memory: &mut Memory, params: &Params) {
                 // The last iteration has written the first record, and restitution the second.
                 let (bias, [impulse, bounce]) = (biases.0[lane], &impulses[i]);
                 m.total_impulse = bias.prior_impulse + impulse.normal.element_sum();
+                m.total_friction = bias.prior_friction + impulse.friction.truncate();
                 m.normal_impulse = impulse.normal;
                 if params.has(Features::RESTITUTION) {
                     m.total_impulse += bounce.normal.element_sum();

@@ -1,6 +1,6 @@
 //! A body together with its repeated copies.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 use super::layout::Layout;
 use crate::model::{Random, fibonacci_point};
@@ -35,6 +35,7 @@ impl BodyGroup {
             Layout::Single => 1,
             Layout::Grid(grid) => grid.count(),
             Layout::Shell { count, .. } => count.into(),
+            Layout::Ring(ring) => u64::from(ring.count) * u64::from(ring.layers),
         }
     }
 
@@ -52,16 +53,19 @@ impl BodyGroup {
     pub fn max_offset(&self) -> Vec3 {
         match self.layout {
             Layout::Single => Vec3::ZERO,
-            Layout::Grid(grid) => (grid.size.as_vec3() * grid.spacing).abs() + grid.jitter,
+            Layout::Grid(grid) => {
+                (grid.size.as_vec3() * grid.spacing).abs() + grid.jitter + grid.stagger.abs()
+            }
             Layout::Shell { radius, height, .. } => Vec3::splat(radius + height),
+            Layout::Ring(ring) => Vec3::splat(ring.max_offset()),
         }
     }
 
     /// Generates the bodies with their names. Every call gives the same bodies.
     pub fn bodies(&self) -> Box<dyn Iterator<Item = (String, Body)> + '_> {
         let mut random = Random(self.seed);
-        let copy = |(index, (offset, degrees)): (usize, (Vec3, Vec3))| {
-            let (body, rotation) = (self.body.clone(), rotation_from_degrees(degrees));
+        let copy = |(index, (offset, rotation)): (usize, (Vec3, Quat))| {
+            let body = self.body.clone();
             let body = match self.pivot {
                 Some(pivot) => body.rotated_about(rotation, pivot),
                 None => body.rotation(rotation * self.body.rotation),
@@ -71,19 +75,21 @@ impl BodyGroup {
         match self.layout {
             Layout::Single => Box::new(std::iter::once((self.name.clone(), self.body.clone()))),
             Layout::Grid(grid) => {
-                let pose = move |point: Vec3| {
-                    let offset = point * grid.spacing + random.within(grid.jitter);
-                    (offset, random.within(grid.rotation_jitter))
+                let pose = move |offset: Vec3| {
+                    let offset = offset + random.within(grid.jitter);
+                    (offset, rotation_from_degrees(random.within(grid.rotation_jitter)))
                 };
-                Box::new(grid.points().map(pose).enumerate().map(copy))
+                Box::new(grid.offsets().map(pose).enumerate().map(copy))
             }
             Layout::Shell { count, radius, height } => {
                 let pose = move |index| {
                     let distance = radius + 0.5 * height * (1.0 + random.signed());
-                    (fibonacci_point(index, count) * distance, random.within(Vec3::splat(180.0)))
+                    let rotation = rotation_from_degrees(random.within(Vec3::splat(180.0)));
+                    (fibonacci_point(index, count) * distance, rotation)
                 };
                 Box::new((0..count).map(pose).enumerate().map(copy))
             }
+            Layout::Ring(ring) => Box::new(ring.poses().enumerate().map(copy)),
         }
     }
 }

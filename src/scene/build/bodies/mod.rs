@@ -5,7 +5,9 @@ mod character;
 mod colliders;
 mod group;
 mod layout;
+mod motion;
 mod patch;
+mod ring;
 mod sizing;
 mod vehicle;
 

@@ -5,13 +5,14 @@ use glam::{Quat, Vec3};
 
 use super::character::character;
 use super::colliders::collider;
+use super::motion::motion;
 use super::vehicle::wheel;
 use crate::error::Invalid;
 use crate::model::MassSource;
 use crate::scene::build::assets::Assets;
 use crate::scene::format::tables::BodyTable;
 use crate::scene::format::values::overlay;
-use crate::{Attractor, Body, Character, Collider, ConstantForce, Floaters};
+use crate::{Attractor, Body, Character, Collider, ConstantForce, Floaters, Motion};
 
 /// A body's table, with its colliders built and its layer resolved. Keys that the table leaves out
 /// keep the body's values.
@@ -20,6 +21,8 @@ pub struct BodyPatch {
     pub table: BodyTable,
     colliders: Option<Vec<Collider>>,
     layer: Option<u32>,
+    /// `Some(None)` ends the body's motion.
+    motion: Option<Option<Motion>>,
 }
 
 impl BodyPatch {
@@ -44,24 +47,37 @@ impl BodyPatch {
             .map(|list| list.as_slice().iter().enumerate().map(build_collider).collect())
             .transpose()?;
         let layer = table.layer.as_ref().map(|name| assets.add_layer(name)).transpose()?;
-        Ok(Self { table: table.clone(), colliders, layer })
+        let motion = table.motion.as_ref().map(|keys| motion(keys, table.velocity, assets));
+        let (motion, mut table) = (motion.transpose()?, table.clone());
+        if let Some(Some(_)) = motion {
+            if table.angular_velocity.is_some() {
+                return Err(Invalid::new(
+                    "angular_velocity",
+                    "cannot be given as well as `motion`",
+                ));
+            }
+            // The motion has taken it over.
+            table.velocity = None;
+        }
+        Ok(Self { table, colliders, layer, motion })
     }
 
-    /// Applies the properties, and also the initial pose, the velocities and the user data.
+    /// Applies the properties, and also the initial pose, the velocities, the colour and the user data.
     pub fn apply(&self, body: Body) -> Body {
         let mut body = self.apply_properties(body);
         overlay!(self.table => body; position, rotation, velocity, angular_velocity, user_data);
+        body.color = self.table.color.map(|color| color.0).or(body.color);
         body
     }
 
-    /// Applies all but the pose, the velocities, the user data and the parent, which a body in the
-    /// world changes through `BodyMut`.
+    /// Applies all but the pose, the velocities, the colour, the user data and the parent, which a
+    /// body in the world changes through `BodyMut`.
     pub fn apply_properties(&self, mut body: Body) -> Body {
         let table = &self.table;
         overlay!(table => body; kind, scale, drag, angular_drag, use_gravity, gravity_scale);
         overlay!(table => body; freeze_position, freeze_rotation, interpolate, events);
         overlay!(table => body; buoyancy, collision_detection, orient_to_attractor);
-        overlay!(self => body; layer);
+        overlay!(self => body; layer, motion);
         if let Some(colliders) = &self.colliders {
             // A character's capsule stays its first collider, whether or not the list repeats it.
             let capsule = body.character.as_ref().map(Character::capsule);

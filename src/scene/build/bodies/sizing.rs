@@ -43,12 +43,16 @@ fn resize_group(group: &mut BodyGroup, factor: f64) -> Vec3 {
             (*count, *radius) = (round_count(f64::from(*count) * factor), *radius * stretch);
             Vec3::splat(stretch)
         }
+        Layout::Ring(ring) => {
+            ring.layers = round_count(f64::from(ring.layers) * factor);
+            Vec3::ONE
+        }
         Layout::Grid(grid) => {
             let (old, grows) = (grid.size.as_vec3(), axis_mask(group.grows));
-            grid.size = if grid.taper {
-                resize_pyramids(grid, factor)
-            } else {
-                resize_block(grid.size, grows, factor)
+            grid.size = match grid.taper.to_array() {
+                [0, _, 0] => resize_block(grid.size, grows, factor),
+                [_, _, 0] => resize_pyramids(grid, factor),
+                _ => grid.size.map(|copies| round_count(f64::from(copies) * factor.cbrt())),
             };
             let new = grid.size.as_vec3();
             group.body.position -=

@@ -70,7 +70,9 @@ fn chain_ends(
         (Layout::Grid(grid), Some(Axes::Z)) => grid.predecessors(2).collect(),
         (Layout::Grid(grid), _) => grid.predecessors(0).collect(),
         (_, None) => (0..bodies.len()).map(|copy| copy.checked_sub(1)).collect(),
-        (_, Some(_)) => return Err(Invalid::new("chain.along", "needs a `repeat`, not a `shell`")),
+        (_, Some(_)) => {
+            return Err(Invalid::new("chain.along", "needs a `repeat`, not a `shell` or a `ring`"));
+        }
     };
     let previous = predecessors.into_iter().map(|copy| Some(bodies.start + copy?));
     Ok(bodies

@@ -1,0 +1,142 @@
+// Reduces the measured bodies, and their contacts and joints, to a few records for the host to add up.
+//
+// Each thread takes one run of the bodies, then of the pairs, then of the joints, into a record of its
+// own. `combine_groups` then adds up each group of threads, into the records at the start of
+// `metric_sums`. The order of every sum is fixed, so it has the same bits on every run.
+
+#import broadphase/manifold_slots
+#import common/activity
+#import common/energy
+#import links/joints/gap
+#import narrowphase/separation
+
+fn thread_count() -> u32 {
+    return params.metric_group_count * METRIC_GROUP_SIZE;
+}
+
+// The first of a thread's share of `count` items, and the end of it.
+fn share_of(thread: u32, count: u32) -> vec2u {
+    let size = (count + thread_count() - 1u) / thread_count();
+    return min(vec2u(thread, thread + 1u) * size, vec2u(count));
+}
+
+fn involves_measured_body(a: u32, b: u32) -> bool {
+    return (baselines[a].is_measured | baselines[b].is_measured) != 0u;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn measure_bodies(@builtin(global_invocation_id) id: vec3u) {
+    let thread = item_index(id);
+    if is_idle(thread, thread_count()) {
+        return;
+    }
+    let has_frame = params.metric_frame != NONE;
+    let frame = states[select(0u, params.metric_frame, has_frame)];
+    let origin = select(vec3f(), frame.position, has_frame);
+    let to_frame = select(vec4f(0.0, 0.0, 0.0, 1.0), conjugate(frame.rotation), has_frame);
+
+    var sums = MetricSums();
+    let share = share_of(thread, params.body_count);
+    for (var i = share.x; i < share.y; i++) {
+        if baselines[i].is_measured != 0u && has(bodies[i].flags, BODY_DYNAMIC | BODY_KINEMATIC | BODY_LOST) {
+            sums = combine(sums, measure_body(i, origin, to_frame));
+        }
+    }
+    metric_sums[params.metric_group_count + thread] = sums;
+}
+
+fn measure_body(i: u32, origin: vec3f, to_frame: vec4f) -> MetricSums {
+    let body = bodies[i];
+    let state = states[i];
+    let position = rotate(to_frame, state.position - origin);
+    let moved = position - baselines[i].position;
+    var sums = MetricSums();
+    sums.awake = u32(!has(body.flags, BODY_LOST) && !is_asleep(state));
+    sums.max_speed = length(state.velocity);
+    sums.max_sink = max(-moved.y, 0.0);
+    sums.max_drift = length(moved.xz);
+    sums.max_tilt_chord = distance(rotate(to_frame, rotate(state.rotation, UP)), baselines[i].up);
+    sums.max_coordinate = max3(abs(position));
+    if has(body.flags, BODY_DYNAMIC) {
+        let center = state.position + rotate(state.rotation, body.center_of_mass);
+        sums.kinetic_energy = kinetic_energy(body, state);
+        sums.potential_energy = -body.mass * body.gravity_scale * dot(params.gravity, center);
+    }
+    return sums;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn measure_contacts(@builtin(global_invocation_id) id: vec3u) {
+    let thread = item_index(id);
+    if is_idle(thread, thread_count()) {
+        return;
+    }
+    var sums = metric_sums[params.metric_group_count + thread];
+    let share = share_of(thread, status.pair_count);
+    for (var i = share.x; i < share.y; i++) {
+        let pair = pairs[i];
+        if !is_link(pair) && involves_measured_body(pair.body_a, pair.body_b) {
+            sums.contacts += u32(part_number(pair) == 0u && has(flags_of_parts(i), MANIFOLD_TOUCHING));
+            sums.max_penetration = max(sums.max_penetration, penetration(i));
+        }
+    }
+    metric_sums[params.metric_group_count + thread] = sums;
+}
+
+// The depth of pair i's deepest point at the current poses. A ghost contact has none, and neither has
+// a body that was just put somewhere else.
+fn penetration(i: u32) -> f32 {
+    let pair = pairs[i];
+    if (manifolds[manifold_slot(i)].flags & (MANIFOLD_HAS_POINTS | MANIFOLD_GHOST)) != MANIFOLD_HAS_POINTS
+        || has(states[pair.body_a].flags | states[pair.body_b].flags, STATE_CONTACTS_STALE) {
+        return 0.0;
+    }
+    let m = manifolds[manifold_slot(i)];
+    return -min4(separations(m, pair_pose(m, pair), vec2f(colliders[pair.a].radius, colliders[pair.b].radius)));
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn measure_joints(@builtin(global_invocation_id) id: vec3u) {
+    let thread = item_index(id);
+    if is_idle(thread, thread_count()) {
+        return;
+    }
+    var widest = 0.0;
+    let share = share_of(thread, params.joint_count);
+    for (var i = share.x; i < share.y; i++) {
+        let holds = joints[i].serial != 0u && joint_sims[i].serial == joints[i].serial && joint_sims[i].is_broken == 0u;
+        if holds && involves_measured_body(joints[i].body_a, joints[i].body_b) {
+            widest = max(widest, joint_gap(i));
+        }
+    }
+    metric_sums[params.metric_group_count + thread].max_joint_error = widest;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn combine_groups(@builtin(global_invocation_id) id: vec3u) {
+    let group = item_index(id);
+    if is_idle(group, params.metric_group_count) {
+        return;
+    }
+    var sums = MetricSums();
+    for (var k = 0u; k < METRIC_GROUP_SIZE; k++) {
+        sums = combine(sums, metric_sums[params.metric_group_count + group * METRIC_GROUP_SIZE + k]);
+    }
+    metric_sums[group] = sums;
+}
+
+fn combine(a: MetricSums, b: MetricSums) -> MetricSums {
+    return MetricSums(
+        a.awake + b.awake,
+        a.contacts + b.contacts,
+        a.kinetic_energy + b.kinetic_energy,
+        a.potential_energy + b.potential_energy,
+        max(a.max_speed, b.max_speed),
+        max(a.max_sink, b.max_sink),
+        max(a.max_drift, b.max_drift),
+        max(a.max_tilt_chord, b.max_tilt_chord),
+        max(a.max_penetration, b.max_penetration),
+        max(a.max_joint_error, b.max_joint_error),
+        max(a.max_coordinate, b.max_coordinate),
+    );
+}

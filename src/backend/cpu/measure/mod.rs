@@ -1,0 +1,4 @@
+//! The twins of the passes that measure a world between steps.
+
+pub mod list_contacts;
+pub mod reduce_metrics;

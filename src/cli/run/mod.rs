@@ -1,0 +1,15 @@
+//! `flotsam run`: simulates a scene without a window, writes the files that were asked for, and
+//! prints a summary.
+
+mod arguments;
+mod command;
+mod exports;
+mod metric_log;
+mod outputs;
+mod pictures;
+mod recording;
+mod rows;
+mod video;
+
+pub use arguments::Arguments;
+pub use command::execute;

@@ -1,0 +1,7 @@
+//! `flotsam study`: runs a scene with every combination of some values, into one table.
+
+mod command;
+mod table;
+mod variation;
+
+pub use command::{Arguments, execute};
