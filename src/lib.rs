@@ -50,6 +50,9 @@ struct FromUnity;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/joints.md")]
 struct Joints;
+#[cfg(doctest)]
+#[doc = include_str!("../docs/motion.md")]
+struct PrescribedMotion;
 
 mod backend;
 #[cfg(any(feature = "cli", feature = "internals"))]

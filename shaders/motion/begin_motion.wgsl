@@ -39,9 +39,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         put_on_curve(i, curve, &state);
     }
     let arm = rotate(conjugate(frame), rotate(state.rotation, body.center_of_mass));
-    let own = mean_velocity(curve, 0.0, params.timestep, arm);
-    state.velocity = carried.linear + rotate(frame, own.linear);
-    state.angular_velocity = carried.angular + rotate(frame, own.angular);
+    let on_curve = mean_velocity(curve, 0.0, params.timestep, arm);
+    state.velocity = carried.linear + rotate(frame, on_curve.linear);
+    state.angular_velocity = carried.angular + rotate(frame, on_curve.angular);
     states[i] = state;
 }
 

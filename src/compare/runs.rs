@@ -7,7 +7,7 @@ use super::report::{Difference, PassResult, Report};
 use crate::backend::device::Context;
 use crate::error::Invalid;
 use crate::pipeline::passes::Pass;
-use crate::{Backend, Baseline, BodyHandle, Result, Scene, World};
+use crate::{Backend, Baseline, Error, Playback, Result, Scene, World};
 
 /// Plays `steps` steps of a scene on an adapter, and checks each pass against the CPU reference.
 ///
@@ -76,16 +76,14 @@ fn run_checked(
 
     // A resumed scene does not start at step 0.
     let first_step = playback.world().steps();
-    let bodies = Vec::from_iter(playback.world().bodies());
-    let frame = playback.moving_bodies().first().copied();
-    let mut baseline = playback.world().baseline(&bodies, frame)?;
+    let mut baseline = None;
     while playback.world().steps() < first_step + steps && findings.lock().mismatch.is_none() {
         playback.step()?;
         // A step does not run the passes for drawn poses, queries and measurements, so ask for those too.
         playback.world().update_poses(Some(0.4))?;
         playback.run_queries()?;
         if focus == Focus::Everything {
-            measure(playback.world(), &mut baseline, frame)?;
+            measure(&mut playback, &mut baseline)?;
         }
         playback.world().poll_events()?;
         on_step();
@@ -115,11 +113,16 @@ fn run_checked(
     Ok((report, state_hash))
 }
 
-/// Reduces the metrics, unless an action has removed their `frame`, and lists the contacts of every
-/// second body.
-fn measure(world: &mut World, baseline: &mut Baseline, frame: Option<BodyHandle>) -> Result<()> {
-    if frame.is_none_or(|body| world.contains(body)) {
-        world.metrics(baseline)?;
+/// Lists the contacts of every second body, and reduces the metrics in the frame of the first that moves.
+fn measure(playback: &mut Playback, baseline: &mut Option<Baseline>) -> Result<()> {
+    let (frame, world) = (playback.moving_bodies().first().copied(), playback.world());
+    world.contacts(&Vec::from_iter(world.bodies().step_by(2)))?;
+    match baseline.as_mut().map(|baseline| world.metrics(baseline)) {
+        // The first step, or one in which an action has removed the frame.
+        None | Some(Err(Error::StaleHandle(_))) => {
+            *baseline = Some(world.baseline(&Vec::from_iter(world.bodies()), frame)?);
+            Ok(())
+        }
+        Some(result) => result.map(drop),
     }
-    world.contacts(&Vec::from_iter(world.bodies().step_by(2))).map(drop)
 }

@@ -35,7 +35,9 @@ impl Column {
 
 /// A unit in lower case and without brackets, in which `m/s²` and `m/s^2` are both `m/s2`.
 pub fn bare_unit(text: &str) -> String {
-    let text = text.to_lowercase().replace('²', "2").replace([' ', '^', '*'], "");
+    // Excel's plain CSV is not UTF-8, so its `²` and `°` arrive as the replacement character.
+    let text = text.to_lowercase().replace("/s\u{fffd}", "/s2").replace('\u{fffd}', "°");
+    let text = text.replace('²', "2").replace([' ', '^', '*'], "");
     text.trim_matches(['(', ')', '[', ']', '_', '/', ',']).into()
 }
 
@@ -73,7 +75,7 @@ impl Table {
     /// Moves to the next row. Returns false at the end of the file.
     pub fn advance(&mut self) -> Parsed<bool> {
         while self.rows.advance()? {
-            if self.cell(0).starts_with('#') || self.rows.cells().all(str::is_empty) {
+            if self.is_comment() || self.rows.cells().all(str::is_empty) {
                 continue;
             } else if self.rows.cells().skip(self.columns.len()).any(|cell| !cell.is_empty()) {
                 return Err(format!(
@@ -85,6 +87,16 @@ impl Table {
             return Ok(true);
         }
         Ok(false)
+    }
+
+    /// A spreadsheet's error, such as `#N/A` or `#DIV/0!`, starts like a comment. But it stands in a row
+    /// of data, which must not be lost.
+    fn is_comment(&self) -> bool {
+        self.cell(0).strip_prefix('#').is_some_and(|rest| {
+            let is_error = rest.starts_with(|c: char| c.is_uppercase() || "#¡¿".contains(c))
+                && !rest.contains(char::is_lowercase);
+            !is_error || self.cell(1).is_empty()
+        })
     }
 
     /// The line on which the row ends, counted from 1.

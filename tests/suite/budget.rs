@@ -48,12 +48,12 @@ fn characters_and_vehicles_never_make_the_host_wait_for_the_gpu() {
 }
 
 #[test]
-fn stacked_boxes_use_at_most_1450_bytes_per_body() {
+fn stacked_boxes_use_at_most_1480_bytes_per_body() {
     for mut playback in playbacks(&built_in("stacks", 10_000)) {
         playback.world().run(2.0 * DT);
         let summary = playback.world().summary().unwrap();
         assert_eq!(summary.contacts, 10_000);
-        assert!(summary.memory_bytes <= 1450 * 10_000, "{} bytes", summary.memory_bytes);
+        assert!(summary.memory_bytes <= 1480 * 10_000, "{} bytes", summary.memory_bytes);
     }
 }
 

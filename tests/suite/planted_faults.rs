@@ -50,6 +50,12 @@ position = [2, 0, 0]
 velocity = [0, 1, 0]
 
 [[body]]
+name = "shaker"
+kind = "kinematic"
+position = [0, 19, 0]
+motion = { amplitude = [0.1, 0, 0], angular_amplitude = [0, 0, 5], period = 0.5 }
+
+[[body]]
 name = "sleeper"
 position = [9, 9, 9]
 use_gravity = false
@@ -303,7 +309,7 @@ const FAULTS: &[Fault] = &[
     ),
     (
         Pass::Narrowphase,
-        "narrowphase/recycle",
+        "narrowphase/separation",
         "m.built_separation + center_change",
         "m.built_separation - center_change",
     ),
@@ -367,7 +373,26 @@ const FAULTS: &[Fault] = &[
     ),
     (Pass::SolveRestitution, "solver/solve_restitution", "+ bias) * mass", "+ 0.99 * bias) * mass"),
     (Pass::StoreImpulses, "solver/store_impulses", "= impulse.friction.x", "= impulse.friction.y"),
-    (Pass::InheritVelocity, "hierarchy/inherit_velocity", "q.w * t + cross(q.xyz, t)", "t"),
+    (
+        Pass::InheritVelocity,
+        "hierarchy/inherit_velocity",
+        "rotation_chord(",
+        "0.99 * rotation_chord(",
+    ),
+    (
+        Pass::BeginMotion,
+        "motion/begin_motion",
+        ".position + curve.offset",
+        ".position - curve.offset",
+    ),
+    (
+        Pass::FollowMotion,
+        "motion/follow_motion",
+        "end - params.substep, end",
+        "end, end + params.substep",
+    ),
+    (Pass::ReduceMetrics, "measure/reduce_metrics", "length(moved.xz)", "length(moved)"),
+    (Pass::ListContacts, "measure/list_contacts", "+ plane * m.total_friction", ""),
     (
         Pass::UpdateChildPoses,
         "hierarchy/update_child_poses",
@@ -442,6 +467,7 @@ fn trace(scene: &str, faults: &[Fault], steps: u64) {
         let difference = report.difference.unwrap();
         assert_eq!(difference.pass, pass.name(), "{difference:?}");
         assert_eq!(difference.step, report.steps);
-        assert!(difference.body.is_some(), "{difference:?}");
+        // A metric is of many bodies at once.
+        assert!(difference.body.is_some() || pass == Pass::ReduceMetrics, "{difference:?}");
     }
 }

@@ -83,7 +83,7 @@ fn a_small_island_is_moved_once_and_not_in_each_iteration() {
     assert_eq!(bytes_moved(&iteration, &params, &status), 2 * CONTACT_BYTES + 3 * 32);
     // A contact's constraint, bias, iterate (both ways) and two sides. A body's range, its solver
     // body with the flags written, and its two velocities and delta both ways.
-    let (contact, body) = (224 + 32 + 2 * 32 + 2 * 4, 16 + 64 + 32 + 2 * (2 * 32 + 80));
+    let (contact, body) = (224 + 48 + 2 * 32 + 2 * 4, 16 + 64 + 32 + 2 * (2 * 32 + 80));
     assert_eq!(bytes_moved(&Pass::SolveIslands.into(), &params, &status), 5 * contact + 7 * body);
 }
 
@@ -107,8 +107,8 @@ fn a_field_costs_its_sector_and_not_its_record() {
     // One flag of each 224-byte constraint, and each body's velocity.
     assert_eq!(bytes(Pass::FindPoorResults), 7 * 32 + 10 * 32);
     // Only the 7 pairs with a constraint, of 30. Each has an index, a pair and five of its manifold's
-    // six sectors read, and a bias, two iterates and a world impulse written.
-    assert_eq!(bytes(Pass::WarmStart), 7 * (4 + 24 + 5 * 32 + 32 + 2 * 32 + 36));
+    // sectors read, and a bias, two iterates and a world impulse written.
+    assert_eq!(bytes(Pass::WarmStart), 7 * (4 + 24 + 5 * 32 + 48 + 2 * 32 + 36));
 }
 
 #[test]
@@ -174,8 +174,10 @@ fn both_backends_count_the_same_bytes_in_a_scene() {
         let bytes =
             |name| report.passes.iter().find(|pass| pass.name == name).unwrap().bytes_per_step;
         // Twenty cubes each rest on one contact. Each substep reads the 21 bodies' velocities in
-        // both iterations, and their deltas in the first.
-        assert_eq!(bytes("solve_contacts"), (3 * (2 * 20 * CONTACT_BYTES + 21 * 3 * 32)) as f64);
+        // both iterations, and their deltas in the first. That one reads and writes the whole bias of 48
+        // bytes, and reads one iterate fewer.
+        let contact = 2 * CONTACT_BYTES + 2 * (48 - 32);
+        assert_eq!(bytes("solve_contacts"), (3 * (20 * contact + 21 * 3 * 32)) as f64);
         // Only the first of the four steps builds a pair list: 20 pairs, read and written in two lists.
         assert_eq!(bytes("commit_pairs"), (20 * 4 * 24 / 4) as f64);
         assert_eq!((report.bodies, report.sleeping_bodies, report.idle_steps), (20.0, 0.0, 0));

@@ -103,7 +103,8 @@ fn only_a_likely_misspelling_gets_a_suggestion() {
         ("mas", "Did you mean `mass`?"),
         ("positoin", "Did you mean `position`?"),
         ("linear_velocity", "Known: "),
-        ("colour", "Known: "),
+        ("colour", "Did you mean `color`?"),
+        ("texture", "Known: "),
         ("restitution", "Known: "),
     ] {
         let error = refusal(&format!("[[body]]\n{key} = 1"));

@@ -234,10 +234,11 @@ fn line_endings_and_unicode_encodings_do_not_change_a_scene() {
 
 #[test]
 fn the_manuals_scenes_are_valid() {
-    let blocks = include_str!("../../docs/scenes.md")
-        .split("```toml")
-        .skip(1)
-        .map(|rest| rest.split("```").next().unwrap());
+    let blocks =
+        concat!(include_str!("../../docs/scenes.md"), include_str!("../../docs/motion.md"))
+            .split("```toml")
+            .skip(1)
+            .map(|rest| rest.split("```").next().unwrap());
     assert!(blocks.map(parse).map(|scene| scene.bodies().count()).sum::<usize>() > 0);
 }
 

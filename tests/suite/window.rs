@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::cli::{command, failure};
+use crate::cli::{command, failure, json};
 use crate::support::*;
 
 /// The picture is 400 logical pixels square, to the right of the panel, with the crate at its
@@ -186,6 +186,27 @@ fn keys_step_reset_throw_and_switch_views() {
     assert_eq!([&report["steps"], &report["bodies"]], [1, 2]);
     let shows = |view: &str| report["show"].as_array().unwrap().contains(&view.into());
     assert!(shows("wireframe") && shows("ghosts") && !shows("bodies"));
+}
+
+#[test]
+fn the_timeline_goes_back_and_a_key_saves_that_step() {
+    let options = "--backend cpu --steps 90 --set body.crate.velocity=[9,0,0]";
+    let Some(window) = Window::open(options, "1") else { return };
+    window.send("key space");
+    window.wait_for_title("paused at step 90");
+    window.send("mousemove 500 378 mousedown 1 mousemove 100 378 mouseup 1");
+    window.wait_for_title("paused at step 0");
+    window.send("key End");
+    window.wait_for_title("paused at step 90");
+    window.send("key BackSpace comma F5");
+    window.wait_for_title("paused at step 29");
+    window.wait_until("it has saved", |window| window.folder.path().join("s-29.snap").exists());
+
+    let hash = |length: &str| {
+        let line = format!("run s.toml --backend cpu --set body.crate.velocity=[9,0,0] {length}");
+        json(command(&line).current_dir(&window.folder))["state_hash"].clone()
+    };
+    assert_eq!(hash("--resume s-29.snap --steps 1"), hash("--steps 30"));
 }
 
 #[test]

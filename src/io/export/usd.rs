@@ -154,7 +154,15 @@ fn write_mesh(
     let head = |attribute| format!("{INDENT}{attribute} = ");
     write_list(out, &head("int[] faceVertexCounts"), triangles.iter().map(|_| 3), "")?;
     write_list(out, &head("int[] faceVertexIndices"), triangles.iter().flatten(), "")?;
-    if !normals.is_empty() {
+    if normals.is_empty() {
+        // Blender would shade a mesh with no normals as if it were round.
+        let face_normal = |corners: &[u32; 3]| {
+            let [a, b, c] = corners.map(|corner| points[corner as usize]);
+            vector((b - a).cross(c - a).normalize_or(Vec3::Y))
+        };
+        let per_face = " (interpolation = \"uniform\")";
+        write_list(out, &head("normal3f[] normals"), triangles.iter().map(face_normal), per_face)?;
+    } else {
         write_list(out, &head("normal3f[] normals"), normals.iter().copied().map(vector), "")?;
     }
     write_list(out, &head("point3f[] points"), points.iter().copied().map(vector), "")?;

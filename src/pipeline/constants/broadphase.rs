@@ -12,7 +12,8 @@ constants! {
     /// The most padding along an axis, as a fraction of the AABB's width there. A cube's is just
     /// within this.
     AXIS_PADDING: f32 = 0.044;
-    /// What a pair takes in all buffers but the events', rounded up. A memory budget is divided by it.
+    /// About what a pair takes in all buffers but those of events and listed contacts. A memory budget is
+    /// divided by it.
     BYTES_PER_PAIR: u32 = 720;
     /// The most entries that one GPU thread may test in the sweep, which keeps a dispatch well within
     /// a driver's watchdog, and within the 65,535 rounds after which old lavapipe ends a thread's loops.

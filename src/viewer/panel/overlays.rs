@@ -95,7 +95,7 @@ fn body_details(ui: &mut Ui, viewer: &mut Viewer, body: BodyHandle) {
     ui.style_mut().override_text_style = Some(egui::TextStyle::Monospace);
     table(ui, "state", rows);
     if !loads.is_empty() {
-        ui.separator();
+        ui.add_space(6.0);
         load_table(ui, loads);
     }
 }

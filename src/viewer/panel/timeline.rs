@@ -1,6 +1,6 @@
 //! The timeline along the bottom of the picture, which is dragged to go back.
 
-use egui::{Align2, Area, Color32, Frame, Id, Rect, Sense, Stroke, Ui, pos2, vec2};
+use egui::{Align2, Area, Color32, Event, Frame, Id, Rect, Sense, Stroke, Ui, pos2, vec2};
 
 use crate::viewer::keys::Command;
 use crate::viewer::state::Viewer;
@@ -45,6 +45,12 @@ fn track(ui: &mut Ui, width: f32, viewer: &mut Viewer) -> Option<Command> {
     let handle = pos2(x_of(viewer.seek_target.unwrap_or(step)), bar.center().y);
     painter.circle_filled(handle, 6.0, Color32::WHITE);
 
-    let fraction = (response.interact_pointer_pos()?.x - bar.left()) / bar.width();
+    // egui reports no drag that begins and ends within one slow frame.
+    let quick_drag_end = ui.input(|input| {
+        let is_press = |event: &Event| matches!(*event, Event::PointerButton { pos, pressed: true, .. } if rect.contains(pos));
+        input.pointer.latest_pos().filter(|_| input.events.iter().any(is_press))
+    });
+    let fraction =
+        (response.interact_pointer_pos().or(quick_drag_end)?.x - bar.left()) / bar.width();
     Some(Command::Seek(first + (fraction.clamp(0.0, 1.0) * length).round() as u64))
 }
