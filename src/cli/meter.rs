@@ -82,6 +82,7 @@ pub struct Meter<'a> {
 
 impl<'a> Meter<'a> {
     pub fn new(options: &'a MeterOptions, playback: &mut Playback) -> Result<Self, Failure> {
+        playback.name_added_bodies();
         let mut bodies = options.select(playback)?;
         bodies.retain(|&body| playback.world().contains(body));
         let find = |name: &str| {

@@ -82,33 +82,48 @@ struct Field {
 }
 
 impl Field {
-    fn set_unit(&mut self, unit: &str, title: &str) -> Parsed<()> {
+    /// `None` for a column that means nothing here.
+    fn of(index: usize, column: &Column) -> Option<Self> {
+        let place = Channel::of(column);
+        let is_read = place.is_some() || TIME_NAMES.contains(&column.name.as_str());
+        is_read.then_some(Self { column: index, place, scale: 1.0 })
+    }
+
+    fn scale_of(&self, unit: &str, title: &str) -> Parsed<f64> {
         let units = self.place.map_or(TIME_UNITS, |(channel, _)| channel.units());
         let found = units.iter().find(|&&(name, _)| name == unit || unit.is_empty());
-        let &(_, scale) = found.ok_or_else(|| {
+        found.map(|&(_, scale)| scale).ok_or_else(|| {
             let known = Vec::from_iter(units.iter().map(|&(name, _)| name)).join(", ");
             format!("the column `{title}` has the unknown unit `{unit}`. Known: {known}")
-        })?;
-        self.scale = scale;
-        Ok(())
+        })
     }
 }
 
-pub fn open_motion(path: &Path) -> Parsed<MotionFile> {
-    let is_time = |column: &Column| TIME_NAMES.contains(&column.name.as_str());
+fn open_table(path: &Path) -> Parsed<Table> {
     let wanted = "`time` and any of `x,y,z`, `vx,vy,vz`, `ax,ay,az` or `rx,ry,rz`";
-    let mut table = Table::open(path, wanted, |columns| {
-        columns.iter().any(is_time) && columns.iter().any(|column| Channel::of(column).is_some())
-    })?;
+    let open = |needs_known_units: bool| {
+        Table::open(path, wanted, |columns| {
+            let is_time = Vec::from_iter(columns.iter().filter_map(|column| {
+                let field = Field::of(0, column)?;
+                let counts = !needs_known_units || field.scale_of(&column.unit, "").is_ok();
+                counts.then_some(field.place.is_none())
+            }));
+            is_time.contains(&true) && is_time.contains(&false)
+        })
+    };
+    // A title such as `Time history, X direction` is the header only if nothing better is.
+    open(true).or_else(|_| open(false))
+}
 
+pub fn open_motion(path: &Path) -> Parsed<MotionFile> {
+    let mut table = open_table(path)?;
     let (mut file, mut fields) = (MotionFile::default(), Vec::<Field>::new());
     for (index, column @ Column { title, unit, .. }) in table.columns.iter().enumerate() {
-        let mut field = Field { column: index, place: Channel::of(column), scale: 1.0 };
+        let Some(mut field) = Field::of(index, column) else {
+            file.ignored_columns.extend((!title.is_empty()).then(|| title.clone()));
+            continue;
+        };
         match field.place {
-            None if !is_time(column) => {
-                file.ignored_columns.extend((!title.is_empty()).then(|| title.clone()));
-                continue;
-            }
             _ if fields.iter().any(|other| other.place == field.place) => {
                 return Err(format!("it has two columns for `{}`", column.name));
             }
@@ -122,15 +137,15 @@ pub fn open_motion(path: &Path) -> Parsed<MotionFile> {
                 ));
             }
         }
-        field.set_unit(unit, title)?;
+        field.scale = field.scale_of(unit, title)?;
         fields.push(field);
     }
 
-    while table.advance()? {
-        if file.rows.len() == MAX_KEYS {
-            return Err(format!("the limit for a motion is {MAX_KEYS} rows"));
-        } else if file.rows.is_empty() && read_units(&table, &mut fields)? {
+    while table.advance_to_text()? {
+        if file.rows.is_empty() && read_units(&table, &mut fields)? || !table.is_data()? {
             continue;
+        } else if file.rows.len() == MAX_KEYS {
+            return Err(format!("the limit for a motion is {MAX_KEYS} rows"));
         }
         let mut row = Row { line: table.line(), ..Row::default() };
         for &Field { column, place, scale } in &fields {
@@ -153,7 +168,12 @@ fn read_units(table: &Table, fields: &mut [Field]) -> Parsed<bool> {
         return Ok(false);
     }
     for field in fields.iter_mut().filter(|field| !unit_of(field).is_empty()) {
-        field.set_unit(&unit_of(field), &table.columns[field.column].title)?;
+        let Column { title, unit, .. } = &table.columns[field.column];
+        let scale = field.scale_of(&unit_of(field), title)?;
+        if !unit.is_empty() && scale != field.scale {
+            return Err(table.error(field.column, "is not the unit that the header has"));
+        }
+        field.scale = scale;
     }
     Ok(true)
 }

@@ -38,7 +38,7 @@ pub fn bare_unit(text: &str) -> String {
     // Excel's plain CSV is not UTF-8, so its `²` and `°` arrive as the replacement character.
     let text = text.to_lowercase().replace("/s\u{fffd}", "/s2").replace('\u{fffd}', "°");
     let text = text.replace('²', "2").replace([' ', '^', '*'], "");
-    text.trim_matches(['(', ')', '[', ']', '_', '/', ',']).into()
+    text.trim_matches(['(', ')', '[', ']', '_', '/', ',', '#']).into()
 }
 
 /// An open table. Whatever stands above its header is skipped, and so are empty rows and comments.
@@ -58,7 +58,7 @@ impl Table {
         let header_in = |delimiter: u8| {
             let mut rows = Rows::new(Box::new(Cursor::new(head.clone())), delimiter);
             while rows.advance().ok()? {
-                let columns = Vec::from_iter(rows.cells().filter(|&c| c != "#").map(Column::new));
+                let columns = rows.as_header();
                 if is_header(&columns) {
                     return Some((delimiter, rows.line(), columns));
                 }
@@ -72,31 +72,38 @@ impl Table {
         Ok(Self { columns, rows, decimal_mark: None })
     }
 
-    /// Moves to the next row. Returns false at the end of the file.
+    /// Moves to the next row of data. Returns false at the end of the file.
     pub fn advance(&mut self) -> Parsed<bool> {
-        while self.rows.advance()? {
-            if self.is_comment() || self.rows.cells().all(str::is_empty) {
-                continue;
-            } else if self.rows.cells().skip(self.columns.len()).any(|cell| !cell.is_empty()) {
-                return Err(format!(
-                    "line {} has more cells than the header. With decimal commas, separate the \
-                     cells by semicolons",
-                    self.line()
-                ));
+        while self.advance_to_text()? {
+            if self.is_data()? {
+                return Ok(true);
             }
-            return Ok(true);
         }
         Ok(false)
     }
 
-    /// A spreadsheet's error, such as `#N/A` or `#DIV/0!`, starts like a comment. But it stands in a row
-    /// of data, which must not be lost.
-    fn is_comment(&self) -> bool {
-        self.cell(0).strip_prefix('#').is_some_and(|rest| {
-            let is_error = rest.starts_with(|c: char| c.is_uppercase() || "#¡¿".contains(c))
-                && !rest.contains(char::is_lowercase);
-            !is_error || self.cell(1).is_empty()
-        })
+    /// The same, but it also stops at a comment.
+    pub fn advance_to_text(&mut self) -> Parsed<bool> {
+        while self.rows.advance()? {
+            if !self.rows.cells().all(str::is_empty) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// False for a comment. Fails if the row is too long.
+    pub fn is_data(&self) -> Parsed<bool> {
+        if self.rows.is_comment() {
+            return Ok(false);
+        } else if self.rows.cells().skip(self.columns.len()).any(|cell| !cell.is_empty()) {
+            return Err(format!(
+                "line {} has more cells than the header. With decimal commas, separate the cells by \
+                 semicolons",
+                self.line()
+            ));
+        }
+        Ok(true)
     }
 
     /// The line on which the row ends, counted from 1.
@@ -162,8 +169,33 @@ impl Rows {
         self.reader.position().line() - 1
     }
 
+    /// Without the `#` of a comment, where spaces have made that a cell of its own.
     fn cells(&self) -> impl Iterator<Item = &str> {
-        self.record.iter().map(str::trim).filter(|cell| !(self.has_spaces && cell.is_empty()))
+        let is_filler = |cell: &str| self.has_spaces && matches!(cell, "" | "#");
+        self.record.iter().map(str::trim).filter(move |cell| !is_filler(cell))
+    }
+
+    /// A spreadsheet's error, such as `#N/A` or `#DIV/0!`, starts like a comment. But it stands in a row
+    /// of data, which must not be lost.
+    fn is_comment(&self) -> bool {
+        let mut cells = self.record.iter().map(str::trim).filter(|cell| !cell.is_empty());
+        cells.next().and_then(|first| first.strip_prefix('#')).is_some_and(|rest| {
+            let is_error = rest.starts_with(|c: char| c.is_uppercase() || "#¡¿".contains(c))
+                && !rest.contains(char::is_lowercase);
+            !is_error || cells.next().is_none()
+        })
+    }
+
+    /// Where spaces separate the cells, a unit in brackets belongs to the title before it.
+    fn as_header(&self) -> Vec<Column> {
+        let mut titles = Vec::<String>::new();
+        for cell in self.cells() {
+            match titles.last_mut() {
+                Some(title) if self.has_spaces && cell.starts_with(['(', '[']) => *title += cell,
+                _ => titles.push(cell.into()),
+            }
+        }
+        titles.iter().map(|title| Column::new(title)).collect()
     }
 }
 

@@ -106,6 +106,14 @@ impl Session {
         Ok(())
     }
 
+    /// Does again what the user did after this step.
+    fn replay_interventions(&mut self, step: u64) -> Result<()> {
+        while let Some(intervention) = self.timeline.next_to_replay(step) {
+            self.apply(&intervention)?;
+        }
+        Ok(())
+    }
+
     fn playbacks(&mut self) -> impl Iterator<Item = &mut Playback> {
         std::iter::once(&mut self.playback).chain(&mut self.reference)
     }
@@ -117,9 +125,7 @@ impl Session {
         for _ in 0..count {
             let step = self.world().steps();
             holding.iter().try_for_each(|held| self.intervene(held.clone()))?;
-            while let Some(intervention) = self.timeline.next_to_replay(step) {
-                self.apply(&intervention)?;
-            }
+            self.replay_interventions(step)?;
             if !std::mem::take(&mut self.is_player_steered) {
                 self.playbacks().try_for_each(|playback| player::steer(playback, None))?;
             }
@@ -163,7 +169,12 @@ impl Session {
         while self.world().steps() < target && clock.elapsed() < budget {
             self.step(1, &[])?;
         }
-        Ok(self.world().steps() >= target)
+        let step = self.world().steps();
+        // What was done at the latest step is part of the present, and not of a future.
+        if step == self.timeline.range()[1] {
+            self.replay_interventions(step)?;
+        }
+        Ok(step >= target)
     }
 
     /// Saves the world in the working directory, under a name that no file has yet.
@@ -192,6 +203,11 @@ impl Session {
     /// The simulated time.
     pub fn seconds(&mut self) -> f64 {
         self.world().steps() as f64 * self.world().settings().exact_timestep()
+    }
+
+    /// The simulated time at the timeline's end.
+    pub fn end_seconds(&mut self) -> f64 {
+        self.timeline.range()[1] as f64 * self.world().settings().exact_timestep()
     }
 }
 
@@ -272,5 +288,11 @@ mod tests {
         session.intervene(Intervention::Jump).unwrap();
         session.step(8, &[]).unwrap();
         assert_eq!((session.timeline.range(), session.world().bodies().count()), ([0, 10], 3));
+
+        session.intervene(Intervention::Teleport(drag)).unwrap();
+        let present = hashes(&mut session);
+        session.seek(0, Duration::MAX).unwrap();
+        session.seek(10, Duration::MAX).unwrap();
+        assert_eq!(hashes(&mut session), present);
     }
 }

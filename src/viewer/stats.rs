@@ -15,17 +15,27 @@ const SAMPLE_INTERVAL: Duration = Duration::from_millis(100);
 /// Timing the passes slows a step, so only one in this many is timed.
 const TIMED_EVERY: u64 = 30;
 
-/// The latest points of a plot, each as (simulated seconds, value).
+/// The points of a plot, each as (simulated seconds, value).
 #[derive(Default)]
-pub struct History(pub VecDeque<[f64; 2]>);
+pub struct History {
+    /// In the order of their times. After a rewind, some lie ahead of the world.
+    pub points: VecDeque<[f64; 2]>,
+    pub latest: Option<[f64; 2]>,
+}
 
 impl History {
-    /// A point replaces an earlier one at the same time, as happens during a pause.
+    /// A point replaces an earlier one at the same time, as happens during a pause or a replay. A full
+    /// history drops the point that is furthest from it.
     fn push(&mut self, seconds: f64, value: f64) {
-        self.0.pop_back_if(|last| last[0] == seconds);
-        self.0.push_back([seconds, value]);
-        if self.0.len() > HISTORY_LENGTH {
-            self.0.pop_front();
+        let (points, point) = (&mut self.points, [seconds, value]);
+        self.latest = Some(point);
+        match points.binary_search_by(|old| old[0].total_cmp(&seconds)) {
+            Ok(index) => points[index] = point,
+            Err(index) => points.insert(index, point),
+        }
+        if points.len() > HISTORY_LENGTH {
+            let is_first_further = seconds - points[0][0] > points[HISTORY_LENGTH][0] - seconds;
+            points.remove(if is_first_further { 0 } else { HISTORY_LENGTH });
         }
     }
 }
@@ -86,12 +96,11 @@ impl Stats {
         self.energy.push(seconds, sample.kinetic_energy.into());
     }
 
-    /// Drops the points that lie in the future, once the viewer has gone back to this time.
+    /// Drops the points past the timeline's end, which something new in the past has cut off.
     pub fn forget_after(&mut self, seconds: f64) {
         for history in [&mut self.energy, &mut self.step_ms] {
-            history.0.retain(|point| point[0] <= seconds);
+            history.points.retain(|point| point[0] <= seconds);
         }
-        self.timed_step = None;
     }
 
     pub fn record_step_time(&mut self, seconds: f64, step_time: Duration) {
@@ -101,11 +110,11 @@ impl Stats {
     /// The latest step time in seconds. Until one is measured it is 1, so the first frame takes
     /// only one step.
     pub fn step_time(&self) -> f64 {
-        self.step_ms.0.back().map_or(1.0, |last| last[1] / 1e3)
+        self.step_ms.latest.map_or(1.0, |last| last[1] / 1e3)
     }
 
     pub fn wants_pass_times(&self, step: u64) -> bool {
-        step > 0 && self.timed_step.is_none_or(|last| step >= last + TIMED_EVERY)
+        step > 0 && self.timed_step.is_none_or(|last| step.abs_diff(last) >= TIMED_EVERY)
     }
 
     pub fn record_pass_times(&mut self, step: u64, spans: &[Span]) {

@@ -15,6 +15,7 @@ const SEEK_BUDGET: Duration = Duration::from_millis(100);
 impl Viewer {
     /// Takes the steps that are due after `elapsed` seconds of wall time.
     pub fn advance(&mut self, elapsed: f64) -> Result<()> {
+        self.stats.forget_after(self.session.end_seconds());
         if self.seek_target.is_some() {
             return self.approach_seek_target(SEEK_BUDGET);
         }
@@ -47,7 +48,6 @@ impl Viewer {
         let Some(target) = self.seek_target.take() else { return Ok(()) };
         let has_arrived = self.session.seek(target, budget)?;
         self.seek_target = (!has_arrived).then_some(target);
-        self.stats.forget_after(self.session.seconds());
         self.collect_warnings()
     }
 

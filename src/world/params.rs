@@ -38,6 +38,7 @@ pub fn for_world(settings: &Settings, body_set: &BodySet) -> Params {
         | flags_where([
             (settings.water.is_some(), Features::WATER),
             (settings.recycle_contacts, Features::CONTACT_RECYCLING),
+            (body_set.motions.has_rotation(), Features::PRESCRIBED_ROTATION),
             (settings.cache_pairs, Features::PAIR_CACHING),
             (settings.adaptive, Features::ADAPTIVE_EFFORT),
             (settings.sleep, Features::SLEEP),

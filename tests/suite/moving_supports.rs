@@ -20,6 +20,26 @@ fn slide_on_braking_bed(world: &mut World, deceleration: f32) -> f32 {
 }
 
 #[test]
+fn a_load_on_a_slowly_tilting_plank_slides_at_its_angle_of_friction() {
+    let (material, rate) = (Material::default().friction(0.1, 0.1), 2_f32.to_radians());
+    // A dynamic plank, which is too heavy to be slowed, must act as a kinematic one does.
+    for plank in [Body::kinematic(), Body::dynamic().mass(1e6).use_gravity(false).angular_drag(0.0)]
+    {
+        for mut world in worlds(earth()) {
+            let slab = Collider::cuboid([9.0, 0.2, 2.0]).material(material);
+            world.put(
+                plank.clone().at([0.0, -0.1, 0.0]).collider(slab).angular_velocity(Vec3::Z * rate),
+            );
+            let load = world
+                .put(solid(Collider::cuboid([1.0, 0.2, 1.0]).material(material), [0.0, 0.1, 0.0]));
+            world.run(0.1_f32.atan() / rate + 1.0);
+            // The excess slope grows at `rate`, so after a second the speed is g × rate / 2.
+            near(world.get(load).velocity.length(), G * rate / 2.0, 0.03);
+        }
+    }
+}
+
+#[test]
 fn static_friction_holds_on_a_bed_whose_velocity_is_set_in_every_step() {
     for mut world in worlds(earth()) {
         near(slide_on_braking_bed(&mut world, 0.45 * G), 0.0, 0.003);

@@ -109,6 +109,33 @@ fn a_load_slips_only_when_the_braking_passes_its_static_friction() {
     }
 }
 
+/// How far the top one of a stack of 24 t containers has moved on a deck that heels to this angle.
+fn shift_on_heeling_deck(world: &mut World, friction: f32, count: u32, degrees: f32) -> f32 {
+    let material = Material::default().friction(friction, friction);
+    let heel = Curve::keyframes([(0.0, Vec3::ZERO), (6.0, Vec3::Z * degrees.to_radians())]);
+    let deck = Body::kinematic().collider(Collider::cuboid([20.0, 1.0, 60.0]).material(material));
+    let deck = world.put(deck.motion(Motion::default().rotation(heel.unwrap())));
+    let container = Collider::cuboid([2.44, 2.6, 12.2]).material(material);
+    let stack = (0..count).map(|k| solid(container.clone(), [0.0, 1.8 + 2.6 * k as f32, 0.0]));
+    let top = stack.map(|body| world.put(body.mass(24e3))).last().unwrap();
+    let mut baseline = world.baseline(&[top], Some(deck)).unwrap();
+    world.run(10.0);
+    world.metrics(&mut baseline).unwrap().max_drift
+}
+
+#[test]
+fn containers_on_a_heeling_deck_slide_and_tip_where_statics_says() {
+    // One slides at atan 0.2 = 11.3°. Four tip at atan (2.44 / 10.4) = 13.2°.
+    for (friction, count, degrees, moves) in
+        [(0.2, 1, 10.9, false), (0.2, 1, 11.7, true), (0.9, 4, 12.0, false), (0.9, 4, 13.7, true)]
+    {
+        for mut world in worlds(earth().timestep(0.025)) {
+            let shift = shift_on_heeling_deck(&mut world, friction, count, degrees);
+            assert_eq!(shift > 0.1, moves, "{shift} m at {degrees}°");
+        }
+    }
+}
+
 #[test]
 fn a_load_sleeps_through_a_pause_and_wakes_when_the_motion_goes_on() {
     for mut world in worlds(Settings::default()) {
@@ -190,6 +217,9 @@ fn a_file_reads_the_same_however_it_was_saved() {
         b"Station 7; east\rtime;ax [m/s\xb2]\r0;1,5\r",
         b"# t   ax\n  0   1.5E+00\n# gap\n  1   1.5\n",
         b"\"time\",\"ax\"\nms,gal\n0,\"150,0\"\n1000,150\n",
+        b"time (s)  ax [gal]\n0 150\n",
+        b"Time history, X direction\ntime,ax\n# s,gal\n0,150\n",
+        b"# time ax\n# s gal\n0 150\n",
         &Vec::from_iter(utf16),
     ] {
         near3(travel(file).unwrap(), [0.75, 0.0, 0.0], 1e-5);
@@ -206,6 +236,7 @@ fn a_mistake_in_a_file_names_its_line_and_cause() {
         ("time,x\n0,0\n1,0,5\n", "line 3 has more cells"),
         ("time;x\n0;0.5\n1;1,000\n", "another decimal mark"),
         ("time,x (ft)\n0,0\n", "unknown unit `ft`"),
+        ("time,x (mm)\ns,m\n0,0\n", "is not the unit that the header has"),
         ("time,x,vy\n0,0,0\n", "`vy` is of another kind"),
         ("0,0\n1,1\n", "no row names the columns"),
     ] {

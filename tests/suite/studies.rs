@@ -147,6 +147,33 @@ fn a_study_equals_its_single_runs_and_has_a_row_for_a_failure() {
     assert_eq!(desk.read("s.csv"), table);
 }
 
+#[test]
+fn a_study_does_not_keep_the_row_of_a_file_that_has_changed() {
+    let desk = Desk::new();
+    let write = |name: &str, text: &str| fs::write(desk.0.path().join(name), text).unwrap();
+    write("s.toml", "body = [{ name = 'a', kind = 'kinematic', motion.file = 'a.csv' }]");
+    write("a.csv", "time,vx\n0,1");
+    write("b.csv", "time,vx\n0,2");
+    let line = "study s.toml --backend cpu --out s.csv --vary body.a.motion.file=a.csv,b.csv";
+    json(&mut desk.command(line));
+    assert_eq!(json(&mut desk.command(line))["skipped"], 2);
+    write("b.csv", "time,vx\n0,3");
+    let (code, message) = failure(&mut desk.command(line));
+    assert!(code == Some(2) && message.contains("the run with b.csv"), "{message}");
+}
+
+#[test]
+fn a_body_that_only_the_snapshot_has_is_in_the_outputs() {
+    let desk = Desk::new();
+    let scene = Scene::open(desk.0.path().join("s.toml"), &SceneOptions::default()).unwrap();
+    let mut playback = scene.start(Backend::Cpu).unwrap();
+    playback.world().put(ball([0.0, 50.0, 0.0]).velocity([100.0, 0.0, 0.0]));
+    playback.snapshot().unwrap().save(desk.0.path().join("s.snap")).unwrap();
+    let summary = desk.run("--resume s.snap --steps 6 --trace t.csv");
+    near(summary["max_drift"].as_f64().unwrap() as f32, 10.0, 1e-3);
+    assert_eq!(desk.rows("t.csv").last().unwrap()["body"], "added[0]");
+}
+
 #[cfg(unix)]
 #[test]
 fn a_study_goes_on_after_ctrl_c_and_after_half_a_row() {
@@ -184,6 +211,10 @@ fn diff_finds_the_first_step_past_its_tolerance_in_either_format() {
     desk.run("--seconds 1 --trace short.csv");
     desk.run("--seconds 2 --trace few.csv --only bob");
     assert_eq!(json(&mut desk.command("diff a.csv a.npz"))["max_distance"], 0.0);
+
+    desk.run("--steps 59 --every 59 --trace odd.csv --set world.timestep=0.0171");
+    let (code, message) = failure(&mut desk.command("diff short.csv odd.csv"));
+    assert!(code == Some(2) && message.contains("but their start"), "{message}");
 
     let failed = |arguments: &str| {
         let output = desk.output(&format!("diff {arguments} --json"));

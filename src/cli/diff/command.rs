@@ -44,6 +44,8 @@ struct Place {
 #[derive(Default)]
 struct Findings {
     samples: u64,
+    /// Of the last sample that was compared.
+    last_step: u64,
     largest: Option<(f64, Place)>,
     /// The first difference that fails, and a sentence about it.
     first: Option<(Place, String)>,
@@ -51,7 +53,7 @@ struct Findings {
 
 impl Findings {
     fn compare(&mut self, a: &Sample, b: &Sample, arguments: &Arguments) {
-        self.samples += 1;
+        (self.samples, self.last_step) = (self.samples + 1, a.step);
         let place = |body: &str| Place { step: a.step, time: a.time, body: body.to_owned() };
         let missing =
             |body: &str, path: &Path| (place(body), format!("is not in {}", path.display()));
@@ -102,6 +104,13 @@ pub fn execute(arguments: &Arguments) -> Outcome {
     }
     if findings.samples == 0 {
         return Err(Failure::Usage("the two traces have no time in common".into()));
+    } else if findings.first.is_none()
+        && findings.last_step == 0
+        && ends.iter().all(|end| end.0 > 0)
+    {
+        let problem = "the two traces have no time in common but their start. Write them with \
+                       timesteps and --every that meet";
+        return Err(Failure::Usage(problem.into()));
     }
     Ok(report(&findings, ends, arguments))
 }

@@ -38,7 +38,7 @@ pub fn execute(arguments: &Arguments) -> Outcome {
     let result = run_steps(arguments, &mut playback, &mut meter, &mut outputs, steps, &interrupt);
     // Whatever has failed, the files get what there is so far.
     let finished = outputs.finish(playback.world());
-    if matches!(result, Ok(_) | Err(Failure::Write(..))) {
+    if matches!(result, Ok(_) | Err(Failure::Write(..) | Failure::Usage(_))) {
         save_snapshot(arguments, &mut playback)?;
     }
     let stepping_time = result.and_then(|time| finished.map(|()| time))?;

@@ -9,6 +9,7 @@ use glam::UVec2;
 use super::video::{Video, require_ffmpeg};
 use crate::cli::failure::Failure;
 use crate::cli::files::OutputFiles;
+use crate::cli::output::note;
 use crate::render::Image;
 
 /// The GIF encoder builds each frame's palette from one pixel in this many.
@@ -159,7 +160,14 @@ impl<'a> Recording<'a> {
                 encoder.into_inner().map_err(io::Error::other).and_then(|mut file| file.flush())
             }
             Sink::Video(mut video) => video.finish(),
-            Sink::Frames(_) => Ok(()),
+            Sink::Frames(pattern) => {
+                let next = pattern.path_of(self.frames);
+                if next.exists() {
+                    let next = next.display();
+                    note(format_args!("warning: the frames from {next} on are of an earlier run"));
+                }
+                Ok(())
+            }
         };
         finished.map_err(|error| Failure::Write(self.path.to_owned(), error))
     }

@@ -68,6 +68,16 @@ impl Arguments {
         }
         simulation.load_scene().map(|scene| (simulation, scene))
     }
+
+    /// Of the files that these values make a run read besides those of the `base` scene, such as a
+    /// recorded motion. It is empty if there are none.
+    fn own_checksum(&self, values: &[&str], base: &Scene) -> Result<String, Failure> {
+        let names_no_file = values.iter().all(|value| value.parse::<f64>().is_ok());
+        let scene = (!names_no_file).then(|| self.load(values).ok()).flatten();
+        let files = scene.iter().flat_map(|(_, scene)| scene.files_read());
+        let own = Vec::from_iter(files.filter(|path| !base.files_read().contains(path)));
+        Ok(if own.is_empty() { String::new() } else { format!("-{:08x}", checksum("", own)?) })
+    }
 }
 
 pub fn execute(arguments: &Arguments) -> Outcome {
@@ -84,7 +94,19 @@ pub fn execute(arguments: &Arguments) -> Outcome {
     }
     let mut table = StudyTable::open(out, vary, study_checksum(arguments, &scene, &runner)?)?;
 
-    let earlier = Vec::from_iter((0..total).map(|k| table.has_failed(&combination(vary, k))));
+    let has_failed = |index: usize| {
+        let values = combination(vary, index);
+        let Some(row) = table.old_row(&values) else { return Ok(None) };
+        if row.own_checksum != arguments.own_checksum(&values, &scene)? {
+            return Err(Failure::Usage(format!(
+                "{} has the run with {}, but a file that it reads has changed. Delete its row",
+                out.display(),
+                values.join(", ")
+            )));
+        }
+        Ok(Some(row.has_failed))
+    };
+    let earlier: Vec<Option<bool>> = (0..total).map(has_failed).collect::<Result<_, _>>()?;
     let (skipped, mut failed) = (earlier.iter().flatten().count(), 0);
     if skipped > 0 {
         note(format_args!("{} has {skipped} of the {total} runs already.", out.display()));
@@ -96,8 +118,9 @@ pub fn execute(arguments: &Arguments) -> Outcome {
         bar.set_position(TICKS * (done - skipped) as u64);
         bar.set_message(format!("run {} of {total}", done + 1));
         let values = combination(vary, index);
+        let own_checksum = arguments.own_checksum(&values, &scene)?;
         let Some(result) = runner.run(&values, &bar, &interrupt).transpose() else { break };
-        bar.suspend(|| table.add(&values, result.as_ref()))?;
+        bar.suspend(|| table.add(&values, &own_checksum, result.as_ref()))?;
         done += 1;
         if let Err(failure) = &result {
             let values = values.join(", ");
@@ -144,14 +167,19 @@ fn study_checksum(
         meter.as_json(),
         runner.context.is_some(),
     ]);
-    let mut hasher = crc32fast::Hasher::new();
-    hasher.update(shared.to_string().as_bytes());
-    for path in scene.files_read().iter().chain(&simulation.resume) {
-        hasher
-            .update(&std::fs::read(path).map_err(|error| Error::file(path, io::describe(&error)))?);
-    }
+    let files = scene.files_read().iter().chain(&simulation.resume);
     // The letter keeps a spreadsheet from taking it for a number.
-    Ok(format!("s{:08x}", hasher.finalize()))
+    Ok(format!("s{:08x}", checksum(&shared.to_string(), files)?))
+}
+
+fn checksum<'a>(text: &str, files: impl IntoIterator<Item = &'a PathBuf>) -> Result<u32, Failure> {
+    let mut hasher = crc32fast::Hasher::new();
+    hasher.update(text.as_bytes());
+    for path in files {
+        let bytes = std::fs::read(path).map_err(|error| Error::file(path, io::describe(&error)))?;
+        hasher.update(&bytes);
+    }
+    Ok(hasher.finalize())
 }
 
 /// Runs share a device, and with it the compiled shaders.

@@ -21,8 +21,14 @@ const LAST_COLUMNS: [&str; 3] = ["status", "error", "study"];
 pub struct StudyTable {
     file: CsvFile,
     study: String,
-    /// The varied cells of each row that the file has, and whether that run has failed.
-    rows: HashMap<Vec<String>, bool>,
+    /// The rows that the file had when it was opened, by their varied cells.
+    rows: HashMap<Vec<String>, OldRow>,
+}
+
+pub struct OldRow {
+    pub has_failed: bool,
+    /// What its cell `study` has after the checksum that all rows share.
+    pub own_checksum: String,
 }
 
 impl StudyTable {
@@ -51,9 +57,7 @@ impl StudyTable {
                 rows = rows_in(&old[..whole], &header, variations.len(), &study).map_err(
                     |problem| {
                         let path = path.display();
-                        Failure::Usage(format!(
-                            "{path} {problem}. Delete it, or give --out another name"
-                        ))
+                        Failure::Usage(format!("{path} {problem}. Give --out another name"))
                     },
                 )?;
                 let cut = || File::options().write(true).open(path)?.set_len(whole as u64);
@@ -68,15 +72,15 @@ impl StudyTable {
         Ok(Self { file, study, rows })
     }
 
-    /// Whether the run with these values has failed, if the table had its row when it was opened.
-    pub fn has_failed(&self, values: &[&str]) -> Option<bool> {
-        self.rows.get(&Vec::from_iter(values.iter().copied().map(cell))).copied()
+    pub fn old_row(&self, values: &[&str]) -> Option<&OldRow> {
+        self.rows.get(&Vec::from_iter(values.iter().copied().map(cell)))
     }
 
     /// Appends a run's row: its summary, or the reason that it has none.
     pub fn add(
         &mut self,
         values: &[&str],
+        own_checksum: &str,
         result: Result<&Value, &Failure>,
     ) -> Result<(), Failure> {
         let summary = SUMMARY_COLUMNS
@@ -85,7 +89,8 @@ impl StudyTable {
         let (status, error) = result
             .map_or_else(|failure| ("failed", failure.to_string()), |_| ("ok", String::new()));
         let varied = values.iter().map(|&value| value.to_owned());
-        let cells = varied.chain(summary).chain([status.into(), error, self.study.clone()]);
+        let cells =
+            varied.chain(summary).chain([status.into(), error, self.study.clone() + own_checksum]);
         self.file.write_row(Vec::from_iter(cells.map(|text| cell(&text))))?;
         self.file.flush()
     }
@@ -97,7 +102,7 @@ fn rows_in(
     header: &[String],
     varied: usize,
     study: &str,
-) -> Result<HashMap<Vec<String>, bool>, &'static str> {
+) -> Result<HashMap<Vec<String>, OldRow>, &'static str> {
     const OTHER_COLUMNS: &str = "is not the table of a study of these keys";
     let mut records = csv::ReaderBuilder::new().has_headers(false).from_reader(text).into_records();
     let first = records.next().transpose().map_err(|_| OTHER_COLUMNS)?;
@@ -106,11 +111,14 @@ fn rows_in(
     }
     let row = |record: csv::Result<csv::StringRecord>| {
         let record = record.map_err(|_| OTHER_COLUMNS)?;
-        if &record[header.len() - 1] != study {
-            return Err("has runs of another scene, other options or another version of Flotsam");
-        }
+        let own_checksum = (record[header.len() - 1].strip_prefix(study))
+            .ok_or("has runs of another scene, other options or another version of Flotsam")?
+            .to_owned();
         let has_failed = &record[header.len() - LAST_COLUMNS.len()] == "failed";
-        Ok((record.iter().take(varied).map(str::to_owned).collect(), has_failed))
+        Ok((
+            record.iter().take(varied).map(str::to_owned).collect(),
+            OldRow { has_failed, own_checksum },
+        ))
     };
     records.map(row).collect()
 }

@@ -5,7 +5,7 @@
 //! has the meshes, the times, and then the tracks of one body after another.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use glam::Vec3;
@@ -116,7 +116,10 @@ fn write_tracks(
     samples: usize,
     out: &mut impl Write,
 ) -> io::Result<()> {
-    let (block_bodies, mut block) = ((BLOCK_BYTES / (samples * POSE_BYTES)).max(1), Vec::new());
+    let (block_bodies, mut block) = (BLOCK_BYTES / (samples * POSE_BYTES), Vec::new());
+    if block_bodies == 0 {
+        return write_long_tracks(poses, bodies, samples, out);
+    }
     for first in (0..bodies).step_by(block_bodies) {
         let row_bytes = block_bodies.min(bodies - first) * POSE_BYTES;
         block.resize(samples * row_bytes, 0);
@@ -128,6 +131,25 @@ fn write_tracks(
             for part in [start..start + 12, start + 12..start + POSE_BYTES] {
                 block.chunks(row_bytes).try_for_each(|row| out.write_all(&row[part.clone()]))?;
             }
+        }
+    }
+    Ok(())
+}
+
+/// The same where not even one body's poses fit in a block. It reads the file once for each track.
+fn write_long_tracks(
+    poses: File,
+    bodies: usize,
+    samples: usize,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    let (mut poses, mut pose) = (BufReader::new(poses), [0; POSE_BYTES]);
+    for (body, part) in (0..bodies).flat_map(|body| [(body, 0..12), (body, 12..POSE_BYTES)]) {
+        poses.seek(SeekFrom::Start((body * POSE_BYTES) as u64))?;
+        for _ in 0..samples {
+            poses.read_exact(&mut pose)?;
+            poses.seek_relative(((bodies - 1) * POSE_BYTES) as i64)?;
+            out.write_all(&pose[part.clone()])?;
         }
     }
     Ok(())
@@ -298,4 +320,20 @@ impl Document {
 fn push<T>(list: &mut Vec<T>, item: T) -> usize {
     list.push(item);
     list.len() - 1
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_tracks_are_transposed_as_short_ones_are() {
+        let mut file = tempfile::tempfile().unwrap();
+        file.write_all(&Vec::from_iter(0..6 * POSE_BYTES as u8)).unwrap();
+        let (mut short, mut long) = (Vec::new(), Vec::new());
+        write_tracks(file.try_clone().unwrap(), 2, 3, &mut short).unwrap();
+        write_long_tracks(file, 2, 3, &mut long).unwrap();
+        assert_eq!((short.len(), short[12]), (6 * POSE_BYTES, 56));
+        assert_eq!(short, long);
+    }
 }

@@ -29,6 +29,10 @@ constants! {
     RECYCLE_MAX_DRIFT: f32 = 0.02;
     /// sin²(3° / 2). A manifold is recycled until either body has rotated by 3°.
     RECYCLE_MAX_ROTATION: f32 = 6.852e-4;
+    /// sin²(0.1° / 2): the same limit for a deck, whose slope decides whether its load slides.
+    RECYCLE_MAX_DECK_ROTATION: f32 = 7.615e-7;
+    /// A dynamic body is a deck to one whose radius is smaller by this factor.
+    DECK_RADIUS_RATIO: f32 = 3.0;
     /// cos 25°. A rebuilt manifold is warm started unless its normal has turned further.
     COS_WARM_START: f32 = 0.9063;
     /// Boxes whose faces overlap by less than this, or than 1% of the thinner box, only graze and

@@ -50,6 +50,8 @@ flags! {
         MOTION = 1 << 26;
         /// The forces of contacts have been asked for.
         CONTACT_FORCES = 1 << 27;
+        /// Some body's prescribed motion turns it.
+        PRESCRIBED_ROTATION = 1 << 28;
     }
 }
 

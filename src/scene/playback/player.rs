@@ -1,7 +1,7 @@
 //! [`Playback`]: a world that steps through a scene's timeline, and knows its bodies by name.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::assemblies::Assemblies;
 use super::perform::{self, Failure};
@@ -21,6 +21,8 @@ pub struct Playback {
     bodies: Vec<BodyHandle>,
     /// The inverse of `bodies`.
     body_indices: HashMap<BodyHandle, usize>,
+    /// Names for bodies that are not the scene's, once a run has asked for them.
+    added_names: BTreeMap<BodyHandle, String>,
     /// The handles of each joint group.
     joints: Vec<Vec<JointHandle>>,
     joint_names: HashMap<JointHandle, String>,
@@ -63,6 +65,7 @@ impl Playback {
             bodies,
             joints,
             joint_names,
+            added_names: BTreeMap::new(),
             hit_bodies: BTreeSet::new(),
             reporting_bodies: Vec::new(),
             pending: timeline.clone(),
@@ -224,7 +227,14 @@ impl Playback {
 
     /// The name that a body has in the scene, even after the body has been removed.
     pub fn body_name(&self, body: BodyHandle) -> Option<&str> {
-        self.body_indices.get(&body).map(|&index| self.body_names[index].as_str())
+        let in_scene = self.body_indices.get(&body).map(|&index| &self.body_names[index]);
+        in_scene.or_else(|| self.added_names.get(&body)).map(String::as_str)
+    }
+
+    /// Names the bodies that a snapshot has brought and the scene lacks, such as the viewer's balls.
+    pub(crate) fn name_added_bodies(&mut self) {
+        let added = self.world.bodies().filter(|body| !self.body_indices.contains_key(body));
+        self.added_names = added.zip(0..).map(|(body, k)| (body, format!("added[{k}]"))).collect();
     }
 
     /// Waits, and returns the world's [warnings](World::warnings) as sentences that call the bodies
@@ -284,9 +294,10 @@ impl Playback {
         self.bodies.iter().copied().filter(moves).collect()
     }
 
-    /// The scene's bodies in the file's order, with their names. Some may have been removed.
+    /// The scene's bodies in the file's order and then the added ones, with their names. Some may have been removed.
     pub(crate) fn named_bodies(&self) -> impl Iterator<Item = (&str, BodyHandle)> {
-        self.body_names.iter().map(String::as_str).zip(self.bodies.iter().copied())
+        let added = self.added_names.iter().map(|(&body, name)| (name.as_str(), body));
+        self.body_names.iter().map(String::as_str).zip(self.bodies.iter().copied()).chain(added)
     }
 
     /// The bodies that an action makes dynamic or kinematic, and all that one changes or removes.

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use egui::{Color32, Grid, ProgressBar, RichText, Ui};
-use egui_plot::{AxisHints, GridInput, GridMark, Line, Plot, PlotPoints};
+use egui_plot::{AxisHints, GridInput, GridMark, Line, Plot, PlotPoints, Points};
 
 use super::table::table;
 use crate::viewer::session::Engines;
@@ -44,13 +44,15 @@ pub fn plots(ui: &mut Ui, stats: &Stats) {
 
 /// A label with the latest value, and a small plot of the history below it.
 fn plot(ui: &mut Ui, (name, unit): (&str, &str), history: &History, color: Color32) {
-    let value = format_value(history.0.back().map_or(0.0, |last| last[1]));
+    let value = format_value(history.latest.map_or(0.0, |latest| latest[1]));
     ui.colored_label(color, format!("{name}: {value} {unit}"));
     let points: PlotPoints =
-        history.0.iter().copied().filter(|point| point[1].is_finite()).collect();
+        history.points.iter().copied().filter(|point| point[1].is_finite()).collect();
+    // A plot of nothing but zeros still needs a range.
+    let top = f64::from(history.points.iter().all(|point| point[1] == 0.0));
     let time_axis = AxisHints::new_x().label_spacing(30.0..=40.0);
     let value_axis = AxisHints::new_y().label_spacing(8.0..=10.0).min_thickness(36.0);
-    (Plot::new(name).height(84.0).include_y(0.0).grid_spacing(14.0..=120.0))
+    (Plot::new(name).height(84.0).include_y(0.0).include_y(top).grid_spacing(14.0..=120.0))
         .x_grid_spacer(round_marks)
         .y_grid_spacer(round_marks)
         .custom_x_axes(vec![time_axis.formatter(|mark, _| format!("{} s", format_mark(mark)))])
@@ -59,7 +61,10 @@ fn plot(ui: &mut Ui, (name, unit): (&str, &str), history: &History, color: Color
         .allow_zoom(false)
         .allow_scroll(false)
         .allow_boxed_zoom(false)
-        .show(ui, |plot| plot.line(Line::new(name, points).color(color).fill(0.0)));
+        .show(ui, |plot| {
+            plot.line(Line::new(name, points).color(color).fill(0.0));
+            plot.points(Points::new(name, Vec::from_iter(history.latest)).color(color).radius(2.5));
+        });
 }
 
 fn format_value(value: f64) -> String {

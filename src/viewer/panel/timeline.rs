@@ -18,7 +18,7 @@ pub fn show(ui: &Ui, picture: Rect, viewer: &mut Viewer) -> Option<Command> {
     let contents = |ui: &mut Ui| {
         let command = track(ui, width, viewer);
         let session = &mut viewer.session;
-        let end = session.timeline.range()[1] as f64 * session.world().settings().exact_timestep();
+        let end = session.end_seconds();
         let label = egui::Label::new(format!("{:.2} s of {end:.2} s", session.seconds()));
         ui.add_sized([LABEL_WIDTH - 10.0, 16.0], label.truncate());
         command

@@ -18,16 +18,25 @@ pub struct MotionSet {
     by_body: BTreeMap<u32, Track>,
     /// A cache of the distinct tracks, and of the bodies' records that point to them.
     shared: Option<(Vec<Track>, Arc<[PrescribedBody]>)>,
+    /// How many of the bodies' motions have a rotation.
+    rotating_count: usize,
 }
 
 impl MotionSet {
     /// Starts a body on a motion, as if that had been at the time `start`. `None` ends its motion.
     pub fn set(&mut self, body: u32, motion: Option<Motion>, start: f64) {
-        match motion {
+        self.rotating_count +=
+            usize::from(motion.as_ref().is_some_and(|new| new.rotation.is_some()));
+        let old = match motion {
             Some(motion) => self.by_body.insert(body, (motion, start)),
             None => self.by_body.remove(&body),
         };
+        self.rotating_count -= usize::from(old.is_some_and(|(old, _)| old.rotation.is_some()));
         self.shared = None;
+    }
+
+    pub fn has_rotation(&self) -> bool {
+        self.rotating_count > 0
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (u32, &Track)> {

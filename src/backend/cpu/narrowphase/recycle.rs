@@ -1,7 +1,7 @@
 //! Contact recycling: keeps the manifold of a pair that has barely moved since it was built.
 //! `shaders/narrowphase/recycle.wgsl` has the equations.
 
-use glam::{Vec3, Vec4};
+use glam::{Quat, Vec3, Vec4};
 
 use crate::backend::cpu::geometry::convex_shape::round_radius;
 use crate::pipeline::constants::FAR;
@@ -9,9 +9,10 @@ use crate::pipeline::constants::geometry::{
     CYLINDER, CYLINDER_RECYCLE_MAX_ANGLE, FLAT_RADIUS_RATIO,
 };
 use crate::pipeline::constants::narrowphase::{
-    CONTACT_MARGIN, RECYCLE_MAX_DRIFT, RECYCLE_MAX_ROTATION,
+    CONTACT_MARGIN, DECK_RADIUS_RATIO, RECYCLE_MAX_DECK_ROTATION, RECYCLE_MAX_DRIFT,
+    RECYCLE_MAX_ROTATION,
 };
-use crate::pipeline::flags::{BodyFlags, ManifoldFlags, StateFlags};
+use crate::pipeline::flags::{BodyFlags, Features, ManifoldFlags, StateFlags};
 use crate::pipeline::math::rotate;
 use crate::pipeline::math::separation::{Side, separations};
 use crate::pipeline::records::{Manifold, Params};
@@ -38,11 +39,18 @@ pub fn recycle(m: &mut Manifold, a: Side, b: Side, offset: Vec3, params: &Params
     } else if relative_angle >= max_recycled_angle(m, a, b).min(max_recycled_angle(m, b, a)) {
         return false;
     }
-    // sin²(θ / 2), for the larger of the two bodies' rotations θ.
-    let sin_squared = undo_a.xyz().length_squared().max(undo_b.xyz().length_squared());
+    let has_turned = |undo: Quat, side: Side, other: Side| {
+        let is_deck = !side.body.flags.contains(BodyFlags::DYNAMIC)
+            || side.body.radius > DECK_RADIUS_RATIO * other.body.radius
+            || params.has(Features::PRESCRIBED_ROTATION);
+        // sin²(θ / 2), for the body's rotation θ.
+        let sin_squared = undo.xyz().length_squared();
+        sin_squared >= if is_deck { RECYCLE_MAX_DECK_ROTATION } else { RECYCLE_MAX_ROTATION }
+    };
     let max_drift = CONTACT_MARGIN.min(RECYCLE_MAX_DRIFT * thickness);
     if drift >= max_drift
-        || sin_squared >= RECYCLE_MAX_ROTATION
+        || has_turned(undo_a, a, b)
+        || has_turned(undo_b, b, a)
         || (a.state.flags | b.state.flags).contains(StateFlags::CONTACTS_STALE)
     {
         return false;

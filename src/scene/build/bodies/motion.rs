@@ -162,6 +162,16 @@ fn recorded(
         let titles = file.ignored_columns.join("`, `");
         assets.warnings.push(in_file(format!("these columns are not read: `{titles}`")));
     }
+    let is_accelerated = file.translation == Some(Channel::Acceleration) && !is_looped;
+    if let Some(last) =
+        file.rows.last().filter(|row| is_accelerated && row.translation.length() > 0.0)
+    {
+        assets.warnings.push(in_file(format!(
+            "its last acceleration is not zero, and holds after {} s. If the run is longer, add a \
+             row of zeros",
+            last.time
+        )));
+    }
     let keys = MotionKeys {
         translation: file.translation.map(|channel| {
             (channel, file.rows.iter().map(|row| (row.time, row.translation.as_vec3())).collect())
