@@ -1,4 +1,4 @@
-//! Measures the time that sleeping saves, and the cost of edits and reads, at 10,000 and 100,000
+//! Measures the time that sleeping saves, and the cost of edits, reads and metrics, at 10,000 and 100,000
 //! bodies. Prints a Markdown table.
 
 use std::time::Instant;
@@ -15,9 +15,9 @@ fn main() -> Result<()> {
         return Ok(());
     }
     println!(
-        "| backend | bodies | sleep off | all awake | one tower awake | all asleep | 100 edits and 100 reads | a force on each |"
+        "| backend | bodies | sleep off | all awake | one tower awake | all asleep | 100 edits and 100 reads | a force on each | metrics |"
     );
-    println!("| --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: |");
+    println!("| --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: |");
     let on_gpu = (!device::adapters().is_empty()).then_some(("gpu", Backend::Gpu));
     for (name, backend) in on_gpu.into_iter().chain([("cpu", Backend::Cpu)]) {
         for bodies in [10_000, 100_000] {
@@ -29,14 +29,14 @@ fn main() -> Result<()> {
 }
 
 /// Returns one row's times in milliseconds, in the order of the table's columns.
-fn measure(backend: Backend, count: u64) -> Result<[f64; 6]> {
+fn measure(backend: Backend, count: u64) -> Result<[f64; 7]> {
     let start = |sleep: &str| {
         Scene::open("stacks", &SceneOptions::default().bodies(count).set(sleep))?
             .start(backend.clone())
     };
     let (mut sleep_off, mut sleep_on) = (start("world.sleep=false")?, start("world.sleep=true")?);
     let (sleep_off, world) = (sleep_off.world(), sleep_on.world());
-    let mut samples = [[0.0; SAMPLES]; 6];
+    let mut samples = [[0.0; SAMPLES]; 7];
     // The towers have not yet fallen asleep. Alternate the two worlds, so that noise affects both.
     let [off, awake, ..] = &mut samples;
     for (off, awake) in off.iter_mut().zip(awake) {
@@ -77,6 +77,10 @@ fn measure(backend: Backend, count: u64) -> Result<[f64; 6]> {
             world.state(all[0]).map(drop)
         })?;
     }
+    let mut baseline = sleep_off.baseline(&all, None)?;
+    for sample in &mut samples[6] {
+        *sample = time(sleep_off, |world| world.request_metrics(&mut baseline).map(drop))?;
+    }
     Ok(samples.map(|mut samples| {
         samples.sort_by(f64::total_cmp);
         samples[SAMPLES / 2]
@@ -84,7 +88,7 @@ fn measure(backend: Backend, count: u64) -> Result<[f64; 6]> {
 }
 
 /// Returns the mean time of `work` in milliseconds, including the wait for the device to finish.
-fn time(world: &mut World, work: impl Fn(&mut World) -> Result<()>) -> Result<f64> {
+fn time(world: &mut World, mut work: impl FnMut(&mut World) -> Result<()>) -> Result<f64> {
     const REPEATS: u32 = 3;
     let start_time = Instant::now();
     (0..REPEATS).try_for_each(|_| work(world))?;
