@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use glam::{Vec3, Vec3Swizzles};
+use flotsam::glam::{Vec3, Vec3Swizzles};
 use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 use rapier3d::parry::query::contact;
 use rayon::prelude::*;
