@@ -117,6 +117,9 @@ impl Model {
         let memory = download(playback.world(), &[Bodies, States, Colliders, Geometry, Joints])?;
         let job = next_step(playback.world())?;
         let Work::Step { lists, .. } = job.work else { return Err("not a step".into()) };
+        if job.params.prescribed_count > 0 {
+            return Err("prescribed motions are not converted".into());
+        }
         let (params, mut shapes) = (job.params, Shapes::default());
         let bodies = memory.bodies.iter().zip(&memory.states);
         let bodies =
