@@ -23,9 +23,11 @@ pub struct Load {
 pub fn read(body: BodyHandle, playback: &mut Playback) -> Result<Reading> {
     let world = playback.world();
     // A joint's state is what it puts on its own body, and the connected one gets the opposite.
-    let ends = world.joints().filter(|&(_, own, connected)| own == body || connected == Some(body));
+    let ends = world
+        .joints()
+        .filter(|&(_, jointed, connected)| jointed == body || connected == Some(body));
     let (joints, signs): (Vec<_>, Vec<f32>) =
-        ends.map(|(joint, own, _)| (joint, if own == body { 1.0 } else { -1.0 })).unzip();
+        ends.map(|(joint, jointed, _)| (joint, if jointed == body { 1.0 } else { -1.0 })).unzip();
     let (contacts, joint_states) = (world.contacts(&[body])?, world.joint_states(&joints)?);
     let state = world.state(body)?;
 

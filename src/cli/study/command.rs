@@ -71,12 +71,16 @@ impl Arguments {
 
     /// Of the files that these values make a run read besides those of the `base` scene, such as a
     /// recorded motion. It is empty if there are none.
-    fn own_checksum(&self, values: &[&str], base: &Scene) -> Result<String, Failure> {
+    fn files_checksum(&self, values: &[&str], base: &Scene) -> Result<String, Failure> {
         let names_no_file = values.iter().all(|value| value.parse::<f64>().is_ok());
         let scene = (!names_no_file).then(|| self.load(values).ok()).flatten();
         let files = scene.iter().flat_map(|(_, scene)| scene.files_read());
-        let own = Vec::from_iter(files.filter(|path| !base.files_read().contains(path)));
-        Ok(if own.is_empty() { String::new() } else { format!("-{:08x}", checksum("", own)?) })
+        let varied_files = Vec::from_iter(files.filter(|path| !base.files_read().contains(path)));
+        Ok(if varied_files.is_empty() {
+            String::new()
+        } else {
+            format!("-{:08x}", checksum("", varied_files)?)
+        })
     }
 }
 
@@ -97,7 +101,7 @@ pub fn execute(arguments: &Arguments) -> Outcome {
     let has_failed = |index: usize| {
         let values = combination(vary, index);
         let Some(row) = table.old_row(&values) else { return Ok(None) };
-        if row.own_checksum != arguments.own_checksum(&values, &scene)? {
+        if row.files_checksum != arguments.files_checksum(&values, &scene)? {
             return Err(Failure::Usage(format!(
                 "{} has the run with {}, but a file that it reads has changed. Delete its row",
                 out.display(),
@@ -118,9 +122,9 @@ pub fn execute(arguments: &Arguments) -> Outcome {
         bar.set_position(TICKS * (done - skipped) as u64);
         bar.set_message(format!("run {} of {total}", done + 1));
         let values = combination(vary, index);
-        let own_checksum = arguments.own_checksum(&values, &scene)?;
+        let files_checksum = arguments.files_checksum(&values, &scene)?;
         let Some(result) = runner.run(&values, &bar, &interrupt).transpose() else { break };
-        bar.suspend(|| table.add(&values, &own_checksum, result.as_ref()))?;
+        bar.suspend(|| table.add(&values, &files_checksum, result.as_ref()))?;
         done += 1;
         if let Err(failure) = &result {
             let values = values.join(", ");

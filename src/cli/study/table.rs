@@ -28,7 +28,7 @@ pub struct StudyTable {
 pub struct OldRow {
     pub has_failed: bool,
     /// What its cell `study` has after the checksum that all rows share.
-    pub own_checksum: String,
+    pub files_checksum: String,
 }
 
 impl StudyTable {
@@ -80,7 +80,7 @@ impl StudyTable {
     pub fn add(
         &mut self,
         values: &[&str],
-        own_checksum: &str,
+        files_checksum: &str,
         result: Result<&Value, &Failure>,
     ) -> Result<(), Failure> {
         let summary = SUMMARY_COLUMNS
@@ -89,8 +89,11 @@ impl StudyTable {
         let (status, error) = result
             .map_or_else(|failure| ("failed", failure.to_string()), |_| ("ok", String::new()));
         let varied = values.iter().map(|&value| value.to_owned());
-        let cells =
-            varied.chain(summary).chain([status.into(), error, self.study.clone() + own_checksum]);
+        let cells = varied.chain(summary).chain([
+            status.into(),
+            error,
+            self.study.clone() + files_checksum,
+        ]);
         self.file.write_row(Vec::from_iter(cells.map(|text| cell(&text))))?;
         self.file.flush()
     }
@@ -111,13 +114,13 @@ fn rows_in(
     }
     let row = |record: csv::Result<csv::StringRecord>| {
         let record = record.map_err(|_| OTHER_COLUMNS)?;
-        let own_checksum = (record[header.len() - 1].strip_prefix(study))
+        let files_checksum = (record[header.len() - 1].strip_prefix(study))
             .ok_or("has runs of another scene, other options or another version of Flotsam")?
             .to_owned();
         let has_failed = &record[header.len() - LAST_COLUMNS.len()] == "failed";
         Ok((
             record.iter().take(varied).map(str::to_owned).collect(),
-            OldRow { has_failed, own_checksum },
+            OldRow { has_failed, files_checksum },
         ))
     };
     records.map(row).collect()

@@ -41,7 +41,7 @@ pub fn run(memory: &mut Memory, params: &Params, dispatch: &DispatchParams) {
             };
         // The child follows the chord of its arc about the parent.
         let q = quat_from_small_angles(angular_velocity * params.timestep);
-        let velocity = velocity + (rotation_chord(q, arm)) / params.timestep;
+        let velocity = velocity + rotation_chord(q, arm) / params.timestep;
 
         // A body with a kinematic target or a new parent already has its world velocity.
         if !state.flags.intersects(StateFlags::HAS_TARGET | StateFlags::REPARENTED) {

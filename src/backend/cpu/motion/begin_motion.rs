@@ -35,9 +35,9 @@ pub fn run(memory: &mut Memory, params: &Params, dispatch: &DispatchParams) {
             put_on_curve(curve, &mut memory.motion_origins[i], &mut state);
         }
         let arm = rotate(frame.conjugate(), rotate(state.rotation, body.center_of_mass));
-        let own = mean_velocity(curve, &memory.motion_pieces, [0.0, params.timestep], arm);
-        state.velocity = carried.linear + rotate(frame, own.linear);
-        state.angular_velocity = carried.angular + rotate(frame, own.angular);
+        let on_curve = mean_velocity(curve, &memory.motion_pieces, [0.0, params.timestep], arm);
+        state.velocity = carried.linear + rotate(frame, on_curve.linear);
+        state.angular_velocity = carried.angular + rotate(frame, on_curve.angular);
         memory.states[i] = state;
     }
 }
