@@ -81,7 +81,7 @@ pub use backend::{Backend, BackendInfo};
 pub use error::{Error, Invalid, Result};
 pub use glam;
 pub use model::{
-    Attractor, Axes, Body, BodyKind, BodyState, Character, Collider, CollisionDetection, Combine,
+    Air, Hydrodynamics, Pool, Spectrum, WaterModel, Attractor, Axes, Body, BodyKind, BodyState, Character, Collider, CollisionDetection, Combine,
     ConstantForce, Controls, ConvexHull, Curve, Drive, Falloff, Floaters, ForceMode, Interpolation,
     Joint, JointAxis, JointKind, JointLimits, MassProperties, Material, Motion, Motor, Pose,
     Quality, Settings, Shape, SlipCurve, Spring, TriangleMesh, Water, Wave, Wheel,

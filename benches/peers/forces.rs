@@ -6,7 +6,7 @@ use std::f32::consts::TAU;
 
 use flotsam::glam::{Vec3, Vec3Swizzles};
 use flotsam::internals::flags::Features;
-use flotsam::internals::records::{Body, Params};
+use flotsam::internals::records::{Body, Params, Wave};
 
 /// The linear and angular damping of a fully submerged body, in 1/s.
 const WATER_DAMPING: f32 = 2.0;
@@ -14,15 +14,16 @@ const WATER_DAMPING: f32 = 2.0;
 #[derive(Clone)]
 pub struct Forces {
     params: Params,
+    waves: Vec<Wave>,
     /// Each attractor's position and constant acceleration.
     attractors: Vec<(Vec3, f32)>,
 }
 
 impl Forces {
     /// `None` if the scene has neither water nor attractors.
-    pub fn new(params: Params, attractors: Vec<(Vec3, f32)>) -> Option<Self> {
+    pub fn new(params: Params, waves: Vec<Wave>, attractors: Vec<(Vec3, f32)>) -> Option<Self> {
         let is_needed = params.has(Features::WATER) || !attractors.is_empty();
-        is_needed.then_some(Self { params, attractors })
+        is_needed.then_some(Self { params, waves, attractors })
     }
 
     /// The force on a body at `position`, and its damping if the scene has water.
@@ -34,7 +35,7 @@ impl Forces {
         if !params.has(Features::WATER) {
             return (attraction, None);
         }
-        let waves = params.waves[..params.wave_count as usize].iter().map(|wave| {
+        let waves = self.waves.iter().map(|wave| {
             wave.amplitude * (TAU * (wave.turns_per_metre.dot(position.xz()) + wave.phase)).sin()
         });
         let depth = params.water_height + waves.sum::<f32>() - position.y;
@@ -45,9 +46,8 @@ impl Forces {
 
     /// Moves the waves on by one step.
     pub fn advance(&mut self) {
-        let (gravity, timestep) = (self.params.gravity.length(), self.params.timestep);
-        for wave in &mut self.params.waves {
-            wave.phase -= (gravity * wave.turns_per_metre.length() / TAU).sqrt() * timestep;
+        for wave in &mut self.waves {
+            wave.phase -= wave.frequency / TAU * self.params.timestep;
         }
     }
 }

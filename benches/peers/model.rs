@@ -8,7 +8,7 @@ use flotsam::internals::buffers::{Buffer, Memory};
 use flotsam::internals::constants::FAR;
 use flotsam::internals::constants::geometry::{CYLINDER, FACE_SHIFT, VERTEX_COUNT_SHIFT};
 use flotsam::internals::constants::packing::LAYER_SHIFT;
-use flotsam::internals::flags::{BodyFlags, ColliderFlags, JointFlags};
+use flotsam::internals::flags::{BodyFlags, ColliderFlags, Features, JointFlags};
 use flotsam::internals::job::Work;
 use flotsam::internals::{download, next_step, records};
 use flotsam::{Backend, BodyKind, Scene};
@@ -117,7 +117,9 @@ impl Model {
         let memory = download(playback.world(), &[Bodies, States, Colliders, Geometry, Joints])?;
         let job = next_step(playback.world())?;
         let Work::Step { lists, .. } = job.work else { return Err("not a step".into()) };
-        if job.params.prescribed_count > 0 {
+        if job.params.pool_count > 0 || job.params.features.intersects(Features::FLOW | Features::MOORINGS) {
+            return Err("pools, air, marine water and moorings are not converted".into());
+        } else if job.params.prescribed_count > 0 {
             return Err("prescribed motions are not converted".into());
         }
         let (params, mut shapes) = (job.params, Shapes::default());
@@ -139,7 +141,7 @@ impl Model {
                 .map(|record| joint(record, &memory))
                 .collect::<Fallible<_>>()?,
             layer_masks: std::array::from_fn(|layer| !params.ignored_layers[layer / 4][layer % 4]),
-            forces: Forces::new(params, attractors.collect()),
+            forces: Forces::new(params, lists.waves.to_vec(), attractors.collect()),
         })
     }
 }

@@ -101,6 +101,23 @@ fn symmetric(diagonal: vec3f, off: vec3f) -> mat3x3f {
     return mat3x3f(diagonal.x, off.z, off.y, off.z, diagonal.y, off.x, off.y, off.x, diagonal.z);
 }
 
+fn inverse_mass_of(body: SolverBody) -> mat3x3f {
+    return symmetric(body.inverse_mass_diagonal, body.inverse_mass_off_diagonal);
+}
+
+// axes · diag(values) · axesᵀ: the tensor with these principal axes and values.
+fn tensor(axes: mat3x3f, values: vec3f) -> mat3x3f {
+    return scale_columns(axes, values) * transpose(axes);
+}
+
+fn diagonal_matrix(diagonal: vec3f) -> mat3x3f {
+    return symmetric(diagonal, vec3f());
+}
+
+fn trace(m: mat3x3f) -> f32 {
+    return m[0].x + m[1].y + m[2].z;
+}
+
 fn diagonal_of(m: mat3x3f) -> vec3f {
     return vec3f(m[0].x, m[1].y, m[2].z);
 }

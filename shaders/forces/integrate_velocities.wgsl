@@ -1,4 +1,4 @@
-// Starts a substep h: applies gravity, attractors, the user's forces, the water and drag.
+// Starts a substep h: applies gravity, attractors, the user's forces, water, air and drag.
 //
 //     v* = (v + h M⁻¹ F) · decay    the free velocity, without this substep's constraint impulses
 //     v  = v* + Δv                  warm started by Δv, the effect of the last substep's impulses
@@ -63,23 +63,23 @@ fn integrate_velocity(i: u32, substep: u32, pull: vec3f) {
         drag_offset.linear = applied.inherited_velocity * (1.0 - body.linear_decay);
         drag_offset.angular = applied.inherited_angular_velocity * (1.0 - body.angular_decay);
     }
-    if has(body.flags, BODY_WET) {
+    if has(body.flags, BODY_WET | BODY_IN_FLOW) {
         let buoyancy = buoyancy_states[i];
         drag_offset.linear += buoyancy.drag_target * (1.0 - body.linear_decay);
-        if buoyancy.volume > 0.0 {
+        if buoyancy.volume > 0.0 || has(body.flags, BODY_IN_FLOW) {
             let lift = hydrostatic_lift(buoyancy, body_deltas[i], substep);
-            // The resistance acts at the centre of buoyancy.
-            let arm = buoyancy.moment / buoyancy.volume;
+            // Simple water resists at the centre of buoyancy.
+            let arm = select(buoyancy.moment / max(buoyancy.volume, 1e-30), vec3f(), has(body.flags, BODY_IN_FLOW));
             let resistance = symmetric(buoyancy.resistance_diagonal, buoyancy.resistance_off_diagonal)
                 * (buoyancy.water_velocity - linear - cross(angular, arm));
-            total.force += lift.force + buoyancy.wave_force + resistance;
-            total.torque += lift.torque + buoyancy.wave_torque + cross(arm, resistance);
+            total.force += lift.force + buoyancy.flow_force + resistance;
+            total.torque += lift.torque + buoyancy.flow_torque + cross(arm, resistance);
             total.torque -=
                 symmetric(buoyancy.angular_resistance_diagonal, buoyancy.angular_resistance_off_diagonal)
                     * angular;
         }
     }
-    linear = (linear + params.substep * body.inverse_mass * total.force) * body.linear_decay
+    linear = (linear + params.substep * inverse_mass_of(body) * total.force) * body.linear_decay
         + drag_offset.linear;
     angular = (angular + params.substep
         * (symmetric(body.inverse_inertia_diagonal, body.inverse_inertia_off_diagonal) * total.torque))
@@ -142,7 +142,7 @@ fn hydrostatic_lift(buoyancy: BuoyancyState, delta: BodyDelta, substep: u32) -> 
     // The moment rotates with the body, and fades out as the last quarter of the volume leaves the
     // water.
     let moment = (buoyancy.moment + cross(delta.angular_displacement, buoyancy.moment) + moment_change)
-        * saturate(4.0 * volume / buoyancy.volume);
+        * saturate(4.0 * volume / max(buoyancy.volume, 1e-30));
     return Wrench(
         buoyancy.force_per_volume * clamp(volume, 0.0, buoyancy.max_volume),
         cross(moment, buoyancy.force_per_volume),

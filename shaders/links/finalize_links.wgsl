@@ -13,8 +13,9 @@ fn break_joints(@builtin(global_invocation_id) id: vec3u) {
     if is_idle(i, params.joint_count) || link_constraints[i].constraint == NONE {
         return;
     }
-    // A driven joint must not sleep. Marking one dynamic body keeps the whole island awake.
-    if has(joints[i].flags, JOINT_DRIVEN) {
+    // A driven joint must not sleep, nor a mooring, which can take minutes to bring a ship back.
+    // Marking one dynamic body keeps the whole island awake.
+    if has(joints[i].flags, JOINT_DRIVEN | JOINT_MOORING) {
         let body = select(
             joints[i].body_a,
             joints[i].body_b,

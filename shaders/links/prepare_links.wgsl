@@ -50,7 +50,7 @@ fn joint_errors(i: u32, body: SolverBody, split_factor: f32) -> vec2f {
     let inverse_inertia = symmetric(body.inverse_inertia_diagonal, body.inverse_inertia_off_diagonal);
     let torque = joint_sims[i].torque;
     let accelerations = vec2f(
-        length(body.inverse_mass * joint_sims[i].force),
+        length(inverse_mass_of(body) * joint_sims[i].force),
         dot(torque, inverse_inertia * torque) / max(length(torque), 1e-18),
     );
     return accelerations * (split_factor * params.substep * softness_of(params.iterations) / PUSH_OUT_RATE);

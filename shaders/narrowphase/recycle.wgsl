@@ -125,9 +125,9 @@ fn recycle(slot: u32, pair: Pair, radii: vec2f) -> bool {
     // sin²(θ / 2), for each body's rotation θ.
     let sin_squared = vec2f(dot(pose.undo_a.xyz, pose.undo_a.xyz), dot(pose.undo_b.xyz, pose.undo_b.xyz));
     // The lean of a stack comes from its soft contacts, and is best ignored. The tilt of a deck is real.
-    // A deck with a prescribed rotation may carry whole stacks, so then every body counts as one.
+    // A shaking table or a barge may carry whole stacks, so in their worlds every body counts as a deck.
     let is_deck = !dynamic | (radius > DECK_RADIUS_RATIO * vec2f(body_b.radius, body_a.radius))
-        | vec2(has(params.features, FEATURE_PRESCRIBED_ROTATION));
+        | vec2(has(params.features, FEATURE_TILTING_DECKS));
     let max_rotation = select(vec2f(RECYCLE_MAX_ROTATION), vec2f(RECYCLE_MAX_DECK_ROTATION), is_deck);
     let max_drift = min(CONTACT_MARGIN, RECYCLE_MAX_DRIFT * min(thickness.x, thickness.y));
     if drift >= max_drift || any(sin_squared >= max_rotation)

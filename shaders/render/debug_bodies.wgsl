@@ -2,7 +2,8 @@
 // buoyancy, floaters and attractors. `render/lines.wgsl` explains instances and segments.
 
 #import broadphase/manifold_slots
-#import forces/waves
+#import water/basins
+#import water/waves
 #import render/triangles
 #import render/lines
 
@@ -99,7 +100,8 @@ fn buoyancy_center(@builtin(vertex_index) vertex: u32, @builtin(instance_index) 
 fn floater(@builtin(vertex_index) vertex: u32, @builtin(instance_index) i: u32) -> LineVertex {
     let point = point_on(floaters[i].body, bodies[floaters[i].body].center_of_mass + floaters[i].offset);
     let position = frame.eye + point;
-    let is_submerged = position.y < params.water_height + sample_water(position.xz, 0.0, vec3f()).height;
+    let basin = basin_at(position, 0.0);
+    let is_submerged = position.y < basin.level + sample_surface(position.xz, vec3f(), basin.wave_count).height;
     return wide_line(vertex, point, point, select(vec3f(1.0, 0.3, 0.2), style.color.rgb, is_submerged), 9.0);
 }
 

@@ -26,17 +26,17 @@ fn lighting(@builtin(position) position: vec4f) -> @location(0) vec4f {
     if visible.body != NONE {
         color = apply_fog(shade_surface(position.xy, ray, visible.depth), ray, visible.depth);
     }
-    if shows(SHOW_WATER) && has_water() {
+    if shows(SHOW_WATER) {
         color = apply_water(color, ray, visible.depth);
     }
     let srgb = pow(saturate(color), vec3f(1.0 / 2.2));
     return vec4f(select(srgb, SELECTION_COLOR, is_on_selection_outline(position.xy, visible)), 1.0);
 }
 
-// The sky, with the grid of the plane y = 0 drawn over it unless the world has water.
+// The sky, with the grid of the plane y = 0 drawn over it unless the world has a sea.
 fn background_color(ray: vec3f) -> vec3f {
     let color = sky_color(normalize(ray));
-    if ray.y * frame.eye.y >= 0.0 || has_water() {
+    if ray.y * frame.eye.y >= 0.0 || has_sea() {
         return color;
     }
     let depth = -frame.eye.y / ray.y;

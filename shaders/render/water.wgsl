@@ -1,7 +1,7 @@
 // Draws the water as part of the lighting pass. There is no mesh: each pixel's ray is marched
 // against the simulation's own waves, so the drawn surface is the one that bodies float on.
 
-#import forces/waves
+#import water/waves
 
 const DEEP_WATER_COLOR = vec3f(0.008, 0.105, 0.19);
 // Absorption coefficients of red, green and blue, per typical body size of path.
@@ -9,6 +9,34 @@ const ABSORPTION = vec3f(0.85, 0.36, 0.28);
 
 // Adds the water between the eye and an opaque surface that has the colour `behind` at `depth`.
 fn apply_water(behind: vec3f, ray: vec3f, depth: f32) -> vec3f {
+    // The depths at which the ray enters (x) and leaves (y) the nearest pool.
+    var span = vec2f(FAR);
+    var is_through_top = false;
+    let inverse_ray = signs_nonzero(ray) / max(abs(ray), vec3f(1e-9));
+    for (var n = 0u; n < params.pool_count; n++) {
+        let to_lower = (pools[n].lower - frame.eye) * inverse_ray;
+        let to_upper = (pools[n].upper - frame.eye) * inverse_ray;
+        let entry = max(max3(min(to_lower, to_upper)), 0.0);
+        // A wall that lies in the pool's side hides it.
+        let exit = min(min3(max(to_lower, to_upper)), depth);
+        if entry * 1.0001 < exit && entry < span.x {
+            span = vec2f(entry, exit);
+            is_through_top = entry == to_upper.y;
+        }
+    }
+    var color = behind;
+    if has_sea() {
+        color = apply_sea(color, ray, depth);
+    }
+    if span.x >= FAR {
+        return color;
+    } else if is_through_top {
+        return shade_water(behind, ray, span, Surface());
+    }
+    return absorb(color, DEEP_WATER_COLOR, 0.3 * ((span.y - span.x) * length(ray) + frame.typical_size));
+}
+
+fn apply_sea(behind: vec3f, ray: vec3f, depth: f32) -> vec3f {
     let eye_height = height_above_waves(vec3f(), 0.0);
     let surface_depth = march_to_surface(ray, depth, sign_nonzero(eye_height));
     if eye_height < 0.0 {
@@ -21,9 +49,14 @@ fn apply_water(behind: vec3f, ray: vec3f, depth: f32) -> vec3f {
     } else if depth <= surface_depth {
         return behind;
     }
+    return shade_water(behind, ray, vec2f(surface_depth, depth), filtered_water_at(ray * surface_depth, surface_depth));
+}
+
+// The colour of a surface seen from above. The ray is in the water between the two depths of `span`.
+fn shade_water(behind: vec3f, ray: vec3f, span: vec2f, water: Surface) -> vec3f {
+    let surface_depth = span.x;
     let sunlight = sun_visibility(ray * surface_depth, UP);
-    let path_length = (depth - surface_depth) * length(ray);
-    let water = filtered_water_at(ray * surface_depth, surface_depth);
+    let path_length = (span.y - span.x) * length(ray);
     // Light comes through the crests, and slopes that face the sun are brighter.
     let glow = 1.0 + 0.6 * water.height / max(params.highest_crest, frame.typical_size)
         - 2.0 * dot(water.slope, frame.sun.xz);
@@ -43,9 +76,9 @@ fn apply_water(behind: vec3f, ray: vec3f, depth: f32) -> vec3f {
 }
 
 // The waves above or below a point, averaged over a pixel at this depth so that they do not alias.
-fn filtered_water_at(point: vec3f, depth: f32) -> WaterSample {
+fn filtered_water_at(point: vec3f, depth: f32) -> Surface {
     let width = pixel_width_at(depth);
-    return sample_water(frame.eye.xz + point.xz, 0.0, width * width * vec3f(1.0, 0.0, 1.0));
+    return sample_surface(frame.eye.xz + point.xz, width * width * vec3f(1.0, 0.0, 1.0), params.wave_count);
 }
 
 fn height_above_waves(point: vec3f, depth: f32) -> f32 {
@@ -62,10 +95,14 @@ fn march_to_surface(ray: vec3f, max_depth: f32, side: f32) -> f32 {
     if clearance > 0.0 && approach <= 0.0 {
         return FAR;
     }
-    var max_slope = 0.0;
+    // The sum of the slopes (x) and of their squares (y). The many waves of a spectrum never all
+    // align, so four standard deviations bound theirs.
+    var slopes = vec2f();
     for (var n = 0u; n < params.wave_count; n++) {
-        max_slope += 2.0 * PI * params.waves[n].amplitude * length(params.waves[n].turns_per_metre);
+        let slope = waves[n].amplitude * waves[n].wavenumber;
+        slopes += vec2f(slope, slope * slope);
     }
+    let max_slope = min(slopes.x, 4.0 * sqrt(0.5 * slopes.y));
     var depth = max(clearance, 0.0) / max(approach, 1e-9);
     for (var iteration = 0u; iteration < 64u && depth < max_depth; iteration++) {
         let gap = side * height_above_waves(ray * depth, depth);

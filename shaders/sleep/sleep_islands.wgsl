@@ -58,9 +58,13 @@ fn is_at_rest(i: u32) -> bool {
     let is_accelerating = speed > SLEEP_JITTER_FRACTION * params.sleep_speed
         && change > params.sleep_speed * (params.timestep / SLEEP_ACCELERATION_TIME)
         && change * (f32(params.sleep_steps) - 1.0) < 2.0 * params.sleep_speed;
+    // With its added mass a ship takes many seconds over each end of its heave or its roll.
+    let end_change = change + radius * distance(velocities[i].angular, states[i].angular_velocity);
+    let is_settling = (solver_bodies[i].flags & (BODY_WET | BODY_IN_FLOW)) == (BODY_WET | BODY_IN_FLOW)
+        && end_change > params.sleep_speed * (params.timestep / SETTLING_TIME);
     let is_kept_awake = has(solver_bodies[i].flags, BODY_NEVER_SLEEPS)
         || has(states[i].flags, STATE_EDITED | STATE_WOKE) || params.settings_changed != 0u;
-    return is_slow && !is_falling && !is_capsizing && !is_accelerating && !is_kept_awake
+    return is_slow && !is_falling && !is_capsizing && !is_accelerating && !is_settling && !is_kept_awake
         && status.any_attractor_moves == 0u;
 }
 

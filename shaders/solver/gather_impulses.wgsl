@@ -62,7 +62,7 @@ fn apply_impulse_sum(body: u32, total: ImpulseSum) {
 }
 
 fn solved_velocity(body: SolverBody, free: Velocity, total: ImpulseSum) -> Velocity {
-    let linear = free.linear + body.inverse_mass * total.linear;
+    let linear = free.linear + inverse_mass_of(body) * total.linear;
     let angular =
         free.angular + symmetric(body.inverse_inertia_diagonal, body.inverse_inertia_off_diagonal) * total.angular;
     if is_bounded(linear) && is_bounded(angular) {

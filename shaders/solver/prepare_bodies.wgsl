@@ -4,6 +4,11 @@
 #import common/activity
 #import solver/inertia
 
+struct InverseMass {
+    linear: mat3x3f,
+    angular: mat3x3f,
+}
+
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let i = active_index(id);
@@ -29,14 +34,17 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     solver_body.mass = FAR;
     solver_body.flags = select(0u, body.flags, moves);
     if moves && is_dynamic {
-        var inverse_mass_scale = vec4f(1.0);
+        var inverse = InverseMass(
+            diagonal_matrix(free_axes(body.flags, FROZEN_POSITION_SHIFT) * (1.0 / body.mass)),
+            inverse_inertia(body, state.rotation),
+        );
         if has(params.features, FEATURE_WATER) {
-            inverse_mass_scale = buoyancy_states[i].inverse_mass_scale;
             body.flags |= buoyancy_states[i].flags;
-            body.drag = buoyancy_states[i].drag.x;
-            body.angular_drag = buoyancy_states[i].drag.y;
+            body.drag = buoyancy_states[i].drag;
+            body.angular_drag = buoyancy_states[i].angular_drag;
+            inverse = in_water(i, body, state.rotation, inverse.angular);
         }
-        solver_body = dynamic_solver_body(body, state.rotation, inverse_mass_scale);
+        solver_body = dynamic_solver_body(body, state.rotation, inverse);
         solver_body.share_sum = adjacency_ranges[i].share_sum;
         // A child keeps its parent's motion along frozen axes, and `inherit_velocity` has already
         // removed the child's own.
@@ -62,10 +70,22 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     );
 }
 
-// The record of an awake dynamic body. `inverse_mass_scale` makes a body in water heavier, along
-// each world axis (xyz) and in rotation (w).
-fn dynamic_solver_body(body: Body, rotation: vec4f, inverse_mass_scale: vec4f) -> SolverBody {
-    var inverse = inverse_inertia(body, rotation);
+// Body i's inverse mass with what the water adds. `dry` is its own inverse inertia.
+fn in_water(i: u32, body: Body, rotation: vec4f, dry: mat3x3f) -> InverseMass {
+    let buoyancy = &buoyancy_states[i];
+    if has(body.flags, BODY_IN_FLOW) {
+        let mass = symmetric((*buoyancy).added_mass_diagonal, (*buoyancy).added_mass_off_diagonal);
+        let inertia = symmetric((*buoyancy).added_inertia_diagonal, (*buoyancy).added_inertia_off_diagonal);
+        return InverseMass(inverse_mass_with(body, mass), inverse_inertia_with(body, rotation, inertia));
+    }
+    let scale = (*buoyancy).inverse_mass_scale;
+    let linear = free_axes(body.flags, FROZEN_POSITION_SHIFT) * (scale.xyz / body.mass);
+    return InverseMass(diagonal_matrix(linear), dry * scale.w);
+}
+
+// The record of an awake dynamic body.
+fn dynamic_solver_body(body: Body, rotation: vec4f, inverse_mass: InverseMass) -> SolverBody {
+    var inverse = inverse_mass.angular;
     if has(body.flags, BODY_ALIGNS_TO_ATTRACTOR) {
         // Impulses may rotate the body only about its own Y, and `align_to_attractor` alone tilts
         // it. If contacts could, the body would roll a little in each step, and creep.
@@ -73,10 +93,10 @@ fn dynamic_solver_body(body: Body, rotation: vec4f, inverse_mass_scale: vec4f) -
         inverse = scale_columns(mat3x3f(up, up, up), up * dot(up, inverse * up));
     }
     var solver_body = SolverBody();
-    solver_body.inverse_mass =
-        free_axes(body.flags, FROZEN_POSITION_SHIFT) * (inverse_mass_scale.xyz / body.mass);
-    solver_body.inverse_inertia_diagonal = diagonal_of(inverse) * inverse_mass_scale.w;
-    solver_body.inverse_inertia_off_diagonal = off_diagonal_of(inverse) * inverse_mass_scale.w;
+    solver_body.inverse_mass_diagonal = diagonal_of(inverse_mass.linear);
+    solver_body.inverse_mass_off_diagonal = off_diagonal_of(inverse_mass.linear);
+    solver_body.inverse_inertia_diagonal = diagonal_of(inverse);
+    solver_body.inverse_inertia_off_diagonal = off_diagonal_of(inverse);
     solver_body.linear_decay = decay(body.drag);
     solver_body.angular_decay = decay(body.angular_drag);
     solver_body.mass = body.mass;

@@ -109,7 +109,7 @@ fn lever_arm(body: u32, arm: vec3f, built_rotation: vec4f) -> vec3f {
 // c J M⁻¹ Jᵀ for one body, of whose mass the contact has this `share`.
 fn k_blocks(contact: ContactConstraint, arm: vec3f, body: SolverBody, share: u32) -> KBlocks {
     let split = f32(body.share_sum) / f32(share);
-    let inverse_mass = body.inverse_mass * split;
+    let inverse_mass = inverse_mass_of(body) * split;
     let inverse_inertia =
         symmetric(body.inverse_inertia_diagonal * split, body.inverse_inertia_off_diagonal * split);
     let n = contact.normal;
@@ -124,15 +124,15 @@ fn k_blocks(contact: ContactConstraint, arm: vec3f, body: SolverBody, share: u32
         transpose(normal_jacobian) * (inverse_inertia * normal_jacobian),
         transpose(normal_jacobian) * friction_response,
         transpose(friction_jacobian) * friction_response,
-        vec2f(max3(inverse_mass), split * max3(body.inverse_inertia_diagonal)),
+        vec2f(max3(diagonal_of(inverse_mass)), split * max3(body.inverse_inertia_diagonal)),
     );
-    // The linear parts. They couple n, t and b, as the inverse mass may differ between world axes.
-    k.normal[0].x += dot(n * inverse_mass, n);
-    k.coupling[0].x += dot(n * inverse_mass, t);
-    k.coupling[1].x += dot(n * inverse_mass, b);
-    k.friction[0].x += dot(t * inverse_mass, t);
-    k.friction[0].y += dot(t * inverse_mass, b);
-    k.friction[1].y += dot(b * inverse_mass, b);
+    // The linear parts. They couple n, t and b, as the inverse mass may differ with direction.
+    k.normal[0].x += dot(inverse_mass * n, n);
+    k.coupling[0].x += dot(inverse_mass * n, t);
+    k.coupling[1].x += dot(inverse_mass * n, b);
+    k.friction[0].x += dot(inverse_mass * t, t);
+    k.friction[0].y += dot(inverse_mass * t, b);
+    k.friction[1].y += dot(inverse_mass * b, b);
     k.scale.x += k.scale.y * dot(arm, arm);
     return k;
 }

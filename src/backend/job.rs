@@ -7,7 +7,7 @@ use crate::pipeline::buffers::{Buffer, Memory};
 use crate::pipeline::flags::EditKind;
 use crate::pipeline::passes::Pass;
 use crate::pipeline::records::{
-    Attractor, Baseline, Body, Collider, Edit, Event, Floater, GeometryWord, KeyValue, MotionCurve,
+    Attractor, Baseline, Body, Collider, Edit, Event, Floater, GeometryWord, GivenCoefficients, Pool, ShapePiece, Wave, KeyValue, MotionCurve,
     MotionPiece, Params, PrescribedBody, Query,
 };
 use crate::pipeline::schedule::{Stage, step_schedule};
@@ -64,12 +64,16 @@ pub struct EditBatch {
     pub colliders: Vec<Collider>,
 }
 
-/// Records that few bodies have. The host keeps each list, and the GPU uploads it whole when it has
+/// The water, and records that few bodies have. The host keeps each list, and the GPU uploads it whole when it has
 /// changed.
 #[derive(Debug, Clone, Default)]
 pub struct HostLists {
     pub attractors: Arc<[Attractor]>,
     pub floaters: Arc<[Floater]>,
+    pub waves: Arc<[Wave]>,
+    pub pools: Arc<[Pool]>,
+    pub pieces: Arc<[ShapePiece]>,
+    pub given_coefficients: Arc<[GivenCoefficients]>,
 }
 
 /// The prescribed motions of one step.
@@ -134,6 +138,10 @@ impl Job {
                 memory.motion_pieces.copy_from_slice(&motion.pieces);
                 memory.attractors.copy_from_slice(&lists.attractors);
                 memory.floaters.copy_from_slice(&lists.floaters);
+                memory.waves.copy_from_slice(&lists.waves);
+                memory.pools.copy_from_slice(&lists.pools);
+                memory.shape_pieces.copy_from_slice(&lists.pieces);
+                memory.given_coefficients.copy_from_slice(&lists.given_coefficients);
             }
             Work::Geometry { start, geometry } => {
                 memory.geometry[*start as usize..][..geometry.len()].copy_from_slice(geometry)

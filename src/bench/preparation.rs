@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::SceneOptions;
 
 /// Each stress scene, with the number of steps that its contacts take to form.
-const STRESS_SCENES: [(&str, u32); 9] = [
+const STRESS_SCENES: [(&str, u32); 10] = [
     ("stacks", 30),
     ("pyramid", 30),
     ("pile", 150),
@@ -15,6 +15,7 @@ const STRESS_SCENES: [(&str, u32); 9] = [
     ("rocks", 150),
     ("ragdolls", 90),
     ("chains", 90),
+    ("drift", 90),
 ];
 /// The same for the scenes of Box3D's benchmark.
 const BOX3D_SCENES: [(&str, u32); 5] = [

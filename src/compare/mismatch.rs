@@ -92,6 +92,9 @@ impl Site {
             | Extent::NewRecords
             | Extent::Attractors
             | Extent::Floaters
+            | Extent::Waves
+            | Extent::Pools
+            | Extent::GivenCoefficients
             | Extent::PrescribedBodies
             | Extent::MotionCurves
             | Extent::MotionPieces
@@ -107,6 +110,7 @@ impl Site {
                 Some(memory.attractors.get(attractor)?.body)
             }
             Extent::ListedContacts => of_collider(memory.contact_forces.get(index)?.a as usize),
+            Extent::Pieces => Some(memory.shape_pieces.get(index)?.body),
             Extent::Joints => Some(memory.joints.get(index)?.body_b),
             Extent::Wheels => Some(memory.wheels.get(index)?.body),
             Extent::Characters => Some(memory.characters.get(index)?.body),

@@ -12,6 +12,7 @@ use glam::Vec3;
 use crate::backend::cpu::inspect;
 use crate::pipeline::buffers::{Buffer, Extent, Memory};
 use crate::pipeline::constants::FAR;
+use crate::pipeline::constants::links::CHORD_PROBE;
 use crate::pipeline::flags::ManifoldFlags;
 use crate::pipeline::layout::{Field, Quantity};
 use crate::pipeline::passes::Pass;
@@ -77,9 +78,15 @@ impl Subject<'_> {
             }
             Quantity::Energy => 256.0 * EPSILON * scale,
             Quantity::InverseMass | Quantity::Inertia => 128.0 * EPSILON * scale,
+            Quantity::Tension => self.tension_error(),
+            // It is the difference of two tensions, over a short distance.
+            Quantity::Stiffness => {
+                let chord = self.memory.joint_sims[self.index].offset.length();
+                2.0 * self.tension_error() / (CHORD_PROBE * chord.max(1e-3))
+            }
             Quantity::Integral => 256.0 * EPSILON * scale.max(self.integral_scale()),
             Quantity::WaterForce => {
-                256.0 * EPSILON * scale.max(self.params.water_density * self.integral_scale())
+                256.0 * EPSILON * scale.max(self.densest_water() * self.integral_scale())
             }
         };
         // The relative error of a product with a body's world inertia.
@@ -235,8 +242,22 @@ impl Subject<'_> {
     /// A thin submerged part is the difference of integrals over whole faces, which grow with
     /// powers of the body's radius.
     fn integral_scale(&self) -> f32 {
-        let radius = self.memory.bodies[self.index].radius;
+        let is_piece = self.buffer == Buffer::PieceSums;
+        let body = if is_piece { self.memory.shape_pieces[self.index].body as usize } else { self.index };
+        let radius = self.memory.bodies[body].radius;
         radius.powi(2).max(radius.powi(4))
+    }
+
+    fn densest_water(&self) -> f32 {
+        self.memory.pools.iter().map(|pool| pool.density).fold(self.params.water_density, f32::max)
+    }
+
+    /// A taut line turns the rounding of its length into a force, by its stiffness.
+    fn tension_error(&self) -> f32 {
+        let (joint, constraint) = (&self.memory.joints[self.index], &self.memory.joint_constraints[self.index]);
+        let length = joint.line_length + joint.anchor_a.length() + joint.anchor_b.length();
+        256.0 * EPSILON * self.largest(Quantity::Tension).max(joint.line_weight)
+            + 32.0 * EPSILON * length * constraint.line_stiffness.x
     }
 }
 

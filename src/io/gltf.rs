@@ -145,6 +145,7 @@ impl Model {
         let mut soup = Soup::default();
         for Placed { node, to_world, .. } in &self.nodes()? {
             node.mesh().map_or(Ok(()), |mesh| self.add_mesh(&mut soup, &mesh, to_world))?;
+            soup.end_object();
         }
         Ok(soup)
     }
@@ -205,7 +206,7 @@ impl Model {
             Mode::TriangleFan => triples.map(|v| [indices[0], v[1], v[2]]).collect(),
             Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip => Vec::new(),
         };
-        Ok(Soup { vertices, triangles })
+        Ok(Soup { vertices, triangles, ..Soup::default() })
     }
 
     /// Checks an accessor's type, and that it lies within its buffers. The `gltf` crate's reader

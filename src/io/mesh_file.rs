@@ -26,6 +26,12 @@ pub fn open_mesh(path: &Path) -> Result<(TriangleMesh, Vec<PathBuf>)> {
     mesh.map_err(|problem| Error::file(path, problem))
 }
 
+/// The points of each object of a mesh file: an OBJ file's `o`, or a glTF node.
+pub fn open_objects(path: &Path) -> Result<Vec<Vec<glam::Vec3>>> {
+    let objects = read_soup(path).and_then(|(soup, _)| soup.weld().map(|_| soup.objects()));
+    objects.map_err(|problem| Error::file(path, problem))
+}
+
 fn read_soup(path: &Path) -> Parsed<(Soup, Vec<PathBuf>)> {
     let bytes = read(path).map_err(|error| describe(&error))?;
     let soup = match extension(path).as_str() {

@@ -29,17 +29,19 @@ pub fn parse(text: &str) -> Parsed<Soup> {
             let Some(face) = remaining.split_off(..arity as usize) else { break };
             triangles.extend(triangulate(face, &vertices));
         }
-        soup.append(Soup { vertices, triangles });
+        soup.append(Soup { vertices, triangles, ..Soup::default() });
+        soup.end_object();
     }
     Ok(soup)
 }
 
-/// Keeps only vertex positions and the vertex indices of faces, so that a fault in a material, a
-/// normal or a texture coordinate does not matter.
+/// Keeps only objects, vertex positions and the vertex indices of faces, so that a fault in a material,
+/// a normal or a texture coordinate does not matter.
 ///
 /// Lines that end in a backslash are joined to the next. Line numbers are kept, for error messages.
 fn geometry_only(text: &str) -> String {
     let (mut kept, mut statement) = (String::new(), String::new());
+    let has_objects = text.lines().any(|line| line.split_whitespace().next() == Some("o"));
     for line in text.lines().chain([""]) {
         let line = line.split('#').next().unwrap_or("").trim_end();
         statement.extend([line.trim_end_matches('\\'), " "]);
@@ -47,6 +49,9 @@ fn geometry_only(text: &str) -> String {
             let words = statement.split_whitespace();
             match words.clone().next() {
                 Some("v") => kept.extend(words.take(4).flat_map(|word| [word, " "])),
+                // A file that has objects uses its groups for materials.
+                Some("o") => kept.push_str("o object"),
+                Some("g") if !has_objects => kept.push_str("o group"),
                 Some("f") => {
                     kept.extend(words.flat_map(|word| [word.split('/').next().unwrap_or(""), " "]))
                 }

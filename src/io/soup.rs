@@ -10,6 +10,8 @@ use crate::model::TriangleMesh;
 pub struct Soup {
     pub vertices: Vec<Vec3>,
     pub triangles: Vec<[u32; 3]>,
+    /// The number of `triangles` at the end of each of the file's objects.
+    pub object_ends: Vec<usize>,
 }
 
 impl Soup {
@@ -21,6 +23,23 @@ impl Soup {
             |triangle: &[u32; 3]| triangle.map(|index| index.saturating_add(index_offset));
         self.triangles.extend(other.triangles.iter().map(shifted));
         self.vertices.extend(other.vertices);
+    }
+
+    /// Ends an object, unless it has no triangles.
+    pub fn end_object(&mut self) {
+        if self.triangles.len() > self.object_ends.last().copied().unwrap_or(0) {
+            self.object_ends.push(self.triangles.len());
+        }
+    }
+
+    /// The corners of each object's triangles. The soup must have been validated by `weld`.
+    pub fn objects(mut self) -> Vec<Vec<Vec3>> {
+        self.end_object();
+        let starts = std::iter::once(&0).chain(&self.object_ends);
+        let corners = |(&start, &end): (&usize, &usize)| {
+            self.triangles[start..end].as_flattened().iter().map(|&index| self.vertices[index as usize]).collect()
+        };
+        starts.zip(&self.object_ends).map(corners).collect()
     }
 
     /// Welds and validates the triangles. The caller prefixes an error with the file's name.

@@ -5,9 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::axes::Axes;
 use super::body_modes::{BodyKind, CollisionDetection, Interpolation};
-use super::collider::inherited_scale;
 use super::getters::getters;
-use super::{Attractor, Character, Collider, ConstantForce, Floaters, Motion, Solid, Wheel};
+use super::{Attractor, Character, Collider, ConstantForce, Floaters, Hydrodynamics, Motion, Wheel};
 
 /// How a body's mass is given: in kilograms, or as a density in kg/m³.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -62,6 +61,10 @@ pub struct Body {
     pub(crate) motion: Option<Motion>,
     #[serde(default)]
     pub(crate) color: Option<[u8; 3]>,
+    #[serde(default)]
+    pub(crate) hydrodynamics: Option<Box<Hydrodynamics>>,
+    #[serde(default)]
+    pub(crate) displacement: Vec<Collider>,
 }
 
 impl Body {
@@ -98,6 +101,8 @@ impl Body {
             user_data: 0,
             motion: None,
             color: None,
+            hydrodynamics: None,
+            displacement: Vec::new(),
         }
     }
 
@@ -272,6 +277,20 @@ impl Body {
         Self { floaters: Some(Box::new(floaters)), ..self }
     }
 
+    /// Replaces marine water's estimates for this body.
+    pub fn hydrodynamics(self, hydrodynamics: Hydrodynamics) -> Self {
+        Self { hydrodynamics: Some(Box::new(hydrodynamics)), ..self }
+    }
+
+    /// Adds a shape that displaces water in place of the colliders, as the watertight hull of a
+    /// hollow boat does. It has no mass, and touches nothing. It may be a closed, concave
+    /// [mesh](Collider::mesh) of up to 262,144 triangles.
+    #[doc(alias = "hull")]
+    pub fn displacement(mut self, shape: Collider) -> Self {
+        self.displacement.push(shape);
+        self
+    }
+
     /// Adds a collider. Several make a compound shape, up to 1,024.
     pub fn collider(mut self, collider: Collider) -> Self {
         self.colliders.reserve_exact(1);
@@ -310,59 +329,6 @@ impl Body {
     pub fn get_world_scale(&self) -> Vec3 {
         self.world_scale()
     }
-
-    /// Makes the body a character. The capsule becomes its first collider, and replaces that of any
-    /// earlier character.
-    pub(crate) fn with_character(mut self, character: Character) -> Self {
-        self.colliders.splice(..usize::from(self.character.is_some()), [character.capsule()]);
-        Self { kind: BodyKind::Kinematic, character: Some(character), ..self }
-    }
-
-    /// Rotates the body's pose and velocities about a point.
-    pub(crate) fn rotated_about(self, rotation: Quat, pivot: Vec3) -> Self {
-        Self {
-            position: pivot + rotation * (self.position - pivot),
-            rotation: rotation * self.rotation,
-            velocity: rotation * self.velocity,
-            angular_velocity: rotation * self.angular_velocity,
-            ..self
-        }
-    }
-
-    pub(crate) fn translated(self, offset: Vec3) -> Self {
-        Self { position: self.position + offset, ..self }
-    }
-
-    /// Whether CCD applies, which it only does to a dynamic body.
-    pub(crate) fn is_continuous(&self) -> bool {
-        self.kind == BodyKind::Dynamic && self.collision_detection != CollisionDetection::Discrete
-    }
-
-    /// The body's scale, times that of its ancestors.
-    pub(crate) fn world_scale(&self) -> Vec3 {
-        self.scale * self.inherited_scale
-    }
-
-    /// The same body, with the scale that it inherits from this parent.
-    pub(crate) fn with_parent_scale(self, parent: &Self) -> Self {
-        Self {
-            inherited_scale: inherited_scale(parent.world_scale(), self.rotation.normalize()),
-            ..self
-        }
-    }
-
-    /// The scaled shape of each collider, including triggers and meshes.
-    pub(crate) fn shapes(&self) -> impl Iterator<Item = Solid<'_>> {
-        self.colliders.iter().map(|collider| collider.solid(self.world_scale()))
-    }
-
-    /// The scaled shapes that have volume and mass: all but triggers and meshes.
-    pub(crate) fn solids(&self) -> impl Iterator<Item = Solid<'_>> + Clone {
-        let colliders = self.colliders.iter().filter(|collider| !collider.is_trigger);
-        colliders
-            .map(|collider| collider.solid(self.world_scale()))
-            .filter(|solid| solid.mesh().is_none())
-    }
 }
 
 getters! { self: Body;
@@ -398,6 +364,8 @@ getters! { self: Body;
     get_attractor for attractor -> Option<Attractor> { self.attractor }
     get_orient_to_attractor for orient_to_attractor -> bool { self.orient_to_attractor }
     get_floaters for floaters -> Option<&Floaters> { self.floaters.as_deref() }
+    get_hydrodynamics for hydrodynamics -> Option<Hydrodynamics> { self.hydrodynamics.as_deref().copied() }
+    get_displacement for displacement -> &[Collider] { &self.displacement }
     get_character for character -> Option<Character> { self.character }
     /// A character's capsule is the first.
     get_colliders for collider -> &[Collider] { &self.colliders }

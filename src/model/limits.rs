@@ -21,6 +21,12 @@ pub const MAX_FLOATERS_PER_BODY: u32 = 256;
 pub const MAX_JOINTS: usize = 1 << 22;
 pub const MAX_WHEELS_PER_BODY: u32 = 32;
 pub const MAX_WAVES: usize = 32;
+/// How many waves stand for a spectrum.
+pub const SPECTRUM_WAVES: usize = 128;
+/// The waves of two seas, while one fades into the other.
+pub const MAX_SUMMED_WAVES: usize = 2 * (MAX_WAVES + SPECTRUM_WAVES);
+pub const MAX_POOLS: usize = 64;
+pub const MAX_DISPLACING_TRIANGLES: usize = 1 << 18;
 /// A hull of n vertices has 2n − 4 triangles, so this makes 254.
 pub const MAX_HULL_VERTICES: usize = 129;
 pub const MAX_TRIANGLES: usize = 1 << 22;
@@ -39,6 +45,8 @@ pub const MASS: Range = 1e-9..=1e18;
 pub const DENSITY: Range = 1e-6..=1e12;
 pub const INERTIA: Range = 1e-15..=f32::INFINITY;
 pub const SPEED: Range = -1e8..=1e8;
+/// The speed of a current or a wind.
+pub const FLOW_SPEED: Range = -1e4..=1e4;
 pub const FORCE: Range = -1e20..=1e20;
 /// The largest force or torque that something may apply or bear.
 pub const STRENGTH: Range = 0.0..=f32::INFINITY;

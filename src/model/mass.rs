@@ -77,6 +77,18 @@ impl MassProperties {
     }
 }
 
+impl Solid<'_> {
+    /// The volume in m³. A mesh that is not closed has none.
+    pub fn volume(&self) -> f64 {
+        match self.mesh() {
+            Some(mesh) => {
+                mesh.shell().map_or(0.0, |shell| shell.volume) * self.scale.as_dvec3().element_product().abs()
+            }
+            None => volume_and_inertia(self).0,
+        }
+    }
+}
+
 /// The volume of a solid, and its inertia tensor at unit density, about its centroid and in its own
 /// axes.
 fn volume_and_inertia(solid: &Solid) -> (f64, DMat3) {

@@ -1,11 +1,12 @@
-//! Triangle meshes, for the colliders of static and kinematic bodies.
+//! Triangle meshes, for the colliders of static and kinematic bodies, and to displace water.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::Shell;
 use super::limits::{self, MAX_TRIANGLES};
 use crate::Result;
 use crate::error::Invalid;
@@ -32,6 +33,14 @@ pub struct MeshData {
     pub lower_quartile_area: f32,
     /// The CRC-32 of the vertices and the triangles.
     pub checksum: u32,
+    shell: OnceLock<Result<Shell, String>>,
+}
+
+impl MeshData {
+    /// The volume that the mesh encloses, about `center`. The error completes a sentence about the mesh.
+    pub fn shell(&self) -> Result<&Shell, &str> {
+        self.shell.get_or_init(|| Shell::of_mesh(self)).as_ref().map_err(String::as_str)
+    }
 }
 
 /// A mesh as serde stores it. Loading validates it again.
@@ -117,6 +126,7 @@ impl TriangleMesh {
         hasher.update(bytemuck::cast_slice(&vertices));
         hasher.update(bytemuck::cast_slice(&kept));
         Ok(Self(Arc::new(MeshData {
+            shell: OnceLock::new(),
             checksum: hasher.finalize(),
             lower_quartile_area: *areas.select_nth_unstable_by(kept.len() / 4, f32::total_cmp).1,
             center: min.midpoint(max),

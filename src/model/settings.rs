@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::Water;
+use super::{Air, Pool, Water, WaterModel};
 use super::getters::getters;
 use super::limits::{self, Checked};
 use crate::error::Invalid;
@@ -51,6 +51,10 @@ pub struct Settings {
     /// The pairs of layers that do not collide, each with its lower layer first.
     pub(crate) ignored_layers: BTreeSet<(u32, u32)>,
     pub(crate) water: Option<Water>,
+    #[serde(default)]
+    pub(crate) pools: Vec<Pool>,
+    #[serde(default)]
+    pub(crate) air: Option<Air>,
     pub(crate) initial_contacts: Option<u32>,
     /// In megabytes. It suits a machine and not a world, so snapshots leave it out.
     #[serde(skip)]
@@ -78,6 +82,8 @@ impl Default for Settings {
             events: false,
             ignored_layers: BTreeSet::new(),
             water: None,
+            pools: Vec::new(),
+            air: None,
             initial_contacts: None,
             memory_budget: None,
             fuse_islands: true,
@@ -170,9 +176,20 @@ impl Settings {
         self
     }
 
-    /// Sets the water, or with `None` removes it. By default there is none.
+    /// Sets the sea, or with `None` removes it. By default there is none.
     pub fn water(self, water: impl Into<Option<Water>>) -> Self {
         Self { water: water.into(), ..self }
+    }
+
+    /// Replaces the pools, of which there can be 64. Where two overlap, the earlier one counts. By
+    /// default there are none.
+    pub fn pools(self, pools: impl IntoIterator<Item = Pool>) -> Self {
+        Self { pools: pools.into_iter().collect(), ..self }
+    }
+
+    /// Sets the air, or with `None` removes it. By default there is none.
+    pub fn air(self, air: impl Into<Option<Air>>) -> Self {
+        Self { air: air.into(), ..self }
     }
 
     /// The starting capacity for pairs and contacts. The capacity grows as needed and never changes
@@ -228,6 +245,16 @@ impl Settings {
         (self.substeps, self.sweeps, self.adaptive)
     }
 
+    /// Whether there is a sea, a pool or air.
+    pub(crate) fn has_fluids(&self) -> bool {
+        self.water.is_some() || !self.pools.is_empty() || self.air.is_some()
+    }
+
+    pub(crate) fn has_marine_water(&self) -> bool {
+        let models = self.pools.iter().map(|pool| pool.model);
+        models.chain(self.water.as_ref().map(|sea| sea.model)).any(|model| model == WaterModel::Marine)
+    }
+
     pub(crate) fn check(&self) -> Checked {
         limits::vector("gravity", self.gravity, -1e6..=1e6)?;
         limits::vector("bounds.min", self.bounds[0], limits::COORDINATE)?;
@@ -250,6 +277,11 @@ impl Settings {
         for &(_, layer) in &self.ignored_layers {
             limits::count("ignore_layers", layer, 0..=limits::LAYERS - 1)?;
         }
+        limits::count("pools", self.pools.len() as u32, 0..=limits::MAX_POOLS as u32)?;
+        for (index, pool) in self.pools.iter().enumerate() {
+            pool.check().map_err(|invalid| invalid.in_item("pool", index))?;
+        }
+        self.air.iter().try_for_each(Air::check)?;
         self.water.iter().try_for_each(Water::check)
     }
 }
@@ -273,6 +305,8 @@ getters! { self: Settings;
     }
     get_events for events -> bool { self.events }
     get_water for water -> Option<&Water> { self.water.as_ref() }
+    get_pools for pools -> &[Pool] { &self.pools }
+    get_air for air -> Option<Air> { self.air }
     get_initial_contacts for initial_contacts -> Option<u32> { self.initial_contacts }
     get_memory_budget for memory_budget -> Option<u32> { self.memory_budget }
     get_fuse_islands for fuse_islands -> bool { self.fuse_islands }

@@ -1,7 +1,7 @@
 //! Validates a body's description, with all of its parts.
 
 use super::limits::{self, Checked};
-use super::{Attractor, Body, BodyKind, Floaters, MassProperties, MassSource, Shape, Solid};
+use super::{Attractor, Body, BodyKind, Floaters, Hydrodynamics, MassProperties, MassSource, Shape, Solid};
 use crate::error::Invalid;
 
 impl Body {
@@ -21,6 +21,8 @@ impl Body {
         self.constant_force.check()?;
         self.attractor.iter().try_for_each(Attractor::check)?;
         self.floaters.as_deref().into_iter().try_for_each(Floaters::check)?;
+        self.get_hydrodynamics().iter().try_for_each(Hydrodynamics::check)?;
+        self.check_displacement()?;
         self.check_character()?;
         if self.motion.is_some() && (self.kind != BodyKind::Kinematic || self.character.is_some()) {
             return Err(Invalid::new("motion", "needs a kinematic body that is no character"));
@@ -48,6 +50,19 @@ impl Body {
         })
     }
 
+    fn check_displacement(&self) -> Checked {
+        let count = self.displacement.len() as u32;
+        limits::count("displacement", count, 0..=limits::MAX_COLLIDERS_PER_BODY as u32)?;
+        for (index, shape) in self.displacement.iter().enumerate() {
+            let in_shape = |error: Invalid| error.in_item("displacement", index);
+            shape.check().map_err(in_shape)?;
+            if let Shape::Mesh { mesh, .. } = &shape.shape {
+                mesh.0.shell().map_err(|problem| in_shape(Invalid::new("shape", problem)))?;
+            }
+        }
+        Ok(())
+    }
+
     fn check_colliders(&self) -> Checked {
         let (count, limit) = (self.colliders.len(), limits::MAX_COLLIDERS_PER_BODY);
         if count > limit {
@@ -69,7 +84,7 @@ impl Body {
             let size = solid.mesh().map_or(solid.thickness(), |_| 2.0 * solid.half.max_element());
             size >= min_size && solid.half.max_element().max(solid.radius) <= max_size
         };
-        if !self.shapes().all(fits) {
+        if !self.shapes().chain(self.displacing_shapes()).all(fits) {
             let problem =
                 format!("takes a collider past the limits of {min_size} m and {max_size} m");
             return Err(Invalid::new("scale", problem));

@@ -7,6 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use super::constants::metrics::METRIC_GROUP_SIZE;
 use super::layout::{Layout, Record};
 use super::records::*;
+use crate::model::limits::{MAX_POOLS, MAX_SUMMED_WAVES};
 use crate::pipeline::flags::Features;
 
 /// The most bodies, and the most colliders, that one batch of edits brings. Without a limit, loading
@@ -29,6 +30,10 @@ pub enum Extent {
     /// This many for each attractor, in a world that has a BVH of them.
     AttractorLeaves(u32),
     Floaters,
+    Waves,
+    Pools,
+    Pieces,
+    GivenCoefficients,
     PrescribedBodies,
     MotionCurves,
     MotionPieces,
@@ -82,6 +87,10 @@ impl Extent {
                 each * params.attractor_count * u32::from(params.has(Features::ATTRACTOR_BVH))
             }
             Self::Floaters => params.floater_count,
+            Self::Waves => params.wave_count,
+            Self::Pools => params.pool_count,
+            Self::Pieces => params.piece_count,
+            Self::GivenCoefficients => params.given_coefficient_count,
             Self::PrescribedBodies => params.prescribed_count,
             Self::MotionCurves => params.motion_curve_count,
             Self::MotionPieces => params.motion_piece_count,
@@ -189,6 +198,11 @@ buffers! {
     NewColliders new_colliders: [Collider; NewRecords],
     Attractors attractors: [Attractor; Attractors],
     Floaters floaters: [Floater; Floaters],
+    Waves waves: [Wave; Waves],
+    Pools pools: [Pool; Pools],
+    /// The pieces of the bodies that are too much work for one thread, or have no collider record.
+    ShapePieces shape_pieces: [ShapePiece; Pieces],
+    GivenCoefficients given_coefficients: [GivenCoefficients; GivenCoefficients],
     PrescribedBodies prescribed_bodies: [PrescribedBody; PrescribedBodies],
     MotionCurves motion_curves: [MotionCurve; MotionCurves],
     MotionPieces motion_pieces: [MotionPiece; MotionPieces],
@@ -224,6 +238,8 @@ buffers! {
     /// The constraints of each dynamic body in turn, each as 2 × constraint + side.
     Adjacency adjacency: [u32; Adjacent],
     AdjacencyRanges adjacency_ranges: [AdjacencyRange; Bodies],
+    /// The sums of each of `shape_pieces` alone.
+    PieceSums piece_sums: [HydroSums; Pieces],
     BuoyancyStates buoyancy_states: [BuoyancyState; BodiesWith(Features::WATER)],
     SolverBodies solver_bodies: [SolverBody; Bodies],
     /// The velocity that each body would have without its constraints.
@@ -281,6 +297,15 @@ buffers! {
 }
 
 impl Buffer {
+    /// The fixed length of a buffer that shaders bind as a uniform, which takes no storage binding.
+    pub fn uniform_length(self) -> Option<usize> {
+        match self {
+            Self::Waves => Some(MAX_SUMMED_WAVES),
+            Self::Pools => Some(MAX_POOLS),
+            _ => None,
+        }
+    }
+
     /// The buffers whose contents carry over from step to step, and that a snapshot restores. The
     /// rest are either rebuilt in each step or uploaded from the host's descriptions.
     pub const PERSISTENT: &[Self] = {

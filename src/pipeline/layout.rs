@@ -37,6 +37,10 @@ pub enum Quantity {
     Integral,
     /// Such an integral, times the density of the water.
     WaterForce,
+    /// A force in a mooring line.
+    Tension,
+    /// The change of such a force with distance.
+    Stiffness,
 }
 
 impl Quantity {

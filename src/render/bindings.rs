@@ -66,13 +66,15 @@ impl Bindings {
         let simulation_buffer = Buffer::ALL.iter().find(|buffer| buffer.name() == name);
         match (simulation_buffer, &render_view.location) {
             (Some(&buffer), _) if self.uploaded.contains(&buffer) => self.get_owned(name),
-            // The simulation's copies of these two lists miss the edits since its last step.
+            // The simulation's copies of these lists miss the edits since its last step.
             (Some(Buffer::Attractors), _) => {
                 self.upload_for_frame(Buffer::Attractors, &render_view.lists.attractors)
             }
             (Some(Buffer::Floaters), _) => {
                 self.upload_for_frame(Buffer::Floaters, &render_view.lists.floaters)
             }
+            (Some(Buffer::Waves), _) => self.upload_for_frame(Buffer::Waves, &render_view.lists.waves),
+            (Some(Buffer::Pools), _) => self.upload_for_frame(Buffer::Pools, &render_view.lists.pools),
             (Some(Buffer::Geometry), BufferLocation::Host(memory)) => {
                 match self.geometry_revision.replace(render_view.revision) {
                     Some(revision) if revision == render_view.revision => self.get_owned(name),
@@ -93,6 +95,9 @@ impl Bindings {
         records: &[T],
     ) -> Result<wgpu::Buffer> {
         self.uploaded.insert(buffer);
+        if let Some(length) = buffer.uniform_length() {
+            self.reserve(buffer.name(), length * buffer.layout().size)?;
+        }
         self.upload(buffer.name(), records)
     }
 

@@ -23,6 +23,7 @@ const CONTACT: DrawStyle = DrawStyle::new([0.15, 1.0, 0.35, 1.0], 3.0);
 const MASS_CENTER: DrawStyle = DrawStyle::new([0.05, 0.05, 0.05, 1.0], 6.0);
 const BUOYANCY: DrawStyle = DrawStyle::new([0.1, 1.0, 1.0, 1.0], 6.0);
 const JOINT: DrawStyle = DrawStyle::new([1.0, 0.85, 0.1, 1.0], 6.0);
+const ROPE: DrawStyle = DrawStyle::new([0.93, 0.86, 0.68, 1.0], 0.0);
 const WHEEL: DrawStyle = DrawStyle::new([0.08, 0.08, 0.1, 1.0], 0.1);
 const ATTRACTOR: DrawStyle = DrawStyle::new([1.0, 0.35, 1.0, 1.0], 1e9);
 
@@ -128,6 +129,7 @@ pub fn list(options: &RenderOptions, counts: &DrawCounts) -> Vec<Draw> {
     layers! {
         Shadows if shows_bodies => collider_draws(Stage::ShadowMap, "shadow_box", Moving..=Static),
         Bodies => collider_draws(Stage::GBuffer, "opaque_box", Moving..=Static),
+        Bodies => lines(DEBUG_LINKS, "hanging_line", LOOP_SEGMENTS, params.joint_count, ROPE),
         Cutaway if shows_bodies => glass("cutaway_box", Static, CUTAWAY),
         Triggers => glass("glass_box", Trigger, TRIGGER),
         Ghosts => glass("glass_box", Moving, GHOST).map(Draw::into_ghosts),

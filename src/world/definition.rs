@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::event::Event;
+use super::fluids::Fluids;
 use super::request::OpenRequests;
 use super::store::body_set::BodySet;
 use super::warning::Warning;
@@ -19,6 +20,8 @@ use crate::{Result, Settings};
 /// read also has a form that does not wait, and returns a [`Request`](crate::Request).
 pub struct World {
     pub(super) settings: Settings,
+    /// Derived from `settings`.
+    pub(super) fluids: Fluids,
     pub(super) engine: Box<dyn Engine>,
     pub(super) skipped_adapters: Vec<String>,
     pub(super) body_set: BodySet,
@@ -65,6 +68,7 @@ impl World {
     pub(crate) fn with_engine(settings: Settings, engine: Box<dyn Engine>) -> Result<Self> {
         settings.check()?;
         Ok(Self {
+            fluids: Fluids::of(&settings),
             settings,
             engine,
             skipped_adapters: Vec::new(),

@@ -52,7 +52,7 @@ impl Estimate {
             character_count: saturate(total(|body| body.character.iter().len())),
             features: feature_counts.features()
                 | Features::SLEEP
-                | flags_where([(settings.water.is_some(), Features::WATER)]),
+                | flags_where([(settings.has_fluids(), Features::WATER)]),
             ..Params::default()
         };
         let expected_status = Status {

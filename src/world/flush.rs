@@ -4,7 +4,7 @@ use super::definition::World;
 use super::params;
 use crate::Result;
 use crate::backend::device::Context;
-use crate::backend::job::{Job, Work};
+use crate::backend::job::{HostLists, Job, Work};
 use crate::pipeline::flags::Features;
 use crate::pipeline::records::{KeyValue, Params};
 
@@ -39,8 +39,20 @@ impl World {
         params.motion_curve_count = motion.curves.len() as u32;
         params.motion_piece_count = motion.pieces.len() as u32;
         params.moving_curve_count = motion.curves.iter().map(|curve| curve.is_moving).sum();
-        let work = Work::Step { number: self.steps + 1, lists: self.body_set.lists(), motion };
+        let work = Work::Step { number: self.steps + 1, lists: self.host_lists(), motion };
         Ok(Job { params, work })
+    }
+
+    /// The lists that are sent whole with a step, and not through edits. The world must be flushed.
+    pub(super) fn host_lists(&mut self) -> HostLists {
+        HostLists {
+            attractors: self.body_set.attractors.joined(),
+            floaters: self.body_set.floaters.joined(),
+            waves: self.fluids.waves(&self.settings, self.body_set.motions.time, self.wave_clock),
+            pools: self.fluids.pools.clone(),
+            pieces: self.body_set.piece_set.pieces.joined(),
+            given_coefficients: self.body_set.piece_set.given_coefficients.joined(),
+        }
     }
 
     /// Submits every queued change. Returns the current parameters, for the job that follows.
@@ -70,8 +82,9 @@ impl World {
         if self.settings.events {
             self.body_set.sticky_features |= Features::EVENTS;
         }
+        self.body_set.follow_cutting_rules(self.fluids.cutting_rules);
         let params = params::for_world(&self.settings, &self.body_set);
-        let params = params::with_water(params, &self.settings, self.wave_clock);
+        let params = self.fluids.add_to(params, &self.settings);
         for (start, geometry) in std::mem::take(&mut self.body_set.geometry_pool.uploads) {
             self.engine.submit(Job { params, work: Work::Geometry { start, geometry } })?;
         }

@@ -9,6 +9,7 @@ mod api;
 mod definition;
 mod estimate;
 mod event;
+mod fluids;
 mod flush;
 mod handles;
 mod params;

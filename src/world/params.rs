@@ -1,7 +1,5 @@
 //! Derives `Params`, the uniform that every pass reads, from a world's settings and contents.
 
-use std::f64::consts::TAU;
-
 use glam::{UVec4, Vec3};
 
 use super::store::body_set::BodySet;
@@ -11,9 +9,9 @@ use crate::pipeline::constants::effort::{LEVEL_DECAY_TIME, LEVEL_UNITS};
 use crate::pipeline::constants::narrowphase::CONTACT_MARGIN;
 use crate::pipeline::constants::solver::PUSH_OUT_RATE;
 use crate::pipeline::constants::warnings::LASTING_TIME;
-use crate::pipeline::constants::{FAR, NONE};
+use crate::pipeline::constants::NONE;
 use crate::pipeline::flags::{Features, flags_where};
-use crate::pipeline::records::{Params, Wave};
+use crate::pipeline::records::Params;
 
 /// The contact stiffness is κ = STIFFNESS · (1 + 1/N), for N solver iterations. Above 2/3, columns
 /// of bodies become unstable. See `docs/solver.md`.
@@ -25,10 +23,8 @@ const STRIP_WIDTH: f32 = 2.5;
 const MANY_COLLIDERS: u32 = 150_000;
 /// How long an island must be still before it sleeps, in seconds.
 const TIME_TO_SLEEP: f64 = 0.5;
-/// For buoyancy, a collider is cut into at least this many pieces per length of the shortest wave.
-const PIECES_PER_WAVE: f32 = 3.0;
 
-/// Every parameter but the water's, and those that belong to a single job.
+/// Every parameter but those of the fluids, and those that belong to a single job.
 pub fn for_world(settings: &Settings, body_set: &BodySet) -> Params {
     let substep = settings.timestep / settings.substeps as f32;
     let strip_width = STRIP_WIDTH * body_set.feature_counts.typical_width().max(CONTACT_MARGIN);
@@ -36,9 +32,10 @@ pub fn for_world(settings: &Settings, body_set: &BodySet) -> Params {
         STRIP_WIDTH * body_set.feature_counts.typical_widths().max(Vec3::splat(CONTACT_MARGIN));
     let features = body_set.features()
         | flags_where([
-            (settings.water.is_some(), Features::WATER),
+            (settings.has_fluids(), Features::WATER),
+            (settings.has_marine_water() || settings.air.is_some(), Features::FLOW),
             (settings.recycle_contacts, Features::CONTACT_RECYCLING),
-            (body_set.motions.has_rotation(), Features::PRESCRIBED_ROTATION),
+            (body_set.motions.has_rotation() || settings.has_marine_water(), Features::TILTING_DECKS),
             (settings.cache_pairs, Features::PAIR_CACHING),
             (settings.adaptive, Features::ADAPTIVE_EFFORT),
             (settings.sleep, Features::SLEEP),
@@ -66,6 +63,8 @@ pub fn for_world(settings: &Settings, body_set: &BodySet) -> Params {
         collider_count: body_set.collider_extent(),
         attractor_count: body_set.attractors.len(),
         floater_count: body_set.floaters.len(),
+        piece_count: body_set.piece_set.pieces.len(),
+        given_coefficient_count: body_set.piece_set.given_coefficients.len(),
         joint_count: body_set.link_buffers.joints.len(),
         wheel_count: body_set.link_buffers.wheels.len(),
         character_count: body_set.link_buffers.characters.len(),
@@ -98,26 +97,4 @@ fn layer_matrix(settings: &Settings) -> [UVec4; 8] {
         rows[b as usize] |= 1 << a;
     }
     bytemuck::cast(rows)
-}
-
-/// Fills in the water's parameters. Wave phases are computed here, in `f64`, and reduced to less
-/// than one period, so that they keep their precision however long the world has run.
-pub fn with_water(params: Params, settings: &Settings, wave_clock: f64) -> Params {
-    let mut params = Params { water_height: -FAR, longest_piece: FAR, ..params };
-    let Some(water) = &settings.water else { return params };
-    (params.water_height, params.current) = (water.height, water.current);
-    (params.water_density, params.water_drag) = (water.density, water.drag);
-    for wave in water.all_waves() {
-        // ω t = √k · √g t, for the wave number k = 2π / λ.
-        let phase_advance = (TAU / f64::from(wave.wavelength)).sqrt() * wave_clock;
-        params.waves[params.wave_count as usize] = Wave {
-            turns_per_metre: wave.direction.normalize() / wave.wavelength,
-            amplitude: wave.amplitude,
-            phase: ((f64::from(wave.phase) - phase_advance) / TAU).fract() as f32,
-        };
-        params.wave_count += 1;
-        params.highest_crest += wave.amplitude;
-        params.longest_piece = params.longest_piece.min(wave.wavelength / PIECES_PER_WAVE);
-    }
-    params
 }

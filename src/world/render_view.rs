@@ -31,7 +31,7 @@ impl RenderView<'_> {
 impl World {
     /// Queues the poses to draw, and returns the buffers. With no `blend`, each body is drawn where it is.
     pub(crate) fn render_view(&mut self, blend: Option<f32>) -> Result<RenderView<'_>> {
-        let (params, lists) = (self.update_poses(blend)?, self.body_set.lists());
+        let (params, lists) = (self.update_poses(blend)?, self.host_lists());
         self.engine.start_all()?;
         let location = self.engine.location();
         Ok(RenderView { params, lists, revision: self.revision(), location })

@@ -314,14 +314,14 @@ const FAULTS: &[Fault] = &[
         "m.built_separation - center_change",
     ),
     (Pass::BuildAdjacency, "solver/build_adjacency", "+ side % 2u", ""),
-    (Pass::Buoyancy, "forces/buoyancy", "0.5 * distance(", "0.51 * distance("),
+    (Pass::Buoyancy, "water/buoyancy", "0.5 * distance(", "0.51 * distance("),
     (
         Pass::BuildAttractorBvh,
         "forces/build_attractor_bvh",
         "vec3f()) + padded",
         "vec3f()) + 0.9 * padded",
     ),
-    (Pass::Buoyancy, "forces/waves", "water.slope += k", "water.slope += 0.99 * k"),
+    (Pass::Buoyancy, "water/waves", "water.slope += k", "water.slope += 0.99 * k"),
     (
         Pass::AlignToAttractor,
         "forces/align_to_attractor",
@@ -344,7 +344,7 @@ const FAULTS: &[Fault] = &[
     (
         Pass::IntegrateVelocities,
         "forces/integrate_velocities",
-        "lift.force + buoyancy.wave_force",
+        "lift.force + buoyancy.flow_force",
         "lift.force",
     ),
     (

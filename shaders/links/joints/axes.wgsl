@@ -33,7 +33,7 @@ struct Jacobian {
     // The columns are the axes' directions in the world.
     linear_axes: mat3x3f,
     angular_axes: mat3x3f,
-    // Both lever arms reach to B's anchor, unless all linear axes are locked.
+    // Both lever arms reach to B's anchor, unless all linear axes are locked or it is a mooring.
     arm_a: vec3f,
     arm_b: vec3f,
     // These turn the solver's angular velocities into the true ones. See `solver/gyroscopic.wgsl`.

@@ -25,7 +25,7 @@ fn body_k(j: Jacobian, arm: vec3f, gyro_rotation: vec4f, body: SolverBody, split
     let levers = inverse_gyro * angular_jacobian(arm, j.linear_axes);
     let angular_axes = inverse_gyro * j.angular_axes;
     let inverse_inertia = split_inverse_inertia(body, split_factor);
-    let mass_term = scale_columns(transpose(j.linear_axes), body.inverse_mass * split_factor) * j.linear_axes;
+    let mass_term = transpose(j.linear_axes) * (inverse_mass_of(body) * split_factor) * j.linear_axes;
     return Symmetric6(
         mass_term + transpose(levers) * (inverse_inertia * levers),
         transpose(levers) * (inverse_inertia * angular_axes),

@@ -33,7 +33,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             let rows = &joint_sims[joint].impulses;
             let impulse = vec3f(sum4((*rows)[0]), sum4((*rows)[1]), sum4((*rows)[2]));
             // An overflow in the inertia would reach the body's other joints.
-            if is_bounded(impulse * max3(solver_bodies[i].inverse_mass)) {
+            if is_bounded(impulse * max3(solver_bodies[i].inverse_mass_diagonal)) {
                 g += across * (length(impulse) / max(length(arm), 1e-9));
             }
         }

@@ -80,6 +80,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
                 vec2f(dot6(velocity, unit), dot6(pose.last_delta, unit) / params.substep),
             );
             axis_rows = active_axis_rows(i, n, state, dot6(column, unit));
+            if has(joints[i].flags, JOINT_MOORING) {
+                let row = mooring_row(i, n, j.linear_axes * unit.linear, dot6(column, unit));
+                axis_rows[0].w = row.x;
+                axis_rows[1].w = row.y;
+            }
             rows |= 64u << n;
         }
         // Warm start the rows that are on, and clear the impulses of the others.
@@ -158,8 +163,8 @@ fn update_pose(i: u32) -> JointPose {
     let to_anchor_b = (b.start_center - a.start_center) + (b.translation - a.translation) + arm_b;
     let to_anchor_a = rotate(a.rotation, joints[i].anchor_a);
     // Where B may slide, it pushes on A at its own anchor. Where it may not, a gap must not lengthen
-    // A's arm, or a chain that is pulled open would blow up.
-    let arm_a = select(to_anchor_b, to_anchor_a, (joints[i].flags & 7u) == 7u);
+    // A's arm, or a chain that is pulled open would blow up. A mooring pulls on both anchors.
+    let arm_a = select(to_anchor_b, to_anchor_a, (joints[i].flags & 7u) == 7u || has(joints[i].flags, JOINT_MOORING));
     let frame_a = multiply(a.rotation, joints[i].frame_a);
     let frame_axes = matrix_from_quat(frame_a);
     let separation = to_anchor_b - to_anchor_a;
@@ -237,6 +242,13 @@ fn active_axis_rows(i: u32, n: u32, state: AxisState, k: f32) -> mat2x4f {
         vec4f(lower.x, -upper.x, spring.x, -axis.motor_speed),
         vec4f(lower.y, upper.y, spring.y, motor_damping),
     );
+}
+
+// The line's force along axis n, as a spring that is stretched just so far. Axis 0 is the chord.
+// The spring takes the motor's row, whose range keeps it from pushing.
+fn mooring_row(i: u32, n: u32, direction: vec3f, k: f32) -> SoftRow {
+    let stiffness = select(joint_constraints[i].line_stiffness.y, joint_constraints[i].line_stiffness.x, n == 0u);
+    return spring_row(vec2f(stiffness, 0.0), -dot(joint_constraints[i].line_force, direction) / stiffness, 0.0, k);
 }
 
 // The row of a limit that is `gap` away. `gap_rates` holds the rate at which the gap grows now (x),

@@ -30,6 +30,6 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 // One body's term of K, along `axes`.
 fn body_k(axes: mat3x3f, arm: vec3f, body: SolverBody, split_factor: f32) -> mat3x3f {
     let angular = angular_jacobian(arm, axes);
-    return scale_columns(transpose(axes), body.inverse_mass * split_factor) * axes
+    return transpose(axes) * (inverse_mass_of(body) * split_factor) * axes
         + transpose(angular) * (split_inverse_inertia(body, split_factor) * angular);
 }

@@ -22,6 +22,7 @@ mod simd;
 mod sleep;
 mod solver;
 mod twins;
+mod water;
 
 pub use engine::Cpu;
 pub use narrowphase::inspect;

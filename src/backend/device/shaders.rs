@@ -195,7 +195,11 @@ fn buffer_declarations(pass: Option<Pass>) -> Vec<String> {
     let writes = pass.map_or(&[][..], |pass| pass.info().writes);
     let declare = |buffer: &Buffer| {
         let access = if writes.contains(buffer) { "read_write" } else { "read" };
-        format!("var<storage, {access}> {}: array<{}>;", buffer.name(), buffer.layout().name)
+        let (name, record) = (buffer.name(), buffer.layout().name);
+        match buffer.uniform_length() {
+            Some(length) => format!("var<uniform> {name}: array<{record}, {length}>;"),
+            None => format!("var<storage, {access}> {name}: array<{record}>;"),
+        }
     };
     Buffer::ALL.iter().filter(|&&buffer| buffer != Buffer::Status).map(declare).collect()
 }

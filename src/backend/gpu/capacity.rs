@@ -2,6 +2,7 @@
 
 use super::forecast::{Forecast, Provision};
 use crate::backend::device::Context;
+use crate::model::limits::{MAX_POOLS, MAX_SUMMED_WAVES};
 use crate::pipeline::buffers::{Buffer, Extent, MAX_NEW_RECORDS, with_headroom};
 use crate::pipeline::constants::broadphase::{BYTES_PER_PAIR, LEVELS, MAX_SWEEP_LENGTH, RADIX};
 use crate::pipeline::constants::islands::{ISLAND_CLASSES, ISLAND_LANES, MAX_BLOCKS};
@@ -44,6 +45,8 @@ pub struct Capacity {
     pub colliders: u32,
     pub attractors: u32,
     pub floaters: u32,
+    pub pieces: u32,
+    pub given_coefficients: u32,
     pub prescribed_bodies: u32,
     pub motion_curves: u32,
     pub motion_pieces: u32,
@@ -94,6 +97,8 @@ impl Capacity {
             colliders: grown(self.colliders, colliders),
             attractors: grown(self.attractors, params.attractor_count),
             floaters: grown(self.floaters, params.floater_count),
+            pieces: grown(self.pieces, params.piece_count),
+            given_coefficients: grown(self.given_coefficients, params.given_coefficient_count),
             prescribed_bodies: grown(self.prescribed_bodies, params.prescribed_count),
             motion_curves: grown(self.motion_curves, params.motion_curve_count),
             motion_pieces: grown(self.motion_pieces, params.motion_piece_count),
@@ -307,6 +312,10 @@ impl Capacity {
                     * u64::from(self.features.contains(Features::ATTRACTOR_BVH))
             }
             Extent::Floaters => self.floaters.into(),
+            Extent::Waves => MAX_SUMMED_WAVES as u64,
+            Extent::Pools => MAX_POOLS as u64,
+            Extent::Pieces => self.pieces.into(),
+            Extent::GivenCoefficients => self.given_coefficients.into(),
             Extent::PrescribedBodies => self.prescribed_bodies.into(),
             Extent::MotionCurves => self.motion_curves.into(),
             Extent::MotionPieces => self.motion_pieces.into(),

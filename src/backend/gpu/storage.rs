@@ -99,7 +99,8 @@ impl Storage {
                 let mut usage = Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST;
                 // Kernels that only read the status bind it as a uniform, to save a storage
                 // binding.
-                usage.set(Usage::UNIFORM, name == Buffer::Status.name());
+                let uniforms = [Buffer::Status, Buffer::Waves, Buffer::Pools];
+                usage.set(Usage::UNIFORM, uniforms.map(Buffer::name).contains(&name));
                 if name == ACTIVE_BLOCKS {
                     usage |= Usage::UNIFORM | Usage::INDIRECT;
                 }

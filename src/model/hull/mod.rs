@@ -2,6 +2,7 @@
 
 mod build;
 mod convex_hull;
+mod decompose;
 mod polyhedron;
 mod quickhull;
 

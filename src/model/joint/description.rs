@@ -4,6 +4,7 @@ use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::axis::{JointAxis, JointLimits, Motor, Spring};
+use super::line::Line;
 use super::six_axis::{SixAxis, SolverAxes};
 use crate::model::axes::Axes;
 use crate::model::getters::getters;
@@ -24,6 +25,10 @@ pub enum JointKind {
     Slider,
     /// From [`Joint::six_axis`], or from a glTF file.
     SixAxis,
+    /// From [`Joint::rope`].
+    Rope,
+    /// From [`Joint::mooring`].
+    Mooring,
 }
 
 /// The description of a joint, to give to [`World::add_joint`](crate::World::add_joint).
@@ -54,6 +59,8 @@ pub struct Joint {
     /// The axes of a joint that the six-axis builders have described.
     #[serde(default)]
     pub(super) six_axis: Option<Box<SixAxis>>,
+    #[serde(default)]
+    pub(crate) line: Line,
 }
 
 impl Joint {
@@ -63,7 +70,7 @@ impl Joint {
             anchor: Vec3::ZERO,
             connected_anchor: None,
             axis: Vec3::X,
-            collide: false,
+            collide: matches!(kind, JointKind::Rope | JointKind::Mooring),
             break_force: f32::INFINITY,
             break_torque: f32::INFINITY,
             spring: None,
@@ -73,6 +80,7 @@ impl Joint {
             max_distance: 0.0,
             swing_limit: None,
             custom: None,
+            line: Line::default(),
             six_axis: (kind == JointKind::SixAxis).then(|| Box::new(SixAxis::LOCKED)),
         }
     }
@@ -151,7 +159,8 @@ impl Joint {
         Self { axis: axis.into(), ..self.into_editable() }
     }
 
-    /// Whether the two bodies collide with each other. The default is `false`.
+    /// Whether the two bodies collide with each other. The default is `false`, except for a rope
+    /// or a mooring.
     #[doc(alias = "collide_connected")]
     pub fn collide(self, collide: bool) -> Self {
         Self { collide, ..self }
@@ -221,7 +230,7 @@ impl Joint {
     /// `limit` is a [limited](JointAxis::limited) axis, hard or soft, whose `min` is usually 0. It
     /// unlocks `axes`. They can have no limits, motors or target velocities of their own, and their
     /// drives may differ only in their targets.
-    #[doc(alias = "distance_limit", alias = "rope")]
+    #[doc(alias = "distance_limit")]
     pub fn radial_limit(self, axes: Axes, limit: impl Into<Option<JointAxis>>) -> Self {
         self.edit_six_axis(|six| {
             six.radial_limit = limit.into().map(|limit| (axes, limit));

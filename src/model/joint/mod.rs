@@ -2,6 +2,7 @@
 
 mod axis;
 mod description;
+mod line;
 mod six_axis;
 mod solver_form;
 mod validate;

@@ -53,6 +53,13 @@ impl Joint {
                 ]);
                 solver_axes.cone = swing.is_some();
             }
+            JointKind::Rope | JointKind::Mooring => {
+                solver_axes = SolverAxes { radial: [true; 3], ..SolverAxes::default() };
+                // A line that stretches has no limit.
+                if let Some(length) = self.line.length.filter(|_| self.get_stiffness().is_infinite()) {
+                    solver_axes.axes[0] = JointAxis::between(f32::NEG_INFINITY, length);
+                }
+            }
             JointKind::Spring => {
                 let spring = self.spring.unwrap_or(Spring::new(10.0, 0.2));
                 solver_axes = SolverAxes::default();

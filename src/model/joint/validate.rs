@@ -17,6 +17,7 @@ const MAX_SWING: f32 = PI * 5.0 / 6.0 + 1e-6;
 impl Joint {
     pub(crate) fn check(&self) -> Checked {
         self.check_keys()?;
+        self.check_line()?;
         limits::vector("anchor", self.anchor, limits::COORDINATE)?;
         limits::vector(
             "connected_anchor",
@@ -41,16 +42,19 @@ impl Joint {
 
     /// Refuses each setting that this kind of joint would ignore.
     fn check_keys(&self) -> Checked {
-        use JointKind::{Ball, Hinge, SixAxis, Slider, Spring};
+        use JointKind::{Ball, Hinge, Mooring, Rope, SixAxis, Slider, Spring};
         let six_axis_key = self.six_axis.as_ref().map_or("", |six| six.first_key());
         let has_target = self.spring.is_some_and(|spring| spring.target != 0.0);
-        let keys: [(_, _, &[JointKind]); 8] = [
+        let keys: [(_, _, &[JointKind]); 11] = [
             (six_axis_key, self.six_axis.is_some(), &[SixAxis]),
             ("spring", self.spring.is_some(), &[Hinge, Slider, Spring]),
             ("spring.target", has_target, &[Hinge, Slider]),
             ("motor", self.motor.is_some(), &[Hinge, Slider]),
             ("limits", self.limits.is_some(), &[Hinge, Slider, Ball]),
             ("swing_limit", self.swing_limit.is_some(), &[Ball]),
+            ("length", self.line.length.is_some(), &[Rope, Mooring]),
+            ("weight", self.line.weight.is_some(), &[Mooring]),
+            ("stiffness", self.line.stiffness.is_some(), &[Mooring]),
             ("min_distance", self.min_distance != 0.0, &[Spring]),
             ("max_distance", self.max_distance != 0.0, &[Spring]),
         ];

@@ -3,6 +3,13 @@
 use crate::pipeline::wgsl::constants;
 
 constants! {
+    /// The bracket of a catenary's mean tension, in units of the line's weight, and the bisections
+    /// that narrow it to the precision of an `f32`.
+    MIN_LINE_TENSION: f32 = 1e-6;
+    MAX_LINE_TENSION: f32 = 1e12;
+    CATENARY_BISECTIONS: u32 = 30;
+    /// A mooring's stiffness is measured by lengthening its chord by this fraction.
+    CHORD_PROBE: f32 = 1e-4;
     /// The fraction of its position error that a joint corrects per second (Baumgarte's β / h).
     JOINT_BIAS_RATE: f32 = 30.0;
     /// The same in a hard island, for a joint that is nearly closed. It stiffens while it is

@@ -15,6 +15,7 @@ pub mod query;
 mod sentinels;
 pub mod solver;
 pub mod warnings;
+pub mod water;
 
 pub use sentinels::{FAR, NONE, PAUSED, RUNAWAY_SPEED};
 
@@ -35,6 +36,7 @@ pub fn wgsl() -> String {
         sentinels::wgsl(),
         solver::wgsl(),
         warnings::wgsl(),
+        water::wgsl(),
     ]
     .concat()
 }

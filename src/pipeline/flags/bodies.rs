@@ -42,6 +42,8 @@ flags! {
         IN_SMALL_ISLAND = 1 << 24;
         /// The body follows a `MotionCurve`.
         PRESCRIBED = 1 << 25;
+        /// Only in a `BuoyancyState` and a `SolverBody`: marine water or air acts on the body.
+        IN_FLOW = 1 << 26;
         /// The bits that hold the layer.
         LAYER = 31 << LAYER_SHIFT;
         /// The flags on which the pair list, and the capacity for its events, depend.

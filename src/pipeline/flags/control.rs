@@ -5,6 +5,7 @@ use crate::pipeline::wgsl::{codes, flags};
 flags! {
     /// What a world uses. Passes and buffers of the other features cost it nothing.
     Features as FEATURE {
+        /// A sea, a pool or air.
         WATER = 1;
         /// Constant forces, forces added for one step, or velocities inherited from a parent.
         FORCES = 1 << 1;
@@ -50,8 +51,11 @@ flags! {
         MOTION = 1 << 26;
         /// The forces of contacts have been asked for.
         CONTACT_FORCES = 1 << 27;
-        /// Some body's prescribed motion turns it.
-        PRESCRIBED_ROTATION = 1 << 28;
+        /// A prescribed rotation or marine water may tilt a deck that carries stacks.
+        TILTING_DECKS = 1 << 28;
+        /// Marine water, air, or shapes that displace water in place of colliders.
+        FLOW = 1 << 29;
+        MOORINGS = 1 << 30;
     }
 }
 

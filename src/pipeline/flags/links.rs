@@ -43,6 +43,8 @@ flags! {
         DRIVEN = 1 << 20;
         /// Only in `JointConstraint::rows`, and alone: the joint is solved as a point constraint.
         FAST_PATH = 1 << 21;
+        /// The joint is a line that hangs as a catenary. Its linear motor rows carry the tension.
+        MOORING = 1 << 22;
     }
 }
 

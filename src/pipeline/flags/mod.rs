@@ -7,11 +7,13 @@ mod bodies;
 mod contacts;
 mod control;
 mod links;
+mod water;
 
 pub use bodies::{BodyFlags, ColliderFlags, CombineMode, StateFlags};
 pub use contacts::{CastFlags, ContactFlags, EventCode, ManifoldFlags};
 pub use control::{EditKind, Features, ForceFlags, ListId};
 pub use links::{CharacterFlags, JointFlags, LinkKind};
+pub use water::{GivenFlags, PieceKind};
 
 /// The WGSL declarations of all flags and enumerations.
 pub fn wgsl() -> String {
@@ -26,10 +28,12 @@ pub fn wgsl() -> String {
         EventCode::wgsl(),
         Features::wgsl(),
         ForceFlags::wgsl(),
+        GivenFlags::wgsl(),
         JointFlags::wgsl(),
         LinkKind::wgsl(),
         ListId::wgsl(),
         ManifoldFlags::wgsl(),
+        PieceKind::wgsl(),
         StateFlags::wgsl(),
     ]
     .concat()

@@ -1,5 +1,7 @@
 //! Maths that the host and the CPU twins share.
 
+pub mod basins;
+pub mod collider_pieces;
 pub mod joint_gap;
 pub mod separation;
 mod vectors;

@@ -6,6 +6,7 @@ use std::f32::consts::PI;
 use glam::{BVec4A, Mat3, Mat3A, Quat, Vec2, Vec3, Vec3A, Vec4, vec2, vec3, vec3a};
 
 use crate::pipeline::constants::FAR;
+use crate::pipeline::records::SolverBody;
 
 /// `FAR` in every lane.
 pub const FAR4: Vec4 = Vec4::splat(FAR);
@@ -46,6 +47,11 @@ pub fn symmetric(diagonal: Vec3, off: Vec3) -> Mat3A {
         vec3a(off.z, diagonal.y, off.x),
         vec3a(off.y, off.x, diagonal.z),
     )
+}
+
+#[inline]
+pub fn inverse_mass_of(body: &SolverBody) -> Mat3A {
+    symmetric(body.inverse_mass_diagonal, body.inverse_mass_off_diagonal)
 }
 
 /// The entries (yz, zx, xy) of a symmetric matrix.

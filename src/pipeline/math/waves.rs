@@ -1,69 +1,118 @@
-//! The water's surface and motion: a uniform current plus a sum of linear deep-water waves.
+//! The sea's surface and motion, as a sum of linear waves.
 //!
-//! The CPU backend and `World::water_height` share this twin of `shaders/forces/waves.wgsl`, which
-//! has the equations.
+//! The CPU backend and `World::water_height` share this twin of `shaders/water/waves.wgsl`, which
+//! has the equations. Each sample is averaged over a patch with the covariance `footprint`
+//! (xx, xz, zz), which is zero for a point.
 
 use std::f32::consts::PI;
 
 use glam::{Vec2, Vec3, Vec4, vec4};
 
 use super::vectors::sin_cos4;
-use crate::pipeline::records::{Params, Wave};
+use crate::pipeline::records::Wave;
 
-/// The state of the water at one place.
-pub struct WaterSample {
-    /// The surface's height above the mean level.
+#[derive(Default)]
+pub struct Surface {
+    /// Above the mean level.
     pub height: f32,
     /// The height's gradient along x and z.
     pub slope: Vec2,
     /// The height's rate of change, in m/s.
     pub height_rate: f32,
-    pub velocity: Vec3,
-    pub acceleration: Vec3,
 }
 
-/// Samples the surface at the horizontal `position`, and the water's motion at `depth` below the
-/// mean level. The result is averaged over a patch with the covariance `footprint` (xx, xz, zz),
-/// which is zero for a point.
-pub fn sample_water(position: Vec2, depth: f32, footprint: Vec3, params: &Params) -> WaterSample {
-    let g = params.gravity.length();
-    // Each component of these vectors sums every fourth wave.
-    let [mut height, mut height_rate] = [Vec4::ZERO; 2];
-    let mut slope = [Vec4::ZERO; 2];
-    let [mut velocity, mut acceleration] = [[Vec4::ZERO; 3]; 2];
-    for waves in params.waves[..params.wave_count as usize].chunks(4) {
-        // A last group of fewer than four repeats its first wave, with no amplitude.
-        let wave = |i: usize| waves.get(i).copied().unwrap_or(Wave { amplitude: 0.0, ..waves[0] });
-        let [a, b, c, d] = [wave(0), wave(1), wave(2), wave(3)];
-        let field = |of: fn(&Wave) -> f32| vec4(of(&a), of(&b), of(&c), of(&d));
-        let (turns_x, turns_z) = (field(|w| w.turns_per_metre.x), field(|w| w.turns_per_metre.y));
+pub struct Flow {
+    pub velocity: Vec3,
+    pub acceleration: Vec3,
+    /// The derivatives of those two by y.
+    pub velocity_shear: Vec3,
+    pub acceleration_shear: Vec3,
+    /// The mean wavenumber, weighted by each wave's kinetic energy here.
+    pub wavenumber: f32,
+}
+
+/// Four waves at one place, one in each lane.
+struct FourWaves {
+    waves: [Wave; 4],
+    /// The wave vector's x and z.
+    k: [Vec4; 2],
+    /// The amplitude a, averaged over the footprint, and a sin θ and a cos θ.
+    amplitude: Vec4,
+    sin: Vec4,
+    cos: Vec4,
+}
+
+impl FourWaves {
+    /// A last group of fewer than four repeats its first wave, with no amplitude.
+    #[inline(always)]
+    fn new(group: &[Wave], position: Vec2, footprint: Vec3) -> Self {
+        let waves = [0, 1, 2, 3].map(|i| *group.get(i).unwrap_or(&Wave { amplitude: 0.0, ..group[0] }));
+        let turns_x = lanes(&waves, |wave| wave.turns_per_metre.x);
+        let turns_z = lanes(&waves, |wave| wave.turns_per_metre.y);
         let (k_x, k_z) = (2.0 * PI * turns_x, 2.0 * PI * turns_z);
-        let wavenumber = (k_x * k_x + k_z * k_z).sqrt();
-        let omega = (g * wavenumber).sqrt();
         let attenuation =
             0.5 * footprint.x * k_x * k_x + footprint.y * k_x * k_z + 0.5 * footprint.z * k_z * k_z;
-        // a (sin θ, cos θ), and the same for the orbital speed at this depth.
-        let amplitude = field(|w| w.amplitude) * (-attenuation.min(Vec4::splat(40.0))).exp();
-        let [sin, cos] = sin_cos4(turns_x * position.x + turns_z * position.y + field(|w| w.phase));
-        let (sin, cos) = (amplitude * sin, amplitude * cos);
-        let speed = omega * (-(wavenumber * depth).clamp(Vec4::ZERO, Vec4::splat(40.0))).exp();
-        let (orbital_sin, orbital_cos) = (sin * speed, cos * speed);
-        height += sin;
-        height_rate -= omega * cos;
-        velocity[1] -= orbital_cos;
-        acceleration[1] -= omega * orbital_sin;
-        for (n, k) in [k_x, k_z].into_iter().enumerate() {
-            let direction = k / wavenumber;
-            slope[n] += k * cos;
-            velocity[2 * n] += direction * orbital_sin;
-            acceleration[2 * n] -= omega * direction * orbital_cos;
-        }
+        let amplitude =
+            lanes(&waves, |wave| wave.amplitude) * (-attenuation.min(Vec4::splat(40.0))).exp();
+        let [sin, cos] =
+            sin_cos4(turns_x * position.x + turns_z * position.y + lanes(&waves, |wave| wave.phase));
+        Self { waves, k: [k_x, k_z], amplitude, sin: amplitude * sin, cos: amplitude * cos }
     }
-    WaterSample {
+}
+
+#[inline(always)]
+fn lanes([a, b, c, d]: &[Wave; 4], field: impl Fn(&Wave) -> f32) -> Vec4 {
+    vec4(field(a), field(b), field(c), field(d))
+}
+
+pub fn sample_surface(position: Vec2, footprint: Vec3, waves: &[Wave]) -> Surface {
+    let (mut height, mut height_rate, mut slope) = (Vec4::ZERO, Vec4::ZERO, [Vec4::ZERO; 2]);
+    for group in waves.chunks(4) {
+        let FourWaves { waves, k, sin, cos, .. } = FourWaves::new(group, position, footprint);
+        height += sin;
+        height_rate -= lanes(&waves, |wave| wave.frequency) * cos;
+        slope = [slope[0] + k[0] * cos, slope[1] + k[1] * cos];
+    }
+    Surface {
         height: height.element_sum(),
         slope: slope.map(Vec4::element_sum).into(),
         height_rate: height_rate.element_sum(),
-        velocity: params.current + Vec3::from(velocity.map(Vec4::element_sum)),
-        acceleration: acceleration.map(Vec4::element_sum).into(),
+    }
+}
+
+/// The motion of the water at `depth`, which must not be below the seabed, with the `current` added.
+pub fn sample_flow(position: Vec2, depth: f32, footprint: Vec3, waves: &[Wave], current: Vec3) -> Flow {
+    let [mut velocity, mut acceleration, mut velocity_shear, mut acceleration_shear] =
+        [[Vec4::ZERO; 3]; 4];
+    let [mut energy, mut weighted_wavenumber] = [Vec4::ZERO; 2];
+    for group in waves.chunks(4) {
+        let FourWaves { waves, k, amplitude, sin, cos } = FourWaves::new(group, position, footprint);
+        let (wavenumber, omega) = (lanes(&waves, |w| w.wavenumber), lanes(&waves, |w| w.frequency));
+        let decay = (-(wavenumber * depth).clamp(Vec4::ZERO, Vec4::splat(40.0))).exp();
+        let reflection = lanes(&waves, |wave| wave.seabed_reflection) / decay;
+        let rate = lanes(&waves, |wave| wave.orbital_rate);
+        let (horizontal, vertical) = (rate * (decay + reflection), rate * (decay - reflection));
+        velocity[1] -= cos * vertical;
+        acceleration[1] -= omega * (sin * vertical);
+        velocity_shear[1] -= wavenumber * (cos * horizontal);
+        acceleration_shear[1] -= wavenumber * omega * (sin * horizontal);
+        for (axis, k) in [(0, k[0]), (2, k[1])] {
+            let direction = k / wavenumber;
+            velocity[axis] += direction * (sin * horizontal);
+            acceleration[axis] -= omega * direction * (cos * horizontal);
+            velocity_shear[axis] += k * (sin * vertical);
+            acceleration_shear[axis] -= k * omega * (cos * vertical);
+        }
+        let speed = amplitude * horizontal;
+        weighted_wavenumber += speed * speed * wavenumber;
+        energy += speed * speed;
+    }
+    let total = |lanes: [Vec4; 3]| Vec3::from(lanes.map(Vec4::element_sum));
+    Flow {
+        velocity: current + total(velocity),
+        acceleration: total(acceleration),
+        velocity_shear: total(velocity_shear),
+        acceleration_shear: total(acceleration_shear),
+        wavenumber: weighted_wavenumber.element_sum() / (energy.element_sum() + 1e-30),
     }
 }

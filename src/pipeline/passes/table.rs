@@ -158,10 +158,16 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
         reads: &[Pairs, Manifolds, BodyPairs, BodyPairOffsets, Bodies, States],
         writes: &[Status, ConstraintPairs, Adjacency, AdjacencyRanges],
     }
-    /// Computes each body's submerged volume and the water's forces on it.
-    Buoyancy = forces::buoyancy {
-        group: PassGroup::Forces, threads: Threads::Bodies, needs: Features::WATER,
-        reads: &[Bodies, Colliders, Geometry, Floaters], writes: &[States, BuoyancyStates],
+    /// Clips each of the host's pieces against the water, and finds its drag.
+    SubmergePieces = water::submerge_pieces {
+        group: PassGroup::Forces, threads: Threads::Custom, needs: Features::FLOW,
+        reads: &[ShapePieces, Geometry, Bodies, States, Waves, Pools], writes: &[PieceSums],
+    }
+    /// Computes each body's submerged volume, its added mass, and the forces of water and air on it.
+    Buoyancy = water::buoyancy {
+        group: PassGroup::Forces, threads: Threads::Custom, needs: Features::WATER,
+        reads: &[Bodies, Colliders, Geometry, Floaters, Waves, Pools, PieceSums, GivenCoefficients],
+        writes: &[States, BuoyancyStates],
     }
     /// Computes each body's inverse mass and world inertia, and starts its velocity and delta.
     PrepareBodies = solver::prepare_bodies {
@@ -228,6 +234,18 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
         group: PassGroup::Forces, threads: Threads::Custom,
         reads: &[SolverBodies, BodyDeltas, Forces, Attractors, AttractorBvh, BuoyancyStates],
         writes: &[FreeVelocities, Velocities],
+    }
+    /// Finds the force and the stiffness of each mooring line.
+    SolveCatenaries = links::joints::solve_catenaries {
+        group: PassGroup::Solver, threads: Threads::Joints, needs: Features::MOORINGS,
+        reads: &[Joints, LinkConstraints, BodyDeltas], writes: &[JointConstraints],
+    }
+    /// Applies the weight of each mooring line, by which the forces at its two ends differ.
+    ApplyLineWeights = links::joints::apply_line_weights {
+        group: PassGroup::Solver, threads: Threads::Bodies, needs: Features::MOORINGS,
+        reads: &[AdjacencyRanges, Adjacency, ConstraintPairs, Joints, JointConstraints, BodyDeltas,
+            SolverBodies],
+        writes: &[FreeVelocities],
     }
     /// Adds inertia to the bodies that joints pull so hard that their rotation would be unstable.
     GeometricStiffness = links::joints::geometric_stiffness {

@@ -24,11 +24,11 @@ records! {
         drag: f32 as Exact,
         /// Angular damping, in 1/s.
         angular_drag: f32 as Exact,
-        /// The radius of a sphere about the centre of mass that contains all the body's colliders.
+        /// The radius of a sphere about the centre of mass that contains all the body's shapes.
         radius: f32 as Exact,
         /// The thickness of the body's thinnest collider, which sets the thresholds of CCD.
         thickness: f32 as Exact,
-        /// In m³.
+        /// The volume that it displaces when it is under water, in m³.
         volume: f32 as Exact,
         /// The head of the list that `Collider::next` links, or `NONE`.
         first_collider: u32 as Exact,

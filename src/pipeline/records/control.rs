@@ -1,10 +1,8 @@
 //! Records that pass between the host and the device: parameters, edits and the status.
 
-use glam::{UVec4, Vec2, Vec3, Vec4};
+use glam::{UVec4, Vec3, Vec4};
 
 use super::events::Event;
-use super::forces::Wave;
-use crate::model::limits::MAX_WAVES;
 use crate::pipeline::flags::{EditKind, EventCode, Features, ListId};
 use crate::pipeline::layout::records;
 
@@ -22,7 +20,7 @@ records! {
         softness_scale: f32 as Exact,
         /// The approach speed, in m/s, below which a contact does not bounce.
         bounce_threshold: f32 as Exact,
-        /// The mean level of the water, or −`FAR` in a world without any.
+        /// The mean level of the sea, or −`FAR` in a world without one.
         water_height: f32 as Exact,
         water_density: f32 as Exact,
         water_drag: f32 as Exact,
@@ -59,7 +57,7 @@ records! {
         /// The velocity of the water's current.
         current: Vec3 as Exact,
         wave_count: u32 as Exact,
-        /// The sum of the waves' amplitudes, above which the surface never rises.
+        /// The height above the mean level to which the sea's surface can rise.
         highest_crest: f32 as Exact,
         /// Buoyancy cuts a collider into pieces no longer than this, so that it follows the
         /// shortest wave.
@@ -94,9 +92,18 @@ records! {
         metric_group_count: u32 as Exact,
         /// The body in whose frame sink, drift and tilt are measured, or `NONE`.
         metric_frame: u32 as Exact,
+        pool_count: u32 as Exact,
+        piece_count: u32 as Exact,
+        given_coefficient_count: u32 as Exact,
+        /// The wind.
+        air_velocity: Vec3 as Exact,
+        /// Zero in a world without air.
+        air_density: f32 as Exact,
+        /// The depth of the sea, as the waves feel it.
+        water_depth: f32 as Exact,
+        is_sea_marine: u32 as Exact,
         _pad0: u32 as Private,
-        _pad1: Vec2 as Private,
-        waves: [Wave; MAX_WAVES] as Exact,
+        _pad1: u32 as Private,
     }
 
     /// What differs between the dispatches of one kernel within a step, as the uniform `dispatch`.

@@ -28,7 +28,13 @@ records! {
         serial: u32 as Exact,
         /// A mask of ones and zeros: the two or three linear axes that share a distance limit.
         radial_mask: Vec3 as Exact,
-        _pad: u32 as Private,
+        /// This and the next two describe a rope or a mooring. Its length at rest, in metres.
+        line_length: f32 as Exact,
+        /// The weight of the whole line, in newtons.
+        line_weight: f32 as Exact,
+        /// The strain under a tension of `line_weight`.
+        line_compliance: f32 as Exact,
+        _pad: Vec2 as Private,
         axes: [JointAxis; 6] as Exact,
     }
 
@@ -123,6 +129,13 @@ records! {
         dampings: [Vec4; 6] as Inertia,
         /// The impulses of the iteration before the last, for Chebyshev acceleration.
         previous_impulses: [Vec4; 6] as Impulse,
+        /// The rest are a mooring's. The force of the line on B, in world axes.
+        line_force: Vec3 as Tension,
+        /// The weight of the part of the line that is off the seabed.
+        hanging_weight: f32 as Tension,
+        /// The rates at which that force changes as B moves along the chord (x) and across it (y).
+        line_stiffness: Vec2 as Stiffness,
+        _pad3: Vec2 as Private,
     }
 
     /// A raycast wheel. Its suspension points along its body's −Y.

@@ -14,6 +14,7 @@ mod motion;
 mod narrowphase;
 mod queries;
 mod solver;
+mod water;
 
 pub use bodies::*;
 pub use broadphase::*;
@@ -26,6 +27,7 @@ pub use motion::*;
 pub use narrowphase::*;
 pub use queries::*;
 pub use solver::*;
+pub use water::*;
 
 use super::layout::Layout;
 
@@ -43,6 +45,7 @@ pub fn layouts() -> impl Iterator<Item = &'static Layout> {
         narrowphase::LAYOUTS,
         queries::LAYOUTS,
         solver::LAYOUTS,
+        water::LAYOUTS,
     ]
     .into_iter()
     .flatten()

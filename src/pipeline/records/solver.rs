@@ -9,26 +9,28 @@ records! {
     /// How a body responds to impulses during this step. Unless the body is dynamic and awake, all
     /// fields but `mass`, `flags` and `effort` are zero.
     struct SolverBody {
-        /// Along each world axis. It is zero along a frozen one.
-        inverse_mass: Vec3 as InverseMass,
-        /// The fraction of the linear velocity that drag leaves after a substep.
-        linear_decay: f32 as Unit,
-        /// The inverse inertia tensor in world axes: xx, yy, zz.
-        inverse_inertia_diagonal: Vec3 as InverseMass,
-        /// The fraction of the angular velocity that drag leaves after a substep.
-        angular_decay: f32 as Unit,
-        /// The tensor's other entries: yz, zx, xy.
-        inverse_inertia_off_diagonal: Vec3 as InverseMass,
-        /// The sum of its constraints' shares of its mass. See `solver/mass_splitting.wgsl`.
-        share_sum: u32 as Exact,
-        /// `FAR` for a body that impulses do not move.
-        mass: f32 as Exact,
+        /// The inverse mass in world axes: xx, yy, zz. It is a tensor, because the added mass of
+        /// water differs with direction, and a frozen axis has none.
+        inverse_mass_diagonal: Vec3 as InverseMass,
         /// The body's flags, or none if it does not move in this step.
         flags: BodyFlags as Exact,
-        gravity_scale: f32 as Exact,
+        /// The tensor's other entries: yz, zx, xy.
+        inverse_mass_off_diagonal: Vec3 as InverseMass,
+        /// The sum of its constraints' shares of its mass. See `solver/mass_splitting.wgsl`.
+        share_sum: u32 as Exact,
+        /// The inverse inertia tensor, in the same form.
+        inverse_inertia_diagonal: Vec3 as InverseMass,
+        /// `FAR` for a body that impulses do not move.
+        mass: f32 as Exact,
+        inverse_inertia_off_diagonal: Vec3 as InverseMass,
         /// The level of effort that the body's island has had lately, in `LEVEL_UNITS`. This alone
         /// lasts from step to step, and through sleep.
         effort: u32 as Exact,
+        /// The fractions of the linear and the angular velocity that drag leaves after a substep.
+        linear_decay: f32 as Unit,
+        angular_decay: f32 as Unit,
+        gravity_scale: f32 as Exact,
+        _pad: u32 as Private,
     }
 
     /// A body's velocity during the step, in world axes. `velocities` includes the constraints'

@@ -12,6 +12,7 @@ use super::assets::Assets;
 use super::bodies::{BodyGroup, BodyNames, BodyPatch};
 use super::joints::{JointGroup, change_joint, check_joint};
 use super::key_error::KeyError;
+use super::weather::{Weather, WeatherChange};
 use crate::error::Invalid;
 use crate::model::limits::Checked;
 use crate::scene::format::tables::ActionTable;
@@ -31,6 +32,8 @@ pub struct Action {
     pub patch: Option<BodyPatch>,
     /// The index of the body that `set.parent` names.
     pub new_parent: Option<usize>,
+    /// The changes that the keys `water` and `air` make.
+    pub weather: Option<WeatherChange>,
     /// What the selected bodies are when the scene starts, or once this action is performed.
     roles: Roles,
 }
@@ -103,6 +106,7 @@ impl Action {
             joint_group: joint_group.transpose()?,
             patch,
             new_parent,
+            weather: None,
             roles,
         })
     }
@@ -175,16 +179,30 @@ impl Timeline {
     }
 }
 
+/// Gives each action its change of the weather. Fails with the index of the action that is at fault.
+pub fn resolve_weather(actions: &mut [Action], settings: &Settings) -> Result<(), (usize, KeyError)> {
+    let mut weather = Weather::new(settings);
+    for index in in_order_of_start(actions) {
+        let Action { table, steps, .. } = &actions[index];
+        actions[index].weather = weather.change(index, table, steps).map_err(|error| (index, error))?;
+    }
+    Ok(())
+}
+
+fn in_order_of_start(actions: &[Action]) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..actions.len()).collect();
+    order.sort_by_key(|&index| actions[index].steps.start);
+    order
+}
+
 /// Plays the actions' changes on the joints' descriptions, in the order in which the actions start,
 /// and validates each result. Fails with the index of the action that is at fault.
 pub fn check_joint_changes(
     actions: &[Action],
     joints: &[JointGroup],
 ) -> Result<(), (usize, KeyError)> {
-    let mut order: Vec<usize> = (0..actions.len()).collect();
-    order.sort_by_key(|&index| actions[index].steps.start);
     let mut changed = HashMap::new();
-    for index in order {
+    for index in in_order_of_start(actions) {
         let Some(group) = actions[index].joint_group else { continue };
         let joint = changed.remove(&group).unwrap_or_else(|| joints[group].joint.clone());
         let joint = change_joint(joint, &actions[index].table)

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::actions::{Action, Timeline, check_joint_changes};
+use super::actions::{Action, Timeline, check_joint_changes, resolve_weather};
 use super::assets::Assets;
 use super::bodies::{self, BodyGroup, BodyNames, BodyPatch, Layout};
 use super::camera::SceneCamera;
@@ -18,7 +18,7 @@ use crate::model::Random;
 use crate::model::limits::{self, MAX_ANCESTORS, MAX_BODIES, MAX_JOINTS};
 use crate::scene::format::tables::{
     ActionTable, BodyTable, BoundsTable, Header, IncludeTable, JointTable, QueryTable, RootTable,
-    VERSION, WaterTable, WorldTable,
+    VERSION, WorldTable,
 };
 use crate::scene::format::values::overlay;
 use crate::scene::format::{Document, SceneInputs};
@@ -34,10 +34,10 @@ pub fn build_scene(
     gltf_file: Option<&str>,
     body_count: Option<u64>,
 ) -> Result<SceneData> {
-    let root = read_root(document)?;
-    let (world, body_tables) = (root.world.unwrap_or_default(), root.body.unwrap_or_default());
+    let mut root = read_root(document)?;
+    let (world, body_tables) = (root.world.take().unwrap_or_default(), root.body.take().unwrap_or_default());
     let mut builder = Builder { document, assets: Assets::new(folder), group_tables: Vec::new() };
-    let settings = builder.settings(&world, root.water.as_ref())?;
+    let settings = water::with_fluids(builder.settings(&world)?, &root).map_err(|KeyError { path, problem }| document.error_at(&path, problem))?;
     for (name, table) in root.materials.iter().flatten() {
         let added = builder.assets.add_material(name, table);
         added.map_err(|invalid| builder.error(&format!("materials.{name}"), invalid))?;
@@ -74,6 +74,7 @@ pub fn build_scene(
     let assets = builder.assets;
     let mut warnings = warnings::unused_layers(document, &assets, &world, &actions);
     warnings.extend(warnings::simplified_hulls(document, &groups[..body_tables.len()]));
+    warnings.extend(warnings::unused_hydrodynamics(document, &body_tables, &settings, &actions));
     warnings.extend(includes.iter().flat_map(|include| include.warnings.iter().cloned()));
     warnings.extend(assets.warnings.iter().cloned());
     if groups.is_empty() {
@@ -134,7 +135,7 @@ impl Builder<'_> {
         self.error(&format!("{list}[{index}]"), invalid)
     }
 
-    fn settings(&self, world: &WorldTable, water: Option<&WaterTable>) -> Result<Settings> {
+    fn settings(&self, world: &WorldTable) -> Result<Settings> {
         let mut settings =
             Settings::default().quality(world.quality.map(Into::into).unwrap_or_default());
         overlay!(world => settings; gravity, timestep, substeps, sweeps, bounce_threshold, events);
@@ -148,8 +149,6 @@ impl Builder<'_> {
         let seconds =
             limits::number("seconds", world.seconds.unwrap_or(0.0) as f32, limits::SECONDS);
         settings.check().and(seconds).map_err(|invalid| self.error("world", invalid))?;
-        settings.water =
-            water.map(water::water).transpose().map_err(|error| self.error("water", error))?;
         Ok(settings)
     }
 
@@ -333,14 +332,14 @@ impl Builder<'_> {
             Action::new(table, settings, groups, &joint_names, &names, &mut self.assets)
                 .map_err(|invalid| self.error(&format!("action[{index}]"), invalid))
         };
-        let actions: Vec<Action> = tables.iter().enumerate().map(build).collect::<Result<_>>()?;
+        let mut actions: Vec<Action> = tables.iter().enumerate().map(build).collect::<Result<_>>()?;
         let timeline = Timeline::new(&actions);
         for (index, action) in actions.iter().enumerate() {
             action
                 .check_in_timeline(&timeline)
                 .map_err(|invalid| self.error(&format!("action[{index}]"), invalid))?;
         }
-        check_joint_changes(&actions, joints)
+        check_joint_changes(&actions, joints).and_then(|()| resolve_weather(&mut actions, settings))
             .map_err(|(index, error)| self.error(&format!("action[{index}]"), error))?;
         Ok(actions)
     }

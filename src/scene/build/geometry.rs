@@ -8,9 +8,9 @@ use glam::{Vec2, Vec3};
 
 use crate::error::Invalid;
 use crate::model::Random;
-use crate::model::limits::{self, MAX_TRIANGLES};
+use crate::model::limits::{self, MAX_COLLIDERS_PER_BODY, MAX_TRIANGLES};
 use crate::scene::format::tables::{ColliderTable, HillsTable};
-use crate::scene::format::values::Vector;
+use crate::scene::format::values::{Parts, Vector};
 use crate::{ConvexHull, TriangleMesh, io};
 
 /// Builds hulls and meshes. Colliders with the same file or the same points share one, so that it
@@ -25,12 +25,14 @@ pub struct GeometryCache {
     files: HashMap<String, TriangleMesh>,
     /// Hulls, by the bits of their points.
     hulls: HashMap<Vec<u32>, ConvexHull>,
+    /// The hulls of each file that is used in parts.
+    parts: HashMap<(String, Parts), Vec<ConvexHull>>,
 }
 
 impl GeometryCache {
     pub fn new(folder: &Path) -> Self {
-        let (files_read, files, hulls) = Default::default();
-        Self { folder: folder.to_owned(), files_read, files, hulls }
+        let (files_read, files, hulls, parts) = Default::default();
+        Self { folder: folder.to_owned(), files_read, files, hulls, parts }
     }
 
     /// Resolves a path in the scene. Backslashes are separators on every system.
@@ -49,6 +51,37 @@ impl GeometryCache {
             }
             _ => Err(Invalid::new("shape", "needs either `points` or `file`")),
         }
+    }
+
+    /// The hulls of a `"convex"` collider that has `parts`.
+    pub fn parts(&mut self, name: &str, parts: Parts) -> Result<Vec<ConvexHull>, Invalid> {
+        let (mesh, key) = (self.mesh_file(name)?, (name.to_owned(), parts));
+        if !self.parts.contains_key(&key) {
+            let hulls = match parts {
+                Parts::Auto => ConvexHull::parts_of(&mesh)
+                    .map_err(|invalid| Invalid::new("file", format!("{name} {}", invalid.problem))),
+                Parts::Objects => self.hull_of_each_object(name),
+            };
+            self.parts.insert(key.clone(), hulls?);
+        }
+        Ok(self.parts[&key].clone())
+    }
+
+    fn hull_of_each_object(&self, name: &str) -> Result<Vec<ConvexHull>, Invalid> {
+        let path = self.path_of(name);
+        if io::extension(&path) == "stl" {
+            return Err(Invalid::new("parts", "is \"objects\", but an STL file has none. Use \"auto\""));
+        }
+        let objects = io::open_objects(&path).map_err(|error| Invalid::new("file", error.to_string()))?;
+        if objects.len() > MAX_COLLIDERS_PER_BODY {
+            let problem = format!("{name} has {} objects, but the limit is {MAX_COLLIDERS_PER_BODY}", objects.len());
+            return Err(Invalid::new("file", problem));
+        }
+        let hull = |(number, points): (usize, &Vec<Vec3>)| {
+            ConvexHull::from_points(points)
+                .map_err(|invalid| Invalid::new("file", format!("{name}: its object {number} {}", invalid.problem)))
+        };
+        (1..).zip(&objects).map(hull).collect()
     }
 
     fn hull_around(&mut self, points: &[Vec3]) -> Result<ConvexHull, Invalid> {

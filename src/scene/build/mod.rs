@@ -17,6 +17,7 @@ mod queries;
 mod scene_data;
 mod warnings;
 mod water;
+mod weather;
 
 pub use actions::Action;
 pub use assets::Assets;

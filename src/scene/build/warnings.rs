@@ -3,10 +3,10 @@
 use super::actions::Action;
 use super::assets::Assets;
 use super::bodies::BodyGroup;
-use crate::Collider;
+use crate::{Collider, Settings};
 use crate::model::Shape;
 use crate::scene::format::Document;
-use crate::scene::format::tables::WorldTable;
+use crate::scene::format::tables::{BodyTable, WorldTable};
 use crate::scene::format::values::LayerPairs;
 
 const MAX_WARNINGS_PER_KIND: usize = 10;
@@ -23,6 +23,15 @@ pub fn simplified_hulls(document: &Document, groups: &[BodyGroup]) -> Vec<String
         Some(document.error_at(&format!("body[{index}].collider[{collider}]"), problem).to_string())
     };
     groups.iter().enumerate().filter_map(warn).take(MAX_WARNINGS_PER_KIND).collect()
+}
+
+/// Warns of `hydrodynamics` in a scene whose water is never marine.
+pub fn unused_hydrodynamics(document: &Document, bodies: &[BodyTable], settings: &Settings, actions: &[Action]) -> Option<String> {
+    let sets_model = |action: &Action| action.table.water.as_ref().is_some_and(|water| water.model.is_some());
+    let index = bodies.iter().position(|body| body.hydrodynamics.is_some())?;
+    let problem = "has no effect, as no water has `model = \"marine\"`";
+    (!settings.has_marine_water() && !actions.iter().any(sets_model))
+        .then(|| document.error_at(&format!("body[{index}].hydrodynamics"), problem).to_string())
 }
 
 /// Warns of each `ignore_layers` that names a layer with no body on it. Such a layer is harmless,

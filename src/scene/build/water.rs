@@ -1,29 +1,79 @@
-//! A scene's `[water]` table.
+//! A scene's `[water]`, `[[pool]]` and `[air]` tables.
+
+use glam::Vec2;
 
 use super::key_error::KeyError;
-use crate::scene::format::tables::{WaterTable, WaveTable};
+use crate::error::Invalid;
+use crate::model::limits::MAX_POOLS;
+use crate::scene::format::tables::RootTable;
 use crate::scene::format::values::overlay;
-use crate::{Water, Wave};
+use crate::scene::format::water_tables::{AirTable, PoolTable, SpectrumTable, WaterTable, WaveTable};
+use crate::{Air, Pool, Settings, Spectrum, Water, Wave};
 
 /// The (x, z) direction of a wave or a wind that gives none.
-const DEFAULT_DIRECTION: [f32; 2] = [1.0, 0.0];
+const DEFAULT_DIRECTION: Vec2 = Vec2::X;
 
-/// The validated water that `table` describes.
-pub fn water(table: &WaterTable) -> Result<Water, KeyError> {
-    let mut water = Water::at(0.0);
-    overlay!(table => water; height, density, drag, current);
-    for (index, table) in table.waves.iter().flatten().enumerate() {
-        let &WaveTable { amplitude, wavelength, direction, phase } = table;
-        let wave =
-            Wave::new(amplitude, wavelength, direction.map_or(DEFAULT_DIRECTION, |given| given.0));
-        let wave = wave.phase(phase.unwrap_or(0.0).to_radians());
-        wave.check().map_err(|invalid| KeyError::inside(&format!("waves[{index}]"), invalid))?;
-        water = water.wave(wave);
+/// Adds the file's sea, pools and air to the settings.
+pub fn with_fluids(mut settings: Settings, root: &RootTable) -> Result<Settings, KeyError> {
+    let sea = root.water.as_ref().map(|table| water(table, Water::at(0.0)));
+    settings.water = sea.transpose().map_err(|error| KeyError::inside("water", error))?;
+    let air = root.air.as_ref().map(|table| air(table, Air::default()));
+    settings.air = air.transpose().map_err(|error| KeyError::inside("air", error))?;
+    for (index, table) in root.pool.iter().flatten().enumerate() {
+        let path = format!("pool[{index}]");
+        if index == MAX_POOLS {
+            return Err(KeyError { path, problem: format!("is one too many: the limit is {MAX_POOLS} pools") });
+        }
+        settings.pools.push(pool(table).map_err(|error| KeyError::inside(&path, error))?);
+    }
+    Ok(settings)
+}
+
+/// `water` with the table's keys, validated.
+pub fn water(table: &WaterTable, mut water: Water) -> Result<Water, KeyError> {
+    overlay!(table => water; model, height, depth, ramp, density, drag, current);
+    if let Some(tables) = &table.waves {
+        let wave = |(index, table)| wave(table).map_err(|error| KeyError::inside(&format!("waves[{index}]"), error));
+        water.waves = tables.iter().enumerate().map(wave).collect::<Result<_, _>>()?;
     }
     if let Some(wind) = &table.wind {
-        let direction = wind.direction.map_or(DEFAULT_DIRECTION, |given| given.0);
-        water = water.wind(wind.speed, direction, wind.seed.unwrap_or(0) as u64);
+        let (_, direction, seed) = water.get_wind().unwrap_or((0.0, DEFAULT_DIRECTION, 0));
+        let direction = wind.direction.map_or(direction, |given| given.0.into());
+        water = water.wind(wind.speed, direction, wind.seed.map_or(seed, |seed| seed as u64));
+    }
+    if let Some(table) = &table.spectrum {
+        water.spectrum = Some(spectrum(table, water.spectrum)?);
     }
     water.check()?;
     Ok(water)
+}
+
+fn wave(&WaveTable { amplitude, wavelength, direction, phase }: &WaveTable) -> Result<Wave, Invalid> {
+    let direction = direction.map_or(DEFAULT_DIRECTION, |given| given.0.into());
+    let wave = Wave::new(amplitude, wavelength, direction).phase(phase.unwrap_or(0.0).to_radians());
+    wave.check().map(|()| wave)
+}
+
+/// Keys that the table leaves out keep the values of an `earlier` spectrum.
+fn spectrum(table: &SpectrumTable, earlier: Option<Spectrum>) -> Result<Spectrum, Invalid> {
+    let new = table.significant_height.zip(table.peak_period).map(|(height, period)| Spectrum::new(height, period));
+    let missing = || Invalid::new("spectrum", "needs `significant_height` and `peak_period`");
+    let mut spectrum = earlier.or(new).ok_or_else(missing)?;
+    overlay!(table => spectrum; significant_height, peak_period, gamma);
+    spectrum.direction = table.direction.map_or(spectrum.direction, |given| given.0.into());
+    spectrum.spread = table.spread.map_or(spectrum.spread, f32::to_radians);
+    spectrum.seed = table.seed.map_or(spectrum.seed, |seed| seed as u64);
+    Ok(spectrum)
+}
+
+fn pool(table: &PoolTable) -> Result<Pool, Invalid> {
+    let mut pool = Pool::new(table.min, table.max);
+    overlay!(table => pool; model, density, drag, current);
+    pool.check().map(|()| pool)
+}
+
+/// `air` with the table's keys, validated.
+pub fn air(table: &AirTable, mut air: Air) -> Result<Air, Invalid> {
+    overlay!(table => air; density, velocity);
+    air.check().map(|()| air)
 }

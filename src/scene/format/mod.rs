@@ -7,6 +7,7 @@ mod source;
 mod suggestions;
 pub mod tables;
 pub mod values;
+pub mod water_tables;
 
 pub use document::Document;
 pub use fingerprint::SceneInputs;

@@ -18,7 +18,7 @@ const BUILT_IN: &[(&str, &str)] = embed_scenes! {
     "stacks" "pyramid" "pile" "crates" "planet" "terrain" "rocks" "great_pyramid" "tower" "rocket"
     "ocean" "platform" "galaxy" "lift" "ice_and_rubber" "gate" "bullets" "door" "chains" "ragdolls"
     "walk" "car" "large_pyramid" "many_pyramids" "joint_grid" "convex_pile" "washer" "wall"
-    "arch" "planks" "dominoes" "quake" "truck"
+    "arch" "planks" "dominoes" "quake" "truck" "containers" "harbour" "drift"
 };
 
 const MESH_EXTENSIONS: [&str; 2] = ["obj", "stl"];

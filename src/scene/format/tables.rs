@@ -8,9 +8,10 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::values::{
-    AxisSet, AxisValue, Color, Keyword, LayerPairs, Numbers, OneOrList, Rotation, Scale, ShapeName,
-    UserData, Vector,
+    AxisSet, AxisValue, Color, Keyword, LayerPairs, Numbers, OneOrList, Parts, Rotation, Scale, ShapeName,
+    UserData, Vector, tables,
 };
+use super::water_tables::{AirTable, FloatersTable, HydrodynamicsTable, PoolTable, WaterTable};
 use crate::model::JointKind;
 use crate::{
     Axes, BodyKind, CollisionDetection, Combine, Falloff, ForceMode, Interpolation, Quality,
@@ -18,16 +19,6 @@ use crate::{
 
 /// The version of the format that this build reads.
 pub const VERSION: u32 = 1;
-
-/// Declares structs that have public fields and refuse unknown keys.
-macro_rules! tables {
-    ($($(#[$extra:meta])* struct $name:ident { $($key:ident: $type:ty,)* })*) => {$(
-        #[derive(Debug, Clone, Deserialize)]
-        $(#[$extra])*
-        #[serde(deny_unknown_fields, expecting = "a table")]
-        pub struct $name { $(pub $key: $type,)* }
-    )*};
-}
 
 /// Only the version of a file. It can be read even from a file whose other keys are unknown.
 #[derive(Deserialize)]
@@ -41,6 +32,8 @@ tables! {
         version: Option<u32>,
         world: Option<WorldTable>,
         water: Option<WaterTable>,
+        pool: Option<Vec<PoolTable>>,
+        air: Option<AirTable>,
         camera: Option<CameraTable>,
         materials: Option<BTreeMap<String, MaterialTable>>,
         body: Option<Vec<BodyTable>>,
@@ -77,39 +70,6 @@ tables! {
     struct BoundsTable {
         min: Option<Vector>,
         max: Option<Vector>,
-    }
-
-    /// `[water]`
-    struct WaterTable {
-        height: Option<f32>,
-        density: Option<f32>,
-        drag: Option<f32>,
-        current: Option<Vector>,
-        waves: Option<Vec<WaveTable>>,
-        wind: Option<WindTable>,
-    }
-
-    /// An item of `water.waves`.
-    struct WaveTable {
-        amplitude: f32,
-        wavelength: f32,
-        direction: Option<Numbers<f32, 2>>,
-        phase: Option<f32>,
-    }
-
-    /// `water.wind`
-    struct WindTable {
-        speed: f32,
-        direction: Option<Numbers<f32, 2>>,
-        seed: Option<i64>,
-    }
-
-    /// A body's `floaters`.
-    struct FloatersTable {
-        points: Option<Vec<Vector>>,
-        power: Option<f32>,
-        underwater_drag: Option<f32>,
-        underwater_angular_drag: Option<f32>,
     }
 
     /// `[camera]`
@@ -167,6 +127,8 @@ tables! {
         attractor: Option<AttractorTable>,
         orient_to_attractor: Option<bool>,
         floaters: Option<FloatersTable>,
+        hydrodynamics: Option<HydrodynamicsTable>,
+        displacement: Option<OneOrList<ColliderTable, Vec<ColliderTable>>>,
         collider: Option<OneOrList<ColliderTable, Vec<ColliderTable>>>,
         character: Option<CharacterTable>,
         wheels: Option<Vec<WheelTable>>,
@@ -223,6 +185,7 @@ tables! {
         scale: Option<Scale>,
         points: Option<Vec<Vector>>,
         file: Option<String>,
+        parts: Option<Keyword<Parts>>,
         vertices: Option<Vec<Vector>>,
         triangles: Option<Vec<Numbers<u32, 3>>>,
         hills: Option<HillsTable>,
@@ -288,6 +251,8 @@ tables! {
         angular: Option<Box<AxesTable>>,
         gravity: Option<Vector>,
         ignore_layers: Option<LayerPairs>,
+        water: Option<Box<WaterTable>>,
+        air: Option<AirTable>,
     }
 
     /// `[[joint]]`
@@ -306,6 +271,9 @@ tables! {
         min_distance: Option<f32>,
         max_distance: Option<f32>,
         swing_limit: Option<f32>,
+        length: Option<f32>,
+        weight: Option<f32>,
+        stiffness: Option<f32>,
         spring: Option<SpringTable>,
         motor: Option<MotorTable>,
         limits: Option<LimitsTable>,

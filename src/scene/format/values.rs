@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer};
 
 use crate::model::{JointKind, rotation_from_euler};
 use crate::{
-    Axes, BodyKind, CollisionDetection, Combine, Falloff, ForceMode, Interpolation, Quality,
+    Axes, BodyKind, CollisionDetection, Combine, Falloff, ForceMode, Interpolation, Quality, WaterModel,
 };
 
 /// `overlay!(table => target; a, b)` copies each of the keys `a` and `b`, if the table has it, to
@@ -21,6 +21,17 @@ macro_rules! overlay {
     };
 }
 pub(in crate::scene) use overlay;
+
+/// Declares structs that have public fields and refuse unknown keys.
+macro_rules! tables {
+    ($($(#[$extra:meta])* struct $name:ident { $($key:ident: $type:ty,)* })*) => {$(
+        #[derive(Debug, Clone, Deserialize)]
+        $(#[$extra])*
+        #[serde(deny_unknown_fields, expecting = "a table")]
+        pub struct $name { $(pub $key: $type,)* }
+    )*};
+}
+pub(super) use tables;
 
 /// Pairs of layer names, as `ignore_layers` lists them.
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -274,6 +285,13 @@ pub enum ShapeName {
     Mesh,
 }
 
+/// The values of a convex collider's `parts` key.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Parts {
+    Objects,
+    Auto,
+}
+
 /// Implements `Deserialize` for the `Keyword` of each listed enum.
 macro_rules! keywords {
     ($($type:ident { $($word:literal => $value:ident),* $(,)? })*) => {$(
@@ -320,7 +338,11 @@ keywords! {
         "ball" => Ball,
         "slider" => Slider,
         "six_axis" => SixAxis,
+        "rope" => Rope,
+        "mooring" => Mooring,
     }
+    Parts { "objects" => Objects, "auto" => Auto }
+    WaterModel { "simple" => Simple, "marine" => Marine }
     Quality { "default" => Default, "high" => High }
     ShapeName {
         "box" => Box,

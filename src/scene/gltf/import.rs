@@ -169,22 +169,24 @@ impl Builder<'_> {
         }
         let is_dynamic = self.import.bodies[body_index].1.kind == BodyKind::Dynamic;
         let frame = Frame::new(&local_transform);
-        let (collider, warnings) =
-            self.shapes.collider(self.source, geometry, &frame, is_dynamic)?;
+        let (colliders, warnings) =
+            self.shapes.colliders(self.source, geometry, &frame, is_dynamic)?;
         warnings.into_iter().for_each(|warning| self.warn(index, warning));
 
-        let center = frame.origin + frame.rotation * collider.center;
-        let mut collider = collider.at(center).rotation(frame.rotation).trigger(is_trigger);
         let physics = &self.source.physics;
-        if let Some(number) = volume.physics_material {
-            collider.material = material(item(&physics.physics_materials, number, "material")?);
+        for collider in colliders {
+            let center = frame.origin + frame.rotation * collider.center;
+            let mut collider = collider.at(center).rotation(frame.rotation).trigger(is_trigger);
+            if let Some(number) = volume.physics_material {
+                collider.material = material(item(&physics.physics_materials, number, "material")?);
+            }
+            if let Some(number) = volume.collision_filter {
+                let layer = (self.filter_layer)(item(&physics.collision_filters, number, "filter")?);
+                collider.layer =
+                    Some(layer.map_err(|invalid| format!("its filter {}", invalid.problem))?);
+            }
+            self.import.bodies[body_index].1.colliders.push(collider);
         }
-        if let Some(number) = volume.collision_filter {
-            let layer = (self.filter_layer)(item(&physics.collision_filters, number, "filter")?);
-            collider.layer =
-                Some(layer.map_err(|invalid| format!("its filter {}", invalid.problem))?);
-        }
-        self.import.bodies[body_index].1.colliders.push(collider);
         Ok(())
     }
 

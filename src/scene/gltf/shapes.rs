@@ -14,11 +14,9 @@ use crate::{Collider, ConvexHull};
 /// The width and the depth, in metres, of the box that stands in for an infinite plane.
 const PLANE_WIDTH: f32 = 2000.0;
 const PLANE_DEPTH: f32 = 10.0;
-/// The thickness that a flat hull is given, as a fraction of its width.
-const FLAT_HULL_THICKNESS: f32 = 0.005;
 
-/// A collider in its node's frame, and warnings of how it differs from what the file asks for.
-type Converted = (Collider, Vec<&'static str>);
+/// Colliders in their node's frame, and warnings of how they differ from what the file asks for.
+type Converted = (Vec<Collider>, Vec<&'static str>);
 
 /// Converted geometry. Nodes with the same geometry and the same stretch share one hull or mesh.
 #[derive(Default)]
@@ -28,8 +26,8 @@ pub struct ShapeCache(HashMap<CacheKey, Converted>);
 type CacheKey = ([Option<usize>; 3], [bool; 2], [IVec3; 3]);
 
 impl ShapeCache {
-    /// The collider for `geometry`, with the stretch of `frame` baked in.
-    pub fn collider(
+    /// The colliders for `geometry`, with the stretch of `frame` baked in.
+    pub fn colliders(
         &mut self,
         source: &Source,
         geometry: &Geometry,
@@ -55,7 +53,7 @@ impl ShapeCache {
     }
 }
 
-/// A mesh or a convex hull, from a glTF mesh or from the meshes of a node and its descendants.
+/// A mesh or convex hulls, from a glTF mesh or from the meshes of a node and its descendants.
 fn from_triangles(
     source: &Source,
     geometry: &Geometry,
@@ -83,17 +81,18 @@ fn from_triangles(
         is_deformed =
             mesh.weights().is_some_and(|weights| weights.iter().any(|&weight| weight != 0.0));
     }
-    let (collider, mut warnings) = match (geometry.convex_hull, is_dynamic) {
+    let (colliders, mut warnings) = match (geometry.convex_hull, is_dynamic) {
         (true, _) => hull(&soup.vertices, None)?,
-        (false, true) => hull(
-            &soup.vertices,
-            Some("a dynamic body cannot have a triangle mesh, so its convex hull stands in"),
-        )?,
-        (false, false) => (Collider::mesh(&soup.weld()?), Vec::new()),
+        (false, true) => {
+            let parts = ConvexHull::parts_of(&soup.weld()?).map_err(geometry_problem)?;
+            let warning = "a dynamic body cannot have a triangle mesh, so convex hulls stand in";
+            (parts.iter().map(Collider::convex).collect(), vec![warning])
+        }
+        (false, false) => (vec![Collider::mesh(&soup.weld()?)], Vec::new()),
     };
     warnings
         .extend(is_deformed.then_some("its mesh is used at rest, without its skin and its morphs"));
-    Ok((collider, warnings))
+    Ok((colliders, warnings))
 }
 
 /// The primitive for an implicit shape, or a convex hull if no primitive has that form.
@@ -113,12 +112,12 @@ fn from_implicit_shape(shape: &Shape, frame: &Frame, is_dynamic: bool) -> Parsed
             let corner =
                 |i: u32| size * (Vec3::from([1, 2, 4].map(|bit| f32::from(i & bit != 0))) - 0.5);
             match scale.filter(|scale| scale.min_element() > 0.0) {
-                Some(scale) => Ok((Collider::cuboid(size * scale), Vec::new())),
+                Some(scale) => Ok((vec![Collider::cuboid(size * scale)], Vec::new())),
                 None => stretched_hull((0..8).map(corner).collect(), None),
             }
         }
         "sphere" => match (shape.sphere.radius.unwrap_or(0.5), uniform_scale) {
-            (radius, Some(scale)) => Ok((Collider::sphere(radius * scale), Vec::new())),
+            (radius, Some(scale)) => Ok((vec![Collider::sphere(radius * scale)], Vec::new())),
             (radius, None) => stretched_hull(capsule_points(0.0, radius, radius), Some(UNEVEN)),
         },
         "capsule" => match (dimensions(&shape.capsule)?, uniform_scale) {
@@ -127,7 +126,7 @@ fn from_implicit_shape(shape: &Shape, frame: &Frame, is_dynamic: bool) -> Parsed
                 Some("it is a tapered capsule, so a convex hull stands in"),
             ),
             ([height, radius, _], Some(scale)) => Ok((
-                Collider::capsule(radius, height + 2.0 * radius).scale(Vec3::splat(scale)),
+                vec![Collider::capsule(radius, height + 2.0 * radius).scale(Vec3::splat(scale))],
                 Vec::new(),
             )),
             ([height, radius, _], None) => {
@@ -136,7 +135,7 @@ fn from_implicit_shape(shape: &Shape, frame: &Frame, is_dynamic: bool) -> Parsed
         },
         "cylinder" => match (dimensions(&shape.cylinder)?, scale) {
             ([height, bottom, top], Some(scale)) if bottom == top => {
-                Ok((Collider::cylinder(bottom, height).scale(scale), Vec::new()))
+                Ok((vec![Collider::cylinder(bottom, height).scale(scale)], Vec::new()))
             }
             ([height, bottom, top], _) => stretched_hull(
                 cylinder_rim(bottom, -0.5 * height)
@@ -197,7 +196,7 @@ fn plane(plane: &Plane, frame: &Frame, is_dynamic: bool) -> Parsed<Converted> {
             -0.5 * PLANE_DEPTH,
             0.0,
         ]);
-        return Ok((slab, vec!["it is an endless plane, so a box 2 km wide stands in"]));
+        return Ok((vec![slab], vec!["it is an endless plane, so a box 2 km wide stands in"]));
     }
     let half = |size: Option<f32>, axis: Vec3| {
         0.5 * size.map_or(axis.normalize_or_zero() * PLANE_WIDTH, |size| axis * size)
@@ -210,29 +209,23 @@ fn plane(plane: &Plane, frame: &Frame, is_dynamic: bool) -> Parsed<Converted> {
     }
     let mut triangles = vec![[0, 1, 2], [0, 2, 3], [0, 2, 1], [0, 3, 2]];
     triangles.truncate(if plane.double_sided { 4 } else { 2 });
-    let mesh = Soup { vertices, triangles }.weld()?;
-    Ok((Collider::mesh(&mesh), vec!["it is a plane, so a mesh at most 2 km wide stands in"]))
+    let mesh = Soup { vertices, triangles, ..Soup::default() }.weld()?;
+    Ok((vec![Collider::mesh(&mesh)], vec!["it is a plane, so a mesh at most 2 km wide stands in"]))
 }
 
 /// The convex hull of `points`, thickened if they are coplanar. `reason` is the warning that says
 /// why a hull is used, if the file did not ask for one.
 fn hull(points: &[Vec3], reason: Option<&'static str>) -> Parsed<Converted> {
-    let thickened = |invalid: crate::Invalid| {
-        let width = points.iter().map(|point| point.distance(points[0])).fold(0.0, f32::max);
-        let shifts = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
-        let cloud = shifts.flat_map(|direction| {
-            points.iter().map(move |point| point + direction * 0.5 * FLAT_HULL_THICKNESS * width)
-        });
-        let hull = ConvexHull::from_points(&cloud.collect::<Vec<_>>());
-        let hull = hull.map_err(|_| format!("its geometry {}", invalid.problem))?;
-        Ok::<_, String>((hull, Some("its hull is flat, and was given some thickness")))
-    };
-    let (hull, thickening) =
-        ConvexHull::from_points(points).map_or_else(thickened, |hull| Ok((hull, None)))?;
+    let (hull, is_flat) = ConvexHull::thickened_if_flat(points).map_err(geometry_problem)?;
+    let thickening = is_flat.then_some("its hull is flat, and was given some thickness");
     let simplified = hull
         .is_simplified()
         .then_some("its hull is past the limit of 255 triangles, and was simplified");
-    Ok((Collider::convex(&hull), [reason, thickening, simplified].into_iter().flatten().collect()))
+    Ok((vec![Collider::convex(&hull)], [reason, thickening, simplified].into_iter().flatten().collect()))
+}
+
+fn geometry_problem(invalid: crate::Invalid) -> String {
+    format!("its geometry {}", invalid.problem)
 }
 
 /// The vertices of a rim at height `y`, for the hull that stands in for a tapered or sheared

@@ -1,6 +1,8 @@
 //! Carries out one action for one step. The keys take effect in the order that docs/scenes.md
 //! lists them in.
 
+use std::ops::Range;
+
 use glam::{Quat, Vec3};
 
 use crate::scene::build::{Action, Assets, KeyError, change_joint, check_joint, controls};
@@ -35,10 +37,10 @@ fn blame_set(error: Error) -> Failure {
     }
 }
 
-/// Performs the keys `gravity` and `ignore_layers`.
-pub fn on_settings(action: &Action, world: &mut World, assets: &Assets) -> Result<(), Failure> {
+/// Performs the keys `gravity`, `ignore_layers`, `water` and `air`, before step `step`.
+pub fn on_settings(action: &Action, step: u64, world: &mut World, assets: &Assets) -> Result<(), Failure> {
     let ActionTable { gravity, ignore_layers, .. } = &action.table;
-    if gravity.is_none() && ignore_layers.is_none() {
+    if gravity.is_none() && ignore_layers.is_none() && action.weather.is_none() {
         return Ok(());
     }
     let mut settings = world.settings().clone();
@@ -48,7 +50,11 @@ pub fn on_settings(action: &Action, world: &mut World, assets: &Assets) -> Resul
     if let Some(pairs) = ignore_layers {
         settings = assets.with_ignored_layers(settings, &pairs.0);
     }
-    let key = if gravity.is_some() { "gravity" } else { "ignore_layers" };
+    if let Some(weather) = &action.weather {
+        let Range { start, end } = action.steps;
+        weather.apply(&mut settings, ((step + 1 - start) as f64 / (end - start) as f64) as f32);
+    }
+    let key = if action.weather.is_some() { "water" } else if gravity.is_some() { "gravity" } else { "ignore_layers" };
     world.set_settings(settings).map_err(blame(key))
 }
 

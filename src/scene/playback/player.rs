@@ -127,7 +127,7 @@ impl Playback {
             };
             let joints = action.joint_group.map_or(&[][..], |group| &self.joints[group]);
             let world = &mut self.world;
-            perform::on_settings(action, world, &self.assets)
+            perform::on_settings(action, step, world, &self.assets)
                 .and_then(|()| perform::on_bodies(action, step, world, &targets, &self.bodies))
                 .and_then(|()| perform::on_joints(action, world, joints))
                 .map_err(|failure| self.action_error(*index, action, failure))?;

@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 
 use crate::Result;
 use crate::model::{
-    Attractor, Axes, Body, BodyKind, CollisionDetection, ConstantForce, Floaters, Interpolation,
+    Attractor, Axes, Body, BodyKind, CollisionDetection, ConstantForce, Collider, Floaters, Hydrodynamics, Interpolation,
     Motion,
 };
 use crate::world::BodyMut;
@@ -119,6 +119,18 @@ impl BodyMut<'_> {
     /// [`Body::floaters`].
     pub fn set_floaters(&mut self, floaters: impl Into<Option<Floaters>>) -> Result<&mut Self> {
         self.change(|body| Body { floaters: floaters.into().map(Box::new), ..body })
+    }
+
+    /// Sets the coefficients in marine water. With `None` they are estimated. See
+    /// [`Body::hydrodynamics`].
+    pub fn set_hydrodynamics(&mut self, hydrodynamics: impl Into<Option<Hydrodynamics>>) -> Result<&mut Self> {
+        self.change(|body| Body { hydrodynamics: hydrodynamics.into().map(Box::new), ..body })
+    }
+
+    /// Replaces the shapes that displace water. With none, the colliders do. See
+    /// [`Body::displacement`].
+    pub fn set_displacement(&mut self, shapes: impl IntoIterator<Item = Collider>) -> Result<&mut Self> {
+        self.change(|body| Body { displacement: shapes.into_iter().collect(), ..body })
     }
 
     /// Starts a kinematic body on a motion, from where it is and from the motion's time zero. Setting

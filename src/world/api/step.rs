@@ -2,6 +2,7 @@
 
 use crate::pipeline::flags::Features;
 use crate::world::World;
+use crate::world::fluids::Fluids;
 use crate::{Result, Settings};
 
 impl World {
@@ -20,7 +21,7 @@ impl World {
     pub fn set_settings(&mut self, settings: Settings) -> Result<()> {
         settings.check()?;
         self.body_set.wake_all |= settings != self.settings;
-        self.settings = settings;
+        (self.fluids, self.settings) = (Fluids::of(&settings), settings);
         Ok(())
     }
 
@@ -39,7 +40,7 @@ impl World {
         self.collect(outcome)?;
         self.body_set.end_step();
         self.may_have_sleepers = self.settings.sleep;
-        if self.settings.water.is_some() {
+        if self.settings.has_fluids() {
             self.body_set.sticky_features |= Features::WATER;
         }
         self.wave_clock +=

@@ -2,32 +2,39 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use crate::Result;
+use crate::{Pool, Result};
 use crate::backend::readback::Readback;
 use crate::pipeline::buffers::Buffer;
 use crate::pipeline::flags::Features;
-use crate::pipeline::math::waves::sample_water;
-use crate::pipeline::records::{BuoyancyState, Params};
-use crate::world::params::with_water;
+use crate::pipeline::math::waves::sample_surface;
+use crate::pipeline::records::BuoyancyState;
 use crate::world::{BodyHandle, Request, World};
 
 /// How much of a body is in the water.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 #[non_exhaustive]
 pub struct Wetness {
-    /// The submerged fraction of the volume of the body's solid colliders, from 0 to 1.
+    /// The submerged fraction of the volume of the body's solid colliders, or of its displacing shapes, from 0 to 1.
     pub share: f32,
     /// How many of the body's floaters are below the surface.
     pub floaters: u32,
 }
 
 impl World {
-    /// The height of the water's surface at a point's x and z, after the queued steps, or `None` in a
-    /// world without water. The host computes it, so the call does not wait.
+    /// The height of the water's surface at a point's x and z, after the queued steps, or `None` where
+    /// there is no water. The host computes it, so the call does not wait.
+    ///
+    /// It is the surface of the pool that the point is in, or else of the highest pool below it,
+    /// unless the sea covers that pool. Otherwise it is the sea's.
     pub fn water_height(&self, point: impl Into<Vec3>) -> Option<f32> {
-        let mean = self.settings.water.as_ref()?.height;
-        let params = with_water(Params::default(), &self.settings, self.wave_clock);
-        Some(mean + sample_water(point.into().xz(), 0.0, Vec3::ZERO, &params).height)
+        let point = point.into();
+        let sea = self.settings.water.as_ref().map(|sea| {
+            let waves = self.fluids.waves(&self.settings, self.body_set.motions.time, self.wave_clock);
+            sea.height + sample_surface(point.xz(), Vec3::ZERO, &waves).height
+        });
+        let is_over = |pool: &&Pool| point.cmpge(pool.min).all() && point.xz().cmplt(pool.max.xz()).all();
+        let levels = self.settings.pools.iter().filter(is_over).map(|pool| pool.max.y);
+        levels.clone().find(|&level| point.y < level).or(levels.chain(sea).reduce(f32::max))
     }
 
     /// Waits, and returns how far each of these bodies was submerged when the last step began. A static

@@ -53,7 +53,8 @@ pub struct Description {
     /// The user data is left out, and stored as `UserData`.
     #[serde(serialize_with = "user_data::serialize_without")]
     pub body: Body,
-    /// For each collider, the index of its shape in `Catalogue::shapes`. `None` for a primitive.
+    /// For each collider and then each displacing shape, its index in `Catalogue::shapes`. `None` for
+    /// a primitive.
     pub shapes: Vec<Option<u32>>,
 }
 
@@ -103,6 +104,9 @@ pub struct Contents {
     pub motions: Vec<(u32, u32, f64)>,
     #[serde(default)]
     pub motion_origins: Vec<SavedPose>,
+    /// The slot and the `BuoyancyState::heave_added_mass` of each body that has any.
+    #[serde(default)]
+    pub heave_added_masses: Vec<(u32, f32)>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]

@@ -115,7 +115,7 @@ fn rebuild_body_set(catalogue: &Catalogue, saved: &Contents) -> Result<BodySet, 
 /// The validated body, with its hulls and meshes put back in place of their placeholders.
 fn with_shapes(description: &Description, catalogue: &Catalogue) -> Result<Body, Invalid> {
     let mut body = description.body.clone();
-    for (collider, index) in body.colliders.iter_mut().zip(&description.shapes) {
+    for (collider, index) in body.colliders.iter_mut().chain(&mut body.displacement).zip(&description.shapes) {
         if let Some(index) = *index {
             let shape = catalogue.shapes.get(index as usize);
             collider.shape = shape.ok_or(Invalid::new("shape", "is missing"))?.clone();
@@ -251,6 +251,10 @@ fn overlay_bodies(memory: &mut Memory, saved: &Contents) -> Checked {
         &mut memory.buoyancy_states,
         SavedBuoyancyState::apply,
     )?;
+    for &(slot, mass) in &saved.heave_added_masses {
+        require("buoyancy_states", (slot as usize) < memory.buoyancy_states.len())?;
+        memory.buoyancy_states[slot as usize].heave_added_mass = mass;
+    }
     require("islands", memory.states.iter().all(|state| state.island < saved.bodies.extent()))?;
     for key in saved.bodies.keys().filter(|key| saved.bodies[key.slot].is_lost) {
         let body = &mut memory.bodies[key.slot as usize];

@@ -76,6 +76,7 @@ impl Draft {
                 .map(|(slot, (motion, start))| (slot, tables.add_motion(motion), *start))
                 .collect(),
             motion_origins: Vec::new(),
+            heave_added_masses: Vec::new(),
         };
         let catalogue = Catalogue {
             settings: world.settings.clone(),
@@ -137,6 +138,7 @@ impl Draft {
                 .filter(|&(_, effort)| effort != 0)
                 .collect(),
             motion_origins: memory.motion_origins.iter().map(SavedPose::of).collect(),
+            heave_added_masses: (0..).zip(memory.buoyancy_states.iter().map(|state| state.heave_added_mass)).filter(|&(_, mass)| mass != 0.0).collect(),
             ..self.contents
         };
         let joints = self.joints.map(|_, entry| {
@@ -205,6 +207,7 @@ impl SharedTables {
         let shapes = body
             .colliders
             .iter_mut()
+            .chain(&mut body.displacement)
             .map(|collider| self.take_shape(&mut collider.shape))
             .collect();
         let description = Description { body, shapes };

@@ -11,6 +11,7 @@ use crate::pipeline::records;
 use crate::world::handles::BodyHandle;
 use crate::world::slots::Slots;
 use crate::world::upload::encode;
+use crate::world::upload::encode_pieces::CuttingRules;
 
 impl BodySet {
     /// Returns the slot of the world body, which is added on first use.
@@ -67,6 +68,15 @@ impl BodySet {
         self.link_buffers.end_step();
         self.joint_set.entries.end_step();
         self.wake_all = false;
+    }
+
+    /// Cuts every body for the water anew, if the rules have changed.
+    pub fn follow_cutting_rules(&mut self, rules: CuttingRules) {
+        if self.piece_set.rules.replace(rules) != Some(rules) {
+            for slot in self.bodies.keys().map(|key| key.slot) {
+                self.piece_set.set(slot, &self.bodies[slot].body, &mut self.geometry_pool);
+            }
+        }
     }
 
     /// Changes a body's colour, which the backend does not know.
@@ -138,6 +148,7 @@ impl BodySet {
             .iter()
             .flat_map(|floaters| encode::floaters(floaters, scale, &mass, slot));
         self.floaters.set(slot, floaters.collect());
+        self.piece_set.set(slot, body, &mut self.geometry_pool);
         self.link_buffers.update_wheels(slot, body);
         self.link_buffers.update_character(slot, body, first_collider);
         if body.character.is_some() || !body.wheels.is_empty() {

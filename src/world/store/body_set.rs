@@ -9,9 +9,9 @@ use super::identity;
 use super::joint_set::JointSet;
 use super::motion_set::MotionSet;
 use super::per_body_list::PerBodyList;
-use crate::backend::job::HostLists;
+use super::piece_set::PieceSet;
 use crate::model::Body;
-use crate::pipeline::flags::Features;
+use crate::pipeline::flags::{Features, flags_where};
 use crate::pipeline::records;
 use crate::world::handles::{BodyHandle, ColliderHandle, JointHandle};
 use crate::world::slots::{Key, Slots};
@@ -72,6 +72,7 @@ pub struct BodySet {
     pub world_body: Option<u32>,
     pub attractors: PerBodyList<records::Attractor>,
     pub floaters: PerBodyList<records::Floater>,
+    pub piece_set: PieceSet,
     pub motions: MotionSet,
     /// Features whose buffers hold state, and which therefore stay on once they have been used.
     pub sticky_features: Features,
@@ -105,6 +106,7 @@ impl BodySet {
             world_body: None,
             attractors: PerBodyList::default(),
             floaters: PerBodyList::default(),
+            piece_set: PieceSet::default(),
             motions: MotionSet::default(),
             sticky_features: Features::empty(),
             children: BTreeSet::new(),
@@ -130,12 +132,7 @@ impl BodySet {
     }
 
     pub fn features(&self) -> Features {
-        self.sticky_features | self.feature_counts.features() | self.link_buffers.features()
-    }
-
-    /// The lists that are sent whole with a step, and not through edits.
-    pub fn lists(&mut self) -> HostLists {
-        HostLists { attractors: self.attractors.joined(), floaters: self.floaters.joined() }
+        self.sticky_features | self.feature_counts.features() | self.link_buffers.features() | flags_where([(self.piece_set.pieces.len() > 0, Features::FLOW), (!self.joint_set.moorings.is_empty(), Features::MOORINGS)])
     }
 
     /// Every body but the world body, in slot order.

@@ -17,11 +17,10 @@ use crate::world::upload::geometry_words;
 type ShapeKey = (usize, [u32; 3]);
 
 struct Allocation {
-    key: ShapeKey,
     length: u32,
     references: usize,
-    /// Keeps the shape alive, so that no other shape can get its address.
-    _shape: Shape,
+    /// What `acquire` finds it by. The shape is kept alive, so that no other can get its address.
+    shape: Option<(ShapeKey, Shape)>,
 }
 
 #[derive(Default)]
@@ -75,7 +74,9 @@ impl GeometryPool {
             let Some(allocation) = self.allocations.get_mut(&start) else { continue };
             allocation.references -= 1;
             if allocation.references == 0 {
-                self.starts.remove(&allocation.key);
+                if let Some((key, _)) = &allocation.shape {
+                    self.starts.remove(key);
+                }
                 let length = allocation.length;
                 self.allocations.remove(&start);
                 self.free(start, length);
@@ -92,12 +93,21 @@ impl GeometryPool {
                 .map(|hull| geometry_words::of_hull(hull, solid.scale))
                 .unwrap_or_default(),
         };
-        let length = geometry.len() as u32;
-        let start = self.allocate(length);
-        self.uploads.push((start, geometry.into()));
+        let start = self.store(geometry, 0, Some((key, solid.shape.clone())));
         self.starts.insert(key, start);
-        self.allocations
-            .insert(start, Allocation { key, length, references: 0, _shape: solid.shape.clone() });
+        start
+    }
+
+    /// Queues the upload of words that have one reference. Returns their offset.
+    pub fn insert_unshared(&mut self, words: Vec<GeometryWord>) -> u32 {
+        self.store(words, 1, None)
+    }
+
+    fn store(&mut self, words: Vec<GeometryWord>, references: usize, shape: Option<(ShapeKey, Shape)>) -> u32 {
+        let length = words.len() as u32;
+        let start = self.allocate(length);
+        self.uploads.push((start, words.into()));
+        self.allocations.insert(start, Allocation { length, references, shape });
         start
     }
 

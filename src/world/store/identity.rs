@@ -32,7 +32,8 @@ pub fn unique_id() -> u32 {
 /// A hash of a new body and of its parent, if it has one.
 pub fn body_digest(body: &Body, parent: Option<Key>) -> u32 {
     let mut body = body.clone();
-    let colliders = std::mem::take(&mut body.colliders);
+    let mut colliders = std::mem::take(&mut body.colliders);
+    colliders.append(&mut body.displacement);
     let colliders =
         Vec::from_iter(colliders.iter().map(|collider| collider_digest(collider, None)));
     digest(&(body, colliders, parent))

@@ -8,7 +8,7 @@ use super::body_set::BodySet;
 use super::identity;
 use super::joint_set::JointEntry;
 use crate::model::{BodyKind, MassProperties};
-use crate::pipeline::flags::EditKind;
+use crate::pipeline::flags::{EditKind, JointFlags};
 use crate::pipeline::records;
 use crate::world::slots::Key;
 use crate::world::upload::encode_joint;
@@ -33,6 +33,7 @@ impl BodySet {
     pub fn remove_joint(&mut self, slot: u32) {
         self.wake_joint_bodies(slot);
         self.link_buffers.joints.edit(slot).serial = 0;
+        self.joint_set.moorings.remove(&slot);
         let entries = &mut self.joint_set.entries;
         for body in entries.remove(entries.key_of(slot)).into_iter().flat_map(|entry| entry.bodies)
         {
@@ -63,6 +64,11 @@ impl BodySet {
             serial: self.link_buffers.joints.get(slot).serial,
             ..encode_joint::joint(joint)
         };
+        if record.flags.contains(JointFlags::MOORING) {
+            self.joint_set.moorings.insert(slot);
+        } else {
+            self.joint_set.moorings.remove(&slot);
+        }
         let record_changed = replace(self.link_buffers.joints.edit(slot), record) != record;
         let frame_changed =
             replace(&mut self.joint_set.entries[slot].frame_on_a, frame_on_a) != frame_on_a;

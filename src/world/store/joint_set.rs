@@ -29,11 +29,13 @@ pub struct JointSet {
     pub(super) ends: BTreeSet<(u32, u32)>,
     /// The slots of the joints whose frame on A has changed since the last flush.
     pub(super) changed_frames: BTreeSet<u32>,
+    /// The slots of the moorings.
+    pub(super) moorings: BTreeSet<u32>,
 }
 
 impl JointSet {
     pub fn new() -> Self {
-        Self { entries: Slots::new(), ends: BTreeSet::new(), changed_frames: BTreeSet::new() }
+        Self { entries: Slots::new(), ends: BTreeSet::new(), changed_frames: BTreeSet::new(), moorings: BTreeSet::new() }
     }
 
     /// The slot, the frame on A and the rest pose of each joint whose frame must be uploaded.

@@ -11,3 +11,4 @@ mod joint_changes;
 pub mod joint_set;
 pub mod motion_set;
 pub mod per_body_list;
+mod piece_set;

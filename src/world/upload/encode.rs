@@ -58,10 +58,11 @@ pub fn body(
         radius: body
             .solids()
             .chain(body.shapes().filter(|solid| solid.mesh().is_some()))
+            .chain(body.displacing_shapes())
             .map(radius_about_center)
             .fold(0.0, f32::max),
         thickness: body.solids().map(|solid| solid.thickness()).fold(FAR, f32::min),
-        volume: mass.volume,
+        volume: body.displacing_shapes().map(|solid| solid.volume() as f32).reduce(|a, b| a + b).unwrap_or(mass.volume),
         first_collider,
         hierarchy: parent_and_depth.map_or(0, |(parent, depth)| depth << DEPTH_SHIFT | parent),
         gravity_scale: if body.use_gravity { body.gravity_scale } else { 0.0 },

@@ -7,6 +7,12 @@ use crate::pipeline::constants::FAR;
 use crate::pipeline::flags::{JointFlags, flags_where};
 use crate::pipeline::records;
 
+/// The catenary of a line that cannot stretch gets this compliance, which keeps its tension finite.
+/// Its limit takes over at about 16 times its weight.
+const INEXTENSIBLE_COMPLIANCE: f32 = 1e-5;
+/// With less, the rounding of a line's length would count as a load.
+const MIN_COMPLIANCE: f32 = 1e-8;
+
 /// The caller fills in the bodies, anchors, frames and serial.
 pub fn joint(joint: &Joint) -> records::Joint {
     let six_axes = joint.solver_axes();
@@ -21,7 +27,8 @@ pub fn joint(joint: &Joint) -> records::Joint {
             (ignores_mass, JointFlags::acceleration_spring(n)),
         ])
     };
-    records::Joint {
+    let record = records::Joint {
+        line_length: joint.get_length().unwrap_or(0.0),
         break_limits: vec2(joint.break_force, joint.break_torque).min(Vec2::splat(FAR)),
         flags: six_axes.axes.iter().enumerate().map(flags_of).collect::<JointFlags>()
             | flags_where([
@@ -32,7 +39,21 @@ pub fn joint(joint: &Joint) -> records::Joint {
         radial_mask: six_axes.radial.map(f32::from).into(),
         axes: six_axes.axes.each_ref().map(encode_axis),
         ..records::Joint::default()
+    };
+    joint.get_weight().map_or(record, |weight| as_mooring(record, weight, joint.get_stiffness()))
+}
+
+/// Gives the line's force the motor rows of the three linear axes. Along the chord it only pulls.
+fn as_mooring(mut record: records::Joint, weight_per_metre: f32, stiffness: f32) -> records::Joint {
+    record.line_weight = weight_per_metre * record.line_length;
+    record.line_compliance =
+        if stiffness.is_finite() { (record.line_weight / stiffness).max(MIN_COMPLIANCE) } else { INEXTENSIBLE_COMPLIANCE };
+    record.flags |= JointFlags::MOORING;
+    for (n, max_force) in [0.0, FAR, FAR].into_iter().enumerate() {
+        record.flags |= JointFlags::active(n);
+        record.axes[n].motor_range = vec2(-FAR, max_force);
     }
+    record
 }
 
 /// Infinite and absent limits become ±`FAR`, and a hard limit gets the stiffness `FAR`.

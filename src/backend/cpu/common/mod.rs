@@ -5,6 +5,7 @@ mod colliders;
 mod parallel;
 mod parts;
 mod sort;
+pub mod symmetric_matrices;
 pub mod tasks;
 mod union_find;
 

@@ -1,4 +1,4 @@
-//! Starts a substep: applies gravity, attractors, the user's forces, the water and drag to each
+//! Starts a substep: applies gravity, attractors, the user's forces, water, air and drag to each
 //! dynamic body, and keeps the effect of the last substep's impulses as the warm start.
 //!
 //! The CPU twin of `shaders/forces/integrate_velocities.wgsl`, which has the equations.
@@ -7,9 +7,9 @@ use glam::Vec3;
 
 use super::attractors_near::attractors_near;
 use crate::backend::cpu::common::tasks::{Items, Window};
-use crate::backend::cpu::simd::motion::{Motion, MotionW, inverse_inertia_of};
+use crate::backend::cpu::simd::motion::{inverse_masses_of, Motion, MotionW, inverse_inertia_of};
 use crate::backend::cpu::simd::{
-    Batch, FloatW, LANES, Lanes, Mat3W, Vec3W, par_for_each_batch, vec3w,
+    Batch, FloatW, LANES, Lanes, MaskW, Mat3W, Vec3W, par_for_each_batch, vec3w,
 };
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::forces::ATTRACTOR_CORE_RADIUS;
@@ -91,19 +91,20 @@ fn accelerate(
             + applied.load(|f| &f.step_torque)
             + rotation.rotate(applied.load(|f| &f.relative_torque));
     }
-    let is_wet = bodies.mask(|body| body.flags.contains(BodyFlags::WET));
+    let is_wet = bodies.mask(|body| body.flags.intersects(BodyFlags::WET | BodyFlags::IN_FLOW));
     if !memory.buoyancy_states.is_empty() && is_wet.any() {
         let buoyancy = batch.of(&memory.buoyancy_states);
         let drag_offset = buoyancy.load(|b| &b.drag_target) * (1.0 - linear_decay);
         linear_offset = is_wet.select(linear_offset + drag_offset, linear_offset);
-        let floats = is_wet & buoyancy.load(|b| &b.volume).gt(0.0);
+        let is_in_flow = bodies.mask(|body| body.flags.contains(BodyFlags::IN_FLOW));
+        let floats = is_wet & buoyancy.load(|b| &b.volume).gt(0.0) | is_in_flow;
         let delta = BodyDelta::load(batch.of(body_deltas));
         let (lift, lift_torque) = hydrostatic_lift(buoyancy, delta, dispatch.substep as f32 * h);
-        let (flow, flow_torque) = flow_forces(buoyancy, start);
+        let (flow, flow_torque) = flow_forces(buoyancy, is_in_flow, start);
         force = floats.select(force + (lift + flow), force);
         torque = floats.select(torque + (lift_torque + flow_torque), torque);
     }
-    let linear = start.linear + h * bodies.load(|body| &body.inverse_mass) * force;
+    let linear = start.linear + inverse_masses_of(bodies) * FloatW::from(h) * force;
     let angular = start.angular + h * (inverse_inertia_of(bodies) * torque);
     MotionW {
         linear: linear * linear_decay + linear_offset,
@@ -111,11 +112,12 @@ fn accelerate(
     }
 }
 
-/// The force and the torque of the waves, and of the water's resistance to this `velocity`.
+/// The force and the torque of the flow, and of its resistance to this `velocity`.
 #[inline(always)]
-fn flow_forces(buoyancy: Lanes<&BuoyancyState>, velocity: MotionW) -> (Vec3W, Vec3W) {
-    // The resistance acts at the centre of buoyancy.
-    let arm = buoyancy.load(|b| &b.moment) / buoyancy.load(|b| &b.volume);
+fn flow_forces(buoyancy: Lanes<&BuoyancyState>, is_in_flow: MaskW, velocity: MotionW) -> (Vec3W, Vec3W) {
+    // Simple water resists at the centre of buoyancy.
+    let center = buoyancy.load(|b| &b.moment) / buoyancy.load(|b| &b.volume).max(1e-30);
+    let arm = is_in_flow.select(Vec3W::ZERO, center);
     let flow = buoyancy.load(|b| &b.water_velocity) - velocity.linear - velocity.angular.cross(arm);
     let resistance = Mat3W::symmetric(
         buoyancy.load(|b| &b.resistance_diagonal),
@@ -126,8 +128,8 @@ fn flow_forces(buoyancy: Lanes<&BuoyancyState>, velocity: MotionW) -> (Vec3W, Ve
         buoyancy.load(|b| &b.angular_resistance_off_diagonal),
     ) * velocity.angular;
     (
-        buoyancy.load(|b| &b.wave_force) + resistance,
-        buoyancy.load(|b| &b.wave_torque) + arm.cross(resistance) - angular_resistance,
+        buoyancy.load(|b| &b.flow_force) + resistance,
+        buoyancy.load(|b| &b.flow_torque) + arm.cross(resistance) - angular_resistance,
     )
 }
 
@@ -177,7 +179,7 @@ fn hydrostatic_lift(
     );
     // The moment fades out as the last quarter of the volume leaves the water.
     let moment = (start_moment + delta.angular.cross(start_moment) + moment_change)
-        * (4.0 * volume / start_volume).clamp(0.0, 1.0);
+        * (4.0 * volume / start_volume.max(1e-30)).clamp(0.0, 1.0);
     let force_per_volume = buoyancy.load(|b| &b.force_per_volume);
     (
         force_per_volume * volume.clamp(0.0, buoyancy.load(|b| &b.max_volume)),

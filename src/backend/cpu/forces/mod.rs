@@ -3,8 +3,4 @@
 pub mod align_to_attractor;
 mod attractors_near;
 pub mod build_attractor_bvh;
-pub mod buoyancy;
-mod clipped_triangles;
-mod displacement;
-mod hydrodynamics;
 pub mod integrate_velocities;

@@ -34,8 +34,8 @@ fn break_joints(memory: &mut Memory, params: &Params) {
         if link_constraints[i].constraint == NONE {
             continue;
         }
-        // A driven joint must not sleep. Marking one dynamic body keeps the whole island awake.
-        if joint.flags.contains(JointFlags::DRIVEN) {
+        // A driven joint or a mooring must not sleep. One marked body keeps its island awake.
+        if joint.flags.intersects(JointFlags::DRIVEN | JointFlags::MOORING) {
             let is_b_dynamic =
                 solver_bodies[joint.body_b as usize].flags.contains(BodyFlags::DYNAMIC);
             let body = if is_b_dynamic { joint.body_b } else { joint.body_a };

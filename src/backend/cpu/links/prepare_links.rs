@@ -13,7 +13,7 @@ use crate::pipeline::constants::links::NEARLY_CLOSED;
 use crate::pipeline::constants::solver::PUSH_OUT_RATE;
 use crate::pipeline::flags::Features;
 use crate::pipeline::math::joint_gap::{joint_bend, joint_gap, shorter_length};
-use crate::pipeline::math::symmetric;
+use crate::pipeline::math::{inverse_mass_of, symmetric};
 use crate::pipeline::records::{DispatchParams, JointSim, LinkConstraint, Params, SolverBody};
 
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
@@ -70,7 +70,7 @@ fn joint_errors(sim: &JointSim, body: &SolverBody, split_factor: f32, params: &P
     let inverse_inertia =
         symmetric(body.inverse_inertia_diagonal, body.inverse_inertia_off_diagonal);
     let accelerations = vec2(
-        (body.inverse_mass * sim.force).length(),
+        (inverse_mass_of(body) * sim.force).length(),
         sim.torque.dot(inverse_inertia * sim.torque) / sim.torque.length().max(1e-18),
     );
     accelerations

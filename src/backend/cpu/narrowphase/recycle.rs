@@ -42,7 +42,7 @@ pub fn recycle(m: &mut Manifold, a: Side, b: Side, offset: Vec3, params: &Params
     let has_turned = |undo: Quat, side: Side, other: Side| {
         let is_deck = !side.body.flags.contains(BodyFlags::DYNAMIC)
             || side.body.radius > DECK_RADIUS_RATIO * other.body.radius
-            || params.has(Features::PRESCRIBED_ROTATION);
+            || params.has(Features::TILTING_DECKS);
         // sin²(θ / 2), for the body's rotation θ.
         let sin_squared = undo.xyz().length_squared();
         sin_squared >= if is_deck { RECYCLE_MAX_DECK_ROTATION } else { RECYCLE_MAX_ROTATION }

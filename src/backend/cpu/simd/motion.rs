@@ -40,6 +40,15 @@ motions! {
     BodyDelta { translation, angular_displacement }
 }
 
+/// Each body's inverse mass in world axes.
+#[inline(always)]
+pub fn inverse_masses_of(bodies: Lanes<&SolverBody>) -> Mat3W {
+    Mat3W::symmetric(
+        bodies.load(|body| &body.inverse_mass_diagonal),
+        bodies.load(|body| &body.inverse_mass_off_diagonal),
+    )
+}
+
 /// Each body's inverse inertia in world axes.
 #[inline(always)]
 pub fn inverse_inertia_of(bodies: Lanes<&SolverBody>) -> Mat3W {

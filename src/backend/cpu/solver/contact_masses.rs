@@ -5,7 +5,7 @@
 use super::contact_rows::Jacobian;
 use super::effort::SharedBody;
 use crate::backend::cpu::common::tasks::Window;
-use crate::backend::cpu::simd::motion::inverse_inertia_of;
+use crate::backend::cpu::simd::motion::{inverse_masses_of, inverse_inertia_of};
 use crate::backend::cpu::simd::{Batch, FloatW, Lanes, Mat3W, Vec2W, Vec3W, Vec4W, vec2w, vec3w};
 use crate::pipeline::constants::FAR;
 use crate::pipeline::records::ContactConstraint;
@@ -40,7 +40,7 @@ impl KBlocks {
     fn of_body(jacobian: &Jacobian, arm: Vec3W, shared: Lanes<SharedBody>) -> Self {
         let body = shared.map(|(body, _)| body);
         let split = body.float(|b| b.share_sum as f32) / shared.float(|(_, share)| share as f32);
-        let inverse_mass = body.load(|b| &b.inverse_mass) * split;
+        let inverse_mass = inverse_masses_of(body) * split;
         let inverse_inertia = inverse_inertia_of(body) * split;
         let &Jacobian { normal: n, tangent: t, bitangent: b, .. } = jacobian;
         // The angular parts of the Jacobian, with a column for each row of the constraint.
@@ -54,17 +54,17 @@ impl KBlocks {
             coupling: normal_jacobian.transpose() * friction_response,
             friction: friction_jacobian.transpose() * friction_response,
             scale: vec2w(
-                inverse_mass.max_element() + angular_scale * arm.length_squared(),
+                inverse_mass.diagonal().max_element() + angular_scale * arm.length_squared(),
                 angular_scale,
             ),
         };
-        // The linear parts. They couple n, t and b, as the inverse mass may differ between axes.
-        k.normal.x_axis.x += (n * inverse_mass).dot(n);
-        k.coupling.x_axis.x += (n * inverse_mass).dot(t);
-        k.coupling.y_axis.x += (n * inverse_mass).dot(b);
-        k.friction.x_axis.x += (t * inverse_mass).dot(t);
-        k.friction.x_axis.y += (t * inverse_mass).dot(b);
-        k.friction.y_axis.y += (b * inverse_mass).dot(b);
+        // The linear parts. They couple n, t and b, as the inverse mass may differ with direction.
+        k.normal.x_axis.x += (inverse_mass * n).dot(n);
+        k.coupling.x_axis.x += (inverse_mass * n).dot(t);
+        k.coupling.y_axis.x += (inverse_mass * n).dot(b);
+        k.friction.x_axis.x += (inverse_mass * t).dot(t);
+        k.friction.x_axis.y += (inverse_mass * t).dot(b);
+        k.friction.y_axis.y += (inverse_mass * b).dot(b);
         k
     }
 

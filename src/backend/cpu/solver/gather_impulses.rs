@@ -8,7 +8,7 @@ use glam::{Vec3A, Vec4, Vec4Swizzles};
 use super::effort::Subsets;
 use crate::backend::cpu::common::tasks::{Items, Window, par_for_each_task};
 use crate::pipeline::buffers::Memory;
-use crate::pipeline::math::symmetric;
+use crate::pipeline::math::{inverse_mass_of, symmetric};
 use crate::pipeline::math::world_bounds::is_bounded;
 use crate::pipeline::records::{DispatchParams, Params, SolverBody, Velocity, WorldImpulse};
 
@@ -42,7 +42,7 @@ pub fn run(memory: &mut Memory, _: &Params, dispatch: &DispatchParams) {
 fn apply([linear, angular]: [Vec3A; 2], body: &SolverBody, free: &Velocity, out: &mut Velocity) {
     let inverse_inertia =
         symmetric(body.inverse_inertia_diagonal, body.inverse_inertia_off_diagonal);
-    let linear = Vec3A::from(free.linear) + Vec3A::from(body.inverse_mass) * linear;
+    let linear = Vec3A::from(free.linear) + inverse_mass_of(body) * linear;
     let angular = Vec3A::from(free.angular) + inverse_inertia * angular;
     if is_bounded(linear) & is_bounded(angular) {
         (out.linear, out.angular) = (linear.into(), angular.into());

@@ -3,16 +3,17 @@
 //!
 //! The CPU twin of `shaders/solver/prepare_bodies.wgsl`.
 
-use glam::{Mat3A, Quat, Vec3, Vec4};
+use glam::{Mat3A, Quat, Vec3};
 
-use super::inertia::inverse_inertia;
+use super::inertia::{inverse_inertia, inverse_inertia_with, inverse_mass_with};
+use crate::backend::cpu::common::symmetric_matrices::unpack;
 use crate::backend::cpu::common::activity::is_moving;
 use crate::backend::cpu::common::tasks::{Items, Window, par_for_each_item};
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::FAR;
 use crate::pipeline::flags::{BodyFlags, StateFlags};
 use crate::pipeline::math::{off_diagonal_of, rotate};
-use crate::pipeline::records::{Body, BodyDelta, DispatchParams, Params, SolverBody, Velocity};
+use crate::pipeline::records::{Body, BodyDelta, BuoyancyState, DispatchParams, Params, SolverBody, Velocity};
 
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     let Memory { bodies, states, adjacency_ranges, buoyancy_states, active, .. } = memory;
@@ -66,14 +67,17 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
                 ..Velocity::default()
             };
             if moves && is_dynamic {
-                let (mut body, mut inverse_mass_scale) = (*body, Vec4::ONE);
+                let mut body = *body;
+                let mut inverse = [
+                    Mat3A::from_diagonal(body.flags.free_position_axes() * (1.0 / body.mass)),
+                    inverse_inertia(&body, state.rotation),
+                ];
                 if let Some(buoyancy) = buoyancy_states.get(i) {
-                    (inverse_mass_scale, body.drag, body.angular_drag) =
-                        (buoyancy.inverse_mass_scale, buoyancy.drag.x, buoyancy.drag.y);
+                    (body.drag, body.angular_drag) = (buoyancy.drag, buoyancy.angular_drag);
                     body.flags |= buoyancy.flags;
+                    inverse = in_water(buoyancy, &body, state.rotation, inverse[1]);
                 }
-                *solver_body =
-                    dynamic_solver_body(&body, state.rotation, inverse_mass_scale, params.substep);
+                *solver_body = dynamic_solver_body(&body, state.rotation, inverse, params.substep);
                 solver_body.share_sum = adjacency_ranges[i].share_sum;
                 // A child keeps its parent's motion along frozen axes.
                 if !body.flags.contains(BodyFlags::CHILD) {
@@ -96,15 +100,25 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     );
 }
 
-/// The record of an awake dynamic body. `inverse_mass_scale` makes a body in water heavier, along
-/// each world axis (xyz) and in rotation (w).
+/// A body's inverse mass and inertia with what the water adds. `dry` is its own inverse inertia.
+fn in_water(buoyancy: &BuoyancyState, body: &Body, rotation: Quat, dry: Mat3A) -> [Mat3A; 2] {
+    if body.flags.contains(BodyFlags::IN_FLOW) {
+        let mass = unpack(buoyancy.added_mass_diagonal, buoyancy.added_mass_off_diagonal);
+        let inertia = unpack(buoyancy.added_inertia_diagonal, buoyancy.added_inertia_off_diagonal);
+        return [inverse_mass_with(body, mass), inverse_inertia_with(body, rotation, inertia)];
+    }
+    let scale = buoyancy.inverse_mass_scale;
+    let linear = body.flags.free_position_axes() * (scale.truncate() / body.mass);
+    [Mat3A::from_diagonal(linear), dry * scale.w]
+}
+
+/// The record of an awake dynamic body, from its inverse mass and its `inverse` inertia.
 fn dynamic_solver_body(
     body: &Body,
     rotation: Quat,
-    inverse_mass_scale: Vec4,
+    [inverse_mass, mut inverse]: [Mat3A; 2],
     substep: f32,
 ) -> SolverBody {
-    let mut inverse = inverse_inertia(body, rotation);
     if body.flags.contains(BodyFlags::ALIGNS_TO_ATTRACTOR) {
         // Impulses may rotate the body only about its own Y. `align_to_attractor` alone tilts it.
         let up = rotate(rotation, Vec3::Y) * body.flags.free_rotation_axes();
@@ -113,9 +127,10 @@ fn dynamic_solver_body(
     }
     let decay = |drag: f32| if drag >= FAR { 0.0 } else { (-(drag * substep).min(80.0)).exp() };
     SolverBody {
-        inverse_mass: body.flags.free_position_axes() * (inverse_mass_scale.truncate() / body.mass),
-        inverse_inertia_diagonal: Vec3::from(inverse.diagonal()) * inverse_mass_scale.w,
-        inverse_inertia_off_diagonal: off_diagonal_of(&inverse) * inverse_mass_scale.w,
+        inverse_mass_diagonal: inverse_mass.diagonal().into(),
+        inverse_mass_off_diagonal: off_diagonal_of(&inverse_mass),
+        inverse_inertia_diagonal: inverse.diagonal().into(),
+        inverse_inertia_off_diagonal: off_diagonal_of(&inverse),
         linear_decay: decay(body.drag),
         angular_decay: decay(body.angular_drag),
         mass: body.mass,

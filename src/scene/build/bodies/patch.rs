@@ -4,7 +4,7 @@
 use glam::{Quat, Vec3};
 
 use super::character::character;
-use super::colliders::collider;
+use super::colliders::{colliders, displacement};
 use super::motion::motion;
 use super::vehicle::wheel;
 use crate::error::Invalid;
@@ -12,7 +12,7 @@ use crate::model::MassSource;
 use crate::scene::build::assets::Assets;
 use crate::scene::format::tables::BodyTable;
 use crate::scene::format::values::overlay;
-use crate::{Attractor, Body, Character, Collider, ConstantForce, Floaters, Motion};
+use crate::{Attractor, Body, Character, Collider, ConstantForce, Floaters, Hydrodynamics, Motion};
 
 /// A body's table, with its colliders built and its layer resolved. Keys that the table leaves out
 /// keep the body's values.
@@ -20,6 +20,7 @@ use crate::{Attractor, Body, Character, Collider, ConstantForce, Floaters, Motio
 pub struct BodyPatch {
     pub table: BodyTable,
     colliders: Option<Vec<Collider>>,
+    displacement: Option<Vec<Collider>>,
     layer: Option<u32>,
     /// `Some(None)` ends the body's motion.
     motion: Option<Option<Motion>>,
@@ -36,16 +37,8 @@ impl BodyPatch {
             return Err(Invalid::new("inertia_rotation", "needs `inertia`"));
         }
         // Checked here, because on a character the capsule shifts the colliders' indices.
-        let build_collider = |(index, table)| {
-            collider(table, assets)
-                .and_then(|collider| collider.check().map(|()| collider))
-                .map_err(|invalid| invalid.in_item("collider", index))
-        };
-        let colliders = table
-            .collider
-            .as_ref()
-            .map(|list| list.as_slice().iter().enumerate().map(build_collider).collect())
-            .transpose()?;
+        let colliders = table.collider.as_ref().map(|list| colliders("collider", list.as_slice(), assets)).transpose()?;
+        let displacement = table.displacement.as_ref().map(|list| displacement(list.as_slice(), assets)).transpose()?;
         let layer = table.layer.as_ref().map(|name| assets.add_layer(name)).transpose()?;
         let motion = table.motion.as_ref().map(|keys| motion(keys, table.velocity, assets));
         let (motion, mut table) = (motion.transpose()?, table.clone());
@@ -59,7 +52,7 @@ impl BodyPatch {
             // The motion has taken it over.
             table.velocity = None;
         }
-        Ok(Self { table, colliders, layer, motion })
+        Ok(Self { table, colliders, displacement, layer, motion })
     }
 
     /// Applies the properties, and also the initial pose, the velocities, the colour and the user data.
@@ -77,7 +70,7 @@ impl BodyPatch {
         overlay!(table => body; kind, scale, drag, angular_drag, use_gravity, gravity_scale);
         overlay!(table => body; freeze_position, freeze_rotation, interpolate, events);
         overlay!(table => body; buoyancy, collision_detection, orient_to_attractor);
-        overlay!(self => body; layer, motion);
+        overlay!(self => body; layer, motion, displacement);
         if let Some(colliders) = &self.colliders {
             // A character's capsule stays its first collider, whether or not the list repeats it.
             let capsule = body.character.as_ref().map(Character::capsule);
@@ -112,6 +105,15 @@ impl BodyPatch {
         if let Some(table) = &table.attractor {
             let attractor = body.attractor.insert(Attractor::new(9.8));
             overlay!(table => attractor; constant, center, falloff, range);
+        }
+        if let Some(table) = &table.hydrodynamics {
+            body.hydrodynamics = Some(Box::new(Hydrodynamics {
+                added_mass: table.added_mass.map(Into::into),
+                added_inertia: table.added_inertia.map(Into::into),
+                damping: table.damping.map(Into::into),
+                angular_damping: table.angular_damping.map(Into::into),
+                drag_coefficient: table.drag_coefficient.map(Into::into),
+            }));
         }
         if let Some(table) = &table.floaters {
             let mut floaters = body.floaters.unwrap_or_else(|| Floaters::new([Vec3::ZERO]).into());

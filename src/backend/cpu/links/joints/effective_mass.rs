@@ -5,8 +5,9 @@ use glam::{Mat3A, Quat, Vec2, Vec3};
 
 use super::axes::{Vec6, matrix_of, vec6};
 use super::jacobian::Anchors;
+use crate::pipeline::math::inverse_mass_of;
 use crate::backend::cpu::links::soft_constraint::{angular_jacobian, split_inverse_inertia};
-use crate::backend::cpu::simd::motion::inverse_inertia_of;
+use crate::backend::cpu::simd::motion::{inverse_masses_of, inverse_inertia_of};
 use crate::backend::cpu::simd::{Lanes, Mat3W, QuatW, Vec3W};
 use crate::pipeline::records::{JointConstraint, LinkConstraint, SolverBody};
 
@@ -49,7 +50,7 @@ fn body_k(
     let angular_axes = inverse_gyro * matrix_of(&constraint.angular_axes);
     let inverse_inertia = split_inverse_inertia(body, split_factor);
     let mass_term =
-        linear_axes.transpose().mul_diagonal_scale(body.inverse_mass * split_factor) * linear_axes;
+        linear_axes.transpose() * (inverse_mass_of(body) * split_factor) * linear_axes;
     let angular_response = inverse_inertia * angular_axes;
     [
         mass_term + levers.transpose() * (inverse_inertia * levers),
@@ -74,7 +75,7 @@ pub fn point_k(
             arm.cross(inverse_gyro.y_axis),
             arm.cross(inverse_gyro.z_axis),
         );
-        Mat3W::symmetric(body.load(|body| &body.inverse_mass), Vec3W::ZERO)
+        inverse_masses_of(body)
             + levers.transpose() * (inverse_inertia_of(body) * levers)
     }
     body_k(anchors.arm_a, anchors.gyro_rotation_a, a) * links.float(|link| link.split_factors.x)

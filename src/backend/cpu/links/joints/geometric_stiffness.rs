@@ -35,7 +35,7 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
                 let [x, y, z, ..] = sim.impulses;
                 let impulse = vec3a(x.element_sum(), y.element_sum(), z.element_sum());
                 // An overflow in the inertia would reach the body's other joints.
-                if is_bounded(impulse * body.inverse_mass.max_element()) {
+                if is_bounded(impulse * body.inverse_mass_diagonal.max_element()) {
                     g += across * (impulse.length() / arm.length().max(1e-9));
                 }
             }

@@ -69,6 +69,10 @@ pub fn prepare_rows(
             };
             (constraint.biases[n], constraint.dampings[n]) =
                 active_axis_rows(joint, n, link, &state, k[n][n], params);
+            if joint.flags.contains(JointFlags::MOORING) {
+                let row = mooring_row(constraint, n, k[n][n], params);
+                (constraint.biases[n].w, constraint.dampings[n].w) = (row.x, row.y);
+            }
             constraint.rows |= JointFlags::active(n);
         }
         [constraint.k_linear[n], constraint.k_angular[n]] =
@@ -173,6 +177,13 @@ fn active_axis_rows(
         vec4(lower.x, -upper.x, spring.x, -axis.motor_speed),
         vec4(lower.y, upper.y, spring.y, motor_damping),
     )
+}
+
+/// The line's force along linear axis `n`, as a spring that is stretched just so far.
+fn mooring_row(constraint: &JointConstraint, n: usize, k: f32, params: &Params) -> SoftRow {
+    let stiffness = constraint.line_stiffness[n.min(1)];
+    let stretch = -constraint.line_force.dot(constraint.linear_axes[n].truncate()) / stiffness;
+    spring_row(vec2(stiffness, 0.0), stretch, 0.0, k, params.substep)
 }
 
 /// The row of a limit that is `gap` away. `gap_rates` holds the rate at which the gap grows now

@@ -8,7 +8,7 @@ use crate::backend::cpu::links::parallel::par_for_each_wheel;
 use crate::backend::cpu::links::soft_constraint::{angular_jacobian, split_inverse_inertia};
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::NONE;
-use crate::pipeline::math::off_diagonal_of;
+use crate::pipeline::math::{inverse_mass_of, off_diagonal_of};
 use crate::pipeline::records::{DispatchParams, Params, SolverBody};
 
 pub fn run(memory: &mut Memory, _: &Params, _: &DispatchParams) {
@@ -47,6 +47,6 @@ pub fn run(memory: &mut Memory, _: &Params, _: &DispatchParams) {
 /// One body's term of K, along `axes`.
 fn body_k(axes: Mat3A, arm: Vec3, body: &SolverBody, split_factor: f32) -> Mat3A {
     let angular = angular_jacobian(arm, &axes);
-    axes.transpose().mul_diagonal_scale(body.inverse_mass * split_factor) * axes
+    axes.transpose() * (inverse_mass_of(body) * split_factor) * axes
         + angular.transpose() * (split_inverse_inertia(body, split_factor) * angular)
 }

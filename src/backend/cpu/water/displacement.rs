@@ -1,65 +1,61 @@
 //! The volume that a shape displaces below a horizontal water level, with its moments and its
 //! waterplane. Throughout, `level` is the height of the water above the shape's centre.
 //!
-//! The CPU twin of `shaders/forces/displacement.wgsl`, which has the equations.
+//! The CPU twin of `shaders/water/displacement.wgsl`, which has the equations.
 
 use std::f32::consts::PI;
 
 use glam::{Mat3, Mat3A, Vec2, Vec2Swizzles, Vec3, Vec3A, Vec3Swizzles, Vec4, vec2, vec3, vec4};
 
-use super::clipped_triangles::ClippedTriangles;
+use super::clipped_triangles::{ClippedTriangles, Displacement, both_outers, wet_fraction};
+use crate::backend::cpu::common::symmetric_matrices::tensor;
 use crate::backend::cpu::geometry::storage::Hull;
-use crate::pipeline::constants::geometry::CYLINDER;
-use crate::pipeline::math::sign_nonzero;
-use crate::pipeline::records::{Collider, GeometryWord};
+use crate::pipeline::flags::PieceKind;
+use crate::pipeline::math::{outer, sign_nonzero};
+use crate::pipeline::records::{GeometryWord, ShapePiece};
 
 /// The nodes of four-point Gauss–Legendre quadrature on [0, 1].
 const GAUSS_POINTS: Vec4 = vec4(0.069_431_84, 0.330_009_5, 0.669_990_5, 0.930_568_16);
 /// The weights of those nodes.
 const GAUSS_WEIGHTS: Vec4 = vec4(0.173_927_42, 0.326_072_58, 0.326_072_58, 0.173_927_42);
 
-/// Integrals over the submerged part of a shape, about the shape's centre.
-#[derive(Default)]
-pub struct Displacement {
-    pub volume: f32,
-    /// ∫ r dV, which is the volume times the centre of buoyancy.
-    pub moment: Vec3,
-    /// ∫ (1, x, z) dA over the waterplane, which is the shape's cross-section at the water level.
-    pub waterplane: Vec3,
-    /// ∫ (x², x z, z²) dA over the waterplane.
-    pub waterplane_inertia: Vec3,
-}
-
-/// The displacement of one piece of a collider. The piece has the half extents `half` along the
-/// collider's `axes`. A piece of a box or a cylinder is taken about its own centre. A piece of a
-/// capsule lies at `axial_offset` along the axis, and is taken about the capsule's centre. Other
-/// shapes are one piece.
-pub fn piece_displacement(
-    collider: &Collider,
+/// The submerged part of a piece whose shape has these `axes`. A piece of a capsule is taken about
+/// the capsule's centre, and any other about its own.
+///
+/// For triangles it also returns half the area of the wet skin, projected along each of those axes.
+pub fn clip_piece(
+    piece: &ShapePiece,
     geometry: &[GeometryWord],
     axes: &Mat3,
-    half: Vec3,
-    axial_offset: f32,
     level: f32,
-) -> Displacement {
-    if let Some(hull) = Hull::of(collider, geometry) {
-        hull_displacement(hull, axes, level.min(collider.bounding_radius))
-    } else if collider.geometry_offset == CYLINDER {
-        cylinder_displacement(&axes.mul_diagonal_scale(half), half, level)
-    } else if collider.radius == 0.0 {
-        box_displacement(&axes.mul_diagonal_scale(half), half, level)
-    } else if collider.half_extents.y == 0.0 {
-        sphere_displacement(collider.radius, level)
-    } else {
-        let piece_span = axial_offset * sign_nonzero(axes.y_axis.y) + vec2(-half.y, half.y);
-        capsule_displacement(
-            axes.y_axis,
-            collider.half_extents.y,
-            collider.radius,
-            level,
-            piece_span,
-        )
+) -> (Displacement, Vec3) {
+    let (half, near_level) = (piece.piece_half, level.min(piece.piece_radius));
+    let words = || &geometry[piece.geometry_offset as usize..];
+    let displacement = match piece.kind {
+        PieceKind::BOX => box_displacement(&axes.mul_diagonal_scale(half), half, level),
+        PieceKind::SPHERE => sphere_displacement(piece.radius, level),
+        PieceKind::CYLINDER => cylinder_displacement(&axes.mul_diagonal_scale(half), half, level),
+        PieceKind::CAPSULE => {
+            let span = piece.piece_center.y * sign_nonzero(axes.y_axis.y) + vec2(-half.y, half.y);
+            capsule_displacement(axes.y_axis, piece.half_extents.y, piece.radius, level, span)
+        }
+        PieceKind::HULL => hull_displacement(Hull(words()), axes, near_level),
+        _ => return clip_triangles(piece, words(), axes, near_level),
+    };
+    (displacement, Vec3::ZERO)
+}
+
+fn clip_triangles(piece: &ShapePiece, words: &[GeometryWord], axes: &Mat3, level: f32) -> (Displacement, Vec3) {
+    let (axes, mut triangles, mut skin_area) = (Mat3A::from(*axes), ClippedTriangles::default(), Vec3A::ZERO);
+    for (k, words) in (0..piece.triangle_count).zip(words.as_chunks::<3>().0) {
+        let [a, b, c] = words.map(|word| Vec3A::from(word.point));
+        let corners = [a, b, c].map(|corner| axes * corner - level * Vec3A::Y);
+        triangles.add(corners);
+        if k < piece.skin_count {
+            skin_area += (b - a).cross(c - a).abs() * (0.25 * wet_fraction(corners));
+        }
     }
+    (triangles.about_center(level), skin_area.into())
 }
 
 /// The submerged part of a sphere is a spherical cap of the height `draft`.
@@ -67,8 +63,11 @@ fn sphere_displacement(r: f32, level: f32) -> Displacement {
     let draft = (level + r).clamp(0.0, 2.0 * r);
     let area = PI * draft * (2.0 * r - draft);
     let second_moment = area * area / (4.0 * PI);
+    let volume = PI * draft * draft * (r - draft / 3.0);
+    let across = PI * draft * draft * draft * (r * r / 3.0 - draft * (r / 4.0 - draft / 20.0));
     Displacement {
-        volume: PI * draft * draft * (r - draft / 3.0),
+        volume,
+        second_moment: Mat3::from_diagonal(vec3(across, r * r * volume - 4.0 * across, across)),
         moment: -second_moment * Vec3::Y,
         waterplane: area * Vec3::X,
         waterplane_inertia: vec3(second_moment, 0.0, second_moment),
@@ -82,6 +81,7 @@ fn box_displacement(half_axes: &Mat3, half: Vec3, level: f32) -> Displacement {
     let mut sum = Displacement::default();
     if level >= half_height {
         sum.volume = 8.0 * half.element_product();
+        sum.second_moment = tensor(*half_axes, Vec3::splat(sum.volume / 3.0));
     } else if level > -half_height {
         let [x, y, z] = [half_axes.x_axis, half_axes.y_axis, half_axes.z_axis].map(Vec3A::from);
         let mut triangles = ClippedTriangles::default();
@@ -92,8 +92,7 @@ fn box_displacement(half_axes: &Mat3, half: Vec3, level: f32) -> Displacement {
                 triangles.add([face_center + u + v, face_center - u + v, face_center - u - v]);
             }
         }
-        sum = Displacement::of_surface(triangles);
-        sum.moment.y += level * sum.volume;
+        sum = triangles.about_center(level);
     }
     sum
 }
@@ -108,9 +107,7 @@ fn hull_displacement(hull: Hull, axes: &Mat3, level: f32) -> Displacement {
             triangles.add([apex, place(edge[0]), place(edge[1])]);
         }
     }
-    let mut sum = Displacement::of_surface(triangles);
-    sum.moment.y += level * sum.volume;
-    sum
+    triangles.about_center(level)
 }
 
 /// The columns of `half_axes` are the cylinder's semi-axes, with its half axis in the middle. It is
@@ -124,6 +121,7 @@ fn cylinder_displacement(half_axes: &Mat3, half: Vec3, level: f32) -> Displaceme
     let mut sum = Displacement::default();
     if level.abs() >= rise.element_sum() {
         sum.volume = if level > 0.0 { 2.0 * PI * unit_volume } else { 0.0 };
+        sum.second_moment = tensor(*half_axes, sum.volume / vec3(4.0, 3.0, 4.0));
         return sum;
     }
     let steepest = if gradient.length() >= rise.x { gradient / rise.x } else { Vec2::X };
@@ -147,6 +145,10 @@ fn cylinder_displacement(half_axes: &Mat3, half: Vec3, level: f32) -> Displaceme
             let volume = width * (s + 1.0) * (change.x * unit_volume);
             sum.volume += volume.element_sum();
             sum.moment += uphill * volume.dot(q) + axis * volume.dot(0.5 * (s - 1.0));
+            let squares = [q * q, (s * (s - 1.0) + 1.0) / 3.0, half_width_squared / 3.0];
+            let squares = Vec3::from(squares.map(|square| volume.dot(square)));
+            sum.second_moment += tensor(Mat3::from_cols(uphill, axis, across), squares)
+                + both_outers(uphill, axis) * volume.dot(0.5 * q * (s - 1.0));
 
             let area = width * unit_area;
             let (strip_x, strip_z) = (q * uphill.x + s * axis.x, q * uphill.z + s * axis.z);
@@ -220,29 +222,6 @@ fn capsule_displacement(
 }
 
 impl Displacement {
-    /// Adds a part whose integrals are about the point `center`, by the parallel axis theorem.
-    pub fn add_shifted(&mut self, part: &Self, center: Vec3) {
-        let (shift, first_moment) = (center.xz(), part.waterplane.yz());
-        self.volume += part.volume;
-        self.moment += part.moment + part.volume * center;
-        self.waterplane += part.waterplane + part.waterplane.x * vec3(0.0, shift.x, shift.y);
-        self.waterplane_inertia += part.waterplane_inertia
-            + shift.xxy() * first_moment.xyy()
-            + first_moment.xxy() * shift.xyy()
-            + part.waterplane.x * shift.xxy() * shift.xyy();
-    }
-
-    /// The displacement of a closed surface, about the point of the level above its centre.
-    fn of_surface(triangles: ClippedTriangles) -> Self {
-        let [moment, waterplane, inertia] = triangles.integrals();
-        Self {
-            volume: moment.w,
-            moment: moment.truncate(),
-            waterplane: waterplane.truncate(),
-            waterplane_inertia: inertia.truncate(),
-        }
-    }
-
     /// Integrates the discs from `start` to `end` along the axis. Each vector component is one
     /// disc, whose submerged part is a circular segment with its chord at `q` uphill of the centre.
     fn add_discs(&mut self, discs: &DiscStack, start: f32, end: f32) {
@@ -256,7 +235,14 @@ impl Displacement {
         let half_chord = r * ((1.0 - q_over_r) * (1.0 + q_over_r)).sqrt();
         let angle = arc_cosine(-q_over_r);
         let volume = (r * r * angle + q * half_chord) * ds;
-        let downhill_moment = 2.0 / 3.0 * (half_chord * half_chord * half_chord).dot(ds);
+        let chord_cubed = half_chord * half_chord * half_chord;
+        let downhill_moment = 2.0 / 3.0 * chord_cubed.dot(ds);
+        let skew = (q * chord_cubed).dot(ds);
+        let across = 0.25 * volume.dot(r * r) + skew / 6.0;
+        self.second_moment += Mat3::IDENTITY * across
+            + outer(discs.axis, discs.axis) * (volume.dot(s * s) - across)
+            - outer(discs.uphill, discs.uphill) * (2.0 / 3.0 * skew)
+            - both_outers(discs.axis, discs.uphill) * (2.0 / 3.0 * (s * chord_cubed).dot(ds));
 
         // Each chord is a strip of the waterplane.
         let strip_area = 2.0 * half_chord * ds / discs.slope;

@@ -1,66 +1,62 @@
 // The volume that a shape displaces below a horizontal water level, with its moments and its
-// waterplane. The result is exact for boxes, convex hulls and spheres. Capsules and cylinders
+// waterplane. The result is exact for boxes, hulls, meshes and spheres. Capsules and cylinders
 // are integrated by Gauss–Legendre quadrature.
 //
 // Throughout, `level` is the height of the water above the shape's centre.
 
 #import geometry/storage
+#import water/clipped_triangles
 
 // The nodes of four-point Gauss–Legendre quadrature on [0, 1], and their weights.
 const GAUSS_POINTS = vec4f(0.06943184, 0.33000948, 0.66999052, 0.93056816);
 const GAUSS_WEIGHTS = vec4f(0.17392742, 0.32607258, 0.32607258, 0.17392742);
 
-// Integrals over the submerged part of a shape, about the shape's centre.
-struct Displacement {
-    volume: f32,
-    // ∫ r dV, which is the volume times the centre of buoyancy.
-    moment: vec3f,
-    // ∫ (1, x, z) dA over the waterplane, which is the shape's cross-section at the water level.
-    waterplane: vec3f,
-    // ∫ (x², x z, z²) dA over the waterplane.
-    waterplane_inertia: vec3f,
+// What is under water of one piece.
+struct WetPiece {
+    displacement: Displacement,
+    // Only for triangles: half the area of the wet skin, projected along each of the shape's axes.
+    skin_area: vec3f,
 }
 
-// Adds to `sum` a part whose integrals are about the point `center`, by the parallel axis theorem.
-fn add_shifted(sum: Displacement, part: Displacement, center: vec3f) -> Displacement {
-    let shift = center.xz;
-    let first_moment = part.waterplane.yz;
-    return Displacement(
-        sum.volume + part.volume,
-        sum.moment + (part.moment + part.volume * center),
-        sum.waterplane + (part.waterplane + part.waterplane.x * vec3f(0.0, shift)),
-        sum.waterplane_inertia + (part.waterplane_inertia
-            + shift.xxy * first_moment.xyy
-            + first_moment.xxy * shift.xyy
-            + part.waterplane.x * shift.xxy * shift.xyy),
-    );
-}
-
-// The displacement of one piece of a collider. The piece has the half extents `half` along the
-// collider's `axes`. A piece of a box or a cylinder is taken about its own centre. A piece of a
-// capsule lies at `axial_offset` along the axis, and is taken about the capsule's centre. Other
-// shapes are one piece.
-fn piece_displacement(
-    collider: Collider,
-    axes: mat3x3f,
-    half: vec3f,
-    axial_offset: f32,
-    level: f32,
-) -> Displacement {
-    if collider.geometry_offset == CYLINDER {
-        return cylinder_displacement(scale_columns(axes, half), half, level);
-    } else if has(collider.flags, COLLIDER_HULL) {
-        // A level far above the hull would only cost precision.
-        return hull_displacement(collider.geometry_offset, axes, min(level, collider.bounding_radius));
-    } else if collider.radius == 0.0 {
-        return box_displacement(scale_columns(axes, half), half, level);
-    } else if collider.half_extents.y == 0.0 {
-        return sphere_displacement(collider.radius, level);
+// `axes` are those of the piece's shape. A piece of a capsule is taken about the capsule's centre,
+// and any other about its own.
+fn clip_piece(piece: ShapePiece, axes: mat3x3f, level: f32) -> WetPiece {
+    let half = piece.piece_half;
+    // A level far above a surface of triangles would only cost precision.
+    let near_level = min(level, piece.piece_radius);
+    var wet = WetPiece();
+    switch piece.kind {
+        case PIECE_BOX: { wet.displacement = box_displacement(scale_columns(axes, half), half, level); }
+        case PIECE_SPHERE: { wet.displacement = sphere_displacement(piece.radius, level); }
+        case PIECE_CYLINDER: { wet.displacement = cylinder_displacement(scale_columns(axes, half), half, level); }
+        case PIECE_CAPSULE: {
+            let span = piece.piece_center.y * sign_nonzero(axes[1].y) + vec2f(-half.y, half.y);
+            wet.displacement = capsule_displacement(axes[1], piece.half_extents.y, piece.radius, level, span);
+        }
+        case PIECE_HULL: { wet.displacement = hull_displacement(piece.geometry_offset, axes, near_level); }
+        default: { wet = clip_triangles(piece, axes, near_level); }
     }
-    return capsule_displacement(
-        axes[1], collider.half_extents.y, collider.radius, level,
-        axial_offset * sign_nonzero(axes[1].y) + vec2f(-half.y, half.y),
-    );
+    return wet;
+}
+
+// Moves the integrals of triangles, whose heights were measured from the level, to the centre.
+fn about_center(sum: Displacement, level: f32) -> Displacement {
+    return add_shifted(Displacement(), sum, level * UP);
+}
+
+fn clip_triangles(piece: ShapePiece, axes: mat3x3f, level: f32) -> WetPiece {
+    var sum = Displacement();
+    var skin_area = vec3f();
+    for (var k = 0u; k < piece.triangle_count; k++) {
+        let first = piece.geometry_offset + 3u * k;
+        let a = geometry[first].point;
+        let b = geometry[first + 1u].point;
+        let c = geometry[first + 2u].point;
+        let wet_fraction =
+            add_clipped_triangle(&sum, axes * a - level * UP, axes * b - level * UP, axes * c - level * UP);
+        skin_area += abs(cross(b - a, c - a)) * select(0.0, 0.25 * wet_fraction, k < piece.skin_count);
+    }
+    return WetPiece(about_center(sum, level), skin_area);
 }
 
 // The submerged part of a sphere is a spherical cap of the height `draft`.
@@ -71,8 +67,12 @@ fn sphere_displacement(r: f32, level: f32) -> Displacement {
     // moment.
     let second_moment = area * area / (4.0 * PI);
     let volume = PI * draft * draft * (r - draft / 3.0);
+    // ∫ x² dV and ∫ y² dV
+    let across = PI * draft * draft * draft * (r * r / 3.0 - draft * (r / 4.0 - draft / 20.0));
+    let along = r * r * volume - 4.0 * across;
     return Displacement(
         volume, -second_moment * UP, vec3f(area, 0.0, 0.0), vec3f(second_moment, 0.0, second_moment),
+        diagonal_matrix(vec3f(across, along, across)),
     );
 }
 
@@ -82,6 +82,7 @@ fn box_displacement(half_axes: mat3x3f, half: vec3f, level: f32) -> Displacement
     var sum = Displacement();
     if level >= half_height {
         sum.volume = 8.0 * half.x * half.y * half.z;
+        sum.second_moment = tensor(half_axes, vec3f(sum.volume / 3.0));
     } else if level > -half_height {
         for (var k = 0u; k < 12u; k++) {
             // k / 4 picks an axis, bit 0 one of its two faces, and bit 1 a triangle of that face.
@@ -93,8 +94,7 @@ fn box_displacement(half_axes: mat3x3f, half: vec3f, level: f32) -> Displacement
             let v = half_axes * axis.yzx * (flip * side);
             add_clipped_triangle(&sum, face_center + u + v, face_center - u + v, face_center - u - v);
         }
-        // The triangles' heights were measured from the level, not from the centre.
-        sum.moment.y += level * sum.volume;
+        sum = about_center(sum, level);
     }
     return sum;
 }
@@ -112,51 +112,7 @@ fn hull_displacement(hull: u32, axes: mat3x3f, level: f32) -> Displacement {
             );
         }
     }
-    // The triangles' heights were measured from the level, not from the centre.
-    sum.moment.y += level * sum.volume;
-    return sum;
-}
-
-// Adds the submerged part of a surface triangle, whose corners' y are heights above the level.
-// Where the level cuts the triangle, one corner, the tip, is alone on its side. A submerged tip is
-// added. A dry tip is subtracted from the whole triangle.
-fn add_clipped_triangle(sum: ptr<function, Displacement>, a: vec3f, b: vec3f, c: vec3f) {
-    let is_under = vec3f(a.y, b.y, c.y) < vec3f();
-    let under_count = u32(is_under.x) + u32(is_under.y) + u32(is_under.z);
-    let projected_area = 0.5 * cross(b - a, c - a).y;
-    if under_count >= 2u {
-        add_triangle(sum, a, b, c, projected_area);
-    }
-    if under_count == 1u || under_count == 2u {
-        let is_tip = is_under == vec3(under_count == 1u);
-        let tip = select(select(c, b, is_tip.y), a, is_tip.x);
-        // The two edges from the tip, p and q, cross the level at the fractions t.
-        let p = select(a, b, is_tip.x) - tip;
-        let q = select(c, b, is_tip.z) - tip;
-        let t = -tip.y / vec2f(p.y, q.y);
-        let area_fraction = t.x * t.y * select(-1.0, 1.0, under_count == 1u);
-        add_triangle(sum, tip, tip + p * t.x, tip + q * t.y, area_fraction * projected_area);
-    }
-}
-
-// Adds a submerged surface triangle. `projected_area` is its area seen from above, and is negative
-// if the triangle faces down.
-//
-// The divergence theorem turns the volume integrals into surface integrals of y, x y, y² / 2 and
-// z y. These vanish at the level, so only the submerged faces count. The waterplane closes the
-// surface, so its integrals are minus those of the faces' projections. For linear f and g over a
-// triangle,
-//
-//     ∫ f g dA = area · (Σ fᵢ gᵢ + Σ fᵢ Σ gᵢ) / 12
-fn add_triangle(sum: ptr<function, Displacement>, a: vec3f, b: vec3f, c: vec3f, projected_area: f32) {
-    let s = a + b + c;
-    // ∫ (x², y², z²) dA and ∫ (y z, z x, x y) dA
-    let squares = (a * a + b * b + c * c + s * s) * (projected_area / 12.0);
-    let products = (a.yzx * a.zxy + b.yzx * b.zxy + c.yzx * c.zxy + s.yzx * s.zxy) * (projected_area / 12.0);
-    (*sum).volume += projected_area * s.y / 3.0;
-    (*sum).moment += vec3f(products.z, 0.5 * squares.y, products.x);
-    (*sum).waterplane -= projected_area * vec3f(1.0, s.xz / 3.0);
-    (*sum).waterplane_inertia -= vec3f(squares.x, products.y, squares.z);
+    return about_center(sum, level);
 }
 
 // The columns of `half_axes` are the cylinder's semi-axes, with its half axis in the middle.
@@ -175,6 +131,7 @@ fn cylinder_displacement(half_axes: mat3x3f, half: vec3f, level: f32) -> Displac
     var sum = Displacement();
     if abs(level) >= rise.x + rise.y {
         sum.volume = select(0.0, 2.0 * PI * unit_volume, level > 0.0);
+        sum.second_moment = tensor(half_axes, sum.volume / vec3f(4.0, 3.0, 4.0));
         return sum;
     }
     let steepest = select(vec2f(1.0, 0.0), gradient / rise.x, length(gradient) >= rise.x);
@@ -200,6 +157,9 @@ fn cylinder_displacement(half_axes: mat3x3f, half: vec3f, level: f32) -> Displac
         let volume = width * (s + 1.0) * (change.x * unit_volume);
         sum.volume += sum4(volume);
         sum.moment += uphill * dot(volume, q) + axis * dot(volume, 0.5 * (s - 1.0));
+        let squares = volume * mat3x4f(q * q, (s * (s - 1.0) + 1.0) / 3.0, half_width_squared / 3.0);
+        sum.second_moment += tensor(mat3x3f(uphill, axis, across), squares)
+            + both_outers(uphill, axis) * dot(volume, 0.5 * q * (s - 1.0));
 
         let area = width * select(0.0, unit_area, is_cut);
         let strip_x = q * uphill.x + s * axis.x;
@@ -270,7 +230,7 @@ fn capsule_displacement(
 //
 // The submerged part of a disc of radius r is a circular segment, whose chord lies at q uphill of
 // the centre and has the half length c. Its area is r² acos(−q / r) + q c, and its moment is ⅔ c³
-// downhill.
+// downhill. Its second moment is r² / 4 of its area, plus q c³ / 6 across and less q c³ / 2 uphill.
 fn add_discs(sum: ptr<function, Displacement>, discs: DiscStack, start: f32, end: f32) {
     let s = mix(vec4f(start), vec4f(end), GAUSS_POINTS);
     let ds = (end - start) * GAUSS_WEIGHTS;
@@ -281,7 +241,14 @@ fn add_discs(sum: ptr<function, Displacement>, discs: DiscStack, start: f32, end
     let half_chord = r * sqrt((1.0 - q_over_r) * (1.0 + q_over_r));
     let angle = arc_cosine(-q_over_r);
     let volume = (r * r * angle + q * half_chord) * ds;
-    let downhill_moment = 2.0 / 3.0 * dot(half_chord * half_chord * half_chord, ds);
+    let chord_cubed = half_chord * half_chord * half_chord;
+    let downhill_moment = 2.0 / 3.0 * dot(chord_cubed, ds);
+    let skew = dot(q * chord_cubed, ds);
+    let across = 0.25 * dot(volume, r * r) + skew / 6.0;
+    (*sum).second_moment += diagonal_matrix(vec3f(across))
+        + outer(discs.axis, discs.axis) * (dot(volume, s * s) - across)
+        - outer(discs.uphill, discs.uphill) * (2.0 / 3.0 * skew)
+        - both_outers(discs.axis, discs.uphill) * (2.0 / 3.0 * dot(s * chord_cubed, ds));
 
     // Each chord is a strip of the waterplane. Its second moment along its own length is ⅔ c³ too.
     let strip_area = 2.0 * half_chord * ds / discs.slope;

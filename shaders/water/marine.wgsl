@@ -1,0 +1,112 @@
+// The forces of marine water, apart from buoyancy and drag. They act against the water's own motion:
+//
+//     (M + A) dv/dt = F + (ρ V + A) a + B (u − v)
+//
+// for the added mass A, the radiation damping B, and the water's velocity u and acceleration a. So
+// the terms in A and B also give the force of diffraction. Rotation has the same equation. A goes
+// into the mass matrix, because as a force it is unstable once it exceeds M. The solver has no terms
+// that couple translation and rotation, so those are folded into the added inertia.
+
+#import solver/inertia
+#import water/basins
+#import water/drag
+#import water/radiation
+
+// The rigid motion that best fits the displaced water's, as a velocity or as an acceleration.
+struct WaterMotion {
+    linear: vec3f,
+    angular: vec3f,
+}
+
+// Adds the forces to the sums' drag, and returns the added mass about the centre of mass.
+fn add_marine_forces(
+    sums: ptr<function, HydroSums>,
+    given: GivenCoefficients,
+    basin: Basin,
+    body: Body,
+    state: State,
+    last_heave_added_mass: f32,
+) -> AddedMass {
+    let shape = wet_shape(*sums, body.radius);
+    let body_axes = matrix_from_quat(state.rotation);
+    // Given coefficients hold from half of the floating displacement on, and fade out below that.
+    let wetness = saturate(2.0 * shape.volume / min(body.mass / basin.density, body.volume));
+    let estimate = estimate_added_mass(shape, symmetric((*sums).area_diagonal, (*sums).area_off_diagonal));
+    var added = AddedMass(estimate.linear * basin.density, estimate.angular * basin.density);
+    if has(given.flags, GIVEN_ADDED_MASS) {
+        added.linear = tensor(body_axes, wetness * given.added_mass);
+    }
+    let dry_inverse = tensor(matrix_from_quat(multiply(state.rotation, body.principal_axes)), body.inverse_moments);
+    let axis = roll_axis(shape, dry_inverse);
+    let across = cross(UP, axis);
+    var from_offset = moment_about_origin(diagonal_matrix(UP * added.linear[1].y), shape.centroid)
+        + swaying_inertia(shape, axis, added.linear, body.mass)
+        + swaying_inertia(shape, across, added.linear, body.mass);
+    if has(given.flags, GIVEN_ADDED_INERTIA) {
+        added.angular = tensor(body_axes, wetness * given.added_inertia);
+        from_offset = mat3x3f();
+    }
+
+    // At the surface, the water that heaves with a body is under its bottom, where waves are weaker.
+    let bottom_decay = exp(-min(0.5 * (*sums).wavenumber / shape.volume * shape.thickness * shape.nearness, 40.0));
+    let acceleration = fit_motion(shape, (*sums).acceleration, (*sums).acceleration_moment, bottom_decay);
+    let velocity = fit_motion(shape, (*sums).velocity, (*sums).velocity_moment, bottom_decay);
+    let diffraction = added.linear * acceleration.linear;
+    (*sums).drag_force += diffraction;
+    (*sums).drag_torque += cross(shape.centroid, UP * diffraction.y) + added.angular * acceleration.angular;
+    added.angular += from_offset;
+
+    // The natural frequencies are those of the displaced mass, which includes any cargo.
+    let heaving_mass = shape.volume + max(added.linear[1].y, 0.0) / basin.density;
+    var damper = Damper(shape.area_center, diagonal_matrix(UP * heave_damping(shape, heaving_mass)), mat3x3f());
+    for (var n = 0u; n < 2u; n++) {
+        let e = select(axis, across, n == 1u);
+        let inertia = shape.volume / (body.mass * dot(e, dry_inverse * e)) + max(dot(e, added.angular * e), 0.0) / basin.density;
+        damper.angular += outer(e, e) * roll_damping(shape, e, max(inertia, 1e-30));
+    }
+    damper = Damper(damper.arm, damper.linear * basin.density, damper.angular * basin.density);
+    if has(given.flags, GIVEN_DAMPING) {
+        damper = Damper(vec3f(), tensor(body_axes, wetness * given.damping), damper.angular);
+    }
+    if has(given.flags, GIVEN_ANGULAR_DAMPING) {
+        damper.angular = tensor(body_axes, wetness * given.angular_damping);
+    }
+    let flow = velocity.linear - state.velocity - cross(state.angular_velocity, damper.arm);
+    add_damper(sums, damper, flow, velocity.angular - state.angular_velocity, 1.0);
+
+    let sinking_speed = velocity.linear.y - state.velocity.y - cross(state.angular_velocity, shape.centroid).y;
+    let gained_mass = added.linear[1].y - last_heave_added_mass;
+    if sinking_speed > 0.0 && gained_mass > 0.0 {
+        // Slamming, after von Kármán: the body shares its momentum with the water that joins it. On
+        // the way out that water is left behind with its momentum, so the body gains nothing.
+        let lever = cross(shape.centroid, UP);
+        let mobility = inverse_mass_with(body, added.linear)[1].y
+            + dot(lever, inverse_inertia_with(body, state.rotation, added.angular) * lever);
+        let force = sinking_speed * gained_mass / (max(gained_mass * mobility, 1.0) * params.timestep);
+        (*sums).drag_force.y += force;
+        (*sums).drag_torque += lever * force;
+    }
+    return added;
+}
+
+// From a field's integral and its moment about the centre of mass.
+fn fit_motion(shape: WetShape, integral: vec3f, moment: vec3f, vertical_factor: f32) -> WaterMotion {
+    let squares = shape.lengths * shape.lengths * (shape.volume / 12.0);
+    let about_centroid = (moment - cross(shape.centroid, integral)) * shape.axes;
+    return WaterMotion(
+        integral / shape.volume * vec3f(1.0, vertical_factor, 1.0),
+        shape.axes * (about_centroid / max(squares.yzx + squares.zxy, vec3f(1e-30))),
+    );
+}
+
+// The inertia from the added mass a that sways across `axis`, away from the centre of mass. A free
+// body turns about a point between the two, so only the reduced mass M a / (M + a) counts.
+fn swaying_inertia(shape: WetShape, axis: vec3f, added: mat3x3f, mass: f32) -> mat3x3f {
+    let sway = cross(UP, axis);
+    let swaying_mass = max(dot(sway, added * sway), 0.0);
+    // The pressure under a wide hull raises the line of that force toward the surface.
+    let beam = sqrt(12.0 * dot(sway, shape.covariance * sway));
+    let rise = shape.nearness * shape.depth * beam / (beam + shape.thickness);
+    let lever = cross(shape.centroid + UP * rise, sway);
+    return outer(lever, lever) * (swaying_mass * (mass / (mass + swaying_mass)));
+}

@@ -1,0 +1,108 @@
+//! The forces of marine water apart from buoyancy and drag: added mass, radiation damping,
+//! diffraction and slamming.
+//!
+//! The CPU twin of `shaders/water/marine.wgsl`, which has the equations.
+
+use glam::{Mat3, Vec3, vec3};
+
+use super::added_mass::{AddedMass, WetShape};
+use super::drag::{Damper, moment_about_origin};
+use crate::backend::cpu::common::symmetric_matrices::{tensor, unpack};
+use crate::backend::cpu::solver::inertia::{inverse_inertia_with, inverse_mass_with};
+use crate::pipeline::flags::GivenFlags;
+use crate::pipeline::math::{outer, saturate};
+use crate::pipeline::records::{Body, GivenCoefficients, HydroSums, Params, State};
+
+/// A body that is wet with marine water of this density.
+pub struct MarineBody<'a> {
+    pub body: &'a Body,
+    pub state: &'a State,
+    pub given: GivenCoefficients,
+    pub density: f32,
+    pub last_heave_added_mass: f32,
+}
+
+impl MarineBody<'_> {
+    /// Adds the forces to the sums' drag, and returns the added mass about the centre of mass.
+    pub fn add_forces(&self, sums: &mut HydroSums, params: &Params) -> AddedMass {
+        let &Self { body, state, given, density, .. } = self;
+        let shape = WetShape::of(sums, body.radius);
+        let wetness = saturate(2.0 * shape.volume / (body.mass / density).min(body.volume));
+        let if_given = |flag: GivenFlags, values: Vec3| {
+            given.flags.contains(flag).then(|| tensor(Mat3::from_quat(state.rotation), wetness * values))
+        };
+        let estimate = shape.added_mass(unpack(sums.area_diagonal, sums.area_off_diagonal));
+        let mass = if_given(GivenFlags::ADDED_MASS, given.added_mass).unwrap_or(estimate.linear * density);
+        let dry_inverse = tensor(Mat3::from_quat(state.rotation * body.principal_axes), body.inverse_moments);
+        let axis = shape.roll_axis(dry_inverse);
+        let across = Vec3::Y.cross(axis);
+        let (inertia, from_offset) = match if_given(GivenFlags::ADDED_INERTIA, given.added_inertia) {
+            Some(inertia) => (inertia, Mat3::ZERO),
+            None => (
+                estimate.angular * density,
+                moment_about_origin(Mat3::from_diagonal(Vec3::Y * mass.y_axis.y), shape.centroid)
+                    + swaying_inertia(&shape, axis, mass, body.mass)
+                    + swaying_inertia(&shape, across, mass, body.mass),
+            ),
+        };
+        let added = AddedMass { linear: mass, angular: inertia + from_offset };
+
+        let bottom_decay = (-(0.5 * sums.wavenumber / shape.volume * shape.thickness * shape.nearness).min(40.0)).exp();
+        let [acceleration, spin_up] = fit_motion(&shape, sums.acceleration, sums.acceleration_moment, bottom_decay);
+        let [velocity, spin] = fit_motion(&shape, sums.velocity, sums.velocity_moment, bottom_decay);
+        let diffraction = mass * acceleration;
+        sums.drag_force += diffraction;
+        sums.drag_torque += shape.centroid.cross(Vec3::Y * diffraction.y) + inertia * spin_up;
+
+        let gravity = params.gravity.length();
+        let heave = shape.heave_damping(shape.volume + mass.y_axis.y.max(0.0) / density, gravity);
+        let roll = |e: Vec3| {
+            let inertia = shape.volume / (body.mass * e.dot(dry_inverse * e)) + e.dot(added.angular * e).max(0.0) / density;
+            outer(e, e) * shape.roll_damping(e, inertia.max(1e-30), gravity)
+        };
+        let (arm, linear) = if_given(GivenFlags::DAMPING, given.damping)
+            .map_or((shape.area_center, Mat3::from_diagonal(Vec3::Y * heave) * density), |given| (Vec3::ZERO, given));
+        let angular = if_given(GivenFlags::ANGULAR_DAMPING, given.angular_damping)
+            .unwrap_or_else(|| (roll(axis) + roll(across)) * density);
+        let flow = velocity - state.velocity - state.angular_velocity.cross(arm);
+        sums.add_damper(&Damper { arm, linear, angular }, flow, spin - state.angular_velocity, 1.0);
+        self.add_slamming(sums, shape.centroid, added, velocity.y, params.timestep);
+        added
+    }
+
+    /// The body shares its momentum with the water that has joined it since the last step.
+    fn add_slamming(&self, sums: &mut HydroSums, arm: Vec3, added: AddedMass, water_rise: f32, timestep: f32) {
+        let &Self { body, state, .. } = self;
+        let sinking_speed = water_rise - state.velocity.y - state.angular_velocity.cross(arm).y;
+        let gained_mass = added.linear.y_axis.y - self.last_heave_added_mass;
+        if sinking_speed > 0.0 && gained_mass > 0.0 {
+            let lever = arm.cross(Vec3::Y);
+            let mobility = inverse_mass_with(body, added.linear).y_axis.y
+                + lever.dot(inverse_inertia_with(body, state.rotation, added.angular) * lever);
+            let force = sinking_speed * gained_mass / ((gained_mass * mobility).max(1.0) * timestep);
+            sums.drag_force.y += force;
+            sums.drag_torque += lever * force;
+        }
+    }
+}
+
+/// The linear and angular parts of the rigid motion that best fits a field over the displaced
+/// water, from the field's integral and its moment about the centre of mass.
+fn fit_motion(shape: &WetShape, integral: Vec3, moment: Vec3, vertical_factor: f32) -> [Vec3; 2] {
+    let Vec3 { x, y, z } = shape.lengths * shape.lengths * (shape.volume / 12.0);
+    let about_centroid = shape.axes.transpose() * (moment - shape.centroid.cross(integral));
+    [
+        integral / shape.volume * vec3(1.0, vertical_factor, 1.0),
+        shape.axes * (about_centroid / vec3(y + z, z + x, x + y).max(Vec3::splat(1e-30))),
+    ]
+}
+
+/// The inertia from the added mass that sways across `axis`, away from the centre of mass.
+fn swaying_inertia(shape: &WetShape, axis: Vec3, added: Mat3, mass: f32) -> Mat3 {
+    let sway = Vec3::Y.cross(axis);
+    let swaying_mass = sway.dot(added * sway).max(0.0);
+    let beam = (12.0 * sway.dot(shape.covariance * sway)).sqrt();
+    let rise = shape.nearness * shape.depth * beam / (beam + shape.thickness);
+    let lever = (shape.centroid + Vec3::Y * rise).cross(sway);
+    outer(lever, lever) * (swaying_mass * (mass / (mass + swaying_mass)))
+}

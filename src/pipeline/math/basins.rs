@@ -1,0 +1,97 @@
+//! Which water is at a place. A *basin* is the sea, with the index 0, or pool n, with the index n + 1.
+//!
+//! The CPU twin of `shaders/water/basins.wgsl`.
+
+use glam::{Vec3, Vec3Swizzles};
+
+use crate::pipeline::records::{Params, Pool, Wave};
+
+/// All the water of a world.
+#[derive(Clone, Copy)]
+pub struct Basins<'a> {
+    pub params: &'a Params,
+    pub waves: &'a [Wave],
+    pub pools: &'a [Pool],
+}
+
+pub struct Basin<'a> {
+    pub index: u32,
+    /// The mean level. It is −`FAR` where there is no water.
+    pub level: f32,
+    pub highest_crest: f32,
+    pub waves: &'a [Wave],
+    pub density: f32,
+    pub drag: f32,
+    pub current: Vec3,
+    pub is_marine: bool,
+}
+
+/// The water that is within a body's bounding sphere.
+pub struct NearbyWater {
+    pub is_any: bool,
+    pub is_moving: bool,
+    /// Whether the sphere reaches across the side of a pool.
+    pub has_edge: bool,
+}
+
+impl Basin<'_> {
+    pub fn is_moving(&self) -> bool {
+        !self.waves.is_empty() || self.current != Vec3::ZERO
+    }
+}
+
+impl<'a> Basins<'a> {
+    pub fn get(self, index: u32) -> Basin<'a> {
+        let Self { params, waves, pools } = self;
+        match index.checked_sub(1).map(|n| &pools[n as usize]) {
+            None => Basin {
+                index,
+                level: params.water_height,
+                highest_crest: params.highest_crest,
+                waves,
+                density: params.water_density,
+                drag: params.water_drag,
+                current: params.current,
+                is_marine: params.is_sea_marine != 0,
+            },
+            Some(pool) => Basin {
+                index,
+                level: pool.upper.y,
+                highest_crest: 0.0,
+                waves: &[],
+                density: pool.density,
+                drag: pool.drag,
+                current: pool.current,
+                is_marine: pool.is_marine != 0,
+            },
+        }
+    }
+
+    /// The first pool whose floor the point is over and whose surface is no more than `reach` below
+    /// it, or else the sea.
+    pub fn at(self, point: Vec3, reach: f32) -> Basin<'a> {
+        let holds = |pool: &Pool| {
+            point.cmpge(pool.lower).all() && (point - reach * Vec3::Y).cmplt(pool.upper).all()
+        };
+        self.get(self.pools.iter().position(holds).map_or(0, |n| n as u32 + 1))
+    }
+
+    pub fn near(self, center: Vec3, radius: f32) -> NearbyWater {
+        let (sea, lower, upper) = (self.get(0), center - radius, center + radius);
+        let is_near_sea = (center.y - sea.level) - radius < sea.highest_crest;
+        let mut near = NearbyWater { is_any: is_near_sea, is_moving: false, has_edge: false };
+        let mut is_sheltered = false;
+        for pool in self.pools {
+            if upper.cmpgt(pool.lower).all() && lower.cmplt(pool.upper).all() {
+                let is_within =
+                    lower.xz().cmpge(pool.lower.xz()).all() && upper.xz().cmple(pool.upper.xz()).all();
+                near.is_any = true;
+                near.is_moving |= pool.current != Vec3::ZERO;
+                near.has_edge |= !is_within;
+                is_sheltered |= is_within;
+            }
+        }
+        near.is_moving |= is_near_sea && sea.is_moving() && !is_sheltered;
+        near
+    }
+}
