@@ -81,10 +81,11 @@ pub use backend::{Backend, BackendInfo};
 pub use error::{Error, Invalid, Result};
 pub use glam;
 pub use model::{
-    Air, Hydrodynamics, Pool, Spectrum, WaterModel, Attractor, Axes, Body, BodyKind, BodyState, Character, Collider, CollisionDetection, Combine,
-    ConstantForce, Controls, ConvexHull, Curve, Drive, Falloff, Floaters, ForceMode, Interpolation,
-    Joint, JointAxis, JointKind, JointLimits, MassProperties, Material, Motion, Motor, Pose,
-    Quality, Settings, Shape, SlipCurve, Spring, TriangleMesh, Water, Wave, Wheel,
+    Air, Attractor, Axes, Body, BodyKind, BodyState, Character, Collider, CollisionDetection,
+    Combine, ConstantForce, Controls, ConvexHull, Curve, Drive, Falloff, Floaters, ForceMode,
+    Hydrodynamics, Interpolation, Joint, JointAxis, JointKind, JointLimits, MassProperties,
+    Material, Motion, Motor, Pool, Pose, Quality, Settings, Shape, SlipCurve, Spectrum, Spring,
+    TriangleMesh, Water, WaterModel, Wave, Wheel,
 };
 pub use pipeline::passes::PassGroup;
 pub use scene::{Playback, Scene, SceneOptions};

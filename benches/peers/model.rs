@@ -117,7 +117,9 @@ impl Model {
         let memory = download(playback.world(), &[Bodies, States, Colliders, Geometry, Joints])?;
         let job = next_step(playback.world())?;
         let Work::Step { lists, .. } = job.work else { return Err("not a step".into()) };
-        if job.params.pool_count > 0 || job.params.features.intersects(Features::FLOW | Features::MOORINGS) {
+        if job.params.pool_count > 0
+            || job.params.features.intersects(Features::FLOW | Features::MOORINGS)
+        {
             return Err("pools, air, marine water and moorings are not converted".into());
         } else if job.params.prescribed_count > 0 {
             return Err("prescribed motions are not converted".into());

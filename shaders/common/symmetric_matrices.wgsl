@@ -8,13 +8,13 @@ struct Eigen {
     values: vec3f,
 }
 
-// Four sweeps of Jacobi's method. Each rotation is about the first axis and zeroes the entry yz.
+// Up to four sweeps of Jacobi's method. Each rotation is about the first axis and zeroes the entry yz.
 // The axes then change places, so that the next entry is in that position.
 fn eigen(m: mat3x3f) -> Eigen {
     var diagonal = diagonal_of(m);
     var off = off_diagonal_of(m);
     var axes = diagonal_matrix(vec3f(1.0));
-    for (var n = 0u; n < 12u; n++) {
+    for (var n = 0u; n < 12u && max3(abs(off)) > 1e-7 * min3(abs(diagonal)); n++) {
         let gap = diagonal.z - diagonal.y;
         let scale = max(abs(gap) + length(vec2f(gap, 2.0 * off.x)), 1e-30);
         let tangent = clamp(2.0 * off.x * sign_nonzero(gap) / scale, -1.0, 1.0);

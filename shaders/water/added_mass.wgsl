@@ -13,6 +13,8 @@ struct WetShape {
     volume: f32,
     // From the centre of mass.
     centroid: vec3f,
+    // Where its pressure acts, which for a round shape is on the core.
+    pressure_center: vec3f,
     covariance: mat3x3f,
     // The equivalent box.
     axes: mat3x3f,
@@ -24,6 +26,9 @@ struct WetShape {
     // From 1 for a part that reaches the surface to 0 for one that is far below it.
     nearness: f32,
     roundness: f32,
+    // The shares of the volume that belong to spheres, and to those or to lying logs.
+    ball_share: f32,
+    rolling_share: f32,
     // The waterplane's area, its centroid, and ∫ (x², x z, z²) dA about that.
     area: f32,
     area_center: vec3f,
@@ -45,7 +50,7 @@ fn wet_shape(sums: HydroSums, radius: f32) -> WetShape {
     let about_origin = symmetric(sums.second_moment_diagonal, sums.second_moment_off_diagonal) * (1.0 / sums.volume);
     let principal = eigen(about_origin - outer(shape.centroid, shape.centroid));
     let min_variance = MIN_VARIANCE * clamp(trace(about_origin), 1e-4 * radius * radius, radius * radius);
-    let variances = clamp(principal.values, vec3f(), vec3f(radius * radius)) + min_variance;
+    let variances = clamp(principal.values, vec3f(min_variance), vec3f(radius * radius));
     shape.covariance = tensor(principal.axes, variances);
     shape.axes = principal.axes;
     shape.lengths = sqrt(12.0 * variances);
@@ -53,6 +58,9 @@ fn wet_shape(sums: HydroSums, radius: f32) -> WetShape {
     shape.thickness = 1.0 / dot(up * up, 1.0 / shape.lengths);
     shape.depth = sums.depth / sums.volume;
     shape.roundness = sums.roundness / sums.volume;
+    shape.pressure_center = shape.centroid + sums.core_offset / sums.volume;
+    shape.ball_share = sums.ball_volume / sums.volume;
+    shape.rolling_share = sums.rolling_volume / sums.volume;
     // Half of the surface's effect is gone under a cover of water a fifth as deep as the part is wide.
     let width = 2.0 / dot(1.0 - up * up, 1.0 / shape.lengths);
     let cover = max(shape.depth - sqrt(3.0 * shape.covariance[1].y), 0.0) / (0.2 * width);
@@ -66,7 +74,7 @@ fn wet_shape(sums: HydroSums, radius: f32) -> WetShape {
     let moments = 0.5 * (inertia.x + inertia.z) + vec2f(-spread, spread);
     shape.area_center = vec3f(center.x, 0.0, center.y);
     shape.area_inertia = inertia;
-    shape.sides = sqrt(12.0 * (max(moments * per_area, vec2f()) + min_variance));
+    shape.sides = sqrt(12.0 * max(moments * per_area, vec2f(min_variance)));
     return shape;
 }
 
@@ -74,8 +82,14 @@ fn wet_shape(sums: HydroSums, radius: f32) -> WetShape {
 fn estimate_added_mass(shape: WetShape, areas: mat3x3f) -> AddedMass {
     let fullness = shape.volume / (shape.lengths.x * shape.lengths.y * shape.lengths.z);
     let weight = smoothstep(0.6, 0.8, fullness);
-    let solid = solid_added_mass(shape);
-    let open = open_added_mass(shape, areas);
+    var solid = AddedMass();
+    var open = AddedMass();
+    if weight > 0.0 {
+        solid = solid_added_mass(shape);
+    }
+    if weight < 1.0 {
+        open = open_added_mass(shape, areas);
+    }
     return AddedMass(
         solid.linear * weight + open.linear * (1.0 - weight),
         solid.angular * weight + open.angular * (1.0 - weight),
@@ -90,6 +104,12 @@ fn estimate_added_mass(shape: WetShape, areas: mat3x3f) -> AddedMass {
 // a sphere 0.5 V, a cube 0.67 V and a long square bar 1.2 V.
 fn shape_weights(roundness: f32) -> vec2f {
     return mix(vec2f(0.85, 0.73), vec2f(0.95, 0.075), roundness);
+}
+
+// The added mass at the natural period of heave, over that at a very short period. `elongation` is
+// 1 − beam / length.
+fn heave_factor(elongation: f32, roundness: f32) -> f32 {
+    return 1.09 * (1.0 - 0.3 * elongation) * (1.0 - 0.12 * roundness);
 }
 
 fn solid_added_mass(shape: WetShape) -> AddedMass {
@@ -108,17 +128,17 @@ fn solid_added_mass(shape: WetShape) -> AddedMass {
     let moments = (a + b) / (2.0 * a + b) * max(masses.yzx, masses.zxy) * lever * lever / 12.0
         + 0.04 * saturate(1.0 - 2.3 * shape.roundness) * shape.volume * b * c;
 
-    // In heave, roll and pitch the surface gives way, and leaves about half. A long body has less,
-    // and a flat wedge more. To slow sideways motion the surface is a wall, whose mirror image
+    // In heave, roll and pitch the surface gives way, and leaves about half, but more for a flat
+    // wedge. To slow sideways motion the surface is a wall, whose mirror image
     // doubles the thickness.
     let elongation = 1.0 - shape.sides.x / shape.sides.y;
     let taper = saturate(1.0 - shape.volume / max(shape.area * shape.thickness, shape.volume));
-    let wedge = 1.0 + taper * min(0.25 * shape.sides.x / shape.thickness, 1.2);
-    let heave = 0.545 * (1.0 - 0.3 * elongation) * (1.0 - 0.12 * shape.roundness) * wedge;
+    let wedge = 1.0 + taper * taper * min(0.75 * shape.sides.x / shape.thickness, 4.0);
+    let heave = 0.5 * heave_factor(elongation, shape.roundness) * wedge;
     let sway = others / (others - 0.5 * min(vec3f(1.0 / shape.thickness), others));
     return AddedMass(
         at_surface(shape, masses, sway, heave),
-        at_surface(shape, moments, vec3f(0.45 * wedge), 1.2),
+        at_surface(shape, moments * saturate(1.0 - shape.ball_share), vec3f(0.45 * wedge), 1.2),
     );
 }
 
@@ -140,11 +160,18 @@ fn open_added_mass(shape: WetShape, areas: mat3x3f) -> AddedMass {
     // Q (1 − Q)⁻¹ = (1 − Q)⁻¹ − 1, kept finite for a sheet.
     let ratios = inverse_of_one_plus((one - shares) * (1.0 / MIN_VARIANCE)) * (1.0 + 1.0 / MIN_VARIANCE) - one;
     let weights = shape.volume * shape_weights(shape.roundness);
-    let mass = ratios * weights.x + shares * weights.y;
+    // The areas have already lost half of their vertical part at the surface.
+    let spread = length(vec2f(shares[0].x - shares[2].z, 2.0 * shares[0].z));
+    let elongation = saturate(2.0 * spread / max(shares[0].x + shares[2].z + spread, MIN_VARIANCE));
+    let heave = mix(1.0, heave_factor(elongation, shape.roundness), shape.nearness);
+    let scale = diagonal_matrix(vec3f(1.0, sqrt(heave), 1.0));
+    let mass = scale * (ratios * weights.x + shares * weights.y) * scale;
     // ⟨[r]× A [r]×ᵀ⟩ over points r that have the covariance C.
     let c = shape.covariance;
     let product = mass * c;
     let inertia = one * (trace(mass) * trace(c) - trace(product)) - c * trace(mass) - mass * trace(c)
         + product + transpose(product);
-    return AddedMass(mass, inertia);
+    // A lone ball that barely dips in comes here too, and has no inertia of its own.
+    let is_one_part = saturate(shape.area / (shape.sides.x * shape.sides.y));
+    return AddedMass(mass, inertia * saturate(1.0 - shape.ball_share * is_one_part));
 }

@@ -59,6 +59,9 @@ fn add_listed_pieces(sums: ptr<function, HydroSums>, body: u32) -> bool {
         (*sums).wavenumber += piece.wavenumber;
         (*sums).acceleration += piece.acceleration;
         (*sums).acceleration_moment += piece.acceleration_moment;
+        (*sums).ball_volume += piece.ball_volume;
+        (*sums).rolling_volume += piece.rolling_volume;
+        (*sums).core_offset += piece.core_offset;
         (*sums).velocity += piece.velocity;
         (*sums).velocity_moment += piece.velocity_moment;
         (*sums).area_diagonal += piece.area_diagonal;

@@ -68,7 +68,7 @@ fn update_buoyancy(i: u32, has_flow: bool) {
         var added = AddedMass();
         if is_marine {
             added = add_marine_forces(&sums, given_for(i), basin, body, state, last_heave_added_mass(i, state));
-            buoyancy.heave_added_mass = added.linear[1].y;
+            buoyancy.heave_added_mass = max(added.linear[1].y, 0.0);
         }
         set_flow_forces(&buoyancy, &sums, added, body, state);
     } else {

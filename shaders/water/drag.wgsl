@@ -10,9 +10,10 @@
 struct DragPart {
     // Its centre, from the centre of mass.
     arm: vec3f,
-    // Along each of its shape's axes: the drag coefficient times the frontal area, and the variance
-    // of its points.
-    drag_area: vec3f,
+    // Along each of its shape's axes: the drag coefficient, the frontal area and the variance of its
+    // points.
+    coefficient: vec3f,
+    area: vec3f,
     variance: vec3f,
 }
 
@@ -35,14 +36,10 @@ fn add_drag(
     state: State,
 ) {
     let axes = placed.axes;
-    // The pressure on a round surface points at its core, so about that it meets only skin friction.
-    var arm = part.arm;
+    let arm = pressure_center(piece, placed, part.arm);
+    // About its core, a round surface meets only skin friction.
     var levers = part.variance;
     var spin_weights = vec3f(1.0);
-    if piece.radius > 0.0 || is_circular_cylinder(piece) {
-        let core = piece.half_extents.y;
-        arm = placed.center + axes[1] * clamp(dot(arm - placed.center, axes[1]), -core, core);
-    }
     if piece.radius > 0.0 {
         let core_variance = piece.half_extents.y * piece.half_extents.y / 3.0;
         levers = SKIN_FRICTION * levers + UP * min(levers.y, core_variance);
@@ -52,9 +49,14 @@ fn add_drag(
     let velocity = flow - state.velocity - cross(state.angular_velocity, arm);
     let spin = state.angular_velocity * axes;
     let spin_speed_squared = SPIN_SPEED_FACTOR * dot(spin * spin, (levers.yzx + levers.zxy) * spin_weights);
-    let damping = part.drag_area * (0.5 * density * sqrt(dot(velocity, velocity) + spin_speed_squared));
+    let damping = (part.coefficient * with_skin_friction(part.area)) * (0.5 * density * sqrt(dot(velocity, velocity) + spin_speed_squared));
     let moments = (damping.yzx * levers.zxy + damping.zxy * levers.yzx) * spin_weights;
     add_damper(sums, Damper(arm, tensor(axes, damping), tensor(axes, moments)), velocity, -state.angular_velocity, 2.0);
+}
+
+// A flow along one axis slides past both sides of the other two. Nothing else stops a thin board.
+fn with_skin_friction(area: vec3f) -> vec3f {
+    return area + 2.0 * SKIN_FRICTION * (area.yzx + area.zxy);
 }
 
 // `velocity` and `spin` are the fluid's, relative to the body at the damper. The force grows with

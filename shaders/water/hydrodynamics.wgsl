@@ -20,17 +20,18 @@ fn add_piece(sums: ptr<function, HydroSums>, piece: ShapePiece, body: Body, stat
     if wet.displacement.volume > 0.0 && piece.displaces != 0u {
         add_displacement(sums, wet.displacement, surface, state);
         (*sums).basin = max((*sums).basin, basin.index);
-        // Marine water is sampled at the centre of buoyancy, by its depth below the actual surface
+        // Marine water is sampled at the depth of the centre of buoyancy below the actual surface
         // (Wheeler stretching). Simple water is sampled halfway up what is below the mean level.
         let is_marine = has_flow && basin.is_marine;
         let middle = placed.origin.y + placed.piece_center.y;
         let bottom = middle - dot(abs(UP * placed.axes), piece.piece_half);
         let depth = select(-0.5 * (bottom + min(2.0 * middle - bottom, 0.0)), wet.depth, is_marine);
-        let position = placed.origin.xz + select(placed.piece_center.xz, wet.centroid.xz, is_marine);
+        let position = placed.origin.xz + placed.piece_center.xz;
         let flow = sample_flow(position, depth, placed.footprint, basin.wave_count, basin.current);
         if is_marine {
             let feels_water = (body.flags & (BODY_BUOYANT | BODY_HAS_FLOATERS)) == BODY_BUOYANT;
-            add_marine_terms(sums, piece, placed, wet, flow, basin.density * basin.drag * f32(feels_water), state);
+            add_wave_terms(sums, piece, placed, wet, flow);
+            add_water_drag(sums, piece, placed, wet, flow.velocity, basin.density * basin.drag * f32(feels_water), state);
         } else {
             add_simple_terms(sums, piece, placed, wet, flow);
         }
@@ -84,16 +85,8 @@ fn add_simple_terms(sums: ptr<function, HydroSums>, piece: ShapePiece, placed: P
     add_areas(sums, placed.axes, areas);
 }
 
-// `drag_density` is the water's density times its factor on drag.
-fn add_marine_terms(
-    sums: ptr<function, HydroSums>,
-    piece: ShapePiece,
-    placed: PlacedPiece,
-    wet: Immersion,
-    flow: Flow,
-    drag_density: f32,
-    state: State,
-) {
+// The moments from which marine water's added mass follows, and the water's motion.
+fn add_wave_terms(sums: ptr<function, HydroSums>, piece: ShapePiece, placed: PlacedPiece, wet: Immersion, flow: Flow) {
     let volume = wet.displacement.volume;
     (*sums).second_moment_diagonal += diagonal_of(wet.displacement.second_moment);
     (*sums).second_moment_off_diagonal += off_diagonal_of(wet.displacement.second_moment);
@@ -104,10 +97,34 @@ fn add_marine_terms(
     let extra = clamp(0.5 * flow.wavenumber * flow.wavenumber * wet.spread[1].y, 0.0, volume);
     let acceleration = flow.acceleration * (volume + extra);
     (*sums).acceleration += acceleration;
-    (*sums).acceleration_moment += cross(wet.centroid, acceleration) + shear_moment(wet.spread, flow.acceleration_shear);
+    var moment = cross(wet.centroid, acceleration) + shear_moment(wet.spread, flow.acceleration_shear);
+    if is_circular(piece) {
+        // About the core, this torque must cancel that of buoyancy under a sloping surface. What the
+        // approximations leave of the two would spin a ball up, as almost nothing resists it.
+        let core = pressure_center(piece, placed, wet.centroid);
+        let leftover = moment - cross(core, acceleration) - cross(wet.centroid - core, params.gravity * volume);
+        let is_ball = piece.kind == PIECE_SPHERE;
+        moment -= select(placed.axes[1] * dot(leftover, placed.axes[1]), leftover, is_ball);
+        (*sums).core_offset += (core - wet.centroid) * volume;
+        (*sums).ball_volume += select(0.0, volume, is_ball);
+        (*sums).rolling_volume += volume * select(1.0 - wet.steepness.y * wet.steepness.y, 1.0, is_ball);
+    }
+    (*sums).acceleration_moment += moment;
     (*sums).velocity += flow.velocity * volume;
     (*sums).velocity_moment += cross(wet.centroid, flow.velocity * volume) + shear_moment(wet.spread, flow.velocity_shear);
+}
 
+// `drag_density` is the water's density times its factor on drag.
+fn add_water_drag(
+    sums: ptr<function, HydroSums>,
+    piece: ShapePiece,
+    placed: PlacedPiece,
+    wet: Immersion,
+    flow: vec3f,
+    drag_density: f32,
+    state: State,
+) {
+    let volume = wet.displacement.volume;
     // An area is the mean of the wet front and the wet back. Along an axis that leaves the water,
     // only one of those two is wet.
     var areas = wet.skin_area;
@@ -119,8 +136,8 @@ fn add_marine_terms(
     add_areas(sums, placed.axes, areas);
     let variance = diagonal_of(transpose(placed.axes) * wet.spread * placed.axes) / volume;
     let bounded = clamp(variance, vec3f(), vec3f(piece.piece_radius * piece.piece_radius));
-    let part = DragPart(wet.centroid, piece.water_drag * areas, bounded);
-    add_drag(sums, piece, placed, part, drag_density, flow.velocity, state);
+    let part = DragPart(wet.centroid, piece.water_drag, areas, bounded);
+    add_drag(sums, piece, placed, part, drag_density, flow, state);
 }
 
 // ∫ r × u dV about the centroid, for a field u whose derivative by y is `shear`. Waves have no
@@ -135,7 +152,7 @@ fn add_air_drag(sums: ptr<function, HydroSums>, piece: ShapePiece, placed: Place
     let wet_area = select(piece.frontal_area * wet_fraction, wet.skin_area, piece.kind == PIECE_TRIANGLES);
     // The wet and the dry part balance about the piece's centre.
     let arm = placed.piece_center + (placed.piece_center - wet.centroid) * (wet_fraction / max(1.0 - wet_fraction, 0.02));
-    let drag_area = piece.air_drag * max(piece.frontal_area - wet_area, vec3f());
-    let part = DragPart(arm, drag_area, piece.piece_half * piece.piece_half / 3.0);
+    let area = max(piece.frontal_area - wet_area, vec3f());
+    let part = DragPart(arm, piece.air_drag, area, piece.piece_half * piece.piece_half / 3.0);
     add_drag(sums, piece, placed, part, params.air_density, params.air_velocity, state);
 }

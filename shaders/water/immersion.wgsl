@@ -92,6 +92,17 @@ fn is_circular_cylinder(piece: ShapePiece) -> bool {
     return piece.kind == PIECE_CYLINDER && piece.half_extents.x == piece.half_extents.z;
 }
 
+fn is_circular(piece: ShapePiece) -> bool {
+    return piece.radius > 0.0 || is_circular_cylinder(piece);
+}
+
+// Where a pressure that is centred on `point` acts. On a sphere, a capsule or a circular cylinder it
+// points at the core, and so cannot turn the shape about that.
+fn pressure_center(piece: ShapePiece, placed: PlacedPiece, point: vec3f) -> vec3f {
+    let along = clamp(dot(point - placed.center, placed.axes[1]), -piece.half_extents.y, piece.half_extents.y);
+    return select(point, placed.center + placed.axes[1] * along, is_circular(piece));
+}
+
 // The axes turned about Y until Z is horizontal. A circular cylinder is the same in both, and the
 // areas along these axes do not depend on its roll angle.
 fn without_roll(axes: mat3x3f) -> mat3x3f {

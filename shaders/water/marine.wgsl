@@ -39,7 +39,7 @@ fn add_marine_forces(
     let dry_inverse = tensor(matrix_from_quat(multiply(state.rotation, body.principal_axes)), body.inverse_moments);
     let axis = roll_axis(shape, dry_inverse);
     let across = cross(UP, axis);
-    var from_offset = moment_about_origin(diagonal_matrix(UP * added.linear[1].y), shape.centroid)
+    var from_offset = moment_about_origin(diagonal_matrix(UP * added.linear[1].y), shape.pressure_center)
         + swaying_inertia(shape, axis, added.linear, body.mass)
         + swaying_inertia(shape, across, added.linear, body.mass);
     if has(given.flags, GIVEN_ADDED_INERTIA) {
@@ -53,12 +53,13 @@ fn add_marine_forces(
     let velocity = fit_motion(shape, (*sums).velocity, (*sums).velocity_moment, bottom_decay);
     let diffraction = added.linear * acceleration.linear;
     (*sums).drag_force += diffraction;
-    (*sums).drag_torque += cross(shape.centroid, UP * diffraction.y) + added.angular * acceleration.angular;
+    (*sums).drag_torque += cross(shape.pressure_center, UP * diffraction.y) + added.angular * acceleration.angular;
     added.angular += from_offset;
 
     // The natural frequencies are those of the displaced mass, which includes any cargo.
     let heaving_mass = shape.volume + max(added.linear[1].y, 0.0) / basin.density;
-    var damper = Damper(shape.area_center, diagonal_matrix(UP * heave_damping(shape, heaving_mass)), mat3x3f());
+    let normal = bottom_normal(added.linear);
+    var damper = Damper(shape.area_center, outer(normal, normal) * heave_damping(shape, heaving_mass), mat3x3f());
     for (var n = 0u; n < 2u; n++) {
         let e = select(axis, across, n == 1u);
         let inertia = shape.volume / (body.mass * dot(e, dry_inverse * e)) + max(dot(e, added.angular * e), 0.0) / basin.density;
@@ -74,19 +75,51 @@ fn add_marine_forces(
     let flow = velocity.linear - state.velocity - cross(state.angular_velocity, damper.arm);
     add_damper(sums, damper, flow, velocity.angular - state.angular_velocity, 1.0);
 
-    let sinking_speed = velocity.linear.y - state.velocity.y - cross(state.angular_velocity, shape.centroid).y;
-    let gained_mass = added.linear[1].y - last_heave_added_mass;
-    if sinking_speed > 0.0 && gained_mass > 0.0 {
-        // Slamming, after von Kármán: the body shares its momentum with the water that joins it. On
-        // the way out that water is left behind with its momentum, so the body gains nothing.
-        let lever = cross(shape.centroid, UP);
-        let mobility = inverse_mass_with(body, added.linear)[1].y
+    (*sums).drag_force += turning_force(shape, added.linear, state.velocity - velocity.linear, state.angular_velocity);
+
+    add_slamming(sums, shape.pressure_center, added, last_heave_added_mass, velocity.linear, body, state);
+    return added;
+}
+
+// The direction in which the water pushes back on a body that moves down: up, but tilted with a flat
+// bottom. A vertical force would shoot a light board off edgewise, where it has no added mass.
+fn bottom_normal(added: mat3x3f) -> vec3f {
+    return normalize(added[1] * (1.0 / max(trace(added), 1e-30)) + 1e-3 * UP);
+}
+
+// After von Kármán: the body shares its momentum with the water that has joined it since the last
+// step. On the way out that water is left behind with its momentum, so the body gains nothing.
+fn add_slamming(
+    sums: ptr<function, HydroSums>,
+    arm: vec3f,
+    added: AddedMass,
+    last_heave_added_mass: f32,
+    flow: vec3f,
+    body: Body,
+    state: State,
+) {
+    let normal = bottom_normal(added.linear);
+    let speed = dot(flow - state.velocity - cross(state.angular_velocity, arm), normal);
+    if speed > 0.0 && added.linear[1].y > last_heave_added_mass {
+        let gained_mass = dot(normal, added.linear * normal) * (1.0 - last_heave_added_mass / added.linear[1].y);
+        // The impulse may stop the point that it acts on, but not reverse it.
+        let lever = cross(arm, normal);
+        let mobility = dot(normal, inverse_mass_with(body, added.linear) * normal)
             + dot(lever, inverse_inertia_with(body, state.rotation, added.angular) * lever);
-        let force = sinking_speed * gained_mass / (max(gained_mass * mobility, 1.0) * params.timestep);
-        (*sums).drag_force.y += force;
+        let force = speed * gained_mass / (max(gained_mass * mobility, 1.0) * params.timestep);
+        (*sums).drag_force += normal * force;
         (*sums).drag_torque += lever * force;
     }
-    return added;
+}
+
+// A board that turns as it slides edgewise would set its added mass moving for nothing, which is the
+// power vᵀ (dA/dt) v / 2. This force, A (ω × v), bends its path and takes exactly that. What A has
+// in every direction does not turn, and is left out.
+fn turning_force(shape: WetShape, added: mat3x3f, velocity: vec3f, angular_velocity: vec3f) -> vec3f {
+    let isotropic = min3(diagonal_of(transpose(shape.axes) * added * shape.axes));
+    let angle = angular_velocity * params.timestep;
+    let turn = cross(angular_velocity, velocity) * (saturate(1.0 - shape.ball_share) / (1.0 + dot(angle, angle)));
+    return added * turn - isotropic * turn;
 }
 
 // From a field's integral and its moment about the centre of mass.
@@ -106,7 +139,7 @@ fn swaying_inertia(shape: WetShape, axis: vec3f, added: mat3x3f, mass: f32) -> m
     let swaying_mass = max(dot(sway, added * sway), 0.0);
     // The pressure under a wide hull raises the line of that force toward the surface.
     let beam = sqrt(12.0 * dot(sway, shape.covariance * sway));
-    let rise = shape.nearness * shape.depth * beam / (beam + shape.thickness);
-    let lever = cross(shape.centroid + UP * rise, sway);
+    let rise = shape.nearness * (1.0 - shape.rolling_share) * shape.depth * beam / (beam + shape.thickness);
+    let lever = cross(shape.pressure_center + UP * rise, sway);
     return outer(lever, lever) * (swaying_mass * (mass / (mass + swaying_mass)));
 }

@@ -7,8 +7,8 @@ use crate::pipeline::buffers::{Buffer, Memory};
 use crate::pipeline::flags::EditKind;
 use crate::pipeline::passes::Pass;
 use crate::pipeline::records::{
-    Attractor, Baseline, Body, Collider, Edit, Event, Floater, GeometryWord, GivenCoefficients, Pool, ShapePiece, Wave, KeyValue, MotionCurve,
-    MotionPiece, Params, PrescribedBody, Query,
+    Attractor, Baseline, Body, Collider, Edit, Event, Floater, GeometryWord, GivenCoefficients,
+    KeyValue, MotionCurve, MotionPiece, Params, Pool, PrescribedBody, Query, ShapePiece, Wave,
 };
 use crate::pipeline::schedule::{Stage, step_schedule};
 

@@ -243,7 +243,8 @@ impl Subject<'_> {
     /// powers of the body's radius.
     fn integral_scale(&self) -> f32 {
         let is_piece = self.buffer == Buffer::PieceSums;
-        let body = if is_piece { self.memory.shape_pieces[self.index].body as usize } else { self.index };
+        let body =
+            if is_piece { self.memory.shape_pieces[self.index].body as usize } else { self.index };
         let radius = self.memory.bodies[body].radius;
         radius.powi(2).max(radius.powi(4))
     }
@@ -254,7 +255,8 @@ impl Subject<'_> {
 
     /// A taut line turns the rounding of its length into a force, by its stiffness.
     fn tension_error(&self) -> f32 {
-        let (joint, constraint) = (&self.memory.joints[self.index], &self.memory.joint_constraints[self.index]);
+        let (joint, constraint) =
+            (&self.memory.joints[self.index], &self.memory.joint_constraints[self.index]);
         let length = joint.line_length + joint.anchor_a.length() + joint.anchor_b.length();
         256.0 * EPSILON * self.largest(Quantity::Tension).max(joint.line_weight)
             + 32.0 * EPSILON * length * constraint.line_stiffness.x

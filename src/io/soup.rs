@@ -37,7 +37,11 @@ impl Soup {
         self.end_object();
         let starts = std::iter::once(&0).chain(&self.object_ends);
         let corners = |(&start, &end): (&usize, &usize)| {
-            self.triangles[start..end].as_flattened().iter().map(|&index| self.vertices[index as usize]).collect()
+            self.triangles[start..end]
+                .as_flattened()
+                .iter()
+                .map(|&index| self.vertices[index as usize])
+                .collect()
         };
         starts.zip(&self.object_ends).map(corners).collect()
     }

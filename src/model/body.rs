@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 use super::axes::Axes;
 use super::body_modes::{BodyKind, CollisionDetection, Interpolation};
 use super::getters::getters;
-use super::{Attractor, Character, Collider, ConstantForce, Floaters, Hydrodynamics, Motion, Wheel};
+use super::{
+    Attractor, Character, Collider, ConstantForce, Floaters, Hydrodynamics, Motion, Wheel,
+};
 
 /// How a body's mass is given: in kilograms, or as a density in kg/m³.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

@@ -82,7 +82,8 @@ impl Solid<'_> {
     pub fn volume(&self) -> f64 {
         match self.mesh() {
             Some(mesh) => {
-                mesh.shell().map_or(0.0, |shell| shell.volume) * self.scale.as_dvec3().element_product().abs()
+                mesh.shell().map_or(0.0, |shell| shell.volume)
+                    * self.scale.as_dvec3().element_product().abs()
             }
             None => volume_and_inertia(self).0,
         }

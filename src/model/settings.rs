@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Air, Pool, Water, WaterModel};
 use super::getters::getters;
 use super::limits::{self, Checked};
+use super::{Air, Pool, Water, WaterModel};
 use crate::error::Invalid;
 
 /// Presets for the solver's substeps and iterations. How far a stack sinks under its own weight
@@ -252,7 +252,9 @@ impl Settings {
 
     pub(crate) fn has_marine_water(&self) -> bool {
         let models = self.pools.iter().map(|pool| pool.model);
-        models.chain(self.water.as_ref().map(|sea| sea.model)).any(|model| model == WaterModel::Marine)
+        models
+            .chain(self.water.as_ref().map(|sea| sea.model))
+            .any(|model| model == WaterModel::Marine)
     }
 
     pub(crate) fn check(&self) -> Checked {

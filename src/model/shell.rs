@@ -57,19 +57,35 @@ impl Shell {
     pub(super) fn of_mesh(mesh: &MeshData) -> Result<Self, String> {
         let (count, limit) = (mesh.triangles.len(), MAX_DISPLACING_TRIANGLES);
         if count > limit {
-            return Err(format!("is a mesh of {count} triangles, but the limit for displacing water is {limit}"));
+            return Err(format!(
+                "is a mesh of {count} triangles, but the limit for displacing water is {limit}"
+            ));
         }
         let size = 2.0 * f64::from(mesh.half.max_element());
         let cell = (size * WELD_FRACTION).log2().ceil().exp2();
-        let snapped = |index: u32| (mesh.vertices[index as usize].as_dvec3() / cell).round() * cell - mesh.center.as_dvec3();
-        let polygon = |triangle: &[u32; 3]| Polygon { corners: triangle.map(snapped).into(), is_skin: true };
+        let snapped = |index: u32| {
+            (mesh.vertices[index as usize].as_dvec3() / cell).round() * cell
+                - mesh.center.as_dvec3()
+        };
+        let polygon =
+            |triangle: &[u32; 3]| Polygon { corners: triangle.map(snapped).into(), is_skin: true };
         let mut polygons: Vec<_> = mesh.triangles.iter().map(polygon).collect();
 
         let lids = lids(polygons.iter().flat_map(Polygon::edges));
-        let perimeter = |lid: &Polygon| lid.edges().map(|(from, to)| from.distance(to)).sum::<f64>();
-        let holes: Vec<_> = lids.iter().filter(|lid| lid.area().length() > 0.5 * CRACK_WIDTH * cell * perimeter(lid)).collect();
-        if let Some(largest) = holes.iter().max_by(|a, b| a.area().length().total_cmp(&b.area().length())) {
-            let [from, to] = [0, 1].map(|k| (largest.corners[k] + mesh.center.as_dvec3()).to_array().map(|x| (x * 1e4).round() / 1e4 + 0.0));
+        let perimeter =
+            |lid: &Polygon| lid.edges().map(|(from, to)| from.distance(to)).sum::<f64>();
+        let holes: Vec<_> = lids
+            .iter()
+            .filter(|lid| lid.area().length() > 0.5 * CRACK_WIDTH * cell * perimeter(lid))
+            .collect();
+        if let Some(largest) =
+            holes.iter().max_by(|a, b| a.area().length().total_cmp(&b.area().length()))
+        {
+            let [from, to] = [0, 1].map(|k| {
+                (largest.corners[k] + mesh.center.as_dvec3())
+                    .to_array()
+                    .map(|x| (x * 1e4).round() / 1e4 + 0.0)
+            });
             return Err(format!(
                 "is a mesh that is not closed. It has {} hole(s), or faces that are wound the other way. \
                  The largest has {} edges, one of them from {from:?} to {to:?}",
@@ -80,13 +96,17 @@ impl Shell {
         polygons.extend(lids);
         let shell = Self::new(polygons);
         let is_solid = shell.volume > 1e-9 * size.powi(3);
-        is_solid.then_some(shell).ok_or("is a mesh that encloses no volume. Its faces may be double-sided".into())
+        is_solid
+            .then_some(shell)
+            .ok_or("is a mesh that encloses no volume. Its faces may be double-sided".into())
     }
 
     /// The corners of its AABB.
     pub fn bounds(&self) -> [DVec3; 2] {
         let corners = self.polygons.iter().flat_map(|polygon| &polygon.corners);
-        corners.fold([DVec3::MAX, DVec3::MIN], |[min, max], &corner| [min.min(corner), max.max(corner)])
+        corners.fold([DVec3::MAX, DVec3::MIN], |[min, max], &corner| {
+            [min.min(corner), max.max(corner)]
+        })
     }
 
     /// The closed parts below and above the plane at this coordinate on an axis.
@@ -141,7 +161,9 @@ fn lids(edges: impl Iterator<Item = (DVec3, DVec3)>) -> Vec<Polygon> {
     let mut next = BTreeMap::<_, Vec<_>>::new();
     for ((low, high), count) in excess.into_iter().filter(|&(_, count)| count != 0) {
         let (from, to) = if count > 0 { (low, high) } else { (high, low) };
-        next.entry(from).or_default().extend(std::iter::repeat_n(to, count.unsigned_abs() as usize));
+        next.entry(from)
+            .or_default()
+            .extend(std::iter::repeat_n(to, count.unsigned_abs() as usize));
     }
     let mut lids = Vec::new();
     for start in Vec::from_iter(next.keys().copied()) {

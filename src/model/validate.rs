@@ -1,7 +1,9 @@
 //! Validates a body's description, with all of its parts.
 
 use super::limits::{self, Checked};
-use super::{Attractor, Body, BodyKind, Floaters, Hydrodynamics, MassProperties, MassSource, Shape, Solid};
+use super::{
+    Attractor, Body, BodyKind, Floaters, Hydrodynamics, MassProperties, MassSource, Shape, Solid,
+};
 use crate::error::Invalid;
 
 impl Body {

@@ -73,8 +73,12 @@ impl Bindings {
             (Some(Buffer::Floaters), _) => {
                 self.upload_for_frame(Buffer::Floaters, &render_view.lists.floaters)
             }
-            (Some(Buffer::Waves), _) => self.upload_for_frame(Buffer::Waves, &render_view.lists.waves),
-            (Some(Buffer::Pools), _) => self.upload_for_frame(Buffer::Pools, &render_view.lists.pools),
+            (Some(Buffer::Waves), _) => {
+                self.upload_for_frame(Buffer::Waves, &render_view.lists.waves)
+            }
+            (Some(Buffer::Pools), _) => {
+                self.upload_for_frame(Buffer::Pools, &render_view.lists.pools)
+            }
             (Some(Buffer::Geometry), BufferLocation::Host(memory)) => {
                 match self.geometry_revision.replace(render_view.revision) {
                     Some(revision) if revision == render_view.revision => self.get_owned(name),

@@ -1,6 +1,7 @@
 //! The `World` struct and its constructors. Its other methods are in `api`, by subject.
 
 use std::fmt;
+use std::sync::OnceLock;
 
 use super::event::Event;
 use super::fluids::Fluids;
@@ -11,6 +12,7 @@ use crate::backend::device::Context;
 use crate::backend::engine::Engine;
 use crate::backend::gpu::Gpu;
 use crate::backend::{Backend, BackendInfo};
+use crate::pipeline::math::waves::FourWaves;
 use crate::{Result, Settings};
 
 /// A simulation: bodies, joints, and the backend that steps them.
@@ -22,6 +24,8 @@ pub struct World {
     pub(super) settings: Settings,
     /// Derived from `settings`.
     pub(super) fluids: Fluids,
+    /// The waves as they are now, once `water_height` has needed them.
+    pub(super) current_waves: OnceLock<Vec<FourWaves>>,
     pub(super) engine: Box<dyn Engine>,
     pub(super) skipped_adapters: Vec<String>,
     pub(super) body_set: BodySet,
@@ -69,6 +73,7 @@ impl World {
         settings.check()?;
         Ok(Self {
             fluids: Fluids::of(&settings),
+            current_waves: OnceLock::new(),
             settings,
             engine,
             skipped_adapters: Vec::new(),

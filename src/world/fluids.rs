@@ -28,12 +28,19 @@ pub struct Fluids {
 
 impl Fluids {
     pub fn of(settings: &Settings) -> Self {
-        let components = settings.water.as_ref().map_or(Vec::new(), |sea| sea.components(settings.gravity.length()));
+        let components = settings
+            .water
+            .as_ref()
+            .map_or(Vec::new(), |sea| sea.components(settings.gravity.length()));
         let amplitudes = |is_spectral: bool| {
-            components.iter().filter(move |wave| wave.is_spectral == is_spectral).map(|wave| wave.wave.amplitude)
+            components
+                .iter()
+                .filter(move |wave| wave.is_spectral == is_spectral)
+                .map(|wave| wave.wave.amplitude)
         };
         let variance: f32 = amplitudes(true).map(|amplitude| 0.5 * amplitude * amplitude).sum();
-        let wavelengths = components.iter().filter(|wave| !wave.is_tail).map(|wave| wave.wave.wavelength);
+        let wavelengths =
+            components.iter().filter(|wave| !wave.is_tail).map(|wave| wave.wave.wavelength);
         let encode = |pool: &crate::Pool| Pool {
             lower: pool.min,
             density: pool.density,
@@ -45,8 +52,14 @@ impl Fluids {
         Self {
             highest_crest: amplitudes(false).sum::<f32>() + HIGHEST_CREST * variance.sqrt(),
             cutting_rules: CuttingRules {
-                longest_piece: wavelengths.map(|length| length / PIECES_PER_WAVE).fold(FAR, f32::min),
-                narrowest_pool: settings.pools.iter().map(|pool| (pool.max - pool.min).xz().min_element()).fold(FAR, f32::min),
+                longest_piece: wavelengths
+                    .map(|length| length / PIECES_PER_WAVE)
+                    .fold(FAR, f32::min),
+                narrowest_pool: settings
+                    .pools
+                    .iter()
+                    .map(|pool| (pool.max - pool.min).xz().min_element())
+                    .fold(FAR, f32::min),
                 has_marine_water: settings.has_marine_water(),
                 has_air: settings.air.is_some(),
             },
@@ -57,8 +70,10 @@ impl Fluids {
 
     /// Fills in the parameters of the water and the air.
     pub fn add_to(&self, mut params: Params, settings: &Settings) -> Params {
-        (params.wave_count, params.pool_count) = (self.components.len() as u32, self.pools.len() as u32);
-        (params.highest_crest, params.longest_piece) = (self.highest_crest, self.cutting_rules.longest_piece);
+        (params.wave_count, params.pool_count) =
+            (self.components.len() as u32, self.pools.len() as u32);
+        (params.highest_crest, params.longest_piece) =
+            (self.highest_crest, self.cutting_rules.longest_piece);
         (params.water_height, params.water_depth) = (-FAR, FAR);
         if let Some(sea) = &settings.water {
             (params.water_height, params.current) = (sea.height, sea.current);
@@ -77,7 +92,8 @@ impl Fluids {
     /// than one period, so that they keep their precision however long the world has run.
     pub fn waves(&self, settings: &Settings, time: f64, wave_clock: f64) -> Arc<[Wave]> {
         let ramp = settings.water.as_ref().map_or(0.0, |sea| sea.ramp);
-        let growth = if (time as f32) < ramp { 0.5 - 0.5 * (PI * time as f32 / ramp).cos() } else { 1.0 };
+        let growth =
+            if (time as f32) < ramp { 0.5 - 0.5 * (PI * time as f32 / ramp).cos() } else { 1.0 };
         let encode = |&Component { wave, depth, .. }: &Component| {
             // ω t = √(k tanh(k d)) · √g t
             let exact_wavenumber = TAU / f64::from(wave.wavelength);
@@ -85,7 +101,8 @@ impl Fluids {
             let phase_advance = (exact_wavenumber * relative_depth.tanh()).sqrt() * wave_clock;
             let turns_per_metre = wave.direction.normalize() / wave.wavelength;
             let wavenumber = (2.0 * PI * turns_per_metre).length();
-            let frequency = (settings.gravity.length() * wavenumber * relative_depth.tanh() as f32).sqrt();
+            let frequency =
+                (settings.gravity.length() * wavenumber * relative_depth.tanh() as f32).sqrt();
             Wave {
                 turns_per_metre,
                 amplitude: wave.amplitude * growth,

@@ -1,12 +1,14 @@
 //! Submits the queued edits to the backend, which must happen before every step and every read.
 
+use std::sync::Arc;
+
 use super::definition::World;
 use super::params;
 use crate::Result;
 use crate::backend::device::Context;
 use crate::backend::job::{HostLists, Job, Work};
 use crate::pipeline::flags::Features;
-use crate::pipeline::records::{KeyValue, Params};
+use crate::pipeline::records::{KeyValue, Params, Wave};
 
 /// The number of changed words of joints, wheels and characters that one job may carry.
 const MAX_LINK_EDITS: usize = 1 << 16;
@@ -48,11 +50,16 @@ impl World {
         HostLists {
             attractors: self.body_set.attractors.joined(),
             floaters: self.body_set.floaters.joined(),
-            waves: self.fluids.waves(&self.settings, self.body_set.motions.time, self.wave_clock),
+            waves: self.waves(),
             pools: self.fluids.pools.clone(),
             pieces: self.body_set.piece_set.pieces.joined(),
             given_coefficients: self.body_set.piece_set.given_coefficients.joined(),
         }
+    }
+
+    /// The sea's waves after the queued steps.
+    pub(super) fn waves(&self) -> Arc<[Wave]> {
+        self.fluids.waves(&self.settings, self.body_set.motions.time, self.wave_clock)
     }
 
     /// Submits every queued change. Returns the current parameters, for the job that follows.

@@ -4,12 +4,12 @@ use glam::{UVec4, Vec3};
 
 use super::store::body_set::BodySet;
 use crate::Settings;
+use crate::pipeline::constants::NONE;
 use crate::pipeline::constants::broadphase::{BYTES_PER_PAIR, PADDING, STRIP_WIDTH_BITS};
 use crate::pipeline::constants::effort::{LEVEL_DECAY_TIME, LEVEL_UNITS};
 use crate::pipeline::constants::narrowphase::CONTACT_MARGIN;
 use crate::pipeline::constants::solver::PUSH_OUT_RATE;
 use crate::pipeline::constants::warnings::LASTING_TIME;
-use crate::pipeline::constants::NONE;
 use crate::pipeline::flags::{Features, flags_where};
 use crate::pipeline::records::Params;
 
@@ -35,7 +35,10 @@ pub fn for_world(settings: &Settings, body_set: &BodySet) -> Params {
             (settings.has_fluids(), Features::WATER),
             (settings.has_marine_water() || settings.air.is_some(), Features::FLOW),
             (settings.recycle_contacts, Features::CONTACT_RECYCLING),
-            (body_set.motions.has_rotation() || settings.has_marine_water(), Features::TILTING_DECKS),
+            (
+                body_set.motions.has_rotation() || settings.has_marine_water(),
+                Features::TILTING_DECKS,
+            ),
             (settings.cache_pairs, Features::PAIR_CACHING),
             (settings.adaptive, Features::ADAPTIVE_EFFORT),
             (settings.sleep, Features::SLEEP),

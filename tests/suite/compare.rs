@@ -62,6 +62,9 @@ const SCENES: &[(&str, Option<u64>, u64)] = &[
     ("door", None, 70),
     ("walk", None, 110),
     ("car", None, 70),
+    ("containers", None, 8),
+    ("harbour", None, 25),
+    ("drift", Some(100), 40),
 ];
 
 /// Each seed has its own timestep, as many scenes have nothing random in them. The long runs are there

@@ -29,6 +29,7 @@ fn accesses(pass: Pass, shaders: &Shaders) -> [BTreeSet<&'static str>; 2] {
         attractors: 1,
         joints: 1,
         characters: 1,
+        pieces: 1,
         ..Capacity::default()
     };
     let [mut used, mut written] = [BTreeSet::new(), BTreeSet::new()];

@@ -7,7 +7,7 @@ use flotsam::internals::passes::Pass;
 use crate::support::*;
 
 /// Together these run every pass.
-pub const SCENES: [&str; 4] = [EVERYTHING, SHAPES, LINKS, HARD];
+pub const SCENES: [&str; 5] = [EVERYTHING, SHAPES, LINKS, HARD, MARINE];
 
 /// Gives every pass something to do within a few steps.
 const EVERYTHING: &str = r#"
@@ -141,6 +141,30 @@ const SHAPE_FAULTS: &[Fault] = &[
     ),
     (Pass::CastShapes, "query/cast_shapes", "CastOptions(0.0,", "CastOptions(1e-3,"),
     (Pass::FindOverlaps, "query/find_overlaps", "+ count] = index", "+ count] = 0u"),
+];
+
+/// The same for marine water, air and moorings.
+const MARINE: &str = r#"
+world = { substeps = 1 }
+water = { model = "marine", depth = 3, waves = [{ amplitude = 0.1, wavelength = 5 }] }
+air = { velocity = [9, 0, 0] }
+body = [
+    { name = "buoy", density = 400, rotation = [5, 0, 9], collider = { shape = "box" } },
+    { name = "sinker", position = [7, -2, 0], density = 2000, collider = { shape = "convex", points = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]] } },
+]
+joint = [{ kind = "mooring", body = "buoy", connected_body = "sinker", connected_anchor = [0, 0, 0], length = 7.5, weight = 90 }]
+"#;
+
+const MARINE_FAULTS: &[Fault] = &[
+    (Pass::SubmergePieces, "water/displacement", "0.25 * wet_fraction", "0.26 * wet_fraction"),
+    (Pass::Buoyancy, "water/added_mass", "0.5 * heave_factor", "0.505 * heave_factor"),
+    (Pass::SolveCatenaries, "links/joints/catenary", "tension - 0.5 * z", "tension - 0.49 * z"),
+    (
+        Pass::ApplyLineWeights,
+        "links/joints/apply_line_weights",
+        "force += weight",
+        "force += 0.9 * weight",
+    ),
 ];
 
 /// Gives the passes of joints, wheels and characters something to do.
@@ -321,7 +345,7 @@ const FAULTS: &[Fault] = &[
         "vec3f()) + padded",
         "vec3f()) + 0.9 * padded",
     ),
-    (Pass::Buoyancy, "water/waves", "water.slope += k", "water.slope += 0.99 * k"),
+    (Pass::Buoyancy, "water/waves", "surface.slope += k", "surface.slope += 0.99 * k"),
     (
         Pass::AlignToAttractor,
         "forces/align_to_attractor",
@@ -435,7 +459,7 @@ const FAULTS: &[Fault] = &[
 
 #[test]
 fn a_planted_fault_is_traced_to_its_pass() {
-    let faults = [FAULTS, SHAPE_FAULTS, LINK_FAULTS, HARD_FAULTS].concat();
+    let faults = [FAULTS, SHAPE_FAULTS, LINK_FAULTS, HARD_FAULTS, MARINE_FAULTS].concat();
     assert!(Pass::ALL.iter().all(|pass| faults.iter().any(|fault| fault.0 == *pass)));
     trace(EVERYTHING, FAULTS, 40);
 }
@@ -453,6 +477,11 @@ fn a_fault_planted_in_joints_wheels_or_characters_is_traced_to_its_pass() {
 #[test]
 fn a_fault_planted_in_the_passes_for_hard_scenes_is_traced_to_its_pass() {
     trace(HARD, HARD_FAULTS, 5);
+}
+
+#[test]
+fn a_fault_planted_in_marine_water_or_moorings_is_traced_to_its_pass() {
+    trace(MARINE, MARINE_FAULTS, 5);
 }
 
 /// Plants each fault in turn, and requires `compare` to fail in its pass on a scene that otherwise passes.

@@ -92,6 +92,11 @@ pub fn space() -> Settings {
     earth().gravity(Vec3::ZERO)
 }
 
+/// Still marine water at y = 0, with sleep disabled.
+pub fn marine() -> Settings {
+    earth().water(Water::at(0.0).model(WaterModel::Marine))
+}
+
 /// Tilts gravity by `degrees`, so that flat ground acts as a slope that descends toward +X.
 pub fn slope(degrees: f32) -> Settings {
     let (sin, cos) = degrees.to_radians().sin_cos();
@@ -191,6 +196,25 @@ impl Lab for World {
     fn hash(&mut self) -> u64 {
         self.summary().unwrap().state_hash
     }
+}
+
+/// Steps for `seconds`, and returns the states of these bodies after each step, body by body.
+pub fn tracks(world: &mut World, bodies: &[BodyHandle], seconds: f32) -> Vec<Vec<BodyState>> {
+    let mut tracks = vec![Vec::new(); bodies.len()];
+    for _ in 0..world.settings().steps_in(seconds.into()) {
+        world.step().unwrap();
+        tracks
+            .iter_mut()
+            .zip(world.states(bodies).unwrap())
+            .for_each(|(track, state)| track.push(state));
+    }
+    tracks
+}
+
+/// The times at which a signal that is sampled in each step changes its sign.
+pub fn zero_crossings(signal: &[f32]) -> Vec<f32> {
+    let crossings = signal.windows(2).zip(1..).filter(|(pair, _)| pair[0] * pair[1] < 0.0);
+    crossings.map(|(pair, step)| DT * (step as f32 + pair[0] / (pair[0] - pair[1]))).collect()
 }
 
 /// Asserts that `actual` is within `tolerance` of `expected`.

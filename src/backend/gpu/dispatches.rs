@@ -217,7 +217,9 @@ fn custom_launches(list: &mut LaunchList, pass: Pass, params: &Params, capacity:
         }
         Pass::SubmergePieces if capacity.pieces == 0 => {}
         Pass::SubmergePieces => list.run("main", capacity.pieces),
-        Pass::Buoyancy => list.run(if params.has(Features::FLOW) { "with_flow" } else { "main" }, bodies),
+        Pass::Buoyancy => {
+            list.run(if params.has(Features::FLOW) { "with_flow" } else { "main" }, bodies)
+        }
         Pass::IntegrateVelocities => {
             let is_fused = params.has(Features::FUSED_ISLANDS) && capacity.attractors == 0;
             list.run(if is_fused { "unfused" } else { "main" }, bodies);

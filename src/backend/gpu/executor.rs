@@ -63,13 +63,19 @@ impl Executor {
                 storage.write(Buffer::NewColliders.name(), &batch.colliders);
             }
             Work::Step { lists, motion, .. } => {
-                let HostLists { attractors, floaters, waves, pools, pieces, given_coefficients } = &mut self.uploaded_lists;
+                let HostLists { attractors, floaters, waves, pools, pieces, given_coefficients } =
+                    &mut self.uploaded_lists;
                 upload_if_new(storage, Buffer::Attractors, &lists.attractors, attractors);
                 upload_if_new(storage, Buffer::Floaters, &lists.floaters, floaters);
                 upload_if_new(storage, Buffer::Waves, &lists.waves, waves);
                 upload_if_new(storage, Buffer::Pools, &lists.pools, pools);
                 upload_if_new(storage, Buffer::ShapePieces, &lists.pieces, pieces);
-                upload_if_new(storage, Buffer::GivenCoefficients, &lists.given_coefficients, given_coefficients);
+                upload_if_new(
+                    storage,
+                    Buffer::GivenCoefficients,
+                    &lists.given_coefficients,
+                    given_coefficients,
+                );
                 let prescribed = &mut self.uploaded_prescribed;
                 upload_if_new(storage, Buffer::PrescribedBodies, &motion.bodies, prescribed);
                 storage.write(Buffer::MotionCurves.name(), &motion.curves);

@@ -28,8 +28,10 @@ impl ConvexHull {
         if is_flat || mesh.0.shell().is_ok_and(|shell| shell.volume > 0.99 * whole.0.volume) {
             return Ok(vec![whole]);
         }
-        let points: Vec<_> = mesh.vertices().iter().map(|vertex| vertex.to_array().into()).collect();
-        let parameters = VHACDParameters { max_convex_hulls: MAX_PARTS, ..VHACDParameters::default() };
+        let points: Vec<_> =
+            mesh.vertices().iter().map(|vertex| vertex.to_array().into()).collect();
+        let parameters =
+            VHACDParameters { max_convex_hulls: MAX_PARTS, ..VHACDParameters::default() };
         let parts = VHACD::decompose(&parameters, &points, mesh.triangles(), true)
             .compute_primitive_intersections(&points, mesh.triangles());
         // A part with no hull lies wholly inside the mesh, or holds only a speck of its surface.
@@ -46,7 +48,9 @@ impl ConvexHull {
             let width = points.iter().map(|point| point.distance(points[0])).fold(0.0, f32::max);
             let shifts = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
             let cloud = shifts.flat_map(|direction| {
-                points.iter().map(move |point| point + direction * 0.5 * FLAT_HULL_THICKNESS * width)
+                points
+                    .iter()
+                    .map(move |point| point + direction * 0.5 * FLAT_HULL_THICKNESS * width)
             });
             Ok((Self::from_points(&cloud.collect::<Vec<_>>()).map_err(|_| invalid)?, true))
         })

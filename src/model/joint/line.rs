@@ -18,7 +18,10 @@ pub struct Line {
 impl Joint {
     /// A line without mass or stretch, which keeps its anchors within `length` metres.
     pub fn rope(length: f32) -> Self {
-        Self { line: Line { length: Some(length), ..Line::default() }, ..Self::new(JointKind::Rope) }
+        Self {
+            line: Line { length: Some(length), ..Line::default() },
+            ..Self::new(JointKind::Rope)
+        }
     }
 
     /// A heavy line of `length` metres that hangs as a catenary at rest. Its slack lies without
@@ -37,7 +40,8 @@ impl Joint {
     }
 
     pub(super) fn check_line(&self) -> Checked {
-        let required = |key, value: Option<f32>| value.ok_or_else(|| Invalid::new(key, "is needed"));
+        let required =
+            |key, value: Option<f32>| value.ok_or_else(|| Invalid::new(key, "is needed"));
         if let JointKind::Rope | JointKind::Mooring = self.kind {
             limits::number("length", required("length", self.line.length)?, limits::LENGTH)?;
         }

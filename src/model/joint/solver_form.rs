@@ -56,7 +56,9 @@ impl Joint {
             JointKind::Rope | JointKind::Mooring => {
                 solver_axes = SolverAxes { radial: [true; 3], ..SolverAxes::default() };
                 // A line that stretches has no limit.
-                if let Some(length) = self.line.length.filter(|_| self.get_stiffness().is_infinite()) {
+                if let Some(length) =
+                    self.line.length.filter(|_| self.get_stiffness().is_infinite())
+                {
                     solver_axes.axes[0] = JointAxis::between(f32::NEG_INFINITY, length);
                 }
             }

@@ -30,29 +30,42 @@ impl Water {
         let seeds_differ = spectra.is_some_and(|(new, old)| new.seed != old.seed);
         let winds_differ = self.wind.is_some() && earlier.wind.is_some() && !wind_is_same;
         let weights = |share: f32| {
-            [false, winds_differ, seeds_differ].map(|independent| if independent { share.sqrt() } else { share })
+            [false, winds_differ, seeds_differ]
+                .map(|independent| if independent { share.sqrt() } else { share })
         };
         let (mut new_weights, mut old_weights) = (weights(progress), weights(1.0 - progress));
         let mut merged = self.clone();
         // Where only its height changes, one spectrum does for both.
-        if let Some((new, old)) = spectra.filter(|(new, old)| new.has_shape_of(old) && self.depth == earlier.depth) {
-            let significant_height = old.significant_height * (1.0 - progress) + new.significant_height * progress;
+        if let Some((new, old)) =
+            spectra.filter(|(new, old)| new.has_shape_of(old) && self.depth == earlier.depth)
+        {
+            let significant_height =
+                old.significant_height * (1.0 - progress) + new.significant_height * progress;
             merged.spectrum = Some(Spectrum { significant_height, ..new });
             (new_weights[2], old_weights[2]) = (1.0, 0.0);
         }
-        merged.weighted(gravity, new_weights).chain(earlier.weighted(gravity, old_weights)).collect()
+        merged
+            .weighted(gravity, new_weights)
+            .chain(earlier.weighted(gravity, old_weights))
+            .collect()
     }
 
     /// The given waves, the wind's and the spectrum's, each kind scaled by its weight.
-    fn weighted(&self, gravity: f32, [given, wind, spectral]: [f32; 3]) -> impl Iterator<Item = Component> {
+    fn weighted(
+        &self,
+        gravity: f32,
+        [given, wind, spectral]: [f32; 3],
+    ) -> impl Iterator<Item = Component> {
         let depth = self.depth;
-        let component = move |wave: Wave, weight: f32, is_spectral: bool, is_tail: bool| Component {
-            wave: Wave { amplitude: wave.amplitude * weight, ..wave },
-            depth,
-            is_spectral,
-            is_tail,
-        };
-        let winds = self.wind.into_iter().filter(|wind| wind.speed > 0.1).flat_map(|wind| wind.waves());
+        let component =
+            move |wave: Wave, weight: f32, is_spectral: bool, is_tail: bool| Component {
+                wave: Wave { amplitude: wave.amplitude * weight, ..wave },
+                depth,
+                is_spectral,
+                is_tail,
+            };
+        let winds =
+            self.wind.into_iter().filter(|wind| wind.speed > 0.1).flat_map(|wind| wind.waves());
         let spectrum = self.spectrum.into_iter().filter(move |_| spectral > 0.0);
         let spectrum = spectrum.flat_map(move |spectrum| spectrum.waves(gravity, depth));
         (self.waves.iter().map(move |&wave| component(wave, given, false, false)))

@@ -55,7 +55,9 @@ impl Hydrodynamics {
             ("hydrodynamics.angular_damping", self.angular_damping, 1e18),
             ("hydrodynamics.drag_coefficient", self.drag_coefficient, 1e3),
         ];
-        values.into_iter().try_for_each(|(key, value, max)| limits::vector(key, value.unwrap_or_default(), 0.0..=max))
+        values.into_iter().try_for_each(|(key, value, max)| {
+            limits::vector(key, value.unwrap_or_default(), 0.0..=max)
+        })
     }
 }
 

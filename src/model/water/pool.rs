@@ -3,10 +3,10 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::model::getters::getters;
-use crate::model::limits::{self, Checked};
 use super::sea::{WaterModel, check_liquid};
 use crate::error::Invalid;
+use crate::model::getters::getters;
+use crate::model::limits::{self, Checked};
 
 /// A box of water without waves, to give to [`Settings::pools`](crate::Settings::pools). Inside
 /// the box it replaces the sea. It has no walls: those are colliders of your own.
@@ -26,7 +26,14 @@ impl Pool {
     /// Still, fresh water between two corners, in metres. Its surface is at the Y of `max`.
     pub fn new(min: impl Into<Vec3>, max: impl Into<Vec3>) -> Self {
         let (min, max) = (min.into(), max.into());
-        Self { min, max, model: WaterModel::Simple, density: 1000.0, drag: 1.0, current: Vec3::ZERO }
+        Self {
+            min,
+            max,
+            model: WaterModel::Simple,
+            density: 1000.0,
+            drag: 1.0,
+            current: Vec3::ZERO,
+        }
     }
 
     /// The default is [`WaterModel::Simple`].

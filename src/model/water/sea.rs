@@ -177,4 +177,3 @@ getters! { self: Water;
         self.wind.map(|wind| (wind.speed, wind.direction, wind.seed))
     }
 }
-

@@ -37,7 +37,14 @@ impl Spectrum {
     /// The significant height, in metres, is four standard deviations of the surface. The peak
     /// period, in seconds, is that of the waves with the most energy.
     pub fn new(significant_height: f32, peak_period: f32) -> Self {
-        Self { significant_height, peak_period, gamma: 3.3, direction: Vec2::X, spread: 0.0, seed: 0 }
+        Self {
+            significant_height,
+            peak_period,
+            gamma: 3.3,
+            direction: Vec2::X,
+            spread: 0.0,
+            seed: 0,
+        }
     }
 
     /// How sharp the peak is, from 1 to 20. The default is 3.3, and 1 gives the Pierson-Moskowitz
@@ -97,9 +104,11 @@ impl Spectrum {
         let (mut random, count) = (Random(self.seed), SPECTRUM_WAVES as f64);
         let first_angle = 0.5 + 0.5 * f64::from(random.signed());
         (0..SPECTRUM_WAVES).map(move |index| {
-            let ratio = frequencies.quantile((index as f64 + 0.5 + 0.45 * f64::from(random.signed())) / count);
+            let ratio = frequencies
+                .quantile((index as f64 + 0.5 + 0.45 * f64::from(random.signed())) / count);
             // Steps of the golden ratio give each range of frequencies all directions.
-            let angle = angles.quantile((first_angle + index as f64 * 0.618_033_988_749_895).fract());
+            let angle =
+                angles.quantile((first_angle + index as f64 * 0.618_033_988_749_895).fract());
             let frequency = ratio * TAU / f64::from(self.peak_period);
             let wavenumber = wavenumber(frequency, gravity.max(1e-3).into(), depth.into());
             let wave = Wave {
@@ -151,7 +160,8 @@ impl Distribution {
         let wanted = fraction * self.sums[Self::CELLS];
         let cell = self.sums.partition_point(|&sum| sum <= wanted) - 1;
         let within = (wanted - self.sums[cell]) / (self.sums[cell + 1] - self.sums[cell]);
-        self.range.start + (self.range.end - self.range.start) * (cell as f64 + within) / Self::CELLS as f64
+        self.range.start
+            + (self.range.end - self.range.start) * (cell as f64 + within) / Self::CELLS as f64
     }
 }
 

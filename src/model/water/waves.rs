@@ -90,4 +90,3 @@ getters! { self: Wave;
     get_direction for new -> Vec2 { self.direction }
     get_phase for phase -> f32 { self.phase }
 }
-

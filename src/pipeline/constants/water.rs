@@ -16,14 +16,15 @@ constants! {
     /// A body in marine water stays awake while its speed changes by the sleep threshold within this
     /// many seconds. A ship is slow for a long time at each end of its heave.
     SETTLING_TIME: f32 = 15.0;
-    /// The drag on a round surface that slides past the fluid, relative to that on a blunt one.
-    SKIN_FRICTION: f32 = 0.01;
+    /// The drag on a surface that slides past the fluid, relative to that on the same area face on.
+    /// It is that of a turbulent boundary layer at a Reynolds number of a million.
+    SKIN_FRICTION: f32 = 0.005;
     /// ⟨|r|³⟩² / ⟨r²⟩³ for points r spread evenly along a line. It turns the mean squared speed of
     /// a spinning face into the speed that gives its drag.
     SPIN_SPEED_FACTOR: f32 = 1.69;
     /// A submerged part counts as at least this thick, as a variance relative to its distance from
     /// the centre of mass. Anything thinner is lost in the rounding of its moments.
-    MIN_VARIANCE: f32 = 1e-4;
+    MIN_VARIANCE: f32 = 3e-5;
     /// A collider that reaches across the edge of a pool is cut into this many pieces along its length.
     PIECES_AT_EDGE: f32 = 4.0;
 }

@@ -38,7 +38,12 @@ pub fn along_cut_axes(collider: &Collider, counts: UVec3) -> UVec3 {
 }
 
 /// Piece `n` of the collider. A hull gets the areas of its box, which only simple water sees.
-pub fn collider_piece(collider: &Collider, center_of_mass: Vec3, counts: UVec3, n: u32) -> ShapePiece {
+pub fn collider_piece(
+    collider: &Collider,
+    center_of_mass: Vec3,
+    counts: UVec3,
+    n: u32,
+) -> ShapePiece {
     let &Collider { rotation, half_extents, radius: r, geometry_offset, .. } = collider;
     let size = 2.0 * (half_extents + r);
     let index = uvec3(n % counts.x, n / counts.x % counts.y, n / (counts.x * counts.y));
@@ -55,8 +60,11 @@ pub fn collider_piece(collider: &Collider, center_of_mass: Vec3, counts: UVec3, 
     } else if r > 0.0 {
         let half_length = half_extents.y;
         let volume = PI * r * r * (2.0 * half_length + 4.0 / 3.0 * r);
-        let from_middle = |y: f32| PI * (r * r * y - (y - y.clamp(-half_length, half_length)).powi(3) / 3.0);
-        share = (from_middle(piece_center.y + piece_half.y) - from_middle(piece_center.y - piece_half.y)) / volume;
+        let from_middle =
+            |y: f32| PI * (r * r * y - (y - y.clamp(-half_length, half_length)).powi(3) / 3.0);
+        share = (from_middle(piece_center.y + piece_half.y)
+            - from_middle(piece_center.y - piece_half.y))
+            / volume;
         let side = vec3(1.0, 0.0, 1.0) * (4.0 * r * half_length);
         let area = side + PI * r * r;
         let kind = if half_length > 0.0 { PieceKind::CAPSULE } else { PieceKind::SPHERE };

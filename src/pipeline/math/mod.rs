@@ -1,6 +1,5 @@
 //! Maths that the host and the CPU twins share.
 
-pub mod basins;
 pub mod collider_pieces;
 pub mod joint_gap;
 pub mod separation;

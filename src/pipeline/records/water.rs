@@ -119,8 +119,13 @@ records! {
         wavenumber: f32 as Integral,
         /// ∫ a dV and ∫ r × a dV, for the water's acceleration a.
         acceleration: Vec3 as Integral,
-        _pad0: u32 as Private,
+        /// The volume that belongs to spheres.
+        ball_volume: f32 as Integral,
         acceleration_moment: Vec3 as Integral,
+        /// The volume whose sides are round, as seen from above: that of spheres and lying logs.
+        rolling_volume: f32 as Integral,
+        /// ∫ dV of the way from each piece's centroid to the core on which its pressure acts.
+        core_offset: Vec3 as Integral,
         _pad1: u32 as Private,
         /// The same for the water's velocity.
         velocity: Vec3 as Integral,

@@ -89,7 +89,11 @@ pub fn check_keys(table: &ActionTable) -> Checked {
             "joint",
             "needs `motor` or `remove`, or for a six-axis joint `linear` or `angular`",
         ),
-        (table.on_hit == Some(true) && (table.water.is_some() || table.air.is_some()), "on_hit", "is not for `water` or `air`"),
+        (
+            table.on_hit == Some(true) && (table.water.is_some() || table.air.is_some()),
+            "on_hit",
+            "is not for `water` or `air`",
+        ),
         (table.motor.is_some() && table.joint.is_none(), "motor", "needs `joint`"),
         (table.linear.is_some() && table.joint.is_none(), "linear", "needs `joint`"),
         (table.angular.is_some() && table.joint.is_none(), "angular", "needs `joint`"),

@@ -180,11 +180,15 @@ impl Timeline {
 }
 
 /// Gives each action its change of the weather. Fails with the index of the action that is at fault.
-pub fn resolve_weather(actions: &mut [Action], settings: &Settings) -> Result<(), (usize, KeyError)> {
+pub fn resolve_weather(
+    actions: &mut [Action],
+    settings: &Settings,
+) -> Result<(), (usize, KeyError)> {
     let mut weather = Weather::new(settings);
     for index in in_order_of_start(actions) {
         let Action { table, steps, .. } = &actions[index];
-        actions[index].weather = weather.change(index, table, steps).map_err(|error| (index, error))?;
+        actions[index].weather =
+            weather.change(index, table, steps).map_err(|error| (index, error))?;
     }
     Ok(())
 }

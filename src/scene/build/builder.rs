@@ -35,9 +35,11 @@ pub fn build_scene(
     body_count: Option<u64>,
 ) -> Result<SceneData> {
     let mut root = read_root(document)?;
-    let (world, body_tables) = (root.world.take().unwrap_or_default(), root.body.take().unwrap_or_default());
+    let (world, body_tables) =
+        (root.world.take().unwrap_or_default(), root.body.take().unwrap_or_default());
     let mut builder = Builder { document, assets: Assets::new(folder), group_tables: Vec::new() };
-    let settings = water::with_fluids(builder.settings(&world)?, &root).map_err(|KeyError { path, problem }| document.error_at(&path, problem))?;
+    let settings = water::with_fluids(builder.settings(&world)?, &root)
+        .map_err(|KeyError { path, problem }| document.error_at(&path, problem))?;
     for (name, table) in root.materials.iter().flatten() {
         let added = builder.assets.add_material(name, table);
         added.map_err(|invalid| builder.error(&format!("materials.{name}"), invalid))?;
@@ -332,14 +334,16 @@ impl Builder<'_> {
             Action::new(table, settings, groups, &joint_names, &names, &mut self.assets)
                 .map_err(|invalid| self.error(&format!("action[{index}]"), invalid))
         };
-        let mut actions: Vec<Action> = tables.iter().enumerate().map(build).collect::<Result<_>>()?;
+        let mut actions: Vec<Action> =
+            tables.iter().enumerate().map(build).collect::<Result<_>>()?;
         let timeline = Timeline::new(&actions);
         for (index, action) in actions.iter().enumerate() {
             action
                 .check_in_timeline(&timeline)
                 .map_err(|invalid| self.error(&format!("action[{index}]"), invalid))?;
         }
-        check_joint_changes(&actions, joints).and_then(|()| resolve_weather(&mut actions, settings))
+        check_joint_changes(&actions, joints)
+            .and_then(|()| resolve_weather(&mut actions, settings))
             .map_err(|(index, error)| self.error(&format!("action[{index}]"), error))?;
         Ok(actions)
     }

@@ -70,16 +70,24 @@ impl GeometryCache {
     fn hull_of_each_object(&self, name: &str) -> Result<Vec<ConvexHull>, Invalid> {
         let path = self.path_of(name);
         if io::extension(&path) == "stl" {
-            return Err(Invalid::new("parts", "is \"objects\", but an STL file has none. Use \"auto\""));
+            return Err(Invalid::new(
+                "parts",
+                "is \"objects\", but an STL file has none. Use \"auto\"",
+            ));
         }
-        let objects = io::open_objects(&path).map_err(|error| Invalid::new("file", error.to_string()))?;
+        let objects =
+            io::open_objects(&path).map_err(|error| Invalid::new("file", error.to_string()))?;
         if objects.len() > MAX_COLLIDERS_PER_BODY {
-            let problem = format!("{name} has {} objects, but the limit is {MAX_COLLIDERS_PER_BODY}", objects.len());
+            let problem = format!(
+                "{name} has {} objects, but the limit is {MAX_COLLIDERS_PER_BODY}",
+                objects.len()
+            );
             return Err(Invalid::new("file", problem));
         }
         let hull = |(number, points): (usize, &Vec<Vec3>)| {
-            ConvexHull::from_points(points)
-                .map_err(|invalid| Invalid::new("file", format!("{name}: its object {number} {}", invalid.problem)))
+            ConvexHull::from_points(points).map_err(|invalid| {
+                Invalid::new("file", format!("{name}: its object {number} {}", invalid.problem))
+            })
         };
         (1..).zip(&objects).map(hull).collect()
     }

@@ -3,11 +3,11 @@
 use super::actions::Action;
 use super::assets::Assets;
 use super::bodies::BodyGroup;
-use crate::{Collider, Settings};
 use crate::model::Shape;
 use crate::scene::format::Document;
 use crate::scene::format::tables::{BodyTable, WorldTable};
 use crate::scene::format::values::LayerPairs;
+use crate::{Collider, Settings};
 
 const MAX_WARNINGS_PER_KIND: usize = 10;
 
@@ -26,8 +26,14 @@ pub fn simplified_hulls(document: &Document, groups: &[BodyGroup]) -> Vec<String
 }
 
 /// Warns of `hydrodynamics` in a scene whose water is never marine.
-pub fn unused_hydrodynamics(document: &Document, bodies: &[BodyTable], settings: &Settings, actions: &[Action]) -> Option<String> {
-    let sets_model = |action: &Action| action.table.water.as_ref().is_some_and(|water| water.model.is_some());
+pub fn unused_hydrodynamics(
+    document: &Document,
+    bodies: &[BodyTable],
+    settings: &Settings,
+    actions: &[Action],
+) -> Option<String> {
+    let sets_model =
+        |action: &Action| action.table.water.as_ref().is_some_and(|water| water.model.is_some());
     let index = bodies.iter().position(|body| body.hydrodynamics.is_some())?;
     let problem = "has no effect, as no water has `model = \"marine\"`";
     (!settings.has_marine_water() && !actions.iter().any(sets_model))

@@ -7,7 +7,9 @@ use crate::error::Invalid;
 use crate::model::limits::MAX_POOLS;
 use crate::scene::format::tables::RootTable;
 use crate::scene::format::values::overlay;
-use crate::scene::format::water_tables::{AirTable, PoolTable, SpectrumTable, WaterTable, WaveTable};
+use crate::scene::format::water_tables::{
+    AirTable, PoolTable, SpectrumTable, WaterTable, WaveTable,
+};
 use crate::{Air, Pool, Settings, Spectrum, Water, Wave};
 
 /// The (x, z) direction of a wave or a wind that gives none.
@@ -22,7 +24,10 @@ pub fn with_fluids(mut settings: Settings, root: &RootTable) -> Result<Settings,
     for (index, table) in root.pool.iter().flatten().enumerate() {
         let path = format!("pool[{index}]");
         if index == MAX_POOLS {
-            return Err(KeyError { path, problem: format!("is one too many: the limit is {MAX_POOLS} pools") });
+            return Err(KeyError {
+                path,
+                problem: format!("is one too many: the limit is {MAX_POOLS} pools"),
+            });
         }
         settings.pools.push(pool(table).map_err(|error| KeyError::inside(&path, error))?);
     }
@@ -33,7 +38,9 @@ pub fn with_fluids(mut settings: Settings, root: &RootTable) -> Result<Settings,
 pub fn water(table: &WaterTable, mut water: Water) -> Result<Water, KeyError> {
     overlay!(table => water; model, height, depth, ramp, density, drag, current);
     if let Some(tables) = &table.waves {
-        let wave = |(index, table)| wave(table).map_err(|error| KeyError::inside(&format!("waves[{index}]"), error));
+        let wave = |(index, table)| {
+            wave(table).map_err(|error| KeyError::inside(&format!("waves[{index}]"), error))
+        };
         water.waves = tables.iter().enumerate().map(wave).collect::<Result<_, _>>()?;
     }
     if let Some(wind) = &table.wind {
@@ -48,7 +55,9 @@ pub fn water(table: &WaterTable, mut water: Water) -> Result<Water, KeyError> {
     Ok(water)
 }
 
-fn wave(&WaveTable { amplitude, wavelength, direction, phase }: &WaveTable) -> Result<Wave, Invalid> {
+fn wave(
+    &WaveTable { amplitude, wavelength, direction, phase }: &WaveTable,
+) -> Result<Wave, Invalid> {
     let direction = direction.map_or(DEFAULT_DIRECTION, |given| given.0.into());
     let wave = Wave::new(amplitude, wavelength, direction).phase(phase.unwrap_or(0.0).to_radians());
     wave.check().map(|()| wave)
@@ -56,7 +65,10 @@ fn wave(&WaveTable { amplitude, wavelength, direction, phase }: &WaveTable) -> R
 
 /// Keys that the table leaves out keep the values of an `earlier` spectrum.
 fn spectrum(table: &SpectrumTable, earlier: Option<Spectrum>) -> Result<Spectrum, Invalid> {
-    let new = table.significant_height.zip(table.peak_period).map(|(height, period)| Spectrum::new(height, period));
+    let new = table
+        .significant_height
+        .zip(table.peak_period)
+        .map(|(height, period)| Spectrum::new(height, period));
     let missing = || Invalid::new("spectrum", "needs `significant_height` and `peak_period`");
     let mut spectrum = earlier.or(new).ok_or_else(missing)?;
     overlay!(table => spectrum; significant_height, peak_period, gamma);

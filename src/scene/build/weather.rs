@@ -34,22 +34,32 @@ impl Weather {
     }
 
     /// The change that action `index` makes, if any. Actions must come in the order of their starts.
-    pub fn change(&mut self, index: usize, table: &ActionTable, steps: &std::ops::Range<u64>) -> Result<Option<WeatherChange>, KeyError> {
+    pub fn change(
+        &mut self,
+        index: usize,
+        table: &ActionTable,
+        steps: &std::ops::Range<u64>,
+    ) -> Result<Option<WeatherChange>, KeyError> {
         for (key, subject) in changed_keys(table) {
             let last = self.last_changes.insert(subject, (index, steps.end));
-            if let Some((other, _)) = last.filter(|&(other, end)| other != index && end > steps.start) {
+            if let Some((other, _)) =
+                last.filter(|&(other, end)| other != index && end > steps.start)
+            {
                 let problem = format!("changes {subject} while `action[{other}]` still does");
                 return Err(Invalid::new(key, problem).into());
             }
         }
         let mut change = WeatherChange { water: None, air: None };
         if let Some(table) = &table.water {
-            let before = self.water.take().ok_or(Invalid::new("water", "needs a `[water]` table"))?;
-            let mut after = water(table, before.clone()).map_err(|error| KeyError::inside("water", error))?;
+            let before =
+                self.water.take().ok_or(Invalid::new("water", "needs a `[water]` table"))?;
+            let mut after =
+                water(table, before.clone()).map_err(|error| KeyError::inside("water", error))?;
             // A spectrum of another shape gets waves that are independent of the old ones.
             if let (Some(new), Some(old)) = (&mut after.spectrum, before.spectrum) {
                 let is_reshaped = !new.has_shape_of(&old) || after.depth != before.depth;
-                let is_seeded = table.spectrum.as_ref().is_some_and(|spectrum| spectrum.seed.is_some());
+                let is_seeded =
+                    table.spectrum.as_ref().is_some_and(|spectrum| spectrum.seed.is_some());
                 new.seed = new.seed.wrapping_add(u64::from(is_reshaped && !is_seeded));
             }
             change.water = Some([before, self.water.insert(after).clone()]);
@@ -78,9 +88,15 @@ fn changed_keys(table: &ActionTable) -> impl Iterator<Item = (&'static str, &'st
         ]
     });
     let of_air = table.air.iter().flat_map(|air| {
-        [(air.density.is_some(), "air.density", "the air's density"), (air.velocity.is_some(), "air.velocity", "the wind")]
+        [
+            (air.density.is_some(), "air.density", "the air's density"),
+            (air.velocity.is_some(), "air.velocity", "the wind"),
+        ]
     });
-    of_water.chain(of_air).filter(|&(is_given, ..)| is_given).map(|(_, key, subject)| (key, subject))
+    of_water
+        .chain(of_air)
+        .filter(|&(is_given, ..)| is_given)
+        .map(|(_, key, subject)| (key, subject))
 }
 
 impl WeatherChange {

@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::values::{
-    AxisSet, AxisValue, Color, Keyword, LayerPairs, Numbers, OneOrList, Parts, Rotation, Scale, ShapeName,
-    UserData, Vector, tables,
+    AxisSet, AxisValue, Color, Keyword, LayerPairs, Numbers, OneOrList, Parts, Rotation, Scale,
+    ShapeName, UserData, Vector, tables,
 };
 use super::water_tables::{AirTable, FloatersTable, HydrodynamicsTable, PoolTable, WaterTable};
 use crate::model::JointKind;

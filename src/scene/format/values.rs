@@ -10,7 +10,8 @@ use serde::{Deserialize, Deserializer};
 
 use crate::model::{JointKind, rotation_from_euler};
 use crate::{
-    Axes, BodyKind, CollisionDetection, Combine, Falloff, ForceMode, Interpolation, Quality, WaterModel,
+    Axes, BodyKind, CollisionDetection, Combine, Falloff, ForceMode, Interpolation, Quality,
+    WaterModel,
 };
 
 /// `overlay!(table => target; a, b)` copies each of the keys `a` and `b`, if the table has it, to

@@ -181,7 +181,8 @@ impl Builder<'_> {
                 collider.material = material(item(&physics.physics_materials, number, "material")?);
             }
             if let Some(number) = volume.collision_filter {
-                let layer = (self.filter_layer)(item(&physics.collision_filters, number, "filter")?);
+                let layer =
+                    (self.filter_layer)(item(&physics.collision_filters, number, "filter")?);
                 collider.layer =
                     Some(layer.map_err(|invalid| format!("its filter {}", invalid.problem))?);
             }

@@ -221,7 +221,10 @@ fn hull(points: &[Vec3], reason: Option<&'static str>) -> Parsed<Converted> {
     let simplified = hull
         .is_simplified()
         .then_some("its hull is past the limit of 255 triangles, and was simplified");
-    Ok((vec![Collider::convex(&hull)], [reason, thickening, simplified].into_iter().flatten().collect()))
+    Ok((
+        vec![Collider::convex(&hull)],
+        [reason, thickening, simplified].into_iter().flatten().collect(),
+    ))
 }
 
 fn geometry_problem(invalid: crate::Invalid) -> String {

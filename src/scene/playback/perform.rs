@@ -38,7 +38,12 @@ fn blame_set(error: Error) -> Failure {
 }
 
 /// Performs the keys `gravity`, `ignore_layers`, `water` and `air`, before step `step`.
-pub fn on_settings(action: &Action, step: u64, world: &mut World, assets: &Assets) -> Result<(), Failure> {
+pub fn on_settings(
+    action: &Action,
+    step: u64,
+    world: &mut World,
+    assets: &Assets,
+) -> Result<(), Failure> {
     let ActionTable { gravity, ignore_layers, .. } = &action.table;
     if gravity.is_none() && ignore_layers.is_none() && action.weather.is_none() {
         return Ok(());
@@ -54,7 +59,13 @@ pub fn on_settings(action: &Action, step: u64, world: &mut World, assets: &Asset
         let Range { start, end } = action.steps;
         weather.apply(&mut settings, ((step + 1 - start) as f64 / (end - start) as f64) as f32);
     }
-    let key = if action.weather.is_some() { "water" } else if gravity.is_some() { "gravity" } else { "ignore_layers" };
+    let key = if action.weather.is_some() {
+        "water"
+    } else if gravity.is_some() {
+        "gravity"
+    } else {
+        "ignore_layers"
+    };
     world.set_settings(settings).map_err(blame(key))
 }
 

@@ -78,7 +78,7 @@ impl World {
     /// Borrows a body in order to change it. Fails if the handle is stale.
     #[doc(alias = "body_mut")]
     pub fn body(&mut self, body: BodyHandle) -> Result<BodyMut<'_>> {
-        BodyMut::new(&mut self.body_set, body)
+        BodyMut::new(&mut self.body_set, &self.settings, body)
     }
 
     pub(super) fn check_body_limit(&self, additional: usize) -> Result<()> {

@@ -10,6 +10,9 @@ use crate::{BodyKind, ForceMode, Result};
 /// Forces and torques. The [`ForceMode`] gives the unit, and says whether the amount acts
 /// throughout the next step or at once. Calls add up. As in Unity, a body that is not dynamic
 /// ignores them.
+///
+/// In a world with marine water, an impulse is spread over the next step, so that it moves the
+/// added mass too.
 impl BodyMut<'_> {
     /// Applies a force at the centre of mass, in world axes.
     pub fn add_force(&mut self, force: impl Into<Vec3>, mode: ForceMode) -> Result<&mut Self> {
@@ -57,7 +60,7 @@ impl BodyMut<'_> {
         point: Vec3,
         mode: ForceMode,
     ) -> Result<&mut Self> {
-        let (mode_flags, range) = match mode {
+        let (mut mode_flags, range) = match mode {
             ForceMode::Force => (ForceFlags::empty(), limits::FORCE),
             ForceMode::Acceleration => (ForceFlags::IGNORES_MASS, limits::SPEED),
             ForceMode::Impulse => (ForceFlags::IMPULSE, limits::FORCE),
@@ -65,12 +68,17 @@ impl BodyMut<'_> {
                 (ForceFlags::IMPULSE | ForceFlags::IGNORES_MASS, limits::SPEED)
             }
         };
-        let amount = self.checked_vector(
+        let mut amount = self.checked_vector(
             if flags.contains(ForceFlags::TORQUE) { "torque" } else { "force" },
             amount,
             range,
         )?;
         let point = self.checked_vector("point", point, limits::COORDINATE)?;
+        // Only a step knows the added mass that an impulse must move too.
+        let is_buoyant = self.body_set.description(self.slot).buoyancy;
+        if mode == ForceMode::Impulse && is_buoyant && self.settings.has_marine_water() {
+            (mode_flags, amount) = (ForceFlags::empty(), amount / self.settings.timestep);
+        }
         if self.kind() == BodyKind::Dynamic && amount.truncate() != Vec3::ZERO {
             if !mode_flags.contains(ForceFlags::IMPULSE) {
                 self.body_set.sticky_features |= Features::FORCES;

@@ -4,8 +4,8 @@ use glam::{Quat, Vec3};
 
 use crate::Result;
 use crate::model::{
-    Attractor, Axes, Body, BodyKind, CollisionDetection, ConstantForce, Collider, Floaters, Hydrodynamics, Interpolation,
-    Motion,
+    Attractor, Axes, Body, BodyKind, Collider, CollisionDetection, ConstantForce, Floaters,
+    Hydrodynamics, Interpolation, Motion,
 };
 use crate::world::BodyMut;
 
@@ -123,13 +123,19 @@ impl BodyMut<'_> {
 
     /// Sets the coefficients in marine water. With `None` they are estimated. See
     /// [`Body::hydrodynamics`].
-    pub fn set_hydrodynamics(&mut self, hydrodynamics: impl Into<Option<Hydrodynamics>>) -> Result<&mut Self> {
+    pub fn set_hydrodynamics(
+        &mut self,
+        hydrodynamics: impl Into<Option<Hydrodynamics>>,
+    ) -> Result<&mut Self> {
         self.change(|body| Body { hydrodynamics: hydrodynamics.into().map(Box::new), ..body })
     }
 
     /// Replaces the shapes that displace water. With none, the colliders do. See
     /// [`Body::displacement`].
-    pub fn set_displacement(&mut self, shapes: impl IntoIterator<Item = Collider>) -> Result<&mut Self> {
+    pub fn set_displacement(
+        &mut self,
+        shapes: impl IntoIterator<Item = Collider>,
+    ) -> Result<&mut Self> {
         self.change(|body| Body { displacement: shapes.into_iter().collect(), ..body })
     }
 

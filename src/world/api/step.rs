@@ -22,6 +22,7 @@ impl World {
         settings.check()?;
         self.body_set.wake_all |= settings != self.settings;
         (self.fluids, self.settings) = (Fluids::of(&settings), settings);
+        self.current_waves.take();
         Ok(())
     }
 
@@ -46,6 +47,7 @@ impl World {
         self.wave_clock +=
             self.settings.gravity.as_dvec3().length().sqrt() * f64::from(self.settings.timestep);
         self.body_set.motions.time += self.settings.exact_timestep();
+        self.current_waves.take();
         self.steps += 1;
         self.bvh_is_current = false;
         Ok(())

@@ -2,13 +2,13 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use crate::{Pool, Result};
 use crate::backend::readback::Readback;
 use crate::pipeline::buffers::Buffer;
 use crate::pipeline::flags::Features;
-use crate::pipeline::math::waves::sample_surface;
+use crate::pipeline::math::waves::{FourWaves, surface_at};
 use crate::pipeline::records::BuoyancyState;
 use crate::world::{BodyHandle, Request, World};
+use crate::{Pool, Result};
 
 /// How much of a body is in the water.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
@@ -29,10 +29,11 @@ impl World {
     pub fn water_height(&self, point: impl Into<Vec3>) -> Option<f32> {
         let point = point.into();
         let sea = self.settings.water.as_ref().map(|sea| {
-            let waves = self.fluids.waves(&self.settings, self.body_set.motions.time, self.wave_clock);
-            sea.height + sample_surface(point.xz(), Vec3::ZERO, &waves).height
+            let waves = self.current_waves.get_or_init(|| FourWaves::group(&self.waves()));
+            sea.height + surface_at(point.xz(), waves).height
         });
-        let is_over = |pool: &&Pool| point.cmpge(pool.min).all() && point.xz().cmplt(pool.max.xz()).all();
+        let is_over =
+            |pool: &&Pool| point.cmpge(pool.min).all() && point.xz().cmplt(pool.max.xz()).all();
         let levels = self.settings.pools.iter().filter(is_over).map(|pool| pool.max.y);
         levels.clone().find(|&level| point.y < level).or(levels.chain(sea).reduce(f32::max))
     }

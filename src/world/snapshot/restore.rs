@@ -115,7 +115,9 @@ fn rebuild_body_set(catalogue: &Catalogue, saved: &Contents) -> Result<BodySet, 
 /// The validated body, with its hulls and meshes put back in place of their placeholders.
 fn with_shapes(description: &Description, catalogue: &Catalogue) -> Result<Body, Invalid> {
     let mut body = description.body.clone();
-    for (collider, index) in body.colliders.iter_mut().chain(&mut body.displacement).zip(&description.shapes) {
+    for (collider, index) in
+        body.colliders.iter_mut().chain(&mut body.displacement).zip(&description.shapes)
+    {
         if let Some(index) = *index {
             let shape = catalogue.shapes.get(index as usize);
             collider.shape = shape.ok_or(Invalid::new("shape", "is missing"))?.clone();

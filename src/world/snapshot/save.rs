@@ -138,7 +138,10 @@ impl Draft {
                 .filter(|&(_, effort)| effort != 0)
                 .collect(),
             motion_origins: memory.motion_origins.iter().map(SavedPose::of).collect(),
-            heave_added_masses: (0..).zip(memory.buoyancy_states.iter().map(|state| state.heave_added_mass)).filter(|&(_, mass)| mass != 0.0).collect(),
+            heave_added_masses: (0..)
+                .zip(memory.buoyancy_states.iter().map(|state| state.heave_added_mass))
+                .filter(|&(_, mass)| mass != 0.0)
+                .collect(),
             ..self.contents
         };
         let joints = self.joints.map(|_, entry| {

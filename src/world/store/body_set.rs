@@ -132,7 +132,13 @@ impl BodySet {
     }
 
     pub fn features(&self) -> Features {
-        self.sticky_features | self.feature_counts.features() | self.link_buffers.features() | flags_where([(self.piece_set.pieces.len() > 0, Features::FLOW), (!self.joint_set.moorings.is_empty(), Features::MOORINGS)])
+        self.sticky_features
+            | self.feature_counts.features()
+            | self.link_buffers.features()
+            | flags_where([
+                (self.piece_set.pieces.len() > 0, Features::FLOW),
+                (!self.joint_set.moorings.is_empty(), Features::MOORINGS),
+            ])
     }
 
     /// Every body but the world body, in slot order.

@@ -103,7 +103,12 @@ impl GeometryPool {
         self.store(words, 1, None)
     }
 
-    fn store(&mut self, words: Vec<GeometryWord>, references: usize, shape: Option<(ShapeKey, Shape)>) -> u32 {
+    fn store(
+        &mut self,
+        words: Vec<GeometryWord>,
+        references: usize,
+        shape: Option<(ShapeKey, Shape)>,
+    ) -> u32 {
         let length = words.len() as u32;
         let start = self.allocate(length);
         self.uploads.push((start, words.into()));

@@ -35,7 +35,12 @@ pub struct JointSet {
 
 impl JointSet {
     pub fn new() -> Self {
-        Self { entries: Slots::new(), ends: BTreeSet::new(), changed_frames: BTreeSet::new(), moorings: BTreeSet::new() }
+        Self {
+            entries: Slots::new(),
+            ends: BTreeSet::new(),
+            changed_frames: BTreeSet::new(),
+            moorings: BTreeSet::new(),
+        }
     }
 
     /// The slot, the frame on A and the rest pose of each joint whose frame must be uploaded.

@@ -42,7 +42,8 @@ impl PieceSet {
             pieces = rules.pieces(body, MassProperties::of(body).center, &mut |solid, counts| {
                 let key = key_of(solid, counts);
                 used.push(key);
-                let shared = self.cells.entry(key).or_insert_with(|| upload(solid, counts, geometry));
+                let shared =
+                    self.cells.entry(key).or_insert_with(|| upload(solid, counts, geometry));
                 shared.references += 1;
                 shared.pieces.clone()
             });
@@ -52,7 +53,11 @@ impl PieceSet {
         let given = body.get_hydrodynamics().map(|given| given_coefficients(given, slot));
         self.given_coefficients.set(slot, Vec::from_iter(given));
 
-        let old = if used.is_empty() { self.used_cells.remove(&slot) } else { self.used_cells.insert(slot, used) };
+        let old = if used.is_empty() {
+            self.used_cells.remove(&slot)
+        } else {
+            self.used_cells.insert(slot, used)
+        };
         for key in old.into_iter().flatten() {
             let shared = self.cells.get_mut(&key).expect("cells are kept while a body uses them");
             shared.references -= 1;

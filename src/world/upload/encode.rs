@@ -62,7 +62,11 @@ pub fn body(
             .map(radius_about_center)
             .fold(0.0, f32::max),
         thickness: body.solids().map(|solid| solid.thickness()).fold(FAR, f32::min),
-        volume: body.displacing_shapes().map(|solid| solid.volume() as f32).reduce(|a, b| a + b).unwrap_or(mass.volume),
+        volume: body
+            .displacing_shapes()
+            .map(|solid| solid.volume() as f32)
+            .reduce(|a, b| a + b)
+            .unwrap_or(mass.volume),
         first_collider,
         hierarchy: parent_and_depth.map_or(0, |(parent, depth)| depth << DEPTH_SHIFT | parent),
         gravity_scale: if body.use_gravity { body.gravity_scale } else { 0.0 },

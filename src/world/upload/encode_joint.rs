@@ -46,8 +46,11 @@ pub fn joint(joint: &Joint) -> records::Joint {
 /// Gives the line's force the motor rows of the three linear axes. Along the chord it only pulls.
 fn as_mooring(mut record: records::Joint, weight_per_metre: f32, stiffness: f32) -> records::Joint {
     record.line_weight = weight_per_metre * record.line_length;
-    record.line_compliance =
-        if stiffness.is_finite() { (record.line_weight / stiffness).max(MIN_COMPLIANCE) } else { INEXTENSIBLE_COMPLIANCE };
+    record.line_compliance = if stiffness.is_finite() {
+        (record.line_weight / stiffness).max(MIN_COMPLIANCE)
+    } else {
+        INEXTENSIBLE_COMPLIANCE
+    };
     record.flags |= JointFlags::MOORING;
     for (n, max_force) in [0.0, FAR, FAR].into_iter().enumerate() {
         record.flags |= JointFlags::active(n);

@@ -11,7 +11,9 @@ use crate::pipeline::constants::NONE;
 use crate::pipeline::constants::geometry::CYLINDER;
 use crate::pipeline::constants::water::PIECES_AT_EDGE;
 use crate::pipeline::flags::{GivenFlags, flags_where};
-use crate::pipeline::math::collider_pieces::{along_cut_axes, collider_piece, counts_for, piece_counts};
+use crate::pipeline::math::collider_pieces::{
+    along_cut_axes, collider_piece, counts_for, piece_counts,
+};
 use crate::pipeline::records::{self, GivenCoefficients, ShapePiece};
 
 /// The most pieces that are left to a body's own thread.
@@ -42,29 +44,43 @@ impl CuttingRules {
         let is_too_much = |solid: Solid| {
             solid.hull().is_some()
                 || needs_cells(&solid, self.longest_piece)
-                || piece_counts(&primitive(&solid), self.longest_piece, false).element_product() > FEW_PIECES
+                || piece_counts(&primitive(&solid), self.longest_piece, false).element_product()
+                    > FEW_PIECES
         };
         let is_in_flow = body.kind == BodyKind::Dynamic && (self.has_marine_water || self.has_air);
         body.kind != BodyKind::Static && !body.displacement.is_empty()
-            || is_in_flow && (body.hydrodynamics.is_some() || body.solids().count() > 1 || body.solids().any(is_too_much))
+            || is_in_flow
+                && (body.hydrodynamics.is_some()
+                    || body.solids().count() > 1
+                    || body.solids().any(is_too_much))
     }
 
     /// The pieces of a listed body. Their `body` is left for the caller.
     pub fn pieces(&self, body: &Body, center_of_mass: Vec3, cells: CellSource) -> Vec<ShapePiece> {
-        let (colliders, displacing) = (Vec::from_iter(body.solids()), Vec::from_iter(body.displacing_shapes()));
-        let mut cut = |solids: &[Solid]| self.cut(solids, body.get_hydrodynamics(), center_of_mass, cells);
+        let (colliders, displacing) =
+            (Vec::from_iter(body.solids()), Vec::from_iter(body.displacing_shapes()));
+        let mut cut =
+            |solids: &[Solid]| self.cut(solids, body.get_hydrodynamics(), center_of_mass, cells);
         if displacing.is_empty() {
             return cut(&colliders);
         }
         // The wind still meets the colliders, such as a cabin and a mast.
         let in_air = if self.has_air { cut(&colliders) } else { Vec::new() };
         let air_factor = f32::from(in_air.is_empty());
-        (cut(&displacing).into_iter().map(|piece| ShapePiece { air_drag: piece.air_drag * air_factor, ..piece }))
-            .chain(in_air.into_iter().map(|piece| ShapePiece { displaces: 0, ..piece }))
-            .collect()
+        (cut(&displacing)
+            .into_iter()
+            .map(|piece| ShapePiece { air_drag: piece.air_drag * air_factor, ..piece }))
+        .chain(in_air.into_iter().map(|piece| ShapePiece { displaces: 0, ..piece }))
+        .collect()
     }
 
-    fn cut(&self, solids: &[Solid], given: Option<Hydrodynamics>, center_of_mass: Vec3, cells: CellSource) -> Vec<ShapePiece> {
+    fn cut(
+        &self,
+        solids: &[Solid],
+        given: Option<Hydrodynamics>,
+        center_of_mass: Vec3,
+        cells: CellSource,
+    ) -> Vec<ShapePiece> {
         let piece_length = self.piece_length(solids);
         let mut pieces = Vec::new();
         for solid in solids {
@@ -72,18 +88,24 @@ impl CuttingRules {
             if needs_cells(solid, piece_length) {
                 let (rotation, half_extents) = (solid.rotation, 0.5 * extents(solid));
                 let center = solid.center - center_of_mass;
-                let place = |cell| ShapePiece { center, rotation, half_extents, displaces: 1, ..cell };
+                let place =
+                    |cell| ShapePiece { center, rotation, half_extents, displaces: 1, ..cell };
                 pieces.extend(cells(solid, counts).into_iter().map(place));
             } else {
                 let collider = primitive(solid);
                 let counts = along_cut_axes(&collider, counts);
-                pieces.extend((0..counts.element_product()).map(|n| collider_piece(&collider, center_of_mass, counts, n)));
+                pieces.extend(
+                    (0..counts.element_product())
+                        .map(|n| collider_piece(&collider, center_of_mass, counts, n)),
+                );
             }
         }
         let exposure = if solids.len() > 1 { exposure(solids, &pieces) } else { Vec3::ONE };
         for piece in &mut pieces {
             let axes = Mat3::from_quat(piece.rotation);
-            let along_shape_axes = |values: Vec3| Vec3::from([0, 1, 2].map(|k| (axes.col(k) * axes.col(k)).dot(values)));
+            let along_shape_axes = |values: Vec3| {
+                Vec3::from([0, 1, 2].map(|k| (axes.col(k) * axes.col(k)).dot(values)))
+            };
             let given_drag = given.and_then(|given| given.drag_coefficient).map(along_shape_axes);
             piece.water_drag = given_drag.unwrap_or(piece.water_drag) * along_shape_axes(exposure);
             piece.air_drag *= along_shape_axes(exposure);
@@ -95,12 +117,17 @@ impl CuttingRules {
     fn piece_length(&self, solids: &[Solid]) -> f32 {
         let longest = solids.iter().map(|solid| extents(solid).max_element()).fold(0.0, f32::max);
         let extra_pieces = |length: f32| -> f32 {
-            solids.iter().map(|solid| counts_for(extents(solid), length).as_vec3().element_product() - 1.0).sum()
+            solids
+                .iter()
+                .map(|solid| counts_for(extents(solid), length).as_vec3().element_product() - 1.0)
+                .sum()
         };
-        let triangles: usize = solids.iter().filter_map(|solid| Some(solid.mesh()?.triangles.len())).sum();
+        let triangles: usize =
+            solids.iter().filter_map(|solid| Some(solid.mesh()?.triangles.len())).sum();
         let wanted = self.longest_piece.min(self.narrowest_pool.max(longest) / PIECES_AT_EDGE);
         let mut length = longest;
-        while (length > wanted || (1.0 + extra_pieces(length)) * TRIANGLES_PER_CELL < triangles as f32)
+        while (length > wanted
+            || (1.0 + extra_pieces(length)) * TRIANGLES_PER_CELL < triangles as f32)
             && extra_pieces(0.9 * length) < MAX_PIECES
         {
             length *= 0.9;
@@ -122,7 +149,10 @@ fn needs_cells(solid: &Solid, piece_length: f32) -> bool {
 
 fn primitive(solid: &Solid) -> records::Collider {
     let geometry_offset = if solid.is_cylinder() { CYLINDER } else { NONE };
-    records::Collider { geometry_offset, ..encode::collider(&Collider::new(solid.shape.clone()), solid, 0) }
+    records::Collider {
+        geometry_offset,
+        ..encode::collider(&Collider::new(solid.shape.clone()), solid, 0)
+    }
 }
 
 /// Along each of the body's axes, the fraction of a compound's frontal area that its other shapes do
@@ -132,7 +162,8 @@ fn exposure(solids: &[Solid], pieces: &[ShapePiece]) -> Vec3 {
         let half = Mat3::from_quat(solid.rotation).abs() * solid.half + solid.radius;
         [min.min(solid.center - half), max.max(solid.center + half)]
     });
-    let area: Vec3 = pieces.iter().map(|piece| Mat3::from_quat(piece.rotation).abs() * piece.frontal_area).sum();
+    let area: Vec3 =
+        pieces.iter().map(|piece| Mat3::from_quat(piece.rotation).abs() * piece.frontal_area).sum();
     ((max - min).yzx() * (max - min).zxy() / area).min(Vec3::ONE)
 }
 

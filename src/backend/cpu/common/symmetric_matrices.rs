@@ -35,6 +35,9 @@ pub fn trace(m: Mat3) -> f32 {
 pub fn eigen(m: Mat3) -> (Mat3, Vec3) {
     let ((mut diagonal, mut off), mut axes) = (pack(m), Mat3::IDENTITY);
     for _ in 0..12 {
+        if off.abs().max_element() <= 1e-7 * diagonal.abs().min_element() {
+            break;
+        }
         let gap = diagonal.z - diagonal.y;
         let scale = (gap.abs() + vec2(gap, 2.0 * off.x).length()).max(1e-30);
         let tangent = (2.0 * off.x * sign_nonzero(gap) / scale).clamp(-1.0, 1.0);

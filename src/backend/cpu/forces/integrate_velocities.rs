@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use super::attractors_near::attractors_near;
 use crate::backend::cpu::common::tasks::{Items, Window};
-use crate::backend::cpu::simd::motion::{inverse_masses_of, Motion, MotionW, inverse_inertia_of};
+use crate::backend::cpu::simd::motion::{Motion, MotionW, inverse_inertia_of, inverse_masses_of};
 use crate::backend::cpu::simd::{
     Batch, FloatW, LANES, Lanes, MaskW, Mat3W, Vec3W, par_for_each_batch, vec3w,
 };
@@ -114,7 +114,11 @@ fn accelerate(
 
 /// The force and the torque of the flow, and of its resistance to this `velocity`.
 #[inline(always)]
-fn flow_forces(buoyancy: Lanes<&BuoyancyState>, is_in_flow: MaskW, velocity: MotionW) -> (Vec3W, Vec3W) {
+fn flow_forces(
+    buoyancy: Lanes<&BuoyancyState>,
+    is_in_flow: MaskW,
+    velocity: MotionW,
+) -> (Vec3W, Vec3W) {
     // Simple water resists at the centre of buoyancy.
     let center = buoyancy.load(|b| &b.moment) / buoyancy.load(|b| &b.volume).max(1e-30);
     let arm = is_in_flow.select(Vec3W::ZERO, center);

@@ -6,8 +6,8 @@
 use crate::backend::cpu::common::UnionFind;
 use crate::backend::cpu::common::tasks::{Items, Window, par_for_each_item};
 use crate::pipeline::buffers::Memory;
-use crate::pipeline::constants::water::{CAPSIZING_SPEED_FRACTION, SETTLING_TIME};
 use crate::pipeline::constants::solver::{SLEEP_ACCELERATION_TIME, SLEEP_JITTER_FRACTION};
+use crate::pipeline::constants::water::{CAPSIZING_SPEED_FRACTION, SETTLING_TIME};
 use crate::pipeline::flags::{BodyFlags, StateFlags};
 use crate::pipeline::records::{DispatchParams, Params};
 
@@ -54,7 +54,8 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
             let is_accelerating = speed > SLEEP_JITTER_FRACTION * params.sleep_speed
                 && change > params.sleep_speed * (params.timestep / SLEEP_ACCELERATION_TIME)
                 && change * (params.sleep_steps as f32 - 1.0) < 2.0 * params.sleep_speed;
-            let end_change = change + radius * velocities[i].angular.distance(state.angular_velocity);
+            let end_change =
+                change + radius * velocities[i].angular.distance(state.angular_velocity);
             let is_settling = solver_bodies[i].flags.contains(BodyFlags::WET | BodyFlags::IN_FLOW)
                 && end_change > params.sleep_speed * (params.timestep / SETTLING_TIME);
             let is_kept_awake = solver_bodies[i].flags.contains(BodyFlags::NEVER_SLEEPS)

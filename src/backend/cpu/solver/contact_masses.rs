@@ -5,7 +5,7 @@
 use super::contact_rows::Jacobian;
 use super::effort::SharedBody;
 use crate::backend::cpu::common::tasks::Window;
-use crate::backend::cpu::simd::motion::{inverse_masses_of, inverse_inertia_of};
+use crate::backend::cpu::simd::motion::{inverse_inertia_of, inverse_masses_of};
 use crate::backend::cpu::simd::{Batch, FloatW, Lanes, Mat3W, Vec2W, Vec3W, Vec4W, vec2w, vec3w};
 use crate::pipeline::constants::FAR;
 use crate::pipeline::records::ContactConstraint;

@@ -8,8 +8,8 @@ use glam::{Vec3A, Vec4, Vec4Swizzles};
 use super::effort::Subsets;
 use crate::backend::cpu::common::tasks::{Items, Window, par_for_each_task};
 use crate::pipeline::buffers::Memory;
-use crate::pipeline::math::{inverse_mass_of, symmetric};
 use crate::pipeline::math::world_bounds::is_bounded;
+use crate::pipeline::math::{inverse_mass_of, symmetric};
 use crate::pipeline::records::{DispatchParams, Params, SolverBody, Velocity, WorldImpulse};
 
 static SIDE_SIGNS: [Vec4; 2] = [Vec4::NEG_ONE, Vec4::ONE];

@@ -6,14 +6,16 @@
 use glam::{Mat3A, Quat, Vec3};
 
 use super::inertia::{inverse_inertia, inverse_inertia_with, inverse_mass_with};
-use crate::backend::cpu::common::symmetric_matrices::unpack;
 use crate::backend::cpu::common::activity::is_moving;
+use crate::backend::cpu::common::symmetric_matrices::unpack;
 use crate::backend::cpu::common::tasks::{Items, Window, par_for_each_item};
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::FAR;
 use crate::pipeline::flags::{BodyFlags, StateFlags};
 use crate::pipeline::math::{off_diagonal_of, rotate};
-use crate::pipeline::records::{Body, BodyDelta, BuoyancyState, DispatchParams, Params, SolverBody, Velocity};
+use crate::pipeline::records::{
+    Body, BodyDelta, BuoyancyState, DispatchParams, Params, SolverBody, Velocity,
+};
 
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     let Memory { bodies, states, adjacency_ranges, buoyancy_states, active, .. } = memory;

@@ -24,6 +24,9 @@ impl HydroSums {
         self.wavenumber += piece.wavenumber;
         self.acceleration += piece.acceleration;
         self.acceleration_moment += piece.acceleration_moment;
+        self.ball_volume += piece.ball_volume;
+        self.rolling_volume += piece.rolling_volume;
+        self.core_offset += piece.core_offset;
         self.velocity += piece.velocity;
         self.velocity_moment += piece.velocity_moment;
         self.area_diagonal += piece.area_diagonal;

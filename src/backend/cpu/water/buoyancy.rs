@@ -6,6 +6,7 @@
 use glam::{Vec3, Vec3Swizzles, Vec4, vec3};
 
 use super::added_mass::AddedMass;
+use super::basins::{Basin, Basins};
 use super::body_lists::records_of;
 use super::clipped_triangles::Displacement;
 use super::flow_forces::set_flow_forces;
@@ -15,20 +16,22 @@ use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::FAR;
 use crate::pipeline::constants::water::WAVE_MAKING_SPEED;
 use crate::pipeline::flags::{BodyFlags, ColliderFlags, StateFlags};
-use crate::pipeline::math::basins::{Basin, Basins};
 use crate::pipeline::math::collider_pieces::{collider_piece, piece_counts};
-use crate::pipeline::math::waves::sample_surface;
+use crate::pipeline::math::waves::{FourWaves, surface_at};
 use crate::pipeline::math::{rotate, saturate};
-use crate::pipeline::records::{Body, BuoyancyState, DispatchParams, Floater, HydroSums, Params, State};
+use crate::pipeline::records::{
+    Body, BuoyancyState, DispatchParams, Floater, HydroSums, Params, State,
+};
 
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     let Memory { bodies, states, colliders, geometry, floaters, buoyancy_states, .. } = memory;
-    let basins = Basins { params, waves: &memory.waves, pools: &memory.pools };
+    let basins = Basins { params, waves: &FourWaves::group(&memory.waves), pools: &memory.pools };
     par_for_each((&*bodies, states, buoyancy_states), |i, (body, state, stored)| {
         let can_move = body.flags.intersects(BodyFlags::DYNAMIC | BodyFlags::KINEMATIC);
         let is_buoyant = body.flags.contains(BodyFlags::BUOYANT);
         let has_air = params.air_density > 0.0 && body.flags.contains(BodyFlags::DYNAMIC);
-        let near = basins.near(state.position + rotate(state.rotation, body.center_of_mass), body.radius);
+        let near =
+            basins.near(state.position + rotate(state.rotation, body.center_of_mass), body.radius);
         let mut sums = HydroSums::default();
         let listed = records_of(i, &memory.piece_sums, |piece| piece.body);
         listed.iter().for_each(|piece| sums.add(piece));
@@ -44,9 +47,14 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
             }
         }
 
-        let mut buoyancy = BuoyancyState { drag: body.drag, angular_drag: body.angular_drag, ..BuoyancyState::default() };
+        let mut buoyancy = BuoyancyState {
+            drag: body.drag,
+            angular_drag: body.angular_drag,
+            ..BuoyancyState::default()
+        };
         if sums.volume > 0.0 {
-            (buoyancy.submerged_fraction, buoyancy.flags) = (saturate(sums.volume / body.volume), BodyFlags::WET);
+            (buoyancy.submerged_fraction, buoyancy.flags) =
+                (saturate(sums.volume / body.volume), BodyFlags::WET);
         }
         let (mut is_in_moving_water, mut added) = (can_move && near.is_moving, None);
         if can_move && body.flags.contains(BodyFlags::HAS_FLOATERS) {
@@ -64,7 +72,8 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
                     density: basin.density,
                     last_heave_added_mass: last_heave_added_mass(stored, state),
                 };
-                buoyancy.heave_added_mass = added.insert(marine.add_forces(&mut sums, params)).linear.y_axis.y;
+                buoyancy.heave_added_mass =
+                    added.insert(marine.add_forces(&mut sums, params)).linear.y_axis.y.max(0.0);
             } else {
                 set_simple_resistance(&mut buoyancy, &sums, &basin, state);
             }
@@ -75,7 +84,9 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
         }
         match added.or(has_air.then_some(AddedMass::ZERO)) {
             Some(added) => set_flow_forces(&mut buoyancy, sums, added, body, state, params.substep),
-            None => buoyancy.inverse_mass_scale = inverse_mass_scale(&buoyancy, body, params.substep),
+            None => {
+                buoyancy.inverse_mass_scale = inverse_mass_scale(&buoyancy, body, params.substep)
+            }
         }
         if (stored.flags ^ buoyancy.flags).contains(BodyFlags::WET) {
             state.flags |= if buoyancy.flags.contains(BodyFlags::WET) {
@@ -91,17 +102,32 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
 /// `FAR` for a body that has been put in the water, or whose water has just become marine.
 fn last_heave_added_mass(last: &BuoyancyState, state: &State) -> f32 {
     let was_in_other_water = last.heave_added_mass == 0.0 && last.submerged_fraction > 0.0;
-    if was_in_other_water || state.flags.contains(StateFlags::TELEPORTED) { FAR } else { last.heave_added_mass }
+    if was_in_other_water || state.flags.contains(StateFlags::TELEPORTED) {
+        FAR
+    } else {
+        last.heave_added_mass
+    }
 }
 
 /// Fills in the buoyancy and the Froude–Krylov force of a body that floats by its displaced volume.
-fn float_by_volume(buoyancy: &mut BuoyancyState, sums: &HydroSums, basin: &Basin, body: &Body, params: &Params) {
+fn float_by_volume(
+    buoyancy: &mut BuoyancyState,
+    sums: &HydroSums,
+    basin: &Basin,
+    body: &Body,
+    params: &Params,
+) {
     set_hydrostatics(buoyancy, sums, -basin.density * params.gravity, body.volume);
     buoyancy.flow_force = basin.density * sums.acceleration;
     buoyancy.flow_torque = basin.density * sums.acceleration_moment;
 }
 
-fn set_simple_resistance(buoyancy: &mut BuoyancyState, sums: &HydroSums, basin: &Basin, state: &State) {
+fn set_simple_resistance(
+    buoyancy: &mut BuoyancyState,
+    sums: &HydroSums,
+    basin: &Basin,
+    state: &State,
+) {
     buoyancy.water_velocity = sums.velocity / sums.volume;
     let resistance_per_area = basin.drag
         * basin.density
@@ -129,7 +155,7 @@ fn float_on_floaters(
         let arm = rotate(state.rotation, floater.offset);
         let basin = basins.at(state.position + to_center_of_mass + arm, 0.0);
         let origin = (state.position - basin.level * Vec3::Y) + to_center_of_mass;
-        let surface = sample_surface(origin.xz() + arm.xz(), Vec3::ZERO, basin.waves);
+        let surface = surface_at(origin.xz() + arm.xz(), basin.waves);
         let depth = surface.height - origin.y - arm.y;
         is_in_moving_water |= basin.is_moving() && origin.y + arm.y < basin.highest_crest;
         buoyancy.wet_floaters += u32::from(depth > 0.0);

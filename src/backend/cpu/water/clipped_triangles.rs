@@ -5,8 +5,8 @@
 use glam::{Mat3, Vec2Swizzles, Vec3, Vec3A, Vec3Swizzles, Vec4, vec3};
 
 use crate::backend::cpu::common::symmetric_matrices::unpack;
-use crate::pipeline::math::outer;
 use crate::backend::cpu::simd::{FloatW, LANES, Vec3W, Vec4W, vec3w, vec4w};
+use crate::pipeline::math::outer;
 
 /// Integrals over the submerged part of a shape, about the shape's centre.
 pub struct Displacement {
@@ -24,7 +24,13 @@ pub struct Displacement {
 impl Default for Displacement {
     fn default() -> Self {
         let zero = Vec3::ZERO;
-        Self { volume: 0.0, moment: zero, waterplane: zero, waterplane_inertia: zero, second_moment: Mat3::ZERO }
+        Self {
+            volume: 0.0,
+            moment: zero,
+            waterplane: zero,
+            waterplane_inertia: zero,
+            second_moment: Mat3::ZERO,
+        }
     }
 }
 
@@ -40,7 +46,8 @@ impl Displacement {
                 + shift.xxy() * first_moment.xyy()
                 + first_moment.xxy() * shift.xyy()
                 + self.waterplane.x * shift.xxy() * shift.xyy(),
-            second_moment: self.second_moment + both_outers(self.moment + 0.5 * self.volume * center, center),
+            second_moment: self.second_moment
+                + both_outers(self.moment + 0.5 * self.volume * center, center),
         }
     }
 }
@@ -92,9 +99,11 @@ impl ClippedTriangles {
         if self.count > 0 {
             self.integrate();
         }
-        let [moment, waterplane, waterplane_inertia, squares, products] = self.sums.map(Vec4::truncate);
+        let [moment, waterplane, waterplane_inertia, squares, products] =
+            self.sums.map(Vec4::truncate);
         let (volume, second_moment) = (self.sums[0].w, unpack(squares, products));
-        Displacement { volume, moment, waterplane, waterplane_inertia, second_moment }.shifted(level * Vec3::Y)
+        Displacement { volume, moment, waterplane, waterplane_inertia, second_moment }
+            .shifted(level * Vec3::Y)
     }
 
     /// Where the level cuts a triangle, one corner, the tip, is alone on its side. A submerged tip
@@ -132,7 +141,8 @@ fn integrals([a, b, c]: [Vec3W; 3], area: Vec3W) -> [Vec4W; 5] {
     let mixed = |p: Vec3W| vec3w(p.y * p.z, p.z * p.x, p.x * p.y);
     let square_sums = a * a + b * b + c * c + s * s;
     let product_sums = mixed(a) + mixed(b) + mixed(c) + mixed(s);
-    let (squares, products) = (square_sums * (projected_area / 12.0), product_sums * (projected_area / 12.0));
+    let (squares, products) =
+        (square_sums * (projected_area / 12.0), product_sums * (projected_area / 12.0));
     let tetrahedron_weight = a.dot(area) / 60.0;
     let first_moments = s * (projected_area / 3.0);
     [

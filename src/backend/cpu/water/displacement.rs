@@ -45,8 +45,14 @@ pub fn clip_piece(
     (displacement, Vec3::ZERO)
 }
 
-fn clip_triangles(piece: &ShapePiece, words: &[GeometryWord], axes: &Mat3, level: f32) -> (Displacement, Vec3) {
-    let (axes, mut triangles, mut skin_area) = (Mat3A::from(*axes), ClippedTriangles::default(), Vec3A::ZERO);
+fn clip_triangles(
+    piece: &ShapePiece,
+    words: &[GeometryWord],
+    axes: &Mat3,
+    level: f32,
+) -> (Displacement, Vec3) {
+    let (axes, mut triangles, mut skin_area) =
+        (Mat3A::from(*axes), ClippedTriangles::default(), Vec3A::ZERO);
     for (k, words) in (0..piece.triangle_count).zip(words.as_chunks::<3>().0) {
         let [a, b, c] = words.map(|word| Vec3A::from(word.point));
         let corners = [a, b, c].map(|corner| axes * corner - level * Vec3A::Y);

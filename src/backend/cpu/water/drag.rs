@@ -13,8 +13,9 @@ use crate::pipeline::records::{HydroSums, State};
 pub struct DragPart {
     /// Its centre, from the centre of mass.
     pub arm: Vec3,
-    /// The drag coefficient times the frontal area, along each of its shape's axes.
-    pub drag_area: Vec3,
+    /// The drag coefficient and the frontal area, along each of its shape's axes.
+    pub coefficient: Vec3,
+    pub area: Vec3,
     /// The variance of its points along those axes.
     pub variance: Vec3,
 }
@@ -28,14 +29,20 @@ pub struct Damper {
 
 impl HydroSums {
     /// Adds the drag of a fluid that has the velocity `flow`.
-    pub(super) fn add_drag(&mut self, placed: &PlacedPiece, part: DragPart, density: f32, flow: Vec3, state: &State) {
-        let &PlacedPiece { piece, center, axes, .. } = placed;
-        let DragPart { mut arm, drag_area, variance: mut levers } = part;
-        // The pressure on a round surface points at its core, so about that it meets only skin friction.
+    pub(super) fn add_drag(
+        &mut self,
+        placed: &PlacedPiece,
+        part: DragPart,
+        density: f32,
+        flow: Vec3,
+        state: &State,
+    ) {
+        let &PlacedPiece { piece, axes, .. } = placed;
+        let DragPart { arm, coefficient, area, variance: mut levers } = part;
+        let arm = placed.pressure_center(arm);
+        let drag_area = coefficient * (area + 2.0 * SKIN_FRICTION * (area.yzx() + area.zxy()));
+        // About its core, a round surface meets only skin friction.
         let (core, mut spin_weights) = (piece.half_extents.y, Vec3::ONE);
-        if piece.radius > 0.0 || is_circular_cylinder(piece) {
-            arm = center + axes.y_axis * (arm - center).dot(axes.y_axis).clamp(-core, core);
-        }
         if piece.radius > 0.0 {
             levers = SKIN_FRICTION * levers + Vec3::Y * levers.y.min(core * core / 3.0);
         } else if is_circular_cylinder(piece) {
@@ -43,8 +50,10 @@ impl HydroSums {
         }
         let velocity = flow - state.velocity - state.angular_velocity.cross(arm);
         let spin = axes.transpose() * state.angular_velocity;
-        let spin_speed_squared = SPIN_SPEED_FACTOR * (spin * spin).dot((levers.yzx() + levers.zxy()) * spin_weights);
-        let damping = drag_area * (0.5 * density * (velocity.length_squared() + spin_speed_squared).sqrt());
+        let spin_speed_squared =
+            SPIN_SPEED_FACTOR * (spin * spin).dot((levers.yzx() + levers.zxy()) * spin_weights);
+        let damping =
+            drag_area * (0.5 * density * (velocity.length_squared() + spin_speed_squared).sqrt());
         let moments = (damping.yzx() * levers.zxy() + damping.zxy() * levers.yzx()) * spin_weights;
         let damper = Damper { arm, linear: tensor(axes, damping), angular: tensor(axes, moments) };
         self.add_damper(&damper, velocity, -state.angular_velocity, 2.0);
@@ -52,14 +61,24 @@ impl HydroSums {
 
     /// `velocity` and `spin` are the fluid's, relative to the body at the damper. The force grows
     /// with them to the power `exponent`.
-    pub(super) fn add_damper(&mut self, damper: &Damper, velocity: Vec3, spin: Vec3, exponent: f32) {
+    pub(super) fn add_damper(
+        &mut self,
+        damper: &Damper,
+        velocity: Vec3,
+        spin: Vec3,
+        exponent: f32,
+    ) {
         let &Damper { arm, linear, angular } = damper;
         let force = linear * velocity;
         self.drag_force += force;
         self.drag_torque += arm.cross(force) + angular * spin;
         accumulate(&mut self.damping_diagonal, &mut self.damping_off_diagonal, linear * exponent);
         let angular = (angular + moment_about_origin(linear, arm)) * exponent;
-        accumulate(&mut self.angular_damping_diagonal, &mut self.angular_damping_off_diagonal, angular);
+        accumulate(
+            &mut self.angular_damping_diagonal,
+            &mut self.angular_damping_off_diagonal,
+            angular,
+        );
     }
 }
 

@@ -12,7 +12,14 @@ use crate::pipeline::records::{Body, BuoyancyState, HydroSums, State};
 
 /// Any resistance that simple water or floaters have put in the record becomes one more damper.
 /// `h` is the substep.
-pub fn set_flow_forces(b: &mut BuoyancyState, mut sums: HydroSums, added: AddedMass, body: &Body, state: &State, h: f32) {
+pub fn set_flow_forces(
+    b: &mut BuoyancyState,
+    mut sums: HydroSums,
+    added: AddedMass,
+    body: &Body,
+    state: &State,
+    h: f32,
+) {
     let simple = Damper {
         arm: b.moment / b.volume.max(1e-30),
         linear: unpack(b.resistance_diagonal, b.resistance_off_diagonal),
@@ -31,12 +38,18 @@ pub fn set_flow_forces(b: &mut BuoyancyState, mut sums: HydroSums, added: AddedM
     (b.angular_resistance_diagonal, b.angular_resistance_off_diagonal) = pack(angular_damping);
 
     // Forces that are too stiff for the substep get the mass that makes them implicit.
-    let (spring_mass, waterplane) = (0.5 * h * h * b.force_per_volume.length(), b.waterplane_inertia);
-    let righting = unpack(vec3(waterplane.z, 0.0, waterplane.x) + b.moment.length(), -waterplane.y * Vec3::Y);
-    let stiffness = h * vec2(trace(damping) / body.mass, trace(angular_damping) * body.inverse_moments.max_element());
+    let (spring_mass, waterplane) =
+        (0.5 * h * h * b.force_per_volume.length(), b.waterplane_inertia);
+    let righting =
+        unpack(vec3(waterplane.z, 0.0, waterplane.x) + b.moment.length(), -waterplane.y * Vec3::Y);
+    let stiffness = h * vec2(
+        trace(damping) / body.mass,
+        trace(angular_damping) * body.inverse_moments.max_element(),
+    );
     let implicit = h * stiffness / (1.0 + stiffness);
     let heave_spring = Mat3::from_diagonal(Vec3::Y * (spring_mass * b.waterplane.x));
-    (b.added_mass_diagonal, b.added_mass_off_diagonal) = pack(added.linear + damping * implicit.x + heave_spring);
+    (b.added_mass_diagonal, b.added_mass_off_diagonal) =
+        pack(added.linear + damping * implicit.x + heave_spring);
     (b.added_inertia_diagonal, b.added_inertia_off_diagonal) =
         pack(added.angular + angular_damping * implicit.y + righting * spring_mass);
 }

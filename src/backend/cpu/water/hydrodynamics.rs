@@ -4,14 +4,14 @@
 
 use glam::{Mat3, Vec3, Vec3Swizzles};
 
+use super::basins::Basins;
 use super::clipped_triangles::Displacement;
 use super::drag::DragPart;
 use super::immersion::{Immersion, PlacedPiece, disc_spread, is_circular_cylinder, shape_size};
 use crate::backend::cpu::common::symmetric_matrices::{accumulate, tensor};
 use crate::pipeline::constants::water::ROUND_LEVER_FRACTION;
 use crate::pipeline::flags::{BodyFlags, PieceKind};
-use crate::pipeline::math::basins::Basins;
-use crate::pipeline::math::waves::{Flow, Surface, sample_flow, sample_surface};
+use crate::pipeline::math::waves::{Flow, LocalWaves, Surface};
 use crate::pipeline::math::{rotate, saturate};
 use crate::pipeline::records::{Body, GeometryWord, HydroSums, Params, ShapePiece, State};
 
@@ -26,33 +26,36 @@ impl HydroSums {
     ) {
         let to_center_of_mass = rotate(state.rotation, body.center_of_mass);
         let placed = PlacedPiece::new(piece, state.rotation);
-        let basin = basins.at(state.position + to_center_of_mass + placed.piece_center, piece.piece_radius);
+        let basin =
+            basins.at(state.position + to_center_of_mass + placed.piece_center, piece.piece_radius);
         // The centre of mass, with its height measured from the mean water level.
         let origin = (state.position - basin.level * Vec3::Y) + to_center_of_mass;
         let middle = origin + placed.piece_center;
 
-        let (mut wet, mut surface) = (None, Surface::default());
+        let mut wet = None;
         if middle.y - piece.piece_radius < basin.highest_crest {
-            surface = sample_surface(middle.xz(), placed.footprint, basin.waves);
+            let mut waves = LocalWaves::default();
+            waves.sample(middle.xz(), placed.footprint, basin.waves);
+            let surface = waves.surface();
             wet = placed.immerse(origin.y, &surface, geometry);
-        }
-        if let Some(wet) = wet.as_ref().filter(|_| piece.displaces != 0) {
-            self.add_displacement(&wet.displacement, &surface, state);
-            self.basin = self.basin.max(basin.index);
-            let flow_at = |position: Vec3, depth: f32| {
-                let depth = depth.min(basins.params.water_depth);
-                sample_flow(position.xz(), depth, placed.footprint, basin.waves, basin.current)
-            };
-            if basin.is_marine {
-                let feels_water = body.flags & (BodyFlags::BUOYANT | BodyFlags::HAS_FLOATERS) == BodyFlags::BUOYANT;
-                let drag_density = basin.density * basin.drag * f32::from(feels_water);
-                let flow = flow_at(origin + wet.centroid, wet.depth);
-                self.add_marine_terms(&placed, wet, &flow, drag_density, state);
-            } else {
-                // Halfway up the part of the piece that is below the mean level.
-                let bottom = middle.y - placed.axes.row(1).abs().dot(piece.piece_half);
-                let depth = -0.5 * (bottom + (2.0 * middle.y - bottom).min(0.0));
-                self.add_simple_terms(&placed, wet, &flow_at(middle, depth));
+            if let Some(wet) = wet.as_ref().filter(|_| piece.displaces != 0) {
+                self.add_displacement(&wet.displacement, &surface, state);
+                self.basin = self.basin.max(basin.index);
+                let flow_at =
+                    |depth: f32| waves.flow(depth.min(basins.params.water_depth), basin.current);
+                if basin.is_marine {
+                    let flow = flow_at(wet.depth);
+                    self.add_wave_terms(&placed, wet, &flow, basins.params.gravity);
+                    let feels_water = body.flags & (BodyFlags::BUOYANT | BodyFlags::HAS_FLOATERS)
+                        == BodyFlags::BUOYANT;
+                    let drag_density = basin.density * basin.drag * f32::from(feels_water);
+                    self.add_water_drag(&placed, wet, flow.velocity, drag_density, state);
+                } else {
+                    // Halfway up the part of the piece that is below the mean level.
+                    let bottom = middle.y - placed.axes.row(1).abs().dot(piece.piece_half);
+                    let depth = -0.5 * (bottom + (2.0 * middle.y - bottom).min(0.0));
+                    self.add_simple_terms(&placed, wet, &flow_at(depth));
+                }
             }
         }
         if basins.params.air_density * piece.air_drag.max_element() > 0.0 {
@@ -60,12 +63,18 @@ impl HydroSums {
         }
     }
 
-    pub(super) fn add_displacement(&mut self, part: &Displacement, surface: &Surface, state: &State) {
+    pub(super) fn add_displacement(
+        &mut self,
+        part: &Displacement,
+        surface: &Surface,
+        state: &State,
+    ) {
         self.volume += part.volume;
         self.moment += part.moment;
         self.waterplane += part.waterplane;
         self.waterplane_inertia += part.waterplane_inertia;
-        self.displacement_rate += part.waterplane * (surface.height_rate + surface.slope.dot(state.velocity.xz()));
+        self.displacement_rate +=
+            part.waterplane * (surface.height_rate + surface.slope.dot(state.velocity.xz()));
     }
 
     fn add_areas(&mut self, axes: Mat3, areas: Vec3) {
@@ -93,46 +102,96 @@ impl HydroSums {
         self.add_areas(placed.axes, areas);
     }
 
-    /// `drag_density` is the water's density times its factor on drag.
-    fn add_marine_terms(&mut self, placed: &PlacedPiece, wet: &Immersion, flow: &Flow, drag_density: f32, state: &State) {
+    /// The moments from which marine water's added mass follows, and the water's motion.
+    fn add_wave_terms(
+        &mut self,
+        placed: &PlacedPiece,
+        wet: &Immersion,
+        flow: &Flow,
+        gravity: Vec3,
+    ) {
         let (piece, Displacement { volume, second_moment, .. }) = (placed.piece, &wet.displacement);
         let volume = *volume;
-        accumulate(&mut self.second_moment_diagonal, &mut self.second_moment_off_diagonal, *second_moment);
+        accumulate(
+            &mut self.second_moment_diagonal,
+            &mut self.second_moment_off_diagonal,
+            *second_moment,
+        );
         self.depth += wet.depth * volume;
         self.roundness += piece.roundness * volume;
         self.wavenumber += flow.wavenumber * volume;
-        let extra = (0.5 * flow.wavenumber * flow.wavenumber * wet.spread.y_axis.y).max(0.0).min(volume);
+        let extra =
+            (0.5 * flow.wavenumber * flow.wavenumber * wet.spread.y_axis.y).max(0.0).min(volume);
         let acceleration = flow.acceleration * (volume + extra);
         self.acceleration += acceleration;
-        self.acceleration_moment += wet.centroid.cross(acceleration) + shear_moment(wet.spread, flow.acceleration_shear);
+        let mut moment =
+            wet.centroid.cross(acceleration) + shear_moment(wet.spread, flow.acceleration_shear);
+        if placed.is_circular() {
+            // About the core, this torque must cancel that of buoyancy under a sloping surface.
+            let (core, axis) = (placed.pressure_center(wet.centroid), placed.axes.y_axis);
+            let leftover =
+                moment - core.cross(acceleration) - (wet.centroid - core).cross(gravity * volume);
+            let is_ball = piece.kind == PieceKind::SPHERE;
+            moment -= if is_ball { leftover } else { axis * leftover.dot(axis) };
+            self.core_offset += (core - wet.centroid) * volume;
+            self.ball_volume += if is_ball { volume } else { 0.0 };
+            self.rolling_volume +=
+                volume * if is_ball { 1.0 } else { 1.0 - wet.steepness.y * wet.steepness.y };
+        }
+        self.acceleration_moment += moment;
         self.velocity += flow.velocity * volume;
-        self.velocity_moment += wet.centroid.cross(flow.velocity * volume) + shear_moment(wet.spread, flow.velocity_shear);
+        self.velocity_moment += wet.centroid.cross(flow.velocity * volume)
+            + shear_moment(wet.spread, flow.velocity_shear);
+    }
 
+    /// `drag_density` is the water's density times its factor on drag.
+    fn add_water_drag(
+        &mut self,
+        placed: &PlacedPiece,
+        wet: &Immersion,
+        flow: Vec3,
+        drag_density: f32,
+        state: &State,
+    ) {
+        let (piece, volume) = (placed.piece, wet.displacement.volume);
         let areas = if piece.kind == PieceKind::TRIANGLES {
             wet.skin_area
         } else {
             let is_piercing = saturate(5.5 - 5.0 * wet.draft / wet.height);
-            piece.frontal_area * (volume / piece.volume) * shape_size(piece) * inverse_wet_lengths(piece, wet)
+            piece.frontal_area
+                * (volume / piece.volume)
+                * shape_size(piece)
+                * inverse_wet_lengths(piece, wet)
                 * (1.0 - 0.5 * is_piercing * wet.steepness * wet.steepness)
         };
         self.add_areas(placed.axes, areas);
         let variance = (placed.axes.transpose() * wet.spread * placed.axes).diagonal() / volume;
         let variance = variance.clamp(Vec3::ZERO, Vec3::splat(piece.piece_radius.powi(2)));
-        let part = DragPart { arm: wet.centroid, drag_area: piece.water_drag * areas, variance };
-        self.add_drag(placed, part, drag_density, flow.velocity, state);
+        let part =
+            DragPart { arm: wet.centroid, coefficient: piece.water_drag, area: areas, variance };
+        self.add_drag(placed, part, drag_density, flow, state);
     }
 
     /// Air acts on what is left of the piece above the water.
-    fn add_air_drag(&mut self, placed: &PlacedPiece, wet: Option<&Immersion>, state: &State, params: &Params) {
+    fn add_air_drag(
+        &mut self,
+        placed: &PlacedPiece,
+        wet: Option<&Immersion>,
+        state: &State,
+        params: &Params,
+    ) {
         let piece = placed.piece;
         let (mut arm, mut area) = (placed.piece_center, piece.frontal_area);
         if let Some(wet) = wet {
             let fraction = saturate(wet.displacement.volume / piece.volume);
-            area -= if piece.kind == PieceKind::TRIANGLES { wet.skin_area } else { area * fraction };
+            area -=
+                if piece.kind == PieceKind::TRIANGLES { wet.skin_area } else { area * fraction };
             arm += (arm - wet.centroid) * (fraction / (1.0 - fraction).max(0.02));
         }
-        let (drag_area, variance) = (piece.air_drag * area.max(Vec3::ZERO), piece.piece_half * piece.piece_half / 3.0);
-        self.add_drag(placed, DragPart { arm, drag_area, variance }, params.air_density, params.air_velocity, state);
+        let variance = piece.piece_half * piece.piece_half / 3.0;
+        let part =
+            DragPart { arm, coefficient: piece.air_drag, area: area.max(Vec3::ZERO), variance };
+        self.add_drag(placed, part, params.air_density, params.air_velocity, state);
     }
 }
 

@@ -43,20 +43,40 @@ impl<'a> PlacedPiece<'a> {
         let center = rotate(rotation, piece.center);
         let axes = Mat3::from_quat(rotation * piece.rotation);
         let axes = if is_circular_cylinder(piece) { without_roll(axes) } else { axes };
-        let footprint = footprint_covariance(&axes.mul_diagonal_scale(piece.piece_half * disc_spread(piece)))
-            * if piece.radius > 0.0 { 0.75 } else { 1.0 };
+        let footprint =
+            footprint_covariance(&axes.mul_diagonal_scale(piece.piece_half * disc_spread(piece)))
+                * if piece.radius > 0.0 { 0.75 } else { 1.0 };
         Self { piece, center, axes, piece_center: center + axes * piece.piece_center, footprint }
+    }
+
+    pub fn is_circular(&self) -> bool {
+        self.piece.radius > 0.0 || is_circular_cylinder(self.piece)
+    }
+
+    /// Where a pressure that is centred on `point` acts. On a circular shape it points at the core.
+    pub fn pressure_center(&self, point: Vec3) -> Vec3 {
+        let (core, axis) = (self.piece.half_extents.y, self.axes.y_axis);
+        let along = (point - self.center).dot(axis).clamp(-core, core);
+        if self.is_circular() { self.center + axis * along } else { point }
     }
 
     /// `altitude` is the height of the centre of mass above the mean level. Returns `None` if the
     /// piece is dry.
-    pub fn immerse(&self, altitude: f32, surface: &Surface, geometry: &[GeometryWord]) -> Option<Immersion> {
+    pub fn immerse(
+        &self,
+        altitude: f32,
+        surface: &Surface,
+        geometry: &[GeometryWord],
+    ) -> Option<Immersion> {
         let &Self { piece, center, axes, piece_center, .. } = self;
         let normal = vec3(-surface.slope.x, 1.0, -surface.slope.y).normalize();
-        let tilt = Mat3::from_quat(Quat::from_vec4(normal.cross(Vec3::Y).extend(1.0 + normal.y).normalize()));
+        let tilt = Mat3::from_quat(Quat::from_vec4(
+            normal.cross(Vec3::Y).extend(1.0 + normal.y).normalize(),
+        ));
         let piece_level = (surface.height - altitude - piece_center.y) * normal.y;
         let shape_level = piece_level + normal.dot(piece_center - center);
-        let (level, reference) = if piece.radius > 0.0 { (shape_level, center) } else { (piece_level, piece_center) };
+        let (level, reference) =
+            if piece.radius > 0.0 { (shape_level, center) } else { (piece_level, piece_center) };
         let (mut part, skin_area) = clip_piece(piece, geometry, &(tilt * axes), level);
         if part.volume <= 0.0 {
             return None;
@@ -69,14 +89,16 @@ impl<'a> PlacedPiece<'a> {
         let steepness = (axes.transpose() * normal).abs();
         let heights = steepness * piece.half_extents;
         let is_cylinder = piece.kind == PieceKind::CYLINDER;
-        let core_height = if is_cylinder { heights.y + heights.xz().length() } else { heights.element_sum() };
+        let core_height =
+            if is_cylinder { heights.y + heights.xz().length() } else { heights.element_sum() };
         Some(Immersion {
             displacement: part.shifted(reference),
             centroid: reference + offset,
             spread: part.second_moment - outer(offset, offset) * part.volume,
             depth: (level - normal.dot(offset)).max(0.0),
             steepness,
-            draft: (shape_level + core_height + piece.radius).max(1e-3 * shape_size(piece).min_element()),
+            draft: (shape_level + core_height + piece.radius)
+                .max(1e-3 * shape_size(piece).min_element()),
             height: 2.0 * (core_height + piece.radius),
             skin_area,
         })
@@ -93,7 +115,11 @@ pub fn shape_size(piece: &ShapePiece) -> Vec3 {
 
 /// A disc has ¾ of the variance of the square around it.
 pub fn disc_spread(piece: &ShapePiece) -> Vec3 {
-    if piece.kind == PieceKind::CYLINDER { Vec3::splat(0.75_f32.sqrt()).with_y(1.0) } else { Vec3::ONE }
+    if piece.kind == PieceKind::CYLINDER {
+        Vec3::splat(0.75_f32.sqrt()).with_y(1.0)
+    } else {
+        Vec3::ONE
+    }
 }
 
 /// The axes turned about Y until Z is horizontal. A circular cylinder is the same in both, and the

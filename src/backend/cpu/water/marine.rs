@@ -7,7 +7,7 @@ use glam::{Mat3, Vec3, vec3};
 
 use super::added_mass::{AddedMass, WetShape};
 use super::drag::{Damper, moment_about_origin};
-use crate::backend::cpu::common::symmetric_matrices::{tensor, unpack};
+use crate::backend::cpu::common::symmetric_matrices::{tensor, trace, unpack};
 use crate::backend::cpu::solver::inertia::{inverse_inertia_with, inverse_mass_with};
 use crate::pipeline::flags::GivenFlags;
 use crate::pipeline::math::{outer, saturate};
@@ -29,61 +29,106 @@ impl MarineBody<'_> {
         let shape = WetShape::of(sums, body.radius);
         let wetness = saturate(2.0 * shape.volume / (body.mass / density).min(body.volume));
         let if_given = |flag: GivenFlags, values: Vec3| {
-            given.flags.contains(flag).then(|| tensor(Mat3::from_quat(state.rotation), wetness * values))
+            given
+                .flags
+                .contains(flag)
+                .then(|| tensor(Mat3::from_quat(state.rotation), wetness * values))
         };
         let estimate = shape.added_mass(unpack(sums.area_diagonal, sums.area_off_diagonal));
-        let mass = if_given(GivenFlags::ADDED_MASS, given.added_mass).unwrap_or(estimate.linear * density);
-        let dry_inverse = tensor(Mat3::from_quat(state.rotation * body.principal_axes), body.inverse_moments);
+        let mass =
+            if_given(GivenFlags::ADDED_MASS, given.added_mass).unwrap_or(estimate.linear * density);
+        let dry_inverse =
+            tensor(Mat3::from_quat(state.rotation * body.principal_axes), body.inverse_moments);
         let axis = shape.roll_axis(dry_inverse);
         let across = Vec3::Y.cross(axis);
-        let (inertia, from_offset) = match if_given(GivenFlags::ADDED_INERTIA, given.added_inertia) {
+        let (inertia, from_offset) = match if_given(GivenFlags::ADDED_INERTIA, given.added_inertia)
+        {
             Some(inertia) => (inertia, Mat3::ZERO),
             None => (
                 estimate.angular * density,
-                moment_about_origin(Mat3::from_diagonal(Vec3::Y * mass.y_axis.y), shape.centroid)
-                    + swaying_inertia(&shape, axis, mass, body.mass)
+                moment_about_origin(
+                    Mat3::from_diagonal(Vec3::Y * mass.y_axis.y),
+                    shape.pressure_center,
+                ) + swaying_inertia(&shape, axis, mass, body.mass)
                     + swaying_inertia(&shape, across, mass, body.mass),
             ),
         };
         let added = AddedMass { linear: mass, angular: inertia + from_offset };
 
-        let bottom_decay = (-(0.5 * sums.wavenumber / shape.volume * shape.thickness * shape.nearness).min(40.0)).exp();
-        let [acceleration, spin_up] = fit_motion(&shape, sums.acceleration, sums.acceleration_moment, bottom_decay);
-        let [velocity, spin] = fit_motion(&shape, sums.velocity, sums.velocity_moment, bottom_decay);
+        let bottom_decay =
+            (-(0.5 * sums.wavenumber / shape.volume * shape.thickness * shape.nearness).min(40.0))
+                .exp();
+        let [acceleration, spin_up] =
+            fit_motion(&shape, sums.acceleration, sums.acceleration_moment, bottom_decay);
+        let [velocity, spin] =
+            fit_motion(&shape, sums.velocity, sums.velocity_moment, bottom_decay);
         let diffraction = mass * acceleration;
         sums.drag_force += diffraction;
-        sums.drag_torque += shape.centroid.cross(Vec3::Y * diffraction.y) + inertia * spin_up;
+        sums.drag_torque +=
+            shape.pressure_center.cross(Vec3::Y * diffraction.y) + inertia * spin_up;
 
         let gravity = params.gravity.length();
         let heave = shape.heave_damping(shape.volume + mass.y_axis.y.max(0.0) / density, gravity);
+        let normal = bottom_normal(mass);
         let roll = |e: Vec3| {
-            let inertia = shape.volume / (body.mass * e.dot(dry_inverse * e)) + e.dot(added.angular * e).max(0.0) / density;
+            let inertia = shape.volume / (body.mass * e.dot(dry_inverse * e))
+                + e.dot(added.angular * e).max(0.0) / density;
             outer(e, e) * shape.roll_damping(e, inertia.max(1e-30), gravity)
         };
         let (arm, linear) = if_given(GivenFlags::DAMPING, given.damping)
-            .map_or((shape.area_center, Mat3::from_diagonal(Vec3::Y * heave) * density), |given| (Vec3::ZERO, given));
+            .map_or((shape.area_center, outer(normal, normal) * heave * density), |given| {
+                (Vec3::ZERO, given)
+            });
         let angular = if_given(GivenFlags::ANGULAR_DAMPING, given.angular_damping)
             .unwrap_or_else(|| (roll(axis) + roll(across)) * density);
         let flow = velocity - state.velocity - state.angular_velocity.cross(arm);
         sums.add_damper(&Damper { arm, linear, angular }, flow, spin - state.angular_velocity, 1.0);
-        self.add_slamming(sums, shape.centroid, added, velocity.y, params.timestep);
+        sums.drag_force += turning_force(
+            &shape,
+            mass,
+            state.velocity - velocity,
+            state.angular_velocity,
+            params.timestep,
+        );
+        self.add_slamming(sums, shape.pressure_center, added, velocity, params.timestep);
         added
     }
 
     /// The body shares its momentum with the water that has joined it since the last step.
-    fn add_slamming(&self, sums: &mut HydroSums, arm: Vec3, added: AddedMass, water_rise: f32, timestep: f32) {
-        let &Self { body, state, .. } = self;
-        let sinking_speed = water_rise - state.velocity.y - state.angular_velocity.cross(arm).y;
-        let gained_mass = added.linear.y_axis.y - self.last_heave_added_mass;
-        if sinking_speed > 0.0 && gained_mass > 0.0 {
-            let lever = arm.cross(Vec3::Y);
-            let mobility = inverse_mass_with(body, added.linear).y_axis.y
+    fn add_slamming(
+        &self,
+        sums: &mut HydroSums,
+        arm: Vec3,
+        added: AddedMass,
+        flow: Vec3,
+        timestep: f32,
+    ) {
+        let &Self { body, state, last_heave_added_mass: last, .. } = self;
+        let (normal, heave_added_mass) = (bottom_normal(added.linear), added.linear.y_axis.y);
+        let speed = (flow - state.velocity - state.angular_velocity.cross(arm)).dot(normal);
+        if speed > 0.0 && heave_added_mass > last {
+            let gained_mass = normal.dot(added.linear * normal) * (1.0 - last / heave_added_mass);
+            let lever = arm.cross(normal);
+            let mobility = normal.dot(inverse_mass_with(body, added.linear) * normal)
                 + lever.dot(inverse_inertia_with(body, state.rotation, added.angular) * lever);
-            let force = sinking_speed * gained_mass / ((gained_mass * mobility).max(1.0) * timestep);
-            sums.drag_force.y += force;
+            let force = speed * gained_mass / ((gained_mass * mobility).max(1.0) * timestep);
+            sums.drag_force += normal * force;
             sums.drag_torque += lever * force;
         }
     }
+}
+
+/// The direction in which the water pushes back on a body that moves down.
+fn bottom_normal(added: Mat3) -> Vec3 {
+    (added.y_axis * (1.0 / trace(added).max(1e-30)) + 1e-3 * Vec3::Y).normalize()
+}
+
+/// The force that bends the path of a body whose added mass turns with it.
+fn turning_force(shape: &WetShape, added: Mat3, velocity: Vec3, spin: Vec3, timestep: f32) -> Vec3 {
+    let isotropic = (shape.axes.transpose() * added * shape.axes).diagonal().min_element();
+    let weight = saturate(1.0 - shape.ball_share) / (1.0 + (spin * timestep).length_squared());
+    let turn = spin.cross(velocity) * weight;
+    added * turn - isotropic * turn
 }
 
 /// The linear and angular parts of the rigid motion that best fits a field over the displaced
@@ -102,7 +147,8 @@ fn swaying_inertia(shape: &WetShape, axis: Vec3, added: Mat3, mass: f32) -> Mat3
     let sway = Vec3::Y.cross(axis);
     let swaying_mass = sway.dot(added * sway).max(0.0);
     let beam = (12.0 * sway.dot(shape.covariance * sway)).sqrt();
-    let rise = shape.nearness * shape.depth * beam / (beam + shape.thickness);
-    let lever = (shape.centroid + Vec3::Y * rise).cross(sway);
+    let rise = shape.nearness * (1.0 - shape.rolling_share) * shape.depth * beam
+        / (beam + shape.thickness);
+    let lever = (shape.pressure_center + Vec3::Y * rise).cross(sway);
     outer(lever, lever) * (swaying_mass * (mass / (mass + swaying_mass)))
 }

@@ -1,6 +1,7 @@
 //! The CPU twins of the passes that find the forces of water and air.
 
 mod added_mass;
+mod basins;
 mod body_lists;
 pub mod buoyancy;
 mod clipped_triangles;

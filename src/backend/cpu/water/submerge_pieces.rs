@@ -4,9 +4,10 @@
 
 use rayon::prelude::*;
 
+use super::basins::Basins;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::flags::BodyFlags;
-use crate::pipeline::math::basins::Basins;
+use crate::pipeline::math::waves::FourWaves;
 use crate::pipeline::records::{DispatchParams, HydroSums, Params};
 
 /// A piece may have hundreds of triangles, so few are worth another thread.
@@ -14,7 +15,7 @@ const MIN_PIECES_PER_TASK: usize = 16;
 
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     let Memory { shape_pieces, piece_sums, bodies, states, geometry, waves, pools, .. } = memory;
-    let basins = Basins { params, waves, pools };
+    let basins = Basins { params, waves: &FourWaves::group(waves), pools };
     let pieces = (&*shape_pieces, piece_sums).into_par_iter().with_min_len(MIN_PIECES_PER_TASK);
     pieces.for_each(|(piece, sums)| {
         let (body, state) = (&bodies[piece.body as usize], &states[piece.body as usize]);

@@ -11,21 +11,34 @@ use crate::scene::format::tables::ColliderTable;
 use crate::scene::format::values::{ShapeName, overlay};
 
 /// Builds and validates the colliders of a body's key `list`. A table with `parts` makes several.
-pub fn colliders(list: &'static str, tables: &[ColliderTable], assets: &mut Assets) -> Result<Vec<Collider>, Invalid> {
+pub fn colliders(
+    list: &'static str,
+    tables: &[ColliderTable],
+    assets: &mut Assets,
+) -> Result<Vec<Collider>, Invalid> {
     let mut colliders = Vec::new();
     for (index, table) in tables.iter().enumerate() {
-        let built = parts(table, assets).and_then(|parts| parts.iter().try_for_each(Collider::check).map(|()| parts));
+        let built = parts(table, assets)
+            .and_then(|parts| parts.iter().try_for_each(Collider::check).map(|()| parts));
         colliders.extend(built.map_err(|invalid| invalid.in_item(list, index))?);
     }
     Ok(colliders)
 }
 
 /// As [`colliders`], for shapes that touch nothing.
-pub fn displacement(tables: &[ColliderTable], assets: &mut Assets) -> Result<Vec<Collider>, Invalid> {
+pub fn displacement(
+    tables: &[ColliderTable],
+    assets: &mut Assets,
+) -> Result<Vec<Collider>, Invalid> {
     for (index, table) in tables.iter().enumerate() {
-        let keys = [("material", table.material.is_some()), ("layer", table.layer.is_some()), ("is_trigger", table.is_trigger.is_some())];
+        let keys = [
+            ("material", table.material.is_some()),
+            ("layer", table.layer.is_some()),
+            ("is_trigger", table.is_trigger.is_some()),
+        ];
         if let Some((key, _)) = keys.into_iter().find(|&(_, is_given)| is_given) {
-            return Err(Invalid::new(key, "is not for a shape that only displaces water").in_item("displacement", index));
+            return Err(Invalid::new(key, "is not for a shape that only displaces water")
+                .in_item("displacement", index));
         }
     }
     colliders("displacement", tables, assets)
@@ -34,7 +47,11 @@ pub fn displacement(tables: &[ColliderTable], assets: &mut Assets) -> Result<Vec
 fn parts(table: &ColliderTable, assets: &mut Assets) -> Result<Vec<Collider>, Invalid> {
     check_keys(table)?;
     let Some(parts) = table.parts else { return Ok(vec![collider(table, assets)?]) };
-    let file = table.file.as_ref().filter(|_| table.points.is_none()).ok_or(Invalid::new("parts", "needs `file`, and no `points`"))?;
+    let file = table
+        .file
+        .as_ref()
+        .filter(|_| table.points.is_none())
+        .ok_or(Invalid::new("parts", "needs `file`, and no `points`"))?;
     let hulls = assets.geometry.parts(file, parts.0)?;
     hulls.into_iter().map(|hull| with_shape(Shape::Convex(hull), table, assets)).collect()
 }
@@ -60,7 +77,11 @@ pub fn collider(table: &ColliderTable, assets: &mut Assets) -> Result<Collider, 
     with_shape(shape, table, assets)
 }
 
-fn with_shape(shape: Shape, table: &ColliderTable, assets: &mut Assets) -> Result<Collider, Invalid> {
+fn with_shape(
+    shape: Shape,
+    table: &ColliderTable,
+    assets: &mut Assets,
+) -> Result<Collider, Invalid> {
     let mut collider = Collider::new(shape);
     overlay!(table => collider; center, rotation, scale, is_trigger);
     collider.layer = table.layer.as_ref().map(|name| assets.add_layer(name)).transpose()?;

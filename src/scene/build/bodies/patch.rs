@@ -37,8 +37,16 @@ impl BodyPatch {
             return Err(Invalid::new("inertia_rotation", "needs `inertia`"));
         }
         // Checked here, because on a character the capsule shifts the colliders' indices.
-        let colliders = table.collider.as_ref().map(|list| colliders("collider", list.as_slice(), assets)).transpose()?;
-        let displacement = table.displacement.as_ref().map(|list| displacement(list.as_slice(), assets)).transpose()?;
+        let colliders = table
+            .collider
+            .as_ref()
+            .map(|list| colliders("collider", list.as_slice(), assets))
+            .transpose()?;
+        let displacement = table
+            .displacement
+            .as_ref()
+            .map(|list| displacement(list.as_slice(), assets))
+            .transpose()?;
         let layer = table.layer.as_ref().map(|name| assets.add_layer(name)).transpose()?;
         let motion = table.motion.as_ref().map(|keys| motion(keys, table.velocity, assets));
         let (motion, mut table) = (motion.transpose()?, table.clone());

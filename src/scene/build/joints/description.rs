@@ -16,7 +16,8 @@ pub fn joint(table: &JointTable) -> Result<Joint, KeyError> {
     joint.max_distance = table.max_distance.unwrap_or(joint.min_distance);
     joint.connected_anchor = table.connected_anchor.map(Into::into);
     joint.swing_limit = table.swing_limit.map(f32::to_radians);
-    (joint.line.length, joint.line.weight, joint.line.stiffness) = (table.length, table.weight, table.stiffness);
+    (joint.line.length, joint.line.weight, joint.line.stiffness) =
+        (table.length, table.weight, table.stiffness);
     joint.motor = table.motor.as_ref().map(|table| parts::motor(unit, table));
     joint.limits = table.limits.as_ref().map(|table| parts::limits(unit, table));
     joint.spring = table.spring.as_ref().map(|table| {

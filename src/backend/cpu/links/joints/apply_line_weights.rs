@@ -12,13 +12,16 @@ use crate::pipeline::records::{DispatchParams, Params};
 
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     for (i, joint) in memory.joints.iter().enumerate() {
-        if memory.link_constraints[i].constraint == NONE || !joint.flags.contains(JointFlags::MOORING) {
+        if memory.link_constraints[i].constraint == NONE
+            || !joint.flags.contains(JointFlags::MOORING)
+        {
             continue;
         }
         let a = joint.body_a as usize;
         let (body, delta) = (&memory.solver_bodies[a], &memory.body_deltas[a]);
         if body.flags.contains(BodyFlags::DYNAMIC) {
-            let impulse = Vec3::NEG_Y * (memory.joint_constraints[i].hanging_weight * params.substep);
+            let impulse =
+                Vec3::NEG_Y * (memory.joint_constraints[i].hanging_weight * params.substep);
             let moment = rotate(delta.rotation, joint.anchor_a).cross(impulse);
             let inverse_inertia =
                 symmetric(body.inverse_inertia_diagonal, body.inverse_inertia_off_diagonal);

@@ -27,7 +27,11 @@ impl Catenary {
         }
         let line = Self::with(high, rise, compliance);
         // In a line that is nearly vertical, 1 − z cancels, but the span is exact.
-        if line.hanging >= 1.0 { Self { horizontal: span / line.span_factor, ..line } } else { line }
+        if line.hanging >= 1.0 {
+            Self { horizontal: span / line.span_factor, ..line }
+        } else {
+            line
+        }
     }
 
     /// The line whose hanging part has this mean of the tensions at its ends.

@@ -5,10 +5,10 @@ use glam::{Mat3A, Quat, Vec2, Vec3};
 
 use super::axes::{Vec6, matrix_of, vec6};
 use super::jacobian::Anchors;
-use crate::pipeline::math::inverse_mass_of;
 use crate::backend::cpu::links::soft_constraint::{angular_jacobian, split_inverse_inertia};
-use crate::backend::cpu::simd::motion::{inverse_masses_of, inverse_inertia_of};
+use crate::backend::cpu::simd::motion::{inverse_inertia_of, inverse_masses_of};
 use crate::backend::cpu::simd::{Lanes, Mat3W, QuatW, Vec3W};
+use crate::pipeline::math::inverse_mass_of;
 use crate::pipeline::records::{JointConstraint, LinkConstraint, SolverBody};
 
 /// A symmetric 6 × 6 matrix, by columns.
@@ -49,8 +49,7 @@ fn body_k(
     let levers = inverse_gyro * angular_jacobian(arm, &linear_axes);
     let angular_axes = inverse_gyro * matrix_of(&constraint.angular_axes);
     let inverse_inertia = split_inverse_inertia(body, split_factor);
-    let mass_term =
-        linear_axes.transpose() * (inverse_mass_of(body) * split_factor) * linear_axes;
+    let mass_term = linear_axes.transpose() * (inverse_mass_of(body) * split_factor) * linear_axes;
     let angular_response = inverse_inertia * angular_axes;
     [
         mass_term + levers.transpose() * (inverse_inertia * levers),
@@ -75,8 +74,7 @@ pub fn point_k(
             arm.cross(inverse_gyro.y_axis),
             arm.cross(inverse_gyro.z_axis),
         );
-        inverse_masses_of(body)
-            + levers.transpose() * (inverse_inertia_of(body) * levers)
+        inverse_masses_of(body) + levers.transpose() * (inverse_inertia_of(body) * levers)
     }
     body_k(anchors.arm_a, anchors.gyro_rotation_a, a) * links.float(|link| link.split_factors.x)
         + body_k(anchors.arm_b, anchors.gyro_rotation_b, b)

@@ -83,8 +83,9 @@ impl<'a> JointBatch<'a> {
         let to_anchor_a = a.load(|d| &d.rotation).rotate(joints.load(|joint| &joint.anchor_a));
         // Only where B may slide does A's arm reach to B's anchor. A mooring pulls on both.
         let is_pinned = joints.mask(|joint| {
- joint.flags.contains(JointFlags::POINT_CONSTRAINT) || joint.flags.contains(JointFlags::MOORING)
-});
+            joint.flags.contains(JointFlags::POINT_CONSTRAINT)
+                || joint.flags.contains(JointFlags::MOORING)
+        });
         let anchors = Anchors {
             arm_a: is_pinned.select(to_anchor_a, to_anchor_b),
             arm_b,

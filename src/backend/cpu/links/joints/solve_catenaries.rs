@@ -37,8 +37,12 @@ pub fn run(memory: &mut Memory, _: &Params, _: &DispatchParams) {
 /// The force on B and the weight that hangs, when B's anchor is at `chord` from A's.
 fn line_pull(joint: &Joint, chord: Vec3) -> (Vec3, f32) {
     let (span, rise) = (chord.xz().length(), chord.y.abs());
-    let line = Catenary::solve(span / joint.line_length, rise / joint.line_length, joint.line_compliance);
+    let line =
+        Catenary::solve(span / joint.line_length, rise / joint.line_length, joint.line_compliance);
     let horizontal = chord.xz() * (-line.horizontal / span.max(1e-9));
     let vertical = if chord.y >= 0.0 { -(line.uplift + line.hanging) } else { line.uplift };
-    (vec3(horizontal.x, vertical, horizontal.y) * joint.line_weight, line.hanging * joint.line_weight)
+    (
+        vec3(horizontal.x, vertical, horizontal.y) * joint.line_weight,
+        line.hanging * joint.line_weight,
+    )
 }

@@ -4,13 +4,14 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use crate::pipeline::records::{Params, Pool, Wave};
+use crate::pipeline::math::waves::FourWaves;
+use crate::pipeline::records::{Params, Pool};
 
 /// All the water of a world.
 #[derive(Clone, Copy)]
 pub struct Basins<'a> {
     pub params: &'a Params,
-    pub waves: &'a [Wave],
+    pub waves: &'a [FourWaves],
     pub pools: &'a [Pool],
 }
 
@@ -19,7 +20,7 @@ pub struct Basin<'a> {
     /// The mean level. It is −`FAR` where there is no water.
     pub level: f32,
     pub highest_crest: f32,
-    pub waves: &'a [Wave],
+    pub waves: &'a [FourWaves],
     pub density: f32,
     pub drag: f32,
     pub current: Vec3,
@@ -83,8 +84,8 @@ impl<'a> Basins<'a> {
         let mut is_sheltered = false;
         for pool in self.pools {
             if upper.cmpgt(pool.lower).all() && lower.cmplt(pool.upper).all() {
-                let is_within =
-                    lower.xz().cmpge(pool.lower.xz()).all() && upper.xz().cmple(pool.upper.xz()).all();
+                let is_within = lower.xz().cmpge(pool.lower.xz()).all()
+                    && upper.xz().cmple(pool.upper.xz()).all();
                 near.is_any = true;
                 near.is_moving |= pool.current != Vec3::ZERO;
                 near.has_edge |= !is_within;
