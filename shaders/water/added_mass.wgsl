@@ -46,8 +46,11 @@ struct AddedMass {
 fn wet_shape(sums: HydroSums, radius: f32) -> WetShape {
     var shape = WetShape();
     shape.volume = sums.volume;
-    shape.centroid = clamp(sums.moment / sums.volume, vec3f(-radius), vec3f(radius));
-    let about_origin = symmetric(sums.second_moment_diagonal, sums.second_moment_off_diagonal) * (1.0 / sums.volume);
+    let per_volume = 1.0 / sums.volume;
+    shape.centroid = clamp(sums.moment * per_volume, vec3f(-radius), vec3f(radius));
+    // The terms of a sliver's covariance nearly cancel. So both get the error of a GPU's division twice.
+    let about_origin = symmetric(sums.second_moment_diagonal, sums.second_moment_off_diagonal)
+        * (per_volume * (sums.volume * per_volume));
     let principal = eigen(about_origin - outer(shape.centroid, shape.centroid));
     let min_variance = MIN_VARIANCE * clamp(trace(about_origin), 1e-4 * radius * radius, radius * radius);
     let variances = clamp(principal.values, vec3f(min_variance), vec3f(radius * radius));

@@ -54,6 +54,7 @@ fn add_marine_forces(
     let diffraction = added.linear * acceleration.linear;
     (*sums).drag_force += diffraction;
     (*sums).drag_torque += cross(shape.pressure_center, UP * diffraction.y) + added.angular * acceleration.angular;
+    let centroid_inertia = added.angular;
     added.angular += from_offset;
 
     // The natural frequencies are those of the displaced mass, which includes any cargo.
@@ -77,7 +78,14 @@ fn add_marine_forces(
 
     (*sums).drag_force += turning_force(shape, added.linear, state.velocity - velocity.linear, state.angular_velocity);
 
-    add_slamming(sums, shape.pressure_center, added, last_heave_added_mass, velocity.linear, body, state);
+    if added.linear[1].y > last_heave_added_mass {
+        let kept = last_heave_added_mass / added.linear[1].y;
+        add_slamming(sums, shape.pressure_center, added, 1.0 - kept, velocity.linear, body, state);
+        // The spin is shared too, or a light board that slaps down would set water turning for
+        // nothing. As a wet patch widens, its added inertia grows with the square of its added mass.
+        let gained_inertia = centroid_inertia * (shape.nearness * (1.0 - kept * kept));
+        (*sums).drag_torque += gained_inertia * (velocity.angular - state.angular_velocity) / params.timestep;
+    }
     return added;
 }
 
@@ -93,15 +101,15 @@ fn add_slamming(
     sums: ptr<function, HydroSums>,
     arm: vec3f,
     added: AddedMass,
-    last_heave_added_mass: f32,
+    gained_fraction: f32,
     flow: vec3f,
     body: Body,
     state: State,
 ) {
     let normal = bottom_normal(added.linear);
     let speed = dot(flow - state.velocity - cross(state.angular_velocity, arm), normal);
-    if speed > 0.0 && added.linear[1].y > last_heave_added_mass {
-        let gained_mass = dot(normal, added.linear * normal) * (1.0 - last_heave_added_mass / added.linear[1].y);
+    if speed > 0.0 {
+        let gained_mass = dot(normal, added.linear * normal) * gained_fraction;
         // The impulse may stop the point that it acts on, but not reverse it.
         let lever = cross(arm, normal);
         let mobility = dot(normal, inverse_mass_with(body, added.linear) * normal)

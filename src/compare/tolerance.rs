@@ -5,6 +5,7 @@
 //! same quantity in the record, or more where larger terms are known to have cancelled.
 //! `docs/compare.md` has the table.
 
+use std::f32::consts::PI;
 use std::mem::offset_of;
 
 use glam::Vec3;
@@ -13,10 +14,11 @@ use crate::backend::cpu::inspect;
 use crate::pipeline::buffers::{Buffer, Extent, Memory};
 use crate::pipeline::constants::FAR;
 use crate::pipeline::constants::links::CHORD_PROBE;
+use crate::pipeline::constants::water::MIN_VARIANCE;
 use crate::pipeline::flags::ManifoldFlags;
 use crate::pipeline::layout::{Field, Quantity};
 use crate::pipeline::passes::Pass;
-use crate::pipeline::records::{ContactBias, ContactConstraint, Manifold, Params};
+use crate::pipeline::records::{BuoyancyState, ContactBias, ContactConstraint, Manifold, Params};
 
 const EPSILON: f32 = f32::EPSILON;
 
@@ -85,8 +87,12 @@ impl Subject<'_> {
                 2.0 * self.tension_error() / (CHORD_PROBE * chord.max(1e-3))
             }
             Quantity::Integral => 256.0 * EPSILON * scale.max(self.integral_scale()),
-            Quantity::WaterForce => {
-                256.0 * EPSILON * scale.max(self.densest_water() * self.integral_scale())
+            Quantity::WaterForce => self.water_force_error(),
+            // Slamming is the difference of two added masses, over one step.
+            Quantity::FlowForce => {
+                let added_mass = self.memory.buoyancy_states[self.index].heave_added_mass;
+                let momentum = added_mass * self.speed_scale();
+                self.water_force_error() + self.added_mass_error() * momentum / self.params.timestep
             }
         };
         // The relative error of a product with a body's world inertia.
@@ -249,8 +255,26 @@ impl Subject<'_> {
         radius.powi(2).max(radius.powi(4))
     }
 
-    fn densest_water(&self) -> f32 {
-        self.memory.pools.iter().map(|pool| pool.density).fold(self.params.water_density, f32::max)
+    fn water_force_error(&self) -> f32 {
+        let scale = self.largest(Quantity::WaterForce).max(self.largest(Quantity::FlowForce));
+        let densities = self.memory.pools.iter().map(|pool| pool.density);
+        let density = densities.fold(self.params.water_density, f32::max);
+        256.0 * EPSILON * scale.max(density * self.integral_scale())
+            + self.added_mass_error() * scale
+    }
+
+    /// The relative error of what marine water derives from the submerged part's thickness t. Its
+    /// variance t² / 12 is the difference of terms as large as the body's radius².
+    fn added_mass_error(&self) -> f32 {
+        let buoyancy = self.memory.buoyancy_states.get(self.index);
+        let is_marine = |buoyancy: &&BuoyancyState| {
+            self.buffer == Buffer::BuoyancyStates && buoyancy.heave_added_mass > 0.0
+        };
+        buoyancy.filter(is_marine).map_or(0.0, |buoyancy| {
+            let radius = self.memory.bodies[self.index].radius;
+            let least_thickness = buoyancy.volume / (PI * radius * radius);
+            2.0 * EPSILON / ((least_thickness / radius).powi(2) / 12.0).max(MIN_VARIANCE)
+        })
     }
 
     /// A taut line turns the rounding of its length into a force, by its stiffness.

@@ -39,7 +39,8 @@ pub struct MeshData {
 impl MeshData {
     /// The volume that the mesh encloses, about `center`. The error completes a sentence about the mesh.
     pub fn shell(&self) -> Result<&Shell, &str> {
-        self.shell.get_or_init(|| Shell::of_mesh(self)).as_ref().map_err(String::as_str)
+        let shell = || Shell::of_mesh(&self.vertices, &self.triangles, self.center, self.half);
+        self.shell.get_or_init(shell).as_ref().map_err(String::as_str)
     }
 }
 

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
-use super::MeshData;
 use super::limits::MAX_DISPLACING_TRIANGLES;
 
 /// A mesh's vertices are snapped to a grid of this fraction of its size. That welds the seams which
@@ -53,23 +52,27 @@ impl Shell {
         Self { polygons, volume: volume.abs() }
     }
 
-    /// The shell about the mesh's centre. The error says where the mesh is open.
-    pub(super) fn of_mesh(mesh: &MeshData) -> Result<Self, String> {
-        let (count, limit) = (mesh.triangles.len(), MAX_DISPLACING_TRIANGLES);
+    /// The shell about the centre of the mesh's bounding box. The error says where the mesh is open.
+    pub(super) fn of_mesh(
+        vertices: &[Vec3],
+        triangles: &[[u32; 3]],
+        center: Vec3,
+        half_extents: Vec3,
+    ) -> Result<Self, String> {
+        let (count, limit) = (triangles.len(), MAX_DISPLACING_TRIANGLES);
         if count > limit {
             return Err(format!(
                 "is a mesh of {count} triangles, but the limit for displacing water is {limit}"
             ));
         }
-        let size = 2.0 * f64::from(mesh.half.max_element());
+        let size = 2.0 * f64::from(half_extents.max_element());
         let cell = (size * WELD_FRACTION).log2().ceil().exp2();
         let snapped = |index: u32| {
-            (mesh.vertices[index as usize].as_dvec3() / cell).round() * cell
-                - mesh.center.as_dvec3()
+            (vertices[index as usize].as_dvec3() / cell).round() * cell - center.as_dvec3()
         };
         let polygon =
             |triangle: &[u32; 3]| Polygon { corners: triangle.map(snapped).into(), is_skin: true };
-        let mut polygons: Vec<_> = mesh.triangles.iter().map(polygon).collect();
+        let mut polygons: Vec<_> = triangles.iter().map(polygon).collect();
 
         let lids = lids(polygons.iter().flat_map(Polygon::edges));
         let perimeter =
@@ -82,7 +85,7 @@ impl Shell {
             holes.iter().max_by(|a, b| a.area().length().total_cmp(&b.area().length()))
         {
             let [from, to] = [0, 1].map(|k| {
-                (largest.corners[k] + mesh.center.as_dvec3())
+                (largest.corners[k] + center.as_dvec3())
                     .to_array()
                     .map(|x| (x * 1e4).round() / 1e4 + 0.0)
             });

@@ -37,6 +37,8 @@ pub enum Quantity {
     Integral,
     /// Such an integral, times the density of the water.
     WaterForce,
+    /// A force or a torque of the water that includes slamming.
+    FlowForce,
     /// A force in a mooring line.
     Tension,
     /// The change of such a force with distance.

@@ -108,9 +108,9 @@ fn shapes_keep_their_sizes_and_each_approximation_gives_a_warning() {
     ];
     let file = file(&nodes, json!({}));
     let warnings = open(file.to_string(), None).unwrap().warnings().to_vec();
-    let named = ["`wobble`", "`ground`", "`egg`", "`cone`", "`sheet`", "`sheet`"];
+    let named = ["`wobble`", "`ground`", "`egg`", "`cone`", "`sheet`"];
     assert!(
-        warnings.len() == 6
+        warnings.len() == 5
             && warnings.iter().zip(named).all(|(warning, name)| warning.contains(name)),
         "{warnings:?}"
     );

@@ -126,10 +126,16 @@ impl Shaders {
     /// The complete WGSL module for one file.
     pub fn compose(&self, file: &str) -> String {
         let declarations = buffer_declarations(Pass::of_shader(file));
-        let mut lines: Vec<&str> = declarations.iter().map(String::as_str).collect();
+        // Mesa 22's lavapipe crashes if it specialises a shader on its fourth uniform buffer. It
+        // never does so on an array, so those go last.
+        let (mut lines, uniform_arrays): (Vec<_>, Vec<_>) = declarations
+            .iter()
+            .map(String::as_str)
+            .partition(|line| line.starts_with("var<storage"));
         let mut included = Vec::new();
         self.include("common/prelude", &mut included, &mut lines);
         self.include(file, &mut included, &mut lines);
+        lines.extend(uniform_arrays);
 
         let mut text = self.definitions();
         let mut bindings = 0..;

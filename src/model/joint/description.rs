@@ -4,7 +4,6 @@ use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::axis::{JointAxis, JointLimits, Motor, Spring};
-use super::line::Line;
 use super::six_axis::{SixAxis, SolverAxes};
 use crate::model::axes::Axes;
 use crate::model::getters::getters;
@@ -29,6 +28,14 @@ pub enum JointKind {
     Rope,
     /// From [`Joint::mooring`].
     Mooring,
+}
+
+/// What a rope or a mooring has been given. Other joints have none of it.
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
+pub struct Line {
+    pub length: Option<f32>,
+    pub weight: Option<f32>,
+    pub stiffness: Option<f32>,
 }
 
 /// The description of a joint, to give to [`World::add_joint`](crate::World::add_joint).

@@ -1,19 +1,9 @@
 //! The joints that are lines: ropes and moorings.
 
-use serde::{Deserialize, Serialize};
-
-use super::description::{Joint, JointKind};
+use super::description::{Joint, JointKind, Line};
 use crate::error::Invalid;
 use crate::model::getters::getters;
 use crate::model::limits::{self, Checked};
-
-/// What a rope or a mooring has been given. Other joints have none of it.
-#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
-pub struct Line {
-    pub length: Option<f32>,
-    pub weight: Option<f32>,
-    pub stiffness: Option<f32>,
-}
 
 impl Joint {
     /// A line without mass or stretch, which keeps its anchors within `length` metres.

@@ -182,10 +182,10 @@ records! {
         /// The fraction of the solid colliders' volume that is under water.
         submerged_fraction: f32 as Unit,
         /// The forces that stay constant through the step, such as the Froude–Krylov force.
-        flow_force: Vec3 as WaterForce,
+        flow_force: Vec3 as FlowForce,
         /// The vertical added mass, by whose growth the next step finds the force of slamming.
         heave_added_mass: f32 as WaterForce,
-        flow_torque: Vec3 as WaterForce,
+        flow_torque: Vec3 as FlowForce,
         _pad0: u32 as Private,
         /// A symmetric tensor in N s/m, which multiplies the velocity relative to
         /// `water_velocity`: xx, yy, zz. Without `IN_FLOW` it acts at the centre of buoyancy.

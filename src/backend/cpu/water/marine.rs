@@ -90,7 +90,12 @@ impl MarineBody<'_> {
             state.angular_velocity,
             params.timestep,
         );
-        self.add_slamming(sums, shape.pressure_center, added, velocity, params.timestep);
+        if mass.y_axis.y > self.last_heave_added_mass {
+            let (kept, timestep) = (self.last_heave_added_mass / mass.y_axis.y, params.timestep);
+            self.add_slamming(sums, shape.pressure_center, added, 1.0 - kept, velocity, timestep);
+            let gained_inertia = inertia * (shape.nearness * (1.0 - kept * kept));
+            sums.drag_torque += gained_inertia * (spin - state.angular_velocity) / timestep;
+        }
         added
     }
 
@@ -100,14 +105,15 @@ impl MarineBody<'_> {
         sums: &mut HydroSums,
         arm: Vec3,
         added: AddedMass,
+        gained_fraction: f32,
         flow: Vec3,
         timestep: f32,
     ) {
-        let &Self { body, state, last_heave_added_mass: last, .. } = self;
-        let (normal, heave_added_mass) = (bottom_normal(added.linear), added.linear.y_axis.y);
+        let &Self { body, state, .. } = self;
+        let normal = bottom_normal(added.linear);
         let speed = (flow - state.velocity - state.angular_velocity.cross(arm)).dot(normal);
-        if speed > 0.0 && heave_added_mass > last {
-            let gained_mass = normal.dot(added.linear * normal) * (1.0 - last / heave_added_mass);
+        if speed > 0.0 {
+            let gained_mass = normal.dot(added.linear * normal) * gained_fraction;
             let lever = arm.cross(normal);
             let mobility = normal.dot(inverse_mass_with(body, added.linear) * normal)
                 + lever.dot(inverse_inertia_with(body, state.rotation, added.angular) * lever);
