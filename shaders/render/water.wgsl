@@ -9,7 +9,7 @@ const ABSORPTION = vec3f(0.85, 0.36, 0.28);
 
 // Adds the water between the eye and an opaque surface that has the colour `behind` at `depth`.
 fn apply_water(behind: vec3f, ray: vec3f, depth: f32) -> vec3f {
-    // The depths at which the ray enters (x) and leaves (y) the nearest pool.
+    // The depths at which the ray enters (x) and leaves (y) the nearest pool that the sea does not cover.
     var span = vec2f(FAR);
     var is_through_top = false;
     let inverse_ray = signs_nonzero(ray) / max(abs(ray), vec3f(1e-9));
@@ -19,7 +19,7 @@ fn apply_water(behind: vec3f, ray: vec3f, depth: f32) -> vec3f {
         let entry = max(max3(min(to_lower, to_upper)), 0.0);
         // A wall that lies in the pool's side hides it.
         let exit = min(min3(max(to_lower, to_upper)), depth);
-        if entry * 1.0001 < exit && entry < span.x {
+        if entry * 1.0001 < exit && entry < span.x && pools[n].upper.y >= params.water_height {
             span = vec2f(entry, exit);
             is_through_top = entry == to_upper.y;
         }

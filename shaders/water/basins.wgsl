@@ -33,15 +33,38 @@ fn basin_of(index: u32) -> Basin {
     return Basin(index, pool.upper.y, 0.0, 0u, pool.density, pool.drag, pool.current, pool.is_marine != 0u);
 }
 
-// The first pool whose floor the point is over and whose surface is no more than `reach` below it,
-// or else the sea.
+// The water that acts on something which is centred on `point`, and reaches that far down.
 fn basin_at(point: vec3f, reach: f32) -> Basin {
-    var index = 0u;
-    for (var n = params.pool_count; n > 0u; n--) {
-        let pool = pools[n - 1u];
-        index = select(index, n, all(point >= pool.lower) && all(point - reach * UP < pool.upper));
+    var basin = basin_of(basin_index(point, reach));
+    if basin.index == 0u {
+        return basin;
     }
-    return basin_of(index);
+    // Where the tide or another pool covers a pool, the surface is theirs.
+    let cover = basin_of(basin_index(vec3f(point.x, basin.level, point.z), 0.0));
+    if cover.level <= basin.level {
+        return basin;
+    } else if point.y >= basin.level {
+        return cover;
+    }
+    basin.level = cover.level;
+    basin.highest_crest = cover.highest_crest;
+    basin.wave_count = cover.wave_count;
+    return basin;
+}
+
+// The first pool that holds the point, or else the nearest within `reach` below it, or else the sea.
+fn basin_index(point: vec3f, reach: f32) -> u32 {
+    var index = 0u;
+    var nearest = FAR;
+    for (var n = 0u; n < params.pool_count; n++) {
+        let pool = pools[n];
+        let gap = max(point.y - pool.upper.y, 0.0);
+        if gap < nearest && all(point >= pool.lower) && all(point - reach * UP < pool.upper) {
+            index = n + 1u;
+            nearest = gap;
+        }
+    }
+    return index;
 }
 
 fn water_near(center: vec3f, radius: f32) -> NearbyWater {
@@ -54,7 +77,7 @@ fn water_near(center: vec3f, radius: f32) -> NearbyWater {
         if all(center + radius > pool.lower) && all(center - radius < pool.upper) {
             let is_within = all(center.xz - radius >= pool.lower.xz) && all(center.xz + radius <= pool.upper.xz);
             near = NearbyWater(true, near.is_moving || any(pool.current != vec3f()), near.has_edge || !is_within);
-            is_sheltered = is_sheltered || is_within;
+            is_sheltered = is_sheltered || (is_within && pool.upper.y >= params.water_height);
         }
     }
     near.is_moving = near.is_moving || (is_near_sea && sea_moves && !is_sheltered);

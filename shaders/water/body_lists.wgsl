@@ -52,6 +52,8 @@ fn add_listed_pieces(sums: ptr<function, HydroSums>, body: u32) -> bool {
         (*sums).waterplane += piece.waterplane;
         (*sums).waterplane_inertia += piece.waterplane_inertia;
         (*sums).second_moment_diagonal += piece.second_moment_diagonal;
+        (*sums).excess_mass_moment += piece.excess_mass_moment;
+        (*sums).excess_mass += piece.excess_mass;
         (*sums).depth += piece.depth;
         (*sums).second_moment_off_diagonal += piece.second_moment_off_diagonal;
         (*sums).roundness += piece.roundness;

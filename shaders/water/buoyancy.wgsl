@@ -62,8 +62,8 @@ fn update_buoyancy(i: u32, has_flow: bool) {
             set_simple_resistance(&buoyancy, sums, basin, state);
         }
     }
-    let is_blown = has_air && any(params.air_velocity != vec3f()) && buoyancy.volume > 0.0;
-    buoyancy.flags |= select(0u, BODY_NEVER_SLEEPS, (is_in_moving_water && has(body.flags, BODY_BUOYANT)) || is_blown);
+    let is_afloat_in_wind = has_air && any(params.air_velocity != vec3f()) && buoyancy.volume > 0.0;
+    buoyancy.flags |= select(0u, BODY_NEVER_SLEEPS, (is_in_moving_water && has(body.flags, BODY_BUOYANT)) || is_afloat_in_wind);
     if is_marine || has_air {
         var added = AddedMass();
         if is_marine {
@@ -91,8 +91,12 @@ fn last_heave_added_mass(i: u32, state: State) -> f32 {
 // Fills in the buoyancy and the Froude–Krylov force of a body that floats by its displaced volume.
 fn float_by_volume(buoyancy: ptr<function, BuoyancyState>, sums: HydroSums, basin: Basin, body: Body) {
     set_hydrostatics(buoyancy, sums, -basin.density * params.gravity, body.volume);
-    (*buoyancy).flow_force = basin.density * sums.acceleration;
-    (*buoyancy).flow_torque = basin.density * sums.acceleration_moment;
+    // A body across two waters displaces this much more than one of `basin`'s density would.
+    let excess_density = basin.density - params.water_density;
+    let extra_mass = sums.excess_mass - excess_density * sums.volume;
+    let extra_moment = sums.excess_mass_moment - excess_density * sums.moment;
+    (*buoyancy).flow_force = basin.density * sums.acceleration - extra_mass * params.gravity;
+    (*buoyancy).flow_torque = basin.density * sums.acceleration_moment - cross(extra_moment, params.gravity);
 }
 
 fn set_simple_resistance(buoyancy: ptr<function, BuoyancyState>, sums: HydroSums, basin: Basin, state: State) {

@@ -20,6 +20,8 @@ fn add_piece(sums: ptr<function, HydroSums>, piece: ShapePiece, body: Body, stat
     if wet.displacement.volume > 0.0 && piece.displaces != 0u {
         add_displacement(sums, wet.displacement, surface, state);
         (*sums).basin = max((*sums).basin, basin.index);
+        (*sums).excess_mass += (basin.density - params.water_density) * wet.displacement.volume;
+        (*sums).excess_mass_moment += (basin.density - params.water_density) * wet.displacement.moment;
         // Marine water is sampled at the depth of the centre of buoyancy below the actual surface
         // (Wheeler stretching). Simple water is sampled halfway up what is below the mean level.
         let is_marine = has_flow && basin.is_marine;
@@ -129,6 +131,7 @@ fn add_water_drag(
     // only one of those two is wet.
     var areas = wet.skin_area;
     if piece.kind != PIECE_TRIANGLES {
+        // It fades out as the top fifth of the shape goes under.
         let is_piercing = saturate(5.5 - 5.0 * wet.draft / wet.height);
         areas = piece.frontal_area * (volume / piece.volume) * shape_size(piece) * inverse_wet_lengths(piece, wet)
             * (1.0 - 0.5 * is_piercing * wet.steepness * wet.steepness);

@@ -59,8 +59,9 @@ fn add_marine_forces(
 
     // The natural frequencies are those of the displaced mass, which includes any cargo.
     let heaving_mass = shape.volume + max(added.linear[1].y, 0.0) / basin.density;
-    let normal = bottom_normal(added.linear);
-    var damper = Damper(shape.area_center, outer(normal, normal) * heave_damping(shape, heaving_mass), mat3x3f());
+    // This damper is vertical, so that the power P which it takes from waves of speed c leaves their
+    // drift force P / c. One that tilted with the surface would drive the body against the waves.
+    var damper = Damper(shape.area_center, diagonal_matrix(UP * heave_damping(shape, heaving_mass)), mat3x3f());
     for (var n = 0u; n < 2u; n++) {
         let e = select(axis, across, n == 1u);
         let inertia = shape.volume / (body.mass * dot(e, dry_inverse * e)) + max(dot(e, added.angular * e), 0.0) / basin.density;
@@ -89,7 +90,7 @@ fn add_marine_forces(
     return added;
 }
 
-// The direction in which the water pushes back on a body that moves down: up, but tilted with a flat
+// The direction of the slamming force: up, but tilted with a flat
 // bottom. A vertical force would shoot a light board off edgewise, where it has no added mass.
 fn bottom_normal(added: mat3x3f) -> vec3f {
     return normalize(added[1] * (1.0 / max(trace(added), 1e-30)) + 1e-3 * UP);

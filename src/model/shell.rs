@@ -74,6 +74,10 @@ impl Shell {
             |triangle: &[u32; 3]| Polygon { corners: triangle.map(snapped).into(), is_skin: true };
         let mut polygons: Vec<_> = triangles.iter().map(polygon).collect();
 
+        let in_file = |corner: DVec3| {
+            (corner + center.as_dvec3()).to_array().map(|x| (x * 1e4).round() / 1e4 + 0.0)
+        };
+
         let lids = lids(polygons.iter().flat_map(Polygon::edges));
         let perimeter =
             |lid: &Polygon| lid.edges().map(|(from, to)| from.distance(to)).sum::<f64>();
@@ -84,11 +88,7 @@ impl Shell {
         if let Some(largest) =
             holes.iter().max_by(|a, b| a.area().length().total_cmp(&b.area().length()))
         {
-            let [from, to] = [0, 1].map(|k| {
-                (largest.corners[k] + center.as_dvec3())
-                    .to_array()
-                    .map(|x| (x * 1e4).round() / 1e4 + 0.0)
-            });
+            let [from, to] = [0, 1].map(|k| in_file(largest.corners[k]));
             return Err(format!(
                 "is a mesh that is not closed. It has {} hole(s), or faces that are wound the other way. \
                  The largest has {} edges, one of them from {from:?} to {to:?}",
@@ -97,6 +97,13 @@ impl Shell {
             ));
         }
         polygons.extend(lids);
+        if let Some(corner) = inverted_part(&polygons, 1e-9 * size.powi(3)) {
+            return Err(format!(
+                "is a mesh with a part that is inside out, at {:?}. Recalculate the normals of mirrored parts, \
+                 and leave out the walls of sealed cavities",
+                in_file(corner)
+            ));
+        }
         let shell = Self::new(polygons);
         let is_solid = shell.volume > 1e-9 * size.powi(3);
         is_solid
@@ -151,11 +158,39 @@ fn volume_within(polygons: &[Polygon]) -> f64 {
     polygons.iter().map(|polygon| polygon.corners[0].dot(polygon.area())).sum::<f64>() / 3.0
 }
 
+/// Equal points have equal keys. Adding zero turns −0 into 0.
+fn key(point: DVec3) -> [u64; 3] {
+    (point + 0.0).to_array().map(f64::to_bits)
+}
+
+/// A corner of a connected part that is wound against the largest one, and so would subtract its volume.
+fn inverted_part(polygons: &[Polygon], min_volume: f64) -> Option<DVec3> {
+    let mut around = BTreeMap::<_, Vec<usize>>::new();
+    for (index, polygon) in polygons.iter().enumerate() {
+        polygon
+            .corners
+            .iter()
+            .for_each(|&corner| around.entry(key(corner)).or_default().push(index));
+    }
+    let (mut is_visited, mut parts) = (vec![false; polygons.len()], Vec::new());
+    for first in 0..polygons.len() {
+        let (mut volume, mut reached) = (0.0, vec![first]);
+        while let Some(index) = reached.pop() {
+            if !std::mem::replace(&mut is_visited[index], true) {
+                volume += volume_within(&polygons[index..=index]);
+                let corners = polygons[index].corners.iter();
+                reached.extend(corners.filter_map(|&corner| around.remove(&key(corner))).flatten());
+            }
+        }
+        parts.extend((volume.abs() > min_volume).then_some((volume, polygons[first].corners[0])));
+    }
+    let &(largest, _) = parts.iter().max_by(|a, b| a.0.abs().total_cmp(&b.0.abs()))?;
+    parts.iter().find(|(volume, _)| volume * largest < 0.0).map(|&(_, corner)| corner)
+}
+
 /// The polygons that close a surface with these directed edges. Opposite edges cancel, and as many
 /// of the rest leave each point as reach it, so they form loops.
 fn lids(edges: impl Iterator<Item = (DVec3, DVec3)>) -> Vec<Polygon> {
-    // Adding zero turns −0 into 0.
-    let key = |point: DVec3| (point + 0.0).to_array().map(f64::to_bits);
     let mut excess = BTreeMap::<_, i32>::new();
     for (from, to) in edges.map(|(from, to)| (key(from), key(to))) {
         *excess.entry((from.min(to), from.max(to))).or_default() += from.cmp(&to) as i32;

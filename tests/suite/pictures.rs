@@ -262,6 +262,30 @@ fn debug_markers_are_drawn_where_their_subjects_are() {
 }
 
 #[test]
+fn a_pool_and_a_slack_rope_are_drawn_where_they_are() {
+    let (min, max) = (vec3(-2.0, 0.0, -1.0), vec3(1.0, 1.5, 2.0));
+    for (mut renderer, mut world) in renderers_and_worlds(earth().pools([Pool::new(min, max)])) {
+        let options =
+            |water| RenderOptions::default().with(Layer::Water, water).with(Layer::Shadows, false);
+        let post = world.put(solid(Collider::sphere(0.01), [2.0, 3.0, 0.0]));
+        let [wet, dry] =
+            [true, false].map(|water| picture(&mut renderer, &mut world, options(water)));
+        let corner = |k: u8| Vec3::select([1, 2, 4].map(|bit| k & bit != 0).into(), min, max);
+        assert_same_bounds(changed_pixels(&wet, &dry), (0..8).map(corner), 2.0);
+
+        // The catenary y = 2 cosh(x / 2), from x = −2 to 2.
+        let rope = Joint::rope(4.0 * 1_f32.sinh()).connected_anchor([-2.0, 3.0, 0.0]);
+        world.add_joint(post, None, rope).unwrap();
+        let on_rope = |k: i8| {
+            let x = 0.1 * f32::from(k);
+            vec3(x, 3.0 + 2.0 * ((0.5 * x).cosh() - 1_f32.cosh()), 0.0)
+        };
+        let roped = picture(&mut renderer, &mut world, options(false));
+        assert_same_bounds(changed_pixels(&roped, &dry), (-20..=20).map(on_rope), 2.5);
+    }
+}
+
+#[test]
 fn the_drawn_water_surface_matches_the_simulated_one() {
     let water = Water::at(0.0).wave(Wave::new(0.6, 16.0, [1.0, 0.0]));
     for (mut renderer, mut world) in renderers_and_worlds(earth().water(water)) {

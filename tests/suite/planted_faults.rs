@@ -352,12 +352,7 @@ const FAULTS: &[Fault] = &[
         "-ALIGN_RATE * params",
         "-0.99 * ALIGN_RATE * params",
     ),
-    (
-        Pass::PrepareBodies,
-        "solver/prepare_bodies",
-        "inverse_mass_scale.xyz / body.mass",
-        "1.0 / body.mass",
-    ),
+    (Pass::PrepareBodies, "solver/prepare_bodies", "scale.xyz / body.mass", "1.0 / body.mass"),
     (Pass::PrepareContacts, "solver/prepare_contacts", "0.5 * (a + b)", "0.501 * (a + b)"),
     (
         Pass::WarmStart,

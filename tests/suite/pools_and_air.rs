@@ -9,12 +9,11 @@ fn each_pool_has_its_own_level_density_and_current() {
     let pools = [
         Pool::new([-3.0, 0.0, -3.0], [3.0, 2.0, 3.0]),
         Pool::new([-3.0, 4.0, -3.0], [3.0, 6.0, 3.0]).density(1250.0).model(WaterModel::Marine),
-        // This one is a dry dock: the sea around it stands higher.
-        Pool::new([10.0, -12.0, -3.0], [90.0, -9.0, 3.0]).current([1.0, 0.0, 0.0]),
+        Pool::new([10.0, -12.0, -3.0], [90.0, -4.0, 3.0]).current([1.0, 0.0, 0.0]),
     ];
     for mut world in worlds(earth().water(Water::at(-5.0)).pools(pools)) {
         // Where a slab of a quarter of water's density is let go, and where it comes to rest.
-        let places = [(0.0, 2.3, 2.25), (0.0, 6.32, 6.3), (6.5, -4.7, -4.75), (14.0, -8.7, -8.75)];
+        let places = [(0.0, 2.3, 2.25), (0.0, 6.32, 6.3), (6.5, -4.7, -4.75), (14.0, -3.7, -3.75)];
         let slabs = places.map(|(x, y, _)| world.put(block([2.0, 1.0, 2.0], [x, y, 0.0], 1000.0)));
         world.run(7.0);
         for (slab, (.., height)) in slabs.into_iter().zip(places) {
@@ -24,6 +23,49 @@ fn each_pool_has_its_own_level_density_and_current() {
         let heights = [[0.0, 3.0, 0.0], [0.0, 5.0, 0.0], [0.0, 9.0, 0.0], [5.0, 1.0, 0.0]]
             .map(|point| world.water_height(point));
         assert_eq!(heights, [2.0, 6.0, 6.0, -5.0].map(Some));
+    }
+}
+
+#[test]
+fn a_body_rises_out_of_a_pool_that_other_water_covers() {
+    let pool =
+        |x: f32, floor: f32, top: f32| Pool::new([x - 3.0, floor, -3.0], [x + 3.0, top, 3.0]);
+    let pools = [pool(0.0, -5.0, -2.0), pool(10.0, -1.0, 1.0), pool(10.0, 1.0, 3.0)];
+    for mut world in worlds(earth().water(Water::at(0.0)).pools(pools)) {
+        let starts = [[0.0, -3.0, 0.0], [10.0, 0.0, 0.0]];
+        let slabs = starts.map(|start| world.put(block([2.0, 1.0, 2.0], start, 2000.0)));
+        world.run(8.0);
+        for (k, surface) in [0.0, 3.0].into_iter().enumerate() {
+            near(world.get(slabs[k]).position.y, surface, 0.01);
+            assert_eq!(world.water_height(starts[k]), Some(surface));
+        }
+    }
+}
+
+#[test]
+fn a_beam_across_two_waters_is_lifted_by_each() {
+    let brine = Pool::new([0.0, -9.0, -5.0], [9.0, 0.0, 5.0]).density(1200.0).drag(0.0);
+    for mut world in worlds(earth().water(Water::at(0.0).drag(0.0)).pools([brine])) {
+        let beam = world.put(block([4.0, 0.5, 0.5], [0.0, -4.0, 0.0], 1000.0).angular_drag(0.0));
+        world.step().unwrap();
+        // The half in brine gets 100 kg of extra lift, 1 m from the middle.
+        let (state, impulse) = (world.get(beam), 100.0 * G / 60.0);
+        near(state.velocity.y, impulse / 1000.0, 1e-4);
+        near(state.angular_velocity.z, impulse / (1000.0 * 16.25 / 12.0), 1e-4);
+    }
+}
+
+#[test]
+fn cubes_in_line_shelter_each_other_from_the_wind_but_not_their_mast() {
+    let cube_at = |x: f32| Collider::cuboid([2.0; 3]).at([x, 0.0, 0.0]);
+    let mast = Collider::cuboid([0.1, 10.0, 0.1]).at([0.0, 6.0, 0.0]);
+    let shapes = [cube_at(-2.0), cube_at(0.0), cube_at(2.0), mast];
+    let body = shapes.into_iter().fold(Body::dynamic(), Body::collider).mass(1e4);
+    for mut world in worlds(earth().air(Air::default().velocity([20.0, 0.0, 0.0]))) {
+        let body = world.put(body.clone().use_gravity(false));
+        world.step().unwrap();
+        let force = 0.5 * 1.225 * 1.05 * (4.0 + 1.0) * 400.0;
+        near(1e4 * 60.0 * world.get(body).velocity.x, force, 0.03 * force);
     }
 }
 

@@ -37,7 +37,7 @@ fn stage(pass: Pass, iteration: u32, is_extra: bool) -> Stage {
 /// The constraint, the bias, two iterates read and one written, and the world impulse.
 const CONTACT_BYTES: u64 = 224 + 32 + 3 * 32 + 36;
 /// The adjacency range, the solver body, the free velocity and the velocity.
-const GATHERED_BODY_BYTES: u64 = 16 + 64 + 32 + 32;
+const GATHERED_BODY_BYTES: u64 = 16 + 80 + 32 + 32;
 
 #[test]
 fn an_iteration_moves_each_of_its_records_once() {
@@ -83,7 +83,7 @@ fn a_small_island_is_moved_once_and_not_in_each_iteration() {
     assert_eq!(bytes_moved(&iteration, &params, &status), 2 * CONTACT_BYTES + 3 * 32);
     // A contact's constraint, bias, iterate (both ways) and two sides. A body's range, its solver
     // body with the flags written, and its two velocities and delta both ways.
-    let (contact, body) = (224 + 48 + 2 * 32 + 2 * 4, 16 + 64 + 32 + 2 * (2 * 32 + 80));
+    let (contact, body) = (224 + 48 + 2 * 32 + 2 * 4, 16 + 80 + 32 + 2 * (2 * 32 + 80));
     assert_eq!(bytes_moved(&Pass::SolveIslands.into(), &params, &status), 5 * contact + 7 * body);
 }
 

@@ -103,6 +103,25 @@ fn an_open_mesh_is_refused_with_the_place_of_its_hole() {
     }
 }
 
+#[test]
+fn a_mirrored_part_that_is_inside_out_is_refused() {
+    let mut world = World::new(marine(), Backend::Cpu).unwrap();
+    let (vertices, mut triangles) = boxes(&[([0.0; 3], [3.0; 3]), ([7.0, 0.0, 0.0], [2.0; 3])]);
+    triangles[12..].iter_mut().for_each(|triangle| triangle.swap(0, 1));
+    let error = world.add(Body::dynamic().displacement(mesh((vertices, triangles)))).unwrap_err();
+    assert!(error.to_string().contains("inside out, at [6.0, -1.0, -1.0]"), "{error}");
+}
+
+#[test]
+fn a_hull_without_mass_and_a_line_that_is_too_short_get_warnings() {
+    let scene = parse(
+        "body = [{ name = 'boat', position = [3, 0, 0], displacement = { shape = 'box' } }]
+        joint = [{ kind = 'mooring', body = 'boat', connected_anchor = [0, -4, 0], length = 4.5, weight = 1 }]",
+    );
+    let [hull, line] = scene.warnings() else { panic!("{:?}", scene.warnings()) };
+    assert!(hull.contains("body[0].displacement") && line.contains("start 5.000 m apart"));
+}
+
 /// The volume under a wave, and its moment, against their integrals over the waterplane.
 #[test]
 fn long_hulls_meshes_and_discs_feel_the_crests() {

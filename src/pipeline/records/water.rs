@@ -106,6 +106,9 @@ records! {
         waterplane_inertia: Vec3 as Integral,
         /// The water that the body is in: 0 for the sea, or 1 + the index of a pool.
         basin: u32 as Exact,
+        /// ∫ r (ρ − ρ₀) dV and ∫ (ρ − ρ₀) dV, for the density ρ at each piece and the sea's, ρ₀.
+        excess_mass_moment: Vec3 as WaterForce,
+        excess_mass: f32 as WaterForce,
         /// ∫ r rᵀ dV
         second_moment_diagonal: Vec3 as Integral,
         /// ∫ depth dV, below the local surface.

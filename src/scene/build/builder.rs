@@ -76,6 +76,8 @@ pub fn build_scene(
     let assets = builder.assets;
     let mut warnings = warnings::unused_layers(document, &assets, &world, &actions);
     warnings.extend(warnings::simplified_hulls(document, &groups[..body_tables.len()]));
+    warnings.extend(warnings::incomplete_hulls(document, &groups[..body_tables.len()]));
+    warnings.extend(warnings::short_lines(document, &groups, &joints));
     warnings.extend(warnings::unused_hydrodynamics(document, &body_tables, &settings, &actions));
     warnings.extend(includes.iter().flat_map(|include| include.warnings.iter().cloned()));
     warnings.extend(assets.warnings.iter().cloned());

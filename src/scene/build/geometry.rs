@@ -85,7 +85,7 @@ impl GeometryCache {
             return Err(Invalid::new("file", problem));
         }
         let hull = |(number, points): (usize, &Vec<Vec3>)| {
-            ConvexHull::from_points(points).map_err(|invalid| {
+            ConvexHull::thickened_if_flat(points).map(|(hull, _)| hull).map_err(|invalid| {
                 Invalid::new("file", format!("{name}: its object {number} {}", invalid.problem))
             })
         };

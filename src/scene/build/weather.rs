@@ -77,6 +77,8 @@ impl Weather {
 fn changed_keys(table: &ActionTable) -> impl Iterator<Item = (&'static str, &'static str)> {
     let of_water = table.water.iter().flat_map(|water| {
         [
+            (water.model.is_some(), "water.model", "the sea's model"),
+            (water.ramp.is_some(), "water.ramp", "the ramp"),
             (water.height.is_some(), "water.height", "the sea's height"),
             (water.density.is_some(), "water.density", "the sea's density"),
             (water.drag.is_some(), "water.drag", "the sea's drag"),

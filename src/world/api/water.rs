@@ -25,17 +25,24 @@ impl World {
     /// there is no water. The host computes it, so the call does not wait.
     ///
     /// It is the surface of the pool that the point is in, or else of the highest pool below it,
-    /// unless the sea covers that pool. Otherwise it is the sea's.
+    /// unless other water covers that pool. Otherwise it is the sea's.
     pub fn water_height(&self, point: impl Into<Vec3>) -> Option<f32> {
         let point = point.into();
         let sea = self.settings.water.as_ref().map(|sea| {
             let waves = self.current_waves.get_or_init(|| FourWaves::group(&self.waves()));
             sea.height + surface_at(point.xz(), waves).height
         });
-        let is_over =
-            |pool: &&Pool| point.cmpge(pool.min).all() && point.xz().cmplt(pool.max.xz()).all();
-        let levels = self.settings.pools.iter().filter(is_over).map(|pool| pool.max.y);
-        levels.clone().find(|&level| point.y < level).or(levels.chain(sea).reduce(f32::max))
+        let pools_under = |point: Vec3| {
+            let is_over = move |pool: &&Pool| {
+                point.cmpge(pool.min).all() && point.xz().cmplt(pool.max.xz()).all()
+            };
+            self.settings.pools.iter().filter(is_over).map(|pool| pool.max.y)
+        };
+        let top_of_pool_at = |y: f32| pools_under(point.with_y(y)).find(|&level| y < level);
+        // Another pool, or the tide, may cover the pool that the point is in.
+        let top =
+            std::iter::successors(top_of_pool_at(point.y), |&level| top_of_pool_at(level)).last();
+        top.or(pools_under(point).reduce(f32::max)).into_iter().chain(sea).reduce(f32::max)
     }
 
     /// Waits, and returns how far each of these bodies was submerged when the last step began. A static

@@ -82,26 +82,25 @@ impl CuttingRules {
         cells: CellSource,
     ) -> Vec<ShapePiece> {
         let piece_length = self.piece_length(solids);
-        let mut pieces = Vec::new();
-        for solid in solids {
+        let cut_solid = |solid: &Solid| -> Vec<ShapePiece> {
             let counts = counts_for(extents(solid), piece_length);
             if needs_cells(solid, piece_length) {
                 let (rotation, half_extents) = (solid.rotation, 0.5 * extents(solid));
                 let center = solid.center - center_of_mass;
                 let place =
                     |cell| ShapePiece { center, rotation, half_extents, displaces: 1, ..cell };
-                pieces.extend(cells(solid, counts).into_iter().map(place));
+                cells(solid, counts).into_iter().map(place).collect()
             } else {
                 let collider = primitive(solid);
                 let counts = along_cut_axes(&collider, counts);
-                pieces.extend(
-                    (0..counts.element_product())
-                        .map(|n| collider_piece(&collider, center_of_mass, counts, n)),
-                );
+                (0..counts.element_product())
+                    .map(|n| collider_piece(&collider, center_of_mass, counts, n))
+                    .collect()
             }
-        }
-        let exposure = if solids.len() > 1 { exposure(solids, &pieces) } else { Vec3::ONE };
-        for piece in &mut pieces {
+        };
+        let pieces = Vec::from_iter(solids.iter().map(cut_solid));
+        let outlines = Vec::from_iter(solids.iter().zip(&pieces).map(Outline::of));
+        let with_drag = |mut piece: ShapePiece, exposure: Vec3| {
             let axes = Mat3::from_quat(piece.rotation);
             let along_shape_axes = |values: Vec3| {
                 Vec3::from([0, 1, 2].map(|k| (axes.col(k) * axes.col(k)).dot(values)))
@@ -109,8 +108,13 @@ impl CuttingRules {
             let given_drag = given.and_then(|given| given.drag_coefficient).map(along_shape_axes);
             piece.water_drag = given_drag.unwrap_or(piece.water_drag) * along_shape_axes(exposure);
             piece.air_drag *= along_shape_axes(exposure);
-        }
-        pieces
+            piece
+        };
+        let of_solid = |(index, pieces): (usize, Vec<ShapePiece>)| {
+            let exposure = exposure(index, &outlines);
+            pieces.into_iter().map(move |piece| with_drag(piece, exposure))
+        };
+        pieces.into_iter().enumerate().flat_map(of_solid).collect()
     }
 
     /// As short as the waves, the pools and the triangles ask for, within `MAX_PIECES`.
@@ -155,16 +159,36 @@ fn primitive(solid: &Solid) -> records::Collider {
     }
 }
 
-/// Along each of the body's axes, the fraction of a compound's frontal area that its other shapes do
-/// not hide. Together they cannot show more than their bounding box does.
-fn exposure(solids: &[Solid], pieces: &[ShapePiece]) -> Vec3 {
-    let [min, max] = solids.iter().fold([Vec3::MAX, Vec3::MIN], |[min, max], solid| {
-        let half = Mat3::from_quat(solid.rotation).abs() * solid.half + solid.radius;
-        [min.min(solid.center - half), max.max(solid.center + half)]
-    });
-    let area: Vec3 =
-        pieces.iter().map(|piece| Mat3::from_quat(piece.rotation).abs() * piece.frontal_area).sum();
-    ((max - min).yzx() * (max - min).zxy() / area).min(Vec3::ONE)
+/// One shape of a compound, as seen along each of the body's axes.
+struct Outline {
+    min: Vec3,
+    max: Vec3,
+    /// The fraction of each face of that bounding box that the shape covers.
+    fill: Vec3,
+}
+
+impl Outline {
+    fn of((solid, pieces): (&Solid, &Vec<ShapePiece>)) -> Self {
+        let axes = Mat3::from_quat(solid.rotation).abs();
+        let half = axes * solid.half + solid.radius;
+        let area = axes * pieces.iter().map(|piece| piece.frontal_area).sum::<Vec3>();
+        let fill = (area / face_areas(2.0 * half)).min(Vec3::ONE);
+        Self { min: solid.center - half, max: solid.center + half, fill }
+    }
+}
+
+fn face_areas(size: Vec3) -> Vec3 {
+    size.yzx() * size.zxy()
+}
+
+/// Along each of the body's axes, the share of its drag that a shape keeps. Shapes that stand in line
+/// divide the flow among them.
+fn exposure(index: usize, outlines: &[Outline]) -> Vec3 {
+    let &Outline { min, max, .. } = &outlines[index];
+    let others = outlines[..index].iter().chain(&outlines[index + 1..]);
+    let overlap = |other: &Outline| (max.min(other.max) - min.max(other.min)).max(Vec3::ZERO);
+    let hidden: Vec3 = others.map(|other| face_areas(overlap(other)) * other.fill).sum();
+    (1.0 + hidden / face_areas(max - min)).recip()
 }
 
 pub fn given_coefficients(given: Hydrodynamics, body: u32) -> GivenCoefficients {

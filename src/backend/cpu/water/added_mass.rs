@@ -95,6 +95,7 @@ impl WetShape {
 
     /// `areas` is the tensor of wet areas. The added inertia is about the centroid.
     pub fn added_mass(&self, areas: Mat3) -> AddedMass {
+        // A smooth step in the share of its equivalent box that the part fills, from 0.6 to 0.8.
         let t = saturate((self.volume / self.lengths.element_product() - 0.6) / 0.2);
         let weight = t * t * (3.0 - 2.0 * t);
         let solid = if weight > 0.0 { self.as_solid() } else { AddedMass::ZERO };

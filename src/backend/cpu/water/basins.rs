@@ -68,13 +68,31 @@ impl<'a> Basins<'a> {
         }
     }
 
-    /// The first pool whose floor the point is over and whose surface is no more than `reach` below
-    /// it, or else the sea.
+    /// The water that acts on something which is centred on `point`, and reaches that far down.
     pub fn at(self, point: Vec3, reach: f32) -> Basin<'a> {
-        let holds = |pool: &Pool| {
+        let basin = self.get(self.index_at(point, reach));
+        if basin.index == 0 {
+            return basin;
+        }
+        // Where the tide or another pool covers a pool, the surface is theirs.
+        let cover = self.get(self.index_at(point.with_y(basin.level), 0.0));
+        if cover.level <= basin.level {
+            basin
+        } else if point.y >= basin.level {
+            cover
+        } else {
+            let Basin { level, highest_crest, waves, .. } = cover;
+            Basin { level, highest_crest, waves, ..basin }
+        }
+    }
+
+    /// The first pool that holds the point, or else the nearest within `reach` below it, or else the sea.
+    fn index_at(self, point: Vec3, reach: f32) -> u32 {
+        let gap = |pool: &Pool| (point.y - pool.upper.y).max(0.0);
+        let reached = self.pools.iter().zip(1..).filter(|(pool, _)| {
             point.cmpge(pool.lower).all() && (point - reach * Vec3::Y).cmplt(pool.upper).all()
-        };
-        self.get(self.pools.iter().position(holds).map_or(0, |n| n as u32 + 1))
+        });
+        reached.min_by(|a, b| gap(a.0).total_cmp(&gap(b.0))).map_or(0, |(_, index)| index)
     }
 
     pub fn near(self, center: Vec3, radius: f32) -> NearbyWater {
@@ -89,7 +107,7 @@ impl<'a> Basins<'a> {
                 near.is_any = true;
                 near.is_moving |= pool.current != Vec3::ZERO;
                 near.has_edge |= !is_within;
-                is_sheltered |= is_within;
+                is_sheltered |= is_within && pool.upper.y >= sea.level;
             }
         }
         near.is_moving |= is_near_sea && sea.is_moving() && !is_sheltered;

@@ -17,6 +17,8 @@ impl HydroSums {
         self.waterplane += piece.waterplane;
         self.waterplane_inertia += piece.waterplane_inertia;
         self.second_moment_diagonal += piece.second_moment_diagonal;
+        self.excess_mass_moment += piece.excess_mass_moment;
+        self.excess_mass += piece.excess_mass;
         self.depth += piece.depth;
         self.second_moment_off_diagonal += piece.second_moment_off_diagonal;
         self.roundness += piece.roundness;

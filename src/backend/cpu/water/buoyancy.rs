@@ -78,8 +78,9 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
                 set_simple_resistance(&mut buoyancy, &sums, &basin, state);
             }
         }
-        let is_blown = has_air && params.air_velocity != Vec3::ZERO && buoyancy.volume > 0.0;
-        if is_in_moving_water && is_buoyant || is_blown {
+        let is_afloat_in_wind =
+            has_air && params.air_velocity != Vec3::ZERO && buoyancy.volume > 0.0;
+        if is_in_moving_water && is_buoyant || is_afloat_in_wind {
             buoyancy.flags |= BodyFlags::NEVER_SLEEPS;
         }
         match added.or(has_air.then_some(AddedMass::ZERO)) {
@@ -118,8 +119,13 @@ fn float_by_volume(
     params: &Params,
 ) {
     set_hydrostatics(buoyancy, sums, -basin.density * params.gravity, body.volume);
-    buoyancy.flow_force = basin.density * sums.acceleration;
-    buoyancy.flow_torque = basin.density * sums.acceleration_moment;
+    // A body across two waters displaces this much more than one of `basin`'s density would.
+    let excess_density = basin.density - params.water_density;
+    let extra_mass = sums.excess_mass - excess_density * sums.volume;
+    let extra_moment = sums.excess_mass_moment - excess_density * sums.moment;
+    buoyancy.flow_force = basin.density * sums.acceleration - extra_mass * params.gravity;
+    buoyancy.flow_torque =
+        basin.density * sums.acceleration_moment - extra_moment.cross(params.gravity);
 }
 
 fn set_simple_resistance(

@@ -41,6 +41,9 @@ impl HydroSums {
             if let Some(wet) = wet.as_ref().filter(|_| piece.displaces != 0) {
                 self.add_displacement(&wet.displacement, &surface, state);
                 self.basin = self.basin.max(basin.index);
+                let excess_density = basin.density - basins.params.water_density;
+                self.excess_mass += excess_density * wet.displacement.volume;
+                self.excess_mass_moment += excess_density * wet.displacement.moment;
                 let flow_at =
                     |depth: f32| waves.flow(depth.min(basins.params.water_depth), basin.current);
                 if basin.is_marine {
@@ -157,6 +160,7 @@ impl HydroSums {
         let areas = if piece.kind == PieceKind::TRIANGLES {
             wet.skin_area
         } else {
+            // It fades out as the top fifth of the shape goes under.
             let is_piercing = saturate(5.5 - 5.0 * wet.draft / wet.height);
             piece.frontal_area
                 * (volume / piece.volume)

@@ -69,14 +69,13 @@ impl MarineBody<'_> {
 
         let gravity = params.gravity.length();
         let heave = shape.heave_damping(shape.volume + mass.y_axis.y.max(0.0) / density, gravity);
-        let normal = bottom_normal(mass);
         let roll = |e: Vec3| {
             let inertia = shape.volume / (body.mass * e.dot(dry_inverse * e))
                 + e.dot(added.angular * e).max(0.0) / density;
             outer(e, e) * shape.roll_damping(e, inertia.max(1e-30), gravity)
         };
         let (arm, linear) = if_given(GivenFlags::DAMPING, given.damping)
-            .map_or((shape.area_center, outer(normal, normal) * heave * density), |given| {
+            .map_or((shape.area_center, Mat3::from_diagonal(Vec3::Y * heave) * density), |given| {
                 (Vec3::ZERO, given)
             });
         let angular = if_given(GivenFlags::ANGULAR_DAMPING, given.angular_damping)
@@ -124,7 +123,7 @@ impl MarineBody<'_> {
     }
 }
 
-/// The direction in which the water pushes back on a body that moves down.
+/// The direction of the slamming force.
 fn bottom_normal(added: Mat3) -> Vec3 {
     (added.y_axis * (1.0 / trace(added).max(1e-30)) + 1e-3 * Vec3::Y).normalize()
 }
