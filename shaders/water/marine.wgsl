@@ -36,6 +36,9 @@ fn add_marine_forces(
     if has(given.flags, GIVEN_ADDED_MASS) {
         added.linear = tensor(body_axes, wetness * given.added_mass);
     }
+    let coupling = heave_coupling(added.linear, shape.nearness);
+    let factors = vec3f(coupling, 1.0, coupling);
+    added.linear = mat3x3f(added.linear[0] * factors.yxy, added.linear[1] * factors, added.linear[2] * factors.yxy);
     let dry_inverse = tensor(matrix_from_quat(multiply(state.rotation, body.principal_axes)), body.inverse_moments);
     let axis = roll_axis(shape, dry_inverse);
     let across = cross(UP, axis);
@@ -77,7 +80,7 @@ fn add_marine_forces(
     let flow = velocity.linear - state.velocity - cross(state.angular_velocity, damper.arm);
     add_damper(sums, damper, flow, velocity.angular - state.angular_velocity, 1.0);
 
-    (*sums).drag_force += turning_force(shape, added.linear, state.velocity - velocity.linear, state.angular_velocity);
+    (*sums).drag_force += coupling * turning_force(shape, added.linear, state.velocity - velocity.linear, state.angular_velocity);
 
     if added.linear[1].y > last_heave_added_mass {
         let kept = last_heave_added_mass / added.linear[1].y;
@@ -88,6 +91,14 @@ fn add_marine_forces(
         (*sums).drag_torque += gained_inertia * (velocity.angular - state.angular_velocity) / params.timestep;
     }
     return added;
+}
+
+// The share of the added mass's coupling between heave and sway that is kept. A hull that tilts a
+// little with each wave keeps none: the product of its tilt and its heave would be a mean force, which
+// the change of its added mass cancels in real water. A board that dives in at an angle keeps it all.
+fn heave_coupling(added: mat3x3f, nearness: f32) -> f32 {
+    let tilt = length(added[1].xz) / max(trace(added), 1e-30);
+    return 1.0 - nearness * saturate((0.25 - tilt) / 0.15);
 }
 
 // The direction of the slamming force: up, but tilted with a flat

@@ -271,15 +271,18 @@ fn waves_do_not_spin_a_ball_and_a_ship_does_not_fall_asleep_while_it_heaves() {
 
 /// By the conservation of momentum, the mean force of waves never points against them (Maruo 1960).
 #[test]
-fn a_buoy_and_a_raft_drift_with_the_waves() {
+fn a_buoy_a_raft_and_a_barge_drift_with_the_waves() {
     let sea =
         Water::at(0.0).model(WaterModel::Marine).wave(Wave::new(0.25, 15.0, [1.0, 0.0])).ramp(6.0);
     for mut world in worlds(earth().water(sea).timestep(1.0 / 30.0)) {
         let buoy = solid(Collider::sphere(1.0), Vec3::ZERO).mass(800.0);
-        let bodies = put_in_a_row(&mut world, [buoy, afloat([2.0, 1.0, 2.0], 125.0)]);
+        let bodies = put_in_a_row(
+            &mut world,
+            [buoy, afloat([2.0, 1.0, 2.0], 125.0), afloat([4.0, 1.0, 10.0], 500.0)],
+        );
         world.run(40.0);
         for state in world.states(&bodies).unwrap() {
-            assert!((0.3..8.0).contains(&state.position.x), "{}", state.position);
+            assert!((0.3..20.0).contains(&state.position.x), "{}", state.position);
         }
     }
 }

@@ -3,7 +3,7 @@
 //!
 //! The CPU twin of `shaders/water/marine.wgsl`, which has the equations.
 
-use glam::{Mat3, Vec3, vec3};
+use glam::{Mat3, Vec3, Vec3Swizzles, vec3};
 
 use super::added_mass::{AddedMass, WetShape};
 use super::drag::{Damper, moment_about_origin};
@@ -37,6 +37,13 @@ impl MarineBody<'_> {
         let estimate = shape.added_mass(unpack(sums.area_diagonal, sums.area_off_diagonal));
         let mass =
             if_given(GivenFlags::ADDED_MASS, given.added_mass).unwrap_or(estimate.linear * density);
+        let coupling = heave_coupling(mass, shape.nearness);
+        let factors = vec3(coupling, 1.0, coupling);
+        let mass = Mat3::from_cols(
+            mass.x_axis * factors.yxy(),
+            mass.y_axis * factors,
+            mass.z_axis * factors.yxy(),
+        );
         let dry_inverse =
             tensor(Mat3::from_quat(state.rotation * body.principal_axes), body.inverse_moments);
         let axis = shape.roll_axis(dry_inverse);
@@ -82,13 +89,14 @@ impl MarineBody<'_> {
             .unwrap_or_else(|| (roll(axis) + roll(across)) * density);
         let flow = velocity - state.velocity - state.angular_velocity.cross(arm);
         sums.add_damper(&Damper { arm, linear, angular }, flow, spin - state.angular_velocity, 1.0);
-        sums.drag_force += turning_force(
-            &shape,
-            mass,
-            state.velocity - velocity,
-            state.angular_velocity,
-            params.timestep,
-        );
+        sums.drag_force += coupling
+            * turning_force(
+                &shape,
+                mass,
+                state.velocity - velocity,
+                state.angular_velocity,
+                params.timestep,
+            );
         if mass.y_axis.y > self.last_heave_added_mass {
             let (kept, timestep) = (self.last_heave_added_mass / mass.y_axis.y, params.timestep);
             self.add_slamming(sums, shape.pressure_center, added, 1.0 - kept, velocity, timestep);
@@ -121,6 +129,12 @@ impl MarineBody<'_> {
             sums.drag_torque += lever * force;
         }
     }
+}
+
+/// The share of the added mass's coupling between heave and sway that is kept.
+fn heave_coupling(added: Mat3, nearness: f32) -> f32 {
+    let tilt = added.y_axis.xz().length() / trace(added).max(1e-30);
+    1.0 - nearness * saturate((0.25 - tilt) / 0.15)
 }
 
 /// The direction of the slamming force.
