@@ -15,6 +15,8 @@ struct DragPart {
     coefficient: vec3f,
     area: vec3f,
     variance: vec3f,
+    // The speed below which its horizontal drag is linear.
+    coasting_speed: f32,
 }
 
 struct Damper {
@@ -49,9 +51,14 @@ fn add_drag(
     let velocity = flow - state.velocity - cross(state.angular_velocity, arm);
     let spin = state.angular_velocity * axes;
     let spin_speed_squared = SPIN_SPEED_FACTOR * dot(spin * spin, (levers.yzx + levers.zxy) * spin_weights);
-    let damping = (part.coefficient * with_skin_friction(part.area)) * (0.5 * density * sqrt(dot(velocity, velocity) + spin_speed_squared));
+    let speed = sqrt(dot(velocity, velocity) + spin_speed_squared);
+    let per_speed = part.coefficient * with_skin_friction(part.area) * (0.5 * density);
+    let damping = per_speed * speed;
+    let t = tensor(axes, per_speed);
+    let horizontal = mat3x3f(t[0] * (1.0 - UP), vec3f(), t[2] * (1.0 - UP));
+    let linear = t * speed + horizontal * max(part.coasting_speed - speed, 0.0);
     let moments = (damping.yzx * levers.zxy + damping.zxy * levers.yzx) * spin_weights;
-    add_damper(sums, Damper(arm, tensor(axes, damping), tensor(axes, moments)), velocity, -state.angular_velocity, 2.0);
+    add_damper(sums, Damper(arm, linear, tensor(axes, moments)), velocity, -state.angular_velocity, 2.0);
 }
 
 // A flow along one axis slides past both sides of the other two. Nothing else stops a thin board.

@@ -127,19 +127,19 @@ fn add_water_drag(
     state: State,
 ) {
     let volume = wet.displacement.volume;
+    // This fades out as the top of the shape goes under.
+    let is_piercing = saturate(5.5 - 5.0 * wet.draft / wet.height);
     // An area is the mean of the wet front and the wet back. Along an axis that leaves the water,
     // only one of those two is wet.
     var areas = wet.skin_area;
     if piece.kind != PIECE_TRIANGLES {
-        // It fades out as the top fifth of the shape goes under.
-        let is_piercing = saturate(5.5 - 5.0 * wet.draft / wet.height);
         areas = piece.frontal_area * (volume / piece.volume) * shape_size(piece) * inverse_wet_lengths(piece, wet)
             * (1.0 - 0.5 * is_piercing * wet.steepness * wet.steepness);
     }
     add_areas(sums, placed.axes, areas);
     let variance = diagonal_of(transpose(placed.axes) * wet.spread * placed.axes) / volume;
     let bounded = clamp(variance, vec3f(), vec3f(piece.piece_radius * piece.piece_radius));
-    let part = DragPart(wet.centroid, piece.water_drag, areas, bounded);
+    let part = DragPart(wet.centroid, piece.water_drag, areas, bounded, COASTING_SPEED * is_piercing);
     add_drag(sums, piece, placed, part, drag_density, flow, state);
 }
 
@@ -156,6 +156,6 @@ fn add_air_drag(sums: ptr<function, HydroSums>, piece: ShapePiece, placed: Place
     // The wet and the dry part balance about the piece's centre.
     let arm = placed.piece_center + (placed.piece_center - wet.centroid) * (wet_fraction / max(1.0 - wet_fraction, 0.02));
     let area = max(piece.frontal_area - wet_area, vec3f());
-    let part = DragPart(arm, piece.air_drag, area, piece.piece_half * piece.piece_half / 3.0);
+    let part = DragPart(arm, piece.air_drag, area, piece.piece_half * piece.piece_half / 3.0, 0.0);
     add_drag(sums, piece, placed, part, params.air_density, params.air_velocity, state);
 }

@@ -242,6 +242,21 @@ fn from_air_to_lead_nothing_gains_energy_and_all_comes_to_rest() {
     }
 }
 
+/// A cube that is half under has 0.5 m² in the flow, and 0.01 m² more for skin friction.
+#[test]
+fn the_load_of_a_current_is_quadratic_and_at_a_crawl_linear() {
+    for (current, speed_product) in [(0.5, 0.5 * 0.5), (0.05, 0.05 * 0.2)] {
+        let sea = Water::at(0.0).model(WaterModel::Marine).current([current, 0.0, 0.0]);
+        for mut world in worlds(earth().water(sea)) {
+            let body = world.put(afloat([1.0; 3], 500.0));
+            let holder = world.add_joint(body, None, Joint::fixed()).unwrap();
+            world.run(1.0);
+            let load = 500.0 * 1.05 * 0.51 * speed_product;
+            near(-world.joint_states(&[holder]).unwrap()[0].force.x, load, 0.02 * load);
+        }
+    }
+}
+
 /// A flat bottom that hits the surface shares its momentum with about 0.23 ρ L³ of water.
 #[test]
 fn a_slab_is_slowed_as_it_slams() {

@@ -16,6 +16,10 @@ constants! {
     /// A body in marine water stays awake while its speed changes by the sleep threshold within this
     /// many seconds. A ship is slow for a long time at each end of its heave.
     SETTLING_TIME: f32 = 15.0;
+    /// Below this speed, in m/s, the horizontal drag on a floating body is linear. Under quadratic drag
+    /// alone it would coast for ever. Moored hulls need such a term to match their measured decay: that
+    /// of the OC3 spar (Jonkman 2010) equals its quadratic drag at about 0.3 m/s.
+    COASTING_SPEED: f32 = 0.2;
     /// The drag on a surface that slides past the fluid, relative to that on the same area face on.
     /// It is that of a turbulent boundary layer at a Reynolds number of a million.
     SKIN_FRICTION: f32 = 0.005;

@@ -18,6 +18,8 @@ pub struct DragPart {
     pub area: Vec3,
     /// The variance of its points along those axes.
     pub variance: Vec3,
+    /// The speed below which its horizontal drag is linear.
+    pub coasting_speed: f32,
 }
 
 pub struct Damper {
@@ -38,7 +40,7 @@ impl HydroSums {
         state: &State,
     ) {
         let &PlacedPiece { piece, axes, .. } = placed;
-        let DragPart { arm, coefficient, area, variance: mut levers } = part;
+        let DragPart { arm, coefficient, area, variance: mut levers, coasting_speed } = part;
         let arm = placed.pressure_center(arm);
         let drag_area = coefficient * (area + 2.0 * SKIN_FRICTION * (area.yzx() + area.zxy()));
         // About its core, a round surface meets only skin friction.
@@ -52,10 +54,13 @@ impl HydroSums {
         let spin = axes.transpose() * state.angular_velocity;
         let spin_speed_squared =
             SPIN_SPEED_FACTOR * (spin * spin).dot((levers.yzx() + levers.zxy()) * spin_weights);
-        let damping =
-            drag_area * (0.5 * density * (velocity.length_squared() + spin_speed_squared).sqrt());
+        let speed = (velocity.length_squared() + spin_speed_squared).sqrt();
+        let per_speed = drag_area * (0.5 * density);
+        let (damping, t) = (per_speed * speed, tensor(axes, per_speed));
+        let horizontal = Mat3::from_cols(t.x_axis.with_y(0.0), Vec3::ZERO, t.z_axis.with_y(0.0));
+        let linear = t * speed + horizontal * (coasting_speed - speed).max(0.0);
         let moments = (damping.yzx() * levers.zxy() + damping.zxy() * levers.yzx()) * spin_weights;
-        let damper = Damper { arm, linear: tensor(axes, damping), angular: tensor(axes, moments) };
+        let damper = Damper { arm, linear, angular: tensor(axes, moments) };
         self.add_damper(&damper, velocity, -state.angular_velocity, 2.0);
     }
 

@@ -9,7 +9,7 @@ use super::clipped_triangles::Displacement;
 use super::drag::DragPart;
 use super::immersion::{Immersion, PlacedPiece, disc_spread, is_circular_cylinder, shape_size};
 use crate::backend::cpu::common::symmetric_matrices::{accumulate, tensor};
-use crate::pipeline::constants::water::ROUND_LEVER_FRACTION;
+use crate::pipeline::constants::water::{COASTING_SPEED, ROUND_LEVER_FRACTION};
 use crate::pipeline::flags::{BodyFlags, PieceKind};
 use crate::pipeline::math::waves::{Flow, LocalWaves, Surface};
 use crate::pipeline::math::{rotate, saturate};
@@ -157,11 +157,11 @@ impl HydroSums {
         state: &State,
     ) {
         let (piece, volume) = (placed.piece, wet.displacement.volume);
+        // This fades out as the top of the shape goes under.
+        let is_piercing = saturate(5.5 - 5.0 * wet.draft / wet.height);
         let areas = if piece.kind == PieceKind::TRIANGLES {
             wet.skin_area
         } else {
-            // It fades out as the top fifth of the shape goes under.
-            let is_piercing = saturate(5.5 - 5.0 * wet.draft / wet.height);
             piece.frontal_area
                 * (volume / piece.volume)
                 * shape_size(piece)
@@ -171,8 +171,13 @@ impl HydroSums {
         self.add_areas(placed.axes, areas);
         let variance = (placed.axes.transpose() * wet.spread * placed.axes).diagonal() / volume;
         let variance = variance.clamp(Vec3::ZERO, Vec3::splat(piece.piece_radius.powi(2)));
-        let part =
-            DragPart { arm: wet.centroid, coefficient: piece.water_drag, area: areas, variance };
+        let part = DragPart {
+            arm: wet.centroid,
+            coefficient: piece.water_drag,
+            area: areas,
+            variance,
+            coasting_speed: COASTING_SPEED * is_piercing,
+        };
         self.add_drag(placed, part, drag_density, flow, state);
     }
 
@@ -193,8 +198,13 @@ impl HydroSums {
             arm += (arm - wet.centroid) * (fraction / (1.0 - fraction).max(0.02));
         }
         let variance = piece.piece_half * piece.piece_half / 3.0;
-        let part =
-            DragPart { arm, coefficient: piece.air_drag, area: area.max(Vec3::ZERO), variance };
+        let part = DragPart {
+            arm,
+            coefficient: piece.air_drag,
+            area: area.max(Vec3::ZERO),
+            variance,
+            coasting_speed: 0.0,
+        };
         self.add_drag(placed, part, params.air_density, params.air_velocity, state);
     }
 }
