@@ -136,7 +136,10 @@ fn add_slamming(
 // power vᵀ (dA/dt) v / 2. This force, A (ω × v), bends its path and takes exactly that. What A has
 // in every direction does not turn, and is left out.
 fn turning_force(shape: WetShape, added: mat3x3f, velocity: vec3f, angular_velocity: vec3f) -> vec3f {
-    let isotropic = min3(diagonal_of(transpose(shape.axes) * added * shape.axes));
+    // That least principal value comes from the lengths, as the axes of a cube are arbitrary.
+    let e = 1.0 / shape.lengths;
+    let shares = e / (e.yzx + e.zxy);
+    let isotropic = trace(added) * min3(shares) / dot(shares, vec3f(1.0));
     let angle = angular_velocity * params.timestep;
     let turn = cross(angular_velocity, velocity) * (saturate(1.0 - shape.ball_share) / (1.0 + dot(angle, angle)));
     return added * turn - isotropic * turn;

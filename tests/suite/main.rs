@@ -78,6 +78,7 @@ mod support;
 mod vehicles;
 mod warnings;
 mod water;
+mod water_pictures;
 mod waves;
 #[cfg(all(feature = "viewer", target_os = "linux"))]
 mod window;

@@ -27,11 +27,11 @@ fn frame_with(options: RenderOptions) -> FrameSettings {
 }
 
 /// A renderer and an empty world for each backend, or nothing if there is no adapter.
-fn renderers_and_worlds(settings: Settings) -> impl Iterator<Item = (Renderer, World)> {
+pub fn renderers_and_worlds(settings: Settings) -> impl Iterator<Item = (Renderer, World)> {
     worlds(settings).filter_map(|world| Some((Renderer::new(gpu()?), world)))
 }
 
-fn picture(renderer: &mut Renderer, world: &mut World, options: RenderOptions) -> Image {
+pub fn picture(renderer: &mut Renderer, world: &mut World, options: RenderOptions) -> Image {
     renderer.draw(world, None, &frame_with(options)).unwrap();
     renderer.image().unwrap()
 }
@@ -51,7 +51,7 @@ fn project(camera: &Camera, point: Vec3) -> Vec2 {
 }
 
 /// The centres of the pixels that differ between two images.
-fn changed_pixels(a: &Image, b: &Image) -> Vec<Vec2> {
+pub fn changed_pixels(a: &Image, b: &Image) -> Vec<Vec2> {
     let differs =
         |&k: &u32| (0..3).any(|c| a.pixels[k as usize][c].abs_diff(b.pixels[k as usize][c]) > 2);
     let position = |k: u32| vec2((k % SIZE.x) as f32, (k / SIZE.x) as f32) + 0.5;
@@ -65,7 +65,11 @@ fn bounding_rect(points: impl IntoIterator<Item = Vec2>) -> [Vec2; 2] {
 /// Asserts that the pixels have the same bounding rectangle as the projected points, to within
 /// `tolerance` pixels.
 #[track_caller]
-fn assert_same_bounds(pixels: Vec<Vec2>, points: impl IntoIterator<Item = Vec3>, tolerance: f32) {
+pub fn assert_same_bounds(
+    pixels: Vec<Vec2>,
+    points: impl IntoIterator<Item = Vec3>,
+    tolerance: f32,
+) {
     let (drawn, expected) =
         (bounding_rect(pixels), bounding_rect(points.into_iter().map(|p| project(&CAMERA, p))));
     assert!(
@@ -79,7 +83,7 @@ fn corners(half: Vec3) -> impl Iterator<Item = Vec3> {
         .map(move |k| half * Vec3::from([1, 2, 4].map(|bit| if k & bit == 0 { -1.0 } else { 1.0 })))
 }
 
-fn color_at(image: &Image, point: Vec3) -> [u8; 3] {
+pub fn color_at(image: &Image, point: Vec3) -> [u8; 3] {
     let pixel = project(&CAMERA, point).as_uvec2();
     image.pixels[(pixel.y * SIZE.x + pixel.x) as usize]
 }
@@ -258,59 +262,6 @@ fn debug_markers_are_drawn_where_their_subjects_are() {
         let ends = corners(vec3(1.0, 0.5 * normal, 1.0))
             .map(|corner| center.with_y(0.5 * normal) + corner);
         assert_same_bounds(layer_pixels(Layer::Contacts), ends, 4.0);
-    }
-}
-
-#[test]
-fn a_pool_and_a_slack_rope_are_drawn_where_they_are() {
-    let (min, max) = (vec3(-2.0, 0.0, -1.0), vec3(1.0, 1.5, 2.0));
-    for (mut renderer, mut world) in renderers_and_worlds(earth().pools([Pool::new(min, max)])) {
-        let options =
-            |water| RenderOptions::default().with(Layer::Water, water).with(Layer::Shadows, false);
-        let post = world.put(solid(Collider::sphere(0.01), [2.0, 3.0, 0.0]));
-        let [wet, dry] =
-            [true, false].map(|water| picture(&mut renderer, &mut world, options(water)));
-        let corner = |k: u8| Vec3::select([1, 2, 4].map(|bit| k & bit != 0).into(), min, max);
-        assert_same_bounds(changed_pixels(&wet, &dry), (0..8).map(corner), 2.0);
-
-        // The catenary y = 2 cosh(x / 2), from x = −2 to 2.
-        let rope = Joint::rope(4.0 * 1_f32.sinh()).connected_anchor([-2.0, 3.0, 0.0]);
-        world.add_joint(post, None, rope).unwrap();
-        let on_rope = |k: i8| {
-            let x = 0.1 * f32::from(k);
-            vec3(x, 3.0 + 2.0 * ((0.5 * x).cosh() - 1_f32.cosh()), 0.0)
-        };
-        let roped = picture(&mut renderer, &mut world, options(false));
-        assert_same_bounds(changed_pixels(&roped, &dry), (-20..=20).map(on_rope), 2.5);
-    }
-}
-
-#[test]
-fn the_drawn_water_surface_matches_the_simulated_one() {
-    let water = Water::at(0.0).wave(Wave::new(0.6, 16.0, [1.0, 0.0]));
-    for (mut renderer, mut world) in renderers_and_worlds(earth().water(water)) {
-        world.run(0.5);
-        world.wait().unwrap();
-        for x in [-4.0, 0.0, 4.0] {
-            let surface = world.water_height([x, 0.0, 0.0]).unwrap();
-            for (rise, is_dry) in [(0.15, true), (-0.15, false)] {
-                let top = vec3(x, surface + rise, 0.0);
-                let post = Collider::cuboid([0.4, 2.0, 0.4]);
-                let post = world.put(Body::fixed().at(top - Vec3::Y).collider(post));
-                let [with_water, without_water] = [true, false].map(|shown| {
-                    color_at(
-                        &picture(
-                            &mut renderer,
-                            &mut world,
-                            RenderOptions::default().with(Layer::Water, shown),
-                        ),
-                        top,
-                    )
-                });
-                assert_eq!(with_water == without_water, is_dry, "{top}");
-                world.remove(post).unwrap();
-            }
-        }
     }
 }
 

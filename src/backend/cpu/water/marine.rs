@@ -144,7 +144,9 @@ fn bottom_normal(added: Mat3) -> Vec3 {
 
 /// The force that bends the path of a body whose added mass turns with it.
 fn turning_force(shape: &WetShape, added: Mat3, velocity: Vec3, spin: Vec3, timestep: f32) -> Vec3 {
-    let isotropic = (shape.axes.transpose() * added * shape.axes).diagonal().min_element();
+    let e = shape.lengths.recip();
+    let shares = e / (e.yzx() + e.zxy());
+    let isotropic = trace(added) * shares.min_element() / shares.element_sum();
     let weight = saturate(1.0 - shape.ball_share) / (1.0 + (spin * timestep).length_squared());
     let turn = spin.cross(velocity) * weight;
     added * turn - isotropic * turn
