@@ -115,6 +115,12 @@ fn heave_factor(elongation: f32, roundness: f32) -> f32 {
     return 1.09 * (1.0 - 0.3 * elongation) * (1.0 - 0.12 * roundness);
 }
 
+// 1 − beam / length, as seen from above. The waterplane's would be lost in rounding as a body dives.
+fn plan_elongation(c: mat3x3f) -> f32 {
+    let spread = length(vec2f(c[0].x - c[2].z, 2.0 * c[0].z)) / (c[0].x + c[2].z);
+    return 1.0 - sqrt(saturate((1.0 - spread) / (1.0 + spread)));
+}
+
 fn solid_added_mass(shape: WetShape) -> AddedMass {
     let e = 1.0 / shape.lengths;
     let others = e.yzx + e.zxy;
@@ -134,7 +140,7 @@ fn solid_added_mass(shape: WetShape) -> AddedMass {
     // In heave, roll and pitch the surface gives way, and leaves about half, but more for a flat
     // wedge. To slow sideways motion the surface is a wall, whose mirror image
     // doubles the thickness.
-    let elongation = 1.0 - shape.sides.x / shape.sides.y;
+    let elongation = plan_elongation(shape.covariance);
     let taper = saturate(1.0 - shape.volume / max(shape.area * shape.thickness, shape.volume));
     let wedge = 1.0 + taper * taper * min(0.75 * shape.sides.x / shape.thickness, 4.0);
     let heave = 0.5 * heave_factor(elongation, shape.roundness) * wedge;

@@ -114,6 +114,13 @@ impl WetShape {
         1.09 * (1.0 - 0.3 * elongation) * (1.0 - 0.12 * self.roundness)
     }
 
+    /// 1 − beam / length, as seen from above.
+    fn plan_elongation(&self) -> f32 {
+        let Mat3 { x_axis: x, z_axis: z, .. } = self.covariance;
+        let spread = vec2(x.x - z.z, 2.0 * x.z).length() / (x.x + z.z);
+        1.0 - saturate((1.0 - spread) / (1.0 + spread)).sqrt()
+    }
+
     fn as_solid(&self) -> AddedMass {
         let &Self { volume, lengths: a, thickness, roundness, sides, .. } = self;
         let (e, weights) = (a.recip(), self.shape_weights());
@@ -126,7 +133,7 @@ impl WetShape {
             / 12.0
             + 0.04 * saturate(1.0 - 2.3 * roundness) * volume * b * c;
 
-        let elongation = 1.0 - sides.x / sides.y;
+        let elongation = self.plan_elongation();
         let taper = saturate(1.0 - volume / (self.area * thickness).max(volume));
         let wedge = 1.0 + taper * taper * (0.75 * sides.x / thickness).min(4.0);
         let heave = 0.5 * self.heave_factor(elongation) * wedge;
