@@ -91,6 +91,6 @@ pub use pipeline::passes::PassGroup;
 pub use scene::{Playback, Scene, SceneOptions};
 pub use world::{
     Baseline, BodyHandle, BodyMut, CharacterState, ColliderHandle, Contact, ContactForce, Event,
-    EventKind, Hit, JointHandle, JointState, Metrics, QueryFilter, Ray, Request, Snapshot,
-    StateRequest, Summary, Warning, WarningKind, Wetness, WheelState, World,
+    EventKind, Hit, JointHandle, JointState, Metrics, QueryFilter, Ray, Request, Selection,
+    Snapshot, StateRequest, Summary, Warning, WarningKind, Wetness, WheelState, World,
 };

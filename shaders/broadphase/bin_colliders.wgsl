@@ -16,6 +16,7 @@ fn count(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let aabb = fat_aabbs[i];
+    enter_world_of(aabb.body);
     let strips = select(strip_count(quantise_aabb(level_of(aabb), aabb)), 0u, aabb.body == NONE);
     scan_counts[i] = select(strips, 0u, is_static(aabb));
     scan_counts[params.collider_count + i] = select(0u, strips, is_static(aabb));
@@ -38,6 +39,7 @@ fn write(@builtin(global_invocation_id) id: vec3u) {
     if i >= params.collider_count || total > capacities.entries {
         return;
     }
+    enter_world_of(fat_aabbs[i].body);
     let level = level_of(fat_aabbs[i]);
     let quantised = quantise_aabb(level, fat_aabbs[i]);
     let counted_at = i + select(0u, params.collider_count, is_static(fat_aabbs[i]));

@@ -24,7 +24,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 
     // The motion is normally capped, or a fast collider would pair with everything along its way.
     // CCD needs the whole motion of its bodies, and of those that are not dynamic.
-    let covers_whole_motion = has(params.features, FEATURE_CCD)
+    let covers_whole_motion = has(world_of(collider.body).features, FEATURE_CCD)
         && (has(body.flags, BODY_CCD) || !has(body.flags, BODY_DYNAMIC));
     let lever_arm = distance(collider.center, body.center_of_mass) + core_radius(collider);
     let size = collider.bounding_radius;

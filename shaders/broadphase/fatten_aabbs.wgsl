@@ -19,7 +19,9 @@ fn check(@builtin(global_invocation_id) id: vec3u) {
     let fat = fat_aabbs[i];
     let is_inside = all(aabb.min >= fat.min) && all(aabb.max <= fat.max);
     let has_same_filter = aabb.body == fat.body && aabb.flags == fat.flags;
-    if !(is_inside && has_same_filter && has(params.features, FEATURE_PAIR_CACHING)) {
+    // A swept AABB's size orders its pairs, which must not depend on when the list was last built.
+    let can_keep = has(params.features, FEATURE_PAIR_CACHING) && !has(aabb.flags, BODY_SWEPT);
+    if !(is_inside && has_same_filter && can_keep) {
         request_rebuild();
     }
 }
@@ -61,7 +63,7 @@ fn fatten(@builtin(global_invocation_id) id: vec3u) {
     if has(fat.flags, BODY_DYNAMIC | BODY_KINEMATIC | BODY_CHILD) {
         // A long, thin collider is padded sideways by its thickness, and not by its length.
         let widths = max(fat.max - fat.min - CONTACT_MARGIN, vec3f());
-        let max_padding = min(PADDING * colliders[i].bounding_radius, params.max_padding);
+        let max_padding = min(PADDING * colliders[i].bounding_radius, world_of(fat.body).max_padding);
         let padding = min(AXIS_PADDING * widths, vec3f(max_padding));
         fat.min -= padding;
         fat.max += padding;

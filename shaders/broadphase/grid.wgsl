@@ -22,6 +22,9 @@
 //
 // so one radix sort groups the entries by strip and orders each strip along x. `bin_colliders`
 // writes the entries, and `sweep_pairs` sweeps them.
+//
+// The worlds of a batch share the buckets, and each has quanta of its own. The functions here work in
+// the world that the thread has entered.
 
 // An AABB in the quanta of one level. Both ends are inclusive.
 struct QuantisedAabb {
@@ -36,7 +39,7 @@ const MAX_X_OFFSET = (1i << STRIP_LENGTH_BITS) - 1i;
 
 // Converts a point from metres to the quanta of level 0.
 fn quantise(point: vec3f) -> vec3i {
-    return vec3i(clamp(floor(point * params.quanta_per_metre), vec3f(-MAX_QUANTA), vec3f(MAX_QUANTA)));
+    return vec3i(clamp(floor(point * world.quanta_per_metre), vec3f(-MAX_QUANTA), vec3f(MAX_QUANTA)));
 }
 
 // The finest level on which the AABB spans less than MAX_SPAN quanta along every axis.
@@ -46,11 +49,21 @@ fn level_of(aabb: Aabb) -> u32 {
     return (excess_bits + LEVEL_BITS - 1u) / LEVEL_BITS;
 }
 
-// Converts an AABB from metres to the quanta of `level`.
+// Worlds that fill the same space would all meet in the same strips. So on every level, each is moved
+// to other buckets, and along them, by this many quanta.
+fn world_shift() -> vec3i {
+    let hash = world_index * WORLD_HASH;
+    return vec3i(vec3u(hash >> (32u - STRIP_LENGTH_BITS), 0u, extractBits(hash, 4u, 20u) << STRIP_WIDTH_BITS));
+}
+
+// Converts a point from metres to the quanta of `level`.
+fn quantise_on(level: u32, point: vec3f) -> vec3i {
+    return (quantise(point) >> vec3u(level * LEVEL_BITS)) + world_shift();
+}
+
 fn quantise_aabb(level: u32, aabb: Aabb) -> QuantisedAabb {
-    let shift = vec3u(level * LEVEL_BITS);
-    let lower = quantise(aabb.min) >> shift;
-    return QuantisedAabb(lower, max(lower, quantise(aabb.max) >> shift));
+    let lower = quantise_on(level, aabb.min);
+    return QuantisedAabb(lower, max(lower, quantise_on(level, aabb.max)));
 }
 
 // The coordinates of the strip that contains a quantised point.

@@ -1,6 +1,7 @@
 // The order of the leaves of an implicit BVH, which `query/build_bvh` describes.
 
 #import broadphase/grid
+#import lists/forest
 
 // The Hilbert index of the AABB's centre, by Skilling's transform (2004). The result is transposed:
 // interleaving the 16 bits of its three components gives the index.
@@ -38,13 +39,4 @@ fn interleave(p: vec3u) -> u32 {
     v = (v | (v << vec3u(4u))) & vec3u(0x0c30c3u);
     v = (v | (v << vec3u(2u))) & vec3u(0x249249u);
     return dot(v, vec3u(4u, 2u, 1u));
-}
-
-// The node of the leaf that is `rank` places from the left, in a tree of n leaves.
-//
-// Unless n is a power of two, the leaves lie on two levels, and the deeper ones are further left.
-// So the order starts at the first power of two above n, and wraps from node 2n − 1 to node n. For
-// n = 5 it is 8, 9, 5, 6, 7.
-fn leaf_node(rank: u32, n: u32) -> u32 {
-    return n + (rank + (2u << firstLeadingBit(n))) % n;
 }

@@ -34,6 +34,13 @@ var<storage, read_write> pair_keys: array<KeyValue>;
 
 // How many entries this thread has tested.
 var<private> swept: u32;
+// The layers with which this thread's collider does not collide.
+var<private> ignored_by_collider: u32;
+
+fn begin_collider(aabb: Aabb) {
+    enter_world_of(aabb.body);
+    ignored_by_collider = layers_ignored_by(aabb.flags, world_index);
+}
 
 @compute @workgroup_size(WORKGROUP)
 fn begin(@builtin(global_invocation_id) id: vec3u) {
@@ -64,6 +71,7 @@ fn along_strips(@builtin(global_invocation_id) id: vec3u) {
     }
     let entry = sorted_entries[i];
     let aabb = fat_aabbs[entry.value];
+    begin_collider(aabb);
     let level = entry.key >> (params.bucket_bits + STRIP_LENGTH_BITS);
     let quantised = quantise_aabb(level, aabb);
     // The key holds only a hash of the strip, whose x is needed. An AABB touches at most two strips
@@ -85,6 +93,7 @@ fn across_levels(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let aabb = fat_aabbs[i];
+    begin_collider(aabb);
     for (var level = level_of(aabb) + 1u; level < LEVELS; level++) {
         let start = levels[level];
         let end = levels[level + 1u];
@@ -147,7 +156,7 @@ fn sweep_strip(collider: u32, aabb: Aabb, level: u32, first: u32, base_key: u32,
             j = lower_bound(entry.key + 1u, j, end) - 1u;
             continue;
         }
-        let corner = quantise(max(aabb.min, other.min)) >> vec3u(level * LEVEL_BITS);
+        let corner = quantise_on(level, max(aabb.min, other.min));
         let is_pair = should_pair(aabb, other);
         let strip_owns_pair = strip_key(level, strip_at(corner)) == base_key;
         duplicates += u32(is_pair && !strip_owns_pair);
@@ -167,16 +176,15 @@ fn sweep_strip(collider: u32, aabb: Aabb, level: u32, first: u32, base_key: u32,
 }
 
 // The AABB test and the collision filter. A pair needs a dynamic body, or else a trigger and a
-// kinematic body. Its colliders must be on different bodies, and on layers that do not ignore each
-// other.
+// kinematic body. Its colliders must be on different bodies of one world, and on layers that do not
+// ignore each other.
 fn should_pair(a: Aabb, b: Aabb) -> bool {
-    let layer = a.flags >> LAYER_SHIFT;
-    let ignored = has(params.ignored_layers[layer / 4u][layer % 4u], 1u << (b.flags >> LAYER_SHIFT));
     let overlap = all(a.min <= b.max) && all(b.min <= a.max);
     let either = a.flags | b.flags;
     let can_interact = has(either, BODY_DYNAMIC)
         || (has(either, COLLIDER_TRIGGER) && has(either, BODY_KINEMATIC));
-    return overlap && a.body != b.body && can_interact && !ignored;
+    return overlap && a.body != b.body && can_interact && world_index_of(b.body) == world_index
+        && !has(ignored_by_collider, 1u << (b.flags >> LAYER_SHIFT));
 }
 
 // Appends all parts of the pair of colliders i and j to `found`, with the smaller collider as A.

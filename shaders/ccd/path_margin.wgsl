@@ -5,7 +5,7 @@
 // step, in metres. An acceleration a moves it by at most a Δt².
 fn ccd_path_margin(i: u32) -> f32 {
     let body = bodies[i];
-    var acceleration = length(params.gravity) * max(abs(body.gravity_scale), 1.0);
+    var acceleration = length(world_of(i).gravity) * max(abs(body.gravity_scale), 1.0);
     if has_forces(i) {
         acceleration += (length(forces[i].force + forces[i].step_force) + length(forces[i].relative_force)) / body.mass;
     }

@@ -4,6 +4,8 @@
 // Shaders declare no binding numbers. `src/backend/device/shaders.rs` adds them, and binds each
 // kernel only to the buffers that it uses.
 
+#import common/worlds
+
 var<uniform> params: Params;
 var<uniform> dispatch: DispatchParams;
 var<uniform> capacities: Capacities;
@@ -82,6 +84,12 @@ fn halt() {
 // Whether any of the bits in `any_of` is set.
 fn has(flags: u32, any_of: u32) -> bool {
     return (flags & any_of) != 0u;
+}
+
+// A step of a binary search: the half of a range that lies after its middle item, or the half before.
+fn halved(range: vec2u, is_after: bool) -> vec2u {
+    let middle = (range.x + range.y) / 2u;
+    return select(vec2u(range.x, middle), vec2u(middle + 1u, range.y), is_after);
 }
 
 // A pair with a mesh is listed in several consecutive parts, each with a manifold. Other pairs have

@@ -15,7 +15,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let body = edits[first].body;
-    if first > 0u && edits[first - 1u].body == body {
+    if body == NONE || (first > 0u && edits[first - 1u].body == body) {
         return;
     }
     var state = states[body];
@@ -45,6 +45,15 @@ fn apply_edit(edit: Edit, state: ptr<function, State>) {
         case EDIT_SET_BODY: {
             set_body(edit.body, new_bodies[edit.payload], state);
             // Its mass may have changed, and with it the shares.
+            atomicStore(&atomic_status.adjacency_is_stale, 1u);
+        }
+        case EDIT_SET_MASS: {
+            bodies[edit.body].inverse_moments = edit.first.xyz;
+            bodies[edit.body].principal_axes = edit.second;
+            if bodies[edit.body].mass != edit.first.w {
+                bodies[edit.body].mass = edit.first.w;
+                (*state).flags |= STATE_CONTACTS_STALE | STATE_MASS_CHANGED;
+            }
             atomicStore(&atomic_status.adjacency_is_stale, 1u);
         }
         case EDIT_SET_COLLIDER: {
@@ -154,7 +163,10 @@ fn set_state(edit: Edit, state: ptr<function, State>) {
 fn set_body(i: u32, new_body: Body, state: ptr<function, State>) {
     let old = bodies[i];
     var body = new_body;
-    body.flags = select(body.flags, lost_flags(body.flags), has(old.flags, BODY_LOST));
+    if has(old.flags, BODY_LOST) {
+        (*state).still_steps = body.flags;
+        body.flags = lost_flags(body.flags);
+    }
     let changed = old.flags ^ body.flags;
     bodies[i] = body;
     if has(changed, BODY_FILTER) {

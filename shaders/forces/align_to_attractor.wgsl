@@ -39,6 +39,7 @@ fn find_pulls(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let origin = center_of_mass(i);
+    enter_world_of(i);
     var max_pull = 0.0;
     var strongest = Pull(vec3f(), NONE);
     var cursor = 1u;

@@ -1,19 +1,19 @@
-// Visits the attractors that may reach a point: those whose leaves in `attractor_bvh` contain it,
-// or all of them in a world that has too few for a BVH.
+// Visits the attractors that may reach a point of the world that the thread has entered: those whose
+// leaves in `attractor_bvh` contain it, or all of them in a world that has too few for a BVH.
 
 // Returns the index of the next such attractor, or NONE. `cursor` must start at 1. It is the
 // next node of the BVH to visit, or without one the next attractor's index plus one.
 fn next_attractor(cursor: ptr<function, u32>, point: vec3f) -> u32 {
-    if !has(params.features, FEATURE_ATTRACTOR_BVH) {
+    if !has(world.features, FEATURE_ATTRACTOR_BVH) {
         let index = *cursor - 1u;
         *cursor += 1u;
-        return select(NONE, index, index < params.attractor_count);
+        return select(NONE, world.first_attractor + index, index < world.attractor_count);
     }
     while *cursor != 0u {
         let node = *cursor;
-        let aabb = attractor_bvh[node];
+        let aabb = attractor_bvh[2u * world.first_attractor + node];
         let is_inside = all(aabb.min <= point) && all(point <= aabb.max);
-        if is_inside && node < params.attractor_count {
+        if is_inside && node < world.attractor_count {
             *cursor = 2u * node;
             continue;
         }

@@ -25,7 +25,16 @@ fn high_keys(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
+@compute @workgroup_size(WORKGROUP)
+fn world_keys(@builtin(global_invocation_id) id: vec3u) {
+    let i = item_index(id);
+    if !is_idle(i, params.attractor_count) {
+        destination[i].key = world_index_of(attractors[destination[i].value].body);
+    }
+}
+
 fn hilbert_index_of(attractor: u32) -> vec3u {
+    enter_world_of(attractors[attractor].body);
     let center = body_deltas[attractors[attractor].body].start_center;
     return hilbert_index(Aabb(center, 0u, center, 0u));
 }
@@ -43,7 +52,7 @@ fn write_leaves(@builtin(global_invocation_id) id: vec3u) {
     let delta = body_deltas[attractor.body];
     let reach = attractor.range + length(attractor.offset);
     let padded = min(reach + ATTRACTOR_AABB_SLACK * (reach + max3(abs(delta.start_center))), FAR);
-    attractor_bvh[leaf_node(i, params.attractor_count)] = Aabb(
+    attractor_bvh[leaf_node(i)] = Aabb(
         delta.start_center + (min(delta.translation, vec3f()) - padded),
         index,
         delta.start_center + (max(delta.translation, vec3f()) + padded),

@@ -25,8 +25,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
-// In place of `main` where islands are fused. Such a world has no attractors, whose buffers make
-// room for the list.
+// In place of `main` where islands are fused and no world has attractors, whose buffers make room for
+// the list.
 @compute @workgroup_size(WORKGROUP)
 fn unfused(@builtin(global_invocation_id) id: vec3u) {
     let i = unfused_body(active_index(id));
@@ -50,7 +50,7 @@ fn integrate_velocity(i: u32, substep: u32, pull: vec3f) {
     var linear = select(solved.linear, free.linear, substep == 0u);
     var angular = select(solved.angular, free.angular, substep == 0u);
 
-    var total = Wrench(body.mass * (body.gravity_scale * params.gravity + pull), vec3f());
+    var total = Wrench(body.mass * (body.gravity_scale * world_of(i).gravity + pull), vec3f());
     // Drag slows a body to a target velocity, not always to rest. This is target · (1 − decay).
     var drag_offset = Velocity();
     if has_forces(i) {
@@ -104,6 +104,7 @@ fn attraction(body: u32) -> vec3f {
     if params.attractor_count == 0u {
         return acceleration;
     }
+    enter_world_of(body);
     let center = body_deltas[body].start_center + body_deltas[body].translation;
     var cursor = 1u;
     loop {

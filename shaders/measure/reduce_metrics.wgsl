@@ -3,6 +3,8 @@
 // Each thread takes one run of the bodies, then of the pairs, then of the joints, into a record of its
 // own. `combine_groups` then adds up each group of threads, into the records at the start of
 // `metric_sums`. The order of every sum is fixed, so it has the same bits on every run.
+//
+// In a batch each world has as many groups, which share the range of slots that it lies in.
 
 #import broadphase/manifold_slots
 #import common/activity
@@ -14,14 +16,27 @@ fn thread_count() -> u32 {
     return params.metric_group_count * METRIC_GROUP_SIZE;
 }
 
-// The first of a thread's share of `count` items, and the end of it.
-fn share_of(thread: u32, count: u32) -> vec2u {
-    let size = (count + thread_count() - 1u) / thread_count();
-    return min(vec2u(thread, thread + 1u) * size, vec2u(count));
+fn threads_per_world() -> u32 {
+    return thread_count() / params.world_count;
+}
+
+// The first of a thread's share of the items from `start` to `end`, and the end of it.
+fn share_of(thread: u32, start: u32, end: u32) -> vec2u {
+    let size = (end - start + threads_per_world() - 1u) / threads_per_world();
+    return min(start + (thread % threads_per_world() + vec2u(0u, 1u)) * size, vec2u(end));
+}
+
+// The index of the first pair whose collider A is not below this one.
+fn first_pair_from(collider: u32) -> u32 {
+    var range = vec2u(0u, status.pair_count);
+    while range.x < range.y {
+        range = halved(range, pairs[(range.x + range.y) / 2u].a < collider);
+    }
+    return range.x;
 }
 
 fn involves_measured_body(a: u32, b: u32) -> bool {
-    return (baselines[a].is_measured | baselines[b].is_measured) != 0u;
+    return (baselines[a].is_measured | baselines[b].is_measured) != 0u && world_index_of(b) == world_index;
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -30,22 +45,24 @@ fn measure_bodies(@builtin(global_invocation_id) id: vec3u) {
     if is_idle(thread, thread_count()) {
         return;
     }
-    let has_frame = params.metric_frame != NONE;
-    let frame = states[select(0u, params.metric_frame, has_frame)];
-    let origin = select(vec3f(), frame.position, has_frame);
-    let to_frame = select(vec4f(0.0, 0.0, 0.0, 1.0), conjugate(frame.rotation), has_frame);
-
+    enter_world(thread / threads_per_world());
     var sums = MetricSums();
-    let share = share_of(thread, params.body_count);
+    let share = share_of(thread, world.body_start, world.body_end);
     for (var i = share.x; i < share.y; i++) {
-        if baselines[i].is_measured != 0u && has(bodies[i].flags, BODY_DYNAMIC | BODY_KINEMATIC | BODY_LOST) {
-            sums = combine(sums, measure_body(i, origin, to_frame));
+        if involves_measured_body(i, i) && has(bodies[i].flags, BODY_DYNAMIC | BODY_KINEMATIC | BODY_LOST) {
+            sums = combine(sums, measure_body(i));
         }
     }
     metric_sums[params.metric_group_count + thread] = sums;
 }
 
-fn measure_body(i: u32, origin: vec3f, to_frame: vec4f) -> MetricSums {
+fn measure_body(i: u32) -> MetricSums {
+    var origin = vec3f();
+    var to_frame = vec4f(0.0, 0.0, 0.0, 1.0);
+    if baselines[i].frame != NONE {
+        origin = states[baselines[i].frame].position;
+        to_frame = conjugate(states[baselines[i].frame].rotation);
+    }
     let body = bodies[i];
     let state = states[i];
     let position = rotate(to_frame, state.position - origin);
@@ -60,7 +77,7 @@ fn measure_body(i: u32, origin: vec3f, to_frame: vec4f) -> MetricSums {
     if has(body.flags, BODY_DYNAMIC) {
         let center = state.position + rotate(state.rotation, body.center_of_mass);
         sums.kinetic_energy = kinetic_energy(body, state);
-        sums.potential_energy = -body.mass * body.gravity_scale * dot(params.gravity, center);
+        sums.potential_energy = -body.mass * body.gravity_scale * dot(world.gravity, center);
     }
     return sums;
 }
@@ -72,7 +89,8 @@ fn measure_contacts(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     var sums = metric_sums[params.metric_group_count + thread];
-    let share = share_of(thread, status.pair_count);
+    enter_world(thread / threads_per_world());
+    let share = share_of(thread, first_pair_from(world.collider_start), first_pair_from(world.collider_end));
     for (var i = share.x; i < share.y; i++) {
         let pair = pairs[i];
         if !is_link(pair) && involves_measured_body(pair.body_a, pair.body_b) {
@@ -102,7 +120,8 @@ fn measure_joints(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     var widest = 0.0;
-    let share = share_of(thread, params.joint_count);
+    enter_world(thread / threads_per_world());
+    let share = share_of(thread, world.joint_start, world.joint_end);
     for (var i = share.x; i < share.y; i++) {
         let holds = joints[i].serial != 0u && joint_sims[i].serial == joints[i].serial && joint_sims[i].is_broken == 0u;
         if holds && involves_measured_body(joints[i].body_a, joints[i].body_b) {

@@ -127,7 +127,7 @@ fn recycle(slot: u32, pair: Pair, radii: vec2f) -> bool {
     // The lean of a stack comes from its soft contacts, and is best ignored. The tilt of a deck is real.
     // A shaking table or a barge may carry whole stacks, so in their worlds every body counts as a deck.
     let is_deck = !dynamic | (radius > DECK_RADIUS_RATIO * vec2f(body_b.radius, body_a.radius))
-        | vec2(has(params.features, FEATURE_TILTING_DECKS));
+        | vec2(has(world_of(pair.body_a).features, FEATURE_TILTING_DECKS));
     let max_rotation = select(vec2f(RECYCLE_MAX_ROTATION), vec2f(RECYCLE_MAX_DECK_ROTATION), is_deck);
     let max_drift = min(CONTACT_MARGIN, RECYCLE_MAX_DRIFT * min(thickness.x, thickness.y));
     if drift >= max_drift || any(sin_squared >= max_rotation)

@@ -41,10 +41,14 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     let collider = colliders[contact.collider];
     let tolerance = select(GHOST_TOLERANCE_FLAT, GHOST_TOLERANCE_ROUND, round_radius(collider) > 0.0);
-    let first = body_pair_offsets[collider.body];
+    let end = body_pair_offsets[collider.body + 1u];
+    // Only contacts count toward the limit. The other pairs depend on when the list was last built.
+    var contact_count = 0u;
     var is_ghost = false;
-    for (var k = first; k < min(body_pair_offsets[collider.body + 1u], first + MAX_SEAM_PAIRS); k++) {
-        let other = ground_contact(body_pairs[k].value / 2u);
+    for (var k = body_pair_offsets[collider.body]; k < end && contact_count < MAX_SEAM_CONTACTS; k++) {
+        let index = body_pairs[k].value / 2u;
+        contact_count += u32(has(atomicLoad(&atomic_manifolds[manifold_slot(index)].flags), MANIFOLD_HAS_POINTS));
+        let other = ground_contact(index);
         if other.collider == contact.collider && other.ground != contact.ground
             && distance(other.normal, contact.normal) > tolerance {
             is_ghost = is_ghost || makes_ghost(other, contact, tolerance, states[collider.body].position);

@@ -2,7 +2,8 @@
 //
 // An extrapolating body is moved ahead by its velocity, for `params.lead` of a step. An
 // interpolating body is moved back by `params.lag` of its last step's motion, unless it has been
-// teleported since. Any other body is drawn where it is.
+// teleported since. Any other body is drawn where it is. For the renderer, a batch's worlds are
+// also moved apart.
 
 #import common/math
 
@@ -27,5 +28,5 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let rotation = multiply(quat_from_small_angles(angles), state.rotation);
     // The body rotates about its centre of mass, which moves its origin.
     let origin_shift = rotate(state.rotation, body.center_of_mass) - rotate(rotation, body.center_of_mass);
-    poses[i] = Pose(state.position + (translation + origin_shift), 0u, rotation);
+    poses[i] = Pose(state.position + (translation + origin_shift) + tile_offset(world_index_of(i)), 0u, rotation);
 }

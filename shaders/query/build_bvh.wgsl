@@ -11,6 +11,8 @@
 // halves:
 //
 //   low_keys, sort, high_keys, sort, write_leaves, and `lists/fit_bvh` from the leaves up.
+//
+// A batch also runs `world_keys` and a third sort, which gives each world a tree (`lists/forest`).
 
 #import broadphase/hilbert_order
 
@@ -22,7 +24,7 @@ var<storage, read_write> destination: array<KeyValue>;
 fn low_keys(@builtin(global_invocation_id) id: vec3u) {
     let i = item_index(id);
     if !is_idle(i, params.collider_count) {
-        destination[i] = KeyValue(interleave(hilbert_index(query_aabbs[i])), i);
+        destination[i] = KeyValue(interleave(hilbert_index_of(i)), i);
     }
 }
 
@@ -31,8 +33,26 @@ fn low_keys(@builtin(global_invocation_id) id: vec3u) {
 fn high_keys(@builtin(global_invocation_id) id: vec3u) {
     let i = item_index(id);
     if !is_idle(i, params.collider_count) {
-        destination[i].key = interleave(hilbert_index(query_aabbs[destination[i].value]) >> vec3u(8u));
+        destination[i].key = interleave(hilbert_index_of(destination[i].value) >> vec3u(8u));
     }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn world_keys(@builtin(global_invocation_id) id: vec3u) {
+    let i = item_index(id);
+    if !is_idle(i, params.collider_count) {
+        destination[i].key = world_index_of(owner_of(destination[i].value));
+    }
+}
+
+// The body that a collider is on, or for a free slot was on.
+fn owner_of(collider: u32) -> u32 {
+    return select(colliders[collider].body, colliders[collider].next, colliders[collider].body == NONE);
+}
+
+fn hilbert_index_of(collider: u32) -> vec3u {
+    enter_world_of(owner_of(collider));
+    return hilbert_index(query_aabbs[collider]);
 }
 
 // Copies the AABBs to the leaves, in sorted order from left to right. A leaf's `body` holds its
@@ -43,6 +63,6 @@ fn write_leaves(@builtin(global_invocation_id) id: vec3u) {
     if !is_idle(i, params.collider_count) {
         var leaf = query_aabbs[bvh_order[i].value];
         leaf.body = bvh_order[i].value;
-        bvh[leaf_node(i, params.collider_count)] = leaf;
+        bvh[leaf_node(i)] = leaf;
     }
 }

@@ -33,9 +33,9 @@ fn flag_if_unfinished(hit: Hit) -> Hit {
 // in `flags` ignores, and not the body itself. The caller sets the origin, the direction and the
 // distance.
 fn query_for_body(body: u32, flags: u32) -> Query {
-    let layer = flags >> LAYER_SHIFT;
     var query = Query();
-    query.layers = ~params.ignored_layers[layer / 4u][layer % 4u];
+    query.world = world_index_of(body);
+    query.layers = ~layers_ignored_by(flags, query.world);
     query.rotation = vec4f(0.0, 0.0, 0.0, 1.0);
     query.geometry_offset = NONE;
     query.excluded_flags = COLLIDER_TRIGGER;
@@ -48,23 +48,25 @@ fn query_for_body(body: u32, flags: u32) -> Query {
 // `margin`.
 fn begin_query(query: Query, margin: f32) -> BvhTraversal {
     let extent = abs_matrix(matrix_from_quat(query.rotation)) * query.half_extents + (query.radius + margin);
-    return begin_traversal(params.collider_count, query.origin, query.direction, extent);
+    return begin_traversal(worlds_at(query.world).leaf_count, query.origin, query.direction, extent);
 }
 
 // Advances to the next collider that passes the filter and whose AABB the ray enters within
 // `max_distance`. Returns its index, or NONE when there are no more.
 fn next_collider(traversal: ptr<function, BvhTraversal>, query: Query, max_distance: f32) -> u32 {
+    let base = 2u * worlds_at(query.world).first_leaf;
     while (*traversal).node != 0u {
         let node = (*traversal).node;
         if node < (*traversal).leaf_count {
-            let left = aabb_entry(*traversal, bvh[2u * node].min, bvh[2u * node].max, max_distance);
-            let right = aabb_entry(*traversal, bvh[2u * node + 1u].min, bvh[2u * node + 1u].max, max_distance);
+            let child = base + 2u * node;
+            let left = aabb_entry(*traversal, bvh[child].min, bvh[child].max, max_distance);
+            let right = aabb_entry(*traversal, bvh[child + 1u].min, bvh[child + 1u].max, max_distance);
             descend(traversal, left, right);
             continue;
         }
         backtrack(traversal);
         // A leaf's `body` holds the index of its collider.
-        let leaf = bvh[node];
+        let leaf = bvh[base + node];
         let body = colliders[leaf.body].body;
         let passes_filter = has(query.layers, 1u << (leaf.flags >> LAYER_SHIFT))
             && !has(leaf.flags, query.excluded_flags) && body != query.ignored_platform && body != NONE;

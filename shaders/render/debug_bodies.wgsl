@@ -99,7 +99,8 @@ fn buoyancy_center(@builtin(vertex_index) vertex: u32, @builtin(instance_index) 
 @vertex
 fn floater(@builtin(vertex_index) vertex: u32, @builtin(instance_index) i: u32) -> LineVertex {
     let point = point_on(floaters[i].body, bodies[floaters[i].body].center_of_mass + floaters[i].offset);
-    let position = frame.eye + point;
+    enter_world_of(floaters[i].body);
+    let position = frame.eye + point - tile_offset(world_index);
     let basin = basin_at(position, 0.0);
     let is_submerged = position.y < basin.level + sample_surface(position.xz, vec3f(), basin.wave_count).height;
     return wide_line(vertex, point, point, select(vec3f(1.0, 0.3, 0.2), style.color.rgb, is_submerged), 9.0);

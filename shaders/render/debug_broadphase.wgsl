@@ -12,6 +12,7 @@ fn swept_aabb(@builtin(vertex_index) vertex: u32, @builtin(instance_index) i: u3
     if aabb.body == NONE || all(aabb.min == aabb.max) {
         return no_line();
     }
+    enter_world_of(aabb.body);
     return aabb_line(vertex, aabb.min, aabb.max, style.color.rgb);
 }
 
@@ -34,7 +35,8 @@ fn pair(@builtin(vertex_index) vertex: u32, @builtin(instance_index) i: u32) -> 
         style.color.rgb,
         has(manifolds[manifold_slot(i)].flags, MANIFOLD_TOUCHING | MANIFOLD_TRIGGER_OVERLAP),
     );
-    return wide_line(vertex, 0.5 * (aabb.min + aabb.max) - frame.eye, overlap_center - frame.eye, color, 2.0);
+    let eye = frame.eye - tile_offset(world_index_of(aabb.body));
+    return wide_line(vertex, 0.5 * (aabb.min + aabb.max) - eye, overlap_center - eye, color, 2.0);
 }
 
 // The grid coordinates (xyz) and the level (w) of a sorted entry's strip, or −1 if there is no such
@@ -45,6 +47,7 @@ fn strip_of_entry(entry: u32) -> vec4i {
         return vec4i(-1i);
     }
     let fat_aabb = fat_aabbs[sorted_entries[entry].value];
+    enter_world_of(fat_aabb.body);
     let level = level_of(fat_aabb);
     let quantised = quantise_aabb(level, fat_aabb);
     for (var n = 0u; n < strip_count(quantised); n++) {
@@ -60,18 +63,20 @@ fn strip_of_entry(entry: u32) -> vec4i {
 // swept shows. A strip's colour comes from its key.
 @vertex
 fn strip_section(@builtin(vertex_index) vertex: u32, @builtin(instance_index) i: u32) -> LineVertex {
+    let previous = strip_of_entry(i - 1u);
+    let next = strip_of_entry(i + 1u);
+    // This comes last, and so leaves the thread in the entry's world.
     let strip = strip_of_entry(i);
-    let is_first = any(strip_of_entry(i - 1u) != strip);
-    let is_last = any(strip_of_entry(i + 1u) != strip);
+    let is_first = any(previous != strip);
+    let is_last = any(next != strip);
     let ends = cube_edge(segment_of(vertex));
     // Edges across the strip are drawn only at its two ends.
     if strip.w < 0i || (ends[0].x == ends[1].x && !select(is_first, is_last, ends[0].x > 0.0)) {
         return no_line();
     }
-    let size = vec3f(vec3u(1u) << STRIP_BITS)
-        * (f32(1u << (u32(strip.w) * LEVEL_BITS)) / params.quanta_per_metre);
-    var lower = vec3f(strip.xyz) * size;
-    var upper = lower + size;
+    let quantum = f32(1u << (u32(strip.w) * LEVEL_BITS)) / world.quanta_per_metre;
+    var lower = vec3f((strip.xyz << STRIP_BITS) - world_shift()) * quantum;
+    var upper = lower + vec3f(vec3u(1u) << STRIP_BITS) * quantum;
     let start = fat_aabbs[sorted_entries[i].value].min.x;
     let end = select(
         fat_aabbs[sorted_entries[i + 1u].value].min.x,

@@ -22,6 +22,7 @@ fn full_screen(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4f {
 fn lighting(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let ray = ray_through(position.xy);
     let visible = visible_at(position.xy);
+    enter_tile(ray, visible.depth);
     var color = background_color(ray);
     if visible.body != NONE {
         color = apply_fog(shade_surface(position.xy, ray, visible.depth), ray, visible.depth);

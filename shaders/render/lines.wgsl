@@ -89,11 +89,12 @@ fn cube_edge(edge: u32) -> mat2x3f {
     return mat2x3f(corner_signs(corner), corner_signs(corner | axis_bit));
 }
 
-// The twelve segments of an AABB, whose corners are given in world space.
+// The twelve segments of an AABB, whose corners are given in the world that the thread has entered.
 fn aabb_line(vertex: u32, lower: vec3f, upper: vec3f, color: vec3f) -> LineVertex {
     let ends = cube_edge(segment_of(vertex));
-    let start = select(lower, upper, ends[0] > vec3f()) - frame.eye;
-    let end = select(lower, upper, ends[1] > vec3f()) - frame.eye;
+    let eye = frame.eye - tile_offset(world_index);
+    let start = select(lower, upper, ends[0] > vec3f()) - eye;
+    let end = select(lower, upper, ends[1] > vec3f()) - eye;
     return thin_line(vertex, start, end, color);
 }
 

@@ -4,12 +4,12 @@ const SUN_COLOR = vec3f(0.95, 0.86, 0.72);
 const HORIZON_COLOR = vec3f(0.68, 0.76, 0.84);
 
 fn has_sea() -> bool {
-    return params.water_height > -FAR;
+    return world.water_height > -FAR;
 }
 
 // A world with neither gravity nor water gets a dark sky.
 fn in_space() -> bool {
-    return all(params.gravity == vec3f()) && !has_sea();
+    return all(world.gravity == vec3f()) && !has_sea();
 }
 
 fn sky_color(direction: vec3f) -> vec3f {

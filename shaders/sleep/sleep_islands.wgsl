@@ -8,6 +8,7 @@
 //   put_to_sleep        Puts to sleep each body whose root is not flagged.
 
 #import common/union_find
+#import sleep/disturbed_worlds
 
 struct IslandNode {
     parent: atomic<u32>,
@@ -63,9 +64,8 @@ fn is_at_rest(i: u32) -> bool {
     let is_settling = (solver_bodies[i].flags & (BODY_WET | BODY_IN_FLOW)) == (BODY_WET | BODY_IN_FLOW)
         && end_change > params.sleep_speed * (params.timestep / SETTLING_TIME);
     let is_kept_awake = has(solver_bodies[i].flags, BODY_NEVER_SLEEPS)
-        || has(states[i].flags, STATE_EDITED | STATE_WOKE) || params.settings_changed != 0u;
-    return is_slow && !is_falling && !is_capsizing && !is_accelerating && !is_settling && !is_kept_awake
-        && status.any_attractor_moves == 0u;
+        || has(states[i].flags, STATE_EDITED | STATE_WOKE) || is_world_disturbed(i);
+    return is_slow && !is_falling && !is_capsizing && !is_accelerating && !is_settling && !is_kept_awake;
 }
 
 @compute @workgroup_size(WORKGROUP)

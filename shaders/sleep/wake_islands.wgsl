@@ -1,6 +1,17 @@
 // Wakes every body of the islands that `mark_wake_islands` flagged. A change of settings or a
-// moving attractor wakes all bodies. Manifolds are kept during sleep, so a woken island is warm
-// started.
+// moving attractor wakes all bodies of its world. Manifolds are kept during sleep, so a woken island
+// is warm started.
+
+#import sleep/disturbed_worlds
+
+var<storage, read_write> atomic_world_statuses: array<AtomicWorldStatus>;
+
+@compute @workgroup_size(WORKGROUP)
+fn clear_worlds(@builtin(global_invocation_id) id: vec3u) {
+    if !is_idle(item_index(id), params.world_count) {
+        world_statuses[item_index(id)].any_attractor_moves = 0u;
+    }
+}
 
 // An attractor pulls on bodies that it does not touch, so no contact would wake them. It counts as
 // moving if it is faster than the sleep threshold, or if its body's pose or shape was edited.
@@ -14,6 +25,7 @@ fn find_moving_attractors(@builtin(global_invocation_id) id: vec3u) {
     let speed = length(state.velocity) + length(state.angular_velocity) * length(attractors[i].offset);
     if speed > params.sleep_speed || has(state.flags, STATE_CONTACTS_STALE) {
         atomicStore(&atomic_status.any_attractor_moves, 1u);
+        atomicStore(&atomic_world_statuses[world_index_of(attractors[i].body)].any_attractor_moves, 1u);
     }
 }
 
@@ -23,7 +35,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if is_idle(i, params.body_count) || !has(states[i].flags, STATE_ASLEEP) {
         return;
     }
-    if (wake_flags[states[i].island] | params.settings_changed | status.any_attractor_moves) != 0u {
+    if wake_flags[states[i].island] != 0u || is_world_disturbed(i) {
         states[i].flags = (states[i].flags & ~STATE_ASLEEP) | STATE_WOKE;
     }
 }

@@ -89,7 +89,8 @@ fn begin(@builtin(global_invocation_id) id: vec3u) {
         atomicStore(&atomic_islands[i].body_count, 0u);
         atomicStore(&atomic_islands[i].restless_count, 0u);
         atomicStore(&atomic_islands[i].effort_sum, 0u);
-        atomicStore(&atomic_islands[i].contact_lanes, select(0u, TOO_MANY_LANES, adjacency_ranges[i].count > MAX_SMALL_DEGREE));
+        let can_fuse = adjacency_ranges[i].count <= MAX_SMALL_DEGREE && has(world_of(i).features, FEATURE_FUSED_ISLANDS);
+        atomicStore(&atomic_islands[i].contact_lanes, select(TOO_MANY_LANES, 0u, can_fuse));
     }
     // Loading first spares most invocations a contended write.
     if wants && atomicLoad(&atomic_status.wants_islands) == 0u {

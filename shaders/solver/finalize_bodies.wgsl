@@ -4,6 +4,8 @@
 #import common/world_bounds
 #import solver/gyroscopic
 
+var<storage, read_write> atomic_warnings: array<AtomicStepWarnings>;
+
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let i = active_index(id);
@@ -73,7 +75,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 
 // Makes a body static, at the pose that it had when the step began.
 fn mark_lost(body: u32) {
-    atomicMax(&atomic_status.lost_body, body + 1u);
+    atomicMax(&atomic_warnings[world_index_of(body)].lost_body, body + 1u);
+    states[body].still_steps = bodies[body].flags;
     bodies[body].flags = lost_flags(bodies[body].flags);
     states[body].flags = STATE_JUST_LOST | STATE_EDITED;
     states[body].velocity = vec3f();

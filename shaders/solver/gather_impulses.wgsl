@@ -29,13 +29,17 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let range = adjacency_ranges[body];
-    if is_iterating(range) && range.count > 0u && range.count <= HUB_DEGREE {
+    if is_iterating(body, range) && range.count > 0u && range.count <= HUB_DEGREE {
         apply_impulse_sum(body, sum_impulses(range.first, range.first + range.count, 1u));
     }
 }
 
 // Whether a body's island takes part in this iteration.
-fn is_iterating(range: AdjacencyRange) -> bool {
+fn is_iterating(body: u32, range: AdjacencyRange) -> bool {
+    // The test depends on the thread, as in `active_index`.
+    if body < select(0u, params.body_count, dispatch.world_needs != 0u) {
+        return has(world_of(body).features, dispatch.world_needs);
+    }
     return dispatch.is_extra == 0u || dispatch.iteration < range.hard_iterations;
 }
 
@@ -84,7 +88,7 @@ fn gather_hub(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
     }
     let body = hubs[index];
     let range = adjacency_ranges[body];
-    let count = select(0u, range.count, is_iterating(range));
+    let count = select(0u, range.count, is_iterating(body, range));
     partial_sums[lane] = sum_impulses(range.first + lane, range.first + count, HUB_DEGREE);
     for (var width = HUB_DEGREE / 2u; width > 0u; width /= 2u) {
         workgroupBarrier();

@@ -49,7 +49,7 @@ fn rebound_speeds(contact: ContactConstraint) -> vec4f {
         ).normal,
     );
 
-    let g = dot(params.gravity, contact.normal)
+    let g = dot(world_of(contact.body_a).gravity, contact.normal)
         * (solver_bodies[contact.body_a].gravity_scale - solver_bodies[contact.body_b].gravity_scale);
     let lead = 0.5 * g * params.substep;
     let impact_speed =

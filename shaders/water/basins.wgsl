@@ -25,11 +25,11 @@ struct NearbyWater {
 fn basin_of(index: u32) -> Basin {
     if index == 0u {
         return Basin(
-            0u, params.water_height, params.highest_crest, params.wave_count,
-            params.water_density, params.water_drag, params.current, params.is_sea_marine != 0u,
+            0u, world.water_height, world.highest_crest, world.wave_count,
+            world.water_density, world.water_drag, world.current, world.is_sea_marine != 0u,
         );
     }
-    let pool = pools[index - 1u];
+    let pool = pools_at(world.first_pool + index - 1u);
     return Basin(index, pool.upper.y, 0.0, 0u, pool.density, pool.drag, pool.current, pool.is_marine != 0u);
 }
 
@@ -56,8 +56,8 @@ fn basin_at(point: vec3f, reach: f32) -> Basin {
 fn basin_index(point: vec3f, reach: f32) -> u32 {
     var index = 0u;
     var nearest = FAR;
-    for (var n = 0u; n < params.pool_count; n++) {
-        let pool = pools[n];
+    for (var n = 0u; n < world.pool_count; n++) {
+        let pool = pools_at(world.first_pool + n);
         let gap = max(point.y - pool.upper.y, 0.0);
         if gap < nearest && all(point >= pool.lower) && all(point - reach * UP < pool.upper) {
             index = n + 1u;
@@ -68,16 +68,16 @@ fn basin_index(point: vec3f, reach: f32) -> u32 {
 }
 
 fn water_near(center: vec3f, radius: f32) -> NearbyWater {
-    let is_near_sea = (center.y - params.water_height) - radius < params.highest_crest;
-    let sea_moves = params.wave_count > 0u || any(params.current != vec3f());
+    let is_near_sea = (center.y - world.water_height) - radius < world.highest_crest;
+    let sea_moves = world.wave_count > 0u || any(world.current != vec3f());
     var near = NearbyWater(is_near_sea, false, false);
     var is_sheltered = false;
-    for (var n = 0u; n < params.pool_count; n++) {
-        let pool = pools[n];
+    for (var n = 0u; n < world.pool_count; n++) {
+        let pool = pools_at(world.first_pool + n);
         if all(center + radius > pool.lower) && all(center - radius < pool.upper) {
             let is_within = all(center.xz - radius >= pool.lower.xz) && all(center.xz + radius <= pool.upper.xz);
             near = NearbyWater(true, near.is_moving || any(pool.current != vec3f()), near.has_edge || !is_within);
-            is_sheltered = is_sheltered || (is_within && pool.upper.y >= params.water_height);
+            is_sheltered = is_sheltered || (is_within && pool.upper.y >= world.water_height);
         }
     }
     near.is_moving = near.is_moving || (is_near_sea && sea_moves && !is_sheltered);

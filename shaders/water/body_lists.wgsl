@@ -1,12 +1,6 @@
 // Finds a body's records in the lists that are sorted by body. Each `first_` function returns the
 // index of the first record whose body is not below this one, by binary search.
 
-// The half of a range that lies after its middle record, or the half before it.
-fn halved(range: vec2u, is_after: bool) -> vec2u {
-    let middle = (range.x + range.y) / 2u;
-    return select(vec2u(range.x, middle), vec2u(middle + 1u, range.y), is_after);
-}
-
 fn first_floater(body: u32) -> u32 {
     var range = vec2u(0u, params.floater_count);
     while range.x < range.y {

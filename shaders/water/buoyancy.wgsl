@@ -26,10 +26,11 @@ fn update_buoyancy(i: u32, has_flow: bool) {
     if is_idle(i, params.body_count) {
         return;
     }
+    enter_world_of(i);
     let body = bodies[i];
     let state = states[i];
     let can_move = has(body.flags, BODY_DYNAMIC | BODY_KINEMATIC);
-    let has_air = has_flow && params.air_density > 0.0 && has(body.flags, BODY_DYNAMIC);
+    let has_air = has_flow && world.air_density > 0.0 && has(body.flags, BODY_DYNAMIC);
     let near = water_near(state.position + rotate(state.rotation, body.center_of_mass), body.radius);
     var sums = HydroSums();
     let is_listed = has_flow && add_listed_pieces(&sums, i);
@@ -62,7 +63,7 @@ fn update_buoyancy(i: u32, has_flow: bool) {
             set_simple_resistance(&buoyancy, sums, basin, state);
         }
     }
-    let is_afloat_in_wind = has_air && any(params.air_velocity != vec3f()) && buoyancy.volume > 0.0;
+    let is_afloat_in_wind = has_air && any(world.air_velocity != vec3f()) && buoyancy.volume > 0.0;
     buoyancy.flags |= select(0u, BODY_NEVER_SLEEPS, (is_in_moving_water && has(body.flags, BODY_BUOYANT)) || is_afloat_in_wind);
     if is_marine || has_air {
         var added = AddedMass();
@@ -90,13 +91,13 @@ fn last_heave_added_mass(i: u32, state: State) -> f32 {
 
 // Fills in the buoyancy and the Froude–Krylov force of a body that floats by its displaced volume.
 fn float_by_volume(buoyancy: ptr<function, BuoyancyState>, sums: HydroSums, basin: Basin, body: Body) {
-    set_hydrostatics(buoyancy, sums, -basin.density * params.gravity, body.volume);
+    set_hydrostatics(buoyancy, sums, -basin.density * world.gravity, body.volume);
     // A body across two waters displaces this much more than one of `basin`'s density would.
-    let excess_density = basin.density - params.water_density;
+    let excess_density = basin.density - world.water_density;
     let extra_mass = sums.excess_mass - excess_density * sums.volume;
     let extra_moment = sums.excess_mass_moment - excess_density * sums.moment;
-    (*buoyancy).flow_force = basin.density * sums.acceleration - extra_mass * params.gravity;
-    (*buoyancy).flow_torque = basin.density * sums.acceleration_moment - cross(extra_moment, params.gravity);
+    (*buoyancy).flow_force = basin.density * sums.acceleration - extra_mass * world.gravity;
+    (*buoyancy).flow_torque = basin.density * sums.acceleration_moment - cross(extra_moment, world.gravity);
 }
 
 fn set_simple_resistance(buoyancy: ptr<function, BuoyancyState>, sums: HydroSums, basin: Basin, state: State) {

@@ -8,7 +8,7 @@
 // not at all.
 fn piece_counts(collider: Collider, is_at_edge: bool) -> vec3u {
     let size = 2.0 * (collider.half_extents + collider.radius);
-    let wanted = min(params.longest_piece, select(FAR, max3(size) / PIECES_AT_EDGE, is_at_edge));
+    let wanted = min(world.longest_piece, select(FAR, max3(size) / PIECES_AT_EDGE, is_at_edge));
     let piece_length = max(wanted, max(max3(size) / 16.0, sqrt(max3(size * size.yzx)) / 5.0));
     let is_cut = select(
         (collider.half_extents > vec3f()) & vec3(!has(collider.flags, COLLIDER_HULL)),

@@ -20,8 +20,8 @@ fn add_piece(sums: ptr<function, HydroSums>, piece: ShapePiece, body: Body, stat
     if wet.displacement.volume > 0.0 && piece.displaces != 0u {
         add_displacement(sums, wet.displacement, surface, state);
         (*sums).basin = max((*sums).basin, basin.index);
-        (*sums).excess_mass += (basin.density - params.water_density) * wet.displacement.volume;
-        (*sums).excess_mass_moment += (basin.density - params.water_density) * wet.displacement.moment;
+        (*sums).excess_mass += (basin.density - world.water_density) * wet.displacement.volume;
+        (*sums).excess_mass_moment += (basin.density - world.water_density) * wet.displacement.moment;
         // Marine water is sampled at the depth of the centre of buoyancy below the actual surface
         // (Wheeler stretching). Simple water is sampled halfway up what is below the mean level.
         let is_marine = has_flow && basin.is_marine;
@@ -38,7 +38,7 @@ fn add_piece(sums: ptr<function, HydroSums>, piece: ShapePiece, body: Body, stat
             add_simple_terms(sums, piece, placed, wet, flow);
         }
     }
-    if has_flow && params.air_density * max3(piece.air_drag) > 0.0 {
+    if has_flow && world.air_density * max3(piece.air_drag) > 0.0 {
         add_air_drag(sums, piece, placed, wet, state);
     }
 }
@@ -104,7 +104,7 @@ fn add_wave_terms(sums: ptr<function, HydroSums>, piece: ShapePiece, placed: Pla
         // About the core, this torque must cancel that of buoyancy under a sloping surface. What the
         // approximations leave of the two would spin a ball up, as almost nothing resists it.
         let core = pressure_center(piece, placed, wet.centroid);
-        let leftover = moment - cross(core, acceleration) - cross(wet.centroid - core, params.gravity * volume);
+        let leftover = moment - cross(core, acceleration) - cross(wet.centroid - core, world.gravity * volume);
         let is_ball = piece.kind == PIECE_SPHERE;
         moment -= select(placed.axes[1] * dot(leftover, placed.axes[1]), leftover, is_ball);
         (*sums).core_offset += (core - wet.centroid) * volume;
@@ -157,5 +157,5 @@ fn add_air_drag(sums: ptr<function, HydroSums>, piece: ShapePiece, placed: Place
     let arm = placed.piece_center + (placed.piece_center - wet.centroid) * (wet_fraction / max(1.0 - wet_fraction, 0.02));
     let area = max(piece.frontal_area - wet_area, vec3f());
     let part = DragPart(arm, piece.air_drag, area, piece.piece_half * piece.piece_half / 3.0, 0.0);
-    add_drag(sums, piece, placed, part, params.air_density, params.air_velocity, state);
+    add_drag(sums, piece, placed, part, world.air_density, world.air_velocity, state);
 }

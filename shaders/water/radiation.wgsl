@@ -15,7 +15,7 @@ fn heave_damping(shape: WetShape, mass: f32) -> f32 {
     // The waves of separate hulls partly cancel.
     let fill = saturate(shape.area / (shape.sides.x * shape.sides.y));
     let ratio = fill * k * k * shape.area / (28.0 + 7.5 * k * shape.sides.y);
-    return 2.0 * ratio * mass * sqrt(length(params.gravity) * k);
+    return 2.0 * ratio * mass * sqrt(length(world.gravity) * k);
 }
 
 // The damping about a horizontal `axis`, for the inertia about it, with its added inertia.
@@ -29,7 +29,7 @@ fn roll_damping(shape: WetShape, axis: vec3f, inertia: f32) -> f32 {
     let compact = k * k * (k * k * righting);
     let ratio = compact / (18.0 + 3.4 * k * hull_length + 5.0 * compact)
         * (1.0 + 1.5 * shape.roundness) * exp(-min(1.75 * k * shape.volume / area, 40.0));
-    return 2.0 * ratio * inertia * sqrt(length(params.gravity) * k);
+    return 2.0 * ratio * inertia * sqrt(length(world.gravity) * k);
 }
 
 // ∫ (r · direction)² dA, from ∫ (x², x z, z²) dA.

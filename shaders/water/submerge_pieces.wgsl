@@ -10,6 +10,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let piece = shape_pieces[i];
+    enter_world_of(piece.body);
     var sums = HydroSums();
     sums.body = piece.body;
     if has(bodies[piece.body].flags, BODY_DYNAMIC | BODY_KINEMATIC) {

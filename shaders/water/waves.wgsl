@@ -40,7 +40,7 @@ fn filtered_amplitude(wave: Wave, footprint: vec3f) -> f32 {
 fn sample_surface(position: vec2f, footprint: vec3f, wave_count: u32) -> Surface {
     var surface = Surface();
     for (var n = 0u; n < wave_count; n++) {
-        let wave = waves[n];
+        let wave = waves_at(world.first_wave + n);
         let k = 2.0 * PI * wave.turns_per_metre;
         // a (sin θ, cos θ)
         let phasor = filtered_amplitude(wave, footprint) * sin_cos(dot(wave.turns_per_metre, position) + wave.phase);
@@ -57,13 +57,13 @@ fn sample_flow(position: vec2f, depth: f32, footprint: vec3f, wave_count: u32, c
     flow.velocity = current;
     var energy = 1e-30;
     for (var n = 0u; n < wave_count; n++) {
-        let wave = waves[n];
+        let wave = waves_at(world.first_wave + n);
         let k = 2.0 * PI * wave.turns_per_metre;
         let direction = vec3f(k.x, 0.0, k.y) / wave.wavenumber;
         let amplitude = filtered_amplitude(wave, footprint);
         let phasor = amplitude * sin_cos(dot(wave.turns_per_metre, position) + wave.phase);
         // The cosh (x) and the sinh (y) are a decay from the surface and its reflection in the seabed.
-        let decay = exp(-clamp(wave.wavenumber * min(depth, params.water_depth), 0.0, 40.0));
+        let decay = exp(-clamp(wave.wavenumber * min(depth, world.water_depth), 0.0, 40.0));
         let rates = wave.orbital_rate * (decay + vec2f(1.0, -1.0) * (wave.seabed_reflection / decay));
         let horizontal = phasor * rates.x;
         let vertical = phasor * rates.y;

@@ -18,7 +18,7 @@ impl IdleTracker {
     /// Whether the job is a step that need not run. Call it once for every job, in order.
     pub fn can_skip(&mut self, job: &Job) -> bool {
         match job.work {
-            Work::Edit(_) | Work::LinkEdits(_) => *self = Self::default(),
+            _ if job.is_edit() => *self = Self::default(),
             Work::Step { number, .. }
                 if self.params != job.params || job.params.settings_changed != 0 =>
             {

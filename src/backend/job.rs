@@ -9,6 +9,7 @@ use crate::pipeline::passes::Pass;
 use crate::pipeline::records::{
     Attractor, Baseline, Body, Collider, Edit, Event, Floater, GeometryWord, GivenCoefficients,
     KeyValue, MotionCurve, MotionPiece, Params, Pool, PrescribedBody, Query, ShapePiece, Wave,
+    WorldParams,
 };
 use crate::pipeline::schedule::{Stage, step_schedule};
 
@@ -22,6 +23,20 @@ pub struct Job {
 pub enum Work {
     /// Changes bodies and colliders.
     Edit(EditBatch),
+    /// Makes an edit of the kind `Params::array_edit` for each of these bodies, none of which is
+    /// listed twice.
+    WriteArray {
+        bodies: Arc<[u32]>,
+        values: Vec<u32>,
+    },
+    /// Packs a field of these bodies into `array_values`.
+    ReadArray(Arc<[u32]>),
+    /// Keeps the states of these bodies for `Reset`.
+    MarkStart(Arc<[u32]>),
+    /// Resets each world for which this has a 1.
+    Reset(Vec<u32>),
+    /// Brings the tables up to date for the jobs that follow. A step brings its own.
+    Tables(Tables),
     /// Changes single words of joints, wheels and characters.
     LinkEdits(Arc<[KeyValue]>),
     /// Writes a hull or a mesh into the geometry buffer, from the word `start` on.
@@ -64,16 +79,42 @@ pub struct EditBatch {
     pub colliders: Vec<Collider>,
 }
 
-/// The water, and records that few bodies have. The host keeps each list, and the GPU uploads it whole when it has
-/// changed.
+/// The worlds, and records that few bodies have. The host keeps each list, and the GPU uploads it whole
+/// when it has changed.
 #[derive(Debug, Clone, Default)]
 pub struct HostLists {
     pub attractors: Arc<[Attractor]>,
     pub floaters: Arc<[Floater]>,
-    pub waves: Arc<[Wave]>,
-    pub pools: Arc<[Pool]>,
     pub pieces: Arc<[ShapePiece]>,
     pub given_coefficients: Arc<[GivenCoefficients]>,
+    pub tables: Tables,
+}
+
+/// The contents of `Buffer::TABLES`. Each `Arc` stays the same for as long as its records do.
+#[derive(Debug, Clone, Default)]
+pub struct Tables {
+    pub worlds: Arc<[WorldParams]>,
+    pub body_worlds: Arc<[u32]>,
+    pub ignored_layers: Arc<[u32]>,
+    pub waves: Arc<[Wave]>,
+    pub pools: Arc<[Pool]>,
+}
+
+impl Tables {
+    /// Each table with its words.
+    pub fn words(&self) -> [(Buffer, &[u32]); 5] {
+        [
+            (Buffer::Worlds, bytemuck::cast_slice(&self.worlds)),
+            (Buffer::BodyWorlds, &self.body_worlds),
+            (Buffer::IgnoredLayers, &self.ignored_layers),
+            (Buffer::Waves, bytemuck::cast_slice(&self.waves)),
+            (Buffer::Pools, bytemuck::cast_slice(&self.pools)),
+        ]
+    }
+
+    fn load_into(&self, memory: &mut Memory) {
+        self.words().into_iter().for_each(|(table, words)| memory.set(table, words));
+    }
 }
 
 /// The prescribed motions of one step.
@@ -91,23 +132,40 @@ impl Job {
         match self.work {
             Work::Step { .. } => step_schedule(&self.params, hard_iterations),
             Work::BuildBvh => vec![Pass::QueryAabbs.into(), Pass::BuildBvh.into()],
-            _ => self.last_pass().into_iter().map(Stage::from).collect(),
+            Work::WriteArray { .. } => vec![Pass::ExpandArray.into(), Pass::ApplyEdits.into()],
+            _ => self.main_pass().into_iter().map(Stage::from).collect(),
         }
     }
 
-    /// The last pass that this job runs, if it runs any. It identifies the kind of job.
-    pub fn last_pass(&self) -> Option<Pass> {
+    /// A pass that only this kind of job runs, or runs first. `None` if the job runs no pass.
+    pub fn main_pass(&self) -> Option<Pass> {
         match self.work {
             Work::Edit(_) => Some(Pass::ApplyEdits),
             Work::Step { .. } => Some(Pass::FinalizeBodies),
             Work::LinkEdits(_) => Some(Pass::ApplyLinkEdits),
+            Work::WriteArray { .. } => Some(Pass::ExpandArray),
+            Work::ReadArray(_) => Some(Pass::ReadArray),
+            Work::MarkStart(_) => Some(Pass::MarkStart),
+            Work::Reset(_) => Some(Pass::ResetWorlds),
             Work::Poses => Some(Pass::InterpolatePoses),
             Work::BuildBvh => Some(Pass::BuildBvh),
             Work::Query { pass, .. } => Some(pass),
             Work::Metrics(_) => Some(Pass::ReduceMetrics),
             Work::ListContacts(_) => Some(Pass::ListContacts),
-            Work::Geometry { .. } | Work::Read(_) | Work::Deferred(_) | Work::Restore(_) => None,
+            Work::Geometry { .. }
+            | Work::Tables(_)
+            | Work::Read(_)
+            | Work::Deferred(_)
+            | Work::Restore(_) => None,
         }
+    }
+
+    /// Whether the job changes bodies or links between steps.
+    pub fn is_edit(&self) -> bool {
+        matches!(
+            self.work,
+            Work::Edit(_) | Work::LinkEdits(_) | Work::WriteArray { .. } | Work::Reset(_)
+        )
     }
 
     /// Whether the host can tell that the next step may well rebuild the pair list.
@@ -117,7 +175,8 @@ impl Job {
                 .edits
                 .iter()
                 .any(|edit| ![EditKind::WAKE, EditKind::ADD_FORCE].contains(&edit.kind)),
-            Work::LinkEdits(_) | Work::Restore(_) => true,
+            Work::WriteArray { .. } => self.params.array_edit != EditKind::ADD_FORCE,
+            Work::LinkEdits(_) | Work::Restore(_) | Work::Reset(_) => true,
             Work::Step { .. } => self.params.settings_changed != 0,
             _ => false,
         }
@@ -138,11 +197,19 @@ impl Job {
                 memory.motion_pieces.copy_from_slice(&motion.pieces);
                 memory.attractors.copy_from_slice(&lists.attractors);
                 memory.floaters.copy_from_slice(&lists.floaters);
-                memory.waves.copy_from_slice(&lists.waves);
-                memory.pools.copy_from_slice(&lists.pools);
+                lists.tables.load_into(memory);
                 memory.shape_pieces.copy_from_slice(&lists.pieces);
                 memory.given_coefficients.copy_from_slice(&lists.given_coefficients);
             }
+            Work::WriteArray { bodies, values } => {
+                memory.array_bodies.copy_from_slice(bodies);
+                memory.array_values.copy_from_slice(values);
+            }
+            Work::ReadArray(bodies) | Work::MarkStart(bodies) => {
+                memory.array_bodies.copy_from_slice(bodies)
+            }
+            Work::Reset(mask) => memory.reset_mask.copy_from_slice(mask),
+            Work::Tables(tables) => tables.load_into(memory),
             Work::Geometry { start, geometry } => {
                 memory.geometry[*start as usize..][..geometry.len()].copy_from_slice(geometry)
             }
@@ -165,7 +232,7 @@ impl Job {
     pub fn events_in(&self, memory: &Memory) -> Vec<(u64, Event)> {
         match self.work {
             Work::Step { number, .. } => {
-                let warnings = memory.status[0].warnings(&self.params);
+                let warnings = memory.warnings.iter().flat_map(|warnings| warnings.events());
                 memory.events.iter().copied().chain(warnings).map(|event| (number, event)).collect()
             }
             _ => Vec::new(),

@@ -36,6 +36,10 @@ impl Readback {
         Self::new(vec![(buffer, Selection::Ranges(ranges))])
     }
 
+    pub fn of_range(buffer: Buffer, range: Range<usize>) -> Arc<Self> {
+        Self::new(vec![(buffer, Selection::Ranges(vec![range]))])
+    }
+
     /// Reads the status and the live records of these buffers. Manifolds bring their pairs along,
     /// because the GPU finds each manifold through its pair.
     pub fn of_buffers(buffers: &[Buffer]) -> Arc<Self> {
@@ -67,6 +71,11 @@ impl Readback {
 
     pub fn is_answered(&self) -> bool {
         self.answer.get().is_some()
+    }
+
+    /// The words that `of_range` asked for, once the read has been answered.
+    pub fn words(&self) -> Option<&[u32]> {
+        self.answer.get().map(|parts| &parts[0][..])
     }
 
     /// The records that `of_records` asked for, from the one at `first` on. There are none until

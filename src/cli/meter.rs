@@ -2,17 +2,13 @@
 
 use clap::Args;
 use serde_json::{Value, json};
-use wildmatch::WildMatchPattern;
 
 use super::failure::Failure;
 use super::metrics::Condition;
-use crate::scene::hint;
+use crate::scene::{NamePattern, group_of, hint};
 use crate::{Baseline, BodyHandle, Error, Metrics, Playback, Request, World};
 
-/// `*` is the only wildcard. No argument can hold the other.
-type Pattern = WildMatchPattern<'*', '\0'>;
-
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Measuring")]
 pub struct MeterOptions {
     /// Measure and write only the bodies of such names, as in 'crate*'. Repeatable
@@ -20,7 +16,7 @@ pub struct MeterOptions {
     pub only: Vec<String>,
     /// Measure sink, drift and tilt in this body's frame
     #[arg(long, value_name = "BODY")]
-    relative_to: Option<String>,
+    pub relative_to: Option<String>,
     /// Stop once a metric passes a value, as in 'max_drift>0.5'. With several, the first to do so
     #[arg(long, value_name = "CONDITION")]
     pub until: Vec<Condition>,
@@ -40,25 +36,20 @@ impl MeterOptions {
     /// The scene's bodies that `--only` names, or all. As in a scene, the name of a repeated body
     /// stands for its copies.
     fn select(&self, playback: &Playback) -> Result<Vec<BodyHandle>, Failure> {
-        let patterns = Vec::from_iter(self.only.iter().map(|text| Pattern::new(text)));
-        let matches = |pattern: &Pattern, name: &str| {
-            pattern.matches(name) || pattern.matches(group_of(name))
-        };
+        let patterns = Vec::from_iter(self.only.iter().map(|text| NamePattern::new(text)));
         for (pattern, text) in patterns.iter().zip(&self.only) {
-            if !playback.named_bodies().any(|(name, _)| matches(pattern, name)) {
+            let matching = playback.named_bodies().filter(|(name, _)| pattern.matches(name));
+            let mut worlds = Vec::from_iter(matching.map(|(_, body)| playback.home_of(body)));
+            worlds.dedup();
+            if worlds.len() < playback.world_count() {
                 return Err(unknown_body("--only", text, playback));
             }
         }
         let is_selected = |name: &str| {
-            patterns.is_empty() || patterns.iter().any(|pattern| matches(pattern, name))
+            patterns.is_empty() || patterns.iter().any(|pattern| pattern.matches(name))
         };
         Ok(playback.named_bodies().filter(|&(name, _)| is_selected(name)).map(|(_, b)| b).collect())
     }
-}
-
-/// `crate` for `crate[3]`.
-fn group_of(name: &str) -> &str {
-    name.rsplit_once('[').filter(|_| name.ends_with(']')).map_or(name, |(group, _)| group)
 }
 
 fn unknown_body(option: &str, name: &str, playback: &Playback) -> Failure {
@@ -71,8 +62,8 @@ fn unknown_body(option: &str, name: &str, playback: &Playback) -> Failure {
 }
 
 /// Measures one run from where it began.
-pub struct Meter<'a> {
-    options: &'a MeterOptions,
+pub struct Meter {
+    options: MeterOptions,
     /// The bodies that `--only` has chosen, static ones too. Actions may remove some.
     pub bodies: Vec<BodyHandle>,
     baseline: Baseline,
@@ -80,18 +71,21 @@ pub struct Meter<'a> {
     pub stopped_at: Option<f64>,
 }
 
-impl<'a> Meter<'a> {
-    pub fn new(options: &'a MeterOptions, playback: &mut Playback) -> Result<Self, Failure> {
+impl Meter {
+    pub fn new(options: &MeterOptions, playback: &mut Playback) -> Result<Self, Failure> {
         playback.name_added_bodies();
         let mut bodies = options.select(playback)?;
         bodies.retain(|&body| playback.world().contains(body));
-        let find = |name: &str| {
-            playback.body(name).ok_or_else(|| unknown_body("--relative-to", name, playback))
-        };
-        let frame = options.relative_to.as_deref().map(find).transpose()?;
-        let baseline = playback.world().baseline(&bodies, frame);
+        let mut frames = Vec::new();
+        if let Some(name) = &options.relative_to {
+            for world in 0..playback.world_count() {
+                let frame = playback.body_in(world, name);
+                frames.push(frame.ok_or_else(|| unknown_body("--relative-to", name, playback))?);
+            }
+        }
+        let baseline = playback.world().baseline_in_frames(&bodies, &frames);
         let baseline = baseline.map_err(|error| explain(error, options))?;
-        Ok(Self { options, bodies, baseline, stopped_at: None })
+        Ok(Self { options: options.clone(), bodies, baseline, stopped_at: None })
     }
 
     pub fn is_narrowed(&self) -> bool {
@@ -99,18 +93,40 @@ impl<'a> Meter<'a> {
     }
 
     pub fn metrics(&mut self, world: &mut World) -> Result<Metrics, Failure> {
-        world.metrics(&mut self.baseline).map_err(|error| explain(error, self.options))
+        world.metrics(&mut self.baseline).map_err(|error| explain(error, &self.options))
     }
 
-    pub fn request_metrics(&mut self, world: &mut World) -> Result<Request<Metrics>, Failure> {
-        world.request_metrics(&mut self.baseline).map_err(|error| explain(error, self.options))
+    pub fn metrics_by_world(&mut self, world: &mut World) -> Result<Vec<Metrics>, Failure> {
+        world.metrics_by_world(&mut self.baseline).map_err(|error| explain(error, &self.options))
     }
 
-    /// Whether the step just taken has met `--until`. With that option, this waits for the step.
+    pub fn request_metrics_by_world(
+        &mut self,
+        world: &mut World,
+    ) -> Result<Request<Vec<Metrics>>, Failure> {
+        world
+            .request_metrics_by_world(&mut self.baseline)
+            .map_err(|error| explain(error, &self.options))
+    }
+
+    /// The worlds in which the step just taken has met `--until`. With that option, this waits for the step.
+    pub fn worlds_to_stop(&mut self, world: &mut World) -> Result<Vec<usize>, Failure> {
+        if self.options.until.is_empty() {
+            return Ok(Vec::new());
+        }
+        let metrics = self.metrics_by_world(world)?;
+        Ok((0..metrics.len()).filter(|&index| self.meets_until(&metrics[index])).collect())
+    }
+
+    fn meets_until(&self, metrics: &Metrics) -> bool {
+        self.options.until.iter().any(|condition| condition.holds(metrics))
+    }
+
+    /// Whether the step just taken has met `--until`, by the metrics of all worlds together.
     pub fn should_stop(&mut self, world: &mut World) -> Result<bool, Failure> {
         if !self.options.until.is_empty() {
             let metrics = self.metrics(world)?;
-            if self.options.until.iter().any(|condition| condition.holds(&metrics)) {
+            if self.meets_until(&metrics) {
                 self.stopped_at = Some(time_at(world.steps(), world));
             }
         }

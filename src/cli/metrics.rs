@@ -28,6 +28,12 @@ pub const METRICS: [Metric; 10] = [
 ];
 
 impl Metric {
+    /// The value over several worlds: the greatest of a maximum, and otherwise the sum.
+    pub fn over(&self, worlds: &[Metrics]) -> f64 {
+        let values = worlds.iter().map(self.of);
+        if self.name.starts_with("max_") { values.fold(0.0, f64::max) } else { values.sum() }
+    }
+
     /// The value as a cell: a whole number, or all the digits of an `f32`, however small it is.
     pub fn cell(&self, metrics: &Metrics) -> String {
         let value = (self.of)(metrics);

@@ -11,6 +11,7 @@ mod compare;
 mod csv_file;
 mod diff;
 mod drift;
+pub mod embed;
 mod failure;
 mod files;
 mod interrupt;

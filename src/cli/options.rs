@@ -40,6 +40,9 @@ pub struct Simulation {
     /// Scale a stress scene, such as `pile`, to about this many bodies
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub bodies: Option<u64>,
+    /// Run this many independent copies as one batch. World k has `world.seed` + k
+    #[arg(long, value_name = "N", value_parser = parse_worlds, allow_negative_numbers = true)]
+    pub worlds: Option<usize>,
     /// Override a scene value, such as `world.quality=high` or `body.crate.mass=5`. Repeatable
     #[arg(long, value_name = "KEY=VALUE")]
     pub set: Vec<String>,
@@ -56,11 +59,12 @@ pub struct Simulation {
 }
 
 impl Simulation {
-    /// The overrides from `--set`, `--initial-contacts` and `--bodies`.
+    /// The overrides from `--set`, `--initial-contacts`, `--bodies` and `--worlds`.
     pub fn scene_options(&self) -> SceneOptions {
         let capacity = self.initial_contacts.map(|count| format!("world.initial_contacts={count}"));
         let options =
             self.set.iter().chain(&capacity).fold(SceneOptions::default(), SceneOptions::set);
+        let options = self.worlds.into_iter().fold(options, SceneOptions::worlds);
         self.bodies.into_iter().fold(options, SceneOptions::bodies)
     }
 
@@ -149,6 +153,13 @@ pub fn announce_backend(choice: &Backend, world: &World) {
         ),
         _ => {}
     }
+}
+
+pub fn parse_worlds(text: &str) -> Result<usize, String> {
+    let count = text.parse().ok().filter(|count| (1..=limits::MAX_WORLDS).contains(count));
+    count.ok_or_else(|| {
+        format!("must be a whole number, and the limits are 1 and {}", limits::MAX_WORLDS)
+    })
 }
 
 fn parse_seconds(text: &str) -> Result<f64, String> {

@@ -12,6 +12,9 @@ pub fn with_provenance(mut output: Output, simulation: &Simulation, scene: &Scen
     output.json["version"] = env!("CARGO_PKG_VERSION").into();
     output.json["settings"] = solver_settings(scene.settings()).into();
     output.json["settings"]["bodies"] = json!(simulation.bodies);
+    if let Some(worlds) = simulation.worlds {
+        output.json["settings"]["worlds"] = worlds.into();
+    }
     output.json["settings"]["set"] = json!(simulation.set);
     output
 }

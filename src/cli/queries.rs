@@ -11,9 +11,12 @@ use crate::{Hit, Playback};
 /// The text names at most this many bodies of an overlap. The JSON has them all.
 const MAX_LISTED_NAMES: usize = 10;
 
-/// One line of text for each query, and the JSON results by query name.
-pub fn results(playback: &mut Playback) -> Result<(Vec<String>, Map<String, Value>), Failure> {
-    let answers = playback.run_queries()?;
+/// One line of text for each query, and the JSON results by query name, in the world of this index.
+pub fn results(
+    playback: &mut Playback,
+    world: usize,
+) -> Result<(Vec<String>, Map<String, Value>), Failure> {
+    let answers = playback.run_queries(world)?;
     let name = |body| playback.body_name(body).unwrap_or("");
     let vector = |v: Vec3| v.to_array().map(json_number);
     let results = answers.into_iter().map(|(query, answer)| {

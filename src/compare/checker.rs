@@ -115,7 +115,11 @@ impl Checker {
             }
             let is_checked = self.focus.includes(&stages, index, &job.params);
             if is_checked && std::mem::take(&mut self.is_mirror_stale) {
-                self.mirror_buffers(&Vec::from_iter(changing_buffers()), &job.params)?;
+                let is_on_device = |buffer: &Buffer| !Buffer::TABLES.contains(buffer);
+                self.mirror_buffers(
+                    &Vec::from_iter(changing_buffers().filter(is_on_device)),
+                    &job.params,
+                )?;
             }
             let outputs = if is_checked { stage.pass.info().writes } else { &[] };
             self.gpu.execute(|gpu| gpu.run_stage(job, index))?;
@@ -148,7 +152,7 @@ impl Checker {
         if checks_whole_step {
             self.check_step(&stages[first_stage..], &job.params)?;
         } else if is_step {
-            self.mirror_buffers(&[Buffer::Events], &job.params)?;
+            self.mirror_buffers(&[Buffer::Events, Buffer::Warnings], &job.params)?;
         }
         self.steps += u64::from(is_step);
         self.events.extend(job.events_in(&self.mirror));
@@ -207,8 +211,7 @@ impl Checker {
         };
         let has_coarse_lengths = stage.pass <= Pass::PrepareJoints && outputs.iter().any(is_coarse);
         // Edits count toward the step that follows them, and queries toward the one before.
-        let is_of_next_step =
-            matches!(job.work, Work::Edit(_) | Work::LinkEdits(_) | Work::Step { .. });
+        let is_of_next_step = job.is_edit() || matches!(job.work, Work::Step { .. });
         let step = self.steps + u64::from(is_of_next_step);
         findings.mismatch = first_difference(step, stage.pass.name(), &mismatches, &self.twin);
         drop(findings);

@@ -8,7 +8,7 @@ use crate::pipeline::buffers::{Buffer, Extent, Memory};
 use crate::pipeline::constants::NONE;
 use crate::pipeline::flags::ManifoldFlags;
 use crate::pipeline::layout::{Field, Quantity};
-use crate::pipeline::records::{Pair, Params, Status};
+use crate::pipeline::records::{Pair, Params, WorldStatus};
 
 /// The place of a value that is compared.
 #[derive(Debug, Clone, Copy)]
@@ -81,14 +81,20 @@ impl Site {
             Some(memory.pairs.get(*memory.constraint_pairs.get(constraint)? as usize)?.body_a)
         };
         let body = match buffer.extent() {
-            // Of the bodies that the status may name, each is its index plus one.
-            Extent::One => {
-                let Status { sunk_body, torn_body, flung_body, lost_body, .. } = memory.status[0];
-                [sunk_body, torn_body, flung_body, lost_body]
-                    .iter()
-                    .find_map(|body| body.checked_sub(1))
+            // Of the bodies that a warning may name, each is its index plus one.
+            _ if buffer == Buffer::Warnings => {
+                memory.warnings[index].events().next().map(|warning| warning.body_a)
             }
-            Extent::Edits
+            _ if buffer == Buffer::WorldStatuses => {
+                let WorldStatus { sunk_body, torn_body, .. } = memory.world_statuses[index];
+                [sunk_body, torn_body].iter().find_map(|body| body.checked_sub(1))
+            }
+            Extent::One
+            | Extent::PerWorld(_)
+            | Extent::BatchedBodies
+            | Extent::ArrayBodies
+            | Extent::ArrayFloats
+            | Extent::Edits
             | Extent::NewRecords
             | Extent::Attractors
             | Extent::Floaters

@@ -1,5 +1,7 @@
 //! A comparison: the checked runs, and then the free ones.
 
+use glam::Vec2;
+
 use super::checker::{Checker, SharedFindings};
 use super::focus::Focus;
 use super::free_runs;
@@ -7,7 +9,11 @@ use super::report::{Difference, PassResult, Report};
 use crate::backend::device::Context;
 use crate::error::Invalid;
 use crate::pipeline::passes::Pass;
+use crate::world::Tiles;
 use crate::{Backend, Baseline, Error, Playback, Result, Scene, World};
+
+/// Any will do, to check the poses at which a batch is drawn.
+const TILES: Tiles = Tiles { columns: 2, size: Vec2::new(8.0, 16.0), center: Vec2::ZERO };
 
 /// Plays `steps` steps of a scene on an adapter, and checks each pass against the CPU reference.
 ///
@@ -80,8 +86,8 @@ fn run_checked(
     while playback.world().steps() < first_step + steps && findings.lock().mismatch.is_none() {
         playback.step()?;
         // A step does not run the passes for drawn poses, queries and measurements, so ask for those too.
-        playback.world().update_poses(Some(0.4))?;
-        playback.run_queries()?;
+        playback.world().update_poses(Some(0.4), TILES)?;
+        playback.run_queries(scene.world_count() - 1)?;
         if focus == Focus::Everything {
             measure(&mut playback, &mut baseline)?;
         }
@@ -89,6 +95,11 @@ fn run_checked(
         on_step();
     }
     let state_hash = playback.world().summary()?.state_hash;
+    if scene.world_count() > 1 {
+        // The free runs do not reset, so this comes last.
+        let mask = Vec::from_iter((0..scene.world_count()).map(|world| world % 2 == 1));
+        playback.world().reset(&mask)?;
+    }
 
     let findings = std::mem::take(&mut *findings.lock());
     let mut passes = Vec::from_iter(findings.passes.iter().map(|(pass, &statistics)| PassResult {
@@ -98,7 +109,7 @@ fn run_checked(
     }));
     passes.sort_by_key(|pass| pass.group);
     let difference = findings.mismatch.map(|(difference, body_slot)| Difference {
-        body: body_slot.and_then(|slot| playback.name_of_slot(slot)).map(str::to_owned),
+        body: body_slot.and_then(|slot| playback.name_of_slot(slot)),
         ..difference
     });
     let report = Report {
@@ -113,10 +124,13 @@ fn run_checked(
     Ok((report, state_hash))
 }
 
-/// Lists the contacts of every second body, and reduces the metrics in the frame of the first that moves.
+/// Reads the contacts and positions of every second body, and reduces the metrics in the frame of the first that moves.
 fn measure(playback: &mut Playback, baseline: &mut Option<Baseline>) -> Result<()> {
     let (frame, world) = (playback.moving_bodies().first().copied(), playback.world());
-    world.contacts(&Vec::from_iter(world.bodies().step_by(2)))?;
+    let chosen = Vec::from_iter(world.bodies().step_by(2));
+    world.contacts(&chosen)?;
+    let selection = world.select(&chosen)?;
+    world.positions(&selection)?;
     match baseline.as_mut().map(|baseline| world.metrics(baseline)) {
         // The first step, or one in which an action has removed the frame.
         None | Some(Err(Error::StaleHandle(_))) => {

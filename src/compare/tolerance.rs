@@ -258,7 +258,9 @@ impl Subject<'_> {
     fn water_force_error(&self) -> f32 {
         let scale = self.largest(Quantity::WaterForce).max(self.largest(Quantity::FlowForce));
         let densities = self.memory.pools.iter().map(|pool| pool.density);
-        let density = densities.fold(self.params.water_density, f32::max);
+        let density = densities
+            .chain(self.memory.worlds.iter().map(|world| world.water_density))
+            .fold(0.0, f32::max);
         256.0 * EPSILON * scale.max(density * self.integral_scale())
             + self.added_mass_error() * scale
     }

@@ -14,6 +14,8 @@ pub type Range = RangeInclusive<f32>;
 pub type Checked = Result<(), Invalid>;
 
 pub const MAX_BODIES: usize = 1 << 24;
+/// In one batch. An index fits in two digits of the radix sort.
+pub const MAX_WORLDS: usize = 1 << 16;
 pub const MAX_COLLIDERS_PER_BODY: usize = 1024;
 pub const MAX_INITIAL_CONTACTS: u32 = 1 << 24;
 pub const MAX_ANCESTORS: u32 = 32;

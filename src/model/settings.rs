@@ -245,6 +245,28 @@ impl Settings {
         (self.substeps, self.sweeps, self.adaptive)
     }
 
+    /// These settings, with what can differ between the worlds of a batch taken from `other`.
+    pub(crate) fn with_environment_of(&self, other: &Self) -> Self {
+        let Self { gravity, ignored_layers, water, pools, air, .. } = other.clone();
+        Self { gravity, ignored_layers, water, pools, air, ..self.clone() }
+    }
+
+    /// Fails, and names the setting, unless worlds with these settings and `other` can share a batch.
+    pub(crate) fn check_batch_with(&self, other: &Self) -> Checked {
+        macro_rules! differing {
+            ($($field:ident)*) => { [$((self.$field != other.$field).then_some(stringify!($field))),*] };
+        }
+        let keys = differing! {
+            timestep substeps sweeps adaptive bounds bounce_threshold recycle_contacts cache_pairs sleep
+            sleep_velocity sleep_angular_velocity events initial_contacts memory_budget fuse_islands
+        };
+        keys.into_iter().flatten().next().map_or(Ok(()), |key| {
+            let problem = "must be the same in all worlds of a batch. Gravity, water, pools, air and \
+                           ignored layers may differ";
+            Err(Invalid::new(key, problem))
+        })
+    }
+
     /// Whether there is a sea, a pool or air.
     pub(crate) fn has_fluids(&self) -> bool {
         self.water.is_some() || !self.pools.is_empty() || self.air.is_some()

@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use super::constants::metrics::METRIC_GROUP_SIZE;
 use super::layout::{Layout, Record};
 use super::records::*;
-use crate::model::limits::{MAX_POOLS, MAX_SUMMED_WAVES};
+use crate::model::limits::LAYERS;
 use crate::pipeline::flags::Features;
 
 /// The most bodies, and the most colliders, that one batch of edits brings. Without a limit, loading
@@ -18,6 +18,13 @@ pub const MAX_NEW_RECORDS: u32 = 1024;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Extent {
     One,
+    /// This many for each world.
+    PerWorld(u32),
+    /// One for each body, in a batch of several worlds.
+    BatchedBodies,
+    /// One for each body of an array, or each of its floats.
+    ArrayBodies,
+    ArrayFloats,
     Bodies,
     /// One for each body and one more, as a table of offsets needs.
     BodyEnds,
@@ -78,6 +85,10 @@ impl Extent {
     pub fn live(self, params: &Params, status: &Status) -> usize {
         (match self {
             Self::One => 1,
+            Self::PerWorld(each) => each * params.world_count,
+            Self::BatchedBodies => params.body_count * u32::from(params.is_batch()),
+            Self::ArrayBodies => params.array_length,
+            Self::ArrayFloats => params.array_length * params.array_width,
             Self::Bodies => params.body_count,
             Self::BodyEnds => params.body_count + 1,
             Self::BodiesWith(feature) => params.body_count * u32::from(params.has(feature)),
@@ -87,8 +98,8 @@ impl Extent {
                 each * params.attractor_count * u32::from(params.has(Features::ATTRACTOR_BVH))
             }
             Self::Floaters => params.floater_count,
-            Self::Waves => params.wave_count,
-            Self::Pools => params.pool_count,
+            Self::Waves => params.total_wave_count,
+            Self::Pools => params.total_pool_count,
             Self::Pieces => params.piece_count,
             Self::GivenCoefficients => params.given_coefficient_count,
             Self::PrescribedBodies => params.prescribed_count,
@@ -193,6 +204,18 @@ macro_rules! buffers {
 
 buffers! {
     Status status: [Status; One],
+    Worlds worlds: [WorldParams; PerWorld(1)],
+    /// The index of each body's world.
+    BodyWorlds body_worlds: [u32; BatchedBodies],
+    /// For each layer of each world, a mask of the layers that it does not collide with.
+    IgnoredLayers ignored_layers: [u32; PerWorld(LAYERS)],
+    WorldStatuses world_statuses: [WorldStatus; PerWorld(1)],
+    Warnings warnings: [StepWarnings; PerWorld(1)],
+    /// 1 for each world that is to be reset.
+    ResetMask reset_mask: [u32; PerWorld(1)],
+    /// The bodies that an array is about, and the bits of its floats.
+    ArrayBodies array_bodies: [u32; ArrayBodies],
+    ArrayValues array_values: [u32; ArrayFloats],
     Edits edits: [Edit; Edits],
     NewBodies new_bodies: [Body; NewRecords],
     NewColliders new_colliders: [Collider; NewRecords],
@@ -210,6 +233,8 @@ buffers! {
 
     Bodies bodies: [Body; Bodies],
     States states: [State; Bodies],
+    /// The states to which a reset returns.
+    StartStates start_states: [State; BodiesWith(Features::RESET)],
     Forces forces: [Forces; BodiesWith(Features::FORCES)],
     LocalPoses local_poses: [LocalPose; BodiesWith(Features::HIERARCHY)],
     /// The pose from which a body's prescribed motion counts.
@@ -297,14 +322,11 @@ buffers! {
 }
 
 impl Buffer {
-    /// The fixed length of a buffer that shaders bind as a uniform, which takes no storage binding.
-    pub fn uniform_length(self) -> Option<usize> {
-        match self {
-            Self::Waves => Some(MAX_SUMMED_WAVES),
-            Self::Pools => Some(MAX_POOLS),
-            _ => None,
-        }
-    }
+    /// The *tables*: lists that only the host writes, and that a GPU keeps in textures. Those take
+    /// none of a kernel's eight storage bindings, and unlike uniforms can be of any length. Shaders
+    /// read them through `NAME_at(index)`.
+    pub const TABLES: &[Self] =
+        &[Self::Worlds, Self::BodyWorlds, Self::IgnoredLayers, Self::Waves, Self::Pools];
 
     /// The buffers whose contents carry over from step to step, and that a snapshot restores. The
     /// rest are either rebuilt in each step or uploaded from the host's descriptions.
@@ -314,6 +336,7 @@ impl Buffer {
             Status,
             Bodies,
             States,
+            StartStates,
             Forces,
             LocalPoses,
             MotionOrigins,
@@ -331,11 +354,16 @@ impl Buffer {
 }
 
 impl Memory {
+    pub fn worlds(&self) -> Worlds<'_> {
+        Worlds { params: &self.worlds, by_body: &self.body_worlds }
+    }
+
     /// Resizes every buffer to its live count.
     pub fn fit(&mut self, params: &Params) {
         self.status.resize(1, Status::default());
         let status = self.status[0];
-        for &buffer in Buffer::ALL {
+        // A table keeps its length until a job replaces it.
+        for &buffer in Buffer::ALL.iter().filter(|buffer| !Buffer::TABLES.contains(buffer)) {
             self.column_mut(buffer).set_count(buffer.extent().live(params, &status));
         }
     }
@@ -363,11 +391,8 @@ impl Memory {
     /// The words of these ranges of records, one after the other.
     pub fn read(&self, buffer: Buffer, ranges: &[Range<usize>]) -> Vec<u32> {
         let (words, stride) = (self.column(buffer).words(), buffer.layout().size / 4);
-        ranges
-            .iter()
-            .flat_map(|range| &words[range.start * stride..range.end * stride])
-            .copied()
-            .collect()
+        let parts = ranges.iter().map(|range| &words[range.start * stride..range.end * stride]);
+        Vec::from_iter(parts).concat()
     }
 }
 

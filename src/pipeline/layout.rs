@@ -94,6 +94,28 @@ impl Layout {
         self.declare_view("Shared", |field| field.name == "flags")
     }
 
+    /// The function `NAME_at(index)`, which loads a record from the table `name`. The texels that a
+    /// kernel does not use are never fetched, as compilers drop them.
+    pub fn declare_loader(self, name: &str) -> String {
+        let (record, texels) = (self.name, self.size / 16);
+        let body = if texels == 0 {
+            format!("return table_texel({name}, index / 4u)[index % 4u];")
+        } else {
+            let load = |k| format!("let t{k} = table_texel({name}, {texels}u * index + {k}u);\n");
+            let value = |field: &Field| {
+                let (texel, first) = (field.offset / 16, field.offset % 16 / 4);
+                format!(
+                    "bitcast<{}>(t{texel}.{}), ",
+                    field.wgsl,
+                    &"xyzw"[first..][..field.size / 4]
+                )
+            };
+            let values: String = self.fields.iter().map(value).collect();
+            (0..texels).map(load).collect::<String>() + &format!("return {record}({values});")
+        };
+        format!("fn {name}_at(index: u32) -> {record} {{\n{body}\n}}\n")
+    }
+
     fn declare_view(self, prefix: &str, is_atomic: impl Fn(&Field) -> bool) -> String {
         let member = |field @ Field { name, wgsl, .. }: &Field| match is_atomic(field) {
             true => format!("    {name}: atomic<{wgsl}>,\n"),
@@ -147,7 +169,6 @@ wgsl_names! {
     Quat => "vec4f",
     [f32; 3] => "array<f32, 3>",
     [[f32; 3]; 2] => "array<array<f32, 3>, 2>",
-    [UVec4; 8] => "array<vec4u, 8>",
 }
 
 /// Defines `#[repr(C)]` records, each field as `name: Type as Quantity`, and `LAYOUTS` to list

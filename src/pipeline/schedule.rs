@@ -113,7 +113,9 @@ pub fn substep_schedule(params: &Params, hard_iterations: u32) -> Vec<Stage> {
         step.run_all_with(FollowMotion..=FollowMotion, numbered(substep + 1));
         step.run_all_with(BuildAttractorBvh..=PrepareJoints, dispatch);
         if params.has(Features::JOINTS) {
-            step.run(GatherImpulses);
+            // A gather rounds the velocities anew, which must not happen to a world without joints.
+            let dispatch = DispatchParams { world_needs: Features::JOINTS, ..Default::default() };
+            step.run_all_with(GatherImpulses..=GatherImpulses, dispatch);
         }
         for iteration in 0..params.iterations {
             let dispatch = solver_iteration(params, substep, iteration);

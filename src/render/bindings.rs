@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 
 use wgpu::BufferUsages as Usage;
 
-use crate::backend::device::Context;
+use crate::backend::device::{Context, TableTextures};
 use crate::backend::engine::BufferLocation;
 use crate::pipeline::buffers::{Buffer, with_headroom};
 use crate::world::{RenderView, Revision};
@@ -21,6 +21,8 @@ pub struct Bindings {
     context: Context,
     /// The renderer's buffers, by their names in the shaders.
     owned: HashMap<&'static str, wgpu::Buffer>,
+    /// Like its lists, the simulation's own tables miss the edits since its last step.
+    pub tables: TableTextures,
     /// The simulation's buffers that have already been uploaded for this frame.
     uploaded: HashSet<Buffer>,
     /// The revision of the world whose geometry was last uploaded. Geometry can be large and
@@ -33,6 +35,7 @@ pub struct Bindings {
 impl Bindings {
     pub fn new(context: Context) -> Self {
         Self {
+            tables: TableTextures::new(&context),
             context,
             owned: HashMap::new(),
             uploaded: HashSet::new(),
@@ -50,6 +53,10 @@ impl Bindings {
     ) -> Result<()> {
         self.uploaded.clear();
         self.upload("params", &[render_view.params])?;
+        for (table, words) in render_view.lists.tables.words() {
+            self.tables.write(&self.context, table, words);
+            self.bytes_uploaded += size_of_val(words) as u64;
+        }
         self.owned.remove("reference_poses");
         let poses = match reference.map(|reference| &reference.location) {
             Some(BufferLocation::Host(memory)) => {
@@ -73,12 +80,6 @@ impl Bindings {
             (Some(Buffer::Floaters), _) => {
                 self.upload_for_frame(Buffer::Floaters, &render_view.lists.floaters)
             }
-            (Some(Buffer::Waves), _) => {
-                self.upload_for_frame(Buffer::Waves, &render_view.lists.waves)
-            }
-            (Some(Buffer::Pools), _) => {
-                self.upload_for_frame(Buffer::Pools, &render_view.lists.pools)
-            }
             (Some(Buffer::Geometry), BufferLocation::Host(memory)) => {
                 match self.geometry_revision.replace(render_view.revision) {
                     Some(revision) if revision == render_view.revision => self.get_owned(name),
@@ -99,9 +100,6 @@ impl Bindings {
         records: &[T],
     ) -> Result<wgpu::Buffer> {
         self.uploaded.insert(buffer);
-        if let Some(length) = buffer.uniform_length() {
-            self.reserve(buffer.name(), length * buffer.layout().size)?;
-        }
         self.upload(buffer.name(), records)
     }
 

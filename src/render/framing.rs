@@ -3,14 +3,18 @@
 use glam::{BVec3, Quat, Vec3, Vec3Swizzles};
 
 use super::camera::Camera;
-use crate::pipeline::buffers::Buffer;
+use crate::pipeline::buffers::{Buffer, Memory};
 use crate::pipeline::constants::NONE;
 use crate::pipeline::flags::BodyFlags;
 use crate::pipeline::records::{Collider, State};
+use crate::world::Tiles;
 use crate::{BodyHandle, Result, World};
 
 /// The fraction of the picture's width or height that the bodies fill.
 const FILL: f32 = 0.9;
+/// The gap between the worlds of a batch, as a fraction of their longest side.
+const TILE_GAP: f32 = 0.5;
+const FRAMED_BUFFERS: [Buffer; 3] = [Buffer::Bodies, Buffer::States, Buffer::Colliders];
 
 /// How to place a camera. Whatever is left open is fitted to the bodies. Angles are in radians.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -101,8 +105,38 @@ pub fn fit_camera(
     aspect: f32,
     only: Option<BodyHandle>,
 ) -> Result<Camera> {
-    let memory = world.download(&[Buffer::Bodies, Buffer::States, Buffer::Colliders])?;
-    let wanted = |body: u32| body != NONE && only.is_none_or(|only| only.slot() == body);
+    arrange_worlds(world)?;
+    let mut memory = world.download(&FRAMED_BUFFERS)?;
+    for (slot, state) in (0..).zip(&mut memory.states) {
+        state.position += world.tile_offset(slot);
+    }
+    let mut spheres =
+        spheres_to_show(world, &memory, |slot| only.is_none_or(|only| only.slot() == slot));
+    // Keep the water's surface in view.
+    if let Some(water) = world.settings().water.as_ref().filter(|_| only.is_none()) {
+        spheres.push((bounding_sphere(&spheres).0.with_y(water.height), 0.0));
+    }
+    Ok(fit(&spheres, framing, aspect))
+}
+
+/// Gives each world of a batch a tile of a square grid, unless that has been done. A tile has room for
+/// what a camera would be fitted to in any of the worlds.
+pub fn arrange_worlds(world: &mut World) -> Result<()> {
+    if world.world_count() > 1 && world.tiles.is_none() {
+        let memory = world.download(&FRAMED_BUFFERS)?;
+        let (low, high) = bounds(&spheres_to_show(world, &memory, |_| true));
+        // What is tall needs room to fall.
+        let gap = TILE_GAP * (high - low).max_element();
+        let columns = (world.world_count() as f64).sqrt().ceil() as u32;
+        world.tiles =
+            Some(Tiles { columns, size: (high - low).xz() + gap, center: low.midpoint(high).xz() });
+    }
+    Ok(())
+}
+
+/// Encloses those of the moving bodies whose slots are wanted, and their surroundings. It is never empty.
+fn spheres_to_show(world: &World, memory: &Memory, is_wanted: impl Fn(u32) -> bool) -> Vec<Sphere> {
+    let wanted = |body: u32| body != NONE && is_wanted(body);
     // A body with no collider counts as a sphere of 1 m diameter.
     let has_no_collider =
         |body: &BodyHandle| memory.bodies[body.slot() as usize].first_collider == NONE;
@@ -133,11 +167,7 @@ pub fn fit_camera(
     if spheres.is_empty() {
         spheres.push((Vec3::ZERO, 1.0));
     }
-    // Keep the water's surface in view.
-    if let Some(water) = world.settings().water.as_ref().filter(|_| only.is_none()) {
-        spheres.push((bounding_sphere(&spheres).0.with_y(water.height), 0.0));
-    }
-    Ok(fit(&spheres, framing, aspect))
+    spheres
 }
 
 /// The corners of the colliders, except for those far from the median position and below it. A few
@@ -174,12 +204,16 @@ fn with_surroundings(mut spheres: Vec<Sphere>, fixed: &[PlacedCollider]) -> Vec<
     spheres
 }
 
+/// The corners of the AABB of the spheres.
+fn bounds(spheres: &[Sphere]) -> (Vec3, Vec3) {
+    spheres.iter().fold((Vec3::MAX, Vec3::MIN), |(low, high), &(center, radius)| {
+        (low.min(center - radius), high.max(center + radius))
+    })
+}
+
 /// The sphere around the AABB of the spheres.
 fn bounding_sphere(spheres: &[Sphere]) -> (Vec3, f32) {
-    let (low, high) =
-        spheres.iter().fold((Vec3::MAX, Vec3::MIN), |(low, high), &(center, radius)| {
-            (low.min(center - radius), high.max(center + radius))
-        });
+    let (low, high) = bounds(spheres);
     (low.midpoint(high), 0.5 * low.distance(high))
 }
 

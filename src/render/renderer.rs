@@ -4,6 +4,7 @@ use glam::UVec2;
 
 use super::bindings::Bindings;
 use super::draws::{self, Draw, DrawCounts, Primitive, Stage};
+use super::framing::arrange_worlds;
 use super::instances::{Instances, TypicalBody};
 use super::options::{Coloring, FrameSettings, RenderOptions};
 use super::pipelines::{Pipelines, shaders};
@@ -113,7 +114,12 @@ impl Renderer {
         reference: Option<&mut World>,
         blend: Option<f32>,
     ) -> Result<RenderView<'w>> {
-        let reference = reference.map(|reference| reference.render_view(blend)).transpose()?;
+        arrange_worlds(world)?;
+        let reference = reference.map(|reference| {
+            reference.tiles = world.tiles;
+            reference.render_view(blend)
+        });
+        let reference = reference.transpose()?;
         let render_view = world.render_view(blend)?;
         self.bindings.begin_frame(&render_view, reference.as_ref())?;
         Ok(render_view)
@@ -247,17 +253,19 @@ impl Renderer {
             ("poses", Some(draw)) if draw.is_ghost => {
                 self.bindings.get("reference_poses", render_view).map(Some)
             }
+            _ if self.bindings.tables.get(name).is_some() => Ok(None),
             _ if name == "shadow_sampler" || self.targets.by_name(name).is_some() => Ok(None),
             _ => self.bindings.get(name, render_view).map(Some),
         };
         let buffers: Vec<_> =
             bindings.iter().map(|(_, name)| buffer_for(name)).collect::<Result<_>>()?;
         let entries = bindings.iter().zip(&buffers).map(|((binding, name), buffer)| {
-            let resource = match (buffer, self.targets.by_name(name)) {
-                (Some(buffer), _) => buffer.as_entire_binding(),
-                (None, Some(view)) => wgpu::BindingResource::TextureView(view),
-                (None, None) => wgpu::BindingResource::Sampler(&self.shadow_sampler),
-            };
+            let resource =
+                match (buffer, self.targets.by_name(name).or(self.bindings.tables.get(name))) {
+                    (Some(buffer), _) => buffer.as_entire_binding(),
+                    (None, Some(view)) => wgpu::BindingResource::TextureView(view),
+                    (None, None) => wgpu::BindingResource::Sampler(&self.shadow_sampler),
+                };
             wgpu::BindGroupEntry { binding: *binding, resource }
         });
         let entries = &entries.collect::<Vec<_>>();

@@ -8,6 +8,8 @@ use super::build::{BodyGroup, SceneCamera, SceneData, build_scene};
 use super::format::{Document, read_text};
 use super::gltf;
 use super::playback::{Playback, PlaybackState};
+use crate::error::Invalid;
+use crate::model::limits::{MAX_BODIES, MAX_WORLDS};
 use crate::world::Estimate;
 use crate::{Backend, Body, BodyKind, Error, Result, Settings, Snapshot, World};
 
@@ -17,6 +19,7 @@ use crate::{Backend, Body, BodyKind, Error, Result, Settings, Snapshot, World};
 pub struct SceneOptions {
     overrides: Vec<String>,
     bodies: Option<u64>,
+    worlds: Option<usize>,
 }
 
 impl SceneOptions {
@@ -33,12 +36,21 @@ impl SceneOptions {
     pub fn bodies(self, count: u64) -> Self {
         Self { bodies: Some(count), ..self }
     }
+
+    /// Makes the scene a batch of `count` worlds, of which world k has `world.seed` + k.
+    #[doc(alias = "batch")]
+    pub fn worlds(self, count: usize) -> Self {
+        Self { worlds: Some(count), ..self }
+    }
 }
 
 /// A validated scene: settings, named bodies and joints, and a timeline of actions.
+///
+/// It may be a [batch](Self::batch) of worlds. Its settings, length and bodies are then the first one's.
 #[derive(Debug, Clone)]
 pub struct Scene {
-    data: SceneData,
+    /// One for each world.
+    worlds: Arc<[Arc<SceneData>]>,
     /// The snapshot that a playback starts from in place of step 0, and the snapshot's step.
     resume_from: Option<(Arc<Snapshot>, u64)>,
 }
@@ -67,8 +79,38 @@ impl Scene {
 
     /// Reads a scene from TOML text. Paths in the text are relative to the working directory.
     pub fn parse(text: &str, options: &SceneOptions) -> Result<Self> {
-        let document = Document::new("scene", text, &options.overrides);
-        Self::build(&document, Path::new(""), None, options)
+        Self::parse_in(text, Path::new(""), options)
+    }
+
+    /// The same with paths that are relative to `folder`.
+    pub fn parse_in(text: &str, folder: &Path, options: &SceneOptions) -> Result<Self> {
+        Self::build(&Document::new("scene", text, &options.overrides), folder, None, options)
+    }
+
+    /// Joins scenes into one that runs their worlds side by side, in this order. They may differ in all
+    /// but the settings that [`World::add_world`] requires to be the same.
+    pub fn batch(scenes: impl IntoIterator<Item = Self>) -> Result<Self> {
+        let mut worlds = Vec::new();
+        for scene in scenes {
+            worlds.extend(scene.worlds.iter().cloned());
+            check_world_count(worlds.len())?;
+        }
+        check_world_count(worlds.len())?;
+        for (index, world) in worlds.iter().enumerate() {
+            let fits = world.settings.check_batch_with(&worlds[0].settings);
+            fits.map_err(|error| error.of(format_args!("world {index}")))?;
+        }
+        check_body_count(worlds.iter().map(|world| body_count(world)).sum())?;
+        Ok(Self { worlds: worlds.into(), resume_from: None })
+    }
+
+    /// The number of worlds, which is 1 unless this is a batch.
+    pub fn world_count(&self) -> usize {
+        self.worlds.len()
+    }
+
+    fn first(&self) -> &SceneData {
+        &self.worlds[0]
     }
 
     fn build(
@@ -77,40 +119,45 @@ impl Scene {
         gltf_file: Option<&str>,
         options: &SceneOptions,
     ) -> Result<Self> {
-        let data = build_scene(document, folder, gltf_file, options.bodies)?;
-        Ok(Self { data, resume_from: None })
+        let count = options.worlds.unwrap_or(1);
+        check_world_count(count)?;
+        let first = Arc::new(build_scene(document, folder, gltf_file, options.bodies)?);
+        check_body_count(count as u64 * body_count(&first))?;
+        let others = (1..count).map(|offset| Arc::new(first.with_seed_plus(offset)));
+        Ok(Self { worlds: [first.clone()].into_iter().chain(others).collect(), resume_from: None })
     }
 
     /// Messages about things in the scene that are allowed, but are likely to be mistakes.
     pub fn warnings(&self) -> &[String] {
-        &self.data.warnings
+        &self.first().warnings
     }
 
     /// The settings that the scene's world starts with.
     pub fn settings(&self) -> &Settings {
-        &self.data.settings
+        &self.first().settings
     }
 
     /// The length of a run in steps, from the scene's `world.seconds`.
     pub fn steps(&self) -> u64 {
-        self.data.settings.steps_in(self.data.seconds)
+        self.first().settings.steps_in(self.first().seconds)
     }
 
     /// The scene's bodies and their names, in the file's order, with every copy of a repeated
     /// body. A child's pose is relative to its parent.
     pub fn bodies(&self) -> impl Iterator<Item = (String, Body)> {
-        self.data.groups.iter().flat_map(BodyGroup::bodies)
+        self.first().groups.iter().flat_map(BodyGroup::bodies)
     }
 
     /// Creates a world with the scene's settings, and adds the scene to it.
     pub fn start(&self, backend: Backend) -> Result<Playback> {
-        self.start_in(World::new(self.data.settings.clone(), backend)?)
+        self.start_in(World::new(self.first().settings.clone(), backend)?)
     }
 
-    /// Adds the scene to an existing world. The world keeps its settings.
+    /// Adds the scene to an existing world. The world keeps its settings. Those of a batch's other
+    /// worlds are the same, but for their gravity, water, pools, air and ignored layers.
     pub fn start_in(&self, world: World) -> Result<Playback> {
         world.require_room(&self.estimate())?;
-        let mut playback = Playback::new(&self.data, world)?;
+        let mut playback = Playback::new(&self.worlds, world)?;
         if let Some((snapshot, _)) = &self.resume_from {
             playback.restore(snapshot)?;
         }
@@ -119,7 +166,8 @@ impl Scene {
 
     /// Makes playbacks start from `snapshot`, which must have been saved from this scene.
     pub(crate) fn resumed(self, snapshot: Snapshot) -> Result<Self> {
-        let step = PlaybackState::read(&snapshot, &self.data.inputs)?.steps;
+        let step =
+            PlaybackState::read(&snapshot, self.worlds.iter().map(|world| &world.inputs))?[0].steps;
         Ok(Self { resume_from: Some((Arc::new(snapshot), step)), ..self })
     }
 
@@ -134,40 +182,68 @@ impl Scene {
 
     /// Estimates the memory that the scene needs, without creating its bodies.
     pub(crate) fn estimate(&self) -> Estimate {
-        let bodies = self.data.groups.iter().map(|group| (&group.body, group.count()));
-        let joint_count = self.data.joints.iter().map(|group| group.ends.len() as u64).sum();
-        Estimate::new(&self.data.settings, bodies, joint_count)
+        let bodies = self.groups().map(|group| (&group.body, group.count()));
+        let joint_count = self
+            .worlds
+            .iter()
+            .flat_map(|world| &world.joints)
+            .map(|group| group.ends.len() as u64)
+            .sum();
+        Estimate::new(&self.first().settings, bodies, joint_count)
     }
 
     /// A number that is the same whenever this scene is read with these options.
     pub(crate) fn checksum(&self) -> u32 {
-        self.data.inputs.checksum()
+        self.first().inputs.checksum()
     }
 
     /// Checksums of the scene's values, which its comments and its layout do not change.
     pub(crate) fn fingerprint(&self) -> Result<BTreeMap<String, u32>> {
-        self.data.inputs.fingerprint()
+        self.first().inputs.fingerprint()
     }
 
     /// The files that the scene has read besides its own text: meshes, motions, and glTF files with their
     /// buffers.
-    pub(crate) fn files_read(&self) -> &[PathBuf] {
-        &self.data.assets.geometry.files_read
+    pub fn files_read(&self) -> &[PathBuf] {
+        &self.first().assets.geometry.files_read
     }
 
     pub(crate) fn camera(&self) -> &SceneCamera {
-        &self.data.camera
+        &self.first().camera
     }
 
     /// Whether [`SceneOptions::bodies`] can resize the scene.
     pub(crate) fn is_resizable(&self) -> bool {
-        self.data.groups.iter().any(BodyGroup::is_resizable)
+        self.first().groups.iter().any(BodyGroup::is_resizable)
     }
 
-    /// The number of all bodies, and the number of static bodies.
-    pub(crate) fn body_counts(&self) -> (u64, u64) {
-        let groups = &self.data.groups;
-        let static_groups = groups.iter().filter(|group| group.body.kind == BodyKind::Static);
-        (groups.iter().map(BodyGroup::count).sum(), static_groups.map(BodyGroup::count).sum())
+    /// The body groups of all worlds.
+    fn groups(&self) -> impl Iterator<Item = &BodyGroup> + Clone {
+        self.worlds.iter().flat_map(|world| &world.groups)
     }
+
+    /// The number of all bodies, and the number of static bodies, in all worlds.
+    pub(crate) fn body_counts(&self) -> (u64, u64) {
+        let static_groups = self.groups().filter(|group| group.body.kind == BodyKind::Static);
+        (self.groups().map(BodyGroup::count).sum(), static_groups.map(BodyGroup::count).sum())
+    }
+}
+
+fn body_count(world: &SceneData) -> u64 {
+    world.groups.iter().map(BodyGroup::count).sum()
+}
+
+fn check_world_count(count: usize) -> Result<(), Invalid> {
+    (1..=MAX_WORLDS).contains(&count).then_some(()).ok_or_else(|| {
+        Invalid::new("worlds", format!("is {count}, but the limits are 1 and {MAX_WORLDS}"))
+    })
+}
+
+fn check_body_count(count: u64) -> Result<()> {
+    if count > MAX_BODIES as u64 {
+        return Err(Error::Limit(format!(
+            "these worlds have {count} bodies, but the limit for a batch is {MAX_BODIES}"
+        )));
+    }
+    Ok(())
 }

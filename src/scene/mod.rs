@@ -17,3 +17,4 @@ pub(crate) use build::{QueryResult, SceneCamera};
 pub(crate) use format::{built_in_scenes, built_in_text, hint};
 pub use load::{Scene, SceneOptions};
 pub use playback::Playback;
+pub(crate) use playback::{NamePattern, group_of};

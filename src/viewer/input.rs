@@ -61,8 +61,10 @@ impl Viewer {
     pub(super) fn throw(&mut self) -> Result<()> {
         let depth = self.depth_at_pointer()?;
         let (eye, aim) = (self.camera.eye(), self.point_at(depth));
-        let ball = throw::ball(self.session.typical, self.session.world().settings(), eye, aim);
-        self.session.intervene(Intervention::Throw(Box::new(ball)))
+        let (typical, world) = (self.session.typical, self.session.world());
+        let (index, offset) = world.tile_at(aim);
+        let ball = throw::ball(typical, world.world_settings(index)?, eye - offset, aim - offset);
+        self.session.intervene(Intervention::Throw(Box::new(ball), index))
     }
 
     /// Chooses the gesture that a button starts.

@@ -9,7 +9,8 @@ use crate::{Body, Playback, Quality, Result};
 
 #[derive(Debug, Clone)]
 pub enum Intervention {
-    Throw(Box<Body>),
+    /// A ball, and the index of its world.
+    Throw(Box<Body>, usize),
     Jump,
     /// Pulls a held body during the next step.
     Pull(MouseDrag),
@@ -25,14 +26,14 @@ impl Intervention {
     pub fn apply(&self, playback: &mut Playback) -> Result<()> {
         let world = playback.world();
         match self {
-            Self::Throw(ball) => world.add(Body::clone(ball)).map(drop),
+            Self::Throw(ball, index) => world.add_to(*index, [Body::clone(ball)]).map(drop),
             Self::Jump => player::jump(playback),
             Self::Pull(drag) => drag.pull(world),
             Self::Teleport(drag) => drag.teleport(world),
             Self::Release(drag) => drag.release(world),
             Self::Steer(camera, steering) => player::steer(playback, Some((camera, *steering))),
             Self::SetQuality(quality) => {
-                world.set_settings(world.settings().clone().quality(*quality))
+                world.set_shared_settings(&world.settings().clone().quality(*quality))
             }
         }
     }

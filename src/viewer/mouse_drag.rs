@@ -23,23 +23,26 @@ pub struct MouseDrag {
     local_point: Vec3,
     /// The target stays at this depth along the view axis.
     pub depth: f32,
-    /// Where the held point is pulled to, in world space.
+    /// Where the held point is pulled to, as it is drawn.
     pub target: Vec3,
+    /// How far from where it is the body is drawn, in a batch.
+    tile_offset: Vec3,
     /// A kinematic body gets these velocities back when it is released.
     saved_velocity: Vec3,
     saved_angular_velocity: Vec3,
 }
 
 impl MouseDrag {
-    /// Starts to drag a body by the world-space point `at`.
+    /// Starts to drag a body by the point that is drawn `at` this place.
     pub fn grab(world: &mut World, body: BodyHandle, at: Vec3, depth: f32) -> Result<Self> {
-        let state = world.state(body)?;
-        let local_point = state.rotation.conjugate() * (at - state.position);
+        let (state, tile_offset) = (world.state(body)?, world.tile_offset(body.slot()));
+        let local_point = state.rotation.conjugate() * (at - tile_offset - state.position);
         Ok(Self {
             slot: body.slot(),
             local_point,
             depth,
             target: at,
+            tile_offset,
             saved_velocity: state.velocity,
             saved_angular_velocity: state.angular_velocity,
         })
@@ -50,7 +53,8 @@ impl MouseDrag {
         let Some(body) = world.body_at(self.slot) else { return Ok(()) };
         let (state, timestep) = (world.state(body)?, world.settings().timestep);
         let held_point = state.position + state.rotation * self.local_point;
-        let displacement = (self.target - held_point) * (PULL_RATE * timestep).min(0.5);
+        let displacement =
+            (self.target - self.tile_offset - held_point) * (PULL_RATE * timestep).min(0.5);
         if world.body_description(body)?.motion.is_some() {
             return world.body(body)?.set_position(state.position + displacement).map(drop);
         } else if world.kind(body)? == BodyKind::Kinematic {
@@ -99,7 +103,10 @@ impl MouseDrag {
     pub fn teleport(&self, world: &mut World) -> Result<()> {
         let Some(body) = world.body_at(self.slot) else { return Ok(()) };
         let rotation = world.state(body)?.rotation;
-        world.body(body)?.set_position(self.target - rotation * self.local_point).map(drop)
+        world
+            .body(body)?
+            .set_position(self.target - self.tile_offset - rotation * self.local_point)
+            .map(drop)
     }
 }
 

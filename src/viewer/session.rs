@@ -270,7 +270,7 @@ mod tests {
                 _ => Vec::new(),
             };
             match step {
-                3 => session.intervene(Intervention::Throw(ball.clone().into())).unwrap(),
+                3 => session.intervene(Intervention::Throw(ball.clone().into(), 0)).unwrap(),
                 12 => session.intervene(Intervention::Teleport(drag)).unwrap(),
                 22 => session.set_quality(Quality::High).unwrap(),
                 _ => {}

@@ -1,18 +1,17 @@
 //! The `World` struct and its constructors. Its other methods are in `api`, by subject.
 
 use std::fmt;
-use std::sync::OnceLock;
 
 use super::event::Event;
-use super::fluids::Fluids;
 use super::request::OpenRequests;
 use super::store::body_set::BodySet;
-use super::warning::Warning;
+use super::tables::WorldTables;
+use super::tiles::Tiles;
+use super::warning::WarningLog;
 use crate::backend::device::Context;
 use crate::backend::engine::Engine;
 use crate::backend::gpu::Gpu;
 use crate::backend::{Backend, BackendInfo};
-use crate::pipeline::math::waves::FourWaves;
 use crate::{Result, Settings};
 
 /// A simulation: bodies, joints, and the backend that steps them.
@@ -20,18 +19,18 @@ use crate::{Result, Settings};
 /// Edits and steps are queued for the backend, and return without waiting for it. A read such as
 /// [`state`](Self::state) waits for the queue, so it sees every earlier edit and step. Each
 /// read also has a form that does not wait, and returns a [`Request`](crate::Request).
+///
+/// With [`add_world`](Self::add_world) it becomes a *batch* of independent worlds, which share its
+/// buffers and its dispatches.
 pub struct World {
-    pub(super) settings: Settings,
-    /// Derived from `settings`.
-    pub(super) fluids: Fluids,
-    /// The waves as they are now, once `water_height` has needed them.
-    pub(super) current_waves: OnceLock<Vec<FourWaves>>,
     pub(super) engine: Box<dyn Engine>,
     pub(super) skipped_adapters: Vec<String>,
     pub(super) body_set: BodySet,
+    /// Derived from `body_set`, at each flush.
+    pub(super) tables: WorldTables,
     /// Events that have arrived from the backend and that the user has not taken, oldest first.
     pub(super) events: Vec<Event>,
-    pub(super) warnings: Vec<Warning>,
+    pub(super) warnings: WarningLog,
     pub(super) open_requests: OpenRequests,
     /// Whether sleep was enabled in the last step.
     pub(super) may_have_sleepers: bool,
@@ -39,11 +38,10 @@ pub struct World {
     pub(super) bvh_is_current: bool,
     /// Whether every body is drawn between steps, as a video in slow motion needs.
     pub(crate) interpolates_all: bool,
+    /// Where the worlds of a batch are drawn, once the renderer has chosen.
+    pub(crate) tiles: Option<Tiles>,
     /// The number of steps submitted so far.
     pub(super) steps: u64,
-    /// ∫ √g dt. A deep-water wave has ω = √(g k), so its phase has advanced by √k times this, even
-    /// if gravity or the timestep has changed on the way.
-    pub(super) wave_clock: f64,
 }
 
 impl fmt::Debug for World {
@@ -72,26 +70,25 @@ impl World {
     pub(crate) fn with_engine(settings: Settings, engine: Box<dyn Engine>) -> Result<Self> {
         settings.check()?;
         Ok(Self {
-            fluids: Fluids::of(&settings),
-            current_waves: OnceLock::new(),
-            settings,
             engine,
             skipped_adapters: Vec::new(),
-            body_set: BodySet::new(),
+            body_set: BodySet::new(settings),
+            tables: WorldTables::default(),
             events: Vec::new(),
-            warnings: Vec::new(),
+            warnings: WarningLog::default(),
             open_requests: OpenRequests::default(),
             may_have_sleepers: false,
             bvh_is_current: false,
             interpolates_all: false,
+            tiles: None,
             steps: 0,
-            wave_clock: 0.0,
         })
     }
 
     /// Replaces the random id that the handles of an empty world will carry.
-    pub(crate) fn with_id(self, id: u32) -> Self {
-        Self { body_set: BodySet::with_id(id), ..self }
+    pub(crate) fn with_id(mut self, id: u32) -> Self {
+        self.body_set.world_id = id;
+        self
     }
 
     /// Describes the backend that runs this world.

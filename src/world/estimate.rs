@@ -50,7 +50,7 @@ impl Estimate {
             joint_count: saturate(joint_count),
             wheel_count: saturate(total(|body| body.wheels.len())),
             character_count: saturate(total(|body| body.character.iter().len())),
-            features: feature_counts.features()
+            features: feature_counts.summary().features
                 | Features::SLEEP
                 | flags_where([(settings.has_fluids(), Features::WATER)]),
             ..Params::default()

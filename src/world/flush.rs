@@ -1,14 +1,12 @@
 //! Submits the queued edits to the backend, which must happen before every step and every read.
 
-use std::sync::Arc;
-
 use super::definition::World;
 use super::params;
 use crate::Result;
 use crate::backend::device::Context;
 use crate::backend::job::{HostLists, Job, Work};
 use crate::pipeline::flags::Features;
-use crate::pipeline::records::{KeyValue, Params, Wave};
+use crate::pipeline::records::{KeyValue, Params};
 
 /// The number of changed words of joints, wheels and characters that one job may carry.
 const MAX_LINK_EDITS: usize = 1 << 16;
@@ -20,7 +18,7 @@ impl World {
     /// Flushes, and returns the job for the next step without submitting it.
     pub(crate) fn next_step(&mut self) -> Result<Job> {
         let mut params = self.flush()?;
-        params.settings_changed = self.body_set.wake_all.into();
+        params.settings_changed = self.tables.has_changed_settings.into();
         if self.may_have_sleepers {
             // If sleep has just been turned off, its passes run once more to wake the sleepers.
             params.features |= Features::SLEEP;
@@ -32,11 +30,10 @@ impl World {
             && params.body_count >= MIN_BODIES_TO_SKIP
             && !params.features.intersects(changes_sleepers);
         params.features.set(Features::ACTIVE_BLOCKS, can_skip);
-        // An attractor couples the substeps of islands that do not touch.
-        let can_fuse = params.attractor_count == 0
+        let can_fuse = self.tables.features.contains(Features::FUSED_ISLANDS)
             && self.engine.context().is_some_and(Context::can_fuse_islands);
-        params.features.set(Features::FUSED_ISLANDS, can_fuse && self.settings.fuse_islands);
-        let motion = self.body_set.motions.lists(&self.settings);
+        params.features.set(Features::FUSED_ISLANDS, can_fuse && self.settings().fuse_islands);
+        let motion = self.body_set.motions.lists(&self.body_set.worlds);
         params.prescribed_count = motion.bodies.len() as u32;
         params.motion_curve_count = motion.curves.len() as u32;
         params.motion_piece_count = motion.pieces.len() as u32;
@@ -50,16 +47,17 @@ impl World {
         HostLists {
             attractors: self.body_set.attractors.joined(),
             floaters: self.body_set.floaters.joined(),
-            waves: self.waves(),
-            pools: self.fluids.pools.clone(),
+            tables: self.tables.tables.clone(),
             pieces: self.body_set.piece_set.pieces.joined(),
             given_coefficients: self.body_set.piece_set.given_coefficients.joined(),
         }
     }
 
-    /// The sea's waves after the queued steps.
-    pub(super) fn waves(&self) -> Arc<[Wave]> {
-        self.fluids.waves(&self.settings, self.body_set.motions.time, self.wave_clock)
+    /// Flushes for a job other than a step, whose passes read the tables.
+    pub(super) fn flush_with_tables(&mut self) -> Result<Params> {
+        let params = self.flush()?;
+        self.engine.submit(Job { params, work: Work::Tables(self.tables.tables.clone()) })?;
+        Ok(params)
     }
 
     /// Submits every queued change. Returns the current parameters, for the job that follows.
@@ -86,12 +84,11 @@ impl World {
 
     /// Submits only the queued geometry and the edits of bodies, which is enough to read their states.
     pub(super) fn flush_bodies(&mut self) -> Result<Params> {
-        if self.settings.events {
+        if self.settings().events {
             self.body_set.sticky_features |= Features::EVENTS;
         }
-        self.body_set.follow_cutting_rules(self.fluids.cutting_rules);
-        let params = params::for_world(&self.settings, &self.body_set);
-        let params = self.fluids.add_to(params, &self.settings);
+        self.tables.update(&mut self.body_set);
+        let params = params::for_world(&self.body_set, &self.tables);
         for (start, geometry) in std::mem::take(&mut self.body_set.geometry_pool.uploads) {
             self.engine.submit(Job { params, work: Work::Geometry { start, geometry } })?;
         }
@@ -99,6 +96,11 @@ impl World {
             self.bvh_is_current = false;
             let params = Params { edit_count: batch.edits.len() as u32, ..params };
             self.engine.submit(Job { params, work: Work::Edit(batch) })?;
+        }
+        if !self.body_set.unmarked_bodies.is_empty() {
+            let bodies = std::mem::take(&mut self.body_set.unmarked_bodies);
+            let params = Params { array_length: bodies.len() as u32, ..params };
+            self.engine.submit(Job { params, work: Work::MarkStart(bodies.into()) })?;
         }
         Ok(params)
     }

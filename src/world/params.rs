@@ -1,13 +1,10 @@
 //! Derives `Params`, the uniform that every pass reads, from a world's settings and contents.
 
-use glam::{UVec4, Vec3};
-
 use super::store::body_set::BodySet;
-use crate::Settings;
+use super::tables::WorldTables;
 use crate::pipeline::constants::NONE;
-use crate::pipeline::constants::broadphase::{BYTES_PER_PAIR, PADDING, STRIP_WIDTH_BITS};
+use crate::pipeline::constants::broadphase::BYTES_PER_PAIR;
 use crate::pipeline::constants::effort::{LEVEL_DECAY_TIME, LEVEL_UNITS};
-use crate::pipeline::constants::narrowphase::CONTACT_MARGIN;
 use crate::pipeline::constants::solver::PUSH_OUT_RATE;
 use crate::pipeline::constants::warnings::LASTING_TIME;
 use crate::pipeline::flags::{Features, flags_where};
@@ -16,43 +13,32 @@ use crate::pipeline::records::Params;
 /// The contact stiffness is κ = STIFFNESS · (1 + 1/N), for N solver iterations. Above 2/3, columns
 /// of bodies become unstable. See `docs/solver.md`.
 const STIFFNESS: f32 = 0.56;
-/// The width of a broadphase strip, in widths of a typical collider.
-const STRIP_WIDTH: f32 = 2.5;
 /// Above this many colliders, the sort key gets a fourth digit, so that strips seldom share a
 /// bucket.
 const MANY_COLLIDERS: u32 = 150_000;
 /// How long an island must be still before it sleeps, in seconds.
 const TIME_TO_SLEEP: f64 = 0.5;
 
-/// Every parameter but those of the fluids, and those that belong to a single job.
-pub fn for_world(settings: &Settings, body_set: &BodySet) -> Params {
+/// Every parameter but those that belong to a single job.
+pub fn for_world(body_set: &BodySet, worlds: &WorldTables) -> Params {
+    // Each setting that is read here is the same in all worlds.
+    let settings = &body_set.worlds[0].settings;
     let substep = settings.timestep / settings.substeps as f32;
-    let strip_width = STRIP_WIDTH * body_set.feature_counts.typical_width().max(CONTACT_MARGIN);
-    let strip_widths =
-        STRIP_WIDTH * body_set.feature_counts.typical_widths().max(Vec3::splat(CONTACT_MARGIN));
+    // Only a step can tell whether the device fuses islands.
     let features = body_set.features()
+        | (worlds.features - Features::FUSED_ISLANDS)
         | flags_where([
-            (settings.has_fluids(), Features::WATER),
-            (settings.has_marine_water() || settings.air.is_some(), Features::FLOW),
             (settings.recycle_contacts, Features::CONTACT_RECYCLING),
-            (
-                body_set.motions.has_rotation() || settings.has_marine_water(),
-                Features::TILTING_DECKS,
-            ),
             (settings.cache_pairs, Features::PAIR_CACHING),
             (settings.adaptive, Features::ADAPTIVE_EFFORT),
             (settings.sleep, Features::SLEEP),
             (settings.events, Features::ALL_BODIES_REPORT),
         ]);
-    let reporting_bodies = if settings.events {
-        body_set.body_extent()
-    } else {
-        body_set.feature_counts.reporting_bodies as u32
-    };
+    let reporting_bodies =
+        if settings.events { body_set.body_extent() } else { worlds.reporting_bodies };
     // In one step a body can fall asleep or wake, and also enter or leave the water.
     let events_per_body = if features.contains(Features::WATER) { 2 } else { 1 };
     Params {
-        gravity: settings.gravity,
         timestep: settings.timestep,
         substep,
         substeps: settings.substeps,
@@ -71,11 +57,9 @@ pub fn for_world(settings: &Settings, body_set: &BodySet) -> Params {
         joint_count: body_set.link_buffers.joints.len(),
         wheel_count: body_set.link_buffers.wheels.len(),
         character_count: body_set.link_buffers.characters.len(),
-        world_body: body_set.world_body.unwrap_or(NONE),
+        world_body: worlds.any_world_body.unwrap_or(NONE),
         geometry_word_count: body_set.geometry_pool.extent,
-        quanta_per_metre: (1 << STRIP_WIDTH_BITS) as f32 / strip_widths,
         bucket_bits: if body_set.collider_extent() > MANY_COLLIDERS { 20 } else { 12 },
-        max_padding: 2.0 * PADDING * strip_width,
         sleep_speed: settings.sleep_velocity,
         sleep_angular_speed: settings.sleep_angular_velocity,
         sleep_steps: (settings.steps_in(TIME_TO_SLEEP) as u32).max(2),
@@ -87,17 +71,9 @@ pub fn for_world(settings: &Settings, body_set: &BodySet) -> Params {
         }),
         lower_bounds: settings.bounds[0],
         upper_bounds: settings.bounds[1],
-        ignored_layers: layer_matrix(settings),
+        world_count: body_set.worlds.len() as u32,
+        total_wave_count: worlds.tables.waves.len() as u32,
+        total_pool_count: worlds.tables.pools.len() as u32,
         ..Params::default()
     }
-}
-
-/// A symmetric 32 × 32 bit matrix: bit b of row a is set if layers a and b do not collide.
-fn layer_matrix(settings: &Settings) -> [UVec4; 8] {
-    let mut rows = [0_u32; 32];
-    for &(a, b) in &settings.ignored_layers {
-        rows[a as usize] |= 1 << b;
-        rows[b as usize] |= 1 << a;
-    }
-    bytemuck::cast(rows)
 }

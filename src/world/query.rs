@@ -17,18 +17,34 @@ pub struct Ray {
     pub(super) origin: Vec3,
     pub(super) direction: Vec3,
     pub(super) distance: f32,
+    pub(super) world: usize,
 }
 
 impl Ray {
     /// A ray of unlimited length. The direction need not be normalised.
     pub fn new(origin: impl Into<Vec3>, direction: impl Into<Vec3>) -> Self {
-        Self { origin: origin.into(), direction: direction.into(), distance: f32::INFINITY }
+        Self {
+            origin: origin.into(),
+            direction: direction.into(),
+            distance: f32::INFINITY,
+            world: 0,
+        }
     }
 
     /// Limits the ray's length, in metres.
     #[doc(alias = "max_distance")]
     pub fn within(self, distance: f32) -> Self {
         Self { distance, ..self }
+    }
+
+    /// Casts the ray in this world of a batch, and not in the first.
+    pub fn in_world(self, world: usize) -> Self {
+        Self { world, ..self }
+    }
+
+    /// The world that [`in_world`](Self::in_world) has set, or 0.
+    pub fn get_in_world(&self) -> usize {
+        self.world
     }
 
     /// Where the ray starts.

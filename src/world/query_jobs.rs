@@ -12,7 +12,7 @@ use crate::backend::readback::Readback;
 use crate::pipeline::buffers::Buffer;
 use crate::pipeline::constants::query::UNFINISHED;
 use crate::pipeline::passes::Pass;
-use crate::pipeline::records::{Params, Query};
+use crate::pipeline::records::{Params, Query, WorldParams};
 use crate::{Error, Result};
 
 /// The most queries in one job. A longer list is split, so that its buffers stay small.
@@ -40,6 +40,7 @@ pub type OverlapResult = Arc<OnceLock<Result<Vec<Vec<u32>>>>>;
 /// Overlap queries that are being worked through.
 pub struct OverlapSearch {
     params: Params,
+    worlds: Arc<[WorldParams]>,
     /// The queries still to run, each with the index of the list that it adds to.
     remaining: Vec<(usize, Query)>,
     lists: Vec<Vec<u32>>,
@@ -51,10 +52,11 @@ impl OverlapSearch {
     pub fn start(
         queries: impl Iterator<Item = Query>,
         params: Params,
+        worlds: Arc<[WorldParams]>,
     ) -> (Vec<Job>, OverlapResult) {
         let remaining = Vec::from_iter(queries.enumerate());
         let (lists, result) = (vec![Vec::new(); remaining.len()], OverlapResult::default());
-        (Self { params, remaining, lists, result: result.clone() }.next_round(), result)
+        (Self { params, worlds, remaining, lists, result: result.clone() }.next_round(), result)
     }
 
     fn next_round(mut self) -> Vec<Job> {
@@ -94,8 +96,8 @@ impl OverlapSearch {
         let mut words = matches.records::<u32>(query.match_offset as usize);
         match words.next().expect("each query has a count") {
             UNFINISHED => {
-                let nodes =
-                    subtrees(query.root_node, self.params.collider_count).ok_or_else(cut_short)?;
+                let nodes = subtrees(query.root_node, self.worlds[query.world as usize].leaf_count)
+                    .ok_or_else(cut_short)?;
                 self.remaining.extend(nodes.map(|root_node| (list, Query { root_node, ..query })));
             }
             count if count > query.match_capacity => {

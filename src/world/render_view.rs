@@ -1,5 +1,7 @@
 //! What the crate's own renderer and viewer need of a world.
 
+use glam::{Vec3, Vec3Swizzles};
+
 use super::store::body_set::Revision;
 use super::{BodyHandle, World};
 use crate::backend::device::Context;
@@ -31,7 +33,8 @@ impl RenderView<'_> {
 impl World {
     /// Queues the poses to draw, and returns the buffers. With no `blend`, each body is drawn where it is.
     pub(crate) fn render_view(&mut self, blend: Option<f32>) -> Result<RenderView<'_>> {
-        let (params, lists) = (self.update_poses(blend)?, self.host_lists());
+        let (params, lists) =
+            (self.update_poses(blend, self.tiles.unwrap_or_default())?, self.host_lists());
         self.engine.start_all()?;
         let location = self.engine.location();
         Ok(RenderView { params, lists, revision: self.revision(), location })
@@ -44,6 +47,20 @@ impl World {
 
     pub(crate) fn revision(&self) -> Revision {
         self.body_set.revision()
+    }
+
+    /// How far from where it is a body is drawn.
+    pub(crate) fn tile_offset(&self, slot: u32) -> Vec3 {
+        self.tiles.unwrap_or_default().offset(self.body_set.bodies.world_of(slot))
+    }
+
+    /// The index of the world that is drawn nearest to a point, and how far from where it is.
+    pub(crate) fn tile_at(&self, point: Vec3) -> (usize, Vec3) {
+        let tiles = self.tiles.unwrap_or_default();
+        let distance =
+            |&world: &u32| (point - tiles.offset(world)).xz().distance(tiles.center).to_bits();
+        let nearest = (0..self.world_count() as u32).min_by_key(distance).unwrap_or(0);
+        (nearest as usize, tiles.offset(nearest))
     }
 
     pub(crate) fn body_at(&self, slot: u32) -> Option<BodyHandle> {

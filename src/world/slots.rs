@@ -1,6 +1,9 @@
 //! A generational arena. An item's slot is also the index of its record in the backend's buffers.
+//!
+//! A slot belongs to one world of a batch for good, and only that world reuses it. So a world's items
+//! are in the same order as they would be alone, on which the order of the solver's sums depends.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::ops::{Index, IndexMut};
 
 use serde::{Deserialize, Serialize};
@@ -19,17 +22,30 @@ pub struct Key {
 pub struct Slots<T> {
     /// Each slot's generation and item.
     items: Vec<(u32, Option<T>)>,
-    /// Empty slots that can be reused.
+    /// The empty slots that the first world can reuse.
     free: Vec<u32>,
     /// Empty slots that cannot be reused yet, each with the step that drops its contacts. That
     /// step's exit events still name the slot, so they must be read first.
     vacated: VecDeque<(u32, u64)>,
     next_step: u64,
+    /// Each slot's world. The slots past its end are the first world's.
+    #[serde(default)]
+    worlds: Vec<u32>,
+    /// Like `free`, a stack for each of the other worlds, by the world and the height in its stack.
+    #[serde(default)]
+    free_in_others: BTreeMap<(u32, u32), u32>,
 }
 
 impl<T> Slots<T> {
     pub fn new() -> Self {
-        Self { items: Vec::new(), free: Vec::new(), vacated: VecDeque::new(), next_step: 1 }
+        Self {
+            items: Vec::new(),
+            free: Vec::new(),
+            vacated: VecDeque::new(),
+            next_step: 1,
+            worlds: Vec::new(),
+            free_in_others: BTreeMap::new(),
+        }
     }
 
     /// One past the highest slot that has ever been used.
@@ -39,11 +55,20 @@ impl<T> Slots<T> {
 
     /// The number of items.
     pub fn len(&self) -> usize {
-        self.items.len() - self.free.len() - self.vacated.len()
+        self.items.len() - self.free.len() - self.free_in_others.len() - self.vacated.len()
     }
 
-    pub fn insert(&mut self, item: T) -> Key {
-        let slot = self.free.pop().unwrap_or_else(|| {
+    /// The index of the world that a slot belongs to.
+    pub fn world_of(&self, slot: u32) -> u32 {
+        self.worlds.get(slot as usize).copied().unwrap_or(0)
+    }
+
+    pub fn insert(&mut self, item: T, world: u32) -> Key {
+        let slot = self.pop_free(world).unwrap_or_else(|| {
+            if world > 0 {
+                self.worlds.resize(self.items.len(), 0);
+                self.worlds.push(world);
+            }
             self.items.push((0, None));
             self.extent() - 1
         });
@@ -51,10 +76,30 @@ impl<T> Slots<T> {
         self.key_of(slot)
     }
 
+    fn pop_free(&mut self, world: u32) -> Option<u32> {
+        match world {
+            0 => self.free.pop(),
+            _ => self.free_in_others.remove(&(world, self.free_count(world).checked_sub(1)?)),
+        }
+    }
+
+    fn push_free(&mut self, slot: u32) {
+        match self.world_of(slot) {
+            0 => self.free.push(slot),
+            world => _ = self.free_in_others.insert((world, self.free_count(world)), slot),
+        }
+    }
+
+    /// The height of a world's stack in `free_in_others`.
+    fn free_count(&self, world: u32) -> u32 {
+        let top = self.free_in_others.range((world, 0)..=(world, u32::MAX)).next_back();
+        top.map_or(0, |(&(_, height), _)| height.saturating_add(1))
+    }
+
     /// Inserts an item. With a `digest` of the item, its generation is a hash of that, the step and
     /// the slot's history. `store::identity` says why.
-    pub fn insert_with_digest(&mut self, item: T, digest: Option<u32>) -> Key {
-        let Key { slot, generation } = self.insert(item);
+    pub fn insert_with_digest(&mut self, item: T, world: u32, digest: Option<u32>) -> Key {
+        let Key { slot, generation } = self.insert(item, world);
         if let Some(digest) = digest {
             let words = [generation, self.next_step as u32, digest].map(u32::to_le_bytes);
             self.items[slot as usize].0 = crc32fast::hash(words.as_flattened());
@@ -71,11 +116,12 @@ impl<T> Slots<T> {
     /// Frees the vacated slots whose events have been read. This counts steps, and does not ask the
     /// backend what has finished, so that slots are assigned alike in every run.
     pub fn end_step(&mut self) {
-        let is_done = |(_, step): &mut (u32, u64)| *step + STEPS_IN_FLIGHT as u64 <= self.next_step;
+        let next_step = self.next_step;
+        let is_done = |(_, step): &mut (u32, u64)| *step + STEPS_IN_FLIGHT as u64 <= next_step;
         while let Some((slot, _)) = self.vacated.pop_front_if(is_done) {
             let generation = &mut self.items[slot as usize].0;
             *generation = generation.wrapping_add(1);
-            self.free.push(slot);
+            self.push_free(slot);
         }
         self.next_step += 1;
     }
@@ -102,19 +148,27 @@ impl<T> Slots<T> {
             free: self.free.clone(),
             vacated: self.vacated.clone(),
             next_step: self.next_step,
+            worlds: self.worlds.clone(),
+            free_in_others: self.free_in_others.clone(),
         }
     }
 
-    /// Whether the free and vacated lists hold exactly the empty slots, and the step numbers are
-    /// plausible. Only a corrupt snapshot can make this false.
-    pub fn is_consistent(&self) -> bool {
+    /// Whether the free and vacated lists hold exactly the empty slots, and the step numbers and
+    /// the worlds are plausible. Only a corrupt snapshot can make this false.
+    pub fn is_consistent(&self, world_count: usize) -> bool {
+        let free = (self.free.iter().map(|&slot| (0, slot)))
+            .chain(self.free_in_others.iter().map(|(&(world, _), &slot)| (world, slot)));
+        let worlds_are_valid = self.worlds.len() <= self.items.len()
+            && self.worlds.iter().all(|&world| (world as usize) < world_count)
+            && free.clone().all(|(world, slot)| self.world_of(slot) == world);
         let mut listed = Vec::from_iter(
-            self.vacated.iter().map(|&(slot, _)| slot).chain(self.free.iter().copied()),
+            self.vacated.iter().map(|&(slot, _)| slot).chain(free.map(|(_, slot)| slot)),
         );
         listed.sort_unstable();
         let steps_are_valid = self.next_step < 1 << 62
             && self.vacated.iter().all(|&(_, step)| step <= self.next_step);
         steps_are_valid
+            && worlds_are_valid
             && listed.into_iter().eq((0..self.extent()).filter(|&slot| !self.is_occupied(slot)))
     }
 

@@ -1,8 +1,12 @@
 //! Warnings: results that the user should not trust, and what to change.
 
+use std::collections::HashMap;
 use std::fmt;
 
 use super::handles::BodyHandle;
+
+/// One cause often harms many bodies. Only the first few of a world are kept, so the list stays short.
+const MAX_OF_ONE_KIND: usize = 3;
 
 /// What a [`Warning`] is about.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -68,5 +72,24 @@ impl Warning {
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.describe(self.body))
+    }
+}
+
+#[derive(Default)]
+pub struct WarningLog {
+    /// Oldest first.
+    pub list: Vec<Warning>,
+    /// The bodies in the list, by their world and the kind of warning.
+    bodies: HashMap<(u32, WarningKind), Vec<BodyHandle>>,
+}
+
+impl WarningLog {
+    /// Adds a warning about a body of this world, unless the list has enough like it.
+    pub fn add(&mut self, warning: Warning, world: u32) {
+        let alike = self.bodies.entry((world, warning.kind)).or_default();
+        if alike.len() < MAX_OF_ONE_KIND && !alike.contains(&warning.body) {
+            alike.push(warning.body);
+            self.list.push(warning);
+        }
     }
 }

@@ -28,7 +28,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             let direction = -normalize(horizontal(normal));
             let desired_velocity = character.desired_move / params.timestep + platform_velocity;
             let acceleration = dot(desired_velocity - states[body].velocity, direction) / params.timestep;
-            let needed_force = solver_bodies[body].mass * (acceleration + length(params.gravity));
+            let needed_force = solver_bodies[body].mass * (acceleration + length(world_of(body).gravity));
             let force = clamp(needed_force, 0.0, character.push_force);
             world_impulses[constraint].linear = pack_vec3(direction * (force * params.substep));
         }

@@ -5,6 +5,7 @@ mod adapters;
 mod context;
 mod download;
 mod shaders;
+mod tables;
 
 pub use adapters::{
     NO_ADAPTER, adapters, adapters_of, choose, first_to_open, hardware_adapters, instance, open,
@@ -13,6 +14,7 @@ pub use adapters::{
 pub use context::{Context, Kernel, KernelName, POLL_PANIC};
 pub use download::Download;
 pub use shaders::{KernelStyle, SERIAL_WORKGROUP, Shaders, in_rows};
+pub use tables::TableTextures;
 #[cfg(feature = "internals")]
 pub use {
     adapters::limits_for,

@@ -13,13 +13,15 @@ use std::fmt::Write;
 use crate::pipeline::buffers::Buffer;
 use crate::pipeline::layout::{Layout, Record};
 use crate::pipeline::passes::Pass;
-use crate::pipeline::records::{self, Manifold, SolverBody, Status};
+use crate::pipeline::records::{self, Manifold, SolverBody, Status, StepWarnings, WorldStatus};
 use crate::pipeline::{constants, flags};
 
 /// Dispatches that are too long for one dimension are folded into rows of this many workgroups.
 const ROW_GROUPS: u32 = 4096;
 /// The most workgroups in one dimension of a dispatch.
 const MAX_GROUPS: u32 = 65_535;
+/// A table's texture has rows of this many texels, each of four words.
+pub const TABLE_WIDTH: u32 = 8192;
 /// The workgroup size of the scan and the sort in the serial style.
 pub const SERIAL_WORKGROUP: u32 = 16;
 
@@ -126,16 +128,10 @@ impl Shaders {
     /// The complete WGSL module for one file.
     pub fn compose(&self, file: &str) -> String {
         let declarations = buffer_declarations(Pass::of_shader(file));
-        // Mesa 22's lavapipe crashes if it specialises a shader on its fourth uniform buffer. It
-        // never does so on an array, so those go last.
-        let (mut lines, uniform_arrays): (Vec<_>, Vec<_>) = declarations
-            .iter()
-            .map(String::as_str)
-            .partition(|line| line.starts_with("var<storage"));
+        let mut lines = Vec::from_iter(declarations.iter().map(String::as_str));
         let mut included = Vec::new();
         self.include("common/prelude", &mut included, &mut lines);
         self.include(file, &mut included, &mut lines);
-        lines.extend(uniform_arrays);
 
         let mut text = self.definitions();
         let mut bindings = 0..;
@@ -174,13 +170,17 @@ impl Shaders {
             ("SERIAL_WORKGROUP", SERIAL_WORKGROUP),
             ("ROW_GROUPS", ROW_GROUPS),
             ("MAX_GROUPS", MAX_GROUPS),
+            ("TABLE_WIDTH", TABLE_WIDTH),
             ("INTERLEAVED_ROWS", self.style.interleaved_rows()),
         ];
         let mut text = constants::wgsl() + &flags::wgsl() + &self.more_definitions;
         text.extend(sizes.map(|(name, value)| format!("const {name}: u32 = {value};\n")));
         text.extend(records::layouts().map(|layout| layout.declare()));
         text.extend([Manifold::LAYOUT, SolverBody::LAYOUT].map(Layout::declare_with_atomic_flags));
-        text + &Status::LAYOUT.declare_atomic()
+        let atomic = [Status::LAYOUT, WorldStatus::LAYOUT, StepWarnings::LAYOUT];
+        text.extend(atomic.map(Layout::declare_atomic));
+        text.extend(Buffer::TABLES.iter().map(|table| table.layout().declare_loader(table.name())));
+        text
     }
 }
 
@@ -202,9 +202,10 @@ fn buffer_declarations(pass: Option<Pass>) -> Vec<String> {
     let declare = |buffer: &Buffer| {
         let access = if writes.contains(buffer) { "read_write" } else { "read" };
         let (name, record) = (buffer.name(), buffer.layout().name);
-        match buffer.uniform_length() {
-            Some(length) => format!("var<uniform> {name}: array<{record}, {length}>;"),
-            None => format!("var<storage, {access}> {name}: array<{record}>;"),
+        if Buffer::TABLES.contains(buffer) {
+            format!("var {name}: texture_2d<u32>;")
+        } else {
+            format!("var<storage, {access}> {name}: array<{record}>;")
         }
     };
     Buffer::ALL.iter().filter(|&&buffer| buffer != Buffer::Status).map(declare).collect()

@@ -2,7 +2,6 @@
 
 use super::forecast::{Forecast, Provision};
 use crate::backend::device::Context;
-use crate::model::limits::{MAX_POOLS, MAX_SUMMED_WAVES};
 use crate::pipeline::buffers::{Buffer, Extent, MAX_NEW_RECORDS, with_headroom};
 use crate::pipeline::constants::broadphase::{BYTES_PER_PAIR, LEVELS, MAX_SWEEP_LENGTH, RADIX};
 use crate::pipeline::constants::islands::{ISLAND_CLASSES, ISLAND_LANES, MAX_BLOCKS};
@@ -42,6 +41,8 @@ pub const ACTIVE_BLOCKS: &str = "active_blocks";
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub struct Capacity {
     pub bodies: u32,
+    pub worlds: u32,
+    pub array_bodies: u32,
     pub colliders: u32,
     pub attractors: u32,
     pub floaters: u32,
@@ -94,6 +95,12 @@ impl Capacity {
         let colliders = params.collider_count;
         let mut next = Self {
             bodies: grown(self.bodies, params.body_count),
+            worlds: if params.is_batch() {
+                grown(self.worlds, params.world_count)
+            } else {
+                self.worlds.max(1)
+            },
+            array_bodies: grown(self.array_bodies, params.array_length),
             colliders: grown(self.colliders, colliders),
             attractors: grown(self.attractors, params.attractor_count),
             floaters: grown(self.floaters, params.floater_count),
@@ -259,9 +266,10 @@ impl Capacity {
     pub fn sizes(&self) -> impl Iterator<Item = (&'static str, u64)> {
         let [colliders, entries, pairs, hubs] =
             [self.colliders, self.entries, self.pairs, self.hubs].map(u64::from);
-        let shared = Buffer::ALL.iter().map(|&buffer| {
-            (buffer.name(), self.records(buffer.extent()).max(1) * buffer.layout().size as u64)
-        });
+        let shared =
+            Buffer::ALL.iter().filter(|buffer| !Buffer::TABLES.contains(buffer)).map(|&buffer| {
+                (buffer.name(), self.records(buffer.extent()).max(1) * buffer.layout().size as u64)
+            });
         // `scratch` serves the sorts, the sweep's unsorted pairs, the islands, which have seven
         // words for each body, and the narrowphase's work lists, which have a word for each pair
         // and class of shapes.
@@ -302,6 +310,11 @@ impl Capacity {
         let (bodies, pairs) = (u64::from(self.bodies), u64::from(self.pairs));
         match extent {
             Extent::One => 1,
+            Extent::PerWorld(each) => (each * self.worlds).into(),
+            Extent::ArrayBodies => self.array_bodies.into(),
+            Extent::ArrayFloats => 4 * u64::from(self.array_bodies),
+            // Only tables have these, and they grow as they are written.
+            Extent::BatchedBodies | Extent::Waves | Extent::Pools => 0,
             Extent::Bodies => bodies,
             Extent::BodyEnds => bodies + 1,
             Extent::BodiesWith(feature) => bodies * u64::from(self.features.contains(feature)),
@@ -312,8 +325,6 @@ impl Capacity {
                     * u64::from(self.features.contains(Features::ATTRACTOR_BVH))
             }
             Extent::Floaters => self.floaters.into(),
-            Extent::Waves => MAX_SUMMED_WAVES as u64,
-            Extent::Pools => MAX_POOLS as u64,
             Extent::Pieces => self.pieces.into(),
             Extent::GivenCoefficients => self.given_coefficients.into(),
             Extent::PrescribedBodies => self.prescribed_bodies.into(),

@@ -50,6 +50,7 @@ fn thread_count(threads: Threads, capacity: &Capacity) -> Option<u32> {
         Threads::Wheels => capacity.wheels,
         Threads::Characters => capacity.characters,
         Threads::PrescribedBodies => capacity.prescribed_bodies,
+        Threads::ArrayBodies => capacity.array_bodies,
         Threads::Edits => capacity.edits,
         Threads::LinkEdits => capacity.link_edits,
         Threads::Queries => capacity.queries,
@@ -77,16 +78,28 @@ fn extra_launches(list: &mut LaunchList, pass: Pass, capacity: &Capacity) {
 fn custom_launches(list: &mut LaunchList, pass: Pass, params: &Params, capacity: &Capacity) {
     let Capacity { bodies, colliders, entries, pairs, hubs, joints, characters, .. } = *capacity;
     match pass {
+        Pass::ResetWorlds => {
+            list.run("reset_bodies", bodies.max(capacity.worlds));
+            list.run("reset_contacts", pairs);
+            if capacity.links() > 0 {
+                list.run("reset_links", joints.max(capacity.wheels).max(characters));
+            }
+        }
         Pass::BuildBvh => {
-            list.sort_along_hilbert_curve(ListId::BVH_LEAVES, colliders, "bvh_order");
-            list.fit_bvh(ListId::BVH_LEAVES, colliders, "bvh");
+            list.sort_along_hilbert_curve(ListId::BVH_LEAVES, colliders, "bvh_order", params);
+            list.fit_bvh(ListId::BVH_LEAVES, colliders, "bvh", params);
         }
         Pass::BuildAttractorBvh => {
             let attractors = capacity.attractors;
             if list.dispatch.substep == 0 {
-                list.sort_along_hilbert_curve(ListId::ATTRACTORS, attractors, "attractor_order");
+                list.sort_along_hilbert_curve(
+                    ListId::ATTRACTORS,
+                    attractors,
+                    "attractor_order",
+                    params,
+                );
             }
-            list.fit_bvh(ListId::ATTRACTORS, attractors, "attractor_bvh");
+            list.fit_bvh(ListId::ATTRACTORS, attractors, "attractor_bvh", params);
         }
         Pass::AlignToAttractor => {
             list.run("find_pulls", bodies);
@@ -184,6 +197,7 @@ fn custom_launches(list: &mut LaunchList, pass: Pass, params: &Params, capacity:
         }
         Pass::WakeIslands => {
             if capacity.attractors > 0 {
+                list.run("clear_worlds", capacity.worlds);
                 list.run("find_moving_attractors", capacity.attractors);
             }
             list.set_active_dispatch(params);
@@ -242,7 +256,7 @@ fn custom_launches(list: &mut LaunchList, pass: Pass, params: &Params, capacity:
                 list.run("inspect_joints", joints);
             }
             list.run("find_sources", bodies);
-            list.run("conclude", 1);
+            list.run("conclude", capacity.worlds);
         }
         Pass::SleepIslands => {
             list.run("begin", bodies);

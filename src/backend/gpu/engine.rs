@@ -24,7 +24,7 @@ use crate::pipeline::buffers::Buffer;
 use crate::pipeline::constants::PAUSED;
 use crate::pipeline::flags::Features;
 use crate::pipeline::layout::records_in;
-use crate::pipeline::records::{Event, Status};
+use crate::pipeline::records::{Event, Status, StepWarnings};
 use crate::{Error, Result};
 
 /// The most steps and reads that may be in flight. Each holds staging buffers, so past this the
@@ -36,7 +36,7 @@ struct InFlightJob {
     job: Job,
     /// The value of `Gpu::step_count` when the job was queued.
     queued_at: usize,
-    /// The status, and then the step's events or the records that were asked for.
+    /// The status, and then the step's warnings and events or the records that were asked for.
     transfer: Transfer,
     /// The jobs submitted after it that read nothing back. If it halts, they must be redone too.
     followers: Vec<Job>,
@@ -130,11 +130,17 @@ impl Gpu {
                 // No island with a link is small, so there is no need to wait and see.
                 provision.workload.substep_passes |= job.params.has(Features::LINKS);
             });
-            let (encoder, events) = (self.record(&job)?, (Buffer::Events, 0..event_count as usize));
-            Transfer::of_status(&mut self.executor.storage, encoder, Some(events))
+            let results = [
+                (Buffer::Warnings, 0..job.params.world_count as usize),
+                (Buffer::Events, 0..event_count as usize),
+            ];
+            let encoder = self.record(&job)?;
+            Transfer::of_status(&mut self.executor.storage, encoder, &results)
         } else {
-            let commands = self.record(&job)?.finish();
-            self.executor.context.queue.submit([commands]);
+            if !matches!(job.work, Work::Tables(_)) {
+                let commands = self.record(&job)?.finish();
+                self.executor.context.queue.submit([commands]);
+            }
             if let Some(previous) = self.in_flight.back_mut() {
                 previous.followers.push(job);
             }
@@ -190,15 +196,17 @@ impl Gpu {
         match &job.work {
             Work::Step { number, .. } => {
                 self.idle_tracker.observe(*number, status);
+                let warning_words = job.params.world_count as usize * size_of::<StepWarnings>() / 4;
+                let mut event_words = after_status.split_off(warning_words);
                 if status.has_unread_events != 0 {
-                    after_status = self.executor.fetch_events(status.event_count)?;
+                    event_words = self.executor.fetch_events(status.event_count)?;
                 }
                 self.forecast.observe(status);
                 let storage = &mut self.executor.storage;
                 storage.provide(|provision| self.forecast.trim(provision));
                 storage.grow(storage.capacity().trimmed(&self.forecast))?;
-                let events = records_in(&after_status).take(status.event_count as usize);
-                let events = events.chain(status.warnings(&job.params));
+                let events = records_in(&event_words).take(status.event_count as usize);
+                let events = events.chain(records_in(&after_status).flat_map(StepWarnings::events));
                 self.events.extend(events.map(|event| (*number, event)));
             }
             Work::Read(readback) => {

@@ -24,12 +24,13 @@ pub struct Executor {
     pub storage: Storage,
     /// The user's first capacity for pairs, in place of our guess.
     pub initial_contacts: Option<u32>,
-    /// The last plan of each kind of job, by the job's last pass.
+    /// The last plan of each kind of job, by the job's main pass.
     plans: HashMap<Option<Pass>, Arc<Plan>>,
     uploaded_params: Params,
     uploaded_lists: HostLists,
     uploaded_prescribed: Arc<[PrescribedBody]>,
     uploaded_baselines: Arc<[Baseline]>,
+    uploaded_array_bodies: Arc<[u32]>,
 }
 
 impl Executor {
@@ -44,6 +45,7 @@ impl Executor {
             uploaded_lists: HostLists::default(),
             uploaded_prescribed: Arc::default(),
             uploaded_baselines: Arc::default(),
+            uploaded_array_bodies: Arc::default(),
         })
     }
 
@@ -63,12 +65,11 @@ impl Executor {
                 storage.write(Buffer::NewColliders.name(), &batch.colliders);
             }
             Work::Step { lists, motion, .. } => {
-                let HostLists { attractors, floaters, waves, pools, pieces, given_coefficients } =
+                let HostLists { attractors, floaters, pieces, given_coefficients, .. } =
                     &mut self.uploaded_lists;
                 upload_if_new(storage, Buffer::Attractors, &lists.attractors, attractors);
                 upload_if_new(storage, Buffer::Floaters, &lists.floaters, floaters);
-                upload_if_new(storage, Buffer::Waves, &lists.waves, waves);
-                upload_if_new(storage, Buffer::Pools, &lists.pools, pools);
+                storage.write_tables(&lists.tables);
                 upload_if_new(storage, Buffer::ShapePieces, &lists.pieces, pieces);
                 upload_if_new(
                     storage,
@@ -81,6 +82,19 @@ impl Executor {
                 storage.write(Buffer::MotionCurves.name(), &motion.curves);
                 storage.write(Buffer::MotionPieces.name(), &motion.pieces);
             }
+            Work::WriteArray { bodies, .. } | Work::ReadArray(bodies) | Work::MarkStart(bodies) => {
+                upload_if_new(
+                    storage,
+                    Buffer::ArrayBodies,
+                    bodies,
+                    &mut self.uploaded_array_bodies,
+                );
+                if let Work::WriteArray { values, .. } = &job.work {
+                    storage.write(Buffer::ArrayValues.name(), values);
+                }
+            }
+            Work::Reset(mask) => storage.write(Buffer::ResetMask.name(), mask),
+            Work::Tables(tables) => storage.write_tables(tables),
             Work::Geometry { start, geometry } => {
                 storage.write_at(Buffer::Geometry.name(), *start, geometry)
             }
@@ -110,7 +124,7 @@ impl Executor {
     /// The plan of the job that was loaded last. It is rebuilt only if the capacities, or the
     /// parameters that decide its dispatches, have changed.
     pub fn plan(&mut self, job: &Job) -> Result<Arc<Plan>> {
-        let kind = job.last_pass();
+        let kind = job.main_pass();
         if !self.plans.get(&kind).is_some_and(|plan| plan.is_valid_for(&job.params, &self.storage))
         {
             self.plans.insert(kind, Arc::new(Plan::new(job, &self.context, &mut self.storage)?));
@@ -181,8 +195,8 @@ impl Executor {
     /// has halted before it could overwrite them.
     pub fn fetch_events(&mut self, count: u32) -> Result<Vec<u32>> {
         self.storage.counters.waits += 1;
-        let events = Some((Buffer::Events, 0..count as usize));
-        let transfer = Transfer::of_status(&mut self.storage, self.context.encoder(), events);
+        let events = [(Buffer::Events, 0..count as usize)];
+        let transfer = Transfer::of_status(&mut self.storage, self.context.encoder(), &events);
         let (status, mut words) = transfer.finish(&mut self.storage)?;
         self.storage.write(Buffer::Status.name(), &[Status { has_unread_events: 0, ..status }]);
         Ok(words.remove(0))
@@ -191,7 +205,7 @@ impl Executor {
     /// Waits for the device, and returns the status.
     pub fn status(&mut self) -> Result<Status> {
         self.storage.counters.waits += 1;
-        let transfer = Transfer::of_status(&mut self.storage, self.context.encoder(), None);
+        let transfer = Transfer::of_status(&mut self.storage, self.context.encoder(), &[]);
         Ok(transfer.finish(&mut self.storage)?.0)
     }
 

@@ -1,6 +1,7 @@
 //! Collects the dispatches of a stage, and knows those of the scan, the sort and the BVH.
 
 use crate::backend::device::{KernelName, KernelStyle, SERIAL_WORKGROUP, in_rows};
+use crate::model::limits::MAX_WORLDS;
 use crate::pipeline::constants::broadphase::RADIX;
 use crate::pipeline::flags::{Features, ListId};
 use crate::pipeline::records::{DispatchParams, Params};
@@ -110,8 +111,14 @@ impl LaunchList {
     }
 
     /// Sorts the leaves of a BVH into the buffer `order`. The key is wider than a word, so its low
-    /// half is sorted first, and then its high half.
-    pub fn sort_along_hilbert_curve(&mut self, list: ListId, length: u32, order: &'static str) {
+    /// half is sorted first, then its high half, and last a batch's worlds.
+    pub fn sort_along_hilbert_curve(
+        &mut self,
+        list: ListId,
+        length: u32,
+        order: &'static str,
+        params: &Params,
+    ) {
         for (entry, buffers) in
             [("low_keys", [order, "scratch"]), ("high_keys", ["scratch", order])]
         {
@@ -119,15 +126,23 @@ impl LaunchList {
             self.run(entry, length);
             self.sort(list, length, 3, buffers, buffers[1]);
         }
+        if params.is_batch() {
+            self.sort_buffers = ["", order];
+            self.run("world_keys", length);
+            self.sort(list, length, MAX_WORLDS.ilog2() / 8, [order, "scratch"], order);
+        }
     }
 
     /// Writes the leaves of the BVH in the buffer `bvh`, and fits three levels in each dispatch.
-    pub fn fit_bvh(&mut self, list: ListId, length: u32, bvh: &'static str) {
+    pub fn fit_bvh(&mut self, list: ListId, length: u32, bvh: &'static str, params: &Params) {
+        self.dispatch.list = list;
         self.run("write_leaves", length);
         self.sort_buffers = ["", bvh];
         for iteration in (0..=length.max(1).ilog2() / 3).rev() {
             self.dispatch = DispatchParams { list, iteration, ..DispatchParams::default() };
-            self.run_in("lists/fit_bvh", "main", 1 << (3 * iteration));
+            // A lone tree has all the nodes of this depth among its first threads.
+            let threads = if params.is_batch() { length } else { length.min(2 << (3 * iteration)) };
+            self.run_in("lists/fit_bvh", "main", threads);
         }
     }
 

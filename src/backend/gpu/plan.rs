@@ -23,9 +23,9 @@ struct Dispatch {
     can_skip_sleepers: bool,
 }
 
-/// Everything that a plan depends on besides the kind of job: the capacities, and the parameters
-/// that decide the schedule and the number of sort digits.
-type PlanKey = (Capacity, [u32; 5]);
+/// Everything that a plan depends on besides the kind of job: the capacities, the parameters that
+/// decide the schedule and the number of sort digits, and the tables' textures.
+type PlanKey = (Capacity, [u32; 7]);
 
 /// The dispatches of one kind of job, such as a step. It stays valid until its key changes.
 pub struct Plan {
@@ -110,6 +110,8 @@ fn key(params: &Params, storage: &Storage) -> PlanKey {
             params.iterations,
             params.bucket_bits,
             params.hierarchy_depth,
+            params.is_batch().into(),
+            storage.table_generation,
         ],
     )
 }
@@ -143,15 +145,18 @@ fn bind_group(
         "destination" => storage.get(launch.sort_buffers[1]).clone(),
         name => storage.get(name).clone(),
     };
-    let buffers: Vec<_> =
-        kernel.bindings.iter().map(|(binding, name)| (*binding, buffer_for(name))).collect();
-    let entries: Vec<_> = buffers
-        .iter()
-        .map(|(binding, buffer)| wgpu::BindGroupEntry {
-            binding: *binding,
-            resource: buffer.as_entire_binding(),
-        })
-        .collect();
+    let (tables, others): (Vec<_>, Vec<_>) =
+        kernel.bindings.iter().partition(|(_, name)| storage.textures.get(name).is_some());
+    let buffers = Vec::from_iter(others.iter().map(|(binding, name)| (*binding, buffer_for(name))));
+    let views = tables.iter().filter_map(|(binding, name)| {
+        Some((*binding, wgpu::BindingResource::TextureView(storage.textures.get(name)?)))
+    });
+    let resources = buffers.iter().map(|(binding, buffer)| (*binding, buffer.as_entire_binding()));
+    let entries = Vec::from_iter(
+        resources
+            .chain(views)
+            .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }),
+    );
     let layout = kernel.pipeline.get_bind_group_layout(0);
     context.device.create_bind_group(&wgpu::BindGroupDescriptor {
         label: Some(launch.kernel.0),

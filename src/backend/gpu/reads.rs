@@ -19,9 +19,9 @@ impl Transfer {
     pub fn of_status(
         storage: &mut Storage,
         mut encoder: wgpu::CommandEncoder,
-        extra: Option<(Buffer, Range<usize>)>,
+        extra: &[(Buffer, Range<usize>)],
     ) -> Self {
-        let ranges = Vec::from_iter([(Buffer::Status, 0..1)].into_iter().chain(extra));
+        let ranges = [&[(Buffer::Status, 0..1)], extra].concat();
         let staging = storage.stage(&mut encoder, &ranges);
         Self(Download::start(storage.context(), encoder, [staging]))
     }

@@ -8,8 +8,9 @@ use wgpu::BufferUsages as Usage;
 use super::capacity::{ACTIVE_BLOCKS, Capacity, SCRATCH};
 use super::forecast::Provision;
 use crate::Result;
-use crate::backend::device::{Context, Download, KernelName};
+use crate::backend::device::{Context, Download, KernelName, TableTextures};
 use crate::backend::engine::{Counters, DeviceBuffers, STEPS_IN_FLIGHT};
+use crate::backend::job::Tables;
 use crate::pipeline::buffers::Buffer;
 use crate::pipeline::records::{Capacities, Params};
 
@@ -20,6 +21,11 @@ pub struct Storage {
     context: Context,
     /// The table's buffers, the GPU's own scratch buffers and the uniforms, by name.
     buffers: BTreeMap<&'static str, wgpu::Buffer>,
+    pub textures: TableTextures,
+    /// How often one of `textures` has been replaced.
+    pub table_generation: u32,
+    /// What `textures` hold.
+    tables: Tables,
     capacity: Capacity,
     /// Changing it needs no new plan.
     provision: Provision,
@@ -53,6 +59,9 @@ impl Storage {
         let uniforms = [("params", size_of::<Params>()), ("capacities", size_of::<Capacities>())];
         let mut storage = Self {
             buffers: uniforms.map(uniform).into(),
+            textures: TableTextures::new(&context),
+            table_generation: 0,
+            tables: Tables::default(),
             context,
             capacity: Capacity::default(),
             provision: Provision::default(),
@@ -99,8 +108,7 @@ impl Storage {
                 let mut usage = Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST;
                 // Kernels that only read the status bind it as a uniform, to save a storage
                 // binding.
-                let uniforms = [Buffer::Status, Buffer::Waves, Buffer::Pools];
-                usage.set(Usage::UNIFORM, uniforms.map(Buffer::name).contains(&name));
+                usage.set(Usage::UNIFORM, name == Buffer::Status.name());
                 if name == ACTIVE_BLOCKS {
                     usage |= Usage::UNIFORM | Usage::INDIRECT;
                 }
@@ -153,6 +161,20 @@ impl Storage {
         }
     }
 
+    /// Uploads the tables that have changed.
+    pub fn write_tables(&mut self, tables: &Tables) {
+        let old = std::mem::replace(&mut self.tables, tables.clone());
+        for ((table, words), (_, old_words)) in tables.words().into_iter().zip(old.words()) {
+            if !std::ptr::eq(words, old_words) {
+                self.counters.bytes_uploaded += size_of_val(words) as u64;
+                if self.textures.write(&self.context, table, words) {
+                    self.bind_groups.clear();
+                    self.table_generation += 1;
+                }
+            }
+        }
+    }
+
     /// Records copies of these ranges of records, one after the other, into a staging buffer.
     pub fn stage(
         &mut self,
@@ -195,7 +217,8 @@ impl Storage {
 
     /// The name and the allocated bytes of each buffer.
     pub fn sizes(&self) -> Vec<(&'static str, u64)> {
-        self.buffers.iter().map(|(&name, buffer)| (name, buffer.size())).collect()
+        let buffers = self.buffers.iter().map(|(&name, buffer)| (name, buffer.size()));
+        buffers.chain(self.textures.sizes()).collect()
     }
 }
 

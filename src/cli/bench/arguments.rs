@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::bench::{SAMPLE_COUNT, SAMPLE_STEPS};
-use crate::cli::options::BackendName;
+use crate::cli::options::{BackendName, parse_worlds};
 use crate::model::limits::MAX_BODIES;
 
 #[derive(Args)]
@@ -23,6 +23,9 @@ pub struct Arguments {
         allow_negative_numbers = true
     )]
     pub bodies: Vec<u64>,
+    /// Time a batch of this many worlds, each of that size
+    #[arg(long, value_name = "N", default_value = "1", value_parser = parse_worlds, allow_negative_numbers = true)]
+    pub worlds: usize,
     /// Where to run the simulation
     #[arg(long, value_enum, default_value = "auto", ignore_case = true)]
     pub backend: BackendName,

@@ -29,6 +29,7 @@ pub struct Baseline {
 struct OldRow {
     scene: String,
     bodies: u64,
+    worlds: Option<usize>,
     backend: String,
     ms_per_step: Option<f64>,
     skip: Option<u32>,
@@ -69,6 +70,7 @@ impl Baseline {
         self.results.iter().filter(|row| row.ms_per_step.is_some()).find(|row| {
             row.scene == case.name
                 && row.bodies == case.bodies
+                && row.worlds.unwrap_or(1) == case.worlds
                 && row.backend == backend_id(backend)
         })
     }

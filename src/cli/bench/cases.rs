@@ -13,8 +13,9 @@ use crate::{Error, Scene, SceneOptions, Settings};
 pub struct Case {
     /// The `SCENE` argument.
     pub name: String,
-    /// The number of bodies that are not static. If the scene has failed, the number asked for.
+    /// The number of bodies that are not static, in all worlds. If the scene has failed, the number asked for.
     pub bodies: u64,
+    pub worlds: usize,
     /// A scene that is valid at its own size may pass a limit at this one.
     pub scene: Result<Scene, Error>,
     pub settings: Settings,
@@ -52,14 +53,17 @@ fn load_sizes(path: &Path, arguments: &Arguments) -> Result<Vec<Case>, Failure> 
         bodies: scene
             .as_ref()
             .map(Scene::body_counts)
-            .map_or(requested, |(all, fixed)| all - fixed),
+            .map_or(requested * arguments.worlds as u64, |(all, fixed)| all - fixed),
+        worlds: arguments.worlds,
         scene,
         settings: settings.clone(),
         skip: arguments.skip.unwrap_or(warm_up_steps),
     };
+    let options = options.worlds(arguments.worlds);
     if !original.is_resizable() {
         note(format_args!("{} has no body that `grows`, so it keeps its size.", path.display()));
-        return Ok(vec![case(Ok(original), 0)]);
+        let scene = if arguments.worlds > 1 { Scene::open(path, &options) } else { Ok(original) };
+        return Ok(vec![case(scene, 0)]);
     }
     let resized = |&count: &u64| case(Scene::open(path, &options.clone().bodies(count)), count);
     Ok(arguments.bodies.iter().map(resized).collect())

@@ -46,6 +46,7 @@ fn row_json(row: &Row, report: &Report) -> Value {
     json!({
         "scene": row.case.name,
         "bodies": row.case.bodies,
+        "worlds": row.case.worlds,
         "backend": backend_id(&report.machine.backend),
         "ms_per_step": measured.map(|measured| measured.ms_per_step),
         "spread": measured.map(|measured| measured.spread),

@@ -56,6 +56,7 @@ fn table_samples(path: &Path) -> Parsed<Samples<'static>> {
     };
     let mut table = Table::open(path, "`step,time,body,x,y,z`", |columns| find(columns).is_some())?;
     let [step, time, body, x, y, z] = find(&table.columns).unwrap_or_default();
+    let world = table.columns.iter().position(|column| column.name == "world");
     let mut has_row = table.advance()?;
     let mut next_sample = move || {
         if !has_row {
@@ -69,7 +70,8 @@ fn table_samples(path: &Path) -> Parsed<Samples<'static>> {
             }
             // The numbers were `f32`s, and must again be what a NumPy trace has.
             let position = DVec3::new(table.number(x)?, table.number(y)?, table.number(z)?);
-            let name = unescape_formula(table.cell(body)).to_owned();
+            let world = world.map_or(Ok(0.0), |column| table.number(column))?;
+            let name = in_world(unescape_formula(table.cell(body)), world as u32);
             sample.bodies.push((name, position.as_vec3().as_dvec3()));
             has_row = table.advance()?;
         }
@@ -91,6 +93,13 @@ fn array_samples(archive: &mut ZipArchive<BufReader<File>>) -> Parsed<Samples<'_
     let times: Vec<f64> = array(archive, "time")?.into_vec().map_err(|e| in_array("time", e))?;
     let names: Vec<String> =
         array(archive, "names")?.into_vec().map_err(|e| in_array("names", e))?;
+    let worlds: Vec<u32> = match archive.index_for_name("world.npy") {
+        Some(_) => array(archive, "world")?.into_vec().map_err(|e| in_array("world", e))?,
+        None => vec![0; names.len()],
+    };
+    // A table's cells are trimmed, so the names are too.
+    let names =
+        Vec::from_iter(names.iter().zip(worlds).map(|(name, world)| in_world(name.trim(), world)));
     let positions = array(archive, "position")?;
     let shape = [times.len() as u64, names.len() as u64, 3];
     if positions.shape() != shape
@@ -105,11 +114,16 @@ fn array_samples(archive: &mut ZipArchive<BufReader<File>>) -> Parsed<Samples<'_
             numbers.by_ref().take(3 * names.len()).collect();
         let coordinates = coordinates.map_err(|error| in_array("position", error))?;
         let positions = coordinates.chunks(3).map(|xyz| Vec3::from_slice(xyz).as_dvec3());
-        // A body that has been removed is NaN. A table's cells are trimmed, so the names are too.
-        let bodies = names.iter().map(|name| name.trim().to_owned()).zip(positions);
+        // A body that has been removed is NaN.
+        let bodies = names.iter().cloned().zip(positions);
         let bodies = bodies.filter(|(_, position)| !position.is_nan()).collect();
         Ok(Sample { step: step as u64, time, bodies })
     })))
+}
+
+/// The worlds of a batch have the same names. The first one's are those of a run of its own.
+fn in_world(name: &str, world: u32) -> String {
+    if world == 0 { name.to_owned() } else { format!("{name} (world {world})") }
 }
 
 fn in_array(name: &str, problem: impl std::fmt::Display) -> String {

@@ -100,6 +100,12 @@ impl Arguments {
             let problem = format!("--export needs a .glb or a .usda file, not {}", path.display());
             return Err(Failure::Usage(problem));
         }
+        if let Some(path) = self.export.first().filter(|_| self.simulation.worlds > Some(1)) {
+            let path = path.display();
+            return Err(Failure::Usage(format!(
+                "{path} can hold one world. To export world k, leave out --worlds and add k to `world.seed`"
+            )));
+        }
         if speed.is_some() && record.is_none() && self.export.is_empty() {
             return Err(Failure::Usage("--speed needs --record or --export".into()));
         }

@@ -47,7 +47,8 @@ pub fn execute(arguments: &Arguments) -> Outcome {
     }
 
     let step_time = stepping_time.div_f64((playback.world().steps() - first).max(1) as f64);
-    let (output, warnings) = summary::report(&mut playback, &mut meter, step_time)?;
+    let (output, warnings) =
+        summary::report(&mut playback, &mut meter, step_time, simulation.worlds.is_some())?;
     warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
     let status = if interrupt.is_requested() { INTERRUPTED } else { 0 };
     let mut output = with_provenance(Output { status, ..output }, &arguments.simulation, &scene);

@@ -32,7 +32,7 @@ impl<'a> Export<'a> {
     ) -> Result<Vec<Self>, Failure> {
         let mut exports = Vec::new();
         if let Some(path) = arguments.traces()[0] {
-            exports.push(Self::trace(path, playback, selected)?);
+            exports.push(Self::trace(path, arguments, playback, selected)?);
         }
         for path in &arguments.export {
             let export = Self::animation(path, arguments, playback, selected)?;
@@ -53,6 +53,7 @@ impl<'a> Export<'a> {
     /// The bodies that are not static, or that an action will set free.
     fn trace(
         path: &'a Path,
+        arguments: &Arguments,
         playback: &mut Playback,
         selected: &[BodyHandle],
     ) -> Result<Self, Failure> {
@@ -63,7 +64,9 @@ impl<'a> Export<'a> {
         let (masses, checked_revision) = (masses.collect::<Result<_>>()?, world.revision());
         let names =
             bodies.iter().map(|&body| playback.body_name(body).unwrap_or("").into()).collect();
-        let writer = Npz::new(path, names, masses).map_err(write_failure(path))?;
+        let worlds = || bodies.iter().map(|&body| playback.home_of(body) as u32).collect();
+        let worlds = arguments.simulation.worlds.is_some().then(worlds);
+        let writer = Npz::new(path, names, masses, worlds).map_err(write_failure(path))?;
         Ok(Self { path, bodies, writer: Box::new(writer), watched: Vec::new(), checked_revision })
     }
 

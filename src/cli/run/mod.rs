@@ -10,6 +10,7 @@ mod pictures;
 mod recording;
 mod rows;
 mod video;
+mod world_table;
 
 pub use arguments::Arguments;
 pub use command::execute;

@@ -8,7 +8,7 @@ use super::exports::Export;
 use super::metric_log::MetricLog;
 use super::pictures::Pictures;
 use super::rows;
-use crate::cli::csv_file::CsvFile;
+use super::world_table::WorldTable;
 use crate::cli::failure::Failure;
 use crate::cli::files::OutputFiles;
 use crate::cli::meter::Meter;
@@ -17,10 +17,10 @@ use crate::{BodyHandle, Event, Playback, World};
 pub struct Outputs<'a> {
     /// The bodies of `--only`, if that was given.
     selected: Option<HashSet<BodyHandle>>,
-    trace: Option<CsvFile>,
-    events: Option<CsvFile>,
-    contacts: Option<CsvFile>,
-    joints: Option<CsvFile>,
+    trace: Option<WorldTable>,
+    events: Option<WorldTable>,
+    contacts: Option<WorldTable>,
+    joints: Option<WorldTable>,
     metrics: Option<MetricLog>,
     exports: Vec<Export<'a>>,
     pictures: Option<Pictures<'a>>,
@@ -39,7 +39,7 @@ impl<'a> Outputs<'a> {
         let exports = Export::open_all(arguments, playback, &meter.bodies, steps)?;
         let pictures = Pictures::open(&arguments.pictures, files, playback)?;
         let create = |path: Option<&PathBuf>, columns| {
-            path.map(|path| CsvFile::create(files, path, columns)).transpose()
+            path.map(|path| WorldTable::create(arguments, files, path, columns)).transpose()
         };
         Ok(Self {
             selected: meter.is_narrowed().then(|| meter.bodies.iter().copied().collect()),

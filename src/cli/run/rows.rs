@@ -3,7 +3,8 @@
 
 use glam::Vec3;
 
-use crate::cli::csv_file::{CsvFile, escape_formula};
+use super::world_table::WorldTable;
+use crate::cli::csv_file::escape_formula;
 use crate::cli::failure::Failure;
 use crate::cli::meter::time_at;
 use crate::{BodyHandle, BodyKind, Event, EventKind, JointHandle, Playback, World};
@@ -21,7 +22,11 @@ fn step_and_time(world: &World) -> (u64, f64) {
 }
 
 /// Writes a row for each of these bodies that is still there and is not static.
-pub fn write_states(file: &mut CsvFile, bodies: &[BodyHandle], playback: &mut Playback) -> Written {
+pub fn write_states(
+    file: &mut WorldTable,
+    bodies: &[BodyHandle],
+    playback: &mut Playback,
+) -> Written {
     let world = playback.world();
     let moves = |&body: &BodyHandle| world.kind(body).is_ok_and(|kind| kind != BodyKind::Static);
     let (bodies, now) =
@@ -30,14 +35,14 @@ pub fn write_states(file: &mut CsvFile, bodies: &[BodyHandle], playback: &mut Pl
         let name = playback.body_name(body).map(escape_formula);
         let pose = (state.position.to_array(), state.rotation.to_array());
         let motion = (state.velocity.to_array(), state.angular_velocity.to_array());
-        file.write_row((now, name, pose, motion, u8::from(state.asleep)))?;
+        file.write_row((now, name, pose, motion, u8::from(state.asleep)), playback.home_of(body))?;
     }
     Ok(())
 }
 
 /// Writes a row for each contact of these bodies.
 pub fn write_contacts(
-    file: &mut CsvFile,
+    file: &mut WorldTable,
     bodies: &[BodyHandle],
     playback: &mut Playback,
 ) -> Written {
@@ -47,29 +52,30 @@ pub fn write_contacts(
     for contact in world.contacts(&present)? {
         let names = contact.bodies.map(|body| playback.body_name(body).map(escape_formula));
         let vectors = [contact.point, contact.normal, contact.force].map(|v| v.to_array());
-        file.write_row((now, names, vectors))?;
+        file.write_row((now, names, vectors), playback.home_of(contact.bodies[0]))?;
     }
     Ok(())
 }
 
 /// Writes a row for each of these joints that has not broken.
 pub fn write_joints(
-    file: &mut CsvFile,
+    file: &mut WorldTable,
     joints: &[JointHandle],
     playback: &mut Playback,
 ) -> Written {
     let now = step_and_time(playback.world());
     for (&joint, state) in joints.iter().zip(playback.world().joint_states(joints)?) {
         if !state.broken {
+            let world = playback.world().home_of_joint(joint);
             let name = playback.joint_name(joint).map(escape_formula);
-            file.write_row((now, name, state.force.to_array(), state.torque.to_array()))?;
+            file.write_row((now, name, state.force.to_array(), state.torque.to_array()), world)?;
         }
     }
     Ok(())
 }
 
 /// The contact's columns are empty for an event that has none.
-pub fn write_event(file: &mut CsvFile, event: &Event, playback: &mut Playback) -> Written {
+pub fn write_event(file: &mut WorldTable, event: &Event, playback: &mut Playback) -> Written {
     let time = time_at(event.step, playback.world());
     let names = match event.joint {
         Some(joint) => [playback.joint_name(joint), playback.body_name(event.body)],
@@ -83,7 +89,10 @@ pub fn write_event(file: &mut CsvFile, event: &Event, playback: &mut Playback) -
         std::array::from_fn(|k| vectors.map(|vectors| vectors[k / 3][k % 3]));
     let (names, impulse) =
         (names.map(|name| name.map(escape_formula)), event.contact.map(|contact| contact.impulse));
-    file.write_row((event.step, time, event_name(event.kind), names, impulse, components))
+    file.write_row(
+        (event.step, time, event_name(event.kind), names, impulse, components),
+        playback.home_of(event.body),
+    )
 }
 
 /// The value of the column `event`.

@@ -1,15 +1,13 @@
-//! The runs of a study, one after another on one device.
+//! `flotsam study`: finds the runs that the table still lacks, and adds their rows.
 
 use std::path::PathBuf;
-use std::time::Instant;
 
 use clap::Args;
-use indicatif::ProgressBar;
-use serde_json::{Value, json};
+use serde_json::json;
 
+use super::runner::{Run, Runner};
 use super::table::StudyTable;
 use super::variation::{MAX_RUNS, Variation, combination, too_many_runs};
-use crate::backend::device::Context;
 use crate::cli::csv_file::is_stdout;
 use crate::cli::failure::Failure;
 use crate::cli::files::{OutputFiles, warn_of_ending};
@@ -17,8 +15,7 @@ use crate::cli::interrupt::{INTERRUPTED, Interrupt};
 use crate::cli::meter::{Meter, MeterOptions};
 use crate::cli::options::{Simulation, announce_backend};
 use crate::cli::output::{Outcome, Output, note, progress_bar_of_runs};
-use crate::cli::summary;
-use crate::{Backend, Error, Scene, Settings, World, io};
+use crate::{Backend, Error, Scene, io};
 
 /// If none of this many combinations makes a valid scene, the mistake is in a key.
 const CHECKED_COMBINATIONS: usize = 100;
@@ -54,19 +51,9 @@ impl Arguments {
         if count > MAX_RUNS { Err(Failure::Usage(too_many_runs())) } else { Ok(count) }
     }
 
-    /// The options of the run with these values, and its scene.
-    fn load(&self, values: &[&str]) -> Result<(Simulation, Scene), Failure> {
-        let mut simulation = self.simulation.clone();
-        for (Variation { key, .. }, value) in self.vary.iter().zip(values) {
-            if key == "bodies" {
-                let no_count =
-                    |_| Failure::Usage(format!("`bodies` is `{value}`, which is no count"));
-                simulation.bodies = Some(value.parse().map_err(no_count)?);
-            } else {
-                simulation.set.push(format!("{key}={value}"));
-            }
-        }
-        simulation.load_scene().map(|scene| (simulation, scene))
+    fn load(&self, values: &[&str]) -> Result<Run, Failure> {
+        let keys = Vec::from_iter(self.vary.iter().map(|variation| variation.key.as_str()));
+        Run::load(&self.simulation, &keys, values)
     }
 
     /// Of the files that these values make a run read besides those of the `base` scene, such as a
@@ -74,7 +61,7 @@ impl Arguments {
     fn files_checksum(&self, values: &[&str], base: &Scene) -> Result<String, Failure> {
         let names_no_file = values.iter().all(|value| value.parse::<f64>().is_ok());
         let scene = (!names_no_file).then(|| self.load(values).ok()).flatten();
-        let files = scene.iter().flat_map(|(_, scene)| scene.files_read());
+        let files = scene.iter().flat_map(|run| run.scene().files_read());
         let varied_files = Vec::from_iter(files.filter(|path| !base.files_read().contains(path)));
         Ok(if varied_files.is_empty() {
             String::new()
@@ -88,10 +75,10 @@ pub fn execute(arguments: &Arguments) -> Outcome {
     let Arguments { simulation, vary, out, .. } = arguments;
     let (total, scene) = (arguments.run_count()?, simulation.scene()?);
     let loads = (0..total.min(CHECKED_COMBINATIONS)).map(|k| arguments.load(&combination(vary, k)));
-    let (_, valid_scene) = first_success(loads)?;
-    let mut runner = Runner::open(arguments)?;
+    let valid_run = first_success(loads)?;
+    let mut runner = Runner::open(simulation, &arguments.meter, announce_backend)?;
     // A wrong name in --only or --relative-to would fail every run.
-    Meter::new(&arguments.meter, &mut valid_scene.start(Backend::Cpu)?)?;
+    Meter::new(&arguments.meter, &mut valid_run.scene().start(Backend::Cpu)?)?;
     if !arguments.writes_to_stdout() {
         warn_of_ending(out, "csv");
         OutputFiles { simulation, scene: &scene }.check_writable(out)?;
@@ -118,20 +105,29 @@ pub fn execute(arguments: &Arguments) -> Outcome {
     let (bar, interrupt) =
         (progress_bar_of_runs(TICKS * (total - skipped) as u64), Interrupt::listen());
     let mut done = skipped;
-    for index in (0..total).filter(|&index| earlier[index].is_none()) {
-        bar.set_position(TICKS * (done - skipped) as u64);
-        bar.set_message(format!("run {} of {total}", done + 1));
-        let values = combination(vary, index);
-        let files_checksum = arguments.files_checksum(&values, &scene)?;
-        let Some(result) = runner.run(&values, &bar, &interrupt).transpose() else { break };
-        bar.suspend(|| table.add(&values, &files_checksum, result.as_ref()))?;
-        done += 1;
-        if let Err(failure) = &result {
-            let values = values.join(", ");
-            bar.suspend(|| {
-                note(format_args!("warning: the run with {values} has failed: {failure}"))
-            });
-            failed += 1;
+    let mut remaining =
+        (0..total).filter(|&index| earlier[index].is_none()).map(|k| combination(vary, k));
+    let mut loads = remaining.clone().map(|values| arguments.load(&values));
+    while done < total && !interrupt.is_requested() {
+        let (runs, first_tick) = (runner.take_runs(&mut loads), TICKS * (done - skipped) as u64);
+        let ticks = (TICKS * runs.len() as u64) as f64;
+        bar.set_message(format!("run {} of {total}", done + runs.len()));
+        let rows = runner.run_all(runs, &mut |fraction| {
+            bar.set_position(first_tick + (fraction * ticks) as u64);
+            interrupt.is_requested()
+        });
+        for (row, values) in rows.into_iter().zip(&mut remaining) {
+            let Some(row) = row else { continue };
+            let files_checksum = arguments.files_checksum(&values, &scene)?;
+            bar.suspend(|| table.add(&values, &files_checksum, row.as_ref()))?;
+            done += 1;
+            if let Err(failure) = &row {
+                let values = values.join(", ");
+                bar.suspend(|| {
+                    note(format_args!("warning: the run with {values} has failed: {failure}"))
+                });
+                failed += 1;
+            }
         }
     }
     drop(bar);
@@ -184,68 +180,4 @@ fn checksum<'a>(text: &str, files: impl IntoIterator<Item = &'a PathBuf>) -> Res
         hasher.update(&bytes);
     }
     Ok(hasher.finalize())
-}
-
-/// Runs share a device, and with it the compiled shaders.
-struct Runner<'a> {
-    arguments: &'a Arguments,
-    /// `None` on the CPU.
-    context: Option<Context>,
-}
-
-impl<'a> Runner<'a> {
-    fn open(arguments: &'a Arguments) -> Result<Self, Failure> {
-        let backend = arguments.simulation.backend()?;
-        let world = World::new(Settings::default(), backend.clone())?;
-        announce_backend(&backend, &world);
-        Ok(Self { arguments, context: world.context() })
-    }
-
-    /// The run's summary, or `None` if it was interrupted.
-    fn run(
-        &mut self,
-        values: &[&str],
-        bar: &ProgressBar,
-        interrupt: &Interrupt,
-    ) -> Result<Option<Value>, Failure> {
-        let result = self.try_run(values, bar, interrupt);
-        if let Err(Failure::Library(Error::Device(_))) = result {
-            let reopened = World::new(Settings::default(), self.arguments.simulation.backend()?);
-            self.context = reopened.ok().and_then(|world| world.context()).or(self.context.take());
-        }
-        result
-    }
-
-    fn try_run(
-        &self,
-        values: &[&str],
-        bar: &ProgressBar,
-        interrupt: &Interrupt,
-    ) -> Result<Option<Value>, Failure> {
-        let (simulation, scene) = self.arguments.load(values)?;
-        let settings = scene.settings().clone();
-        let world = match &self.context {
-            Some(context) => World::on_device(settings, context.clone()),
-            None => World::new(settings, Backend::Cpu),
-        };
-        let mut playback = Simulation::set_up_in(&scene, world?)?;
-        playback.world().warm_up()?;
-        let mut meter = Meter::new(&self.arguments.meter, &mut playback)?;
-
-        let (steps, first_tick, clock) = (simulation.steps(&scene), bar.position(), Instant::now());
-        let mut taken = 0;
-        while taken < steps && meter.stopped_at.is_none() && !interrupt.is_requested() {
-            playback.step()?;
-            playback.world().poll_events()?;
-            meter.should_stop(playback.world())?;
-            taken += 1;
-            bar.set_position(first_tick + TICKS * taken / steps);
-        }
-        if interrupt.is_requested() {
-            return Ok(None);
-        }
-        playback.world().wait()?;
-        let step_time = clock.elapsed().div_f64(taken.max(1) as f64);
-        Ok(Some(summary::report(&mut playback, &mut meter, step_time)?.0.json))
-    }
 }

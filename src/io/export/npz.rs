@@ -17,6 +17,8 @@ const VECTORS: [(&str, usize); 4] =
 pub struct Npz {
     names: Vec<String>,
     masses: Vec<f32>,
+    /// The index of each body's world, in a batch.
+    worlds: Option<Vec<u32>>,
     sample_count: u64,
     steps: Spill,
     times: Spill,
@@ -26,11 +28,16 @@ pub struct Npz {
 }
 
 impl Npz {
-    pub fn new(path: &Path, names: Vec<String>, masses: Vec<f32>) -> io::Result<Self> {
+    pub fn new(
+        path: &Path,
+        names: Vec<String>,
+        masses: Vec<f32>,
+        worlds: Option<Vec<u32>>,
+    ) -> io::Result<Self> {
         let spill = || Spill::beside(path);
         let vectors = VECTORS.iter().map(|_| spill()).collect::<io::Result<_>>()?;
         let (steps, times, asleep) = (spill()?, spill()?, spill()?);
-        Ok(Self { names, masses, sample_count: 0, steps, times, asleep, vectors })
+        Ok(Self { names, masses, worlds, sample_count: 0, steps, times, asleep, vectors })
     }
 }
 
@@ -69,6 +76,9 @@ impl SampleWriter for Npz {
             names.write_all(bytemuck::cast_slice(&Vec::from_iter(padded)))?;
         }
         archive.begin("mass", "<f4", &[bodies])?.write_all(bytemuck::cast_slice(&self.masses))?;
+        if let Some(worlds) = &self.worlds {
+            archive.begin("world", "<u4", &[bodies])?.write_all(bytemuck::cast_slice(worlds))?;
+        }
         for (spill, (name, length)) in self.vectors.into_iter().zip(VECTORS) {
             spill.copy_to(archive.begin(name, "<f4", &[samples, bodies, length as u64])?)?;
         }

@@ -44,4 +44,6 @@ constants! {
     /// z + 8 y + 64 x, so no two strips of one collider share a bucket.
     BUCKET_STRIDE_Y: u32 = 264;
     BUCKET_STRIDE_X: u32 = 1344;
+    /// 2³² over the golden ratio, whose multiples spread the worlds of a batch evenly over the grid.
+    WORLD_HASH: u32 = 0x9e37_79b1;
 }

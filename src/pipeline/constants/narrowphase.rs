@@ -54,6 +54,6 @@ constants! {
     GHOST_TOLERANCE_FLAT: f32 = 0.0175;
     /// The same angle for a sphere or a capsule, which a far smaller tilt would bump.
     GHOST_TOLERANCE_ROUND: f32 = 5e-4;
-    /// The search for ghost contacts looks at no more than this many of a body's pairs.
-    MAX_SEAM_PAIRS: u32 = 256;
+    /// The search for ghost contacts looks at no more than this many of a body's contacts.
+    MAX_SEAM_CONTACTS: u32 = 256;
 }

@@ -115,6 +115,11 @@ flags! {
         ENTERED_WATER = 1 << 9;
         LEFT_WATER = 1 << 10;
         JUST_LOST = 1 << 11;
+        /// The flags of a body that has just been added.
+        NEW = Self::CONTACTS_STALE.bits()
+            | Self::EDITED.bits()
+            | Self::MASS_CHANGED.bits()
+            | Self::TELEPORTED.bits();
     }
 }
 

@@ -56,6 +56,8 @@ flags! {
         /// Marine water, air, or shapes that displace water in place of colliders.
         FLOW = 1 << 29;
         MOORINGS = 1 << 30;
+        /// The states to which a reset returns have been marked.
+        RESET = 1 << 31;
     }
 }
 
@@ -90,6 +92,8 @@ codes! {
         STAND_UPRIGHT = 16;
         /// The ancestor in the payload is about to be stood upright.
         FOLLOW_UPRIGHT = 17;
+        /// The operands are the inverse moments with the mass, and the principal axes.
+        SET_MASS = 18;
     }
 }
 

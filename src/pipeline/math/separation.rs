@@ -50,12 +50,6 @@ pub fn penetration(i: usize, memory: &Memory) -> f32 {
     -separations(manifold, a, b, center_offset(a, b)).min_element()
 }
 
-/// The deepest [`penetration`] of any pair.
-pub fn max_penetration(memory: &Memory) -> f32 {
-    let contacts = 0..memory.pairs.partition_point(|pair| !pair.is_link());
-    contacts.map(|i| penetration(i, memory)).filter(|&depth| depth > 0.0).fold(0.0, f32::max)
-}
-
 #[inline(always)]
 pub fn sides_of<'a>(pair: &Pair, memory: &'a Memory) -> [Side<'a>; 2] {
     let side = |collider: u32, body: u32| Side {

@@ -54,6 +54,7 @@ pub enum Threads {
     Wheels,
     Characters,
     PrescribedBodies,
+    ArrayBodies,
     Edits,
     LinkEdits,
     Queries,

@@ -10,6 +10,11 @@
 macro_rules! pass_table { ($consumer:ident) => { $consumer! {
     // Edits, which run as jobs of their own before a step.
 
+    /// Turns each value of an array into an edit, for the next pass.
+    ExpandArray = edits::expand_array {
+        group: PassGroup::Other, threads: Threads::ArrayBodies, exact: true,
+        reads: &[ArrayBodies, ArrayValues, Bodies], writes: &[Edits],
+    }
     /// Applies a batch of the user's edits to bodies and colliders.
     ApplyEdits = edits::apply_edits {
         group: PassGroup::Other, threads: Threads::Edits,
@@ -20,6 +25,18 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
     ApplyLinkEdits = links::apply_link_edits {
         group: PassGroup::Other, threads: Threads::LinkEdits, exact: true,
         reads: &[LinkEdits], writes: &[Joints, Wheels, Characters],
+    }
+    /// Keeps the states of some bodies, as those to which a reset returns.
+    MarkStart = edits::mark_start {
+        group: PassGroup::Other, threads: Threads::ArrayBodies,
+        reads: &[ArrayBodies, States, Forces], writes: &[StartStates],
+    }
+    /// Returns the chosen worlds to their start, and clears all that their steps have left.
+    ResetWorlds = edits::reset_worlds {
+        group: PassGroup::Other, threads: Threads::Custom, exact: true,
+        reads: &[BodyWorlds, ResetMask, StartStates, Pairs, Joints, Wheels, Characters],
+        writes: &[Status, WorldStatuses, Bodies, States, Forces, BuoyancyStates, Manifolds,
+            JointSims, WheelContacts, CharacterMoves],
     }
 
     // A step begins with the motion that is prescribed, and lists the links.
@@ -45,17 +62,20 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
     BuildBvh = query::build_bvh {
         group: PassGroup::Queries, threads: Threads::Custom,
         needs: Features::WHEELS.union(Features::CHARACTERS), exact: true,
-        reads: &[QueryAabbs], writes: &[BvhOrder, Bvh],
+        reads: &[Worlds, BodyWorlds, Colliders, QueryAabbs], writes: &[BvhOrder, Bvh],
     }
     /// Casts each wheel's suspension ray.
     WheelRaycast = links::vehicle::wheel_raycast {
         group: PassGroup::Other, threads: Threads::Wheels, needs: Features::WHEELS,
-        reads: &[Wheels, Bvh, Colliders, Geometry, Bodies, States], writes: &[WheelContacts],
+        reads: &[Worlds, BodyWorlds, IgnoredLayers, Wheels, Bvh, Colliders, Geometry, Bodies,
+            States],
+        writes: &[WheelContacts],
     }
     /// Moves each character by collide and slide, and gives its body the velocity for that move.
     CharacterMove = links::character::character_move {
         group: PassGroup::Other, threads: Threads::Custom, needs: Features::CHARACTERS,
-        reads: &[Characters, Bvh, Colliders, Geometry, Bodies], writes: &[CharacterMoves, States],
+        reads: &[Worlds, BodyWorlds, IgnoredLayers, Characters, Bvh, Colliders, Geometry, Bodies],
+        writes: &[CharacterMoves, States],
     }
     /// Lists the links: each joint, grounded wheel and character hit, as a pair of bodies.
     ListLinks = links::list_links {
@@ -69,17 +89,17 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
     /// Computes each collider's AABB, swept over the step.
     ComputeAabbs = broadphase::compute_aabbs {
         group: PassGroup::Broadphase, threads: Threads::Colliders,
-        reads: &[Colliders, Geometry, Bodies, States, Forces], writes: &[Aabbs],
+        reads: &[Worlds, BodyWorlds, Colliders, Geometry, Bodies, States, Forces], writes: &[Aabbs],
     }
     /// Asks for a new pair list if a collider has left its fat AABB, and then refits all fat AABBs.
     FattenAabbs = broadphase::fatten_aabbs {
         group: PassGroup::Broadphase, threads: Threads::Custom, exact: true,
-        reads: &[Aabbs, Colliders], writes: &[Status, FatAabbs],
+        reads: &[Worlds, BodyWorlds, Aabbs, Colliders], writes: &[Status, FatAabbs],
     }
     /// Lists each collider once for every strip of the grid that its fat AABB touches.
     BinColliders = broadphase::bin_colliders {
         group: PassGroup::Broadphase, threads: Threads::Custom, only_on_rebuild: true, exact: true,
-        reads: &[FatAabbs], writes: &[Status, UnsortedEntries],
+        reads: &[Worlds, BodyWorlds, FatAabbs], writes: &[Status, UnsortedEntries],
     }
     /// Sorts those entries by strip, and along x within a strip.
     SortEntries = broadphase::sort_entries {
@@ -89,7 +109,8 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
     /// Sweeps each strip for overlapping fat AABBs, which gives the new pair list.
     SweepPairs = broadphase::sweep_pairs {
         group: PassGroup::Broadphase, threads: Threads::Custom, only_on_rebuild: true, exact: true,
-        reads: &[SortedEntries, FatAabbs, Colliders], writes: &[Status, NewPairs],
+        reads: &[Worlds, BodyWorlds, IgnoredLayers, SortedEntries, FatAabbs, Colliders],
+        writes: &[Status, NewPairs],
     }
     /// Appends the links to the new pair list.
     AppendLinkPairs = links::append_link_pairs {
@@ -126,7 +147,8 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
     /// Recycles or rebuilds the contact manifold of each pair.
     Narrowphase = narrowphase {
         group: PassGroup::Narrowphase, threads: Threads::Custom,
-        reads: &[Pairs, Aabbs, Colliders, Geometry, Bodies, States], writes: &[Manifolds],
+        reads: &[Worlds, BodyWorlds, Pairs, Aabbs, Colliders, Geometry, Bodies, States],
+        writes: &[Manifolds],
     }
     /// Drops each speculative contact whose colliders will miss each other, and corrects the rest.
     CastSpeculativeContacts = narrowphase::cast_speculative_contacts {
@@ -147,7 +169,8 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
     /// Wakes the bodies of the flagged islands.
     WakeIslands = sleep::wake_islands {
         group: PassGroup::Other, threads: Threads::Custom, needs: Features::SLEEP,
-        reads: &[WakeFlags, Attractors], writes: &[Status, States],
+        reads: &[Worlds, BodyWorlds, WakeFlags, Attractors],
+        writes: &[WorldStatuses, Status, States],
     }
 
     // The solver's set-up, once in a step.
@@ -161,12 +184,14 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
     /// Clips each of the host's pieces against the water, and finds its drag.
     SubmergePieces = water::submerge_pieces {
         group: PassGroup::Forces, threads: Threads::Custom, needs: Features::FLOW,
-        reads: &[ShapePieces, Geometry, Bodies, States, Waves, Pools], writes: &[PieceSums],
+        reads: &[Worlds, BodyWorlds, ShapePieces, Geometry, Bodies, States, Waves, Pools],
+        writes: &[PieceSums],
     }
     /// Computes each body's submerged volume, its added mass, and the forces of water and air on it.
     Buoyancy = water::buoyancy {
         group: PassGroup::Forces, threads: Threads::Custom, needs: Features::WATER,
-        reads: &[Bodies, Colliders, Geometry, Floaters, Waves, Pools, PieceSums, GivenCoefficients],
+        reads: &[Worlds, BodyWorlds, Bodies, Colliders, Geometry, Floaters, Waves, Pools, PieceSums,
+            GivenCoefficients],
         writes: &[States, BuoyancyStates],
     }
     /// Computes each body's inverse mass and world inertia, and starts its velocity and delta.
@@ -204,7 +229,7 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
     ChooseEffort = solver::choose_effort {
         group: PassGroup::Solver, threads: Threads::Custom,
         needs: Features::ADAPTIVE_EFFORT.union(Features::FUSED_ISLANDS), exact: true,
-        reads: &[ConstraintPairs],
+        reads: &[Worlds, BodyWorlds, ConstraintPairs],
         writes: &[Status, SolverBodies, AdjacencyRanges, ContactConstraints, LinkConstraints,
             HardItems],
     }
@@ -217,7 +242,8 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
     /// Lets characters push the dynamic bodies that they walked into.
     CharacterPush = links::character::character_push {
         group: PassGroup::Solver, threads: Threads::Characters, needs: Features::CHARACTERS,
-        reads: &[Characters, CharacterMoves, LinkConstraints, States, SolverBodies],
+        reads: &[Worlds, BodyWorlds, Characters, CharacterMoves, LinkConstraints, States,
+            SolverBodies],
         writes: &[Velocities, WorldImpulses],
     }
 
@@ -227,12 +253,14 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
     BuildAttractorBvh = forces::build_attractor_bvh {
         group: PassGroup::Forces, threads: Threads::Custom, needs: Features::ATTRACTOR_BVH,
         exact: true,
-        reads: &[Attractors, BodyDeltas], writes: &[AttractorOrder, AttractorBvh],
+        reads: &[Worlds, BodyWorlds, Attractors, BodyDeltas],
+        writes: &[AttractorOrder, AttractorBvh],
     }
     /// Applies gravity, attractors, buoyancy, drag and the user's forces.
     IntegrateVelocities = forces::integrate_velocities {
         group: PassGroup::Forces, threads: Threads::Custom,
-        reads: &[SolverBodies, BodyDeltas, Forces, Attractors, AttractorBvh, BuoyancyStates],
+        reads: &[Worlds, BodyWorlds, SolverBodies, BodyDeltas, Forces, Attractors, AttractorBvh,
+            BuoyancyStates],
         writes: &[FreeVelocities, Velocities],
     }
     /// Finds the force and the stiffness of each mooring line.
@@ -283,7 +311,8 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
     /// Sums the impulses on each body, in a fixed order, into its velocity.
     GatherImpulses = solver::gather_impulses {
         group: PassGroup::Solver, threads: Threads::Custom,
-        reads: &[AdjacencyRanges, Adjacency, WorldImpulses, SolverBodies, FreeVelocities,
+        reads: &[Worlds, BodyWorlds, AdjacencyRanges, Adjacency, WorldImpulses, SolverBodies,
+            FreeVelocities,
             HardItems],
         writes: &[Velocities],
     }
@@ -302,7 +331,8 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
     /// Runs all substeps of each small island in one workgroup.
     SolveIslands = solver::solve_islands {
         group: PassGroup::Solver, threads: Threads::Custom, needs: Features::FUSED_ISLANDS,
-        reads: &[ContactConstraints, AdjacencyRanges, Adjacency, Bodies, States, Forces,
+        reads: &[Worlds, BodyWorlds, ContactConstraints, AdjacencyRanges, Adjacency, Bodies, States,
+            Forces,
             BuoyancyStates],
         writes: &[SolverBodies, FreeVelocities, Velocities, BodyDeltas, ContactBiases,
             ContactImpulses],
@@ -313,7 +343,8 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
     /// Sets the separating speed that each bouncing contact point should reach.
     PrepareRestitution = solver::prepare_restitution {
         group: PassGroup::Solver, threads: Threads::PairsOrBodies, needs: Features::RESTITUTION,
-        reads: &[ContactConstraints, States, SolverBodies, BodyDeltas, Velocities],
+        reads: &[Worlds, BodyWorlds, ContactConstraints, States, SolverBodies, BodyDeltas,
+            Velocities],
         writes: &[ContactBiases, ContactImpulses, FreeVelocities],
     }
     /// Runs one Jacobi iteration on the normal impulses, toward those speeds.
@@ -343,13 +374,14 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
     /// Clamps each CCD body's motion to its first time of impact.
     CcdClamp = ccd::ccd_clamp {
         group: PassGroup::Other, threads: Threads::Custom, needs: Features::CCD,
-        reads: &[Bodies, States, Forces, Pairs, BodyPairs, BodyPairOffsets, TimesOfImpact],
+        reads: &[Worlds, BodyWorlds, Bodies, States, Forces, Pairs, BodyPairs, BodyPairOffsets,
+            TimesOfImpact],
         writes: &[BodyDeltas, Manifolds],
     }
     /// Turns bodies upright on the attractor that pulls them most.
     AlignToAttractor = forces::align_to_attractor {
         group: PassGroup::Forces, threads: Threads::Custom, needs: Features::ALIGNMENT,
-        reads: &[Bodies, States, Colliders, Geometry, Attractors, AttractorBvh],
+        reads: &[Worlds, BodyWorlds, Bodies, States, Colliders, Geometry, Attractors, AttractorBvh],
         writes: &[SolverBodies, BodyDeltas, Velocities],
     }
     /// Puts children that are not dynamic at their local pose, for one level of the hierarchy.
@@ -361,14 +393,16 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
     /// Looks for lasting overlaps, open joints and energy from nowhere, for the host to warn of.
     FindPoorResults = solver::find_poor_results {
         group: PassGroup::Other, threads: Threads::Custom,
-        reads: &[Bodies, States, Forces, SolverBodies, Velocities, ContactConstraints, Joints,
+        reads: &[Worlds, BodyWorlds, Bodies, States, Forces, SolverBodies, Velocities,
+            ContactConstraints, Joints,
             JointSims, LinkConstraints],
-        writes: &[Status],
+        writes: &[WorldStatuses, Warnings],
     }
     /// Finds islands by union-find, and puts those that have been at rest to sleep.
     SleepIslands = sleep::sleep_islands {
         group: PassGroup::Other, threads: Threads::Custom, needs: Features::SLEEP,
-        reads: &[Bodies, ContactConstraints, SolverBodies, Velocities, AdjacencyRanges, Colliders,
+        reads: &[Worlds, BodyWorlds, WorldStatuses, Bodies, ContactConstraints, SolverBodies,
+            Velocities, AdjacencyRanges, Colliders,
             Pairs],
         writes: &[States, WakeFlags],
     }
@@ -380,7 +414,8 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
     /// Adds each body's delta to its pose, and takes lost bodies out of the simulation.
     FinalizeBodies = solver::finalize_bodies {
         group: PassGroup::Solver, threads: Threads::Bodies,
-        reads: &[SolverBodies, Velocities, BodyDeltas], writes: &[Status, Bodies, States, Forces],
+        reads: &[BodyWorlds, SolverBodies, Velocities, BodyDeltas],
+        writes: &[Warnings, Status, Bodies, States, Forces],
     }
 
     // Drawn poses, queries and measurements, which run as jobs of their own between steps.
@@ -388,28 +423,34 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
     /// Computes the pose at which to draw each body between two steps.
     InterpolatePoses = poses::interpolate_poses {
         group: PassGroup::Other, threads: Threads::Bodies,
-        reads: &[Bodies, States, BodyDeltas], writes: &[Poses],
+        reads: &[BodyWorlds, Bodies, States, BodyDeltas], writes: &[Poses],
     }
     /// Finds the first hit of each ray.
     CastRays = query::cast_rays {
         group: PassGroup::Queries, threads: Threads::Queries,
-        reads: &[Queries, Bvh, Colliders, Geometry, Bodies, States], writes: &[Hits],
+        reads: &[Worlds, Queries, Bvh, Colliders, Geometry, Bodies, States], writes: &[Hits],
     }
     /// Finds the first hit of each moving shape.
     CastShapes = query::cast_shapes {
         group: PassGroup::Queries, threads: Threads::Queries,
-        reads: &[Queries, Bvh, Colliders, Geometry, Bodies, States], writes: &[Hits],
+        reads: &[Worlds, Queries, Bvh, Colliders, Geometry, Bodies, States], writes: &[Hits],
     }
     /// Lists the colliders that each shape overlaps.
     FindOverlaps = query::find_overlaps {
         group: PassGroup::Queries, threads: Threads::Queries,
-        reads: &[Queries, Bvh, Colliders, Geometry, Bodies, States], writes: &[Matches],
+        reads: &[Worlds, Queries, Bvh, Colliders, Geometry, Bodies, States], writes: &[Matches],
     }
     /// Reduces the measured bodies, contacts and joints to sums and maxima.
     ReduceMetrics = measure::reduce_metrics {
         group: PassGroup::Other, threads: Threads::Custom,
-        reads: &[Baselines, Bodies, States, Colliders, Pairs, Manifolds, Joints, JointSims],
+        reads: &[Worlds, BodyWorlds, Baselines, Bodies, States, Colliders, Pairs, Manifolds, Joints,
+            JointSims],
         writes: &[MetricSums],
+    }
+    /// Packs one field of some bodies' states into an array.
+    ReadArray = measure::read_array {
+        group: PassGroup::Other, threads: Threads::ArrayBodies, exact: true,
+        reads: &[ArrayBodies, States], writes: &[ArrayValues],
     }
     /// Lists the contacts of the selected bodies, with their forces.
     ListContacts = measure::list_contacts {

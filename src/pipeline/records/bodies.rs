@@ -45,7 +45,8 @@ records! {
         rotation: Quat as Unit,
         /// The velocity of the centre of mass.
         velocity: Vec3 as Speed,
-        /// The sleep timer: for how many steps in a row the body has been at rest.
+        /// The sleep timer: for how many steps in a row the body has been at rest. A lost body has
+        /// no timer, and keeps here the `BodyFlags` that a reset gives back to it.
         still_steps: u32 as Exact,
         angular_velocity: Vec3 as AngularSpeed,
         /// While the body sleeps: the lowest body index in its island, which identifies the island.
@@ -74,7 +75,7 @@ records! {
         /// The coefficient of restitution.
         restitution: f32 as Exact,
         flags: ColliderFlags as Exact,
-        /// The body's next collider, or `NONE`.
+        /// The body's next collider, or `NONE`. A free slot holds the body that it was on.
         next: u32 as Exact,
         /// The radius of a sphere about `center` that contains the shape.
         bounding_radius: f32 as Exact,

@@ -1,15 +1,21 @@
 //! Records that pass between the host and the device: parameters, edits and the status.
 
-use glam::{UVec4, Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 
-use super::events::Event;
-use crate::pipeline::flags::{EditKind, EventCode, Features, ListId};
+use crate::pipeline::flags::{EditKind, Features, ForceFlags, ListId};
 use crate::pipeline::layout::records;
 
 records! {
-    /// The settings and counts that every pass gets, as the uniform `params`.
+    /// The settings and counts that every pass gets, as the uniform `params`. What can differ between
+    /// the worlds of a batch is in `WorldParams`.
     struct Params {
-        gravity: Vec3 as Exact,
+        /// A body whose centre moves outside these bounds is lost.
+        lower_bounds: Vec3 as Exact,
+        /// A hidden static body, which inactive links join to itself.
+        world_body: u32 as Exact,
+        upper_bounds: Vec3 as Exact,
+        /// 1 if every body is drawn between steps, as if it had `BodyFlags::INTERPOLATES`.
+        interpolates_all: u32 as Exact,
         timestep: f32 as Exact,
         /// The length h of a substep, in seconds.
         substep: f32 as Exact,
@@ -20,10 +26,6 @@ records! {
         softness_scale: f32 as Exact,
         /// The approach speed, in m/s, below which a contact does not bounce.
         bounce_threshold: f32 as Exact,
-        /// The mean level of the sea, or −`FAR` in a world without one.
-        water_height: f32 as Exact,
-        water_density: f32 as Exact,
-        water_drag: f32 as Exact,
         features: Features as Exact,
         /// This and the other counts of slots include the empty ones.
         body_count: u32 as Exact,
@@ -34,15 +36,11 @@ records! {
         budgeted_pairs: u32 as Exact,
         /// The base-2 logarithm of the number of buckets into which the grid's strips wrap.
         bucket_bits: u32 as Exact,
-        /// The largest margin of a fat AABB, so that a huge collider's stays in scale with its
-        /// neighbours.
-        max_padding: f32 as Exact,
         /// A body may sleep after `sleep_steps` steps below this speed and this angular speed.
         sleep_speed: f32 as Exact,
         sleep_angular_speed: f32 as Exact,
         sleep_steps: u32 as Exact,
-        /// 1 if the settings have changed since the last step. That wakes every body and rebuilds
-        /// the pair list.
+        /// 1 if any world's settings have changed since the last step, which rebuilds the pair list.
         settings_changed: u32 as Exact,
         /// An upper bound on the events of a step that concern one body, such as sleeping.
         max_body_events: u32 as Exact,
@@ -52,16 +50,6 @@ records! {
         /// ones lag.
         lead: f32 as Exact,
         lag: f32 as Exact,
-        /// For each of the 32 layers, a mask of the layers that it does not collide with.
-        ignored_layers: [UVec4; 8] as Exact,
-        /// The velocity of the water's current.
-        current: Vec3 as Exact,
-        wave_count: u32 as Exact,
-        /// The height above the mean level to which the sea's surface can rise.
-        highest_crest: f32 as Exact,
-        /// Buoyancy cuts a collider into pieces no longer than this, so that it follows the
-        /// shortest wave.
-        longest_piece: f32 as Exact,
         floater_count: u32 as Exact,
         geometry_word_count: u32 as Exact,
         query_count: u32 as Exact,
@@ -74,15 +62,6 @@ records! {
         effort_decay: u32 as Exact,
         /// `LASTING_TIME`, in steps.
         lasting_steps: u32 as Exact,
-        /// A body whose centre moves outside these bounds is lost.
-        lower_bounds: Vec3 as Exact,
-        /// The hidden static body at the origin that stands for the world in joints.
-        world_body: u32 as Exact,
-        upper_bounds: Vec3 as Exact,
-        /// 1 if every body is drawn between steps, as if it had `BodyFlags::INTERPOLATES`.
-        interpolates_all: u32 as Exact,
-        /// The resolution to which the broadphase quantises AABBs on the finest level of its grid.
-        quanta_per_metre: Vec3 as Exact,
         prescribed_count: u32 as Exact,
         motion_curve_count: u32 as Exact,
         motion_piece_count: u32 as Exact,
@@ -90,18 +69,23 @@ records! {
         moving_curve_count: u32 as Exact,
         /// Zero, unless the job reduces the metrics.
         metric_group_count: u32 as Exact,
-        /// The body in whose frame sink, drift and tilt are measured, or `NONE`.
-        metric_frame: u32 as Exact,
-        pool_count: u32 as Exact,
         piece_count: u32 as Exact,
         given_coefficient_count: u32 as Exact,
-        /// The wind.
-        air_velocity: Vec3 as Exact,
-        /// Zero in a world without air.
-        air_density: f32 as Exact,
-        /// The depth of the sea, as the waves feel it.
-        water_depth: f32 as Exact,
-        is_sea_marine: u32 as Exact,
+        world_count: u32 as Exact,
+        /// This and the next count those of all worlds.
+        total_wave_count: u32 as Exact,
+        total_pool_count: u32 as Exact,
+        /// The bodies of an array, and the floats that it has for each.
+        array_length: u32 as Exact,
+        array_width: u32 as Exact,
+        /// The edit that each value of an array makes. A read gets what that edit would set.
+        array_edit: EditKind as Exact,
+        array_force_flags: ForceFlags as Exact,
+        /// The worlds of a batch are drawn side by side, in rows of this many tiles.
+        tile_columns: u32 as Exact,
+        /// A tile's size along x and z, and the first one's centre.
+        tile_size: Vec2 as Exact,
+        tile_center: Vec2 as Exact,
         _pad0: u32 as Private,
         _pad1: u32 as Private,
     }
@@ -125,6 +109,8 @@ records! {
         is_extra: u32 as Exact,
         /// 1 in the separate passes of the substeps, which skip the small islands.
         skips_small_islands: u32 as Exact,
+        /// A gather that only some worlds need leaves out those without these features.
+        world_needs: Features as Exact,
     }
 
     /// Counts and flags that stay on the device. The host reads them after each step.
@@ -163,7 +149,7 @@ records! {
         released_count: u32 as Private,
         /// 1 if any body moved or was edited in this step.
         any_active: u32 as Exact,
-        /// 1 if any attractor moves in this step, which keeps all bodies awake.
+        /// 1 if an attractor of any world moves in this step.
         any_attractor_moves: u32 as Exact,
         /// The exit events of pairs that have left the pair list. They come first among the events.
         exit_event_count: u32 as Exact,
@@ -197,24 +183,6 @@ records! {
         hard_contact_count: u32 as Exact,
         hard_link_count: u32 as Exact,
         hard_body_count: u32 as Exact,
-        /// The body whose overlap is being watched, and for how many steps it has lasted. Here and
-        /// below a body is its index plus one, and zero is none.
-        sunk_body: u32 as Exact,
-        sunk_steps: u32 as Exact,
-        /// The same for an open joint.
-        torn_body: u32 as Exact,
-        torn_steps: u32 as Exact,
-        /// A body that has gained energy from nowhere in this step.
-        flung_body: u32 as Exact,
-        /// A body that was lost in this step.
-        lost_body: u32 as Exact,
-        /// This and the rest gather what `find_poor_results` has seen. Floats are held as bits.
-        sunk_report: u32 as Private,
-        torn_report: u32 as Private,
-        flung_report: u32 as Private,
-        flung_energy: u32 as Private,
-        source_energy: u32 as Private,
-        source_speed: u32 as Private,
     }
 
     /// The capacities of the buffers that a step can overflow, as the uniform `capacities`.
@@ -265,24 +233,19 @@ impl Params {
         self.joint_count + self.wheel_count + 4 * self.character_count
     }
 
-    /// Whether the world uses all of these features.
+    /// Where the world of this index is drawn. The first is where it is, and rows run along x.
+    pub fn tile_offset(&self, world: u32) -> Vec3 {
+        let columns = self.tile_columns.max(1);
+        Vec3::new((world % columns) as f32, 0.0, (world / columns) as f32)
+            * Vec3::new(self.tile_size.x, 0.0, self.tile_size.y)
+    }
+
+    pub fn is_batch(&self) -> bool {
+        self.world_count > 1
+    }
+
+    /// Whether any world uses all of these features.
     pub fn has(&self, features: Features) -> bool {
         self.features.contains(features)
-    }
-}
-
-impl Status {
-    /// The warnings of the step that ended with this status, each as an event of one body.
-    pub fn warnings(&self, params: &Params) -> impl Iterator<Item = Event> + use<> {
-        let once_lasting = |body: u32, steps: u32| body * u32::from(steps == params.lasting_steps);
-        let bodies = [
-            (EventCode::WARN_OVERLAP, once_lasting(self.sunk_body, self.sunk_steps)),
-            (EventCode::WARN_OPEN_JOINT, once_lasting(self.torn_body, self.torn_steps)),
-            (EventCode::WARN_ENERGY, self.flung_body),
-            (EventCode::WARN_LOST, self.lost_body),
-        ];
-        bodies.into_iter().filter_map(|(kind, body)| {
-            Some(Event { kind, body_a: body.checked_sub(1)?, ..Event::default() })
-        })
     }
 }

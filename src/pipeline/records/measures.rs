@@ -12,7 +12,8 @@ records! {
         is_measured: u32 as Exact,
         /// The body's Y axis.
         up: Vec3 as Exact,
-        _pad: u32 as Private,
+        /// The body in whose frame sink, drift and tilt are measured, or `NONE`.
+        frame: u32 as Exact,
     }
 
     /// Sums and maxima over a share of the measured bodies, and of their contacts and joints.

@@ -15,6 +15,7 @@ mod narrowphase;
 mod queries;
 mod solver;
 mod water;
+mod worlds;
 
 pub use bodies::*;
 pub use broadphase::*;
@@ -28,6 +29,7 @@ pub use narrowphase::*;
 pub use queries::*;
 pub use solver::*;
 pub use water::*;
+pub use worlds::*;
 
 use super::layout::Layout;
 
@@ -46,6 +48,7 @@ pub fn layouts() -> impl Iterator<Item = &'static Layout> {
         queries::LAYOUTS,
         solver::LAYOUTS,
         water::LAYOUTS,
+        worlds::LAYOUTS,
     ]
     .into_iter()
     .flatten()

@@ -32,7 +32,8 @@ records! {
         ignored_platform: u32 as Exact,
         /// For an overlap: the node of the BVH whose subtree is searched. The whole tree is node 1.
         root_node: u32 as Exact,
-        _pad: u32 as Private,
+        /// The index of the world to search.
+        world: u32 as Exact,
     }
 
     /// The result of a ray cast or a shape cast, in world space.

@@ -136,6 +136,15 @@ impl Action {
         self.bodies.contains(&body) && (self.table.r#move.is_some() || self.table.drive.is_some())
     }
 
+    pub fn changes_settings(&self) -> bool {
+        self.table.gravity.is_some() || self.table.ignore_layers.is_some() || self.weather.is_some()
+    }
+
+    /// Whether the action changes what its bodies are, and not only how they move.
+    pub fn changes_bodies(&self) -> bool {
+        self.patch.is_some() || self.table.drive.is_some()
+    }
+
     /// Whether the action is performed only on bodies that have just begun a collision.
     pub fn waits_for_hit(&self) -> bool {
         self.table.on_hit == Some(true)

@@ -46,13 +46,14 @@ pub fn build_scene(
     }
 
     // Each `[[body]]` and each `[[include]]` draws one seed, in that order.
-    let mut seeds = Random(world.seed.unwrap_or(0) as u64);
+    let (seed, include_tables) = (world.seed.unwrap_or(0), root.include.unwrap_or_default());
+    let mut seeds = Random(seed as u64);
     let group = |(index, table)| builder.body_group(index, table, seeds.bits());
     let mut groups: Vec<_> = body_tables.iter().enumerate().map(group).collect::<Result<_>>()?;
     if let Some(body_count) = body_count {
         builder.resize(&mut groups, body_count)?;
     }
-    let includes = builder.includes(gltf_file, &root.include.unwrap_or_default(), &mut seeds)?;
+    let includes = builder.includes(gltf_file, &include_tables, &mut seeds)?;
 
     // A glTF file's camera is used only if that file is the scene itself, and the camera is valid.
     let gltf_camera = gltf_file.and_then(|_| includes[0].camera.clone());
@@ -89,6 +90,8 @@ pub fn build_scene(
     Ok(SceneData {
         // The collision matrix comes last, when every layer has its number.
         settings: assets.with_ignored_layers(settings, &world.ignore_layers.unwrap_or_default().0),
+        seed,
+        seed_count: body_tables.len() + include_tables.len(),
         seconds: world.seconds.unwrap_or(10.0),
         groups,
         joints,

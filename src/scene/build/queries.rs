@@ -67,15 +67,22 @@ impl Query {
         })
     }
 
-    pub fn run(&self, world: &mut World) -> Result<QueryResult> {
+    /// Runs the query in the world of this index.
+    pub fn run(&self, world: &mut World, index: usize) -> Result<QueryResult> {
         Ok(match &self.kind {
-            QueryKind::RayCast(ray) => QueryResult::ClosestHit(world.cast_ray(*ray, self.filter)?),
-            QueryKind::ShapeCast(shape, ray) => {
-                QueryResult::ClosestHit(world.cast_shape(shape, *ray, self.filter)?)
+            QueryKind::RayCast(ray) => {
+                QueryResult::ClosestHit(world.cast_ray(ray.in_world(index), self.filter)?)
             }
+            QueryKind::ShapeCast(shape, ray) => QueryResult::ClosestHit(world.cast_shape(
+                shape,
+                ray.in_world(index),
+                self.filter,
+            )?),
             QueryKind::Overlap(shape, position) => {
-                let overlaps = world.overlap(shape, *position, self.filter)?;
-                QueryResult::Overlaps(overlaps.into_iter().map(|(body, _)| body).collect())
+                let overlaps = world.overlaps_in(shape, &[(index, *position)], self.filter)?;
+                QueryResult::Overlaps(
+                    overlaps.into_iter().flatten().map(|(body, _)| body).collect(),
+                )
             }
         })
     }

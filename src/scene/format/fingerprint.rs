@@ -51,6 +51,12 @@ impl SceneInputs {
         }
     }
 
+    /// These inputs with one more override.
+    pub fn with_override(mut self, assignment: String) -> Self {
+        self.overrides.push(assignment);
+        self
+    }
+
     /// The scene's document, for errors that arise after the scene has been built.
     pub fn document(&self) -> Document<'_> {
         Document::new(&self.name, &self.text, &self.overrides)

@@ -37,18 +37,20 @@ fn blame_set(error: Error) -> Failure {
     }
 }
 
-/// Performs the keys `gravity`, `ignore_layers`, `water` and `air`, before step `step`.
+/// Performs the keys `gravity`, `ignore_layers`, `water` and `air`, before step `step` of the world
+/// with this index.
 pub fn on_settings(
     action: &Action,
     step: u64,
     world: &mut World,
+    index: usize,
     assets: &Assets,
 ) -> Result<(), Failure> {
     let ActionTable { gravity, ignore_layers, .. } = &action.table;
-    if gravity.is_none() && ignore_layers.is_none() && action.weather.is_none() {
+    if !action.changes_settings() {
         return Ok(());
     }
-    let mut settings = world.settings().clone();
+    let mut settings = world.world_settings(index).map_err(Failure::Other)?.clone();
     if let Some(gravity) = *gravity {
         settings = settings.gravity(gravity);
     }
@@ -59,14 +61,16 @@ pub fn on_settings(
         let Range { start, end } = action.steps;
         weather.apply(&mut settings, ((step + 1 - start) as f64 / (end - start) as f64) as f32);
     }
-    let key = if action.weather.is_some() {
+    let key = if action.table.water.is_some() {
         "water"
+    } else if action.weather.is_some() {
+        "air"
     } else if gravity.is_some() {
         "gravity"
     } else {
         "ignore_layers"
     };
-    world.set_settings(settings).map_err(blame(key))
+    world.set_world_settings(index, settings).map_err(blame(key))
 }
 
 /// Performs the action on each of `targets` that is still in the world, before step `step`.

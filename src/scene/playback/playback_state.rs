@@ -23,21 +23,41 @@ pub struct PlaybackState {
     /// The bodies that began a collision in the last step.
     #[serde(rename = "struck")]
     pub hit_bodies: BTreeSet<BodyHandle>,
+    /// The step to which a reset returns.
+    #[serde(default)]
+    pub start_step: u64,
+    /// Only in a batch's first world: the states of the others.
+    #[serde(default)]
+    pub others: Vec<Self>,
 }
 
 impl PlaybackState {
-    /// Reads the state in `snapshot`. Fails unless the scene that saved it had the same
-    /// fingerprint as `inputs`.
-    pub fn read(snapshot: &Snapshot, inputs: &SceneInputs) -> Result<Self> {
-        let state: Self = snapshot
+    /// Reads the state of each world in `snapshot`. Fails unless the scenes that saved them had the same
+    /// fingerprints as `inputs`.
+    pub fn read<'a>(
+        snapshot: &Snapshot,
+        inputs: impl ExactSizeIterator<Item = &'a SceneInputs>,
+    ) -> Result<Vec<Self>> {
+        let mut first: Self = snapshot
             .annex()?
             .ok_or_else(|| snapshot.refusal("it was saved from a world that has no scene"))?;
-        let (current, saved) = (inputs.fingerprint()?, &state.fingerprint);
-        match current.keys().chain(saved.keys()).find(|&key| current.get(key) != saved.get(key)) {
-            None => Ok(state),
-            Some(key) => Err(snapshot.refusal(format_args!(
-                "it is from another scene, or one with other options: they differ in `{key}`"
-            ))),
+        let mut states = std::mem::take(&mut first.others);
+        states.insert(0, first);
+        let (saved, current) = (states.len(), inputs.len());
+        if saved != current {
+            return Err(snapshot.refusal(format_args!(
+                "its number of worlds is {saved}, but this scene's is {current}"
+            )));
         }
+        for (state, inputs) in states.iter().zip(inputs) {
+            let (current, saved) = (inputs.fingerprint()?, &state.fingerprint);
+            let differs = |&key: &&String| current.get(key) != saved.get(key);
+            if let Some(key) = current.keys().chain(saved.keys()).find(differs) {
+                return Err(snapshot.refusal(format_args!(
+                    "it is from another scene, or one with other options: they differ in `{key}`"
+                )));
+            }
+        }
+        Ok(states)
     }
 }

@@ -9,7 +9,7 @@ impl World {
     pub fn add(&mut self, body: Body) -> Result<BodyHandle> {
         self.check_body_limit(1)?;
         body.check().map_err(|error| error.of("the new body"))?;
-        Ok(self.body_set.add(body, None))
+        Ok(self.body_set.add(body, 0, None))
     }
 
     /// Adds several bodies, and returns their handles in the same order. If any is invalid, or they
@@ -18,12 +18,23 @@ impl World {
         &mut self,
         bodies: impl IntoIterator<Item = Body>,
     ) -> Result<Vec<BodyHandle>> {
+        self.add_to(0, bodies)
+    }
+
+    /// The same in one world of a batch. [`add`](Self::add) and [`add_bodies`](Self::add_bodies) add
+    /// to the first.
+    pub fn add_to(
+        &mut self,
+        world: usize,
+        bodies: impl IntoIterator<Item = Body>,
+    ) -> Result<Vec<BodyHandle>> {
+        let world = self.checked_world(world)?;
         let bodies: Vec<Body> = bodies.into_iter().take(MAX_BODIES + 1).collect();
         self.check_body_limit(bodies.len())?;
         for (index, body) in bodies.iter().enumerate() {
             body.check().map_err(|error| error.of(format_args!("new body {index}")))?;
         }
-        Ok(bodies.into_iter().map(|body| self.body_set.add(body, None)).collect())
+        Ok(bodies.into_iter().map(|body| self.body_set.add(body, world, None)).collect())
     }
 
     /// Removes a body with its colliders, its joints and its descendants. Their handles go stale.
@@ -78,7 +89,7 @@ impl World {
     /// Borrows a body in order to change it. Fails if the handle is stale.
     #[doc(alias = "body_mut")]
     pub fn body(&mut self, body: BodyHandle) -> Result<BodyMut<'_>> {
-        BodyMut::new(&mut self.body_set, &self.settings, body)
+        BodyMut::new(&mut self.body_set, body)
     }
 
     pub(super) fn check_body_limit(&self, additional: usize) -> Result<()> {

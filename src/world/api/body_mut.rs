@@ -2,13 +2,13 @@
 
 use glam::{Vec3, Vec4};
 
+use crate::Result;
 use crate::model::limits::{self, Range};
 use crate::model::{Body, BodyKind, Character};
 use crate::pipeline::flags::EditKind;
 use crate::pipeline::math::without_tilt;
 use crate::world::handles::BodyHandle;
 use crate::world::store::body_set::BodySet;
-use crate::{Result, Settings};
 
 /// A body of a world, borrowed in order to change it. [`World::body`](crate::World::body) gives
 /// one.
@@ -21,16 +21,11 @@ pub struct BodyMut<'a> {
     pub(super) body_set: &'a mut BodySet,
     pub(super) handle: BodyHandle,
     pub(super) slot: u32,
-    pub(super) settings: &'a Settings,
 }
 
 impl<'a> BodyMut<'a> {
-    pub(super) fn new(
-        body_set: &'a mut BodySet,
-        settings: &'a Settings,
-        handle: BodyHandle,
-    ) -> Result<Self> {
-        Ok(Self { slot: body_set.slot_of(handle)?, body_set, handle, settings })
+    pub(super) fn new(body_set: &'a mut BodySet, handle: BodyHandle) -> Result<Self> {
+        Ok(Self { slot: body_set.slot_of(handle)?, body_set, handle })
     }
 
     /// Applies `change` to a copy of the description, validates the result and stores it. Nothing

@@ -48,7 +48,7 @@ fn decode(step: u64, record: &records::Event, body_set: &BodySet) -> Event {
     let (_, link_index) = LinkKind::unpack(a);
     let is_joint = kind == EventCode::JOINT_BREAK;
     let (body, other) = if is_joint { (body_b, body_a) } else { (body_a, body_b) };
-    let has_other = other != NONE && Some(other) != body_set.world_body;
+    let has_other = other != NONE && !body_set.is_world_body(other);
     let collider = match kind {
         // Each character has four links for its hits.
         EventCode::CONTROLLER_HIT => {

@@ -53,21 +53,14 @@ impl BodyMut<'_> {
         self.queue_force(ForceFlags::TORQUE | ForceFlags::LOCAL, torque.into(), Vec3::ZERO, mode)
     }
 
-    fn queue_force(
+    pub(super) fn queue_force(
         &mut self,
         flags: ForceFlags,
         amount: Vec3,
         point: Vec3,
         mode: ForceMode,
     ) -> Result<&mut Self> {
-        let (mut mode_flags, range) = match mode {
-            ForceMode::Force => (ForceFlags::empty(), limits::FORCE),
-            ForceMode::Acceleration => (ForceFlags::IGNORES_MASS, limits::SPEED),
-            ForceMode::Impulse => (ForceFlags::IMPULSE, limits::FORCE),
-            ForceMode::VelocityChange => {
-                (ForceFlags::IMPULSE | ForceFlags::IGNORES_MASS, limits::SPEED)
-            }
-        };
+        let (mut mode_flags, range) = flags_and_range(mode);
         let mut amount = self.checked_vector(
             if flags.contains(ForceFlags::TORQUE) { "torque" } else { "force" },
             amount,
@@ -76,8 +69,9 @@ impl BodyMut<'_> {
         let point = self.checked_vector("point", point, limits::COORDINATE)?;
         // Only a step knows the added mass that an impulse must move too.
         let is_buoyant = self.body_set.description(self.slot).buoyancy;
-        if mode == ForceMode::Impulse && is_buoyant && self.settings.has_marine_water() {
-            (mode_flags, amount) = (ForceFlags::empty(), amount / self.settings.timestep);
+        let settings = &self.body_set.world_of(self.slot).settings;
+        if mode == ForceMode::Impulse && is_buoyant && settings.has_marine_water() {
+            (mode_flags, amount) = (ForceFlags::empty(), amount / settings.timestep);
         }
         if self.kind() == BodyKind::Dynamic && amount.truncate() != Vec3::ZERO {
             if !mode_flags.contains(ForceFlags::IMPULSE) {
@@ -86,5 +80,17 @@ impl BodyMut<'_> {
             self.body_set.edits.push_force(self.slot, flags | mode_flags, amount, point);
         }
         Ok(self)
+    }
+}
+
+/// How an edit applies a force of this mode, and the range of its components.
+pub(super) fn flags_and_range(mode: ForceMode) -> (ForceFlags, limits::Range) {
+    match mode {
+        ForceMode::Force => (ForceFlags::empty(), limits::FORCE),
+        ForceMode::Acceleration => (ForceFlags::IGNORES_MASS, limits::SPEED),
+        ForceMode::Impulse => (ForceFlags::IMPULSE, limits::FORCE),
+        ForceMode::VelocityChange => {
+            (ForceFlags::IMPULSE | ForceFlags::IGNORES_MASS, limits::SPEED)
+        }
     }
 }

@@ -25,7 +25,7 @@ impl World {
         }
         let body = body.with_parent_scale(self.body_set.description(parent));
         limits::ancestors(depth).and(body.check()).map_err(|error| error.of("the new body"))?;
-        Ok(self.body_set.add(body, Some(parent)))
+        Ok(self.body_set.add(body, self.body_set.bodies.world_of(parent), Some(parent)))
     }
 
     /// A body's parent, if it has one.
@@ -44,13 +44,18 @@ impl World {
 impl BodyMut<'_> {
     /// Gives the body another parent, or none. It keeps its pose and its size in world space.
     ///
-    /// Fails if the body is a character, would be its own ancestor, or the hierarchy would be too
-    /// deep.
+    /// Fails if the body is a character, the parent is in another world, the body would be its own
+    /// ancestor, or the hierarchy would be too deep.
     pub fn set_parent(&mut self, parent: Option<BodyHandle>) -> Result<&mut Self> {
         let body_set = &mut *self.body_set;
         let parent = parent.map(|parent| body_set.slot_of(parent)).transpose()?;
         if parent.is_some() && body_set.description(self.slot).character.is_some() {
             return Err(Character::parent_error().of(self.handle).into());
+        }
+        if parent.is_some_and(|parent| {
+            body_set.bodies.world_of(parent) != body_set.bodies.world_of(self.slot)
+        }) {
+            return Err(Invalid::new("parent", "is in another world").of(self.handle).into());
         }
         let subtree: Vec<u32> =
             std::iter::once(self.slot).chain(body_set.descendants(self.slot)).collect();

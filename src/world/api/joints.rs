@@ -63,9 +63,15 @@ impl World {
             return Err(Error::Limit(format!("the limit for a world is {MAX_JOINTS} joints")));
         }
         for (index, (body, connected, joint)) in joints.iter().enumerate() {
-            let self_joint_error = (*connected == Some(*body))
-                .then(|| Invalid::new("connected_body", "is the body itself"));
-            self_joint_error
+            let world = self.world_of(*body)?;
+            let problem = match *connected {
+                Some(connected) if connected == *body => Some("is the body itself"),
+                Some(connected) if self.world_of(connected)? != world => {
+                    Some("is in another world")
+                }
+                _ => None,
+            };
+            (problem.map(|problem| Invalid::new("connected_body", problem)))
                 .map_or(joint.check(), Err)
                 .map_err(|error| error.of(format_args!("new joint {index}")))?;
         }
@@ -74,8 +80,9 @@ impl World {
         let bodies = Vec::from_iter(ends.collect::<BTreeSet<_>>());
         let states = self.read_states(self.slots_of(&bodies)?)?;
         let index_of = |body: BodyHandle| bodies.partition_point(|&other| other < body);
-        let world_body = self.body_set.ensure_world_body();
         let add = |(body, connected, joint): (BodyHandle, Option<BodyHandle>, Joint)| {
+            let world_body =
+                self.body_set.ensure_world_body(self.body_set.bodies.world_of(body.slot()));
             let slots = [connected.map_or(world_body, BodyHandle::slot), body.slot()];
             let (states, a, b) = (states.clone(), connected.map(index_of), index_of(body));
             let key = self.body_set.add_joint(JointEntry::new(

@@ -15,12 +15,16 @@ use crate::world::store::body_set::{BodySet, Revision};
 use crate::world::{BodyHandle, Request, World};
 use crate::{Error, Result};
 
+const UNMEASURED: records::Baseline =
+    records::Baseline { position: Vec3::ZERO, is_measured: 0, up: Vec3::ZERO, frame: NONE };
+
 /// Some bodies, and the poses from which [`World::metrics`] measures them. [`World::baseline`] makes
 /// one.
 #[derive(Debug, Clone)]
 pub struct Baseline {
     bodies: Vec<BodyHandle>,
-    frame: Option<BodyHandle>,
+    /// The body in whose frame a world is measured, for each world that has one.
+    frames: Vec<BodyHandle>,
     /// By slot. The device keeps its copy for as long as this stays the same `Arc`.
     records: Arc<[records::Baseline]>,
     /// The world's revision when `records` last matched its bodies.
@@ -36,7 +40,7 @@ impl Baseline {
         let (count, extent) = (self.bodies.len(), body_set.body_extent() as usize);
         self.bodies.retain(|&body| body_set.slot_of(body).is_ok());
         if self.bodies.len() != count || self.records.len() != extent {
-            let mut records = vec![records::Baseline::default(); extent];
+            let mut records = vec![UNMEASURED; extent];
             for slot in self.bodies.iter().map(|body| body.slot() as usize) {
                 records[slot] = self.records[slot];
             }
@@ -74,7 +78,8 @@ pub struct Metrics {
 
 impl World {
     /// Waits, and notes the poses of these bodies for [`metrics`](Self::metrics) to measure from. With
-    /// `relative_to`, sink, drift and tilt are measured in that body's frame, such as a truck's.
+    /// `relative_to`, sink, drift and tilt are measured in that body's frame, such as a truck's. In
+    /// a batch that holds for the bodies of its world.
     ///
     /// ```
     /// # use flotsam::{Backend, Body, Settings, World};
@@ -92,21 +97,32 @@ impl World {
         bodies: &[BodyHandle],
         relative_to: Option<BodyHandle>,
     ) -> Result<Baseline> {
-        let frame = relative_to.map(|body| self.state(body)).transpose()?;
-        let (origin, to_frame) = frame.map_or((Vec3::ZERO, Quat::IDENTITY), |pose| {
-            (pose.position, pose.rotation.conjugate())
-        });
-        let mut records = vec![records::Baseline::default(); self.body_set.body_extent() as usize];
-        for (body, state) in bodies.iter().zip(self.states(bodies)?) {
+        self.baseline_in_frames(bodies, relative_to.as_slice())
+    }
+
+    /// The same with a frame for any number of worlds.
+    pub(crate) fn baseline_in_frames(
+        &mut self,
+        bodies: &[BodyHandle],
+        frames: &[BodyHandle],
+    ) -> Result<Baseline> {
+        let mut by_world = vec![(NONE, Vec3::ZERO, Quat::IDENTITY); self.world_count()];
+        for (&frame, pose) in frames.iter().zip(self.states(frames)?) {
+            by_world[self.world_of(frame)?] =
+                (frame.slot(), pose.position, pose.rotation.conjugate());
+        }
+        let mut records = vec![UNMEASURED; self.body_set.body_extent() as usize];
+        for (&body, state) in bodies.iter().zip(self.states(bodies)?) {
+            let (frame, origin, to_frame) = by_world[self.world_of(body)?];
             records[body.slot() as usize] = records::Baseline {
                 position: rotate(to_frame, state.position - origin),
                 is_measured: 1,
                 up: rotate(to_frame, rotate(state.rotation, Vec3::Y)),
-                _pad: 0,
+                frame,
             };
         }
         let (records, revision) = (records.into(), self.body_set.revision());
-        Ok(Baseline { bodies: bodies.to_vec(), frame: relative_to, records, revision })
+        Ok(Baseline { bodies: bodies.to_vec(), frames: frames.to_vec(), records, revision })
     }
 
     /// Waits, and measures the baseline's bodies. The device reduces them, and a few kilobytes come
@@ -118,20 +134,46 @@ impl World {
 
     /// Asks for what [`metrics`](Self::metrics) would return now, without waiting.
     pub fn request_metrics(&mut self, baseline: &mut Baseline) -> Result<Request<Metrics>> {
+        self.request_metric_sums(baseline, |groups, _| decode(groups))
+    }
+
+    /// Like [`metrics`](Self::metrics), for each world of a batch.
+    pub fn metrics_by_world(&mut self, baseline: &mut Baseline) -> Result<Vec<Metrics>> {
+        self.block_on(|world| world.request_metrics_by_world(baseline))
+    }
+
+    /// Asks for what [`metrics_by_world`](Self::metrics_by_world) would return now, without waiting.
+    pub fn request_metrics_by_world(
+        &mut self,
+        baseline: &mut Baseline,
+    ) -> Result<Request<Vec<Metrics>>> {
+        self.request_metric_sums(baseline, |groups, per_world| {
+            groups.chunks(per_world).map(decode).collect()
+        })
+    }
+
+    /// `decode` gets the sums of all groups of threads, and how many groups each world has.
+    fn request_metric_sums<T: Send + Sync + 'static>(
+        &mut self,
+        baseline: &mut Baseline,
+        decode: fn(&[MetricSums], usize) -> T,
+    ) -> Result<Request<T>> {
         if baseline.revision.world != self.body_set.world_id {
             return Err(Error::stale("the baseline"));
         }
-        let frame = baseline.frame.map(|body| self.body_set.slot_of(body)).transpose()?;
+        self.slots_of(&baseline.frames)?;
         baseline.update(&self.body_set);
-        let params = self.flush()?;
-        let groups = metric_group_count(params.body_count);
-        let params =
-            Params { metric_group_count: groups, metric_frame: frame.unwrap_or(NONE), ..params };
+        let params = self.flush_with_tables()?;
+        let per_world = metric_group_count(params.body_count / params.world_count);
+        let groups = per_world * params.world_count;
+        let params = Params { metric_group_count: groups, ..params };
         self.engine.submit(Job { params, work: Work::Metrics(baseline.records.clone()) })?;
         let readback = Readback::of_records(Buffer::MetricSums, 0..groups);
         self.engine.submit(Job { params, work: Work::Read(readback.clone()) })?;
         Ok(self.open_requests.open(&self.body_set, move |_, _| {
-            readback.is_answered().then(|| Ok(decode(&Vec::from_iter(readback.records(0)))))
+            readback
+                .is_answered()
+                .then(|| Ok(decode(&Vec::from_iter(readback.records(0)), per_world as usize)))
         }))
     }
 }

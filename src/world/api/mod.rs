@@ -1,5 +1,7 @@
 //! The methods of `World` and `BodyMut` that users call, by subject.
 
+mod arrays;
+mod batches;
 mod bodies;
 pub mod body_mut;
 pub mod character;

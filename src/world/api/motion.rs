@@ -76,7 +76,7 @@ impl BodyMut<'_> {
         Ok(rotation.normalize().into())
     }
 
-    fn refuse_if_prescribed(&self, key: &'static str) -> Result<()> {
+    pub(super) fn refuse_if_prescribed(&self, key: &'static str) -> Result<()> {
         if self.body_set.description(self.slot).motion.is_some() {
             let problem = "cannot be set on a body that has a `motion`";
             return Err(Invalid::new(key, problem).of(self.handle).into());

@@ -109,15 +109,47 @@ impl World {
         places: &[Vec3],
         filter: QueryFilter,
     ) -> Result<Request<Vec<Overlaps>>> {
-        places.iter().try_for_each(|&place| limits::vector("place", place, limits::COORDINATE))?;
+        self.request_overlaps_in(
+            shape,
+            &Vec::from_iter(places.iter().map(|&place| (0, place))),
+            filter,
+        )
+    }
+
+    /// Like [`overlaps`](Self::overlaps), but each position comes with its world in a batch.
+    pub fn overlaps_in(
+        &mut self,
+        shape: &Collider,
+        places: &[(usize, Vec3)],
+        filter: QueryFilter,
+    ) -> Result<Vec<Overlaps>> {
+        self.block_on(|world| world.request_overlaps_in(shape, places, filter))
+    }
+
+    /// Asks for what [`overlaps_in`](Self::overlaps_in) would return now, without waiting.
+    pub fn request_overlaps_in(
+        &mut self,
+        shape: &Collider,
+        places: &[(usize, Vec3)],
+        filter: QueryFilter,
+    ) -> Result<Request<Vec<Overlaps>>> {
+        for &(world, place) in places {
+            self.checked_world(world)?;
+            limits::vector("place", place, limits::COORDINATE)?;
+        }
         let template = Query {
             match_capacity: INITIAL_MATCH_CAPACITY,
             root_node: 1,
             ..self.query_template(Some(shape), filter)?
         };
-        let queries =
-            places.iter().map(|&place| Query { origin: template.origin + place, ..template });
-        let (jobs, result) = OverlapSearch::start(queries, self.update_bvh()?);
+        let queries = places.iter().map(|&(world, place)| Query {
+            origin: template.origin + place,
+            world: world as u32,
+            ..template
+        });
+        let params = self.update_bvh()?;
+        let (jobs, result) =
+            OverlapSearch::start(queries, params, self.tables.tables.worlds.clone());
         jobs.into_iter().try_for_each(|job| self.engine.submit(job))?;
 
         Ok(self.open_requests.open(&self.body_set, move |body_set, _| {
@@ -159,12 +191,15 @@ impl World {
         rays: &[Ray],
     ) -> Result<Request<Vec<Option<Hit>>>> {
         for (index, ray) in rays.iter().enumerate() {
-            ray.check().map_err(|error| error.of(format_args!("ray {index}")))?;
+            self.checked_world(ray.world)
+                .and(ray.check())
+                .map_err(|error| error.of(format_args!("ray {index}")))?;
         }
         let query_along = |ray: &Ray| Query {
             origin: template.origin + ray.origin,
             direction: ray.direction.normalize(),
             distance: ray.distance.min(MAX_CAST_DISTANCE),
+            world: ray.world as u32,
             ..template
         };
         let mut readbacks = Vec::new();
@@ -191,7 +226,7 @@ impl World {
     /// Flushes the edits, and rebuilds the BVH if anything has changed since the last query.
     fn update_bvh(&mut self) -> Result<Params> {
         self.body_set.sticky_features |= Features::BVH;
-        let params = self.flush()?;
+        let params = self.flush_with_tables()?;
         if !std::mem::replace(&mut self.bvh_is_current, true) {
             self.engine.submit(Job { params, work: Work::BuildBvh })?;
         }

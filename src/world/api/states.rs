@@ -8,7 +8,7 @@ use crate::model::limits;
 use crate::pipeline::buffers::Buffer;
 use crate::pipeline::flags::{BodyFlags, Features};
 use crate::pipeline::records::{self, Params, State};
-use crate::world::{BodyHandle, Request, World};
+use crate::world::{BodyHandle, Request, Tiles, World};
 use crate::{BodyState, Error, Pose, Result};
 
 /// States that are on their way from the device. See [`World::request_states`].
@@ -87,7 +87,7 @@ impl World {
         blend: f32,
     ) -> Result<Request<Vec<Pose>>> {
         let readback = Readback::of_records(Buffer::Poses, self.slots_of(bodies)?);
-        self.update_poses(Some(blend))?;
+        self.update_poses(Some(blend), Tiles::default())?;
         self.request(readback, |readback, _| {
             let pose = |records::Pose { position, rotation, .. }| Pose { position, rotation };
             readback.records(0).map(pose).collect()
@@ -95,12 +95,13 @@ impl World {
     }
 
     /// Queues the pass that writes every body's pose to draw. With no `blend`, each is drawn where it is.
-    pub(crate) fn update_poses(&mut self, blend: Option<f32>) -> Result<Params> {
+    pub(crate) fn update_poses(&mut self, blend: Option<f32>, tiles: Tiles) -> Result<Params> {
         limits::number("blend", blend.unwrap_or(0.0), limits::FRACTION)?;
         let (lead, lag) = blend.map_or((0.0, 0.0), |blend| (blend, 1.0 - blend));
         self.body_set.sticky_features |= Features::POSES;
         let interpolates_all = self.interpolates_all.into();
-        let params = Params { lead, lag, interpolates_all, ..self.flush()? };
+        let params =
+            tiles.add_to(Params { lead, lag, interpolates_all, ..self.flush_with_tables()? });
         self.engine.submit(Job { params, work: Work::Poses })?;
         Ok(params)
     }

@@ -2,33 +2,32 @@
 
 use crate::pipeline::flags::Features;
 use crate::world::World;
-use crate::world::fluids::Fluids;
 use crate::{Result, Settings};
 
 impl World {
-    /// The world's current settings.
+    /// The world's current settings. In a batch they are those of its first world.
     pub fn settings(&self) -> &Settings {
-        &self.settings
+        &self.body_set.worlds[0].settings
     }
 
     /// The length of a step, in seconds.
     pub fn timestep(&self) -> f32 {
-        self.settings.timestep
+        self.settings().timestep
     }
 
     /// Replaces the settings from the next step on. If they differ, that step wakes every body.
-    /// Fails, and changes nothing, if a setting is out of range.
+    /// Fails, and changes nothing, if a setting is out of range. In a batch, every world gets them.
     pub fn set_settings(&mut self, settings: Settings) -> Result<()> {
         settings.check()?;
-        self.body_set.wake_all |= settings != self.settings;
-        (self.fluids, self.settings) = (Fluids::of(&settings), settings);
-        self.current_waves.take();
+        for world in 0..self.world_count() as u32 {
+            self.body_set.worlds.set_settings(world, settings.clone());
+        }
         Ok(())
     }
 
     /// Turns on [`Settings::events`] without waking any body.
     pub(crate) fn report_all_events(&mut self) {
-        self.settings.events = true;
+        self.body_set.worlds.edit_all().iter_mut().for_each(|world| world.settings.events = true);
     }
 
     /// Queues one step of [`timestep`](Self::timestep) seconds.
@@ -40,14 +39,8 @@ impl World {
         let outcome = self.engine.submit(job);
         self.collect(outcome)?;
         self.body_set.end_step();
-        self.may_have_sleepers = self.settings.sleep;
-        if self.settings.has_fluids() {
-            self.body_set.sticky_features |= Features::WATER;
-        }
-        self.wave_clock +=
-            self.settings.gravity.as_dvec3().length().sqrt() * f64::from(self.settings.timestep);
-        self.body_set.motions.time += self.settings.exact_timestep();
-        self.current_waves.take();
+        self.may_have_sleepers = self.settings().sleep;
+        self.body_set.sticky_features |= self.tables.features & Features::WATER;
         self.steps += 1;
         self.bvh_is_current = false;
         Ok(())

@@ -1,11 +1,13 @@
 //! Totals over a whole world, and its state hash.
 
+use std::sync::Arc;
+
 use crate::Result;
 use crate::backend::readback::Readback;
 use crate::pipeline::buffers::{Buffer, Memory};
 use crate::pipeline::flags::{BodyFlags, ManifoldFlags};
 use crate::pipeline::math::joint_gap::{holds, joint_gap};
-use crate::pipeline::math::separation::max_penetration;
+use crate::pipeline::math::separation::penetration;
 use crate::pipeline::records::{Body, State};
 use crate::world::{Request, World};
 
@@ -34,69 +36,116 @@ pub struct Summary {
 }
 
 impl World {
-    /// Waits, and reads the whole world back, which costs about as much as a step.
+    /// Waits, and reads the whole world back, which costs about as much as a step. The totals of a
+    /// batch are over all its worlds.
     pub fn summary(&mut self) -> Result<Summary> {
-        // The buffers may still grow while the queued steps run, so wait before measuring them.
-        self.flush()?;
-        self.wait()?;
+        self.finish_growing()?;
         self.block_on(Self::request_summary)
     }
 
     /// Asks for what [`summary`](Self::summary) would return now, without waiting. Its `memory_bytes`
     /// leaves out any growth that the queued steps turn out to need.
     pub fn request_summary(&mut self) -> Result<Request<Summary>> {
+        self.request_totals(Arc::default(), 1, |totals| totals[0])
+    }
+
+    /// Like [`summary`](Self::summary), for each world of a batch. Each has the `state_hash` that it
+    /// would have alone, and an equal share of the memory.
+    pub fn summaries(&mut self) -> Result<Vec<Summary>> {
+        self.finish_growing()?;
+        self.block_on(Self::request_summaries)
+    }
+
+    /// Asks for what [`summaries`](Self::summaries) would return now, without waiting.
+    pub fn request_summaries(&mut self) -> Result<Request<Vec<Summary>>> {
+        self.flush()?;
+        self.request_totals(self.tables.tables.body_worlds.clone(), self.world_count(), |totals| {
+            totals
+        })
+    }
+
+    /// The buffers may still grow while the queued steps run, so this comes before measuring them.
+    fn finish_growing(&mut self) -> Result<()> {
+        self.flush()?;
+        self.wait()
+    }
+
+    /// Makes `count` summaries. `groups` says which each slot counts toward, or if it is empty the first.
+    fn request_totals<T: Send + Sync + 'static>(
+        &mut self,
+        groups: Arc<[u32]>,
+        count: usize,
+        finish: fn(Vec<Summary>) -> T,
+    ) -> Result<Request<T>> {
         use Buffer::*;
         self.flush()?;
-        let slots = Vec::from_iter(self.bodies().map(|body| body.slot() as usize));
-        let memory_bytes = self.engine.buffer_sizes().iter().map(|(_, bytes)| bytes).sum();
-        let readback =
-            Readback::of_buffers(&[Bodies, States, Colliders, Pairs, Manifolds, Joints, JointSims]);
-        let sweeps = self.settings.sweeps;
-        let is_adaptive = self.settings.adaptive;
-        self.request(readback, move |readback, _| {
-            let memory = readback.to_memory();
-            let max_sweeps = sweeps.max(memory.status[0].max_iterations * u32::from(is_adaptive));
-            summarise(&memory, &slots, memory_bytes, max_sweeps)
+        let slots = Vec::from_iter(self.bodies().map(|body| body.slot()));
+        let memory_bytes: u64 = self.engine.buffer_sizes().iter().map(|(_, bytes)| bytes).sum();
+        let empty = Summary {
+            bodies: 0,
+            awake: 0,
+            contacts: 0,
+            max_penetration: 0.0,
+            max_joint_error: 0.0,
+            max_sweeps: self.settings().sweeps,
+            kinetic_energy: 0.0,
+            state_hash: EMPTY_HASH,
+            memory_bytes: memory_bytes / count as u64,
+        };
+        let buffers =
+            [Bodies, States, Colliders, Pairs, Manifolds, Joints, JointSims, AdjacencyRanges];
+        let is_adaptive = self.settings().adaptive;
+        self.request(Readback::of_buffers(&buffers), move |readback, _| {
+            let (memory, mut totals) = (readback.to_memory(), vec![empty; count]);
+            let group_of = |slot: u32| groups.get(slot as usize).map_or(0, |&group| group as usize);
+            for &slot in &slots {
+                totals[group_of(slot)].add_body(slot as usize, &memory, is_adaptive);
+            }
+            add_contacts_and_joints(&mut totals, &memory, group_of);
+            finish(totals)
         })
     }
 }
 
-/// `slots` are those of the world's bodies.
-fn summarise(memory: &Memory, slots: &[usize], memory_bytes: u64, max_sweeps: u32) -> Summary {
-    let bodies = slots.iter().map(|&slot| (&memory.bodies[slot], &memory.states[slot]));
-    let with_flags = |flags| bodies.clone().filter(move |(body, _)| body.flags.intersects(flags));
-    let movable = with_flags(BodyFlags::DYNAMIC | BodyFlags::KINEMATIC).count();
-    Summary {
-        bodies: movable,
-        awake: movable - bodies.clone().filter(|(_, state)| state.is_asleep()).count(),
-        contacts: touching_pairs(memory),
-        max_penetration: max_penetration(memory),
-        max_joint_error: max_joint_error(memory),
-        max_sweeps,
-        kinetic_energy: with_flags(BodyFlags::DYNAMIC)
-            .fold(0.0, |sum, (body, state)| sum + kinetic_energy(body, state)),
-        state_hash: hash(bodies.map(|(_, state)| state)),
-        memory_bytes,
+impl Summary {
+    fn add_body(&mut self, slot: usize, memory: &Memory, is_adaptive: bool) {
+        let (body, state) = (&memory.bodies[slot], &memory.states[slot]);
+        if body.flags.intersects(BodyFlags::DYNAMIC | BodyFlags::KINEMATIC) {
+            self.bodies += 1;
+            self.awake += usize::from(!state.is_asleep());
+        }
+        if body.flags.contains(BodyFlags::DYNAMIC) {
+            self.kinetic_energy += kinetic_energy(body, state);
+        }
+        if is_adaptive {
+            self.max_sweeps = self.max_sweeps.max(memory.adjacency_ranges[slot].hard_iterations);
+        }
+        self.state_hash = hash(self.state_hash, state);
     }
 }
 
-/// Broken joints do not count, nor do those that no step has seen.
-fn max_joint_error(memory: &Memory) -> f32 {
-    let joints = memory.joints.iter().zip(&memory.joint_sims);
-    joints
-        .filter(|(joint, sim)| holds(joint, sim))
-        .map(|(joint, sim)| joint_gap(joint, sim))
-        .fold(0.0, f32::max)
-}
-
-/// A pair with a mesh is listed once for each of its manifolds, but counts as one.
-fn touching_pairs(memory: &Memory) -> usize {
-    let touching = memory.pairs.iter().zip(&memory.manifolds).filter(|(pair, manifold)| {
-        !pair.is_link() && manifold.flags.contains(ManifoldFlags::TOUCHING)
-    });
-    let mut keys: Vec<_> = touching.map(|(pair, _)| (pair.a, pair.b)).collect();
-    keys.dedup();
-    keys.len()
+fn add_contacts_and_joints(
+    totals: &mut [Summary],
+    memory: &Memory,
+    group_of: impl Fn(u32) -> usize,
+) {
+    // A pair with a mesh is listed once for each of its manifolds, but counts as one.
+    let mut last_touching = None;
+    for (i, pair) in memory.pairs.iter().enumerate().filter(|(_, pair)| !pair.is_link()) {
+        let total = &mut totals[group_of(pair.body_a)];
+        total.max_penetration = total.max_penetration.max(penetration(i, memory));
+        if memory.manifolds[i].flags.contains(ManifoldFlags::TOUCHING) {
+            let key = (pair.a, pair.b);
+            total.contacts += usize::from(last_touching.replace(key) != Some(key));
+        }
+    }
+    // Broken joints do not count, nor do those that no step has seen.
+    for (joint, sim) in
+        memory.joints.iter().zip(&memory.joint_sims).filter(|(joint, sim)| holds(joint, sim))
+    {
+        let total = &mut totals[group_of(joint.body_b)];
+        total.max_joint_error = total.max_joint_error.max(joint_gap(joint, sim));
+    }
 }
 
 /// ½ m v² + ½ ω · I ω, with ω in the principal axes.
@@ -107,13 +156,14 @@ fn kinetic_energy(body: &Body, state: &State) -> f64 {
     0.5 * (linear + omega.dot(omega / body.inverse_moments.as_dvec3()))
 }
 
-/// FNV-1a, which unlike std's hasher stays the same from one Rust release to the next.
-fn hash<'a>(states: impl Iterator<Item = &'a State>) -> u64 {
-    let numbers = states.flat_map(|state| {
-        let vectors = [state.position, state.velocity, state.angular_velocity];
-        vectors.into_iter().flat_map(|vector| vector.to_array()).chain(state.rotation.to_array())
-    });
-    numbers.flat_map(f32::to_le_bytes).fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
-    })
+const EMPTY_HASH: u64 = 0xcbf2_9ce4_8422_2325;
+
+/// Adds a state to a hash. It is FNV-1a, which unlike std's hasher stays the same from one Rust release
+/// to the next.
+fn hash(start: u64, state: &State) -> u64 {
+    let vectors = [state.position, state.velocity, state.angular_velocity];
+    let numbers =
+        vectors.into_iter().flat_map(|vector| vector.to_array()).chain(state.rotation.to_array());
+    (numbers.flat_map(f32::to_le_bytes))
+        .fold(start, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
 }

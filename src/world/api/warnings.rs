@@ -4,12 +4,9 @@ use crate::Result;
 use crate::pipeline::flags::EventCode;
 use crate::world::{Warning, WarningKind, World};
 
-/// One cause often harms many bodies. Only the first few are kept, so the list stays short.
-const MAX_OF_ONE_KIND: usize = 3;
-
 impl World {
     /// Waits for the queued steps, and returns the signs of a poor answer since the world was made
-    /// or restored, oldest first. Each kind is listed for at most three bodies.
+    /// or restored, oldest first. Each kind is listed for at most three bodies of each world.
     ///
     /// ```
     /// # use flotsam::{Backend, Settings, World};
@@ -22,29 +19,21 @@ impl World {
     /// ```
     pub fn warnings(&mut self) -> Result<&[Warning]> {
         self.wait()?;
-        Ok(&self.warnings)
+        Ok(&self.warnings.list)
     }
 
     /// Like [`warnings`](Self::warnings), but only for the steps that are done. It does not wait.
     pub fn poll_warnings(&mut self) -> Result<&[Warning]> {
         self.poll()?;
-        Ok(&self.warnings)
+        Ok(&self.warnings.list)
     }
 
     /// Notes a warning about the body in `slot`, unless the list has enough like it.
     pub(in crate::world) fn note_warning(&mut self, kind: WarningKind, step: u64, slot: u32) {
-        let body = self.body_set.body_handle(slot);
-        let mut alike = self.warnings.iter().filter(|warning| warning.kind == kind);
-        if alike.clone().count() < MAX_OF_ONE_KIND && alike.all(|warning| warning.body != body) {
-            let time = step as f64 * f64::from(self.settings.timestep);
-            self.warnings.push(Warning {
-                kind,
-                body,
-                step,
-                time,
-                was_adaptive: self.settings.adaptive,
-            });
-        }
+        let (body, settings) = (self.body_set.body_handle(slot), self.settings());
+        let time = step as f64 * f64::from(settings.timestep);
+        let warning = Warning { kind, body, step, time, was_adaptive: settings.adaptive };
+        self.warnings.add(warning, self.body_set.bodies.world_of(slot));
     }
 }
 

@@ -27,16 +27,23 @@ impl World {
     /// It is the surface of the pool that the point is in, or else of the highest pool below it,
     /// unless other water covers that pool. Otherwise it is the sea's.
     pub fn water_height(&self, point: impl Into<Vec3>) -> Option<f32> {
-        let point = point.into();
-        let sea = self.settings.water.as_ref().map(|sea| {
-            let waves = self.current_waves.get_or_init(|| FourWaves::group(&self.waves()));
+        self.water_height_in(0, point)
+    }
+
+    /// The same in one world of a batch. A world that the batch lacks has no water.
+    pub fn water_height_in(&self, world: usize, point: impl Into<Vec3>) -> Option<f32> {
+        let (point, world) = (point.into(), self.body_set.worlds.get(world)?);
+        let sea = world.settings.water.as_ref().map(|sea| {
+            let waves = world
+                .current_waves
+                .get_or_init(|| FourWaves::group(&Vec::from_iter(world.waves())));
             sea.height + surface_at(point.xz(), waves).height
         });
         let pools_under = |point: Vec3| {
             let is_over = move |pool: &&Pool| {
                 point.cmpge(pool.min).all() && point.xz().cmplt(pool.max.xz()).all()
             };
-            self.settings.pools.iter().filter(is_over).map(|pool| pool.max.y)
+            world.settings.pools.iter().filter(is_over).map(|pool| pool.max.y)
         };
         let top_of_pool_at = |y: f32| pools_under(point.with_y(y)).find(|&level| y < level);
         // Another pool, or the tide, may cover the pool that the point is in.

@@ -10,12 +10,15 @@ use glam::{Quat, Vec2, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
 use super::user_data;
+use crate::error::Invalid;
 use crate::model::Shape;
+use crate::model::limits::Checked;
 use crate::pipeline::flags::{
     BodyFlags, CharacterFlags, Features, LinkKind, ManifoldFlags, StateFlags, flags_where,
 };
 use crate::pipeline::records;
 use crate::world::slots::{Key, Slots};
+use crate::world::store::world_set::Clock;
 use crate::{Body, Event, Joint, Motion, Settings};
 
 pub const VERSION: u32 = 1;
@@ -35,6 +38,9 @@ pub struct Catalogue {
     /// Each distinct motion.
     #[serde(default)]
     pub motions: Vec<Motion>,
+    /// The settings of a batch's worlds after the first.
+    #[serde(default)]
+    pub more_settings: Vec<Settings>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -107,6 +113,20 @@ pub struct Contents {
     /// The slot and the `BuoyancyState::heave_added_mass` of each body that has any.
     #[serde(default)]
     pub heave_added_masses: Vec<(u32, f32)>,
+    /// Every world. A file without them has one, which `wave_clock`, `wake_all`, `world_body` and
+    /// `motion_time` describe.
+    #[serde(default)]
+    pub worlds: Vec<SavedWorld>,
+    #[serde(default)]
+    pub start_states: Vec<SavedState>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct SavedWorld {
+    pub clock: Clock,
+    pub start_clock: Clock,
+    pub wake_all: bool,
+    pub world_body: Option<u32>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -146,8 +166,19 @@ pub struct SavedPair {
 
 pub const LINK_KINDS: [LinkKind; 3] = [LinkKind::JOINT, LinkKind::WHEEL, LinkKind::CHARACTER_HIT];
 /// The lasting features that a snapshot stores.
-pub const FEATURES: &[Features] =
-    &[Features::WATER, Features::FORCES, Features::EVENTS, Features::HIERARCHY, Features::MOTION];
+pub const FEATURES: &[Features] = &[
+    Features::WATER,
+    Features::FORCES,
+    Features::EVENTS,
+    Features::HIERARCHY,
+    Features::MOTION,
+    Features::RESET,
+];
+
+/// Fails unless `condition` holds. `key` names the inconsistent part of the snapshot.
+pub fn require(key: &'static str, condition: bool) -> Checked {
+    condition.then_some(()).ok_or_else(|| Invalid::new(key, "do not fit the rest"))
+}
 
 /// Encodes flags so that their values in memory are free to change: bit i stands for `list[i]`.
 pub fn pack<F: Flags + Copy>(flags: F, list: &[F]) -> u32 {

@@ -5,5 +5,6 @@ mod format;
 pub mod restore;
 pub mod save;
 pub mod user_data;
+mod worlds;
 
 pub use container::Snapshot;

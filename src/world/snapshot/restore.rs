@@ -10,9 +10,11 @@ use glam::{UVec4, vec2};
 
 use super::format::{
     Catalogue, Contents, Description, FEATURES, LINK_KINDS, Owner, SavedBody, SavedBuoyancyState,
-    SavedCharacterMove, SavedForces, SavedLocalPose, SavedPair, SavedPose, SavedState, unpack,
+    SavedCharacterMove, SavedForces, SavedLocalPose, SavedPair, SavedPose, SavedState, require,
+    unpack,
 };
 use super::user_data::UserData;
+use super::worlds::{restore_worlds, saved_worlds};
 use crate::error::Invalid;
 use crate::model::limits::{self, Checked, MAX_BODIES};
 use crate::pipeline::buffers::{Buffer, Memory};
@@ -24,6 +26,7 @@ use crate::pipeline::records::{self, Manifold, Pair};
 use crate::world::slots::Slots;
 use crate::world::store::body_set::{BodyEntry, BodySet};
 use crate::world::store::joint_set::JointEntry;
+use crate::world::store::motion_set::Track;
 use crate::world::upload::joint_frame::RestPose;
 use crate::world::upload::link_buffers::LinkBuffers;
 use crate::{Body, BodyHandle, BodyKind, Result, Settings, World};
@@ -35,22 +38,26 @@ pub fn world(
     saved: &Contents,
     user_data: &UserData,
 ) -> Result<World> {
-    let Settings { initial_contacts, memory_budget, fuse_islands, .. } = old.settings;
+    let Settings { initial_contacts, memory_budget, fuse_islands, .. } = *old.settings();
     let settings =
         Settings { initial_contacts, memory_budget, fuse_islands, ..catalogue.settings.clone() };
     require("sweeps", !settings.adaptive || settings.sweeps == Settings::default().sweeps)?;
     let mut world = World::with_engine(settings, old.engine.sibling()?)?;
     world.skipped_adapters.clone_from(&old.skipped_adapters);
-    require("steps", saved.steps < 1 << 62 && saved.wave_clock.is_finite())?;
-    world.body_set = rebuild_body_set(&catalogue, saved)?;
+    world.tiles = old.tiles;
+    require("steps", saved.steps < 1 << 62)?;
+    for settings in &catalogue.more_settings {
+        world.add_world(world.settings().with_environment_of(settings))?;
+    }
+    rebuild_body_set(&mut world.body_set, &catalogue, saved)?;
     user_data.apply(&mut world.body_set)?;
-    (world.steps, world.wave_clock) = (saved.steps, saved.wave_clock);
+    world.steps = saved.steps;
     (world.may_have_sleepers, world.events) = (saved.may_have_sleepers, catalogue.events);
 
     let mut memory = world.download(Buffer::PERSISTENT)?;
     overlay_bodies(&mut memory, saved)?;
     overlay_links(&mut memory, saved, &world.body_set.link_buffers)?;
-    overlay_pairs(&mut memory, &saved.pairs, world.settings.substeps)?;
+    overlay_pairs(&mut memory, &saved.pairs, world.settings().substeps)?;
     let mut is_finite = true;
     memory.floats_in(Buffer::PERSISTENT, |word| is_finite &= f32::from_bits(*word).is_finite());
     require("numbers", is_finite)?;
@@ -58,19 +65,16 @@ pub fn world(
     Ok(world)
 }
 
-/// Fails unless `condition` holds. `key` names the inconsistent part of the snapshot.
-fn require(key: &'static str, condition: bool) -> Checked {
-    condition.then_some(()).ok_or_else(|| Invalid::new(key, "do not fit the rest"))
-}
-
 /// Puts every body, collider and link in its saved slot, and queues their records.
-fn rebuild_body_set(catalogue: &Catalogue, saved: &Contents) -> Result<BodySet, Invalid> {
+fn rebuild_body_set(body_set: &mut BodySet, catalogue: &Catalogue, saved: &Contents) -> Checked {
     let descriptions: Vec<Body> = catalogue
         .descriptions
         .iter()
         .map(|description| with_shapes(description, catalogue))
         .collect::<Result<_, _>>()?;
-    let mut body_set = blank_body_set(saved)?;
+    let worlds = saved_worlds(saved);
+    restore_slots(body_set, catalogue, saved)?;
+    restore_worlds(body_set, &worlds, catalogue, saved)?;
     let parts = [&saved.colliders, &saved.wheels, &saved.characters].map(slots_by_body);
     let [colliders, wheels, characters] = &parts;
     require(
@@ -97,7 +101,12 @@ fn rebuild_body_set(catalogue: &Catalogue, saved: &Contents) -> Result<BodySet, 
         let slot_counts = parts.each_ref().map(|by_body| by_body.get(&slot).map_or(0, Vec::len));
         let described = [body.colliders.len(), body.wheels.len(), body.character.iter().len()];
         require("parts", slot_counts == described)?;
-        require("ground", Some(slot) != saved.world_body || body.kind == BodyKind::Static)?;
+        require(
+            "worlds",
+            parent
+                .is_none_or(|parent| saved.bodies.world_of(parent) == saved.bodies.world_of(slot)),
+        )?;
+        require("ground", !body_set.is_world_body(slot) || body.kind == BodyKind::Static)?;
         let collider_slots = colliders.get(&slot).into_iter().flatten();
         body_set.bodies[slot].colliders =
             collider_slots.map(|&collider| saved.colliders.key_of(collider)).collect();
@@ -105,11 +114,13 @@ fn rebuild_body_set(catalogue: &Catalogue, saved: &Contents) -> Result<BodySet, 
         limits::rotation("rotation", rotation)?;
         body_set.set_description(slot, body.clone().rotation(rotation));
     }
-    rebuild_motions(&mut body_set, catalogue, saved)?;
-    rebuild_links(&mut body_set, catalogue, saved)?;
-    body_set.wake_all = saved.wake_all;
+    rebuild_motions(body_set, catalogue, saved)?;
+    rebuild_links(body_set, catalogue, saved)?;
+    for (entry, saved) in body_set.worlds.edit_all().iter_mut().zip(worlds) {
+        entry.wake_all = saved.wake_all;
+    }
     body_set.has_snapshot = true;
-    Ok(body_set)
+    Ok(())
 }
 
 /// The validated body, with its hulls and meshes put back in place of their placeholders.
@@ -126,26 +137,25 @@ fn with_shapes(description: &Description, catalogue: &Catalogue) -> Result<Body,
     body.check().map(|()| body)
 }
 
-/// A set with the saved slots, in which no body has its description yet.
-fn blank_body_set(saved: &Contents) -> Result<BodySet, Invalid> {
-    let Contents { bodies, colliders, wheels, characters, collider_owners, world_body, .. } = saved;
-    let is_consistent = bodies.is_consistent()
-        && [colliders, wheels, characters].into_iter().all(Slots::is_consistent);
+/// Gives an empty set the saved slots, in which no body has its description yet.
+fn restore_slots(body_set: &mut BodySet, catalogue: &Catalogue, saved: &Contents) -> Checked {
+    let Contents { bodies, colliders, wheels, characters, collider_owners, .. } = saved;
+    let count = body_set.worlds.len();
+    let is_consistent = bodies.is_consistent(count)
+        && catalogue.joints.is_consistent(count)
+        && [colliders, wheels, characters].iter().all(|slots| slots.is_consistent(count));
     require("slots", is_consistent && bodies.len() <= MAX_BODIES)?;
-    let has_links = wheels.extent() + characters.extent() + saved.joint_sims.len() as u32 > 0;
-    require("ground", world_body.map_or(!has_links, |slot| bodies.is_occupied(slot)))?;
     require(
         "owners",
         collider_owners.len() == colliders.extent() as usize
             && collider_owners.iter().all(|key| key.slot < bodies.extent()),
     )?;
 
-    let mut body_set = BodySet::with_id(saved.world_id);
+    body_set.world_id = saved.world_id;
     body_set.bodies = bodies.map(|_, _| BodyEntry::blank());
     body_set.colliders = colliders.map(|_, _| NONE);
     body_set.collider_owners =
         collider_owners.iter().map(|&key| BodyHandle { key, world: saved.world_id }).collect();
-    body_set.world_body = *world_body;
     body_set.sticky_features = unpack(saved.features, FEATURES);
     body_set.link_buffers.wheel_slots = wheels.map(|_, _| ());
     body_set.link_buffers.character_slots = characters.map(|_, _| ());
@@ -157,7 +167,7 @@ fn blank_body_set(saved: &Contents) -> Result<BodySet, Invalid> {
     {
         body_set.edits.clear_collider(owner.slot, slot);
     }
-    Ok(body_set)
+    Ok(())
 }
 
 /// For each body, the slots of its colliders, wheels or character, in the order of its description.
@@ -174,16 +184,15 @@ fn slots_by_body(slots: &Slots<Owner>) -> BTreeMap<u32, Vec<u32>> {
 
 /// Gives the bodies their motions, each as far along as it was.
 fn rebuild_motions(body_set: &mut BodySet, catalogue: &Catalogue, saved: &Contents) -> Checked {
-    require("motions", (0.0..1e15).contains(&saved.motion_time))?;
-    body_set.motions.time = saved.motion_time;
     for &(slot, index, start) in &saved.motions {
         let motion = catalogue.motions.get(index as usize).cloned();
-        let has_begun = (0.0..=saved.motion_time).contains(&start);
+        let has_begun = (0.0..=body_set.world_of(slot).clock.time).contains(&start);
         require("motions", motion.is_some() && saved.bodies.is_occupied(slot) && has_begun)?;
         let body = Body { motion: motion.clone(), ..body_set.description(slot).clone() };
         body.check()?;
         body_set.set_description(slot, body);
-        body_set.motions.set(slot, motion, start);
+        let world = saved.bodies.world_of(slot);
+        body_set.motions.set(slot, motion.map(|motion| Track { motion, world, start }));
     }
     Ok(())
 }
@@ -191,10 +200,7 @@ fn rebuild_motions(body_set: &mut BodySet, catalogue: &Catalogue, saved: &Conten
 /// Installs the joints, gives the wheels serials, and queues the characters' pending moves.
 fn rebuild_links(body_set: &mut BodySet, catalogue: &Catalogue, saved: &Contents) -> Checked {
     let joints = &catalogue.joints;
-    require(
-        "joints",
-        joints.is_consistent() && joints.extent() as usize == saved.joint_sims.len(),
-    )?;
+    require("joints", joints.extent() as usize == saved.joint_sims.len())?;
     body_set.joint_set.entries = joints.map(|_, saved| {
         let rest_pose = RestPose::Known { position: saved.position, rotation: saved.rotation };
         JointEntry::new(saved.joint.clone(), saved.bodies, rest_pose)
@@ -208,6 +214,10 @@ fn rebuild_links(body_set: &mut BodySet, catalogue: &Catalogue, saved: &Contents
         limits::rotation("rotation", entry.rotation)?;
         let [a, b] = entry.bodies;
         require("joints", a != b && saved.bodies.is_occupied(a) && saved.bodies.is_occupied(b))?;
+        require(
+            "worlds",
+            [a, b].iter().all(|&body| saved.bodies.world_of(body) == joints.world_of(slot)),
+        )?;
         body_set.install_joint(slot);
     }
 
@@ -244,6 +254,7 @@ fn overlay<S, R>(
 
 fn overlay_bodies(memory: &mut Memory, saved: &Contents) -> Checked {
     overlay("states", &saved.states, &mut memory.states, SavedState::apply)?;
+    overlay("start_states", &saved.start_states, &mut memory.start_states, SavedState::apply)?;
     overlay("forces", &saved.forces, &mut memory.forces, SavedForces::apply)?;
     overlay("local_poses", &saved.local_poses, &mut memory.local_poses, SavedLocalPose::apply)?;
     overlay("motions", &saved.motion_origins, &mut memory.motion_origins, SavedPose::apply)?;
@@ -257,9 +268,17 @@ fn overlay_bodies(memory: &mut Memory, saved: &Contents) -> Checked {
         require("buoyancy_states", (slot as usize) < memory.buoyancy_states.len())?;
         memory.buoyancy_states[slot as usize].heave_added_mass = mass;
     }
-    require("islands", memory.states.iter().all(|state| state.island < saved.bodies.extent()))?;
+    require(
+        "islands",
+        memory
+            .states
+            .iter()
+            .chain(&memory.start_states)
+            .all(|state| state.island < saved.bodies.extent()),
+    )?;
     for key in saved.bodies.keys().filter(|key| saved.bodies[key.slot].is_lost) {
         let body = &mut memory.bodies[key.slot as usize];
+        memory.states[key.slot as usize].still_steps = body.flags.bits();
         body.flags = body.flags.lost();
     }
     // A step rewrites the solver body of a resting body only if that record says that the body was

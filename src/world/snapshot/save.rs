@@ -11,7 +11,7 @@ use glam::{Quat, Vec3};
 use super::format::{
     Catalogue, Contents, Description, FEATURES, LINK_KINDS, Owner, SavedBody, SavedBuoyancyState,
     SavedCharacterMove, SavedForces, SavedJoint, SavedJointSim, SavedLocalPose, SavedManifold,
-    SavedPair, SavedPose, SavedState, SavedWheelContact, pack,
+    SavedPair, SavedPose, SavedState, SavedWheelContact, SavedWorld, pack,
 };
 use crate::model::Shape;
 use crate::pipeline::buffers::{Buffer, Memory};
@@ -20,6 +20,7 @@ use crate::pipeline::records::{Manifold, Pair};
 use crate::world::slots::Slots;
 use crate::world::store::body_set::BodySet;
 use crate::world::store::joint_set::JointEntry;
+use crate::world::store::world_set::WorldEntry;
 use crate::{Body, Event, Motion, World};
 
 /// A snapshot that still lacks what only the device knows.
@@ -39,14 +40,19 @@ impl Draft {
         let (body_set, links) = (&world.body_set, &world.body_set.link_buffers);
         let [colliders, wheels, characters] = owners(body_set);
         let mut tables = SharedTables::default();
+        let first = &body_set.worlds[0];
+        let saved_world = |world: &WorldEntry| {
+            let &WorldEntry { clock, start_clock, wake_all, world_body, .. } = world;
+            SavedWorld { clock, start_clock, wake_all, world_body }
+        };
         let contents = Contents {
             world_id: body_set.world_id,
             steps: world.steps,
-            wave_clock: world.wave_clock,
+            wave_clock: first.clock.wave_time,
             may_have_sleepers: world.may_have_sleepers,
-            wake_all: body_set.wake_all,
+            wake_all: first.wake_all,
             features: pack(body_set.sticky_features, FEATURES),
-            world_body: body_set.world_body,
+            world_body: first.world_body,
             bodies: body_set.bodies.map(|_, entry| SavedBody {
                 description: tables.add_description(&entry.body),
                 parent: entry.parent_link.map(|link| link.parent),
@@ -71,15 +77,21 @@ impl Draft {
             character_moves: Vec::new(),
             pairs: Vec::new(),
             efforts: Vec::new(),
-            motion_time: body_set.motions.time,
+            motion_time: first.clock.time,
             motions: (body_set.motions.iter())
-                .map(|(slot, (motion, start))| (slot, tables.add_motion(motion), *start))
+                .map(|(slot, track)| (slot, tables.add_motion(&track.motion), track.start))
                 .collect(),
             motion_origins: Vec::new(),
             heave_added_masses: Vec::new(),
+            worlds: body_set.worlds.iter().map(saved_world).collect(),
+            start_states: Vec::new(),
         };
         let catalogue = Catalogue {
-            settings: world.settings.clone(),
+            settings: first.settings.clone(),
+            more_settings: body_set.worlds[1..]
+                .iter()
+                .map(|world| world.settings.clone())
+                .collect(),
             shapes: tables.shapes,
             descriptions: tables.descriptions,
             joints: Slots::new(),
@@ -120,6 +132,7 @@ impl Draft {
                 ..body
             }),
             states: memory.states.iter().map(SavedState::of).collect(),
+            start_states: memory.start_states.iter().map(SavedState::of).collect(),
             forces: memory.forces.iter().map(SavedForces::of).collect(),
             local_poses: memory.local_poses.iter().map(SavedLocalPose::of).collect(),
             buoyancy_states: memory.buoyancy_states.iter().map(SavedBuoyancyState::of).collect(),

@@ -4,24 +4,26 @@ use glam::{Vec3, Vec4};
 
 use super::body_set::{BodyEntry, BodySet};
 use super::identity;
-use crate::model::{Body, BodyKind, ConstantForce, MassProperties, Motion};
+use super::motion_set::Track;
+use crate::model::{Body, BodyKind, ConstantForce, MassProperties, MassSource, Motion};
 use crate::pipeline::constants::NONE;
 use crate::pipeline::flags::{EditKind, Features};
 use crate::pipeline::records;
 use crate::world::handles::BodyHandle;
 use crate::world::slots::Slots;
 use crate::world::upload::encode;
-use crate::world::upload::encode_pieces::CuttingRules;
 
 impl BodySet {
-    /// Returns the slot of the world body, which is added on first use.
-    pub fn ensure_world_body(&mut self) -> u32 {
-        let slot = self.world_body.unwrap_or_else(|| self.add(Body::fixed(), None).slot());
-        *self.world_body.insert(slot)
+    /// Returns the slot of a world's world body, which is added on first use.
+    pub fn ensure_world_body(&mut self, world: u32) -> u32 {
+        let known = self.worlds[world as usize].world_body;
+        let slot = known.unwrap_or_else(|| self.add(Body::fixed(), world, None).slot());
+        *self.worlds.edit(world).world_body.insert(slot)
     }
 
-    /// Adds a body that has been validated. With a parent, its pose is in the parent's frame.
-    pub fn add(&mut self, body: Body, parent: Option<u32>) -> BodyHandle {
+    /// Adds a body that has been validated. With a parent, which must be in the same world, its pose
+    /// is in the parent's frame.
+    pub fn add(&mut self, body: Body, world: u32, parent: Option<u32>) -> BodyHandle {
         let can_move = body.kind != BodyKind::Static;
         let mut position = body.position
             * parent.map_or(Vec3::ONE, |parent| self.description(parent).world_scale());
@@ -35,7 +37,11 @@ impl BodySet {
             [EditKind::SET_VELOCITY, EditKind::SET_ANGULAR_VELOCITY].into_iter().zip(velocities);
         let parent_key = parent.map(|parent| self.bodies.key_of(parent));
         let digest = self.has_snapshot.then(|| identity::body_digest(&body, parent_key));
-        let key = self.bodies.insert_with_digest(BodyEntry::blank(), digest);
+        let key = self.bodies.insert_with_digest(BodyEntry::blank(), world, digest);
+        self.worlds.edit(world).bodies.include(key.slot);
+        if self.sticky_features.contains(Features::RESET) {
+            self.unmarked_bodies.push(key.slot);
+        }
         self.edits.push(key.slot, EditKind::SPAWN, position.extend(0.0), rotation.into());
         self.set_parent(key.slot, parent);
         self.set_description(key.slot, body);
@@ -51,6 +57,7 @@ impl BodySet {
     /// Removes a body with its descendants and their joints. Does nothing if the handle is stale.
     pub fn remove(&mut self, body: BodyHandle) {
         let Ok(root) = self.slot_of(body) else { return };
+        self.removals = self.removals.wrapping_add(1);
         for slot in self.descendants(root).into_iter().rev().chain([root]) {
             self.joint_set.joints_of(slot).into_iter().for_each(|joint| self.remove_joint(joint));
             self.set_parent(slot, None);
@@ -67,16 +74,43 @@ impl BodySet {
         self.geometry_pool.end_step();
         self.link_buffers.end_step();
         self.joint_set.entries.end_step();
-        self.wake_all = false;
+        self.worlds.end_step();
     }
 
-    /// Cuts every body for the water anew, if the rules have changed.
-    pub fn follow_cutting_rules(&mut self, rules: CuttingRules) {
-        if self.piece_set.rules.replace(rules) != Some(rules) {
-            for slot in self.bodies.keys().map(|key| key.slot) {
-                self.piece_set.set(slot, &self.bodies[slot].body, &mut self.geometry_pool);
+    /// Cuts the bodies of each world whose rules have changed for the water anew.
+    pub fn follow_cutting_rules(&mut self) {
+        for (world, entry) in (0..).zip(self.worlds.edit_all()) {
+            let rules = Some(entry.fluids.cutting_rules);
+            if std::mem::replace(&mut entry.cutting_rules, rules) != rules {
+                let is_here = |&slot: &u32| {
+                    self.bodies.is_occupied(slot) && self.bodies.world_of(slot) == world
+                };
+                for slot in entry.bodies.range.clone().filter(is_here) {
+                    self.piece_set.set(
+                        slot,
+                        &self.bodies[slot].body,
+                        rules,
+                        &mut self.geometry_pool,
+                    );
+                }
             }
         }
+    }
+
+    /// Gives a body a mass that has been validated. It ends as `set_description` would, but leaves
+    /// alone all that a mass cannot change.
+    pub fn set_mass(&mut self, slot: u32, mass: f32) {
+        let body = &mut self.bodies[slot].body;
+        if body.mass_source == MassSource::Mass(mass) {
+            return;
+        } else if body.attractor.is_some() {
+            let body = body.clone().mass(mass);
+            return self.set_description(slot, body);
+        }
+        body.mass_source = MassSource::Mass(mass);
+        self.description_changes += 1;
+        let MassProperties { moments, axes, .. } = MassProperties::of(body);
+        self.edits.push(slot, EditKind::SET_MASS, moments.recip().extend(mass), axes.into());
     }
 
     /// Changes a body's colour, which the backend does not know.
@@ -95,9 +129,12 @@ impl BodySet {
     /// what has changed. The description's pose and velocities are ignored.
     pub fn set_description(&mut self, slot: u32, body: Body) {
         self.description_changes += 1;
-        self.feature_counts.count(&body, 1);
+        let world = self.bodies.world_of(slot);
+        let entry = self.worlds.edit(world);
+        entry.feature_counts.count(&body, 1);
         let old = std::mem::replace(&mut self.bodies[slot].body, body);
-        self.feature_counts.count(&old, -1);
+        entry.feature_counts.count(&old, -1);
+        let (start, cutting_rules) = (entry.clock.time, entry.cutting_rules);
         let body = &self.bodies[slot].body;
         if body.constant_force != old.constant_force {
             let ConstantForce { force, relative_force, torque, relative_torque } =
@@ -117,7 +154,8 @@ impl BodySet {
             self.sticky_features |= Features::FORCES;
         }
         if body.motion != old.motion {
-            self.motions.set(slot, body.motion.clone(), self.motions.time);
+            self.motions
+                .set(slot, body.motion.clone().map(|motion| Track { motion, world, start }));
             self.sticky_features |= Features::MOTION;
         }
         if body.events {
@@ -142,17 +180,17 @@ impl BodySet {
         let scale = body.world_scale();
         let attractor =
             body.attractor.iter().map(|attractor| encode::attractor(attractor, scale, &mass, slot));
-        self.wake_all |= self.attractors.set(slot, attractor.collect());
+        self.worlds.edit(world).wake_all |= self.attractors.set((world, slot), attractor.collect());
         let floaters = body
             .floaters
             .iter()
             .flat_map(|floaters| encode::floaters(floaters, scale, &mass, slot));
         self.floaters.set(slot, floaters.collect());
-        self.piece_set.set(slot, body, &mut self.geometry_pool);
-        self.link_buffers.update_wheels(slot, body);
-        self.link_buffers.update_character(slot, body, first_collider);
+        self.piece_set.set(slot, body, cutting_rules, &mut self.geometry_pool);
+        self.link_buffers.update_wheels(slot, world, body);
+        self.link_buffers.update_character(slot, world, body, first_collider);
         if body.character.is_some() || !body.wheels.is_empty() {
-            self.ensure_world_body();
+            self.ensure_world_body(world);
         }
         self.joint_set.joints_of(slot).into_iter().for_each(|joint| self.write_joint(joint));
     }
@@ -163,12 +201,14 @@ impl BodySet {
     /// Colliders are matched to keys by index, so keys are added and removed at the end of the
     /// list. With `first_is_new`, a key is added at its front first.
     fn write_colliders(&mut self, slot: u32, first_is_new: bool) {
-        let owner = self.body_handle(slot);
+        let (owner, world) = (self.body_handle(slot), self.bodies.world_of(slot));
         let BodyEntry { body, colliders: keys, .. } = &mut self.bodies[slot];
-        let new_key = |slots: &mut Slots<u32>, collider| {
+        let mut new_key = |slots: &mut Slots<u32>, collider| {
             let digest =
                 self.has_snapshot.then(|| identity::collider_digest(collider, Some(owner.key)));
-            slots.insert_with_digest(NONE, digest)
+            let key = slots.insert_with_digest(NONE, world, digest);
+            self.worlds.edit(world).colliders.include(key.slot);
+            key
         };
         if first_is_new {
             keys.insert(0, new_key(&mut self.colliders, &body.colliders[0]));

@@ -1,15 +1,15 @@
-//! Everything that the host keeps about a world's bodies, colliders and joints, with the lookups
+//! Everything that the host keeps about the worlds, their bodies, colliders and joints, with the lookups
 //! between handles and slots. `body_changes` and `joint_changes` hold the methods that change it.
 
 use std::collections::BTreeSet;
 
-use super::feature_counts::FeatureCounts;
 use super::geometry_pool::GeometryPool;
 use super::identity;
 use super::joint_set::JointSet;
 use super::motion_set::MotionSet;
 use super::per_body_list::PerBodyList;
 use super::piece_set::PieceSet;
+use super::world_set::{WorldEntry, WorldSet};
 use crate::model::Body;
 use crate::pipeline::flags::{Features, flags_where};
 use crate::pipeline::records;
@@ -17,7 +17,7 @@ use crate::world::handles::{BodyHandle, ColliderHandle, JointHandle};
 use crate::world::slots::{Key, Slots};
 use crate::world::upload::edits::Edits;
 use crate::world::upload::link_buffers::LinkBuffers;
-use crate::{Error, Result};
+use crate::{Error, Result, Settings};
 
 /// A cache key for what is derived from descriptions. It differs between worlds, and changes
 /// whenever a body is added, removed or given a new description, and on a restore.
@@ -60,6 +60,7 @@ pub struct BodySet {
     /// Whether the world has been saved or restored, and so may have other continuations.
     pub has_snapshot: bool,
     pub(super) description_changes: u64,
+    pub(super) removals: u32,
     pub bodies: Slots<BodyEntry>,
     /// Each collider's offset in the geometry buffer, or `NONE` for a primitive.
     pub colliders: Slots<u32>,
@@ -68,9 +69,9 @@ pub struct BodySet {
     pub geometry_pool: GeometryPool,
     pub link_buffers: LinkBuffers,
     pub joint_set: JointSet,
-    /// The slot of a hidden static body that stands for the world in links. The first link adds it.
-    pub world_body: Option<u32>,
-    pub attractors: PerBodyList<records::Attractor>,
+    pub worlds: WorldSet,
+    /// By world, and then by slot.
+    pub attractors: PerBodyList<records::Attractor, (u32, u32)>,
     pub floaters: PerBodyList<records::Floater>,
     pub piece_set: PieceSet,
     pub motions: MotionSet,
@@ -79,31 +80,29 @@ pub struct BodySet {
     /// The (parent, child) slots of every child, as an index by parent.
     children: BTreeSet<(u32, u32)>,
     max_depth: u32,
-    /// Whether the next step must wake every body, as the settings or an attractor have changed.
-    pub wake_all: bool,
-    pub feature_counts: FeatureCounts,
+    /// The bodies that were added since the start was last marked, and have none yet.
+    pub unmarked_bodies: Vec<u32>,
     pub edits: Edits,
 }
 
 impl BodySet {
-    pub fn new() -> Self {
-        Self::with_id(identity::unique_id())
-    }
-
-    /// An empty set that takes the handles of the world with this id.
-    pub fn with_id(world_id: u32) -> Self {
+    /// One empty world, whose settings have been validated.
+    pub fn new(settings: Settings) -> Self {
+        let mut worlds = WorldSet::default();
+        worlds.push(settings);
         Self {
-            world_id,
+            world_id: identity::unique_id(),
             instance: identity::unique_id(),
             has_snapshot: false,
             description_changes: 0,
+            removals: 0,
             bodies: Slots::new(),
             colliders: Slots::new(),
             collider_owners: Vec::new(),
             geometry_pool: GeometryPool::default(),
             link_buffers: LinkBuffers::new(),
             joint_set: JointSet::new(),
-            world_body: None,
+            worlds,
             attractors: PerBodyList::default(),
             floaters: PerBodyList::default(),
             piece_set: PieceSet::default(),
@@ -111,8 +110,7 @@ impl BodySet {
             sticky_features: Features::empty(),
             children: BTreeSet::new(),
             max_depth: 0,
-            wake_all: false,
-            feature_counts: FeatureCounts::default(),
+            unmarked_bodies: Vec::new(),
             edits: Edits::default(),
         }
     }
@@ -131,9 +129,9 @@ impl BodySet {
         self.colliders.extent()
     }
 
+    /// The features that are not counted world by world.
     pub fn features(&self) -> Features {
         self.sticky_features
-            | self.feature_counts.features()
             | self.link_buffers.features()
             | flags_where([
                 (self.piece_set.pieces.len() > 0, Features::FLOW),
@@ -141,11 +139,25 @@ impl BodySet {
             ])
     }
 
-    /// Every body but the world body, in slot order.
+    /// The world that the body in a slot is in, or was in.
+    pub fn world_of(&self, slot: u32) -> &WorldEntry {
+        &self.worlds[self.bodies.world_of(slot) as usize]
+    }
+
+    pub fn is_world_body(&self, slot: u32) -> bool {
+        self.world_of(slot).world_body == Some(slot)
+    }
+
+    /// A number that stays the same for as long as every handle that is valid stays so.
+    pub fn handle_epoch(&self) -> u64 {
+        u64::from(self.instance) << 32 | u64::from(self.removals)
+    }
+
+    /// Every body but the world bodies, in slot order.
     pub fn handles(&self) -> impl Iterator<Item = BodyHandle> {
         self.bodies
             .keys()
-            .filter(|key| Some(key.slot) != self.world_body)
+            .filter(|key| !self.is_world_body(key.slot))
             .map(|key| BodyHandle { key, world: self.world_id })
     }
 
@@ -156,7 +168,7 @@ impl BodySet {
 
     /// `None` for an empty slot, a slot out of range and the world body.
     pub fn live_body_handle(&self, slot: u32) -> Option<BodyHandle> {
-        (slot < self.body_extent() && Some(slot) != self.world_body)
+        (slot < self.body_extent() && !self.is_world_body(slot))
             .then(|| self.body_handle(slot))
             .filter(|&body| self.slot_of(body).is_ok())
     }
@@ -190,6 +202,11 @@ impl BodySet {
 
     pub fn children(&self, parent: u32) -> impl Iterator<Item = u32> {
         self.children.range((parent, 0)..=(parent, u32::MAX)).map(|&(_, child)| child)
+    }
+
+    /// The slots of the bodies that have children, some more than once.
+    pub fn parents(&self) -> impl Iterator<Item = u32> {
+        self.children.iter().map(|&(parent, _)| parent)
     }
 
     /// The slots of a body's descendants, breadth first, so parents come before their children.

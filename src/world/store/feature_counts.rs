@@ -1,6 +1,7 @@
 //! Counts what a world holds, so that a step runs only the passes that it needs.
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use glam::{Mat3, Vec3};
 
@@ -28,6 +29,9 @@ pub struct FeatureCounts {
     ccd_bodies: isize,
     bouncy_colliders: isize,
     aligning_bodies: isize,
+    pub attractors: isize,
+    /// Bodies whose prescribed motion has a rotation.
+    rotating_bodies: isize,
     /// Attractors whose range is finite.
     ranged_attractors: isize,
     /// Bodies that have events enabled.
@@ -40,11 +44,30 @@ pub struct FeatureCounts {
     /// them. The keys are the floats' bits, which sort as the floats do.
     radii: BTreeMap<u32, isize>,
     min_large_radii: BTreeMap<u32, isize>,
+    /// A cache, as every step asks for it.
+    summary: OnceLock<CountSummary>,
+}
+
+/// What follows from the counts.
+#[derive(Clone, Copy)]
+pub struct CountSummary {
+    pub features: Features,
+    /// The lower quartile of the colliders' widths, which sizes the broadphase's strips. A low
+    /// quantile is the safe choice: larger colliders move to coarser levels, but smaller ones would
+    /// crowd a strip.
+    pub typical_width: f32,
+    /// The same, or less along an axis on which nearly all colliders are thin. Otherwise thousands of
+    /// the pipes in a rack would share a strip.
+    pub typical_widths: Vec3,
 }
 
 impl FeatureCounts {
     /// Counts a body in, with a `change` of 1, or out, with −1.
     pub fn count(&mut self, body: &Body, change: isize) {
+        self.summary.take();
+        self.attractors += change * isize::from(body.attractor.is_some());
+        self.rotating_bodies += change
+            * isize::from(body.motion.as_ref().is_some_and(|motion| motion.rotation.is_some()));
         self.reporting_bodies += change * isize::from(body.events);
         self.aligning_bodies += change * isize::from(body.orient_to_attractor);
         self.ranged_attractors += change
@@ -74,7 +97,16 @@ impl FeatureCounts {
         }
     }
 
-    pub fn features(&self) -> Features {
+    pub fn summary(&self) -> CountSummary {
+        *self.summary.get_or_init(|| {
+            let typical_width = self.quantile(&self.widths, 0.25);
+            let widest = self.axis_widths.each_ref().map(|widths| self.quantile(widths, 0.9));
+            let typical_widths = (4.0 * Vec3::from(widest)).min(Vec3::splat(typical_width));
+            CountSummary { features: self.features(), typical_width, typical_widths }
+        })
+    }
+
+    fn features(&self) -> Features {
         // A pair with a large round shape goes to the kernel for hulls.
         let has_large_round_shape = (self.radii.keys().next_back())
             .zip(self.min_large_radii.keys().next())
@@ -87,25 +119,11 @@ impl FeatureCounts {
             (self.non_dynamic_colliders - 1, Features::GHOST_REMOVAL),
             (self.ccd_bodies, Features::CCD),
             (self.bouncy_colliders, Features::RESTITUTION),
+            (self.rotating_bodies, Features::TILTING_DECKS),
             (self.aligning_bodies, Features::ALIGNMENT),
             (self.ranged_attractors - FEW_ATTRACTORS, Features::ATTRACTOR_BVH),
         ];
         flags_where(counts.map(|(count, feature)| (count > 0, feature)))
-    }
-
-    /// The lower quartile of the colliders' widths, which sizes the broadphase's strips. A low
-    /// quantile is the safe choice: larger colliders move to coarser levels, but smaller ones would
-    /// crowd a strip.
-    pub fn typical_width(&self) -> f32 {
-        self.quantile(&self.widths, 0.25)
-    }
-
-    /// `typical_width`, or less along an axis on which nearly all colliders are thin. Otherwise
-    /// thousands of the pipes in a rack would share a strip.
-    pub fn typical_widths(&self) -> Vec3 {
-        let widest =
-            Vec3::from(self.axis_widths.each_ref().map(|widths| self.quantile(widths, 0.9)));
-        (4.0 * widest).min(Vec3::splat(self.typical_width()))
     }
 
     /// The width below which this fraction of the colliders lie.

@@ -18,7 +18,9 @@ impl BodySet {
     pub fn add_joint(&mut self, entry: JointEntry) -> Key {
         let bodies = entry.bodies.map(|slot| self.bodies.key_of(slot));
         let digest = self.has_snapshot.then(|| identity::joint_digest(&entry.joint, bodies));
-        let key = self.joint_set.entries.insert_with_digest(entry, digest);
+        let world = self.bodies.world_of(entry.bodies[1]);
+        let key = self.joint_set.entries.insert_with_digest(entry, world, digest);
+        self.worlds.edit(world).joints.include(key.slot);
         self.install_joint(key.slot);
         key
     }

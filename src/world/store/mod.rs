@@ -12,3 +12,4 @@ pub mod joint_set;
 pub mod motion_set;
 pub mod per_body_list;
 mod piece_set;
+pub mod world_set;

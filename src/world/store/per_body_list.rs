@@ -1,23 +1,24 @@
-//! A list of records that few bodies have, such as attractors, ordered by the body's slot.
+//! A list of records that few bodies have, such as attractors, ordered by a key of the body.
+//! That is its slot, unless the list says otherwise.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 #[derive(Default)]
-pub struct PerBodyList<T> {
-    by_body: BTreeMap<u32, Vec<T>>,
+pub struct PerBodyList<T, K = u32> {
+    by_body: BTreeMap<K, Vec<T>>,
     len: usize,
     /// A cache of all records in one slice. A change clears it.
     joined: Option<Arc<[T]>>,
 }
 
-impl<T: Copy + PartialEq> PerBodyList<T> {
+impl<T: Copy + PartialEq, K: Ord> PerBodyList<T, K> {
     pub fn len(&self) -> u32 {
         self.len as u32
     }
 
     /// Replaces a body's records. Returns whether they differ from the old ones.
-    pub fn set(&mut self, body: u32, records: Vec<T>) -> bool {
+    pub fn set(&mut self, body: K, records: Vec<T>) -> bool {
         let old = self.by_body.remove(&body).unwrap_or_default();
         let differs = old != records;
         self.len = self.len + records.len() - old.len();

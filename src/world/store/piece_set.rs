@@ -25,8 +25,6 @@ struct SharedCells {
 
 #[derive(Default)]
 pub struct PieceSet {
-    /// `None` until the first flush, so that a new world's bodies are cut only once.
-    pub rules: Option<CuttingRules>,
     pub pieces: PerBodyList<ShapePiece>,
     pub given_coefficients: PerBodyList<GivenCoefficients>,
     cells: HashMap<CellKey, SharedCells>,
@@ -36,9 +34,15 @@ pub struct PieceSet {
 
 impl PieceSet {
     /// Replaces the records of the body in this slot.
-    pub fn set(&mut self, slot: u32, body: &Body, geometry: &mut GeometryPool) {
+    pub fn set(
+        &mut self,
+        slot: u32,
+        body: &Body,
+        rules: Option<CuttingRules>,
+        geometry: &mut GeometryPool,
+    ) {
         let (mut used, mut pieces) = (Vec::new(), Vec::new());
-        if let Some(rules) = self.rules.filter(|rules| rules.lists(body)) {
+        if let Some(rules) = rules.filter(|rules| rules.lists(body)) {
             pieces = rules.pieces(body, MassProperties::of(body).center, &mut |solid, counts| {
                 let key = key_of(solid, counts);
                 used.push(key);

@@ -80,7 +80,11 @@ impl Edits {
 
     /// Marks a collider's slot as empty.
     pub fn clear_collider(&mut self, body: u32, collider: u32) {
-        self.set_collider(body, collider, Collider { body: NONE, ..Collider::default() });
+        self.set_collider(
+            body,
+            collider,
+            Collider { body: NONE, next: body, ..Collider::default() },
+        );
     }
 
     /// Queues an edit of `body` that reads the state of the body `source`.

@@ -137,14 +137,14 @@ impl LinkBuffers {
 
     /// Makes a body's wheel slots and records match its description. Wheels that remain keep their
     /// serials, and so their angular velocities.
-    pub fn update_wheels(&mut self, body_slot: u32, body: &Body) {
+    pub fn update_wheels(&mut self, body_slot: u32, world: u32, body: &Body) {
         let mut slots = self.wheels_of.remove(&body_slot).unwrap_or_default();
         for slot in slots.drain(body.wheels.len().min(slots.len())..) {
             self.wheel_slots.remove(self.wheel_slots.key_of(slot));
             self.wheels.edit(slot).serial = 0;
         }
         while slots.len() < body.wheels.len() {
-            slots.push(self.wheel_slots.insert(()).slot);
+            slots.push(self.wheel_slots.insert((), world).slot);
             self.wheels.edit(slots[slots.len() - 1]).serial = self.next_serial();
         }
         for (&slot, wheel) in slots.iter().zip(&body.wheels) {
@@ -160,7 +160,7 @@ impl LinkBuffers {
 
     /// Makes a body's character slot and record match its description. `capsule` is the slot of the
     /// character's collider.
-    pub fn update_character(&mut self, body_slot: u32, body: &Body, capsule: u32) {
+    pub fn update_character(&mut self, body_slot: u32, world: u32, body: &Body, capsule: u32) {
         let Some(character) = body.character else {
             if let Some(slot) = self.character_of.remove(&body_slot) {
                 self.character_slots.remove(self.character_slots.key_of(slot));
@@ -171,7 +171,7 @@ impl LinkBuffers {
         let slot = *self
             .character_of
             .entry(body_slot)
-            .or_insert_with(|| self.character_slots.insert(()).slot);
+            .or_insert_with(|| self.character_slots.insert((), world).slot);
         self.character_colliders.resize(self.character_slots.extent() as usize, NONE);
         self.character_colliders[slot as usize] = capsule;
         let record = self.characters.edit(slot);

@@ -14,9 +14,10 @@ use crate::pipeline::constants::narrowphase::CONTACT_MARGIN;
 use crate::pipeline::constants::{FAR, NONE};
 use crate::pipeline::flags::{BodyFlags, Features};
 use crate::pipeline::math::rotate;
-use crate::pipeline::records::{Aabb, Collider, DispatchParams, GeometryWord, Params};
+use crate::pipeline::records::{Aabb, Collider, DispatchParams, GeometryWord, Params, Worlds};
 
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
+    let worlds = Worlds { params: &memory.worlds, by_body: &memory.body_worlds };
     let Memory { colliders, geometry, bodies, states, forces, aabbs, active, .. } = memory;
     par_for_each_item(Items::colliders(active, aabbs.len()), Window::new(aabbs), |i, aabbs| {
         let (collider, aabb) = (&colliders[i], &mut aabbs[i]);
@@ -30,7 +31,7 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
 
         let lever_arm = collider.center.distance(body.center_of_mass) + core_radius(collider);
         // The motion is capped, unless CCD needs all of it.
-        let covers_whole_motion = params.has(Features::CCD)
+        let covers_whole_motion = worlds.of(collider.body).has(Features::CCD)
             && (body.flags.contains(BodyFlags::CCD) || !body.flags.contains(BodyFlags::DYNAMIC));
         let size = collider.bounding_radius;
         let (max_translation, max_rotation_margin) =
@@ -40,8 +41,12 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
         let translation = (state.velocity * params.timestep)
             .clamp(Vec3::splat(-max_translation), Vec3::splat(max_translation));
         let ccd_margin = if body.flags.contains(BodyFlags::CCD) {
-            ccd_path_margin(body, forces.get(collider.body as usize), params)
-                + 2.0 * collider.center.distance(body.center_of_mass)
+            ccd_path_margin(
+                body,
+                forces.get(collider.body as usize),
+                worlds.of(collider.body),
+                params,
+            ) + 2.0 * collider.center.distance(body.center_of_mass)
         } else {
             0.0
         };

@@ -7,10 +7,10 @@ use glam::{IVec3, UVec3, Vec3, ivec3};
 
 use crate::pipeline::constants::broadphase::{
     BUCKET_STRIDE_X, BUCKET_STRIDE_Y, LEVEL_BITS, MAX_QUANTA, MAX_SPAN, STRIP_LENGTH_BITS,
-    STRIP_WIDTH_BITS,
+    STRIP_WIDTH_BITS, WORLD_HASH,
 };
 use crate::pipeline::flags::BodyFlags;
-use crate::pipeline::records::{Aabb, Params};
+use crate::pipeline::records::{Aabb, Params, WorldParams};
 
 /// The base-2 logarithm of a strip's size in quanta.
 const STRIP_BITS: UVec3 = UVec3::new(STRIP_LENGTH_BITS, STRIP_WIDTH_BITS, STRIP_WIDTH_BITS);
@@ -25,6 +25,13 @@ pub struct QuantisedAabb {
 }
 
 impl QuantisedAabb {
+    /// Converts an AABB from metres to the quanta of its world's level 0.
+    #[inline]
+    pub fn of(aabb: &Aabb, world: &WorldParams) -> Self {
+        let min = quantise(aabb.min, world);
+        Self { min, max: min.max(quantise(aabb.max, world)) }
+    }
+
     /// The finest level on which this AABB of level 0 spans less than `MAX_SPAN` quanta along every
     /// axis.
     #[inline]
@@ -33,10 +40,10 @@ impl QuantisedAabb {
         (u32::BITS - (span as u32 / MAX_SPAN).leading_zeros()).div_ceil(LEVEL_BITS)
     }
 
-    /// Converts from the quanta of level 0 to those of `level`.
+    /// Converts from the quanta of level 0 to those of `level`, in the world of this index.
     #[inline]
-    pub fn on_level(&self, level: u32) -> Self {
-        Self { min: self.min >> (level * LEVEL_BITS), max: self.max >> (level * LEVEL_BITS) }
+    pub fn on_level(&self, level: u32, world: usize) -> Self {
+        Self { min: on_level(self.min, level, world), max: on_level(self.max, level, world) }
     }
 
     /// Visits the strips that the AABB touches, in the shader's order.
@@ -53,27 +60,29 @@ impl QuantisedAabb {
     }
 }
 
-/// The grid whose resolution and number of buckets these parameters give.
+/// Converts a point from metres to the quanta of level 0, rounding down.
+#[inline]
+pub fn quantise(point: Vec3, world: &WorldParams) -> IVec3 {
+    let limit = Vec3::splat(MAX_QUANTA);
+    let scaled = (point * world.quanta_per_metre).clamp(-limit, limit);
+    // This avoids `floor`, which is a library call on CPUs without SSE 4.1.
+    let truncated = scaled.as_ivec3();
+    truncated - IVec3::from(truncated.as_vec3().cmpgt(scaled))
+}
+
+/// Converts a point from the quanta of level 0 to those of `level`, and moves it away from those of
+/// other worlds.
+#[inline]
+pub fn on_level(quanta: IVec3, level: u32, world: usize) -> IVec3 {
+    let hash = (world as u32).wrapping_mul(WORLD_HASH);
+    let (x, z) = (hash >> (32 - STRIP_LENGTH_BITS), (hash >> 4) % (1 << 20));
+    (quanta >> (level * LEVEL_BITS)) + UVec3::new(x, 0, z << STRIP_WIDTH_BITS).as_ivec3()
+}
+
+/// The grid whose number of buckets these parameters give.
 pub struct Grid<'a>(pub &'a Params);
 
 impl Grid<'_> {
-    /// Converts a point from metres to the quanta of level 0, rounding down.
-    #[inline]
-    pub fn quantise(&self, point: Vec3) -> IVec3 {
-        let limit = Vec3::splat(MAX_QUANTA);
-        let scaled = (point * self.0.quanta_per_metre).clamp(-limit, limit);
-        // This avoids `floor`, which is a library call on CPUs without SSE 4.1.
-        let truncated = scaled.as_ivec3();
-        truncated - IVec3::from(truncated.as_vec3().cmpgt(scaled))
-    }
-
-    /// Converts an AABB from metres to the quanta of level 0.
-    #[inline]
-    pub fn quantise_aabb(&self, aabb: &Aabb) -> QuantisedAabb {
-        let min = self.quantise(aabb.min);
-        QuantisedAabb { min, max: min.max(self.quantise(aabb.max)) }
-    }
-
     pub fn level_of_key(&self, key: u32) -> u32 {
         key >> (self.0.bucket_bits + STRIP_LENGTH_BITS)
     }

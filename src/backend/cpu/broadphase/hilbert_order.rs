@@ -1,30 +1,49 @@
 //! Builds an implicit BVH: sorts its leaves along a Hilbert curve, and fits a complete binary tree
 //! over them. Node k has the children 2k and 2k + 1, and n leaves are the nodes n to 2n − 1.
 //!
-//! The CPU twin of `shaders/broadphase/hilbert_order.wgsl` and `shaders/lists/fit_bvh.wgsl`.
+//! The CPU twin of `shaders/broadphase/hilbert_order.wgsl`, `shaders/lists/fit_bvh.wgsl` and
+//! `shaders/lists/forest.wgsl`.
+
+use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::grid::Grid;
+use super::grid::quantise;
 use crate::backend::cpu::common::MIN_TASK_LEN;
 use crate::pipeline::constants::NONE;
 use crate::pipeline::constants::query::HILBERT_ORIGIN;
 use crate::pipeline::flags::BodyFlags;
-use crate::pipeline::records::{Aabb, KeyValue, Params};
+use crate::pipeline::records::{Aabb, KeyValue, WorldParams, Worlds};
 
-/// Fills `order` with the indices of its items, sorted by the centres of their AABBs.
-pub fn sort(order: &mut [KeyValue], params: &Params, aabb_of: impl Fn(usize) -> Aabb + Sync) {
+/// Fills `order` with the indices of its items, sorted by their bodies' worlds and then by the
+/// centres of their AABBs.
+pub fn sort(order: &mut [KeyValue], worlds: Worlds, aabb_of: impl Fn(usize) -> Aabb + Sync) {
+    let key_of =
+        |aabb: Aabb| (worlds.index_of(aabb.body), hilbert_index(&aabb, worlds.of(aabb.body)));
     let items = (0..order.len()).into_par_iter().with_min_len(MIN_TASK_LEN);
-    let mut keys: Vec<_> = items.map(|i| (hilbert_index(&aabb_of(i), &Grid(params)), i)).collect();
+    let mut keys: Vec<_> = items.map(|i| (key_of(aabb_of(i)), i)).collect();
     keys.par_sort_unstable();
-    for (item, (key, i)) in order.iter_mut().zip(keys) {
-        // The GPU sorts by the two halves of the key in turn, and is left with the high half.
-        *item = KeyValue { key: (key >> 24) as u32, value: i as u32 };
+    for (item, ((world, index), i)) in order.iter_mut().zip(keys) {
+        // The GPU sorts by the parts of the key in turn, and is left with the highest.
+        let key = if worlds.params.len() > 1 { world as u32 } else { (index >> 24) as u32 };
+        *item = KeyValue { key, value: i as u32 };
+    }
+}
+
+/// Builds a tree over each of these ranges of `order`.
+pub fn fit(
+    forest: &mut [Aabb],
+    order: &[KeyValue],
+    trees: impl Iterator<Item = Range<usize>>,
+    aabb_of: impl Fn(usize) -> Aabb,
+) {
+    for leaves in trees {
+        fit_tree(&mut forest[2 * leaves.start..2 * leaves.end], &order[leaves], &aabb_of);
     }
 }
 
 /// Writes the leaves in this order, each with its item's index as its `body`, and fits the rest.
-pub fn fit(bvh: &mut [Aabb], order: &[KeyValue], aabb_of: impl Fn(usize) -> Aabb) {
+fn fit_tree(bvh: &mut [Aabb], order: &[KeyValue], aabb_of: impl Fn(usize) -> Aabb) {
     let n = order.len();
     for (rank, item) in order.iter().enumerate() {
         // The leaves on the deepest level are leftmost.
@@ -43,8 +62,8 @@ pub fn fit(bvh: &mut [Aabb], order: &[KeyValue], aabb_of: impl Fn(usize) -> Aabb
 }
 
 /// The 48-bit Hilbert index of the AABB's centre, by Skilling's transform (2004).
-fn hilbert_index(aabb: &Aabb, grid: &Grid) -> u64 {
-    let center = (grid.quantise(aabb.min) + grid.quantise(aabb.max)) >> 2_u32;
+fn hilbert_index(aabb: &Aabb, world: &WorldParams) -> u64 {
+    let center = (quantise(aabb.min, world) + quantise(aabb.max, world)) >> 2_u32;
     let mut p = center.to_array().map(|x| (x as u32).wrapping_add(HILBERT_ORIGIN) & 0xffff);
     // From the coarsest octant to the finest, undo the curve's reflections and rotations.
     for bit in (1..16).rev().map(|shift| 1 << shift) {

@@ -9,11 +9,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use rayon::prelude::*;
 
 use super::compute_aabbs::overlap;
-use super::grid::{Grid, MAX_X_OFFSET, QuantisedAabb, is_static, strip_at, x_offset_in};
+use super::grid::{Grid, MAX_X_OFFSET, QuantisedAabb, is_static, on_level, strip_at, x_offset_in};
 use crate::backend::cpu::common::{MIN_TASK_LEN, counting_sort};
 use crate::pipeline::buffers::{Column, Memory};
 use crate::pipeline::constants::broadphase::{
-    DUPLICATE_BATCH_SIZE, LEVEL_BITS, MAX_SPAN, PAIRS_PER_DUPLICATE_BATCH, SHORT_STATIC_RUN,
+    DUPLICATE_BATCH_SIZE, MAX_SPAN, PAIRS_PER_DUPLICATE_BATCH, SHORT_STATIC_RUN,
 };
 use crate::pipeline::constants::geometry::{
     MAX_MESH_BATCH_BITS, MESH_BATCH_LOAD_BITS, MESH_BATCH_SIZE,
@@ -21,18 +21,21 @@ use crate::pipeline::constants::geometry::{
 use crate::pipeline::constants::packing::PART_COUNT_SHIFT;
 use crate::pipeline::constants::{FAR, NONE};
 use crate::pipeline::flags::{BodyFlags, ColliderFlags};
-use crate::pipeline::records::{Aabb, Collider, DispatchParams, KeyValue, Pair, Params};
+use crate::pipeline::records::{Aabb, Collider, DispatchParams, KeyValue, Pair, Params, Worlds};
 
 /// Without a memory budget the sweep gives up beyond this many pairs, which would take about 12 GB.
 const DEFAULT_MAX_PAIRS: u32 = 1 << 24;
 
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
+    let worlds = Worlds { params: &memory.worlds, by_body: &memory.body_worlds };
     let Memory { sorted_entries, fat_aabbs, colliders, new_pairs, status, .. } = memory;
     let grid = Grid(params);
-    let quantise = |aabb| grid.quantise_aabb(aabb);
+    let quantise = |aabb: &Aabb| QuantisedAabb::of(aabb, worlds.of(aabb.body));
     let sweep = Sweep {
         quantised: fat_aabbs.par_iter().with_min_len(MIN_TASK_LEN).map(quantise).collect(),
         grid,
+        worlds,
+        ignored_layers: &memory.ignored_layers,
         sorted_entries,
         fat_aabbs,
         colliders,
@@ -70,6 +73,8 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
 /// What the threads of one sweep share.
 struct Sweep<'a> {
     grid: Grid<'a>,
+    worlds: Worlds<'a>,
+    ignored_layers: &'a [u32],
     sorted_entries: &'a [KeyValue],
     fat_aabbs: &'a [Aabb],
     /// The fat AABBs in the quanta of level 0.
@@ -111,8 +116,9 @@ impl Sweep<'_> {
     /// Tests entry `i` against those after it in its strip, as far as its maximum x.
     fn along_strip(&self, i: usize, found: &mut Vec<Pair>) {
         let entry = self.sorted_entries[i];
+        let world = self.worlds.index_of(self.fat_aabbs[entry.value as usize].body);
         let quantised =
-            self.quantised[entry.value as usize].on_level(self.grid.level_of_key(entry.key));
+            self.quantised[entry.value as usize].on_level(self.grid.level_of_key(entry.key), world);
         // The key holds only a hash of the strip. An AABB touches at most two strips along x, and
         // the x offset tells which of them this entry is in.
         let x_offset = entry.key & MAX_X_OFFSET as u32;
@@ -132,7 +138,8 @@ impl Sweep<'_> {
             if level <= collider_level || aabb.body == NONE {
                 continue;
             }
-            let quantised = self.quantised[collider].on_level(level);
+            let quantised =
+                self.quantised[collider].on_level(level, self.worlds.index_of(aabb.body));
             quantised.for_each_strip(|strip| {
                 let base_key = self.grid.strip_key(level, strip);
                 // An entry that starts more than `MAX_SPAN` before this AABB cannot reach it.
@@ -162,7 +169,7 @@ impl Sweep<'_> {
             (&self.fat_aabbs[collider as usize], self.quantised[collider as usize].min);
         let (level, base_key) =
             (self.grid.level_of_key(last_key), last_key & !(MAX_X_OFFSET as u32));
-        let mut duplicates = 0;
+        let (world, mut duplicates) = (self.worlds.index_of(aabb.body), 0);
         while let Some(entry) = entries.split_off_first().filter(|entry| entry.key <= last_key) {
             let other = &self.fat_aabbs[entry.value as usize];
             let has_same_key = |next: &KeyValue| next.key == entry.key;
@@ -172,9 +179,9 @@ impl Sweep<'_> {
             {
                 // Static colliders come last among equal keys, so the rest of the run is static too.
                 entries = &entries[entries.partition_point(has_same_key)..];
-            } else if self.should_pair(aabb, other) {
+            } else if self.should_pair(aabb, other, world) {
                 let corner =
-                    min.max(self.quantised[entry.value as usize].min) >> (level * LEVEL_BITS);
+                    on_level(min.max(self.quantised[entry.value as usize].min), level, world);
                 if self.grid.strip_key(level, strip_at(corner)) == base_key {
                     self.add_pair(collider, entry.value, found);
                 } else {
@@ -187,17 +194,17 @@ impl Sweep<'_> {
         }
     }
 
-    /// The AABB test and the collision filter.
+    /// The AABB test and the collision filter. `world` is that of `a`.
     #[inline]
-    fn should_pair(&self, a: &Aabb, b: &Aabb) -> bool {
-        let layer = a.flags.layer() as usize;
-        let ignored_layers = self.grid.0.ignored_layers[layer / 4][layer % 4];
+    fn should_pair(&self, a: &Aabb, b: &Aabb, world: usize) -> bool {
         let either = a.flags | b.flags;
         overlap(a, b)
             && a.body != b.body
             && (either.contains(BodyFlags::DYNAMIC)
                 || either.contains(BodyFlags::TRIGGER) && either.contains(BodyFlags::KINEMATIC))
-            && ignored_layers & 1 << b.flags.layer() == 0
+            && self.worlds.index_of(b.body) == world
+            && self.ignored_layers[32 * world + a.flags.layer() as usize] & 1 << b.flags.layer()
+                == 0
     }
 
     /// Appends all parts of the pair of colliders `i` and `j`, with the smaller collider as A.

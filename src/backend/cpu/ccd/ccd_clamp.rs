@@ -10,9 +10,10 @@ use crate::pipeline::constants::ccd::CCD_ITERATIONS;
 use crate::pipeline::constants::narrowphase::CONTACT_MARGIN;
 use crate::pipeline::flags::{BodyFlags, ManifoldFlags};
 use crate::pipeline::math::{first_best, quat_from_angles, signs_nonzero};
-use crate::pipeline::records::{DispatchParams, Params, TimeOfImpact};
+use crate::pipeline::records::{DispatchParams, Params, TimeOfImpact, Worlds};
 
 pub fn run(memory: &mut Memory, params: &Params, dispatch: &DispatchParams) {
+    let worlds = Worlds { params: &memory.worlds, by_body: &memory.body_worlds };
     let Memory {
         bodies,
         states,
@@ -38,7 +39,8 @@ pub fn run(memory: &mut Memory, params: &Params, dispatch: &DispatchParams) {
             // The fraction of the translation that stays inside the swept AABB.
             let swept = states[i].velocity * signs_nonzero(delta.translation) * params.timestep;
             let allowed = swept.max(Vec3::ZERO)
-                + (0.5 * CONTACT_MARGIN + ccd_path_margin(body, forces.get(i), params));
+                + (0.5 * CONTACT_MARGIN
+                    + ccd_path_margin(body, forces.get(i), worlds.of(i as u32), params));
             TimeOfImpact {
                 carried_translation: Vec3::ZERO,
                 toi: (allowed / delta.translation.abs().max(allowed)).min_element(),

@@ -7,6 +7,7 @@ use glam::{Quat, Vec3};
 
 use crate::backend::cpu::solver::inertia::inverse_inertia;
 use crate::pipeline::buffers::Memory;
+use crate::pipeline::constants::NONE;
 use crate::pipeline::constants::RUNAWAY_SPEED;
 use crate::pipeline::flags::{BodyFlags, EditKind, ForceFlags, StateFlags};
 use crate::pipeline::math::world_bounds::is_bounded;
@@ -17,7 +18,7 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     let timestep = params.timestep;
     let Memory { edits, new_bodies, new_colliders, bodies, states, colliders, .. } = memory;
     let rebuild = &mut memory.status[0].rebuild;
-    for edit in &*edits {
+    for edit in edits.iter().filter(|edit| edit.body != NONE) {
         let (i, payload) = (edit.body as usize, edit.payload as usize);
         let (first, second) = (edit.first.truncate(), edit.second.truncate());
         let (mut state, mut no_forces) = (states[i], Forces::default());
@@ -27,10 +28,18 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
             EditKind::SET_BODY => {
                 let old = std::mem::replace(&mut bodies[i], new_bodies[payload]);
                 if old.flags.contains(BodyFlags::LOST) {
+                    state.still_steps = bodies[i].flags.bits();
                     bodies[i].flags = bodies[i].flags.lost();
                 }
                 *rebuild |= u32::from((old.flags ^ bodies[i].flags).intersects(BodyFlags::FILTER));
                 set_body(&old, &bodies[i], &mut state, forces);
+            }
+            EditKind::SET_MASS => {
+                let body = &mut bodies[i];
+                (body.inverse_moments, body.principal_axes) = (first, Quat::from_vec4(edit.second));
+                if std::mem::replace(&mut body.mass, edit.first.w) != edit.first.w {
+                    state.flags |= StateFlags::CONTACTS_STALE | StateFlags::MASS_CHANGED;
+                }
             }
             EditKind::SET_COLLIDER => {
                 colliders[edit.collider as usize] = new_colliders[payload];

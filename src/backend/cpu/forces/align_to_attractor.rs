@@ -13,10 +13,12 @@ use crate::pipeline::constants::forces::{ALIGN_RATE, ALIGN_TOLERANCE, ATTRACTOR_
 use crate::pipeline::flags::{BodyFlags, ColliderFlags};
 use crate::pipeline::math::rotate;
 use crate::pipeline::records::{
-    Aabb, Attractor, Body, Collider, DispatchParams, GeometryWord, Params, State,
+    Aabb, Attractor, Body, Collider, DispatchParams, GeometryWord, Params, State, WorldParams,
+    Worlds,
 };
 
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
+    let worlds = Worlds { params: &memory.worlds, by_body: &memory.body_worlds };
     let Memory {
         bodies,
         states,
@@ -35,9 +37,15 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
         {
             return;
         }
-        let Some((normal, ground_angular_velocity)) =
-            ground_below(i, bodies, states, colliders, geometry, attractors, attractor_bvh)
-        else {
+        let Some((normal, ground_angular_velocity)) = ground_below(
+            i,
+            bodies,
+            states,
+            colliders,
+            geometry,
+            worlds.of(i as u32),
+            (attractors, attractor_bvh),
+        ) else {
             return;
         };
         let up = rotate(delta.rotation, Vec3::Y);
@@ -71,11 +79,11 @@ fn ground_below(
     states: &[State],
     colliders: &[Collider],
     geometry: &[GeometryWord],
-    attractors: &[Attractor],
-    bvh: &[Aabb],
+    world: &WorldParams,
+    (attractors, bvh): (&[Attractor], &[Aabb]),
 ) -> Option<(Vec3, Vec3)> {
     let origin = states[i].position + rotate(states[i].rotation, bodies[i].center_of_mass);
-    let pulls = attractors_near(origin, attractors, bvh).filter_map(|attractor| {
+    let pulls = attractors_near(origin, world, attractors, bvh).filter_map(|attractor| {
         let (source, state) = (attractor.body as usize, &states[attractor.body as usize]);
         let to_attractor = (state.position - origin)
             + rotate(state.rotation, bodies[source].center_of_mass + attractor.offset);

@@ -4,19 +4,26 @@
 
 use glam::Vec3;
 
-use crate::pipeline::records::{Aabb, Attractor};
+use crate::pipeline::flags::Features;
+use crate::pipeline::records::{Aabb, Attractor, WorldParams};
 
-/// The attractors whose leaves in `bvh` contain `point`, or all of them if there is no BVH.
+/// The world's attractors whose leaves in its BVH contain `point`, or all of them if it has no BVH.
 pub fn attractors_near<'a>(
     point: Vec3,
+    world: &WorldParams,
     attractors: &'a [Attractor],
-    bvh: &'a [Aabb],
-) -> impl Iterator<Item = &'a Attractor> {
-    let (all, mut cursor) = if bvh.is_empty() { (attractors, 0) } else { (&[][..], 1_usize) };
+    forest: &'a [Aabb],
+) -> impl Iterator<Item = &'a Attractor> + use<'a> {
+    let (leaves, leaf_count) = (world.attractors(), world.attractor_count as usize);
+    let (all, bvh, mut cursor) = if world.has(Features::ATTRACTOR_BVH) {
+        (&[][..], &forest[2 * leaves.start..], 1_usize)
+    } else {
+        (&attractors[leaves], &[][..], 0)
+    };
     let next_leaf = move || {
         while let node @ 1.. = cursor {
             let is_inside = (bvh[node].min.cmple(point) & point.cmple(bvh[node].max)).all();
-            if is_inside && node < attractors.len() {
+            if is_inside && node < leaf_count {
                 cursor = 2 * node;
                 continue;
             }

@@ -7,7 +7,9 @@ use glam::Vec3;
 
 use super::attractors_near::attractors_near;
 use crate::backend::cpu::common::tasks::{Items, Window};
-use crate::backend::cpu::simd::motion::{Motion, MotionW, inverse_inertia_of, inverse_masses_of};
+use crate::backend::cpu::simd::motion::{
+    Motion, MotionW, gravity_of, inverse_inertia_of, inverse_masses_of,
+};
 use crate::backend::cpu::simd::{
     Batch, FloatW, LANES, Lanes, MaskW, Mat3W, Vec3W, par_for_each_batch, vec3w,
 };
@@ -15,9 +17,7 @@ use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::forces::ATTRACTOR_CORE_RADIUS;
 use crate::pipeline::flags::BodyFlags;
 use crate::pipeline::math::rotate;
-use crate::pipeline::records::{
-    Aabb, Attractor, BodyDelta, BuoyancyState, DispatchParams, Params, Velocity,
-};
+use crate::pipeline::records::{BodyDelta, BuoyancyState, DispatchParams, Params, Velocity};
 
 pub fn run(memory: &mut Memory, params: &Params, dispatch: &DispatchParams) {
     let mut free_velocities = std::mem::take(&mut memory.free_velocities);
@@ -63,15 +63,16 @@ fn accelerate(
     params: &Params,
     dispatch: &DispatchParams,
 ) -> MotionW {
-    let Memory { attractors, attractor_bvh, body_deltas, .. } = memory;
+    let Memory { attractors, body_deltas, .. } = memory;
     let (bodies, h) = (batch.of(&memory.solver_bodies), params.substep);
     let linear_decay = bodies.load(|body| &body.linear_decay);
     let angular_decay = bodies.load(|body| &body.angular_decay);
-    let mut acceleration = bodies.load(|body| &body.gravity_scale) * Vec3W::from(params.gravity);
+    let gravity = gravity_of(batch.items().map(|(lane, i)| (lane, i as u32)), memory.worlds());
+    let mut acceleration = bodies.load(|body| &body.gravity_scale) * gravity;
     if !attractors.is_empty() {
         let mut pulls = [Vec3::ZERO; LANES];
         for (lane, i) in batch.items() {
-            pulls[lane] = attraction(i, attractors, attractor_bvh, body_deltas);
+            pulls[lane] = attraction(i, memory);
         }
         acceleration += Vec3W::from_fn(|lane| pulls[lane]);
     }
@@ -138,15 +139,12 @@ fn flow_forces(
 }
 
 /// The acceleration that all attractors give the body, in m/s².
-fn attraction(
-    body: usize,
-    attractors: &[Attractor],
-    bvh: &[Aabb],
-    body_deltas: &[BodyDelta],
-) -> Vec3 {
+fn attraction(body: usize, memory: &Memory) -> Vec3 {
+    let Memory { attractors, attractor_bvh, body_deltas, .. } = memory;
     let mut acceleration = Vec3::ZERO;
-    let delta = &body_deltas[body];
-    for attractor in attractors_near(delta.start_center + delta.translation, attractors, bvh) {
+    let (delta, world) = (&body_deltas[body], memory.worlds().of(body as u32));
+    let center = delta.start_center + delta.translation;
+    for attractor in attractors_near(center, world, attractors, attractor_bvh) {
         let source = &body_deltas[attractor.body as usize];
         let to_attractor = (source.start_center - delta.start_center)
             + (source.translation - delta.translation)

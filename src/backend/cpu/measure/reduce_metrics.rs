@@ -15,59 +15,62 @@ use crate::pipeline::flags::BodyFlags;
 use crate::pipeline::math::joint_gap::{holds, joint_gap};
 use crate::pipeline::math::rotate_simd;
 use crate::pipeline::math::separation::penetration;
-use crate::pipeline::records::{DispatchParams, MetricSums, Params};
+use crate::pipeline::records::{DispatchParams, MetricSums, Params, WorldParams};
 
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     let mut metric_sums = std::mem::take(&mut memory.metric_sums);
     let (groups, threads) = metric_sums.split_at_mut(params.metric_group_count as usize);
-    let frame = memory.states.get(params.metric_frame as usize);
-    let meter = Meter {
-        memory,
-        gravity: params.gravity.into(),
-        origin: frame.map_or(Vec3::ZERO, |frame| frame.position).into(),
-        to_frame: frame.map_or(Quat::IDENTITY, |frame| frame.rotation.conjugate()),
-        thread_count: threads.len(),
-    };
-    let size = METRIC_GROUP_SIZE as usize;
+    let (size, thread_count) = (METRIC_GROUP_SIZE as usize, threads.len() / memory.worlds.len());
     threads.par_chunks_mut(size).zip(groups).enumerate().for_each(|(group, (threads, total))| {
-        for (thread, sums) in (group * size..).zip(&mut *threads) {
-            *sums = meter.measure_share(thread);
+        let index = group * size / thread_count;
+        let meter = Meter { memory, index, world: &memory.worlds[index], thread_count };
+        let first_pair_from =
+            |collider| memory.pairs.partition_point(|pair| pair.a < collider) as u32;
+        let pairs =
+            first_pair_from(meter.world.collider_start)..first_pair_from(meter.world.collider_end);
+        for (thread, sums) in (group * size % thread_count..).zip(&mut *threads) {
+            *sums = meter.measure_share(thread, pairs.clone());
         }
         *total = threads.iter().copied().fold(MetricSums::default(), MetricSums::combine);
     });
     memory.metric_sums = metric_sums;
 }
 
+/// Measures one world.
 struct Meter<'a> {
     memory: &'a Memory,
-    gravity: Vec3A,
-    /// This and the next take a point from the world into the frame of the baselines.
-    origin: Vec3A,
-    to_frame: Quat,
+    index: usize,
+    world: &'a WorldParams,
+    /// How many threads share the world.
     thread_count: usize,
 }
 
 impl Meter<'_> {
-    fn share_of(&self, thread: usize, count: usize) -> Range<usize> {
-        let size = count.div_ceil(self.thread_count);
-        (thread * size).min(count)..((thread + 1) * size).min(count)
+    fn share_of(&self, thread: usize, items: Range<u32>) -> Range<usize> {
+        let size = items.len().div_ceil(self.thread_count);
+        let start_of =
+            |thread: usize| (items.start as usize + thread * size).min(items.end as usize);
+        start_of(thread)..start_of(thread + 1)
     }
 
-    fn measure_share(&self, thread: usize) -> MetricSums {
+    fn measure_share(&self, thread: usize, world_pairs: Range<u32>) -> MetricSums {
         let Memory { bodies, baselines, pairs, joints, joint_sims, .. } = self.memory;
-        let is_measured = |body: u32| baselines[body as usize].is_measured != 0;
+        let is_measured = |body: u32| {
+            baselines[body as usize].is_measured != 0
+                && self.memory.worlds().index_of(body) == self.index
+        };
         let can_have_moved = BodyFlags::DYNAMIC | BodyFlags::KINEMATIC | BodyFlags::LOST;
-        let mut sums = (self.share_of(thread, bodies.len()))
+        let mut sums = (self.share_of(thread, self.world.body_start..self.world.body_end))
             .filter(|&i| is_measured(i as u32) && bodies[i].flags.intersects(can_have_moved))
             .fold(MetricSums::default(), |sums, i| sums.combine(self.measure_body(i)));
-        for i in self.share_of(thread, pairs.len()) {
+        for i in self.share_of(thread, world_pairs) {
             let pair = &pairs[i];
             if !pair.is_link() && (is_measured(pair.body_a) || is_measured(pair.body_b)) {
                 sums.contacts += u32::from(is_touching(i, self.memory));
                 sums.max_penetration = sums.max_penetration.max(penetration(i, self.memory));
             }
         }
-        for i in self.share_of(thread, joints.len()) {
+        for i in self.share_of(thread, self.world.joint_start..self.world.joint_end) {
             let (joint, sim) = (&joints[i], &joint_sims[i]);
             if holds(joint, sim) && (is_measured(joint.body_a) || is_measured(joint.body_b)) {
                 sums.max_joint_error = sums.max_joint_error.max(joint_gap(joint, sim));
@@ -79,9 +82,12 @@ impl Meter<'_> {
     fn measure_body(&self, i: usize) -> MetricSums {
         let Memory { bodies, states, baselines, .. } = self.memory;
         let (body, state, baseline) = (&bodies[i], &states[i], &baselines[i]);
-        let position = rotate_simd(self.to_frame, Vec3A::from(state.position) - self.origin);
+        let frame = states.get(baseline.frame as usize);
+        let origin = Vec3A::from(frame.map_or(Vec3::ZERO, |frame| frame.position));
+        let to_frame = frame.map_or(Quat::IDENTITY, |frame| frame.rotation.conjugate());
+        let position = rotate_simd(to_frame, Vec3A::from(state.position) - origin);
         let moved = position - Vec3A::from(baseline.position);
-        let up = rotate_simd(self.to_frame, rotate_simd(state.rotation, Vec3A::Y));
+        let up = rotate_simd(to_frame, rotate_simd(state.rotation, Vec3A::Y));
         let mut sums = MetricSums {
             awake: u32::from(!body.flags.contains(BodyFlags::LOST) && !state.is_asleep()),
             max_speed: state.velocity.length(),
@@ -98,7 +104,8 @@ impl Meter<'_> {
             let center = Vec3A::from(state.position)
                 + rotate_simd(state.rotation, body.center_of_mass.into());
             sums.kinetic_energy = 0.5 * (body.mass * state.velocity.length_squared() + spin);
-            sums.potential_energy = -body.mass * body.gravity_scale * self.gravity.dot(center);
+            sums.potential_energy =
+                -body.mass * body.gravity_scale * Vec3A::from(self.world.gravity).dot(center);
         }
         sums
     }

@@ -15,10 +15,17 @@ use crate::pipeline::constants::narrowphase::{
 use crate::pipeline::flags::{BodyFlags, Features, ManifoldFlags, StateFlags};
 use crate::pipeline::math::rotate;
 use crate::pipeline::math::separation::{Side, separations};
-use crate::pipeline::records::{Manifold, Params};
+use crate::pipeline::records::{Manifold, Params, WorldParams};
 
 /// Returns whether the manifold can be kept, and if so updates its separations.
-pub fn recycle(m: &mut Manifold, a: Side, b: Side, offset: Vec3, params: &Params) -> bool {
+pub fn recycle(
+    m: &mut Manifold,
+    a: Side,
+    b: Side,
+    offset: Vec3,
+    world: &WorldParams,
+    params: &Params,
+) -> bool {
     // These rotations take each body back to its orientation when the manifold was built.
     let undo_a = m.rotation_a * a.state.rotation.conjugate();
     let undo_b = m.rotation_b * b.state.rotation.conjugate();
@@ -42,7 +49,7 @@ pub fn recycle(m: &mut Manifold, a: Side, b: Side, offset: Vec3, params: &Params
     let has_turned = |undo: Quat, side: Side, other: Side| {
         let is_deck = !side.body.flags.contains(BodyFlags::DYNAMIC)
             || side.body.radius > DECK_RADIUS_RATIO * other.body.radius
-            || params.has(Features::TILTING_DECKS);
+            || world.has(Features::TILTING_DECKS);
         // sin²(θ / 2), for the body's rotation θ.
         let sin_squared = undo.xyz().length_squared();
         sin_squared >= if is_deck { RECYCLE_MAX_DECK_ROTATION } else { RECYCLE_MAX_ROTATION }

@@ -9,7 +9,7 @@ use crate::backend::cpu::common::tasks::{Items, Window, par_for_each_item};
 use crate::backend::cpu::geometry::convex_shape::{ConvexShape, collider_pose, round_radius};
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::narrowphase::{
-    GHOST_TOLERANCE_FLAT, GHOST_TOLERANCE_ROUND, GRAZING_OVERLAP, MAX_SEAM_PAIRS,
+    GHOST_TOLERANCE_FLAT, GHOST_TOLERANCE_ROUND, GRAZING_OVERLAP, MAX_SEAM_CONTACTS,
 };
 use crate::pipeline::flags::{BodyFlags, Features, ManifoldFlags};
 use crate::pipeline::records::{DispatchParams, Params};
@@ -55,16 +55,16 @@ fn is_ghost(i: usize, memory: &Memory, params: &Params) -> Option<bool> {
         if round_radius(collider) > 0.0 { GHOST_TOLERANCE_ROUND } else { GHOST_TOLERANCE_FLAT };
     let [first, end] =
         [0, 1].map(|k| memory.body_pair_offsets[collider.body as usize + k] as usize);
-    let body_pairs = memory.body_pairs[first..end].iter().take(MAX_SEAM_PAIRS as usize);
+    let body_pairs = (memory.body_pairs[first..end].iter().map(|entry| entry.value as usize / 2))
+        .filter(|&pair| memory.manifolds[pair].flags.contains(ManifoldFlags::HAS_POINTS))
+        .take(MAX_SEAM_CONTACTS as usize);
     let origin = memory.states[collider.body as usize].position;
-    Some(body_pairs.filter_map(|entry| ground_contact(entry.value as usize / 2, memory)).any(
-        |other| {
-            other.collider == contact.collider
-                && other.ground != contact.ground
-                && other.normal.distance(contact.normal) > tolerance
-                && makes_ghost(&other, &contact, tolerance, origin, memory)
-        },
-    ))
+    Some(body_pairs.filter_map(|pair| ground_contact(pair, memory)).any(|other| {
+        other.collider == contact.collider
+            && other.ground != contact.ground
+            && other.normal.distance(contact.normal) > tolerance
+            && makes_ghost(&other, &contact, tolerance, origin, memory)
+    }))
 }
 
 /// Pair `i` as a ground contact, if it has contact points and exactly one dynamic body.

@@ -62,9 +62,9 @@ fn update_batch(pair: &Pair, batch: &mut [Manifold], memory: &Memory, params: &P
     let [a, b] = sides_of(pair, memory);
     let shape_flags = a.collider.flags | b.collider.flags;
     let is_inactive = || ![a, b].iter().any(|side| is_active(side.body.flags, side.state));
-    let offset = center_offset(a, b);
+    let (offset, world) = (center_offset(a, b), memory.worlds().of(pair.body_a));
     let try_recycle = |m: &mut Manifold| {
-        m.flags.contains(ManifoldFlags::BUILT) && recycle::recycle(m, a, b, offset, params)
+        m.flags.contains(ManifoldFlags::BUILT) && recycle::recycle(m, a, b, offset, world, params)
     };
     if !shape_flags.contains(ColliderFlags::TRIGGER)
         && (params.has(Features::SLEEP) && is_inactive()

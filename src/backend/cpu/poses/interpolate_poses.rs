@@ -9,11 +9,12 @@ use crate::backend::cpu::common::par_for_each;
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::flags::{BodyFlags, StateFlags};
 use crate::pipeline::math::{quat_from_small_angles, rotate};
-use crate::pipeline::records::{DispatchParams, Params, Pose};
+use crate::pipeline::records::{DispatchParams, Params, Pose, Worlds};
 
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
+    let worlds = Worlds { params: &memory.worlds, by_body: &memory.body_worlds };
     let Memory { bodies, states, body_deltas, poses, .. } = memory;
-    par_for_each((&*bodies, &*states, &*body_deltas, poses), |_, (body, state, delta, pose)| {
+    par_for_each((&*bodies, &*states, &*body_deltas, poses), |i, (body, state, delta, pose)| {
         let flags = if params.interpolates_all != 0 { BodyFlags::INTERPOLATES } else { body.flags };
         let [translation, angles] = if flags.contains(BodyFlags::EXTRAPOLATES) {
             [state.velocity, state.angular_velocity]
@@ -29,6 +30,11 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
         // The body rotates about its centre of mass, which moves its origin.
         let origin_shift =
             rotate(state.rotation, body.center_of_mass) - rotate(rotation, body.center_of_mass);
-        *pose = Pose { position: state.position + (translation + origin_shift), _pad: 0, rotation };
+        let tile = params.tile_offset(worlds.index_of(i as u32) as u32);
+        *pose = Pose {
+            position: state.position + (translation + origin_shift) + tile,
+            _pad: 0,
+            rotation,
+        };
     });
 }

@@ -19,7 +19,9 @@ use crate::pipeline::constants::NONE;
 use crate::pipeline::constants::geometry::CYLINDER;
 use crate::pipeline::flags::BodyFlags;
 use crate::pipeline::math::rotate;
-use crate::pipeline::records::{Aabb, Body, Collider, GeometryWord, Hit, Params, Query, State};
+use crate::pipeline::records::{
+    Aabb, Body, Collider, GeometryWord, Hit, Query, State, WorldParams,
+};
 
 /// The result of a cast that misses.
 pub const NO_HIT: Hit =
@@ -28,6 +30,7 @@ pub const NO_HIT: Hit =
 /// The buffers that a query reads.
 #[derive(Clone, Copy)]
 pub struct QueryContext<'a> {
+    worlds: &'a [WorldParams],
     bvh: &'a [Aabb],
     bodies: &'a [Body],
     colliders: &'a [Collider],
@@ -37,6 +40,7 @@ pub struct QueryContext<'a> {
 
 /// A traversal of the BVH, which yields the colliders that a query may touch.
 pub struct Candidates<'a> {
+    /// Its `bvh` is the tree of the query's world alone.
     search: QueryContext<'a>,
     query: &'a Query,
     pub traversal: BvhTraversal,
@@ -59,10 +63,12 @@ pub struct Candidate<'a> {
 
 /// A ray query whose filter accepts what `body` collides with: no triggers, no ignored layers, and
 /// not the body itself. The caller sets the origin, the direction and the distance.
-pub fn query_for_body(body: u32, bodies: &[Body], params: &Params) -> Query {
-    let layer = bodies[body as usize].flags.layer() as usize;
+pub fn query_for_body(body: u32, memory: &Memory) -> Query {
+    let layer = memory.bodies[body as usize].flags.layer() as usize;
+    let world = memory.worlds().index_of(body);
     Query {
-        layers: !params.ignored_layers[layer / 4][layer % 4],
+        world: world as u32,
+        layers: !memory.ignored_layers[32 * world + layer],
         rotation: Quat::IDENTITY,
         geometry_offset: NONE,
         excluded_flags: BodyFlags::TRIGGER,
@@ -73,8 +79,8 @@ pub fn query_for_body(body: u32, bodies: &[Body], params: &Params) -> Query {
 }
 
 impl<'a> QueryContext<'a> {
-    pub fn of(Memory { bvh, bodies, colliders, states, geometry, .. }: &'a Memory) -> Self {
-        Self { bvh, bodies, colliders, states, geometry }
+    pub fn of(Memory { worlds, bvh, bodies, colliders, states, geometry, .. }: &'a Memory) -> Self {
+        Self { worlds, bvh, bodies, colliders, states, geometry }
     }
 
     /// Starts a traversal along the query's ray, with every node grown by the shape's AABB and by
@@ -82,9 +88,11 @@ impl<'a> QueryContext<'a> {
     pub fn begin_query(self, query: &'a Query, margin: f32) -> Candidates<'a> {
         let extent =
             Mat3::from_quat(query.rotation).abs() * query.half_extents + (query.radius + margin);
+        let leaves = self.worlds[query.world as usize].leaves();
         let traversal =
-            BvhTraversal::new(self.colliders.len() as u32, query.origin, query.direction, extent);
-        Candidates { search: self, query, traversal }
+            BvhTraversal::new(leaves.len() as u32, query.origin, query.direction, extent);
+        let bvh = &self.bvh[2 * leaves.start..2 * leaves.end];
+        Candidates { search: Self { bvh, ..self }, query, traversal }
     }
 
     /// Transforms the query into the local frame of collider `index`.
@@ -170,7 +178,7 @@ impl<'a> Candidates<'a> {
         let leaves = std::iter::from_fn(|| self.traversal.next_leaf(max_distance, node_bounds));
         // A leaf's `body` holds the index of its collider.
         let &Aabb { body: index, .. } =
-            leaves.map(|leaf| &bvh[colliders.len() + leaf as usize]).find(|leaf| {
+            leaves.map(|leaf| &bvh[bvh.len() / 2 + leaf as usize]).find(|leaf| {
                 query.layers & 1 << leaf.flags.layer() != 0
                     && !leaf.flags.intersects(query.excluded_flags)
                     && ![query.ignored_platform, NONE].contains(&colliders[leaf.body as usize].body)

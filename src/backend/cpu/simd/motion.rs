@@ -6,7 +6,7 @@ use super::batch::Batch;
 use super::lanes::Lanes;
 use super::rotation::Mat3W;
 use super::vectors::{Vec3W, vec4w};
-use crate::pipeline::records::{BodyDelta, SolverBody, State, Velocity, WorldImpulse};
+use crate::pipeline::records::{BodyDelta, SolverBody, State, Velocity, WorldImpulse, Worlds};
 
 /// A velocity, a displacement or an impulse.
 #[derive(Clone, Copy)]
@@ -79,4 +79,15 @@ impl WorldImpulseW {
             write(i, bytemuck::cast(words));
         }
     }
+}
+
+/// The gravity in the world of each of these bodies, which come with their lanes.
+#[inline(always)]
+pub fn gravity_of(bodies: impl Iterator<Item = (usize, u32)>, worlds: Worlds) -> Vec3W {
+    if let [world] = worlds.params {
+        return world.gravity.into();
+    }
+    let mut lanes = [glam::Vec3::ZERO; super::LANES];
+    bodies.for_each(|(lane, body)| lanes[lane] = worlds.of(body).gravity);
+    Vec3W::from_fn(|lane| lanes[lane])
 }

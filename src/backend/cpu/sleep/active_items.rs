@@ -22,7 +22,7 @@ pub fn disturbs_sleepers(job: &Job, active: &ActiveItems, status: &Status) -> bo
         }
         // An edit that asks for a rebuild may have given a listed body a new collider.
         Work::Step { .. } => !job.params.has(Features::ACTIVE_BLOCKS) || status.rebuild != 0,
-        Work::Restore(_) => true,
+        Work::Restore(_) | Work::WriteArray { .. } | Work::Reset(_) => true,
         _ => false,
     }
 }

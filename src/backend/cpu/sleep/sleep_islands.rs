@@ -3,16 +3,17 @@
 //!
 //! The CPU twin of `shaders/sleep/sleep_islands.wgsl`, which explains the test for rest.
 
+use super::disturbed_worlds::is_world_disturbed;
 use crate::backend::cpu::common::UnionFind;
 use crate::backend::cpu::common::tasks::{Items, Window, par_for_each_item};
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::solver::{SLEEP_ACCELERATION_TIME, SLEEP_JITTER_FRACTION};
 use crate::pipeline::constants::water::{CAPSIZING_SPEED_FRACTION, SETTLING_TIME};
 use crate::pipeline::flags::{BodyFlags, StateFlags};
-use crate::pipeline::records::{DispatchParams, Params};
+use crate::pipeline::records::{DispatchParams, Params, Worlds};
 
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
-    let keep_all_awake = params.settings_changed != 0 || memory.status[0].any_attractor_moves != 0;
+    let worlds = Worlds { params: &memory.worlds, by_body: &memory.body_worlds };
     let Memory {
         bodies,
         contact_constraints,
@@ -66,7 +67,7 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
                 && !is_accelerating
                 && !is_settling
                 && !is_kept_awake
-                && !keep_all_awake;
+                && !is_world_disturbed(i, worlds, &memory.world_statuses);
             state.still_steps =
                 if is_at_rest { (state.still_steps + 1).min(params.sleep_steps) } else { 0 };
         }

@@ -97,7 +97,8 @@ fn choose_for_each_body(memory: &Memory, params: &Params) -> Vec<Choice> {
         island.body_count += 1;
         island.restless_count += u32::from(demands[i] & DEMAND_RESTLESS != 0);
         island.effort_sum += bodies[i].effort;
-        island.cannot_fuse |= memory.adjacency_ranges[i].count > MAX_SMALL_DEGREE;
+        island.cannot_fuse |= memory.adjacency_ranges[i].count > MAX_SMALL_DEGREE
+            || !memory.worlds().of(i as u32).has(Features::FUSED_ISLANDS);
     }
     // A root is its island's lowest body, so it is decided first.
     let mut choices = vec![Choice::default(); bodies.len()];

@@ -15,9 +15,10 @@ use crate::backend::cpu::simd::{Vec3W, par_for_each_batch};
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::flags::{BodyFlags, StateFlags};
 use crate::pipeline::math::world_bounds::is_lost;
-use crate::pipeline::records::{DispatchParams, Params, Velocity};
+use crate::pipeline::records::{DispatchParams, Params, Velocity, Worlds};
 
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
+    let worlds = Worlds { params: &memory.worlds, by_body: &memory.body_worlds };
     let solver_bodies = &memory.solver_bodies[..];
     let visited = Items::bodies(&memory.active, solver_bodies.len());
     if !memory.forces.is_empty() {
@@ -25,7 +26,8 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
             (forces[i].step_force, forces[i].step_torque) = (Vec3::ZERO, Vec3::ZERO)
         });
     }
-    let (any_active, lost_body) = (AtomicBool::new(false), AtomicU32::new(0));
+    let any_active = AtomicBool::new(false);
+    let lost_bodies = Vec::from_iter(worlds.params.iter().map(|_| AtomicU32::new(0)));
     par_for_each_batch(
         visited,
         (Window::new(&mut memory.bodies), Window::new(&mut memory.states)),
@@ -72,9 +74,10 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
                 (state.velocity, state.angular_velocity) = (Vec3::ZERO, Vec3::ZERO);
                 if is_lost(delta, params) || !is_bounded.lane(lane) {
                     // A lost body becomes static, at the pose that it had when the step began.
+                    state.still_steps = bodies[i].flags.bits();
                     bodies[i].flags = bodies[i].flags.lost();
                     state.flags = StateFlags::JUST_LOST | StateFlags::EDITED;
-                    lost_body.fetch_max(i as u32 + 1, Relaxed);
+                    lost_bodies[worlds.index_of(i as u32)].fetch_max(i as u32 + 1, Relaxed);
                     continue;
                 }
                 state.position += Vec3::from(translation[lane]);
@@ -88,6 +91,8 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     );
     let status = &mut memory.status[0];
     (status.rebuild, status.any_attractor_moves) = (0, 0);
-    (status.any_active, status.lost_body) =
-        (any_active.into_inner().into(), lost_body.into_inner());
+    status.any_active = any_active.into_inner().into();
+    for (warnings, lost_body) in memory.warnings.iter_mut().zip(lost_bodies) {
+        warnings.lost_body = lost_body.into_inner();
+    }
 }

@@ -1,4 +1,4 @@
-//! Looks for lasting overlaps, open joints and energy from nowhere, and leaves them in the status.
+//! Looks for lasting overlaps, open joints and energy from nowhere, and leaves them in `warnings`.
 //!
 //! The CPU twin of `shaders/solver/find_poor_results.wgsl`, which explains the tests.
 
@@ -10,10 +10,47 @@ use crate::pipeline::constants::warnings::{
 use crate::pipeline::constants::{FAR, NONE};
 use crate::pipeline::flags::{BodyFlags, ContactFlags};
 use crate::pipeline::math::joint_gap::{joint_gap, shorter_length};
-use crate::pipeline::records::{DispatchParams, Joint, JointSim, Params};
+use crate::pipeline::records::{
+    DispatchParams, Joint, JointSim, Params, StepWarnings, WorldStatus,
+};
+
+/// What one step has shown of one world.
+#[derive(Clone, Copy, Default)]
+struct Findings {
+    /// This and the next are the greatest `rank` of any offender.
+    sunk: (bool, u32),
+    torn: (bool, u32),
+    flung_body: Option<usize>,
+    flung_energy: f32,
+    source_energy: f32,
+    source_speed: f32,
+}
 
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
-    let mut status = memory.status[0];
+    let mut findings = vec![Findings::default(); memory.worlds.len()];
+    find_offenders(&mut findings, memory);
+    find_flung_bodies(&mut findings, memory, params);
+    for (world, seen) in findings.into_iter().enumerate() {
+        let status = memory.world_statuses[world];
+        let (sunk_body, sunk_steps) = watch(seen.sunk, status.sunk_steps, params);
+        let (torn_body, torn_steps) = watch(seen.torn, status.torn_steps, params);
+        memory.world_statuses[world] =
+            WorldStatus { sunk_body, sunk_steps, torn_body, torn_steps, ..status };
+        let is_unexplained = |&body: &usize| {
+            seen.flung_energy > ENERGY_GAIN * seen.source_energy
+                && memory.velocities[body].linear.length() > ENERGY_GAIN * seen.source_speed
+        };
+        memory.warnings[world] = StepWarnings {
+            sunk_body: sunk_body * u32::from(sunk_steps == params.lasting_steps),
+            torn_body: torn_body * u32::from(torn_steps == params.lasting_steps),
+            flung_body: seen.flung_body.filter(is_unexplained).map_or(0, |body| body as u32 + 1),
+            // `finalize_bodies` sets this.
+            lost_body: 0,
+        };
+    }
+}
+
+fn find_offenders(findings: &mut [Findings], memory: &Memory) {
     let dynamic_one = |first: u32, second: u32| {
         if memory.bodies[first as usize].flags.contains(BodyFlags::DYNAMIC) {
             first
@@ -21,23 +58,30 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
             second
         }
     };
-    let sunk = memory.contact_constraints[..status.contact_count as usize]
+    let sunk = memory.contact_constraints[..memory.status[0].contact_count as usize]
         .iter()
         .filter(|contact| contact.flags.contains(ContactFlags::SUNK))
         .map(|contact| dynamic_one(contact.body_a, contact.body_b));
-    (status.sunk_body, status.sunk_steps) =
-        watch(status.sunk_body, status.sunk_steps, sunk, params);
+    for body in sunk {
+        let world = memory.worlds().index_of(body);
+        let rank = rank(body, memory.world_statuses[world].sunk_body);
+        findings[world].sunk = findings[world].sunk.max(rank);
+    }
     let torn = solved_joints(memory)
         .filter(|(joint, sim)| {
             joint_gap(joint, sim) > MAX_JOINT_GAP_FRACTION * shorter_length(joint, &memory.bodies)
         })
         .map(|(joint, _)| dynamic_one(joint.body_b, joint.body_a));
-    (status.torn_body, status.torn_steps) =
-        watch(status.torn_body, status.torn_steps, torn, params);
-    status.flung_body = flung_body(memory, params).map_or(0, |body| body as u32 + 1);
-    // `finalize_bodies` sets this.
-    status.lost_body = 0;
-    memory.status[0] = status;
+    for body in torn {
+        let world = memory.worlds().index_of(body);
+        let rank = rank(body, memory.world_statuses[world].torn_body);
+        findings[world].torn = findings[world].torn.max(rank);
+    }
+}
+
+/// Whether this offender is the watched one, which goes first, and its index plus one.
+fn rank(body: u32, watched: u32) -> (bool, u32) {
+    (body + 1 == watched, body + 1)
 }
 
 fn solved_joints(memory: &Memory) -> impl Iterator<Item = (&Joint, &JointSim)> {
@@ -45,33 +89,32 @@ fn solved_joints(memory: &Memory) -> impl Iterator<Item = (&Joint, &JointSim)> {
     joints.filter(|(_, link)| link.constraint != NONE).map(|(joint, _)| joint)
 }
 
-/// The watched body and the steps for which it has offended, after a step with these `offenders`.
-fn watch(
-    body: u32,
-    steps: u32,
-    offenders: impl Iterator<Item = u32>,
-    params: &Params,
-) -> (u32, u32) {
-    match offenders
-        .map(|offender| offender + 1)
-        .max_by_key(|&offender| (offender == body, offender))
-    {
-        Some(offender) if offender == body => (body, steps.min(params.lasting_steps) + 1),
-        Some(offender) => (offender, 1),
-        None => (0, 0),
-    }
+/// The watched body and the steps for which it has offended, after a step with this first offender.
+fn watch((is_watched, body): (bool, u32), steps: u32, params: &Params) -> (u32, u32) {
+    (body, if is_watched { steps.min(params.lasting_steps) + 1 } else { u32::from(body != 0) })
 }
 
-/// The body that has gained the most energy in this step, if nothing could have given it that.
-fn flung_body(memory: &Memory, params: &Params) -> Option<usize> {
+/// Finds the body that has gained the most energy in each world, and bounds what could have given it that.
+fn find_flung_bodies(findings: &mut [Findings], memory: &Memory, params: &Params) {
+    let world_of = |body: usize| memory.worlds().index_of(body as u32);
     let bodies = Items::bodies(&memory.active, memory.bodies.len());
-    let energy = bodies.clone().map(|i| flung_energy(i, memory, params)).fold(0.0, f32::max);
-    if energy == 0.0 {
-        return None;
+    let energies = bodies.map(|i| (i, flung_energy(i, memory, params)));
+    let flung = Vec::from_iter(energies.filter(|&(_, energy)| energy > 0.0));
+    if flung.is_empty() {
+        return;
     }
-    let flung = bodies.filter(|&i| flung_energy(i, memory, params) >= 0.999 * energy).max()?;
+    for &(i, energy) in &flung {
+        let seen = &mut findings[world_of(i)];
+        seen.flung_energy = seen.flung_energy.max(energy);
+    }
+    for (i, energy) in flung {
+        let seen = &mut findings[world_of(i)];
+        if energy >= 0.999 * seen.flung_energy {
+            seen.flung_body = Some(i);
+        }
+    }
 
-    let drive_work = solved_joints(memory).map(|(joint, sim)| {
+    for (joint, sim) in solved_joints(memory) {
         // A soft limit is a spring too.
         let is_powered = joint.axes.iter().any(|axis| {
             axis.spring.x > 0.0
@@ -80,14 +123,16 @@ fn flung_body(memory: &Memory, params: &Params) -> Option<usize> {
                 || axis.spring_target.y != 0.0
         });
         let load = sim.force.length() + sim.torque.length();
-        if is_powered { load * params.timestep * MAX_DRIVE_SPEED } else { 0.0 }
-    });
-    let (mut source_energy, mut source_speed) = (drive_work.fold(0.0, f32::max), 0.0_f32);
+        let work = if is_powered { load * params.timestep * MAX_DRIVE_SPEED } else { 0.0 };
+        let seen = &mut findings[world_of(joint.body_b as usize)];
+        seen.source_energy = seen.source_energy.max(work);
+    }
     for (i, (body, state)) in memory.bodies.iter().zip(&memory.states).enumerate() {
+        let seen = &mut findings[world_of(i)];
         // No point of the body was faster than this when the step began.
         let speed = state.velocity.length() + state.angular_velocity.length() * body.radius;
         if !body.flags.contains(BodyFlags::DYNAMIC) {
-            source_speed = source_speed.max(speed);
+            seen.source_speed = seen.source_speed.max(speed);
             continue;
         }
         let power = memory.forces.get(i).map_or(0.0, |applied| {
@@ -98,12 +143,9 @@ fn flung_body(memory: &Memory, params: &Params) -> Option<usize> {
             force * memory.velocities[i].linear.length()
                 + torque * memory.velocities[i].angular.length()
         });
-        source_energy =
-            source_energy.max(0.5 * body.mass * speed * speed + power * params.timestep);
+        seen.source_energy =
+            seen.source_energy.max(0.5 * body.mass * speed * speed + power * params.timestep);
     }
-    let is_unexplained = energy > ENERGY_GAIN * source_energy
-        && memory.velocities[flung].linear.length() > ENERGY_GAIN * source_speed;
-    is_unexplained.then_some(flung)
 }
 
 /// The kinetic energy of a dry, constrained body whose speed has more than doubled in this step, by
@@ -113,7 +155,8 @@ fn flung_energy(i: usize, memory: &Memory, params: &Params) -> f32 {
     if speed < SUSPECT_SPEED || body.share_sum == 0 || body.flags.contains(BodyFlags::WET) {
         return 0.0;
     }
-    let fall_speed = params.gravity.length() * body.gravity_scale.abs() * params.timestep;
+    let fall_speed =
+        memory.worlds().of(i as u32).gravity.length() * body.gravity_scale.abs() * params.timestep;
     let is_flung = speed > 2.0 * (memory.states[i].velocity.length() + fall_speed);
     if is_flung { 0.5 * body.mass * speed * speed } else { 0.0 }
 }

@@ -10,11 +10,14 @@ use crate::backend::cpu::common::tasks::{Items, Window, par_for_each_task};
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::math::world_bounds::is_bounded;
 use crate::pipeline::math::{inverse_mass_of, symmetric};
-use crate::pipeline::records::{DispatchParams, Params, SolverBody, Velocity, WorldImpulse};
+use crate::pipeline::records::{
+    DispatchParams, Params, SolverBody, Velocity, WorldImpulse, Worlds,
+};
 
 static SIDE_SIGNS: [Vec4; 2] = [Vec4::NEG_ONE, Vec4::ONE];
 
 pub fn run(memory: &mut Memory, _: &Params, dispatch: &DispatchParams) {
+    let worlds = Worlds { params: &memory.worlds, by_body: &memory.body_worlds };
     let subset = Subsets::of(&memory.hard_items, &memory.status[0], dispatch).bodies;
     let bodies = match subset {
         Some(hard_bodies) => Items::Listed(hard_bodies.iter()),
@@ -29,7 +32,9 @@ pub fn run(memory: &mut Memory, _: &Params, dispatch: &DispatchParams) {
         let min_hard_iterations = if dispatch.is_extra == 0 { 0 } else { dispatch.iteration + 1 };
         for i in bodies {
             let range = &ranges[i];
-            if range.count > 0 && range.hard_iterations >= min_hard_iterations {
+            let is_needed =
+                || dispatch.world_needs.is_empty() || worlds.of(i as u32).has(dispatch.world_needs);
+            if range.count > 0 && range.hard_iterations >= min_hard_iterations && is_needed() {
                 let sides = &adjacency[range.first as usize..][..range.count as usize];
                 let impulse = sum_impulses(sides, world_impulses);
                 apply(impulse, &solver_bodies[i], &free_velocities[i], &mut velocities[i]);

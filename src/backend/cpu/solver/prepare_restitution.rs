@@ -7,12 +7,14 @@ use glam::{BVec4A, Vec4};
 
 use super::contact_rows::{Contacts, Jacobian, bodies_of, motions_of, pushed_points};
 use crate::backend::cpu::common::tasks::{Items, Window};
+use crate::backend::cpu::simd::motion::gravity_of;
 use crate::backend::cpu::simd::{Vec4W, par_for_each_batch};
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::math::FAR4;
-use crate::pipeline::records::{ContactImpulse, DispatchParams, Params};
+use crate::pipeline::records::{ContactImpulse, DispatchParams, Params, Worlds};
 
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
+    let worlds = Worlds { params: &memory.worlds, by_body: &memory.body_worlds };
     let Memory { contact_constraints, states, solver_bodies, body_deltas, .. } = memory;
     memory.free_velocities.copy_from_slice(&memory.velocities);
 
@@ -27,7 +29,9 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
         let approach_speed = -at_points(motions_of(contacts, states));
         let separation_change = at_points(motions_of(contacts, body_deltas));
         let [a, b] = bodies_of(contacts, solver_bodies);
-        let g = jacobian.normal.dot(params.gravity.into())
+        let gravity =
+            gravity_of(contacts.0.iter().map(|contact| contact.body_a).enumerate(), worlds);
+        let g = jacobian.normal.dot(gravity)
             * (a.load(|body| &body.gravity_scale) - b.load(|body| &body.gravity_scale));
         let lead = 0.5 * g * params.substep;
         let impact_speed = ((approach_speed + lead) * (approach_speed + lead)

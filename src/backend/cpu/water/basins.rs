@@ -2,17 +2,45 @@
 //!
 //! The CPU twin of `shaders/water/basins.wgsl`.
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
 use glam::{Vec3, Vec3Swizzles};
 
 use crate::pipeline::math::waves::FourWaves;
-use crate::pipeline::records::{Params, Pool};
+use crate::pipeline::records::{Pool, Wave, WorldParams, Worlds};
 
 /// All the water of a world.
 #[derive(Clone, Copy)]
 pub struct Basins<'a> {
-    pub params: &'a Params,
+    pub world: &'a WorldParams,
     pub waves: &'a [FourWaves],
     pub pools: &'a [Pool],
+}
+
+/// The water of every world.
+pub struct Waters<'a> {
+    worlds: Worlds<'a>,
+    pools: &'a [Pool],
+    /// Each world's waves. Worlds that share theirs share these too.
+    waves: Vec<Arc<[FourWaves]>>,
+}
+
+impl<'a> Waters<'a> {
+    pub fn new(worlds: Worlds<'a>, waves: &[Wave], pools: &'a [Pool]) -> Self {
+        let mut grouped = HashMap::<_, Arc<[FourWaves]>>::new();
+        let waves_of = |world: &WorldParams| {
+            let group = || FourWaves::group(&waves[world.waves()]).into();
+            grouped.entry(world.waves()).or_insert_with(group).clone()
+        };
+        Self { worlds, pools, waves: worlds.params.iter().map(waves_of).collect() }
+    }
+
+    /// The water of this body's world.
+    pub fn around(&self, body: u32) -> Basins<'_> {
+        let (index, world) = (self.worlds.index_of(body), self.worlds.of(body));
+        Basins { world, waves: &self.waves[index], pools: &self.pools[world.pools()] }
+    }
 }
 
 pub struct Basin<'a> {
@@ -43,17 +71,17 @@ impl Basin<'_> {
 
 impl<'a> Basins<'a> {
     pub fn get(self, index: u32) -> Basin<'a> {
-        let Self { params, waves, pools } = self;
+        let Self { world, waves, pools } = self;
         match index.checked_sub(1).map(|n| &pools[n as usize]) {
             None => Basin {
                 index,
-                level: params.water_height,
-                highest_crest: params.highest_crest,
+                level: world.water_height,
+                highest_crest: world.highest_crest,
                 waves,
-                density: params.water_density,
-                drag: params.water_drag,
-                current: params.current,
-                is_marine: params.is_sea_marine != 0,
+                density: world.water_density,
+                drag: world.water_drag,
+                current: world.current,
+                is_marine: world.is_sea_marine != 0,
             },
             Some(pool) => Basin {
                 index,

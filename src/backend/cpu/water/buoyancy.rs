@@ -6,7 +6,7 @@
 use glam::{Vec3, Vec3Swizzles, Vec4, vec3};
 
 use super::added_mass::AddedMass;
-use super::basins::{Basin, Basins};
+use super::basins::{Basin, Basins, Waters};
 use super::body_lists::records_of;
 use super::clipped_triangles::Displacement;
 use super::flow_forces::set_flow_forces;
@@ -17,19 +17,21 @@ use crate::pipeline::constants::FAR;
 use crate::pipeline::constants::water::WAVE_MAKING_SPEED;
 use crate::pipeline::flags::{BodyFlags, ColliderFlags, StateFlags};
 use crate::pipeline::math::collider_pieces::{collider_piece, piece_counts};
-use crate::pipeline::math::waves::{FourWaves, surface_at};
+use crate::pipeline::math::waves::surface_at;
 use crate::pipeline::math::{rotate, saturate};
 use crate::pipeline::records::{
-    Body, BuoyancyState, DispatchParams, Floater, HydroSums, Params, State,
+    Body, BuoyancyState, DispatchParams, Floater, HydroSums, Params, State, WorldParams, Worlds,
 };
 
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
+    let worlds = Worlds { params: &memory.worlds, by_body: &memory.body_worlds };
     let Memory { bodies, states, colliders, geometry, floaters, buoyancy_states, .. } = memory;
-    let basins = Basins { params, waves: &FourWaves::group(&memory.waves), pools: &memory.pools };
+    let waters = Waters::new(worlds, &memory.waves, &memory.pools);
     par_for_each((&*bodies, states, buoyancy_states), |i, (body, state, stored)| {
+        let basins @ Basins { world, .. } = waters.around(i as u32);
         let can_move = body.flags.intersects(BodyFlags::DYNAMIC | BodyFlags::KINEMATIC);
         let is_buoyant = body.flags.contains(BodyFlags::BUOYANT);
-        let has_air = params.air_density > 0.0 && body.flags.contains(BodyFlags::DYNAMIC);
+        let has_air = world.air_density > 0.0 && body.flags.contains(BodyFlags::DYNAMIC);
         let near =
             basins.near(state.position + rotate(state.rotation, body.center_of_mass), body.radius);
         let mut sums = HydroSums::default();
@@ -39,7 +41,7 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
             for collider in colliders_of(body, colliders).filter(|collider| {
                 !collider.flags.intersects(ColliderFlags::TRIGGER | ColliderFlags::MESH)
             }) {
-                let counts = piece_counts(collider, params.longest_piece, near.has_edge);
+                let counts = piece_counts(collider, world.longest_piece, near.has_edge);
                 for n in 0..counts.element_product() {
                     let piece = collider_piece(collider, body.center_of_mass, counts, n);
                     sums.add_piece(&piece, body, state, basins, geometry);
@@ -59,10 +61,11 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
         let (mut is_in_moving_water, mut added) = (can_move && near.is_moving, None);
         if can_move && body.flags.contains(BodyFlags::HAS_FLOATERS) {
             let floaters = records_of(i, floaters, |floater| floater.body);
-            is_in_moving_water = float_on_floaters(&mut buoyancy, floaters, body, state, basins);
+            is_in_moving_water =
+                float_on_floaters(&mut buoyancy, floaters, body, state, basins, params.timestep);
         } else if is_buoyant && sums.volume > 0.0 {
             let basin = basins.get(sums.basin);
-            float_by_volume(&mut buoyancy, &sums, &basin, body, params);
+            float_by_volume(&mut buoyancy, &sums, &basin, body, world);
             if basin.is_marine {
                 let given = records_of(i, &memory.given_coefficients, |given| given.body);
                 let marine = MarineBody {
@@ -72,14 +75,18 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
                     density: basin.density,
                     last_heave_added_mass: last_heave_added_mass(stored, state),
                 };
-                buoyancy.heave_added_mass =
-                    added.insert(marine.add_forces(&mut sums, params)).linear.y_axis.y.max(0.0);
+                buoyancy.heave_added_mass = added
+                    .insert(marine.add_forces(&mut sums, world, params))
+                    .linear
+                    .y_axis
+                    .y
+                    .max(0.0);
             } else {
                 set_simple_resistance(&mut buoyancy, &sums, &basin, state);
             }
         }
         let is_afloat_in_wind =
-            has_air && params.air_velocity != Vec3::ZERO && buoyancy.volume > 0.0;
+            has_air && world.air_velocity != Vec3::ZERO && buoyancy.volume > 0.0;
         if is_in_moving_water && is_buoyant || is_afloat_in_wind {
             buoyancy.flags |= BodyFlags::NEVER_SLEEPS;
         }
@@ -116,16 +123,16 @@ fn float_by_volume(
     sums: &HydroSums,
     basin: &Basin,
     body: &Body,
-    params: &Params,
+    world: &WorldParams,
 ) {
-    set_hydrostatics(buoyancy, sums, -basin.density * params.gravity, body.volume);
+    set_hydrostatics(buoyancy, sums, -basin.density * world.gravity, body.volume);
     // A body across two waters displaces this much more than one of `basin`'s density would.
-    let excess_density = basin.density - params.water_density;
+    let excess_density = basin.density - world.water_density;
     let extra_mass = sums.excess_mass - excess_density * sums.volume;
     let extra_moment = sums.excess_mass_moment - excess_density * sums.moment;
-    buoyancy.flow_force = basin.density * sums.acceleration - extra_mass * params.gravity;
+    buoyancy.flow_force = basin.density * sums.acceleration - extra_mass * world.gravity;
     buoyancy.flow_torque =
-        basin.density * sums.acceleration_moment - extra_moment.cross(params.gravity);
+        basin.density * sums.acceleration_moment - extra_moment.cross(world.gravity);
 }
 
 fn set_simple_resistance(
@@ -154,8 +161,9 @@ fn float_on_floaters(
     body: &Body,
     state: &State,
     basins: Basins,
+    timestep: f32,
 ) -> bool {
-    let (params, to_center_of_mass) = (basins.params, rotate(state.rotation, body.center_of_mass));
+    let to_center_of_mass = rotate(state.rotation, body.center_of_mass);
     let (mut columns, mut is_in_moving_water) = (HydroSums::default(), false);
     for floater in floaters {
         let arm = rotate(state.rotation, floater.offset);
@@ -183,7 +191,7 @@ fn float_on_floaters(
     let HydroSums { waterplane, waterplane_inertia, displacement_rate, .. } = columns;
     let frequency_squared = (waterplane.x / body.mass)
         .max((waterplane_inertia.x + waterplane_inertia.z) * body.inverse_moments.max_element());
-    let damping = params.timestep * (frequency_squared.sqrt() * params.timestep).min(1.0);
+    let damping = timestep * (frequency_squared.sqrt() * timestep).min(1.0);
     buoyancy.resistance_diagonal = Vec3::Y * (damping * waterplane.x);
     buoyancy.angular_resistance_diagonal =
         damping * vec3(waterplane_inertia.z, 0.0, waterplane_inertia.x);

@@ -13,7 +13,7 @@ use crate::pipeline::constants::water::{COASTING_SPEED, ROUND_LEVER_FRACTION};
 use crate::pipeline::flags::{BodyFlags, PieceKind};
 use crate::pipeline::math::waves::{Flow, LocalWaves, Surface};
 use crate::pipeline::math::{rotate, saturate};
-use crate::pipeline::records::{Body, GeometryWord, HydroSums, Params, ShapePiece, State};
+use crate::pipeline::records::{Body, GeometryWord, HydroSums, ShapePiece, State, WorldParams};
 
 impl HydroSums {
     pub(super) fn add_piece(
@@ -41,14 +41,14 @@ impl HydroSums {
             if let Some(wet) = wet.as_ref().filter(|_| piece.displaces != 0) {
                 self.add_displacement(&wet.displacement, &surface, state);
                 self.basin = self.basin.max(basin.index);
-                let excess_density = basin.density - basins.params.water_density;
+                let excess_density = basin.density - basins.world.water_density;
                 self.excess_mass += excess_density * wet.displacement.volume;
                 self.excess_mass_moment += excess_density * wet.displacement.moment;
                 let flow_at =
-                    |depth: f32| waves.flow(depth.min(basins.params.water_depth), basin.current);
+                    |depth: f32| waves.flow(depth.min(basins.world.water_depth), basin.current);
                 if basin.is_marine {
                     let flow = flow_at(wet.depth);
-                    self.add_wave_terms(&placed, wet, &flow, basins.params.gravity);
+                    self.add_wave_terms(&placed, wet, &flow, basins.world.gravity);
                     let feels_water = body.flags & (BodyFlags::BUOYANT | BodyFlags::HAS_FLOATERS)
                         == BodyFlags::BUOYANT;
                     let drag_density = basin.density * basin.drag * f32::from(feels_water);
@@ -61,8 +61,8 @@ impl HydroSums {
                 }
             }
         }
-        if basins.params.air_density * piece.air_drag.max_element() > 0.0 {
-            self.add_air_drag(&placed, wet.as_ref(), state, basins.params);
+        if basins.world.air_density * piece.air_drag.max_element() > 0.0 {
+            self.add_air_drag(&placed, wet.as_ref(), state, basins.world);
         }
     }
 
@@ -187,7 +187,7 @@ impl HydroSums {
         placed: &PlacedPiece,
         wet: Option<&Immersion>,
         state: &State,
-        params: &Params,
+        world: &WorldParams,
     ) {
         let piece = placed.piece;
         let (mut arm, mut area) = (placed.piece_center, piece.frontal_area);
@@ -205,7 +205,7 @@ impl HydroSums {
             variance,
             coasting_speed: 0.0,
         };
-        self.add_drag(placed, part, params.air_density, params.air_velocity, state);
+        self.add_drag(placed, part, world.air_density, world.air_velocity, state);
     }
 }
 

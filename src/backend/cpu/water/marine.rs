@@ -11,7 +11,7 @@ use crate::backend::cpu::common::symmetric_matrices::{tensor, trace, unpack};
 use crate::backend::cpu::solver::inertia::{inverse_inertia_with, inverse_mass_with};
 use crate::pipeline::flags::GivenFlags;
 use crate::pipeline::math::{outer, saturate};
-use crate::pipeline::records::{Body, GivenCoefficients, HydroSums, Params, State};
+use crate::pipeline::records::{Body, GivenCoefficients, HydroSums, Params, State, WorldParams};
 
 /// A body that is wet with marine water of this density.
 pub struct MarineBody<'a> {
@@ -24,7 +24,12 @@ pub struct MarineBody<'a> {
 
 impl MarineBody<'_> {
     /// Adds the forces to the sums' drag, and returns the added mass about the centre of mass.
-    pub fn add_forces(&self, sums: &mut HydroSums, params: &Params) -> AddedMass {
+    pub fn add_forces(
+        &self,
+        sums: &mut HydroSums,
+        world: &WorldParams,
+        params: &Params,
+    ) -> AddedMass {
         let &Self { body, state, given, density, .. } = self;
         let shape = WetShape::of(sums, body.radius);
         let wetness = saturate(2.0 * shape.volume / (body.mass / density).min(body.volume));
@@ -74,7 +79,7 @@ impl MarineBody<'_> {
         sums.drag_torque +=
             shape.pressure_center.cross(Vec3::Y * diffraction.y) + inertia * spin_up;
 
-        let gravity = params.gravity.length();
+        let gravity = world.gravity.length();
         let heave = shape.heave_damping(shape.volume + mass.y_axis.y.max(0.0) / density, gravity);
         let roll = |e: Vec3| {
             let inertia = shape.volume / (body.mass * e.dot(dry_inverse * e))

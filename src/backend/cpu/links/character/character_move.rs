@@ -71,7 +71,7 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
             origin: memory.states[character.body as usize].position,
             half_extents: collider.half_extents,
             radius: collider.radius,
-            ..query_for_body(character.body, &memory.bodies, params)
+            ..query_for_body(character.body, memory)
         };
         Mover {
             memory,

@@ -3,9 +3,10 @@
 
 use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::NONE;
-use crate::pipeline::records::{DispatchParams, Params};
+use crate::pipeline::records::{DispatchParams, Params, Worlds};
 
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
+    let worlds = Worlds { params: &memory.worlds, by_body: &memory.body_worlds };
     let Memory {
         characters,
         character_moves,
@@ -34,7 +35,8 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
             let desired_velocity = character.desired_move / params.timestep + platform_velocity;
             let acceleration =
                 (desired_velocity - states[body].velocity).dot(direction) / params.timestep;
-            let needed_force = solver_bodies[body].mass * (acceleration + params.gravity.length());
+            let needed_force =
+                solver_bodies[body].mass * (acceleration + worlds.of(body as u32).gravity.length());
             let force = needed_force.clamp(0.0, character.push_force);
             world_impulses[links[k].constraint as usize].linear =
                 (direction * (force * params.substep)).into();

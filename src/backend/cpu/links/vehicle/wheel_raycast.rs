@@ -10,7 +10,7 @@ use crate::pipeline::constants::NONE;
 use crate::pipeline::math::rotate;
 use crate::pipeline::records::{DispatchParams, Hit, Params, Query, WheelContact};
 
-pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
+pub fn run(memory: &mut Memory, _: &Params, _: &DispatchParams) {
     let mut wheel_contacts = std::mem::take(&mut memory.wheel_contacts);
     par_for_each((&memory.wheels, &mut wheel_contacts), |_, (wheel, contact)| {
         // A new wheel must not inherit the state of an earlier one in its slot.
@@ -24,7 +24,7 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
                 origin: state.position + rotate(state.rotation, wheel.center),
                 direction: rotate(state.rotation, Vec3::NEG_Y),
                 distance: wheel.rest_length + wheel.radius,
-                ..query_for_body(wheel.body, &memory.bodies, params)
+                ..query_for_body(wheel.body, memory)
             };
             hit = QueryContext::of(memory).closest_ray_hit(&query).unwrap_or(NO_HIT);
             let axle = rotate(state.rotation, Vec3::Y.cross(wheel.heading));

@@ -1,0 +1,102 @@
+//! The parts of the commands that the Python package runs in its own process. They print nothing and
+//! leave signals alone. Like the rest of `cli`, they are no part of the library's interface.
+
+use std::time::Duration;
+
+use clap::Parser;
+use serde_json::Value;
+
+pub use super::failure::Failure;
+use super::meter::{Meter, MeterOptions};
+use super::metrics::METRICS;
+use super::options::Simulation;
+use super::study::runner::{Run, Runner};
+use super::summary;
+use crate::{Backend, Playback, Scene, World};
+
+/// Builds a scene in a new world, unless it cannot fit in memory.
+pub fn start(scene: &Scene, backend: Backend) -> Result<Playback, Failure> {
+    let world = World::new(scene.settings().clone(), backend)?;
+    super::memory::require_memory(scene, &world.backend())?;
+    Ok(scene.start_in(world)?)
+}
+
+/// Measures a playback from where it is now, as `run` does.
+pub struct Measurement(Meter);
+
+impl Measurement {
+    /// The arguments are those of `--only` and `--relative-to`.
+    pub fn new(
+        playback: &mut Playback,
+        only: &[String],
+        relative_to: Option<&str>,
+    ) -> Result<Self, Failure> {
+        let options = MeterOptions {
+            only: only.to_vec(),
+            relative_to: relative_to.map(str::to_owned),
+            until: Vec::new(),
+        };
+        Meter::new(&options, playback).map(Self)
+    }
+
+    /// What `run --worlds N --json` prints, without the time of a step.
+    pub fn summary(&mut self, playback: &mut Playback) -> Result<Value, Failure> {
+        let mut json = summary::report(playback, &mut self.0, Duration::ZERO, true)?.0.json;
+        json.as_object_mut().map(|json| json.shift_remove("ms_per_step"));
+        Ok(json)
+    }
+
+    /// Each world's metrics, by the names of the columns of `--metrics`.
+    pub fn metrics(
+        &mut self,
+        playback: &mut Playback,
+    ) -> Result<Vec<Vec<(&'static str, f64)>>, Failure> {
+        let named =
+            |metrics| METRICS.iter().map(|metric| (metric.name, (metric.of)(&metrics))).collect();
+        Ok(self.0.metrics_by_world(playback.world())?.into_iter().map(named).collect())
+    }
+}
+
+#[derive(Parser)]
+#[command(no_binary_name = true, name = "flotsam study")]
+struct StudyOptions {
+    #[command(flatten)]
+    simulation: Simulation,
+    #[command(flatten)]
+    meter: MeterOptions,
+}
+
+/// Runs a part of a study, and returns each run's summary or the message of its failure.
+///
+/// `arguments` are those of `study` without `--vary` and `--out`, and each run has a value for each key.
+/// Once `should_stop` returns true, the runs that have not ended are left out, with all after them.
+pub fn study_rows(
+    arguments: &[String],
+    keys: &[String],
+    runs: &[Vec<String>],
+    should_stop: &dyn Fn() -> bool,
+) -> Result<Vec<Result<Value, String>>, Failure> {
+    fn borrowed(texts: &[String]) -> Vec<&str> {
+        texts.iter().map(String::as_str).collect()
+    }
+    let usage = |error: clap::Error| {
+        let message = error.to_string();
+        Failure::Usage(
+            message.lines().next().unwrap_or_default().trim_start_matches("error: ").into(),
+        )
+    };
+    let StudyOptions { simulation, meter } =
+        StudyOptions::try_parse_from(arguments).map_err(usage)?;
+    let mut runner = Runner::open(&simulation, &meter, |_, _| ())?;
+    let mut loads =
+        runs.iter().map(|values| Run::load(&simulation, &borrowed(keys), &borrowed(values)));
+    let mut rows = Vec::new();
+    while rows.len() < runs.len() {
+        let taken = runner.take_runs(&mut loads);
+        for row in runner.run_all(taken, &mut |_| should_stop()) {
+            let Some(row) = row else { return Ok(rows) };
+            rows.push(row.map_err(|failure| failure.to_string()));
+        }
+    }
+    Ok(rows)
+}
