@@ -1,6 +1,6 @@
 //! Passes and records, for this crate's own tests and benches. Nothing here is promised to stay.
 
-pub use crate::backend::{cpu, device, engine, gpu, job};
+pub use crate::backend::{cpu, device, engine, gpu, job, readback};
 pub use crate::io::plot;
 pub use crate::pipeline::{buffers, constants, flags, layout, passes, records, schedule};
 use crate::{Result, Settings, World};

@@ -53,6 +53,9 @@ struct Joints;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/motion.md")]
 struct PrescribedMotion;
+#[cfg(doctest)]
+#[doc = include_str!("../docs/batches.md")]
+struct Batches;
 
 mod backend;
 #[cfg(any(feature = "cli", feature = "internals"))]

@@ -117,7 +117,8 @@ impl Model {
         let memory = download(playback.world(), &[Bodies, States, Colliders, Geometry, Joints])?;
         let job = next_step(playback.world())?;
         let Work::Step { lists, .. } = job.work else { return Err("not a step".into()) };
-        if job.params.pool_count > 0
+        let (tables, world) = (&lists.tables, lists.tables.worlds[0]);
+        if !tables.pools.is_empty()
             || job.params.features.intersects(Features::FLOW | Features::MOORINGS)
         {
             return Err("pools, air, marine water and moorings are not converted".into());
@@ -133,7 +134,7 @@ impl Model {
             .iter()
             .map(|attractor| (memory.states[attractor.body as usize].position, attractor.constant));
         Ok(Self {
-            gravity: params.gravity,
+            gravity: world.gravity,
             timestep: params.timestep,
             shapes: shapes.list,
             bodies,
@@ -142,8 +143,8 @@ impl Model {
                 .iter()
                 .map(|record| joint(record, &memory))
                 .collect::<Fallible<_>>()?,
-            layer_masks: std::array::from_fn(|layer| !params.ignored_layers[layer / 4][layer % 4]),
-            forces: Forces::new(params, lists.waves.to_vec(), attractors.collect()),
+            layer_masks: std::array::from_fn(|layer| !tables.ignored_layers[layer]),
+            forces: Forces::new(params, world, tables.waves.to_vec(), attractors.collect()),
         })
     }
 }

@@ -1,6 +1,6 @@
 //! A comparison: the checked runs, and then the free ones.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 use super::checker::{Checker, SharedFindings};
 use super::focus::Focus;
@@ -10,7 +10,7 @@ use crate::backend::device::Context;
 use crate::error::Invalid;
 use crate::pipeline::passes::Pass;
 use crate::world::Tiles;
-use crate::{Backend, Baseline, Error, Playback, Result, Scene, World};
+use crate::{Backend, Baseline, Error, ForceMode, Playback, Result, Scene, World};
 
 /// Any will do, to check the poses at which a batch is drawn.
 const TILES: Tiles = Tiles { columns: 2, size: Vec2::new(8.0, 16.0), center: Vec2::ZERO };
@@ -96,9 +96,12 @@ fn run_checked(
     }
     let state_hash = playback.world().summary()?.state_hash;
     if scene.world_count() > 1 {
-        // The free runs do not reset, so this comes last.
+        // The free runs neither reset nor write arrays, so these come last.
         let mask = Vec::from_iter((0..scene.world_count()).map(|world| world % 2 == 1));
-        playback.world().reset(&mask)?;
+        let world = playback.world();
+        world.reset(&mask)?;
+        let bodies = world.select(&Vec::from_iter(world.bodies()))?;
+        world.add_forces(&bodies, &vec![Vec3::X; bodies.len()], ForceMode::VelocityChange)?;
     }
 
     let findings = std::mem::take(&mut *findings.lock());

@@ -122,6 +122,7 @@ fn item_count(pass: Pass, params: &Params, status: &Status) -> Option<u32> {
         (_, Threads::Joints) => params.joint_count,
         (_, Threads::Wheels) => params.wheel_count,
         (_, Threads::PrescribedBodies) => params.prescribed_count,
+        (_, Threads::ArrayBodies) => params.array_length,
         (_, Threads::Edits) => params.edit_count,
         (_, Threads::LinkEdits) => params.link_edit_count,
         (_, Threads::Queries) => params.query_count,

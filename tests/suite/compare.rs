@@ -242,7 +242,13 @@ fn rare_faults_and_faults_in_thin_bodies_are_not_excused() {
         (boxes, velocities, store, &*sporadic, "integrate_velocities"),
         (boxes, "narrowphase/manifold", "var m", aligned, "narrowphase"),
         (boxes, "narrowphase/manifold", "var m", deep, "narrowphase"),
-        (rod, velocities, "* params.gravity", "* 0.99 * params.gravity", "integrate_velocities"),
+        (
+            rod,
+            velocities,
+            "* world_of(i).gravity",
+            "* 0.99 * world_of(i).gravity",
+            "integrate_velocities",
+        ),
     ] {
         let faulty = gpu.with_shaders(Shaders::new(gpu.style()).patch(file, from, to));
         let difference = compare::run(&parse(scene), &faulty, 30, || ()).unwrap().difference;

@@ -2,6 +2,10 @@
 
 mod action_set;
 mod actions;
+mod arrays;
+#[cfg(feature = "cli")]
+mod batch_commands;
+mod batches;
 #[cfg(feature = "cli")]
 mod bench;
 mod broadphase;
@@ -57,6 +61,7 @@ mod read_back;
 mod real_hulls;
 mod reports;
 mod requests;
+mod resets;
 mod scene_errors;
 mod scene_generator;
 mod scene_six_axis;

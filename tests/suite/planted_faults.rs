@@ -410,6 +410,7 @@ const FAULTS: &[Fault] = &[
         "end - params.substep, end",
         "end, end + params.substep",
     ),
+    (Pass::ReadArray, "measure/read_array", "states[body].position,", "states[body].position.yxz,"),
     (Pass::ReduceMetrics, "measure/reduce_metrics", "length(moved.xz)", "length(moved)"),
     (Pass::ListContacts, "measure/list_contacts", "+ plane * m.total_friction", ""),
     (
@@ -452,41 +453,60 @@ const FAULTS: &[Fault] = &[
     ),
 ];
 
+/// Two worlds in the same space.
+const BATCH: &str = r#"
+body = [
+    { kind = "static", position = [0, -0.5, 0], collider = { shape = "box", size = [9, 1, 9] } },
+    { position = [0, 0.5, 0], velocity = [1, 0, 0], collider = { shape = "box" } },
+]
+"#;
+
+const BATCH_FAULTS: &[Fault] = &[
+    (Pass::MarkStart, "edits/mark_start", "start.flags = STATE_NEW;", "start.flags = 0u;"),
+    (Pass::ExpandArray, "edits/expand_array", "0u, value, vec4f()", "0u, value.yxzw, vec4f()"),
+    (Pass::ResetWorlds, "edits/reset_worlds", "states[i] = start_states[i];", ""),
+];
+
 #[test]
 fn a_planted_fault_is_traced_to_its_pass() {
-    let faults = [FAULTS, SHAPE_FAULTS, LINK_FAULTS, HARD_FAULTS, MARINE_FAULTS].concat();
+    let faults =
+        [FAULTS, SHAPE_FAULTS, LINK_FAULTS, HARD_FAULTS, MARINE_FAULTS, BATCH_FAULTS].concat();
     assert!(Pass::ALL.iter().all(|pass| faults.iter().any(|fault| fault.0 == *pass)));
-    trace(EVERYTHING, FAULTS, 40);
+    trace(&parse(EVERYTHING), FAULTS, 40);
 }
 
 #[test]
 fn a_fault_planted_in_hulls_meshes_or_queries_is_traced_to_its_pass() {
-    trace(SHAPES, SHAPE_FAULTS, 40);
+    trace(&parse(SHAPES), SHAPE_FAULTS, 40);
 }
 
 #[test]
 fn a_fault_planted_in_joints_wheels_or_characters_is_traced_to_its_pass() {
-    trace(LINKS, LINK_FAULTS, 40);
+    trace(&parse(LINKS), LINK_FAULTS, 40);
 }
 
 #[test]
 fn a_fault_planted_in_the_passes_for_hard_scenes_is_traced_to_its_pass() {
-    trace(HARD, HARD_FAULTS, 5);
+    trace(&parse(HARD), HARD_FAULTS, 5);
 }
 
 #[test]
 fn a_fault_planted_in_marine_water_or_moorings_is_traced_to_its_pass() {
-    trace(MARINE, MARINE_FAULTS, 5);
+    trace(&parse(MARINE), MARINE_FAULTS, 5);
+}
+
+#[test]
+fn a_fault_planted_in_batches_or_arrays_is_traced_to_its_pass() {
+    trace(&Scene::parse(BATCH, &SceneOptions::default().worlds(2)).unwrap(), BATCH_FAULTS, 2);
 }
 
 /// Plants each fault in turn, and requires `compare` to fail in its pass on a scene that otherwise passes.
-fn trace(scene: &str, faults: &[Fault], steps: u64) {
+fn trace(scene: &Scene, faults: &[Fault], steps: u64) {
     let Some(gpu) = gpu() else { return };
-    let scene = parse(scene);
-    assert!(compare::run(&scene, gpu, steps, || ()).unwrap().passed());
+    assert!(compare::run(scene, gpu, steps, || ()).unwrap().passed());
     for &(pass, file, from, to) in faults {
         let faulty = gpu.with_shaders(Shaders::new(gpu.style()).patch(file, from, to));
-        let report = compare::run(&scene, &faulty, steps, || ()).unwrap();
+        let report = compare::run(scene, &faulty, steps, || ()).unwrap();
         assert!(!report.passed(), "the fault in {file} went unseen");
         let difference = report.difference.unwrap();
         assert_eq!(difference.pass, pass.name(), "{difference:?}");

@@ -53,7 +53,7 @@ impl Desk {
         fs::read(self.0.path().join(name)).unwrap()
     }
 
-    fn rows(&self, name: &str) -> Vec<Row> {
+    pub fn rows(&self, name: &str) -> Vec<Row> {
         csv::Reader::from_reader(&*self.read(name)).deserialize().map(Result::unwrap).collect()
     }
 }

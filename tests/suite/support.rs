@@ -198,6 +198,17 @@ impl Lab for World {
     }
 }
 
+/// The state hash of each world of a batch.
+pub fn hashes(world: &mut World) -> Vec<u64> {
+    world.summaries().unwrap().iter().map(|summary| summary.state_hash).collect()
+}
+
+/// Plays `steps` steps, and returns the state hash of each world.
+pub fn hashes_after(playback: &mut Playback, steps: u32) -> Vec<u64> {
+    (0..steps).for_each(|_| playback.step().unwrap());
+    hashes(playback.world())
+}
+
 /// Steps for `seconds`, and returns the states of these bodies after each step, body by body.
 pub fn tracks(world: &mut World, bodies: &[BodyHandle], seconds: f32) -> Vec<Vec<BodyState>> {
     let mut tracks = vec![Vec::new(); bodies.len()];

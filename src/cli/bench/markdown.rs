@@ -52,6 +52,10 @@ fn facts(report: &Report) -> Vec<String> {
         count => format!("{count} steps"),
     };
     lines.push(format!("- Timed: {steps} after {warm_up}, with sleep {sleep}"));
+    if arguments.worlds > 1 {
+        lines
+            .push(format!("- Worlds: {} in each row, whose bodies are added up", arguments.worlds));
+    }
     if !arguments.set.is_empty() {
         let overrides = Vec::from_iter(arguments.set.iter().map(|text| code(text)));
         lines.push(format!("- Overrides: {}", overrides.join(", ")));
