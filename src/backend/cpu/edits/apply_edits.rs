@@ -91,7 +91,7 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
         }
         states[i] = State { flags: state.flags | StateFlags::EDITED, ..state };
     }
-    for i in edits.iter().map(|edit| edit.body as usize) {
+    for i in edits.iter().filter(|edit| edit.body != NONE).map(|edit| edit.body as usize) {
         states[i].velocity = sanitize_velocity(states[i].velocity, &bodies[i]);
         states[i].angular_velocity = sanitize_velocity(states[i].angular_velocity, &bodies[i]);
     }
