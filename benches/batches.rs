@@ -17,6 +17,8 @@ const BODIES_PER_WORLD: u64 = 100;
 /// The number of timings for each table cell, which shows their median.
 const SAMPLES: usize = 9;
 
+type Call<'a> = &'a dyn Fn(&mut World) -> Result<()>;
+
 fn main() -> Result<()> {
     // `cargo bench` passes `--bench`. Under `cargo test`, do nothing.
     if !std::env::args().any(|argument| argument == "--bench") {
@@ -94,7 +96,7 @@ fn time_arrays(backend: &Backend) -> Result<[f64; 6]> {
     let mut samples = [[0.0; SAMPLES]; 6];
     for turn in 0..SAMPLES {
         let masses = vec![2.0 + turn as f32; bodies.len()];
-        let calls: [&dyn Fn(&mut World) -> Result<()>; 6] = [
+        let calls: [Call; 6] = [
             &|world| engine_of(world).submit(copy()),
             &|world| world.positions(&bodies).map(drop),
             &|world| world.set_velocities(&bodies, &vectors),

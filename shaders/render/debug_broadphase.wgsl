@@ -86,7 +86,7 @@ fn strip_section(@builtin(vertex_index) vertex: u32, @builtin(instance_index) i:
     upper.x = clamp(end, lower.x, upper.x);
     lower.x = max(start, lower.x);
     // The inset keeps neighbouring strips from sharing their lines.
-    let inset = vec3f(0.0, 0.02 * size.yz);
+    let inset = vec3f(0.0, 0.02 * (upper - lower).yz);
     let hue = hash_to_unit(sorted_entries[i].key >> STRIP_LENGTH_BITS);
     return aabb_line(
         vertex, lower + inset, upper - inset, 0.55 + 0.45 * cos(2.0 * PI * (hue + vec3f(0.0, 0.33, 0.67))),

@@ -50,7 +50,7 @@ impl<'a> Perturbation<'a> {
         let can_differ = |buffer: &Buffer| match buffer {
             Buffer::Status | Buffer::States | Buffer::BodyDeltas => true,
             Buffer::Geometry => false,
-            _ => is_used(buffer),
+            _ => is_used(buffer) && !Buffer::TABLES.contains(buffer),
         };
         let has_shapes =
             scope == Scope::Pass && is_used(&Buffer::Geometry) && is_used(&Buffer::States);

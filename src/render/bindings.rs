@@ -53,10 +53,7 @@ impl Bindings {
     ) -> Result<()> {
         self.uploaded.clear();
         self.upload("params", &[render_view.params])?;
-        for (table, words) in render_view.lists.tables.words() {
-            self.tables.write(&self.context, table, words);
-            self.bytes_uploaded += size_of_val(words) as u64;
-        }
+        self.bytes_uploaded += self.tables.update(&self.context, &render_view.lists.tables);
         self.owned.remove("reference_poses");
         let poses = match reference.map(|reference| &reference.location) {
             Some(BufferLocation::Host(memory)) => {

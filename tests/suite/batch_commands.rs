@@ -36,7 +36,7 @@ fn a_count_of_worlds_that_cannot_be_run_is_refused() {
         ("run s.toml --worlds 0", "worlds"),
         ("run s.toml --worlds 70000", "65536"),
         ("run pile --bodies 100000 --worlds 60000", "bodies"),
-        ("run s.toml --worlds 2 --export e.glb", "--export"),
+        ("run s.toml --worlds 2 --export e.glb", "one world"),
         ("study s.toml --worlds 2 --vary world.seed=0..2 --out o.csv", "--vary"),
     ] {
         let (code, message) = failure(&mut desk.command(&format!("{line} --backend cpu")));
@@ -47,9 +47,8 @@ fn a_count_of_worlds_that_cannot_be_run_is_refused() {
 #[test]
 fn a_study_gives_the_rows_of_lone_runs_whichever_share_a_batch() {
     let desk = Desk::new();
-    let common = "pile --bodies 12 --steps 50 --backend cpu --until max_sink>0.6";
-    let varied =
-        "--vary world.substeps=2,3 --vary world.gravity=[0,-9,0],[0,-1,0] --vary world.seed=0..2";
+    let common = "pile --bodies 12 --steps 200 --backend cpu --until max_sink>0.6";
+    let varied = "--vary world.substeps=2,3 --vary world.gravity=[0,-9,0],[0,-8,0],[0,-7,0],[0,-0.05,0] --vary world.seed=0..2";
     assert!(
         desk.command(&format!("study {common} {varied} --out o.csv"))
             .output()
@@ -58,7 +57,7 @@ fn a_study_gives_the_rows_of_lone_runs_whichever_share_a_batch() {
             .success()
     );
     let rows = desk.rows("o.csv");
-    assert!(rows.len() >= 8);
+    assert!(rows.len() == 16);
     for row in rows {
         let keys = ["world.substeps", "world.gravity", "world.seed"];
         let sets = keys.map(|key| format!("--set {key}={}", row[key])).join(" ");

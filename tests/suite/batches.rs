@@ -26,7 +26,7 @@ const MIXED: [(&str, u64); 16] = [
 
 /// The scenes of `MIXED`, with the settings that a batch must share made the same.
 pub fn mixed_scenes() -> Vec<Scene> {
-    let shared = ["world.quality=\"medium\"", "world.events=false", "world.sleep=true"];
+    let shared = ["world.quality=default", "world.events=false", "world.sleep=true"];
     let open = |&(name, bodies): &(&str, u64)| {
         let options = shared.into_iter().fold(SceneOptions::default(), SceneOptions::set);
         Scene::open(name, &if bodies > 0 { options.bodies(bodies) } else { options }).unwrap()
@@ -70,7 +70,7 @@ fn worlds_fall_asleep_and_wake_on_their_own() {
             r#"body = [
                 {{ kind = "static", position = [0, -0.5, 0], collider = {{ shape = "box", size = [9, 1, 9] }} }},
                 {{ name = "box", position = [0, 0.5, 0], collider = {{ shape = "box" }}, repeat = {{ grid = [1, 3, 1], spacing = [1, 1, 1] }} }},
-                {{ name = "sun", kind = "kinematic", position = [0, 30, 0], attractor = {{ strength = 1 }} }},
+                {{ name = "sun", kind = "kinematic", position = [0, 30, 0], attractor = {{ constant = 1 }} }},
             ]
             {extra}"#
         ))
@@ -139,7 +139,7 @@ fn bodies_may_come_and_go_in_any_order_of_the_worlds() {
 fn a_lost_body_harms_no_other_world() {
     let pile = built_in("pile", 30);
     let runaway = parse(
-        "body = [{ name = 'shell', velocity = [9e4, 0, 0], position = [9900, 0, 0], collider = { shape = 'box', size = [50, 50, 50] } }]",
+        "body = [{ name = 'shell', velocity = [9e7, 0, 0], position = [0, 2, 0], collider = { shape = 'box', size = [50, 50, 50] } }]",
     );
     let batch = Scene::batch([runaway, pile.clone()]).unwrap();
     for (mut batch, mut alone) in playbacks(&batch).zip(playbacks(&pile)) {
@@ -209,17 +209,18 @@ fn a_snapshot_of_a_batch_resumes_bit_for_bit_and_keeps_its_start() {
 #[test]
 fn a_batch_takes_as_many_dispatches_as_one_world() {
     let Some(gpu) = gpu() else { return };
-    let dispatches = |options: SceneOptions| {
-        let scene = Scene::open("planet", &options).unwrap();
+    let dispatches = |worlds, bodies| {
+        let options =
+            SceneOptions::default().worlds(worlds).bodies(bodies).set("world.sleep=false");
+        let scene = Scene::open("stacks", &options).unwrap();
         let mut playback =
             scene.start_in(world_on(gpu, scene.settings().clone()).unwrap()).unwrap();
-        hashes_after(&mut playback, 3);
+        hashes_after(&mut playback, 40);
         let before = engine_of(playback.world()).counters().dispatches;
-        hashes_after(&mut playback, 1);
+        playback.world().run(DT);
         engine_of(playback.world()).counters().dispatches - before
     };
-    let options = SceneOptions::default().bodies(10);
-    assert_eq!(dispatches(options.clone().worlds(40)), dispatches(options.worlds(2)));
+    assert_eq!(dispatches(40, 10), dispatches(1, 400));
 }
 
 #[test]

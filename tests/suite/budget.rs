@@ -1,7 +1,7 @@
 //! Limits what a step may cost in dispatches, transfers, waits and memory. Unlike timings, these
 //! counts are the same on every machine.
 
-use flotsam::internals::records::Status;
+use flotsam::internals::records::{Status, StepWarnings};
 
 use crate::support::*;
 
@@ -24,7 +24,8 @@ fn a_steady_step_stays_within_its_dispatch_and_transfer_budget() {
         // Only a scene with waves uploads anything, because their phases change in every step.
         let wave_upload_bytes = if name == "crates" { 10 * 1000 } else { 0 };
         assert!(after.bytes_uploaded - before.bytes_uploaded <= wave_upload_bytes);
-        assert!(after.bytes_read_back - before.bytes_read_back <= 10 * size_of::<Status>() as u64);
+        let status_bytes = (size_of::<Status>() + size_of::<StepWarnings>()) as u64;
+        assert!(after.bytes_read_back - before.bytes_read_back <= 10 * status_bytes);
         assert_eq!(
             (after.waits, after.buffers_made, after.bind_groups_made),
             (before.waits, before.buffers_made, before.bind_groups_made)

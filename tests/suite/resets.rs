@@ -21,11 +21,12 @@ fn a_reset_world_repeats_its_first_run_and_the_others_go_on() {
 
 /// In its first second a joint breaks, a body is lost, one falls asleep, and actions change the rest.
 const EVENTFUL: &str = r#"
+world.bounds = { min = [-99, -99, -99], max = [99, 99, 99] }
 body = [
     { kind = "static", position = [0, -0.5, 0], collider = { shape = "box", size = [9, 1, 9] } },
     { name = "sleeper", position = [3, 0.5, 0], collider = { shape = "box" } },
     { name = "bob", position = [0, 3, 0], mass = 9, collider = { shape = "sphere" } },
-    { name = "shell", position = [9990, 0, 0], velocity = [90, 0, 0] },
+    { name = "shell", position = [50, 0, 0], velocity = [90, 0, 0] },
     { name = "gate", kind = "kinematic", position = [-3, 2, 0], collider = { shape = "box" } },
 ]
 joint = [{ name = "hook", kind = "ball", body = "bob", anchor = [1, 0, 0], break_force = 120 }]

@@ -4,35 +4,54 @@ use std::collections::HashMap;
 
 use super::context::Context;
 use super::shaders::TABLE_WIDTH;
+use crate::backend::job::Tables;
 use crate::pipeline::buffers::Buffer;
 
 const WORDS_PER_TEXEL: usize = 4;
 
-/// A texture for each table, by the table's name.
-pub struct TableTextures(HashMap<&'static str, wgpu::TextureView>);
+pub struct TableTextures {
+    /// A texture for each table, by the table's name.
+    views: HashMap<&'static str, wgpu::TextureView>,
+    /// What they hold.
+    contents: Tables,
+    /// How often a texture has been replaced by a larger one.
+    pub generation: u32,
+}
 
 impl TableTextures {
     pub fn new(context: &Context) -> Self {
-        Self(Buffer::TABLES.iter().map(|table| (table.name(), texture(context, 1))).collect())
+        let views = Buffer::TABLES.iter().map(|table| (table.name(), texture(context, 1)));
+        Self { views: views.collect(), contents: Tables::default(), generation: 0 }
     }
 
     pub fn get(&self, name: &str) -> Option<&wgpu::TextureView> {
-        self.0.get(name)
+        self.views.get(name)
     }
 
     /// The name and the allocated bytes of each.
     pub fn sizes(&self) -> impl Iterator<Item = (&'static str, u64)> {
         let bytes = |view| (4 * WORDS_PER_TEXEL) as u64 * u64::from(texel_count(view));
-        Buffer::TABLES.iter().map(move |table| (table.name(), bytes(&self.0[table.name()])))
+        Buffer::TABLES.iter().map(move |table| (table.name(), bytes(&self.views[table.name()])))
     }
 
-    /// Replaces a table's contents, after all the work that has been submitted. Returns whether that
-    /// took a new texture.
-    pub fn write(&mut self, context: &Context, table: Buffer, words: &[u32]) -> bool {
+    /// Uploads the tables that have changed, after all the work that has been submitted. Returns how
+    /// many bytes that took.
+    pub fn update(&mut self, context: &Context, tables: &Tables) -> u64 {
+        let (old, mut bytes) = (std::mem::replace(&mut self.contents, tables.clone()), 0);
+        for ((table, words), (_, old_words)) in tables.words().into_iter().zip(old.words()) {
+            if !std::ptr::eq(words, old_words) {
+                self.write(context, table, words);
+                bytes += size_of_val(words) as u64;
+            }
+        }
+        bytes
+    }
+
+    fn write(&mut self, context: &Context, table: Buffer, words: &[u32]) {
         let texels = words.len().div_ceil(WORDS_PER_TEXEL) as u32;
-        let grows = texels > texel_count(&self.0[table.name()]);
-        if grows {
-            self.0.insert(table.name(), texture(context, texels + texels / 4));
+        if texels > texel_count(&self.views[table.name()]) {
+            self.views.insert(table.name(), texture(context, texels + texels / 4));
+            self.generation += 1;
         }
         if texels > 0 {
             let size = extent(texels);
@@ -42,10 +61,9 @@ impl TableTextures {
                 bytes_per_row: Some(size.width * 4 * WORDS_PER_TEXEL as u32),
                 ..Default::default()
             };
-            let target = self.0[table.name()].texture().as_image_copy();
+            let target = self.views[table.name()].texture().as_image_copy();
             context.queue.write_texture(target, bytemuck::cast_slice(&padded), layout, size);
         }
-        grows
     }
 }
 

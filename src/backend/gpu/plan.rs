@@ -111,7 +111,7 @@ fn key(params: &Params, storage: &Storage) -> PlanKey {
             params.bucket_bits,
             params.hierarchy_depth,
             params.is_batch().into(),
-            storage.table_generation,
+            storage.textures.generation,
         ],
     )
 }

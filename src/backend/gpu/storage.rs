@@ -22,10 +22,6 @@ pub struct Storage {
     /// The table's buffers, the GPU's own scratch buffers and the uniforms, by name.
     buffers: BTreeMap<&'static str, wgpu::Buffer>,
     pub textures: TableTextures,
-    /// How often one of `textures` has been replaced.
-    pub table_generation: u32,
-    /// What `textures` hold.
-    tables: Tables,
     capacity: Capacity,
     /// Changing it needs no new plan.
     provision: Provision,
@@ -60,8 +56,6 @@ impl Storage {
         let mut storage = Self {
             buffers: uniforms.map(uniform).into(),
             textures: TableTextures::new(&context),
-            table_generation: 0,
-            tables: Tables::default(),
             context,
             capacity: Capacity::default(),
             provision: Provision::default(),
@@ -163,15 +157,10 @@ impl Storage {
 
     /// Uploads the tables that have changed.
     pub fn write_tables(&mut self, tables: &Tables) {
-        let old = std::mem::replace(&mut self.tables, tables.clone());
-        for ((table, words), (_, old_words)) in tables.words().into_iter().zip(old.words()) {
-            if !std::ptr::eq(words, old_words) {
-                self.counters.bytes_uploaded += size_of_val(words) as u64;
-                if self.textures.write(&self.context, table, words) {
-                    self.bind_groups.clear();
-                    self.table_generation += 1;
-                }
-            }
+        let generation = self.textures.generation;
+        self.counters.bytes_uploaded += self.textures.update(&self.context, tables);
+        if self.textures.generation != generation {
+            self.bind_groups.clear();
         }
     }
 

@@ -93,7 +93,7 @@ pub fn study_rows(
     let mut rows = Vec::new();
     while rows.len() < runs.len() {
         let taken = runner.take_runs(&mut loads);
-        for row in runner.run_all(taken, &mut |_| should_stop()) {
+        for row in runner.run_all(taken, &mut |_, _| should_stop()) {
             let Some(row) = row else { return Ok(rows) };
             rows.push(row.map_err(|failure| failure.to_string()));
         }

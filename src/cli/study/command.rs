@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::json;
 
-use super::runner::{Run, Runner};
+use super::runner::{Row, Run, Runner};
 use super::table::StudyTable;
 use super::variation::{MAX_RUNS, Variation, combination, too_many_runs};
 use crate::cli::csv_file::is_stdout;
@@ -112,22 +112,33 @@ pub fn execute(arguments: &Arguments) -> Outcome {
         let (runs, first_tick) = (runner.take_runs(&mut loads), TICKS * (done - skipped) as u64);
         let ticks = (TICKS * runs.len() as u64) as f64;
         bar.set_message(format!("run {} of {total}", done + runs.len()));
-        let rows = runner.run_all(runs, &mut |fraction| {
-            bar.set_position(first_tick + (fraction * ticks) as u64);
-            interrupt.is_requested()
-        });
-        for (row, values) in rows.into_iter().zip(&mut remaining) {
-            let Some(row) = row else { continue };
-            let files_checksum = arguments.files_checksum(&values, &scene)?;
-            bar.suspend(|| table.add(&values, &files_checksum, row.as_ref()))?;
+        let values = Vec::from_iter(remaining.by_ref().take(runs.len()));
+        let mut write_row = |row: &Row, values: &[&str]| {
+            let files_checksum = arguments.files_checksum(values, &scene)?;
+            bar.suspend(|| table.add(values, &files_checksum, row.as_ref()))?;
             done += 1;
-            if let Err(failure) = &row {
+            if let Err(failure) = row {
                 let values = values.join(", ");
                 bar.suspend(|| {
                     note(format_args!("warning: the run with {values} has failed: {failure}"))
                 });
                 failed += 1;
             }
+            Ok::<_, Failure>(())
+        };
+        // To keep the table in order, a row waits for those before it.
+        let (mut written, mut outcome) = (0, Ok(()));
+        let rows = runner.run_all(runs, &mut |fraction, rows| {
+            bar.set_position(first_tick + (fraction * ticks) as u64);
+            while let (Some(Some(row)), Ok(())) = (rows.get(written), &outcome) {
+                outcome = write_row(row, &values[written]);
+                written += 1;
+            }
+            outcome.is_err() || interrupt.is_requested()
+        });
+        outcome?;
+        for (row, values) in rows.iter().zip(&values).skip(written) {
+            row.iter().try_for_each(|row| write_row(row, values))?;
         }
     }
     drop(bar);

@@ -9,7 +9,7 @@ use crate::cli::failure::Failure;
 use crate::cli::meter::{Meter, MeterOptions, time_at};
 use crate::cli::options::Simulation;
 use crate::cli::summary;
-use crate::{Backend, Error, Playback, Scene, Settings, World};
+use crate::{Backend, Error, Scene, Settings, World};
 
 /// Runs are taken on until they have this many bodies. That fills a GPU, and far fewer fill a CPU. An
 /// interrupt loses the runs that have not ended, so there should be no more.
@@ -17,6 +17,9 @@ const BODIES_ON_A_GPU: u64 = 100_000;
 const BODIES_ON_A_CPU: u64 = 2_000;
 /// Each run loads its own meshes, so the size of their buffers is limited too.
 const MAX_BYTES: u64 = 500_000_000;
+/// A world that `--until` has stopped is still stepped with the others. Once only one in this many is
+/// running, with all but one in this many steps to go, it is cheaper to start those again without it.
+const MAX_WASTE: usize = 4;
 
 /// A run that has been loaded.
 pub struct Run {
@@ -54,8 +57,9 @@ impl Run {
 /// A run's summary, or the reason that it has none.
 pub type Row = Result<Value, Failure>;
 
-/// Is told after each step what fraction of the present runs is done, and returns whether to stop.
-pub type Watcher<'a> = &'a mut dyn FnMut(f64) -> bool;
+/// Is told after each step what fraction of the present runs is done, and the rows so far. Returns
+/// whether to stop.
+pub type Watcher<'a> = &'a mut dyn FnMut(f64, &[Option<Row>]) -> bool;
 
 /// Runs share a device, and with it the compiled shaders.
 pub struct Runner<'a> {
@@ -129,9 +133,10 @@ impl<'a> Runner<'a> {
         }
         let (total, mut done) = (rows.len() as f64, 0);
         for batch in batches {
-            let watcher =
-                &mut |fraction| watcher((done as f64 + fraction * batch.len() as f64) / total);
-            self.run_batch(&batch, &mut rows, watcher);
+            let watcher = &mut |fraction: f64, rows: &[Option<Row>]| {
+                watcher((done as f64 + fraction * batch.len() as f64) / total, rows)
+            };
+            self.run_batch(&Vec::from_iter(&batch), &mut rows, watcher);
             done += batch.len();
         }
         rows
@@ -139,8 +144,14 @@ impl<'a> Runner<'a> {
 
     /// Fills in the rows of these runs. If the batch fails, each half is run again, until the runs that
     /// are at fault stand alone.
-    fn run_batch(&mut self, batch: &[(usize, Run)], rows: &mut [Option<Row>], watcher: Watcher) {
-        let Err(failure) = self.try_batch(batch, rows, watcher) else { return };
+    fn run_batch(&mut self, batch: &[&(usize, Run)], rows: &mut [Option<Row>], watcher: Watcher) {
+        let batch = Vec::from_iter(batch.iter().copied().filter(|run| rows[run.0].is_none()));
+        if batch.is_empty() || watcher(0.0, rows) {
+            return;
+        }
+        let Err(failure) = self.try_batch(&batch, rows, watcher) else {
+            return self.run_batch(&batch, rows, watcher);
+        };
         if let Failure::Library(Error::Device(_)) = failure {
             let reopened = self
                 .simulation
@@ -149,7 +160,7 @@ impl<'a> Runner<'a> {
                 .and_then(|backend| World::new(Settings::default(), backend).ok());
             self.context = reopened.and_then(|world| world.context()).or(self.context.take());
         }
-        if let [(index, _)] = batch {
+        if let [(index, _)] = batch[..] {
             rows[*index] = Some(Err(failure));
         } else {
             let (first, second) = batch.split_at(batch.len() / 2);
@@ -158,15 +169,13 @@ impl<'a> Runner<'a> {
         }
     }
 
+    /// Steps until the runs have ended, or the watcher stops them, or too few are left. See [`MAX_WASTE`].
     fn try_batch(
         &self,
-        batch: &[(usize, Run)],
+        batch: &[&(usize, Run)],
         rows: &mut [Option<Row>],
         watcher: Watcher,
     ) -> Result<(), Failure> {
-        if watcher(0.0) {
-            return Ok(());
-        }
         let scene = match batch {
             [(_, run)] => run.scene.clone(),
             _ => Scene::batch(batch.iter().map(|(_, run)| run.scene.clone()))?,
@@ -180,38 +189,39 @@ impl<'a> Runner<'a> {
         playback.world().warm_up()?;
         let mut meter = Meter::new(self.meter, &mut playback)?;
 
-        // A world that `--until` has stopped goes on with the others, but its row has been taken.
-        let (steps, clock, mut is_running) =
-            (batch[0].1.steps, Instant::now(), vec![true; batch.len()]);
-        let mut take_rows = |mut worlds: Vec<usize>,
-                             playback: &mut Playback,
-                             meter: &mut Meter,
-                             taken: u64,
-                             stopped_at| {
-            worlds.retain(|&world| std::mem::take(&mut is_running[world]));
-            if !worlds.is_empty() {
+        let (steps, clock, mut running) = (batch[0].1.steps, Instant::now(), batch.len());
+        for taken in 0..=steps {
+            let mut ended = Vec::new();
+            if taken > 0 {
+                playback.step()?;
+                playback.world().poll_events()?;
+                let world = playback.world();
+                let time = time_at(world.steps(), world);
+                ended.push((meter.worlds_to_stop(world)?, Some(time)));
+            }
+            if taken == steps {
+                ended.push(((0..batch.len()).collect(), None));
+            }
+            for (mut worlds, stopped_at) in ended {
+                worlds.retain(|&world| rows[batch[world].0].is_none());
+                if worlds.is_empty() {
+                    continue;
+                }
                 playback.world().wait()?;
                 let step_time = clock.elapsed().div_f64(taken.max(1) as f64);
                 let summaries =
-                    summary::of_worlds(playback, meter, &worlds, stopped_at, step_time)?;
-                worlds
-                    .iter()
-                    .zip(summaries)
-                    .for_each(|(&world, json)| rows[batch[world].0] = Some(Ok(json)));
+                    summary::of_worlds(&mut playback, &mut meter, &worlds, stopped_at, step_time)?;
+                for (&world, summary) in worlds.iter().zip(summaries) {
+                    rows[batch[world].0] = Some(Ok(summary));
+                }
+                running -= worlds.len();
             }
-            Ok::<_, Failure>(is_running.contains(&true))
-        };
-        for taken in 1..=steps {
-            playback.step()?;
-            let world = playback.world();
-            world.poll_events()?;
-            let (stopped, time) = (meter.worlds_to_stop(world)?, time_at(world.steps(), world));
-            if !take_rows(stopped, &mut playback, &mut meter, taken, Some(time))?
-                || watcher(taken as f64 / steps as f64)
-            {
-                return Ok(());
+            let is_wasteful =
+                running * MAX_WASTE <= batch.len() && taken <= steps / MAX_WASTE as u64;
+            if watcher(taken as f64 / steps.max(1) as f64, rows) || running == 0 || is_wasteful {
+                break;
             }
         }
-        take_rows((0..batch.len()).collect(), &mut playback, &mut meter, steps, None).map(drop)
+        Ok(())
     }
 }

@@ -123,6 +123,11 @@ impl Draft {
         memory.floats_in(Buffer::PERSISTENT, |word| {
             *word *= u32::from(f32::from_bits(*word).is_finite())
         });
+        // The flags that a lost body keeps in place of its timer follow from its description.
+        let with_bodies = memory.states.iter_mut().zip(&memory.bodies);
+        for (state, _) in with_bodies.filter(|(_, body)| body.flags.contains(BodyFlags::LOST)) {
+            state.still_steps = 0;
+        }
         let is_current = |serial: u32, expected: u32| serial == expected && serial != 0;
         let joint_sims = memory.joint_sims.iter().zip(self.joint_serials);
         let wheel_contacts = memory.wheel_contacts.iter().zip(self.wheel_serials);

@@ -267,6 +267,9 @@ impl Rewriter<'_> {
                 self.rename([arg1, arg2, arg3].into_iter().flatten().chain([arg]))
             }
             Compose { components, .. } => self.rename(components),
+            ImageLoad { image, coordinate, level, .. } => {
+                self.rename(level.iter_mut().chain([image, coordinate]))
+            }
             other => panic!("cannot rewrite {other:?}"),
         }
         self.emit(expression)
