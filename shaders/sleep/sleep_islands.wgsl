@@ -64,7 +64,7 @@ fn is_at_rest(i: u32) -> bool {
     let is_settling = (solver_bodies[i].flags & (BODY_WET | BODY_IN_FLOW)) == (BODY_WET | BODY_IN_FLOW)
         && end_change > params.sleep_speed * (params.timestep / SETTLING_TIME);
     let is_kept_awake = has(solver_bodies[i].flags, BODY_NEVER_SLEEPS)
-        || has(states[i].flags, STATE_EDITED | STATE_WOKE) || is_world_disturbed(i);
+        || has(states[i].flags, STATE_EDITED | STATE_WOKE) || is_world_disturbed(i, true);
     return is_slow && !is_falling && !is_capsizing && !is_accelerating && !is_settling && !is_kept_awake;
 }
 

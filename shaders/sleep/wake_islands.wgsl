@@ -6,13 +6,6 @@
 
 var<storage, read_write> atomic_world_statuses: array<AtomicWorldStatus>;
 
-@compute @workgroup_size(WORKGROUP)
-fn clear_worlds(@builtin(global_invocation_id) id: vec3u) {
-    if !is_idle(item_index(id), params.world_count) {
-        world_statuses[item_index(id)].any_attractor_moves = 0u;
-    }
-}
-
 // An attractor pulls on bodies that it does not touch, so no contact would wake them. It counts as
 // moving if it is faster than the sleep threshold, or if its body's pose or shape was edited.
 @compute @workgroup_size(WORKGROUP)
@@ -35,7 +28,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if is_idle(i, params.body_count) || !has(states[i].flags, STATE_ASLEEP) {
         return;
     }
-    if wake_flags[states[i].island] != 0u || is_world_disturbed(i) {
+    if wake_flags[states[i].island] != 0u || is_world_disturbed(i, false) {
         states[i].flags = (states[i].flags & ~STATE_ASLEEP) | STATE_WOKE;
     }
 }

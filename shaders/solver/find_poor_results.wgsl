@@ -132,7 +132,7 @@ fn conclude(@builtin(global_invocation_id) id: vec3u) {
     let seen = world_statuses[i];
     let sunk = watch(seen.sunk_body, seen.sunk_steps, seen.sunk_report);
     let torn = watch(seen.torn_body, seen.torn_steps, seen.torn_report);
-    world_statuses[i] = WorldStatus(seen.any_attractor_moves, sunk.x, sunk.y, torn.x, torn.y, 0u, 0u, 0u, 0u, 0u, 0u);
+    world_statuses[i] = WorldStatus(0u, seen.any_attractor_moves, sunk.x, sunk.y, torn.x, torn.y, 0u, 0u, 0u, 0u, 0u, 0u);
 
     // A kinematic body has any amount of energy to give, but only about twice its own speed.
     let is_unexplained = seen.flung_report != 0u

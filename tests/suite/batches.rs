@@ -77,7 +77,7 @@ fn worlds_fall_asleep_and_wake_on_their_own() {
     };
     let actions = [
         "",
-        "action = [{ at = 1.5, body = 'box[2]', impulse = [2, 0, 0] }]",
+        "action = [{ at = 1.5, body = 'box[2]', force = [200, 0, 0] }]",
         "action = [{ at = 1.4, body = 'sun', set = { velocity = [1, 0, 0] } }]",
         "action = [{ at = 1.3, body = 'box[0]', remove = true }]",
     ];
@@ -139,7 +139,7 @@ fn bodies_may_come_and_go_in_any_order_of_the_worlds() {
 fn a_lost_body_harms_no_other_world() {
     let pile = built_in("pile", 30);
     let runaway = parse(
-        "body = [{ name = 'shell', velocity = [9e7, 0, 0], position = [0, 2, 0], collider = { shape = 'box', size = [50, 50, 50] } }]",
+        "body = [{ name = 'shell', velocity = [-9e7, 0, 0], position = [-9e7, 2, 0], collider = { shape = 'box', size = [50, 50, 50] } }]",
     );
     let batch = Scene::batch([runaway, pile.clone()]).unwrap();
     for (mut batch, mut alone) in playbacks(&batch).zip(playbacks(&pile)) {

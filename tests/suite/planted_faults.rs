@@ -510,8 +510,11 @@ fn trace(scene: &Scene, faults: &[Fault], steps: u64) {
         assert!(!report.passed(), "the fault in {file} went unseen");
         let difference = report.difference.unwrap();
         assert_eq!(difference.pass, pass.name(), "{difference:?}");
-        assert_eq!(difference.step, report.steps);
-        // A metric is of many bodies at once.
-        assert!(difference.body.is_some() || pass == Pass::ReduceMetrics, "{difference:?}");
+        // These come after the last step, and count toward the one that would follow.
+        let is_last = [Pass::ResetWorlds, Pass::ExpandArray].contains(&pass);
+        assert_eq!(difference.step, report.steps + u64::from(is_last));
+        // A metric and an array are of many bodies at once.
+        let is_of_many = [Pass::ReduceMetrics, Pass::ReadArray, Pass::ExpandArray].contains(&pass);
+        assert!(difference.body.is_some() || is_of_many, "{difference:?}");
     }
 }

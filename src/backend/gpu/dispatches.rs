@@ -197,7 +197,6 @@ fn custom_launches(list: &mut LaunchList, pass: Pass, params: &Params, capacity:
         }
         Pass::WakeIslands => {
             if capacity.attractors > 0 {
-                list.run("clear_worlds", capacity.worlds);
                 list.run("find_moving_attractors", capacity.attractors);
             }
             list.set_active_dispatch(params);

@@ -66,6 +66,9 @@ records! {
     struct WorldStatus {
         /// 1 if an attractor moves in this step, which keeps all of the world's bodies awake.
         any_attractor_moves: u32 as Exact,
+        /// `find_poor_results` moves that flag here, for `sleep_islands`. So the next step finds it
+        /// clear, without a dispatch for that.
+        any_attractor_moved: u32 as Exact,
         /// The body whose overlap is being watched, and for how many steps it has lasted.
         sunk_body: u32 as Exact,
         sunk_steps: u32 as Exact,

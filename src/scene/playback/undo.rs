@@ -2,22 +2,34 @@
 
 use std::collections::BTreeMap;
 
+use super::assemblies::Assemblies;
 use super::script::Script;
 use crate::error::Invalid;
 use crate::scene::build::Action;
 use crate::{Body, BodyHandle, Result, World};
 
-/// The description and the parent's index of each body that an action changes, as the scene began.
-pub struct Originals(BTreeMap<usize, (Body, Option<usize>)>);
+/// The bodies that actions change, by their indices, as the scene began.
+pub struct Originals {
+    /// Each one's description and parent.
+    bodies: BTreeMap<usize, (Body, Option<usize>)>,
+    /// Those that `on_hit` actions can reach, which includes all that are joined to their own.
+    reached_by_hits: Vec<usize>,
+}
 
 impl Originals {
     pub fn of(script: &Script, world: &World) -> Result<Self> {
+        let watched = script.targets(|action| action.changes_bodies() && action.waits_for_hit());
+        let joined =
+            Assemblies::of(watched.map(|index| script.bodies[index]), world, &script.body_indices);
+        let reached_by_hits =
+            Vec::from_iter(joined.all().iter().map(|body| script.body_indices[body]));
         let original = |index: usize| {
             let body = script.bodies[index];
             let parent = world.parent(body)?.map(|parent| script.body_indices[&parent]);
             Ok((index, (world.body_description(body)?.clone(), parent)))
         };
-        script.targets(Action::changes_bodies).map(original).collect::<Result<_>>().map(Self)
+        let changed = script.targets(Action::changes_bodies).chain(reached_by_hits.iter().copied());
+        Ok(Self { bodies: changed.map(original).collect::<Result<_>>()?, reached_by_hits })
     }
 }
 
@@ -78,10 +90,13 @@ impl Script {
         for action in self.begun_actions().filter(|action| action.changes_bodies()) {
             let sets_mass =
                 action.table.set.as_ref().is_some_and(|set| set.mass.or(set.density).is_some());
-            action.bodies.clone().for_each(|index| *changed.entry(index).or_default() |= sets_mass);
+            let joined = originals.reached_by_hits.iter().filter(|_| action.waits_for_hit());
+            for index in action.bodies.clone().chain(joined.copied()) {
+                *changed.entry(index).or_default() |= sets_mass;
+            }
         }
         changed.retain(|&index, _| world.contains(self.bodies[index]));
-        let parent_of = |index: &usize| originals.0[index].1.map(|parent| self.bodies[parent]);
+        let parent_of = |index: &usize| originals.bodies[index].1.map(|parent| self.bodies[parent]);
         // No body may become its own ancestor on the way, so all leave their new parents first.
         let mut orphans: Vec<(BodyHandle, BodyHandle)> = Vec::new();
         for (index, &has_new_mass) in &changed {
@@ -92,7 +107,7 @@ impl Script {
                     parent.filter(|&parent| world.contains(parent)).map(|parent| (body, parent)),
                 );
             }
-            let original = originals.0[index].0.clone();
+            let original = originals.bodies[index].0.clone();
             world.body(body)?.change(|now| Body {
                 // The user may have chosen these since, and a run may have asked for the events.
                 mass_source: if has_new_mass { original.mass_source } else { now.mass_source },

@@ -67,7 +67,7 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
                 && !is_accelerating
                 && !is_settling
                 && !is_kept_awake
-                && !is_world_disturbed(i, worlds, &memory.world_statuses);
+                && !is_world_disturbed(i, worlds, &memory.world_statuses, true);
             state.still_steps =
                 if is_at_rest { (state.still_steps + 1).min(params.sleep_steps) } else { 0 };
         }

@@ -12,7 +12,6 @@ use crate::pipeline::records::{DispatchParams, Params, Worlds};
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     let worlds = Worlds { params: &memory.worlds, by_body: &memory.body_worlds };
     let statuses = &mut memory.world_statuses;
-    statuses.iter_mut().for_each(|status| status.any_attractor_moves = 0);
     for attractor in &memory.attractors {
         let state = &memory.states[attractor.body as usize];
         let speed =
@@ -27,7 +26,7 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     par_for_each_item(bodies, Window::new(&mut memory.states), |i, states| {
         let state = &mut states[i];
         if state.flags.contains(StateFlags::ASLEEP)
-            && (is_world_disturbed(i, worlds, statuses)
+            && (is_world_disturbed(i, worlds, statuses, false)
                 || memory.wake_flags[state.island as usize] != 0)
         {
             state.flags = state.flags & !StateFlags::ASLEEP | StateFlags::WOKE;

@@ -34,8 +34,14 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
         let status = memory.world_statuses[world];
         let (sunk_body, sunk_steps) = watch(seen.sunk, status.sunk_steps, params);
         let (torn_body, torn_steps) = watch(seen.torn, status.torn_steps, params);
-        memory.world_statuses[world] =
-            WorldStatus { sunk_body, sunk_steps, torn_body, torn_steps, ..status };
+        memory.world_statuses[world] = WorldStatus {
+            sunk_body,
+            sunk_steps,
+            torn_body,
+            torn_steps,
+            any_attractor_moved: status.any_attractor_moves,
+            ..WorldStatus::default()
+        };
         let is_unexplained = |&body: &usize| {
             seen.flung_energy > ENERGY_GAIN * seen.source_energy
                 && memory.velocities[body].linear.length() > ENERGY_GAIN * seen.source_speed
