@@ -243,6 +243,29 @@ fn the_manuals_scenes_are_valid() {
 }
 
 #[test]
+fn listed_copies_take_their_values_in_place_of_the_bodys() {
+    let body = "[[body]]\nname = 'keg'\nposition = [9, 9, 9]\nvelocity = [1, 0, 0]\n";
+    let copies = "copies = { position = [[0, 1, 0], [3, 1, 0]], mass = [20, 35] }";
+    let mut playback = parse(&format!("{body}{copies}")).start(Backend::Cpu).unwrap();
+    let keg = playback.body("keg[1]").unwrap();
+    let state = playback.world().state(keg).unwrap();
+    assert_eq!((state.position, state.velocity), (Vec3::new(3.0, 1.0, 0.0), Vec3::X));
+    assert_eq!(playback.world().mass_properties(keg).unwrap().mass, 35.0);
+
+    for (copies, key, problem) in [
+        ("{ mass = [1, -1] }", "body[0].copies.mass", "of copy 1"),
+        ("{ scale = [1], mass = [1, 2] }", "body[0].copies.mass", "has 2 values"),
+        ("{ position = [] }", "body[0].copies", "not empty"),
+        ("{ mass = [1] }\ngrows = true", "body[0].copies", "as well as"),
+    ] {
+        let text = format!("{body}copies = {copies}");
+        let error = Scene::parse(&text, &SceneOptions::default()).unwrap_err();
+        assert_eq!(error.key(), Some(key));
+        assert!(error.problem().contains(problem), "{error}");
+    }
+}
+
+#[test]
 fn each_row_of_a_tapered_repeat_is_one_chain() {
     let scene = parse(
         "body = [{ name = 'link', repeat = { grid = [4, 3, 2], spacing = [1, 1, 1], taper = true } }]

@@ -100,6 +100,7 @@ pub fn check_keys(table: &ActionTable) -> Checked {
         (table.point.is_some() && table.force.is_none(), "point", "needs `force`"),
         (table.mode.is_some() && !has_force, "mode", "needs a force or a torque"),
         (sets_immutable_key, "set", "cannot change `name`, `repeat`, `shell`, `ring` or `grows`"),
+        (table.set.as_ref().is_some_and(|set| set.copies.is_some()), "set", "cannot have `copies`"),
     ];
     if let Some((_, key, problem)) = rules.into_iter().find(|&(is_broken, ..)| is_broken) {
         return Err(Invalid::new(key, problem));

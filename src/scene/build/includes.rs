@@ -57,7 +57,7 @@ impl Include {
         let group = |(name, body): (String, Body)| BodyGroup {
             name: prefixed(name),
             body: body.rotated_about(rotation, Vec3::ZERO).translated(position),
-            layout,
+            layout: layout.clone(),
             grows: Axes::NONE,
             seed,
             pivot: Some(position),

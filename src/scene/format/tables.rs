@@ -135,6 +135,7 @@ tables! {
         repeat: Option<RepeatTable>,
         shell: Option<ShellTable>,
         ring: Option<RingTable>,
+        copies: Option<Box<CopiesTable>>,
         grows: Option<AxisSet>,
         motion: Option<MotionTable>,
         color: Option<Color>,
@@ -422,6 +423,18 @@ tables! {
         spacing: Option<f32>,
         stagger: Option<bool>,
         wedge: Option<bool>,
+    }
+
+    /// A body's `copies`.
+    struct CopiesTable {
+        position: Option<Vec<Vector>>,
+        rotation: Option<Vec<Rotation>>,
+        scale: Option<Vec<Scale>>,
+        velocity: Option<Vec<Vector>>,
+        angular_velocity: Option<Vec<Vector>>,
+        mass: Option<Vec<f32>>,
+        density: Option<Vec<f32>>,
+        color: Option<Vec<Color>>,
     }
 
     /// A body's `shell`.

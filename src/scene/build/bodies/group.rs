@@ -36,6 +36,7 @@ impl BodyGroup {
             Layout::Grid(grid) => grid.count(),
             Layout::Shell { count, .. } => count.into(),
             Layout::Ring(ring) => u64::from(ring.count) * u64::from(ring.layers),
+            Layout::List(ref copies) => copies.count as u64,
         }
     }
 
@@ -52,7 +53,8 @@ impl BodyGroup {
     /// A bound on how far any copy is from the template's position, along each axis.
     pub fn max_offset(&self) -> Vec3 {
         match self.layout {
-            Layout::Single => Vec3::ZERO,
+            // Listed copies have been checked one by one.
+            Layout::Single | Layout::List(_) => Vec3::ZERO,
             Layout::Grid(grid) => {
                 (grid.size.as_vec3() * grid.spacing).abs() + grid.jitter + grid.stagger.abs()
             }
@@ -90,6 +92,9 @@ impl BodyGroup {
                 Box::new((0..count).map(pose).enumerate().map(copy))
             }
             Layout::Ring(ring) => Box::new(ring.poses().enumerate().map(copy)),
+            Layout::List(ref copies) => Box::new((0..copies.count).map(|index| {
+                (format!("{}[{index}]", self.name), copies.apply(index, self.body.clone()))
+            })),
         }
     }
 }

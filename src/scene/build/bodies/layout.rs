@@ -1,7 +1,10 @@
-//! How the copies of a repeated body are arranged: the keys `repeat`, `shell` and `ring`.
+//! How the copies of a repeated body are arranged: the keys `repeat`, `shell`, `ring` and `copies`.
+
+use std::sync::Arc;
 
 use glam::{UVec3, Vec3, uvec3};
 
+use super::copies::Copies;
 use super::ring::Ring;
 use crate::error::Invalid;
 use crate::model::limits::{self, MAX_BODIES};
@@ -12,7 +15,7 @@ use crate::{Axes, Body};
 const DISTANCE: limits::Range = 0.0..=*limits::COORDINATE.end();
 
 /// The arrangement of a group's bodies.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub enum Layout {
     /// One body, which is not repeated.
     Single,
@@ -25,6 +28,8 @@ pub enum Layout {
         height: f32,
     },
     Ring(Ring),
+    /// Copies whose values are listed one by one.
+    List(Arc<Copies>),
 }
 
 /// Copies on a regular grid.
@@ -47,6 +52,15 @@ pub struct Grid {
 impl Layout {
     /// A ring may change the `body`'s shape to fit.
     pub fn of_body(table: &BodyTable, body: &mut Body) -> Result<Self, Invalid> {
+        if let Some(copies) = &table.copies {
+            let is_repeated =
+                table.repeat.is_some() || table.shell.is_some() || table.ring.is_some();
+            if is_repeated || table.grows.is_some() {
+                let problem = "cannot be given as well as `repeat`, `shell`, `ring` or `grows`";
+                return Err(Invalid::new("copies", problem));
+            }
+            return Ok(Self::List(Copies::new(copies, body)?.into()));
+        }
         match (&table.repeat, &table.shell, &table.ring) {
             (repeat, None, None) => Self::of_repeat(repeat.as_ref()),
             (None, Some(ShellTable { count, radius, height }), None) => {
@@ -94,6 +108,7 @@ impl Layout {
             Self::Single | Self::Grid(_) => "repeat",
             Self::Shell { .. } => "shell",
             Self::Ring(_) => "ring",
+            Self::List(_) => "copies",
         }
     }
 }

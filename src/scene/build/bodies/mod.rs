@@ -3,6 +3,7 @@
 mod body_names;
 mod character;
 mod colliders;
+mod copies;
 mod group;
 mod layout;
 mod motion;

@@ -36,7 +36,7 @@ fn axis_mask(axes: Axes) -> BVec3 {
 /// to its old extent, along each axis.
 fn resize_group(group: &mut BodyGroup, factor: f64) -> Vec3 {
     match &mut group.layout {
-        Layout::Single => Vec3::ONE,
+        Layout::Single | Layout::List(_) => Vec3::ONE,
         Layout::Shell { count, radius, .. } => {
             // The sphere's area grows with the count.
             let stretch = factor.sqrt() as f32;

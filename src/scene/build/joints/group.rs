@@ -40,7 +40,7 @@ impl JointGroup {
             && connected.as_ref() == Some(&bodies)
             && (bodies.len() > 1 || table.chain.is_some());
         let ends = if is_chain {
-            chain_ends(table.chain.as_ref(), group.layout, bodies)?
+            chain_ends(table.chain.as_ref(), &group.layout, bodies)?
         } else if table.chain.is_some() {
             let problem = "needs `body` and `connected_body` to name the same repeated body";
             return Err(Invalid::new("chain", problem).into());
@@ -60,7 +60,7 @@ impl JointGroup {
 /// Joins each copy of a repeat to the one before it in its row.
 fn chain_ends(
     table: Option<&ChainTable>,
-    layout: Layout,
+    layout: &Layout,
     bodies: Range<usize>,
 ) -> Result<Ends, Invalid> {
     let along = table.and_then(|table| table.along).map(Axes::from);
@@ -70,6 +70,9 @@ fn chain_ends(
         (Layout::Grid(grid), Some(Axes::Z)) => grid.predecessors(2).collect(),
         (Layout::Grid(grid), _) => grid.predecessors(0).collect(),
         (_, None) => (0..bodies.len()).map(|copy| copy.checked_sub(1)).collect(),
+        (Layout::List(_), Some(_)) => {
+            return Err(Invalid::new("chain.along", "needs a `repeat`, not `copies`"));
+        }
         (_, Some(_)) => {
             return Err(Invalid::new("chain.along", "needs a `repeat`, not a `shell` or a `ring`"));
         }
