@@ -2,6 +2,7 @@
 //!
 //! Doc comments on clap's types, here and in each command's file, are the text of `--help`.
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -59,7 +60,13 @@ enum Command {
 
 /// Runs the command that the process was started with, and returns its exit code.
 pub fn main() -> ExitCode {
-    let Arguments { command, json } = Arguments::parse();
+    main_with(std::env::args_os()).into()
+}
+
+/// The same for other arguments, of which the first is the program's name. It still owns the
+/// process: it installs signal handlers, and exits after `--help` or a usage error.
+pub fn main_with(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let Arguments { command, json } = Arguments::parse_from(arguments);
     silence_device_loss_panics();
     let outcome = match &command {
         Command::Run(arguments) => run::execute(arguments),
@@ -83,7 +90,7 @@ pub fn main() -> ExitCode {
     };
     outcome.and_then(|output| output.print(json, is_stdout_taken)).unwrap_or_else(|failure| {
         if failure.is_closed_stdout() {
-            return ExitCode::SUCCESS;
+            return 0;
         }
         note(format_args!("error: {failure}"));
         failure.exit_code()

@@ -2,7 +2,6 @@
 
 use std::io;
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
@@ -22,11 +21,11 @@ impl Failure {
     }
 
     /// 2 for bad input, as for the usage errors that clap reports. 1 for any other failure.
-    pub fn exit_code(&self) -> ExitCode {
+    pub fn exit_code(&self) -> u8 {
         use crate::Error::{File, Invalid, Scene};
         match self {
-            Self::Usage(_) | Self::Library(File(_) | Invalid(_) | Scene(_)) => ExitCode::from(2),
-            Self::Library(_) | Self::Write(..) => ExitCode::FAILURE,
+            Self::Usage(_) | Self::Library(File(_) | Invalid(_) | Scene(_)) => 2,
+            Self::Library(_) | Self::Write(..) => 1,
         }
     }
 }

@@ -31,4 +31,4 @@ mod summary;
 mod view;
 mod view_options;
 
-pub use commands::main;
+pub use commands::{main, main_with};

@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
-use std::process::ExitCode;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -26,17 +25,17 @@ impl Output {
 
     /// Writes one of the forms to standard output, or to standard error if a table has gone there. A
     /// closed pipe, as after `| head`, is no error.
-    pub fn print(self, as_json: bool, is_stdout_taken: bool) -> Result<ExitCode, Failure> {
+    pub fn print(self, as_json: bool, is_stdout_taken: bool) -> Result<u8, Failure> {
         let text = if as_json { format!("{:#}", self.json) } else { self.lines.join("\n") };
         if is_stdout_taken {
             note(text);
-            return Ok(self.status.into());
+            return Ok(self.status);
         }
         match writeln!(io::stdout(), "{text}") {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => {
                 Err(Failure::Write("the output".into(), error))
             }
-            _ => Ok(self.status.into()),
+            _ => Ok(self.status),
         }
     }
 }
