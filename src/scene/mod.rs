@@ -13,8 +13,9 @@ mod gltf;
 mod load;
 mod playback;
 
-pub(crate) use build::{QueryResult, SceneCamera};
-pub(crate) use format::{built_in_scenes, built_in_text, hint};
+pub(crate) use build::{QueryResult, SceneCamera, edits};
+pub(crate) use format::{built_in_scenes, built_in_text};
+pub use format::{hint, read_text};
 pub use load::{Scene, SceneOptions};
-pub use playback::Playback;
-pub(crate) use playback::{NamePattern, group_of};
+pub(crate) use playback::NamePattern;
+pub use playback::{Editor, Playback, group_of};

@@ -16,7 +16,7 @@ use super::weather::{Weather, WeatherChange};
 use crate::error::Invalid;
 use crate::model::limits::Checked;
 use crate::scene::format::tables::ActionTable;
-use crate::{Body, BodyKind, Result, Settings};
+use crate::{Body, BodyKind, Character, Result, Settings};
 
 /// A validated action, with its names resolved to indices.
 #[derive(Debug, Clone)]
@@ -111,19 +111,62 @@ impl Action {
         })
     }
 
-    /// Refuses an action that is certain to fail when its time comes, given what the other
-    /// actions do before it.
-    pub fn check_in_timeline(&self, timeline: &Timeline) -> Checked {
+    /// An action for step 0 of bodies or joints that the caller chooses. A new parent has the index 0.
+    pub fn at_once(table: ActionTable, assets: &mut Assets) -> Result<Self, Invalid> {
+        check_keys(&table).and(check_steering(&table))?;
+        let patch = table.set.as_ref().map(|set| BodyPatch::new(set, assets)).transpose()?;
+        let (joint_group, weather, roles) = (None, None, Roles::empty());
+        let mut action = Self {
+            steps: 0..1,
+            table,
+            bodies: 0..0,
+            joint_group,
+            patch,
+            new_parent: None,
+            weather,
+            roles,
+        };
+        action.new_parent = action.parent_name().filter(|name| !name.is_empty()).map(|_| 0);
+        Ok(action)
+    }
+
+    /// The value of `set.parent`.
+    pub fn parent_name(&self) -> Option<&str> {
+        self.table.set.as_ref()?.parent.as_deref()
+    }
+
+    /// Refuses an action that would fail on this body, which then is a child or is none.
+    pub fn check_on(&self, body: &Body, is_child: bool) -> Checked {
+        let Some(patch) = &self.patch else {
+            return self.check_roles(|role| Roles::of(body).contains(role));
+        };
+        let body = patch.apply(body.clone());
+        if body.character.is_some() && is_child {
+            return Err(Character::parent_error());
+        } else if body.motion.is_some()
+            && patch.table.velocity.or(patch.table.angular_velocity).is_some()
+        {
+            return Err(Invalid::new("velocity", "cannot be set on a body that has a `motion`"));
+        }
+        body.check().and(self.check_roles(|role| Roles::of(&body).contains(role)))
+    }
+
+    fn check_roles(&self, has_role: impl Fn(Roles) -> bool) -> Checked {
         let needs = [
             (self.table.move_to.is_some(), Roles::KINEMATIC, "move_to", "needs a kinematic body"),
             (self.table.r#move.is_some(), Roles::CHARACTER, "move", "needs a character"),
             (self.table.drive.is_some(), Roles::VEHICLE, "drive", "needs a body with wheels"),
         ];
-        for (is_given, role, key, problem) in needs {
-            if is_given && timeline.first_step_as(role, self.bodies.start) > self.steps.start {
-                return Err(Invalid::new(key, problem));
-            }
-        }
+        let unmet = needs.into_iter().find(|&(is_given, role, ..)| is_given && !has_role(role));
+        unmet.map_or(Ok(()), |(_, _, key, problem)| Err(Invalid::new(key, problem)))
+    }
+
+    /// Refuses an action that is certain to fail when its time comes, given what the other
+    /// actions do before it.
+    pub fn check_in_timeline(&self, timeline: &Timeline) -> Checked {
+        self.check_roles(|role| {
+            timeline.first_step_as(role, self.bodies.start) <= self.steps.start
+        })?;
         let is_removed = |body| timeline.first_step_as(Roles::REMOVED, body) < self.steps.start;
         if self.new_parent.is_some_and(is_removed) {
             return Err(Invalid::new("set.parent", "has been removed by then"));

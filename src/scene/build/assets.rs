@@ -48,6 +48,12 @@ impl Assets {
         }
     }
 
+    /// Whether each name of a material or a layer means the same in both.
+    pub fn has_names_of(&self, other: &Self) -> bool {
+        (&self.materials, &self.layers, &self.filters)
+            == (&other.materials, &other.layers, &other.filters)
+    }
+
     /// Defines a material. A table with the name of a built-in material modifies that material.
     pub fn add_material(&mut self, name: &str, table: &MaterialTable) -> Checked {
         let mut material = self.find_material(name).unwrap_or_default();

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::actions::{Action, Timeline, check_joint_changes, resolve_weather};
 use super::assets::Assets;
-use super::bodies::{self, BodyGroup, BodyNames, BodyPatch, Layout};
+use super::bodies::{self, BodyGroup, BodyNames};
 use super::camera::SceneCamera;
 use super::includes::Include;
 use super::joints::JointGroup;
@@ -22,7 +22,7 @@ use crate::scene::format::tables::{
 };
 use crate::scene::format::values::overlay;
 use crate::scene::format::{Document, SceneInputs};
-use crate::{Axes, Body, Error, Result, Settings};
+use crate::{Body, Error, Result, Settings};
 
 /// Builds and validates the scene that `document` describes.
 ///
@@ -161,25 +161,9 @@ impl Builder<'_> {
 
     fn body_group(&mut self, index: usize, table: &BodyTable, seed: u64) -> Result<BodyGroup> {
         self.group_tables.push(("body", index));
-        let patch = BodyPatch::new(table, &mut self.assets)
-            .map_err(|invalid| self.group_error(index, invalid))?;
-        let mut body = patch.apply(Body::dynamic());
-        if table.motion.is_some() && body.motion.is_none() {
-            let invalid = Invalid::new("motion", "needs an `amplitude`, `keys` or a `file`");
-            return Err(self.group_error(index, invalid));
-        }
-        let layout = Layout::of_body(table, &mut body)
-            .map_err(|invalid| self.group_error(index, invalid))?;
-        Ok(BodyGroup {
-            name: table.name.clone().unwrap_or_else(|| format!("body{index}")),
-            body,
-            layout,
-            grows: table.grows.clone().map_or(Axes::NONE, Into::into),
-            seed,
-            pivot: None,
-            parent: None,
-            depth: 0,
-        })
+        let name = table.name.clone().unwrap_or_else(|| format!("body{index}"));
+        BodyGroup::new(name, table, seed, &mut self.assets)
+            .map_err(|invalid| self.group_error(index, invalid))
     }
 
     /// Imports `gltf_file`, if there is one, and then the file of each table.

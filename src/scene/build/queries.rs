@@ -67,6 +67,16 @@ impl Query {
         })
     }
 
+    /// The shape is `None` for a ray cast.
+    pub fn into_shape_and_filter(self) -> (Option<Collider>, QueryFilter) {
+        match self.kind {
+            QueryKind::RayCast(_) => (None, self.filter),
+            QueryKind::ShapeCast(shape, _) | QueryKind::Overlap(shape, _) => {
+                (Some(shape), self.filter)
+            }
+        }
+    }
+
     /// Runs the query in the world of this index.
     pub fn run(&self, world: &mut World, index: usize) -> Result<QueryResult> {
         Ok(match &self.kind {

@@ -21,17 +21,21 @@ pub fn with_fluids(mut settings: Settings, root: &RootTable) -> Result<Settings,
     settings.water = sea.transpose().map_err(|error| KeyError::inside("water", error))?;
     let air = root.air.as_ref().map(|table| air(table, Air::default()));
     settings.air = air.transpose().map_err(|error| KeyError::inside("air", error))?;
-    for (index, table) in root.pool.iter().flatten().enumerate() {
+    settings.pools = pools(root.pool.as_deref().unwrap_or_default())?;
+    Ok(settings)
+}
+
+/// The validated pools of the `[[pool]]` tables.
+pub fn pools(tables: &[PoolTable]) -> Result<Vec<Pool>, KeyError> {
+    let checked = |(index, table)| {
         let path = format!("pool[{index}]");
         if index == MAX_POOLS {
-            return Err(KeyError {
-                path,
-                problem: format!("is one too many: the limit is {MAX_POOLS} pools"),
-            });
+            let problem = format!("is one too many: the limit is {MAX_POOLS} pools");
+            return Err(KeyError { path, problem });
         }
-        settings.pools.push(pool(table).map_err(|error| KeyError::inside(&path, error))?);
-    }
-    Ok(settings)
+        pool(table).map_err(|error| KeyError::inside(&path, error))
+    };
+    tables.iter().enumerate().map(checked).collect()
 }
 
 /// `water` with the table's keys, validated.

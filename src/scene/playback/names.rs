@@ -33,8 +33,8 @@ impl Playback {
 
     /// The same in one world of a batch.
     pub fn body_in(&self, world: usize, name: &str) -> Option<BodyHandle> {
-        let script = self.scripts.get(world)?;
-        script.body_names.iter().position(|known| known == name).map(|index| script.bodies[index])
+        let mut bodies = self.scripts.get(world)?.named_bodies();
+        bodies.find(|&(known, _)| known == name).map(|(_, body)| body)
     }
 
     /// A world's bodies whose names match, in the scene's order, without those that have been removed.
@@ -49,7 +49,7 @@ impl Playback {
     pub fn body_name(&self, body: BodyHandle) -> Option<&str> {
         let script = self.scripts.get(self.world.home_of(body))?;
         let in_scene = script.body_indices.get(&body).map(|&index| &script.body_names[index]);
-        in_scene.or_else(|| script.added_names.get(&body)).map(String::as_str)
+        in_scene.map(String::as_str).or_else(|| script.added_bodies.name_of(body))
     }
 
     /// The joint that has this name in the scene.
@@ -68,17 +68,22 @@ impl Playback {
         let (pattern, Some(script)) = (NamePattern::new(pattern), self.scripts.get(world)) else {
             return Vec::new();
         };
-        let joints =
-            script.joints.iter().flatten().filter(|&&joint| self.world.joint(joint).is_ok());
+        let joints = script.joints.iter().flatten();
         let named =
             joints.filter_map(|joint| Some((script.joint_names.get(joint)?.as_str(), *joint)));
-        named.filter(|(name, _)| pattern.matches(name)).collect()
+        let is_wanted =
+            |&(name, joint): &(&str, _)| pattern.matches(name) && self.world.joint(joint).is_ok();
+        named.chain(script.added_joints.iter()).filter(is_wanted).collect()
     }
 
     /// The name that a joint has in the scene.
     pub fn joint_name(&self, joint: JointHandle) -> Option<&str> {
         let script = self.scripts.get(self.world.home_of_joint(joint))?;
-        script.joint_names.get(&joint).map(String::as_str)
+        script
+            .joint_names
+            .get(&joint)
+            .map(String::as_str)
+            .or_else(|| script.added_joints.name_of(joint))
     }
 
     /// The number of the layer that has this name in the scene.
@@ -97,11 +102,12 @@ impl Playback {
 
     /// Names the bodies that a snapshot has brought and the scene lacks, such as the viewer's balls.
     pub(crate) fn name_added_bodies(&mut self) {
-        self.scripts.iter_mut().for_each(|script| script.added_names.clear());
         for body in self.world.bodies() {
-            let script = self.scripts.get_mut(self.world.home_of(body));
-            if let Some(script) = script.filter(|script| !script.body_indices.contains_key(&body)) {
-                script.added_names.insert(body, format!("added[{}]", script.added_names.len()));
+            let is_nameless = self.body_name(body).is_none();
+            if let Some(script) =
+                self.scripts.get_mut(self.world.home_of(body)).filter(|_| is_nameless)
+            {
+                script.added_bodies.push(format!("added[{}]", script.added_bodies.count()), body);
             }
         }
     }

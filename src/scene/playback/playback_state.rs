@@ -26,6 +26,11 @@ pub struct PlaybackState {
     /// The step to which a reset returns.
     #[serde(default)]
     pub start_step: u64,
+    /// What an editor has added, with the names that it was given.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub added_bodies: Vec<(String, BodyHandle)>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub added_joints: Vec<(String, JointHandle)>,
     /// Only in a batch's first world: the states of the others.
     #[serde(default)]
     pub others: Vec<Self>,

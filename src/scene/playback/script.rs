@@ -1,9 +1,10 @@
 //! One world's part of a playback: its names, and its place in the scene's timeline.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
+use super::added::Added;
 use super::assemblies::Assemblies;
 use super::perform::{self, Failure};
 use super::playback_state::PlaybackState;
@@ -20,8 +21,8 @@ pub struct Script {
     pub bodies: Vec<BodyHandle>,
     /// The inverse of `bodies`.
     pub body_indices: HashMap<BodyHandle, usize>,
-    /// Names for bodies that are not the scene's, once a run has asked for them.
-    pub added_names: BTreeMap<BodyHandle, String>,
+    pub added_bodies: Added<BodyHandle>,
+    pub added_joints: Added<JointHandle>,
     /// The handles of each joint group.
     pub joints: Vec<Vec<JointHandle>>,
     pub joint_names: HashMap<JointHandle, String>,
@@ -54,7 +55,8 @@ impl Script {
             bodies,
             joints,
             joint_names,
-            added_names: BTreeMap::new(),
+            added_bodies: Added::new(Vec::new()),
+            added_joints: Added::new(Vec::new()),
             hit_bodies: BTreeSet::new(),
             reporting_bodies: Vec::new(),
             pending: Vec::new(),
@@ -161,7 +163,7 @@ impl Script {
     /// The scene's bodies in the file's order and then the added ones, with their names. Some may have
     /// been removed.
     pub fn named_bodies(&self) -> impl Iterator<Item = (&str, BodyHandle)> {
-        let added = self.added_names.iter().map(|(&body, name)| (name.as_str(), body));
+        let added = self.added_bodies.iter();
         self.body_names.iter().map(String::as_str).zip(self.bodies.iter().copied()).chain(added)
     }
 
@@ -173,6 +175,8 @@ impl Script {
             joints: self.joints.clone(),
             hit_bodies: self.hit_bodies.clone(),
             start_step: self.start_step,
+            added_bodies: self.added_bodies.to_vec(),
+            added_joints: self.added_joints.to_vec(),
             others: Vec::new(),
         })
     }
@@ -190,6 +194,8 @@ impl Script {
     /// Takes a state that `fits`. Its handles replace those that this script was given.
     pub fn restore(&mut self, state: PlaybackState) {
         let PlaybackState { steps, start_step, bodies, joints, hit_bodies, .. } = state;
+        self.added_bodies = Added::new(state.added_bodies);
+        self.added_joints = Added::new(state.added_joints);
         let old_and_new = self.joints.iter().flatten().zip(joints.iter().flatten());
         self.joint_names = old_and_new
             .filter_map(|(old, &new)| Some((new, self.joint_names.remove(old)?)))

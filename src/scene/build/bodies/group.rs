@@ -3,7 +3,11 @@
 use glam::{Quat, Vec3};
 
 use super::layout::Layout;
+use super::patch::BodyPatch;
+use crate::error::Invalid;
 use crate::model::{Random, fibonacci_point};
+use crate::scene::build::assets::Assets;
+use crate::scene::format::tables::BodyTable;
 use crate::scene::format::values::rotation_from_degrees;
 use crate::{Axes, Body};
 
@@ -29,6 +33,22 @@ pub struct BodyGroup {
 }
 
 impl BodyGroup {
+    /// The bodies of a `[[body]]` table, as yet without their parent.
+    pub fn new(
+        name: String,
+        table: &BodyTable,
+        seed: u64,
+        assets: &mut Assets,
+    ) -> Result<Self, Invalid> {
+        let mut body = BodyPatch::new(table, assets)?.apply(Body::dynamic());
+        if table.motion.is_some() && body.motion.is_none() {
+            return Err(Invalid::new("motion", "needs an `amplitude`, `keys` or a `file`"));
+        }
+        let layout = Layout::of_body(table, &mut body)?;
+        let grows = table.grows.clone().map_or(Axes::NONE, Into::into);
+        Ok(Self { name, body, layout, grows, seed, pivot: None, parent: None, depth: 0 })
+    }
+
     /// The number of bodies.
     pub fn count(&self) -> u64 {
         match self.layout {

@@ -5,5 +5,5 @@ mod group;
 mod parts;
 mod six_axis;
 
-pub use description::{change_joint, check_joint};
+pub use description::{change_joint, check_joint, joint};
 pub use group::JointGroup;
