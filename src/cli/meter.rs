@@ -63,7 +63,7 @@ fn unknown_body(option: &str, name: &str, playback: &Playback) -> Failure {
 
 /// Measures one run from where it began.
 pub struct Meter {
-    options: MeterOptions,
+    pub options: MeterOptions,
     /// The bodies that `--only` has chosen, static ones too. Actions may remove some.
     pub bodies: Vec<BodyHandle>,
     baseline: Baseline,

@@ -1,24 +1,41 @@
 //! The parts of the commands that the Python package runs in its own process. They print nothing and
 //! leave signals alone. Like the rest of `cli`, they are no part of the library's interface.
 
+mod device_copy;
+mod picture;
+
 use std::time::Duration;
 
 use clap::Parser;
 use serde_json::Value;
 
+pub use self::device_copy::time_device_copies;
+pub use self::picture::Painter;
 pub use super::failure::Failure;
 use super::meter::{Meter, MeterOptions};
 use super::metrics::METRICS;
 use super::options::Simulation;
+pub use super::run::event_name;
 use super::study::runner::{Run, Runner};
+pub use super::study::{CHECKED_COMBINATIONS, MAX_RUNS, SUMMARY_COLUMNS};
 use super::summary;
-use crate::{Backend, Playback, Scene, World};
+pub use crate::scene::{Editor, group_of, hint, read_text as scene_text};
+use crate::{Backend, BodyHandle, Playback, Scene, World};
 
-/// Builds a scene in a new world, unless it cannot fit in memory.
+/// Builds a scene in a new world, unless it cannot fit in memory. All playbacks of one scene have the
+/// same handles, so those stay valid when one restores another's snapshot.
 pub fn start(scene: &Scene, backend: Backend) -> Result<Playback, Failure> {
-    let world = World::new(scene.settings().clone(), backend)?;
-    super::memory::require_memory(scene, &world.backend())?;
-    Ok(scene.start_in(world)?)
+    Simulation::set_up_in(scene, World::new(scene.settings().clone(), backend)?)
+}
+
+/// The length of a step as the scene wrote it, without the rounding of an `f32`.
+pub fn exact_timestep(world: &World) -> f64 {
+    world.settings().exact_timestep()
+}
+
+/// The index of a body's world. The body may have been removed, as one in an event may.
+pub fn home_of(world: &World, body: BodyHandle) -> usize {
+    world.home_of(body)
 }
 
 /// Measures a playback from where it is now, as `run` does.
@@ -37,6 +54,12 @@ impl Measurement {
             until: Vec::new(),
         };
         Meter::new(&options, playback).map(Self)
+    }
+
+    /// Measures the same bodies from where they are now, as `run --resume` does after a restore.
+    pub fn restart(&mut self, playback: &mut Playback) -> Result<(), Failure> {
+        self.0 = Meter::new(&self.0.options, playback)?;
+        Ok(())
     }
 
     /// What `run --worlds N --json` prints, without the time of a step.
@@ -93,6 +116,11 @@ pub fn study_rows(
     let mut rows = Vec::new();
     while rows.len() < runs.len() {
         let taken = runner.take_runs(&mut loads);
+        let must_check = rows.is_empty() && (!meter.only.is_empty() || meter.relative_to.is_some());
+        if let Some(run) = taken.iter().flatten().next().filter(|_| must_check) {
+            // A wrong name in `only` or `relative_to` would fail every run.
+            Meter::new(&meter, &mut run.scene().start(Backend::Cpu)?)?;
+        }
         for row in runner.run_all(taken, &mut |_, _| should_stop()) {
             let Some(row) = row else { return Ok(rows) };
             rows.push(row.map_err(|failure| failure.to_string()));

@@ -14,3 +14,5 @@ mod world_table;
 
 pub use arguments::Arguments;
 pub use command::execute;
+pub use pictures::{DEFAULT_SIZE, fit_frame, renderer_for};
+pub use rows::event_name;

@@ -14,7 +14,7 @@ use crate::render::{self, Follower, FrameSettings, Framing, Image, RenderOptions
 use crate::scene::SceneCamera;
 use crate::{Backend, Error, Playback, World, io};
 
-const DEFAULT_SIZE: UVec2 = UVec2::new(1280, 720);
+pub const DEFAULT_SIZE: UVec2 = UVec2::new(1280, 720);
 const GIF_SIZE: UVec2 = UVec2::new(640, 360);
 
 #[derive(Args)]
@@ -93,14 +93,9 @@ impl<'a> Pictures<'a> {
             return Ok(None);
         }
         let (followed, world) = (playback.followed_body(), playback.world());
-        let context =
-            world.context().map_or_else(|| device::open(""), Ok).map_err(|error| match error {
-                Error::NoAdapter(_) => Error::NoAdapter(render::NO_ADAPTER.into()),
-                other => other,
-            })?;
         let render_options = views.render_options()?;
         let mut offscreen = OffscreenRenderer {
-            renderer: Renderer::new(&context),
+            renderer: renderer_for(world)?,
             reference: render_options
                 .needs_reference()
                 .then(|| scene.start(Backend::Cpu))
@@ -176,19 +171,8 @@ impl<'a> Pictures<'a> {
 }
 
 impl OffscreenRenderer {
-    /// The settings for a picture of this size, with the camera fitted to the bodies as they are.
     fn frame_settings(&self, world: &mut World, size: UVec2) -> Result<FrameSettings, Failure> {
-        let SceneCamera { position, target, yaw, pitch, zoom, fov } = self.camera_settings;
-        let framing = Framing { position, target, yaw, pitch, zoom, fov };
-        Ok(FrameSettings {
-            camera: render::fit_camera(world, &framing, size.x as f32 / size.y as f32, None)?,
-            render_options: self.render_options,
-            size,
-            pixels_per_point: (size.y as f32 / 900.0).max(0.8),
-            fine: true,
-            selected: None,
-            blend: None,
-        })
+        Ok(fit_frame(world, &self.camera_settings, self.render_options, size)?)
     }
 
     fn render(
@@ -206,4 +190,32 @@ impl OffscreenRenderer {
         self.renderer.draw(world, self.reference.as_mut().map(Playback::world), &frame_settings)?;
         Ok(self.renderer.image()?)
     }
+}
+
+/// A renderer on the world's device. For a world on the CPU it opens one.
+pub fn renderer_for(world: &World) -> Result<Renderer, Error> {
+    match world.context().map_or_else(|| device::open(""), Ok) {
+        Err(Error::NoAdapter(_)) => Err(Error::NoAdapter(render::NO_ADAPTER.into())),
+        context => Ok(Renderer::new(&context?)),
+    }
+}
+
+/// The settings for a picture of this size, with the camera fitted to the bodies as they are.
+pub fn fit_frame(
+    world: &mut World,
+    camera: &SceneCamera,
+    render_options: RenderOptions,
+    size: UVec2,
+) -> Result<FrameSettings, Error> {
+    let &SceneCamera { position, target, yaw, pitch, zoom, fov } = camera;
+    let framing = Framing { position, target, yaw, pitch, zoom, fov };
+    Ok(FrameSettings {
+        camera: render::fit_camera(world, &framing, size.x as f32 / size.y as f32, None)?,
+        render_options,
+        size,
+        pixels_per_point: (size.y as f32 / 900.0).max(0.8),
+        fine: true,
+        selected: None,
+        blend: None,
+    })
 }

@@ -96,7 +96,7 @@ pub fn write_event(file: &mut WorldTable, event: &Event, playback: &mut Playback
 }
 
 /// The value of the column `event`.
-fn event_name(kind: EventKind) -> &'static str {
+pub fn event_name(kind: EventKind) -> &'static str {
     match kind {
         EventKind::CollisionEnter => "collision_enter",
         EventKind::CollisionStay => "collision_stay",

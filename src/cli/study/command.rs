@@ -18,7 +18,7 @@ use crate::cli::output::{Outcome, Output, note, progress_bar_of_runs};
 use crate::{Backend, Error, Scene, io};
 
 /// If none of this many combinations makes a valid scene, the mistake is in a key.
-const CHECKED_COMBINATIONS: usize = 100;
+pub const CHECKED_COMBINATIONS: usize = 100;
 /// The progress bar's units in each run.
 const TICKS: u64 = 100;
 

@@ -5,4 +5,6 @@ pub mod runner;
 mod table;
 mod variation;
 
-pub use command::{Arguments, execute};
+pub use command::{Arguments, CHECKED_COMBINATIONS, execute};
+pub use table::SUMMARY_COLUMNS;
+pub use variation::MAX_RUNS;

@@ -12,7 +12,7 @@ use crate::cli::csv_file::{CsvFile, escape_formula, is_stdout};
 use crate::cli::failure::Failure;
 
 /// The keys of `run`'s summary, which follow the varied keys.
-const SUMMARY_COLUMNS: &str = "steps,stopped_at,bodies,awake,contacts,max_sink,max_drift,max_tilt,\
+pub const SUMMARY_COLUMNS: &str = "steps,stopped_at,bodies,awake,contacts,max_sink,max_drift,max_tilt,\
     max_penetration,max_joint_error,kinetic_energy,substeps,max_sweeps,state_hash,ms_per_step,\
     compile_ms,memory_bytes,backend,adapter,software_adapter,lost,queries,warnings";
 /// The last is a checksum of all that the rows have in common.

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use toml::de::DeValue;
 
+/// The limit for one study.
 pub const MAX_RUNS: usize = 1_000_000;
 
 /// A key of the scene, and the values to try for it, each as `--set` takes it.
