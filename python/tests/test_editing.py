@@ -93,6 +93,7 @@ def with_nan(shape):
         (lambda _, c: c.join(c[:, :1], kind="fixed"), ValueError, "itself"),
         (lambda _, c: c.join(crates_in_space()[1], kind="fixed"), ValueError, "two simulations"),
         (lambda _, c: c[0].join(c[1], kind="fixed"), ValueError, "world"),
+        (lambda _, c: c.join(), ValueError, "^needs the key `kind`"),
         (lambda s, _: s.add("crate"), ValueError, "taken"),
         (lambda s, _: s.add("keg", position=with_nan((2, 3))), ValueError, "copy 1"),
         (

@@ -20,7 +20,8 @@ use crate::{Collider, Error, QueryFilter, Result, Settings, Water};
 
 /// Reads a table, with these assignments on top of it.
 pub fn read<Table: DeserializeOwned>(text: &str, overrides: &[String]) -> Result<Table> {
-    Document::new("table", text, overrides).deserialize().map_err(|error| {
+    // An error of the whole table points at the first byte, and must not be blamed on a key there.
+    Document::new("table", &format!("\n{text}"), overrides).deserialize().map_err(|error| {
         let path = error.key().unwrap_or_default().to_owned();
         refusal(KeyError { path, problem: error.problem().into() })
     })
