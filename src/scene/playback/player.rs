@@ -63,8 +63,8 @@ impl Playback {
 
     /// Performs the actions that are due, in the file's order, and queues one step.
     ///
-    /// If the world refuses an action, the error is an [`Error::Scene`] with the action's file,
-    /// line and key, and no step is queued.
+    /// If the world refuses an action, the error is an [`Error::Scene`](crate::Error::Scene) with the
+    /// action's file, line and key, and no step is queued.
     pub fn step(&mut self) -> Result<()> {
         self.scripts.iter_mut().try_for_each(|script| script.perform_actions(&mut self.world))?;
         self.scripts.iter_mut().for_each(|script| script.steps += 1);
