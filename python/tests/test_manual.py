@@ -20,5 +20,12 @@ def test_the_manuals_code_runs(tmp_path, monkeypatch):
         exec(block, names)
 
 
+def test_the_readmes_code_prints_what_it_says(capsys):
+    readme = (MANUAL.parents[1] / "README.md").read_text(encoding="utf-8")
+    (block,) = re.findall(r"```python\n(.*?)```", readme, re.DOTALL)
+    exec(block, {})
+    assert f"# {capsys.readouterr().out.strip()}," in block
+
+
 def test_the_packages_docstring_is_true():
     assert doctest.testmod(flotsam) == (0, 4)

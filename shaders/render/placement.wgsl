@@ -41,12 +41,17 @@ fn is_static(body: u32) -> bool {
 }
 
 // Whether the cutaway view draws this collider as glass: a tall, thin, upright, static box whose
-// plane separates the eye from the camera's target.
+// plane separates the eye from the camera's target, or in a batch from the middle of its own world.
 fn is_cut_away(placed: PlacedCollider) -> bool {
     // The box's thinnest axis.
     let normal = rotate(placed.rotation, largest_axis(-placed.half));
     let eye_side = dot(normal, -placed.center);
-    let target_side = dot(normal, frame.forward * frame.target_depth - placed.center);
+    var subject = frame.forward * frame.target_depth;
+    if params.world_count > 1u {
+        let middle = params.tile_center + tile_offset(world_index_of(placed.body)).xz - frame.eye.xz;
+        subject = vec3f(middle.x, subject.y, middle.y);
+    }
+    let target_side = dot(normal, subject - placed.center);
     let is_wall = placed.radius == 0.0 && abs(normal.y) < 0.3 && min3(placed.half) < 0.25 * max3(placed.half);
     let is_tall = abs(rotate(placed.rotation, placed.half).y) > 2.0 * frame.typical_size;
     return shows(SHOW_CUTAWAY) && is_static(placed.body) && is_wall && is_tall

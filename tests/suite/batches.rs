@@ -223,6 +223,25 @@ fn a_batch_takes_as_many_dispatches_as_one_world() {
     assert_eq!(dispatches(40, 10), dispatches(1, 400));
 }
 
+#[cfg(feature = "cli")]
+#[test]
+fn the_worlds_are_drawn_side_by_side() {
+    use flotsam::glam::vec2;
+    use flotsam::internals::render::RenderOptions;
+
+    for (mut renderer, mut batch) in crate::pictures::renderers_and_worlds(space()) {
+        let other = batch.add_world(space()).unwrap();
+        let balls = [0, other].map(|world| batch.add_to(world, [ball(Vec3::Y)]).unwrap()[0]);
+        crate::pictures::picture(&mut renderer, &mut batch, RenderOptions::default());
+        // The camera looks at the first ball, and the second is to its right.
+        let across = (0..50).map(|k| vec2(0.5 + 0.01 * k as f32, 0.52));
+        let picked = across.filter_map(|point| renderer.pick(&batch, point).unwrap());
+        let mut seen = Vec::from_iter(picked.map(|picked| picked.body));
+        seen.dedup();
+        assert_eq!(seen, balls);
+    }
+}
+
 #[test]
 fn compare_passes_on_a_batch_of_unlike_scenes() {
     let Some(gpu) = gpu() else { return };
