@@ -68,6 +68,8 @@ class Simulation:
     def run(self, seconds: float | None = None) -> None:
         """Step for this long, or for the scene's `world.seconds`, and wait for the device."""
         if seconds is None:
+            if self._native.scene_steps is None:
+                raise ValueError("the worlds differ in `world.seconds`, so `run` needs `seconds`")
             self.step(self._native.scene_steps)
         elif 0 <= seconds < math.inf:
             self.step(round(seconds / self.timestep))
@@ -87,7 +89,10 @@ class Simulation:
         self._native.reset(self._world_indices(worlds))
 
     def mark_start(self) -> None:
-        """Make the present poses and velocities those that `reset` returns to."""
+        """Make the present poses and velocities those that `reset` returns to.
+
+        Metrics then measure from them.
+        """
         self._native.mark_start()
 
     def bodies(self, pattern: str = "*", *, world: int | None = None) -> Bodies:
@@ -237,8 +242,13 @@ class Simulation:
                 raise ValueError(f"the mask has the shape {chosen.shape}, and not {self._shape}")
             if not is_mask and chosen.size and chosen.dtype.kind not in "iu":
                 raise TypeError(f"`worlds` needs indices or a mask, but has {chosen.dtype}")
+            if not is_mask and ((chosen >= indices.size) | (chosen < -indices.size)).any():
+                raise IndexError(f"`worlds` has {chosen}, but the last world is {indices.size - 1}")
             indices = indices[chosen if is_mask else chosen.astype(int)]
-        return list(np.unique(indices).tolist())
+        unique = np.unique(indices)
+        if unique.size < indices.size:
+            raise ValueError("`worlds` lists a world twice. A mask must have the type bool")
+        return list(unique.tolist())
 
     def _one_or_all(self, world: int | None) -> list[int]:
         return self._world_indices(None if world is None else operator.index(world))
@@ -275,7 +285,7 @@ def load(
         bodies: Scales a scene that `grows` to about this many bodies in each world.
         worlds: Makes a batch of this many independent worlds. World k has `world.seed` + k.
         set: Overrides, such as `{"body.crate.mass": 5}`. A list of such dicts makes a batch with
-            a world for each.
+            a world for each, whose seed is the scene's unless its dict sets one.
         backend: `"auto"` is a hardware GPU, or else the CPU. `"gpu"` may be a software adapter.
         adapter: Picks the GPU adapter whose name contains this text.
     """

@@ -25,9 +25,9 @@ pub struct Simulation {
     /// What is doubtful in the scenes, and why any adapter was skipped.
     #[pyo3(get)]
     load_warnings: Vec<String>,
-    /// The length of the scene's run.
+    /// The length of the scene's run, unless the worlds disagree.
     #[pyo3(get)]
-    scene_steps: u64,
+    scene_steps: Option<u64>,
 }
 
 fn select_backend(name: &str, adapter: Option<String>) -> Result<Backend> {
@@ -63,7 +63,9 @@ impl Simulation {
             let measurement = Measurement::new(&mut playback, &[], None)?;
             let (editor, painter) = (Editor::new(&playback), Painter::new(&scene));
             let session = Session::new(State { playback, editor, measurement, painter });
-            Ok(Self { session, load_warnings, scene_steps: scene.steps() })
+            let is_agreed =
+                |&steps: &u64| scenes.iter().all(|scene| scene.get().0.steps() == steps);
+            Ok(Self { session, load_warnings, scene_steps: Some(scene.steps()).filter(is_agreed) })
         })
     }
 
@@ -83,6 +85,8 @@ impl Simulation {
     fn step(&self, py: Python<'_>, mut count: u64) -> Result<()> {
         while count > 0 {
             self.session.with(py, |state| {
+                // If the frame has been removed, that is for `metrics` to report.
+                _ = state.measurement.catch_up(&mut state.playback);
                 let start = Instant::now();
                 while count > 0 && start.elapsed() < SIGNAL_INTERVAL {
                     state.playback.step()?;
@@ -108,7 +112,12 @@ impl Simulation {
     }
 
     fn mark_start(&self, py: Python<'_>) -> Result<()> {
-        self.session.with(py, |state| Ok(state.playback.mark_start()?))
+        self.session.with(py, |State { playback, measurement, .. }| {
+            playback.mark_start()?;
+            // If the chosen bodies have been removed, that is for `metrics` to report.
+            _ = measurement.restart(playback);
+            Ok(())
+        })
     }
 
     fn bodies(&self, py: Python<'_>, pattern: &str, worlds: Vec<usize>) -> Result<Bodies> {
@@ -122,7 +131,9 @@ impl Simulation {
     fn add(&self, table: &Bound<'_, PyAny>, worlds: Vec<usize>) -> Result<Bodies> {
         let text = toml_document(table)?;
         Bodies::new(table.py(), &self.session, |state| {
-            Ok(state.editor.add_bodies(&mut state.playback, &worlds, &text)?)
+            let bodies = state.editor.add_bodies(&mut state.playback, &worlds, &text)?;
+            state.measurement.note_added(&bodies);
+            Ok(bodies)
         })
     }
 

@@ -140,3 +140,20 @@ def test_a_picture_shows_the_body_where_it_is():
     sim.bodies("crate").position = [2, 0.5, 0]
     assert red_columns(sim.picture(96, 64, camera=camera)).min() > 55
     assert red_columns(sim.picture(96, 64, hide=["bodies"])).size == 0
+
+
+def test_metrics_take_in_added_bodies_and_follow_a_new_start():
+    sim = flotsam.load({"body": [{"name": "early"}]}, backend="cpu")
+    sim.run(1)
+    sim.add("late", mass=10).velocity = [3, 0, 0]
+    sim.run(1)
+    assert sim.metrics()["max_drift"] == pytest.approx(3, rel=1e-4)
+    assert sim.metrics()["max_sink"] == pytest.approx(0.5 * 9.81 * 2**2, rel=0.01)
+    sim.mark_start()
+    assert sim.metrics()["max_sink"] == 0
+
+
+def test_worlds_of_unequal_lengths_need_a_length_to_run():
+    sim = flotsam.load("tower", set=[{"world.seconds": 1}, {"world.seconds": 2}], backend="cpu")
+    with pytest.raises(ValueError, match="differ in"):
+        sim.run()

@@ -24,6 +24,7 @@ fn reset_bodies(@builtin(global_invocation_id) id: vec3u) {
     if i >= params.body_count || !is_reset(i) {
         return;
     }
+    // A lost body keeps its flags in place of its sleep timer.
     if has(bodies[i].flags, BODY_LOST) {
         bodies[i].flags = states[i].still_steps;
     }

@@ -37,8 +37,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 // Whether a body's island takes part in this iteration.
 fn is_iterating(body: u32, range: AdjacencyRange) -> bool {
     // The test depends on the thread, as in `active_index`.
-    if body < select(0u, params.body_count, dispatch.world_needs != 0u) {
-        return has(world_of(body).features, dispatch.world_needs);
+    if body < select(0u, params.body_count, dispatch.world_needs != 0u)
+        && !has(world_of(body).features, dispatch.world_needs) {
+        return false;
     }
     return dispatch.is_extra == 0u || dispatch.iteration < range.hard_iterations;
 }

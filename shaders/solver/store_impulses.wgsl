@@ -14,7 +14,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     // second.
     var impulse = contact_impulses[2u * i];
     var total = contact_biases[i].prior_impulse + sum4(impulse.normal);
-    if has(params.features, FEATURE_RESTITUTION) {
+    if has(params.features, FEATURE_RESTITUTION)
+        && has(world_of(pairs[constraint_pairs[i]].body_b).features, FEATURE_RESTITUTION) {
         total += sum4(contact_impulses[2u * i + 1u].normal);
         // A negative bias marks a point that bounced. It is separating, so it gets no warm start.
         impulse.normal = select(impulse.normal, vec4f(), contact_biases[i].bias < vec4f());

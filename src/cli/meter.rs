@@ -1,5 +1,7 @@
 //! What `run` and `study` measure: which bodies, in which frame, and until when.
 
+use std::collections::HashSet;
+
 use clap::Args;
 use serde_json::{Value, json};
 
@@ -54,7 +56,8 @@ impl MeterOptions {
 
 fn unknown_body(option: &str, name: &str, playback: &Playback) -> Failure {
     let mut firsts = Vec::from_iter(playback.named_bodies().map(|(name, _)| name));
-    firsts.dedup_by_key(|name| group_of(name));
+    let mut groups = HashSet::new();
+    firsts.retain(|name| groups.insert(group_of(name)));
     Failure::Usage(format!(
         "{option}: no body is called `{name}`{}",
         hint(name, firsts.into_iter())
@@ -86,6 +89,23 @@ impl Meter {
         let baseline = playback.world().baseline_in_frames(&bodies, &frames);
         let baseline = baseline.map_err(|error| explain(error, options))?;
         Ok(Self { options: options.clone(), bodies, baseline, stopped_at: None })
+    }
+
+    /// Also measures those of these new bodies that `--only` names, from where they are now.
+    pub fn include(
+        &mut self,
+        mut bodies: Vec<BodyHandle>,
+        playback: &mut Playback,
+    ) -> Result<(), Failure> {
+        let patterns = Vec::from_iter(self.options.only.iter().map(|text| NamePattern::new(text)));
+        let is_named = |name: &str| patterns.iter().any(|pattern| pattern.matches(name));
+        bodies
+            .retain(|&body| patterns.is_empty() || playback.body_name(body).is_some_and(is_named));
+        bodies.retain(|&body| playback.world().contains(body));
+        let extended = playback.world().extend_baseline(&mut self.baseline, &bodies);
+        extended.map_err(|error| explain(error, &self.options))?;
+        self.bodies.extend(bodies);
+        Ok(())
     }
 
     pub fn is_narrowed(&self) -> bool {

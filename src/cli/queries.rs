@@ -1,9 +1,8 @@
-//! Runs the queries that a scene lists, and formats their results for the summary.
+//! Formats the results of the queries that a scene lists, for the summary.
 
 use glam::Vec3;
 use serde_json::{Map, Value, json};
 
-use super::failure::Failure;
 use super::output::json_number;
 use crate::scene::QueryResult;
 use crate::{Hit, Playback};
@@ -11,12 +10,11 @@ use crate::{Hit, Playback};
 /// The text names at most this many bodies of an overlap. The JSON has them all.
 const MAX_LISTED_NAMES: usize = 10;
 
-/// One line of text for each query, and the JSON results by query name, in the world of this index.
+/// One line of text for each query, and the JSON results by query name.
 pub fn results(
-    playback: &mut Playback,
-    world: usize,
-) -> Result<(Vec<String>, Map<String, Value>), Failure> {
-    let answers = playback.run_queries(world)?;
+    playback: &Playback,
+    answers: Vec<(String, QueryResult)>,
+) -> (Vec<String>, Map<String, Value>) {
     let name = |body| playback.body_name(body).unwrap_or("");
     let vector = |v: Vec3| v.to_array().map(json_number);
     let results = answers.into_iter().map(|(query, answer)| {
@@ -39,5 +37,5 @@ pub fn results(
         };
         (format!("query         {query} {text}"), (query, json))
     });
-    Ok(results.unzip())
+    results.unzip()
 }

@@ -10,6 +10,7 @@ use super::output::{
     Output, backend_id, backend_label, format_bytes, format_decimals, format_distance, json_number,
 };
 use super::queries;
+use crate::scene::QueryResult;
 use crate::{Metrics, Playback, Summary};
 
 /// The warning about lost bodies names at most this many. The JSON has them all.
@@ -29,12 +30,14 @@ const SHARED_KEYS: [&str; 9] = [
     "substeps",
 ];
 
+const SAME_WORLDS: &str = "all worlds have ended alike, as nothing in the scene depends on `world.seed`. \
+                           To vary something else, such as `water.spectrum.seed`, use `flotsam study`";
+
 /// How a run has ended, in one world or in all together.
 struct Results {
     summary: Summary,
     metrics: Metrics,
-    /// The world whose queries are run.
-    world: usize,
+    queries: Vec<(String, QueryResult)>,
     lost: Vec<String>,
     warnings: Vec<String>,
     stopped_at: Option<f64>,
@@ -70,18 +73,21 @@ pub fn report(
     let results = Results {
         summary,
         metrics,
-        world: 0,
+        queries: playback.run_queries(&[0])?.remove(0),
         lost,
         warnings,
         stopped_at: meter.stopped_at,
         step_time,
     };
-    let mut output = results.into_output(playback)?;
+    let mut output = results.into_output(playback);
     if lists_worlds {
         let count = playback.world_count();
         let mut worlds = of_worlds(playback, meter, &Vec::from_iter(0..count), None, step_time)?;
         for json in worlds.iter_mut().filter_map(Value::as_object_mut) {
             json.retain(|key, _| !SHARED_KEYS.contains(&key.as_str()));
+        }
+        if count > 1 && worlds.iter().all(|json| json["state_hash"] == worlds[0]["state_hash"]) {
+            notes.push(SAME_WORLDS.into());
         }
         output.lines.insert(1, format!("worlds        {count}"));
         output.json["state_hashes"] =
@@ -110,24 +116,25 @@ pub fn of_worlds(
     for warning in all_warnings {
         warnings[playback.home_of(warning.body)].push(playback.describe(&warning, false));
     }
-    let json_of = |&world: &usize| {
+    let queries = playback.run_queries(worlds)?;
+    let json_of = |(&world, queries): (&usize, _)| {
         let results = Results {
             summary: summaries[world],
             metrics: metrics[world],
-            world,
+            queries,
             lost: std::mem::take(&mut lost[world]),
             warnings: std::mem::take(&mut warnings[world]),
             stopped_at,
             step_time: step_time / count as u32,
         };
-        Ok(results.into_output(playback)?.json)
+        results.into_output(playback).json
     };
-    worlds.iter().map(json_of).collect()
+    Ok(worlds.iter().zip(queries).map(json_of).collect())
 }
 
 impl Results {
-    fn into_output(self, playback: &mut Playback) -> Result<Output, Failure> {
-        let Self { summary, metrics, world: index, lost, warnings, stopped_at, step_time } = self;
+    fn into_output(self, playback: &mut Playback) -> Output {
+        let Self { summary, metrics, queries, lost, warnings, stopped_at, step_time } = self;
         let Metrics { max_sink: sink, max_drift: drift, max_tilt, .. } = metrics;
         let world = playback.world();
         let (info, steps) = (world.backend(), world.steps());
@@ -166,7 +173,7 @@ impl Results {
         lines.push(format!("tilt          at most {}°", format_decimals(tilt.into(), 2)));
         lines.extend(stopped_at.map(|time| format!("stopped       by --until, at {time} s")));
         lines.extend((!lost.is_empty()).then(|| format!("lost          {} bodies", lost.len())));
-        let (query_lines, query_json) = queries::results(playback, index)?;
+        let (query_lines, query_json) = queries::results(playback, queries);
         lines.extend(query_lines);
         let json = json!({
             "backend": backend_id(&info),
@@ -193,6 +200,6 @@ impl Results {
             "max_sweeps": summary.max_sweeps,
             "warnings": warnings,
         });
-        Ok(Output::new(lines, json))
+        Output::new(lines, json)
     }
 }

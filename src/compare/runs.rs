@@ -87,7 +87,7 @@ fn run_checked(
         playback.step()?;
         // A step does not run the passes for drawn poses, queries and measurements, so ask for those too.
         playback.world().update_poses(Some(0.4), TILES)?;
-        playback.run_queries(scene.world_count() - 1)?;
+        playback.run_queries(&Vec::from_iter(0..scene.world_count()))?;
         if focus == Focus::Everything {
             measure(&mut playback, &mut baseline)?;
         }

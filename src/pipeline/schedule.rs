@@ -82,14 +82,14 @@ pub fn step_schedule(params: &Params, hard_iterations: u32) -> Vec<Stage> {
 
     if params.has(Features::RESTITUTION) {
         step.run(PrepareRestitution);
-        for _ in 0..params.iterations.max(RESTITUTION_ITERATIONS) {
-            step.run(SolveRestitution);
-            step.run(GatherImpulses);
-        }
-        for iteration in extra_iterations {
-            for pass in [SolveRestitution, GatherImpulses] {
-                step.run_all_with(pass..=pass, extra(iteration));
-            }
+        // These iterations also relax the contacts that do not bounce. A world with no bouncy material
+        // would not run them alone, so it gathers none of their impulses.
+        let regular =
+            (0..params.iterations.max(RESTITUTION_ITERATIONS)).map(|_| DispatchParams::default());
+        for dispatch in regular.chain(extra_iterations.map(extra)) {
+            step.run_all_with(SolveRestitution..=SolveRestitution, dispatch);
+            let dispatch = DispatchParams { world_needs: Features::RESTITUTION, ..dispatch };
+            step.run_all_with(GatherImpulses..=GatherImpulses, dispatch);
         }
     }
     step.run_all(StoreImpulses..=FinalizeLinks);

@@ -110,8 +110,9 @@ pub fn fit_camera(
     for (slot, state) in (0..).zip(&mut memory.states) {
         state.position += world.tile_offset(slot);
     }
-    let mut spheres =
-        spheres_to_show(world, &memory, |slot| only.is_none_or(|only| only.slot() == slot));
+    let mut spheres = spheres_to_show(world, &memory, Outliers::Below, |slot| {
+        only.is_none_or(|only| only.slot() == slot)
+    });
     // Keep the water's surface in view.
     if let Some(water) = world.settings().water.as_ref().filter(|_| only.is_none()) {
         spheres.push((bounding_sphere(&spheres).0.with_y(water.height), 0.0));
@@ -120,11 +121,11 @@ pub fn fit_camera(
 }
 
 /// Gives each world of a batch a tile of a square grid, unless that has been done. A tile has room for
-/// what a camera would be fitted to in any of the worlds.
+/// the moving bodies and their surroundings in any of the worlds.
 pub fn arrange_worlds(world: &mut World) -> Result<()> {
     if world.world_count() > 1 && world.tiles.is_none() {
         let memory = world.download(&FRAMED_BUFFERS)?;
-        let (low, high) = bounds(&spheres_to_show(world, &memory, |_| true));
+        let (low, high) = bounds(&spheres_to_show(world, &memory, Outliers::FarBelow, |_| true));
         // What is tall needs room to fall.
         let gap = TILE_GAP * (high - low).max_element();
         let columns = (world.world_count() as f64).sqrt().ceil() as u32;
@@ -135,7 +136,12 @@ pub fn arrange_worlds(world: &mut World) -> Result<()> {
 }
 
 /// Encloses those of the moving bodies whose slots are wanted, and their surroundings. It is never empty.
-fn spheres_to_show(world: &World, memory: &Memory, is_wanted: impl Fn(u32) -> bool) -> Vec<Sphere> {
+fn spheres_to_show(
+    world: &World,
+    memory: &Memory,
+    outliers: Outliers,
+    is_wanted: impl Fn(u32) -> bool,
+) -> Vec<Sphere> {
     let wanted = |body: u32| body != NONE && is_wanted(body);
     // A body with no collider counts as a sphere of 1 m diameter.
     let has_no_collider =
@@ -162,7 +168,7 @@ fn spheres_to_show(world: &World, memory: &Memory, is_wanted: impl Fn(u32) -> bo
     let mut spheres = if moving.is_empty() {
         fixed.iter().flat_map(PlacedCollider::corners).collect()
     } else {
-        with_surroundings(without_outliers(&moving), &fixed)
+        with_surroundings(without_outliers(&moving, outliers), &fixed)
     };
     if spheres.is_empty() {
         spheres.push((Vec3::ZERO, 1.0));
@@ -170,9 +176,17 @@ fn spheres_to_show(world: &World, memory: &Memory, is_wanted: impl Fn(u32) -> bo
     spheres
 }
 
-/// The corners of the colliders, except for those far from the median position and below it. A few
-/// bodies that have fallen off the world must not shrink the rest to a dot.
-fn without_outliers(colliders: &[PlacedCollider]) -> Vec<Sphere> {
+/// Which of the colliders that are far from the median position to leave out. A few bodies that have
+/// fallen off the world must not shrink the rest to a dot.
+#[derive(Clone, Copy, PartialEq)]
+enum Outliers {
+    Below,
+    /// A tile must also hold a lone body on the ground, or that would meet the next world's.
+    FarBelow,
+}
+
+/// The corners of the other colliders.
+fn without_outliers(colliders: &[PlacedCollider], outliers: Outliers) -> Vec<Sphere> {
     let quantile = |fraction: f32, measure: &dyn Fn(&PlacedCollider) -> f32| {
         let mut values: Vec<f32> = colliders.iter().map(measure).collect();
         let rank = (fraction * (values.len() - 1) as f32).round() as usize;
@@ -182,9 +196,10 @@ fn without_outliers(colliders: &[PlacedCollider]) -> Vec<Sphere> {
     let distance_of = |placed: &PlacedCollider| placed.center().distance(middle);
     let max_distance =
         6.0 * quantile(0.6, &|placed| distance_of(placed) + placed.collider.bounding_radius);
+    let floor = if outliers == Outliers::Below { middle.y } else { middle.y - max_distance };
     colliders
         .iter()
-        .filter(|placed| distance_of(placed) <= max_distance || placed.center().y > middle.y)
+        .filter(|placed| distance_of(placed) <= max_distance || placed.center().y > floor)
         .flat_map(PlacedCollider::corners)
         .collect()
 }

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use crate::cli::{failure, json};
 use crate::studies::Desk;
+use crate::support::*;
 
 #[test]
 fn run_gives_each_world_its_hash_and_its_rows() {
@@ -65,4 +66,23 @@ fn a_study_gives_the_rows_of_lone_runs_whichever_share_a_batch() {
         assert_eq!(Value::from(&*row["state_hash"]), alone["state_hash"], "{row:?}");
         assert_eq!(row["steps"], alone["steps"].to_string());
     }
+}
+
+#[test]
+fn queries_and_kinematic_moves_do_not_read_the_device_world_by_world() {
+    let Some(gpu) = gpu() else { return };
+    let text = r#"body = [{ name = "lift", kind = "kinematic", collider = { shape = "box" } }]
+        action = [{ until = 1, body = "lift", move_to = { position = [0, 6, 0] } }]
+        query = [{ name = "down", origin = [0, 9, 0], direction = [0, -1, 0] }]"#;
+    let waits = |worlds| {
+        let scene = Scene::parse(text, &SceneOptions::default().worlds(worlds)).unwrap();
+        let mut batch = scene.start_in(world_on(gpu, scene.settings().clone()).unwrap()).unwrap();
+        hashes_after(&mut batch, 10);
+        let mut measurement = cli::embed::Measurement::new(&mut batch, &[], None).unwrap();
+        let summary = measurement.summary(&mut batch).unwrap();
+        let distance = &summary["worlds"][worlds - 1]["queries"]["down"]["distance"];
+        near(distance.as_f64().unwrap() as f32, 7.5, 1e-4);
+        engine_of(batch.world()).counters().waits
+    };
+    assert!(waits(50) < waits(2) + 10);
 }

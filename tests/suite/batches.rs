@@ -1,11 +1,12 @@
 //! The worlds of a batch never meet, and each ends on the same bits as it does alone.
 
 use flotsam::internals::compare;
+use flotsam::internals::flags::Features;
 
 use crate::support::*;
 
 /// Built-in scenes that have every feature between them, and about how many bodies each gets.
-const MIXED: [(&str, u64); 16] = [
+const MIXED: [(&str, u64); 19] = [
     ("pile", 40),
     ("crates", 9),
     ("planet", 30),
@@ -22,6 +23,9 @@ const MIXED: [(&str, u64); 16] = [
     ("tower", 0),
     ("chains", 20),
     ("drift", 9),
+    ("ice_and_rubber", 0),
+    ("door", 0),
+    ("lift", 0),
 ];
 
 /// The scenes of `MIXED`, with the settings that a batch must share made the same.
@@ -50,6 +54,37 @@ fn assert_same_as_alone(scenes: &[Scene], steps: u32) {
 #[test]
 fn unlike_scenes_in_the_same_space_end_as_they_do_alone() {
     assert_same_as_alone(&mixed_scenes(), 60);
+}
+
+/// A feature that one world turns on for the whole batch is the likeliest way to change another's bits.
+#[test]
+fn a_neighbour_with_every_feature_changes_nothing() {
+    let zoo = parse(
+        r#"water = { model = "marine", height = -5 }
+        body = [
+            { name = "arm", kind = "kinematic", motion = { angular_amplitude = [0, 0, 9], period = 2 }, events = true },
+            { kind = "kinematic", parent = "arm", interpolate = "interpolate", collider = { shape = "cylinder" } },
+            { kind = "static", attractor = { range = 3 }, collider = { shape = "box" }, repeat = { grid = [70, 1, 1], spacing = [1, 1, 1] } },
+            { name = "ball", position = [0, 3, 0], orient_to_attractor = true, collision_detection = "continuous", constant_force = { force = [1, 0, 0] }, collider = { shape = "sphere", material = "rubber" } },
+            { position = [9, 3, 0], wheels = [{}], collider = { shape = "convex", points = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]] } },
+            { position = [19, 3, 0], character = {} },
+            { kind = "static", position = [0, -9, 0], collider = { shape = "mesh", hills = { size = 9, cells = 2, height = 0.1, wavelength = 6 } } },
+        ]
+        joint = [{ kind = "mooring", body = "ball", connected_anchor = [0, -9, 0], length = 20, weight = 1 }]"#,
+    );
+    let features =
+        internals::next_step(zoo.start(Backend::Cpu).unwrap().world()).unwrap().params.features;
+    // These depend on the device or on shared settings, or on what has been asked for.
+    let exempt = Features::ALL_BODIES_REPORT
+        | Features::FUSED_ISLANDS
+        | Features::ACTIVE_BLOCKS
+        | Features::CONTACT_FORCES
+        | Features::POSES
+        | Features::RESET;
+    assert_eq!(Features::all() - exempt - features, Features::empty());
+    let plain = [("stacks", 20), ("planet", 20), ("crates", 9)]
+        .map(|(name, bodies)| built_in(name, bodies));
+    assert_same_as_alone(&[&plain[..], &[zoo]].concat(), 40);
 }
 
 #[test]

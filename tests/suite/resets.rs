@@ -87,3 +87,50 @@ fn a_reset_that_cannot_be_done_is_refused_and_changes_nothing() {
     assert!(refusal(&mut playback, &[true]).contains("`stone`"));
     assert_eq!(hashes(playback.world()), before);
 }
+
+#[test]
+fn a_reset_undoes_only_what_the_actions_changed() {
+    let scene = parse(
+        r#"water = { height = -9 }
+        body = [{ name = "cart", wheels = [{ driven = true }] }, { name = "fan", position = [5, 0, 0] }]
+        joint = [{ name = "shaft", kind = "hinge", body = "fan" }]
+        action = [
+            { until = 0.1, water = { height = -8 } },
+            { at = 0.1, until = 9, water = { height = -7 } },
+            { body = "cart", drive = { motor_torque = 9 }, set = { angular_drag = 3 } },
+            { joint = "shaft", motor = { velocity = 90, force = 9 } },
+        ]"#,
+    );
+    let mut playback = scene.start(Backend::Cpu).unwrap();
+    let (cart, shaft) = (playback.body("cart").unwrap(), playback.joint("shaft").unwrap());
+    let world = playback.world();
+    world.body(cart).unwrap().set_drag(2.0).unwrap();
+    world.set_settings(world.settings().clone().gravity([0.0, -1.62, 0.0])).unwrap();
+    world
+        .set_joint(shaft, world.joint(shaft).unwrap().clone().breaks_at(1e6, f32::INFINITY))
+        .unwrap();
+    let described = |world: &World| {
+        let body = world.body_description(cart).unwrap().clone();
+        (body, world.joint(shaft).unwrap().clone(), world.settings().clone())
+    };
+    let before = described(world);
+    playback.mark_start().unwrap();
+    let first = hashes_after(&mut playback, 20);
+    let after = described(playback.world());
+    assert!(before.0 != after.0 && before.1 != after.1 && before.2 != after.2);
+    playback.reset(&[true]).unwrap();
+    assert_eq!(described(playback.world()), before);
+    assert_eq!(hashes_after(&mut playback, 20), first);
+}
+
+#[test]
+fn a_broken_joint_cannot_become_part_of_the_start() {
+    for mut world in worlds(earth()) {
+        let bob = world.put(ball(Vec3::ZERO));
+        let cord = world.add_joint(bob, None, Joint::ball().breaks_at(1.0, f32::INFINITY)).unwrap();
+        world.run(0.2);
+        assert!(world.mark_start().unwrap_err().to_string().contains("broken joint"));
+        world.remove_joint(cord).unwrap();
+        world.mark_start().unwrap();
+    }
+}

@@ -39,7 +39,11 @@ pub fn home_of(world: &World, body: BodyHandle) -> usize {
 }
 
 /// Measures a playback from where it is now, as `run` does.
-pub struct Measurement(Meter);
+pub struct Measurement {
+    meter: Meter,
+    /// The bodies that have been added, and that the meter does not know yet.
+    added: Vec<BodyHandle>,
+}
 
 impl Measurement {
     /// The arguments are those of `--only` and `--relative-to`.
@@ -53,18 +57,32 @@ impl Measurement {
             relative_to: relative_to.map(str::to_owned),
             until: Vec::new(),
         };
-        Meter::new(&options, playback).map(Self)
+        Ok(Self { meter: Meter::new(&options, playback)?, added: Vec::new() })
     }
 
     /// Measures the same bodies from where they are now, as `run --resume` does after a restore.
     pub fn restart(&mut self, playback: &mut Playback) -> Result<(), Failure> {
-        self.0 = Meter::new(&self.0.options, playback)?;
+        *self = Self { meter: Meter::new(&self.meter.options, playback)?, added: Vec::new() };
         Ok(())
+    }
+
+    /// These bodies are measured from where the next `catch_up` finds them.
+    pub fn note_added(&mut self, bodies: &[BodyHandle]) {
+        self.added.extend(bodies);
+    }
+
+    /// Must come before each step. It waits only if bodies have been added.
+    pub fn catch_up(&mut self, playback: &mut Playback) -> Result<(), Failure> {
+        if self.added.is_empty() {
+            return Ok(());
+        }
+        self.meter.include(std::mem::take(&mut self.added), playback)
     }
 
     /// What `run --worlds N --json` prints, without the time of a step.
     pub fn summary(&mut self, playback: &mut Playback) -> Result<Value, Failure> {
-        let mut json = summary::report(playback, &mut self.0, Duration::ZERO, true)?.0.json;
+        self.catch_up(playback)?;
+        let mut json = summary::report(playback, &mut self.meter, Duration::ZERO, true)?.0.json;
         json.as_object_mut().map(|json| json.shift_remove("ms_per_step"));
         Ok(json)
     }
@@ -74,9 +92,10 @@ impl Measurement {
         &mut self,
         playback: &mut Playback,
     ) -> Result<Vec<Vec<(&'static str, f64)>>, Failure> {
+        self.catch_up(playback)?;
         let named =
             |metrics| METRICS.iter().map(|metric| (metric.name, (metric.of)(&metrics))).collect();
-        Ok(self.0.metrics_by_world(playback.world())?.into_iter().map(named).collect())
+        Ok(self.meter.metrics_by_world(playback.world())?.into_iter().map(named).collect())
     }
 }
 

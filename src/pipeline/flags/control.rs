@@ -4,6 +4,9 @@ use crate::pipeline::wgsl::{codes, flags};
 
 flags! {
     /// What a world uses. Passes and buffers of the other features cost it nothing.
+    ///
+    /// `Params` has those of all worlds of a batch together, and may only decide what is worth running.
+    /// Whatever changes a result must look at the `WorldParams` of its own world.
     Features as FEATURE {
         /// A sea, a pool or air.
         WATER = 1;

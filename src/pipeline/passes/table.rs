@@ -356,8 +356,8 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
     /// Stores each contact's impulses in its manifold, for warm starting and events.
     StoreImpulses = solver::store_impulses {
         group: PassGroup::Solver, threads: Threads::Pairs,
-        reads: &[ConstraintPairs, ContactConstraints, ContactBiases, ContactImpulses, Pairs, States,
-            Velocities],
+        reads: &[Worlds, BodyWorlds, ConstraintPairs, ContactConstraints, ContactBiases,
+            ContactImpulses, Pairs, States, Velocities],
         writes: &[Manifolds],
     }
     /// Breaks overloaded joints, and puts characters at the end of their moves.

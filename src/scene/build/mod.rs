@@ -27,5 +27,5 @@ pub use builder::build_scene;
 pub use camera::SceneCamera;
 pub use joints::{change_joint, check_joint, joint};
 pub use key_error::KeyError;
-pub use queries::{Query, QueryResult};
+pub use queries::QueryResult;
 pub use scene_data::SceneData;

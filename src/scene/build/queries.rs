@@ -11,14 +11,14 @@ use crate::world::check_query_shape;
 use crate::{BodyHandle, Collider, Hit, QueryFilter, Ray, Result, World};
 
 /// A validated query, which can be run against a world at any step.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Query {
     pub name: String,
     kind: QueryKind,
     filter: QueryFilter,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 enum QueryKind {
     RayCast(Ray),
     ShapeCast(Collider, Ray),
@@ -77,23 +77,22 @@ impl Query {
         }
     }
 
-    /// Runs the query in the world of this index.
-    pub fn run(&self, world: &mut World, index: usize) -> Result<QueryResult> {
-        Ok(match &self.kind {
-            QueryKind::RayCast(ray) => {
-                QueryResult::ClosestHit(world.cast_ray(ray.in_world(index), self.filter)?)
+    /// Runs the query in each of the worlds with these indices.
+    pub fn run(&self, batch: &mut World, worlds: &[usize]) -> Result<Vec<QueryResult>> {
+        let in_each = |ray: &Ray| Vec::from_iter(worlds.iter().map(|&world| ray.in_world(world)));
+        let hits = match &self.kind {
+            QueryKind::RayCast(ray) => batch.cast_rays(&in_each(ray), self.filter)?,
+            QueryKind::ShapeCast(shape, ray) => {
+                batch.cast_shapes(shape, &in_each(ray), self.filter)?
             }
-            QueryKind::ShapeCast(shape, ray) => QueryResult::ClosestHit(world.cast_shape(
-                shape,
-                ray.in_world(index),
-                self.filter,
-            )?),
             QueryKind::Overlap(shape, position) => {
-                let overlaps = world.overlaps_in(shape, &[(index, *position)], self.filter)?;
-                QueryResult::Overlaps(
-                    overlaps.into_iter().flatten().map(|(body, _)| body).collect(),
-                )
+                let places = Vec::from_iter(worlds.iter().map(|&world| (world, *position)));
+                let overlaps = batch.overlaps_in(shape, &places, self.filter)?.into_iter();
+                let bodies =
+                    overlaps.map(|found| found.into_iter().map(|(body, _)| body).collect());
+                return Ok(bodies.map(QueryResult::Overlaps).collect());
             }
-        })
+        };
+        Ok(hits.into_iter().map(QueryResult::ClosestHit).collect())
     }
 }

@@ -102,6 +102,12 @@ fn changed_keys(table: &ActionTable) -> impl Iterator<Item = (&'static str, &'st
 }
 
 impl WeatherChange {
+    /// Sets what the action changes to its value before the action, and leaves the rest.
+    pub fn undo(&self, settings: &mut Settings) {
+        let water = self.water.clone().map(|[from, to]| [to, from]);
+        Self { water, air: self.air.map(|[from, to]| [to, from]) }.apply(settings, 1.0);
+    }
+
     /// Sets what the action changes to its value at this `progress`, from 0 to 1, and leaves the rest.
     pub fn apply(&self, settings: &mut Settings, progress: f32) {
         macro_rules! blend {

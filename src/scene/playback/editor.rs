@@ -161,7 +161,7 @@ impl Editor {
             planned.push((body, key, parent));
         }
         for (body, key, parent) in planned {
-            perform::on_bodies(&actions[&key], 0, &mut playback.world, &[body], parent.as_slice())
+            perform::on_bodies(&actions[&key], &mut playback.world, &[body], parent.as_slice())
                 .map_err(into_error)?;
         }
         Ok(())

@@ -6,8 +6,8 @@ use std::ops::Range;
 use glam::{Quat, Vec3};
 
 use crate::scene::build::{Action, Assets, KeyError, change_joint, check_joint, controls};
-use crate::scene::format::tables::{ActionTable, TargetTable};
-use crate::{BodyHandle, BodyMut, Error, ForceMode, JointHandle, Result, World};
+use crate::scene::format::tables::ActionTable;
+use crate::{BodyHandle, BodyMut, BodyState, Error, ForceMode, JointHandle, Result, World};
 
 /// Why an action failed.
 pub enum Failure {
@@ -73,11 +73,10 @@ pub fn on_settings(
     world.set_world_settings(index, settings).map_err(blame(key))
 }
 
-/// Performs the action on each of `targets` that is still in the world, before step `step`.
-/// `scene_bodies` has the handle for each body index.
+/// Performs the action on each of `targets` that is still in the world.
+/// `scene_bodies` has the handle for each body index. The key `move_to` is left to [`move_toward`].
 pub fn on_bodies(
     action: &Action,
-    step: u64,
     world: &mut World,
     targets: &[BodyHandle],
     scene_bodies: &[BodyHandle],
@@ -96,10 +95,6 @@ pub fn on_bodies(
         }
         if let Some(drive) = &table.drive {
             body.drive(controls(drive)).map_err(blame("drive"))?;
-        }
-        if let Some(target) = &table.move_to {
-            move_toward(target, action.steps.end - step, world, handle)
-                .map_err(blame("move_to"))?;
         }
         if table.remove == Some(true) {
             world.remove(handle).map_err(blame("remove"))?;
@@ -179,20 +174,21 @@ fn apply_forces(table: &ActionTable, body: &mut BodyMut) -> Result<(), Failure> 
     Ok(())
 }
 
-/// Moves a kinematic body by 1 / `steps_left` of its remaining way to `target`, so that it moves
-/// at a steady speed and arrives as the action ends.
-fn move_toward(
-    target: &TargetTable,
-    steps_left: u64,
+/// Performs the key `move_to` on a body that is in the state `from` before step `step`. It goes an equal
+/// share of its remaining way in each step, so that it has a steady speed and arrives as the action ends.
+pub fn move_toward(
+    action: &Action,
+    step: u64,
     world: &mut World,
-    body: BodyHandle,
-) -> Result<()> {
-    let (from, fraction) = (world.state(body)?, 1.0 / steps_left as f32);
+    (body, from): (BodyHandle, BodyState),
+) -> Result<(), Failure> {
+    let Some(target) = &action.table.move_to else { return Ok(()) };
+    let fraction = 1.0 / (action.steps.end - step) as f32;
     let position =
         target.position.map_or(from.position, |to| from.position.lerp(to.into(), fraction));
     let rotation = target
         .rotation
         .map_or(from.rotation, |to| from.rotation.slerp(Quat::from(to).normalize(), fraction));
-    world.body(body)?.move_to(position, rotation)?;
-    Ok(())
+    let moved = world.body(body).and_then(|mut body| body.move_to(position, rotation).map(drop));
+    moved.map_err(blame("move_to"))
 }

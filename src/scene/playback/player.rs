@@ -4,11 +4,11 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::playback_state::PlaybackState;
-use super::script::Script;
+use super::script::{Script, perform_actions};
 use super::spawn;
 use super::undo::Originals;
 use crate::error::Invalid;
-use crate::scene::build::{Action, Query, QueryResult, SceneData};
+use crate::scene::build::{Action, QueryResult, SceneData};
 use crate::{BodyHandle, BodyKind, EventKind, Result, Snapshot, Warning, World};
 
 /// A scene that is running in a world. [`Scene::start`](crate::Scene::start) creates one.
@@ -66,7 +66,7 @@ impl Playback {
     /// If the world refuses an action, the error is an [`Error::Scene`](crate::Error::Scene) with the
     /// action's file, line and key, and no step is queued.
     pub fn step(&mut self) -> Result<()> {
-        self.scripts.iter_mut().try_for_each(|script| script.perform_actions(&mut self.world))?;
+        perform_actions(&mut self.scripts, &mut self.world)?;
         self.scripts.iter_mut().for_each(|script| script.steps += 1);
         self.world.step()?;
         self.collect_hits()
@@ -96,12 +96,13 @@ impl Playback {
     /// with its start marked. Fails once an action has changed a body, a joint or the settings.
     pub fn mark_start(&mut self) -> Result<()> {
         self.scripts.iter().try_for_each(Script::check_can_mark)?;
+        self.world.mark_start()?;
         self.scripts.iter_mut().for_each(|script| script.start_step = script.steps);
-        self.world.mark_start()
+        Ok(())
     }
 
     /// Like [`World::reset`], and those worlds' actions begin again. Whatever they have changed first
-    /// returns to how the scene describes it, but keeps a mass that you have set.
+    /// returns to how the scene describes it. Any other property stays as you have set it.
     ///
     /// Fails, and changes nothing, if an action that removes something has run in one of those worlds.
     pub fn reset(&mut self, mask: &[bool]) -> Result<()> {
@@ -175,10 +176,26 @@ impl Playback {
         self.scripts[self.world.home_of(body)].stop_steering(body);
     }
 
-    /// Runs the scene's queries in one world. Returns each query's name and result.
-    pub(crate) fn run_queries(&mut self, world: usize) -> Result<Vec<(String, QueryResult)>> {
-        let run = |query: &Query| Ok((query.name.clone(), query.run(&mut self.world, world)?));
-        self.scripts[world].scene.queries.iter().map(run).collect()
+    /// Runs the scene's queries in these worlds. Returns for each world each query's name and result.
+    pub(crate) fn run_queries(
+        &mut self,
+        worlds: &[usize],
+    ) -> Result<Vec<Vec<(String, QueryResult)>>> {
+        let queries_of = |world: usize| &self.scripts[world].scene.queries;
+        let mut results = Vec::new();
+        // Neighbours with the same queries share a round trip to the device for each.
+        for alike in worlds.chunk_by(|&a, &b| queries_of(a) == queries_of(b)) {
+            let first = results.len();
+            results.resize_with(first + alike.len(), Vec::new);
+            for query in queries_of(alike[0]) {
+                for (list, result) in
+                    results[first..].iter_mut().zip(query.run(&mut self.world, alike)?)
+                {
+                    list.push((query.name.clone(), result));
+                }
+            }
+        }
+        Ok(results)
     }
 
     /// The body that the scene's camera follows, which in a batch is the first world's.

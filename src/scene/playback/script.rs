@@ -96,37 +96,36 @@ impl Script {
         Ok(())
     }
 
-    /// Performs the actions that are due before the next step.
-    pub fn perform_actions(&mut self, world: &mut World) -> Result<()> {
+    /// Finds the actions that are due before the next step, and the assemblies that have just been hit.
+    fn begin_step(&mut self, world: &World) -> Assemblies {
         let (step, actions) = (self.steps, &self.scene.actions);
         while let Some(due) = self.pending.pop_if(|index| actions[*index].steps.start <= step) {
             self.running.push(due);
         }
         self.running.retain(|&index| actions[index].steps.contains(&step));
-        if self.running.is_empty() {
-            return Ok(());
-        }
         self.running.sort_unstable();
-        let hit = Assemblies::of(self.hit_bodies.iter().copied(), world, &self.body_indices);
-        for (index, action) in self.running.iter().map(|&index| (index, &actions[index])) {
-            let targets = match action.bodies.clone() {
-                selected if action.waits_for_hit() => hit.containing(selected),
-                selected => self.bodies[selected].to_vec(),
-            };
-            let joints = action.joint_group.map_or(&[][..], |group| &self.joints[group]);
-            perform::on_settings(action, step, world, self.index, &self.scene.assets)
-                .and_then(|()| perform::on_bodies(action, step, world, &targets, &self.bodies))
-                .and_then(|()| perform::on_joints(action, world, joints))
-                .map_err(|failure| self.action_error(index, action, failure))?;
-        }
-        // `set = { events = false }` must not disable an `on_hit` action.
-        let disables_events = |action: &Action| {
-            action.table.set.as_ref().is_some_and(|set| set.events == Some(false))
+        Assemblies::of(self.hit_bodies.iter().copied(), world, &self.body_indices)
+    }
+
+    /// Performs the action of this index, but for its `move_to`. Returns the bodies that wait for that.
+    fn perform(
+        &self,
+        index: usize,
+        hit: &Assemblies,
+        world: &mut World,
+    ) -> Result<Vec<BodyHandle>> {
+        let action = &self.scene.actions[index];
+        let mut targets = match action.bodies.clone() {
+            selected if action.waits_for_hit() => hit.containing(selected),
+            selected => self.bodies[selected].to_vec(),
         };
-        if self.running_actions().any(disables_events) {
-            self.enable_events(world)?;
-        }
-        Ok(())
+        let joints = action.joint_group.map_or(&[][..], |group| &self.joints[group]);
+        perform::on_settings(action, self.steps, world, self.index, &self.scene.assets)
+            .and_then(|()| perform::on_bodies(action, world, &targets, &self.bodies))
+            .and_then(|()| perform::on_joints(action, world, joints))
+            .map_err(|failure| self.action_error(index, failure))?;
+        targets.retain(|&body| action.table.move_to.is_some() && world.contains(body));
+        Ok(targets)
     }
 
     pub fn running_actions(&self) -> impl Iterator<Item = &Action> {
@@ -134,7 +133,8 @@ impl Script {
     }
 
     /// The error for a failed action. If the scene is at fault, it has the file, line and key.
-    fn action_error(&self, index: usize, action: &Action, failure: Failure) -> Error {
+    fn action_error(&self, index: usize, failure: Failure) -> Error {
+        let action = &self.scene.actions[index];
         let KeyError { path, problem } = match failure {
             Failure::Refused(error) => error,
             Failure::Other(error) => return error,
@@ -205,4 +205,36 @@ impl Script {
             (bodies, joints, hit_bodies, start_step);
         self.seek(steps);
     }
+}
+
+/// Performs the actions that are due before the next step, in each world in the file's order.
+///
+/// A `move_to` must read its bodies' poses from the device. So the worlds go in rounds of one action
+/// each, and a round makes one read for all of them.
+pub fn perform_actions(scripts: &mut [Script], world: &mut World) -> Result<()> {
+    let hits = Vec::from_iter(scripts.iter_mut().map(|script| script.begin_step(world)));
+    let mut busy = Vec::from_iter(scripts.iter().zip(&hits));
+    for round in 0.. {
+        busy.retain(|(script, _)| round < script.running.len());
+        if busy.is_empty() {
+            break;
+        }
+        let (mut movers, mut bodies) = (Vec::new(), Vec::new());
+        for &(script, hit) in &busy {
+            bodies.extend(script.perform(script.running[round], hit, world)?);
+            movers.resize(bodies.len(), script);
+        }
+        let states = if bodies.is_empty() { Vec::new() } else { world.states(&bodies)? };
+        for (script, body) in movers.into_iter().zip(bodies.into_iter().zip(states)) {
+            let index = script.running[round];
+            perform::move_toward(&script.scene.actions[index], script.steps, world, body)
+                .map_err(|failure| script.action_error(index, failure))?;
+        }
+    }
+    // `set = { events = false }` must not disable an `on_hit` action.
+    let disables_events =
+        |action: &Action| action.table.set.as_ref().is_some_and(|set| set.events == Some(false));
+    let mut disabling =
+        scripts.iter().filter(|script| script.running_actions().any(disables_events));
+    disabling.try_for_each(|script| script.enable_events(world))
 }

@@ -6,7 +6,8 @@ use super::assemblies::Assemblies;
 use super::script::Script;
 use crate::error::Invalid;
 use crate::scene::build::Action;
-use crate::{Body, BodyHandle, Result, World};
+use crate::scene::format::tables::ActionTable;
+use crate::{Axes, Body, BodyHandle, Joint, Result, World};
 
 /// The bodies that actions change, by their indices, as the scene began.
 pub struct Originals {
@@ -71,56 +72,130 @@ impl Script {
         })
     }
 
-    /// Gives back what the actions have changed, and goes to the start of the timeline.
+    /// Gives back what the actions have changed and nothing else, and goes to the start of the timeline.
     pub fn undo(&mut self, originals: &Originals, world: &mut World) -> Result<()> {
-        if self.begun_actions().any(Action::changes_settings) {
-            let settings = world.settings().with_environment_of(&self.scene.settings);
-            world.set_world_settings(self.index, settings)?;
+        self.undo_settings(world)?;
+        self.undo_joints(world)?;
+        self.undo_bodies(originals, world)?;
+        self.hit_bodies.clear();
+        self.seek(self.start_step);
+        Ok(())
+    }
+
+    fn undo_settings(&self, world: &mut World) -> Result<()> {
+        let mut actions =
+            Vec::from_iter(self.begun_actions().filter(|action| action.changes_settings()));
+        if actions.is_empty() {
+            return Ok(());
         }
-        let joint_groups = self.begun_actions().filter(|action| action.table.changes_joint());
-        for group in joint_groups.filter_map(|action| action.joint_group) {
-            for &joint in &self.joints[group] {
-                if world.joint(joint).is_ok() {
-                    world.set_joint(joint, self.scene.joints[group].joint.clone())?;
+        // Each change of the weather knows only what the one before it left.
+        actions.sort_by_key(|action| action.steps.start);
+        let (mut settings, original) =
+            (world.world_settings(self.index)?.clone(), &self.scene.settings);
+        for action in actions.into_iter().rev() {
+            if action.table.gravity.is_some() {
+                settings.gravity = original.gravity;
+            }
+            if action.table.ignore_layers.is_some() {
+                settings.ignored_layers.clone_from(&original.ignored_layers);
+            }
+            action.weather.iter().for_each(|weather| weather.undo(&mut settings));
+        }
+        world.set_world_settings(self.index, settings)
+    }
+
+    fn undo_joints(&self, world: &mut World) -> Result<()> {
+        for action in self.begun_actions().filter(|action| action.table.changes_joint()) {
+            let Some(group) = action.joint_group else { continue };
+            for &handle in &self.joints[group] {
+                if let Ok(joint) = world.joint(handle) {
+                    let original = &self.scene.joints[group].joint;
+                    world.set_joint(
+                        handle,
+                        undo_joint_change(joint.clone(), original, &action.table),
+                    )?;
                 }
             }
         }
-        // Each changed body, and whether an action has set its mass.
-        let mut changed = BTreeMap::new();
+        Ok(())
+    }
+
+    fn undo_bodies(&self, originals: &Originals, world: &mut World) -> Result<()> {
+        let mut actions_by_body = BTreeMap::<usize, Vec<&Action>>::new();
         for action in self.begun_actions().filter(|action| action.changes_bodies()) {
-            let sets_mass =
-                action.table.set.as_ref().is_some_and(|set| set.mass.or(set.density).is_some());
             let joined = originals.reached_by_hits.iter().filter(|_| action.waits_for_hit());
             for index in action.bodies.clone().chain(joined.copied()) {
-                *changed.entry(index).or_default() |= sets_mass;
+                actions_by_body.entry(index).or_default().push(action);
             }
         }
-        changed.retain(|&index, _| world.contains(self.bodies[index]));
-        let parent_of = |index: &usize| originals.bodies[index].1.map(|parent| self.bodies[parent]);
+        actions_by_body.retain(|&index, _| world.contains(self.bodies[index]));
         // No body may become its own ancestor on the way, so all leave their new parents first.
         let mut orphans: Vec<(BodyHandle, BodyHandle)> = Vec::new();
-        for (index, &has_new_mass) in &changed {
-            let (body, parent) = (self.bodies[*index], parent_of(index));
-            if world.parent(body)? != parent {
+        for (index, actions) in &actions_by_body {
+            let (body, (original, parent)) = (self.bodies[*index], &originals.bodies[index]);
+            let parent = parent.map(|parent| self.bodies[parent]);
+            if actions.iter().any(|action| action.parent_name().is_some())
+                && world.parent(body)? != parent
+            {
                 world.body(body)?.set_parent(None)?;
                 orphans.extend(
                     parent.filter(|&parent| world.contains(parent)).map(|parent| (body, parent)),
                 );
             }
-            let original = originals.bodies[index].0.clone();
-            world.body(body)?.change(|now| Body {
-                // The user may have chosen these since, and a run may have asked for the events.
-                mass_source: if has_new_mass { original.mass_source } else { now.mass_source },
-                events: now.events || original.events,
-                inherited_scale: now.inherited_scale,
-                ..original
-            })?;
+            let undo = |now: Body, action: &&Action| undo_body_change(now, original, action);
+            world.body(body)?.change(|now| actions.iter().fold(now, undo))?;
         }
         for (body, parent) in orphans {
             world.body(body)?.set_parent(Some(parent))?;
         }
-        self.hit_bodies.clear();
-        self.seek(self.start_step);
+        let sets_events =
+            |action: &Action| action.table.set.as_ref().is_some_and(|set| set.events.is_some());
+        if self.begun_actions().any(sets_events) {
+            self.enable_events(world)?;
+        }
         Ok(())
     }
+}
+
+fn undo_body_change(mut body: Body, original: &Body, action: &Action) -> Body {
+    if let Some(patch) = &action.patch {
+        let changed = patch.apply(original.clone());
+        macro_rules! restore_if_changed {
+            ($($field:ident)* ; kept $($kept:ident)*) => {
+                // A new field of `Body` fails to compile until it is listed.
+                let Body { $($field,)* $($kept: _,)* } = changed;
+                $(if $field != original.$field {
+                    body.$field.clone_from(&original.$field);
+                })*
+            };
+        }
+        restore_if_changed! {
+            kind rotation scale mass_source center_of_mass inertia drag angular_drag use_gravity
+            gravity_scale buoyancy freeze_position freeze_rotation layer interpolate collision_detection
+            events constant_force attractor orient_to_attractor floaters character wheels colliders
+            user_data motion color hydrodynamics displacement;
+            kept position velocity angular_velocity inherited_scale
+        }
+    }
+    if action.table.drive.is_some() {
+        for (wheel, original) in body.wheels.iter_mut().zip(&original.wheels) {
+            wheel.controls = original.controls;
+        }
+    }
+    body
+}
+
+fn undo_joint_change(mut joint: Joint, original: &Joint, action: &ActionTable) -> Joint {
+    if action.motor.is_some() {
+        joint.motor = original.motor;
+    }
+    for (index, axis) in [Axes::X, Axes::Y, Axes::Z].into_iter().enumerate() {
+        if action.linear.is_some() {
+            joint = joint.linear(axis, original.get_linear()[index]);
+        }
+        if action.angular.is_some() {
+            joint = joint.angular(axis, original.get_angular()[index]);
+        }
+    }
+    joint
 }

@@ -92,7 +92,11 @@ impl World {
     /// Makes the present poses, velocities and times those to which [`reset`](Self::reset) returns.
     /// They stay on the device. A body that is added later returns to how the first step or read
     /// after that found it.
+    ///
+    /// Fails if a joint is broken, as a reset would mend it with its bodies apart. To find that out, the
+    /// call waits if there have been steps and any joint can break.
     pub fn mark_start(&mut self) -> Result<()> {
+        self.refuse_broken_joints()?;
         self.body_set.sticky_features |= Features::RESET;
         self.body_set.unmarked_bodies = (0..self.body_set.body_extent()).collect();
         self.body_set
@@ -101,6 +105,23 @@ impl World {
             .iter_mut()
             .for_each(|world| world.start_clock = world.clock);
         self.flush().map(drop)
+    }
+
+    fn refuse_broken_joints(&mut self) -> Result<()> {
+        let can_break = |&handle: &JointHandle| {
+            self.joint(handle)
+                .is_ok_and(|joint| joint.break_force.min(joint.break_torque).is_finite())
+        };
+        let joints = Vec::from_iter(self.joints().map(|(handle, ..)| handle).filter(can_break));
+        if self.steps > 0
+            && !joints.is_empty()
+            && self.joint_states(&joints)?.iter().any(|state| state.broken)
+        {
+            let problem =
+                "has found a broken joint, which a reset would mend. Remove that joint first";
+            return Err(Invalid::new("mark_start", problem).into());
+        }
+        Ok(())
     }
 
     /// Queues a reset of each world for which `mask` is true, and leaves the others as they are. The

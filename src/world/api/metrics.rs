@@ -125,6 +125,23 @@ impl World {
         Ok(Baseline { bodies: bodies.to_vec(), frames: frames.to_vec(), records, revision })
     }
 
+    /// Waits, and adds bodies to a baseline, with their present poses.
+    pub(crate) fn extend_baseline(
+        &mut self,
+        baseline: &mut Baseline,
+        bodies: &[BodyHandle],
+    ) -> Result<()> {
+        baseline.update(&self.body_set);
+        let added = self.baseline_in_frames(bodies, &baseline.frames)?;
+        let mut records = added.records.to_vec();
+        for slot in baseline.bodies.iter().map(|body| body.slot() as usize) {
+            records[slot] = baseline.records[slot];
+        }
+        baseline.records = records.into();
+        baseline.bodies.extend(bodies);
+        Ok(())
+    }
+
     /// Waits, and measures the baseline's bodies. The device reduces them, and a few kilobytes come
     /// back. A body that has been removed leaves the baseline. If that is the one that the others are
     /// relative to, the call fails.

@@ -15,6 +15,7 @@ pub fn run(memory: &mut Memory, _: &Params, _: &DispatchParams) {
     clear(&mut memory.world_statuses, memory.reset_mask.iter().map(|&chosen| chosen != 0));
     for i in (0..memory.bodies.len()).filter(|&i| is_reset(i as u32)) {
         let (body, state) = (&mut memory.bodies[i], &mut memory.states[i]);
+        // A lost body keeps its flags in place of its sleep timer.
         if body.flags.contains(BodyFlags::LOST) {
             body.flags = BodyFlags::from_bits_retain(state.still_steps);
         }

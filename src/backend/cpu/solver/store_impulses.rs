@@ -14,7 +14,7 @@ use crate::pipeline::buffers::Memory;
 use crate::pipeline::constants::solver::STICK_SPEED;
 use crate::pipeline::flags::{ContactFlags, Features, ManifoldFlags};
 use crate::pipeline::math::masked;
-use crate::pipeline::records::{ContactBias, DispatchParams, Params, State, Velocity};
+use crate::pipeline::records::{ContactBias, DispatchParams, Params, State, Velocity, Worlds};
 
 pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     // The pairs rise within each range, which lets the threads divide the manifolds.
@@ -26,6 +26,9 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
 fn store(range: Range<usize>, memory: &mut Memory, params: &Params) {
     let Memory { constraint_pairs, contact_constraints, contact_biases, states, .. } = memory;
     let (impulses, _) = memory.contact_impulses.as_chunks::<2>();
+    let worlds = Worlds { params: &memory.worlds, by_body: &memory.body_worlds };
+    let is_bouncy =
+        |pair: u32| worlds.of(memory.pairs[pair as usize].body_b).has(Features::RESTITUTION);
     par_for_each_batch(
         Items::Range(range.clone()),
         SparseWindow::new(&mut memory.manifolds, &constraint_pairs[..range.end], |&pair| {
@@ -42,7 +45,7 @@ fn store(range: Range<usize>, memory: &mut Memory, params: &Params) {
                 m.total_impulse = bias.prior_impulse + impulse.normal.element_sum();
                 m.total_friction = bias.prior_friction + impulse.friction.truncate();
                 m.normal_impulse = impulse.normal;
-                if params.has(Features::RESTITUTION) {
+                if params.has(Features::RESTITUTION) && is_bouncy(constraint_pairs[i]) {
                     m.total_impulse += bounce.normal.element_sum();
                     // A negative bias marks a point that bounced. It is separating, so it gets no
                     // warm start.
