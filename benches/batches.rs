@@ -26,7 +26,7 @@ fn main() -> Result<()> {
     }
     let mut scenes = Vec::from_iter(std::env::args().skip(1).filter(|name| !name.starts_with('-')));
     if scenes.is_empty() {
-        scenes = ["stacks", "crates", "pile"].map(String::from).into();
+        scenes = ["stacks", "crates"].map(String::from).into();
     }
     let on_gpu = (!device::adapters().is_empty()).then_some(("gpu", Backend::Gpu));
     let backends = Vec::from_iter(on_gpu.into_iter().chain([("cpu", Backend::Cpu)]));
@@ -101,14 +101,16 @@ fn time_arrays(backend: &Backend) -> Result<[f64; 6]> {
             &|world| world.positions(&bodies).map(drop),
             &|world| world.set_velocities(&bodies, &vectors),
             &|world| world.add_forces(&bodies, &vectors, ForceMode::Force),
-            // Reading one body submits the edits.
-            &|world| {
-                world.set_masses(&bodies, &masses).and_then(|()| world.state(handles[0]).map(drop))
-            },
+            &|world| world.set_masses(&bodies, &masses),
             &|world| world.reset(&[true; WORLDS]),
         ];
-        for (call, samples) in calls.into_iter().zip(&mut samples) {
-            samples[turn] = time(world, call)?;
+        for (column, call) in calls.into_iter().enumerate() {
+            // `wait` waits only for steps and reads, so each write is followed by a read of one body.
+            let is_write = column > 1;
+            samples[column][turn] = time(world, |world| {
+                call(world)?;
+                if is_write { world.state(handles[0]).map(drop) } else { Ok(()) }
+            })?;
         }
     }
     Ok(samples.map(median))
