@@ -104,10 +104,10 @@ fn time_arrays(backend: &Backend) -> Result<[f64; 6]> {
             &|world| world.set_masses(&bodies, &masses),
             &|world| world.reset(&[true; WORLDS]),
         ];
-        for (column, call) in calls.into_iter().enumerate() {
+        for (column, (call, samples)) in calls.into_iter().zip(&mut samples).enumerate() {
             // `wait` waits only for steps and reads, so each write is followed by a read of one body.
             let is_write = column > 1;
-            samples[column][turn] = time(world, |world| {
+            samples[turn] = time(world, |world| {
                 call(world)?;
                 if is_write { world.state(handles[0]).map(drop) } else { Ok(()) }
             })?;

@@ -1,10 +1,10 @@
 // Reduces the measured bodies, and their contacts and joints, to a few records for the host to add up.
 //
-// Each thread takes one run of the bodies, then of the pairs, then of the joints, into a record of its
+// Each thread takes one share of the bodies, then of the pairs, then of the joints, into a record of its
 // own. `combine_groups` then adds up each group of threads, into the records at the start of
 // `metric_sums`. The order of every sum is fixed, so it has the same bits on every run.
 //
-// In a batch each world has as many groups, which share the range of slots that it lies in.
+// In a batch each world has as many groups, whose threads share each run of its slots.
 
 #import broadphase/manifold_slots
 #import common/activity
@@ -20,10 +20,15 @@ fn threads_per_world() -> u32 {
     return thread_count() / params.world_count;
 }
 
-// The first of a thread's share of the items from `start` to `end`, and the end of it.
-fn share_of(thread: u32, start: u32, end: u32) -> vec2u {
-    let size = (end - start + threads_per_world() - 1u) / threads_per_world();
-    return min(start + (thread % threads_per_world() + vec2u(0u, 1u)) * size, vec2u(end));
+// The start (x) and the end (y) of a run of slots.
+fn slot_run(index: u32) -> vec2u {
+    return vec2u(slot_runs_at(2u * index), slot_runs_at(2u * index + 1u));
+}
+
+// The start and the end of a thread's share of these items.
+fn share_of(thread: u32, items: vec2u) -> vec2u {
+    let size = (items.y - items.x + threads_per_world() - 1u) / threads_per_world();
+    return min(items.x + (thread % threads_per_world() + vec2u(0u, 1u)) * size, items.yy);
 }
 
 // The index of the first pair whose collider A is not below this one.
@@ -36,7 +41,7 @@ fn first_pair_from(collider: u32) -> u32 {
 }
 
 fn involves_measured_body(a: u32, b: u32) -> bool {
-    return (baselines[a].is_measured | baselines[b].is_measured) != 0u && world_index_of(b) == world_index;
+    return (baselines[a].is_measured | baselines[b].is_measured) != 0u;
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -47,10 +52,12 @@ fn measure_bodies(@builtin(global_invocation_id) id: vec3u) {
     }
     enter_world(thread / threads_per_world());
     var sums = MetricSums();
-    let share = share_of(thread, world.body_start, world.body_end);
-    for (var i = share.x; i < share.y; i++) {
-        if involves_measured_body(i, i) && has(bodies[i].flags, BODY_DYNAMIC | BODY_KINEMATIC | BODY_LOST) {
-            sums = combine(sums, measure_body(i));
+    for (var run = world.body_runs; run < world.collider_runs; run++) {
+        let share = share_of(thread, slot_run(run));
+        for (var i = share.x; i < share.y; i++) {
+            if involves_measured_body(i, i) && has(bodies[i].flags, BODY_DYNAMIC | BODY_KINEMATIC | BODY_LOST) {
+                sums = combine(sums, measure_body(i));
+            }
         }
     }
     metric_sums[params.metric_group_count + thread] = sums;
@@ -90,12 +97,14 @@ fn measure_contacts(@builtin(global_invocation_id) id: vec3u) {
     }
     var sums = metric_sums[params.metric_group_count + thread];
     enter_world(thread / threads_per_world());
-    let share = share_of(thread, first_pair_from(world.collider_start), first_pair_from(world.collider_end));
-    for (var i = share.x; i < share.y; i++) {
-        let pair = pairs[i];
-        if !is_link(pair) && involves_measured_body(pair.body_a, pair.body_b) {
-            sums.contacts += u32(part_number(pair) == 0u && has(flags_of_parts(i), MANIFOLD_TOUCHING));
-            sums.max_penetration = max(sums.max_penetration, penetration(i));
+    for (var run = world.collider_runs; run < world.joint_runs; run++) {
+        let share = share_of(thread, vec2u(first_pair_from(slot_run(run).x), first_pair_from(slot_run(run).y)));
+        for (var i = share.x; i < share.y; i++) {
+            let pair = pairs[i];
+            if !is_link(pair) && involves_measured_body(pair.body_a, pair.body_b) {
+                sums.contacts += u32(part_number(pair) == 0u && has(flags_of_parts(i), MANIFOLD_TOUCHING));
+                sums.max_penetration = max(sums.max_penetration, penetration(i));
+            }
         }
     }
     metric_sums[params.metric_group_count + thread] = sums;
@@ -121,11 +130,13 @@ fn measure_joints(@builtin(global_invocation_id) id: vec3u) {
     }
     var widest = 0.0;
     enter_world(thread / threads_per_world());
-    let share = share_of(thread, world.joint_start, world.joint_end);
-    for (var i = share.x; i < share.y; i++) {
-        let holds = joints[i].serial != 0u && joint_sims[i].serial == joints[i].serial && joint_sims[i].is_broken == 0u;
-        if holds && involves_measured_body(joints[i].body_a, joints[i].body_b) {
-            widest = max(widest, joint_gap(i));
+    for (var run = world.joint_runs; run < world.end_of_runs; run++) {
+        let share = share_of(thread, slot_run(run));
+        for (var i = share.x; i < share.y; i++) {
+            let holds = joints[i].serial != 0u && joint_sims[i].serial == joints[i].serial && joint_sims[i].is_broken == 0u;
+            if holds && involves_measured_body(joints[i].body_a, joints[i].body_b) {
+                widest = max(widest, joint_gap(i));
+            }
         }
     }
     metric_sums[params.metric_group_count + thread].max_joint_error = widest;

@@ -98,17 +98,19 @@ pub struct Tables {
     pub ignored_layers: Arc<[u32]>,
     pub waves: Arc<[Wave]>,
     pub pools: Arc<[Pool]>,
+    pub slot_runs: Arc<[u32]>,
 }
 
 impl Tables {
     /// Each table with its words.
-    pub fn words(&self) -> [(Buffer, &[u32]); 5] {
+    pub fn words(&self) -> [(Buffer, &[u32]); 6] {
         [
             (Buffer::Worlds, bytemuck::cast_slice(&self.worlds)),
             (Buffer::BodyWorlds, &self.body_worlds),
             (Buffer::IgnoredLayers, &self.ignored_layers),
             (Buffer::Waves, bytemuck::cast_slice(&self.waves)),
             (Buffer::Pools, bytemuck::cast_slice(&self.pools)),
+            (Buffer::SlotRuns, &self.slot_runs),
         ]
     }
 

@@ -100,6 +100,7 @@ impl Site {
             | Extent::Floaters
             | Extent::Waves
             | Extent::Pools
+            | Extent::SlotRunEnds
             | Extent::GivenCoefficients
             | Extent::PrescribedBodies
             | Extent::MotionCurves

@@ -39,6 +39,7 @@ pub enum Extent {
     Floaters,
     Waves,
     Pools,
+    SlotRunEnds,
     Pieces,
     GivenCoefficients,
     PrescribedBodies,
@@ -100,6 +101,7 @@ impl Extent {
             Self::Floaters => params.floater_count,
             Self::Waves => params.total_wave_count,
             Self::Pools => params.total_pool_count,
+            Self::SlotRunEnds => 2 * params.slot_run_count,
             Self::Pieces => params.piece_count,
             Self::GivenCoefficients => params.given_coefficient_count,
             Self::PrescribedBodies => params.prescribed_count,
@@ -223,6 +225,8 @@ buffers! {
     Floaters floaters: [Floater; Floaters],
     Waves waves: [Wave; Waves],
     Pools pools: [Pool; Pools],
+    /// The start and the end of each run of slots that belong to one world.
+    SlotRuns slot_runs: [u32; SlotRunEnds],
     /// The pieces of the bodies that are too much work for one thread, or have no collider record.
     ShapePieces shape_pieces: [ShapePiece; Pieces],
     GivenCoefficients given_coefficients: [GivenCoefficients; GivenCoefficients],
@@ -325,8 +329,14 @@ impl Buffer {
     /// The *tables*: lists that only the host writes, and that a GPU keeps in textures. Those take
     /// none of a kernel's eight storage bindings, and unlike uniforms can be of any length. Shaders
     /// read them through `NAME_at(index)`.
-    pub const TABLES: &[Self] =
-        &[Self::Worlds, Self::BodyWorlds, Self::IgnoredLayers, Self::Waves, Self::Pools];
+    pub const TABLES: &[Self] = &[
+        Self::Worlds,
+        Self::BodyWorlds,
+        Self::IgnoredLayers,
+        Self::Waves,
+        Self::Pools,
+        Self::SlotRuns,
+    ];
 
     /// The buffers whose contents carry over from step to step, and that a snapshot restores. The
     /// rest are either rebuilt in each step or uploaded from the host's descriptions.

@@ -73,6 +73,7 @@ pub fn for_world(body_set: &BodySet, worlds: &WorldTables) -> Params {
         upper_bounds: settings.bounds[1],
         world_count: body_set.worlds.len() as u32,
         total_wave_count: worlds.tables.waves.len() as u32,
+        slot_run_count: worlds.tables.slot_runs.len() as u32 / 2,
         total_pool_count: worlds.tables.pools.len() as u32,
         ..Params::default()
     }

@@ -26,6 +26,8 @@ pub struct WorldTables {
     pub has_changed_settings: bool,
     pub reporting_bodies: u32,
     pub any_world_body: Option<u32>,
+    /// How many slots `slot_runs` has. That only grows.
+    slot_count: u32,
 }
 
 impl WorldTables {
@@ -48,6 +50,13 @@ impl WorldTables {
         if worlds.len() > 1 && tables.body_worlds.len() != body_set.body_extent() as usize {
             let slots = 0..body_set.body_extent();
             tables.body_worlds = slots.map(|slot| body_set.bodies.world_of(slot)).collect();
+        }
+        let slots =
+            worlds.iter().flat_map(|world| [&world.bodies, &world.colliders, &world.joints]);
+        let slot_count = slots.clone().map(|slots| slots.count).sum();
+        if std::mem::replace(&mut self.slot_count, slot_count) != slot_count {
+            let runs = slots.flat_map(|slots| &slots.runs);
+            tables.slot_runs = runs.flat_map(|run| [run.start, run.end]).collect();
         }
 
         let (mut records, mut waves) = (Vec::<WorldParams>::new(), Vec::new());
@@ -90,6 +99,8 @@ fn params_of(world: &WorldEntry, previous: &WorldParams) -> WorldParams {
         // An attractor couples the substeps of islands that do not touch.
         (feature_counts.attractors == 0, Features::FUSED_ISLANDS),
     ]);
+    let collider_runs = previous.end_of_runs + bodies.runs.len() as u32;
+    let joint_runs = collider_runs + colliders.runs.len() as u32;
     WorldParams {
         gravity: settings.gravity,
         features: features | counts.features,
@@ -101,12 +112,10 @@ fn params_of(world: &WorldEntry, previous: &WorldParams) -> WorldParams {
         first_leaf: previous.leaves().end as u32,
         leaf_count: colliders.count,
         settings_changed: world.wake_all.into(),
-        body_start: bodies.range.start,
-        body_end: bodies.range.end,
-        collider_start: colliders.range.start,
-        collider_end: colliders.range.end,
-        joint_start: joints.range.start,
-        joint_end: joints.range.end,
+        body_runs: previous.end_of_runs,
+        collider_runs,
+        joint_runs,
+        end_of_runs: joint_runs + joints.runs.len() as u32,
         ..fluids.params
     }
 }

@@ -167,6 +167,15 @@ fn bodies_may_come_and_go_in_any_order_of_the_worlds() {
             alone.run(0.3);
         }
         assert_eq!(hashes(&mut batch), [alone.hash(); 3]);
+
+        // By now each world's slots lie in many runs, between those of the others.
+        let [of_batch, of_one] = [batch, alone].map(|mut world| {
+            let mut baseline = world.baseline(&Vec::from_iter(world.bodies()), None).unwrap();
+            world.metrics_by_world(&mut baseline).unwrap()
+        });
+        let exact = |m: &Metrics| (m.awake, m.contacts, m.max_speed, m.max_penetration);
+        assert_eq!(Vec::from_iter(of_batch.iter().map(exact)), [exact(&of_one[0]); 3]);
+        assert!(of_one[0].awake == 7 && of_one[0].contacts > 0);
     }
 }
 

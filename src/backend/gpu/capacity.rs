@@ -314,7 +314,7 @@ impl Capacity {
             Extent::ArrayBodies => self.array_bodies.into(),
             Extent::ArrayFloats => 4 * u64::from(self.array_bodies),
             // Only tables have these, and they grow as they are written.
-            Extent::BatchedBodies | Extent::Waves | Extent::Pools => 0,
+            Extent::BatchedBodies | Extent::Waves | Extent::Pools | Extent::SlotRunEnds => 0,
             Extent::Bodies => bodies,
             Extent::BodyEnds => bodies + 1,
             Extent::BodiesWith(feature) => bodies * u64::from(self.features.contains(feature)),

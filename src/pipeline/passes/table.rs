@@ -443,7 +443,7 @@ macro_rules! pass_table { ($consumer:ident) => { $consumer! {
     /// Reduces the measured bodies, contacts and joints to sums and maxima.
     ReduceMetrics = measure::reduce_metrics {
         group: PassGroup::Other, threads: Threads::Custom,
-        reads: &[Worlds, BodyWorlds, Baselines, Bodies, States, Colliders, Pairs, Manifolds, Joints,
+        reads: &[Worlds, SlotRuns, Baselines, Bodies, States, Colliders, Pairs, Manifolds, Joints,
             JointSims],
         writes: &[MetricSums],
     }

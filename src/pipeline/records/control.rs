@@ -86,8 +86,8 @@ records! {
         /// A tile's size along x and z, and the first one's centre.
         tile_size: Vec2 as Exact,
         tile_center: Vec2 as Exact,
+        slot_run_count: u32 as Exact,
         _pad0: u32 as Private,
-        _pad1: u32 as Private,
     }
 
     /// What differs between the dispatches of one kernel within a step, as the uniform `dispatch`.

@@ -51,15 +51,12 @@ records! {
         /// 1 if the settings have changed since the last step, which wakes every body.
         settings_changed: u32 as Exact,
         _pad0: u32 as Private,
-        /// This and the rest bound the world's slots. Other worlds' slots may lie among them.
-        body_start: u32 as Exact,
-        body_end: u32 as Exact,
-        collider_start: u32 as Exact,
-        collider_end: u32 as Exact,
-        joint_start: u32 as Exact,
-        joint_end: u32 as Exact,
-        _pad1: u32 as Private,
-        _pad2: u32 as Private,
+        /// Where the runs of the world's body slots start in `slot_runs`, those of its colliders and those
+        /// of its joints, and where the last end.
+        body_runs: u32 as Exact,
+        collider_runs: u32 as Exact,
+        joint_runs: u32 as Exact,
+        end_of_runs: u32 as Exact,
     }
 
     /// What the device keeps about a world. A body is its index plus one here, and zero is none.

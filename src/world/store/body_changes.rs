@@ -79,13 +79,11 @@ impl BodySet {
 
     /// Cuts the bodies of each world whose rules have changed for the water anew.
     pub fn follow_cutting_rules(&mut self) {
-        for (world, entry) in (0..).zip(self.worlds.edit_all()) {
+        for entry in self.worlds.edit_all() {
             let rules = Some(entry.fluids.cutting_rules);
             if std::mem::replace(&mut entry.cutting_rules, rules) != rules {
-                let is_here = |&slot: &u32| {
-                    self.bodies.is_occupied(slot) && self.bodies.world_of(slot) == world
-                };
-                for slot in entry.bodies.range.clone().filter(is_here) {
+                let slots = entry.bodies.runs.iter().cloned().flatten();
+                for slot in slots.filter(|&slot| self.bodies.is_occupied(slot)) {
                     self.piece_set.set(
                         slot,
                         &self.bodies[slot].body,

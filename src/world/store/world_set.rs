@@ -24,19 +24,21 @@ pub struct Clock {
 
 /// The slots of one kind that a world has.
 #[derive(Debug, Clone, Default)]
-pub struct Span {
-    /// From its first slot to its last. Other worlds' slots may lie between them.
-    pub range: Range<u32>,
+pub struct SlotRuns {
+    /// In rising order. Other worlds' slots lie between them.
+    pub runs: Vec<Range<u32>>,
     pub count: u32,
 }
 
-impl Span {
+impl SlotRuns {
     /// Counts a slot in, unless it is one that the world reuses. New slots only ever come last.
     pub fn include(&mut self, slot: u32) {
-        if slot >= self.range.end {
-            self.range = if self.count == 0 { slot } else { self.range.start }..slot + 1;
-            self.count += 1;
+        match self.runs.last_mut() {
+            Some(last) if slot < last.end => return,
+            Some(last) if slot == last.end => last.end += 1,
+            _ => self.runs.push(slot..slot + 1),
         }
+        self.count += 1;
     }
 }
 
@@ -57,9 +59,9 @@ pub struct WorldEntry {
     /// The rules by which its bodies are cut for the water. `None` until the first flush, so that a
     /// new world's bodies are cut only once.
     pub cutting_rules: Option<CuttingRules>,
-    pub bodies: Span,
-    pub colliders: Span,
-    pub joints: Span,
+    pub bodies: SlotRuns,
+    pub colliders: SlotRuns,
+    pub joints: SlotRuns,
 }
 
 impl WorldEntry {
@@ -103,9 +105,9 @@ impl WorldSet {
             world_body: None,
             feature_counts: FeatureCounts::default(),
             cutting_rules: None,
-            bodies: Span::default(),
-            colliders: Span::default(),
-            joints: Span::default(),
+            bodies: SlotRuns::default(),
+            colliders: SlotRuns::default(),
+            joints: SlotRuns::default(),
         });
         (self.has_changed, self.have_settings_changed) = (true, true);
     }

@@ -23,13 +23,16 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
     let (size, thread_count) = (METRIC_GROUP_SIZE as usize, threads.len() / memory.worlds.len());
     threads.par_chunks_mut(size).zip(groups).enumerate().for_each(|(group, (threads, total))| {
         let index = group * size / thread_count;
-        let meter = Meter { memory, index, world: &memory.worlds[index], thread_count };
+        let world = &memory.worlds[index];
+        let meter = Meter { memory, world, thread_count };
         let first_pair_from =
             |collider| memory.pairs.partition_point(|pair| pair.a < collider) as u32;
-        let pairs =
-            first_pair_from(meter.world.collider_start)..first_pair_from(meter.world.collider_end);
+        let colliders = meter.runs(world.collider_runs..world.joint_runs);
+        let pairs = Vec::from_iter(
+            colliders.map(|run| first_pair_from(run.start)..first_pair_from(run.end)),
+        );
         for (thread, sums) in (group * size % thread_count..).zip(&mut *threads) {
-            *sums = meter.measure_share(thread, pairs.clone());
+            *sums = meter.measure_share(thread, &pairs);
         }
         *total = threads.iter().copied().fold(MetricSums::default(), MetricSums::combine);
     });
@@ -39,38 +42,48 @@ pub fn run(memory: &mut Memory, params: &Params, _: &DispatchParams) {
 /// Measures one world.
 struct Meter<'a> {
     memory: &'a Memory,
-    index: usize,
     world: &'a WorldParams,
     /// How many threads share the world.
     thread_count: usize,
 }
 
 impl Meter<'_> {
-    fn share_of(&self, thread: usize, items: Range<u32>) -> Range<usize> {
-        let size = items.len().div_ceil(self.thread_count);
-        let start_of =
-            |thread: usize| (items.start as usize + thread * size).min(items.end as usize);
-        start_of(thread)..start_of(thread + 1)
+    /// The runs of slots with these indices in `slot_runs`.
+    fn runs(&self, indices: Range<u32>) -> impl Iterator<Item = Range<u32>> {
+        let (runs, _) = self.memory.slot_runs.as_chunks();
+        runs[indices.start as usize..indices.end as usize].iter().map(|&[start, end]| start..end)
     }
 
-    fn measure_share(&self, thread: usize, world_pairs: Range<u32>) -> MetricSums {
+    /// A thread's share of each run.
+    fn share_of(
+        &self,
+        thread: usize,
+        runs: impl Iterator<Item = Range<u32>>,
+    ) -> impl Iterator<Item = usize> {
+        runs.flat_map(move |run| {
+            let size = run.len().div_ceil(self.thread_count);
+            let start_of =
+                |thread: usize| (run.start as usize + thread * size).min(run.end as usize);
+            start_of(thread)..start_of(thread + 1)
+        })
+    }
+
+    fn measure_share(&self, thread: usize, pair_runs: &[Range<u32>]) -> MetricSums {
         let Memory { bodies, baselines, pairs, joints, joint_sims, .. } = self.memory;
-        let is_measured = |body: u32| {
-            baselines[body as usize].is_measured != 0
-                && self.memory.worlds().index_of(body) == self.index
-        };
+        let &WorldParams { body_runs, collider_runs, joint_runs, end_of_runs, .. } = self.world;
+        let is_measured = |body: u32| baselines[body as usize].is_measured != 0;
         let can_have_moved = BodyFlags::DYNAMIC | BodyFlags::KINEMATIC | BodyFlags::LOST;
-        let mut sums = (self.share_of(thread, self.world.body_start..self.world.body_end))
+        let mut sums = (self.share_of(thread, self.runs(body_runs..collider_runs)))
             .filter(|&i| is_measured(i as u32) && bodies[i].flags.intersects(can_have_moved))
             .fold(MetricSums::default(), |sums, i| sums.combine(self.measure_body(i)));
-        for i in self.share_of(thread, world_pairs) {
+        for i in self.share_of(thread, pair_runs.iter().cloned()) {
             let pair = &pairs[i];
             if !pair.is_link() && (is_measured(pair.body_a) || is_measured(pair.body_b)) {
                 sums.contacts += u32::from(is_touching(i, self.memory));
                 sums.max_penetration = sums.max_penetration.max(penetration(i, self.memory));
             }
         }
-        for i in self.share_of(thread, self.world.joint_start..self.world.joint_end) {
+        for i in self.share_of(thread, self.runs(joint_runs..end_of_runs)) {
             let (joint, sim) = (&joints[i], &joint_sims[i]);
             if holds(joint, sim) && (is_measured(joint.body_a) || is_measured(joint.body_b)) {
                 sums.max_joint_error = sums.max_joint_error.max(joint_gap(joint, sim));
