@@ -16,9 +16,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         atomicStore(&atomic_status.has_rebuilt, atomicExchange(&atomic_status.rebuild, 0u));
         atomicStore(&atomic_status.has_unread_events, u32(atomicLoad(&atomic_status.event_count) > capacities.events_read));
         atomicStore(&atomic_status.adjacency_is_stale, 0u);
-        if !has(params.features, FEATURE_ACTIVE_BLOCKS) {
-            atomicStore(&atomic_status.active_item_count, 0u);
-        }
+        // This clears the count unless blocks are skipped. A branch would depend on uniforms alone, which
+        // `active_index` warns of.
+        atomicMin(&atomic_status.active_item_count, select(0u, NONE, has(params.features, FEATURE_ACTIVE_BLOCKS)));
         atomicStore(&atomic_status.any_attractor_moves, 0u);
         atomicStore(&atomic_status.round_round_count, 0u);
         atomicStore(&atomic_status.box_round_count, 0u);
@@ -41,7 +41,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         atomicStore(&atomic_status.any_active, 1u);
     }
     states[i].flags = flags & STATE_ASLEEP;
-    if has(flags, STATE_EDITED) && has(params.features, FEATURE_FORCES) {
+    if has(flags, STATE_EDITED) && has_forces(i) {
         forces[i].step_force = vec3f();
         forces[i].step_torque = vec3f();
     }
