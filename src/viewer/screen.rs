@@ -81,7 +81,16 @@ impl Screen {
 
     /// Passes an event to egui, and returns whether it calls for a new frame.
     pub fn handle_event(&mut self, event: &WindowEvent) -> bool {
-        self.egui.on_window_event(&self.window, event).repaint
+        let known = self.egui.egui_input().events.len();
+        let response = self.egui.on_window_event(&self.window, event);
+        // egui marks the repeats of a held key only in its own pass, after the viewer has seen them.
+        let is_repeat = matches!(event, WindowEvent::KeyboardInput { event, .. } if event.repeat);
+        for added in &mut self.egui.egui_input_mut().events[known..] {
+            if let egui::Event::Key { repeat, .. } = added {
+                *repeat = is_repeat;
+            }
+        }
+        response.repaint
     }
 
     pub fn is_minimized(&self) -> bool {

@@ -17,7 +17,7 @@ use crate::support::*;
 const SCENE: &str = "
     world = { gravity = [0, 0, 0], sleep = false }
     camera = { position = [0, 0, 10.5], target = [0, 0, 0], fov = 90 }
-    body = [{ name = 'crate', drag = 5, collider = { shape = 'box', size = [3, 3, 1] } }]";
+    body = [{ name = 'crate', color = 'red', drag = 5, collider = { shape = 'box', size = [3, 3, 1] } }]";
 /// The picture's centre in the window, as xdotool takes it.
 const CENTER: &str = "470 200";
 /// Generous, as its only purpose is to keep a failing test from hanging.
@@ -138,12 +138,14 @@ impl Window {
         [file[at + 2], file[at + 1], file[at]]
     }
 
-    /// Waits until the crate is, or is not, at a pixel. The crate is far brighter than the sky.
+    /// Waits until the crate is, or is not, at a pixel. The crate is red or orange, and the sky is blue.
+    /// Brightness would not tell them apart, as a drag may turn a face into the shade.
     #[track_caller]
     fn wait_for_crate(&self, x: usize, y: usize, expected: bool) {
         let what = format!("the crate is at {x}, {y}: {expected}");
         self.wait_until(&what, |window| {
-            window.pixel(x, y).iter().any(|&channel| channel > 110) == expected
+            let [red, _, blue] = window.pixel(x, y);
+            (red > blue.saturating_add(10)) == expected
         });
     }
 
@@ -207,6 +209,18 @@ fn the_timeline_goes_back_and_a_key_saves_that_step() {
         json(command(&line).current_dir(&window.folder))["state_hash"].clone()
     };
     assert_eq!(hash("--resume s-29.snap --steps 1"), hash("--steps 30"));
+}
+
+#[test]
+fn a_held_key_steps_again_and_again_but_saves_once() {
+    let Some(window) = Window::open("--backend cpu", "1") else { return };
+    window.send("keydown F5 sleep 1.5 keyup F5 keydown period");
+    window.wait_until("the key has repeated", |window| {
+        let title = window.xdotool("getwindowname WINDOW");
+        title.split(' ').any(|word| word.parse().is_ok_and(|step: u64| step > 2))
+    });
+    let exists = |name: &str| window.folder.path().join(name).exists();
+    assert!(exists("s-0.snap") && !exists("s-0-2.snap"));
 }
 
 #[test]
@@ -312,8 +326,10 @@ fn the_arrow_keys_steer_the_player() {
     let Some(window) = Window::open("--backend cpu --set body.crate.name=player", "1") else {
         return;
     };
+    window.wait_for_crate(470, 200, true);
     window.send(&format!("mousemove {CENTER} click 1 key space keydown Left"));
-    window.wait_for_crate(400, 200, true);
+    // It leaves the centre for good, whereas it might pass another pixel between two looks.
+    window.wait_for_crate(465, 200, false);
     window.send("keyup Left key space");
     let position = vector(&window.quit()["selected"]["position"]);
     assert!(position.x < -1.5 && position.with_x(0.0) == Vec3::ZERO, "{position}");
