@@ -75,7 +75,7 @@ fn the_order_of_threads_changes_no_hash() {
     let [permuted, usual] =
         in_both_orders(&earth().substeps(1)).map(|world| run_edited_pile(world, false).0);
     assert_eq!(permuted, usual);
-    for text in planted_faults::SCENES {
+    for text in planted_faults::table::SCENES {
         let scene = parse(text);
         let [permuted, usual] = in_both_orders(scene.settings()).map(|world| {
             let mut playback = scene.start_in(world).unwrap();

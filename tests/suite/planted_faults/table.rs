@@ -1,16 +1,12 @@
-//! `compare` catches a fault that is planted in any pass's shader, and names that pass.
+//! A fault for each pass, beside a scene that gives the pass something to do.
 
-use flotsam::internals::compare;
-use flotsam::internals::device::Shaders;
 use flotsam::internals::passes::Pass;
-
-use crate::support::*;
 
 /// Together these run every pass.
 pub const SCENES: [&str; 5] = [EVERYTHING, SHAPES, LINKS, HARD, MARINE];
 
 /// Gives every pass something to do within a few steps.
-const EVERYTHING: &str = r#"
+pub const EVERYTHING: &str = r#"
 water = { height = 0.4, waves = [{ amplitude = 0.02, wavelength = 2.5 }] }
 world = { events = true, substeps = 1 }
 
@@ -86,7 +82,7 @@ force = [1, 0, 0]
 "#;
 
 /// The same for hulls, meshes, fast bodies and queries.
-const SHAPES: &str = r#"
+pub const SHAPES: &str = r#"
 world = { substeps = 1 }
 body = [
     { kind = "static", collider = { shape = "mesh", hills = { size = 9, cells = 9, height = 0.1, wavelength = 6 } } },
@@ -103,9 +99,9 @@ query = [
 "#;
 
 /// The pass that should fail, a shader file, a piece of that file's text, and its replacement.
-type Fault = (Pass, &'static str, &'static str, &'static str);
+pub type Fault = (Pass, &'static str, &'static str, &'static str);
 
-const SHAPE_FAULTS: &[Fault] = &[
+pub const SHAPE_FAULTS: &[Fault] = &[
     (
         Pass::Narrowphase,
         "narrowphase/convex",
@@ -144,7 +140,7 @@ const SHAPE_FAULTS: &[Fault] = &[
 ];
 
 /// The same for marine water, air and moorings.
-const MARINE: &str = r#"
+pub const MARINE: &str = r#"
 world = { substeps = 1 }
 water = { model = "marine", depth = 3, waves = [{ amplitude = 0.1, wavelength = 5 }] }
 air = { velocity = [9, 0, 0] }
@@ -155,7 +151,7 @@ body = [
 joint = [{ kind = "mooring", body = "buoy", connected_body = "sinker", connected_anchor = [0, 0, 0], length = 7.5, weight = 90 }]
 "#;
 
-const MARINE_FAULTS: &[Fault] = &[
+pub const MARINE_FAULTS: &[Fault] = &[
     (Pass::SubmergePieces, "water/displacement", "0.25 * wet_fraction", "0.26 * wet_fraction"),
     (Pass::Buoyancy, "water/added_mass", "0.5 * heave_factor", "0.505 * heave_factor"),
     (Pass::SolveCatenaries, "links/joints/catenary", "tension - 0.5 * z", "tension - 0.49 * z"),
@@ -168,7 +164,7 @@ const MARINE_FAULTS: &[Fault] = &[
 ];
 
 /// Gives the passes of joints, wheels and characters something to do.
-const LINKS: &str = r#"
+pub const LINKS: &str = r#"
 world = { substeps = 1, events = true }
 body = [
     { kind = "static", position = [0, -0.5, 0], collider = { shape = "box", size = [40, 1, 40] } },
@@ -182,7 +178,7 @@ joint = [{ kind = "hinge", body = "link", connected_body = "link", anchor = [-0.
 action = [{ until = 1, body = "hero", move = [2, -1, 0] }, { body = "car", drive = { motor_torque = 50 } }]
 "#;
 
-const LINK_FAULTS: &[Fault] = &[
+pub const LINK_FAULTS: &[Fault] = &[
     (
         Pass::ApplyLinkEdits,
         "links/apply_link_edits",
@@ -250,7 +246,7 @@ const LINK_FAULTS: &[Fault] = &[
 ];
 
 /// Gives extra iterations, geometric stiffness, a near miss and a warning something to do.
-const HARD: &str = r#"
+pub const HARD: &str = r#"
 body = [
     { name = "link", position = [0, -0.05, 0], collider = { shape = "box", size = [0.02, 0.1, 0.02] } },
     { name = "load", position = [0, -0.6, 0], mass = 40, collider = { shape = "sphere" } },
@@ -262,7 +258,7 @@ body = [
 joint = [{ kind = "ball", body = "link", anchor = [0, 0.05, 0] }, { kind = "ball", body = "load", connected_body = "link", anchor = [0, 0.5, 0] }]
 "#;
 
-const HARD_FAULTS: &[Fault] = &[
+pub const HARD_FAULTS: &[Fault] = &[
     (
         Pass::CastSpeculativeContacts,
         "narrowphase/cast_speculative_contacts",
@@ -285,7 +281,7 @@ const HARD_FAULTS: &[Fault] = &[
     (Pass::FindPoorResults, "solver/find_poor_results", "body + 1u == watched", "false"),
 ];
 
-const FAULTS: &[Fault] = &[
+pub const FAULTS: &[Fault] = &[
     (
         Pass::ApplyEdits,
         "edits/apply_edits",
@@ -454,67 +450,15 @@ const FAULTS: &[Fault] = &[
 ];
 
 /// Two worlds in the same space.
-const BATCH: &str = r#"
+pub const BATCH: &str = r#"
 body = [
     { kind = "static", position = [0, -0.5, 0], collider = { shape = "box", size = [9, 1, 9] } },
     { position = [0, 0.5, 0], velocity = [1, 0, 0], collider = { shape = "box" } },
 ]
 "#;
 
-const BATCH_FAULTS: &[Fault] = &[
+pub const BATCH_FAULTS: &[Fault] = &[
     (Pass::MarkStart, "edits/mark_start", "start.flags = STATE_NEW;", "start.flags = 0u;"),
     (Pass::ExpandArray, "edits/expand_array", "0u, value, vec4f()", "0u, value.yxzw, vec4f()"),
     (Pass::ResetWorlds, "edits/reset_worlds", "states[i] = start_states[i];", ""),
 ];
-
-#[test]
-fn a_planted_fault_is_traced_to_its_pass() {
-    let faults =
-        [FAULTS, SHAPE_FAULTS, LINK_FAULTS, HARD_FAULTS, MARINE_FAULTS, BATCH_FAULTS].concat();
-    assert!(Pass::ALL.iter().all(|pass| faults.iter().any(|fault| fault.0 == *pass)));
-    trace(&parse(EVERYTHING), FAULTS, 40);
-}
-
-#[test]
-fn a_fault_planted_in_hulls_meshes_or_queries_is_traced_to_its_pass() {
-    trace(&parse(SHAPES), SHAPE_FAULTS, 40);
-}
-
-#[test]
-fn a_fault_planted_in_joints_wheels_or_characters_is_traced_to_its_pass() {
-    trace(&parse(LINKS), LINK_FAULTS, 40);
-}
-
-#[test]
-fn a_fault_planted_in_the_passes_for_hard_scenes_is_traced_to_its_pass() {
-    trace(&parse(HARD), HARD_FAULTS, 5);
-}
-
-#[test]
-fn a_fault_planted_in_marine_water_or_moorings_is_traced_to_its_pass() {
-    trace(&parse(MARINE), MARINE_FAULTS, 5);
-}
-
-#[test]
-fn a_fault_planted_in_batches_or_arrays_is_traced_to_its_pass() {
-    trace(&Scene::parse(BATCH, &SceneOptions::default().worlds(2)).unwrap(), BATCH_FAULTS, 2);
-}
-
-/// Plants each fault in turn, and requires `compare` to fail in its pass on a scene that otherwise passes.
-fn trace(scene: &Scene, faults: &[Fault], steps: u64) {
-    let Some(gpu) = gpu() else { return };
-    assert!(compare::run(scene, gpu, steps, || ()).unwrap().passed());
-    for &(pass, file, from, to) in faults {
-        let faulty = gpu.with_shaders(Shaders::new(gpu.style()).patch(file, from, to));
-        let report = compare::run(scene, &faulty, steps, || ()).unwrap();
-        assert!(!report.passed(), "the fault in {file} went unseen");
-        let difference = report.difference.unwrap();
-        assert_eq!(difference.pass, pass.name(), "{difference:?}");
-        // These come after the last step, and count toward the one that would follow.
-        let is_last = [Pass::ResetWorlds, Pass::ExpandArray].contains(&pass);
-        assert_eq!(difference.step, report.steps + u64::from(is_last));
-        // A metric and an array are of many bodies at once.
-        let is_of_many = [Pass::ReduceMetrics, Pass::ReadArray, Pass::ExpandArray].contains(&pass);
-        assert!(difference.body.is_some() || is_of_many, "{difference:?}");
-    }
-}
