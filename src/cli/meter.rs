@@ -38,8 +38,8 @@ impl MeterOptions {
     /// The scene's bodies that `--only` names, or all. As in a scene, the name of a repeated body
     /// stands for its copies.
     fn select(&self, playback: &Playback) -> Result<Vec<BodyHandle>, Failure> {
-        let patterns = Vec::from_iter(self.only.iter().map(|text| NamePattern::new(text)));
-        for (pattern, text) in patterns.iter().zip(&self.only) {
+        for text in &self.only {
+            let pattern = NamePattern::new(text);
             let matching = playback.named_bodies().filter(|(name, _)| pattern.matches(name));
             let mut worlds = Vec::from_iter(matching.map(|(_, body)| playback.home_of(body)));
             worlds.dedup();
@@ -47,10 +47,21 @@ impl MeterOptions {
                 return Err(unknown_body("--only", text, playback));
             }
         }
-        let is_selected = |name: &str| {
-            patterns.is_empty() || patterns.iter().any(|pattern| pattern.matches(name))
-        };
-        Ok(playback.named_bodies().filter(|&(name, _)| is_selected(name)).map(|(_, b)| b).collect())
+        let admits = self.filter();
+        Ok(playback
+            .named_bodies()
+            .filter(|&(name, _)| admits(Some(name)))
+            .map(|(_, b)| b)
+            .collect())
+    }
+
+    /// Tells whether `--only` admits a body of this name, or one that has none.
+    fn filter(&self) -> impl Fn(Option<&str>) -> bool {
+        let patterns = Vec::from_iter(self.only.iter().map(|text| NamePattern::new(text)));
+        move |name| {
+            patterns.is_empty()
+                || name.is_some_and(|name| patterns.iter().any(|pattern| pattern.matches(name)))
+        }
     }
 }
 
@@ -97,11 +108,8 @@ impl Meter {
         mut bodies: Vec<BodyHandle>,
         playback: &mut Playback,
     ) -> Result<(), Failure> {
-        let patterns = Vec::from_iter(self.options.only.iter().map(|text| NamePattern::new(text)));
-        let is_named = |name: &str| patterns.iter().any(|pattern| pattern.matches(name));
-        bodies
-            .retain(|&body| patterns.is_empty() || playback.body_name(body).is_some_and(is_named));
-        bodies.retain(|&body| playback.world().contains(body));
+        let admits = self.options.filter();
+        bodies.retain(|&body| admits(playback.body_name(body)) && playback.world().contains(body));
         let extended = playback.world().extend_baseline(&mut self.baseline, &bodies);
         extended.map_err(|error| explain(error, &self.options))?;
         self.bodies.extend(bodies);
