@@ -3,13 +3,10 @@
 
 use std::time::Instant;
 
+use flotsam::cli::embed::time_device_copies;
 use flotsam::glam::Vec3;
 use flotsam::internals::bench::Preparation;
-use flotsam::internals::buffers::Buffer;
-use flotsam::internals::job::{Job, Work};
-use flotsam::internals::readback::Readback;
-use flotsam::internals::records::State;
-use flotsam::internals::{device, engine_of, next_step};
+use flotsam::internals::{device, engine_of};
 use flotsam::{Backend, ForceMode, Playback, Result, Scene, World};
 
 const WORLDS: usize = 1000;
@@ -36,8 +33,9 @@ fn main() -> Result<()> {
     );
     println!("| --- | ---: | ---: | ---: | ---: | ---: | ---: |");
     for (name, backend) in &backends {
-        let times = time_arrays(backend)?.map(|ms| format!("{ms:.2}"));
-        println!("| {name} | {} |", times.join(" | "));
+        let (copy, calls) = time_arrays(backend)?;
+        let copy = copy.map_or("none".to_owned(), |ms| format!("{ms:.2}"));
+        println!("| {name} | {copy} | {} |", calls.map(|ms| format!("{ms:.2}")).join(" | "));
     }
     println!(
         "\n| scene | backend | ms / step: batch | one world | ratio | dispatches: batch | one world |"
@@ -82,22 +80,21 @@ fn time_steps(scene: &str, backend: &Backend) -> Result<[(f64, f64); 2]> {
     Ok(samples.map(|[times, dispatches]| (median(times), median(dispatches))))
 }
 
-/// The milliseconds of each call on all bodies of a batch, in the order of the table's columns.
-fn time_arrays(backend: &Backend) -> Result<[f64; 6]> {
+/// The milliseconds of a bare copy of the positions' bytes from the device, if there is one, and of
+/// each call on all bodies of a batch, in the order of the table's columns.
+fn time_arrays(backend: &Backend) -> Result<(Option<f64>, [f64; 5])> {
     let mut batch = start("stacks", backend, WORLDS, BODIES_PER_WORLD)?;
     let handles = (0..WORLDS).flat_map(|world| batch.bodies_matching(world, "*"));
     let handles =
         Vec::from_iter(handles.map(|(_, body)| body).take(WORLDS * BODIES_PER_WORLD as usize));
     let world = batch.world();
     let (bodies, vectors) = (world.select(&handles)?, vec![0.001 * Vec3::Y; handles.len()]);
-    // The least that reading the positions could cost: a plain copy of as many bytes.
-    let (params, records) = (next_step(world)?.params, size_of_val(&*vectors) / size_of::<State>());
-    let copy = || Job { params, work: Work::Read(Readback::of_range(Buffer::States, 0..records)) };
-    let mut samples = [[0.0; SAMPLES]; 6];
+    let copies = time_device_copies(world, 3 * handles.len() as u64, SAMPLES)?;
+    let copies = Vec::from_iter(copies.iter().map(|time| 1e3 * time.as_secs_f64()));
+    let mut samples = [[0.0; SAMPLES]; 5];
     for turn in 0..SAMPLES {
         let masses = vec![2.0 + turn as f32; bodies.len()];
-        let calls: [Call; 6] = [
-            &|world| engine_of(world).submit(copy()),
+        let calls: [Call; 5] = [
             &|world| world.positions(&bodies).map(drop),
             &|world| world.set_velocities(&bodies, &vectors),
             &|world| world.add_forces(&bodies, &vectors, ForceMode::Force),
@@ -106,14 +103,14 @@ fn time_arrays(backend: &Backend) -> Result<[f64; 6]> {
         ];
         for (column, (call, samples)) in calls.into_iter().zip(&mut samples).enumerate() {
             // `wait` waits only for steps and reads, so each write is followed by a read of one body.
-            let is_write = column > 1;
+            let is_write = column > 0;
             samples[turn] = time(world, |world| {
                 call(world)?;
                 if is_write { world.state(handles[0]).map(drop) } else { Ok(()) }
             })?;
         }
     }
-    Ok(samples.map(median))
+    Ok((copies.try_into().ok().map(median), samples.map(median)))
 }
 
 /// The time of `work` in milliseconds, including the wait for the device to finish.
