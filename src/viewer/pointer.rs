@@ -35,11 +35,13 @@ pub struct Pointer {
     pub area: Rect,
     pub position: Option<Pos2>,
     pub press: Option<Press>,
+    /// Whether the timeline's handle is being dragged.
+    pub holds_timeline: bool,
 }
 
 impl Pointer {
     pub fn new(area: Rect) -> Self {
-        Self { area, position: None, press: None }
+        Self { area, position: None, press: None, holds_timeline: false }
     }
 
     /// The drag of a body, if one is in progress.
