@@ -14,7 +14,7 @@ from contextlib import ExitStack
 from typing import Any
 
 from flotsam._bundle import Bundle
-from flotsam._scenes import SceneSource, Table, override_values, scene_reader
+from flotsam._scenes import SceneSource, Table, assignments, scene_reader
 
 #: The command's exit status for invalid arguments or input.
 BAD_INPUT = 2
@@ -67,7 +67,7 @@ def run_command(
     command: str, scenes: Sequence[SceneSource], overrides: Table | None, options: Table
 ) -> dict[str, Any]:
     """Run a command on these scenes, and return its JSON."""
-    assignments = [f"{key}={text}" for key, text in override_values(overrides).items()]
+    given_flags = flags(set=assignments(overrides), **options)
     with ExitStack() as stack:
         paths, copies = [], []
         for scene in scenes:
@@ -78,7 +78,7 @@ def run_command(
             else:
                 copies.append(stack.enter_context(Bundle.of(scene, files).unpacked()))
                 paths.append(str(copies[-1].scene))
-        arguments = [command, "--json", *flags(set=assignments, **options), "--", *paths]
+        arguments = [command, "--json", *given_flags, "--", *paths]
         child = subprocess.run(
             # With -P, a file called flotsam.py in the working directory is not mistaken for us.
             [sys.executable, "-P", "-m", "flotsam", *arguments],

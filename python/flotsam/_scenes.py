@@ -70,6 +70,11 @@ def override_values(overrides: Table | None) -> dict[str, str]:
     return {key: _native.toml_value(key, value) for key, value in (overrides or {}).items()}
 
 
+def assignments(overrides: Table | None) -> list[str]:
+    """Write overrides as the arguments of `--set`."""
+    return [f"{key}={text}" for key, text in override_values(overrides).items()]
+
+
 def scene_reader(scene: SceneSource) -> Callable[..., _native.Scene]:
     """Return a function that validates the scene, given overrides and `bodies` and `worlds`."""
     if isinstance(scene, Mapping):
@@ -83,7 +88,6 @@ def scene_reader(scene: SceneSource) -> Callable[..., _native.Scene]:
         for name, count in (("bodies", bodies), ("worlds", worlds)):
             if count is not None and count < 1:
                 raise ValueError(f"`{name}` is {count}, but must be at least 1")
-        assignments = [f"{key}={text}" for key, text in override_values(overrides).items()]
-        return read(source, assignments, bodies, worlds)
+        return read(source, assignments(overrides), bodies, worlds)
 
     return read_with
