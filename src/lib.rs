@@ -72,6 +72,7 @@ pub mod interop;
 mod io;
 mod model;
 mod pipeline;
+mod platform;
 pub mod profile;
 #[cfg(feature = "cli")]
 mod render;

@@ -1,5 +1,7 @@
 //! What a world tells its user about the backend that runs it.
 
+use crate::platform::{Page, page};
+
 /// Which backend runs a world.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
@@ -15,7 +17,7 @@ pub struct BackendInfo {
 impl BackendInfo {
     pub(crate) fn of_adapter(info: &wgpu::AdapterInfo) -> Self {
         Self {
-            name: info.name.clone(),
+            name: page().filter(|_| info.name.is_empty()).map_or(info.name.clone(), Page::gpu_name),
             gpu: true,
             software: info.device_type == wgpu::DeviceType::Cpu,
         }

@@ -1,6 +1,8 @@
 //! Times consecutive spans of steps, and reduces them to a median and a spread.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 /// The number of spans that the timed steps are split into.
 pub const SAMPLE_COUNT: u32 = 9;

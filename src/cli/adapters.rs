@@ -4,7 +4,8 @@ use serde_json::json;
 
 use super::output::{Output, backend_label};
 use crate::BackendInfo;
-use crate::backend::device::{NO_ADAPTER, adapters};
+use crate::backend::device::adapters;
+use crate::platform::NO_ADAPTER;
 
 pub fn execute() -> Output {
     let (mut lines, mut entries) = (Vec::new(), Vec::new());

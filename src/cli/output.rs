@@ -7,6 +7,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::failure::Failure;
 use crate::BackendInfo;
+use crate::platform::page;
 
 /// The result of running a command.
 pub type Outcome = Result<Output, Failure>;
@@ -42,7 +43,10 @@ impl Output {
 
 /// Writes a line to standard error. Unlike `eprintln!`, it does not panic if that is closed.
 pub fn note(message: impl Display) {
-    let _ = writeln!(io::stderr(), "{message}");
+    match page() {
+        Some(page) => page.note(&message.to_string()),
+        None => _ = writeln!(io::stderr(), "{message}"),
+    }
 }
 
 /// A progress bar on standard error, which shows only on a terminal.

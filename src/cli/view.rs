@@ -4,6 +4,7 @@ use clap::Args;
 use glam::{UVec2, Vec3};
 use serde_json::json;
 
+use super::failure::Failure;
 use super::options::Simulation;
 use super::output::{Outcome, Output, backend_id, json_number};
 use super::view_options::ViewOptions;
@@ -25,7 +26,11 @@ pub struct Arguments {
     views: ViewOptions,
 }
 
-pub fn execute(Arguments { simulation, paused, views }: &Arguments) -> Outcome {
+pub fn execute(arguments: &Arguments) -> Outcome {
+    Ok(report(&mut viewer::run(options(arguments)?)?))
+}
+
+pub fn options(Arguments { simulation, paused, views }: &Arguments) -> Result<Options, Failure> {
     let (scene, render_options) = (simulation.scene()?, views.render_options()?);
     let engines = match views.select_backend(simulation)?.backend()? {
         _ if render_options.needs_reference() => Some(Engines::Both),
@@ -33,7 +38,7 @@ pub fn execute(Arguments { simulation, paused, views }: &Arguments) -> Outcome {
         Backend::Cpu => Some(Engines::Cpu),
         Backend::Gpu | Backend::Adapter(_) => Some(Engines::Gpu),
     };
-    report(viewer::run(Options {
+    Ok(Options {
         path: simulation.scene.clone(),
         scene_options: simulation.scene_options(),
         engines,
@@ -43,11 +48,11 @@ pub fn execute(Arguments { simulation, paused, views }: &Arguments) -> Outcome {
         paused: *paused,
         pause_at: simulation.requested_steps(&scene).map(|steps| scene.first_step() + steps),
         scene,
-    })?)
+    })
 }
 
 /// The viewer's final state. The text is a `[camera]` table that can be pasted into a scene file.
-fn report(mut viewer: Viewer) -> Outcome {
+pub fn report(viewer: &mut Viewer) -> Output {
     let vector = |v: Vec3| json!(v.to_array().map(json_number));
     let (position, target) = (vector(viewer.camera.eye()), vector(viewer.camera.target));
     let fov = viewer.camera.fov.to_degrees().round();
@@ -67,5 +72,5 @@ fn report(mut viewer: Viewer) -> Outcome {
         "show": shown,
         "selected": selected,
     });
-    Ok(Output::new(lines, json))
+    Output::new(lines, json)
 }

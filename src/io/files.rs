@@ -1,8 +1,10 @@
 //! Reads files up to a size limit, and replaces them atomically.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::Path;
+
+use crate::platform::page;
 
 /// The largest file that [`read`] accepts: 512 MiB.
 const MAX_BYTES: u64 = 512 << 20;
@@ -15,11 +17,21 @@ pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
+/// Opens a file, or the one of that name that a web page has been given.
+pub fn open(path: &Path) -> io::Result<Box<dyn Read>> {
+    Ok(match page() {
+        Some(page) => {
+            Box::new(io::Cursor::new(page.read_file(path).ok_or(io::ErrorKind::NotFound)?))
+        }
+        None => Box::new(File::open(path)?),
+    })
+}
+
 /// Reads a whole file, unless it is larger than [`MAX_BYTES`].
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     let too_large = || io::Error::other(format!("the limit for a file is {} MiB", MAX_BYTES >> 20));
-    let (file, mut bytes) = (File::open(path)?, Vec::new());
-    if file.metadata()?.len() > MAX_BYTES {
+    let (file, mut bytes) = (open(path)?, Vec::new());
+    if path.metadata().is_ok_and(|metadata| metadata.len() > MAX_BYTES) {
         return Err(too_large());
     }
     // A pipe or a device reports no length, so the read is capped too.
@@ -27,6 +39,13 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
         ..=MAX_BYTES => Ok(bytes),
         _ => Err(too_large()),
     }
+}
+
+/// [`replace`]s a file with these bytes. A web page offers them as a download.
+pub fn save(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let Some(page) = page() else { return replace(path, |file| file.write_all(bytes)) };
+    page.save_file(path, bytes);
+    Ok(())
 }
 
 /// Writes a temporary file and renames it over `path`, so that a failure leaves the old file whole.

@@ -1,7 +1,8 @@
 //! Measures the bandwidth of a plain copy on the device, which a pass's can be held against.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use web_time::Instant;
 use wgpu::BufferUsages as Usage;
 
 use crate::Result;
@@ -43,8 +44,8 @@ pub fn time_copies(context: &Context, bytes: u64) -> Result<TimedCopies> {
                 buffers.reverse();
             }
             let (commands, clock) = (encoder.finish(), Instant::now());
-            let submission_index = Some(context.queue.submit([commands]));
-            context.poll(wgpu::PollType::Wait { submission_index, timeout: None })?;
+            context.queue.submit([commands]);
+            context.wait_until_idle()?;
             Ok(clock.elapsed())
         })?);
     }

@@ -1,7 +1,8 @@
 //! The two runs of a profile: one for the time of a step, and one for the times of its passes.
 
 use std::ops::Range;
-use std::time::Instant;
+
+use web_time::Instant;
 
 use super::copy_bandwidth::{COPY_BYTES, TimedCopies, time_copies};
 use super::pass_times::PassTimes;

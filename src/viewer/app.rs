@@ -1,140 +1,64 @@
-//! The event loop: opens the window, schedules frames, and in each frame handles input, steps the
-//! world and draws.
+//! A frame of the viewer, in a window or on a canvas: it handles input, steps the world and draws.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use egui::{Color32, Pos2, Rect, pos2, vec2};
 use glam::UVec2;
-use winit::application::ApplicationHandler;
-use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::window::WindowId;
+use web_time::Instant;
 
-use super::keys::Command;
 use super::options::Options;
 use super::panel::{self, Panel};
+use super::player;
 use super::screen::Screen;
 use super::state::Viewer;
-use super::{player, watch};
+use crate::Result;
 use crate::render::MAX_PICTURE_SIZE;
-use crate::{Error, Result};
 
 /// Limits the frame rate where vsync does not.
 const MIN_FRAME_TIME: Duration = Duration::from_millis(4);
 
-/// Opens the window, and returns the viewer's final state when it is closed.
-pub fn run(options: Options) -> Result<Viewer> {
-    let without_window = format!("`flotsam run {} --png picture.png`", options.path.display());
-    let event_loop = EventLoop::new().map_err(|_| {
-        Error::NoAdapter(format!(
-            "there is no display to open a window on. {without_window} needs none"
-        ))
-    })?;
-    let mut handler = Handler { options: Some(options), app: None, failure: None };
-    let ended = event_loop.run_app(&mut handler).map_err(Error::device);
-    handler.failure.map_or(ended, Err)?;
-    handler.app.map(|app| app.viewer).ok_or(Error::device("the window never opened"))
-}
-
-/// Receives winit's events. A window can be created only inside the event loop, so this holds the
-/// options until then.
-struct Handler {
-    options: Option<Options>,
-    app: Option<App>,
-    failure: Option<Error>,
-}
-
-/// The open window, and the viewer in it.
-struct App {
-    viewer: Viewer,
-    screen: Screen,
+/// The viewer with its panel, and the timing of its frames.
+pub struct App {
+    pub viewer: Viewer,
     panel: Panel,
     title: String,
-    is_occluded: bool,
     /// When the last frame began, if the world has been running since.
     running_since: Option<Instant>,
     /// When to draw again. With `None`, not until an event arrives.
-    next_frame: Option<Instant>,
-}
-
-impl ApplicationHandler for Handler {
-    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        match self.options.take().map(|options| App::open(event_loop, options)) {
-            Some(Ok(app)) => self.app = Some(app),
-            Some(Err(error)) => self.failure = Some(error),
-            None => {}
-        }
-    }
-
-    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some(app) = self.app.as_mut().filter(|app| !app.viewer.wants_to_quit) else { return };
-        match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => app.viewer.wants_to_quit = true,
-            WindowEvent::RedrawRequested if self.failure.is_none() => {
-                self.failure = app.frame().err()
-            }
-            WindowEvent::Occluded(is_occluded) => {
-                (app.is_occluded, app.next_frame) = (is_occluded, Some(Instant::now()));
-            }
-            _ if app.screen.handle_event(&event) => app.next_frame = Some(Instant::now()),
-            _ => {}
-        }
-    }
-
-    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        match &mut self.app {
-            Some(app) if !app.viewer.wants_to_quit && self.failure.is_none() => {
-                event_loop.set_control_flow(ControlFlow::WaitUntil(app.idle()));
-            }
-            None if self.failure.is_none() => {}
-            _ => event_loop.exit(),
-        }
-    }
+    pub next_frame: Option<Instant>,
 }
 
 impl App {
-    fn open(event_loop: &ActiveEventLoop, options: Options) -> Result<Self> {
-        let screen = Screen::open(event_loop, options.size, &options.adapter)?;
+    pub fn new(options: Options, screen: &Screen) -> Result<Self> {
         let size = screen.window.inner_size().to_logical::<f32>(screen.window.scale_factor());
-        let area = Rect::from_min_max(pos2(panel::WIDTH, 0.0), pos2(size.width, size.height));
+        // On a phone, the panel would leave no room for the picture.
+        let shows_panel = size.width >= 2.0 * panel::WIDTH;
+        let left = if shows_panel { panel::WIDTH } else { 0.0 };
+        let area = Rect::from_min_max(pos2(left, 0.0), pos2(size.width, size.height));
+        let mut viewer = Viewer::new(options, screen.context.clone(), area)?;
+        viewer.shows_panel = shows_panel;
         Ok(Self {
-            viewer: Viewer::new(options, screen.context.clone(), area)?,
-            screen,
+            viewer,
             panel: Panel::default(),
             title: String::new(),
-            is_occluded: false,
             running_since: None,
             next_frame: Some(Instant::now()),
         })
     }
 
-    /// Runs between frames: reloads a saved scene file, and requests a redraw if one is due.
-    /// Returns when to wake up at the latest.
-    fn idle(&mut self) -> Instant {
-        if self.viewer.watcher.was_saved() {
-            let reloaded = self.viewer.execute(Command::Reload);
-            self.viewer.report(reloaded);
-            (self.running_since, self.next_frame) = (None, Some(Instant::now()));
-        }
-        let next_poll = Instant::now() + watch::INTERVAL;
-        match self.next_frame {
-            _ if self.is_hidden() => self.running_since = None,
-            Some(due) if due > Instant::now() => return due.min(next_poll),
-            Some(_) => self.screen.window.request_redraw(),
-            None => {}
-        }
-        next_poll
+    pub fn draw_soon(&mut self) {
+        self.next_frame = Some(Instant::now());
     }
 
-    /// The world does not advance while the window is hidden.
-    fn is_hidden(&self) -> bool {
-        self.is_occluded || self.screen.is_minimized()
+    /// Keeps the world from making up for the time since the last frame.
+    pub fn forget_elapsed_time(&mut self) {
+        self.running_since = None;
     }
 
     /// Runs one frame, and schedules the next.
-    fn frame(&mut self) -> Result<()> {
+    pub fn frame(&mut self, screen: &mut Screen) -> Result<()> {
         let start = Instant::now();
-        let (egui, mut input) = self.screen.take_input();
+        let (egui, mut input) = screen.take_input();
         // A widget that Tab had given the focus would swallow the shortcuts.
         input.events.retain(|event| !matches!(event, egui::Event::Key { key: egui::Key::Tab, .. }));
         let had_input = !input.events.is_empty();
@@ -147,12 +71,12 @@ impl App {
         let advanced = self.viewer.advance(elapsed);
         self.viewer.report(advanced);
 
-        let output = egui.run_ui(input, |ui| self.lay_out(ui));
+        let output = egui.run_ui(input, |ui| self.lay_out(ui, screen));
         let delay = output.viewport_output.values().map(|viewport| viewport.repaint_delay).min();
-        let shown = self.screen.present(output)?;
+        let shown = screen.present(output)?;
         let title = self.viewer.title();
         if title != self.title {
-            self.screen.window.set_title(&title);
+            screen.window.set_title(&title);
             self.title = title;
         }
 
@@ -173,7 +97,7 @@ impl App {
     }
 
     /// Shows the panel, and renders the world into the space that is left.
-    fn lay_out(&mut self, ui: &mut egui::Ui) {
+    fn lay_out(&mut self, ui: &mut egui::Ui, screen: &mut Screen) {
         self.panel.show(ui, &mut self.viewer);
         let area = ui.available_rect_before_wrap();
         let area = Rect::from_min_size(area.min, area.size().max(vec2(1.0, 1.0)));
@@ -189,7 +113,7 @@ impl App {
         self.viewer.report(drawn);
         self.panel.is_stale = before != (self.viewer.last_frame, self.viewer.error_message.clone());
 
-        let picture = self.screen.texture_id(self.viewer.renderer.picture());
+        let picture = screen.texture_id(self.viewer.renderer.picture());
         ui.painter().image(
             picture,
             area,

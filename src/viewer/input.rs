@@ -1,16 +1,17 @@
-//! Turns mouse and key events into commands, camera moves and drags of bodies.
+//! Turns mouse, touch and key events into commands, camera moves and drags of bodies.
 //!
 //! Events are handled one by one, in order, so that a quick drag is not lost within a slow frame.
 
-use egui::{Event, MouseWheelUnit, PointerButton, Pos2};
+use egui::{Event, MouseWheelUnit, PointerButton, Pos2, TouchPhase};
 use glam::Vec3;
 
 use super::intervention::Intervention;
-use super::keys::command_for;
+use super::keys::{Command, command_for};
 use super::mouse_drag::MouseDrag;
 use super::pointer::{Gesture, Press, to_glam};
 use super::state::Viewer;
 use super::throw;
+use super::touch::Pinch;
 use crate::render::Picked;
 use crate::{BodyKind, Result};
 
@@ -38,7 +39,9 @@ impl Viewer {
                 command.map_or(Ok(()), |command| self.execute(command))?;
             }
             Event::PointerButton { pos, button, pressed: true, modifiers }
-                if is_over_picture(pos) && self.pointer.press.is_none() =>
+                if is_over_picture(pos)
+                    && self.pointer.press.is_none()
+                    && self.pointer.fingers.count() < 2 =>
             {
                 self.press(pos, button, modifiers.shift)?;
             }
@@ -49,6 +52,15 @@ impl Viewer {
             {
                 let points = if unit == MouseWheelUnit::Point { 1.0 } else { POINTS_PER_LINE };
                 self.zoom((-ZOOM_PER_POINT * points * delta.y).exp())?;
+            }
+            Event::Touch { id, phase, pos, .. } => {
+                let pinch = self.pointer.fingers.update(id, phase, pos);
+                if self.pointer.fingers.count() > 1 || phase == TouchPhase::Cancel {
+                    self.end_gesture()?;
+                }
+                pinch
+                    .filter(|pinch| is_over_picture(pinch.center))
+                    .map_or(Ok(()), |pinch| self.pinch(pinch))?;
             }
             Event::Zoom(factor) => self.zoom(factor.recip())?,
             Event::WindowFocused(false) => self.end_gesture()?,
@@ -90,10 +102,13 @@ impl Viewer {
         let Some(press) = self.pointer.press.filter(|press| press.button == button) else {
             return Ok(());
         };
-        if press.is_click && button == PointerButton::Primary {
-            self.selected = press.picked.map(|picked| picked.body);
+        self.end_gesture()?;
+        match press.is_click && button == PointerButton::Primary {
+            true if self.pointer.throws => return self.execute(Command::Throw),
+            true => self.selected = press.picked.map(|picked| picked.body),
+            false => {}
         }
-        self.end_gesture()
+        Ok(())
     }
 
     fn end_gesture(&mut self) -> Result<()> {
@@ -124,6 +139,14 @@ impl Viewer {
             }
         }
         self.pointer.press = Some(press);
+        Ok(())
+    }
+
+    /// Pans and zooms, so that what is between the fingers stays there.
+    fn pinch(&mut self, Pinch { center, shift, spread }: Pinch) -> Result<()> {
+        self.pointer.position = Some(center);
+        self.zoom(spread.recip())?;
+        self.camera.pan(to_glam(shift) / self.pointer.size().y);
         Ok(())
     }
 

@@ -93,12 +93,13 @@ pub const LAYERS: [(Key, Layer); 19] = [
 ];
 
 /// The mouse gestures and the arrow keys, which are not commands, for the panel's list of keys.
-pub const GESTURES: [(&str, &str); 6] = [
+pub const GESTURES: [(&str, &str); 7] = [
     ("click", "select a body"),
     ("left drag", "drag a body, or orbit"),
     ("right drag", "orbit"),
     ("middle drag", "pan (or Shift + drag)"),
     ("wheel", "zoom to the pointer"),
+    ("two fingers", "pan and zoom"),
     ("arrows", "steer the player"),
 ];
 

@@ -1,10 +1,13 @@
 //! The debug window of `flotsam view`, built on winit and egui. `docs/viewer.md` is its manual.
 //!
-//! `app` runs the event loop, `state` holds everything that does not depend on a window, and
+//! `window` runs a desktop's event loop and `canvas` a web page's, and both call `app` for each frame.
+//! `state` holds everything that does not depend on a window, and
 //! `panel` lays out the widgets. Keys and buttons both act through a `Command`. Whatever changes the
 //! world is an `Intervention`, which the `timeline` can replay.
 
 mod app;
+#[cfg(target_family = "wasm")]
+mod canvas;
 mod clock;
 mod input;
 mod intervention;
@@ -22,9 +25,13 @@ mod stats;
 mod stepping;
 mod throw;
 mod timeline;
+mod touch;
 mod watch;
+mod window;
 
-pub use app::run;
+#[cfg(target_family = "wasm")]
+pub use canvas::Canvas;
 pub use options::Options;
 pub use session::Engines;
 pub use state::Viewer;
+pub use window::run;

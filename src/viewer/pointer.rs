@@ -4,6 +4,7 @@ use egui::{PointerButton, Pos2, Rect};
 use glam::{Vec2, vec2};
 
 use super::mouse_drag::MouseDrag;
+use super::touch::Fingers;
 use crate::BodyHandle;
 use crate::render::Picked;
 
@@ -37,11 +38,21 @@ pub struct Pointer {
     pub press: Option<Press>,
     /// Whether the timeline's handle is being dragged.
     pub holds_timeline: bool,
+    pub fingers: Fingers,
+    /// Whether a click throws a ball in place of selecting, for screens that have no keys.
+    pub throws: bool,
 }
 
 impl Pointer {
     pub fn new(area: Rect) -> Self {
-        Self { area, position: None, press: None, holds_timeline: false }
+        Self {
+            area,
+            position: None,
+            press: None,
+            holds_timeline: false,
+            fingers: Fingers::default(),
+            throws: false,
+        }
     }
 
     /// The drag of a body, if one is in progress.

@@ -5,9 +5,7 @@ use std::sync::Arc;
 
 use egui_wgpu::ScreenDescriptor;
 use wgpu::CurrentSurfaceTexture as Current;
-use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
-use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
 use crate::backend::device::{self, Context};
@@ -34,11 +32,8 @@ pub struct Screen {
 
 impl Screen {
     /// Takes the best adapter that has `adapter` in its name and can draw to the window.
-    pub fn open(event_loop: &ActiveEventLoop, size: glam::UVec2, adapter: &str) -> Result<Self> {
-        let attributes = Window::default_attributes()
-            .with_title("Flotsam")
-            .with_inner_size(LogicalSize::new(size.x, size.y));
-        let window = Arc::new(event_loop.create_window(attributes).map_err(Error::device)?);
+    pub fn open(window: Window, adapter: &str) -> Result<Self> {
+        let window = Arc::new(window);
         let instance = device::instance();
         let mut adapters = device::adapters_of(&instance);
         let message = if adapters.is_empty() { NO_ADAPTER } else { NO_SURFACE };

@@ -1,7 +1,9 @@
 //! One run of a scene, on one backend or on both side by side, with its past.
 
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::intervention::Intervention;
 use super::player;

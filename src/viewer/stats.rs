@@ -2,7 +2,9 @@
 //! passes.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use crate::backend::engine::Span;
 use crate::pipeline::passes::{Pass, PassGroup};

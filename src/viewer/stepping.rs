@@ -1,8 +1,9 @@
 //! Moves the viewer through time: forward by the clock, or to a step of the timeline.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use glam::Vec2;
+use web_time::Instant;
 
 use super::clock::FrameCosts;
 use super::intervention::Intervention;
@@ -54,7 +55,7 @@ impl Viewer {
     /// Takes the steps and times them. A failed step pauses the viewer.
     pub(super) fn take_steps(&mut self, count: u64) -> Result<()> {
         // Wait for the last picture, so that its time is not counted as stepping.
-        self.context.poll(wgpu::PollType::wait_indefinitely())?;
+        self.context.wait_until_idle()?;
         let start = Instant::now();
         let outcome = self.step_session(count);
         self.clock.paused |= outcome.is_err();

@@ -1,7 +1,9 @@
 //! Notices that a file has been saved.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, SystemTime};
+
+use web_time::Instant;
 
 /// How often the file is polled.
 pub const INTERVAL: Duration = Duration::from_millis(200);

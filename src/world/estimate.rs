@@ -90,9 +90,19 @@ impl World {
         estimate.capacity.check(&self.context()?).err()
     }
 
-    /// Fails if the device cannot hold the estimated world. Contacts are left out, as their number
-    /// is only a guess.
+    /// Fails if the device cannot hold the estimated world, or a 32-bit program such as a web page
+    /// cannot address it. The device's contacts are left out, as their number is only a guess.
     pub(crate) fn require_room(&self, estimate: &Estimate) -> Result<()> {
+        let on_host = if self.context().is_some() { 0 } else { estimate.buffer_bytes() };
+        // Half of the address space is left for lists that grow, and for snapshots.
+        let (needed, limit) = (estimate.host_bytes + on_host, isize::MAX as u64);
+        if needed > limit {
+            return Err(crate::Error::Limit(format!(
+                "this scene needs about {} MB of memory, but the limit for a 32-bit program is {} MB",
+                needed / 1_000_000,
+                limit / 1_000_000
+            )));
+        }
         let without_contacts = Capacity { pairs: 0, entries: 0, ..estimate.capacity };
         self.context().map_or(Ok(()), |context| without_contacts.check(&context))
     }

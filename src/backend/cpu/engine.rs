@@ -1,6 +1,6 @@
 //! The CPU backend's engine. It runs each job as it is submitted, on rayon's threads.
 
-use std::time::Instant;
+use web_time::Instant;
 
 use super::sleep::active_items::{self, disturbs_sleepers};
 use crate::backend::device::Context;

@@ -1,16 +1,10 @@
 //! Finds adapters and opens a device on one.
 
-use pollster::block_on;
 use wgpu::{Adapter, DeviceType};
 
 use super::context::{Context, FUSED_STORAGE_BUFFERS, FUSED_WORKGROUP_BYTES};
+use crate::platform::{NO_ADAPTER, WANTED_FEATURES, block_on, find_adapters};
 use crate::{Error, Result};
-
-/// The message for a machine with no adapter at all.
-pub const NO_ADAPTER: &str = "no GPU adapter was found. \
-    Install your GPU's Vulkan or Metal driver. DirectX 12 also needs `dxcompiler.dll`. With no GPU, \
-    install Mesa's software Vulkan (on Debian: `apt install mesa-vulkan-drivers libvulkan1`), or \
-    use the CPU backend.";
 
 pub fn instance() -> wgpu::Instance {
     let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
@@ -31,7 +25,7 @@ pub fn adapters() -> Vec<Adapter> {
 
 /// The same for an instance that the caller has made.
 pub fn adapters_of(instance: &wgpu::Instance) -> Vec<Adapter> {
-    let mut found = block_on(instance.enumerate_adapters(wgpu::Backends::PRIMARY));
+    let mut found = find_adapters(instance);
     found.sort_by_key(|adapter| {
         let info = adapter.get_info();
         let rank = match info.device_type {
@@ -110,7 +104,7 @@ pub fn limits_for(adapter: &Adapter) -> wgpu::Limits {
 pub fn open_device(adapter: &Adapter) -> Result<Context> {
     let descriptor = wgpu::DeviceDescriptor {
         label: Some("flotsam"),
-        required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+        required_features: adapter.features() & WANTED_FEATURES,
         required_limits: limits_for(adapter),
         ..Default::default()
     };

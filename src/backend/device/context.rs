@@ -9,6 +9,7 @@ use wgpu::naga;
 
 use super::shaders::{KernelStyle, Shaders};
 use crate::backend::info::BackendInfo;
+use crate::platform::{ScopeErrors, block_on, page};
 use crate::{Error, Result};
 
 /// A file under `shaders/`, without its ending, and an entry point in it.
@@ -37,14 +38,15 @@ pub struct Context {
     kernels: Arc<Mutex<HashMap<KernelName, Arc<Kernel>>>>,
     /// Why the device was lost, once it has been.
     loss: Arc<OnceLock<String>>,
+    scope_errors: ScopeErrors,
 }
 
 impl Context {
     pub fn new(device: wgpu::Device, queue: wgpu::Queue) -> Self {
         let software = device.adapter_info().device_type == wgpu::DeviceType::Cpu;
         let shaders = Shaders::new(if software { KernelStyle::Serial } else { KernelStyle::Tiled });
-        let (kernels, loss) = Default::default();
-        Self { device, queue, shaders: Arc::new(shaders), kernels, loss }
+        let (kernels, loss, scope_errors) = Default::default();
+        Self { device, queue, shaders: Arc::new(shaders), kernels, loss, scope_errors }
     }
 
     /// Takes the device's one callback for its loss. A shared device keeps its owner's.
@@ -56,7 +58,8 @@ impl Context {
         self
     }
 
-    /// Polls the device. wgpu has no error for a loss that it meets there, and panics instead.
+    /// Polls the device. wgpu has no error for a loss that it meets there, and panics instead. In a
+    /// browser this returns at once, so a wait needs a callback too.
     pub fn poll(&self, poll_type: wgpu::PollType) -> Result<()> {
         self.check_not_lost()?;
         match catch_unwind(AssertUnwindSafe(|| self.device.poll(poll_type))) {
@@ -73,6 +76,14 @@ impl Context {
                 }
             }
         }
+    }
+
+    /// Returns when the device has done all that has been submitted.
+    pub fn wait_until_idle(&self) -> Result<()> {
+        let (sender, done) = flume::bounded(1);
+        self.queue.on_submitted_work_done(move || _ = sender.try_send(()));
+        self.poll(wgpu::PollType::wait_indefinitely())?;
+        block_on(done.into_recv_async()).map_err(Error::device)
     }
 
     fn check_not_lost(&self) -> Result<()> {
@@ -134,7 +145,17 @@ impl Context {
     pub fn compile_all(&self, names: impl IntoIterator<Item = KernelName>) -> Result<()> {
         let is_new = |name: &KernelName| !self.cache().contains_key(name);
         let new_names = BTreeSet::from_iter(names.into_iter().filter(is_new));
-        new_names.into_par_iter().try_for_each(|name| self.kernel(name).map(drop))
+        let Some(page) = page() else {
+            return new_names.into_par_iter().try_for_each(|name| self.kernel(name).map(drop));
+        };
+        // A browser compiles in its GPU process, which answers in order.
+        for (done, &name) in new_names.iter().enumerate() {
+            page.show_compiled_shaders(done, new_names.len());
+            self.kernel(name)?;
+            self.wait_until_idle()?;
+            page.show_compiled_shaders(done + 1, new_names.len());
+        }
+        Ok(())
     }
 
     fn cache(&self) -> MutexGuard<'_, HashMap<KernelName, Arc<Kernel>>> {
@@ -188,11 +209,11 @@ impl Context {
         let scopes =
             [Validation, Internal, OutOfMemory].map(|filter| self.device.push_error_scope(filter));
         let result = work();
-        let errors: Vec<_> =
-            scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+        let popped = Vec::from_iter(scopes.into_iter().rev().map(|scope| scope.pop()));
+        let error = self.scope_errors.first_of(popped);
         // After a loss, any other error is only a symptom.
         self.check_not_lost()?;
-        errors.into_iter().next().map_or(result, |error| Err(Error::device(error)))
+        error.map_or(result, |error| Err(Error::device(error)))
     }
 
     pub fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {

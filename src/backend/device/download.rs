@@ -1,11 +1,10 @@
 //! An asynchronous copy from the device to the host.
 
-use std::sync::{Arc, OnceLock};
-
 use super::context::Context;
+use crate::platform::block_on;
 use crate::{Error, Result};
 
-type Mapped = Arc<OnceLock<Result<(), wgpu::BufferAsyncError>>>;
+type Mapped = flume::Receiver<Result<(), wgpu::BufferAsyncError>>;
 
 /// Staging buffers that a submission fills, and that are mapped for reading once it has run.
 pub struct Download {
@@ -22,9 +21,8 @@ impl Download {
     ) -> Self {
         let submission = context.queue.submit([encoder.finish()]);
         let map = |buffer: wgpu::Buffer| {
-            let mapped = Mapped::default();
-            let signal = mapped.clone();
-            buffer.map_async(wgpu::MapMode::Read, .., move |result| _ = signal.set(result));
+            let (sender, mapped) = flume::bounded(1);
+            buffer.map_async(wgpu::MapMode::Read, .., move |result| _ = sender.try_send(result));
             (buffer, mapped)
         };
         Self { submission, staging: staging.into_iter().map(map).collect() }
@@ -32,7 +30,7 @@ impl Download {
 
     /// Whether `finish` would return at once, as of the last time that the device was polled.
     pub fn has_arrived(&self) -> bool {
-        self.staging.iter().all(|(_, mapped)| mapped.get().is_some())
+        self.staging.iter().all(|(_, mapped)| !mapped.is_empty())
     }
 
     /// Waits for the submission. Returns the words of each staging buffer, and the buffer for
@@ -42,7 +40,7 @@ impl Download {
             wgpu::PollType::Wait { submission_index: Some(self.submission), timeout: None };
         context.poll(until_done)?;
         let read = |(buffer, mapped): (wgpu::Buffer, Mapped)| {
-            mapped.wait().clone().map_err(Error::device)?;
+            block_on(mapped.into_recv_async()).map_err(Error::device)?.map_err(Error::device)?;
             let words =
                 bytemuck::cast_slice(&buffer.get_mapped_range(..).map_err(Error::device)?).to_vec();
             buffer.unmap();

@@ -8,8 +8,7 @@ mod shaders;
 mod tables;
 
 pub use adapters::{
-    NO_ADAPTER, adapters, adapters_of, choose, first_to_open, hardware_adapters, instance, open,
-    open_device,
+    adapters, adapters_of, choose, first_to_open, hardware_adapters, instance, open, open_device,
 };
 pub use context::{Context, Kernel, KernelName, POLL_PANIC};
 pub use download::Download;

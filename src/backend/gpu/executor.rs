@@ -3,7 +3,8 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::time::Instant;
+
+use web_time::Instant;
 
 use super::plan::Plan;
 use super::reads::{self, Transfer};

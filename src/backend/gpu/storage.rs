@@ -47,6 +47,12 @@ pub fn buffer_behind(binding: &str) -> &str {
     }
 }
 
+impl Drop for Storage {
+    fn drop(&mut self) {
+        self.buffers.values().chain(&self.idle_staging).for_each(crate::platform::release);
+    }
+}
+
 impl Storage {
     pub fn new(context: Context) -> Result<Self> {
         let uniform = |(name, size): (&'static str, usize)| {

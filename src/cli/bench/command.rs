@@ -1,6 +1,5 @@
 //! Checks the input, runs the comparison and the cases, and writes the plot.
 
-use std::io::Write;
 use std::path::Path;
 
 use super::arguments::Arguments;
@@ -91,6 +90,6 @@ fn write_plot(path: &Path, report: &Report) -> Result<(), Failure> {
         }
     }
     plot::svg(&[chart])
-        .and_then(|svg| io::replace(path, |file| file.write_all(svg.as_bytes())))
+        .and_then(|svg| io::save(path, svg.as_bytes()))
         .map_err(|error| Failure::Write(path.to_owned(), error))
 }

@@ -4,6 +4,7 @@ use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 use crate::backend::device::Context;
 use crate::cli::options::announce_backend;
+use crate::platform::{Page, page};
 use crate::{Backend, BackendInfo, Result, Settings, World};
 
 pub struct Machine {
@@ -25,7 +26,10 @@ impl Machine {
         let context = world.context();
         let adapter = context.as_ref().map(|context| context.device.adapter_info());
         let driver = adapter.as_ref().map(|info| format!("{} {}", info.driver, info.driver_info));
-        let os = System::long_os_version().unwrap_or_else(|_| std::env::consts::OS.into());
+        let os = page().map_or_else(
+            || System::long_os_version().unwrap_or_else(|_| std::env::consts::OS.into()),
+            Page::browser_name,
+        );
         Ok(Self {
             backend: world.backend(),
             api: adapter.map(|info| info.backend.to_str()),

@@ -1,6 +1,8 @@
 //! Times one case.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::arguments::Arguments;
 use super::cases::Case;

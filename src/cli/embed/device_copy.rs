@@ -1,7 +1,8 @@
 //! Times a bare copy from the device, against which a benchmark sets the reads of arrays.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use web_time::Instant;
 use wgpu::BufferUsages;
 
 use crate::backend::device::Download;

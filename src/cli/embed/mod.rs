@@ -1,12 +1,15 @@
-//! The parts of the commands that the Python package runs in its own process. They print nothing and
+//! The parts of the commands that the Python package and the web page run. They print nothing and
 //! leave signals alone. Like the rest of `cli`, they are no part of the library's interface.
 
+mod arguments;
 mod device_copy;
 mod picture;
+#[cfg(all(target_family = "wasm", feature = "viewer"))]
+pub mod web;
 
 use std::time::Duration;
 
-use clap::Parser;
+use clap::Args;
 use serde_json::Value;
 
 pub use self::device_copy::time_device_copies;
@@ -99,8 +102,7 @@ impl Measurement {
     }
 }
 
-#[derive(Parser)]
-#[command(no_binary_name = true, name = "flotsam study")]
+#[derive(Args)]
 struct StudyOptions {
     #[command(flatten)]
     simulation: Simulation,
@@ -121,14 +123,7 @@ pub fn study_rows(
     fn borrowed(texts: &[String]) -> Vec<&str> {
         texts.iter().map(String::as_str).collect()
     }
-    let usage = |error: clap::Error| {
-        let message = error.to_string();
-        Failure::Usage(
-            message.lines().next().unwrap_or_default().trim_start_matches("error: ").into(),
-        )
-    };
-    let StudyOptions { simulation, meter } =
-        StudyOptions::try_parse_from(arguments).map_err(usage)?;
+    let StudyOptions { simulation, meter } = arguments::parse(arguments)?;
     let mut runner = Runner::open(&simulation, &meter, |_, _| ())?;
     let mut loads =
         runs.iter().map(|values| Run::load(&simulation, &borrowed(keys), &borrowed(values)));

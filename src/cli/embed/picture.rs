@@ -1,20 +1,12 @@
 //! A picture of a playback as pixels, for a program that shows it itself.
 
-use clap::Parser;
-
+use super::arguments::parse;
 use crate::cli::failure::Failure;
 use crate::cli::run::{DEFAULT_SIZE, fit_frame, renderer_for};
 use crate::cli::view_options::ViewOptions;
 use crate::render::Renderer;
 use crate::scene::{SceneCamera, edits};
 use crate::{Playback, Scene};
-
-#[derive(Parser)]
-#[command(no_binary_name = true)]
-struct Arguments {
-    #[command(flatten)]
-    views: ViewOptions,
-}
 
 /// Draws one playback. The first picture opens a device if need be, and compiles the shaders.
 pub struct Painter {
@@ -36,16 +28,7 @@ impl Painter {
         views: &[String],
         camera: Option<&str>,
     ) -> Result<Vec<[u8; 3]>, Failure> {
-        let Arguments { views } = Arguments::try_parse_from(views).map_err(|error| {
-            Failure::Usage(
-                error
-                    .to_string()
-                    .trim_start_matches("error: ")
-                    .split("\n\nFor more")
-                    .take(1)
-                    .collect(),
-            )
-        })?;
+        let views: ViewOptions = parse(views)?;
         let render_options = views.render_options()?;
         if render_options.needs_reference() {
             let problem =

@@ -1,6 +1,8 @@
 //! The loop of `flotsam run`.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::arguments::Arguments;
 use super::outputs::Outputs;

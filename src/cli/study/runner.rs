@@ -1,8 +1,7 @@
 //! Runs the runs of a study on one device, as many at once as can share a batch.
 
-use std::time::Instant;
-
 use serde_json::Value;
+use web_time::Instant;
 
 use crate::backend::device::Context;
 use crate::cli::failure::Failure;

@@ -13,6 +13,9 @@ use crate::viewer::selection::{Load, Reading};
 use crate::viewer::state::Viewer;
 
 const HINT: &str = "Drag a body  ·  T throws a ball  ·  Space pauses  ·  R resets  ·  F1 panel";
+/// For a picture that is too narrow for the whole hint, in logical pixels.
+const HINT_WIDTH: f32 = 460.0;
+const SHORT_HINT: &str = "Drag a body, or drag beside it to orbit";
 /// The card lists this many of a body's contacts and joints, and adds up the rest.
 const MAX_LOADS: usize = 8;
 
@@ -21,13 +24,14 @@ pub fn overlays(ui: &mut Ui, picture: Rect, viewer: &mut Viewer) -> Option<Comma
     let command = viewer.shows_panel.then(|| timeline::show(ui, picture, viewer)).flatten();
     let picture =
         picture.with_max_y(picture.bottom() - timeline::HEIGHT * f32::from(viewer.shows_panel));
+    let hint = if picture.width() < HINT_WIDTH { SHORT_HINT } else { HINT };
     // The hint is drawn twice, for a drop shadow.
     for (shift, color) in [(1.0, Color32::from_black_alpha(200)), (0.0, Color32::WHITE)] {
         let position = picture.center_bottom() + vec2(shift, shift - 8.0);
         ui.painter_at(picture).text(
             position,
             Align2::CENTER_BOTTOM,
-            HINT,
+            hint,
             FontId::proportional(13.0),
             color,
         );

@@ -10,7 +10,7 @@
 //! | 4 | the CRC-32 of all bytes before it |
 
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::Read;
 use std::path::Path;
 
 use serde::Serialize;
@@ -64,8 +64,7 @@ impl Snapshot {
     /// before.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
-        io::replace(path, |file| file.write_all(&self.bytes))
-            .map_err(|error| Error::write(path, error))
+        io::save(path, &self.bytes).map_err(|error| Error::write(path, error))
     }
 
     /// The extra value that `World::snapshot_with` stored, if any.

@@ -1,0 +1,69 @@
+/** What the WebAssembly module calls in place of a file system and a terminal. See `src/host.rs`. */
+
+import { showProgress } from "./messages.js";
+
+/** What the module and the rest of the page share. */
+export const host = {
+  /** The visitor's files, by name. @type {Map<string, Uint8Array>} */
+  files: new Map(),
+  /** Takes the lines that a command writes to standard error. @type {(message: string) => void} */
+  onNote: () => {},
+  isInterrupted: false,
+  gpuName: "",
+  /** The message of the panic that has stopped the module, if one has. */
+  panic: "",
+};
+
+/**
+ * A dropped file has a name but no folder, so `meshes/hull.obj` finds `hull.obj`.
+ * @param {string} path
+ * @returns {Uint8Array | undefined}
+ */
+export function readFile(path) {
+  return host.files.get(path.replace(/^.*[/\\]/, ""));
+}
+
+/**
+ * @param {string} name
+ * @param {Uint8Array<ArrayBuffer> | string} contents
+ */
+export function saveFile(name, contents) {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([contents]));
+  link.download = name;
+  link.click();
+  URL.revokeObjectURL(link.href);
+}
+
+/** @param {string} message */
+export function note(message) {
+  host.onNote(message);
+}
+
+/**
+ * @param {number} done
+ * @param {number} total
+ */
+export function showCompiledShaders(done, total) {
+  showProgress(`Compiling shaders: ${done} of ${total}`, done / total);
+}
+
+/** @returns {boolean} */
+export function isInterrupted() {
+  return host.isInterrupted;
+}
+
+/** @returns {string} */
+export function browserName() {
+  return navigator.userAgent;
+}
+
+/** @returns {string} */
+export function gpuName() {
+  return host.gpuName || "WebGPU";
+}
+
+/** @param {string} message */
+export function notePanic(message) {
+  host.panic = message;
+}
