@@ -31,8 +31,6 @@ pub mod render {
         Camera, Coloring, FrameSettings, Image, Layer, Picked, RenderOptions, Renderer, WorldStats,
         shaders,
     };
-    use crate::render::{Framing, fit_camera};
-    use crate::scene::SceneCamera;
 
     /// The camera that a scene asks for, fitted to the world's bodies.
     pub fn camera_of(
@@ -40,8 +38,7 @@ pub mod render {
         world: &mut crate::World,
         aspect: f32,
     ) -> crate::Result<Camera> {
-        let SceneCamera { position, target, yaw, pitch, zoom, fov } = *scene.camera();
-        fit_camera(world, &Framing { position, target, yaw, pitch, zoom, fov }, aspect, None)
+        crate::render::fit_camera(world, scene.camera(), aspect, None)
     }
 }
 

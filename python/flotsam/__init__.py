@@ -6,8 +6,9 @@
 >>> sim.bodies("cube").position.shape
 (2, 100, 3)
 
-Space is right-handed with Y up. Units are metres, kilograms and seconds. Arrays have angles in
-radians and rotations as xyzw quaternions. Tables have the keys and the units of scene files.
+Space is right-handed with Y up. Units are metres, kilograms and seconds. Whatever has the keys
+of a scene file or of a command's output has its units, with angles in degrees. All other angles
+are in radians, and rotations are xyzw quaternions.
 """
 
 from flotsam._bodies import Bodies

@@ -137,14 +137,14 @@ class Bodies(Selection[_native.Bodies]):
         """
         return records(self._handles.contacts(), has_worlds=self._has_worlds)
 
-    def characters(self) -> Records:
+    def character_states(self) -> Records:
         """Return what each character hit in the last step.
 
         The fields are `grounded`, `below`, `sides`, `above`, and the `denied` part of its move.
         """
         return records(self._handles.characters(), self._shape)
 
-    def wheels(self) -> Records:
+    def wheel_states(self) -> Records:
         """Return a row for each wheel, body by body.
 
         The fields are the name `body`, `spin` in rad/s, `extension`, `forward_slip`,

@@ -23,7 +23,7 @@ class Joints(Selection[_native.Joints]):
         """
         return records(self._handles.states(), self._shape)
 
-    def drive(self, velocity: ArrayLike, force: ArrayLike) -> None:
+    def set_motor(self, velocity: ArrayLike, force: ArrayLike) -> None:
         """Give each hinge or slider a motor, with a target velocity and a limit to its effort.
 
         Both broadcast. The units are rad/s and N·m for a hinge, and m/s and N for a slider.

@@ -72,7 +72,7 @@ class Simulation:
                 raise ValueError("the worlds differ in `world.seconds`, so `run` needs `seconds`")
             self.step(self._native.scene_steps)
         elif 0 <= seconds < math.inf:
-            self.step(round(seconds / self.timestep))
+            self.step(self._native.steps_in(seconds))
         else:
             raise ValueError(f"`seconds` is {seconds}, but must be finite and not negative")
         self.wait()
@@ -197,7 +197,10 @@ class Simulation:
         self._native.measure([only] if isinstance(only, str) else list(only), relative_to)
 
     def metrics(self) -> Records:
-        """Return a record for each world, with the columns of `flotsam run --metrics`."""
+        """Return a record for each world, with the columns of `flotsam run --metrics`.
+
+        As there, `max_tilt` is in degrees.
+        """
         return records(self._native.metrics(), self._shape)
 
     def summary(self) -> dict[str, Any]:

@@ -194,7 +194,7 @@ impl Bodies {
 
     fn contacts(&self, py: Python<'_>) -> Result<Columns> {
         self.session.with(py, |State { playback, .. }| {
-            let contacts = playback.world().contacts(self.handles())?;
+            let contacts = playback.world().contact_forces(self.handles())?;
             let rows = Rows::new(&contacts)
                 .text("a", |contact| playback.body_name(contact.bodies[0]))
                 .text("b", |contact| playback.body_name(contact.bodies[1]))

@@ -2,6 +2,7 @@
 
 use flotsam::Error;
 use flotsam::cli::embed::Failure;
+use flotsam::cli::embed::NO_SUCH_FILE;
 use pyo3::PyErr;
 use pyo3::exceptions::{
     PyFileNotFoundError, PyLookupError, PyMemoryError, PyOSError, PyRuntimeError, PyValueError,
@@ -20,7 +21,7 @@ impl From<Error> for Exception {
     fn from(error: Error) -> Self {
         let message = error.to_string();
         Self(match error {
-            Error::Scene(_) | Error::File(_) if message.contains("there is no such file") => {
+            Error::Scene(_) | Error::File(_) if message.contains(NO_SUCH_FILE) => {
                 PyFileNotFoundError::new_err(message)
             }
             Error::Invalid(_) | Error::Scene(_) | Error::File(_) => PyValueError::new_err(message),

@@ -2,7 +2,7 @@
 //!
 //! A list of rays or points has the same number for each world, world by world.
 
-use flotsam::cli::embed::{event_name, home_of};
+use flotsam::cli::embed::event_name;
 use flotsam::glam::Vec3;
 use flotsam::{BodyHandle, Contact, Event, Playback, Ray, World};
 
@@ -18,7 +18,7 @@ pub fn world_column<Row>(
     body: impl Fn(&Row) -> BodyHandle,
 ) -> Columns {
     let world = playback.world();
-    rows.number("world", |row| home_of(world, body(row)) as i64).finish()
+    rows.number("world", |row| world.world_of(body(row)).map_or(-1, |index| index as i64)).finish()
 }
 
 pub fn events(playback: &mut Playback) -> Result<Columns> {

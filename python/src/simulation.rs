@@ -77,6 +77,10 @@ impl Simulation {
         self.session.with(py, |state| Ok(embed::exact_timestep(state.playback.world())))
     }
 
+    fn steps_in(&self, py: Python<'_>, seconds: f64) -> Result<u64> {
+        self.session.with(py, |state| Ok(state.playback.world().settings().steps_in(seconds)))
+    }
+
     fn steps(&self, py: Python<'_>) -> Result<u64> {
         self.session.with(py, |state| Ok(state.playback.world().steps()))
     }

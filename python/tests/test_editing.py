@@ -198,7 +198,7 @@ def test_motors_reach_their_velocities():
     sim, crates = crates_in_space()
     crates[:, 0].join(kind="hinge", axis=[0, 1, 0])
     crates[:, 1].join(kind="slider", axis=[0, 1, 0])
-    sim.joints().drive([[1, 2], [-3, -4]], force=1e5)
+    sim.joints().set_motor([[1, 2], [-3, -4]], force=1e5)
     sim.run(0.5)
     assert_allclose(crates.angular_velocity[:, 0, 1], [1, -3], rtol=1e-3)
     assert_allclose(crates.velocity[:, 1, 1], [2, -4], rtol=1e-3)
@@ -221,7 +221,7 @@ def test_vehicles_accelerate_by_their_torque():
     cars.drive(motor_torque=[[100], [200]])
     sim.run(2)
     assert_allclose(cars.velocity[:, 0, 2], 2 * 4 * np.array([100, 200]) / 0.4 / 1200, rtol=0.05)
-    wheels = cars.wheels()
+    wheels = cars.wheel_states()
     assert_allclose(wheels["load"][wheels["world"] == 1].sum(), 1200 * GRAVITY, rtol=0.02)
 
 
@@ -234,5 +234,5 @@ def test_characters_walk_until_a_wall():
         walkers.move([[2, -1, 0], [-2, -1, 0]])
         sim.step()
     assert_allclose(walkers.position[:, 0], [1.2, -2], atol=0.1)
-    assert walkers.characters()["sides"].tolist() == [True, False]
-    assert walkers.characters()["grounded"].all()
+    assert walkers.character_states()["sides"].tolist() == [True, False]
+    assert walkers.character_states()["grounded"].all()

@@ -59,7 +59,7 @@ fn lines(report: &Report) -> Vec<String> {
     let mut lines = vec![
         format!("{} against the CPU reference, {} steps\n", report.adapter, report.steps),
         format!(
-            "{:<26}{:>8}{:>14}{:>20}{:>8}",
+            "{:<28}{:>8}{:>14}{:>20}{:>8}",
             "pass", "calls", "records", "error / tolerance", "ties"
         ),
     ];

@@ -20,8 +20,8 @@ pub fn lines(drift: &[Drift], ends: &FreeRuns) -> Vec<String> {
     let mut lines = vec![
         "\nLeft to themselves, runs drift apart. How far each body is from where the CPU has it:"
             .into(),
-        format!("{:>34}{:>30}", "on the GPU", "on the CPU, one rounding off"),
-        row(["step", "mean", "most", "mean", "most"]),
+        format!("{:>34}{:>30}", "GPU", "CPU, started 1 ulp apart"),
+        row(["step", "mean", "max", "mean", "max"]),
     ];
     let shown = drift.rchunks(drift.len().div_ceil(MAX_ROWS)).rev().filter_map(<[_]>::last);
     lines.extend(shown.map(|sample| {
@@ -79,7 +79,7 @@ pub fn charts(drift: &[Drift]) -> [Chart; 2] {
         for sample in drift {
             let point = |column: usize| (sample.steps as f64, distances(sample)[column].into());
             chart.add("GPU", point(column));
-            chart.add("CPU, one rounding off", point(column + 2));
+            chart.add("CPU, started 1 ulp apart", point(column + 2));
         }
         chart
     })

@@ -151,7 +151,7 @@ fn step_lines(report: &Report) -> Vec<String> {
         format!("moved           {moved} per step{}", per_body.unwrap_or_default()),
     ];
     if let Some(reached) = bandwidth(&report.passes, report) {
-        let copy = report.copy_bandwidth.map(|copy| {
+        let copy = report.copy_bytes_per_second.map(|copy| {
             format!(", {:.0}% of a plain copy's {:.1} GB/s", 100.0 * reached / copy, copy / 1e9)
         });
         let (reached, copy) = (reached / 1e9, copy.unwrap_or_default());
@@ -251,7 +251,7 @@ fn as_json(report: &Report) -> Value {
         "bytes_moved_per_step": total_bytes(&report.passes),
         "bytes_moved_per_body": bytes_per_body(report),
         "bytes_per_second": bandwidth(&report.passes, report),
-        "copy_bytes_per_second": report.copy_bandwidth,
+        "copy_bytes_per_second": report.copy_bytes_per_second,
         "dispatches_per_step": per_step(counters.dispatches),
         "bytes_uploaded_per_step": per_step(counters.bytes_uploaded),
         "bytes_read_back_per_step": per_step(counters.bytes_read_back),
@@ -292,7 +292,7 @@ mod tests {
             bodies: 1000.0,
             sleeping_bodies: 0.0,
             idle_steps: 0,
-            copy_bandwidth: (!software).then_some(2e12),
+            copy_bytes_per_second: (!software).then_some(2e12),
         }
     }
 

@@ -56,7 +56,8 @@ pub fn report(
     // The summary comes first, so that its memory is the run's alone.
     let (summary, metrics, lost) = (world.summary()?, meter.metrics(world)?, world.lost()?);
     let name_of = |&body| Some(playback.with_world(playback.body_name(body)?, body));
-    let (lost, warnings) = (Vec::from_iter(lost.iter().filter_map(name_of)), playback.warnings()?);
+    let (lost, warnings) =
+        (Vec::from_iter(lost.iter().filter_map(name_of)), playback.describe_warnings()?);
 
     let mut notes = Vec::new();
     if !lost.is_empty() {
@@ -107,7 +108,7 @@ pub fn of_worlds(
     step_time: Duration,
 ) -> Result<Vec<Value>, Failure> {
     let (count, batch) = (playback.world_count(), playback.world());
-    let (summaries, metrics) = (batch.summaries()?, meter.metrics_by_world(batch)?);
+    let (summaries, metrics) = (batch.summary_by_world()?, meter.metrics_by_world(batch)?);
     let (all_lost, all_warnings) = (batch.lost()?, batch.warnings()?.to_vec());
     let (mut lost, mut warnings) = (vec![Vec::new(); count], vec![Vec::new(); count]);
     for body in all_lost {

@@ -18,8 +18,8 @@ const TILES: Tiles = Tiles { columns: 2, size: Vec2::new(8.0, 16.0), center: Vec
 /// Plays `steps` steps of a scene on an adapter, and checks each pass against the CPU reference.
 ///
 /// `backend` chooses the adapter. [`Backend::Auto`] takes the best one, even a software driver, and
-/// [`Backend::Cpu`] is an error. `on_step` is called three times for each step: in the checked
-/// run, and in each backend's free run. A difference is not an error: see [`Report::passed`].
+/// [`Backend::Cpu`] is an error. `on_step` is for showing progress: it is called several times
+/// for each step. A difference is not an error: see [`Report::passed`].
 pub fn run(scene: &Scene, backend: Backend, steps: u64, on_step: impl FnMut()) -> Result<Report> {
     let context = backend.open_device()?.ok_or_else(|| {
         Invalid::new("backend", "must be an adapter, which is then compared with the CPU")
@@ -131,7 +131,7 @@ fn run_checked(
 fn measure(playback: &mut Playback, baseline: &mut Option<Baseline>) -> Result<()> {
     let (frame, world) = (playback.moving_bodies().first().copied(), playback.world());
     let chosen = Vec::from_iter(world.bodies().step_by(2));
-    world.contacts(&chosen)?;
+    world.contact_forces(&chosen)?;
     let selection = world.select(&chosen)?;
     world.positions(&selection)?;
     match baseline.as_mut().map(|baseline| world.metrics(baseline)) {

@@ -6,6 +6,8 @@ use std::path::Path;
 
 use crate::platform::page;
 
+/// The Python package raises `FileNotFoundError` for a message that has these words.
+pub const NO_SUCH_FILE: &str = "there is no such file";
 /// The largest file that [`read`] accepts: 512 MiB.
 const MAX_BYTES: u64 = 512 << 20;
 
@@ -76,7 +78,7 @@ pub fn folder_of(path: &Path) -> &Path {
 /// The message for an I/O error. The caller prefixes it with the file's name.
 pub fn describe(error: &io::Error) -> String {
     match error.kind() {
-        io::ErrorKind::NotFound => "there is no such file".into(),
+        io::ErrorKind::NotFound => NO_SUCH_FILE.into(),
         _ => error.to_string(),
     }
 }

@@ -367,7 +367,7 @@ getters! { self: Body;
     get_orient_to_attractor for orient_to_attractor -> bool { self.orient_to_attractor }
     get_floaters for floaters -> Option<&Floaters> { self.floaters.as_deref() }
     get_hydrodynamics for hydrodynamics -> Option<Hydrodynamics> { self.hydrodynamics.as_deref().copied() }
-    get_displacement for displacement -> &[Collider] { &self.displacement }
+    get_displacements for displacement -> &[Collider] { &self.displacement }
     get_character for character -> Option<Character> { self.character }
     /// A character's capsule is the first.
     get_colliders for collider -> &[Collider] { &self.colliders }

@@ -14,16 +14,19 @@ use crate::error::Invalid;
 pub enum Shape {
     /// From [`Collider::cuboid`].
     #[doc(alias = "Cuboid")]
+    #[non_exhaustive]
     Box {
         /// The full edge lengths.
         size: Vec3,
     },
     /// From [`Collider::sphere`].
+    #[non_exhaustive]
     Sphere {
         /// The radius.
         radius: f32,
     },
     /// From [`Collider::capsule`].
+    #[non_exhaustive]
     Capsule {
         /// The radius.
         radius: f32,
@@ -31,6 +34,7 @@ pub enum Shape {
         height: f32,
     },
     /// From [`Collider::cylinder`].
+    #[non_exhaustive]
     Cylinder {
         /// The radius.
         radius: f32,
@@ -278,7 +282,7 @@ pub fn inherited_scale(scale: Vec3, rotation: Quat) -> Vec3 {
 }
 
 getters! { self: Collider;
-    get_position for at -> Vec3 { self.center }
+    get_center for at -> Vec3 { self.center }
     get_rotation for rotation -> Quat { self.rotation }
     get_scale for scale -> Vec3 { self.scale }
     get_material for material -> Material { self.material }

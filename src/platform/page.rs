@@ -29,6 +29,7 @@ pub trait Page: Sync {
     fn gpu_name(&self) -> String;
 
     /// Makes this the page that Flotsam runs in. Only the first call counts.
+    #[allow(dead_code, reason = "only a build with the viewer, for a browser, has a page")]
     fn install(&'static self)
     where
         Self: Sized,

@@ -31,7 +31,7 @@ pub struct Report {
     pub idle_steps: u64,
     /// The bytes per second that a plain copy on the device reads and writes. It is `None` on the CPU,
     /// on a software adapter, and on a device with no memory left for the copy.
-    pub copy_bandwidth: Option<f64>,
+    pub copy_bytes_per_second: Option<f64>,
 }
 
 /// The time that one pass takes.

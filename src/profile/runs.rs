@@ -103,6 +103,6 @@ pub(crate) fn run_from(
         bodies: mean(|summary| summary.bodies),
         sleeping_bodies: mean(|summary| summary.bodies - summary.awake),
         idle_steps,
-        copy_bandwidth: copies.map(TimedCopies::bytes_per_second),
+        copy_bytes_per_second: copies.map(TimedCopies::bytes_per_second),
     })
 }

@@ -3,6 +3,7 @@
 use glam::{BVec3, Quat, Vec3, Vec3Swizzles};
 
 use super::camera::Camera;
+use crate::model::Framing;
 use crate::pipeline::buffers::{Buffer, Memory};
 use crate::pipeline::constants::NONE;
 use crate::pipeline::flags::BodyFlags;
@@ -15,21 +16,6 @@ const FILL: f32 = 0.9;
 /// The gap between the worlds of a batch, as a fraction of their longest side.
 const TILE_GAP: f32 = 0.5;
 const FRAMED_BUFFERS: [Buffer; 3] = [Buffer::Bodies, Buffer::States, Buffer::Colliders];
-
-/// How to place a camera. Whatever is left open is fitted to the bodies. Angles are in radians.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Framing {
-    /// A fixed position of the eye, which overrides `yaw`, `pitch` and `zoom`.
-    pub position: Option<Vec3>,
-    /// With `None`, the centre of the bodies.
-    pub target: Option<Vec3>,
-    pub yaw: f32,
-    pub pitch: f32,
-    /// Divides the distance at which the bodies just fit.
-    pub zoom: f32,
-    /// The vertical field of view.
-    pub fov: f32,
-}
 
 /// Tracks a body's motion, so that a camera can move with it.
 #[derive(Debug, Clone, Copy)]

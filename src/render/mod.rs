@@ -19,7 +19,7 @@ mod renderer;
 mod targets;
 
 pub use camera::Camera;
-pub use framing::{Follower, Framing, fit_camera};
+pub use framing::{Follower, fit_camera};
 pub use instances::TypicalBody;
 pub use options::{
     ASLEEP_COLOR, AWAKE_COLOR, Coloring, FrameSettings, Layer, RAMP, RenderOptions, view_name,

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::build::{BodyGroup, SceneCamera, SceneData, build_scene};
+use super::build::{BodyGroup, SceneData, build_scene};
 use super::format::{Document, read_text};
 use super::gltf;
 use super::playback::{Playback, PlaybackState};
 use crate::error::Invalid;
+use crate::model::Framing;
 use crate::model::limits::{MAX_BODIES, MAX_WORLDS};
 use crate::world::Estimate;
 use crate::{Backend, Body, BodyKind, Error, Result, Settings, Snapshot, World};
@@ -79,12 +80,8 @@ impl Scene {
 
     /// Reads a scene from TOML text. Paths in the text are relative to the working directory.
     pub fn parse(text: &str, options: &SceneOptions) -> Result<Self> {
-        Self::parse_in(text, Path::new(""), options)
-    }
-
-    /// The same with paths that are relative to `folder`.
-    pub fn parse_in(text: &str, folder: &Path, options: &SceneOptions) -> Result<Self> {
-        Self::build(&Document::new("scene", text, &options.overrides), folder, None, options)
+        let document = Document::new("scene", text, &options.overrides);
+        Self::build(&document, Path::new(""), None, options)
     }
 
     /// Joins scenes into one that runs their worlds side by side, in this order. They may differ in all
@@ -203,12 +200,13 @@ impl Scene {
     }
 
     /// The files that the scene has read besides its own text: meshes, motions, and glTF files with their
-    /// buffers.
+    /// buffers. In a batch they are the first world's.
+    #[doc(hidden)]
     pub fn files_read(&self) -> &[PathBuf] {
         &self.first().assets.geometry.files_read
     }
 
-    pub(crate) fn camera(&self) -> &SceneCamera {
+    pub(crate) fn camera(&self) -> &Framing {
         &self.first().camera
     }
 

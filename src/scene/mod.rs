@@ -13,7 +13,7 @@ mod gltf;
 mod load;
 mod playback;
 
-pub(crate) use build::{QueryResult, SceneCamera, edits};
+pub(crate) use build::{QueryResult, edits};
 pub(crate) use format::{built_in_scenes, built_in_text};
 pub use format::{hint, read_text};
 pub use load::{Scene, SceneOptions};

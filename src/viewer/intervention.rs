@@ -26,7 +26,7 @@ impl Intervention {
     pub fn apply(&self, playback: &mut Playback) -> Result<()> {
         let world = playback.world();
         match self {
-            Self::Throw(ball, index) => world.add_to(*index, [Body::clone(ball)]).map(drop),
+            Self::Throw(ball, index) => world.add_bodies_in(*index, [Body::clone(ball)]).map(drop),
             Self::Jump => player::jump(playback),
             Self::Pull(drag) => drag.pull(world),
             Self::Teleport(drag) => drag.teleport(world),

@@ -58,7 +58,7 @@ pub const ACTIONS: [(Key, &str, Command); 18] = [
     (Key::V, "GPU against CPU", Command::Compare),
     (Key::L, "fine or fast picture", Command::ToggleFine),
     (Key::F1, "hide this panel", Command::TogglePanel),
-    (Key::Q, "quit", Command::Quit),
+    (Key::Q, "close the window", Command::Quit),
 ];
 
 pub const COLORINGS: [(Key, Coloring); 6] = [

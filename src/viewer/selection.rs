@@ -28,7 +28,7 @@ pub fn read(body: BodyHandle, playback: &mut Playback) -> Result<Reading> {
         .filter(|&(_, jointed, connected)| jointed == body || connected == Some(body));
     let (joints, signs): (Vec<_>, Vec<f32>) =
         ends.map(|(joint, jointed, _)| (joint, if jointed == body { 1.0 } else { -1.0 })).unzip();
-    let (contacts, joint_states) = (world.contacts(&[body])?, world.joint_states(&joints)?);
+    let (contacts, joint_states) = (world.contact_forces(&[body])?, world.joint_states(&joints)?);
     let state = world.state(body)?;
 
     let mut loads = Vec::from_iter(contacts.iter().map(|contact| Load {

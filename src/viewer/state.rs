@@ -16,8 +16,8 @@ use super::session::{Engines, Session, Setup};
 use super::stats::Stats;
 use super::watch::FileWatcher;
 use crate::backend::device::Context;
-use crate::render::{self, Camera, Follower, FrameSettings, Framing, RenderOptions, Renderer};
-use crate::scene::SceneCamera;
+use crate::model::Framing;
+use crate::render::{self, Camera, Follower, FrameSettings, RenderOptions, Renderer};
 use crate::world::Revision;
 use crate::{BodyHandle, Error, Result, Scene};
 
@@ -301,8 +301,7 @@ impl Viewer {
 
 /// The camera that the scene asks for.
 fn scene_camera(session: &mut Session, area: Rect) -> Result<Camera> {
-    let SceneCamera { position, target, yaw, pitch, zoom, fov } = *session.scene.camera();
-    let framing = Framing { position, target, yaw, pitch, zoom, fov };
+    let framing = *session.scene.camera();
     render::fit_camera(session.world(), &framing, aspect(area), None)
 }
 

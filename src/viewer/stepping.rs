@@ -91,7 +91,7 @@ impl Viewer {
 
     /// A restored world has forgotten its warnings, and gives them again when it replays.
     fn collect_warnings(&mut self) -> Result<()> {
-        for warning in self.session.playback.warnings()? {
+        for warning in self.session.playback.describe_warnings()? {
             if !self.stats.warnings.contains(&warning) {
                 self.stats.warnings.push(warning);
             }

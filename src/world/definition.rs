@@ -97,6 +97,7 @@ impl World {
     }
 
     /// A sentence for each adapter that [`Backend::Auto`] could not open, with the reason.
+    #[doc(hidden)]
     pub fn skipped_adapters(&self) -> &[String] {
         &self.skipped_adapters
     }

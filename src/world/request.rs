@@ -17,7 +17,7 @@ use crate::{Error, Result};
 /// # use flotsam::{Backend, QueryFilter, Ray, Settings, World};
 /// # let mut world = World::new(Settings::default(), Backend::Auto)?;
 /// let ray = Ray::new([0.0, 9.0, 0.0], [0.0, -1.0, 0.0]);
-/// let request = world.request_ray_casts(&[ray], QueryFilter::default())?;
+/// let request = world.request_cast_rays(&[ray], QueryFilter::default())?;
 /// while request.get().is_none() {
 ///     world.step()?;
 /// }

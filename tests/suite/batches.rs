@@ -126,9 +126,10 @@ fn each_world_has_its_own_gravity_water_and_attractors() {
         let sea = batch.add_world(earth().water(Water::at(2.0).density(1250.0))).unwrap();
         let orbit = batch.add_world(space()).unwrap();
         let sun = Body::fixed().attractor(Attractor::new(3.0).falloff(Falloff::Constant));
-        batch.add_to(orbit, [sun.at([99.0, 2.0, 0.0])]).unwrap();
-        let crates = [0, moon, sea, orbit]
-            .map(|world| batch.add_to(world, [cube([0.0, 2.0, 0.0]).mass(500.0)]).unwrap()[0]);
+        batch.add_bodies_in(orbit, [sun.at([99.0, 2.0, 0.0])]).unwrap();
+        let crates = [0, moon, sea, orbit].map(|world| {
+            batch.add_bodies_in(world, [cube([0.0, 2.0, 0.0]).mass(500.0)]).unwrap()[0]
+        });
         batch.run(1.0);
         near3(batch.get(crates[0]).velocity, [0.0, -G, 0.0], 1e-3);
         near3(batch.get(crates[1]).velocity, [0.0, -1.62, 0.0], 1e-3);
@@ -139,18 +140,22 @@ fn each_world_has_its_own_gravity_water_and_attractors() {
         let heights = [0, sea].map(|world| batch.water_height_in(world, Vec3::ZERO));
         assert_eq!(heights, [None, Some(2.0)]);
         assert_eq!(crates.map(|body| batch.world_of(body).unwrap()), [0, 1, 2, 3]);
+        batch.remove(crates[2]).unwrap();
+        assert_eq!(batch.world_of(crates[2]).unwrap(), 2);
+        let stranger = World::new(Settings::default(), flotsam::Backend::Cpu).unwrap();
+        assert!(stranger.world_of(crates[2]).is_err());
     }
 }
 
 /// Adds a small heap to a world, and then removes and adds bodies, which reuses slots.
 fn churn(batch: &mut World, world: usize, round: u32, heap: &mut Vec<BodyHandle>) {
     if round == 0 {
-        batch.add_to(world, [ground()]).unwrap();
+        batch.add_bodies_in(world, [ground()]).unwrap();
     } else if !heap.is_empty() {
         batch.remove(heap.remove(round as usize % heap.len())).unwrap();
     }
     let at = |k: u32| [0.3 * k as f32, 0.6 + 1.1 * (2 * round + k) as f32, 0.1 * round as f32];
-    heap.extend(batch.add_to(world, [cube(at(0)), ball(at(1))]).unwrap());
+    heap.extend(batch.add_bodies_in(world, [cube(at(0)), ball(at(1))]).unwrap());
 }
 
 #[test]
@@ -199,7 +204,7 @@ fn queries_and_events_stay_in_their_world() {
     for mut batch in worlds(settings.clone()) {
         let floors = [0.0, 1.0, 2.0].map(|top| {
             let world = if top > 0.0 { batch.add_world(settings.clone()).unwrap() } else { 0 };
-            batch.add_to(world, [ground().at([0.0, top - 0.5, 0.0])]).unwrap()[0]
+            batch.add_bodies_in(world, [ground().at([0.0, top - 0.5, 0.0])]).unwrap()[0]
         });
         let empty = batch.add_world(settings.clone()).unwrap();
         let down = |world| Ray::new([0.0, 9.0, 0.0], Vec3::NEG_Y).in_world(world);
@@ -212,7 +217,7 @@ fn queries_and_events_stay_in_their_world() {
             batch.overlaps_in(&Collider::sphere(0.2), &places, QueryFilter::default()).unwrap();
         assert_eq!(Vec::from_iter(found.iter().map(Vec::len)), [0, 1, 1, 0]);
 
-        let dropped = batch.add_to(0, [ball([0.0, 3.0, 0.0])]).unwrap()[0];
+        let dropped = batch.add_bodies_in(0, [ball([0.0, 3.0, 0.0])]).unwrap()[0];
         batch.run(1.0);
         near(batch.get(dropped).position.y, 0.5, 0.01);
         let events = batch.take_events().unwrap();
@@ -225,13 +230,16 @@ fn queries_and_events_stay_in_their_world() {
 fn what_would_join_two_worlds_is_refused() {
     let mut batch = World::new(earth(), Backend::Cpu).unwrap();
     let other = batch.add_world(earth()).unwrap();
-    let [a, b] = [0, other].map(|world| batch.add_to(world, [Body::kinematic()]).unwrap()[0]);
+    let [a, b] =
+        [0, other].map(|world| batch.add_bodies_in(world, [Body::kinematic()]).unwrap()[0]);
     let message = |error: Error| error.to_string();
     assert!(message(batch.add_joint(a, Some(b), Joint::ball()).unwrap_err()).contains("world"));
     let adopted = batch.body(a).unwrap().set_parent(Some(b)).map(drop);
     assert!(message(adopted.unwrap_err()).contains("world"));
     assert!(message(batch.add_world(earth().substeps(9)).unwrap_err()).contains("substeps"));
-    assert!(message(batch.add_to(2, [Body::dynamic()]).unwrap_err()).contains("last one is 1"));
+    assert!(
+        message(batch.add_bodies_in(2, [Body::dynamic()]).unwrap_err()).contains("last one is 1")
+    );
     let ray = Ray::new(Vec3::ZERO, Vec3::X).in_world(2);
     assert!(batch.cast_ray(ray, QueryFilter::default()).is_err());
     assert_eq!((batch.world_count(), batch.bodies().count()), (2, 2));
@@ -275,7 +283,7 @@ fn the_worlds_are_drawn_side_by_side() {
 
     for (mut renderer, mut batch) in crate::pictures::renderers_and_worlds(space()) {
         let other = batch.add_world(space()).unwrap();
-        let balls = [0, other].map(|world| batch.add_to(world, [ball(Vec3::Y)]).unwrap()[0]);
+        let balls = [0, other].map(|world| batch.add_bodies_in(world, [ball(Vec3::Y)]).unwrap()[0]);
         crate::pictures::picture(&mut renderer, &mut batch, RenderOptions::default());
         // The camera looks at the first ball, and the second is to its right.
         let across = (0..50).map(|k| vec2(0.5 + 0.01 * k as f32, 0.52));

@@ -95,7 +95,9 @@ fn compare_explains_and_plots_the_drift() {
         assert_eq!(report["free_runs"]["drift"][2]["steps"], 3);
         assert!(report["free_runs"]["meaning"].as_str().unwrap().contains("within a millimetre"));
         assert!(
-            fs::read_to_string(folder.path().join("d.svg")).unwrap().contains("one rounding off")
+            fs::read_to_string(folder.path().join("d.svg"))
+                .unwrap()
+                .contains("started 1 ulp apart")
         );
     }
 }

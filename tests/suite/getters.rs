@@ -71,7 +71,7 @@ fn a_body_reads_back() {
 #[test]
 fn a_collider_reads_back() {
     reads_back! { Collider::sphere(1.0);
-        at(A) => get_position == A,
+        at(A) => get_center == A,
         rotation(TURN) => get_rotation == TURN,
         scale(A) => get_scale == A,
         material(Material::ICE) => get_material == Material::ICE,
@@ -85,11 +85,9 @@ fn a_collider_reads_back() {
         friction_combine(Combine::Max) => get_friction_combine == Combine::Max,
         bounce_combine(Combine::Max) => get_bounce_combine == Combine::Max,
     }
-    assert_eq!(Collider::cuboid(A).get_shape(), &Shape::Box { size: A });
-    assert_eq!(
-        Collider::capsule(1.0, 3.0).get_shape(),
-        &Shape::Capsule { radius: 1.0, height: 3.0 }
-    );
+    assert!(matches!(Collider::cuboid(A).get_shape(), Shape::Box { size: A, .. }));
+    let capsule = Collider::capsule(1.0, 3.0);
+    assert!(matches!(capsule.get_shape(), Shape::Capsule { radius: 1.0, height: 3.0, .. }));
     let mesh = TriangleMesh::new([Vec3::ZERO, A, B], &[[0, 1, 2]]).unwrap();
     let smooth = Collider::smooth_mesh(&mesh);
     assert!(matches!(smooth.get_shape(), Shape::Mesh { mesh: m, smooth: true, .. } if *m == mesh));

@@ -4,7 +4,7 @@ use crate::meshes::cube_mesh;
 use crate::support::*;
 
 fn total_force_on(body: BodyHandle, world: &mut World) -> Vec3 {
-    world.contacts(&[body]).unwrap().iter().map(|contact| contact.force_on(body)).sum()
+    world.contact_forces(&[body]).unwrap().iter().map(|contact| contact.force_on(body)).sum()
 }
 
 #[test]
@@ -70,13 +70,13 @@ fn the_metrics_agree_with_the_summary_and_change_no_result() {
             measured.step().unwrap();
             plain.step().unwrap();
             _ = measured.world().request_metrics(&mut baseline).unwrap();
-            _ = measured.world().request_contacts(&bodies).unwrap();
+            _ = measured.world().request_contact_forces(&bodies).unwrap();
         }
         let (metrics, summary) =
             (measured.world().metrics(&mut baseline).unwrap(), plain.world().summary().unwrap());
         assert_eq!(measured.world().hash(), summary.state_hash);
         assert_eq!((metrics.awake, metrics.contacts), (summary.awake, summary.contacts));
-        assert_eq!(measured.world().contacts(&bodies).unwrap().len(), summary.contacts);
+        assert_eq!(measured.world().contact_forces(&bodies).unwrap().len(), summary.contacts);
         near(metrics.max_penetration, summary.max_penetration, 1e-5);
         near(metrics.max_joint_error, summary.max_joint_error, 1e-5);
     }
@@ -97,7 +97,9 @@ fn a_slope_holds_a_crate_by_friction_awake_asleep_and_restored() {
             assert!(world.get(load).asleep);
             restored.restore(&world.snapshot().unwrap()).unwrap();
             for world in [&mut world, &mut restored] {
-                let [contact] = world.contacts(&[load]).unwrap()[..] else { panic!("not one") };
+                let [contact] = world.contact_forces(&[load]).unwrap()[..] else {
+                    panic!("not one")
+                };
                 near3(contact.force_on(load), -weight, 2.0);
                 // The line of the weight meets the ground at the centre of pressure.
                 near3(contact.point, [0.5 * 15_f32.to_radians().tan(), 0.0, 0.0], 0.005);
@@ -112,7 +114,7 @@ fn each_contact_of_a_tower_carries_what_is_above_it() {
         world.put(ground());
         let tower = [0.5, 1.5, 2.5, 3.5].map(|y| world.put(cube([0.0, y, 0.0]).mass(10.0)));
         world.run(1.0);
-        let contacts = world.contacts(&tower[..2]).unwrap();
+        let contacts = world.contact_forces(&tower[..2]).unwrap();
         assert_eq!(contacts.len(), 3);
         for contact in contacts {
             let cubes_above = 4.0 - contact.point.y.round();

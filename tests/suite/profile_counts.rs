@@ -181,7 +181,10 @@ fn both_backends_count_the_same_bytes_in_a_scene() {
         // Only the first of the four steps builds a pair list: 20 pairs, read and written in two lists.
         assert_eq!(bytes("commit_pairs"), (20 * 4 * 24 / 4) as f64);
         assert_eq!((report.bodies, report.sleeping_bodies, report.idle_steps), (20.0, 0.0, 0));
-        assert_eq!(report.copy_bandwidth.is_some(), report.backend.gpu && !report.backend.software);
+        assert_eq!(
+            report.copy_bytes_per_second.is_some(),
+            report.backend.gpu && !report.backend.software
+        );
     }
 }
 

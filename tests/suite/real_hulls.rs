@@ -79,7 +79,7 @@ fn a_large_concave_mesh_is_shared_among_threads_and_survives_a_snapshot() {
         world.restore(&snapshot).unwrap();
         world.run(0.05);
         assert_eq!(world.hash(), hash);
-        world.body(body).unwrap().set_displacement([]).unwrap();
+        world.body(body).unwrap().set_displacements([]).unwrap();
         assert_eq!(next_step(&mut world).unwrap().params.piece_count, 0);
     }
 }

@@ -55,8 +55,8 @@ fn a_request_gives_the_world_as_it_was_when_it_was_made() {
         let world = &mut b.world;
         let states = world.request_states(&b.crates).unwrap();
         let poses = world.request_poses(&b.crates, 0.5).unwrap();
-        let ray_hits = world.request_ray_casts(&rays, filter).unwrap();
-        let shape_hits = world.request_shape_casts(&ball, &rays, filter).unwrap();
+        let ray_hits = world.request_cast_rays(&rays, filter).unwrap();
+        let shape_hits = world.request_cast_shapes(&ball, &rays, filter).unwrap();
         let overlaps = world.request_overlaps(&ball, &places, filter).unwrap();
         let joints = world.request_joint_states(&[b.hinge]).unwrap();
         let characters = world.request_character_states(&[b.walker]).unwrap();

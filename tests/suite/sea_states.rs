@@ -119,6 +119,21 @@ fn a_sea_changes_evenly_and_without_a_jolt_however_far_away() {
 }
 
 #[test]
+fn a_fade_begins_with_the_earlier_sea_and_ends_with_the_later() {
+    let sea =
+        |amplitude, wavelength| Water::at(0.0).wave(Wave::new(amplitude, wavelength, [1.0, 0.0]));
+    let (earlier, later) = (sea(0.5, 20.0), sea(0.2, 7.0));
+    let height_in = |water: Water| {
+        let world = World::new(Settings::default().water(water), Backend::Cpu).unwrap();
+        world.water_height([3.0, 0.0, 1.0]).unwrap()
+    };
+    let fading = |progress| height_in(later.clone().fading_from(&earlier, progress));
+    assert!((fading(0.0) - fading(1.0)).abs() > 0.05);
+    near(fading(0.0), height_in(earlier.clone()), 1e-5);
+    near(fading(1.0), height_in(later.clone()), 1e-5);
+}
+
+#[test]
 fn a_tide_lifts_a_sleeping_crate() {
     let scene = parse(
         "water.model = 'marine'

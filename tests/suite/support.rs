@@ -200,7 +200,7 @@ impl Lab for World {
 
 /// The state hash of each world of a batch.
 pub fn hashes(world: &mut World) -> Vec<u64> {
-    world.summaries().unwrap().iter().map(|summary| summary.state_hash).collect()
+    world.summary_by_world().unwrap().iter().map(|summary| summary.state_hash).collect()
 }
 
 /// Plays `steps` steps, and returns the state hash of each world.

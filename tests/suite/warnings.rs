@@ -24,7 +24,7 @@ fn a_lasting_overlap_is_reported_by_name() {
         let &[warning] = playback.world().warnings().unwrap() else { panic!("not one warning") };
         assert_eq!((warning.kind, warning.body), (WarningKind::Overlap, tile));
         near(warning.time as f32, 0.35, 0.05);
-        let sentence = &playback.warnings().unwrap()[0];
+        let sentence = &playback.describe_warnings().unwrap()[0];
         let parts = [&format!("At {:.2} s", warning.time), "`tile`", "`world.substeps`"];
         assert!(parts.iter().all(|part| sentence.contains(part)), "{sentence}");
     }

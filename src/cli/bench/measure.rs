@@ -106,7 +106,7 @@ pub fn measure(
         summary,
         max_sink,
         max_drift,
-        warnings: playback.warnings()?,
+        warnings: playback.describe_warnings()?,
     })
 }
 

@@ -11,7 +11,9 @@ pub fn parse<T: Args>(arguments: &[String]) -> Result<T, Failure> {
     matches.and_then(|matches| T::from_arg_matches(&matches)).map_err(|error| {
         let message = error.to_string();
         let cause = message.split("\n\n").filter(|part| {
-            !(part.starts_with("Usage:") || part.starts_with("For more") || part.contains("use '-- "))
+            !(part.starts_with("Usage:")
+                || part.starts_with("For more")
+                || part.contains("use '-- "))
         });
         Failure::Usage(Vec::from_iter(cause).join("\n").trim_start_matches("error: ").trim().into())
     })

@@ -22,6 +22,7 @@ pub use super::run::event_name;
 use super::study::runner::{Run, Runner};
 pub use super::study::{CHECKED_COMBINATIONS, MAX_RUNS, SUMMARY_COLUMNS};
 use super::summary;
+pub use crate::io::NO_SUCH_FILE;
 pub use crate::scene::{Editor, group_of, hint, read_text as scene_text};
 use crate::{Backend, BodyHandle, Playback, Scene, World};
 
@@ -34,11 +35,6 @@ pub fn start(scene: &Scene, backend: Backend) -> Result<Playback, Failure> {
 /// The length of a step as the scene wrote it, without the rounding of an `f32`.
 pub fn exact_timestep(world: &World) -> f64 {
     world.settings().exact_timestep()
-}
-
-/// The index of a body's world. The body may have been removed, as one in an event may.
-pub fn home_of(world: &World, body: BodyHandle) -> usize {
-    world.home_of(body)
 }
 
 /// Measures a playback from where it is now, as `run` does.

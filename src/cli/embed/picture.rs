@@ -4,13 +4,14 @@ use super::arguments::parse;
 use crate::cli::failure::Failure;
 use crate::cli::run::{DEFAULT_SIZE, fit_frame, renderer_for};
 use crate::cli::view_options::ViewOptions;
+use crate::model::Framing;
 use crate::render::Renderer;
-use crate::scene::{SceneCamera, edits};
+use crate::scene::edits;
 use crate::{Playback, Scene};
 
 /// Draws one playback. The first picture opens a device if need be, and compiles the shaders.
 pub struct Painter {
-    scene_camera: SceneCamera,
+    scene_camera: Framing,
     renderer: Option<Renderer>,
 }
 

@@ -10,8 +10,8 @@ use crate::backend::device;
 use crate::cli::failure::Failure;
 use crate::cli::files::OutputFiles;
 use crate::cli::view_options::ViewOptions;
-use crate::render::{self, Follower, FrameSettings, Framing, Image, RenderOptions, Renderer};
-use crate::scene::SceneCamera;
+use crate::model::Framing;
+use crate::render::{self, Follower, FrameSettings, Image, RenderOptions, Renderer};
 use crate::{Backend, Error, Playback, World, io};
 
 pub const DEFAULT_SIZE: UVec2 = UVec2::new(1280, 720);
@@ -73,7 +73,7 @@ struct OffscreenRenderer {
     renderer: Renderer,
     /// The same scene on the CPU, stepped alongside, for the views that compare with it.
     reference: Option<Playback>,
-    camera_settings: SceneCamera,
+    camera_settings: Framing,
     render_options: RenderOptions,
     follower: Option<Follower>,
     /// How far the followed body has moved since the start. The camera moves by as much.
@@ -203,14 +203,12 @@ pub fn renderer_for(world: &World) -> Result<Renderer, Error> {
 /// The settings for a picture of this size, with the camera fitted to the bodies as they are.
 pub fn fit_frame(
     world: &mut World,
-    camera: &SceneCamera,
+    framing: &Framing,
     render_options: RenderOptions,
     size: UVec2,
 ) -> Result<FrameSettings, Error> {
-    let &SceneCamera { position, target, yaw, pitch, zoom, fov } = camera;
-    let framing = Framing { position, target, yaw, pitch, zoom, fov };
     Ok(FrameSettings {
-        camera: render::fit_camera(world, &framing, size.x as f32 / size.y as f32, None)?,
+        camera: render::fit_camera(world, framing, size.x as f32 / size.y as f32, None)?,
         render_options,
         size,
         pixels_per_point: (size.y as f32 / 900.0).max(0.8),

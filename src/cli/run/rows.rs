@@ -49,7 +49,7 @@ pub fn write_contacts(
     let world = playback.world();
     let present = Vec::from_iter(bodies.iter().copied().filter(|&body| world.contains(body)));
     let now = step_and_time(world);
-    for contact in world.contacts(&present)? {
+    for contact in world.contact_forces(&present)? {
         let names = contact.bodies.map(|body| playback.body_name(body).map(escape_formula));
         let vectors = [contact.point, contact.normal, contact.force].map(|v| v.to_array());
         file.write_row((now, names, vectors), playback.home_of(contact.bodies[0]))?;

@@ -23,6 +23,7 @@ pub const CHECKED_COMBINATIONS: usize = 100;
 const TICKS: u64 = 100;
 
 #[derive(Args)]
+#[command(mut_arg("worlds", |worlds| worlds.hide(true)))]
 pub struct Arguments {
     #[command(flatten)]
     simulation: Simulation,

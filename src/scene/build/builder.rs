@@ -6,7 +6,6 @@ use std::path::Path;
 use super::actions::{Action, Timeline, check_joint_changes, resolve_weather};
 use super::assets::Assets;
 use super::bodies::{self, BodyGroup, BodyNames};
-use super::camera::SceneCamera;
 use super::includes::Include;
 use super::joints::JointGroup;
 use super::key_error::KeyError;
@@ -14,6 +13,7 @@ use super::queries::Query;
 use super::scene_data::SceneData;
 use super::{warnings, water};
 use crate::error::Invalid;
+use crate::model::Framing;
 use crate::model::Random;
 use crate::model::limits::{self, MAX_ANCESTORS, MAX_BODIES, MAX_JOINTS};
 use crate::scene::format::tables::{
@@ -57,10 +57,10 @@ pub fn build_scene(
 
     // A glTF file's camera is used only if that file is the scene itself, and the camera is valid.
     let gltf_camera = gltf_file.and_then(|_| includes[0].camera.clone());
-    let gltf_camera = gltf_camera.filter(|table| SceneCamera::new(table).is_ok());
+    let gltf_camera = gltf_camera.filter(|table| Framing::from_table(table).is_ok());
     let camera_table = root.camera.or(gltf_camera).unwrap_or_default();
     let camera =
-        SceneCamera::new(&camera_table).map_err(|invalid| builder.error("camera", invalid))?;
+        Framing::from_table(&camera_table).map_err(|invalid| builder.error("camera", invalid))?;
 
     let first_included_body = groups.iter().map(BodyGroup::count).fold(0, u64::saturating_add);
     groups.extend(includes.iter().flat_map(|include| include.groups.iter().cloned()));

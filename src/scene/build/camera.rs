@@ -3,28 +3,12 @@
 use glam::Vec3;
 
 use crate::error::Invalid;
+use crate::model::Framing;
 use crate::model::limits;
 use crate::scene::format::tables::CameraTable;
 
-/// The camera that a scene asks for. Angles are in radians.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct SceneCamera {
-    /// The eye. With `None`, `yaw`, `pitch` and `zoom` place the eye on an orbit about the target.
-    pub position: Option<Vec3>,
-    /// The point to look at. With `None`, it is the middle of the bodies.
-    pub target: Option<Vec3>,
-    /// The angle about the target, from +Z toward +X.
-    pub yaw: f32,
-    /// The angle above the target.
-    pub pitch: f32,
-    /// How many times closer the eye is than the distance at which all bodies fit.
-    pub zoom: f32,
-    /// The vertical field of view.
-    pub fov: f32,
-}
-
-impl SceneCamera {
-    pub(super) fn new(table: &CameraTable) -> Result<Self, Invalid> {
+impl Framing {
+    pub(super) fn from_table(table: &CameraTable) -> Result<Self, Invalid> {
         let (position, target) = (table.position.map(Vec3::from), table.target.map(Vec3::from));
         for (key, point) in [("position", position), ("target", target)] {
             limits::vector(key, point.unwrap_or_default(), limits::COORDINATE)?;

@@ -7,11 +7,11 @@ use serde::de::DeserializeOwned;
 
 use super::actions::Action;
 use super::assets::Assets;
-use super::camera::SceneCamera;
 use super::key_error::KeyError;
 use super::queries::Query;
 use super::water;
 use crate::error::Invalid;
+use crate::model::Framing;
 use crate::scene::format::Document;
 use crate::scene::format::tables::{ActionTable, CameraTable};
 use crate::scene::format::values::{LayerPairs, Vector};
@@ -66,9 +66,9 @@ pub fn query(text: &str, assets: &mut Assets) -> Result<(Option<Collider>, Query
 }
 
 /// A `[camera]` table, and the name of the body that it follows.
-pub fn camera(text: &str) -> Result<(SceneCamera, Option<String>)> {
+pub fn camera(text: &str) -> Result<(Framing, Option<String>)> {
     let table: CameraTable = read(text, &[])?;
-    Ok((SceneCamera::new(&table).map_err(refusal)?, table.follow))
+    Ok((Framing::from_table(&table).map_err(refusal)?, table.follow))
 }
 
 /// The settings in which the worlds of a batch may differ.

@@ -24,7 +24,6 @@ pub use actions::Action;
 pub use assets::Assets;
 pub use bodies::{BodyGroup, controls};
 pub use builder::build_scene;
-pub use camera::SceneCamera;
 pub use joints::{change_joint, check_joint, joint};
 pub use key_error::KeyError;
 pub use queries::QueryResult;

@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use super::actions::Action;
 use super::assets::Assets;
 use super::bodies::BodyGroup;
-use super::camera::SceneCamera;
 use super::joints::JointGroup;
 use super::queries::Query;
 use crate::Settings;
+use crate::model::Framing;
 use crate::model::Random;
 use crate::scene::format::SceneInputs;
 
@@ -31,7 +31,7 @@ pub struct SceneData {
     pub actions: Vec<Action>,
     pub queries: Vec<Query>,
     pub assets: Assets,
-    pub camera: SceneCamera,
+    pub camera: Framing,
     /// The index of the body that the camera follows.
     pub followed_body: Option<usize>,
     pub inputs: SceneInputs,

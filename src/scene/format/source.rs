@@ -61,7 +61,7 @@ pub fn read_text(path: &Path) -> Result<String> {
         }
         Ok(bytes) => text::decode(&bytes),
         Err(error) if error.kind() == ErrorKind::NotFound => {
-            Err(format!("there is no such file, and {not_built_in}"))
+            Err(format!("{}, and {not_built_in}", crate::io::NO_SUCH_FILE))
         }
         Err(error) => Err(error.to_string()),
     };

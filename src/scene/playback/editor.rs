@@ -69,7 +69,7 @@ impl Editor {
             for (name, body) in group.bodies() {
                 let added = match parent {
                     Some(parent) => playback.world.add_child(parent, body),
-                    None => playback.world.add_to(world, [body]).map(|added| added[0]),
+                    None => playback.world.add_bodies_in(world, [body]).map(|added| added[0]),
                 };
                 handles.push(added.inspect_err(|_| _ = playback.world.remove_bodies(&handles))?);
                 names.push((world, name));
@@ -99,7 +99,7 @@ impl Editor {
         let description = joint(&table).map_err(refusal)?;
         let mut by_world = BTreeMap::<usize, Vec<usize>>::new();
         for (index, &(body, _)) in ends.iter().enumerate() {
-            by_world.entry(playback.world.world_of(body)?).or_default().push(index);
+            by_world.entry(playback.world.world_of_live(body)?).or_default().push(index);
         }
         let name = table.name.unwrap_or_else(|| {
             let counts = by_world.keys().map(|&world| playback.scripts[world].added_joints.count());
@@ -134,7 +134,7 @@ impl Editor {
         let (mut actions, mut parents) = (HashMap::<_, Action>::new(), HashMap::new());
         let mut planned = Vec::new();
         for (index, &body) in bodies.iter().enumerate() {
-            let (world, item) = (playback.world.world_of(body)?, index % tables.len());
+            let (world, item) = (playback.world.world_of_live(body)?, index % tables.len());
             let key = (item, self.assets_of[world]);
             if let Entry::Vacant(entry) = actions.entry(key) {
                 entry.insert(edits::body_action(&tables[item], self.assets(world))?);

@@ -152,7 +152,7 @@ impl Playback {
 
     /// Waits, and returns the world's [warnings](World::warnings) as sentences that call the bodies
     /// by their names.
-    pub fn warnings(&mut self) -> Result<Vec<String>> {
+    pub fn describe_warnings(&mut self) -> Result<Vec<String>> {
         let warnings = self.world().warnings()?.to_vec();
         Ok(warnings.iter().map(|warning| self.describe(warning, true)).collect())
     }

@@ -19,7 +19,7 @@ pub fn add_bodies(
         for (name, body) in scene.groups[index].bodies() {
             let handle = match parent {
                 Some(parent) => world.add_child(parent, body)?,
-                None => world.add_to(world_index, [body])?[0],
+                None => world.add_bodies_in(world_index, [body])?[0],
             };
             by_group[index].push((name, handle));
         }

@@ -15,7 +15,7 @@ use crate::{Error, Result, Settings};
 /// # use flotsam::{Backend, Body, Settings, World};
 /// let mut batch = World::new(Settings::default(), Backend::Auto)?;
 /// let moon = batch.add_world(Settings::default().gravity([0.0, -1.62, 0.0]))?;
-/// let stones = [batch.add(Body::dynamic())?, batch.add_to(moon, [Body::dynamic()])?[0]];
+/// let stones = [batch.add(Body::dynamic())?, batch.add_bodies_in(moon, [Body::dynamic()])?[0]];
 /// batch.mark_start()?;
 /// for _ in 0..60 {
 ///     batch.step()?;
@@ -48,12 +48,19 @@ impl World {
         self.body_set.worlds.len()
     }
 
-    /// The index of the world that a body is in.
+    /// The index of the world that a body is in. It also answers for a body that has been removed, as
+    /// one in an event may have been, and fails only for the handle of another batch.
     pub fn world_of(&self, body: BodyHandle) -> Result<usize> {
+        let is_ours = body.world == self.body_set.world_id;
+        is_ours.then(|| self.home_of(body)).ok_or_else(|| Error::stale(body))
+    }
+
+    /// The same for a body that must still exist.
+    pub(crate) fn world_of_live(&self, body: BodyHandle) -> Result<usize> {
         self.body_set.slot_of(body).map(|_| self.home_of(body))
     }
 
-    /// The same for a body that may have been removed, as one in an event may.
+    /// The same for a handle that is known to be this batch's.
     pub(crate) fn home_of(&self, body: BodyHandle) -> usize {
         self.body_set.bodies.world_of(body.slot()) as usize
     }

@@ -18,12 +18,12 @@ impl World {
         &mut self,
         bodies: impl IntoIterator<Item = Body>,
     ) -> Result<Vec<BodyHandle>> {
-        self.add_to(0, bodies)
+        self.add_bodies_in(0, bodies)
     }
 
     /// The same in one world of a batch. [`add`](Self::add) and [`add_bodies`](Self::add_bodies) add
     /// to the first.
-    pub fn add_to(
+    pub fn add_bodies_in(
         &mut self,
         world: usize,
         bodies: impl IntoIterator<Item = Body>,

@@ -50,17 +50,18 @@ impl World {
     /// for _ in 0..60 {
     ///     world.step()?;
     /// }
-    /// let support: Vec3 = world.contacts(&[cube])?.iter().map(|c| c.force_on(cube)).sum();
+    /// let contacts = world.contact_forces(&[cube])?;
+    /// let support: Vec3 = contacts.iter().map(|contact| contact.force_on(cube)).sum();
     /// assert!((support.y - 98.1).abs() < 0.1);
     /// # Ok::<(), flotsam::Error>(())
     /// ```
-    #[doc(alias = "GetContacts", alias = "contact_forces")]
-    pub fn contacts(&mut self, bodies: &[BodyHandle]) -> Result<Vec<ContactForce>> {
-        self.block_on(|world| world.request_contacts(bodies))
+    #[doc(alias = "GetContacts", alias = "contacts")]
+    pub fn contact_forces(&mut self, bodies: &[BodyHandle]) -> Result<Vec<ContactForce>> {
+        self.block_on(|world| world.request_contact_forces(bodies))
     }
 
-    /// Asks for what [`contacts`](Self::contacts) would return now, without waiting.
-    pub fn request_contacts(
+    /// Asks for what [`contact_forces`](Self::contact_forces) would return now, without waiting.
+    pub fn request_contact_forces(
         &mut self,
         bodies: &[BodyHandle],
     ) -> Result<Request<Vec<ContactForce>>> {

@@ -63,10 +63,10 @@ impl World {
             return Err(Error::Limit(format!("the limit for a world is {MAX_JOINTS} joints")));
         }
         for (index, (body, connected, joint)) in joints.iter().enumerate() {
-            let world = self.world_of(*body)?;
+            let world = self.world_of_live(*body)?;
             let problem = match *connected {
                 Some(connected) if connected == *body => Some("is the body itself"),
-                Some(connected) if self.world_of(connected)? != world => {
+                Some(connected) if self.world_of_live(connected)? != world => {
                     Some("is in another world")
                 }
                 _ => None,

@@ -132,7 +132,7 @@ impl BodyMut<'_> {
 
     /// Replaces the shapes that displace water. With none, the colliders do. See
     /// [`Body::displacement`].
-    pub fn set_displacement(
+    pub fn set_displacements(
         &mut self,
         shapes: impl IntoIterator<Item = Collider>,
     ) -> Result<&mut Self> {

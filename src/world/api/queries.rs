@@ -33,11 +33,11 @@ impl World {
 
     /// The same for many rays, in one trip to the device.
     pub fn cast_rays(&mut self, rays: &[Ray], filter: QueryFilter) -> Result<Vec<Option<Hit>>> {
-        self.block_on(|world| world.request_ray_casts(rays, filter))
+        self.block_on(|world| world.request_cast_rays(rays, filter))
     }
 
     /// Asks for what [`cast_rays`](Self::cast_rays) would return now, without waiting.
-    pub fn request_ray_casts(
+    pub fn request_cast_rays(
         &mut self,
         rays: &[Ray],
         filter: QueryFilter,
@@ -65,11 +65,11 @@ impl World {
         rays: &[Ray],
         filter: QueryFilter,
     ) -> Result<Vec<Option<Hit>>> {
-        self.block_on(|world| world.request_shape_casts(shape, rays, filter))
+        self.block_on(|world| world.request_cast_shapes(shape, rays, filter))
     }
 
     /// Asks for what [`cast_shapes`](Self::cast_shapes) would return now, without waiting.
-    pub fn request_shape_casts(
+    pub fn request_cast_shapes(
         &mut self,
         shape: &Collider,
         rays: &[Ray],

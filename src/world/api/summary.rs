@@ -51,13 +51,13 @@ impl World {
 
     /// Like [`summary`](Self::summary), for each world of a batch. Each has the `state_hash` that it
     /// would have alone, and an equal share of the memory.
-    pub fn summaries(&mut self) -> Result<Vec<Summary>> {
+    pub fn summary_by_world(&mut self) -> Result<Vec<Summary>> {
         self.finish_growing()?;
-        self.block_on(Self::request_summaries)
+        self.block_on(Self::request_summary_by_world)
     }
 
-    /// Asks for what [`summaries`](Self::summaries) would return now, without waiting.
-    pub fn request_summaries(&mut self) -> Result<Request<Vec<Summary>>> {
+    /// Asks for what [`summary_by_world`](Self::summary_by_world) would return now, without waiting.
+    pub fn request_summary_by_world(&mut self) -> Result<Request<Vec<Summary>>> {
         self.flush()?;
         self.request_totals(self.tables.tables.body_worlds.clone(), self.world_count(), |totals| {
             totals

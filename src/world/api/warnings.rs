@@ -31,7 +31,7 @@ impl World {
     /// Notes a warning about the body in `slot`, unless the list has enough like it.
     pub(in crate::world) fn note_warning(&mut self, kind: WarningKind, step: u64, slot: u32) {
         let (body, settings) = (self.body_set.body_handle(slot), self.settings());
-        let time = step as f64 * f64::from(settings.timestep);
+        let time = step as f64 * settings.exact_timestep();
         let warning = Warning { kind, body, step, time, was_adaptive: settings.adaptive };
         self.warnings.add(warning, self.body_set.bodies.world_of(slot));
     }
