@@ -14,7 +14,7 @@ import { PNG } from "pngjs";
 export const ROOT = join(import.meta.dirname, "../..");
 const SCREENSHOTS = join(ROOT, "target/web-tests");
 /** Generous, as its only purpose is to keep a failing test from hanging. */
-const TIMEOUT = 40_000;
+const TIMEOUT = 300_000;
 const FLAGS = [
   "--enable-unsafe-webgpu",
   "--use-webgpu-adapter=swiftshader",
