@@ -15,7 +15,7 @@ const EXTENTS = {
   "All stress scenes, up to 100,000 bodies": "--bodies 1000,10000,100000",
 };
 /** Crates that land on water and on each other. The CPU reference has one thread here. */
-const COMPARISON = "crates --bodies 100 --steps 60";
+const COMPARISON = "crates --bodies 100 --steps 40";
 
 export function setUpBenchmark() {
   const dialog = element("report-dialog", HTMLDialogElement);

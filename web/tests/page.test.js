@@ -7,6 +7,7 @@ import { gzipSync } from "node:zlib";
 import {
   PHONE,
   ROOT,
+  TINY,
   distance,
   drop,
   nativePositions,
@@ -61,7 +62,7 @@ test("the download is at most 4 MB compressed", () => {
 
 describe("a scene ends within a millimetre of the native CPU backend's", () => {
   test("on WebGPU, which shows its progress in compiling", async (t) => {
-    const page = await visit(t, "scene=crates&bodies=45&steps=40&backend=gpu");
+    const page = await visit(t, "scene=crates&bodies=45&steps=40&backend=gpu", { device: TINY });
     await page.getByText(/Compiling shaders: \d+ of \d+/).waitFor();
     const report = await assertAsNative(page, "crates", 45, 40);
     assert.equal(report.backend, "gpu");
@@ -79,7 +80,7 @@ describe("a scene ends within a millimetre of the native CPU backend's", () => {
       claim(GPUSupportedLimits, "maxStorageBufferBindingSize", 128 << 20);
       claim(GPUSupportedLimits, "maxBufferSize", 256 << 20);
     };
-    const page = await visit(t, "scene=stacks&bodies=40&steps=10", { prepare });
+    const page = await visit(t, "scene=stacks&bodies=40&steps=10", { device: TINY, prepare });
     const report = await assertAsNative(page, "stacks", 40, 10);
     assert.equal(report.backend, "gpu");
   });
@@ -139,6 +140,8 @@ test("on a phone, a finger drags, two zoom, and a tap throws", async (t) => {
   await reportWhen(page, ({ camera }) => Math.abs(distance(camera.position, camera.target) - 5.25) < 0.1);
 
   await page.getByRole("button", { name: "Edit" }).tap();
+  const fits = (canvas) => canvas.height === canvas.clientHeight;
+  await until("the picture has made room", () => page.locator("canvas").evaluate(fits));
   await screenshot(page, "phone-editor");
 });
 
@@ -163,7 +166,7 @@ test("a scene's mistake is shown as text, and the old scene goes on until it is 
 test("a scene finds a mesh that is dropped after it, and may be saved as UTF-16", async (t) => {
   const page = await visit(t, SMALL);
   await reportWhen(page, () => true);
-  const scene = "[[body]]\r\nname = 'røck'\r\ncollider = { shape = 'hull', file = 'meshes/rock.obj' }";
+  const scene = "[[body]]\r\nname = 'røck'\r\ncollider = { shape = 'convex', file = 'meshes/rock.obj' }";
   await drop(page, { "rock.toml": Buffer.from(`\ufeff${scene}`, "utf16le") });
   await page.locator("#source-error", { hasText: "rock.obj" }).waitFor();
   const obj = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n";
@@ -183,7 +186,7 @@ test("the benchmark gives a report with the comparison, which can be copied", as
   await screenshot(page, "benchmark");
   assert.match(report, /\| `?crates`? +\| +100 \|/);
   assert.match(report, /Chrome/);
-  assert.match(report, /flotsam compare.*solve_contacts.*agree/s);
+  assert.match(report, /flotsam compare.*solve_contacts.*PASSED/s);
 });
 
 describe("the page says what happened and what to do", () => {

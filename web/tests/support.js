@@ -27,6 +27,8 @@ const FLAGS = [
 ];
 
 export const DESKTOP = { viewport: { width: 900, height: 520 } };
+/** SwiftShader takes longer to draw a large picture than to step a small scene. */
+export const TINY = { viewport: { width: 400, height: 320 } };
 export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
 
 let server, origin, browser;

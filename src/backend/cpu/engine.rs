@@ -12,6 +12,7 @@ use crate::pipeline::buffers::{ActiveItems, Buffer, Memory};
 use crate::pipeline::flags::Features;
 use crate::pipeline::passes::Pass;
 use crate::pipeline::records::{Event, Status};
+use crate::platform::describe_threads;
 use crate::{Error, Result};
 
 pub struct Cpu {
@@ -74,7 +75,7 @@ impl Cpu {
 
 impl Engine for Cpu {
     fn info(&self) -> BackendInfo {
-        let name = format!("CPU reference, {} threads", rayon::current_num_threads());
+        let name = format!("CPU reference, {}", describe_threads());
         BackendInfo { name, gpu: false, software: false }
     }
 

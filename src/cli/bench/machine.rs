@@ -4,7 +4,7 @@ use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 use crate::backend::device::Context;
 use crate::cli::options::announce_backend;
-use crate::platform::{Page, page};
+use crate::platform::{Page, describe_threads, page};
 use crate::{Backend, BackendInfo, Result, Settings, World};
 
 pub struct Machine {
@@ -69,5 +69,5 @@ fn describe_cpu() -> String {
         System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
     let brand = system.ok().and_then(|system| Some(system.cpus().first()?.brand().trim().into()));
     let brand = brand.filter(|brand: &String| !brand.is_empty());
-    format!("{}, {} threads", brand.as_deref().unwrap_or("unknown"), rayon::current_num_threads())
+    format!("{}, {}", brand.as_deref().unwrap_or("unknown"), describe_threads())
 }

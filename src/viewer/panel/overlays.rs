@@ -13,9 +13,10 @@ use crate::viewer::selection::{Load, Reading};
 use crate::viewer::state::Viewer;
 
 const HINT: &str = "Drag a body  ·  T throws a ball  ·  Space pauses  ·  R resets  ·  F1 panel";
-/// For a picture that is too narrow for the whole hint, in logical pixels.
-const HINT_WIDTH: f32 = 460.0;
 const SHORT_HINT: &str = "Drag a body, or drag beside it to orbit";
+/// The whole hint and the selected body's card need a picture this wide, in logical pixels.
+const FULL_WIDTH: f32 = 480.0;
+const CARD_FONT_SIZE: f32 = 13.0;
 /// The card lists this many of a body's contacts and joints, and adds up the rest.
 const MAX_LOADS: usize = 8;
 
@@ -24,7 +25,7 @@ pub fn overlays(ui: &mut Ui, picture: Rect, viewer: &mut Viewer) -> Option<Comma
     let command = viewer.shows_panel.then(|| timeline::show(ui, picture, viewer)).flatten();
     let picture =
         picture.with_max_y(picture.bottom() - timeline::HEIGHT * f32::from(viewer.shows_panel));
-    let hint = if picture.width() < HINT_WIDTH { SHORT_HINT } else { HINT };
+    let hint = if picture.width() < FULL_WIDTH { SHORT_HINT } else { HINT };
     // The hint is drawn twice, for a drop shadow.
     for (shift, color) in [(1.0, Color32::from_black_alpha(200)), (0.0, Color32::WHITE)] {
         let position = picture.center_bottom() + vec2(shift, shift - 8.0);
@@ -37,7 +38,15 @@ pub fn overlays(ui: &mut Ui, picture: Rect, viewer: &mut Viewer) -> Option<Comma
         );
     }
     if let Some(body) = viewer.selected {
-        card(ui, "selected", picture, Align2::RIGHT_TOP, |ui| body_details(ui, viewer, body));
+        let scale = (picture.width() / FULL_WIDTH).min(1.0);
+        card(ui, "selected", picture, Align2::RIGHT_TOP, |ui| {
+            ui.strong(viewer.body_name(body));
+            // On a phone the details would cover the body that is being dragged.
+            if scale == 1.0 || !ui.input(|input| input.pointer.any_down()) {
+                ui.style_mut().override_font_id = Some(FontId::monospace(CARD_FONT_SIZE * scale));
+                body_details(ui, viewer, body);
+            }
+        });
     }
     if let Some(path) = viewer.saved_snapshot.clone() {
         card(ui, "saved", picture, Align2::RIGHT_BOTTOM, |ui| {
@@ -83,7 +92,6 @@ fn card(ui: &Ui, id: &str, picture: Rect, corner: Align2, contents: impl FnOnce(
 }
 
 fn body_details(ui: &mut Ui, viewer: &mut Viewer, body: BodyHandle) {
-    ui.strong(viewer.body_name(body));
     let Some(Reading { state, loads }) = &viewer.selected_reading else { return };
     let Ok(description) = viewer.session.world().body_description(body) else { return };
     let (y, x, z) = state.rotation.to_euler(EulerRot::YXZ);
@@ -96,7 +104,6 @@ fn body_details(ui: &mut Ui, viewer: &mut Viewer, body: BodyHandle) {
         ("velocity", format_vector(state.velocity, "m/s")),
         ("angular velocity", format_vector(state.angular_velocity, "rad/s")),
     ];
-    ui.style_mut().override_text_style = Some(egui::TextStyle::Monospace);
     table(ui, "state", rows);
     if !loads.is_empty() {
         ui.add_space(6.0);
