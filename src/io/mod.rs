@@ -19,7 +19,7 @@ pub mod time_plot;
 
 #[cfg(feature = "cli")]
 pub use files::temporary_beside;
-pub use files::{NO_SUCH_FILE, Parsed, describe, extension, read, save};
+pub use files::{NO_SUCH_FILE, Parsed, describe, extension, open, read, save};
 pub use mesh_file::{open_mesh, open_objects};
 pub use motion_file::{Channel, open_motion};
 pub use soup::Soup;

@@ -200,7 +200,7 @@ impl Rows {
 
 /// The file as UTF-8, in which every line ends in `\n`, so that lines can be counted.
 fn open_text(path: &Path) -> io::Result<impl Read + use<>> {
-    let mut file = BufReader::new(super::files::open(path)?);
+    let mut file = BufReader::new(super::open(path)?);
     let (encoding, _) = encoding_of(file.fill_buf()?);
     let decoded = DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(file);
     Ok(LineFeeds { text: decoded.chain(&b"\n"[..]), last: 0, line_length: 0 })

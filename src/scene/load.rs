@@ -215,6 +215,12 @@ impl Scene {
         self.first().groups.iter().any(BodyGroup::is_resizable)
     }
 
+    /// The number that [`SceneOptions::bodies`] sets: that of one world's bodies which are not static.
+    pub(crate) fn size(&self) -> u64 {
+        let moving = self.first().groups.iter().filter(|group| group.body.kind != BodyKind::Static);
+        moving.map(BodyGroup::count).sum()
+    }
+
     /// The body groups of all worlds.
     fn groups(&self) -> impl Iterator<Item = &BodyGroup> + Clone {
         self.worlds.iter().flat_map(|world| &world.groups)

@@ -12,7 +12,6 @@ use winit::platform::web::{EventLoopExtWebSys, WindowAttributesExtWebSys};
 use winit::window::{Window, WindowId};
 
 use super::app::App;
-use super::keys::Command;
 use super::options::Options;
 use super::screen::Screen;
 use super::session::Setup;
@@ -50,11 +49,12 @@ impl Canvas {
             self.app = Some(App::new(options, &self.screen)?);
             return Ok(());
         };
-        let (path, engines) = (options.path, app.viewer.session.setup.engines);
-        let setup = Setup { path, options: options.scene_options, quality: None, engines };
-        app.viewer.execute(Command::Open(setup))?;
-        app.viewer.initial_scene =
-            (app.viewer.session.setup.path.clone(), app.viewer.session.setup.options.clone());
+        let Options { scene, path, scene_options, pause_at, .. } = options;
+        let initial_scene = (path.clone(), scene_options.clone());
+        let engines = app.viewer.session.setup.engines;
+        app.viewer
+            .restart(scene, Setup { path, options: scene_options, quality: None, engines })?;
+        (app.viewer.initial_scene, app.viewer.pause_at) = (initial_scene, pause_at);
         app.forget_elapsed_time();
         app.draw_soon();
         Ok(())

@@ -205,7 +205,7 @@ impl Viewer {
 
     /// Replaces the session. If that fails, the old one keeps running. The camera stays where it
     /// is, unless the scene is another one or its camera settings have changed.
-    fn restart(&mut self, scene: Scene, setup: Setup) -> Result<()> {
+    pub(super) fn restart(&mut self, scene: Scene, setup: Setup) -> Result<()> {
         let old = &self.session;
         let is_other_scene = (&setup.path, &setup.options) != (&old.setup.path, &old.setup.options);
         let keeps_camera = !is_other_scene && scene.camera() == old.scene.camera();

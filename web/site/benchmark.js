@@ -25,7 +25,12 @@ export function setUpBenchmark() {
 
   button("benchmark").onclick = () => dialog.showModal();
   button("close").onclick = () => dialog.close();
-  button("stop").onclick = dialog.onclose = () => (host.isInterrupted = true);
+  button("stop").onclick = dialog.onclose = () => {
+    host.isInterrupted = true;
+    if (!button("stop").disabled) {
+      showStatus("Stopping…");
+    }
+  };
   button("start").onclick = async () => {
     [host.isInterrupted, report.value] = [false, ""];
     setRunning(true);

@@ -2,6 +2,7 @@
 
 import { currentQuery, queryFor } from "./address.js";
 import { button, element, setText, show } from "./dom.js";
+import { drafts } from "./drafts.js";
 import { host, saveFile } from "./host.js";
 import { isRecoverable, problem } from "./messages.js";
 import { sceneText } from "./module/flotsam_web.js";
@@ -10,29 +11,28 @@ import { enqueue } from "./queue.js";
 /** As for a file on a desktop. */
 const MAX_FILE_BYTES = 512 << 20;
 const GLTF = /\.(gltf|glb)$/i;
-/** What a scene may name, but is no scene itself. */
-const ASSET = /\.(obj|stl|bin|csv|tsv|png|jpe?g|mtl)$/i;
+/** What a scene may name. */
+const ASSET = /\.(obj|stl|bin|csv|tsv|gltf|glb)$/i;
+const SNAPSHOT = /\.snap$/i;
 
 export class Editor {
   #source = element("source", HTMLTextAreaElement);
   /** The scene that the text belongs to, and the one that the viewer had at the last frame. */
   #scene = "";
   #shownScene = "";
-  /** Text that has been typed, by scene, so that a look at another scene loses nothing. @type {Map<string, string>} */
-  #drafts = new Map();
 
   /** @param {import("./stage.js").Stage} stage */
   constructor(stage) {
     this.stage = stage;
     const chooser = element("files", HTMLInputElement);
     button("edit").onclick = () => this.#setOpen(button("edit").ariaPressed !== "true");
-    button("apply").onclick = () => this.#apply();
+    button("apply").onclick = () => enqueue(() => this.#apply());
     button("choose").onclick = () => chooser.click();
     button("download").onclick = () => saveFile(this.#fileName(), this.#source.value);
-    this.#source.oninput = () => this.#drafts.set(this.#scene, this.#source.value);
+    this.#source.oninput = () => drafts.set(this.#scene, this.#source.value);
     this.#source.onkeydown = (event) => {
       if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
-        this.#apply();
+        enqueue(() => this.#apply());
       }
     };
     chooser.onchange = () => {
@@ -54,6 +54,29 @@ export class Editor {
     });
   }
 
+  /**
+   * Opens the scene of the address. After a reload, that may be a text that was typed here.
+   * @returns {Promise<void>}
+   */
+  async openAddress() {
+    const query = currentQuery();
+    const scene = query.get("scene") ?? "";
+    // No built-in scene has a dot in its name.
+    for (const [name, text] of drafts) {
+      if (name.includes(".") && !GLTF.test(name)) {
+        host.files.set(name, new TextEncoder().encode(text));
+      }
+    }
+    if (host.files.has(scene)) {
+      this.#edit(scene);
+      await this.#run(query);
+    } else if (scene.includes(".") || query.has("resume")) {
+      throw problem("OwnFile", query.get("resume") ?? scene);
+    } else {
+      await this.stage.open(query);
+    }
+  }
+
   /** @param {boolean} isOpen */
   #setOpen(isOpen) {
     button("edit").ariaPressed = String(isOpen);
@@ -66,7 +89,7 @@ export class Editor {
    */
   #edit(scene) {
     const include = `[[include]]\nfile = ${JSON.stringify(scene)}\n`;
-    this.#source.value = this.#drafts.get(scene) ?? (GLTF.test(scene) ? include : sceneText(scene));
+    this.#source.value = drafts.get(scene) ?? (GLTF.test(scene) ? include : sceneText(scene));
     this.#scene = scene;
     show("source-error", false);
   }
@@ -74,53 +97,76 @@ export class Editor {
   /** @returns {string} the name under which the edited text is kept */
   #fileName() {
     const scene = this.#scene || "scene";
-    return host.files.has(scene) && !GLTF.test(scene) ? scene : `${scene}.toml`;
-  }
-
-  #apply() {
-    const name = this.#fileName();
-    host.files.set(name, new TextEncoder().encode(this.#source.value));
-    this.#drafts.delete(this.#scene);
-    this.#scene = name;
-    enqueue(() => this.#run(name));
+    if (host.files.has(scene) && !GLTF.test(scene)) {
+      return scene;
+    }
+    // An earlier edit of the same built-in scene must not be overwritten.
+    let name = `${scene}.toml`;
+    for (let copy = 2; host.files.has(name); copy++) {
+      name = `${scene}-${copy}.toml`;
+    }
+    return name;
   }
 
   /**
-   * Keeps the files, and opens the scene among them. With meshes alone, it tries the last scene again.
+   * Runs the text, with the options of the scene that it was made from.
+   * @returns {Promise<void>}
+   */
+  async #apply() {
+    const [name, text] = [this.#fileName(), this.#source.value];
+    const query = this.#scene === this.#shownScene ? currentQuery() : queryFor(name);
+    query.set("scene", name);
+    query.delete("resume");
+    if (!/\bgrows\s*=/.test(text)) {
+      query.delete("bodies");
+    }
+    host.files.set(name, new TextEncoder().encode(text));
+    drafts.delete(this.#scene);
+    drafts.set(name, text);
+    this.#scene = name;
+    await this.#run(query);
+  }
+
+  /**
+   * Keeps the files, and opens the scene among them. Without one, they are for the scene at hand.
    * @param {File[]} files
    */
   #take(files) {
     enqueue(async () => {
       for (const file of files) {
         host.files.set(file.name, await bytesOf(file));
-        this.#drafts.delete(file.name);
+        drafts.delete(file.name);
       }
       const names = files.map((file) => file.name);
+      const mentioned = this.#source.value.split(/["'/\\]/);
       const scene =
         names.find((name) => /\.toml$/i.test(name)) ??
-        names.find((name) => GLTF.test(name) && !this.#source.value.includes(name)) ??
-        names.find((name) => !ASSET.test(name) && !GLTF.test(name)) ??
-        (host.files.has(this.#scene) ? this.#scene : names[0]);
-      if (scene !== undefined) {
-        this.#edit(scene);
-        await this.#run(scene);
+        names.find((name) => GLTF.test(name) && !mentioned.includes(name));
+      const snapshot = names.find((name) => SNAPSHOT.test(name));
+      const isForScene = scene === undefined && names.some((name) => ASSET.test(name));
+
+      if (scene === undefined && snapshot !== undefined) {
+        const query = currentQuery();
+        query.set("resume", snapshot);
+        await this.stage.open(query);
+      } else if (isForScene && drafts.has(this.#scene)) {
+        await this.#apply();
+      } else {
+        const name = isForScene && host.files.has(this.#scene) ? this.#scene : (scene ?? names[0]);
+        if (name !== undefined) {
+          this.#edit(name);
+          await this.#run(queryFor(name));
+        }
       }
     });
   }
 
   /**
-   * Opens a file, and shows a mistake in it beside its text.
-   * @param {string} name
+   * Opens the visitor's scene, and shows a mistake in it beside its text.
+   * @param {URLSearchParams} query
    * @returns {Promise<void>}
    */
-  async #run(name) {
-    const query = queryFor(name);
-    // An edit keeps the number of bodies, unless it is another scene's or cannot be changed any more.
-    const bodies = currentQuery().get("bodies");
-    const isSameScene = [this.#shownScene, `${this.#shownScene}.toml`].includes(name);
-    if (bodies && isSameScene && this.#source.value.includes("grows")) {
-      query.set("bodies", bodies);
-    }
+  async #run(query) {
     try {
       await this.stage.open(query);
       show("source-error", false);

@@ -6,6 +6,8 @@ import { showProgress } from "./messages.js";
 export const host = {
   /** The visitor's files, by name. @type {Map<string, Uint8Array>} */
   files: new Map(),
+  /** The path by which the scene has first asked for each. @type {Map<string, string>} */
+  paths: new Map(),
   /** Takes the lines that a command writes to standard error. @type {(message: string) => void} */
   onNote: () => {},
   isInterrupted: false,
@@ -20,7 +22,13 @@ export const host = {
  * @returns {Uint8Array | undefined}
  */
 export function readFile(path) {
-  return host.files.get(path.replace(/^.*[/\\]/, ""));
+  const name = path.replace(/^.*[/\\]/, "");
+  const first = host.paths.get(name) ?? path;
+  host.paths.set(name, first);
+  if (first !== path) {
+    note(`warning: ${first} and ${path} are the same file here. If they differ, rename one.`);
+  }
+  return host.files.get(name);
 }
 
 /**

@@ -1,6 +1,5 @@
 /** Checks the browser, loads the module, and starts the page. */
 
-import { currentQuery } from "./address.js";
 import { setUpBenchmark } from "./benchmark.js";
 import { element } from "./dom.js";
 import { Editor } from "./editor.js";
@@ -50,8 +49,8 @@ if (stage) {
   addEventListener("keydown", keepBrowserKeys, { capture: true });
   setUpToolbar(stage);
   setUpBenchmark();
-  new Editor(stage);
-  enqueue(() => stage.open(currentQuery()));
+  const editor = new Editor(stage);
+  enqueue(() => editor.openAddress());
   stage.run();
 
   /** For the console: the camera, the views and each body's position. */

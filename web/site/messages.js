@@ -20,6 +20,10 @@ const PROBLEMS = {
       "Firefox 153 and Safari 27. Please update it.",
   ],
   Download: ["Flotsam could not be downloaded", "Check your connection, and reload."],
+  OwnFile: [
+    "This address names a file that the page does not have",
+    "A dropped file never leaves its tab. Drop it on the page again, or choose another scene.",
+  ],
   Warning: ["The scene runs, but may have a mistake", ""],
   NoAdapter: [
     "The browser offers no GPU",
@@ -50,7 +54,7 @@ const CRASH = [
  * @returns {boolean}
  */
 export function isRecoverable(error) {
-  return ["Input", "Limit", "Warning"].includes(error.name);
+  return ["Input", "Limit", "OwnFile", "Warning"].includes(error.name);
 }
 
 /**

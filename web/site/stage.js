@@ -40,6 +40,7 @@ export class Stage {
     /** @type {string[]} */
     const warnings = [];
     host.onNote = (message) => warnings.push(message);
+    host.paths.clear();
     hideProblem();
     showProgress("Building the scene…");
     try {

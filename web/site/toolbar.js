@@ -28,10 +28,20 @@ export function setUpToolbar(stage) {
     list.add(Object.assign(new Option(name), { title: description }));
   }
   list.selectedIndex = -1;
-  list.onchange = () => open(queryFor(list.value));
+  // As for the switches below: after a choice by mouse, the arrow keys should drive the car.
+  let isByPointer = false;
+  list.onpointerdown = list.onkeydown = (/** @type {Event} */ event) =>
+    (isByPointer = event instanceof PointerEvent);
+  list.onchange = () => {
+    if (isByPointer) {
+      canvas.focus();
+    }
+    open(queryFor(list.value));
+  };
   count.onchange = () => {
     if (count.value !== "" && count.reportValidity()) {
       const query = currentQuery();
+      query.delete("resume");
       query.set("bodies", String(count.valueAsNumber));
       canvas.focus();
       open(query);

@@ -174,6 +174,41 @@ test("a scene finds a mesh that is dropped after it, and may be saved as UTF-16"
   await reportWhen(page, ({ positions }) => positions["røck"]?.[1] < -0.1);
 });
 
+test("an edit keeps the scene's options, and outlasts a reload and a second edit", async (t) => {
+  const page = await visit(t, `${SMALL}&paused&set=body.ground.position=[0,-7,0]`);
+  await reportWhen(page, () => true);
+  await page.getByRole("button", { name: "Edit" }).click();
+  const source = page.locator("#source");
+  const original = await until("the text is shown", () => source.inputValue());
+  const buoy = "[[body]]\nname = 'buoy'\nposition = [5, 6, 7]\ncollider = { shape = 'sphere', radius = 1 }";
+  await source.fill(`${original}\n${buoy}`);
+  await page.locator("#apply").click();
+  await reportWhen(page, ({ positions }) => positions.buoy);
+
+  await page.reload();
+  const { positions } = await reportWhen(page, () => true);
+  assert.deepEqual([positions.buoy, positions.ground], [[5, 6, 7], [0, -7, 0]]);
+
+  await page.getByRole("button", { name: "Edit" }).click();
+  await page.locator("#scene").selectOption("arch");
+  await page.waitForURL(/scene=arch/);
+  await page.locator("#scene").selectOption("stacks.toml");
+  await until("the edit is back", async () => (await source.inputValue()).endsWith(buoy));
+});
+
+test("a snapshot is downloaded, and resumed when it is dropped", async (t) => {
+  const page = await visit(t, `${SMALL}&steps=5`, { device: TINY });
+  const before = await reportWhen(page, ({ steps }) => steps === 5);
+  const saved = page.waitForEvent("download");
+  await page.locator("canvas").press("F5");
+  const snapshot = readFileSync(await (await saved).path());
+  await page.keyboard.press("r");
+  await reportWhen(page, ({ steps }) => steps === 0);
+  await drop(page, { "stacks-5.snap": snapshot });
+  const after = await reportWhen(page, ({ steps }) => steps === 5);
+  assert.deepEqual(after.positions, before.positions);
+});
+
 test("the benchmark gives a report with the comparison, which can be copied", async (t) => {
   const page = await visit(t, `${SMALL}&paused`);
   await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
@@ -238,5 +273,6 @@ describe("the page says what happened and what to do", () => {
   test("for a mistake in the address", async (t) => {
     assert.match(await problem(await visit(t, "scene=crate")), /cannot be opened.*crates/s);
     assert.match(await problem(await visit(t, "bodies=many")), /cannot be opened.*many/s);
+    assert.match(await problem(await visit(t, "scene=mine.toml")), /mine\.toml.*Drop it/s);
   });
 });

@@ -32,12 +32,12 @@ pub fn execute(arguments: &Arguments) -> Outcome {
         baseline.check(path, &cases, &machine.backend, arguments)?;
     }
 
-    let verdict = machine.context().filter(|_| !arguments.no_compare).map(|context| {
+    let interrupt = Interrupt::listen();
+    let verdict = machine.context().filter(|_| !arguments.no_compare).and_then(|context| {
         note("Compiling shaders, and checking the GPU against the CPU reference.");
-        verdict::compare(context).map_or(Ok(()), Err)
+        verdict::compare(context, &interrupt)
     });
     let mut report = Report { arguments, machine, baseline, verdict, rows: Vec::new() };
-    let interrupt = Interrupt::listen();
     for (index, case) in cases.iter().enumerate() {
         let title =
             format!("[{}/{}] {}, {} bodies", index + 1, cases.len(), case.name, case.bodies);

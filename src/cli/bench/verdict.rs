@@ -1,6 +1,7 @@
 //! A short `compare`, because the times of a GPU that computes wrong results mean nothing.
 
 use crate::backend::device::Context;
+use crate::cli::interrupt::Interrupt;
 use crate::compare::{Difference, runs};
 use crate::{Result, Scene, SceneOptions};
 
@@ -17,16 +18,22 @@ pub struct Disagreement {
     pub problem: String,
 }
 
-/// Compares each of the scenes, and stops at the first that fails.
-pub fn compare(context: &Context) -> Option<Disagreement> {
-    SCENES.into_iter().find_map(|(name, steps)| {
-        let problem =
-            problem_in(name, steps, context).unwrap_or_else(|error| Some(error.to_string()))?;
-        let overrides = OVERRIDES.join(" --set ");
-        let command =
-            format!("flotsam compare {name} --bodies {BODIES} --steps {steps} --set {overrides}");
-        Some(Disagreement { command, problem })
-    })
+/// Compares each of the scenes, and stops at the first that fails. An interrupt leaves no verdict.
+pub fn compare(context: &Context, interrupt: &Interrupt) -> Option<Result<(), Disagreement>> {
+    for (name, steps) in SCENES {
+        if interrupt.is_requested() {
+            return None;
+        }
+        let checked = problem_in(name, steps, context);
+        if let Some(problem) = checked.unwrap_or_else(|error| Some(error.to_string())) {
+            let overrides = OVERRIDES.join(" --set ");
+            let command = format!(
+                "flotsam compare {name} --bodies {BODIES} --steps {steps} --set {overrides}"
+            );
+            return Some(Err(Disagreement { command, problem }));
+        }
+    }
+    Some(Ok(()))
 }
 
 fn problem_in(name: &str, steps: u64, context: &Context) -> Result<Option<String>> {

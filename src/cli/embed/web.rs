@@ -53,10 +53,9 @@ impl View {
     /// What the page's controls show, or null before the first scene.
     pub fn status(&mut self) -> Value {
         let Some(viewer) = self.0.viewer() else { return Value::Null };
-        let (all, fixed) = viewer.session.scene.body_counts();
         json!({
             "scene": viewer.session.setup.path,
-            "bodies": all - fixed,
+            "bodies": viewer.session.scene.size(),
             "resizable": viewer.session.scene.is_resizable(),
             "backend": backend_label(&viewer.session.world().backend()),
             "steps": viewer.session.world().steps(),

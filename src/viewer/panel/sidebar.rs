@@ -64,8 +64,8 @@ impl Panel {
     /// The count of moving bodies takes effect only once the drag or the typing has ended.
     fn body_count_row(&mut self, ui: &mut Ui, viewer: &Viewer, new: &mut Setup) {
         ui.label("bodies");
-        let (total, fixed) = viewer.session.scene.body_counts();
-        let mut count = self.pending_body_count.unwrap_or(total - fixed);
+        let size = viewer.session.scene.size();
+        let mut count = self.pending_body_count.unwrap_or(size);
         let speed = 0.01 * count as f64 + 0.1;
         let field = DragValue::new(&mut count)
             .range(1..=2_000_000)
@@ -78,7 +78,7 @@ impl Panel {
             .on_hover_text("Drag, or click and type");
         self.pending_body_count = (field.dragged() || field.has_focus()).then_some(count);
         let is_cancelled = ui.input(|input| input.key_pressed(egui::Key::Escape));
-        if self.pending_body_count.is_none() && !is_cancelled && count != total - fixed {
+        if self.pending_body_count.is_none() && !is_cancelled && count != size {
             new.options = new.options.clone().bodies(count);
         }
         ui.end_row();

@@ -9,7 +9,6 @@
 //! | | a fourth value, `UserData`, if any body has some |
 //! | 4 | the CRC-32 of all bytes before it |
 
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
@@ -138,8 +137,11 @@ impl Snapshot {
 
 /// Reads a file. The header is checked first, so that a large file of another kind is not loaded.
 fn read(path: &Path) -> Parsed<Vec<u8>> {
-    let (file, mut bytes) = (File::open(path).map_err(|error| io::describe(&error))?, Vec::new());
-    (&file).take(HEADER_BYTES as u64).read_to_end(&mut bytes).map_err(|error| error.to_string())?;
+    let (mut file, mut bytes) = (io::open(path).map_err(|error| io::describe(&error))?, Vec::new());
+    (&mut file)
+        .take(HEADER_BYTES as u64)
+        .read_to_end(&mut bytes)
+        .map_err(|error| error.to_string())?;
     file.take(parse_header(&bytes)?).read_to_end(&mut bytes).map_err(|error| error.to_string())?;
     Ok(bytes)
 }
